@@ -1,0 +1,54 @@
+"""Limits on the time and memory of one search, and word of its progress."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from fleetrules import limits
+from fleetrules.errors import InputError, Undecided
+
+Progress = Callable[[float], None]
+
+
+class Exhausted(Undecided):
+    """One method used up its share of steps or memory. Another may still answer."""
+
+
+@dataclass(frozen=True)
+class Budget:
+    deadline: float = math.inf
+    timeout: float = 0
+    memory: int = limits.MEMORY
+    progress: Progress | None = None
+
+    @classmethod
+    def of(
+        cls, timeout: float | None, memory: int = limits.MEMORY, progress: Progress | None = None
+    ) -> "Budget":
+        """A budget that starts now. A time-out of 0 or None is none."""
+        if timeout is not None and not timeout >= 0:
+            raise InputError(f"the time-out is {timeout}; give seconds, or 0 for none")
+        if memory <= 0:
+            raise InputError("the memory budget must be above 0")
+        return cls(time.monotonic() + (timeout or math.inf), timeout or 0, memory, progress)
+
+    @property
+    def left(self) -> float:
+        return self.deadline - time.monotonic()
+
+    def check(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise Undecided(f"the time-out of {self.timeout:g} s ran out")
+
+    def renewed(self) -> "Budget":
+        """The same time-out again, from now: for the next board or puzzle of a file."""
+        return Budget.of(self.timeout, self.memory)
+
+    def share(self, fraction: float, at_most: float = math.inf) -> "Budget":
+        """A budget that ends after a part of the time that is left."""
+        return replace(self, deadline=time.monotonic() + min(self.left * fraction, at_most))
+
+    def report(self, fraction: float) -> None:
+        if self.progress:
+            self.progress(fraction)

@@ -1,0 +1,147 @@
+"""The exceptions, under one root, and positions in rule files."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of a rule file, with the name that messages give it."""
+
+    name: str
+    text: str = field(repr=False)
+    path: Path | None = None
+    built_in: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a source, in characters."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One mistake in a rule file. Lines and columns count from 1."""
+
+    message: str
+    hint: str
+    file: str
+    line: int
+    column: int
+    length: int
+    excerpt: str
+
+    @classmethod
+    def at(cls, span: Span, message: str, hint: str = "") -> "Diagnostic":
+        column = span.column
+        excerpt = span.source.text[span.start - column + 1 :].partition("\n")[0]
+        length = max(1, min(span.end - span.start, len(excerpt) - column + 1))
+        return cls(message, hint, span.source.name, span.line, column, length, excerpt)
+
+    def __str__(self) -> str:
+        start = self.column - 1
+        first = start - 40 if start > 100 else 0
+        before = ("…" if first else "") + printable(self.excerpt[first:start].replace("\t", " "))
+        after = printable(shorten(self.excerpt[start:], 100).replace("\t", " "))
+        gutter = f"{self.line:>5} | "
+        carets = " " * len(before) + "^" * min(self.length, 100)
+        return (
+            f"{self.message}\n  {self.file}:{self.line}:{self.column}\n"
+            f"{gutter}{before}{after}\n{'| ':>{len(gutter)}}{carets} {self.hint}"
+        ).rstrip()
+
+
+class FleetrulesError(Exception):
+    """The root of everything that the library raises on purpose."""
+
+
+class InputError(FleetrulesError):
+    """The input or the call is wrong."""
+
+
+class RuleError(InputError):
+    """A rule file, or an expression, does not load."""
+
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
+
+    @classmethod
+    def at(cls, span: Span, message: str, hint: str = "") -> "RuleError":
+        return cls(Diagnostic.at(span, message, hint))
+
+    def __str__(self) -> str:
+        return "\n\n".join(map(str, self.diagnostics))
+
+
+class BoardError(InputError):
+    """A board cannot be read."""
+
+
+class MoveError(InputError):
+    """A move is not allowed. Nothing has changed."""
+
+
+class Impossible(FleetrulesError):
+    """The ruleset has no valid layout, or none of the sort asked for."""
+
+
+class Undecided(FleetrulesError):
+    """A limit on time or memory came before the answer. This is never a "no"."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or "" if none is near."""
+    by_fold = {name.casefold(): name for name in known}
+    near = difflib.get_close_matches(word[:100].casefold(), by_fold, n=1)
+    return f"did you mean `{by_fold[near[0]]}`?" if near else ""
+
+
+def choices(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or else all of them."""
+    names = list(known)
+    if not names:
+        return "there are none"
+    return suggest(word, names) or "expected " + listing([f"`{name}`" for name in names], "or")
+
+
+def listing(items: list[str], joiner: str = "and") -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joiner} {items[-1]}"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shorten(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that it cannot drive a terminal."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)

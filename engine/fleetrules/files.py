@@ -1,0 +1,68 @@
+"""The project's data folders, and reading and writing users' files."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from typing import BinaryIO
+
+from fleetrules.errors import InputError
+
+NOT_UTF8 = "this is not UTF-8 text; save the file again with the encoding UTF-8"
+
+
+def data_folder(name: str) -> Path:
+    """`grammar` or `rulesets`: at the top of a checkout, or inside the installed package."""
+    package = Path(__file__).parent
+    return package / name if (package / name).is_dir() else package.parents[1] / name
+
+
+@contextlib.contextmanager
+def reporting(verb: str, path: Path) -> Iterator[None]:
+    """Turn the operating system's refusal into an error that names the file."""
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot {verb} {path}: {reason}") from None
+
+
+def open_bytes(path: Path) -> BinaryIO:
+    with reporting("read", path):
+        return path.open("rb")
+
+
+def read_text(path: Path, limit: int) -> str:
+    with reporting("read", path), path.open("rb") as file:
+        return decoded(file, str(path), limit)
+
+
+def decoded(file: BinaryIO, name: str, limit: int) -> str:
+    data = file.read(limit + 1)
+    if len(data) > limit:
+        raise InputError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{name}:{line}: {NOT_UTF8}") from None
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Leave the old file or the new one, never a part. Links and permissions are kept."""
+    with reporting("write", path):
+        target = path.resolve()
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
+        draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}")
+        try:
+            with draft.open("x", encoding="utf-8", newline="") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

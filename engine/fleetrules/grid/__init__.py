@@ -1,0 +1,1 @@
+"""Cells, labels, shapes and board files. Nothing here knows a rule."""

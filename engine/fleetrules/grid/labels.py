@@ -1,0 +1,112 @@
+"""The names of cells."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from string import ascii_uppercase
+
+from fleetrules.errors import InputError, shorten
+from fleetrules.grid.geometry import Grid, bits, lowest
+
+_LATIN, _CYRILLIC = "ABCEHKMOPTX", "АВСЕНКМОРТХ"
+_TWINS = (
+    (str.maketrans(_LATIN, _CYRILLIC), "Latin", "Cyrillic"),
+    (str.maketrans(_CYRILLIC, _LATIN), "Cyrillic", "Latin"),
+)
+
+
+def letters(count: int) -> tuple[str, ...]:
+    """A to Z, then AA, AB and so on."""
+    prefixes = ["", *ascii_uppercase]
+    return tuple(prefixes[i // 26] + ascii_uppercase[i % 26] for i in range(count))
+
+
+def numbers(count: int, first: int = 1) -> tuple[str, ...]:
+    return tuple(map(str, range(first, first + count)))
+
+
+@dataclass(frozen=True)
+class Labels:
+    """Column labels from the left, and row labels from the origin."""
+
+    grid: Grid
+    columns: tuple[str, ...]
+    rows: tuple[str, ...]
+    row_first: bool = False
+    from_bottom: bool = False
+
+    @property
+    def rows_from_top(self) -> tuple[str, ...]:
+        return self.rows[::-1] if self.from_bottom else self.rows
+
+    @cached_property
+    def _parts(self) -> dict[int, tuple[str, str]]:
+        # A parent file's labels may be fewer or more than the final board needs.
+        grid = self.grid
+        return {
+            grid.cell(grid.height - 1 - r if self.from_bottom else r, c): (
+                (row, column) if self.row_first else (column, row)
+            )
+            for r, row in enumerate(self.rows[: grid.height])
+            for c, column in enumerate(self.columns[: grid.width])
+        }
+
+    @cached_property
+    def name(self) -> dict[int, str]:
+        return {
+            cell: f"{a},{b}" if a.isdigit() and b.isdigit() else a + b
+            for cell, (a, b) in self._parts.items()
+        }
+
+    @cached_property
+    def _cells(self) -> dict[str, int]:
+        spaced = {f"{a} {b}".upper(): cell for cell, (a, b) in self._parts.items()}
+        return spaced | {name.upper(): cell for cell, name in self.name.items()}
+
+    def ambiguous(self) -> str | None:
+        """A name that two cells share, if there is one."""
+        shared = (name for cell, name in self.name.items() if self._cells[name.upper()] != cell)
+        return next(shared, None)
+
+    def names(self, place: int) -> tuple[str, ...]:
+        return tuple(map(self.name.__getitem__, bits(place)))
+
+    def find(self, text: str) -> int | None:
+        cell = self._cells.get(text)
+        if cell is None:
+            typed = text.strip().upper()
+            cell = self._cells.get(typed, self._cells.get(re.sub(r"[\s,-]+", " ", typed)))
+        return cell
+
+    def cell(self, text: str) -> int:
+        """The cell typed as `a5`, `A5`, `A-5` or `A 5`."""
+        cell = self.find(text)
+        if cell is not None:
+            return cell
+        for twins, typed, wanted in _TWINS:
+            if (twin := self.find(text.upper().translate(twins))) is not None:
+                raise InputError(
+                    f"`{text}` has a {typed} letter, but this board's labels are {wanted}; "
+                    f"did you mean `{self.name[twin]}`?"
+                )
+        names = list(self.name.values())
+        raise InputError(
+            f"`{shorten(text)}` is not on the board, whose cells run from {names[0]} to {names[-1]}"
+        )
+
+    def place(self, text: str) -> int:
+        """The cell `B2`, or the rectangle `B2:D4`."""
+        first, colon, last = text.partition(":")
+        r1, c1 = self.grid.position(self.cell(first))
+        r2, c2 = self.grid.position(self.cell(last if colon else first))
+        return self.grid.rectangle(min(r1, r2), min(c1, c2), max(r1, r2), max(c1, c2))
+
+    def describe(self, place: int) -> str:
+        """`B2`, `B2:D4` for a rectangle, or else a list of cells."""
+        if place.bit_count() > 1:
+            first, last = lowest(place), place.bit_length() - 1
+            if place == self.grid.rectangle(*self.grid.position(first), *self.grid.position(last)):
+                return f"{self.name[first]}:{self.name[last]}"
+        names = self.names(place)
+        more = f" and {len(names) - 12} more" if len(names) > 12 else ""
+        return " ".join(names[:12]) + more

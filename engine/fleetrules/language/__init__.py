@@ -1,0 +1,1 @@
+"""From text to rule objects and back: parse, resolve, type-check, evaluate, print."""

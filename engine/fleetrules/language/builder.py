@@ -1,0 +1,204 @@
+"""A Lark tree to syntax objects: one method for each rule of the grammar."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from lark import Token, Tree, UnexpectedInput
+
+from fleetrules import limits
+from fleetrules.errors import RuleError, Source, Span
+from fleetrules.language.parser import describe, parse_tree, position, syntax_errors
+from fleetrules.model import syntax as s
+
+_CHAINS = {"either", "both", "comparison", "union", "intersection", "sum", "product"}
+_NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group"}
+_BLOCKS = {"board", "adjacency", "fleet", "shots"}
+_OPTIONS = {
+    "line": "line",
+    "drawing": "shape",
+    "count": "count",
+    "with": "with",
+    "uses": "uses",
+    "scan": "scan",
+    "again": "shoot again",
+    "skip": "skip turn",
+    "reveal": "reveal",
+    "test_board": "board",
+    "expect_valid": "valid",
+    "expect_breaks": "breaks",
+    "test_shot": "shoot",
+}
+_ESCAPE = re.compile(r'\\(["\\])')
+_TEMPLATE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
+
+
+def parse(source: Source) -> s.File:
+    try:
+        tree, comments = parse_tree(source.text, "file")
+    except UnexpectedInput as error:
+        raise syntax_errors(source, error) from None
+    builder = _Builder(source)
+    return s.File(
+        span=Span(source, 0, len(source.text)),
+        statements=tuple(builder.build(child) for child in tree.children),
+        comments=tuple(map(builder.span, comments)),
+    )
+
+
+def parse_expression(source: Source) -> s.Expr:
+    return _formula(source, source.text, lambda at: at)
+
+
+def _formula(source: Source, text: str, locate: Callable[[int], int]) -> s.Expr:
+    try:
+        tree, _ = parse_tree(text, "formula")
+    except UnexpectedInput as error:
+        at = locate(position(error, len(text.rstrip())))
+        raise RuleError(describe(error, source, at)) from None
+    expression: s.Expr = _Builder(source, locate).build(tree.children[0])
+    return expression
+
+
+class _Builder:
+    def __init__(self, source: Source, locate: Callable[[int], int] = lambda at: at) -> None:
+        self._source = source
+        self._locate = locate
+
+    def span(self, item: Token | Tree[Token]) -> Span:
+        where = item.meta if isinstance(item, Tree) else item
+        return Span(
+            self._source, self._locate(where.start_pos or 0), self._locate(where.end_pos or 0)
+        )
+
+    def build(self, tree: Any, depth: int = 0, grouped: bool = True) -> Any:
+        if not isinstance(tree, Tree):
+            return tree
+        rule, span = str(tree.data), self.span(tree)
+        # Brackets and the operator inside them are one level; each further loop is another.
+        if rule in _NESTING and (rule == "group" or not grouped):
+            depth += 1
+        if rule == "fold":
+            depth += len(tree.children) - 3
+        if depth > limits.NESTING:
+            raise RuleError.at(span, f"this is nested deeper than the limit of {limits.NESTING}")
+        grouped = rule == "group" or (rule not in _NESTING and not depth)
+        parts = [self.build(child, depth, grouped) for child in tree.children]
+        if rule.endswith("_op"):
+            return " ".join(parts)
+        if rule in _CHAINS:
+            return s.Chain(span=span, operators=tuple(parts[1::2]), operands=tuple(parts[::2]))
+        if rule in _BLOCKS:
+            return s.Block(span=span, word=rule, entries=tuple(parts))
+        if rule in _OPTIONS:
+            values = tuple(part for part in parts if part is not None)
+            return s.Option(span=span, word=_OPTIONS[rule], values=values)
+        return getattr(self, f"_{rule}")(span, *parts)
+
+    def _name(self, span: Span, token: Token) -> s.Name:
+        return s.Name(span=span, word=str(token))
+
+    _key = _name
+
+    def _number(self, span: Span, token: Token) -> s.Number:
+        if len(token) > limits.DIGITS:
+            raise RuleError.at(span, f"this number is past the limit of {limits.DIGITS} digits")
+        return s.Number(span=span, value=int(token))
+
+    def _text(self, span: Span, token: Token) -> s.Text:
+        return s.Text(span=span, value=_ESCAPE.sub(r"\1", token[1:-1]))
+
+    def _texts(self, span: Span, *items: s.Text | None) -> s.Texts:
+        return s.Texts(span=span, items=tuple(item for item in items if item))
+
+    def _group(self, span: Span, inner: s.Expr) -> s.Expr:
+        return s.Group(span=span, inner=inner)
+
+    def _not(self, span: Span, operand: s.Expr) -> s.Expr:
+        return s.Unary(span=span, operator="not", operand=operand)
+
+    def _minus(self, span: Span, operand: s.Expr) -> s.Expr:
+        return s.Unary(span=span, operator="-", operand=operand)
+
+    def _conditional(self, span: Span, then: s.Expr, test: s.Expr, otherwise: s.Expr) -> s.Expr:
+        return s.Conditional(span=span, then=then, condition=test, otherwise=otherwise)
+
+    def _attribute(self, span: Span, owner: s.Expr, name: s.Name) -> s.Expr:
+        return s.Attribute(span=span, owner=owner, name=name)
+
+    def _call(self, span: Span, name: s.Name, *arguments: s.Expr) -> s.Expr:
+        return s.Call(span=span, name=name, arguments=arguments)
+
+    def _fold(self, span: Span, name: s.Name, body: s.Expr, *loops: s.Loop) -> s.Expr:
+        return s.Fold(span=span, name=name, body=body, loops=loops)
+
+    def _loop(self, span: Span, a: s.Name, b: s.Name | None, over: s.Expr, *ifs: s.Expr) -> s.Loop:
+        return s.Loop(span=span, names=(a, b) if b else (a,), over=over, conditions=ifs)
+
+    def _header(self, span: Span, name: s.Name, text: s.Text | None) -> s.Node:
+        return s.Header(span=span, name=name, text=text)
+
+    def _extends(self, span: Span, parent: s.Name | s.Text) -> s.Node:
+        return s.Extends(span=span, parent=parent)
+
+    def _drop(self, span: Span, name: s.Name) -> s.Node:
+        return s.Drop(span=span, name=name, is_event=False)
+
+    def _drop_on(self, span: Span, name: s.Name) -> s.Node:
+        return s.Drop(span=span, name=name, is_event=True)
+
+    def _param(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
+        return s.Param(span=span, name=name, value=value)
+
+    def _region(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
+        return s.Region(span=span, name=name, value=value)
+
+    def _rule(self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr) -> s.Node:
+        return s.Rule(span=span, name=name, text=text, value=value)
+
+    def _claim(self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr) -> s.Node:
+        return s.Claim(span=span, name=name, text=text, value=value)
+
+    def _test(self, span: Span, text: s.Text, *steps: s.Option) -> s.Node:
+        return s.Test(span=span, text=text, steps=steps)
+
+    def _setting(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
+        return s.Setting(span=span, name=name, value=value)
+
+    def _shapes(self, _: Span, *shapes: s.Option) -> tuple[s.Option, ...]:
+        return shapes
+
+    def _flag(self, span: Span, token: Token) -> s.Option:
+        return s.Option(span=span, word=str(token))
+
+    def _kind(self, span: Span, name: s.Name, shapes: Any, *options: s.Option) -> s.Node:
+        return s.Kind(span=span, name=name, shapes=shapes, options=options)
+
+    def _weapon(self, span: Span, name: s.Name, shape: s.Option, *options: s.Option) -> s.Node:
+        return s.Weapon(span=span, name=name, shape=shape, options=options)
+
+    def _on(self, span: Span, event: s.Name, test: s.Expr | None, *actions: s.Option) -> s.Node:
+        return s.On(span=span, event=event, condition=test, actions=actions)
+
+    def _say(self, span: Span, text: s.Text) -> s.Say:
+        # Where each character of the unescaped text stands in the file.
+        first = text.span.start + 1
+        written = re.finditer(r'\\["\\]|.', text.span.text[1:])
+        offsets = [first + character.start() for character in written]
+        values: list[s.Expr] = []
+        plain, done = "", 0
+        for found in _TEMPLATE.finditer(text.value):
+            plain, done = plain + text.value[done : found.start()], found.end()
+            if found[1] is not None:
+                inner = offsets[found.start(1) : found.end() + 1]
+                formula = _formula(self._source, found[1], inner.__getitem__)
+                values += [s.Text(span=text.span, value=plain), formula]
+                plain = ""
+            elif len(found[0]) == 2:
+                plain += found[0][0]
+            else:
+                brace = Span(self._source, offsets[found.start()], offsets[done])
+                hint = f"write `{found[0] * 2}` for the brace itself"
+                raise RuleError.at(brace, f"this `{found[0]}` has no partner", hint)
+        values.append(s.Text(span=text.span, value=plain + text.value[done:]))
+        return s.Say(span=span, word="say", values=tuple(values))

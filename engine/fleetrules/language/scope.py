@@ -1,0 +1,75 @@
+"""What the names in an expression stand for, and what it may look at."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from fleetrules import limits
+from fleetrules.errors import Diagnostic, RuleError, Source, Span
+from fleetrules.grid.geometry import Grid
+from fleetrules.grid.labels import Labels
+from fleetrules.model.ruleset import Kind
+from fleetrules.model.terms import Reads
+
+T = TypeVar("T")
+
+
+class Reported(Exception):
+    """A mistake that has been recorded already, or one that follows from such a mistake."""
+
+
+@dataclass
+class Scope:
+    """Filled in as a ruleset is resolved. `declared` has every name, with its sort."""
+
+    declared: dict[str, str] = field(default_factory=dict)
+    params: dict[str, int] = field(default_factory=dict)
+    regions: dict[str, int] = field(default_factory=dict)
+    kinds: list[Kind] = field(default_factory=list)
+    grid: Grid = field(default_factory=lambda: Grid(1, 1))
+    # The labels in force in each file. None stands for the ruleset as a whole.
+    labels: dict[Source | None, Labels] = field(default_factory=dict)
+    used: set[str] = field(default_factory=set)
+    places: dict[Span, int] = field(default_factory=dict)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    work: int = 0
+
+    def attempt(self, step: Callable[[], T]) -> T | None:
+        """Run a step. If it finds a mistake, record that and carry on."""
+        try:
+            return step()
+        except RuleError as error:
+            self.diagnostics += [d for d in error.diagnostics if d not in self.diagnostics]
+        except Reported:
+            pass
+        if len(self.diagnostics) >= limits.ERRORS_SHOWN:
+            self.stop_on_errors()
+        return None
+
+    def stop_on_errors(self) -> None:
+        if self.diagnostics:
+            ordered = sorted(self.diagnostics, key=lambda d: (d.file, d.line, d.column))
+            raise Stop(*ordered)
+
+
+class Stop(Exception):
+    """Ends the load with the mistakes found so far, past every `attempt` on the way."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """Where an expression stands."""
+
+    where: str
+    may_read: Reads
+    has_board: bool = True
+
+
+_LAYOUT = Reads.OCCUPIED | Reads.FLEET
+_GAME = _LAYOUT | Reads.OWN | Reads.DAMAGE
+SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, False)
+FIXED = Context("a fixed place or number", Reads.NOTHING)
+RULE = Context("a rule; it belongs in `shots`", _LAYOUT)
+TURN = Context("this setting; only `on` lines know the shot", _GAME)
+MISS = Context("`on miss`, where no ship is hit", _GAME | Reads.CELL)
+HIT = Context("`on` lines", _GAME | Reads.CELL | Reads.SHIP)

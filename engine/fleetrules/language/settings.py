@@ -1,0 +1,115 @@
+"""The values of settings and options, each checked against what it may be."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from fleetrules import limits
+from fleetrules.errors import InputError, RuleError, choices, plural, shorten
+from fleetrules.grid import labels as naming
+from fleetrules.grid.geometry import Grid
+from fleetrules.grid.marks import Marks
+from fleetrules.language.scope import SIZE, Scope
+from fleetrules.language.typecheck import constant
+from fleetrules.model import syntax as s
+from fleetrules.model.ruleset import Adjacency
+from fleetrules.model.terms import Type
+
+Settings = Mapping[str, s.Setting]
+LARGEST = 10**limits.DIGITS - 1
+
+
+def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = LARGEST) -> int:
+    value = constant(node, Type.NUMBER, scope, SIZE)
+    if value < low:
+        raise RuleError.at(node.span, f"{what} is {value}, but must be at least {low}")
+    if value > high:
+        limit = f"{limits.DIGITS} digits" if high == LARGEST else high
+        raise RuleError.at(node.span, f"{what} is {value}, past the limit of {limit}")
+    return value
+
+
+def word(settings: Settings, name: str, options: Sequence[str]) -> str:
+    """One of the options; the first if the setting is not given."""
+    if name not in settings:
+        return options[0]
+    node = settings[name].value
+    if not isinstance(node, s.Name) or node.word not in options:
+        found = shorten(node.span.text)
+        raise RuleError.at(node.span, f"`{name}` cannot be `{found}`", choices(found, options))
+    return node.word
+
+
+def given(settings: Settings, name: str) -> s.Expr | None:
+    """The value of a setting whose default is `none`."""
+    node = settings[name].value if name in settings else None
+    return None if isinstance(node, s.Name) and node.word == "none" else node
+
+
+def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
+    found: dict[str, s.Option] = {}
+    for option in options:
+        if found.setdefault(option.word, option) is not option:
+            raise RuleError.at(option.span, f"`{option.word}` is given twice")
+    return found
+
+
+def side(settings: Settings, name: str, scope: Scope) -> int:
+    if name not in settings:
+        return 10
+    return number(settings[name].value, scope, f"the {name}", 1, limits.SIDE)
+
+
+def _axis(settings: Settings, name: str, default: str, count: int, final: bool) -> tuple[str, ...]:
+    node = settings[name].value if name in settings else None
+    if not isinstance(node, s.Text | s.Texts):
+        style = word(settings, name, ("letters", "numbers")) if node else default
+        return naming.letters(count) if style == "letters" else naming.numbers(count)
+    found = tuple(node.value if isinstance(node, s.Text) else (item.value for item in node.items))
+    if not found or (final and len(found) != count):
+        message = f"{plural(len(found), 'label')} for {plural(count, name[:-1])}"
+        raise RuleError.at(node.span, message, f"give one for each {name[:-1]}")
+    for label in found:
+        if not label or not label.isprintable() or any(c in label for c in " :@,;"):
+            hint = "a label is not empty and has no space, `:`, `@`, `,` or `;`"
+            raise RuleError.at(node.span, f"`{shorten(label)}` cannot be a label", hint)
+    return found
+
+
+def labels(settings: Settings, grid: Grid, final: bool) -> naming.Labels:
+    """A parent's labels need not fit the final board: only its places are read with them."""
+    result = naming.Labels(
+        grid,
+        _axis(settings, "columns", "letters", grid.width, final),
+        _axis(settings, "rows", "numbers", grid.height, final),
+        word(settings, "call", ("column_first", "row_first")) == "row_first",
+        word(settings, "origin", ("top_left", "bottom_left")) == "bottom_left",
+    )
+    written = [settings[name] for name in ("columns", "rows") if name in settings]
+    if final and written and (name := result.ambiguous()):
+        repeats = len(set(result.columns)) < grid.width
+        span = written[0 if repeats else -1].value.span
+        raise RuleError.at(span, f"these labels are ambiguous: two cells are named `{name}`")
+    return result
+
+
+def marks(settings: Settings) -> Marks:
+    written: dict[str, str] = {}
+    result = Marks()
+    for name in ("water", "hit", "missed"):
+        if name in settings:
+            node = settings[name].value
+            if not isinstance(node, s.Text):
+                raise RuleError.at(node.span, f"`{name}` takes marks in quotes", 'such as "~"')
+            written[name] = node.value
+            try:
+                result = Marks().override(**written)
+            except InputError as error:
+                raise RuleError.at(node.span, str(error)) from None
+    return result
+
+
+def adjacency(settings: Settings, scope: Scope) -> Adjacency:
+    if "gap" in settings:
+        gap = number(settings["gap"].value, scope, "the gap", 0)
+        return Adjacency(gap=gap, sides=gap == 0)
+    touch = word(settings, "touch", ("anywhere", "corners", "never"))
+    return Adjacency(gap=int(touch == "never"), sides=touch == "anywhere")

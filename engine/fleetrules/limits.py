@@ -1,0 +1,22 @@
+"""Input past these sizes is refused at once. docs/limits.md lists them for users."""
+
+SIDE = 100
+SHIPS = 200
+RULE_FILE_BYTES = 1_000_000
+NESTING = 50
+EXTENDS = 32
+DIGITS = 18
+# What arithmetic on such numbers may grow to.
+RESULT_DIGITS = 300
+# Steps of evaluation on one layout: for one expression, and for all of a ruleset's together.
+WORK = 1_000_000
+TOTAL_WORK = 10_000_000
+# One line of a board file, or one board written as a list.
+BOARD_CHARACTERS = 1_000_000
+RECORD_BYTES = 100_000_000
+ERRORS_SHOWN = 20
+# Searches list every placement of every kind; checking does not.
+PLACEMENTS = 250_000
+
+TIMEOUT = 30.0
+MEMORY = 2 << 30

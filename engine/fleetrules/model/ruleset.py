@@ -1,0 +1,106 @@
+"""A resolved ruleset: parents merged, params applied, places on the board, types checked."""
+
+from pydantic import InstanceOf
+
+from fleetrules.errors import Span
+from fleetrules.grid.geometry import Grid
+from fleetrules.grid.labels import Labels
+from fleetrules.grid.marks import Marks
+from fleetrules.grid.shapes import Offset, Shape
+from fleetrules.model.syntax import Frozen, Node
+from fleetrules.model.terms import Term
+
+
+class Kind(Node):
+    name: str
+    # Every way that a ship of this kind may lie.
+    orientations: tuple[InstanceOf[Shape], ...]
+    fewest: int
+    most: int
+    numbers: dict[str, int]
+
+
+class Adjacency(Frozen):
+    """`gap` cells lie between ships. With a gap of 0, `sides` tells whether sides may meet."""
+
+    gap: int = 0
+    sides: bool = True
+
+    @property
+    def strictness(self) -> int:
+        return self.gap + 1 if self.gap else int(not self.sides)
+
+    def __str__(self) -> str:
+        words = ("touch: anywhere", "touch: corners", "touch: never")
+        return words[self.strictness] if self.gap < 2 else f"gap: {self.gap}"
+
+
+class Rule(Node):
+    """A house rule or a claim."""
+
+    name: str
+    text: str
+    term: InstanceOf[Term]
+
+
+class Weapon(Node):
+    name: str
+    cells: tuple[Offset, ...]
+    uses: int | None
+    scan: bool
+
+
+class OnLine(Node):
+    event: str
+    condition: InstanceOf[Term] | None
+    # Text and terms by turns; None for the default text.
+    say: tuple[str | InstanceOf[Term], ...] | None
+    again: bool
+    skip: bool
+    reveal: tuple[InstanceOf[Term], ...]
+
+
+class Shots(Frozen):
+    per_turn: InstanceOf[Term]
+    repeat: str
+    announce: str
+    defeat: InstanceOf[Term]
+    limit: int | None
+    score: InstanceOf[Term]
+    equal_turns: bool
+    weapons: tuple[Weapon, ...]
+    lines: tuple[OnLine, ...]
+
+
+class Test(Node):
+    text: str
+    rows: tuple[str, ...]
+    valid: bool
+    breaks: tuple[str, ...]
+    shots: tuple[tuple[str, str], ...]
+
+
+class Ruleset(Frozen):
+    name: str
+    description: str
+    params: dict[str, int]
+    labels: InstanceOf[Labels]
+    marks: InstanceOf[Marks]
+    land: int
+    regions: dict[str, int]
+    kinds: tuple[Kind, ...]
+    adjacency: Adjacency
+    rules: tuple[Rule, ...]
+    claims: tuple[Rule, ...]
+    tests: tuple[Test, ...]
+    shots: Shots
+    # Where the header, the built-in rules, the land and each param and region are written.
+    spans: dict[str, InstanceOf[Span]]
+    # The params and regions that nothing refers to.
+    unused: tuple[str, ...]
+    # A rule file with the same meaning and no `extends`.
+    text: str
+
+    @property
+    def grid(self) -> Grid:
+        return self.labels.grid

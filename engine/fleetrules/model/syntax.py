@@ -1,0 +1,164 @@
+"""What a rule file says, as written. Names are not yet resolved and types not yet checked."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, InstanceOf
+
+from fleetrules.errors import Span
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True)
+
+
+class Node(Frozen):
+    span: InstanceOf[Span]
+
+
+class Expr(Node):
+    pass
+
+
+class Number(Expr):
+    value: int
+
+
+class Text(Expr):
+    value: str
+
+
+class Name(Expr):
+    word: str
+
+
+class Texts(Expr):
+    items: tuple[Text, ...]
+
+
+class Group(Expr):
+    inner: Expr
+
+
+class Unary(Expr):
+    operator: Literal["not", "-"]
+    operand: Expr
+
+
+class Chain(Expr):
+    """Operands with operators of one strength between them."""
+
+    operators: tuple[str, ...]
+    operands: tuple[Expr, ...]
+
+
+class Conditional(Expr):
+    then: Expr
+    condition: Expr
+    otherwise: Expr
+
+
+class Attribute(Expr):
+    owner: Expr
+    name: Name
+
+
+class Call(Expr):
+    name: Name
+    arguments: tuple[Expr, ...]
+
+
+class Loop(Node):
+    names: tuple[Name, ...]
+    over: Expr
+    conditions: tuple[Expr, ...]
+
+
+class Fold(Expr):
+    name: Name
+    body: Expr
+    loops: tuple[Loop, ...]
+
+
+class Named(Node):
+    """Something in the ruleset's one namespace."""
+
+    name: Name
+
+
+class Header(Node):
+    name: Name
+    text: Text | None
+
+
+class Extends(Node):
+    parent: Name | Text
+
+
+class Drop(Node):
+    name: Name
+    is_event: bool
+
+
+class Param(Named):
+    value: Expr
+
+
+class Region(Named):
+    value: Expr
+
+
+class Rule(Named):
+    text: Text | None
+    value: Expr
+
+
+class Claim(Named):
+    text: Text | None
+    value: Expr
+
+
+class Setting(Node):
+    name: Name
+    value: Expr
+
+
+class Option(Node):
+    """A word with its values: a shape, an option of a kind or a weapon, or a step of a test."""
+
+    word: str
+    values: tuple[Expr, ...] = ()
+
+
+class Kind(Named):
+    shapes: tuple[Option, ...]
+    options: tuple[Option, ...]
+
+
+class Weapon(Named):
+    shape: Option
+    options: tuple[Option, ...]
+
+
+class Say(Option):
+    """Its values are plain text and expressions by turns, text first and last."""
+
+
+class On(Node):
+    event: Name
+    condition: Expr | None
+    actions: tuple[Option, ...]
+
+
+class Block(Node):
+    word: str
+    entries: tuple[Node, ...]
+
+
+class Test(Node):
+    text: Text
+    steps: tuple[Option, ...]
+
+
+class File(Node):
+    statements: tuple[Node, ...]
+    comments: tuple[InstanceOf[Span], ...]
