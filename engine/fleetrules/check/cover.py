@@ -1,0 +1,202 @@
+"""Exact cover: the layouts that lie on exactly the ship cells of a board."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.circuit import Circuit
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.conditions import sees_only_cells
+from fleetrules.compile.grounding import Grounder
+from fleetrules.compile.problem import Problem
+from fleetrules.compile.ships import Ship, in_order
+from fleetrules.grid.board import Marked
+from fleetrules.grid.geometry import bits, lowest, mask_of, union
+from fleetrules.language.evaluate import Scene
+from fleetrules.model.ruleset import Rule
+
+# With no more covers than this, testing each beats sorting the rules into conditions.
+_FEW = 8
+_REMEMBERED = 2_000_000
+
+
+class Pool(NamedTuple):
+    """Kinds that neither shape nor rule tells apart. They are searched as the first of them."""
+
+    kinds: tuple[int, ...]
+    fewest: int
+    most: int
+
+
+def pools_of(compiled: Compiled) -> list[Pool]:
+    parts = [part for rule in compiled.ruleset.rules for part in rule.term.walk()]
+    sets = {part.value for part in parts if part.op in ("fleet", "of_kind")}
+    tables = {part.value for part in parts if part.op == "table"}
+    # A pair comes in the fleet's order, so a rule on pairs may tell any two kinds apart.
+    ordered = any(part.op == "pairs" for part in parts)
+    shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
+
+    def traits(k: int) -> tuple[object, ...]:
+        return shapes[k], [k in kinds for kinds in sets], [table[k] for table in tables]
+
+    groups: list[list[int]] = []
+    for k in range(len(shapes)):
+        rival = next((g for g in reversed(groups) if shapes[g[0]] & shapes[k]), None)
+        if rival and not ordered and traits(rival[0]) == traits(k):
+            rival.append(k)
+        else:
+            groups.append([k])
+    counts = compiled.counts
+    return [
+        Pool(tuple(g), sum(counts[k][0] for k in g), sum(counts[k][1] for k in g)) for g in groups
+    ]
+
+
+def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Ship]:
+    """The placements on ship cells that have at most one mark."""
+    places = [place | board.hit for _, place in board.groups] or [board.hit]
+    found = {
+        ship.order: ship
+        for pool in pools
+        if pool.most
+        for place in places
+        for ship in compiled.ships_within(pool.kinds[0], place)
+    }
+    return [found[order] for order in sorted(found)]
+
+
+def crowds(ship: Ship, board: Marked) -> bool:
+    """All other ship cells are other ships', so adjacency needs only the one ship."""
+    return ship.reach & board.occupied != ship.cells
+
+
+def with_kinds(compiled: Compiled, pools: Sequence[Pool], ships: Sequence[Ship]) -> list[Ship]:
+    """Hand out each pool's kinds in the fleet's order, to the ships in the order given."""
+    queues = {}
+    for pool in pools:
+        if len(pool.kinds) > 1:
+            spare = sum(ship.kind == pool.kinds[0] for ship in ships) - pool.fewest
+            queue: list[int] = []
+            for kind in pool.kinds:
+                fewest, most = compiled.counts[kind]
+                more = max(0, min(spare, most - fewest))
+                queue += [kind] * (fewest + more)
+                spare -= more
+            queues[pool.kinds[0]] = iter(queue + [pool.kinds[-1]] * spare)
+    return [
+        ship.as_kind(next(queues[ship.kind])) if ship.kind in queues else ship for ship in ships
+    ]
+
+
+class Cover:
+    """Ships are found by mark, then from the top left, and kinds are tried in the fleet's order.
+
+    So of the layouts with the same ships, the first found gives them their rightful kinds.
+    """
+
+    def __init__(
+        self, compiled: Compiled, pools: Sequence[Pool], board: Marked, ships: Sequence[Ship]
+    ) -> None:
+        self._compiled, self._pools, self._board, self._ships = compiled, pools, board, ships
+        self._counts = [(0, 0)] * len(compiled.kinds)
+        for pool in pools:
+            self._counts[pool.kinds[0]] = pool.fewest, pool.most
+        places = [place for _, place in board.groups]
+        self._order = [*places, board.hit] if len(places) > 1 else [board.occupied]
+        self._over: dict[int, int] = defaultdict(int)
+        self._of_kind = [0] * len(compiled.kinds)
+        for index, ship in enumerate(ships):
+            self._of_kind[ship.kind] |= 1 << index
+            for cell in ship.positions:
+                self._over[cell] |= 1 << index
+
+    def layouts(
+        self, rules: Sequence[Rule], budget: Budget, steps: float = float("inf")
+    ) -> Iterator[tuple[Ship, ...]]:
+        """The covers that meet these rules. Raises Exhausted after so many steps."""
+        holds, occupied = self._compiled.holds, self._board.occupied
+        if not all(holds[r.name](Scene((), occupied)) for r in rules if sees_only_cells(r.term)):
+            return
+        rules = [rule for rule in rules if not sees_only_cells(rule.term)]
+        covers = self._search(None, budget, steps)
+        if not rules:
+            yield from covers
+            return
+        tried = set()
+        for layout in islice(covers, _FEW):
+            tried.add(tuple(ship.order for ship in layout))
+            if all(holds[rule.name](Scene(layout, occupied)) for rule in rules):
+                yield layout
+        if len(tried) == _FEW:
+            grounder = Grounder(Circuit(self._ships, self._counts), self._compiled.grid)
+            problem = Problem(self._compiled, grounder).demanding([r.term for r in rules], budget)
+            for layout in self._search(problem, budget, steps):
+                if tuple(ship.order for ship in layout) not in tried:
+                    yield layout
+
+    def _search(
+        self, problem: Problem | None, budget: Budget, steps: float
+    ) -> Iterator[tuple[Ship, ...]]:
+        ships, over, of_kind, limits = self._ships, self._over, self._of_kind, self._counts
+        tallies = problem.tallies if problem else []
+        pairs = problem.pairs if problem else []
+        generals = problem.generals if problem else []
+        ceilings = [
+            t.high if min(t.weights.values(), default=0) >= 0 and t.high is not None else None
+            for t in tallies
+        ]
+        needed = [(kind, fewest) for kind, (fewest, _) in enumerate(limits) if fewest]
+        chosen: list[Ship] = []
+        counts = [0] * len(limits)
+        dead: set[tuple[object, ...]] = set()
+        # Counts what makes a state unfit to remember: a cover, or a refusal for earlier ships.
+        events = 0
+
+        def walk(remaining: int, free: int, sums: tuple[int, ...]) -> Iterator[tuple[Ship, ...]]:
+            nonlocal events, steps
+            if any((free & of_kind[k]).bit_count() < fewest - counts[k] for k, fewest in needed):
+                return
+            if not remaining:
+                if all(t.admits(total) for t, total in zip(tallies, sums, strict=True)):
+                    events += 1
+                    if all(general.holds(in_order(chosen)) for general in generals):
+                        yield in_order(with_kinds(self._compiled, self._pools, chosen))
+                return
+            state = (remaining, sums, *counts)
+            if state in dead:
+                return
+            steps -= 1
+            if steps < 0:
+                raise Exhausted("the search for a reading ran out of steps")
+            budget.check()
+            before = events
+            cell = lowest(next(left for place in self._order if (left := place & remaining)))
+            for index in bits(free & over[cell]):
+                ship, after = ships[index], sums
+                if tallies:
+                    after = tuple(
+                        s + t.weights.get(index, 0) for s, t in zip(sums, tallies, strict=True)
+                    )
+                    if any(c is not None and s > c for s, c in zip(after, ceilings, strict=True)):
+                        continue
+                if not all(p.holds(in_order((ship, other))) for p in pairs for other in chosen):
+                    events += 1
+                    continue
+                counts[ship.kind] += 1
+                taken = union(map(over.__getitem__, ship.positions))
+                if counts[ship.kind] == limits[ship.kind][1]:
+                    taken |= of_kind[ship.kind]
+                chosen.append(ship)
+                yield from walk(remaining ^ ship.cells, free & ~taken, after)
+                chosen.pop()
+                counts[ship.kind] -= 1
+            if events == before and len(dead) < _REMEMBERED:
+                dead.add(state)
+
+        free = (1 << len(ships)) - 1
+        if problem:
+            free = mask_of(index for domain in problem.domains for index in domain)
+        if all(free & over[cell] for cell in bits(self._board.occupied)):
+            yield from walk(self._board.occupied, free, (0,) * len(tallies))

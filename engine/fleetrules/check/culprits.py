@@ -1,0 +1,122 @@
+"""Why a house rule fails on a layout: who is at fault, and the values found."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.ships import Ship
+from fleetrules.errors import listing, shorten
+from fleetrules.language.evaluate import Scene, bindings, closure
+from fleetrules.model.terms import Term, Type
+
+
+class Blame(NamedTuple):
+    who: tuple[str, ...] = ()
+    found: tuple[str, ...] = ()
+    cells: int = 0
+
+    def __str__(self) -> str:
+        who = [listing(list(dict.fromkeys(self.who)))] if self.who else []
+        return ", where ".join(who + ([" and ".join(self.found[:4])] if self.found else []))
+
+
+def ship_name(compiled: Compiled, ship: Ship) -> str:
+    return f"the {compiled.kinds[ship.kind].name} at {compiled.labels.describe(ship.cells)}"
+
+
+def _quoted(term: Term) -> str:
+    return f"`{shorten(' '.join(term.span.text.split()), 60)}`"
+
+
+class Inquiry:
+    def __init__(self, compiled: Compiled, scene: Scene) -> None:
+        self._compiled = compiled
+        self._scene = scene
+
+    def _closure(self, term: Term) -> Callable[[], object]:
+        evaluate = closure(term, self._compiled.grid)
+        return lambda: evaluate(self._scene)
+
+    def _place(self, term: Term) -> int:
+        place: int = closure(term, self._compiled.grid)(self._scene)
+        return place
+
+    def blame(self, term: Term, wanted: bool = True) -> Iterator[Blame]:
+        """One blame for each separate way in which the term is not `wanted`."""
+        word = term.value.word if term.op == "fold" else None
+        if term.op == "not":
+            yield from self.blame(term.args[0], not wanted)
+        elif term.op == "if":
+            yield from self.blame(term.args[1 if self._closure(term.args[0])() else 2], wanted)
+        elif term.op == ("and" if wanted else "or"):
+            for part in term.args:
+                if self._closure(part)() != wanted:
+                    yield from self.blame(part, wanted)
+        elif term.op in ("and", "or"):
+            parts = [next(self.blame(part, wanted)) for part in term.args[:10]]
+            who = tuple(name for part in parts for name in part.who)
+            cells = 0
+            for part_blame in parts:
+                cells |= part_blame.cells
+            yield Blame(who, tuple(fact for part in parts for fact in part.found), cells)
+        elif word and (word == "any") != wanted:
+            yield from self._culprits(term, word == "all")
+        else:
+            yield self._values(term, wanted)
+
+    def _culprits(self, fold: Term, wanted: bool) -> Iterator[Blame]:
+        body = self._closure(fold.args[0])
+        for _ in bindings(fold.value.clauses, self._compiled.grid)(self._scene):
+            if body() != wanted:
+                who, cells = self._bound(fold)
+                for inner in self.blame(fold.args[0], wanted):
+                    yield Blame((*who, *inner.who), inner.found, cells or inner.cells)
+
+    def _bound(self, fold: Term) -> tuple[list[str], int]:
+        """What the fold's variables now stand for, and the cells of the ships among them."""
+        who, cells = [], 0
+        labels, grid = self._compiled.labels, self._compiled.grid
+        for clause in fold.value.clauses:
+            for value in map(self._scene.variables.__getitem__, clause.slots):
+                if isinstance(value, Ship):
+                    who.append(ship_name(self._compiled, value))
+                    cells |= value.cells
+                elif value in grid.rows:
+                    who.append(f"row {labels.rows_from_top[grid.rows.index(value)]}")
+                else:
+                    who.append(f"column {labels.columns[grid.columns.index(value)]}")
+        return who, cells
+
+    def _values(self, term: Term, wanted: bool) -> Blame:
+        if term.op == "compare" and term.args[0].type is Type.NUMBER:
+            sides = [side for side in term.args if side.op != "const"]
+            found = tuple(f"{_quoted(side)} is {self._closure(side)()}" for side in sides)
+            cells = 0
+            for side in sides:
+                cells |= self._involved(side)
+            if found:
+                return Blame((), found, cells)
+        return Blame((), (f"{_quoted(term)} is {str(not wanted).lower()}",), self._involved(term))
+
+    def _involved(self, term: Term) -> int:
+        """The ship cells that a value comes from."""
+        grid, occupied = self._compiled.grid, self._scene.occupied
+        if term.op == "call" and all(arg.type is Type.PLACE for arg in term.args):
+            first, last = self._place(term.args[0]), self._place(term.args[-1])
+            narrowed = {
+                "overlaps": first & last,
+                "inside": first & ~last,
+                "touches": grid.around(first) & last | grid.around(last) & first,
+            }
+            return narrowed.get(term.value.name, first | last) & occupied
+        cells = 0
+        if term.op == "fold" and term.type is Type.NUMBER:
+            for _ in bindings(term.value.clauses, grid)(self._scene):
+                cells |= self._bound(term)[1]
+        elif term.op == "count" and term.args[0].type is Type.SHIPS:
+            for ship in closure(term.args[0], grid)(self._scene):
+                cells |= ship.cells
+        elif term.op in ("chain", "minus"):
+            for arg in term.args:
+                cells |= self._involved(arg)
+        return cells

@@ -1,0 +1,109 @@
+"""A layout as users see it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic_core import core_schema
+
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.ships import Ship
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedShip:
+    kind: str
+    cells: tuple[str, ...]
+    vital: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        found = {"kind": self.kind, "cells": list(self.cells)}
+        return found | {"vital": list(self.vital)} if self.vital else found
+
+
+class Layout:
+    """Each ship with its kind and its cells. `str()` gives the grid, which `check` reads back."""
+
+    __slots__ = ("_compiled", "_found", "_verify")
+
+    def __init__(
+        self, compiled: Compiled, found: Any, verify: Callable[[Any], Sequence[Ship]] | None = None
+    ) -> None:
+        # `verify` turns what a search found into checked ships, when they are first looked at.
+        self._compiled = compiled
+        self._found = found
+        self._verify = verify
+
+    @property
+    def _ships(self) -> Sequence[Ship]:
+        if verify := self._verify:
+            self._found, self._verify = verify(self._found), None
+        ships: Sequence[Ship] = self._found
+        return ships
+
+    @property
+    def grid(self) -> list[str]:
+        """Rows with `.` for water and a mark of its own for each ship."""
+        grid = self._compiled.grid
+        flat = ["."] * (grid.stride * grid.height)
+        for ship, mark in zip(self._ships, self._compiled.ruleset.marks.for_ships, strict=False):
+            for cell in ship.positions:
+                flat[cell] = mark
+        flat[grid.width :: grid.stride] = "\n" * grid.height
+        return "".join(flat).split()
+
+    @property
+    def ships(self) -> list[PlacedShip]:
+        kinds, labels = self._compiled.kinds, self._compiled.labels
+        name = labels.name.__getitem__
+        return [
+            PlacedShip(kinds[s.kind].name, tuple(map(name, s.positions)), labels.names(s.vital))
+            for s in self._ships
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"grid": self.grid, "ships": [ship.to_json() for ship in self.ships]}
+
+    def __str__(self) -> str:
+        return "\n".join(self.grid)
+
+    def __repr__(self) -> str:
+        return f"Layout({self.grid})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layout) and (self.ships, self.grid) == (other.ships, other.grid)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.ships))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        spots = [
+            (s.kind, self._compiled.stamps[s.kind].index(s.stamp), s.anchor) for s in self._ships
+        ]
+        return _restore, (self._compiled, spots)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _: Any, handler: GetCoreSchemaHandler) -> Any:
+        as_json = core_schema.plain_serializer_function_ser_schema(cls.to_json)
+        return core_schema.is_instance_schema(cls, serialization=as_json)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, _: Any, handler: GetJsonSchemaHandler) -> Any:
+        ship = {
+            "kind": {"type": "string"},
+            "cells": (names := {"type": "array", "items": {"type": "string"}}),
+            "vital": names,
+        }
+        ships = {"type": "object", "properties": ship, "required": ["kind", "cells"]}
+        fields = {"grid": names, "ships": {"type": "array", "items": ships}}
+        return {"title": "Layout", "type": "object", "properties": fields, "required": list(fields)}
+
+
+def _restore(compiled: Compiled, spots: list[tuple[int, int, int]]) -> Layout:
+    return Layout(compiled, [compiled.ship(*spot) for spot in spots])
+
+
+def ships_of(layout: Layout, compiled: Compiled) -> Sequence[Ship] | None:
+    """The layout's placements, if it was made under these very rules."""
+    return layout._ships if layout._compiled is compiled else None

@@ -1,0 +1,82 @@
+"""A ruleset made ready for checking and searching."""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+from fleetrules import limits
+from fleetrules.compile.ships import Ship, Stamp, in_order
+from fleetrules.errors import Source, Undecided
+from fleetrules.grid.geometry import bits
+from fleetrules.language.evaluate import Closure, closure
+from fleetrules.language.resolve import resolve
+from fleetrules.language.sources import Finder
+from fleetrules.model.ruleset import Ruleset
+
+
+class Compiled:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset = ruleset
+        self.grid = grid = ruleset.grid
+        self.labels = ruleset.labels
+        self.kinds = ruleset.kinds
+        self.counts = [(kind.fewest, kind.most) for kind in self.kinds]
+        self.stamps = [
+            [
+                Stamp.of(shape, grid)
+                for shape in kind.orientations
+                if shape.width <= grid.width and shape.height <= grid.height
+            ]
+            for kind in self.kinds
+        ]
+        self.holds: dict[str, Closure] = {r.name: closure(r.term, grid) for r in ruleset.rules}
+        self.keeps_apart = ruleset.adjacency.strictness > 0
+        # The checker meets the same few placements board after board.
+        self.ship = lru_cache(maxsize=4096)(self._new_ship)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Closures cannot be pickled, so another process compiles the text for itself.
+        return from_resolved_text, (self.ruleset.text,)
+
+    def spread(self, cells: int) -> int:
+        """The cells, and those in which no other ship may then lie."""
+        adjacency, grid = self.ruleset.adjacency, self.grid
+        if not adjacency.gap:
+            return cells if adjacency.sides else grid.grow_sides(cells)
+        for _ in range(min(adjacency.gap, max(grid.width, grid.height))):
+            cells = grid.grow(cells)
+        return cells
+
+    def _new_ship(self, kind: int, orientation: int, anchor: int) -> Ship:
+        return Ship(kind, self.stamps[kind][orientation], anchor, self.spread)
+
+    def ships_within(self, kind: int, place: int) -> Iterator[Ship]:
+        for orientation, stamp in enumerate(self.stamps[kind]):
+            for anchor in bits(stamp.fits(place)):
+                yield self.ship(kind, orientation, anchor)
+
+    @cached_property
+    def placements(self) -> tuple[Ship, ...]:
+        """Every placement off the land, in the fleet's order. Engines know them by index."""
+        sea = self.grid.full & ~self.ruleset.land
+        kinds = [k for k, kind in enumerate(self.kinds) if kind.most]
+        count = sum(stamp.fits(sea).bit_count() for k in kinds for stamp in self.stamps[k])
+        if count > limits.PLACEMENTS:
+            raise Undecided(
+                f"the fleet has {count:,} placements on this board, and searches stop at the "
+                f"limit of {limits.PLACEMENTS:,}"
+            )
+        return in_order(ship for kind in kinds for ship in self.ships_within(kind, sea))
+
+    @cached_property
+    def cell_range(self) -> tuple[int, int]:
+        """The fewest and the most cells that a fleet covers."""
+        sizes = [[len(shape.cells) for shape in kind.orientations] for kind in self.kinds]
+        pairs = list(zip(self.counts, sizes, strict=True))
+        return sum(n * min(s) for (n, _), s in pairs), sum(n * max(s) for (_, n), s in pairs)
+
+
+@lru_cache(maxsize=16)
+def from_resolved_text(text: str) -> Compiled:
+    """A ruleset that stands alone. It can extend nothing, so it makes us read no file."""
+    return Compiled(resolve(Source("<ruleset>", text), Finder(offered={}), {}))

@@ -1,0 +1,92 @@
+"""A partly known board as conditions on layouts."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
+
+from fleetrules.compile.compiled import Compiled, from_resolved_text
+from fleetrules.compile.conditions import Condition, PerShip, Tally
+from fleetrules.compile.problem import Problem
+from fleetrules.compile.ships import Ship
+from fleetrules.errors import plural
+from fleetrules.grid.geometry import Grid, bits, mask_of
+from fleetrules.grid.given import PARTS, SHIP, UNKNOWN, WATER, Given
+
+
+def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
+    """The rules that a puzzle is set under: its own fleet if it has one."""
+    width, height = len(given.grid[0]), len(given.grid)
+    if given.fleet:
+        kinds = "".join(f" ship{n}: line {n}, count {k}" for n, k in Counter(given.fleet).items())
+        return from_resolved_text(
+            f"ruleset solitaire board {{ width: {width} height: {height} }}"
+            f" fleet {{{kinds} }} adjacency {{ touch: never }}"
+        )
+    grid = compiled.grid
+    if (width, height) != (grid.width, grid.height):
+        raise given.error(
+            f"the grid is {width}×{height}, but the board of {compiled.ruleset.name} is "
+            f"{grid.width}×{grid.height}"
+        )
+    return compiled
+
+
+def part_at(ship: Ship, cell: int, grid: Grid) -> str:
+    """The Solitaire mark of a ship's cell, told by which of its sides join the ship."""
+    if ship.size == 1:
+        return "o"
+    steps = {"<": 1, ">": -1, "^": grid.stride, "v": -grid.stride}
+    joined = [mark for mark, step in steps.items() if cell + step in ship.positions]
+    return joined[0] if len(joined) == 1 else "=" if joined else SHIP
+
+
+def contradiction(given: Given, compiled: Compiled) -> str | None:
+    """Why the totals cannot all be met, where adding them up shows it."""
+    grid, (fewest, most) = compiled.grid, compiled.cell_range
+    fleet = f"{most}" if fewest == most else f"{fewest} to {most}"
+    sums = []
+    for word, totals, room in (
+        ("row", given.rows, grid.width),
+        ("column", given.columns, grid.height),
+    ):
+        known = [total for total in totals if total is not None]
+        if (largest := max(known, default=0)) > room:
+            return f"a {word} of {plural(room, 'cell')} cannot hold a total of {largest}"
+        if len(known) == len(totals):
+            sums.append(sum(known))
+        if len(sums) == 2 and sums[0] != sums[1]:
+            return f"the row totals add up to {sums[0]}, but the column totals to {sums[1]}"
+        if sum(known) > most or sum(known) + room * (len(totals) - len(known)) < fewest:
+            return f"the {word} totals add up to {sum(known)}, but the fleet has {fleet} cells"
+    return None
+
+
+@lru_cache(maxsize=4096)
+def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
+    """So many of the place's cells are ship cells."""
+    circuit, occupied = problem.circuit, problem.grounder.cover()
+    linear = Counter(map(occupied.at, bits(place)))
+    literal = circuit.both(circuit.at_least(linear, low), -circuit.at_least(linear, high + 1))
+    return Tally(circuit.split(linear.items()).weights, low, high, literal)
+
+
+def narrowed(problem: Problem, given: Given) -> Problem:
+    grid = problem.compiled.grid
+    marks = zip(grid.cells, "".join(given.grid), strict=True)
+    known = {cell: mark for cell, mark in marks if mark != UNKNOWN}
+    water = mask_of(cell for cell, mark in known.items() if mark == WATER)
+    parts = mask_of(cell for cell, mark in known.items() if mark in PARTS)
+    banned = frozenset(
+        index
+        for index, ship in enumerate(problem.ships)
+        if ship.cells & water
+        or (
+            ship.cells & parts
+            and any(part_at(ship, c, grid) != known[c] for c in bits(ship.cells & parts))
+        )
+    )
+    conditions: list[Condition] = [PerShip(banned)]
+    for line, total in zip((*grid.rows, *grid.columns), (*given.rows, *given.columns), strict=True):
+        if total is not None:
+            conditions.append(cells_between(problem, line, total, total))
+    return replace(problem.adding(conditions), required=mask_of(known) ^ water)
