@@ -1,0 +1,118 @@
+"""Batches of layouts in numpy: a row of placement indexes each.
+
+Every table has one more row at its end, of zeros, which is where ABSENT points.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fleetrules.budget import Budget
+from fleetrules.compile.conditions import Test
+from fleetrules.compile.problem import ABSENT, Choice, Problem
+
+Array = NDArray[Any]
+
+
+def words(masks: Iterable[int], bits: int) -> Array:
+    """Integers as rows of 64-bit words, lowest word first."""
+    count = bits // 64 + 1
+    data = b"".join(mask.to_bytes(8 * count, "little") for mask in masks)
+    return np.frombuffer(data, "<u8").reshape(-1, count)
+
+
+def below(rng: np.random.Generator, bound: int, count: int) -> Array:
+    """Exactly uniform integers under a bound of any size."""
+    if bound < 1 << 64:
+        return rng.integers(bound, size=count, dtype=np.uint64)
+    length, found = bound.bit_length(), list[int]()
+    size = length // 8 + 1
+    while len(found) < count:
+        data = rng.bytes(size * count)
+        draws = (
+            int.from_bytes(data[i : i + size]) >> 8 * size - length
+            for i in range(0, len(data), size)
+        )
+        found += (draw for draw in draws if draw < bound)
+    return np.array(found[:count], dtype=object)
+
+
+class Tables:
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self.grid = problem.compiled.grid
+        self.slots = sum(most for _, most in problem.counts)
+        self.bits = self.grid.stride * self.grid.height
+
+    @cached_property
+    def cells(self) -> Array:
+        return words([*(ship.cells for ship in self.problem.ships), 0], self.bits)
+
+    @cached_property
+    def reach(self) -> Array:
+        return words([*map(self.problem.reach, range(len(self.problem.ships))), 0], self.bits)
+
+    def weights(self, weights: Mapping[int, int]) -> Array:
+        large = max(map(abs, weights.values()), default=0) * self.slots >= 1 << 62
+        table = np.zeros(len(self.problem.ships) + 1, object if large else np.int64)
+        table[list(weights)] = list(weights.values())
+        return table
+
+    def batch(self, choices: Sequence[Choice]) -> Array:
+        rows = [[*choice, *[ABSENT] * self.slots][: self.slots] for choice in choices]
+        return np.array(rows, np.int32).reshape(len(rows), self.slots)
+
+    def occupied(self, batch: Array) -> Array:
+        found = np.zeros((len(batch), self.cells.shape[1]), "<u8")
+        for column in batch.T:
+            found |= self.cells.take(column, axis=0)
+        return found
+
+    def paint(self, batch: Array) -> Array:
+        """Boards of 0 and 1, as an array of shape (layouts, height, width)."""
+        grid = self.grid
+        flat = np.unpackbits(self.occupied(batch).view(np.uint8), 1, self.bits, "little")
+        return flat.reshape(len(batch), grid.height, grid.stride)[:, :, : grid.width]
+
+    def uses(self, batch: Array, weights: Array | None = None) -> Array:
+        """How often each placement is used."""
+        each = None if weights is None else np.repeat(weights, self.slots)
+        return np.bincount(batch.ravel() + 1, each, len(self.problem.ships) + 1)[1:]
+
+    def heat(self, uses: Sequence[Any]) -> list[list[Any]]:
+        """From the uses of each placement to the uses of each cell."""
+        grid = self.grid
+        flat = [0] * self.bits
+        for ship, count in zip(self.problem.ships, uses, strict=True):
+            if count:
+                for cell in ship.positions:
+                    flat[cell] += count
+        return [flat[at : at + grid.width] for at in range(0, self.bits, grid.stride)]
+
+    @cached_property
+    def _tallies(self) -> list[Array]:
+        return [self.weights(tally.weights) for tally in self.problem.tallies]
+
+    def tallied(self, batch: Array) -> Array:
+        """Which rows meet the tallies."""
+        keep = np.ones(len(batch), bool)
+        for tally, table in zip(self.problem.tallies, self._tallies, strict=True):
+            totals = table.take(batch).sum(axis=1)
+            if tally.low is not None:
+                keep &= totals >= tally.low
+            if tally.high is not None:
+                keep &= totals <= tally.high
+        return keep
+
+    def tested(self, batch: Array, tests: Sequence[Test], budget: Budget) -> Array:
+        """Which rows pass tests that need each layout by itself."""
+        keep = np.ones(len(batch), bool)
+        if tests:
+            for row, choice in enumerate(batch.tolist()):
+                ships = self.problem.layout(choice)
+                keep[row] = all(test(ships) for test in tests)
+                budget.check()
+        return keep

@@ -1,0 +1,164 @@
+"""Weighted layouts, for where neither the sweep nor rejection gets through.
+
+Partial layouts grow a ship at a time. Each branches on its first unmet need: a cell that must be
+covered, a tally to reach, or a kind to complete. While the branches are few, all are kept and
+the result is exact. Past the width, a sample is kept and its weights are raised to stand for the
+rest, so that the weights always add up to the number of layouts in expectation.
+"""
+
+import math
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from fleetrules.budget import Budget
+from fleetrules.compile.problem import ABSENT
+from fleetrules.grid.geometry import bits
+from fleetrules.search.arrays import Array, Tables
+from fleetrules.search.conflicts import Conflicts, members
+
+# For a byte, the position of its first, second… set bit.
+_NTH_BIT = np.array([[*bits(byte), *[0] * 8][:8] for byte in range(256)])
+_UNBOUNDED = 1 << 40
+
+
+class Weighted(NamedTuple):
+    batch: Array
+    # Natural logarithms, since the counts of large boards pass the range of a float.
+    log_weights: Array
+
+
+class _Partial(NamedTuple):
+    chosen: Array
+    free: Array
+    # For each need, how much is still missing, and how much more it can take.
+    missing: Array
+    room: Array
+    log_weights: Array
+
+    def take(self, rows: Array) -> "_Partial":
+        return _Partial(*(array[rows] for array in self))
+
+
+class Beam:
+    """`conflicts` may be those of a looser problem on the same placements, to share its cache."""
+
+    def __init__(self, tables: Tables, conflicts: Conflicts) -> None:
+        self._tables, self._conflicts = tables, conflicts
+        self._problem = problem = tables.problem
+        self._size = len(problem.ships) // 8 + 1
+        needs = [
+            (dict.fromkeys(members(conflicts.over[c]), 1), 1, 1) for c in bits(problem.required)
+        ]
+        self._first_tally = len(needs)
+        for tally in problem.tallies:
+            if all(0 < weight < _UNBOUNDED >> 10 for weight in tally.weights.values()):
+                high = _UNBOUNDED if tally.high is None else tally.high
+                needs.append((tally.weights, tally.low or 0, high))
+        self._kinds = sorted(
+            range(len(problem.counts)), key=lambda k: len(problem.circuit.of_kind[k])
+        )
+        self._first_kind = len(needs)
+        needs += [(dict.fromkeys(problem.domains[kind], 1), 0, 0) for kind in self._kinds]
+        self._weights = np.array([tables.weights(weights)[:-1] for weights, _, _ in needs]).T
+        self._sets = self._packed(self._weights.T > 0)
+        self._lows = np.array([low for _, low, _ in needs])
+        self._highs = np.array([high for _, _, high in needs])
+        self._exact = self._lows == self._highs
+
+    def _packed(self, flags: Array) -> Array:
+        padded = np.zeros((len(flags), self._size * 8), bool)
+        padded[:, : flags.shape[1]] = flags
+        return np.packbits(padded, axis=1, bitorder="little")
+
+    def _rows(self, indexes: Array, bitset_of: Callable[[int], int]) -> Array:
+        distinct, where = np.unique(indexes, return_inverse=True)
+        data = b"".join(bitset_of(i).to_bytes(self._size, "little") for i in distinct.tolist())
+        return np.frombuffer(data, np.uint8).reshape(-1, self._size)[where]
+
+    def _start(self, rng: np.random.Generator, width: int) -> _Partial:
+        counts = [self._problem.counts[kind] for kind in self._kinds]
+        ways = math.prod(most - fewest + 1 for fewest, most in counts)
+        if ways <= width:
+            fleets = np.array(list(product(*(range(low, high + 1) for low, high in counts))))
+        else:
+            fleets = np.array([rng.integers(low, high + 1, width) for low, high in counts]).T
+        count = len(fleets)
+        missing, room = np.tile(self._lows, (count, 1)), np.tile(self._highs, (count, 1))
+        missing[:, self._first_kind :] = room[:, self._first_kind :] = fleets
+        free = np.tile(np.bitwise_or.reduce(self._sets[self._first_kind :]), (count, 1))
+        for need in range(self._first_kind, len(self._sets)):
+            free[room[:, need] == 0] &= ~self._sets[need]
+        chosen = np.full((count, self._tables.slots), ABSENT, np.int32)
+        return _Partial(
+            chosen, free, missing, room, np.full(count, math.log(ways) - math.log(count))
+        )
+
+    def run(self, rng: np.random.Generator, width: int, budget: Budget) -> Weighted:
+        """Valid layouts with their weights. A layout may come several times, or none at all."""
+        width = max(2, min(width, (1 << 22) // self._size))
+        partial = self._start(rng, width)
+        finished = []
+        for depth in range(self._tables.slots + 1):
+            budget.check()
+            unmet = (partial.missing > 0).any(axis=1)
+            finished.append(Weighted(partial.chosen[~unmet], partial.log_weights[~unmet]))
+            partial = partial if unmet.all() else partial.take(np.flatnonzero(unmet))
+            if depth == self._tables.slots or not len(partial.chosen):
+                break
+            partial = self._grown(partial, depth, rng, width)
+        batch, log_weights = map(np.concatenate, zip(*finished, strict=True))
+        keep = np.flatnonzero(self._tables.tallied(batch))
+        tests = [general.holds for general in self._problem.generals]
+        keep = keep[self._tables.tested(batch[keep], tests, budget)]
+        return Weighted(batch[keep], log_weights[keep])
+
+    def _grown(
+        self, partial: _Partial, depth: int, rng: np.random.Generator, width: int
+    ) -> _Partial:
+        need = (partial.missing > 0).argmax(axis=1)
+        options = partial.free & self._sets[need]
+        running = np.bitwise_count(options).cumsum(axis=1, dtype=np.int32)
+        branches = running[:, -1]
+        log_weights = partial.log_weights
+        if branches.sum() <= width:
+            parent = np.repeat(np.arange(len(need)), branches)
+            nth = np.arange(len(parent)) - (branches.cumsum() - branches)[parent]
+            log_weights = log_weights[parent]
+        else:
+            heaviest = log_weights[branches > 0].max()
+            weights = np.exp(np.minimum(log_weights - heaviest, 0))
+            ends = (weights * branches).cumsum()
+            points = (np.arange(width) + rng.random(width)) * (ends[-1] / width)
+            parent = np.searchsorted(ends, np.minimum(points, np.nextafter(ends[-1], 0)), "right")
+            nth = (
+                ((ends[parent] - points) / weights[parent])
+                .astype(int)
+                .clip(0, branches[parent] - 1)
+            )
+            log_weights = np.full(width, heaviest + math.log(ends[-1] / width))
+        rows, need, running = np.arange(len(parent)), need[parent], running[parent]
+        byte = (running > nth[:, None]).argmax(axis=1)
+        found = options[parent, byte]
+        index = 8 * byte + _NTH_BIT[found, nth - running[rows, byte] + np.bitwise_count(found)]
+
+        chosen, free, missing, room, _ = partial.take(parent)
+        gains = self._weights[index]
+        # An exact need is met by any of its ships first, so each order gets its share. For a
+        # mere lower bound the ship chosen is the need's lowest, and the lower ones are barred.
+        exact = self._exact[need]
+        share = np.where(exact, gains[rows, need] / missing[rows, need], 1)
+        if not exact.all():
+            lower = self._rows(index[~exact], lambda i: (1 << i) - 1)
+            free[~exact] &= ~(self._sets[need[~exact]] & lower)
+        chosen[:, depth] = index
+        free &= self._rows(index, self._conflicts.compatible)
+        missing, room = missing - gains, room - gains
+        filled = (room == 0) & (gains > 0)
+        for full in np.flatnonzero(filled[:, self._first_tally :].any(axis=0)) + self._first_tally:
+            free[filled[:, full]] &= ~self._sets[full]
+        grown = _Partial(chosen, free, missing, room, log_weights + np.log(share))
+        fits = (room >= 0).all(axis=1)
+        return grown if fits.all() else grown.take(fits)

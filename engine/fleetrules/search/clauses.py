@@ -1,0 +1,169 @@
+"""clingo, through its backend: an atom for each placement and for each gate of the circuit.
+
+Gates follow from the placements, so a layout is exactly one model. A condition that has no
+form as clauses is tested on each model instead.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import clingo
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.circuit import FIRST_LEAF, TRUE
+from fleetrules.compile.conditions import Test
+from fleetrules.compile.problem import Choice, Problem
+from fleetrules.grid.geometry import bits
+
+# clingo's weights and their sums are 32-bit.
+_HEAVIEST = 1 << 30
+_POLL = 0.05
+
+
+def layouts(
+    problem: Problem,
+    budget: Budget,
+    steps: float = math.inf,
+    seed: int | None = None,
+    by_cells: bool = False,
+) -> Iterator[Choice]:
+    """Each layout once. Raises Exhausted after so many conflicts, or models turned down.
+
+    A seed varies which layouts come first. They are not uniform. With `by_cells`, layouts on
+    the same cells as an earlier one may be left out.
+    """
+    if problem.obstacle:
+        return
+    options = ["--models=0", "--warn=none", "--configuration=trendy", "--sat-prepro=0", "--eq=0"]
+    if steps < math.inf:
+        options.append(f"--solve-limit={int(steps)}")
+    if seed is not None:
+        options += [f"--seed={seed % (1 << 31)}", "--sign-def=rnd", "--rand-freq=0.05"]
+    control = clingo.Control(options)
+    with control.backend() as backend:
+        encoder = _Encoder(problem, backend, budget)
+        tests = encoder.encode()
+        # A model that a test turns down would hide the others on its cells.
+        projected = by_cells and not tests and encoder.project()
+    if projected:
+        control.configuration.solve.project = "project"  # type: ignore[union-attr]
+    # Leaving the block cancels the search; `interrupt()` would cancel the next one instead.
+    with control.solve(yield_=True, async_=True) as handle:
+        while True:
+            budget.check()
+            handle.resume()
+            while not handle.wait(_POLL):
+                budget.check()
+            model = handle.model()
+            if model is None:
+                break
+            choice = [int(symbol.name[1:]) for symbol in model.symbols(atoms=True)]
+            if not tests or all(test(problem.layout(choice)) for test in tests):
+                yield choice
+            elif (steps := steps - 1) < 0:
+                raise Exhausted("the solver ran out of steps")
+        if not handle.get().exhausted:
+            raise Exhausted("the solver ran out of steps")
+
+
+@lru_cache(maxsize=10_000)
+def _symbol(index: int) -> clingo.Symbol:
+    """Only placements have symbols, so a model lists just its ships."""
+    return clingo.Function(f"p{index}")
+
+
+class _Encoder:
+    def __init__(self, problem: Problem, backend: clingo.Backend, budget: Budget) -> None:
+        self._problem, self._backend, self._budget = problem, backend, budget
+        self._false = backend.add_atom()
+        self._atoms = {TRUE: -self._false}
+        for domain in problem.domains:
+            for index in domain:
+                self._atoms[index + FIRST_LEAF] = backend.add_atom(_symbol(index))
+            budget.check()
+
+    def encode(self) -> list[Test]:
+        problem, backend = self._problem, self._backend
+        for domain, (fewest, most) in zip(problem.domains, problem.counts, strict=True):
+            atoms = [self._atoms[index + FIRST_LEAF] for index in domain]
+            backend.add_rule(atoms, choice=True)
+            self._at_most(most, atoms)
+            self._at_most(len(atoms) - fewest, [-atom for atom in atoms])
+        for clique in self._cliques():
+            self._at_most(1, clique)
+        if problem.required:
+            occupied = problem.grounder.cover()
+            for cell in bits(problem.required):
+                self._demand(occupied.at(cell))
+        tests: list[Test] = []
+        for tally in problem.tallies:
+            if not self._demand(tally.literal):
+                tests.append(problem.tally_test(tally))
+        for condition in problem.tested:
+            literal = condition.clauses(self._budget)
+            if literal is None or not self._demand(literal):
+                tests.append(condition.holds)
+        return tests
+
+    def _at_most(self, bound: int, literals: Sequence[int]) -> None:
+        if bound < len(literals):
+            self._backend.add_weight_rule([], bound + 1, [(literal, 1) for literal in literals])
+
+    def _cliques(self) -> set[tuple[int, ...]]:
+        """Two ships are too near exactly when some small window holds a cell of each."""
+        problem, grid = self._problem, self._problem.compiled.grid
+        adjacency = problem.compiled.ruleset.adjacency
+        windows = [(1, 1)]
+        if problem.apart and adjacency.strictness:
+            windows = [(adjacency.gap + 1,) * 2] if adjacency.gap else [(1, 2), (2, 1)]
+        cliques: set[tuple[int, ...]] = set()
+        for height, width in windows:
+            height, width = min(height, grid.height), min(width, grid.width)
+            corners = grid.rectangle(0, 0, grid.height - height, grid.width - width)
+            inside = defaultdict(list)
+            for domain in problem.domains:
+                for index in domain:
+                    near = problem.ships[index].cells
+                    for _ in range(width - 1):
+                        near |= near >> 1 & grid.full
+                    for _ in range(height - 1):
+                        near |= near >> grid.stride
+                    atom = self._atoms[index + FIRST_LEAF]
+                    for corner in bits(near & corners):
+                        inside[corner].append(atom)
+                    self._budget.check()
+            cliques.update(map(tuple, inside.values()))
+        return cliques
+
+    def _literal(self, literal: int) -> int:
+        atom = self._atoms.get(abs(literal), self._false)
+        return atom if literal > 0 else -atom
+
+    def project(self) -> bool:
+        cells = list(self._problem.grounder.cover().maybe.values())
+        for literal in cells:
+            self._define(literal)
+        self._backend.add_project([abs(self._literal(literal)) for literal in cells])
+        return bool(cells)
+
+    def _demand(self, literal: int) -> bool:
+        defined = self._define(literal)
+        if defined:
+            self._backend.add_rule([], [-self._literal(literal)])
+        return defined
+
+    def _define(self, literal: int) -> bool:
+        """Give the literal's gates their atoms, unless their numbers are too large for clingo."""
+        gates, false = self._problem.circuit.gates, self._false
+        for number in self._problem.circuit.cone(literal, known=self._atoms):
+            inputs, bound = gates[number]
+            body = [(atom, w) for inner, w in inputs if (atom := self._literal(inner)) != false]
+            if bound > _HEAVIEST or sum(weight for _, weight in body) > _HEAVIEST:
+                return False
+            self._atoms[number] = self._backend.add_atom() if body else false
+            if body:
+                self._backend.add_weight_rule([self._atoms[number]], bound, body)
+            self._budget.check()
+        return True

@@ -1,0 +1,57 @@
+"""Sets of placements as integers, one bit each, and which placements go together."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import compress, count
+
+from fleetrules.compile.problem import Problem
+from fleetrules.grid.geometry import bits, union
+
+_DIGITS = bytes.maketrans(b"01", b"\0\1")
+_CACHED_BITS = 1 << 30
+
+
+def bitset(indexes: Iterable[int]) -> int:
+    found = list(indexes)
+    data = bytearray(max(found, default=0) // 8 + 1)
+    for index in found:
+        data[index >> 3] |= 1 << (index & 7)
+    return int.from_bytes(data, "little")
+
+
+def members(chosen: int) -> list[int]:
+    """The indexes in a set, highest first. Unlike `bits`, it is quick on dense sets."""
+    digits = bin(chosen)[2:].rstrip("0").encode().translate(_DIGITS)
+    return list(compress(count(chosen.bit_length() - 1, -1), digits))
+
+
+class Conflicts:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self.of_kind = [bitset(domain) for domain in problem.domains]
+        self.everything = union(self.of_kind)
+        over = defaultdict(list)
+        for domain in problem.domains:
+            for index in domain:
+                for cell in problem.ships[index].positions:
+                    over[cell].append(index)
+        self.over = defaultdict(int, {cell: bitset(indexes) for cell, indexes in over.items()})
+        self.compatible = lru_cache(_CACHED_BITS // (len(problem.ships) + 1))(self._compatible)
+
+    def _compatible(self, index: int) -> int:
+        """The placements that overlap, adjacency and rules on pairs allow beside this one."""
+        problem, ships = self._problem, self._problem.ships
+        ship = ships[index]
+        free = self.everything & ~union(map(self.over.__getitem__, bits(problem.reach(index))))
+        for pair in problem.pairs:
+            if ship.kind in pair.kinds:
+                others = members(free & union(self.of_kind[kind] for kind in pair.kinds))
+                free ^= bitset(
+                    other
+                    for other in others
+                    if not pair.holds(
+                        (ship, ships[other]) if index < other else (ships[other], ship)
+                    )
+                )
+        return free

@@ -1,0 +1,166 @@
+"""Counts and heat maps: exact by the sweep or by listing, or else an estimate that says so."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.conditions import Test
+from fleetrules.compile.problem import Choice, Problem
+from fleetrules.errors import Undecided
+from fleetrules.search import portfolio
+from fleetrules.search.arrays import Array, Tables, below
+from fleetrules.search.beam import Beam, Weighted
+from fleetrules.search.conflicts import Conflicts
+from fleetrules.search.frontier import Frontier
+from fleetrules.search.intervals import wilson
+from fleetrules.search.rejection import Rejection
+
+_ENOUGH_HITS, _FEWEST_HITS = 40_000, 50
+_LISTED_PER_SECOND = 400_000
+_BEAM_RUNS = 40
+# Student's t at 97.5%, for the fewest runs that an estimate may rest on.
+_FEWEST_RUNS, _T = 12, 2.201
+
+
+class Census(NamedTuple):
+    """`low` and `high` are None when it is exact. `uses` are the layouts with each placement."""
+
+    total: int
+    uses: list[int]
+    low: int | None = None
+    high: int | None = None
+
+
+def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
+    """Without `with_uses`, the uses may be left empty."""
+    if problem.obstacle:
+        return Census(0, [0] * len(problem.ships))
+    tables = Tables(problem)
+    if len(problem.tallies) > 12:
+        # So many tallies, as with a puzzle's totals, swamp the sweep but leave few layouts.
+        with contextlib.suppress(Undecided):
+            return _listed(
+                tables, portfolio.by_clauses(problem, budget.share(0.3, 10), 100_000), 50_000
+            )
+    frontier: Frontier | None = None
+    with contextlib.suppress(Undecided):
+        frontier = _swept(problem, budget, with_uses)
+        total = frontier.total
+        if not frontier.residual or not total:
+            return Census(total, frontier.uses() if with_uses else [])
+        if total <= 50_000:
+            batch = frontier.unrank(np.arange(total, dtype=np.uint64))
+            batch = batch[tables.tested(batch, frontier.residual, budget.share(0.7))]
+            return Census(len(batch), tables.uses(batch).tolist())
+    if frontier and not frontier.residual:
+        frontier = None
+    return _beyond_the_sweep(tables, frontier, budget)
+
+
+def _swept(problem: Problem, budget: Budget, with_uses: bool) -> Frontier:
+    # Rules that it cannot carry make the sweep only a help, so then it gets little time.
+    frontier = Frontier(problem, budget.share(0.9), keep=with_uses)
+    if frontier.residual:
+        frontier = Frontier(problem, budget, keep=True)
+        frontier.run(min(40e6, budget.left * 4e6))
+    else:
+        frontier.run()
+    return frontier
+
+
+def _listed(tables: Tables, layouts: Iterator[Choice], most: float = math.inf) -> Census:
+    count, uses = 0, np.zeros(len(tables.problem.ships), np.int64)
+    while choices := list(islice(layouts, 5_000)):
+        count += len(choices)
+        uses += tables.uses(tables.batch(choices))
+        if count > most:
+            raise Exhausted("there are too many layouts to list")
+    return Census(count, uses.tolist())
+
+
+def _beyond_the_sweep(tables: Tables, frontier: Frontier | None, budget: Budget) -> Census:
+    problem, rng = tables.problem, np.random.default_rng(0)
+    if frontier:
+        total, unrank = frontier.total, frontier.unrank
+        draws, tests = Fraction(total), frontier.residual
+        largest = 20_000
+
+        def draw(trials: int) -> Array:
+            return unrank(below(rng, total, trials))
+
+    else:
+        rejection = Rejection(tables)
+        draws, tests = (
+            Fraction(rejection.draws),
+            [c.holds for c in problem.tested],
+        )
+        largest = max(256, (1 << 17) // rejection.words)
+
+        def draw(trials: int) -> Array:
+            return rejection.attempt(rng, trials)
+
+    estimate = _by_sampling(tables, draw, draws, tests, largest, budget.share(0.3, 2))
+    estimate = estimate or _by_beam(tables, rng, budget.share(0.5, 10))
+    if estimate is None:
+        return _listed(tables, portfolio.every(problem, budget))
+    if estimate.total <= _LISTED_PER_SECOND * min(budget.left, 600):
+        with contextlib.suppress(Undecided):
+            return _listed(tables, portfolio.every(problem, budget.share(0.95)))
+    return estimate
+
+
+def _by_sampling(
+    tables: Tables,
+    draw: Callable[[int], Array],
+    draws: Fraction,
+    tests: list[Test],
+    largest: int,
+    budget: Budget,
+) -> Census | None:
+    """The share of uniform draws that are valid, with its Wilson interval."""
+    hits, trials, size = 0, 0, 256
+    uses = np.zeros(len(tables.problem.ships), np.int64)
+    with contextlib.suppress(Undecided):
+        while hits < _ENOUGH_HITS and not (trials > 2_000 * largest and hits < _FEWEST_HITS):
+            budget.check()
+            batch = draw(size)
+            slow = tests and len(batch) > 1_000
+            batch = batch[tables.tested(batch, tests, budget)]
+            hits, trials, uses = hits + len(batch), trials + size, uses + tables.uses(batch)
+            size = size if slow else min(size * 2, largest)
+    if hits < _FEWEST_HITS:
+        return None
+    each = draws / trials
+    low, high = (draws * Fraction(share) for share in wilson(hits, trials))
+    scaled = [round(each * count) for count in uses.tolist()]
+    return Census(round(each * hits), scaled, math.floor(low), math.ceil(high))
+
+
+def _by_beam(tables: Tables, rng: np.random.Generator, budget: Budget) -> Census | None:
+    """The mean of independent unbiased estimates, if they agree well enough to bound it."""
+    runs: list[Weighted] = []
+    with contextlib.suppress(Undecided):
+        budget.check()
+        beam = Beam(tables, Conflicts(tables.problem))
+        while len(runs) < _BEAM_RUNS:
+            runs.append(beam.run(rng, 1_000, budget))
+    found = [run for run in runs if len(run.batch)]
+    if len(found) < _FEWEST_RUNS:
+        return None
+    top = max(run.log_weights.max() for run in found)
+    totals = np.array([np.exp(run.log_weights - top).sum() for run in runs])
+    mean, spread = totals.mean(), _T * totals.std(ddof=1) / math.sqrt(len(runs))
+    if spread > mean / 2:
+        return None
+    uses = np.sum([tables.uses(run.batch, np.exp(run.log_weights - top)) for run in found], axis=0)
+    twos = int(top / math.log(2))
+    scale = Fraction(math.exp(top - twos * math.log(2))) * Fraction(2) ** twos
+    low, count, high = (scale * Fraction(mean + side * spread) for side in (-1, 0, 1))
+    scaled = [round(scale * Fraction(used) / len(runs)) for used in uses.tolist()]
+    return Census(round(count), scaled, math.floor(low), math.ceil(high))

@@ -1,0 +1,279 @@
+"""The frontier DP: exact counts, and from them uniform samples and heat maps.
+
+At each cell a state either skips the cell or places a ship whose first cell it is. A layer is
+the sorted states with the number of ways to reach each. Counts are 64-bit while they fit, and
+Python integers from then on.
+"""
+
+import time
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.problem import ABSENT, Problem
+from fleetrules.search.arrays import Array
+from fleetrules.search.states import Packing, Step
+
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+_KEPT_BYTES = 440 << 20
+
+
+class States(NamedTuple):
+    keys: list[Array]
+    counts: Array
+    # For each state, the first of the edges that lead to it.
+    entries: Array
+
+
+class Layer(NamedTuple):
+    """The edges of one cell, in the order of the states that they lead to."""
+
+    ways: Array
+    # 0 for a skip, else 1 more than the index into `placements`.
+    moves: Array
+    # The first edge of the layer before into this edge's source.
+    back: Array
+    # Packed bits: whether an edge is the first into its state.
+    firsts: Array
+    placements: Array
+
+
+def _edges(states: States, step: Step, window: list[int]) -> tuple[list[Array], Array, Array]:
+    """The key that each edge leads to, its source and its move."""
+    keys = states.keys
+    # Adding the window to itself shifts it, and leaves the counters where they are.
+    moved = [key + (key & mask) for key, mask in zip(keys, window, strict=True)]
+    for word in range(1, len(keys)):
+        if window[word]:
+            moved[word - 1] |= keys[word] >> 63
+    blocked = keys[0].view(np.int64) < 0
+    free = np.flatnonzero(~blocked)
+    open_keys = [key[: len(free)] if len(keys) == 1 else key[free] for key in moved]
+    picked = []
+    for test in step.test.T:
+        clash = open_keys[0] & test[0]
+        for word in range(1, len(keys)):
+            clash |= open_keys[word] & test[word]
+        picked.append(np.flatnonzero(clash == 0))
+    kind: Any = np.uint8 if len(picked) < 255 else np.uint32
+    sizes = [len(found) for found in picked]
+    move = np.repeat(np.arange(len(picked), dtype=kind), sizes)
+    source = np.concatenate([free[:0], *picked])
+    placed = [
+        (key.take(source) | np.repeat(block, sizes)) + np.repeat(add, sizes)
+        for key, block, add in zip(open_keys, step.block, step.add, strict=True)
+    ]
+    if len(keys) > 1:
+        source = free[source]
+    for counter, weights in step.tallies:
+        before = counter.read(placed)
+        after = before + weights[move]
+        if counter.saturates:
+            after = np.minimum(after, counter.top)
+        placed[counter.word] += (after - before).view(np.uint64) << counter.shift
+        if not counter.saturates:
+            keep = np.flatnonzero(after <= counter.top)
+            placed, source, move = [key[keep] for key in placed], source[keep], move[keep]
+
+    skipped = np.flatnonzero(blocked) if step.required else np.arange(len(blocked))
+    if step.required:
+        moved = [key[skipped] for key in moved]
+    keys = [np.concatenate(parts) for parts in zip(moved, placed, strict=True)]
+    source = np.concatenate([skipped, source])
+    move = np.concatenate([np.zeros(len(skipped), kind), move + kind(1)])
+    for counter in step.closing:
+        assert counter.final
+        value = counter.read(keys)
+        keep = np.flatnonzero((value >= counter.final[0]) & (value <= counter.final[1]))
+        keys, source, move = [key[keep] for key in keys], source[keep], move[keep]
+        keys[counter.word] &= ~np.uint64(counter.mask << counter.shift)
+    return keys, source, move
+
+
+def _summed(ways: Array, entries: Array) -> Array:
+    """The sums of the runs that start at the entries, widened if 64 bits might not hold them."""
+    if not len(ways):
+        return ways
+    if ways.dtype != object and int(ways.max()) * len(ways) >= 1 << 64:
+        rough = np.add.reduceat(ways.astype(np.float64), entries)
+        ways = ways.astype(object) if rough.max() > 1.8e19 else ways
+    if ways.dtype == object:
+        return np.add.reduceat(ways, entries)
+    # A running total may wrap round; the differences that fit in 64 bits are still right.
+    running = np.cumsum(ways)
+    ends = np.append(running.take(entries[1:] - 1), running[-1:])
+    ends[1:] -= ends[:-1].copy()
+    return ends
+
+
+class Frontier:
+    """A sweep that can be advanced a cell at a time.
+
+    With `keep`, it can be walked back afterwards. Layers are kept while they fit; earlier ones
+    are then made again from checkpoints.
+    """
+
+    def __init__(self, problem: Problem, budget: Budget, keep: bool = False) -> None:
+        self._problem, self._budget, self._keep = problem, budget, keep
+        self._packing = Packing(problem)
+        self.residual = self._packing.residual
+        self.length = self._packing.length
+        self.position = 0
+        self.edges = 0
+        self._states = States(self._packing.start(), np.ones(1, np.uint64), np.zeros(1, np.intp))
+        self._checkpoints = [(0, self._states)]
+        self._layers: list[Layer] = []
+        self._kept_bytes = self._checkpoint_bytes = 0
+
+    @property
+    def done(self) -> bool:
+        return self.position == self.length or not len(self._states.counts)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether a walk back needs no layer made again."""
+        return len(self._checkpoints) == 1
+
+    def _sweep(self, t: int, states: States) -> tuple[States, Layer | None]:
+        self._budget.check()
+        step = self._packing.step(t)
+        wide = states.counts.dtype == object
+        each = 2 * (56 + 32 * len(states.keys) + 48 * wide) + 2 * len(step.placements)
+        held = self._kept_bytes + self._checkpoint_bytes
+        if held + len(states.counts) * each > self._budget.memory:
+            raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
+        keys, source, move = _edges(states, step, self._packing.window)
+        if len(keys) == 1:
+            # The edges come as a few sorted runs, which the stable sort merely merges.
+            order = keys[0].argsort(kind="stable")
+        else:
+            # Should two keys share a hash, a state may stay in two parts. No count changes.
+            mixed = keys[0]
+            for key in keys[1:]:
+                mixed = (mixed ^ mixed >> 29) * _MIX + key
+            order = mixed.argsort()
+        keys, source = [key.take(order) for key in keys], source.take(order)
+        firsts = np.ones(len(order), bool)
+        np.not_equal(keys[0][1:], keys[0][:-1], out=firsts[1:])
+        for key in keys[1:]:
+            firsts[1:] |= key[1:] != key[:-1]
+        entries, ways = np.flatnonzero(firsts), states.counts.take(source)
+        after = States([key.take(entries) for key in keys], _summed(ways, entries), entries)
+        self.edges = len(order)
+        if not self._keep:
+            return after, None
+        back = states.entries.astype(np.int32).take(source)
+        placements = np.array([ABSENT, *step.placements], np.int32)
+        return after, Layer(ways, move.take(order), back, np.packbits(firsts), placements)
+
+    def advance(self) -> None:
+        if self._kept_bytes > min(_KEPT_BYTES, self._budget.memory // 4) // (2 - self.is_whole):
+            states = self._states
+            self._checkpoints.append((self.position, states))
+            self._checkpoint_bytes += len(states.counts) * 8 * (len(states.keys) + 2)
+            self._layers, self._kept_bytes = [], 0
+        self._states, layer = self._sweep(self.position, self._states)
+        self.position += 1
+        if layer:
+            self._layers.append(layer)
+            self._kept_bytes += len(layer.ways) * (53 if layer.ways.dtype == object else 13)
+        self._budget.report(self.position / self.length)
+
+    def run(self, edges: float = float("inf")) -> int:
+        """Finish the sweep and give the total. Gives up early if that is plainly out of reach."""
+        while not self.done:
+            began = time.monotonic()
+            self.advance()
+            edges -= self.edges
+            # Layers shrink towards the end, so only part of the cells left are counted.
+            ahead = (self.length - self.position) * 0.4
+            slow = self.edges > 100_000 and (time.monotonic() - began) * ahead > self._budget.left
+            if slow or self.edges * ahead > edges:
+                raise Exhausted("the exact count would take too long")
+        return self.total
+
+    def _finals(self) -> Array:
+        if self.position < self.length:
+            return np.zeros(0, np.intp)
+        return np.flatnonzero(self._packing.accepted(self._states.keys))
+
+    @property
+    def total(self) -> int:
+        """The layouts that meet everything but the residual tests."""
+        return sum(self._states.counts[self._finals()].tolist())
+
+    def _layers_back(self) -> Iterator[Layer]:
+        end = self.length
+        for start, states in reversed(self._checkpoints):
+            layers = self._layers
+            if not self.is_whole:
+                self._layers, self._kept_bytes = [], 0
+            for t in range(start, end) if not layers else ():
+                states, layer = self._sweep(t, states)
+                assert layer
+                layers.append(layer)
+            if self.is_whole:
+                yield from reversed(layers)
+            while layers and not self.is_whole:
+                yield layers.pop()
+            end = start
+
+    def unrank(self, ranks: Array) -> Array:
+        """The layouts with these numbers below the total, as a batch."""
+        finals = self._finals()
+        counts = self._states.counts[finals].astype(ranks.dtype)
+        ends = np.cumsum(counts)
+        final = np.searchsorted(ends, ranks, "right")
+        ranks = ranks - (ends - counts)[final]
+        edge = self._states.entries[finals][final]
+        slots = sum(most for _, most in self._problem.counts)
+        batch = np.full(len(ranks) * slots, ABSENT, np.int32)
+        fill = np.arange(len(ranks)) * slots
+        for layer in self._layers_back():
+            self._budget.check()
+            # A rank is below its state's count, so it falls to one of the state's edges.
+            ways = layer.ways.take(edge)
+            ranks = ranks.astype(ways.dtype) if ways.dtype == object else ranks
+            late = np.flatnonzero(ranks >= ways)
+            rest, at = ranks.take(late) - ways.take(late), edge.take(late) + 1
+            while len(late):
+                ranks[late], edge[late] = rest, at
+                ways = layer.ways.take(at)
+                on = np.flatnonzero(rest >= ways)
+                late, rest, at = late.take(on), rest.take(on) - ways.take(on), at.take(on) + 1
+            if ranks.dtype != layer.ways.dtype:
+                ranks = ranks.astype(layer.ways.dtype)
+            moves = layer.moves.take(edge)
+            placing = np.flatnonzero(moves.astype(bool))
+            spots = fill.take(placing)
+            batch[spots] = layer.placements.take(moves.take(placing))
+            fill[placing] = spots + 1
+            edge = layer.back.take(edge).astype(np.intp)
+        return batch.reshape(len(ranks), slots)
+
+    def uses(self) -> list[int]:
+        """For each placement, the layouts that use it."""
+        # No state on a way to the end has more ways on, or more layouts, than the total.
+        dtype = np.uint64 if self.total < 1 << 64 else object
+        uses = [0] * len(self._problem.ships)
+        targets = self._states.entries[self._finals()]
+        ways_on = np.ones(len(targets), dtype)
+        for layer in self._layers_back() if len(targets) else ():
+            self._budget.check()
+            firsts = np.unpackbits(layer.firsts, count=len(layer.ways)).view(bool)
+            by_edge = np.zeros(len(layer.ways), dtype)
+            np.add.at(by_edge, targets, ways_on)
+            onward = by_edge[firsts].take(np.cumsum(firsts) - 1)
+            live = np.flatnonzero(onward)
+            targets, ways_on, moves = (
+                layer.back.take(live),
+                onward.take(live),
+                layer.moves.take(live),
+            )
+            through = np.zeros(len(layer.placements), dtype)
+            np.add.at(through, moves, ways_on * layer.ways.take(live).astype(dtype))
+            for index, count in zip(layer.placements[1:], through[1:].tolist(), strict=True):
+                uses[index] = count
+        return uses

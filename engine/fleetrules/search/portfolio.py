@@ -1,0 +1,120 @@
+"""Finding layouts with whichever engine suits, so that callers pick none."""
+
+import contextlib
+import math
+import random
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.problem import Choice, Problem
+from fleetrules.errors import Impossible, Undecided
+
+if TYPE_CHECKING:
+    from fleetrules.search.backtracking import Backtracking
+
+# The first tries are bounded in steps, not seconds, so the same question gets the same answer.
+_STEPS, _CONFLICTS, _EDGES = 3_000, 3_000, 25_000_000
+_DRY_STEPS = 30_000
+
+
+def no_layout(problem: Problem) -> Impossible:
+    reason = problem.obstacle or "no layout meets the rules"
+    return Impossible(f"{problem.compiled.ruleset.name} is impossible: {reason}")
+
+
+def _backtracking(problem: Problem, budget: Budget) -> "Backtracking":
+    from fleetrules.search.backtracking import Backtracking
+
+    return Backtracking(problem, budget)
+
+
+def by_clauses(
+    problem: Problem, budget: Budget, steps: float = math.inf, seed: int | None = None
+) -> Iterator[Choice]:
+    from fleetrules.search import clauses
+
+    return clauses.layouts(problem, budget, steps, seed)
+
+
+def _by_frontier(problem: Problem, budget: Budget, edges: float) -> Choice | None:
+    """Tight packings, which defeat both solvers, leave the sweep few states."""
+    import numpy as np
+
+    from fleetrules.search.arrays import Tables
+    from fleetrules.search.frontier import Frontier
+
+    frontier = Frontier(problem, budget, keep=True)
+    total = frontier.run(edges)
+    if not total:
+        return None
+    tried = min(total, 20_000 if frontier.residual else 1)
+    ranks = [total * number // tried for number in range(tried)]
+    batch = frontier.unrank(np.array(ranks, np.uint64 if total < 1 << 64 else object))
+    valid = batch[Tables(problem).tested(batch, frontier.residual, budget)].tolist()
+    if not valid and tried < total:
+        raise Exhausted("the sweep cannot carry every rule")
+    choice: Choice | None = valid[0] if valid else None
+    return choice
+
+
+def find(problem: Problem, budget: Budget, backtrack: bool = True) -> Choice | None:
+    """A layout, or None if there is none. Raises Undecided if the time runs out."""
+    if problem.obstacle:
+        return None
+    tries: list[Callable[[], Choice | None]] = [
+        lambda: next(_backtracking(problem, budget.share(0.3, 3)).layouts(_STEPS), None),
+        lambda: next(by_clauses(problem, budget.share(0.8), _CONFLICTS), None),
+        lambda: _by_frontier(problem, budget.share(0.5), _EDGES),
+        lambda: next(by_clauses(problem, budget.share(0.3, 10)), None),
+        lambda: _by_frontier(problem, budget.share(0.7), math.inf),
+    ]
+    for attempt in tries[not backtrack :]:
+        with contextlib.suppress(Undecided):
+            return attempt()
+        budget.check()
+    return next(by_clauses(problem, budget), None)
+
+
+def every(problem: Problem, budget: Budget) -> Iterator[Choice]:
+    """Each layout once, by backtracking unless that cannot even find the first."""
+    return chain.from_iterable(_streams(problem, budget))
+
+
+def _streams(problem: Problem, budget: Budget) -> Iterator[Iterator[Choice]]:
+    search = _backtracking(problem, budget)
+    # Backtracking is fast where layouts are dense, and a first one soon is the sign of that.
+    layouts = search.layouts(_STEPS if len(problem.tallies) > 12 else _DRY_STEPS)
+    try:
+        first = next(layouts, None)
+    except Exhausted:
+        if find(problem, budget, backtrack=False) is not None:
+            yield by_clauses(problem, budget)
+        return
+    if first is not None:
+        search.steps = math.inf
+        yield chain([first], layouts)
+
+
+def varied(problem: Problem, rng: random.Random, budget: Budget) -> Iterator[Choice]:
+    """Layouts without end, from the solvers with their choices shuffled. Not uniform."""
+    search = _backtracking(problem, budget)
+    # Turns to the clause solver once backtracking has failed more often than not.
+    credit, known = 3, None
+    while True:
+        choice = None
+        if credit > 0:
+            with contextlib.suppress(Exhausted):
+                choice = next(search.layouts(1_000, rng), None)
+            credit = min(credit + 1, 10) if choice is not None else credit - 1
+        else:
+            if known is None and (known := find(problem, budget)) is None:
+                raise no_layout(problem)
+            try:
+                choice = next(by_clauses(problem, budget, 50_000, rng.getrandbits(31)))
+            except Exhausted:
+                choice = known
+        budget.check()
+        if choice is not None:
+            yield choice

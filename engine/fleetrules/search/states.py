@@ -1,0 +1,237 @@
+"""How the frontier sweep packs a state into 64-bit words, and what each placement does to it.
+
+The cells are swept along the board's shorter side. A state is a window of the cells ahead, with
+a bit set where an earlier ship blocks the cell, and then a field for each counter: the ships of
+each kind, each tally, and the sums that general formulas read. The cell under the sweep is the
+top bit of the first word. A state takes as many words as it needs.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from fleetrules.compile.circuit import Linear, extremes
+from fleetrules.compile.conditions import General, Test
+from fleetrules.compile.problem import Problem
+from fleetrules.grid.geometry import bits, lowest, mask_of
+from fleetrules.search.arrays import Array
+
+_WIDEST_FIELD = 60
+# General formulas keep their sums to the end of the sweep, which multiplies the states.
+_FORMULA_BITS = 16
+
+
+@dataclass
+class Counter:
+    """A field that holds `start` plus a sum of weights, and never more than `top`."""
+
+    weights: dict[int, int]
+    start: int
+    top: int
+    # The range that the field must end in. None: a formula reads it when the sweep is over.
+    final: tuple[int, int] | None
+    # What passing `top` means: the state stays at the top, or else it is dropped.
+    saturates: bool = False
+    # A kind's field sets its own top bit when the kind is full, so one test covers both.
+    guarded: bool = False
+    word: int = 0
+    shift: int = 0
+
+    @property
+    def mask(self) -> int:
+        return (1 << self.top.bit_length()) - 1
+
+    def read(self, keys: list[Array]) -> Array:
+        return (keys[self.word] >> self.shift & self.mask).view(np.int64)
+
+
+class FormulaGate(NamedTuple):
+    number: int
+    counter: Counter | None
+    gates: Linear
+    bound: int
+
+
+class Step(NamedTuple):
+    """The placements whose first cell is one cell. The arrays have a row for each word."""
+
+    placements: list[int]
+    test: Array
+    block: Array
+    add: Array
+    tallies: list[tuple[Counter, Array]]
+    closing: list[Counter]
+    required: bool
+
+
+class Packing:
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self._allowed = [index for domain in problem.domains for index in domain]
+        self.counters: list[Counter] = []
+        self.formulas: list[tuple[int, list[FormulaGate]]] = []
+        # What the sweep cannot carry.
+        self.residual: list[Test] = [pair.holds for pair in problem.pairs]
+        self._count_kinds()
+        self._count_tallies()
+        self._shared: dict[frozenset[tuple[int, int]], Counter] = {}
+        for general in problem.generals:
+            if not self._carry(general):
+                self.residual.append(general.holds)
+        self.counters += self._shared.values()
+        self._lay_out()
+
+    def _count_kinds(self) -> None:
+        for domain, (fewest, most) in zip(self._problem.domains, self._problem.counts, strict=True):
+            if most:
+                full = 1 << (most - 1).bit_length()
+                final = (full - most + fewest, full)
+                weights = dict.fromkeys(domain, 1)
+                self.counters.append(Counter(weights, full - most, full, final, guarded=True))
+
+    def _range(self, weights: dict[int, int]) -> tuple[int, int]:
+        """Of the sum at any point of the sweep."""
+        bounds = self._problem.circuit.weight_bounds
+        return (
+            bounds({index: weight for index, weight in weights.items() if weight < 0})[0],
+            bounds({index: weight for index, weight in weights.items() if weight > 0})[1],
+        )
+
+    def _count_tallies(self) -> None:
+        for tally in self._problem.tallies:
+            least, most = self._range(tally.weights)
+            low = least if tally.low is None else tally.low
+            high = most if tally.high is None else tally.high
+            saturates = least == 0 and tally.high is None
+            top = most - least if least else low if saturates else high
+            if max(most - least, top).bit_length() > _WIDEST_FIELD:
+                self.residual.append(self._problem.tally_test(tally))
+            else:
+                final = (low - least, high - least)
+                self.counters.append(Counter(tally.weights, -least, top, final, saturates))
+
+    def _carry(self, general: General) -> bool:
+        if general.literal is None:
+            return False
+        circuit, allowed = self._problem.circuit, set(self._allowed)
+        shared, gates = dict(self._shared), []
+        tops: dict[frozenset[tuple[int, int]], int] = {}
+        for number in sorted({abs(general.literal), *circuit.cone(general.literal, circuit.sums)}):
+            inputs, bound = circuit.gates.get(number) or (((number, 1),), 1)
+            weights, constant, inner = circuit.split(inputs)
+            weights = {index: weight for index, weight in weights.items() if index in allowed}
+            counter = None
+            if weights:
+                least, most = self._range(weights)
+                key = frozenset(weights.items())
+                counter = shared.setdefault(key, Counter(weights, -least, 0, None, True))
+                enough = max(1, bound - constant - extremes(inner)[0])
+                top = most - least if least else min(most, enough)
+                tops[key] = max(top, tops.get(key, counter.top))
+                if sum(tops.get(k, c.top).bit_length() for k, c in shared.items()) > _FORMULA_BITS:
+                    return False
+            if max(abs(bound), *map(abs, extremes(dict(inputs)))) >> _WIDEST_FIELD:
+                return False
+            gates.append(FormulaGate(number, counter, inner, bound - constant))
+        for key, top in tops.items():
+            shared[key].top = top
+        self._shared = shared
+        self.formulas.append((general.literal, gates))
+        return True
+
+    def _lay_out(self) -> None:
+        problem, grid = self._problem, self._problem.compiled.grid
+        order = sorted(grid.cells, key=lambda c: c % grid.stride if grid.width > grid.height else 0)
+        position = {cell: t for t, cell in enumerate(order)}
+        self.length = len(order)
+
+        def swept(place: int) -> int:
+            return mask_of(map(position.__getitem__, bits(place)))
+
+        self._required = swept(problem.required)
+        starting: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for index in self._allowed:
+            cells = swept(problem.ships[index].cells)
+            starting[lowest(cells)].append((index, cells))
+        # A blocked cell that no later placement could use would only tell equal states apart.
+        self._moves: dict[int, list[tuple[int, int, int]]] = {}
+        later, window = self._required, 1
+        for t in reversed(range(self.length)):
+            moves = [
+                (i, c >> t + 1, (swept(problem.reach(i)) & later) >> t + 1) for i, c in starting[t]
+            ]
+            self._moves[t] = moves
+            window = max([window, *((cells | reach).bit_length() for _, cells, reach in moves)])
+            for _, cells in starting[t]:
+                later |= cells
+
+        self.window = [
+            ((1 << min(64, left)) - 1) << max(0, 64 - left) for left in range(window, 0, -64)
+        ]
+        room, used = -window % 64, 0
+        for counter in self.counters:
+            size = counter.top.bit_length()
+            if used + size > room:
+                self.window.append(0)
+                room, used = 64, 0
+            counter.word, counter.shift = len(self.window) - 1, used if size else 0
+            used += size
+        first_cell = {index: t for t, moves in starting.items() for index, _ in moves}
+        self._closing: dict[int, list[Counter]] = defaultdict(list)
+        for counter in self.counters:
+            if counter.final:
+                self._closing[max(map(first_cell.__getitem__, counter.weights), default=0)].append(
+                    counter
+                )
+
+    def start(self) -> list[Array]:
+        values = [0] * len(self.window)
+        for counter in self.counters:
+            values[counter.word] |= counter.start << counter.shift
+        return [np.array([value], np.uint64) for value in values]
+
+    def _words(self, ahead: int) -> list[int]:
+        """Cells counted from the next one, as the bits of a state that has moved on to it."""
+        size = 64 * len(self.window)
+        top_first = int(f"{ahead:0{size}b}"[::-1], 2)
+        return [top_first >> shift & (1 << 64) - 1 for shift in range(size - 64, -1, -64)]
+
+    def step(self, t: int) -> Step:
+        moves = self._moves[t]
+        placements = [index for index, _, _ in moves]
+        test = [self._words(cells) for _, cells, _ in moves]
+        block = [self._words(reach) for _, _, reach in moves]
+        add = [[0] * len(self.window) for _ in moves]
+        tallies = []
+        for counter in self.counters:
+            weights = [counter.weights.get(index, 0) for index in placements]
+            if counter.guarded:
+                for move, weight in enumerate(weights):
+                    test[move][counter.word] |= weight * counter.top << counter.shift
+                    add[move][counter.word] |= weight << counter.shift
+            elif any(weights):
+                tallies.append((counter, np.array(weights, np.int64)))
+        tables = (
+            np.array(x, np.uint64).reshape(len(moves), len(self.window)).T
+            for x in (test, block, add)
+        )
+        test_words, block_words, add_words = tables
+        required = bool(self._required >> t & 1)
+        return Step(
+            placements, test_words, block_words, add_words, tallies, self._closing[t], required
+        )
+
+    def accepted(self, keys: list[Array]) -> Array:
+        """Which final states meet the general formulas."""
+        keep = np.ones(len(keys[0]), bool)
+        for literal, gates in self.formulas:
+            values: dict[int, Array] = {}
+            for number, counter, inner, bound in gates:
+                total = counter.read(keys) - counter.start if counter else np.zeros(len(keep), int)
+                for gate, weight in inner.items():
+                    total = total + weight * values[gate]
+                values[number] = total >= bound
+            keep &= values[abs(literal)] == (literal > 0)
+        return keep
