@@ -1,0 +1,1 @@
+"""Questions about rulesets, answered with the engines."""

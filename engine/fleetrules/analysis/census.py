@@ -1,0 +1,72 @@
+"""Counts and heat maps as users get them."""
+
+from typing import Any
+
+from pydantic import PrivateAttr, computed_field
+
+from fleetrules.budget import Budget
+from fleetrules.check.report import Result
+from fleetrules.compile.problem import Problem
+from fleetrules.grid import svg
+from fleetrules.grid.labels import Labels
+
+
+def _rounded(number: int) -> str:
+    """An estimate, without digits that it cannot vouch for."""
+    digits = str(number)
+    return f"{number:,}" if len(digits) < 5 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+
+
+class Count(Result):
+    """How many layouts there are. An estimate has a 95% interval from `low` to `high`."""
+
+    count: int
+    exact: bool
+    low: int | None = None
+    high: int | None = None
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def digits(self) -> dict[str, Any]:
+        """The numbers again as strings, for JSON readers that round large ones."""
+
+        def spelt(value: Any) -> Any:
+            return list(map(spelt, value)) if isinstance(value, list) else str(value)
+
+        return {k: spelt(value) for k, value in self if k != "exact" and value is not None}
+
+    def __str__(self) -> str:
+        if self.low is None or self.high is None:
+            return str(self.count)
+        interval = f"{_rounded(self.low)} to {_rounded(self.high)}"
+        return f"about {_rounded(self.count)} (an estimate; 95% interval {interval})"
+
+
+class Heatmap(Count):
+    """For each cell, row by row from the top, the layouts that have a ship there."""
+
+    cells: list[list[int]]
+    _labels: Labels = PrivateAttr()
+
+    def to_svg(self) -> str:
+        count = f"{self.count:,}" if self.exact else str(self)
+        caption = f"Share of layouts with a ship on the cell. Layouts: {count}"
+        return svg.heatmap(self._labels, self.cells, self.count, caption)
+
+
+def count(problem: Problem, budget: Budget) -> Count:
+    from fleetrules.search.counting import census
+
+    found = census(problem, budget, with_uses=False)
+    return Count(count=found.total, exact=found.low is None, low=found.low, high=found.high)
+
+
+def heatmap(problem: Problem, budget: Budget) -> Heatmap:
+    from fleetrules.search.arrays import Tables
+    from fleetrules.search.counting import census
+
+    total, uses, low, high = census(problem, budget, with_uses=True)
+    cells = Tables(problem).heat(uses)
+    result = Heatmap(count=total, exact=low is None, low=low, high=high, cells=cells)
+    result._labels = problem.compiled.labels
+    return result

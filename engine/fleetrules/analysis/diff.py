@@ -1,0 +1,84 @@
+"""Two rulesets compared by the boards that they accept."""
+
+from typing import Literal, NamedTuple
+
+from fleetrules.analysis.inclusion import only_in
+from fleetrules.analysis.replies import (
+    ReplyDifference,
+    ShotSetting,
+    reply_difference,
+    shot_settings,
+)
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.check.layout import Layout
+from fleetrules.check.report import Result, Violation
+from fleetrules.errors import Undecided
+from fleetrules.grid.board import Board
+from fleetrules.grid.marks import Marks
+
+Relation = Literal["equivalent", "stricter", "looser", "different", "unknown"]
+_RELATIONS: dict[tuple[bool, bool], Relation] = {
+    (False, False): "equivalent",
+    (False, True): "stricter",
+    (True, False): "looser",
+    (True, True): "different",
+}
+
+
+class Difference(Result):
+    """`stricter`: A accepts less than B. The relation leaves out labels, marks, kinds' names
+    and `shots`. `only_a_breaks` has B's reasons for rejecting `only_a`, and the other way round.
+    """
+
+    relation: Relation
+    only_a: Layout | None = None
+    only_b: Layout | None = None
+    only_a_breaks: list[Violation] = []  # noqa: RUF012
+    only_b_breaks: list[Violation] = []  # noqa: RUF012
+    shots: list[ShotSetting] = []  # noqa: RUF012
+    replies: ReplyDifference | None = None
+    reason: str = ""
+
+
+class _OneWay(NamedTuple):
+    witness: Layout | None
+    violations: list[Violation]
+    doubt: str = ""
+
+
+def _one_way(ours: Checker, theirs: Checker, budget: Budget) -> _OneWay:
+    try:
+        ships = only_in(ours, theirs, budget)
+        if ships is None:
+            return _OneWay(None, [])
+        layout = Layout(ours.compiled, ships)
+        # Their marks might give one of our letters a meaning.
+        neutral = Checker(theirs.compiled, Marks(".", "", ""))
+        report = neutral.check(Board(layout.grid), budget.renewed(), lenient=True)
+    except Undecided as error:
+        return _OneWay(None, [], str(error))
+    if report.valid:
+        raise AssertionError("a search found a difference that the checker does not see")
+    return _OneWay(layout, report.violations)
+
+
+def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
+    forth = _one_way(a, b, budget.share(0.5))
+    back = _one_way(b, a, budget)
+    if forth.doubt and not back.doubt and budget.left > budget.timeout / 3:
+        forth = _one_way(a, b, budget)
+    doubt = forth.doubt or back.doubt
+    settings = shot_settings(a.compiled, b.compiled)
+    # Equal `on` lines can still say different things, through the names of the kinds.
+    speaks = settings or a.compiled.ruleset.shots.lines
+    return Difference(
+        relation="unknown" if doubt else _RELATIONS[bool(forth.witness), bool(back.witness)],
+        only_a=forth.witness,
+        only_b=back.witness,
+        only_a_breaks=forth.violations,
+        only_b_breaks=back.violations,
+        shots=settings,
+        replies=reply_difference(a, b, budget.share(0.5, 2)) if speaks else None,
+        reason=doubt,
+    )

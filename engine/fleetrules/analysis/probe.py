@@ -1,0 +1,181 @@
+"""Looks for boards on which another validator disagrees with a ruleset."""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from fleetrules.analysis import samples
+from fleetrules.analysis.nearmiss import NearMisses
+from fleetrules.analysis.validators import Command, Failure, Function, Rows
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.check.report import Result
+from fleetrules.compile.circuit import FIRST_LEAF
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.conditions import Tally
+from fleetrules.compile.problem import Problem
+from fleetrules.compile.ships import Ship
+from fleetrules.errors import plural
+from fleetrules.grid.geometry import union
+from fleetrules.search.portfolio import find
+
+_VALID, _ANYWHERE, _AT_EACH_EDGE = 100, 6, 3
+_REJECTS = "rejects a valid board"
+
+
+class Disagreement(Result):
+    """One sort of mistake, with a board of `*` and `0` that shows it and the input it was in."""
+
+    sort: str
+    reason: str
+    board: list[str]
+    input: str
+
+    def __str__(self) -> str:
+        return "\n".join([f"{self.sort}: {self.reason}", *self.board])
+
+
+class ProbeReport(Result):
+    """`boards` is how many were tried. Agreement on all of them is evidence, not proof."""
+
+    boards: int
+    disagreements: list[Disagreement]
+
+    def __str__(self) -> str:
+        found = plural(len(self.disagreements), "sort") + " of" if self.disagreements else "no"
+        summary = f"{found} disagreement on {plural(self.boards, 'board')}"
+        return "\n\n".join([*map(str, self.disagreements), summary])
+
+
+class _Case(NamedTuple):
+    rows: Rows
+    reason: str = ""
+    features: frozenset[str] = frozenset()
+
+
+def _edges(compiled: Compiled) -> dict[str, int]:
+    grid = compiled.grid
+    sides = (grid.rows[0], grid.rows[-1], grid.columns[0], grid.columns[-1])
+    return dict(zip(("top row", "bottom row", "left column", "right column"), sides, strict=True))
+
+
+def _valid_case(compiled: Compiled, ships: Sequence[Ship]) -> _Case:
+    grid, occupied = compiled.grid, union(ship.cells for ship in ships)
+    features = {
+        f"a ship in the {name}" for name, edge in _edges(compiled).items() if edge & occupied
+    }
+    for ship in ships:
+        way = "across" if ship.horizontal else "down" if ship.vertical else "in more than one line"
+        features.add(f"a {compiled.kinds[ship.kind].name} that lies {way}")
+    if any(grid.grow(a.cells) & b.cells for a, b in combinations(ships, 2)):
+        features.add("ships that touch")
+    rows = ["".join(row) for row in grid.draw("0", [(occupied, "*")])]
+    return _Case(rows, features=frozenset(features))
+
+
+def _valid_cases(checker: Checker, rng: random.Random, budget: Budget) -> list[_Case]:
+    """Random layouts, and more until every cell and each kind in each orientation has come up."""
+    problem = Problem.of(checker.compiled, budget)
+    layouts = [checker.verified(choice) for choice in samples.choices(problem, _VALID, rng, budget)]
+    goals: dict[object, list[int]] = defaultdict(list)
+    for index in (index for domain in problem.domains for index in domain):
+        ship = problem.ships[index]
+        for goal in (*ship.positions, (ship.kind, ship.stamp.cells)):
+            goals[goal].append(index)
+    used = {ship for layout in layouts for ship in layout}
+    for indexes in goals.values():
+        if used.isdisjoint(problem.layout(indexes)):
+            literal = problem.circuit.any_of(index + FIRST_LEAF for index in indexes)
+            choice = find(
+                problem.adding([Tally(dict.fromkeys(indexes, 1), 1, None, literal)]), budget
+            )
+            if choice is not None:
+                layouts.append(checker.verified(choice))
+                used.update(layouts[-1])
+    return [_valid_case(checker.compiled, ships) for ships in dict.fromkeys(layouts)]
+
+
+def _suites(
+    checker: Checker, rng: random.Random, budget: Budget
+) -> Iterator[tuple[str, list[_Case]]]:
+    compiled = checker.compiled
+    yield _REJECTS, _valid_cases(checker, rng, budget)
+    misses = NearMisses(checker, rng, budget)
+    places = [compiled.grid.full] * _ANYWHERE + list(_edges(compiled).values()) * _AT_EACH_EDGE
+    for rule in ("adjacency", "fleet", "board", *compiled.holds):
+        for make in misses.makers(rule):
+            if first := make(compiled.grid.full):
+                found = [g.miss for g in (first, *map(make, places)) if g and g.plainly]
+                cases = [
+                    _Case(
+                        ["".join("0" if mark == "." else "*" for mark in row) for row in miss.grid],
+                        "; ".join(map(str, miss.violations)),
+                    )
+                    for miss in found
+                ]
+                yield f"accepts a board where {first.miss.fault}", cases
+
+
+def probe(
+    checker: Checker, validator: Function | Command, seed: int, budget: Budget
+) -> ProbeReport:
+    # All boards are made first, so that the validator's time is not the search's.
+    suites = list(_suites(checker, random.Random(seed), budget))
+    found: dict[str, Disagreement] = {}
+    tried = 0
+
+    def note(sort: str, reason: str, boards: Sequence[Rows]) -> None:
+        shown, text = list(boards[0]) if len(boards) == 1 else [], validator.text(boards)
+        found.setdefault(sort, Disagreement(sort=sort, reason=reason, board=shown, input=text))
+
+    for number, (sort, cases) in enumerate(suites):
+        budget.report(number / len(suites))
+        right: list[_Case] = []
+        wrong: list[_Case] = []
+        for batch in (
+            [[case] for case in cases] if validator.one_at_a_time else filter(None, [cases])
+        ):
+            boards = [case.rows for case in batch]
+            tried += len(boards)
+            try:
+                for case, verdict in zip(batch, validator.verdicts(boards), strict=True):
+                    (right if verdict == (sort == _REJECTS) else wrong).append(case)
+            except Failure as failure:
+                if failure.sort not in found:
+                    note(failure.sort, *_narrowed(validator, boards, failure))
+                break
+            if wrong and sort != _REJECTS:
+                break
+        if wrong:
+            note(sort, wrong[0].reason or _pattern(wrong, right), [wrong[0].rows])
+        if "hang" in found:
+            break
+    return ProbeReport(boards=tried, disagreements=list(found.values()))
+
+
+def _narrowed(
+    validator: Function | Command, boards: Sequence[Rows], failure: Failure
+) -> tuple[str, Sequence[Rows]]:
+    """Halve the input for as long as one half fails alone. A hang is too slow for many tries."""
+    tries = (
+        [boards[:1]]
+        if failure.sort == "hang"
+        else [boards[: len(boards) // 2], boards[len(boards) // 2 :]]
+    )
+    for part in tries if len(boards) > 1 else ():
+        try:
+            validator.verdicts(part)
+        except Failure as again:
+            if again.sort == failure.sort:
+                return _narrowed(validator, part, again)
+    return str(failure), boards
+
+
+def _pattern(rejected: list[_Case], accepted: list[_Case]) -> str:
+    tried = len(rejected) + len(accepted)
+    reason = f"this board breaks no rule; it rejects {len(rejected)} of {tried} valid boards"
+    common = frozenset.intersection(*(case.features for case in rejected))
+    telling = sorted(common.difference(*(case.features for case in accepted))) if accepted else []
+    return reason + (f", just those with {telling[0]}" if telling else "")

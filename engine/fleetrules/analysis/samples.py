@@ -1,0 +1,105 @@
+"""Random layouts: uniform, or merely varied where the caller will take that."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice, takewhile
+from typing import TYPE_CHECKING
+
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.check.layout import Layout
+from fleetrules.compile.problem import Choice, Problem
+from fleetrules.errors import Impossible, InputError, Undecided, plural
+from fleetrules.search import portfolio
+
+if TYPE_CHECKING:
+    from fleetrules.search.arrays import Array
+
+_REPEATS = 50
+
+
+def batches(
+    problem: Problem, count: int, seed: int | None, unique: bool, uniform: bool, budget: Budget
+) -> Iterator["Array"]:
+    from fleetrules.search.arrays import Tables
+    from fleetrules.search.sampling import Sampler
+
+    if count < 0:
+        raise InputError(f"cannot make {count} layouts")
+    rng = random.Random(None if seed is None else f"{seed}")
+    if uniform:
+        return Sampler(problem, count, rng.getrandbits(128), unique, budget).batches()
+    found = portfolio.varied(problem, rng, budget)
+    tables = Tables(problem)
+    chosen = islice(_distinct(found, problem, count, budget) if unique else found, count)
+    return (tables.batch([choice]) for choice in chosen)
+
+
+def _distinct(
+    found: Iterator[Choice], problem: Problem, count: int, budget: Budget
+) -> Iterator[Choice]:
+    """New layouts at random while they come readily, and then the rest in order."""
+    seen, repeats = set(), 0
+    drawn = takewhile(lambda _: repeats < _REPEATS, found)
+    for choice in chain(drawn, portfolio.every(problem, budget)):
+        ships = problem.layout(choice)
+        repeats = repeats + 1 if ships in seen else 0
+        if not repeats:
+            seen.add(ships)
+            yield choice
+    raise Impossible(f"there are only {plural(len(seen), 'different layout')}, not {count:,}")
+
+
+def choices(problem: Problem, count: int, rng: random.Random, budget: Budget) -> list[Choice]:
+    """Layouts for tests and puzzles, which need variety more than they need uniformity."""
+    seed = rng.getrandbits(64)
+    try:
+        found = list(batches(problem, count, seed, False, True, budget.share(0.3, 10)))
+    except Undecided:
+        found = list(batches(problem, count, seed, False, False, budget))
+    return [choice for batch in found for choice in batch.tolist()]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """Batches of layouts, to be taken once, in one of three forms."""
+
+    checker: Checker
+    problem: Problem
+    batches: Iterator["Array"]
+    budget: Budget
+
+    def _choices(self) -> Iterator[Choice]:
+        for batch in self.batches:
+            for start in range(0, len(batch), 1_000):
+                if start:
+                    self.budget.check()
+                yield from batch[start : start + 1_000].tolist()
+
+    def layouts(self) -> Iterator[Layout]:
+        return self.checker.witnesses(self._choices())
+
+    def boards(self) -> Iterator["Array"]:
+        """Arrays of 0 and 1. The checker sees the first layout of each."""
+        from fleetrules.search.arrays import Tables
+
+        tables = Tables(self.problem)
+        size = 1 + (1 << 23) // tables.bits
+        for batch in self.batches:
+            for start in range(0, len(batch), size):
+                self.checker.verified(batch[start].tolist())
+                yield tables.paint(batch[start : start + size])
+
+    def array(self, count: int) -> "Array":
+        import numpy as np
+
+        grid, done = self.problem.compiled.grid, 0
+        try:
+            whole = np.empty((count, grid.height, grid.width), np.uint8)
+        except (MemoryError, ValueError):
+            raise InputError(f"an array of {count:,} boards does not fit in memory") from None
+        for part in self.boards():
+            whole[done : done + len(part)] = part
+            done += len(part)
+        return whole

@@ -1,0 +1,1 @@
+"""Shots, the referee, game records and bots."""

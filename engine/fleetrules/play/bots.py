@@ -1,0 +1,118 @@
+"""Bots. A bot is a function from a view and a source of chance to a move."""
+
+import random
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+
+from fleetrules.budget import Budget
+from fleetrules.errors import InputError, choices
+from fleetrules.grid.geometry import bits, union
+from fleetrules.play.knowledge import Knowledge
+from fleetrules.play.view import View
+from fleetrules.search.conflicts import members
+
+Bot = Callable[[View, random.Random], str]
+# Layouts that `odds` weighs, and weighs again if none of those agrees with the view.
+_WIDTHS = (600, 4_000)
+
+
+def _untried(view: View, rng: random.Random) -> int:
+    """Any cell not yet shot; or, where all are and repeats are allowed, any cell."""
+    grid = view._gunnery.compiled.grid
+    for _ in range(4):
+        cell = grid.cells[int(rng.random() * len(grid.cells))]
+        if not view._shot >> cell & 1:
+            return cell
+    return rng.choice(bits(grid.full & ~view._shot) or grid.cells)
+
+
+def _aimed(view: View, worth: Mapping[int, float], cell: int, searching: bool) -> str:
+    """The shot at the cell, unless a weapon strikes more worth or a scan is due."""
+    gunnery = view._gunnery
+    best, move = worth.get(cell, 0), gunnery.names[cell]
+    for name, uses in view.weapons.items():
+        weapon = gunnery.weapons[name]
+        # A bot that scanned without limit would never shoot.
+        if weapon.scan and not (searching and uses is not None and len(view.fired) < 10):
+            continue
+        for corner in gunnery.compiled.grid.cells:
+            struck = bits(gunnery.footprint(weapon, corner) & ~view._shot)
+            total = sum(worth.get(c, 0) for c in struck) / (2 if weapon.scan else 1)
+            if total > best * 1.001:
+                best, move = total, gunnery.move_name(weapon, corner)
+    return move
+
+
+def random_bot(view: View, rng: random.Random) -> str:
+    """Any cell that it has not shot, now and then with a weapon."""
+    gunnery, cell = view._gunnery, _untried(view, rng)
+    if view.weapons and (name := rng.choice([None, *view.weapons])):
+        weapon = gunnery.weapons[name]
+        if not gunnery.wasted(weapon, cell, view._shot):
+            return gunnery.move_name(weapon, cell)
+    return gunnery.names[cell]
+
+
+def hunt(view: View, rng: random.Random) -> str:
+    """Every other cell until it hits, and then the neighbours; never where no ship can be."""
+    known, grid = Knowledge.of(view), view._gunnery.compiled.grid
+    over, untried = known.conflicts.over, grid.full & ~view._shot
+    worth: dict[int, float] = defaultdict(float)
+    for index in members(known.possible & union(over[cell] for cell in bits(known.found))):
+        if known.is_afloat(index):
+            cells = known.ships[index].cells
+            hits = cells & known.found
+            for cell in bits((grid.grow(hits) & cells & untried) or cells & untried):
+                worth[cell] += 8.0 ** min(hits.bit_count(), 100)
+    if worth:
+        most = max(worth.values())
+        return _aimed(view, worth, rng.choice([c for c in worth if worth[c] == most]), False)
+    if "order" not in view._notes:
+        shuffled = rng.sample(grid.cells, len(grid.cells))
+        view._notes["order"] = sorted(shuffled, key=lambda cell: sum(grid.position(cell)) % 2)
+    open_cells = (c for c in view._notes["order"] if untried >> c & 1 and known.possible & over[c])
+    first = next(open_cells, None)
+    if first is None:
+        return view._gunnery.names[_untried(view, rng)]
+    return _aimed(view, dict.fromkeys([first, *open_cells], 1) if view.weapons else {}, first, True)
+
+
+def odds(view: View, rng: random.Random) -> str:
+    """The likeliest cell over whole layouts that agree with the view: exact where they are few.
+
+    Sunk ships count for nothing, and of a ship with vital cells only those count.
+    """
+    import numpy as np
+
+    from fleetrules.search.arrays import Tables
+    from fleetrules.search.beam import Beam
+
+    known = Knowledge.of(view)
+    tables = Tables(known.problem())
+    beam, chance = Beam(tables, known.conflicts), np.random.default_rng(rng.getrandbits(64))
+    for width in _WIDTHS:
+        batch, log_weights = beam.run(chance, width, Budget())
+        if len(batch):
+            weights = np.exp(log_weights - log_weights.max())
+            shares = tables.uses(batch, weights / weights.sum())
+            worth: dict[int, float] = defaultdict(float)
+            for index, share in enumerate(shares.tolist()):
+                if share and known.is_afloat(index):
+                    ship = known.ships[index]
+                    for cell in bits((ship.vital or ship.cells) & ~view._shot):
+                        worth[cell] += share
+            if worth:
+                cell = max(worth, key=worth.__getitem__)
+                return _aimed(view, worth, cell, worth[cell] < 0.5)
+    return hunt(view, rng)
+
+
+BOTS: dict[str, Bot] = {"random": random_bot, "hunt": hunt, "odds": odds}
+
+
+def bot_named(bot: str | Bot) -> Bot:
+    if not isinstance(bot, str):
+        return bot
+    if bot not in BOTS:
+        raise InputError(f"no bot named `{bot}`; {choices(bot, BOTS)}")
+    return BOTS[bot]

@@ -1,0 +1,41 @@
+"""A view drawn as the two grids that a player keeps."""
+
+from fleetrules.check.layout import ships_of
+from fleetrules.grid.geometry import bits, mask_of, union
+from fleetrules.play.knowledge import Knowledge
+from fleetrules.play.view import View
+
+LEGEND = {
+    "#": "ship",
+    "X": "hit",
+    "o": "miss",
+    "?": "shot, result unknown",
+    "~": "seen water",
+    "^": "land",
+}
+
+
+def target_chart(view: View) -> list[list[str]]:
+    """The other fleet's waters, as far as the replies tell."""
+    gunnery, known = view._gunnery, Knowledge.of(view)
+    seen = (
+        sighting for volley in view.fired for heard in volley.replies for sighting in heard.revealed
+    )
+    water = mask_of(gunnery.parse(name)[1] for name, is_ship in seen if not is_ship)
+    missed = mask_of(c for c in bits(known.shot) if not known.possible & known.conflicts.over[c])
+    marks = [
+        (water, "~"),
+        (gunnery.compiled.ruleset.land, "^"),
+        (known.found, "#"),
+        (view._shot, "?"),
+    ]
+    return gunnery.compiled.grid.draw(".", [*marks, (missed, "o"), (known.found & known.shot, "X")])
+
+
+def own_chart(view: View) -> list[list[str]]:
+    gunnery = view._gunnery
+    compiled = gunnery.compiled
+    ships = union(ship.cells for ship in ships_of(view.own, compiled) or ())
+    shot = gunnery.struck(view.incoming)
+    marks = [(compiled.ruleset.land, "^"), (ships, "#"), (shot, "o"), (shot & ships, "X")]
+    return compiled.grid.draw(".", marks)

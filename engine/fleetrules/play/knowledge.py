@@ -1,0 +1,112 @@
+"""What a view says about the hidden fleet, as conditions on its placements."""
+
+from dataclasses import replace
+
+from fleetrules.compile.conditions import PerShip, Tally
+from fleetrules.compile.given import cells_between
+from fleetrules.compile.problem import Problem
+from fleetrules.grid.geometry import bits, union
+from fleetrules.play.hearsay import hearsay_of
+from fleetrules.play.target import Afloat
+from fleetrules.play.view import View, Volley
+from fleetrules.search.conflicts import bitset, members
+
+
+class Knowledge:
+    def __init__(self, view: View) -> None:
+        self._hearsay = hearsay_of(view._gunnery)
+        self._gunnery = view._gunnery
+        self.ships = self._hearsay.problem.ships
+        self.conflicts = self._hearsay.conflicts
+        # The placements still possible, the cells known to be ship, and the cells answered.
+        self.possible = self.conflicts.everything
+        self.found = 0
+        self.shot = 0
+        self._tallies: list[Tally] = []
+        self._volleys = 0
+
+    @classmethod
+    def of(cls, view: View) -> "Knowledge":
+        """Each volley of a game is read once, however many views show it."""
+        known: Knowledge | None = view._notes.get("knowledge")
+        if known is None or known._volleys > len(view.fired):
+            known = view._notes["knowledge"] = cls(view)
+        for volley in view.fired[known._volleys :]:
+            known._learn(volley)
+        known._volleys = len(view.fired)
+        return known
+
+    def problem(self) -> Problem:
+        banned = PerShip(frozenset(members(self.conflicts.everything ^ self.possible)))
+        return replace(self._hearsay.problem.adding([banned, *self._tallies]), required=self.found)
+
+    def _water(self, cell: int) -> None:
+        self.possible &= ~self.conflicts.over[cell]
+
+    def _ship(self, cell: int) -> None:
+        self.found |= 1 << cell
+        self.possible &= ~self._hearsay.beside(cell)
+
+    def _between(self, place: int, low: int, high: int) -> None:
+        if high == 0 or low == place.bit_count():
+            for cell in bits(place):
+                self._ship(cell) if high else self._water(cell)
+        else:
+            self._tallies.append(cells_between(self._hearsay.problem, place, low, high))
+
+    def _learn(self, volley: Volley) -> None:
+        gunnery, hearsay = self._gunnery, self._hearsay
+        unplaced = []
+        for heard in volley.replies:
+            for name, is_ship in heard.revealed:
+                (self._ship if is_ship else self._water)(gunnery.parse(name)[1])
+            if heard.cell is None:
+                unplaced.append(heard.say)
+                continue
+            scan, cell = gunnery.parse(heard.cell)
+            if scan:
+                self._between(gunnery.footprint(scan, cell), int(heard.say), int(heard.say))
+            elif not self.shot >> cell & 1:
+                self.shot |= 1 << cell
+                self._answered(cell, heard.say)
+        if unplaced:
+            fresh = gunnery.struck(volley.moves) & ~self.shot
+            self.shot |= fresh
+            if fresh.bit_count() == len(unplaced):
+                sure = sum(not hearsay.may_say("miss", say, None) for say in unplaced)
+                self._between(fresh, sure, sum(map(hearsay.may_be_hit, unplaced)))
+
+    def _answered(self, cell: int, say: str) -> None:
+        hearsay = self._hearsay
+        if not hearsay.may_be_hit(say):
+            self._water(cell)
+            for condition in hearsay.about_miss(cell, say):
+                if isinstance(condition, Tally):
+                    self._tallies.append(condition)
+                elif isinstance(condition, PerShip):
+                    self.possible &= ~bitset(condition.banned)
+            return
+        if not hearsay.may_say("miss", say, cell):
+            self._ship(cell)
+        for index in members(self.possible & self.conflicts.over[cell]):
+            before, after = (
+                Afloat(self.ships[index], s) for s in (self.shot ^ 1 << cell, self.shot)
+            )
+            event = "sunk" if after.sunk and not before.sunk else "hit"
+            if not hearsay.may_say(event, say, cell, after):
+                self.possible ^= 1 << index
+        self._settle(cell)
+
+    def _settle(self, cell: int) -> None:
+        """Cells that all placements over a ship cell share are that ship's, and no other's."""
+        over = self.conflicts.over
+        owners = self.possible & over[cell]
+        if owners and self.found >> cell & 1:
+            common = -1
+            for index in members(owners):
+                common &= self.ships[index].cells
+            self.possible &= owners | ~union(over[shared] for shared in bits(common))
+
+    def is_afloat(self, index: int) -> bool:
+        ship = self.ships[index]
+        return not ship.vital & self.shot and ship.cells & self.shot != ship.cells

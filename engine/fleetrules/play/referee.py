@@ -1,0 +1,181 @@
+"""The course of a game: turns, extra and lost turns, salvos, limits and the result."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from fleetrules.check.layout import Layout
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.ships import Ship
+from fleetrules.errors import InputError, MoveError
+from fleetrules.play.target import Gunnery, Reply, Target, gunnery_of
+from fleetrules.play.view import Heard, View, Volley
+
+
+class Move(NamedTuple):
+    """A move with its true replies. This is the referee's knowledge, not a player's."""
+
+    player: int
+    move: str
+    replies: Sequence[Reply]
+
+
+class _Player:
+    def __init__(self, gunnery: Gunnery, own: Sequence[Ship], theirs: Sequence[Ship]) -> None:
+        self.layout = Layout(gunnery.compiled, own)
+        self.target = Target(gunnery, theirs)
+        self.moves: tuple[str, ...] = ()
+        self.fired: tuple[Volley, ...] = ()
+        self.weapons = {w.name: w.uses for w in gunnery.shots.weapons if w.uses != 0}
+        self.skips = False
+        self.has_won = False
+        self.notes: dict[str, Any] = {}
+
+
+class Referee:
+    """Players are 0, who moves first, and 1."""
+
+    def __init__(self, compiled: Compiled, first: Sequence[Ship], second: Sequence[Ship]) -> None:
+        self._gunnery = gunnery = gunnery_of(compiled)
+        self._players = a, b = _Player(gunnery, first, second), _Player(gunnery, second, first)
+        a.target.scene.own, b.target.scene.own = b.target.ships, a.target.ships
+        shots = gunnery.shots
+        self._at_once, self._limit = shots.announce == "each", shots.limit
+        self._moves: list[Move] = []
+        self._held = 0
+        self._turn: int | None = None
+        self._winner: int | None = None
+        self._shots_left = 0
+        self._begin(0)
+
+    @property
+    def turn(self) -> int | None:
+        """Who is to move; None once the game is over."""
+        return self._turn
+
+    @property
+    def over(self) -> bool:
+        return self._turn is None
+
+    @property
+    def winner(self) -> int | None:
+        """None while the game goes on, and for a draw."""
+        return self._winner
+
+    @property
+    def shots_left(self) -> int:
+        """In this turn."""
+        return self._shots_left
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        first, second = (self._gunnery.score(player.target.scene) for player in self._players)
+        return first, second
+
+    @property
+    def moves(self) -> list[Move]:
+        return list(self._moves)
+
+    @property
+    def legal_moves(self) -> list[str]:
+        return [] if self._turn is None else self.view(self._turn).legal_moves
+
+    def view(self, player: int) -> View:
+        if player not in (0, 1):
+            raise InputError(f"the players are 0 and 1, not {player!r}")
+        me, mine = self._players[player], player == self._turn
+        return View(
+            player,
+            self._turn,
+            self._winner,
+            self._shots_left if mine else 0,
+            me.layout,
+            me.fired,
+            me.moves[-self._held :] if mine and self._held else (),
+            self._players[1 - player].moves,
+            me.weapons.copy(),
+            me.target.shot,
+            self._gunnery,
+            me.notes,
+        )
+
+    def fire(self, move: str) -> tuple[Heard, ...]:
+        """Make a move, `B2` or `bomb@B2`, for the player whose turn it is.
+
+        Returns what that player hears now, which is nothing while replies are held back.
+        A refused move raises MoveError and changes nothing.
+        """
+        turn = self._turn
+        if turn is None:
+            raise MoveError("the game is over")
+        player, gunnery = self._players[turn], self._gunnery
+        weapon, cell = gunnery.parse(move)
+        target = player.target
+        replies = target.fire(weapon, cell)
+        move = gunnery.move_name(weapon, cell)
+        if weapon and weapon.uses is not None:
+            player.weapons[weapon.name] = left = weapon.uses - target.used[weapon.name]
+            if not left:
+                del player.weapons[weapon.name]
+        self._moves.append(Move(turn, move, replies))
+        player.moves += (move,)
+        again = False
+        for reply in replies:
+            again |= reply.again
+            player.skips |= reply.skip
+            player.has_won |= reply.event == "defeat"
+        player.has_won |= target.defeated
+        # A salvo is fired to its end, or its end would tell which shot was the last hit.
+        shots = 0 if player.has_won and self._at_once else self._shots_left - 1 + again
+        self._shots_left = self._allowed(player, shots)
+        self._held += 1
+        heard = self._announce(player) if self._at_once or not self._shots_left else ()
+        if not self._shots_left:
+            self._begin(1 - turn)
+        return heard
+
+    def _allowed(self, player: _Player, shots: int) -> int:
+        if shots > 0 and self._limit is not None:
+            shots = min(shots, self._limit - len(player.moves))
+        if shots > 0 and self._gunnery.refuses:
+            shots = min(shots, (self._gunnery.compiled.grid.full ^ player.target.shot).bit_count())
+        return max(shots, 0)
+
+    def _announce(self, player: _Player) -> tuple[Heard, ...]:
+        count, self._held = self._held, 0
+        heard = [
+            Heard(move.move if reply.event == "scan" else reply.cell, reply.say, reply.revealed)
+            for move in self._moves[-count:]
+            for reply in move.replies
+        ]
+        if not self._at_once and self._gunnery.shots.announce == "totals":
+            heard = sorted(
+                (h if "@" in (h.cell or "") else h._replace(cell=None) for h in heard),
+                key=lambda h: (h.cell or "", h.say, h.revealed),
+            )
+        replies = tuple(heard)
+        player.fired += (Volley(player.moves[-count:], replies),)
+        return replies
+
+    def _begin(self, turn: int) -> None:
+        """Start the next turn in which somebody has a shot, or end the game."""
+        first, second = self._players
+        passed = [False, False]
+        while not (passed[0] and passed[1]):
+            last_word = turn == 1 and self._gunnery.shots.equal_turns
+            if second.has_won or (first.has_won and not last_word):
+                self._end(first.has_won, second.has_won)
+                return
+            player = self._players[turn]
+            if player.skips:
+                player.skips = False
+            elif shots := self._allowed(player, self._gunnery.per_turn(player.target.scene)):
+                self._turn, self._shots_left = turn, shots
+                return
+            else:
+                passed[turn] = True
+            turn = 1 - turn
+        self._end(*self.scores)
+
+    def _end(self, first: int, second: int) -> None:
+        self._turn = None
+        self._winner = None if first == second else int(second > first)

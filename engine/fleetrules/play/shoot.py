@@ -1,0 +1,81 @@
+"""Shots at one board, which may stand for more than one layout."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.check.report import Violation
+from fleetrules.compile.ships import Ship
+from fleetrules.errors import InputError, MoveError, Undecided, listing
+from fleetrules.grid.board import Board
+from fleetrules.play.target import Afloat, Reply, Target, gunnery_of
+
+
+class InvalidBoard(InputError):
+    """Only a valid board can be shot at."""
+
+    def __init__(self, violations: Sequence[Violation]) -> None:
+        super().__init__(violations)
+        self.violations = list(violations)
+
+    def __str__(self) -> str:
+        return "\n  ".join(["the board is invalid", *map(str, self.violations)])
+
+
+class AmbiguousShot(Undecided):
+    """The reply depends on which layout the board means. `possible` has each that it may be."""
+
+    def __init__(self, move: str, possible: Sequence[Sequence[Reply]]) -> None:
+        super().__init__(move, possible)
+        self.move = move
+        self.possible = [list(replies) for replies in possible]
+
+    def __str__(self) -> str:
+        said = [", ".join(f'"{r.say}" ({r.event})' for r in each) for each in self.possible]
+        return (
+            f"the reply to {self.move} depends on how the board is split into ships: "
+            f"{listing(list(dict.fromkeys(said)), 'or')}; give each ship a mark of its own"
+        )
+
+
+def valid_layouts(checker: Checker, board: Board, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+    report = checker.check(board, budget)
+    if not report.valid:
+        raise InvalidBoard(report.violations)
+    return checker.layouts(board, budget)
+
+
+def shoot(
+    checker: Checker, board: Board, moves: Iterable[str], budget: Budget
+) -> Iterator[tuple[Reply, ...]]:
+    """The replies to each move, as far as all of the board's layouts agree on them.
+
+    There is no second board, so `own` is the same fleet without damage.
+    """
+    gunnery = gunnery_of(checker.compiled)
+    parsed = [gunnery.parse(move) for move in moves]
+    marked = checker.marked(board)
+    # For each move, its different replies. Moves after the first doubtful one are dropped.
+    answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
+    refusal = None
+    for ships in valid_layouts(checker, board, budget):
+        target = Target(gunnery, ships, marked.hit | marked.missed)
+        target.scene.own = [Afloat(ship) for ship in ships]
+        for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
+            if reason := target.refusal(*move):
+                refusal = MoveError(reason)
+                del answers[number:]
+                break
+            seen[tuple(target.fire(*move))] = None
+            if len(seen) > 1:
+                del answers[number + 1 :]
+                break
+        if not answers:
+            break
+        budget.check()
+    for move, seen in zip(parsed, answers, strict=False):
+        if len(seen) > 1:
+            raise AmbiguousShot(gunnery.move_name(*move), list(seen))
+        yield next(iter(seen))
+    if refusal:
+        raise refusal

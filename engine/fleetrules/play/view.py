@@ -1,0 +1,74 @@
+"""What one player knows: their own fleet, and what was said and revealed to them."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from fleetrules.check.layout import Layout
+from fleetrules.grid.geometry import bits
+from fleetrules.play.target import Gunnery, Sighting
+
+
+class Heard(NamedTuple):
+    """A reply as the shooter gets it. `cell` is None under `announce: totals`.
+
+    For a scan it is the move, such as `radar@B2`.
+    """
+
+    cell: str | None
+    say: str
+    revealed: tuple[Sighting, ...] = ()
+
+
+class Volley(NamedTuple):
+    """Moves whose replies came together: one move, or a whole turn's if replies are held back."""
+
+    moves: tuple[str, ...]
+    replies: tuple[Heard, ...]
+
+
+@dataclass(slots=True)
+class View:
+    """A snapshot. Nothing in it depends on the hidden fleet, except through the replies."""
+
+    player: int
+    turn: int | None
+    winner: int | None
+    # In this turn; 0 if it is not this player's.
+    shots_left: int
+    own: Layout
+    fired: tuple[Volley, ...]
+    # This turn's moves whose replies are held back.
+    pending: tuple[str, ...]
+    # The other player's moves.
+    incoming: tuple[str, ...]
+    # The uses left of each weapon that has any; None for no limit.
+    weapons: dict[str, int | None]
+    _shot: int = field(repr=False)
+    _gunnery: Gunnery = field(repr=False, compare=False)
+    # Where the built-in bots keep what they have worked out from earlier views of this game.
+    _notes: dict[str, Any] = field(repr=False, compare=False)
+
+    @property
+    def untried(self) -> list[str]:
+        """The cells that this player has not shot, in reading order."""
+        gunnery = self._gunnery
+        return [gunnery.names[cell] for cell in bits(gunnery.compiled.grid.full & ~self._shot)]
+
+    @property
+    def legal_moves(self) -> list[str]:
+        gunnery = self._gunnery
+        if not self.shots_left:
+            return []
+        moves = (
+            self.untried
+            if gunnery.refuses
+            else list(map(gunnery.names.__getitem__, gunnery.compiled.grid.cells))
+        )
+        for weapon in map(gunnery.weapons.__getitem__, self.weapons):
+            cells = gunnery.compiled.grid.cells
+            moves += [
+                gunnery.move_name(weapon, c)
+                for c in cells
+                if not gunnery.wasted(weapon, c, self._shot)
+            ]
+        return moves
