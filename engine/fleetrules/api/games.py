@@ -1,0 +1,93 @@
+"""Whole games: the referee, records and simulation."""
+
+import json
+import os
+import random
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any, Self
+
+from fleetrules import limits
+from fleetrules.analysis import simulate as simulation
+from fleetrules.analysis.simulate import Simulation
+from fleetrules.api.loading import built
+from fleetrules.api.rules import Rules, Seconds
+from fleetrules.budget import Budget, Progress
+from fleetrules.check.layout import ships_of
+from fleetrules.errors import InputError
+from fleetrules.files import read_text, write_atomically
+from fleetrules.language.sources import Finder, from_text
+from fleetrules.play.bots import Bot, bot_named
+from fleetrules.play.record import WrongRecord, read_record, record_of, replay
+from fleetrules.play.referee import Referee
+from fleetrules.play.shoot import InvalidBoard
+
+
+class Game(Referee):
+    """A game between player 0, who has the first board and moves first, and player 1.
+
+    The game itself knows both fleets. Give a player only `view(player)` and what `fire` returns.
+    `notes` is saved with the record, for the caller's own use.
+    """
+
+    def __init__(self, rules: Rules, first: Any, second: Any) -> None:
+        compiled = rules._compiled
+        a, b = (ships_of(rules.layout(board), compiled) or () for board in (first, second))
+        super().__init__(compiled, a, b)
+        self.rules = rules
+        self.notes: dict[str, Any] = {}
+
+    def to_json(self) -> dict[str, Any]:
+        """The record: the ruleset's resolved text, both layouts and every move."""
+        return record_of(self, self.rules.source, self.notes).model_dump(mode="json")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the record atomically."""
+        write_atomically(
+            Path(path), json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
+        )
+
+    @classmethod
+    def from_json(cls, record: str | dict[str, Any]) -> Self:
+        """Play a record again. Raises WrongRecord at its first illegal move or wrong reply."""
+        read = read_record(record)
+        # A record stands alone, so it is not let to name any file.
+        rules = built(from_text(read.rules, "<record>"), Finder(offered={}), {})
+        if not all(isinstance(layout, dict | list) for layout in read.layouts):
+            raise InputError("this is no game record: `layouts` must hold two layouts")
+        try:
+            game = cls(rules, *read.layouts)
+        except InvalidBoard as error:
+            raise WrongRecord(f"a fleet of this record breaks its rules: {error}") from None
+        game.notes = read.notes
+        replay(game, read)
+        return game
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Self:
+        return cls.from_json(read_text(Path(path), limits.RECORD_BYTES))
+
+
+def bot(name: str) -> Bot:
+    """The built-in bot `random`, `hunt` or `odds`: a function of a view and a `random.Random`."""
+    return bot_named(name)
+
+
+def simulate(
+    rules: Rules,
+    n: int = 200,
+    seed: int | None = None,
+    *,
+    bots: Sequence[str | Bot] = ("hunt", "hunt"),
+    executor: Executor | None = None,
+    timeout: Seconds = limits.TIMEOUT,
+    progress: Progress | None = None,
+) -> Simulation:
+    """Play n games on uniform fleets. The figures are the same with any executor, or none.
+
+    Raises Impossible if a game does not end. The time-out is on drawing the fleets.
+    """
+    seed = random.randrange(10**6) if seed is None else seed
+    budget = Budget.of(timeout, progress=progress)
+    return simulation.simulate(rules._compiled, n, seed, tuple(bots), executor, budget)

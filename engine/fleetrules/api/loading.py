@@ -1,0 +1,93 @@
+"""Finding, loading and formatting rulesets."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from fleetrules import limits
+from fleetrules.api.rules import Rules
+from fleetrules.compile.compiled import Compiled
+from fleetrules.config import DEFAULT, Config, from_environment, read_config
+from fleetrules.errors import InputError, Source, choices, shorten
+from fleetrules.language.formatter import formatted
+from fleetrules.language.resolve import resolve
+from fleetrules.language.sources import Finder, from_text
+
+StrPath = str | os.PathLike[str]
+Params = Mapping[str, int]
+
+
+def load(
+    ruleset: StrPath | None = None,
+    *,
+    params: Params | None = None,
+    paths: Iterable[StrPath] = (),
+    config: StrPath | None = None,
+) -> Rules:
+    """A ruleset by name or path. `paths` are folders searched for names before the built-ins.
+
+    With no ruleset given, it is chosen as the command line does: by FLEETRULES_RULESET, or the
+    nearest config file, or else `classic`. `config` names a config file to use in any case.
+    """
+    settings = Config()
+    if config is not None or ruleset is None:
+        settings = read_config(None if config is None else Path(config))
+    rules = configured(ruleset, settings, params or {}, tuple(map(Path, paths)))
+    refuse_unknown(params or {}, [rules])
+    return rules
+
+
+def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] = ()) -> Rules:
+    """A ruleset from its text. A path after `extends` is taken from the current folder."""
+    rules = built(from_text(text, "<text>"), Finder(tuple(map(Path, paths))), params or {})
+    refuse_unknown(params or {}, [rules])
+    return rules
+
+
+def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
+    """The names that `load` knows."""
+    return sorted(Finder(tuple(map(Path, paths))).catalogue())
+
+
+def format_rules(text: str) -> str:
+    """A rule file's text in the standard layout, with its comments and its meaning."""
+    return formatted(from_text(text, "<text>"))
+
+
+def built(source: Source, finder: Finder, params: Params) -> Rules:
+    for name, value in params.items():
+        if type(value) is not int or abs(value) >= 10**limits.DIGITS:
+            limit = f"within the limit of {limits.DIGITS} digits"
+            raise InputError(f"the param `{shorten(name)}` must be a whole number {limit}")
+    return Rules(Compiled(resolve(source, finder, params)))
+
+
+def configured(
+    wanted: StrPath | None,
+    config: Config,
+    params: Params,
+    folders: tuple[Path, ...] = (),
+    default: str = DEFAULT,
+) -> Rules:
+    """A config file's params must all fit its own ruleset; another takes those that it has."""
+    finder = Finder((*folders, *config.folders))
+    environment = from_environment() if wanted is None else None
+    chosen = next(x for x in (wanted, environment, config.ruleset, default) if x is not None)
+    by_config = wanted is None and environment is None
+    try:
+        source = finder.find(chosen)
+    except InputError as error:
+        origin = "" if wanted is not None else "FLEETRULES_RULESET" if environment else config.file
+        raise InputError(f"{origin}: {error}" if origin else str(error)) from None
+    rules = built(source, finder, {**config.params, **params})
+    if by_config:
+        refuse_unknown(config.params, [rules], f"{config.file}: ")
+    return rules
+
+
+def refuse_unknown(params: Params, loaded: list[Rules], origin: str = "") -> None:
+    known = [name for rules in loaded for name in rules.params]
+    for name in params:
+        if name not in known:
+            names = " or ".join(rules.name for rules in loaded)
+            raise InputError(f"{origin}no param named `{name}` in {names}; {choices(name, known)}")

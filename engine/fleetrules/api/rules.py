@@ -1,0 +1,300 @@
+"""A loaded ruleset, and everything that can be asked of it."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
+
+from fleetrules import limits
+from fleetrules.analysis import census
+from fleetrules.analysis.census import Count, Heatmap
+from fleetrules.analysis.judges import JUDGES
+from fleetrules.analysis.lint import Finding, lint
+from fleetrules.analysis.nearmiss import NearMiss, NearMisses
+from fleetrules.analysis.probe import ProbeReport, probe
+from fleetrules.analysis.prove import Proof, prove
+from fleetrules.analysis.samples import Drawing, batches
+from fleetrules.analysis.selftest import Outcome, run_tests
+from fleetrules.analysis.solitaire import Puzzle, Solution, make_puzzle, solve
+from fleetrules.analysis.validators import Command, Function
+from fleetrules.api.inputs import boards_of, givens_of, only
+from fleetrules.budget import Budget, Progress
+from fleetrules.check.checker import Checker
+from fleetrules.check.layout import Layout, ships_of
+from fleetrules.check.report import VALID, Report
+from fleetrules.compile.compiled import Compiled, from_resolved_text
+from fleetrules.compile.given import narrowed, ruleset_for
+from fleetrules.compile.problem import Problem, problem_of
+from fleetrules.errors import BoardError, InputError, choices
+from fleetrules.grid.marks import Marks
+from fleetrules.language.resolve import condition
+from fleetrules.language.sources import from_text
+from fleetrules.model.outline import outline
+from fleetrules.play.shoot import shoot, valid_layouts
+from fleetrules.play.target import Reply
+from fleetrules.search import portfolio
+
+if TYPE_CHECKING:
+    from fleetrules.search.arrays import Array
+
+Seconds = float | None
+
+
+class SampleOptions(TypedDict, total=False):
+    given: Any
+    unique: bool
+    uniform: bool
+    timeout: Seconds
+    memory: int
+    progress: Progress | None
+
+
+class Rules:
+    """Made by `load` or `loads`. It never changes, and can be shared between threads.
+
+    A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, or the `Path` of a
+    file. `given` is a partly known board in the same forms. A `timeout` is in seconds, with 0 or
+    None for none; where a result has no "unknown" of its own, running out raises `Undecided`.
+    `progress` is called now and then with the share of the work that is done.
+    """
+
+    def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
+        self._compiled = compiled
+        self._checker = Checker(compiled, marks)
+        self._quick = self._checker.quick
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, (self._compiled, self._checker.marks)
+
+    def __repr__(self) -> str:
+        return f"<Rules {self.name}>"
+
+    @property
+    def name(self) -> str:
+        return self._compiled.ruleset.name
+
+    @property
+    def description(self) -> str:
+        return self._compiled.ruleset.description
+
+    @property
+    def width(self) -> int:
+        return self._compiled.grid.width
+
+    @property
+    def height(self) -> int:
+        return self._compiled.grid.height
+
+    @property
+    def params(self) -> dict[str, int]:
+        return dict(self._compiled.ruleset.params)
+
+    @property
+    def source(self) -> str:
+        """A rule file with the same meaning and no `extends`."""
+        return self._compiled.ruleset.text
+
+    def to_json(self) -> dict[str, Any]:
+        return outline(from_resolved_text(self.source).ruleset)
+
+    def with_marks(
+        self, *, water: str | None = None, hit: str | None = None, missed: str | None = None
+    ) -> "Rules":
+        """The same rules, reading boards with other marks."""
+        marks = self._checker.marks.override(water=water, hit=hit, missed=missed)
+        return Rules(self._compiled, marks)
+
+    def check(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Report:
+        """Whether one board is valid, and why not."""
+        if quick := self._quick:
+            rows = board.strip().split("\n") if type(board) is str else board
+            if type(rows) is list and quick.accepts(rows):
+                return VALID
+        found = only(boards_of(self._checker, board), "board")
+        return self._checker.check(found, Budget.of(timeout))
+
+    def check_each(self, boards: Any, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Report]:
+        """A report for each board of a text, a file, a stream or a list, as it is read."""
+        return (
+            self._checker.check(b, Budget.of(timeout)) for b in boards_of(self._checker, boards)
+        )
+
+    def check_many(
+        self, boards: Any, *, timeout: Seconds = limits.TIMEOUT, progress: Progress | None = None
+    ) -> "Array":
+        """For an array of shape (boards, height, width), an array that says which are valid."""
+        import numpy as np
+
+        from fleetrules.check.batch import BatchChecker, as_batch
+
+        if not isinstance(boards, np.ndarray):
+            each = (
+                []
+                if isinstance(boards, Sequence) and not boards
+                else self.check_each(boards, timeout=timeout)
+            )
+            return np.array([report.valid for report in each], bool)
+        budget = Budget.of(timeout, progress=progress)
+        return np.concatenate(
+            [np.zeros(0, bool), *BatchChecker(self._checker).chunks(as_batch(boards), budget)]
+        )
+
+    def layout(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Layout:
+        """The one layout that a valid board means."""
+        if isinstance(board, Layout) and ships_of(board, self._compiled) is not None:
+            return board
+        found = only(boards_of(self._checker, board), "board")
+        layouts = list(islice(valid_layouts(self._checker, found, Budget.of(timeout)), 2))
+        if len(layouts) > 1:
+            raise BoardError(
+                "this board can be read as more than one layout; give each ship a mark of its "
+                "own, or give the board as a list of ships"
+            )
+        return Layout(self._compiled, layouts[0])
+
+    def shoot(self, board: Any, *moves: str, timeout: Seconds = limits.TIMEOUT) -> list[Reply]:
+        """The replies to these moves, made one after another at one board."""
+        found = only(boards_of(self._checker, board), "board")
+        answers = shoot(self._checker, found, moves, Budget.of(timeout))
+        return [reply for replies in answers for reply in replies]
+
+    def judge(
+        self, protocol: str, text: str | BinaryIO, *, timeout: Seconds = limits.TIMEOUT
+    ) -> Iterator[str]:
+        """The lines of output for the input of `codeforces` or `codingame`."""
+        if protocol not in JUDGES:
+            raise InputError(f"no judge named `{protocol}`; {choices(protocol, JUDGES)}")
+        name = str(getattr(text, "name", ""))
+        return JUDGES[protocol](self._compiled, text, name, Budget.of(timeout))
+
+    def test(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
+        """Run the rule file's tests and prove its claims."""
+        return list(run_tests(self._checker, Budget.of(timeout)))
+
+    def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
+        return list(lint(self._compiled, Budget.of(timeout)))
+
+    def prove(self, claim: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
+        """Whether an expression holds for every valid layout."""
+        term = condition(from_text(claim, "<claim>"), self._compiled.ruleset)
+        return prove(self._checker, term, Budget.of(timeout))
+
+    def _narrowed(self, given: Any, budget: Budget) -> tuple[Checker, Problem]:
+        if given is None:
+            return self._checker, problem_of(self._compiled, budget)
+        known = only(givens_of(self._checker, given), "partly known board")
+        compiled = ruleset_for(known, self._compiled)
+        checker = self._checker if compiled is self._compiled else Checker(compiled)
+        return checker, narrowed(problem_of(compiled, budget), known)
+
+    def enumerate(self, *, given: Any = None, timeout: Seconds = None) -> Iterator[Layout]:
+        """Every valid layout once, in constant memory. The time-out runs from this call."""
+        budget = Budget.of(timeout)
+        checker, problem = self._narrowed(given, budget)
+        return checker.witnesses(portfolio.every(problem, budget))
+
+    def count(
+        self,
+        *,
+        given: Any = None,
+        timeout: Seconds = limits.TIMEOUT,
+        memory: int = limits.MEMORY,
+        progress: Progress | None = None,
+    ) -> Count:
+        """How many layouts there are: exactly, or past the budgets an estimate that says so."""
+        budget = Budget.of(timeout, memory, progress)
+        return census.count(self._narrowed(given, budget)[1], budget)
+
+    def heatmap(
+        self,
+        *,
+        given: Any = None,
+        timeout: Seconds = limits.TIMEOUT,
+        memory: int = limits.MEMORY,
+        progress: Progress | None = None,
+    ) -> Heatmap:
+        budget = Budget.of(timeout, memory, progress)
+        return census.heatmap(self._narrowed(given, budget)[1], budget)
+
+    def _batches(
+        self,
+        n: int,
+        seed: int | None,
+        given: Any = None,
+        unique: bool = False,
+        uniform: bool = True,
+        timeout: Seconds = limits.TIMEOUT,
+        memory: int = limits.MEMORY,
+        progress: Progress | None = None,
+    ) -> Drawing:
+        budget = Budget.of(timeout, memory, progress)
+        checker, problem = self._narrowed(given, budget)
+        return Drawing(checker, problem, batches(problem, n, seed, unique, uniform, budget), budget)
+
+    def samples(
+        self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
+    ) -> Iterator[Layout]:
+        """Random layouts as they come. They are exactly uniform, unless `uniform=False`.
+
+        With `unique=True` no layout comes twice.
+        """
+        return self._batches(n, seed, **options).layouts()
+
+    def sample(
+        self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
+    ) -> list[Layout]:
+        """The same layouts as `samples`, in a list."""
+        return list(self.samples(n, seed, **options))
+
+    def sample_array(
+        self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
+    ) -> "Array":
+        """The same layouts as `samples`, as 0 and 1 in an array of shape (n, height, width)."""
+        return self._batches(n, seed, **options).array(n)
+
+    def near_misses(
+        self,
+        rule: str,
+        n: int = 1,
+        seed: int | None = None,
+        *,
+        unique: bool = False,
+        timeout: Seconds = limits.TIMEOUT,
+    ) -> Iterator[NearMiss]:
+        """Boards that `check` rejects for this rule, each sort of fault in turn. Not uniform."""
+        misses = NearMisses(self._checker, random.Random(seed), Budget.of(timeout))
+        return islice(misses.stream(rule, unique), max(n, 0))
+
+    def probe(
+        self,
+        validator: Callable[[list[list[int]]], object] | Sequence[str],
+        *,
+        seed: int = 0,
+        each: bool = False,
+        time_limit: float = 10,
+        timeout: Seconds = limits.TIMEOUT,
+        progress: Progress | None = None,
+    ) -> ProbeReport:
+        """Try a validator on valid boards and near misses.
+
+        A function gets rows of 0 and 1 and returns whether they are valid. A command, given as
+        its arguments, speaks the Codeforces protocol; with `each` it gets one board a run and
+        answers by its exit status. `time_limit` is for each run of a command.
+        """
+        if not callable(validator) and (isinstance(validator, str) or not validator):
+            raise InputError("give a command as a list of its arguments")
+        if not 0 < time_limit < 1e6:
+            raise InputError("the time limit must be above 0 and under a million seconds")
+        tried = Function(validator) if callable(validator) else Command(validator, time_limit, each)
+        return probe(self._checker, tried, seed, Budget.of(timeout, progress=progress))
+
+    def solve(
+        self, puzzle: Any, *, count: bool = False, timeout: Seconds = limits.TIMEOUT
+    ) -> Solution:
+        """Solve one Solitaire puzzle. With `count`, count all of its solutions."""
+        given = only(givens_of(self._checker, puzzle), "puzzle")
+        return solve(self._checker, given, count, Budget.of(timeout))
+
+    def puzzle(self, seed: int | None = None, *, timeout: Seconds = limits.TIMEOUT) -> Puzzle:
+        """A Solitaire puzzle with exactly one solution and no hint to spare."""
+        return make_puzzle(self._checker, seed, Budget.of(timeout))

@@ -1,0 +1,33 @@
+from typer import Exit
+
+from fleetrules import limits
+from fleetrules.analysis.census import Count
+from fleetrules.cli import options as o
+from fleetrules.cli.output import Status, emit, say, searching
+
+
+def count(
+    ruleset: o.Ruleset = None,
+    given: o.Given = None,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    memory: o.Memory = limits.MEMORY >> 20,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Count the valid layouts: exactly, or past the budgets as an estimate that says so."""
+    rules = o.chosen(ruleset, settings, config)
+    with searching("counting", {"count": None, "exact": False} if as_json else None) as progress:
+        found = rules.count(
+            given=o.given(given), timeout=timeout, memory=memory << 20, progress=progress
+        )
+    emit(found.to_json()) if as_json else say(headline(found, rules.name))
+    raise Exit(Status.NO if found.exact and not found.count else Status.YES)
+
+
+def headline(found: Count, name: str) -> str:
+    if not found.exact:
+        return f"layouts under {name}: {found}"
+    return f"{found} layout{'s' * (found.count != 1)} under {name}" + ": impossible" * (
+        not found.count
+    )

@@ -1,0 +1,62 @@
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Exit, Option
+
+from fleetrules import limits
+from fleetrules.analysis.census import Heatmap
+from fleetrules.cli import options as o
+from fleetrules.cli.count import headline
+from fleetrules.cli.output import Status, emit, say, searching
+from fleetrules.grid.svg import heat_colour
+
+
+class Format(StrEnum):
+    grid = "grid"
+    json = "json"
+    svg = "svg"
+
+
+def heatmap(
+    ruleset: o.Ruleset = None,
+    given: o.Given = None,
+    form: Annotated[Format, Option("--format", help="How to print it.")] = Format.grid,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    memory: o.Memory = limits.MEMORY >> 20,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """For each cell, count the layouts that have a ship there."""
+    rules = o.chosen(ruleset, settings, config)
+    form = Format.json if as_json else form
+    unknown = {"count": None, "exact": False, "cells": None} if form is Format.json else None
+    with searching("counting", unknown) as progress:
+        found = rules.heatmap(
+            given=o.given(given), timeout=timeout, memory=memory << 20, progress=progress
+        )
+    if form is Format.json:
+        emit(found.to_json())
+    elif form is Format.svg:
+        say(found.to_svg())
+    else:
+        _draw(found, rules.name)
+    raise Exit(Status.NO if found.exact and not found.count else Status.YES)
+
+
+def _draw(found: Heatmap, name: str) -> None:
+    labels, hottest = found._labels, max(map(max, found.cells)) or 1
+    as_counts = found.exact and hottest < 10**6
+    shown = [
+        [str(n) if as_counts else f"{100 * n / found.count:.1f}" for n in row]
+        for row in found.cells
+    ]
+    size = max(len(text) for row in (*shown, labels.columns) for text in row)
+    margin = max(map(len, labels.rows))
+    meaning = "with a ship on each cell" if as_counts else "the percentage with a ship on each cell"
+    say(f"{headline(found, name)}; {meaning}:")
+    say((" " * (margin + 1) + "".join(f" {label:>{size}} " for label in labels.columns), "dim"))
+    for label, texts, counts in zip(labels.rows_from_top, shown, found.cells, strict=True):
+        styles = ("{1} on {0}".format(*heat_colour(n / hottest)) for n in counts)
+        cells = [(f" {text:>{size}} ", style) for text, style in zip(texts, styles, strict=True)]
+        say((f"{label:>{margin}} ", "dim"), *cells)

@@ -1,0 +1,36 @@
+import contextlib
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument
+
+from fleetrules import limits
+from fleetrules.cli import options as o
+from fleetrules.cli.output import say
+from fleetrules.files import open_bytes
+
+
+class Protocol(StrEnum):
+    codeforces = "codeforces"
+    codingame = "codingame"
+
+
+def judge(
+    protocol: Annotated[
+        Protocol, Argument(help="It uses the ruleset of the same name, unless --rules swaps it.")
+    ],
+    file: Annotated[str, Argument(help="The input; - for standard input.")] = "-",
+    ruleset: o.Ruleset = None,
+    timeout: o.Timeout = limits.TIMEOUT,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Answer as Codeforces 100H or CodinGame's Battleship expects."""
+    rules = o.chosen(ruleset or protocol.value, settings, config)
+    source = o.source(file)
+    with (
+        open_bytes(source) if isinstance(source, Path) else contextlib.nullcontext(source) as stream
+    ):
+        for line in rules.judge(protocol.value, stream, timeout=timeout):
+            say(line)

@@ -1,0 +1,73 @@
+"""The options that commands share, and the ruleset that they choose."""
+
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, BinaryIO
+
+from typer import Option
+
+from fleetrules.api.loading import configured, refuse_unknown
+from fleetrules.api.rules import Rules
+from fleetrules.config import read_config
+from fleetrules.errors import InputError, shorten
+
+Ruleset = Annotated[
+    str | None, Option("--rules", "-r", metavar="NAME_OR_PATH", help="The ruleset to use.")
+]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=N", help="Override a param. May be repeated.")
+]
+Config = Annotated[Path | None, Option("--config", metavar="FILE", help="The config file to use.")]
+Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
+Timeout = Annotated[
+    float, Option("--timeout", metavar="SECONDS", help="When to give up a search; 0 for never.")
+]
+Memory = Annotated[int, Option("--memory", metavar="MIB", min=1, help="The memory budget.")]
+Seed = Annotated[int | None, Option("--seed", metavar="S", help="Make the output repeatable.")]
+Given = Annotated[
+    str | None,
+    Option("--given", metavar="FILE", help="Only layouts that agree with this partly known board."),
+]
+Water = Annotated[str | None, Option("--water", metavar="MARKS", help="The marks of water.")]
+Hit = Annotated[str | None, Option("--hit", metavar="MARKS", help="The marks of a hit ship cell.")]
+Missed = Annotated[str | None, Option("--missed", metavar="MARKS", help="The marks of shot water.")]
+
+
+def _params(settings: list[str] | None) -> dict[str, int]:
+    params = {}
+    for setting in settings or ():
+        found = re.fullmatch(r"\s*(\w+)\s*=\s*([-+]?[0-9]{1,100})\s*", setting)
+        if not found:
+            raise InputError(f"--set takes NAME=NUMBER, such as margin=2, not `{shorten(setting)}`")
+        params[found[1]] = int(found[2])
+    return params
+
+
+def several(
+    wanted: Sequence[str | None] | None, settings: list[str] | None, config: Path | None
+) -> list[Rules]:
+    """The rulesets named, or the one in force. A `--set` applies to those that have the param."""
+    params, found = _params(settings), read_config(config)
+    loaded = [configured(name, found, params) for name in wanted or [None]]
+    refuse_unknown(params, loaded)
+    return loaded
+
+
+def chosen(wanted: str | None, settings: list[str] | None, config: Path | None) -> Rules:
+    return several([wanted], settings, config)[0]
+
+
+def source(file: str) -> Path | BinaryIO:
+    if file != "-":
+        return Path(file)
+    if sys.stdin is None:
+        raise InputError("standard input is closed; name a file")
+    if sys.stdin.isatty():
+        print("Reading from the terminal; end with Ctrl-D.", file=sys.stderr)
+    return sys.stdin.buffer
+
+
+def given(file: str | None) -> Path | BinaryIO | None:
+    return None if file is None else source(file)

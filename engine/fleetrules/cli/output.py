@@ -1,0 +1,137 @@
+"""Everything that reaches the terminal passes through here, so users' text stays text."""
+
+import contextlib
+import json
+import sys
+import threading
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from fleetrules.budget import Progress
+from fleetrules.errors import Undecided, printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Text, or text with a Rich style.
+Piece = str | tuple[str, str]
+_QUIET_SECONDS = 1.0
+
+
+class Status(IntEnum):
+    YES = 0
+    NO = 1
+    WRONG = 2
+    UNDECIDED = 3
+
+
+def worst(statuses: set[Status]) -> Status:
+    """Wrong input outweighs a "no", and a "no" outweighs a question left open."""
+    order = (Status.WRONG, Status.NO, Status.UNDECIDED)
+    return next((status for status in order if status in statuses), Status.YES)
+
+
+@cache
+def _console(stderr: bool) -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=stderr, soft_wrap=True, highlight=False, markup=False, emoji=False)
+
+
+def say(*pieces: Piece, stderr: bool = False) -> None:
+    stream = sys.stderr if stderr else sys.stdout
+    parts = [(printable(p), "") if isinstance(p, str) else (printable(p[0]), p[1]) for p in pieces]
+    if stream.isatty():
+        from rich.text import Text
+
+        _Bar.hide()
+        _console(stderr).print(Text.assemble(*parts))
+    else:
+        stream.write("".join([text for text, _ in parts]) + "\n")
+
+
+def remark(*pieces: Piece) -> None:
+    sys.stdout.flush()
+    say(*pieces, stderr=True)
+
+
+def complain(error: object) -> None:
+    for part in getattr(error, "diagnostics", [error]):
+        remark(("error: ", "bold red"), str(part))
+
+
+def emit(data: dict[str, Any]) -> None:
+    text = json.dumps(data, ensure_ascii=False)
+    say(text if printable(text) == text else json.dumps(data))
+
+
+class _Bar:
+    """A progress bar that appears on a terminal after a second without output."""
+
+    current: "_Bar | None" = None
+
+    def __init__(self, title: str) -> None:
+        from rich import progress
+
+        self._display = progress.Progress(
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=_console(True),
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        self._task = self._display.add_task(printable(title), total=None)
+        self._lock, self._ended = threading.Lock(), threading.Event()
+        self._was_quiet = True
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def _watch(self) -> None:
+        while not self._ended.wait(_QUIET_SECONDS):
+            with self._lock:
+                if self._was_quiet and not self._ended.is_set():
+                    self._display.start()
+                self._was_quiet = True
+
+    def update(self, fraction: float) -> None:
+        self._display.update(self._task, total=1, completed=min(fraction, 0.99))
+
+    @classmethod
+    def hide(cls, for_good: bool = False) -> None:
+        if bar := cls.current:
+            with bar._lock:
+                bar._was_quiet = False
+                if for_good:
+                    bar._ended.set()
+                    cls.current = None
+                if bar._display.live.is_started:
+                    bar._display.stop()
+
+
+@contextlib.contextmanager
+def working(title: str) -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    _Bar.current = bar = _Bar(title)
+    try:
+        yield bar.update
+    finally:
+        _Bar.hide(for_good=True)
+
+
+@contextlib.contextmanager
+def searching(title: str, unknown: dict[str, Any] | None = None) -> Iterator[Progress | None]:
+    """Ctrl-C ends a search as its time-out does. `unknown` is the JSON to print then."""
+    try:
+        with working(title) as progress:
+            yield progress
+    except (KeyboardInterrupt, Undecided) as stop:
+        reason = str(stop) or "interrupted"
+        if unknown is not None:
+            emit(unknown | {"reason": reason})
+        raise Undecided(reason) from None

@@ -1,0 +1,155 @@
+import os
+import random
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from fleetrules import limits
+from fleetrules.api.games import Game, bot
+from fleetrules.cli import options as o
+from fleetrules.cli.output import remark, say, searching
+from fleetrules.cli.pictures import picture
+from fleetrules.errors import InputError, plural
+from fleetrules.play.charts import LEGEND, own_chart, target_chart
+from fleetrules.play.view import Heard
+
+_STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
+
+
+def play(
+    ruleset: o.Ruleset = None,
+    opponent: Annotated[
+        str | None, Option("--bot", metavar="NAME", help="random, hunt or odds (the default).")
+    ] = None,
+    fleet: Annotated[
+        Path | None, Option("--fleet", metavar="FILE", help="Your board; by default a random one.")
+    ] = None,
+    second: Annotated[bool, Option("--second", help="Let the bot move first.")] = False,
+    save: Annotated[
+        Path | None, Option("--save", metavar="FILE", help="Save the game here after each move.")
+    ] = None,
+    resume: Annotated[
+        Path | None,
+        Option("--resume", metavar="FILE", help="Go on with a saved game, and keep saving it."),
+    ] = None,
+    seed: o.Seed = None,
+    timeout: o.Timeout = limits.TIMEOUT,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Play against a bot in the terminal."""
+    seed = random.randrange(10**9) if seed is None else seed
+    if resume:
+        if ruleset or fleet or second or settings:
+            raise InputError("a saved game has its own rules and fleets; give only --resume")
+        game = Game.load(resume)
+    else:
+        rules = o.chosen(ruleset, settings, config)
+        with searching("placing the fleets"):
+            mine, theirs = rules.sample(2, seed, timeout=timeout)
+        boards = [fleet or mine, theirs]
+        game = Game(rules, *(boards[::-1] if second else boards))
+    game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes
+    game.notes["bot"] = opponent or game.notes["bot"]
+    table = _Table(game, resume)
+    if save:
+        table.save_as(save)
+    table.run()
+
+
+class _Table:
+    def __init__(self, game: Game, path: Path | None) -> None:
+        self._game, self._path = game, path
+        self._me = int(game.notes["person"] == 1)
+        self._bot = bot(str(game.notes["bot"]))
+
+    def save_as(self, path: Path) -> None:
+        if os.path.lexists(path) and not (self._path and path.resolve() == self._path.resolve()):
+            raise InputError(f"{path} exists already; choose another name, or go on with --resume")
+        self._game.save(path)
+        self._path = path
+
+    def run(self) -> None:
+        game = self._game
+        say(f"Playing {game.rules.name} against the bot {game.notes['bot']}. Type `help` for help.")
+        while not game.over:
+            if game.turn != self._me:
+                rng = random.Random(f"{game.notes['seed']}/{len(game.moves)}")
+                self._fire("The bot", self._bot(game.view(1 - self._me), rng))
+            elif not self._ask():
+                hint = (
+                    f"Go on with `fleetrules play --resume {self._path}`."
+                    if self._path
+                    else "The game is not saved."
+                )
+                say(hint)
+                return
+        self._draw()
+        ending = (
+            "It is a draw."
+            if game.winner is None
+            else "You win!"
+            if game.winner == self._me
+            else "The bot wins."
+        )
+        say((ending, "bold"))
+
+    def _fire(self, who: str, move: str) -> None:
+        heard = self._game.fire(move)
+        if self._path:
+            self._game.save(self._path)
+        made = self._game.moves[-1].move
+        plain = len(heard) == 1 and heard[0].cell == made
+        said = heard[0].say if plain else ", ".join(map(_worded, heard))
+        say((f"{who}: {made}", "bold"), f" - {said}" * bool(said))
+
+    def _ask(self) -> bool:
+        """Ask until the person has moved. False if they leave."""
+        self._draw()
+        view, labels = self._game.view(self._me), self._game.rules._compiled.labels
+        weapons = [
+            f"{name} ({'no limit' if uses is None else uses})"
+            for name, uses in view.weapons.items()
+        ]
+        prompt = "; ".join([plural(view.shots_left, "shot"), *weapons])
+        example = next(iter(labels.name.values()))
+        while True:
+            try:
+                typed = input(f"Your move ({prompt}): ").strip()
+                word, _, rest = typed.partition(" ")
+                if word.lower() in ("quit", "exit"):
+                    return False
+                if word.lower() == "save":
+                    self.save_as(
+                        Path(rest.strip()).expanduser() if rest else self._path or Path("game.json")
+                    )
+                    say(f"Saved as {self._path}.")
+                elif word.lower() in ("help", "?", ""):
+                    armed = [f"{name}@{example}" for name in view.weapons]
+                    say(f"Type a move ({', '.join([example, *armed])}), `save FILE` or `quit`.")
+                    say(", ".join(f"{mark} {meaning}" for mark, meaning in LEGEND.items()))
+                else:
+                    self._fire("You", typed)
+                    return True
+            except (InputError, UnicodeDecodeError) as error:
+                remark(str(error))
+                if self._game.view(self._me) != view:
+                    return True  # The move was made, and only saving it failed.
+            except EOFError:
+                say()
+                return False
+
+    def _draw(self) -> None:
+        view, labels = self._game.view(self._me), self._game.rules._compiled.labels
+        left, right = (
+            picture(labels, chart(view), styles=_STYLES) for chart in (own_chart, target_chart)
+        )
+        width = sum(len(piece[0]) for piece in left[0]) + 4
+        say("\n", (f"{' Your fleet':<{width}} Their waters", "bold"))
+        for mine, theirs in zip(left, right, strict=True):
+            say(*mine, "    ", *theirs)
+
+
+def _worded(heard: Heard) -> str:
+    return f"{heard.cell} {heard.say}" if heard.cell else heard.say

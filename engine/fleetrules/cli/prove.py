@@ -1,0 +1,37 @@
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from fleetrules import limits
+from fleetrules.cli import options as o
+from fleetrules.cli.output import Status, emit, say, searching
+
+_LOOKS = {
+    "holds": ("green", Status.YES),
+    "fails": ("bold red", Status.NO),
+    "unknown": ("yellow", Status.UNDECIDED),
+}
+
+
+def prove(
+    expression: Annotated[str, Argument(help="A condition, as a rule would state it.")],
+    ruleset: o.Ruleset = None,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Prove that something holds for every valid layout, or show one where it doesn't."""
+    rules = o.chosen(ruleset, settings, config)
+    with searching("proving", {"verdict": "unknown", "counterexample": None} if as_json else None):
+        proof = rules.prove(expression, timeout=timeout)
+    style, status = _LOOKS[proof.verdict]
+    if as_json:
+        emit(proof.to_json())
+    else:
+        say(
+            (proof.verdict, style), f" under {rules.name}", f": {proof.reason}" * bool(proof.reason)
+        )
+        if proof.counterexample:
+            say(str(proof.counterexample))
+    raise Exit(status)

@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from fleetrules import limits
+from fleetrules.api.games import Game
+from fleetrules.cli import options as o
+from fleetrules.cli.output import Status, emit, say
+from fleetrules.errors import plural
+from fleetrules.files import decoded
+from fleetrules.play.record import WrongRecord, result_of
+
+
+def replay(
+    file: Annotated[str, Argument(help="A game record; - for standard input.")] = "-",
+    as_json: o.Json = False,
+) -> None:
+    """Check each move of a game record, and name the first illegal one or wrong reply."""
+    source = o.source(file)
+    try:
+        if isinstance(source, Path):
+            game = Game.load(source)
+        else:
+            game = Game.from_json(decoded(source, "<stdin>", limits.RECORD_BYTES))
+    except WrongRecord as error:
+        emit({"valid": False, "move": error.move, "message": str(error)}) if as_json else say(
+            str(error)
+        )
+        raise Exit(Status.NO) from None
+    if as_json:
+        emit({"valid": True, "moves": len(game.moves), "over": game.over, "winner": game.winner})
+    else:
+        moves = plural(len(game.moves), "move")
+        say(f"{moves} under {game.rules.name}, all correct: {result_of(game)}")

@@ -1,0 +1,94 @@
+import sys
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from itertools import chain, islice
+from operator import attrgetter
+from typing import Annotated, Any, TypeVar
+
+from typer import Option
+
+from fleetrules import limits
+from fleetrules.cli import options as o
+from fleetrules.cli.output import emit, remark, say, searching
+from fleetrules.errors import InputError, plural
+from fleetrules.grid import svg
+
+T = TypeVar("T")
+
+
+class Format(StrEnum):
+    grid = "grid"
+    json = "json"
+    svg = "svg"
+    npy = "npy"
+
+
+def sample(
+    ruleset: o.Ruleset = None,
+    n: Annotated[int, Option("-n", min=0, max=10**18, help="How many.")] = 1,
+    seed: o.Seed = None,
+    form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
+    unique: Annotated[bool, Option("--unique", help="No layout twice.")] = False,
+    any_: Annotated[
+        bool, Option("--any", help="Take varied layouts from the solver; not uniform.")
+    ] = False,
+    breaking: Annotated[
+        str | None, Option("--breaking", metavar="RULE", help="Near misses that break this rule.")
+    ] = None,
+    given: o.Given = None,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    memory: o.Memory = limits.MEMORY >> 20,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Draw valid layouts, exactly uniformly; or near misses."""
+    rules = o.chosen(ruleset, settings, config)
+    form = Format.json if as_json else form
+    if form is Format.npy and sys.stdout.isatty():
+        raise InputError("npy is binary; send it to a file, as in `> boards.npy`")
+    if breaking and given:
+        raise InputError("--breaking does not go with --given")
+    if breaking == "board" and form is Format.npy:
+        raise InputError("grids of the wrong size cannot share an array with the others")
+    uniform = not (any_ or breaking)
+    with searching("sampling") as progress:
+        boards: Iterator[Any]
+        if breaking:
+            compiled = rules._compiled
+            boards = rules.near_misses(breaking, n, seed, unique=unique, timeout=timeout)
+            arrays: Iterator[Any] = ([[[m != "." for m in row] for row in b.grid]] for b in boards)
+        else:
+            drawing = rules._batches(
+                n, seed, o.given(given), unique, uniform, timeout, memory << 20, progress
+            )
+            compiled, boards, arrays = drawing.problem.compiled, drawing.layouts(), drawing.boards()
+        if form is Format.npy:
+            _write_npy(_begun(arrays), (n, compiled.grid.height, compiled.grid.width))
+        elif form is Format.svg:
+            grids = map(attrgetter("grid"), _begun(boards))
+            for part in svg.boards(compiled.labels, compiled.ruleset.land, grids, n, rules.name):
+                say(part)
+        elif form is Format.json:
+            for board in boards:
+                emit(board.to_json() if uniform else board.to_json() | {"uniform": False})
+        else:
+            for number, drawn in enumerate(boards):
+                say("\n" * bool(number) + str(drawn))
+    if form is Format.grid or not uniform:
+        what = plural(n, "board") + f" breaking `{breaking}`" if breaking else plural(n, "layout")
+        remark((f"{what} under {rules.name}, {'uniform' if uniform else 'not uniform'}", "dim"))
+
+
+def _begun(items: Iterator[T]) -> Iterator[T]:
+    """Get the first item now, so that a search that fails leaves no header behind."""
+    return chain(list(islice(items, 1)), items)
+
+
+def _write_npy(parts: Iterable[Any], shape: tuple[int, int, int]) -> None:
+    import numpy as np
+
+    header = {"descr": "|u1", "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(sys.stdout.buffer, header)
+    for part in parts:
+        sys.stdout.buffer.write(np.ascontiguousarray(part, np.uint8).data)

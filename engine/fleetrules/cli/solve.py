@@ -1,0 +1,53 @@
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from fleetrules import limits
+from fleetrules.analysis.solitaire import Solution
+from fleetrules.api.inputs import givens_of
+from fleetrules.cli import options as o
+from fleetrules.cli.output import Status, emit, say, searching, worst
+from fleetrules.errors import Undecided, plural
+
+
+def solve(
+    file: Annotated[
+        str, Argument(help="Puzzles as text or JSON Lines; - for standard input.")
+    ] = "-",
+    ruleset: o.Ruleset = None,
+    count: Annotated[bool, Option("--count", help="Count all of the solutions.")] = False,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Solve Solitaire Battleships (Bimaru), and say whether the solution is unique."""
+    rules = o.chosen(ruleset, settings, config)
+    statuses = set()
+    with searching("solving", {"solution": None, "unknown": True} if as_json else None):
+        for number, given in enumerate(givens_of(rules._checker, o.source(file))):
+            try:
+                found = rules.solve(given, count=count, timeout=timeout)
+                status = Status.YES if found.solution else Status.NO
+                status = Status.UNDECIDED if count and found.solutions is None else status
+            except Undecided as error:
+                found, status = Solution(solution=None, reason=str(error)), Status.UNDECIDED
+            statuses.add(status)
+            if as_json:
+                emit(found.to_json() | {"unknown": status is Status.UNDECIDED})
+            else:
+                under = "its own fleet" if given.fleet else rules.name
+                title = f"# {given.file}:{given.line}, under {under}: {_verdict(found, status)}"
+                say("\n" * bool(number) + title + (f"\n{found.solution}" if found.solution else ""))
+    raise Exit(worst(statuses))
+
+
+def _verdict(found: Solution, status: Status) -> str:
+    if not found.solution:
+        return f"{'no solution' if status is Status.NO else 'unknown'}: {found.reason}"
+    uniqueness = {True: "unique", False: "not unique", None: "unknown whether it is unique"}[
+        found.unique
+    ]
+    if found.solutions is not None:
+        return f"{plural(found.solutions, 'solution')}, {uniqueness}"
+    return f"solved, {uniqueness}" + f": {found.reason}" * bool(found.reason)

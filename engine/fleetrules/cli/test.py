@@ -1,0 +1,51 @@
+from collections import Counter
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from fleetrules import limits
+from fleetrules.analysis.selftest import run_tests
+from fleetrules.budget import Budget
+from fleetrules.cli import options as o
+from fleetrules.cli.output import Status, emit, say, searching, worst
+from fleetrules.cli.pictures import show
+
+_LOOKS = {
+    "passed": ("green", Status.YES),
+    "failed": ("bold red", Status.NO),
+    "unknown": ("yellow", Status.UNDECIDED),
+}
+
+
+def test(
+    names: Annotated[
+        list[str] | None, Argument(help="Names or paths; by default the ruleset in force.")
+    ] = None,
+    ruleset: o.Ruleset = None,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Run the tests of rule files, and prove their claims."""
+    statuses = set()
+    for rules in o.several(names or [ruleset], settings, config):
+        verdicts: Counter[str] = Counter()
+        with searching(f"testing {rules.name}"):
+            for outcome in run_tests(rules._checker, Budget.of(timeout)):
+                style, status = _LOOKS[outcome.verdict]
+                verdicts[outcome.verdict] += 1
+                statuses.add(status)
+                if as_json:
+                    emit(outcome.to_json() | {"ruleset": rules.name})
+                elif status:
+                    what = f' {outcome.kind} "{outcome.name}": {outcome.message}'
+                    say(f"{outcome.file}:{outcome.line}: ", (outcome.verdict, style), what)
+                    if outcome.counterexample:
+                        show(rules._compiled.labels, outcome.counterexample.grid)
+        if not as_json:
+            summary = ", ".join(
+                f"{verdicts[verdict]} {verdict}" for verdict in _LOOKS if verdicts[verdict]
+            )
+            say(f"{rules.name}: {summary or 'no tests or claims'}")
+    raise Exit(worst(statuses))
