@@ -24,6 +24,7 @@ from fleetrules.cli.prove import prove
 from fleetrules.cli.puzzle import puzzle
 from fleetrules.cli.replay import replay
 from fleetrules.cli.sample import sample
+from fleetrules.cli.serve import serve
 from fleetrules.cli.shoot import shoot
 from fleetrules.cli.simulate import simulate
 from fleetrules.cli.solve import solve
@@ -32,7 +33,7 @@ from fleetrules.errors import FleetrulesError, Impossible, Undecided
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Boards": [check, shoot, judge, sample, enumerate_, count, heatmap, probe],
-    "Rules": [test, fmt, lint, prove, diff],
+    "Rules": [test, fmt, lint, prove, diff, serve],
     "Games and puzzles": [play, replay, simulate, solve, puzzle],
 }
 

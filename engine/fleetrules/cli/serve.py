@@ -1,0 +1,30 @@
+from typing import Annotated
+
+from typer import Option
+
+from fleetrules.cli import options as o
+from fleetrules.cli.output import remark, say
+from fleetrules.config import read_config
+
+
+def serve(
+    host: Annotated[
+        str, Option("--host", metavar="H", help="The address to listen on.")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Option("--port", metavar="N", min=0, max=65535, help="The port; 0 for any free one.")
+    ] = 8000,
+    config: o.Config = None,
+) -> None:
+    """Start the playground and the HTTP API."""
+    # No other command should pay for importing FastAPI.
+    from fleetrules.web import server
+    from fleetrules.web.limits import Capacity
+    from fleetrules.web.offer import Offer
+
+    server.serve(Offer.of(read_config(config)), host, port, Capacity(), _announce)
+
+
+def _announce(address: str) -> None:
+    say("The playground is at ", (address, "bold"))
+    remark(("The API is described at /openapi.json. Ctrl-C stops the server.", "dim"))

@@ -1,0 +1,146 @@
+"""The shapes of answers for which the library has no model, and of refusals."""
+
+import json
+from typing import Any, Literal, NamedTuple
+
+from pydantic import ConfigDict
+
+from fleetrules.analysis.lint import Finding
+from fleetrules.analysis.selftest import Outcome
+from fleetrules.check.layout import Layout
+from fleetrules.check.report import Result, Violation
+from fleetrules.errors import Diagnostic
+from fleetrules.web.questions import Position
+
+
+class Answer(NamedTuple):
+    """Workers encode their own answers, so that a long one costs the server's process nothing."""
+
+    status: int
+    body: bytes
+
+    @classmethod
+    def of(cls, data: Any, status: int = 200) -> "Answer":
+        return cls(status, json.dumps(data, default=lambda result: result.to_json()).encode())
+
+
+Fault = Literal[
+    "request", "not_found", "rules", "board", "move", "impossible", "undecided", "busy", "internal"
+]
+
+
+class Refusal(Result):
+    """`diagnostics` locate mistakes in rule text. `violations` are those of an invalid board."""
+
+    error: Fault
+    message: str
+    diagnostics: list[Diagnostic] = []  # noqa: RUF012
+    violations: list[Violation] = []  # noqa: RUF012
+
+
+def refusal(status: int, error: Fault, message: str, **details: Any) -> Answer:
+    return Answer.of(Refusal(error=error, message=message, **details), status)
+
+
+class Entry(Result):
+    name: str
+    description: str
+
+
+class About(Result):
+    """`ruleset` is the configured one. `words` are those of the language, for highlighting."""
+
+    ruleset: str | None
+    bots: list[str]
+    words: dict[str, list[str]]
+
+
+class Outline(Result):
+    """A ruleset as `fleetrules rules show --json` prints it. `source` has `extends` resolved."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: str
+    description: str
+    params: dict[str, int]
+    board: dict[str, Any]
+    fleet: list[dict[str, Any]]
+    source: str
+
+
+class Offered(Outline):
+    """`text` is the file as written, or `source` if the file would mean less on its own."""
+
+    text: str
+
+
+class Formatted(Result):
+    source: str
+
+
+class Verdict(Result):
+    """`valid` is null, with a `reason`, if the time ran out."""
+
+    valid: bool | None
+    violations: list[Violation]
+    reason: str = ""
+
+
+class Reply(Result):
+    """If the reply depends on how the board is split, `event` is null and `possible` has each."""
+
+    cell: str
+    event: str | None
+    say: str | None
+    revealed: list[str]
+    revealed_ships: list[str] = []  # noqa: RUF012
+    again: bool = False
+    skip: bool = False
+    possible: list["Reply"] = []  # noqa: RUF012
+
+
+class Uncounted(Result):
+    """Not even an estimate was reached."""
+
+    count: None
+    exact: Literal[False]
+    reason: str
+
+
+class RulesetFinding(Finding):
+    ruleset: str
+
+
+class RulesetOutcome(Outcome):
+    ruleset: str
+
+
+class Said(Result):
+    """`cell` is null under `announce: totals`."""
+
+    cell: str | None
+    say: str
+
+
+class Turn(Result):
+    """Moves whose replies came together."""
+
+    by: Literal["you", "bot"]
+    moves: list[str]
+    replies: list[Said]
+
+
+class Table(Result):
+    """A game as its human player sees it. `legend` explains the marks of the two charts."""
+
+    position: Position
+    result: Literal["won", "lost", "drawn"] | None
+    shots_left: int
+    weapons: dict[str, int | None]
+    own: list[list[str]]
+    target: list[list[str]]
+    legend: dict[str, str]
+    log: list[Turn]
+    pending: list[str]
+    # Once the game is over.
+    bot_fleet: Layout | None

@@ -1,0 +1,154 @@
+"""The FastAPI application: it hands requests to the pool and serves the page."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from fleetrules import limits
+from fleetrules.errors import shorten
+from fleetrules.model import words
+from fleetrules.play.bots import BOTS
+from fleetrules.web import jobs
+from fleetrules.web import questions as q
+from fleetrules.web.answers import About, Answer, Entry, Offered, Refusal, refusal
+from fleetrules.web.guard import Guard, response
+from fleetrules.web.offer import Offer
+from fleetrules.web.pool import Busy, Pool
+from fleetrules.web.routes import ROUTES, Route
+from fleetrules.web.worker import Job, Unanswered
+
+_STATIC = Path(__file__).with_name("static")
+# The system's own table of types is not to be trusted with modules.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+    ".rules": "text/plain",
+}
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "The request is wrong, or has no answer"},
+    503: {"model": Refusal, "description": "The server is busy"},
+}
+_CLIENT_CLOSED = 499
+
+
+def create_app(offer: Offer, pool: Pool) -> FastAPI:
+    app = FastAPI(
+        title="fleetrules",
+        summary="A rules engine for Battleship",
+        version=version("fleetrules"),
+        # FastAPI's two viewers load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        responses=_REFUSALS,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers={RequestValidationError: _wrong_body, HTTPException: _wrong_route},
+    )
+    app.add_middleware(Guard)
+    for route in ROUTES:
+        app.post(
+            f"/api/{route.path}",
+            name=route.path,
+            summary=route.summary,
+            response_model=route.answer,
+        )(_endpoint(pool, route))
+
+    @app.get("/api/rulesets", summary="List the offered rulesets", response_model=list[Entry])
+    async def rulesets(request: Request) -> Response:
+        return await _answer(pool, request, Job(jobs.catalogue, q.Question()))
+
+    @app.get("/api/rulesets/{name}", summary="Show an offered ruleset", response_model=Offered)
+    async def ruleset(name: str, request: Request) -> Response:
+        return await _answer(pool, request, Job(jobs.offered, q.Named(name=name)))
+
+    @app.get("/api/about", summary="What the page needs at its start")
+    async def about() -> About:
+        functions = [*words.FUNCTIONS, *words.FOLDS, "pairs"]
+        values = [*words.VALUES, *words.SHOT_VALUES, *words.EVENTS]
+        known = {"keywords": list(words.KEYWORDS), "functions": functions, "values": values}
+        return About(ruleset=offer.configured, bots=list(BOTS), words=known)
+
+    _add_page(app)
+    return app
+
+
+def _endpoint(pool: Pool, route: Route) -> Callable[..., Awaitable[Response]]:
+    async def endpoint(asked: q.Question, request: Request) -> Response:
+        return await _answer(pool, request, Job(route.work, asked), route.heavy, route.unknown)
+
+    # FastAPI takes the body's model from the annotation.
+    endpoint.__annotations__["asked"] = route.body
+    return endpoint
+
+
+async def _answer(
+    pool: Pool,
+    request: Request,
+    job: Job,
+    heavy: bool = False,
+    unknown: dict[str, Any] | None = None,
+) -> Response:
+    work, leaving = asyncio.create_task(pool.run(job, heavy)), asyncio.create_task(_left(request))
+    try:
+        await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not work.done():
+            return Response(status_code=_CLIENT_CLOSED)
+        outcome = work.result()
+    except Busy:
+        busy = refusal(503, "busy", "every worker is busy; try again in a moment")
+        return response(busy, {"Retry-After": "1"})
+    finally:
+        work.cancel()
+        leaving.cancel()
+    if not isinstance(outcome, Unanswered):
+        return response(outcome)
+    if unknown is None:
+        return response(refusal(422, "undecided", outcome.reason))
+    return response(Answer.of(unknown | {"reason": outcome.reason}))
+
+
+async def _left(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+def _add_page(app: FastAPI) -> None:
+    """The files are read once, here, so no request's text ever becomes a path."""
+    files = {
+        path.name: (path.read_bytes(), _TYPES[path.suffix])
+        for path in _STATIC.iterdir()
+        if path.suffix in _TYPES
+    }
+
+    @app.api_route("/static/{name}", methods=["GET", "HEAD"], include_in_schema=False)
+    async def static(name: str) -> Response:
+        if name not in files:
+            raise HTTPException(404)
+        content, media_type = files[name]
+        return Response(content, media_type=media_type)
+
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def page() -> Response:
+        return await static("index.html")
+
+
+async def _wrong_body(_: Request, error: RequestValidationError) -> Response:
+    def worded(found: Any) -> str:
+        field = ".".join(shorten(str(part)) for part in found["loc"][1:]) or "the body"
+        return f"{field}: {found['msg'].removeprefix('Value error, ')}"
+
+    lines = map(worded, error.errors()[: limits.ERRORS_SHOWN])
+    return response(refusal(422, "request", "\n".join(lines)))
+
+
+async def _wrong_route(_: Request, error: HTTPException) -> Response:
+    if error.status_code == 404:
+        return response(refusal(404, "not_found", "no such route; /openapi.json lists them"))
+    return response(refusal(error.status_code, "request", error.detail), dict(error.headers or {}))

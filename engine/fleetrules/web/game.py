@@ -1,0 +1,97 @@
+"""Games against a bot. The client keeps the position, and each request plays it again."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+from fleetrules.api.games import Game, bot
+from fleetrules.api.rules import Rules
+from fleetrules.budget import Budget
+from fleetrules.check.layout import Layout
+from fleetrules.errors import Undecided
+from fleetrules.play.charts import LEGEND, own_chart, target_chart
+from fleetrules.web import limits
+from fleetrules.web import questions as q
+from fleetrules.web.answers import Said, Table, Turn
+from fleetrules.web.jobs import chosen
+from fleetrules.web.offer import Shelf
+
+_PERSON, _BOT = 0, 1
+
+
+def start(shelf: Shelf, asked: q.NewGame) -> Table:
+    rules, budget = chosen(shelf, asked), Budget.of(asked.seconds)
+    seed = random.randrange(10**9) if asked.seed is None else asked.seed
+    own = None if asked.board is None else rules.layout(asked.board, timeout=asked.seconds)
+    mine, theirs = _fleets(rules, seed, asked.seconds / 2, shelf.memory)
+    return _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
+
+
+def move(shelf: Shelf, asked: q.Move) -> Table:
+    position, budget = asked.position, Budget.of(asked.seconds)
+    game = Game(chosen(shelf, asked), *position.fleets)
+    for made in position.moves:
+        game.fire(made)
+    # A position that this server gave out never has the bot to move.
+    _bot_moves(game, position.bot, position.seed, budget)
+    game.fire(asked.move)
+    return _after_the_bot(game, position.bot, position.seed, budget)
+
+
+def _fleets(rules: Rules, seed: int, seconds: float, memory: int) -> list[Layout]:
+    try:
+        return rules.sample(2, seed, timeout=seconds, memory=memory)
+    except Undecided:
+        return rules.sample(2, seed, uniform=False, timeout=seconds)
+
+
+def _bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
+    made = len(game.moves)
+    while game.turn == _BOT and made <= limits.GAME_MOVES:
+        budget.check()
+        game.fire(bot(name)(game.view(_BOT), random.Random(f"{seed}/{made}")))
+        made += 1
+    if made > limits.GAME_MOVES:
+        raise Undecided(f"the game is longer than the limit of {limits.GAME_MOVES:,} moves")
+
+
+def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Table:
+    _bot_moves(game, name, seed, budget)
+    view, theirs = game.view(_PERSON), game.view(_BOT).own
+    fleets = [{"ships": fleet.to_json()["ships"]} for fleet in (view.own, theirs)]
+    moves = [made.move for made in game.moves]
+    return Table(
+        position=q.Position(fleets=fleets, moves=moves, bot=name, seed=seed),
+        result=(
+            None
+            if not game.over
+            else "drawn"
+            if game.winner is None
+            else "won"
+            if game.winner == _PERSON
+            else "lost"
+        ),
+        shots_left=view.shots_left,
+        weapons=view.weapons,
+        own=own_chart(view),
+        target=target_chart(view),
+        legend=LEGEND,
+        log=list(_log(game)),
+        pending=list(view.pending),
+        bot_fleet=theirs if game.over else None,
+    )
+
+
+def _log(game: Game) -> Iterator[Turn]:
+    """Both players' volleys in order, with what was heard and not what the referee knows."""
+    volleys = [iter(game.view(player).fired) for player in (_PERSON, _BOT)]
+    told: Counter[int] = Counter()
+    for player, _, _ in game.moves:
+        if not told[player] and (volley := next(volleys[player], None)):
+            told[player] = len(volley.moves)
+            yield Turn(
+                by="you" if player == _PERSON else "bot",
+                moves=list(volley.moves),
+                replies=[Said(cell=heard.cell, say=heard.say) for heard in volley.replies],
+            )
+        told[player] -= 1

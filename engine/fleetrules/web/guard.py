@@ -1,0 +1,82 @@
+"""What every request passes first: bounds on its body, and the headers of every response."""
+
+import asyncio
+
+from pydantic_core import from_json
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from fleetrules.web import limits
+from fleetrules.web.answers import Answer, refusal
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = [
+    (b"content-security-policy", _POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"no-referrer"),
+    (b"cache-control", b"no-cache"),
+]
+_TOO_LARGE = f"the body is larger than the limit of {limits.BODY_BYTES / 1e6:g} MB"
+
+
+def response(answer: Answer, headers: dict[str, str] | None = None) -> Response:
+    return Response(answer.body, answer.status, headers, "application/json")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *_HEADERS]
+            await send(message)
+
+        unread: list[Message] = []
+
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        if scope["type"] == "http":
+            try:
+                body = await _body(Request(scope, receive))
+            except ClientDisconnect:
+                return
+            if isinstance(body, Answer):
+                await response(body)(scope, receive, send_with_headers)
+                return
+            unread.append({"type": "http.request", "body": body})
+        await self._app(scope, receive_again, send_with_headers)
+
+
+async def _body(request: Request) -> bytes | Answer:
+    body = bytearray()
+    try:
+        async with asyncio.timeout(limits.BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limits.BODY_BYTES:
+                    return refusal(413, "request", _TOO_LARGE)
+    except TimeoutError:
+        return refusal(408, "request", f"the body took over {limits.BODY_SECONDS:g} s to arrive")
+    if not body or request.method != "POST":
+        return b""
+    return _objection(request.headers, body) or bytes(body)
+
+
+def _objection(headers: Headers, body: bytearray) -> Answer | None:
+    # A browser lets another site's page send any other type without asking us first.
+    if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        return refusal(415, "request", "send JSON, with `Content-Type: application/json`")
+    try:
+        # Unlike the standard parser, this refuses NaN, lone surrogates and deep nesting.
+        from_json(body, allow_inf_nan=False)
+    except ValueError as error:
+        return refusal(400, "request", f"the body is not valid JSON: {error}")
+    return None

@@ -1,0 +1,33 @@
+"""What one request may ask of the server. docs/http-api.md lists these for users."""
+
+from dataclasses import dataclass
+
+BODY_BYTES = 4_000_000
+BODY_SECONDS = 10.0
+TIMEOUT = 60.0
+SAMPLES = 1_000
+SHOTS = 10_000
+GAME_MOVES = 20_000
+PARAMS = 100
+NAME_CHARACTERS = 200
+
+
+@dataclass(frozen=True)
+class Capacity:
+    quick_workers: int = 2
+    quick_queue: int = 64
+    # A quick job that takes longer starts again among the heavy ones.
+    quick_seconds: float = 1.0
+    heavy_workers: int = 3
+    heavy_queue: int = 6
+    # How long a job may wait for a worker.
+    patience: float = 2.0
+    # Searches watch their own time-out. A worker that is this much later is killed.
+    grace: float = 5.0
+    # A worker's address space.
+    memory: int = 2 << 30
+
+    @property
+    def search_memory(self) -> int:
+        """A search's own budget, low enough that it turns to an estimate before it is stopped."""
+        return self.memory // 2

@@ -1,0 +1,177 @@
+"""Two lanes of worker processes, so that quick jobs never wait behind heavy ones."""
+
+import asyncio
+import multiprocessing
+import queue
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+
+from fleetrules.web import worker
+from fleetrules.web.answers import Answer
+from fleetrules.web.limits import Capacity
+from fleetrules.web.offer import Offer
+from fleetrules.web.worker import Job, Unanswered
+
+_GLANCE_SECONDS = 0.05
+
+if sys.platform == "win32":
+    _CONTEXT = multiprocessing.get_context("spawn")
+else:
+    _CONTEXT = multiprocessing.get_context("forkserver")
+
+
+class Busy(Exception):
+    """No worker is free, and none will be soon."""
+
+
+class _Late(Exception):
+    """The job was stopped, with its worker, before it ended."""
+
+
+def _start_the_fork_server() -> None:
+    """Workers are killed often, and a fork of a warm process replaces one in milliseconds."""
+    if sys.platform == "win32":
+        return
+    from multiprocessing import forkserver
+
+    # Each worker runs the main script's imports again, so those are best done beforehand too.
+    commands = [name for name in sys.modules if name.startswith("fleetrules.cli.")]
+    _CONTEXT.set_forkserver_preload([worker.WARM, worker.__name__, *commands])
+    # It inherits the ignoring, so an early Ctrl-C cannot make it print a traceback.
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        forkserver.ensure_running()
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
+class _Worker:
+    """The server's end of one worker, whose process starts when it is needed. Calls block."""
+
+    def __init__(self, offer: Offer, capacity: Capacity, heavy: bool) -> None:
+        self._arguments = offer, capacity, heavy
+        self._memory = capacity.memory
+        self._running: tuple[BaseProcess, Connection] | None = None
+
+    def ask(self, job: Job, seconds: float, dropped: threading.Event) -> Answer | Unanswered:
+        try:
+            pipe = self.started()
+            pipe.send(job)
+            deadline = time.monotonic() + seconds
+            while not pipe.poll(_GLANCE_SECONDS):
+                if dropped.is_set() or time.monotonic() > deadline:
+                    self.stop()
+                    raise _Late
+            outcome: Answer | Unanswered = pipe.recv()
+        except (EOFError, OSError):
+            self.stop()
+            limit = f"{self._memory >> 20:,} MiB"
+            return Unanswered(f"the worker ended, most likely at the memory limit of {limit}")
+        return outcome
+
+    def started(self) -> Connection:
+        if self._running and self._running[0].is_alive():
+            return self._running[1]
+        self.stop()
+        ours, theirs = _CONTEXT.Pipe()
+        with theirs:
+            process = _CONTEXT.Process(
+                target=worker.serve, args=(theirs, *self._arguments), daemon=True
+            )
+            process.start()
+        self._running = process, ours
+        # It says when it is ready, so that its start is not counted against a job.
+        ours.recv()
+        return ours
+
+    def stop(self) -> None:
+        if self._running:
+            (process, pipe), self._running = self._running, None
+            process.kill()
+            process.join()
+            pipe.close()
+
+
+class _Lane:
+    def __init__(self, workers: list[_Worker], places: int, patience: float) -> None:
+        self.workers = workers
+        self._room = len(workers) + places
+        self._patience = patience
+        self._threads = ThreadPoolExecutor(len(workers))
+        self._admitted: set[threading.Event] = set()
+        # The worker used last is the likeliest to have the ruleset loaded.
+        self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()
+        for each in workers:
+            self._idle.put(each)
+
+    async def run(self, job: Job, seconds: float) -> Answer | Unanswered:
+        """Cancelling this call stops the job."""
+        if len(self._admitted) >= self._room:
+            raise Busy
+        dropped = threading.Event()
+        self._admitted.add(dropped)
+        queued = self._threads.submit(self._ask, job, seconds, dropped)
+        outcome = asyncio.wrap_future(queued)
+        try:
+            await asyncio.wait([outcome], timeout=self._patience)
+            if queued.cancel():
+                raise Busy
+            return await outcome
+        finally:
+            outcome.cancel()
+            dropped.set()
+            self._admitted.discard(dropped)
+
+    def _ask(self, job: Job, seconds: float, dropped: threading.Event) -> Answer | Unanswered:
+        free = self._idle.get()
+        try:
+            return free.ask(job, seconds, dropped)
+        finally:
+            self._idle.put(free)
+
+    def close(self) -> None:
+        for dropped in self._admitted:
+            dropped.set()
+        self._threads.shutdown(cancel_futures=True)
+        for each in self.workers:
+            each.stop()
+
+
+class Pool:
+    """Enter it on the main thread, and run jobs from one event loop."""
+
+    def __init__(self, offer: Offer, capacity: Capacity) -> None:
+        def lane(size: int, places: int, heavy: bool) -> _Lane:
+            workers = [_Worker(offer, capacity, heavy) for _ in range(size)]
+            return _Lane(workers, places, capacity.patience)
+
+        self._capacity = capacity
+        self._quick = lane(capacity.quick_workers, capacity.quick_queue, False)
+        self._heavy = lane(capacity.heavy_workers, capacity.heavy_queue, True)
+
+    def __enter__(self) -> "Pool":
+        _start_the_fork_server()
+        for each in self._quick.workers:
+            each.started()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._quick.close()
+        self._heavy.close()
+
+    async def run(self, job: Job, heavy: bool) -> Answer | Unanswered:
+        """Raises Busy. Any job can prove heavy: even a check may take a long search."""
+        try:
+            if not heavy:
+                return await self._quick.run(job, self._capacity.quick_seconds)
+        except _Late:
+            pass
+        try:
+            return await self._heavy.run(job, job.asked.seconds + self._capacity.grace)
+        except _Late:
+            return Unanswered(f"the time-out of {job.asked.seconds:g} s ran out")

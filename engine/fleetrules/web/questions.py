@@ -1,0 +1,142 @@
+"""The bodies of requests. Fields have the names of the command line's options."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+
+from fleetrules import limits as library
+from fleetrules.web import limits
+
+_LARGEST = 10**library.DIGITS - 1
+
+Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS)]
+Number = Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]
+Params = Annotated[dict[Name, Number], Field(max_length=limits.PARAMS)]
+# The library reads a board and says what is wrong with it. It never takes text for a path.
+Board = Annotated[
+    Any,
+    WithJsonSchema({"type": ["string", "array", "object"]}),
+    Field(description="A board file's text, a list of rows, or a layout."),
+]
+Given = Annotated[
+    Any,
+    WithJsonSchema({"type": ["string", "array", "object", "null"]}),
+    Field(description="Only layouts that agree with this partly known board."),
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class Question(Body):
+    timeout: float = Field(
+        default=library.TIMEOUT,
+        ge=0,
+        le=limits.TIMEOUT,
+        description="When to give up a search, in seconds; 0 for the most that is allowed.",
+    )
+
+    @property
+    def seconds(self) -> float:
+        return self.timeout or limits.TIMEOUT
+
+
+class Choice(Body):
+    """A ruleset: either `ruleset` or `source`."""
+
+    ruleset: Name | None = Field(default=None, description="A name from /api/rulesets.")
+    source: str | None = Field(
+        default=None, description="A rule file's text. It may extend only offered names."
+    )
+    params: Params = Field(default_factory=dict, description="Values for the ruleset's params.")
+
+    @model_validator(mode="after")
+    def _one_ruleset(self) -> Self:
+        if (self.ruleset is None) == (self.source is None):
+            raise ValueError("give either `ruleset`, a name, or `source`, a rule file's text")
+        return self
+
+
+class AboutRules(Question, Choice):
+    """A ruleset, as either `ruleset` or `source`."""
+
+
+class Named(Question):
+    name: str
+
+
+class Text(Question):
+    source: str = Field(description="A rule file's text.")
+
+
+class AboutBoard(AboutRules):
+    board: Board
+    water: Name | None = Field(default=None, description="The marks of water.")
+    hit: Name | None = Field(default=None, description="The marks of a hit ship cell.")
+    missed: Name | None = Field(default=None, description="The marks of shot water.")
+
+
+class Shots(AboutBoard):
+    cells: list[Name] = Field(
+        min_length=1, max_length=limits.SHOTS, description="Shots in order: `B2`, `bomb@B2`."
+    )
+
+
+class AboutLayouts(AboutRules):
+    given: Given = None
+
+
+class Sampling(AboutLayouts):
+    n: int = Field(default=1, ge=0, le=limits.SAMPLES)
+    seed: Number | None = None
+    unique: bool = Field(default=False, description="No layout twice.")
+    any_: bool = Field(default=False, alias="any", description="Varied layouts; not uniform.")
+    breaking: Name | None = Field(default=None, description="Near misses that break this rule.")
+
+    @model_validator(mode="after")
+    def _no_narrowed_near_misses(self) -> Self:
+        if self.breaking and self.given is not None:
+            raise ValueError("`breaking` does not go with `given`")
+        return self
+
+
+class Claim(AboutRules):
+    expression: str = Field(description="A condition, as a rule would state it.")
+
+
+def _as_choice(side: Any) -> Any:
+    return {"ruleset": side} if isinstance(side, str) else side
+
+
+Side = Annotated[Choice, BeforeValidator(_as_choice, json_schema_input_type=Name | Choice)]
+
+
+class Pair(Question):
+    a: Side
+    b: Side
+    params: Params = Field(default_factory=dict, description="For each side that has the param.")
+
+
+BotName = Literal["random", "hunt", "odds"]
+
+
+class NewGame(AboutRules):
+    board: Board | None = Field(default=None, description="Your fleet; by default a random one.")
+    bot: BotName = "odds"
+    seed: Number | None = None
+
+
+class Position(Body):
+    """All that the server needs to go on with a game. It holds the bot's fleet too."""
+
+    fleets: list[dict[str, Any]] = Field(min_length=2, max_length=2)
+    moves: list[Name] = Field(max_length=limits.GAME_MOVES)
+    bot: BotName
+    # Text, so that it comes back from JavaScript with all of its digits.
+    seed: Name
+
+
+class Move(AboutRules):
+    position: Position
+    move: Name = Field(description="`B2`, or `bomb@B2`.")

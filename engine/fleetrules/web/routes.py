@@ -1,0 +1,102 @@
+"""The table of POST routes. A new one is a line here, a body and a job."""
+
+from typing import Any, NamedTuple
+
+from fleetrules.analysis.census import Count, Heatmap
+from fleetrules.analysis.diff import Difference
+from fleetrules.analysis.nearmiss import NearMiss
+from fleetrules.analysis.prove import Proof
+from fleetrules.check.layout import Layout
+from fleetrules.web import answers as a
+from fleetrules.web import game, jobs
+from fleetrules.web import questions as q
+from fleetrules.web.worker import Work
+
+
+class Route(NamedTuple):
+    """`unknown` is the answer, beside a `reason`, when a limit comes first; else that is a 422."""
+
+    path: str
+    summary: str
+    work: Work
+    body: type[q.Question]
+    answer: Any
+    heavy: bool = False
+    unknown: dict[str, Any] | None = None
+
+
+ROUTES = [
+    Route(
+        "check",
+        "Say whether a board is valid, and why not",
+        jobs.check,
+        q.AboutBoard,
+        a.Verdict,
+        unknown={"valid": None, "violations": []},
+    ),
+    Route("shoot", "Answer shots at one board", jobs.shoot, q.Shots, list[a.Reply]),
+    Route(
+        "sample",
+        "Draw valid layouts, or near misses",
+        jobs.sample,
+        q.Sampling,
+        list[Layout | NearMiss],
+        heavy=True,
+    ),
+    Route(
+        "count",
+        "Count the valid layouts",
+        jobs.count,
+        q.AboutLayouts,
+        Count | a.Uncounted,
+        heavy=True,
+        unknown={"count": None, "exact": False},
+    ),
+    Route(
+        "heatmap",
+        "For each cell, count the layouts that have a ship there",
+        jobs.heatmap,
+        q.AboutLayouts,
+        Heatmap | a.Uncounted,
+        heavy=True,
+        unknown={"count": None, "exact": False, "cells": None},
+    ),
+    Route(
+        "diff",
+        "Find boards that one ruleset accepts and the other rejects",
+        jobs.diff,
+        q.Pair,
+        Difference,
+        heavy=True,
+        unknown={"relation": "unknown", "only_a": None, "only_b": None},
+    ),
+    Route(
+        "prove",
+        "Prove that something holds for every valid layout",
+        jobs.prove,
+        q.Claim,
+        Proof,
+        heavy=True,
+        unknown={"verdict": "unknown", "counterexample": None},
+    ),
+    Route(
+        "lint",
+        "Find rules that conflict or do nothing",
+        jobs.lint,
+        q.AboutRules,
+        list[a.RulesetFinding],
+        heavy=True,
+    ),
+    Route(
+        "test",
+        "Run a ruleset's tests and prove its claims",
+        jobs.test,
+        q.AboutRules,
+        list[a.RulesetOutcome],
+        heavy=True,
+    ),
+    Route("load", "Load a ruleset and outline it", jobs.load, q.AboutRules, a.Outline),
+    Route("format", "Lay out a rule file", jobs.format_, q.Text, a.Formatted),
+    Route("game", "Start a game against a bot", game.start, q.NewGame, a.Table, heavy=True),
+    Route("move", "Make a move, and let the bot reply", game.move, q.Move, a.Table),
+]

@@ -1,0 +1,65 @@
+"""Listening, and ending cleanly."""
+
+import contextlib
+import errno
+import os
+import signal
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from fleetrules.errors import InputError, shorten
+from fleetrules.web.app import create_app
+from fleetrules.web.limits import Capacity
+from fleetrules.web.offer import Offer
+from fleetrules.web.pool import Pool
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Uvicorn would wait for every search to end. A closed connection stops its own.
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
+        await super().shutdown(sockets)
+
+
+def serve(
+    offer: Offer, host: str, port: int, capacity: Capacity, announce: Callable[[str], None]
+) -> None:
+    """Serve until SIGINT or SIGTERM. `announce` gets the address once requests are taken."""
+    if hasattr(signal, "SIGPIPE"):
+        # A client or a worker that goes away must not take the server with it.
+        signal.signal(signal.SIGPIPE, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        contextlib.suppress(KeyboardInterrupt),
+        _listening(host, port) as listener,
+        Pool(offer, capacity) as pool,
+    ):
+        app = create_app(offer, pool)
+        config = uvicorn.Config(
+            app, log_level="warning", lifespan="off", ws="none", server_header=False
+        )
+        address, port = listener.getsockname()[:2]
+        announce(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
+        _Server(config).run([listener])
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    where = f"cannot listen on {shorten(host)}, port {port}"
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        # A name such as localhost may have both sorts of address, and IPv4 suits more clients.
+        family, *_, address = min(found, key=lambda entry: entry[0] != socket.AF_INET)
+        listener = socket.create_server(address, family=family, backlog=1024)
+    except (socket.gaierror, UnicodeError):
+        raise InputError(f"{where}: there is no such host") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            cure = "choose another with --port, or any free one with --port 0"
+            raise InputError(f"{where}: the port is in use; {cure}") from None
+        raise InputError(f"{where}: {os.strerror(error.errno or 0)}") from None
+    # Connections inherit this. Without it, each answer on a kept connection waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,79 @@
+// The Compare view: boards that tell the editor's rules from an offered ruleset.
+
+import { Live } from "./api.js";
+import { picture } from "./board.js";
+import { byId, fill, h, note, quiet, sentence } from "./dom.js";
+import { cellsOf, violationList } from "./lists.js";
+import { keep, recall } from "./store.js";
+
+function headline({ relation, reason }, name) {
+  const words = {
+    equivalent: `Your rules and ${name} accept the same boards.`,
+    stricter: `Your rules accept less than ${name}.`,
+    looser: `Your rules accept more than ${name}.`,
+    different: "Each accepts boards that the other rejects.",
+    unknown: `${sentence(reason)}.`,
+  };
+  const tone = { equivalent: "good", unknown: "open" }[relation] ?? "plain";
+  return note(tone, h("strong", {}, sentence(relation)), " ", words[relation]);
+}
+
+function witness(title, layout, violations, accepting, rejecting, editor) {
+  if (!layout) return null;
+  // Violations name cells in the labels of the ruleset that rejects the board.
+  const alike = accepting.width === rejecting.width && accepting.height === rejecting.height;
+  const board = picture(alike ? rejecting : accepting, layout, title, { faults: cellsOf(alike ? violations : []) });
+  return h("div", {}, h("div.heading", {}, h("h2", {}, title)), board, violationList(violations, editor));
+}
+
+function shots({ shots: settings = [], replies }, name, shape) {
+  if (!settings.length && !replies) return null;
+  const row = (tag, texts) => h("tr", {}, texts.map((text) => h(tag, {}, text)));
+  const rows = settings.map(({ setting, a, b }) => row("td", [setting, a, b]));
+  if (replies) rows.push(row("td", [`last reply to ${replies.shots.join(" ")} on the board below`, replies.a, replies.b]));
+  return [
+    h("div.heading", {}, h("h2", {}, "Shots")),
+    h("table", {}, row("th", ["Setting", "Your rules", name]), rows),
+    replies && h("div.pair", {}, h("div", {}, picture(shape, replies.board, "A board on which replies differ"))),
+  ];
+}
+
+export function compareView(editor, names) {
+  const [live, menu] = [new Live(byId("difference")), byId("other")];
+  let rules;
+  fill(menu, names.map((name) => h("option", { value: name }, name)));
+  menu.value = [recall("other"), "russian", ...names].find((name) => names.includes(name));
+
+  const compare = () =>
+    rules && live.run(async (ask) => {
+      const [name, ours] = [menu.value, rules.outline.board];
+      const [found, { board: theirs }] = await Promise.all([
+        ask("diff", { a: { source: rules.source }, b: name }),
+        ask("load", { ruleset: name }),
+      ]);
+      fill(
+        byId("difference"),
+        headline(found, name),
+        quiet("Cells are compared by position. The relation leaves out labels, marks, kinds’ names and shots."),
+        h(
+          "div.pair",
+          {},
+          witness("Only your rules accept", found.only_a, found.only_a_breaks, ours, theirs, editor),
+          witness(`Only ${name} accepts`, found.only_b, found.only_b_breaks, theirs, ours, editor),
+        ),
+        shots(found, name, ours),
+      );
+    });
+  menu.onchange = () => {
+    keep("other", menu.value);
+    compare();
+  };
+
+  return {
+    update(changed) {
+      rules = changed;
+      compare();
+    },
+    stop: () => live.stop(),
+  };
+}

@@ -1,0 +1,108 @@
+"""A worker process: it takes one job at a time from a pipe, and sends back the answer."""
+
+import contextlib
+import importlib
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from typing import Any, NamedTuple
+
+from fleetrules.errors import (
+    BoardError,
+    FleetrulesError,
+    Impossible,
+    MoveError,
+    RuleError,
+    Undecided,
+)
+from fleetrules.play.shoot import InvalidBoard
+from fleetrules.web.answers import Answer, refusal
+from fleetrules.web.limits import Capacity
+from fleetrules.web.offer import NotOffered, Offer, Shelf
+from fleetrules.web.questions import Question
+
+WARM = "fleetrules.web.warm"
+_LOWEST_PRIORITY = 19
+
+Work = Callable[[Shelf, Any], Any]
+
+
+class Job(NamedTuple):
+    work: Work
+    asked: Question
+
+
+class Unanswered(NamedTuple):
+    """A limit came first. How to say so is up to the route."""
+
+    reason: str
+
+
+def serve(pipe: Connection, offer: Offer, capacity: Capacity, heavy: bool) -> None:
+    # Ctrl-C reaches every process of the terminal, and it is the server that ends its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    importlib.import_module(WARM)
+    _confine(capacity.memory, heavy)
+    shelf = Shelf(offer, capacity.search_memory)
+    # After a MemoryError nothing here can be trusted. The server takes the silence for one.
+    with contextlib.suppress(EOFError, OSError, MemoryError):
+        pipe.send(None)
+        while True:
+            pipe.send(_outcome(pipe.recv(), shelf))
+
+
+def _end_with_the_server() -> None:
+    if server := multiprocessing.parent_process():
+        server.join()
+        os._exit(0)
+
+
+def _confine(memory: int, heavy: bool) -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    if heavy:
+        os.nice(_LOWEST_PRIORITY)
+    # This fails where a lower limit is in force already, and on macOS, which has no such limit.
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
+def _outcome(job: Job, shelf: Shelf) -> Answer | Unanswered:
+    try:
+        return Answer.of(job.work(shelf, job.asked))
+    except Undecided as error:
+        return Unanswered(str(error))
+    except FleetrulesError as error:
+        return _refused(error)
+    except MemoryError:
+        raise
+    except Exception:
+        traceback.print_exc()
+        return refusal(500, "internal", "this is a bug in fleetrules; the server's log has more")
+
+
+def _refused(error: FleetrulesError) -> Answer:
+    message = str(error)
+    match error:
+        case RuleError():
+            return refusal(422, "rules", message, diagnostics=list(error.diagnostics))
+        case InvalidBoard():
+            return refusal(422, "board", message, violations=error.violations)
+        case BoardError():
+            return refusal(422, "board", message)
+        case MoveError():
+            return refusal(422, "move", message)
+        case Impossible():
+            return refusal(422, "impossible", message)
+        case NotOffered():
+            return refusal(404, "not_found", message)
+    return refusal(422, "request", message)
