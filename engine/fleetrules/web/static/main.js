@@ -32,7 +32,9 @@ async function start() {
   let rules;
 
   function setStale(stale) {
-    byId("stale").hidden = !(stale && rules);
+    const answers = rules ? "Answers are for the last version that did." : "Answers appear once they do.";
+    fill(byId("stale"), `The rules do not load. ${answers}`);
+    byId("stale").hidden = !stale;
     byId("results").classList.toggle("stale", stale);
   }
 

@@ -22,9 +22,10 @@ function told({ moves, replies }) {
 
 function status({ result, shots_left: left, log, pending }) {
   const [tone, words] = ENDINGS[result] ?? ["plain", `Your turn: ${plural(left, "shot")}.`];
-  const last = log.findLast(({ by }) => by === "you");
-  const news = pending.length ? `Awaiting replies to ${pending.join(" ")}` : last ? told(last) : "Choose a cell in their waters.";
-  return note(tone, h("strong", {}, words), " ", news);
+  const mine = log.findLastIndex(({ by }) => by === "you");
+  const theirs = log.slice(mine + 1).map(told).join("; ");
+  const news = pending.length ? `Awaiting replies to ${pending.join(" ")}` : mine < 0 ? "Choose a cell in their waters." : told(log[mine]);
+  return note(tone, h("strong", {}, words), " ", news, theirs && h("div.quiet", {}, `The bot shot ${theirs}`));
 }
 
 function legend(meanings) {
@@ -45,7 +46,8 @@ export function playView(bots, drawing) {
     game.table = table;
     const look = (mark, unmarked) => ({ ...LOOKS[table.legend[mark]], meaning: table.legend[mark] ?? unmarked });
     const afloat = new Set(table.bot_fleet?.ships.flatMap(({ cells }) => cells));
-    game.own.paint((r, c) => look(table.own[r][c], "water"));
+    const hulls = new Map(table.position.fleets[0].ships.flatMap((ship) => ship.cells.map((name) => [name, ship])));
+    game.own.paint((r, c, name) => ({ ...look(table.own[r][c], "water"), ship: hulls.get(name) }));
     game.target.paint((r, c, name) => {
       const mark = table.target[r][c];
       return mark === "." && afloat.has(name) ? { ship: "#", classes: ["ghost"], meaning: "ship, not found" } : look(mark, "not shot");

@@ -1,0 +1,159 @@
+"""Real servers, each a process of its own on a free loopback port."""
+
+import contextlib
+import importlib
+import os
+import shutil
+import subprocess
+import sys
+from typing import NamedTuple
+
+import httpx
+import pytest
+
+SMALL = """\
+ruleset small "Two ships on a small board"
+
+param margin = 1
+
+board { width: 4, height: 4 }
+fleet {
+    cruiser: line 3
+    boat: line 1
+}
+adjacency { touch: never }
+
+rule apart "The ships keep their distance":
+    all(distance(a, b) >= margin for a, b in pairs(ships))
+"""
+FILES = {
+    "fleetrules.toml": 'paths = ["rules"]\n',
+    "rules/small.rules": SMALL,
+    "rules/child.rules": 'ruleset child\nextends "../private/parent.rules"\n',
+    "rules/orphan.rules": 'ruleset orphan\nextends "../private/gone.rules"\n',
+    "private/parent.rules": "ruleset parent\nextends small\nrule dry: false\n",
+    "secret.rules": "ruleset secret\nextends small\n",
+}
+_WITH_CAPACITY = """\
+from fleetrules.config import read_config
+from fleetrules.web.limits import Capacity
+from fleetrules.web.offer import Offer
+from fleetrules.web.server import serve
+
+offer = Offer.of(read_config())
+serve(offer, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True))
+"""
+
+
+class Server(NamedTuple):
+    process: subprocess.Popen
+    url: str
+    client: httpx.Client
+
+    def get(self, path):
+        return self.client.get(path)
+
+    def post(self, route, **body):
+        return self.client.post(f"/api/{route}", json=body)
+
+    def answer(self, route, **body):
+        response = self.post(route, **body)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+
+@contextlib.contextmanager
+def _running(folder, capacity=None):
+    arguments = ["-m", "fleetrules", "serve", "--port", "0"]
+    with (
+        (folder / "server.log").open("w") as log,
+        subprocess.Popen(
+            [sys.executable, *(["-c", _WITH_CAPACITY.format(capacity)] if capacity else arguments)],
+            cwd=folder,
+            env={k: v for k, v in os.environ.items() if k != "FLEETRULES_RULESET"},
+            stdout=subprocess.PIPE,
+            stderr=log,
+            text=True,
+            start_new_session=True,
+        ) as process,
+    ):
+        try:
+            line = process.stdout.readline()
+            assert "http://" in line, (folder / "server.log").read_text()
+            url = line.split()[-1]
+            with httpx.Client(base_url=url, timeout=60, trust_env=False) as client:
+                yield Server(process, url, client)
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
+
+
+def _furnished(folder):
+    for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """The folder in which `server` runs."""
+    return _furnished(tmp_path_factory.mktemp("server_home"))
+
+
+@pytest.fixture(scope="session")
+def server(home):
+    with _running(home) as running:
+        yield running
+    assert "Traceback" not in (home / "server.log").read_text()
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts a server for one test, in `tmp_path`. Keywords are those of `Capacity`."""
+    _furnished(tmp_path)
+    with contextlib.ExitStack() as stack:
+        yield lambda **capacity: stack.enter_context(_running(tmp_path, capacity))
+
+
+@pytest.fixture
+def small():
+    return SMALL
+
+
+def _missing(reason):
+    if os.environ.get("FLEETRULES_REQUIRE_ALL") == "1":
+        pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set", pytrace=False)
+    pytest.skip(reason)
+
+
+def _needed(module):
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        return _missing(f"{module.partition('.')[0]} is not installed")
+
+
+@pytest.fixture
+def schemathesis():
+    return _needed("schemathesis")
+
+
+@pytest.fixture(scope="module")
+def playwright():
+    return _needed("playwright.sync_api")
+
+
+# Not for the whole session: Playwright keeps an event loop running, which other tests would meet.
+@pytest.fixture(scope="module")
+def browser(playwright):
+    chromium = shutil.which("chromium") or _missing("there is no `chromium` on PATH")
+    with playwright.sync_playwright() as driver:
+        launched = driver.chromium.launch(
+            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
+        )
+        yield launched
+        launched.close()

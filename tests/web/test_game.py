@@ -1,0 +1,54 @@
+import pytest
+
+import fleetrules
+
+OWN = "###.\n....\n....\n...#"
+
+
+def _untried(table):
+    marks = enumerate(table["target"], 1)
+    return next(f"{'ABCD'[c]}{r}" for r, row in marks for c, m in enumerate(row) if m in ".~#")
+
+
+@pytest.mark.parametrize("bot", ["random", "hunt", "odds"])
+def test_a_whole_game_agrees_with_the_referee(server, small, bot):
+    table = server.answer("game", source=small, bot=bot, seed=3, board=OWN)
+    assert ["".join(row) for row in table["own"]] == OWN.split()
+    while not table["result"]:
+        assert table["bot_fleet"] is None
+        asked = {"source": small, "position": table["position"], "move": _untried(table)}
+        table = server.answer("move", **asked)
+    assert server.answer("move", **asked) == table
+
+    game = fleetrules.Game(fleetrules.loads(small), OWN, table["bot_fleet"])
+    for turn in table["log"]:
+        assert game.turn == ["you", "bot"].index(turn["by"])
+        [move], [reply] = turn["moves"], turn["replies"]
+        assert game.fire(move)[0].say == reply["say"]
+    assert table["result"] == ["won", "lost"][game.winner]
+    late = server.post("move", source=small, position=table["position"], move="A1")
+    assert (late.status_code, late.json()["message"]) == (422, "the game is over")
+
+
+def test_held_replies_stay_secret(server, small):
+    source = small + "shots { per_turn: 2, announce: totals }"
+    table = server.answer("game", source=source, seed=1)
+    table = server.answer("move", source=source, position=table["position"], move="A1")
+    assert (table["pending"], table["log"], table["target"][0][0]) == (["A1"], [], "?")
+    table = server.answer("move", source=source, position=table["position"], move="C3")
+    assert [(turn["by"], len(turn["moves"])) for turn in table["log"]] == [("you", 2), ("bot", 2)]
+    assert [reply["cell"] for reply in table["log"][0]["replies"]] == [None, None]
+
+
+def test_wrong_moves_and_fleets(server):
+    position = server.answer("game", ruleset="small", seed=1)["position"]
+    for changed, move in [
+        ({}, "Z9"),
+        ({}, "bomb@A1"),
+        ({"moves": ["A1", "A1"]}, "A1"),
+        ({"fleets": [{}, {"ships": []}]}, "A1"),
+    ]:
+        response = server.post("move", ruleset="small", position=position | changed, move=move)
+        assert response.status_code == 422, response.text
+    refused = server.post("game", ruleset="small", board="####\n....\n....\n....")
+    assert refused.json()["violations"]

@@ -1,0 +1,190 @@
+"""The playground in Chromium."""
+
+import re
+
+import pytest
+
+import fleetrules
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture
+def expect(playwright):
+    playwright.expect.set_options(timeout=30_000)
+    return playwright.expect
+
+
+@pytest.fixture
+def page(browser, server):
+    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    opened, faults = context.new_page(), []
+    opened.on("pageerror", lambda error: faults.append(error))
+    opened.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    opened.on("request", lambda sent: server.url in sent.url or faults.append(sent.url))
+    yield opened
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def edit(page, server, expect):
+    """Puts text in the editor, waits until it has loaded, and opens a tab."""
+
+    def put(source, tab="Layouts"):
+        if page.url == "about:blank":
+            page.goto(server.url)
+            expect(page.locator("#source")).not_to_have_value("")
+        with page.expect_response(
+            lambda got: got.url.endswith("/load") and got.request.post_data_json["source"] == source
+        ):
+            page.fill("#source", source)
+        expect(page.locator("#problems")).to_have_attribute("aria-busy", "false")
+        page.get_by_role("tab", name=tab).click()
+
+    return put
+
+
+def cell(page, board, name):
+    return page.locator(f'#{board} [data-cell="{name}"]')
+
+
+def test_the_first_visit(page, server, expect):
+    page.goto(server.url)
+    expect(page.locator("#count")).to_contain_text("Counted exactly")
+    expect(page.locator("#test-summary")).to_contain_text("2 passed")
+    expect(page.locator("#lint-summary")).to_contain_text("Clean")
+    expect(page.locator("#samples .board")).to_have_count(4)
+    expect(cell(page, "heatmap", "A1")).to_have_attribute("aria-label", "A1: never a ship")
+    expect(page.locator("#painted .keyword").first).to_have_text("ruleset")
+    page.set_viewport_size({"width": 340, "height": 700})
+    for tab in page.get_by_role("tab").all():
+        tab.click()
+        assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_editing_an_error_and_a_reload(page, edit, expect, small):
+    edit(small)
+    expect(page.locator("#count .figure")).to_have_text(str(fleetrules.loads(small).count().count))
+    page.locator("#source").press("Control+End")
+    page.keyboard.type('rule r "🚢": inside(crusier, edge)')
+    expect(page.locator("#problems")).to_contain_text("did you mean cruiser?")
+    expect(page.locator("#painted .line").nth(small.count("\n"))).to_have_class("line faulty")
+    expect(page.locator("#painted mark")).to_have_text("crusier")
+    expect(page.locator("#stale")).to_be_visible()
+
+    mended = page.input_value("#source").replace("crusier", "cruiser")
+    edit(mended)
+    expect(page.locator("#painted mark")).to_have_count(0)
+    assert page.locator("#painted .line").all_text_contents() == mended.split("\n")
+    expect(page.locator("#count .figure")).to_have_text(str(fleetrules.loads(mended).count().count))
+    page.reload()
+    expect(page.locator("#source")).to_have_value(mended)
+
+
+def test_the_toolbar(page, edit, expect, small):
+    edit(small)
+    formatted = fleetrules.format_rules(small)
+    page.click("#format")
+    expect(page.locator("#source")).to_have_value(formatted)
+    with page.expect_download() as saving:
+        page.click("#download")
+    assert saving.value.suggested_filename == "small.rules"
+    assert saving.value.path().read_text() == formatted
+    for name in ("planes", "child"):
+        page.select_option("#open", name)
+        expect(page.locator("#problems")).to_contain_text(f"{name} loads")
+    page.get_by_role("button", name="Bring it back").click()
+    expect(page.locator("#source")).to_have_value(formatted)
+
+
+def test_a_count_keeps_every_digit(page, edit, expect):
+    source = "ruleset boats board { width: 9, height: 7 } fleet { boat: line 1, count 31 }"
+    edit(source, "Draw")
+    # 63 choose 31, which a double rounds.
+    expect(page.locator("#count .figure")).to_have_text("916,312,070,471,295,267")
+
+
+def test_a_slow_answer_is_dropped_for_a_newer_one(page, edit, expect, small):
+    def hold(route):
+        if "slow" not in route.request.post_data:
+            route.continue_()
+
+    page.route("**/api/count", hold)
+    with page.expect_request(lambda sent: sent.url.endswith("/count") and "slow" in sent.post_data):
+        edit(small + "# slow")
+    with page.expect_event(
+        "requestfailed", lambda sent: sent.url.endswith("/count") and "slow" in sent.post_data
+    ):
+        edit(small + "rule no: false")
+    expect(page.locator("#count")).to_contain_text("impossible")
+
+
+def test_checks(page, edit, expect, small):
+    edit(small + "claim coastal: inside(boat, edge)\n", "Checks")
+    expect(page.locator("#tests")).to_contain_text("Claim failed")
+    expect(page.locator("#tests .cell.ship")).to_have_count(4)
+    expect(page.locator("#lint")).to_contain_text("Redundant")
+    page.fill("#expression", "cells(ships) == 4")
+    page.keyboard.press("Enter")
+    expect(page.locator("#proof")).to_have_text("It holds")
+
+
+def test_drawing_by_mouse_and_keyboard(page, edit, expect, small):
+    edit(small, "Draw")
+    cell(page, "canvas", "A1").hover()
+    page.mouse.down()
+    cell(page, "canvas", "B1").hover()
+    cell(page, "canvas", "C1").hover()
+    page.mouse.up()
+    cell(page, "canvas", "D2").click()
+    expect(page.locator("#verdict")).to_contain_text("adjacency")
+    expect(cell(page, "canvas", "D2")).to_have_text("!")
+    for key in ("Space", "ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    expect(cell(page, "canvas", "D4")).to_have_attribute("aria-label", "D4: ship")
+    expect(page.locator("#canvas .fault")).to_have_count(0)
+    page.click("#clear")
+    expect(page.locator("#verdict")).to_contain_text("Draw this fleet")
+    page.click("#fill")
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+
+
+def test_a_diff(page, edit, expect):
+    edit("ruleset cosy extends small adjacency { touch: anywhere }", "Compare")
+    page.select_option("#other", "small")
+    difference = page.locator("#difference")
+    expect(difference).to_contain_text("Your rules accept more than small")
+    expect(difference.locator(".cell.ship")).to_have_count(4)
+    expect(difference.locator(".fault").first).to_be_visible()
+
+
+def test_a_game(page, edit, expect, small):
+    edit(small + 'shots { weapon bomb: line 2, uses 1 on miss: say "Splash" }', "Play")
+    page.click("#new-game")
+    status = page.locator("#game-status")
+    expect(status).to_contain_text("Your turn")
+    expect(page.locator("#own .ship")).to_have_count(4)
+    expect(page.locator("#target .ship")).to_have_count(0)
+    page.select_option("#weapon", "bomb")
+    while "Your turn" in status.inner_text():
+        page.locator('#target [aria-label$="not shot"]').first.click()
+        expect(status).to_have_attribute("aria-busy", "false")
+    expect(status).to_contain_text(re.compile("You win|The bot wins"))
+    expect(page.locator("#log li").last).to_contain_text("bomb@A1")
+    expect(page.locator("#log")).to_contain_text("Splash")
+    expect(page.locator("#target .ship")).to_have_count(4)
+
+
+def test_rule_text_stays_text(page, edit, expect, small):
+    shots = f'shots {{ on miss: say "{MARKUP}" on hit: say "{MARKUP}" }}'
+    edit(f'{small}rule r "{MARKUP}": not overlaps(ships, "A1")\n{shots}', "Draw")
+    for name in ("A1", "B1", "C1", "D4"):
+        cell(page, "canvas", name).click()
+    expect(page.locator("#verdict")).to_contain_text(MARKUP)
+    page.get_by_role("tab", name="Play").click()
+    page.click("#new-game")
+    cell(page, "target", "B2").click()
+    expect(page.locator("#log")).to_contain_text(MARKUP)
+    expect(page.locator("main img")).to_have_count(0)
