@@ -54,7 +54,8 @@ def _table(path: Path) -> Any:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     tools = table.get("tool")
-    if isinstance(tools, dict) and "fleetrules" in tools:
+    has_own_keys = path.name != "pyproject.toml" and table.keys() & _File.model_fields.keys()
+    if isinstance(tools, dict) and "fleetrules" in tools and not has_own_keys:
         return tools["fleetrules"]
     return None if path.name == "pyproject.toml" else table
 

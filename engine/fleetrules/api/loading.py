@@ -8,7 +8,7 @@ from fleetrules import limits
 from fleetrules.api.rules import Rules
 from fleetrules.compile.compiled import Compiled
 from fleetrules.config import DEFAULT, Config, from_environment, read_config
-from fleetrules.errors import InputError, Source, choices, shorten
+from fleetrules.errors import InputError, Source, choices, shorten, suggest
 from fleetrules.language.formatter import formatted
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder, from_text
@@ -69,7 +69,10 @@ def configured(
     folders: tuple[Path, ...] = (),
     default: str = DEFAULT,
 ) -> Rules:
-    """A config file's params must all fit its own ruleset; another takes those that it has."""
+    """A config file's params must all fit its own ruleset; another takes those that it has.
+
+    A near miss of one of the other's params is still refused.
+    """
     finder = Finder((*folders, *config.folders))
     environment = from_environment() if wanted is None else None
     chosen = next(x for x in (wanted, environment, config.ruleset, default) if x is not None)
@@ -80,8 +83,9 @@ def configured(
         origin = "" if wanted is not None else "FLEETRULES_RULESET" if environment else config.file
         raise InputError(f"{origin}: {error}" if origin else str(error)) from None
     rules = built(source, finder, {**config.params, **params})
-    if by_config:
-        refuse_unknown(config.params, [rules], f"{config.file}: ")
+    unset = rules.params.keys() - config.params.keys()
+    meant = {k: v for k, v in config.params.items() if by_config or suggest(k, unset)}
+    refuse_unknown(meant, [rules], f"{config.file}: ")
     return rules
 
 

@@ -46,17 +46,19 @@ class Checker:
             return VALID
         else:
             report = Report(False, partial(self.violations, marked))
-        if (
-            board.written
-            and not lenient
-            and all(self.marks.wet.isdisjoint(row) for row in board.rows)
-        ):
+        cells = chain.from_iterable(board.rows)
+        if board.written and not lenient and not any(map(self._shows_water, cells)):
             commonest = Counter(chain.from_iterable(board.rows)).most_common(1)[0][0]
             raise board.error(
                 f"this grid has no water, which is written `{self.marks.water}`; if "
                 f"`{shorten(commonest)}` is water, say so with --water or `water:` in the rules"
             )
         return report
+
+    def _shows_water(self, cell: str) -> bool:
+        """A cell such as `##..` is a whole row, beside a label that could not be stripped."""
+        wet = self.marks.wet
+        return cell in wet or (len(cell) > 2 and not wet.isdisjoint(cell))
 
     def marked(self, board: Board) -> Marked:
         if not self._has_size(board):
@@ -119,8 +121,10 @@ class Checker:
     def _wrong_size(self, board: Board) -> list[Violation]:
         grid, width, height = self.compiled.grid, len(board.rows[0]), len(board.rows)
         message = f"the grid is {width}×{height}, but the board is {grid.width}×{grid.height}"
-        if width == grid.width + 1:
-            message += "; a column of row labels must have every label, in order"
+        if width == grid.width + 1 or (width == 2 and len(board.rows[0][1]) > 2):
+            message += (
+                f"; row labels are only known as such if all {grid.height} are there, in order"
+            )
         return [violation(self.compiled, "board", message)]
 
     def _covers(self, board: Marked, budget: Budget) -> Iterator[tuple[Ship, ...]]:

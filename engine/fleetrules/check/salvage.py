@@ -14,7 +14,7 @@ from fleetrules.compile.ships import Ship, in_order
 from fleetrules.grid.board import Marked
 from fleetrules.grid.geometry import lowest, union
 
-_MISCOUNT, _BLOB, _LOOSE_CELL, _NEAR = 4, 4, 9, 3
+_MISCOUNT, _BLOB, _LOOSE_CELL, _NEAR = 4, 5, 10, 3
 
 
 class Reading(NamedTuple):

@@ -62,11 +62,11 @@ def _miscount(compiled: Compiled, reading: Reading, number: int) -> Iterator[Fau
     tally = f"found {count}, expected {wanted}"
     if count < kind.fewest:
         short = kind.fewest - count
-        what = f"one {kind.name} is" if short == 1 else f"{short} of the kind {kind.name} are"
+        what = f"one {kind.name} is" if short == 1 else f"{short} {kind.name} ships are"
         yield f"{what} missing: {tally}", 0
     elif count > kind.most:
         over = count - kind.most
-        what = f"one {kind.name}" if over == 1 else f"{over} of the kind {kind.name}"
+        what = f"one {kind.name}" if over == 1 else f"{over} {kind.name} ships"
         where = [compiled.labels.describe(place) for place in places[:10]]
         yield (
             f"{what} too many: {tally}, at {listing(where + ['more'] * (count > 10))}",

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, BinaryIO
 
 from fleetrules import limits
-from fleetrules.errors import BoardError, plural, shorten
+from fleetrules.errors import BoardError, plural, shorten, suggest
 from fleetrules.grid.board import located
 from fleetrules.grid.labels import Labels
 from fleetrules.grid.lines import Line, Margins, split
@@ -82,6 +83,8 @@ class GivenReader:
         lines = (split(number, text, 0, self._width) for number, text in enumerate(texts, 1))
         rows: list[Line] = []
         for line in filter(self._is_content, lines):
+            if not rows and line.text.strip().isdecimal() and len(line.cells) < self._width:
+                continue  # The number of puzzles, or of this one.
             if len(rows) == self._height:
                 totals = self._column_totals(line)
                 yield self._puzzle(rows, totals)
@@ -97,7 +100,12 @@ class GivenReader:
         text = line.text.strip()
         # `v` and `o` are marks, so only other letters make words.
         is_title = re.search(r"[^\W\dvVoO]{2}", text) and not self._margins.is_header(line)
-        is_comment = text.startswith("# ") and len(line.cells) < self._width
+        is_comment = text.startswith("# ") and (len(line.cells) < self._width or line.has_words)
+        if is_title and not is_comment:
+            if re.match(r"(fleet|ships)\W+\d", text, re.IGNORECASE):
+                message = "a text puzzle takes its fleet from the ruleset; use --rules, or JSON"
+                raise located(self._file, line.number, message)
+            is_title = text.count(UNKNOWN) < 2 and not (len(text) == self._width and WATER in text)
         is_blank = not text and line.text.count("\t") < max(1, self._width - 1)
         return not (is_blank or is_title or is_comment)
 
@@ -118,6 +126,10 @@ class GivenReader:
 
     def _puzzle(self, lines: list[Line], columns: Totals | None) -> Given:
         width = self._width
+        gaps = [below.number - above.number for above, below in pairwise(lines)]
+        if len(set(gaps)) > 1 and gaps.count(1):
+            # A short grid never borrows rows from the next.
+            lines = lines[: next(n for n, gap in enumerate(gaps, 1) if gap > 1)]
         if len(lines) != self._height:
             message = f"this grid has {plural(len(lines), 'row')}, but the board has {self._height}"
             raise located(self._file, lines[0].number, message)
@@ -147,6 +159,13 @@ class GivenReader:
             return value
         fields = value.to_json() if hasattr(value, "to_json") else value
         fields = fields if isinstance(fields, Mapping) else {"grid": value}
+        absent = [name for name in ("rows", "columns", "fleet") if name not in fields]
+        for key in fields:
+            # Other keys, such as an id or a solution, may come along.
+            if key not in ("grid", "rows", "columns", "fleet") and (
+                hint := suggest(str(key), absent)
+            ):
+                raise error(f"unknown key `{shorten(str(key))}`; {hint}")
         rows = fields.get("grid")
         if not isinstance(rows, list | tuple) or not all(
             isinstance(row, str | list | tuple) and all(isinstance(c, str) for c in row)
@@ -162,7 +181,7 @@ class GivenReader:
             raise error(f"the grid is past the limit of {limits.SIDE}×{limits.SIDE}")
 
         def totals(name: str, count: int) -> Totals:
-            found = fields.get(name) or [None] * count
+            found = [None] * count if fields.get(name) is None else fields[name]
             if not _are_numbers(found, 0, True) or len(found) != count:
                 raise error(f"`{name}` must list {plural(count, 'total')}, each a number or null")
             return tuple(found)

@@ -12,6 +12,7 @@ from fleetrules.grid.labels import Labels, letters, numbers
 _NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d*)?([eE][-+]?\d)?\d?")
 _BRACKETED = re.compile(r"\[( *\S(?: +\S)*?)\]")
 _WORD = re.compile(r"[^\W\d]{2}")
+_NOTE = re.compile(r"(?<=\S) +#[^#]*[^\W\d]{2}")
 _BOOLEANS = {"true": "1", "false": ""}
 SEPARATORS = re.compile(r"[\s,;]")
 
@@ -43,12 +44,16 @@ class Line:
 def _cell(token: str) -> str:
     """A spreadsheet's TRUE and FALSE, and numbers such as 1.0, as plain marks."""
     token = token.strip()
-    if len(token) > 2 and _NUMBER.fullmatch(token) and ("." in token[:-1] or "e" in token):
+    if len(token) > 2 and _NUMBER.fullmatch(token) and ("." in token[:-1] or "e" in token.lower()):
         return f"{float(token):g}"
     return _BOOLEANS.get(token.lower(), token)
 
 
 def split(number: int, text: str, gap: int, width: int) -> Line:
+    if (note := _NOTE.search(text)) and note.start() >= width:
+        row = split(number, text[: note.start()], gap, width)
+        if not row.is_comment:
+            return row  # A row with a comment after it.
     bare = text.strip()
     if len(bare) > 2 and bare[0] == bare[-1] == '"' and bare.count('"') == 2:
         bare = bare[1:-1]
@@ -122,7 +127,9 @@ class Margins:
         def is_label(cell: str) -> bool:
             return label in (cell.upper(), cell.upper().rstrip(".:)|").removeprefix("0"))
 
-        if len(cells) < 2 or not any(map(is_label, (cells[0], cells[-1]))):
+        # `Board 1` is a title, not a row with its label on the right.
+        ends = cells[:1] if line.has_words else (cells[0], cells[-1])
+        if len(cells) < 2 or not any(map(is_label, ends)):
             return None
         rest: Sequence[str] = cells[1:] if is_label(cells[0]) else cells[:-1]
         if len(rest) != self.width and len(rest) > 1 and is_label(rest[-1]):

@@ -18,7 +18,7 @@ OPENING = re.compile(_NAME + r"""(?:[\[({]\s*(?:[\[({"'\]}]|$|#\s|[-\w.]+\s*,)|\
 _TOKEN = re.compile(
     r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#.*\n|[][(){}]|(?P<cut>["'#].*\Z)"""
 )
-_BETWEEN = re.compile(r"(?:[\s,;]|#.*)*+" + _NAME)
+_BETWEEN = re.compile(r"(?:[\s,;]|#.*|```\w*)*+" + _NAME)
 _MISSING_COMMA = re.compile(r"(?<=[\w.\]])\s+(?=[\w\[])")
 _DEEPEST = 8
 

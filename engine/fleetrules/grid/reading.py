@@ -17,7 +17,8 @@ from fleetrules.grid.text import TextReader
 # Bytes that are no UTF-8 arrive as surrogates. UTF-16 without a byte-order mark has NULs.
 _UNDECODED = re.compile("[\x00\udc80-\udcff]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\x1a"))
-_PROSE = re.compile(r"^\s*\d{0,4}\s*$|([^\W\d])(?!\1)[^\W\dA-Z]{2}")
+_ROW = re.compile(r"[.0~?,;].*[.0~?,;]")
+_WORD = re.compile(r"([^\W\d])(?!\1)[^\W\dA-Z]{2}")
 _CHUNK = 1 << 16
 _LINES_OF_PREAMBLE = 20
 
@@ -52,12 +53,14 @@ def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
 def sniff(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
     """Whether the text holds lists or objects, and the text again. Their title is blanked."""
     seen: list[str] = []
+    titles = 0
     for chunk in chunks:
         if OPENING.match(chunk.strip()):
             return True, chain("\n" * len(seen), [chunk], chunks)
         seen.append(chunk)
-        is_prose = _PROSE.search(chunk)
-        if not is_prose or len(seen) > _LINES_OF_PREAMBLE:
+        titles += bool(chunk.strip()) and not chunk.startswith("# ")
+        is_row = _ROW.search(chunk) and not _WORD.search(chunk)
+        if is_row or titles > 3 or len(seen) > _LINES_OF_PREAMBLE:
             break
     return False, chain(seen, chunks)
 

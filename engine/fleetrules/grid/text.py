@@ -4,10 +4,11 @@ Lines are gathered into runs, which blank lines part. A run is cut at its titles
 into stretches of rows, and a stretch is one board or several.
 """
 
+import re
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from fleetrules import limits
 from fleetrules.errors import BoardError, plural, shorten
@@ -18,6 +19,7 @@ from fleetrules.grid.marks import Marks
 
 # A run this long cannot be one board, so its boards are given out before it ends.
 _LONG_RUN = 4 * limits.SIDE
+_NUMBERING = re.compile(r"#? ?[1-9][0-9]{0,2}[.):]?")
 
 
 class TextReader:
@@ -33,7 +35,11 @@ class TextReader:
 
     def read(self, texts: Iterable[str]) -> Iterator[Board]:
         found = 0
-        for board in self._boards(self._lines(texts)):
+        lines = self._lines(texts)
+        opening = list(islice(lines, 2))
+        if opening and self._is_count(*opening):
+            self._declared = opening.pop(0)
+        for board in self._boards(chain(opening, lines)):
             found += 1
             yield board
         if self._declared and (declared := int(self._declared.text.strip(" \t\n,;"))) != found:
@@ -54,7 +60,7 @@ class TextReader:
         return located(self._file, line.number, message)
 
     def _lines(self, texts: Iterable[str]) -> Iterator[Line]:
-        gap, first = 0, True
+        gap = 0
         for number, text in enumerate(texts, 1):
             bare = text.strip()
             if not bare and text.count("\t") < max(1, self._width - 1):
@@ -64,22 +70,20 @@ class TextReader:
                 line = Line(number, text, bare, gap)
             else:
                 line = split(number, text, gap, self._width)
-            if first and self._is_count(line):
-                self._declared = line
-            elif not text.startswith("sep="):
+            if not text.startswith("sep="):
                 yield line
-            gap, first = 0, False
+            gap = 0
 
-    def _is_count(self, line: Line) -> bool:
+    def _is_count(self, line: Line, following: Line | None = None) -> bool:
         digits = line.text.strip()
         return (
             digits.isdecimal()
-            and len(digits) < 10
+            and len(digits) < 8
             and len(line.cells) != self._width
             and not line.delimited
             and (digits == "0" or digits[0] != "0")
             # Otherwise it may as well be the first row of a grid of digits of the wrong size.
-            and len(digits) <= max(2, self._width - 3)
+            and (len(digits) <= 2 or not following or len(following.cells) != len(digits))
         )
 
     def _boards(self, lines: Iterator[Line]) -> Iterator[Board]:
@@ -125,11 +129,12 @@ class TextReader:
         whole = max(0, len(rows) // self._height - 2) * self._height
         for stretch in [*stretches, rows[:whole]]:
             yield from self._cut(stretch)
-        if not rows:
-            return run[-2:]
         if whole:
             self._continued = rows[whole].number
-        return [line for line in run if line.number >= rows[whole].number]
+        given = [row for stretch in (*stretches, rows[:whole]) for row in stretch]
+        if not given:
+            return rows or run[-2:]
+        return [line for line in run if line.number > given[-1].number]
 
     def _run(self, run: list[Line]) -> Iterator[Board]:
         width = self._width
@@ -158,8 +163,9 @@ class TextReader:
             yield Board(cells, file=self._file, line=rows[at].number)
 
     def _is_wet(self, line: Line) -> bool:
-        if line.delimited and line.has_words and not any(line.cells[1:]):
-            return False  # A title in a spreadsheet's first cell.
+        filled = [cell for cell in line.cells if cell] if line.delimited else ()
+        if 0 < len(filled) <= 3 and any(len(c) > 1 and not c.isdecimal() for c in filled):
+            return False  # A title in a spreadsheet's cells.
         return not self._marks.wet.isdisjoint(line.cells)
 
     def _stretches(self, run: list[Line], ended: bool) -> list[list[Line]]:
@@ -170,13 +176,28 @@ class TextReader:
         lines = self._margins.strip(self._unpadded(run))
         length = self._row_length(lines)
         labelled = any(line.labelled for line in lines)
+        if labelled:
+            lines = [line for line in lines if line.labelled or any(line.cells)]
+        fitting = [line for line in lines if len(line.cells) == length and not line.is_comment]
+        # Words can be marks too, if the grid is not whole without the lines that have them.
+        wordless = sum(not line.has_words for line in fitting)
+        worded = (
+            len(fitting) % self._height == 0
+            and (wordless % self._height or not wordless)
+            and self._height > 1
+        )
 
         def is_row(line: Line) -> bool:
             if len(line.cells) != length or (line.has_words and line.is_comment):
                 return False
             if labelled and not line.labelled and self._margins.is_header(line):
                 return False
-            return line.delimited or not line.has_words or max(map(len, line.cells)) < 3
+            return (
+                line.delimited
+                or bool(worded)
+                or not line.has_words
+                or max(map(len, line.cells)) < 3
+            )
 
         groups = [(row, list(group)) for row, group in groupby(lines, is_row)]
         stretches = [group for row, group in groups if row]
@@ -184,6 +205,12 @@ class TextReader:
         if sum(map(len, stretches)) == self._height and all(line.is_comment for line in others):
             return [[line for stretch in stretches for line in stretch]]
         stretches = [part for rows in stretches for part in self._untitled(rows, ended)]
+        kept = {line.number for stretch in stretches for line in stretch}
+        self._refuse_unread([line for line in lines if is_row(line) and line.number not in kept])
+        if not ended and kept:
+            # The lines after the last row are read again, with those that follow.
+            last = max(kept)
+            others = [line for line in others if line.number < last]
         if others:
             self._refuse_ragged(others, stretches, length, ended)
         return stretches
@@ -196,6 +223,17 @@ class TextReader:
             return run
         used = [i for row in rows for i, cell in enumerate(row) if cell]
         first, last = min(used, default=0), max(used, default=0)
+
+        def trimmed(first: int, count: int) -> list[Line]:
+            return [
+                replace(line, cells=line.cells[first : first + count]) if line.delimited else line
+                for line in run
+            ]
+
+        if last - first <= self._width:
+            with_labels = trimmed(first, self._width + 1)
+            if any(line.labelled for line in self._margins.strip(with_labels)):
+                return with_labels
         header = any(map(self._margins.is_header, run))
         if not header and last - first < self._width:
             starts = range(max(0, last + 1 - self._width), min(first, length - self._width) + 1)
@@ -206,10 +244,7 @@ class TextReader:
                     "on both sides could be the extra ones; remove those outside the board",
                 )
             first, last = starts[0], starts[0] + self._width - 1
-        return [
-            replace(line, cells=line.cells[first : last + 1]) if line.delimited else line
-            for line in run
-        ]
+        return trimmed(first, last + 1 - first)
 
     def _row_length(self, lines: list[Line]) -> int:
         """The width, unless this is a grid of another size; 0 if it is only text."""
@@ -244,21 +279,20 @@ class TextReader:
 
         if len(rows) == 1 and height > 1 and may_be_title(rows[0]):
             return []
-        if len(rows) % height == 0 and ended and not is_word(rows[0]):
-            return [rows]
         if height == 1:
             return [rows[1:] if len(rows) > 1 and is_word(rows[0]) else rows]
         titles = rows[:: height + 1]
-        if len(titles) > 1 and all(map(is_word, titles)) and not all(map(may_be_title, rows)):
-            return [rows[at + 1 : at + 1 + height] for at in range(0, len(rows), height + 1)]
+        if len(titles) > 1 and all(map(may_be_title, titles)) and not all(map(may_be_title, rows)):
+            only_so = ended and len(rows) % height and not len(rows) % (height + 1)
+            if only_so or len(titles) > 4 or all(map(is_word, titles)):
+                return [rows[at + 1 : at + 1 + height] for at in range(0, len(rows), height + 1)]
         if not ended:
             return [rows[1:] if is_word(rows[0]) else rows]
-        if len(rows) % height and is_header(rows[-1]):
-            rows = rows[:-1]
-        extra = len(rows) % height
-        if len(rows) > height and all(map(may_be_title, rows[:extra])):
-            return [rows[extra:]]
-        if extra and any(not self._water.isdisjoint(row.cells) for row in rows):
+        for body in (rows, rows[:-1]) if is_header(rows[-1]) else (rows,):
+            extra = len(body) % height
+            if len(body) >= height and all(map(may_be_title, body[:extra])):
+                return [body[extra:]]
+        if any(not self._water.isdisjoint(row.cells) for row in rows):
             # Where water is written out, a row of only separators can be a blank line.
             parts = [list(part) for full, part in groupby(rows, lambda r: any(r.cells)) if full]
             parts = [part for part in parts if len(part) > 1 or not may_be_title(part[0])]
@@ -266,12 +300,35 @@ class TextReader:
                 return parts
         return [rows]
 
+    def _refuse_unread(self, lines: list[Line], alone: bool = False) -> None:
+        """Text without rows is a title, unless it is too much like a board to pass over."""
+        lines = [line for line in lines if not line.is_comment]
+        watery = [
+            line
+            for line in lines
+            if len(set(line.text.strip())) > 1
+            and sum(map(line.text.count, self._water)) >= max(5, self._width)
+        ]
+        as_tall = (
+            alone
+            and len(lines) == self._height > 3
+            and len({len(line.cells) for line in lines}) == 1
+        )
+        if watery or as_tall:
+            line = (watery or lines)[0]
+            raise self._error(
+                line,
+                f"`{shorten(line.text.strip())}` is neither a row of {plural(self._width, 'cell')} "
+                "nor a title; write one row to a line, and start comments with `# `",
+            )
+
     def _refuse_ragged(
         self, others: list[Line], stretches: list[list[Line]], length: int, ended: bool
     ) -> None:
         """Raise for the first line that is neither a row nor clearly something else."""
         rows = [row for stretch in stretches for row in stretch]
         if not rows:
+            self._refuse_unread(others, alone=True)
             return
         used = self._water | {mark for row in rows for mark in row.cells}
         judged = stretches if ended else stretches[:-1]
@@ -280,6 +337,10 @@ class TextReader:
             text = line.text.strip()
             if line.is_comment or self._margins.is_header(line):
                 continue
+            if not broken and _NUMBERING.fullmatch(text):
+                continue
+            if sum(map(text.count, self._water)) > 3 * self._width > 9:
+                self._refuse_unread([line])
             like_a_row = len(line.cells) > 1 and self._mostly(line, used) and not line.has_words
             if text.startswith("#") and not like_a_row:
                 continue

@@ -111,5 +111,7 @@ def _ships(ships: Any) -> list[ListedShip]:
         kind, cells, vital = ship.get("kind"), ship.get("cells"), ship.get("vital")
         if not (isinstance(kind, str) and cells and are_names(cells) and are_names(vital or [])):
             raise _Malformed(shape)
+        if len(set(cells)) < len(cells):
+            raise _Malformed(f"a {shorten(kind)} lists one of its cells twice")
         listed.append(ListedShip(kind, cells, vital))
     return listed

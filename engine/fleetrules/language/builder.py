@@ -29,11 +29,28 @@ _OPTIONS = {
     "expect_breaks": "breaks",
     "test_shot": "shoot",
 }
+_OPENERS = re.compile(
+    rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
+)
 _ESCAPE = re.compile(r'\\(["\\])')
 _TEMPLATE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
 
+def _too_deep(span: Span) -> RuleError:
+    return RuleError.at(span, f"this is nested deeper than the limit of {limits.NESTING}")
+
+
+def _refuse_deep(source: Source) -> None:
+    """The parser would take many seconds to reach the end of a megabyte of brackets."""
+    depth = 0
+    for found in _OPENERS.finditer(source.text):
+        depth = max(0, depth + {"(": 1, ")": -1}.get(found[0], 0))
+        if depth > limits.NESTING + 1 or found["run"]:
+            raise _too_deep(Span(source, found.start(), found.end()))
+
+
 def parse(source: Source) -> s.File:
+    _refuse_deep(source)
     try:
         tree, comments = parse_tree(source.text, "file")
     except UnexpectedInput as error:
@@ -47,16 +64,20 @@ def parse(source: Source) -> s.File:
 
 
 def parse_expression(source: Source) -> s.Expr:
+    _refuse_deep(source)
     return _formula(source, source.text, lambda at: at)
 
 
 def _formula(source: Source, text: str, locate: Callable[[int], int]) -> s.Expr:
     try:
-        tree, _ = parse_tree(text, "formula")
+        tree, comments = parse_tree(text, "formula")
     except UnexpectedInput as error:
         at = locate(position(error, len(text.rstrip())))
         raise RuleError(describe(error, source, at)) from None
-    expression: s.Expr = _Builder(source, locate).build(tree.children[0])
+    builder = _Builder(source, locate)
+    if comments and text is not source.text:
+        raise RuleError.at(builder.span(comments[0]), "a comment cannot stand inside a reply")
+    expression: s.Expr = builder.build(tree.children[0])
     return expression
 
 
@@ -81,7 +102,7 @@ class _Builder:
         if rule == "fold":
             depth += len(tree.children) - 3
         if depth > limits.NESTING:
-            raise RuleError.at(span, f"this is nested deeper than the limit of {limits.NESTING}")
+            raise _too_deep(span)
         grouped = rule == "group" or (rule not in _NESTING and not depth)
         parts = [self.build(child, depth, grouped) for child in tree.children]
         if rule.endswith("_op"):

@@ -145,6 +145,10 @@ class _Overlay:
                     message = f"`{name.word}` is a reserved word of the language"
                     raise RuleError.at(name.span, message, "choose another name")
                 self._once("name", name.word, name)
+                if type(old := merged.named.get(name.word, node)) is not type(node):
+                    message = f"`{name.word}` is the name of an inherited {SORTS[type(old)]}"
+                    hint = f"choose another name, or add `drop {name.word}`"
+                    raise RuleError.at(name.span, message, hint)
                 merged.named[name.word] = node
             case s.Setting(name=name):
                 if name.word not in SETTINGS[block]:

@@ -30,6 +30,24 @@ _HABITS = {
     '"': "this text has no closing quote on its line",
     **dict.fromkeys("'“”„«»‘’", 'write text in straight double quotes: "…"'),
 }
+# Likely slips, as patterns over the line with ⌖ at the error.
+_SLIPS = (
+    (
+        r"(line \w+|\]) ⌖(count|with|uses|diagonal|fixed|unmirrored|scan)\b",
+        "a comma goes before it",
+    ),
+    (r", *(count|uses): *⌖", "an option has no colon, as in `count 2`"),
+    (r"\d⌖[x×*]\d", "give `width` and `height` apart"),
+    (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
+    (r"extends \w+⌖[./\\-]", 'a file goes in quotes: `extends "house.rules"`'),
+    (
+        r"(ruleset|rule|claim|param|region) \w+⌖-|⌖\w+[ -]\w+ *: *(line|shape)",
+        "join a name's words with `_`",
+    ),
+    (r'''", *⌖"|"⌖, *"''', "join places with `|`"),
+    (r"^ *⌖(touch|gap) *:", "it belongs in `adjacency { … }`"),
+    (r"^⌖(width|height|land) *:", "it belongs in `board { … }`"),
+)
 _FOUND = re.compile(r'\w+|"[^"\n]*"|&&|\|\||[=!<>]=|\S')
 
 # The lexer's callback belongs to the parser, which all threads share.
@@ -115,6 +133,11 @@ def describe(error: UnexpectedInput, source: Source, at: int) -> Diagnostic:
             hint = "is a `}` missing before it?"
         elif not hint and "KEY" in accepted:
             hint = f"a setting is written `{shorten(found)}: …`"
+    start = source.text.rfind("\n", 0, at) + 1
+    context = (
+        source.text[max(start, at - 80) : at] + "⌖" + source.text[at : at + 80].partition("\n")[0]
+    )
+    hint = next((advice for pattern, advice in _SLIPS if re.search(pattern, context)), hint)
     what = f"`{shorten(found)}`" if found else "end"
     if found and not found.isprintable():
         what = f"character U+{ord(found[0]):04X}"

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from fleetrules.errors import InputError, RuleError, Source, Span, choices
+from fleetrules.errors import RuleError, Source, Span, choices
 from fleetrules.grid.geometry import Grid
 from fleetrules.language import fleet, settings
 from fleetrules.language.builder import parse_expression
@@ -194,11 +194,6 @@ class _Resolver:
                 raise RuleError.at(
                     name, "a board that breaks a rule is not valid and takes no shot"
                 )
-        for move, _ in shots:
-            try:
-                scope.labels[None].cell(_text(move).rpartition("@")[2])
-            except InputError as error:
-                raise RuleError.at(move.span, str(error)) from None
         rows = single["board"].values[0]
         assert isinstance(rows, s.Texts)
         return Test(

@@ -148,11 +148,16 @@ class _Checker:
                 return self._call(node)
             case s.Fold():
                 return self._fold(node)
-        raise RuleError.at(node.span, "a list has no meaning here")
+        raise RuleError.at(node.span, "a list has no meaning here", "places are joined with `|`")
 
     def _place(self, node: s.Text, wanted: Type | None) -> Term:
         if wanted in (NUMBER, TRUTH):
-            raise RuleError.at(node.span, f"expected {wanted.value}", "leave the quotes out")
+            hint = "leave the quotes out" if node.value.isdecimal() else "positions count from 1"
+            raise RuleError.at(
+                node.span,
+                f"expected {wanted.value}, but this is text",
+                hint if wanted is NUMBER else "",
+            )
         self._need_board(node.span)
         labels = self._scope.labels
         try:
@@ -342,7 +347,7 @@ class _Checker:
         if function is None and word not in ("pairs", "count"):
             if word in words.FOLDS:
                 raise RuleError.at(span, f"`{word}` needs a loop", f"`{word}(… for s in ships)`")
-            hint = suggest(word, [*words.FUNCTIONS, *words.FOLDS, "pairs"])
+            hint = choices(word, [*words.FUNCTIONS, *words.FOLDS, "pairs"])
             raise RuleError.at(node.name.span, f"no function named `{word}`", hint)
         self._need_board(node.name.span)
         arity = len(function.parameters) if function else 1
