@@ -1,0 +1,98 @@
+from dataclasses import replace
+from itertools import combinations
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fleetrules
+from tests.oracle import key_of
+from tests.strategies import ADJACENCIES, conditions, variants
+
+
+@given(variants(rules=(0, 1)), st.data())
+def test_prove(variant, data):
+    text, test = data.draw(conditions(variant))
+    proof = fleetrules.loads(variant.text).prove(text)
+    against = [variant.key(ships) for ships in variant.layouts if not test(ships, {})]
+    assert proof.verdict == ("holds" if variant.layouts and not against else "fails")
+    assert key_of(proof.counterexample) in against if against else proof.counterexample is None
+    assert ("impossible" in proof.reason) == (not variant.layouts)
+
+
+@st.composite
+def relatives(draw, variant):
+    change = draw(st.sampled_from(["rule", "adjacency", "order", "one kind", "boats", "other"]))
+    if change == "other":
+        return draw(variants(size=(variant.width, variant.height)))
+    if change == "rule":
+        return replace(variant, rules=(*variant.rules[1:], draw(conditions(variant))))
+    if change == "adjacency":
+        return replace(variant, adjacency=draw(st.sampled_from(ADJACENCIES)))
+    kinds = variant.kinds[::-1]
+    if change == "one kind":
+        kinds = (
+            tuple(
+                kinds[0]._replace(
+                    name=word, text=f"{word}: {shape}, count {fewest}..1", fewest=fewest, most=1
+                )
+                for word, fewest in (("first", min(1, kinds[0].fewest)), ("second", 0))
+                for shape in [kinds[0].text.partition(": ")[2].replace(_count(kinds[0]), "")]
+            )
+            + kinds[1:]
+        )
+    elif change == "boats":
+        dot = frozenset([(frozenset([(0, 0)]), frozenset())])
+        boats = kinds[0]._replace(
+            name="boat", text="boat: line 1, count 0..3", orientations=dot, fewest=0, most=3
+        )
+        return replace(variant, kinds=(*kinds[1:2], boats), adjacency="touch: anywhere", rules=())
+    return replace(variant, kinds=kinds, rules=())
+
+
+def _count(kind):
+    return f", count {kind.fewest}" + f"..{kind.most}" * (kind.fewest != kind.most)
+
+
+@given(variants(rules=(0, 1)), st.data())
+def test_diff(a, data):
+    b = data.draw(relatives(a))
+    found = fleetrules.diff(fleetrules.loads(a.text), fleetrules.loads(b.text))
+    only_a = [grid for grid in map(a.draw, a.layouts) if not b.accepts(grid)]
+    only_b = [grid for grid in map(b.draw, b.layouts) if not a.accepts(grid)]
+    relations = [["equivalent", "stricter"], ["looser", "different"]]
+    assert found.relation == relations[bool(only_a)][bool(only_b)]
+    assert found.only_a.grid in only_a if only_a else found.only_a is None
+    assert found.only_b.grid in only_b if only_b else found.only_b is None
+
+
+@given(variants(rules=(2, 3)))
+def test_lint(variant):
+    def keeping(names):
+        rules = tuple(rule for n, rule in enumerate(variant.rules) if f"r{n}" in names)
+        adjacency = variant.adjacency if "adjacency" in names else "touch: anywhere"
+        return replace(variant, rules=rules, adjacency=adjacency).layouts
+
+    names = ["adjacency", *(f"r{n}" for n in range(len(variant.rules)))]
+    findings = [f for f in fleetrules.loads(variant.text).lint() if f.code != "unused"]
+    if not variant.layouts:
+        (finding,) = findings
+        conflict = set(finding.rules) - {"fleet"}
+        assert finding.code == "impossible"
+        assert not keeping(conflict)
+        assert not conflict or all(map(keeping, combinations(names, len(conflict) - 1)))
+        return
+    assert {finding.code for finding in findings} <= {"redundant"}
+    kept = set(names).difference(*(finding.rules for finding in findings))
+    assert keeping(kept) == variant.layouts
+    assert all(keeping(kept - {name}) != variant.layouts for name in kept - {"adjacency"})
+
+
+@given(variants(rules=(1,)))
+def test_near_misses_for_a_house_rule(variant):
+    rules = fleetrules.loads(variant.text)
+    test = variant.rules[0][1]
+    grids = [variant.draw(ships) for ships in variant.arrangements if not test(ships, {})]
+    if wanted := [grid for grid in grids if not variant.accepts(grid)]:
+        for miss in rules.near_misses("r0", 2, seed=1):
+            assert miss.grid in wanted
+            assert {violation.rule for violation in miss.violations} == {"r0"}

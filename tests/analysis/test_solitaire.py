@@ -1,0 +1,57 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.fixtures import ROOT, load, straight
+
+
+def plain(layout):
+    return ["".join("." if mark == "." else "#" for mark in row) for row in layout.grid]
+
+
+@pytest.mark.parametrize("name", ["russian", "classic", "planes", ROOT / "examples/islands.rules"])
+def test_a_puzzle_has_one_solution_and_no_hint_to_spare(name):
+    rules = load(name)
+    puzzle = rules.puzzle(seed=3)
+    assert puzzle.to_json() == rules.puzzle(seed=3).to_json()
+    for form in (str(puzzle), json.dumps(puzzle.to_json())):
+        found = rules.solve(form, count=True)
+        assert (plain(found.solution), found.solutions) == (plain(puzzle.solution), 1)
+    for r, row in enumerate(puzzle.grid):
+        for c in (c for c, mark in enumerate(row) if mark != "?"):
+            grid = [*puzzle.grid[:r], row[:c] + "?" + row[c + 1 :], *puzzle.grid[r + 1 :]]
+            assert rules.solve(puzzle.to_json() | {"grid": grid}).unique is False
+    assert ElementTree.fromstring(puzzle.to_svg()).tag.endswith("svg")
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "reason"),
+    [
+        ([2, 0, 1], [1, 1, 2], "the row totals add up to 3, but the column totals to 4"),
+        ([2, 0, 2], [2, 2, 0], "the row totals add up to 4, but the fleet has 3 cells"),
+        ([4, None, None], None, "a row of 3 cells cannot hold a total of 4"),
+        ([3, 0, 0], None, "no layout agrees with the hints and the totals"),
+    ],
+)
+def test_no_solution_has_a_reason(rows, columns, reason):
+    found = straight(3, 3, [2, 1]).solve({"grid": ["???"] * 3, "rows": rows, "columns": columns})
+    assert (found.solution, found.reason) == (None, reason)
+
+
+@pytest.mark.parametrize("part", range(4))
+def test_published_puzzles(cases, part):
+    for line in (cases / "solitaire/csplib.jsonl").read_text().splitlines()[part::4]:
+        case = json.loads(line)
+        found = load("classic").solve(line)
+        assert (plain(found.solution), found.unique) == (case["solution"], True)
+        bare = load("classic").solve(case | {"grid": ["?" * 10] * 10}, count=True, timeout=0)
+        assert bare.solutions == case["solutions_without_hints"]
+
+
+def test_published_larger_puzzles(cases):
+    for case in map(json.loads, (cases / "solitaire/solbat.jsonl").read_text().splitlines()):
+        solution = load("classic").solve(case, timeout=0).solution
+        assert (solution is not None) == case["solvable"]
+        if solution:
+            assert [row.count("#") for row in plain(solution)] == case["rows"]

@@ -1,0 +1,54 @@
+import io
+import json
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fleetrules.cli.main import run
+
+_COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile("quick", max_examples=80, derandomize=True, **_COMMON)
+settings.register_profile("thorough", max_examples=700, **_COMMON)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def _no_ambient_ruleset(monkeypatch):
+    monkeypatch.delenv("FLEETRULES_RULESET", raising=False)
+
+
+@pytest.fixture
+def cases():
+    folder = os.environ.get("FLEETRULES_CASES")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("FLEETRULES_CASES does not name the folder of public test data")
+    return Path(folder).resolve()
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def objects(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, stdin=""):
+        data = io.BytesIO(stdin.encode() if isinstance(stdin, str) else stdin)
+        data.name = "<stdin>"
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(data)))
+        status = run([str(argument) for argument in arguments])
+        return Run(status, *capsys.readouterr())
+
+    return command

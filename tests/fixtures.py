@@ -1,0 +1,40 @@
+"""Rulesets and boards that many tests share."""
+
+import importlib
+import os
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import fleetrules
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = sorted((ROOT / "examples").glob("*.rules"))
+BUILT_INS = fleetrules.catalogue()
+load = cache(fleetrules.load)
+RUSSIAN = (ROOT / "examples/boards/valid.txt").read_text().split()
+
+
+def pad(*rows, width=10, height=10):
+    return [row.ljust(width, ".") for row in rows] + ["." * width] * (height - len(rows))
+
+
+def straight(width, height, lengths, touch="never", more=""):
+    kinds = " ".join(f"s{n}: line {n}, count {k}" for n, k in Counter(lengths).items())
+    return fleetrules.loads(
+        f"ruleset small board {{ width: {width} height: {height} }} fleet {{ {kinds} }}\n"
+        f"adjacency {{ touch: {touch} }}\n{more}"
+    )
+
+
+def house(text, parent="russian"):
+    return fleetrules.loads(f"ruleset house extends {parent}\n{text}")
+
+
+def optional(module):
+    """A development dependency. CI insists on it; elsewhere its tests are skipped."""
+    if os.environ.get("FLEETRULES_REQUIRE_ALL"):
+        return importlib.import_module(module)
+    return pytest.importorskip(module)

@@ -1,0 +1,51 @@
+import pytest
+
+import fleetrules
+from tests.fixtures import straight
+
+RULES = straight(4, 3, [2, 1])
+SOLUTION = ["AA..", "....", "..B."]
+
+
+@pytest.mark.parametrize(
+    "puzzle",
+    [
+        "<??? 2\n???? 0\n???? 1\n1 1 1 0\n",
+        "<???2\n????0\n????1\n1110",
+        "Puzzle one\n# by nobody\n< ? ? ?  2\n? ? ? ?  ?\n? ? ? ?  1  # last\n\n1 1 1 0\n",
+        "\ufeff  A B C D\r\n1 < ? ? ? 2\r\n2 ? ? ? ? 0\r\n3 ? ? ? ? 1\r\n  1 1 1 0\r\n",
+        "<,,,,2\n,,,,0\n,,,,1\n1,1,1,0,\n",
+        '{"id": 1, "grid": ["<???", "????", "????"], "rows": [2, null, 1],'
+        ' "columns": [1, 1, 1, 0]}',
+        {
+            "grid": ["<???", "????", "????"],
+            "rows": [2, 0, 1],
+            "columns": [1, 1, 1, 0],
+            "fleet": [1, 2],
+        },
+    ],
+)
+def test_forms_of_one_puzzle(puzzle):
+    found = RULES.solve(puzzle)
+    assert (found.solution.grid, found.unique) == (SOLUTION, True)
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "message"),
+    [
+        ("XX??\n????\n????\n", "line 1: `X` has no meaning"),
+        ("????\n????\n\n????\n", "this grid has 2 rows"),
+        ("????\n???\n????\n", "line 2: expected 4 cells"),
+        ("????\n?????\n????\n", "line 2: expected 4 cells"),
+        ("????\n????\n????\n1 1 1\n", "3 totals for 4 columns"),
+        ("????\n????\n????\nFleet: 2 1\n", "takes its fleet from the ruleset"),
+        ({"grid": ["????"] * 3, "cols": [1, 1, 1, 0]}, "did you mean `columns`"),
+        ({"grid": ["????"] * 3, "rows": 0}, "`rows` must list 3 totals"),
+        ({"grid": ["???"] * 3}, "the grid is 3×3, but the board of small is 4×3"),
+        ({"grid": ["????"] * 3, "fleet": [0]}, "lengths of the ships"),
+        ("", "no grid found"),
+    ],
+)
+def test_refusals(puzzle, message):
+    with pytest.raises(fleetrules.BoardError, match=message):
+        RULES.count(given=puzzle)

@@ -1,0 +1,86 @@
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import fleetrules
+from fleetrules import Game
+from fleetrules.play.knowledge import Knowledge
+from tests.fixtures import BUILT_INS, EXAMPLES, house, load, optional, pad, straight
+
+TOTALS = house("shots { per_turn: 3 announce: totals }", "classic")
+MUTE = house('shots { on miss: say "..." on hit: say "..." on sunk: say "..." }', "classic")
+
+
+@pytest.mark.parametrize("bots", [("odds", "hunt"), ("hunt", "random")])
+@pytest.mark.parametrize("rules", [*map(load, (*BUILT_INS, *EXAMPLES)), TOTALS, MUTE], ids=repr)
+def test_bots_finish_and_never_rule_out_the_truth(rules, bots):
+    fleets, rng = rules.sample(2, seed=2), random.Random(2)
+    game = Game(rules, *fleets)
+    while not game.over:
+        assert len(game.moves) < 700
+        view = game.view(game.turn)
+        game.fire(fleetrules.bot(bots[game.turn])(view, rng))
+        problem, truth = Knowledge.of(view).problem(), fleets[1 - view.player]._ships
+    allowed = {problem.ships[index] for domain in problem.domains for index in domain}
+    assert allowed.issuperset(truth)
+    assert all(problem.tally_test(tally)(truth) for tally in problem.tallies)
+
+
+@pytest.mark.parametrize("name", ["hunt", "odds"])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_shot_where_no_ship_can_be(name, seed):
+    board = pad("###.###.#.", "", "##.##.##.#", "", "#.#", "", "", "", "..####")
+    game, rng = Game(load("russian"), board, board), random.Random(seed)
+    game.fire("D9")
+    game.fire("E9")
+    while not game.over:
+        bot = fleetrules.bot(name if game.turn == 0 else "random")
+        game.fire(bot(game.view(game.turn), rng))
+    assert not {f"{c}{r}" for c in "CDEF" for r in (8, 10)} & set(game.view(1).incoming)
+
+
+def test_odds_takes_the_likeliest_cell_over_whole_fleets():
+    rules = straight(5, 4, [3, 2, 2])
+    game = Game(rules, *rules.sample(2, seed=1))
+    (heard,) = game.fire("B2")
+    game.fire("A1")
+    heat = rules.heatmap(given=["?????", f"?{'.#'[heard.say == 'Hit']}???", "?????", "?????"]).cells
+    heat[1][1] = 0
+    move = fleetrules.bot("odds")(game.view(0), random.Random(1))
+    assert heat[int(move[1]) - 1]["ABCDE".index(move[0])] == max(map(max, heat))
+
+
+def test_the_figures_are_the_same_on_any_executor():
+    alone = fleetrules.simulate(load("russian"), 35, seed=4)
+    assert sum(alone.histogram.values()) == 35
+    assert alone.first_wins.low < alone.first_wins.value < alone.first_wins.high
+    assert alone != fleetrules.simulate(load("russian"), 35, seed=5)
+    with ThreadPoolExecutor(3) as executor:
+        assert fleetrules.simulate(load("russian"), 35, seed=4, executor=executor) == alone
+
+
+def test_a_dask_cluster():
+    distributed = optional("distributed")
+    cluster = distributed.LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    )
+    with cluster, distributed.Client(cluster) as client:
+        found = fleetrules.simulate(load("salvo"), 25, seed=4, executor=client.get_executor())
+    assert found == fleetrules.simulate(load("salvo"), 25, seed=4)
+
+
+def test_a_bot_of_ones_own_and_an_unfair_rule():
+    def in_order(view, rng):
+        return view.untried[0]
+
+    found = fleetrules.simulate(straight(2, 1, [2]), 20, seed=1, bots=(in_order, in_order))
+    assert (found.first_wins.value, found.draws.value, found.histogram) == (1, 0, {2: 20})
+    assert (round(found.first_wins.low, 3), found.shots_to_win.value) == (0.839, 2)
+
+
+@pytest.mark.parametrize("bot", ["random", "hunt", "odds"])
+def test_games_that_cannot_end_are_reported(bot):
+    endless = straight(3, 3, [2], more="shots { repeat: miss defeat: false }")
+    with pytest.raises(fleetrules.Impossible, match="does not end"):
+        fleetrules.simulate(endless, 5, bots=(bot, bot))

@@ -1,0 +1,126 @@
+import json
+import math
+
+import numpy as np
+import pytest
+
+import fleetrules
+from fleetrules.budget import Budget
+from fleetrules.compile.problem import Problem
+from fleetrules.search import frontier as sweep
+from fleetrules.search.arrays import Tables
+from fleetrules.search.counting import _by_beam
+from tests.fixtures import house, load, straight
+
+TINY = straight(3, 3, [3, 1, 1])
+
+
+def test_a_placement_is_counted_once():
+    assert straight(5, 1, [5]).count().count == 1
+
+
+def test_the_heat_map_knows_that_ships_block_each_other():
+    heat = TINY.heatmap()
+    assert (heat.count, heat.exact, heat.cells) == (4, True, [[4, 1, 4], [1, 0, 1], [4, 1, 4]])
+
+
+@pytest.mark.parametrize(
+    ("given", "cells"), [("??#??", [0, 1, 2, 1, 0]), ("??.??", [1, 1, 0, 1, 1])]
+)
+def test_a_hit_and_a_miss_give_different_heat_maps(given, cells):
+    assert straight(5, 1, [2]).heatmap(given=given).cells == [cells]
+
+
+def test_a_ship_that_does_not_fit_is_named():
+    rules = straight(4, 4, [5])
+    assert rules.count().count == 0
+    with pytest.raises(fleetrules.Impossible, match="the s5 does not fit on a board of 4×4"):
+        rules.sample()
+
+
+def test_known_counts():
+    assert load("classic").count().count == 30_093_975_536
+    assert straight(7, 7, [5, 4, 3, 3, 2]).count().count == 405_864
+
+
+def test_counts_past_64_bits():
+    rules, total = straight(100, 2, [1] * 30, "anywhere"), math.comb(200, 30)
+    heat = rules.heatmap()
+    assert (heat.count, heat.exact) == (total, True)
+    assert {n for row in heat.cells for n in row} == {math.comb(199, 29)}
+    assert heat.to_json()["digits"]["count"] == str(total)
+
+
+def test_a_walk_past_64_bits_is_uniform():
+    boards = straight(100, 1, [1] * 50, "anywhere").sample_array(4_000, seed=1)
+    assert (boards.sum(axis=(1, 2)) == 50).all()
+    assert np.abs(boards.mean(axis=0) - 0.5).max() < 0.04
+
+
+def test_states_past_64_bits():
+    rules = straight(14, 14, [13, 13], "anywhere")
+    assert rules.count().count == sum(1 for _ in rules.enumerate())
+    assert (
+        rules.heatmap().cells[0][0] == rules.count(given=["#" + "?" * 13, *["?" * 14] * 13]).count
+    )
+
+
+def test_checkpoints_change_nothing(monkeypatch):
+    rules = straight(7, 7, [4, 3, 2, 1])
+
+    def answers():
+        frontier = sweep.Frontier(Problem.of(rules._compiled, Budget()), Budget(), keep=True)
+        ranks = np.arange(0, frontier.run(), 997, dtype=np.uint64)
+        return (
+            frontier.is_whole,
+            [frontier.unrank(ranks).tolist() for _ in range(2)],
+            frontier.uses(),
+        )
+
+    whole = answers()
+    monkeypatch.setattr(sweep, "_KEPT_BYTES", 20_000)
+    assert (whole[0], answers()) == (True, (False, *whole[1:]))
+
+
+def test_past_the_memory_budget_an_estimate_says_so():
+    heat = load("codingame").heatmap(memory=100_000)
+    assert not heat.exact
+    assert heat.low <= 2 * 1_925_751_392 <= heat.high < 1.05 * heat.low
+    assert "estimate" in str(heat)
+    assert sum(map(sum, heat.cells)) == pytest.approx(17 * heat.count)
+
+
+def test_the_beam_estimates_what_rejection_cannot():
+    problem = Problem.of(load("german")._compiled, Budget())
+    found = _by_beam(Tables(problem), np.random.default_rng(1), Budget())
+    assert found.low <= 26_509_655_816_984 <= found.high < 1.5 * found.low
+
+
+def test_a_rule_on_pairs_is_counted_by_listing_where_that_is_small():
+    apart = straight(
+        7, 7, [4, 3, 2], "anywhere", "rule r: none(touches(a, b) for a, b in pairs(ships))"
+    )
+    assert apart.count() == straight(7, 7, [4, 3, 2]).count()
+
+
+def test_out_of_time_is_not_zero():
+    with pytest.raises(fleetrules.Undecided):
+        house("").count(timeout=1e-9)
+
+
+def test_published_counts(cases):
+    for line in (cases / "counts.jsonl").read_text().splitlines():
+        case = json.loads(line)
+        rules = straight(case["width"], case["height"], case["fleet"], case["touch"])
+        found = rules.count(timeout=0)
+        assert (found.count, found.exact) == (case["count"], True)
+        if not found.count:
+            assert [finding.code for finding in rules.lint()] == ["impossible"]
+            assert "impossible" in rules.prove("true").reason
+            assert list(rules.enumerate()) == []
+
+
+def test_counts_of_the_small_rulesets(cases):
+    for name, count in json.loads((cases / "rules/counts.json").read_text()).items():
+        rules = fleetrules.load(cases / f"rules/{name}.rules")
+        assert rules.count().count == len(set(rules.enumerate())) == count

@@ -1,0 +1,123 @@
+import random
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import fleetrules
+from fleetrules.budget import Budget
+from fleetrules.compile.problem import Problem
+from fleetrules.search.arrays import Tables, below
+from fleetrules.search.frontier import Frontier
+from fleetrules.search.rejection import Rejection
+from fleetrules.search.sampling import Sampler
+from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, straight
+
+DRAWS = 12_000
+STRAIT = straight(6, 1, [3, 2], "anywhere")
+RANGES = fleetrules.loads(
+    "ruleset r board { width: 3 height: 2 } fleet { a: line 2, count 0..2 b: line 1, count 0..1 }"
+    "rule tally: cells(ships & row(1)) <= 2 "
+    "rule pair: all(distance(a, b) < 2 for a, b in pairs(ships))"
+)
+
+
+def sieved(problem, batch):
+    return batch[Tables(problem).tested(batch, [c.holds for c in problem.tested], Budget())]
+
+
+def by_rejection(problem, rng):
+    return sieved(problem, Rejection(Tables(problem)).attempt(rng, 3 * DRAWS))
+
+
+def by_frontier(problem, rng):
+    frontier = Frontier(problem, Budget(), keep=True)
+    return sieved(problem, frontier.unrank(below(rng, frontier.run(), DRAWS)))
+
+
+def by_listing(problem, rng):
+    sampler = Sampler(problem, DRAWS, 1, False, Budget())
+    sampler._spent = sampler._next_listing
+    return next(sampler._listing())
+
+
+def by_the_race(problem, rng):
+    return np.concatenate(list(Sampler(problem, DRAWS, 1, False, Budget()).batches()))
+
+
+def looks_uniform(counts, layouts):
+    """Chi-squared at the 0.1% level, by the Wilson-Hilferty approximation."""
+    expected, freedom = sum(counts) / layouts, layouts - 1
+    statistic = sum(
+        (n - expected) ** 2 / expected for n in [*counts, *[0] * (layouts - len(counts))]
+    )
+    return statistic < freedom * (1 - 2 / (9 * freedom) + 3.09 * (2 / (9 * freedom)) ** 0.5) ** 3
+
+
+@pytest.mark.parametrize("method", [by_rejection, by_frontier, by_listing, by_the_race])
+@pytest.mark.parametrize("rules", [STRAIT, RANGES, straight(4, 4, [3, 1, 1])], ids=range(3))
+def test_each_method_is_uniform(method, rules):
+    problem = Problem.of(rules._compiled, Budget())
+    counts = Counter(map(problem.layout, method(problem, np.random.default_rng(1)).tolist()))
+    assert len(counts) == rules.count().count
+    assert looks_uniform(list(counts.values()), len(counts))
+
+
+def test_placing_one_ship_after_another_is_not():
+    rng, counts = random.Random(1), Counter()
+    for _ in range(DRAWS):
+        first = rng.randrange(4)
+        counts[first, rng.choice([n for n in range(5) if n + 1 < first or n > first + 2])] += 1
+    assert len(counts) == STRAIT.count().count == 6
+    assert not looks_uniform(list(counts.values()), 6)
+
+
+@pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
+def test_each_shipped_ruleset_samples(name):
+    rules = load(name)
+    layouts = rules.sample(3, seed=7)
+    assert all(rules.check(str(layout)).valid for layout in layouts)
+    assert layouts == rules.sample(3, seed=7) != rules.sample(3, seed=-7)
+    assert rules.sample_array(3, seed=7).tolist() == [
+        [[int(c != ".") for c in row] for row in x.grid] for x in layouts
+    ]
+
+
+def test_one_board_of_a_roomy_ruleset_needs_no_sweep(monkeypatch):
+    monkeypatch.setattr(Frontier, "advance", lambda _: pytest.fail("it swept"))
+    assert len(load("russian").sample(1, seed=1)) == 1
+
+
+@pytest.mark.parametrize("uniform", [True, False])
+def test_unique(uniform):
+    assert set(STRAIT.sample(6, 1, unique=True, uniform=uniform)) == set(STRAIT.enumerate())
+    with pytest.raises(fleetrules.Impossible, match="only 6 different layouts"):
+        STRAIT.sample(7, 1, unique=True, uniform=uniform)
+
+
+def test_a_needle_is_sampled():
+    totals = {
+        "grid": ["?" * 10] * 10,
+        "rows": [row.count("#") for row in RUSSIAN],
+        "columns": [column.count("#") for column in zip(*RUSSIAN, strict=True)],
+    }
+    boards = load("russian").sample_array(5, seed=1, given=totals)
+    assert (boards.sum(axis=2) == totals["rows"]).all()
+    assert (boards.sum(axis=1) == totals["columns"]).all()
+
+
+@pytest.mark.parametrize("uniform", [True, False])
+def test_a_tight_fleet_is_impossible(uniform):
+    with pytest.raises(fleetrules.Impossible):
+        house("board { width: 7 height: 7 } fleet { destroyer: line 2, count 4 }").sample(
+            uniform=uniform
+        )
+
+
+def test_where_nothing_uniform_finishes_the_solver_still_can():
+    crowded = straight(30, 30, [4] * 20 + [2] * 30 + [1] * 30)
+    with pytest.raises(fleetrules.Undecided, match="no uniform method finished.*--any"):
+        crowded.sample(timeout=0.5)
+    layouts = crowded.sample(3, seed=1, uniform=False)
+    assert len(set(layouts)) == 3
+    assert all(crowded.check(str(layout)).valid for layout in layouts)
