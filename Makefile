@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint dev bench
+
+demo: .venv/with-project
+	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
+	@# This board is meant to be invalid, which is exit status 1.
+	$(BIN)/fleetrules check -r russian examples/boards/touching.txt; test $$? -eq 1
+
+test: .venv/with-test
+	$(BIN)/pytest -q -n 2
+
+dev: .venv/with-dev
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/with-bench
+	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks.load
+
+# The project, alone or with one of its extras.
+.venv/with-%: pyproject.toml
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".$(if $(filter project,$*),,[$*])"
+	touch $@
