@@ -2,6 +2,8 @@
 
 import { h } from "./dom.js";
 
+// The most columns of a board that shares a row with something else.
+const NARROW = 16;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export class Board {
@@ -14,7 +16,7 @@ export class Board {
     const header = labels && h("div", { role: "row" }, ["", ...shape.columns].map((text) => label("columnheader", text)));
     const rows = this.cells.map((cells, r) => h("div", { role: "row" }, label("rowheader", shape.rows[r]), cells));
     this.grid = h(labels ? "div.board.labelled" : "div.board", { role: "table", "aria-label": title }, header, rows);
-    this.element = h("div.frame", {}, this.grid);
+    this.element = h(shape.width > NARROW ? "div.frame.broad" : "div.frame", {}, this.grid);
     this.element.style.setProperty("--columns", shape.width);
     this.element.style.setProperty("--rows", shape.height);
   }

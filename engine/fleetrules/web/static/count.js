@@ -14,7 +14,7 @@ function rounded(digits) {
 function worded({ count, exact, digits, reason }) {
   if (count === null) return [h("p.figure.open", {}, "Unknown"), quiet(sentence(reason))];
   if (!exact) {
-    const interval = quiet("An estimate: 95% within ", rounded(digits.low), " to ", rounded(digits.high));
+    const interval = quiet("95% interval: ", rounded(digits.low), " to ", rounded(digits.high));
     return [h("p.figure", {}, "about ", rounded(digits.count)), interval];
   }
   if (digits.count === "0") return [h("p.figure.bad", {}, "0"), quiet("These rules are impossible")];

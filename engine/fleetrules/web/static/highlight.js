@@ -7,8 +7,8 @@ const TOKEN = /(#.*)|("(?:[^"\\]|\\.)*"?)|(\d+)|([\p{L}_][\p{L}\p{N}_]*)(?=(\s*[
 function sortOfWord(word, before, after, words) {
   if (words.keywords.includes(word)) return "keyword";
   if (after?.endsWith("(") && words.functions.includes(word)) return "function";
-  if (!before.trim() && after?.endsWith(":")) return "key";
-  if (!before.trim() && STATEMENTS.test(word)) return "keyword";
+  if (after?.endsWith(":") && /(^|[{,])\s*$/.test(before)) return "key";
+  if (STATEMENTS.test(word)) return "keyword";
   if (PHRASES.test(word) || word === "count") return "function";
   return words.values.includes(word) ? "number" : "";
 }
