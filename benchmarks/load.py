@@ -1,0 +1,118 @@
+"""How fast `POST /api/check` answers while hard counts run: `python -m benchmarks.load`.
+
+It starts a server of its own on loopback and takes about half a minute. It exits with 1 if the
+median latency beside one count is more than three times the idle median.
+"""
+
+import contextlib
+import http.client
+import json
+import select
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from typing import Any
+
+from fleetrules.web.limits import Capacity
+
+ALLOWED = 3.0
+ROUNDS, SECONDS = 3, 2.0
+BOARD = ["####.###.#", "." * 10, "###.##.##.", "." * 10, "##.#.#.#..", *["." * 10] * 5]
+HARD = """\
+ruleset hard
+extends russian
+board { width: 14, height: 14 }
+fleet { boat: line 1, count 14 }
+rule spread: sum(distance(a, b) for a, b in pairs(ships)) % 1000003 == 0
+"""
+
+
+@contextlib.contextmanager
+def serving() -> Iterator[str]:
+    command = [sys.executable, "-m", "fleetrules", "serve", "--port", "0"]
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
+    ):
+        try:
+            assert server.stdout
+            yield server.stdout.readline().split()[-1].removeprefix("http://")
+        finally:
+            server.terminate()
+
+
+def sent(address: str, route: str, **body: Any) -> http.client.HTTPConnection:
+    connection = http.client.HTTPConnection(address, timeout=30)
+    send(connection, route, **body)
+    return connection
+
+
+def send(connection: http.client.HTTPConnection, route: str, **body: Any) -> None:
+    headers = {"Content-Type": "application/json"}
+    connection.request("POST", f"/api/{route}", json.dumps(body).encode(), headers)
+
+
+def checks(address: str, seconds: float) -> list[float]:
+    """The milliseconds of each check, asked one after another over one connection."""
+    taken, end = [], time.perf_counter() + seconds
+    with contextlib.closing(http.client.HTTPConnection(address, timeout=30)) as connection:
+        while (start := time.perf_counter()) < end:
+            send(connection, "check", ruleset="russian", board=BOARD)
+            answer = json.load(connection.getresponse())
+            taken.append(1000 * (time.perf_counter() - start))
+            if not answer.get("valid"):
+                sys.exit(f"a check went wrong: {answer}")
+    return taken
+
+
+@contextlib.contextmanager
+def counting(address: str, counts: int) -> Iterator[None]:
+    """Keeps hard counts going. Closing their connections stops them."""
+    connections = [sent(address, "count", source=HARD, timeout=60) for _ in range(counts)]
+    try:
+        time.sleep(0.5)
+        yield
+        if counts and select.select([each.sock for each in connections], [], [], 0)[0]:
+            sys.exit("a count was answered too early, so the figures would mean nothing")
+    finally:
+        for connection in connections:
+            connection.close()
+
+
+def refusal(address: str, capacity: Capacity) -> float:
+    """The milliseconds until a 503, with every heavy worker and every place in line taken."""
+    with counting(address, capacity.heavy_workers + capacity.heavy_queue):
+        start = time.perf_counter()
+        with contextlib.closing(sent(address, "count", source=HARD)) as connection:
+            if (status := connection.getresponse().status) != 503:
+                sys.exit(f"overload got the status {status}, not 503")
+        return 1000 * (time.perf_counter() - start)
+
+
+def main() -> int:
+    capacity = Capacity()
+    taken: dict[int, list[float]] = {0: [], 1: [], capacity.heavy_workers: []}
+    with serving() as address:
+        checks(address, 0.5)
+        # Taking turns spreads the machine's other work evenly over the cases.
+        for _ in range(ROUNDS):
+            for counts, times in taken.items():
+                with counting(address, counts):
+                    times += checks(address, SECONDS)
+        refused = refusal(address, capacity)
+
+    idle = statistics.median(taken[0])
+    print("hard counts  checks  median ms  p95 ms  p99 ms  median / idle")
+    for counts, times in taken.items():
+        median, cuts = statistics.median(times), statistics.quantiles(times, n=100)
+        figures = f"{median:9.2f}  {cuts[94]:6.2f}  {cuts[98]:6.2f}  {median / idle:13.2f}"
+        print(f"{counts:11}  {len(times):6}  {figures}")
+    print(f"a 503 under overload: {refused:.1f} ms")
+    return int(statistics.median(taken[1]) > ALLOWED * idle)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
