@@ -74,7 +74,7 @@ def test_a_late_worker_is_replaced(start):
 
 
 def test_a_slow_quick_job_is_finished_in_the_heavy_lane(start):
-    source = LONG[: LONG.index("param p4000 ")]
+    source = LONG[: LONG.index("param p1500 ")]
     assert start(quick_seconds=0.01).answer("check", source=source, board=BOARD)["valid"]
 
 
