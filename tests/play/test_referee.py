@@ -1,3 +1,4 @@
+import copy
 import json
 import random
 
@@ -166,6 +167,13 @@ def test_a_record_opens_without_its_rule_file(tmp_path):
     again = Game.load(tmp_path / "game.json")
     assert (again.to_json(), again.view(1)) == (game.to_json(), game.view(1))
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
+
+
+def test_a_copy_goes_its_own_way():
+    game, _ = played("", "A1")
+    twin = copy.deepcopy(game)
+    twin.fire("B1")
+    assert (len(game.moves), len(twin.moves)) == (1, 2)
 
 
 def test_a_record_of_version_1_still_opens():

@@ -38,6 +38,9 @@ class Game(Referee):
         self.rules = rules
         self.notes: dict[str, Any] = {}
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).from_json, (self.to_json(),)
+
     def to_json(self) -> dict[str, Any]:
         """The record: the ruleset's resolved text, both layouts and every move."""
         return record_of(self, self.rules.source, self.notes).model_dump(mode="json")

@@ -108,7 +108,8 @@ class Rules:
         """Whether one board is valid, and why not."""
         if quick := self._quick:
             rows = board.strip().split("\n") if type(board) is str else board
-            if type(rows) is list and quick.accepts(rows):
+            rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
+            if type(rows) in (list, tuple) and quick.accepts(rows):
                 return VALID
         found = only(boards_of(self._checker, board), "board")
         return self._checker.check(found, Budget.of(timeout))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import replace
-from functools import lru_cache
 
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.compile.conditions import Condition, PerShip, Tally
@@ -61,13 +60,16 @@ def contradiction(given: Given, compiled: Compiled) -> str | None:
     return None
 
 
-@lru_cache(maxsize=4096)
 def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
     """So many of the place's cells are ship cells."""
-    circuit, occupied = problem.circuit, problem.grounder.cover()
-    linear = Counter(map(occupied.at, bits(place)))
-    literal = circuit.both(circuit.at_least(linear, low), -circuit.at_least(linear, high + 1))
-    return Tally(circuit.split(linear.items()).weights, low, high, literal)
+    circuit, known = problem.circuit, problem.totals
+    if (found := known.get((place, low, high))) is None:
+        linear = Counter(map(problem.grounder.cover().at, bits(place)))
+        literal = circuit.both(circuit.at_least(linear, low), -circuit.at_least(linear, high + 1))
+        found = Tally(circuit.split(linear.items()).weights, low, high, literal)
+        if len(known) < 1_000:
+            known[place, low, high] = found
+    return found
 
 
 def narrowed(problem: Problem, given: Given) -> Problem:

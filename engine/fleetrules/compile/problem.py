@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from fleetrules.budget import Budget
@@ -41,6 +41,8 @@ class Problem:
     apart: bool = True
     # Cells that some ship must cover.
     required: int = 0
+    # Tallies on the cells of a place, which one puzzle after another asks for again.
+    totals: dict[tuple[int, int, int], Tally] = field(default_factory=dict)
 
     @classmethod
     def bare(cls, compiled: Compiled) -> "Problem":

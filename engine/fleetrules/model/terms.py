@@ -22,6 +22,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, Flag, auto
+from functools import cached_property
 from typing import Any
 
 from fleetrules.errors import Span
@@ -64,7 +65,7 @@ class Term:
     work: int = 1
     size: int = 0
 
-    @property
+    @cached_property
     def is_local(self) -> bool:
         """Whether it has a value without the rest of the fleet."""
         return not self.reads & (Reads.OCCUPIED | Reads.FLEET | Reads.OWN)

@@ -18,8 +18,9 @@ Array = NDArray[Any]
 
 
 def words(masks: Iterable[int], bits: int) -> Array:
-    """Integers as rows of 64-bit words, lowest word first."""
+    """Integers as rows of 64-bit words, lowest word first. Short rows have 1, 2, 4 or 8."""
     count = bits // 64 + 1
+    count = count if count > 8 else 1 << (count - 1).bit_length()
     data = b"".join(mask.to_bytes(8 * count, "little") for mask in masks)
     return np.frombuffer(data, "<u8").reshape(-1, count)
 

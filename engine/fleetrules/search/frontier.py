@@ -122,6 +122,7 @@ class Frontier:
         self.length = self._packing.length
         self.position = 0
         self.edges = 0
+        self._history: list[int] = []
         self._states = States(self._packing.start(), np.ones(1, np.uint64), np.zeros(1, np.intp))
         self._checkpoints = [(0, self._states)]
         self._layers: list[Layer] = []
@@ -135,6 +136,15 @@ class Frontier:
     def is_whole(self) -> bool:
         """Whether a walk back needs no layer made again."""
         return len(self._checkpoints) == 1
+
+    @property
+    def edges_ahead(self) -> float:
+        """A guess at the work left. Layers grow until the window has filled once."""
+        side, growth = self._packing.side, 1.0
+        rows_to_fill = (self._packing.depth - self.position) / side
+        if rows_to_fill > 0 and self.edges > 50_000 and self.position > side:
+            growth = (self.edges / max(1, self._history[-1 - side])) ** min(rows_to_fill / 2, 10)
+        return self.edges * growth * (self.length - self.position)
 
     def _sweep(self, t: int, states: States) -> tuple[States, Layer | None]:
         self._budget.check()
@@ -176,6 +186,7 @@ class Frontier:
             self._layers, self._kept_bytes = [], 0
         self._states, layer = self._sweep(self.position, self._states)
         self.position += 1
+        self._history.append(self.edges)
         if layer:
             self._layers.append(layer)
             self._kept_bytes += len(layer.ways) * (53 if layer.ways.dtype == object else 13)

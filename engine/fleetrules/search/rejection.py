@@ -50,6 +50,16 @@ class _Fleets:
         return self._fleets[np.searchsorted(np.array(self._ends, ranks.dtype), ranks, "right")]
 
 
+def _clear(cells: Array, blocked: Array) -> Array:
+    """The rows in which no cell is blocked."""
+    cells &= blocked
+    clashes = cells != 0
+    if (width := clashes.shape[1]) in (1, 2, 4, 8):
+        # Reading a row's flags as one number is far quicker than `any` along a short axis.
+        return np.flatnonzero(clashes.view(f"u{width}").ravel() == 0)
+    return np.flatnonzero(~clashes.any(axis=1))
+
+
 class Rejection:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
@@ -67,9 +77,7 @@ class Rejection:
             key=lambda k: -max((problem.ships[i].size for i in problem.domains[k]), default=0),
         )
         self._required = words([problem.required], tables.bits)
-        self._cells = np.ascontiguousarray(tables.cells.T)
-        self._reach = np.ascontiguousarray(tables.reach.T)
-        self.words = len(self._cells)
+        self.words = tables.cells.shape[1]
         # The ships drawn so far: the measure of the work done.
         self.work = 0
 
@@ -82,7 +90,7 @@ class Rejection:
         for group in self._groups:
             wanted.update(zip(group.kinds, group.draw(rng, trials).T, strict=True))
         alive = np.arange(trials)
-        blocked = np.zeros((self.words, trials), np.uint64)
+        blocked = np.zeros((trials, self.words), np.uint64)
         # For each ship, the draws that fitted, and which of the ship before they go with.
         history = []
         for kind in self._order:
@@ -92,10 +100,13 @@ class Rejection:
                 if number >= counts[kind][0]:
                     drawn[wanted[kind].take(alive) <= number] = ABSENT
                 self.work += len(alive)
-                keep = np.flatnonzero(~(blocked & self._cells.take(drawn, axis=1)).any(axis=0))
+                keep = _clear(self._tables.cells.take(drawn, axis=0), blocked)
                 alive, drawn = alive.take(keep), drawn.take(keep)
-                blocked = blocked.take(keep, axis=1) | self._reach.take(drawn, axis=1)
+                blocked = blocked.take(keep, axis=0)
+                blocked |= self._tables.reach.take(drawn, axis=0)
                 history.append((keep, drawn))
+                if not len(alive):
+                    return tables.batch([])
         batch = np.empty((len(alive), tables.slots), np.int32)
         rows = np.arange(len(alive))
         for slot, (keep, drawn) in enumerate(reversed(history)):

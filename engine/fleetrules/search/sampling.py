@@ -81,7 +81,7 @@ class Sampler:
             by_rejection = drawing * self._wanted / (kept + 1)
             by_sweep = float(self._wanted * cells * _STEP)
             if frontier:
-                by_sweep += (frontier.edges * _EDGE + _CELL) * (cells - frontier.position)
+                by_sweep += frontier.edges_ahead * _EDGE + _CELL * (cells - frontier.position)
             else:
                 by_sweep += len(problem.ships) * _PACKING + cells * _CELL
             if sweeping and by_sweep < by_rejection:

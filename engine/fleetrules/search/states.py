@@ -170,6 +170,7 @@ class Packing:
         self.window = [
             ((1 << min(64, left)) - 1) << max(0, 64 - left) for left in range(window, 0, -64)
         ]
+        self.side, self.depth = min(grid.width, grid.height), window
         room, used = -window % 64, 0
         for counter in self.counters:
             size = counter.top.bit_length()
