@@ -1,71 +1,24 @@
 """A declarative rules engine for Battleship.
 
-The names in `__all__` are the public interface. Every submodule is private.
+The public interface is listed in api/exports.py. Every submodule is private.
 """
 
-from fleetrules.analysis.census import Count, Heatmap
-from fleetrules.analysis.diff import Difference
-from fleetrules.analysis.lint import Finding
-from fleetrules.analysis.nearmiss import NearMiss
-from fleetrules.analysis.probe import ProbeReport
-from fleetrules.analysis.prove import Proof
-from fleetrules.analysis.selftest import Outcome
-from fleetrules.analysis.simulate import Simulation
-from fleetrules.analysis.solitaire import Puzzle, Solution
-from fleetrules.api.comparing import diff
-from fleetrules.api.games import Game, bot, simulate
-from fleetrules.api.loading import catalogue, format_rules, load, loads
-from fleetrules.api.rules import Rules
-from fleetrules.check.layout import Layout
-from fleetrules.check.report import Report, Violation
-from fleetrules.errors import (
-    BoardError,
-    FleetrulesError,
-    Impossible,
-    InputError,
-    MoveError,
-    RuleError,
-    Undecided,
-)
-from fleetrules.play.record import WrongRecord
-from fleetrules.play.shoot import AmbiguousShot, InvalidBoard
-from fleetrules.play.target import Reply
-from fleetrules.play.view import View
+import importlib.util
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "AmbiguousShot",
-    "BoardError",
-    "Count",
-    "Difference",
-    "Finding",
-    "FleetrulesError",
-    "Game",
-    "Heatmap",
-    "Impossible",
-    "InputError",
-    "InvalidBoard",
-    "Layout",
-    "MoveError",
-    "NearMiss",
-    "Outcome",
-    "ProbeReport",
-    "Proof",
-    "Puzzle",
-    "Reply",
-    "Report",
-    "RuleError",
-    "Rules",
-    "Simulation",
-    "Solution",
-    "Undecided",
-    "View",
-    "Violation",
-    "WrongRecord",
-    "bot",
-    "catalogue",
-    "diff",
-    "format_rules",
-    "load",
-    "loads",
-    "simulate",
-]
+if TYPE_CHECKING:
+    from fleetrules.api.exports import *  # noqa: F403
+else:
+    # Loaded on first use, so that the command can take charge of Ctrl-C before the slow imports.
+
+    def __getattr__(name: str) -> object:
+        # `from fleetrules import limits` asks here first, in the middle of loading the exports.
+        if name.isidentifier() and not importlib.util.find_spec(f"fleetrules.{name}"):
+            exports = importlib.import_module("fleetrules.api.exports")
+            globals().update({key: getattr(exports, key) for key in ("__all__", *exports.__all__)})
+            if name in globals():
+                return globals()[name]
+        raise AttributeError(f"module 'fleetrules' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __getattr__("__all__")

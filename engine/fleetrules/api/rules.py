@@ -107,7 +107,7 @@ class Rules:
     def check(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Report:
         """Whether one board is valid, and why not."""
         if quick := self._quick:
-            rows = board.strip().split("\n") if type(board) is str else board
+            rows: Any = board.strip().split("\n") if type(board) is str else board
             rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
             if type(rows) in (list, tuple) and quick.accepts(rows):
                 return VALID

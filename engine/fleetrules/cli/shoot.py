@@ -51,12 +51,10 @@ def shoot(
             show(labels, board.rows or [""], error.violations)
         raise Exit(Status.NO) from None
     except shooting.AmbiguousShot as error:
-        possible = list(dict.fromkeys(reply for replies in error.possible for reply in replies))
         if as_json:
-            unknown = {"cell": error.move, "event": None, "say": None}
-            emit(unknown | {"revealed": [], "possible": [reply.to_json() for reply in possible]})
+            emit(error.to_json())
         else:
-            for reply in possible:
+            for reply in error.replies:
                 say("possibly ", _line(reply))
         raise
 

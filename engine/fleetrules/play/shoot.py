@@ -1,6 +1,7 @@
 """Shots at one board, which may stand for more than one layout."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
@@ -29,6 +30,15 @@ class AmbiguousShot(Undecided):
         super().__init__(move, possible)
         self.move = move
         self.possible = [list(replies) for replies in possible]
+
+    @property
+    def replies(self) -> list[Reply]:
+        return list(dict.fromkeys(reply for replies in self.possible for reply in replies))
+
+    def to_json(self) -> dict[str, Any]:
+        """In the place of a reply: its fields left open, and those that it may be."""
+        possible = [reply.to_json() for reply in self.replies]
+        return {"cell": self.move, "event": None, "say": None, "revealed": [], "possible": possible}
 
     def __str__(self) -> str:
         said = [", ".join(f'"{r.say}" ({r.event})' for r in each) for each in self.possible]

@@ -106,7 +106,8 @@ def _beyond_the_sweep(tables: Tables, frontier: Frontier | None, budget: Budget)
             return rejection.attempt(rng, trials)
 
     estimate = _by_sampling(tables, draw, draws, tests, largest, budget.share(0.3, 2))
-    estimate = estimate or _by_beam(tables, rng, budget.share(0.5, 10))
+    if estimate is None or 6 * (estimate.low or 0) < 5 * (estimate.high or 0):
+        estimate = _by_beam(tables, rng, budget.share(0.5, 10)) or estimate
     if estimate is None:
         return _listed(tables, portfolio.every(problem, budget))
     if estimate.total <= _LISTED_PER_SECOND * min(budget.left, 600):

@@ -78,9 +78,7 @@ def shoot(shelf: Shelf, asked: q.Shots) -> Any:
         for replies in shooting.shoot(checker, board, asked.cells, Budget.of(asked.seconds)):
             lines += [reply.to_json() for reply in replies]
     except shooting.AmbiguousShot as error:
-        possible = dict.fromkeys(reply for replies in error.possible for reply in replies)
-        unknown = {"cell": error.move, "event": None, "say": None}
-        lines.append(unknown | {"revealed": [], "possible": [r.to_json() for r in possible]})
+        lines.append(error.to_json())
     return lines
 
 
