@@ -46,6 +46,11 @@ def test_a_rule_written_two_ways():
     assert fleetrules.diff(a, b).relation == "equivalent"
 
 
+def test_a_rule_on_pairs_that_restates_the_adjacency():
+    apart = house("rule r: none(touches(a, b) for a, b in pairs(ships))", "russian_touching")
+    assert fleetrules.diff(apart, load("russian"), timeout=120).relation == "equivalent"
+
+
 def test_shots_are_compared_apart():
     found = fleetrules.diff(
         load("russian"), house('shots { repeat: echo on sunk if ship in cruiser: say "Ouch" }')

@@ -216,6 +216,15 @@ def test_users_text_stays_text(cli):
         assert "<b>" in svg.itertext()
 
 
+def test_pictures_show_faults_and_every_shape(cli):
+    miss = cli("sample", "-r", "russian", "--breaking", "fleet", "--format", "svg").out
+    assert "a ship is bent" in ElementTree.fromstring(miss).itertext()
+    sheet = cli(
+        "puzzle", "-r", ROOT / "examples/bent_ships.rules", "--seed", 1, "--format", "svg"
+    ).out
+    assert (sheet.count("or like this"), "Ships never touch" in sheet) == (3, True)
+
+
 def test_a_puzzle_keeps_its_solution_apart(cli):
     puzzle = cli("puzzle", "-r", "russian", "--seed", 1, "--solution", "solution.txt").out
     run = cli("solve", "-r", "russian", "--count", stdin=puzzle)

@@ -70,6 +70,21 @@ def test_a_dask_cluster():
     assert found == fleetrules.simulate(load("salvo"), 25, seed=4)
 
 
+@pytest.mark.parametrize(
+    "shots",
+    [
+        "weapon a: line 3, scan weapon b: line 2, scan weapon c: line 1, scan",
+        "per_turn: 1000 repeat: miss announce: after",
+    ],
+)
+def test_a_long_game_is_not_taken_for_an_endless_one(shots):
+    found = fleetrules.simulate(
+        straight(4, 4, [2], more=f"shots {{ {shots} }}"), 5, 1, bots=("random", "random")
+    )
+    assert sum(found.histogram.values()) == 5
+    assert found.shots_to_win.low is None
+
+
 def test_a_bot_of_ones_own_and_an_unfair_rule():
     def in_order(view, rng):
         return view.untried[0]

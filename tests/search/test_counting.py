@@ -43,6 +43,16 @@ def test_known_counts():
     assert straight(7, 7, [5, 4, 3, 3, 2]).count().count == 405_864
 
 
+def test_limits_on_columns_are_counted_like_limits_on_rows():
+    rows, columns = (
+        house(f"rule r: all(cells(ships & line) <= 3 for line in {lines})").count(
+            timeout=0, memory=200 << 20
+        )
+        for lines in ("rows", "columns")
+    )
+    assert (columns, columns.exact) == (rows, True)
+
+
 def test_counts_past_64_bits():
     rules, total = straight(100, 2, [1] * 30, "anywhere"), math.comb(200, 30)
     heat = rules.heatmap()

@@ -95,6 +95,11 @@ def test_unique(uniform):
         STRAIT.sample(7, 1, unique=True, uniform=uniform)
 
 
+def test_a_given_board_takes_the_blame():
+    with pytest.raises(fleetrules.Impossible, match="no layout agrees with the given board"):
+        STRAIT.sample(given="..???.")
+
+
 def test_a_needle_is_sampled():
     totals = {
         "grid": ["?" * 10] * 10,

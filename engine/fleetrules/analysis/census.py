@@ -1,5 +1,6 @@
 """Counts and heat maps as users get them."""
 
+from decimal import Decimal
 from typing import Any
 
 from pydantic import PrivateAttr, computed_field
@@ -11,10 +12,14 @@ from fleetrules.grid import svg
 from fleetrules.grid.labels import Labels
 
 
-def _rounded(number: int) -> str:
-    """An estimate, without digits that it cannot vouch for."""
-    digits = str(number)
-    return f"{number:,}" if len(digits) < 5 else f"{digits[0]}.{digits[1:4]}e{len(digits) - 1}"
+def _rounded(number: int, width: int) -> str:
+    """An estimate, with little more than the digits that its interval's width leaves sure."""
+    places = max(3, len(str(number // max(width, 1))) + 1)
+    return (
+        f"{number:,}"
+        if number < 10**places * 10
+        else f"{Decimal(number):.{places}e}".replace("+", "")
+    )
 
 
 class Count(Result):
@@ -38,8 +43,10 @@ class Count(Result):
     def __str__(self) -> str:
         if self.low is None or self.high is None:
             return str(self.count)
-        interval = f"{_rounded(self.low)} to {_rounded(self.high)}"
-        return f"about {_rounded(self.count)} (an estimate; 95% interval {interval})"
+        count, low, high = (
+            _rounded(n, self.high - self.low) for n in (self.count, self.low, self.high)
+        )
+        return f"about {count} (an estimate; 95% interval {low} to {high})"
 
 
 class Heatmap(Count):

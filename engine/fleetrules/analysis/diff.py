@@ -66,7 +66,7 @@ def _one_way(ours: Checker, theirs: Checker, budget: Budget) -> _OneWay:
 def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
     forth = _one_way(a, b, budget.share(0.5))
     back = _one_way(b, a, budget)
-    if forth.doubt and not back.doubt and budget.left > budget.timeout / 3:
+    if forth.doubt and budget.left > 0:
         forth = _one_way(a, b, budget)
     doubt = forth.doubt or back.doubt
     settings = shot_settings(a.compiled, b.compiled)

@@ -8,6 +8,7 @@ recipe so far. When no layout does, there is no such board.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.check.checker import Checker, lettered
@@ -16,6 +17,7 @@ from fleetrules.compile.conditions import ALL_STEPS, General
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.problem import Problem
 from fleetrules.compile.ships import Ship, in_order
+from fleetrules.search.conflicts import Conflicts, members
 from fleetrules.search.portfolio import find
 
 # For each kind of ours, for its first, second… ship: the kinds of theirs that it is read as.
@@ -125,11 +127,26 @@ class _Inclusion:
         entries = [(piece, circuit.any_of(images[piece.order][1])) for piece in pieces]
         grounder = Grounder(circuit, compiled.grid, entries)
         grounder.share_cover(problem.grounder)
-        strictness = compiled.ruleset.adjacency.strictness
-        if strictness > (0 if splits else problem.compiled.ruleset.adjacency.strictness):
+        if not splits:
+            grounder.reach = lambda ship: problem.compiled.spread(ship.cells)
+        if compiled.keeps_apart and (splits or self._may_crowd):
             needs.append(-grounder.crowded())
         needs += [grounder.literal(r.term, ALL_STEPS, self._budget) for r in compiled.ruleset.rules]
         return circuit.all_of(needs)
+
+    @cached_property
+    def _may_crowd(self) -> bool:
+        """Whether any two ships that our rules allow together are too near for theirs."""
+        problem, theirs = self._problem, self._theirs.compiled
+        if theirs.ruleset.adjacency.strictness <= problem.compiled.ruleset.adjacency.strictness:
+            return False
+        conflicts = Conflicts(problem)
+        for index in members(conflicts.everything):
+            self._budget.check()
+            near = conflicts.covering(theirs.spread(problem.ships[index].cells))
+            if conflicts.allowed_beside(index, near):
+                return True
+        return False
 
     def _guess(self, kind: int) -> tuple[int, ...]:
         """For a kind that the layout lacked: a kind of theirs with one of its shapes."""

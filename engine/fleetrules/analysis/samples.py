@@ -10,7 +10,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.problem import Choice, Problem
-from fleetrules.errors import Impossible, InputError, Undecided, plural
+from fleetrules.errors import InputError, Undecided
 from fleetrules.search import portfolio
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def _distinct(
         if not repeats:
             seen.add(ships)
             yield choice
-    raise Impossible(f"there are only {plural(len(seen), 'different layout')}, not {count:,}")
+    raise portfolio.too_few(len(seen), count)
 
 
 def choices(problem: Problem, count: int, rng: random.Random, budget: Budget) -> list[Choice]:

@@ -34,11 +34,11 @@ _Fleets = list[list[int]]
 
 
 class Interval(Result):
-    """A measured value with its 95% interval."""
+    """A measured value with its 95% interval, which is null where there are too few games."""
 
     value: float
-    low: float
-    high: float
+    low: float | None = None
+    high: float | None = None
 
 
 class Simulation(Result):
@@ -47,6 +47,7 @@ class Simulation(Result):
     ruleset: str
     games: int
     seed: int
+    uniform: bool
     first_wins: Interval
     draws: Interval
     shots_to_win: Interval | None
@@ -55,7 +56,8 @@ class Simulation(Result):
 
 def play_out(game: Referee, bots: Sequence[Bot], rng: random.Random, compiled: Compiled) -> _Ending:
     ruleset, shots = compiled.ruleset, [0, 0]
-    patience = 3 * len(compiled.grid.cells) + 100 + min(ruleset.shots.limit or 0, _LONGEST_LIMIT)
+    allowed = max(ruleset.shots.limit or 0, game.shots_left)
+    patience = 10 * len(compiled.grid.cells) + 100 + min(allowed, _LONGEST_LIMIT)
     while (turn := game.turn) is not None:
         game.fire(bots[turn](game.view(turn), rng))
         shots[turn] += 1
@@ -102,6 +104,7 @@ def simulate(
     games: int,
     seed: int,
     bots: Sequence[str | Bot],
+    uniform: bool,
     executor: Executor | None,
     budget: Budget,
 ) -> Simulation:
@@ -111,7 +114,9 @@ def simulate(
     if len([bot_named(bot) for bot in bots]) != 2:
         raise InputError("a game takes two bots")
     quiet = budget.renewed()
-    drawn = list(samples.batches(problem_of(compiled, quiet), 2 * games, seed, False, True, quiet))
+    drawn = list(
+        samples.batches(problem_of(compiled, quiet), 2 * games, seed, False, uniform, quiet)
+    )
     fleets = (choice for batch in drawn for choice in batch.tolist())
     tasks = (
         (compiled, bots, seed, first, list(islice(fleets, 2 * _GAMES_A_TASK)))
@@ -127,6 +132,7 @@ def simulate(
         ruleset=compiled.ruleset.name,
         games=games,
         seed=seed,
+        uniform=uniform,
         first_wins=_rate(winners[0], games),
         draws=_rate(winners[None], games),
         shots_to_win=_median(shots) if shots else None,
@@ -141,5 +147,7 @@ def _rate(hits: int, trials: int) -> Interval:
 
 def _median(ordered: list[int]) -> Interval:
     """The interval runs between two of the values, by the sign test."""
+    if len(ordered) < 6:
+        return Interval(value=statistics.median(ordered))
     outer = max(0, math.floor((len(ordered) - Z * math.sqrt(len(ordered))) / 2) - 1)
     return Interval(value=statistics.median(ordered), low=ordered[outer], high=ordered[-1 - outer])

@@ -25,6 +25,12 @@ from fleetrules.grid import svg
 from fleetrules.grid.geometry import bits, union
 from fleetrules.grid.given import UNKNOWN, WATER, Given
 
+_TOUCHING = (
+    "Ships may touch.",
+    "Ships touch only at corners.",
+    "Ships never touch, even at corners.",
+)
+
 
 class Solution(Result):
     """`unique` is null if there is no solution or time ran out, and `reason` then says which.
@@ -61,7 +67,13 @@ class Puzzle(Result):
         ruleset, fleet = self._compiled.ruleset, []
         for kind in ruleset.kinds:
             count = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest}–{kind.most}"
-            fleet += [(f"{count} × {kind.name}", kind.orientations[0].rows())] * bool(kind.most)
+            shapes = {min(shape.orientations(True)): shape for shape in kind.orientations[::-1]}
+            drawn = [shape for shape in kind.orientations if shape in shapes.values()]
+            for number, shape in enumerate(drawn if kind.most else ()):
+                fleet.append(("or like this" if number else f"{count} × {kind.name}", shape.rows()))
+        gap = f"At least {ruleset.adjacency.gap} cells lie between ships."
+        spacing = [*_TOUCHING, gap][min(ruleset.adjacency.strictness, 3)]
+        fleet += [(note, [""]) for note in (spacing, *(r.text or r.name for r in ruleset.rules))]
         title = f"Solitaire Battleships: {ruleset.name}"
         return svg.puzzle(ruleset.labels, ruleset.land, self._given(), fleet, title)
 

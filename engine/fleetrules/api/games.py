@@ -83,14 +83,15 @@ def simulate(
     seed: int | None = None,
     *,
     bots: Sequence[str | Bot] = ("hunt", "hunt"),
+    uniform: bool = True,
     executor: Executor | None = None,
     timeout: Seconds = limits.TIMEOUT,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Play n games on uniform fleets. The figures are the same with any executor, or none.
+    """Play n games on random fleets. The figures are the same with any executor, or none.
 
     Raises Impossible if a game does not end. The time-out is on drawing the fleets.
     """
     seed = random.randrange(10**6) if seed is None else seed
     budget = Budget.of(timeout, progress=progress)
-    return simulation.simulate(rules._compiled, n, seed, tuple(bots), executor, budget)
+    return simulation.simulate(rules._compiled, n, seed, tuple(bots), uniform, executor, budget)

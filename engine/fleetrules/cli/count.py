@@ -21,11 +21,12 @@ def count(
         found = rules.count(
             given=o.given(given), timeout=timeout, memory=memory << 20, progress=progress
         )
-    emit(found.to_json()) if as_json else say(headline(found, rules.name))
+    emit(found.to_json()) if as_json else say(headline(found, rules.name, given))
     raise Exit(Status.NO if found.exact and not found.count else Status.YES)
 
 
-def headline(found: Count, name: str) -> str:
+def headline(found: Count, name: str, given: str | None) -> str:
+    name += " with the given board" * bool(given)
     if not found.exact:
         return f"layouts under {name}: {found}"
     return f"{found} layout{'s' * (found.count != 1)} under {name}" + ": impossible" * (

@@ -8,7 +8,11 @@ from fleetrules.analysis.census import Heatmap
 from fleetrules.cli import options as o
 from fleetrules.cli.count import headline
 from fleetrules.cli.output import Status, emit, say, searching
-from fleetrules.grid.svg import heat_colour
+from fleetrules.grid.svg import heat_shares
+
+# Pale to dark blue, among the 256 colours that nearly every terminal has.
+_SHADES = [f"color(16) on color({n})" for n in (231, 195, 153, 117, 75, 39)]
+_SHADES += [f"color(231) on color({n})" for n in (33, 27, 20, 18)]
 
 
 class Format(StrEnum):
@@ -40,12 +44,13 @@ def heatmap(
     elif form is Format.svg:
         say(found.to_svg())
     else:
-        _draw(found, rules.name)
+        _draw(found, headline(found, rules.name, given))
     raise Exit(Status.NO if found.exact and not found.count else Status.YES)
 
 
-def _draw(found: Heatmap, name: str) -> None:
-    labels, hottest = found._labels, max(map(max, found.cells)) or 1
+def _draw(found: Heatmap, title: str) -> None:
+    labels, hottest = found._labels, max(map(max, found.cells))
+    shares = heat_shares(found.cells)
     as_counts = found.exact and hottest < 10**6
     shown = [
         [str(n) if as_counts else f"{100 * n / found.count:.1f}" for n in row]
@@ -54,9 +59,9 @@ def _draw(found: Heatmap, name: str) -> None:
     size = max(len(text) for row in (*shown, labels.columns) for text in row)
     margin = max(map(len, labels.rows))
     meaning = "with a ship on each cell" if as_counts else "the percentage with a ship on each cell"
-    say(f"{headline(found, name)}; {meaning}:")
+    say(f"{title}; {meaning}:")
     say((" " * (margin + 1) + "".join(f" {label:>{size}} " for label in labels.columns), "dim"))
-    for label, texts, counts in zip(labels.rows_from_top, shown, found.cells, strict=True):
-        styles = ("{1} on {0}".format(*heat_colour(n / hottest)) for n in counts)
+    for label, texts, row in zip(labels.rows_from_top, shown, shares, strict=True):
+        styles = (_SHADES[round(share * (len(_SHADES) - 1))] for share in row)
         cells = [(f" {text:>{size}} ", style) for text, style in zip(texts, styles, strict=True)]
         say((f"{label:>{margin}} ", "dim"), *cells)

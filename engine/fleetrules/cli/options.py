@@ -26,6 +26,9 @@ Timeout = Annotated[
 ]
 Memory = Annotated[int, Option("--memory", metavar="MIB", min=1, help="The memory budget.")]
 Seed = Annotated[int | None, Option("--seed", metavar="S", help="Make the output repeatable.")]
+NotUniform = Annotated[
+    bool, Option("--any", help="Take varied layouts from the solver; not uniform.")
+]
 Given = Annotated[
     str | None,
     Option("--given", metavar="FILE", help="Only layouts that agree with this partly known board."),

@@ -1,5 +1,7 @@
+import contextlib
 import os
 import random
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +12,7 @@ from fleetrules.api.games import Game, bot
 from fleetrules.cli import options as o
 from fleetrules.cli.output import remark, say, searching
 from fleetrules.cli.pictures import picture
-from fleetrules.errors import InputError, plural
+from fleetrules.errors import InputError, Undecided, plural
 from fleetrules.play.charts import LEGEND, own_chart, target_chart
 from fleetrules.play.view import Heard
 
@@ -47,7 +49,11 @@ def play(
     else:
         rules = o.chosen(ruleset, settings, config)
         with searching("placing the fleets"):
-            mine, theirs = rules.sample(2, seed, timeout=timeout)
+            try:
+                mine, theirs = rules.sample(2, seed, timeout=min(timeout or 5, 5))
+            except Undecided:
+                remark("This board is too crowded for uniform fleets, so these are merely varied.")
+                mine, theirs = rules.sample(2, seed, uniform=False, timeout=timeout)
         boards = [fleet or mine, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
     game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes
@@ -72,6 +78,9 @@ class _Table:
 
     def run(self) -> None:
         game = self._game
+        if sys.stdin.isatty():
+            with contextlib.suppress(ImportError):
+                import readline  # noqa: F401 - it gives `input` line editing
         say(f"Playing {game.rules.name} against the bot {game.notes['bot']}. Type `help` for help.")
         while not game.over:
             if game.turn != self._me:

@@ -38,7 +38,9 @@ def puzzle(
         made = rules.puzzle(seed, timeout=timeout)
     if solution:
         resolved = rules._compiled.ruleset
-        drawn = svg.boards(resolved.labels, resolved.land, [made.solution.grid], 1, "Solution")
+        drawn = svg.boards(
+            resolved.labels, resolved.land, [svg.Drawing(made.solution.grid)], 1, "Solution"
+        )
         write_atomically(
             solution, "\n".join(drawn if solution.suffix == ".svg" else made.solution.grid) + "\n"
         )

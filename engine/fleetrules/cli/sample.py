@@ -2,12 +2,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from itertools import chain, islice
-from operator import attrgetter
 from typing import Annotated, Any, TypeVar
 
 from typer import Option
 
 from fleetrules import limits
+from fleetrules.check.layout import Layout
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.errors import InputError, plural
@@ -29,9 +29,7 @@ def sample(
     seed: o.Seed = None,
     form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
     unique: Annotated[bool, Option("--unique", help="No layout twice.")] = False,
-    any_: Annotated[
-        bool, Option("--any", help="Take varied layouts from the solver; not uniform.")
-    ] = False,
+    any_: o.NotUniform = False,
     breaking: Annotated[
         str | None, Option("--breaking", metavar="RULE", help="Near misses that break this rule.")
     ] = None,
@@ -66,8 +64,8 @@ def sample(
         if form is Format.npy:
             _write_npy(_begun(arrays), (n, compiled.grid.height, compiled.grid.width))
         elif form is Format.svg:
-            grids = map(attrgetter("grid"), _begun(boards))
-            for part in svg.boards(compiled.labels, compiled.ruleset.land, grids, n, rules.name):
+            drawings = map(_drawing, _begun(boards))
+            for part in svg.boards(compiled.labels, compiled.ruleset.land, drawings, n, rules.name):
                 say(part)
         elif form is Format.json:
             for board in boards:
@@ -78,6 +76,14 @@ def sample(
     if form is Format.grid or not uniform:
         what = plural(n, "board") + f" breaking `{breaking}`" if breaking else plural(n, "layout")
         remark((f"{what} under {rules.name}, {'uniform' if uniform else 'not uniform'}", "dim"))
+
+
+def _drawing(board: Any) -> svg.Drawing:
+    if isinstance(board, Layout):
+        return svg.Drawing(board.grid, [cell for ship in board.ships for cell in ship.vital])
+    return svg.Drawing(
+        board.grid, {c: None for v in board.violations for c in v.cells}, board.fault
+    )
 
 
 def _begun(items: Iterator[T]) -> Iterator[T]:

@@ -1,7 +1,9 @@
 import contextlib
 import multiprocessing
+import os
 import random
 import signal
+import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import Annotated
@@ -37,7 +39,10 @@ def simulate(
         int, Option("--jobs", "-j", min=1, max=61, help="Processes; the figures stay the same.")
     ] = 1,
     as_json: o.Json = False,
-    timeout: o.Timeout = limits.TIMEOUT,
+    any_: o.NotUniform = False,
+    timeout: Annotated[
+        float, Option("--timeout", metavar="SECONDS", help="For drawing the fleets; 0 for never.")
+    ] = limits.TIMEOUT,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
@@ -56,6 +61,7 @@ def simulate(
                         n,
                         seed,
                         bots=players,
+                        uniform=not any_,
                         executor=executor,
                         timeout=timeout,
                         progress=progress,
@@ -67,6 +73,8 @@ def simulate(
     else:
         say(f"{n:,} games, {' against '.join(players)}, seed {seed}; 95% intervals in brackets\n")
         _table(results)
+        if any_:
+            say("\nThe fleets were not drawn uniformly.")
 
 
 @contextlib.contextmanager
@@ -74,20 +82,32 @@ def _workers(jobs: int) -> Iterator[Executor | None]:
     if jobs == 1:
         yield None
         return
-    # Forking is unsafe beside the progress bar's thread. Ctrl-C is for this process to handle.
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(jobs, context, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    # The pool writes to its workers' pipes, and must outlive their deaths.
+    broken_pipe = signal.signal(signal.SIGPIPE, signal.SIG_IGN) if os.name == "posix" else None
+    # Forking is unsafe beside the progress bar's thread.
+    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
+        # Workers started now inherit a deaf ear for Ctrl-C, which is this process's to handle.
+        interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        for _ in range(jobs):
+            pool.submit(int)
+        signal.signal(signal.SIGINT, interrupt)
         try:
             yield pool
         except BaseException:
+            # Python 3.11's pool prints a traceback if it breaks while it has cancelled tasks.
+            threading.excepthook = lambda _: None
             for worker in multiprocessing.active_children():
                 worker.kill()
             raise
+    if broken_pipe is not None:
+        signal.signal(signal.SIGPIPE, broken_pipe)
 
 
 def _measured(interval: Interval | None, style: str) -> str:
     if interval is None:
         return "no game was won"
+    if interval.low is None:
+        return f"{interval.value:{style}} (too few games)"
     return f"{interval.value:{style}} ({interval.low:{style}} to {interval.high:{style}})"
 
 

@@ -91,4 +91,4 @@ def narrowed(problem: Problem, given: Given) -> Problem:
     for line, total in zip((*grid.rows, *grid.columns), (*given.rows, *given.columns), strict=True):
         if total is not None:
             conditions.append(cells_between(problem, line, total, total))
-    return replace(problem.adding(conditions), required=mask_of(known) ^ water)
+    return replace(problem.adding(conditions), required=mask_of(known) ^ water, is_given=True)

@@ -8,6 +8,7 @@ would take too many steps, raises Exhausted; engines then test it on whole layou
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from fleetrules.budget import Budget, Exhausted
@@ -43,6 +44,8 @@ class Grounder:
         self.grid = grid
         leaves = [(ship, i) for i, ship in enumerate(circuit.ships, FIRST_LEAF)]
         self.entries = leaves if entries is None else entries
+        # The cells in which a ship rules others out. Pairs that clash there need no gates.
+        self.reach: Callable[[Ship], int] = attrgetter("cells")
         self.scene = Scene()
         self._closures: dict[Term, Closure] = {}
         self._fleets: dict[frozenset[int] | None, list[Entry]] = {}
@@ -139,7 +142,8 @@ class Grounder:
             if part:
                 first = variables[clause.slots[0]]
                 later = (entry for entry in items if entry[0].order > first.order)
-                items = [entry for entry in later if not entry[0].cells & first.cells]
+                reach = self.reach(first)
+                items = [entry for entry in later if not entry[0].cells & reach]
         self._spend(len(items))
         conditions = clause.conditions if part == len(clause.slots) - 1 else ()
         for variables[clause.slots[part]], guard in items:

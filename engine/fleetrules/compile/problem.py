@@ -5,6 +5,7 @@ from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 
 from fleetrules.budget import Budget
 from fleetrules.compile.circuit import Circuit
@@ -41,6 +42,8 @@ class Problem:
     apart: bool = True
     # Cells that some ship must cover.
     required: int = 0
+    # Whether a partly known board has narrowed it.
+    is_given: bool = False
     # Tallies on the cells of a place, which one puzzle after another asks for again.
     totals: dict[tuple[int, int, int], Tally] = field(default_factory=dict)
 
@@ -51,7 +54,14 @@ class Problem:
 
     @classmethod
     def of(cls, compiled: Compiled, budget: Budget) -> "Problem":
-        return cls.bare(compiled).demanding([r.term for r in compiled.ruleset.rules], budget)
+        """Unlike a bare problem, this one must never have its adjacency lifted."""
+        problem = cls.bare(compiled)
+        problem.grounder.reach = attrgetter("reach")
+        # A wide gap on a large board makes this slow, and here the clock is still watched.
+        for ship in problem.ships if compiled.ruleset.adjacency.gap > 1 else ():
+            _ = ship.reach
+            budget.check()
+        return problem.demanding([r.term for r in compiled.ruleset.rules], budget)
 
     def adding(self, conditions: Iterable[Condition]) -> "Problem":
         return replace(self, conditions=(*self.conditions, *conditions))

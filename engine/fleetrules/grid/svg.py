@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from fleetrules.errors import printable
 from fleetrules.grid.geometry import bits
@@ -11,8 +12,16 @@ from fleetrules.grid.labels import Labels
 
 _CELL = 32
 _INK, _LINES, _LAND = "#1c2b3a", "#a9b8c6", "#d9c9a3"
+_RING = 'rx="12" fill="none" stroke="#ffb02e" stroke-width="3"'
 # For each Solitaire mark: whether the part runs on to the left, right, top and bottom.
 _RUNS_ON = {"o": "", "<": "r", ">": "l", "^": "b", "v": "t", "=": "lrtb"}
+
+
+class Drawing(NamedTuple):
+    rows: Sequence[str]
+    # The names of the cells to put a ring on.
+    ringed: Iterable[str] = ()
+    caption: str = ""
 
 
 def _escaped(text: object) -> str:
@@ -54,15 +63,15 @@ def _frame(labels: Labels, land: int) -> Iterator[str]:
 
 
 def boards(
-    labels: Labels, land: int, grids: Iterable[Sequence[str]], count: int, title: str
+    labels: Labels, land: int, drawings: Iterable[Drawing], count: int, title: str
 ) -> Iterator[str]:
-    """One sheet for all of the grids, a piece at a time."""
+    """One sheet for all of the boards, a piece at a time."""
     across = min(count, 3) or 1
     wide, high = labels.grid.width + 2, labels.grid.height + 2
     frame = "".join(_frame(labels, land))
 
     def parts() -> Iterator[str]:
-        for number, rows in enumerate(grids):
+        for number, (rows, ringed, caption) in enumerate(drawings):
             down, along = divmod(number, across)
             marks = [(r, c, m) for r, row in enumerate(rows) for c, m in enumerate(row) if m != "."]
             cells = "".join(
@@ -70,24 +79,37 @@ def boards(
                 + _text(c + 1.5, r + 1.5, mark, "#fff")
                 for r, c, mark in marks
             )
+            for r, c in (labels.grid.position(labels.cell(name)) for name in ringed):
+                cells += _box(c + 1.14, r + 1.14, 0.72, 0.72, _RING)
+            if caption:
+                cells += _text(wide / 2, high - 0.55, caption, size=11)
             shift = f"{along * wide * _CELL} {down * high * _CELL}"
             yield f'<g transform="translate({shift})">{frame}{cells}</g>'
 
     return _document(across * wide, -(-count // across) * high, title, parts())
 
 
-def heat_colour(share: float) -> tuple[str, str]:
+def heat_shares(cells: Sequence[Sequence[int]]) -> list[list[float]]:
+    """0 for an unused cell, then from the least used up to 1, so that small differences show."""
+    used = [count for row in cells for count in row if count] or [1]
+    least, span = min(used), max(used) - min(used)
+    return [
+        [0.1 + 0.9 * ((n - least) / span if span else 1) if n else 0 for n in row] for row in cells
+    ]
+
+
+def _heat_colour(share: float) -> tuple[str, str]:
     """A background from pale to dark blue, and an ink that shows on it."""
     channels = (round(a + (b - a) * share) for a, b in ((240, 12), (246, 64), (252, 130)))
     return "#" + bytes(channels).hex(), "#ffffff" if share > 0.55 else "#000000"
 
 
 def heatmap(labels: Labels, cells: Sequence[Sequence[int]], count: int, caption: str) -> str:
-    grid, hottest = labels.grid, max(map(max, cells)) or 1
+    grid, shares = labels.grid, heat_shares(cells)
     parts = []
     for r, row in enumerate(cells):
         for c, layouts in enumerate(row):
-            fill, ink = heat_colour(layouts / hottest)
+            fill, ink = _heat_colour(shares[r][c])
             name = labels.name[grid.cell(r, c)]
             parts.append(_box(c + 1, r + 1, 1, 1, f'fill="{fill}"', f"{name}: {layouts}"))
             parts.append(_text(c + 1.5, r + 1.5, f"{layouts / (count or 1):.0%}", ink, 10))
@@ -114,7 +136,7 @@ def _hint(x: int, y: int, mark: str) -> Iterator[str]:
 def puzzle(
     labels: Labels, land: int, given: Given, fleet: Sequence[tuple[str, list[str]]], title: str
 ) -> str:
-    """The grid with its totals, and below it the fleet: a caption and a drawing for each kind."""
+    """The grid with its totals, and below it the fleet: a caption and a drawing for each line."""
     grid = labels.grid
     parts = list(_frame(labels, land))
     for r, row in enumerate(given.grid):
@@ -128,7 +150,7 @@ def puzzle(
             parts += [
                 _box(1 + c / 2, y + r / 2, 0.44, 0.44, f'rx="4" fill="{_INK}"') for c in spots
             ]
-        x = 1.4 + max(len(drawing[0]) for _, drawing in fleet) / 2
+        x = 1.4 + max(len(drawing[0]) for _, drawing in fleet) / 2 if rows[0] else 1
         parts.append(f'<g text-anchor="start">{_text(x, y + 0.22, caption)}</g>')
         y, wide = y + len(rows) / 2 + 0.25, max(wide, x + len(caption) * 0.25)
     return "\n".join(_document(wide, y + 0.5, title, parts))

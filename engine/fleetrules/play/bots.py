@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from fleetrules.budget import Budget
 from fleetrules.errors import InputError, choices
-from fleetrules.grid.geometry import bits, union
+from fleetrules.grid.geometry import bits
 from fleetrules.play.knowledge import Knowledge
 from fleetrules.play.view import View
 from fleetrules.search.conflicts import members
@@ -48,7 +48,9 @@ def random_bot(view: View, rng: random.Random) -> str:
     gunnery, cell = view._gunnery, _untried(view, rng)
     if view.weapons and (name := rng.choice([None, *view.weapons])):
         weapon = gunnery.weapons[name]
-        if not gunnery.wasted(weapon, cell, view._shot):
+        # Scans without limit would crowd the shots out.
+        idle = weapon.scan and weapon.uses is None and rng.random() * len(view.weapons) > 1
+        if not idle and not gunnery.wasted(weapon, cell, view._shot):
             return gunnery.move_name(weapon, cell)
     return gunnery.names[cell]
 
@@ -58,7 +60,7 @@ def hunt(view: View, rng: random.Random) -> str:
     known, grid = Knowledge.of(view), view._gunnery.compiled.grid
     over, untried = known.conflicts.over, grid.full & ~view._shot
     worth: dict[int, float] = defaultdict(float)
-    for index in members(known.possible & union(over[cell] for cell in bits(known.found))):
+    for index in members(known.possible & known.conflicts.covering(known.found)):
         if known.is_afloat(index):
             cells = known.ships[index].cells
             hits = cells & known.found

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fleetrules.compile.conditions import PerShip, Tally
 from fleetrules.compile.given import cells_between
 from fleetrules.compile.problem import Problem
-from fleetrules.grid.geometry import bits, union
+from fleetrules.grid.geometry import bits
 from fleetrules.play.hearsay import hearsay_of
 from fleetrules.play.target import Afloat
 from fleetrules.play.view import View, Volley
@@ -99,13 +99,12 @@ class Knowledge:
 
     def _settle(self, cell: int) -> None:
         """Cells that all placements over a ship cell share are that ship's, and no other's."""
-        over = self.conflicts.over
-        owners = self.possible & over[cell]
+        owners = self.possible & self.conflicts.over[cell]
         if owners and self.found >> cell & 1:
             common = -1
             for index in members(owners):
                 common &= self.ships[index].cells
-            self.possible &= owners | ~union(over[shared] for shared in bits(common))
+            self.possible &= owners | ~self.conflicts.covering(common)
 
     def is_afloat(self, index: int) -> bool:
         ship = self.ships[index]

@@ -37,13 +37,16 @@ class Conflicts:
                 for cell in problem.ships[index].positions:
                     over[cell].append(index)
         self.over = defaultdict(int, {cell: bitset(indexes) for cell, indexes in over.items()})
-        self.compatible = lru_cache(_CACHED_BITS // (len(problem.ships) + 1))(self._compatible)
+        self.compatible = lru_cache(_CACHED_BITS // (len(problem.ships) + 1))(self.allowed_beside)
 
-    def _compatible(self, index: int) -> int:
+    def covering(self, place: int) -> int:
+        return union(map(self.over.__getitem__, bits(place)))
+
+    def allowed_beside(self, index: int, among: int = -1) -> int:
         """The placements that overlap, adjacency and rules on pairs allow beside this one."""
         problem, ships = self._problem, self._problem.ships
         ship = ships[index]
-        free = self.everything & ~union(map(self.over.__getitem__, bits(problem.reach(index))))
+        free = self.everything & among & ~self.covering(problem.reach(index))
         for pair in problem.pairs:
             if ship.kind in pair.kinds:
                 others = members(free & union(self.of_kind[kind] for kind in pair.kinds))

@@ -23,6 +23,7 @@ from fleetrules.search.rejection import Rejection
 
 _ENOUGH_HITS, _FEWEST_HITS = 40_000, 50
 _LISTED_PER_SECOND = 400_000
+_MANY_PLACEMENTS = 20_000
 _BEAM_RUNS = 40
 # Student's t at 97.5%, for the fewest runs that an estimate may rest on.
 _FEWEST_RUNS, _T = 12, 2.201
@@ -48,25 +49,33 @@ def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
             return _listed(
                 tables, portfolio.by_clauses(problem, budget.share(0.3, 10), 100_000), 50_000
             )
-    frontier: Frontier | None = None
+    # On a large board, even laying the sweep out may take all of the time.
+    estimate = _estimated(tables, None, budget) if len(problem.ships) > _MANY_PLACEMENTS else None
+    helpful: Frontier | None = None
     with contextlib.suppress(Undecided):
         frontier = _swept(problem, budget, with_uses)
         total = frontier.total
         if not frontier.residual or not total:
             return Census(total, frontier.uses() if with_uses else [])
+        helpful = frontier
         if total <= 50_000:
             batch = frontier.unrank(np.arange(total, dtype=np.uint64))
             batch = batch[tables.tested(batch, frontier.residual, budget.share(0.7))]
             return Census(len(batch), tables.uses(batch).tolist())
-    if frontier and not frontier.residual:
-        frontier = None
-    return _beyond_the_sweep(tables, frontier, budget)
+    estimate = estimate or _estimated(tables, helpful, budget)
+    if estimate is None:
+        return _listed(tables, portfolio.every(problem, budget))
+    if estimate.total <= _LISTED_PER_SECOND * min(budget.left, 600):
+        with contextlib.suppress(Undecided):
+            return _listed(tables, portfolio.every(problem, budget.share(0.95)))
+    return estimate
 
 
 def _swept(problem: Problem, budget: Budget, with_uses: bool) -> Frontier:
-    # Rules that it cannot carry make the sweep only a help, so then it gets little time.
-    frontier = Frontier(problem, budget.share(0.9), keep=with_uses)
+    # Enough time is kept back for an estimate.
+    frontier = Frontier(problem, budget.share(0.9 if budget.left > 5 else 0.7), keep=with_uses)
     if frontier.residual:
+        # Rules that it cannot carry make the sweep only a help, so it gets little time.
         frontier = Frontier(problem, budget, keep=True)
         frontier.run(min(40e6, budget.left * 4e6))
     else:
@@ -84,7 +93,7 @@ def _listed(tables: Tables, layouts: Iterator[Choice], most: float = math.inf) -
     return Census(count, uses.tolist())
 
 
-def _beyond_the_sweep(tables: Tables, frontier: Frontier | None, budget: Budget) -> Census:
+def _estimated(tables: Tables, frontier: Frontier | None, budget: Budget) -> Census | None:
     problem, rng = tables.problem, np.random.default_rng(0)
     if frontier:
         total, unrank = frontier.total, frontier.unrank
@@ -105,14 +114,9 @@ def _beyond_the_sweep(tables: Tables, frontier: Frontier | None, budget: Budget)
         def draw(trials: int) -> Array:
             return rejection.attempt(rng, trials)
 
-    estimate = _by_sampling(tables, draw, draws, tests, largest, budget.share(0.3, 2))
+    estimate = _by_sampling(tables, draw, draws, tests, largest, budget.share(0.5, 2))
     if estimate is None or 6 * (estimate.low or 0) < 5 * (estimate.high or 0):
         estimate = _by_beam(tables, rng, budget.share(0.5, 10)) or estimate
-    if estimate is None:
-        return _listed(tables, portfolio.every(problem, budget))
-    if estimate.total <= _LISTED_PER_SECOND * min(budget.left, 600):
-        with contextlib.suppress(Undecided):
-            return _listed(tables, portfolio.every(problem, budget.share(0.95)))
     return estimate
 
 

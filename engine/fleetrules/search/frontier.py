@@ -117,7 +117,7 @@ class Frontier:
 
     def __init__(self, problem: Problem, budget: Budget, keep: bool = False) -> None:
         self._problem, self._budget, self._keep = problem, budget, keep
-        self._packing = Packing(problem)
+        self._packing = Packing(problem, budget)
         self.residual = self._packing.residual
         self.length = self._packing.length
         self.position = 0

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Choice, Problem
-from fleetrules.errors import Impossible, Undecided
+from fleetrules.errors import Impossible, Undecided, plural
 
 if TYPE_CHECKING:
     from fleetrules.search.backtracking import Backtracking
@@ -20,8 +20,14 @@ _DRY_STEPS = 30_000
 
 
 def no_layout(problem: Problem) -> Impossible:
-    reason = problem.obstacle or "no layout meets the rules"
-    return Impossible(f"{problem.compiled.ruleset.name} is impossible: {reason}")
+    name = problem.compiled.ruleset.name
+    if problem.is_given:
+        return Impossible(f"impossible under {name}: no layout agrees with the given board")
+    return Impossible(f"{name} is impossible: {problem.obstacle or 'no layout meets the rules'}")
+
+
+def too_few(found: int, wanted: int) -> Impossible:
+    return Impossible(f"the rules allow only {plural(found, 'different layout')}, not {wanted:,}")
 
 
 def _backtracking(problem: Problem, budget: Budget) -> "Backtracking":
@@ -99,22 +105,40 @@ def _streams(problem: Problem, budget: Budget) -> Iterator[Iterator[Choice]]:
 
 def varied(problem: Problem, rng: random.Random, budget: Budget) -> Iterator[Choice]:
     """Layouts without end, from the solvers with their choices shuffled. Not uniform."""
-    search = _backtracking(problem, budget)
-    # Turns to the clause solver once backtracking has failed more often than not.
-    credit, known = 3, None
-    while True:
+    search, credit = _backtracking(problem, budget), 3
+    # For as long as backtracking succeeds more often than not.
+    while credit:
         choice = None
-        if credit > 0:
-            with contextlib.suppress(Exhausted):
-                choice = next(search.layouts(1_000, rng), None)
-            credit = min(credit + 1, 10) if choice is not None else credit - 1
-        else:
-            if known is None and (known := find(problem, budget)) is None:
-                raise no_layout(problem)
-            try:
-                choice = next(by_clauses(problem, budget, 50_000, rng.getrandbits(31)))
-            except Exhausted:
-                choice = known
+        with contextlib.suppress(Exhausted):
+            choice = next(search.layouts(1_000, rng), None)
+        credit = credit - 1 if choice is None else min(credit + 1, 10)
         budget.check()
         if choice is not None:
             yield choice
+    known = find(problem, budget, backtrack=False)
+    if known is None:
+        raise no_layout(problem)
+    with contextlib.suppress(Exhausted):
+        yield from _varied_by_frontier(problem, rng, budget)
+    while True:
+        try:
+            yield next(by_clauses(problem, budget, 50_000, rng.getrandbits(31)))
+        except Exhausted:
+            yield known
+
+
+def _varied_by_frontier(problem: Problem, rng: random.Random, budget: Budget) -> Iterator[Choice]:
+    import numpy as np
+
+    from fleetrules.search.arrays import below
+    from fleetrules.search.frontier import Frontier
+
+    if problem.tested:
+        return
+    frontier, chance = (
+        Frontier(problem, budget, keep=True),
+        np.random.default_rng(rng.getrandbits(64)),
+    )
+    total = frontier.run(_EDGES * 2)
+    while not frontier.residual:
+        yield from frontier.unrank(below(chance, total, 500)).tolist()

@@ -13,7 +13,7 @@ import numpy as np
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
-from fleetrules.errors import Impossible, Undecided, plural
+from fleetrules.errors import Undecided
 from fleetrules.search import portfolio
 from fleetrules.search.arrays import Array, Tables, below
 from fleetrules.search.frontier import Frontier
@@ -21,6 +21,7 @@ from fleetrules.search.rejection import Rejection
 
 # Rough costs in nanoseconds. Only their ratios matter.
 _DRAW, _EDGE, _CELL, _STEP, _TEST, _PACKING = 14, 45, 150_000, 20, 20_000, 15_000
+_LOOKUP = 1_000
 _FIRST_LISTING = 1_500_000_000
 _BATCH = 1 << 17
 _POOL = 30_000
@@ -97,7 +98,9 @@ class Sampler:
                 work = rejection.work
                 batch = rejection.attempt(self._rng, trials)
                 cost = (rejection.work - work) * _DRAW * (1 + rejection.words) / 3
-                cost += _CELL + len(batch) * _TEST * bool(tests)
+                cost += _CELL + len(batch) * (
+                    _TEST if tests else _LOOKUP * (self._seen is not None)
+                )
                 drawing += cost
                 self._spent += cost
                 if cost < 20_000_000:
@@ -148,8 +151,6 @@ class Sampler:
             raise portfolio.no_layout(self._problem)
         if self._seen is not None:
             yield self._rng.permutation(pool)
-            raise Impossible(
-                f"there are only {plural(len(pool), 'different layout')}, not {self._count:,}"
-            )
+            raise portfolio.too_few(len(pool), self._count)
         while True:
             yield pool[self._rng.integers(len(pool), size=min(self._wanted, _BATCH))]

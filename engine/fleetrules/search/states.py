@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fleetrules.budget import Budget
 from fleetrules.compile.circuit import Linear, extremes
 from fleetrules.compile.conditions import General, Test
 from fleetrules.compile.problem import Problem
@@ -67,8 +68,8 @@ class Step(NamedTuple):
 
 
 class Packing:
-    def __init__(self, problem: Problem) -> None:
-        self._problem = problem
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self._problem, self._budget = problem, budget
         self._allowed = [index for domain in problem.domains for index in domain]
         self.counters: list[Counter] = []
         self.formulas: list[tuple[int, list[FormulaGate]]] = []
@@ -141,13 +142,27 @@ class Packing:
         self.formulas.append((general.literal, gates))
         return True
 
+    def _sweeps_by_columns(self) -> bool:
+        """On a square board, go the way in which tallies are open for fewest lines."""
+        problem, grid = self._problem, self._problem.compiled.grid
+        if grid.width != grid.height:
+            return grid.width > grid.height
+        firsts = [
+            {grid.position(problem.ships[index].positions[0]) for index in tally.weights}
+            for tally in problem.tallies
+        ]
+        rows, columns = (sum(len({p[axis] for p in found}) for found in firsts) for axis in (0, 1))
+        return columns < rows
+
     def _lay_out(self) -> None:
         problem, grid = self._problem, self._problem.compiled.grid
-        order = sorted(grid.cells, key=lambda c: c % grid.stride if grid.width > grid.height else 0)
+        by_columns = self._sweeps_by_columns()
+        order = sorted(grid.cells, key=lambda cell: cell % grid.stride if by_columns else 0)
         position = {cell: t for t, cell in enumerate(order)}
         self.length = len(order)
 
         def swept(place: int) -> int:
+            self._budget.check()
             return mask_of(map(position.__getitem__, bits(place)))
 
         self._required = swept(problem.required)
