@@ -117,16 +117,17 @@ def count():
     )
 
     for name, fleet in (("5-4-3-3-2", CLASSIC), ("the Russian fleet", RUSSIAN)):
-        short, long = (timed(straight(8, length, fleet).count, 2)[0] for length in (30, 300))
-        growth = long / short
-        yield Row(
-            f"Count {name}, 8×300",
-            duration(long),
-            f"8×30: {duration(short)}",
-            f"{growth:.0f}×",
-            "about 10×",
-            growth < 20,
-        )
+        times = {length: timed(straight(8, length, fleet).count, 3)[0] for length in (10, 50, 100)}
+        for length, factor in ((10, 10), (50, 2)):
+            growth = times[100] / times[length]
+            yield Row(
+                f"Count {name}, 8×100",
+                duration(times[100]),
+                f"8×{length}: {duration(times[length])}",
+                f"{growth:.1f}× the time",
+                f"about {factor}×",
+                growth < 2 * factor,
+            )
 
 
 def sample():

@@ -61,6 +61,10 @@ def test_counts_past_64_bits():
     assert heat.to_json()["digits"]["count"] == str(total)
 
 
+def test_counts_of_many_limbs():
+    assert straight(100, 5, [1] * 200, "anywhere").count().count == math.comb(500, 200)
+
+
 def test_a_walk_past_64_bits_is_uniform():
     boards = straight(100, 1, [1] * 50, "anywhere").sample_array(4_000, seed=1)
     assert (boards.sum(axis=(1, 2)) == 50).all()

@@ -19,11 +19,11 @@ _WIDTHS = (600, 4_000)
 def _untried(view: View, rng: random.Random) -> int:
     """Any cell not yet shot; or, where all are and repeats are allowed, any cell."""
     grid = view._gunnery.compiled.grid
-    for _ in range(4):
-        cell = grid.cells[int(rng.random() * len(grid.cells))]
-        if not view._shot >> cell & 1:
+    cells, shot = grid.cells, view._shot
+    while True:
+        cell = cells[int(rng.random() * len(cells))]
+        if not shot >> cell & 1 or shot == grid.full:
             return cell
-    return rng.choice(bits(grid.full & ~view._shot) or grid.cells)
 
 
 def _aimed(view: View, worth: Mapping[int, float], cell: int, searching: bool) -> str:

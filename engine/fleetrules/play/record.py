@@ -93,7 +93,7 @@ def replay(game: Referee, record: Record) -> None:
             game.fire(recorded.move)
         except MoveError as error:
             raise WrongRecord(f"{which} is illegal: {error}", number) from None
-        true = [reply.to_json() for reply in game._moves[-1].replies]
+        true = [reply.to_json() for reply in game._moves[-1][2]]
         if len(true) != len(recorded.replies):
             counts = f"the record has {len(recorded.replies)}, the rules give {len(true)}"
             raise WrongRecord(f"{which} has a wrong number of replies: {counts}", number)

@@ -7,7 +7,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.ships import Ship
 from fleetrules.errors import InputError, MoveError
-from fleetrules.play.target import Gunnery, Reply, Target, gunnery_of
+from fleetrules.play.target import Gunnery, Reply, Target, gunnery_of, new
 from fleetrules.play.view import Heard, View, Volley
 
 
@@ -40,8 +40,11 @@ class Referee:
         a.target.scene.own, b.target.scene.own = b.target.ships, a.target.ships
         shots = gunnery.shots
         self._at_once, self._limit = shots.announce == "each", shots.limit
-        self._moves: list[Move] = []
-        self._held = 0
+        self._in_totals = shots.announce == "totals"
+        self._moves: list[tuple[int, str, list[Reply]]] = []
+        # This turn's moves that are not yet answered, and the replies held back.
+        self._pending: tuple[str, ...] = ()
+        self._held: list[Heard] = []
         self._turn: int | None = None
         self._winner: int | None = None
         self._shots_left = 0
@@ -73,7 +76,7 @@ class Referee:
 
     @property
     def moves(self) -> list[Move]:
-        return list(self._moves)
+        return list(map(Move._make, self._moves))
 
     @property
     def legal_moves(self) -> list[str]:
@@ -90,7 +93,7 @@ class Referee:
             self._shots_left if mine else 0,
             me.layout,
             me.fired,
-            me.moves[-self._held :] if mine and self._held else (),
+            self._pending if mine else (),
             self._players[1 - player].moves,
             me.weapons.copy(),
             me.target.shot,
@@ -111,49 +114,49 @@ class Referee:
         weapon, cell = gunnery.parse(move)
         target = player.target
         replies = target.fire(weapon, cell)
-        move = gunnery.move_name(weapon, cell)
+        move = gunnery.move_name(weapon, cell) if weapon else replies[0].cell
         if weapon and weapon.uses is not None:
             player.weapons[weapon.name] = left = weapon.uses - target.used[weapon.name]
             if not left:
                 del player.weapons[weapon.name]
-        self._moves.append(Move(turn, move, replies))
+        self._moves.append((turn, move, replies))
         player.moves += (move,)
-        again = False
-        for reply in replies:
-            again |= reply.again
-            player.skips |= reply.skip
-            player.has_won |= reply.event == "defeat"
-        player.has_won |= target.defeated
-        # A salvo is fired to its end, or its end would tell which shot was the last hit.
-        shots = 0 if player.has_won and self._at_once else self._shots_left - 1 + again
-        self._shots_left = self._allowed(player, shots)
-        self._held += 1
-        heard = self._announce(player) if self._at_once or not self._shots_left else ()
-        if not self._shots_left:
+        shots, earned, held = self._shots_left - 1, False, self._held
+        for struck, event, say, revealed, again, skip in replies:
+            held.append(new(Heard, (move if event == "scan" else struck, say, revealed)))
+            earned |= again
+            if skip:
+                player.skips = True
+            if event == "defeat":
+                player.has_won = True
+        if player.has_won or target.is_defeated():
+            player.has_won = True
+            # A salvo is fired to its end, or its end would tell which shot was the last hit.
+            shots, earned = (0, False) if self._at_once else (shots, earned)
+        self._shots_left = shots = self._allowed(player, shots + earned) if shots or earned else 0
+        self._pending += (move,)
+        heard = self._announce(player) if self._at_once or not shots else ()
+        if not shots:
             self._begin(1 - turn)
         return heard
 
     def _allowed(self, player: _Player, shots: int) -> int:
-        if shots > 0 and self._limit is not None:
-            shots = min(shots, self._limit - len(player.moves))
-        if shots > 0 and self._gunnery.refuses:
+        if self._limit is not None and shots > self._limit - len(player.moves):
+            shots = self._limit - len(player.moves)
+        if self._gunnery.refuses:
             shots = min(shots, (self._gunnery.compiled.grid.full ^ player.target.shot).bit_count())
-        return max(shots, 0)
+        return shots if shots > 0 else 0
 
     def _announce(self, player: _Player) -> tuple[Heard, ...]:
-        count, self._held = self._held, 0
-        heard = [
-            Heard(move.move if reply.event == "scan" else reply.cell, reply.say, reply.revealed)
-            for move in self._moves[-count:]
-            for reply in move.replies
-        ]
-        if not self._at_once and self._gunnery.shots.announce == "totals":
+        heard = self._held
+        if self._in_totals:
             heard = sorted(
                 (h if "@" in (h.cell or "") else h._replace(cell=None) for h in heard),
                 key=lambda h: (h.cell or "", h.say, h.revealed),
             )
         replies = tuple(heard)
-        player.fired += (Volley(player.moves[-count:], replies),)
+        player.fired += (new(Volley, (self._pending, replies)),)
+        self._held, self._pending = [], ()
         return replies
 
     def _begin(self, turn: int) -> None:
@@ -161,8 +164,7 @@ class Referee:
         first, second = self._players
         passed = [False, False]
         while not (passed[0] and passed[1]):
-            last_word = turn == 1 and self._gunnery.shots.equal_turns
-            if second.has_won or (first.has_won and not last_word):
+            if second.has_won or (first.has_won and not (turn and self._gunnery.shots.equal_turns)):
                 self._end(first.has_won, second.has_won)
                 return
             player = self._players[turn]

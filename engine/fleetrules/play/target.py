@@ -22,6 +22,10 @@ FALLBACKS = {
 }
 
 
+# Makes a named tuple from all of its fields, in half the time that calling its class takes.
+new = tuple.__new__
+
+
 class Sighting(NamedTuple):
     """A revealed cell, and whether a ship lies there."""
 
@@ -181,8 +185,7 @@ class Target:
         self.used: dict[str, int] = {}
         self._defeated: bool | None = None
 
-    @property
-    def defeated(self) -> bool:
+    def is_defeated(self) -> bool:
         if self._defeated is None or self._gunnery.defeat_reads_own:
             self._defeated = bool(self._gunnery.defeat(self.scene))
         return self._defeated
@@ -200,7 +203,9 @@ class Target:
 
     def fire(self, weapon: Weapon | None, cell: int) -> list[Reply]:
         """Answer a move. A refused one raises MoveError and changes nothing."""
-        if (weapon or self.shot >> cell & 1) and (refusal := self.refusal(weapon, cell)):
+        if (weapon or (self._gunnery.refuses and self.shot >> cell & 1)) and (
+            refusal := self.refusal(weapon, cell)
+        ):
             raise MoveError(refusal)
         if weapon is None:
             return [self._strike(cell)]
@@ -225,7 +230,7 @@ class Target:
                 sinks = not ship.sunk and (ship.hits == ship.size or bit & ship.vital != 0)
                 ship.sunk |= sinks
                 self._defeated = None
-            event = "defeat" if self.defeated else "sunk" if sinks else "hit"
+            event = "defeat" if self.is_defeated() else "sunk" if sinks else "hit"
         scene.cell, scene.ship = bit, ship
         for line in gunnery.lines[event]:
             if line.applies is None or line.applies(scene):
@@ -235,4 +240,6 @@ class Target:
             cells = bits(union(place(scene) for place in line.reveal))
             revealed = tuple([Sighting(gunnery.names[c], c in self._at) for c in cells])
         say = line.say(scene)
-        return Reply(gunnery.names[cell], event, say, revealed, line.again and fresh, line.skip)
+        return new(
+            Reply, (gunnery.names[cell], event, say, revealed, line.again and fresh, line.skip)
+        )

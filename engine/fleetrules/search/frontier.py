@@ -1,8 +1,7 @@
 """The frontier DP: exact counts, and from them uniform samples and heat maps.
 
 At each cell a state either skips the cell or places a ship whose first cell it is. A layer is
-the sorted states with the number of ways to reach each. Counts are 64-bit while they fit, and
-Python integers from then on.
+the sorted states with the number of ways to reach each.
 """
 
 import time
@@ -15,6 +14,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.search.arrays import Array
 from fleetrules.search.states import Packing, Step
+from fleetrules.search.sums import integers, summed
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _KEPT_BYTES = 440 << 20
@@ -92,22 +92,6 @@ def _edges(states: States, step: Step, window: list[int]) -> tuple[list[Array], 
     return keys, source, move
 
 
-def _summed(ways: Array, entries: Array) -> Array:
-    """The sums of the runs that start at the entries, widened if 64 bits might not hold them."""
-    if not len(ways):
-        return ways
-    if ways.dtype != object and int(ways.max()) * len(ways) >= 1 << 64:
-        rough = np.add.reduceat(ways.astype(np.float64), entries)
-        ways = ways.astype(object) if rough.max() > 1.8e19 else ways
-    if ways.dtype == object:
-        return np.add.reduceat(ways, entries)
-    # A running total may wrap round; the differences that fit in 64 bits are still right.
-    running = np.cumsum(ways)
-    ends = np.append(running.take(entries[1:] - 1), running[-1:])
-    ends[1:] -= ends[:-1].copy()
-    return ends
-
-
 class Frontier:
     """A sweep that can be advanced a cell at a time.
 
@@ -130,7 +114,7 @@ class Frontier:
 
     @property
     def done(self) -> bool:
-        return self.position == self.length or not len(self._states.counts)
+        return self.position == self.length or not len(self._states.entries)
 
     @property
     def is_whole(self) -> bool:
@@ -149,10 +133,10 @@ class Frontier:
     def _sweep(self, t: int, states: States) -> tuple[States, Layer | None]:
         self._budget.check()
         step = self._packing.step(t)
-        wide = states.counts.dtype == object
-        each = 2 * (56 + 32 * len(states.keys) + 48 * wide) + 2 * len(step.placements)
+        wide = 2 if states.counts.dtype == object else len(np.atleast_2d(states.counts)) - 1
+        each = 2 * (56 + 32 * len(states.keys) + 24 * wide) + 2 * len(step.placements)
         held = self._kept_bytes + self._checkpoint_bytes
-        if held + len(states.counts) * each > self._budget.memory:
+        if held + len(states.entries) * each > self._budget.memory:
             raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
         keys, source, move = _edges(states, step, self._packing.window)
         if len(keys) == 1:
@@ -169,8 +153,12 @@ class Frontier:
         np.not_equal(keys[0][1:], keys[0][:-1], out=firsts[1:])
         for key in keys[1:]:
             firsts[1:] |= key[1:] != key[:-1]
-        entries, ways = np.flatnonzero(firsts), states.counts.take(source)
-        after = States([key.take(entries) for key in keys], _summed(ways, entries), entries)
+        entries, ways = np.flatnonzero(firsts), states.counts.take(source, axis=-1)
+        after = States(
+            [key.take(entries) for key in keys],
+            summed(ways, entries, limbs=not self._keep),
+            entries,
+        )
         self.edges = len(order)
         if not self._keep:
             return after, None
@@ -182,7 +170,7 @@ class Frontier:
         if self._kept_bytes > min(_KEPT_BYTES, self._budget.memory // 4) // (2 - self.is_whole):
             states = self._states
             self._checkpoints.append((self.position, states))
-            self._checkpoint_bytes += len(states.counts) * 8 * (len(states.keys) + 2)
+            self._checkpoint_bytes += len(states.entries) * 8 * (len(states.keys) + 2)
             self._layers, self._kept_bytes = [], 0
         self._states, layer = self._sweep(self.position, self._states)
         self.position += 1
@@ -213,7 +201,7 @@ class Frontier:
     @property
     def total(self) -> int:
         """The layouts that meet everything but the residual tests."""
-        return sum(self._states.counts[self._finals()].tolist())
+        return sum(integers(self._states.counts[..., self._finals()]).tolist())
 
     def _layers_back(self) -> Iterator[Layer]:
         end = self.length
