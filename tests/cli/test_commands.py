@@ -205,6 +205,25 @@ def test_npy_files(cli, tiny):
     assert cli("check", "cut.npy").status == 2
 
 
+def test_a_sample_that_stops_early_leaves_a_readable_file(cli, tiny):
+    arguments = ["sample", "-n", "5", "--unique", *tiny, "--format"]
+    with open("boards.npy", "wb") as file:
+        assert subprocess.run([*COMMAND, *arguments, "npy"], stdout=file).returncode == 1
+    assert np.load("boards.npy").shape == (4, 3, 3)
+    assert len(ElementTree.fromstring(cli(*arguments, "svg").out).findall("{*}g")) == 4
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+def test_a_full_disk_is_no_verdict():
+    with open("/dev/full", "w") as full:
+        run = subprocess.run([*COMMAND, "check", TOUCHING], stdout=full, stderr=subprocess.PIPE)
+    assert (run.returncode, run.stderr) == (2, b"error: [Errno 28] No space left on device\n")
+
+
+def test_a_ruleset_given_by_flag_is_not_passed_over(cli):
+    assert cli("lint", "classic", "-r", "salvo").out.count("nothing to report") == 2
+
+
 def test_users_text_stays_text(cli):
     Path("odd.rules").write_text(
         'ruleset odd board { width: 2 height: 1 columns: ["<b>", "&"] } fleet { a: line 1 }'

@@ -193,6 +193,14 @@ def test_a_refusal_names_its_cause(data, message):
         list(load("russian").check_each(data))
 
 
+def test_an_open_text_file_is_read_from_where_it_stands(tmp_path):
+    path = tmp_path / "boards.txt"
+    path.write_text("0,0,0\n" + GRID * 200, encoding="utf-16")
+    with path.open(encoding="utf-16") as file:
+        file.readline()
+        assert [report.valid for report in load("russian").check_each(file)] == [True] * 200
+
+
 def test_other_marks():
     rules = load("russian")
     assert rules.with_marks(water="_").check(GRID.replace(".", "_")).valid

@@ -27,8 +27,6 @@ def _opened(source: Any) -> Iterator[tuple[Any, str]]:
             yield stream, os.fspath(source)
     elif isinstance(source, bytes):
         yield io.BufferedReader(io.BytesIO(source)), ""
-    elif isinstance(source, io.TextIOBase):
-        yield getattr(source, "buffer", None) or source.read(), str(getattr(source, "name", ""))
     else:
         yield source, str(getattr(source, "name", "")) if hasattr(source, "read") else ""
 

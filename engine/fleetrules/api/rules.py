@@ -175,9 +175,9 @@ class Rules:
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
         return list(lint(self._compiled, Budget.of(timeout)))
 
-    def prove(self, claim: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
+    def prove(self, expression: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
         """Whether an expression holds for every valid layout."""
-        term = condition(from_text(claim, "<claim>"), self._compiled.ruleset)
+        term = condition(from_text(expression, "<claim>"), self._compiled.ruleset)
         return prove(self._checker, term, Budget.of(timeout))
 
     def _narrowed(self, given: Any, budget: Budget) -> tuple[Checker, Problem]:

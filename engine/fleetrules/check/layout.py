@@ -9,6 +9,7 @@ from pydantic_core import core_schema
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.ships import Ship
+from fleetrules.grid import svg
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +65,11 @@ class Layout:
 
     def to_json(self) -> dict[str, Any]:
         return {"grid": self.grid, "ships": [ship.to_json() for ship in self.ships]}
+
+    def to_svg(self) -> str:
+        ruleset = self._compiled.ruleset
+        drawing = svg.Drawing(self.grid, [cell for ship in self.ships for cell in ship.vital])
+        return "\n".join(svg.boards(ruleset.labels, ruleset.land, [drawing], 1, ruleset.name))
 
     def __str__(self) -> str:
         return "\n".join(self.grid)

@@ -19,7 +19,7 @@ def lint(
 ) -> None:
     """Find rules that conflict or do nothing, and text that is never used."""
     statuses = set()
-    for rules in o.several(names or [ruleset], settings, config):
+    for rules in o.several([*(names or ()), *filter(None, [ruleset])], settings, config):
         with searching(
             f"linting {rules.name}", {"code": "unknown", "rules": []} if as_json else None
         ):

@@ -1,6 +1,7 @@
 """The entry point: the commands, and what errors and signals turn into."""
 
 import io
+import os
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -84,6 +85,11 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return Status.UNDECIDED
     except FleetrulesError as error:
         complain(error)
+        return Status.WRONG
+    except OSError as error:
+        # Such as a full disk. The exit status must not pass for a verdict.
+        say(("error: ", "bold red"), str(error), stderr=True)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return Status.WRONG
     return Status.YES
 

@@ -41,6 +41,7 @@ def play(
     config: o.Config = None,
 ) -> None:
     """Play against a bot in the terminal."""
+    chosen = {name: x for name, x in (("bot", opponent), ("seed", seed)) if x is not None}
     seed = random.randrange(10**9) if seed is None else seed
     if resume:
         if ruleset or fleet or second or settings:
@@ -56,8 +57,7 @@ def play(
                 mine, theirs = rules.sample(2, seed, uniform=False, timeout=timeout)
         boards = [fleet or mine, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
-    game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes
-    game.notes["bot"] = opponent or game.notes["bot"]
+    game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen
     table = _Table(game, resume)
     if save:
         table.save_as(save)

@@ -8,7 +8,6 @@ from fleetrules import limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.files import write_atomically
-from fleetrules.grid import svg
 
 
 class Format(StrEnum):
@@ -37,13 +36,8 @@ def puzzle(
     with searching("making a puzzle"):
         made = rules.puzzle(seed, timeout=timeout)
     if solution:
-        resolved = rules._compiled.ruleset
-        drawn = svg.boards(
-            resolved.labels, resolved.land, [svg.Drawing(made.solution.grid)], 1, "Solution"
-        )
-        write_atomically(
-            solution, "\n".join(drawn if solution.suffix == ".svg" else made.solution.grid) + "\n"
-        )
+        text = made.solution.to_svg() if solution.suffix == ".svg" else str(made.solution)
+        write_atomically(solution, text + "\n")
     if as_json or form is Format.json:
         emit(made.to_json())
     elif form is Format.svg:

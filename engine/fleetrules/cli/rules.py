@@ -88,6 +88,8 @@ def show(
     config: o.Config = None,
 ) -> None:
     """Print a ruleset with `extends` resolved. The text loads again."""
+    if name and ruleset:
+        raise InputError("name one ruleset, with or without --rules")
     rules = o.chosen(name or ruleset, settings, config)
     emit(rules.to_json()) if as_json else say(rules.source.rstrip("\n"))
 

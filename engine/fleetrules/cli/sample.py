@@ -1,3 +1,4 @@
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -12,6 +13,7 @@ from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.errors import InputError, plural
 from fleetrules.grid import svg
+from fleetrules.grid.geometry import Grid
 
 T = TypeVar("T")
 
@@ -62,7 +64,7 @@ def sample(
             )
             compiled, boards, arrays = drawing.problem.compiled, drawing.layouts(), drawing.boards()
         if form is Format.npy:
-            _write_npy(_begun(arrays), (n, compiled.grid.height, compiled.grid.width))
+            _write_npy(_begun(arrays), n, compiled.grid)
         elif form is Format.svg:
             drawings = map(_drawing, _begun(boards))
             for part in svg.boards(compiled.labels, compiled.ruleset.land, drawings, n, rules.name):
@@ -91,10 +93,26 @@ def _begun(items: Iterator[T]) -> Iterator[T]:
     return chain(list(islice(items, 1)), items)
 
 
-def _write_npy(parts: Iterable[Any], shape: tuple[int, int, int]) -> None:
+def _write_npy(parts: Iterable[Any], count: int, grid: Grid) -> None:
     import numpy as np
 
-    header = {"descr": "|u1", "fortran_order": False, "shape": shape}
-    np.lib.format.write_array_header_1_0(sys.stdout.buffer, header)
-    for part in parts:
-        sys.stdout.buffer.write(np.ascontiguousarray(part, np.uint8).data)
+    stream, written = sys.stdout.buffer, 0
+
+    def write_header(boards: int) -> None:
+        # numpy pads it to the same length for any number of boards.
+        shape = (boards, grid.height, grid.width)
+        np.lib.format.write_array_header_1_0(
+            stream, {"descr": "|u1", "fortran_order": False, "shape": shape}
+        )
+
+    start = stream.tell() if stream.seekable() else None
+    write_header(count)
+    try:
+        for part in parts:
+            stream.write(np.ascontiguousarray(part, np.uint8).data)
+            written += len(part)
+    finally:
+        if written < count and start is not None:
+            stream.seek(start)
+            write_header(written)
+            stream.seek(0, os.SEEK_END)

@@ -29,7 +29,7 @@ def test(
 ) -> None:
     """Run the tests of rule files, and prove their claims."""
     statuses = set()
-    for rules in o.several(names or [ruleset], settings, config):
+    for rules in o.several([*(names or ()), *filter(None, [ruleset])], settings, config):
         verdicts: Counter[str] = Counter()
         with searching(f"testing {rules.name}"):
             for outcome in run_tests(rules._checker, Budget.of(timeout)):

@@ -23,11 +23,13 @@ _CHUNK = 1 << 16
 _LINES_OF_PREAMBLE = 20
 
 
-def chunks_of(source: str | BinaryIO, file: str) -> Iterator[str]:
+def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str]:
     """The lines of a text or a stream. A very long one comes in pieces."""
-    stream: TextIO
+    stream: TextIO | io.TextIOBase
     if isinstance(source, str):
         stream = io.StringIO(source, newline=None)
+    elif isinstance(source, io.TextIOBase):
+        stream = source
     else:
         stream = io.TextIOWrapper(source, encoding="utf-8-sig", errors="surrogateescape")
     line = 1
@@ -37,8 +39,10 @@ def chunks_of(source: str | BinaryIO, file: str) -> Iterator[str]:
                 raise located(file, line, NOT_UTF8)
             line += chunk[-1] == "\n"
             yield chunk if chunk.isascii() and "\x1a" not in chunk else chunk.translate(_INVISIBLE)
+    except UnicodeDecodeError as error:
+        raise located(file, line, f"this is not {error.encoding} text") from None
     finally:
-        if isinstance(stream, io.TextIOWrapper) and not stream.closed:
+        if stream is not source and isinstance(stream, io.TextIOWrapper) and not stream.closed:
             stream.detach()  # The stream is the caller's to close.
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from fleetrules.errors import printable
+from fleetrules.errors import FleetrulesError, printable
 from fleetrules.grid.geometry import bits
 from fleetrules.grid.given import SHIP, WATER, Given
 from fleetrules.grid.labels import Labels
@@ -46,7 +46,12 @@ def _document(wide: float, high: float, title: str, parts: Iterable[str]) -> Ite
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">'
         f'<title>{_escaped(title)}</title><rect width="100%" height="100%" fill="#fff"/>'
     )
-    yield from parts
+    try:
+        yield from parts
+    except (FleetrulesError, KeyboardInterrupt):
+        # The parts may come from a search that stops early. What it found is still a picture.
+        yield "</svg>"
+        raise
     yield "</svg>"
 
 
