@@ -20,8 +20,8 @@ lint: dev
 	$(BIN)/lint-imports
 
 bench: .venv/with-bench
-	$(BIN)/python -m benchmarks
 	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks
 
 # The project, alone or with one of its extras.
 .venv/with-%: pyproject.toml
