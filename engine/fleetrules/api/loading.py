@@ -67,7 +67,6 @@ def configured(
     config: Config,
     params: Params,
     folders: tuple[Path, ...] = (),
-    default: str = DEFAULT,
 ) -> Rules:
     """A config file's params must all fit its own ruleset; another takes those that it has.
 
@@ -75,7 +74,7 @@ def configured(
     """
     finder = Finder((*folders, *config.folders))
     environment = from_environment() if wanted is None else None
-    chosen = next(x for x in (wanted, environment, config.ruleset, default) if x is not None)
+    chosen = next(x for x in (wanted, environment, config.ruleset, DEFAULT) if x is not None)
     by_config = wanted is None and environment is None
     try:
         source = finder.find(chosen)

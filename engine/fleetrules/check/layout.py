@@ -68,8 +68,9 @@ class Layout:
 
     def to_svg(self) -> str:
         ruleset = self._compiled.ruleset
-        drawing = svg.Drawing(self.grid, [cell for ship in self.ships for cell in ship.vital])
-        return "\n".join(svg.boards(ruleset.labels, ruleset.land, [drawing], 1, ruleset.name))
+        return "\n".join(
+            svg.boards(ruleset.labels, ruleset.land, [drawing_of(self)], 1, ruleset.name)
+        )
 
     def __str__(self) -> str:
         return "\n".join(self.grid)
@@ -108,6 +109,10 @@ class Layout:
 
 def _restore(compiled: Compiled, spots: list[tuple[int, int, int]]) -> Layout:
     return Layout(compiled, [compiled.ship(*spot) for spot in spots])
+
+
+def drawing_of(layout: Layout) -> svg.Drawing:
+    return svg.Drawing(layout.grid, [cell for ship in layout.ships for cell in ship.vital])
 
 
 def ships_of(layout: Layout, compiled: Compiled) -> Sequence[Ship] | None:

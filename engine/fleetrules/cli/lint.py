@@ -1,6 +1,4 @@
-from typing import Annotated
-
-from typer import Argument, Exit
+from typer import Exit
 
 from fleetrules import limits
 from fleetrules.cli import options as o
@@ -8,9 +6,7 @@ from fleetrules.cli.output import Status, emit, say, searching, worst
 
 
 def lint(
-    names: Annotated[
-        list[str] | None, Argument(help="Names or paths; by default the ruleset in force.")
-    ] = None,
+    names: o.Names = None,
     ruleset: o.Ruleset = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
@@ -19,7 +15,7 @@ def lint(
 ) -> None:
     """Find rules that conflict or do nothing, and text that is never used."""
     statuses = set()
-    for rules in o.several([*(names or ()), *filter(None, [ruleset])], settings, config):
+    for rules in o.all_named(names, ruleset, settings, config):
         with searching(
             f"linting {rules.name}", {"code": "unknown", "rules": []} if as_json else None
         ):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
-from typer import Option
+from typer import Argument, Option
 
 from fleetrules.api.loading import configured, refuse_unknown
 from fleetrules.api.rules import Rules
@@ -15,6 +15,9 @@ from fleetrules.errors import InputError, shorten
 
 Ruleset = Annotated[
     str | None, Option("--rules", "-r", metavar="NAME_OR_PATH", help="The ruleset to use.")
+]
+Names = Annotated[
+    list[str] | None, Argument(help="Names or paths; by default the ruleset in force.")
 ]
 Set = Annotated[
     list[str] | None, Option("--set", metavar="NAME=N", help="Override a param. May be repeated.")
@@ -56,6 +59,13 @@ def several(
     loaded = [configured(name, found, params) for name in wanted or [None]]
     refuse_unknown(params, loaded)
     return loaded
+
+
+def all_named(
+    names: list[str] | None, ruleset: str | None, settings: list[str] | None, config: Path | None
+) -> list[Rules]:
+    """For commands that take rulesets as arguments: those, and then the one after `--rules`."""
+    return several([*(names or ()), *filter(None, [ruleset])], settings, config)
 
 
 def chosen(wanted: str | None, settings: list[str] | None, config: Path | None) -> Rules:

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from typer import Option
 
 from fleetrules import limits
-from fleetrules.check.layout import Layout
+from fleetrules.check.layout import Layout, drawing_of
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.errors import InputError, plural
@@ -82,7 +82,7 @@ def sample(
 
 def _drawing(board: Any) -> svg.Drawing:
     if isinstance(board, Layout):
-        return svg.Drawing(board.grid, [cell for ship in board.ships for cell in ship.vital])
+        return drawing_of(board)
     return svg.Drawing(
         board.grid, {c: None for v in board.violations for c in v.cells}, board.fault
     )

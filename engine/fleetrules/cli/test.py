@@ -1,7 +1,6 @@
 from collections import Counter
-from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Exit
 
 from fleetrules import limits
 from fleetrules.analysis.selftest import run_tests
@@ -18,9 +17,7 @@ _LOOKS = {
 
 
 def test(
-    names: Annotated[
-        list[str] | None, Argument(help="Names or paths; by default the ruleset in force.")
-    ] = None,
+    names: o.Names = None,
     ruleset: o.Ruleset = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
@@ -29,7 +26,7 @@ def test(
 ) -> None:
     """Run the tests of rule files, and prove their claims."""
     statuses = set()
-    for rules in o.several([*(names or ()), *filter(None, [ruleset])], settings, config):
+    for rules in o.all_named(names, ruleset, settings, config):
         verdicts: Counter[str] = Counter()
         with searching(f"testing {rules.name}"):
             for outcome in run_tests(rules._checker, Budget.of(timeout)):

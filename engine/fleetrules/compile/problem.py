@@ -134,6 +134,11 @@ class Problem:
                 found.append(Tally(weights, low, high, tally.literal))
         return found
 
+    @property
+    def is_puzzle_like(self) -> bool:
+        """Whether it has so many tallies, as with a puzzle's totals, that few layouts are left."""
+        return len(self.tallies) > 12
+
     @cached_property
     def pairs(self) -> list[PerPair]:
         return [condition for condition in self.conditions if isinstance(condition, PerPair)]

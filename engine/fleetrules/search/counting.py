@@ -20,6 +20,7 @@ from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.frontier import Frontier
 from fleetrules.search.intervals import wilson
 from fleetrules.search.rejection import Rejection
+from fleetrules.search.states import Packing
 
 _ENOUGH_HITS, _FEWEST_HITS = 40_000, 50
 _LISTED_PER_SECOND = 400_000
@@ -43,8 +44,8 @@ def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
     if problem.obstacle:
         return Census(0, [0] * len(problem.ships))
     tables = Tables(problem)
-    if len(problem.tallies) > 12:
-        # So many tallies, as with a puzzle's totals, swamp the sweep but leave few layouts.
+    if problem.is_puzzle_like:
+        # So many tallies would swamp the sweep.
         with contextlib.suppress(Undecided):
             return _listed(
                 tables, portfolio.by_clauses(problem, budget.share(0.3, 10), 100_000), 50_000
@@ -73,12 +74,14 @@ def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
 
 def _swept(problem: Problem, budget: Budget, with_uses: bool) -> Frontier:
     # Enough time is kept back for an estimate.
-    frontier = Frontier(problem, budget.share(0.9 if budget.left > 5 else 0.7), keep=with_uses)
-    if frontier.residual:
+    share = budget.share(0.9 if budget.left > 5 else 0.7)
+    packing = Packing(problem, share)
+    if packing.residual:
         # Rules that it cannot carry make the sweep only a help, so it gets little time.
-        frontier = Frontier(problem, budget, keep=True)
+        frontier = Frontier(problem, budget, keep=True, packing=packing)
         frontier.run(min(40e6, budget.left * 4e6))
     else:
+        frontier = Frontier(problem, share, keep=with_uses, packing=packing)
         frontier.run()
     return frontier
 

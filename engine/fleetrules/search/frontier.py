@@ -99,9 +99,11 @@ class Frontier:
     are then made again from checkpoints.
     """
 
-    def __init__(self, problem: Problem, budget: Budget, keep: bool = False) -> None:
+    def __init__(
+        self, problem: Problem, budget: Budget, keep: bool = False, packing: Packing | None = None
+    ) -> None:
         self._problem, self._budget, self._keep = problem, budget, keep
-        self._packing = Packing(problem, budget)
+        self._packing = packing or Packing(problem, budget)
         self.residual = self._packing.residual
         self.length = self._packing.length
         self.position = 0

@@ -91,7 +91,7 @@ def every(problem: Problem, budget: Budget) -> Iterator[Choice]:
 def _streams(problem: Problem, budget: Budget) -> Iterator[Iterator[Choice]]:
     search = _backtracking(problem, budget)
     # Backtracking is fast where layouts are dense, and a first one soon is the sign of that.
-    layouts = search.layouts(_STEPS if len(problem.tallies) > 12 else _DRY_STEPS)
+    layouts = search.layouts(_STEPS if problem.is_puzzle_like else _DRY_STEPS)
     try:
         first = next(layouts, None)
     except Exhausted:
