@@ -135,6 +135,19 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+# An opening vowel, but for those that sound as in "unit", "u_boot", "euro" and "one".
+_VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
+
+
+def a_kind(name: str) -> str:
+    """A ship kind with its article: "a cruiser", "an escort", "a ship of the kind `s2`"."""
+    name = shorten(name)
+    words = name.replace("_", "")
+    if len(words) < 3 or not words.isalpha():
+        return f"a ship of the kind `{name}`"
+    return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+
+
 def shorten(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
