@@ -1,15 +1,72 @@
-"""The command's entry point."""
+"""The process: its signals, its standard streams, and an exit status that never lies.
 
+Python ends with status 1 on an exception, and here 1 means "no". So whatever the command does not
+turn into a status itself, from a full disk to a broken installation, ends in this file with 2.
+"""
+
+import contextlib
+import io
+import os
 import signal
+import sys
+
+_FAILED = 2
 
 
 def main() -> None:
+    try:
+        _prepare_streams()
+        status = _run()
+    except KeyboardInterrupt:
+        status = 128 + signal.SIGINT
+    except BaseException as error:
+        _confess(error)
+        status = _FAILED
+    sys.exit(status)
+
+
+def _prepare_streams() -> None:
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115 - it lasts as long as the process
+    if sys.stdout is None:
+        raise OSError("standard output is closed")
+    if hasattr(signal, "SIGPIPE"):
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for stream in (sys.stdout, sys.stderr):
+        # Whatever is printed must read back, and files are read as UTF-8. Arguments need not be.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _run() -> int:
     # Ctrl-C during the imports would otherwise print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    from fleetrules.cli import main as command
+    from fleetrules.cli.main import run
 
     signal.signal(signal.SIGINT, handler)
-    command.main()
+    return run()
+
+
+def _confess(error: BaseException) -> None:
+    """Say what went wrong, if standard error still takes it."""
+    import traceback
+
+    from fleetrules.errors import printable, shorten
+
+    if sys.flags.dev_mode:
+        message = "".join(traceback.format_exception(error))
+    elif isinstance(error, OSError):
+        message = str(error)
+    else:
+        message = (
+            f"fleetrules failed unexpectedly, with {shorten(repr(error), 200)}; "
+            "set PYTHONDEVMODE=1 to see where"
+        )
+    with contextlib.suppress(OSError):
+        print(f"error: {printable(message)}", file=sys.stderr, flush=True)
+    # Python flushes both streams as it ends, and would fail again on what they still hold.
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 if __name__ == "__main__":

@@ -55,3 +55,20 @@ def test_published_larger_puzzles(cases):
         assert (solution is not None) == case["solvable"]
         if solution:
             assert [row.count("#") for row in plain(solution)] == case["rows"]
+
+
+def test_a_printed_puzzle_states_each_rule():
+    rules = """
+        rule dry_top "The top row is dry": not overlaps(ships, row(1))
+        rule free_corners:  # as at home
+            not overlaps(ships,  # all of them
+                corners)
+    """
+    texts = list(
+        ElementTree.fromstring(straight(4, 4, [2], more=rules).puzzle(1).to_svg()).itertext()
+    )
+    assert "The top row is dry" in texts
+    assert (
+        "The house rule “free corners” requires that this is true: not overlaps(ships, corners)"
+        in texts
+    )

@@ -8,10 +8,10 @@ import signal
 import socket
 import subprocess
 import sys
-import time
-from pathlib import Path
 
 import pytest
+
+from tests.processes import COMMAND, eventually, family, with_proc
 
 BOARD = "###.\n....\n....\n...#"
 HARD = """\
@@ -23,26 +23,6 @@ rule spread: sum(distance(a, b) for a, b in pairs(ships)) % 1000003 == 0
 """
 # Reading this much takes seconds and much memory, and no search's budget watches over it.
 LONG = "ruleset long extends small\n" + "".join(f"param p{n} = {n}\n" for n in range(45_000))
-
-with_proc = pytest.mark.skipif(sys.platform != "linux", reason="processes are looked up in /proc")
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-
-
-def family(server):
-    """The niceness of each live process in the server's session."""
-    found = {}
-    for stat in Path("/proc").glob("[0-9]*/stat"):
-        with contextlib.suppress(OSError):
-            fields = stat.read_text().rpartition(")")[2].split()
-            if int(fields[3]) == server.process.pid and fields[0] != "Z":
-                found[int(stat.parent.name)] = int(fields[16])
-    return found
 
 
 @contextlib.contextmanager
@@ -90,13 +70,13 @@ def test_a_worker_ends_at_its_memory_limit(start):
 def test_no_worker_outlives_the_server(start, tmp_path, ending):
     server = start()
     with hard_count(server):
-        eventually(lambda: 19 in family(server).values())
+        eventually(lambda: 19 in family(server.process).values())
         if ending == "Ctrl-C":
             os.killpg(server.process.pid, signal.SIGINT)
         else:
             server.process.send_signal(getattr(signal, ending))
         status = server.process.wait(30)
-        eventually(lambda: not family(server))
+        eventually(lambda: not family(server.process))
     assert status == (-signal.SIGKILL if ending == "SIGKILL" else 0)
     assert (tmp_path / "server.log").read_text().splitlines()[1:] == []
 
@@ -110,7 +90,7 @@ def test_a_broken_pipe_does_not_end_the_server(server):
 def test_a_busy_port(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        command = [sys.executable, "-m", "fleetrules", "serve", "--port", port]
+        command = [*COMMAND, "serve", "--port", port]
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert (run.returncode, run.stdout) == (2, "")
     assert f"port {port}: the port is in use" in run.stderr

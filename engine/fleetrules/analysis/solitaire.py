@@ -5,6 +5,7 @@ cells are one solution, since no solver at a desk could tell them apart.
 """
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
@@ -24,24 +25,29 @@ from fleetrules.errors import Undecided
 from fleetrules.grid import svg
 from fleetrules.grid.geometry import bits, union
 from fleetrules.grid.given import UNKNOWN, WATER, Given
+from fleetrules.model.ruleset import Rule
 
 _TOUCHING = (
     "Ships may touch.",
     "Ships touch only at corners.",
     "Ships never touch, even at corners.",
 )
+# A text in quotes is matched first, since a `#` in one starts no comment.
+_COMMENTS = re.compile(r'("[^"\n]*")|#.*')
 
 
 class Solution(Result):
     """`unique` is null if there is no solution or time ran out, and `reason` then says which.
 
-    `solutions` is null unless they were counted to the end.
+    `solutions` is null unless they were counted to the end. `unknown` is true if the time ran out
+    before the whole answer, even if a solution was found.
     """
 
     solution: Layout | None
     unique: bool | None = None
     solutions: int | None = None
     reason: str = ""
+    unknown: bool = False
 
 
 class Puzzle(Result):
@@ -73,9 +79,16 @@ class Puzzle(Result):
                 fleet.append(("or like this" if number else f"{count} × {kind.name}", shape.rows()))
         gap = f"At least {ruleset.adjacency.gap} cells lie between ships."
         spacing = [*_TOUCHING, gap][min(ruleset.adjacency.strictness, 3)]
-        fleet += [(note, [""]) for note in (spacing, *(r.text or r.name for r in ruleset.rules))]
+        fleet += [(note, [""]) for note in (spacing, *map(_worded, ruleset.rules))]
         title = f"Solitaire Battleships: {ruleset.name}"
         return svg.puzzle(ruleset.labels, ruleset.land, self._given(), fleet, title)
+
+
+def _worded(rule: Rule) -> str:
+    """Without a text of its own, only the rule's condition can tell a solver what it asks."""
+    name, condition = rule.name.replace("_", " "), _COMMENTS.sub(r"\1", rule.term.span.text)
+    stated = f"The house rule “{name}” requires that this is true: {condition}"
+    return rule.text or " ".join(stated.split())
 
 
 def _solutions(problem: Problem, budget: Budget) -> Iterator[tuple[int, Choice]]:
@@ -108,7 +121,8 @@ def solve(checker: Checker, given: Given, count: bool, budget: Budget) -> Soluti
             number += 1
     except Undecided as error:
         unique = False if number > 1 else None
-        return Solution(solution=layout, unique=unique, reason=f"{error}, with {number:,} found")
+        reason = f"{error}, with {number:,} found"
+        return Solution(solution=layout, unique=unique, reason=reason, unknown=True)
     return Solution(solution=layout, unique=number == 1, solutions=number if count else None)
 
 

@@ -11,7 +11,9 @@ from fleetrules.errors import Impossible, plural
 
 def enumerate_(
     ruleset: o.Ruleset = None,
-    n: Annotated[int | None, Option("-n", min=0, max=10**18, help="Stop after this many.")] = None,
+    n: Annotated[
+        int | None, Option("-n", metavar="N", min=0, max=10**18, help="Stop after this many.")
+    ] = None,
     given: o.Given = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,

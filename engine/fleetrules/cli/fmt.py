@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fleetrules import limits
+from fleetrules.cli.options import standard_input
 from fleetrules.cli.output import Status, complain, say, worst
 from fleetrules.errors import FleetrulesError
 from fleetrules.files import decoded, write_atomically
@@ -26,7 +27,7 @@ def fmt(
         try:
             if file == "-":
                 source = from_text(
-                    decoded(sys.stdin.buffer, "<stdin>", limits.RULE_FILE_BYTES), "<stdin>"
+                    decoded(standard_input(), "<stdin>", limits.RULE_FILE_BYTES), "<stdin>"
                 )
             else:
                 source = from_path(Path(file))

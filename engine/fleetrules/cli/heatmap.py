@@ -6,6 +6,7 @@ from typer import Exit, Option
 from fleetrules import limits
 from fleetrules.analysis.census import Heatmap
 from fleetrules.cli import options as o
+from fleetrules.cli.columns import flush_right, widest
 from fleetrules.cli.count import headline
 from fleetrules.cli.output import Status, emit, say, searching
 from fleetrules.grid.svg import heat_shares
@@ -56,12 +57,13 @@ def _draw(found: Heatmap, title: str) -> None:
         [str(n) if as_counts else f"{100 * n / found.count:.1f}" for n in row]
         for row in found.cells
     ]
-    size = max(len(text) for row in (*shown, labels.columns) for text in row)
-    margin = max(map(len, labels.rows))
+    size = widest(text for row in (*shown, labels.columns) for text in row)
+    margin = widest(labels.rows)
     meaning = "with a ship on each cell" if as_counts else "the percentage with a ship on each cell"
     say(f"{title}; {meaning}:")
-    say((" " * (margin + 1) + "".join(f" {label:>{size}} " for label in labels.columns), "dim"))
+    heading = "".join(f" {flush_right(label, size)} " for label in labels.columns)
+    say((" " * (margin + 1) + heading, "dim"))
     for label, texts, row in zip(labels.rows_from_top, shown, shares, strict=True):
         styles = (_SHADES[round(share * (len(_SHADES) - 1))] for share in row)
-        cells = [(f" {text:>{size}} ", style) for text, style in zip(texts, styles, strict=True)]
-        say((f"{label:>{margin}} ", "dim"), *cells)
+        cells = zip((f" {flush_right(text, size)} " for text in texts), styles, strict=True)
+        say((f"{flush_right(label, margin)} ", "dim"), *cells)

@@ -1,8 +1,5 @@
-"""The entry point: the commands, and what errors and signals turn into."""
+"""The commands, and the exit statuses that their errors turn into."""
 
-import io
-import os
-import signal
 import sys
 from collections.abc import Callable, Sequence
 from typing import Annotated
@@ -16,6 +13,7 @@ from fleetrules.cli.diff import diff
 from fleetrules.cli.enumerate import enumerate_
 from fleetrules.cli.fmt import fmt
 from fleetrules.cli.heatmap import heatmap
+from fleetrules.cli.help import Command, Group
 from fleetrules.cli.judge import judge
 from fleetrules.cli.lint import lint
 from fleetrules.cli.output import Status, complain, remark, say
@@ -42,13 +40,13 @@ app = Typer(
     help="A rules engine for Battleship: describe a variant in a short file, then ask about it.",
     epilog="Exit status: 0 yes, 1 no, 2 wrong input, 3 undecided.",
     no_args_is_help=True,
-    add_completion=False,
+    cls=Group,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _panel, _commands in _COMMANDS.items():
     for _command in _commands:
-        app.command(_command.__name__.rstrip("_"), rich_help_panel=_panel)(_command)
+        app.command(_command.__name__.rstrip("_"), cls=Command, rich_help_panel=_panel)(_command)
 app.add_typer(rules.app, name="rules", rich_help_panel="Rules")
 
 
@@ -72,11 +70,14 @@ def _top(
 def run(arguments: Sequence[str] | None = None) -> int:
     try:
         try:
-            app(arguments, prog_name="fleetrules")
+            # On Windows, Typer would turn the mark in `--hit "*"` into the names of files.
+            app(arguments, prog_name="fleetrules", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except SystemExit as end:
-        return int(end.code or 0)
+        # Typer and Rich give up with a bare 1, which must not pass for a command's "no".
+        is_foreign = end.code == 1 and end.code is not Status.NO
+        return Status.WRONG if is_foreign else int(end.code or 0)
     except Impossible as error:
         remark(str(error))
         return Status.NO
@@ -86,19 +87,4 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except FleetrulesError as error:
         complain(error)
         return Status.WRONG
-    except OSError as error:
-        # Such as a full disk. The exit status must not pass for a verdict.
-        say(("error: ", "bold red"), str(error), stderr=True)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Status.WRONG
     return Status.YES
-
-
-def main() -> None:
-    if hasattr(signal, "SIGPIPE"):
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    for stream in (sys.stdout, sys.stderr):
-        # Whatever is printed must read back, and files are read as UTF-8.
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8")
-    sys.exit(run())

@@ -1,5 +1,6 @@
 """The options that commands share, and the ruleset that they choose."""
 
+import contextlib
 import re
 import sys
 from collections.abc import Sequence
@@ -12,12 +13,30 @@ from fleetrules.api.loading import configured, refuse_unknown
 from fleetrules.api.rules import Rules
 from fleetrules.config import read_config
 from fleetrules.errors import InputError, shorten
+from fleetrules.language.sources import Finder
+
+
+def ruleset_names(incomplete: str) -> list[str]:
+    """For the shell to complete. Where no name fits, it offers files."""
+    folders: tuple[Path, ...] = ()
+    with contextlib.suppress(InputError):
+        folders = read_config().folders
+    return sorted(name for name in Finder(folders).catalogue() if name.startswith(incomplete))
+
 
 Ruleset = Annotated[
-    str | None, Option("--rules", "-r", metavar="NAME_OR_PATH", help="The ruleset to use.")
+    str | None,
+    Option(
+        "--rules",
+        "-r",
+        metavar="NAME_OR_PATH",
+        help="The ruleset to use.",
+        autocompletion=ruleset_names,
+    ),
 ]
 Names = Annotated[
-    list[str] | None, Argument(help="Names or paths; by default the ruleset in force.")
+    list[str] | None,
+    Argument(help="Names or paths; by default the ruleset in force.", autocompletion=ruleset_names),
 ]
 Set = Annotated[
     list[str] | None, Option("--set", metavar="NAME=N", help="Override a param. May be repeated.")
@@ -73,12 +92,15 @@ def chosen(wanted: str | None, settings: list[str] | None, config: Path | None) 
 
 
 def source(file: str) -> Path | BinaryIO:
-    if file != "-":
-        return Path(file)
+    return standard_input() if file == "-" else Path(file)
+
+
+def standard_input() -> BinaryIO:
     if sys.stdin is None:
         raise InputError("standard input is closed; name a file")
     if sys.stdin.isatty():
-        print("Reading from the terminal; end with Ctrl-D.", file=sys.stderr)
+        keys = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        print(f"Reading from the terminal; end with {keys}.", file=sys.stderr)
     return sys.stdin.buffer
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from fleetrules.check.report import Violation
+from fleetrules.cli.columns import flush_right, widest
 from fleetrules.cli.output import Piece, say
 from fleetrules.grid.labels import Labels
 
@@ -17,22 +18,21 @@ def picture(
 ) -> list[Line]:
     """Marked cells stand in brackets, so that they show without colour."""
     grid, faulty = labels.grid, set(marked)
-    size = max(map(len, (*labels.columns, *(mark for row in rows for mark in row))))
-    margin = max(map(len, labels.rows)) + 1
+    size = widest((*labels.columns, *(mark for row in rows for mark in row)))
+    margin = widest(labels.rows) + 1
     styles = {".": "dim"} | (styles or {})
-    lines: list[Line] = [
-        [(" " * (margin + 1) + "".join(f" {c:>{size}}" for c in labels.columns) + " ", "dim")]
-    ]
+    heading = "".join(f" {flush_right(label, size)}" for label in labels.columns)
+    lines: list[Line] = [[(" " * (margin + 1) + heading + " ", "dim")]]
     for r, (label, row) in enumerate(zip(labels.rows_from_top, rows, strict=True)):
         flags = [False, *(labels.name[grid.cell(r, c)] in faulty for c in range(grid.width)), False]
-        line: Line = [(f"{label:>{margin}} ", "dim")]
+        line: Line = [(f"{flush_right(label, margin)} ", "dim")]
         for c, mark in enumerate([*row, None]):
             # One pair of brackets goes round a run of marked cells.
             gap = " " if flags[c] == flags[c + 1] else "[" if flags[c + 1] else "]"
             line.append((gap, "bold red"))
             if mark is not None:
                 style = "bold red" if flags[c + 1] else styles.get(mark or ".", "")
-                line.append((f"{mark or '.':>{size}}", style))
+                line.append((flush_right(mark or ".", size), style))
         lines.append(line)
     return lines
 

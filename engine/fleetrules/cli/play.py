@@ -10,6 +10,7 @@ from typer import Option
 from fleetrules import limits
 from fleetrules.api.games import Game, bot
 from fleetrules.cli import options as o
+from fleetrules.cli.columns import width
 from fleetrules.cli.output import remark, say, searching
 from fleetrules.cli.pictures import picture
 from fleetrules.errors import InputError, Undecided, plural
@@ -41,6 +42,8 @@ def play(
     config: o.Config = None,
 ) -> None:
     """Play against a bot in the terminal."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed, so no move can be read")
     chosen = {name: x for name, x in (("bot", opponent), ("seed", seed)) if x is not None}
     seed = random.randrange(10**9) if seed is None else seed
     if resume:
@@ -154,10 +157,11 @@ class _Table:
         left, right = (
             picture(labels, chart(view), styles=_STYLES) for chart in (own_chart, target_chart)
         )
-        width = sum(len(piece[0]) for piece in left[0]) + 4
-        say("\n", (f"{' Your fleet':<{width}} Their waters", "bold"))
+        size = sum(width(piece[0]) for piece in left[0])
+        title = " Your fleet".ljust(size + 4)
+        say("\n", (f"{title} Their waters", "bold"))
         for mine, theirs in zip(left, right, strict=True):
-            say(*mine, "    ", *theirs)
+            say(*mine, " " * (len(title) - size), *theirs)
 
 
 def _worded(heard: Heard) -> str:

@@ -6,13 +6,15 @@ from typer import Argument, Exit, Typer
 
 from fleetrules.api.loading import built
 from fleetrules.cli import options as o
+from fleetrules.cli.columns import flush_left, widest
+from fleetrules.cli.help import Command, Group
 from fleetrules.cli.output import Status, complain, emit, say
 from fleetrules.config import read_config
 from fleetrules.errors import InputError
 from fleetrules.files import reporting
 from fleetrules.language.sources import SUFFIX, Finder, from_path
 
-app = Typer(help="List, show and start rulesets.", no_args_is_help=True)
+app = Typer(cls=Group, help="List, show and start rulesets.", no_args_is_help=True)
 
 _STARTER = """\
 # A variant of Battleship. Say only what differs from the ruleset that it extends.
@@ -58,7 +60,7 @@ test "a boat in the corner is refused" {{
 """
 
 
-@app.command("list")
+@app.command("list", cls=Command)
 def list_(as_json: o.Json = False, config: o.Config = None) -> None:
     """List the rulesets that have a name."""
     finder = Finder(read_config(config).folders)
@@ -73,14 +75,18 @@ def list_(as_json: o.Json = False, config: o.Config = None) -> None:
         if as_json:
             emit({"name": name, "description": description})
         else:
-            say((name.ljust(max(map(len, known))), "bold"), f"  {description}")
+            say((flush_left(name, widest(known)), "bold"), f"  {description}")
     raise Exit(status)
 
 
-@app.command()
+@app.command(cls=Command)
 def show(
     name: Annotated[
-        str | None, Argument(help="A name or a path; by default the ruleset in force.")
+        str | None,
+        Argument(
+            help="A name or a path; by default the ruleset in force.",
+            autocompletion=o.ruleset_names,
+        ),
     ] = None,
     ruleset: o.Ruleset = None,
     as_json: o.Json = False,
@@ -94,7 +100,7 @@ def show(
     emit(rules.to_json()) if as_json else say(rules.source.rstrip("\n"))
 
 
-@app.command()
+@app.command(cls=Command)
 def new(name: Annotated[str, Argument(help="The file to write; .rules is added.")]) -> None:
     """Write a commented starter file. It overwrites nothing."""
     path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)

@@ -1,3 +1,4 @@
+import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,7 @@ from fleetrules import limits
 from fleetrules.check.layout import Layout, drawing_of
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
-from fleetrules.errors import InputError, plural
+from fleetrules.errors import InputError, Undecided, plural
 from fleetrules.grid import svg
 from fleetrules.grid.geometry import Grid
 
@@ -27,7 +28,7 @@ class Format(StrEnum):
 
 def sample(
     ruleset: o.Ruleset = None,
-    n: Annotated[int, Option("-n", min=0, max=10**18, help="How many.")] = 1,
+    n: Annotated[int, Option("-n", metavar="N", min=0, max=10**18, help="How many.")] = 1,
     seed: o.Seed = None,
     form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
     unique: Annotated[bool, Option("--unique", help="No layout twice.")] = False,
@@ -52,7 +53,7 @@ def sample(
     if breaking == "board" and form is Format.npy:
         raise InputError("grids of the wrong size cannot share an array with the others")
     uniform = not (any_ or breaking)
-    with searching("sampling") as progress:
+    with _never_empty(form, rules._compiled.grid), searching("sampling") as progress:
         boards: Iterator[Any]
         if breaking:
             compiled = rules._compiled
@@ -93,26 +94,37 @@ def _begun(items: Iterator[T]) -> Iterator[T]:
     return chain(list(islice(items, 1)), items)
 
 
+@contextlib.contextmanager
+def _never_empty(form: Format, grid: Grid) -> Iterator[None]:
+    """The shell has made the file already, so a search that is stopped leaves one that loads."""
+    try:
+        yield
+    except Undecided:
+        if form is Format.npy and sys.stdout.buffer.seekable() and not sys.stdout.buffer.tell():
+            _write_npy_header(0, grid)
+        raise
+
+
+def _write_npy_header(boards: int, grid: Grid) -> None:
+    """numpy pads it to the same length for any number of boards."""
+    from numpy.lib.format import write_array_header_1_0
+
+    header = {"descr": "|u1", "fortran_order": False, "shape": (boards, grid.height, grid.width)}
+    write_array_header_1_0(sys.stdout.buffer, header)
+
+
 def _write_npy(parts: Iterable[Any], count: int, grid: Grid) -> None:
     import numpy as np
 
     stream, written = sys.stdout.buffer, 0
-
-    def write_header(boards: int) -> None:
-        # numpy pads it to the same length for any number of boards.
-        shape = (boards, grid.height, grid.width)
-        np.lib.format.write_array_header_1_0(
-            stream, {"descr": "|u1", "fortran_order": False, "shape": shape}
-        )
-
     start = stream.tell() if stream.seekable() else None
-    write_header(count)
     try:
+        _write_npy_header(count, grid)
         for part in parts:
             stream.write(np.ascontiguousarray(part, np.uint8).data)
             written += len(part)
     finally:
         if written < count and start is not None:
             stream.seek(start)
-            write_header(written)
+            _write_npy_header(written, grid)
             stream.seek(0, os.SEEK_END)

@@ -1,11 +1,4 @@
-import contextlib
-import multiprocessing
-import os
 import random
-import signal
-import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
 from typing import Annotated
 
 from typer import Option
@@ -14,7 +7,9 @@ from fleetrules import limits
 from fleetrules.analysis.simulate import Interval, Simulation
 from fleetrules.api import games
 from fleetrules.cli import options as o
+from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.output import emit, say, working
+from fleetrules.cli.workers import workers
 from fleetrules.errors import InputError
 
 _BAR, _BINS = 22, 12
@@ -23,9 +18,15 @@ _BAR, _BINS = 22, 12
 def simulate(
     rulesets: Annotated[
         list[str] | None,
-        Option("--rules", "-r", metavar="NAME_OR_PATH", help="Repeat it to compare rulesets."),
+        Option(
+            "--rules",
+            "-r",
+            metavar="NAME_OR_PATH",
+            help="Repeat it to compare rulesets.",
+            autocompletion=o.ruleset_names,
+        ),
     ] = None,
-    n: Annotated[int, Option("-n", help="Games under each ruleset.")] = 200,
+    n: Annotated[int, Option("-n", metavar="N", help="Games under each ruleset.")] = 200,
     seed: o.Seed = None,
     bots: Annotated[
         list[str] | None,
@@ -36,7 +37,10 @@ def simulate(
         ),
     ] = None,
     jobs: Annotated[
-        int, Option("--jobs", "-j", min=1, max=61, help="Processes; the figures stay the same.")
+        int,
+        Option(
+            "--jobs", "-j", metavar="N", min=1, max=61, help="Processes; the figures stay the same."
+        ),
     ] = 1,
     as_json: o.Json = False,
     any_: o.NotUniform = False,
@@ -52,7 +56,7 @@ def simulate(
         raise InputError("give --bot once for both players, or twice")
     players, seed = (bots[0], bots[-1]), random.randrange(10**6) if seed is None else seed
     results = []
-    with _workers(jobs) as executor:
+    with workers(jobs) as executor:
         for rules in o.several(rulesets, settings, config):
             with working(f"playing {rules.name}") as progress:
                 results.append(
@@ -75,32 +79,6 @@ def simulate(
         _table(results)
         if any_:
             say("\nThe fleets were not drawn uniformly.")
-
-
-@contextlib.contextmanager
-def _workers(jobs: int) -> Iterator[Executor | None]:
-    if jobs == 1:
-        yield None
-        return
-    # The pool writes to its workers' pipes, and must outlive their deaths.
-    broken_pipe = signal.signal(signal.SIGPIPE, signal.SIG_IGN) if os.name == "posix" else None
-    # Forking is unsafe beside the progress bar's thread.
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        # Workers started now inherit a deaf ear for Ctrl-C, which is this process's to handle.
-        interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)
-        for _ in range(jobs):
-            pool.submit(int)
-        signal.signal(signal.SIGINT, interrupt)
-        try:
-            yield pool
-        except BaseException:
-            # Python 3.11's pool prints a traceback if it breaks while it has cancelled tasks.
-            threading.excepthook = lambda _: None
-            for worker in multiprocessing.active_children():
-                worker.kill()
-            raise
-    if broken_pipe is not None:
-        signal.signal(signal.SIGPIPE, broken_pipe)
 
 
 def _measured(interval: Interval | None, style: str) -> str:
@@ -131,7 +109,7 @@ def _table(results: list[Simulation]) -> None:
                     *(f"{'█' * -(-_BAR * k // tallest)} {k}".strip() for k in row),
                 ]
             )
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    widths = [widest(column) for column in zip(*rows, strict=True)]
     for number, line in enumerate(rows):
-        text = "   ".join(map(str.ljust, line, widths)).rstrip()
+        text = "   ".join(map(flush_left, line, widths)).rstrip()
         say((text, "" if number else "bold"))

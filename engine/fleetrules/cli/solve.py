@@ -28,23 +28,24 @@ def solve(
         for number, given in enumerate(givens_of(rules._checker, o.source(file))):
             try:
                 found = rules.solve(given, count=count, timeout=timeout)
-                status = Status.YES if found.solution else Status.NO
-                status = Status.UNDECIDED if count and found.solutions is None else status
             except Undecided as error:
-                found, status = Solution(solution=None, reason=str(error)), Status.UNDECIDED
+                found = Solution(solution=None, unknown=True, reason=str(error))
+            status = (
+                Status.UNDECIDED if found.unknown else Status.YES if found.solution else Status.NO
+            )
             statuses.add(status)
             if as_json:
-                emit(found.to_json() | {"unknown": status is Status.UNDECIDED})
+                emit(found.to_json())
             else:
                 under = "its own fleet" if given.fleet else rules.name
-                title = f"# {given.file}:{given.line}, under {under}: {_verdict(found, status)}"
+                title = f"# {given.file}:{given.line}, under {under}: {_verdict(found)}"
                 say("\n" * bool(number) + title + (f"\n{found.solution}" if found.solution else ""))
     raise Exit(worst(statuses))
 
 
-def _verdict(found: Solution, status: Status) -> str:
+def _verdict(found: Solution) -> str:
     if not found.solution:
-        return f"{'no solution' if status is Status.NO else 'unknown'}: {found.reason}"
+        return f"{'unknown' if found.unknown else 'no solution'}: {found.reason}"
     uniqueness = {True: "unique", False: "not unique", None: "unknown whether it is unique"}[
         found.unique
     ]
