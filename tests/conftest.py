@@ -21,11 +21,27 @@ def _no_ambient_ruleset(monkeypatch):
     monkeypatch.delenv("FLEETRULES_RULESET", raising=False)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "published: needs the public test data in FLEETRULES_CASES")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Runs first, so that `-m` sees the marks."""
+    for item in items:
+        if "cases" in getattr(item, "fixturenames", ()):
+            item.add_marker("published")
+
+
 @pytest.fixture
 def cases():
     folder = os.environ.get("FLEETRULES_CASES")
     if not folder or not Path(folder).is_dir():
-        pytest.skip("FLEETRULES_CASES does not name the folder of public test data")
+        reason = "FLEETRULES_CASES does not name the folder of public test data"
+        if os.environ.get("FLEETRULES_REQUIRE_ALL"):
+            hint = "leave these tests out with -m 'not published'"
+            pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set; {hint}", pytrace=False)
+        pytest.skip(reason)
     return Path(folder).resolve()
 
 
