@@ -1,8 +1,9 @@
 """What a search is asked: the layouts of a fleet that meet some conditions."""
 
 import threading
+from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
@@ -21,7 +22,8 @@ from fleetrules.compile.conditions import (
 )
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.ships import Ship
-from fleetrules.errors import plural
+from fleetrules.errors import a_kind, listing, plural
+from fleetrules.model.ruleset import Kind
 from fleetrules.model.terms import Term
 
 # A layout as the indexes of its placements, in any order. ABSENT fills the slots not used.
@@ -46,6 +48,8 @@ class Problem:
     is_given: bool = False
     # Tallies on the cells of a place, which one puzzle after another asks for again.
     totals: dict[tuple[int, int, int], Tally] = field(default_factory=dict)
+    # The conditions of each house rule, for as long as there are no others.
+    rules: Mapping[str, Sequence[Condition]] = field(default_factory=dict)
 
     @classmethod
     def bare(cls, compiled: Compiled) -> "Problem":
@@ -61,10 +65,19 @@ class Problem:
         for ship in problem.ships if compiled.ruleset.adjacency.gap > 1 else ():
             _ = ship.reach
             budget.check()
-        return problem.demanding([r.term for r in compiled.ruleset.rules], budget)
+        return problem.with_house_rules(budget)
+
+    def with_house_rules(self, budget: Budget) -> "Problem":
+        """The ruleset's own problem, made from a bare one."""
+        rules = self.compiled.ruleset.rules
+        return self._under({r.name: classify(r.term, self.grounder, budget) for r in rules})
+
+    def _under(self, rules: Mapping[str, Sequence[Condition]]) -> "Problem":
+        conditions = tuple(condition for rule in rules.values() for condition in rule)
+        return replace(self, conditions=conditions, rules=rules)
 
     def adding(self, conditions: Iterable[Condition]) -> "Problem":
-        return replace(self, conditions=(*self.conditions, *conditions))
+        return replace(self, conditions=(*self.conditions, *conditions), rules={})
 
     def demanding(self, terms: Iterable[Term], budget: Budget) -> "Problem":
         return self.adding(c for term in terms for c in classify(term, self.grounder, budget))
@@ -155,25 +168,84 @@ class Problem:
     @cached_property
     def obstacle(self) -> str | None:
         """Why there is no layout, where that shows without a search."""
+        if misfit := self._misfit():
+            return misfit
+        for kind in range(len(self.counts)):
+            if self._lacks_room(kind):
+                return self._no_room(kind)
+        if not self._has_hopeless_tally():
+            return None
+        names = self._culprits(Problem._has_hopeless_tally)
+        return f"no layout meets {_rules_named(names)}{' together' if len(names) > 1 else ''}"
+
+    def _misfit(self) -> str | None:
+        """What the fleet and the board show, whatever the conditions are."""
         compiled, grid = self.compiled, self.compiled.grid
-        size = f"{grid.width}×{grid.height}"
-        for kind, everywhere, domain in zip(
-            compiled.kinds, self.circuit.of_kind, self.domains, strict=True
+        board = f"a board of {grid.width}×{grid.height}"
+        land = compiled.ruleset.land.bit_count()
+        for kind, stamps, placements in zip(
+            compiled.kinds, compiled.stamps, self.circuit.of_kind, strict=True
         ):
-            if kind.fewest and not everywhere:
-                where = "between the land of" if compiled.ruleset.land else "on"
-                return f"the {kind.name} does not fit {where} a board of {size}"
-            if kind.fewest > len(domain):
-                return f"there is no room for {plural(kind.fewest, 'ship')} of the kind {kind.name}"
-        needed, sea = compiled.cell_range[0], len(grid.cells) - compiled.ruleset.land.bit_count()
-        if needed > sea:
-            return f"the fleet needs {plural(needed, 'cell')}, and the board has {sea}"
+            if kind.fewest and not stamps:
+                return f"the {kind.name} does not fit on {board}"
+            if kind.fewest > len(placements):
+                cause = "the land leaves" if land else f"{board} has"
+                return f"{cause} {_room(kind, len(placements))}"
+        (fewest, most), sea = compiled.cell_range, len(grid.cells) - land
+        if fewest > sea:
+            needs = f"{'at least ' if fewest < most else ''}{plural(fewest, 'cell')}"
+            return f"the fleet needs {needs}, and the board has {sea:,}{' of sea' if land else ''}"
+        return None
+
+    def _lacks_room(self, kind: int) -> bool:
+        return len(self.domains[kind]) < self.counts[kind][0]
+
+    def _no_room(self, kind: int) -> str:
+        names = self._culprits(lambda problem: problem._lacks_room(kind))
+        left = (self._keeping(names) if names else self).domains[kind]
+        leave = "leaves" if len(names) == 1 else "leave"
+        return f"{_rules_named(names)} {leave} {_room(self.compiled.kinds[kind], len(left))}"
+
+    def _has_hopeless_tally(self) -> bool:
         for tally in self.tallies:
             least, most = self.circuit.weight_bounds(tally.weights)
             low = least if tally.low is None else tally.low
             if low > (most if tally.high is None else tally.high):
-                return "no layout meets the rules"
-        return None
+                return True
+        return False
+
+    def _keeping(self, names: Iterable[str]) -> "Problem":
+        return self._under({name: self.rules[name] for name in names})
+
+    def _culprits(self, is_blocked: Callable[["Problem"], bool]) -> list[str]:
+        """House rules that together block this problem, with none to spare.
+
+        The shortest run of rules that blocks it needs its last one. That rule is kept, and the
+        search goes on among those before it. Halving keeps this quick with many rules.
+        """
+        needed: list[str] = []
+        rest = list(self.rules)
+
+        def suffice(count: int) -> bool:
+            return is_blocked(self._keeping([*rest[:count], *needed]))
+
+        while rest and (count := bisect_left(range(len(rest)), True, key=suffice)):
+            needed.insert(0, rest[count - 1])
+            del rest[count - 1 :]
+        return needed
+
+
+def _rules_named(names: list[str]) -> str:
+    if not names:
+        return "the rules"
+    return f"the rule{'s' if len(names) > 1 else ''} {listing([f'`{name}`' for name in names])}"
+
+
+def _room(kind: Kind, placements: int) -> str:
+    if not placements:
+        return f"no room for {a_kind(kind.name)}"
+    few = f"only {plural(placements, 'placement')} for {a_kind(kind.name)}"
+    return f"{few}, and the fleet needs {kind.fewest}"
 
 
 _problems: "OrderedDict[Compiled, Problem]" = OrderedDict()
