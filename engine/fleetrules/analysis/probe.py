@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from fleetrules.analysis import samples
 from fleetrules.analysis.nearmiss import NearMisses
-from fleetrules.analysis.validators import Command, Failure, Function, Rows
+from fleetrules.analysis.validators import Command, Failure, Function, Rows, quoted
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.report import Result
@@ -17,7 +17,7 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import Tally
 from fleetrules.compile.problem import Problem
 from fleetrules.compile.ships import Ship
-from fleetrules.errors import plural
+from fleetrules.errors import a_kind, plural
 from fleetrules.grid.geometry import union
 from fleetrules.search.portfolio import find
 
@@ -38,21 +38,28 @@ class Disagreement(Result):
 
 
 class ProbeReport(Result):
-    """`boards` is how many were tried. Agreement on all of them is evidence, not proof."""
+    """`boards` is how many were tried. Agreement on all of them is evidence, not proof.
+
+    `doubt` shows an invalid board that a command seemed to reject, but may have crashed on.
+    """
 
     boards: int
     disagreements: list[Disagreement]
+    doubt: Disagreement | None = None
 
     def __str__(self) -> str:
         found = plural(len(self.disagreements), "sort") + " of" if self.disagreements else "no"
         summary = f"{found} disagreement on {plural(self.boards, 'board')}"
-        return "\n\n".join([*map(str, self.disagreements), summary])
+        shown = [*self.disagreements, self.doubt] if self.doubt else self.disagreements
+        return "\n\n".join([*map(str, shown), summary])
 
 
 class _Case(NamedTuple):
     rows: Rows
     reason: str = ""
     features: frozenset[str] = frozenset()
+    # Once it is tried: the error output that came with its rejection.
+    errors: str = ""
 
 
 def _edges(compiled: Compiled) -> dict[str, int]:
@@ -68,7 +75,7 @@ def _valid_case(compiled: Compiled, ships: Sequence[Ship]) -> _Case:
     }
     for ship in ships:
         way = "across" if ship.horizontal else "down" if ship.vertical else "in more than one line"
-        features.add(f"a {compiled.kinds[ship.kind].name} that lies {way}")
+        features.add(f"{a_kind(compiled.kinds[ship.kind].name)} that lies {way}")
     if any(grid.grow(a.cells) & b.cells for a, b in combinations(ships, 2)):
         features.add("ships that touch")
     rows = ["".join(row) for row in grid.draw("0", [(occupied, "*")])]
@@ -124,35 +131,59 @@ def probe(
     # All boards are made first, so that the validator's time is not the search's.
     suites = list(_suites(checker, random.Random(seed), budget))
     found: dict[str, Disagreement] = {}
-    tried = 0
+    doubtful: list[_Case] = []
+    told: set[str] = set()
+    tried, size = 0, validator.boards_a_run
 
-    def note(sort: str, reason: str, boards: Sequence[Rows]) -> None:
-        shown, text = list(boards[0]) if len(boards) == 1 else [], validator.text(boards)
-        found.setdefault(sort, Disagreement(sort=sort, reason=reason, board=shown, input=text))
+    def shown(sort: str, reason: str, boards: Sequence[Rows]) -> Disagreement:
+        board = list(boards[0]) if len(boards) == 1 else []
+        return Disagreement(sort=sort, reason=reason, board=board, input=validator.text(boards))
 
     for number, (sort, cases) in enumerate(suites):
         budget.report(number / len(suites))
         right: list[_Case] = []
         wrong: list[_Case] = []
-        for batch in (
-            [[case] for case in cases] if validator.one_at_a_time else filter(None, [cases])
-        ):
+        for start in range(0, len(cases), size):
+            batch = cases[start : start + size]
             boards = [case.rows for case in batch]
             tried += len(boards)
             try:
-                for case, verdict in zip(batch, validator.verdicts(boards), strict=True):
-                    (right if verdict == (sort == _REJECTS) else wrong).append(case)
+                for case, (valid, errors) in zip(batch, validator.verdicts(boards), strict=True):
+                    agrees = valid == (sort == _REJECTS)
+                    (right if agrees else wrong).append(case._replace(errors=errors))
             except Failure as failure:
                 if failure.sort not in found:
-                    note(failure.sort, *_narrowed(validator, boards, failure))
+                    narrowed = _narrowed(validator, boards, failure)
+                    found[failure.sort] = shown(failure.sort, *narrowed)
                 break
             if wrong and sort != _REJECTS:
                 break
+        doubtful += [case for case in right if case.errors]
         if wrong:
-            note(sort, wrong[0].reason or _pattern(wrong, right), [wrong[0].rows])
+            case = _loudest(wrong)
+            reason = case.reason or _pattern(wrong, right)
+            if case.errors:
+                reason += f"; or it may have crashed, since {_ending(case)}"
+                told.add(case.errors)
+            found.setdefault(sort, shown(sort, reason, [case.rows]))
         if "hang" in found:
             break
-    return ProbeReport(boards=tried, disagreements=list(found.values()))
+    doubt = None
+    # A program that fails in one way on every board needs no second telling.
+    if doubtful := [case for case in doubtful if case.errors not in told]:
+        case = _loudest(doubtful)
+        taken = f"{plural(len(doubtful), 'invalid board')} counted as rejected"
+        doubt = shown("may have crashed", f"on {taken}, {_ending(case)}", [case.rows])
+    return ProbeReport(boards=tried, disagreements=list(found.values()), doubt=doubt)
+
+
+def _loudest(cases: list[_Case]) -> _Case:
+    """The first with the most lines of error output, since a trace is longer than a reason."""
+    return max(cases, key=lambda case: len(case.errors.splitlines()))
+
+
+def _ending(case: _Case) -> str:
+    return f"its exit status of 1 came with error output{quoted(case.errors)}"
 
 
 def _narrowed(

@@ -30,7 +30,7 @@ def probe(
 ) -> None:
     """Find boards on which another validator is wrong.
 
-    By default it gets a count and boards of * and 0, and prints YES or NO for each.
+    By default it gets a count and up to ten boards of * and 0, and prints YES or NO for each.
     """
     rules = o.chosen(ruleset, settings, config)
     limit = min(time_limit, timeout or time_limit)
@@ -41,6 +41,8 @@ def probe(
     if as_json:
         for disagreement in report.disagreements:
             emit(disagreement.to_json())
+        if report.doubt:
+            remark(str(report.doubt))
         remark(f"{plural(report.boards, 'board')} tried under {rules.name}")
     else:
         say(f"{report} under {rules.name}")
