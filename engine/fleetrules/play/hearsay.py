@@ -11,14 +11,14 @@ from fleetrules.compile.conditions import Condition, PerShip, Tally, classify, n
 from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.terms import Reads, Term, Type
-from fleetrules.play.target import Afloat, Gunnery, Line
+from fleetrules.play.target import Afloat, Gunnery, Line, default_reply
 from fleetrules.search.conflicts import Conflicts, bitset
 
 _HIDDEN = Reads.OWN | Reads.DAMAGE
 
 
 def _parts(line: Line, event: str) -> Sequence[str | Term]:
-    return (line.source and line.source.say) or ("Miss" if event == "miss" else "Hit",)
+    return (line.source and line.source.say) or (default_reply(event),)
 
 
 def _at(value: Any, cell: int) -> Any:
@@ -65,8 +65,9 @@ class Hearsay:
         ships = enumerate(self.problem.ships)
         return bitset(i for i, ship in ships if (ship.reach ^ ship.cells) >> cell & 1)
 
-    def _may_be_hit(self, say: str) -> bool:
-        return self.may_say("sunk", say, None) or self.may_say("hit", say, None)
+    def _may_be_hit(self, say: str, may_win: bool) -> bool:
+        events = ("sunk", "hit", "defeat") if may_win else ("sunk", "hit")
+        return any(self.may_say(event, say, None) for event in events)
 
     def may_say(self, event: str, say: str, cell: int | None, ship: Afloat | None = None) -> bool:
         """Whether the event could get this reply: at this cell, or at any if it is None."""

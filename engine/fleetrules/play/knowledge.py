@@ -31,8 +31,10 @@ class Knowledge:
         known: Knowledge | None = view._notes.get("knowledge")
         if known is None or known._volleys > len(view.fired):
             known = view._notes["knowledge"] = cls(view)
+        # Who defeats a fleet never moves again, so no other volley can have a reply to `defeat`.
+        may_have_won = view.turn != view.player and view.winner != 1 - view.player
         for volley in view.fired[known._volleys :]:
-            known._learn(volley)
+            known._learn(volley, may_have_won and volley is view.fired[-1])
         known._volleys = len(view.fired)
         return known
 
@@ -54,7 +56,7 @@ class Knowledge:
         else:
             self._tallies.append(cells_between(self._hearsay.problem, place, low, high))
 
-    def _learn(self, volley: Volley) -> None:
+    def _learn(self, volley: Volley, may_win: bool) -> None:
         gunnery, hearsay = self._gunnery, self._hearsay
         unplaced = []
         for heard in volley.replies:
@@ -68,17 +70,18 @@ class Knowledge:
                 self._between(gunnery.footprint(scan, cell), int(heard.say), int(heard.say))
             elif not self.shot >> cell & 1:
                 self.shot |= 1 << cell
-                self._answered(cell, heard.say)
+                self._answered(cell, heard.say, may_win)
         if unplaced:
             fresh = gunnery.struck(volley.moves) & ~self.shot
             self.shot |= fresh
             if fresh.bit_count() == len(unplaced):
                 sure = sum(not hearsay.may_say("miss", say, None) for say in unplaced)
-                self._between(fresh, sure, sum(map(hearsay.may_be_hit, unplaced)))
+                most = sum(hearsay.may_be_hit(say, may_win) for say in unplaced)
+                self._between(fresh, sure, most)
 
-    def _answered(self, cell: int, say: str) -> None:
+    def _answered(self, cell: int, say: str, may_win: bool) -> None:
         hearsay = self._hearsay
-        if not hearsay.may_be_hit(say):
+        if not hearsay.may_be_hit(say, may_win):
             self._water(cell)
             for condition in hearsay.about_miss(cell, say):
                 if isinstance(condition, Tally):
@@ -93,7 +96,10 @@ class Knowledge:
                 Afloat(self.ships[index], s) for s in (self.shot ^ 1 << cell, self.shot)
             )
             event = "sunk" if after.sunk and not before.sunk else "hit"
-            if not hearsay.may_say(event, say, cell, after):
+            if not (
+                hearsay.may_say(event, say, cell, after)
+                or (may_win and hearsay.may_say("defeat", say, cell, after))
+            ):
                 self.possible ^= 1 << index
         self._settle(cell)
 

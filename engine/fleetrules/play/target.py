@@ -22,6 +22,10 @@ FALLBACKS = {
 }
 
 
+def default_reply(event: str) -> str:
+    return "Miss" if event == "miss" else "Hit"
+
+
 # Makes a named tuple from all of its fields, in half the time that calling its class takes.
 new = tuple.__new__
 
@@ -92,7 +96,7 @@ class Gunnery:
         self.lines = {event: self._lines(event) for event in FALLBACKS}
 
     def _lines(self, event: str) -> list[Line]:
-        grid, default = self.compiled.grid, "Miss" if event == "miss" else "Hit"
+        grid, default = self.compiled.grid, default_reply(event)
         lines = [
             Line(
                 line,
