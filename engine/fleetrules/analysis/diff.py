@@ -3,12 +3,8 @@
 from typing import Literal, NamedTuple
 
 from fleetrules.analysis.inclusion import only_in
-from fleetrules.analysis.replies import (
-    ReplyDifference,
-    ShotSetting,
-    reply_difference,
-    shot_settings,
-)
+from fleetrules.analysis.replies import ReplyDifference, reply_difference
+from fleetrules.analysis.shot_settings import ShotSetting, shot_settings
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
@@ -16,6 +12,7 @@ from fleetrules.check.report import Result, Violation
 from fleetrules.errors import Undecided
 from fleetrules.grid.board import Board
 from fleetrules.grid.marks import Marks
+from fleetrules.model.ruleset import Ruleset
 
 Relation = Literal["equivalent", "stricter", "looser", "different", "unknown"]
 _RELATIONS: dict[tuple[bool, bool], Relation] = {
@@ -29,6 +26,7 @@ _RELATIONS: dict[tuple[bool, bool], Relation] = {
 class Difference(Result):
     """`stricter`: A accepts less than B. The relation leaves out labels, marks, kinds' names
     and `shots`. `only_a_breaks` has B's reasons for rejecting `only_a`, and the other way round.
+    `reason` says what was not compared: for want of time, or as the boards differ in size.
     """
 
     relation: Relation
@@ -63,13 +61,24 @@ def _one_way(ours: Checker, theirs: Checker, budget: Budget) -> _OneWay:
     return _OneWay(layout, report.violations)
 
 
+def _sizes(a: Ruleset, b: Ruleset) -> str:
+    ours, theirs = (f"{side.grid.width}×{side.grid.height}" for side in (a, b))
+    if ours == theirs:
+        return ""
+    first, second = (a.name, b.name) if a.name != b.name else ("the first", "the second")
+    return (
+        f"the board is {ours} in {first} and {theirs} in {second}, so no board suits both; "
+        "their land, fleets, adjacency and rules were not compared"
+    )
+
+
 def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
     forth = _one_way(a, b, budget.share(0.5))
     back = _one_way(b, a, budget)
     if forth.doubt and budget.left > 0:
         forth = _one_way(a, b, budget)
     doubt = forth.doubt or back.doubt
-    settings = shot_settings(a.compiled, b.compiled)
+    settings = shot_settings(a.compiled.ruleset, b.compiled.ruleset)
     # Equal `on` lines can still say different things, through the names of the kinds.
     speaks = settings or a.compiled.ruleset.shots.lines
     return Difference(
@@ -80,5 +89,5 @@ def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
         only_b_breaks=back.violations,
         shots=settings,
         replies=reply_difference(a, b, budget.share(0.5, 2)) if speaks else None,
-        reason=doubt,
+        reason="; ".join(filter(None, [doubt, _sizes(a.compiled.ruleset, b.compiled.ruleset)])),
     )

@@ -1,10 +1,9 @@
-"""How two rulesets differ in `shots`: in what they say, and on a board that shows it."""
+"""A board and shots at it that two rulesets answer differently."""
 
 import contextlib
 import random
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker, lettered
@@ -15,20 +14,10 @@ from fleetrules.compile.problem import problem_of
 from fleetrules.compile.ships import Ship
 from fleetrules.errors import Impossible, MoveError, Undecided
 from fleetrules.grid.geometry import bits, union
-from fleetrules.model.terms import Clause, Folding, Term
-from fleetrules.model.words import EVENTS
 from fleetrules.play.target import Afloat, Target, gunnery_of
 from fleetrules.search.portfolio import varied
 
 _CANDIDATES, _BOARDS = 60, 4
-
-
-class ShotSetting(Result):
-    """A setting, weapon or event of `shots` that two rulesets write differently."""
-
-    setting: str
-    a: str
-    b: str
 
 
 class ReplyDifference(Result):
@@ -38,47 +27,6 @@ class ReplyDifference(Result):
     shots: list[str]
     a: str
     b: str
-
-
-def _meaning(value: Any, compiled: Compiled) -> Any:
-    """A term without its positions and its variables' names, and with params filled in."""
-    if isinstance(value, Term):
-        own = value.value
-        if value.op in ("fleet", "of_kind"):
-            own = len(own) == len(compiled.kinds) or {compiled.kinds[k].name for k in own}
-        elif value.op == "table":
-            own = value.span.text.rpartition(".")[2].strip()
-        return value.op, _meaning(own, compiled), _meaning(value.args, compiled)
-    if isinstance(value, Folding | Clause):
-        return _meaning(tuple(vars(value).values()), compiled)
-    return [_meaning(item, compiled) for item in value] if isinstance(value, tuple) else value
-
-
-def _settings(compiled: Compiled) -> dict[str, tuple[Any, str]]:
-    shots = compiled.ruleset.shots
-
-    def written(node: Any) -> str:
-        return " ".join(node.span.text.split())
-
-    found: dict[str, tuple[Any, str]] = {}
-    for name in ("per_turn", "repeat", "announce", "defeat", "limit", "score", "equal_turns"):
-        value = getattr(shots, name)
-        shown = value.value if isinstance(value, Term) and value.op == "const" else value
-        text = written(shown) if isinstance(shown, Term) else str(shown).lower()
-        found[name] = _meaning(value, compiled), text
-    for weapon in shots.weapons:
-        found[f"weapon {weapon.name}"] = (weapon.cells, weapon.uses, weapon.scan), written(weapon)
-    for event in EVENTS:
-        if lines := [line for line in shots.lines if line.event == event]:
-            parts = tuple((on.condition, on.say, on.again, on.skip, on.reveal) for on in lines)
-            found[f"on {event}"] = _meaning(parts, compiled), "; ".join(map(written, lines))
-    return found
-
-
-def shot_settings(a: Compiled, b: Compiled) -> list[ShotSetting]:
-    ours, theirs, absent = _settings(a), _settings(b), (None, "not given")
-    pairs = ((name, ours.get(name, absent), theirs.get(name, absent)) for name in ours | theirs)
-    return [ShotSetting(setting=name, a=x[1], b=y[1]) for name, x, y in pairs if x[0] != y[0]]
 
 
 def _common_boards(a: Checker, b: Checker, budget: Budget) -> Iterator[list[Sequence[Ship]]]:

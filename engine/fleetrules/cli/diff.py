@@ -17,6 +17,7 @@ _RELATIONS = {
     "different": "{a} and {b} each accept boards that the other rejects",
     "unknown": "{a} against {b}: {reason}",
 }
+_LEFT_OUT = "Cells are compared by position; labels, marks, kinds' names and shots are left out."
 
 
 def diff(
@@ -49,12 +50,11 @@ def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]
         ": ",
         _RELATIONS[found.relation].format(a=a, b=b, reason=found.reason),
     )
-    say(
-        (
-            "Cells are compared by position; labels, marks, kinds' names and shots are left out.",
-            "dim",
-        )
-    )
+    same_size = (first.width, first.height) == (second.width, second.height)
+    if same_size:
+        say((_LEFT_OUT, "dim"))
+    elif found.relation != "unknown":
+        say(f"{found.reason[0].upper()}{found.reason[1:]}.")
     sides = (
         (a, b, first, second, found.only_a, found.only_a_breaks),
         (b, a, second, first, found.only_b, found.only_b_breaks),
@@ -62,9 +62,7 @@ def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]
     for accepts, rejects, ours, theirs, layout, violations in sides:
         if layout:
             say(f"\n{accepts} accepts this board, and {rejects} rejects it:")
-            drawn_by = (
-                theirs if (ours.width, ours.height) == (theirs.width, theirs.height) else ours
-            )
+            drawn_by = theirs if same_size else ours
             show(drawn_by._compiled.labels, layout.grid, violations)
     if found.shots:
         say("\nIn shots:")
