@@ -1,8 +1,8 @@
 """A plain brute force over sets of cells. It shares no code with the engine."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from itertools import combinations, product
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -48,6 +48,10 @@ class Variant:
     def __repr__(self):
         return self.text
 
+    def _repr_pretty_(self, printer, _):
+        """How Hypothesis shows a failing example."""
+        printer.text(self.text)
+
     @property
     def text(self):
         land = " | ".join(f'"{name(cell)}"' for cell in sorted(self.land)) or "none"
@@ -65,38 +69,26 @@ class Variant:
     def board(self):
         return frozenset(product(range(self.height), range(self.width)))
 
-    def placements(self, kind):
-        found = set()
-        for (cells, vital), (r, c) in product(self.kinds[kind].orientations, self.board):
-            moved = [frozenset((r + a, c + b) for a, b in part) for part in (cells, vital)]
-            if moved[0] <= self.board - self.land:
-                found.add(Ship(kind, *moved))
-        return sorted(found, key=lambda ship: (sorted(ship.cells), sorted(ship.vital)))
+    @cached_property
+    def sea(self):
+        return self.board - self.land
 
-    def apart(self, a, b):
-        if self.adjacency == "touch: corners":
-            return all(abs(r - s) + abs(c - d) > 1 for r, c in a.cells for s, d in b.cells)
-        gap = {"touch: anywhere": 0, "touch: never": 1}.get(self.adjacency)
-        return king(a.cells, b.cells) > (int(self.adjacency[-1]) if gap is None else gap)
+    def line(self, axis, position):
+        return frozenset(cell for cell in self.board if cell[axis] == position - 1)
+
+    def around(self, place):
+        return (self.board & _too_near(place, "gap: 1")) - place
+
+    def distance(self, first, second):
+        return king(first, second) if first and second else self.width + self.height
+
+    def placements(self, kind):
+        return _placements(kind, self.kinds[kind].orientations, self.sea)
 
     @cached_property
     def arrangements(self):
         """The layouts that keep the fleet and the adjacency rule."""
-        found = [()]
-        for number, kind in enumerate(self.kinds):
-            groups = [
-                group
-                for count in range(kind.fewest, kind.most + 1)
-                for group in combinations(self.placements(number), count)
-                if all(self.apart(a, b) for a, b in combinations(group, 2))
-            ]
-            found = [
-                ships + group
-                for ships in found
-                for group in groups
-                if all(self.apart(a, b) for a in ships for b in group)
-            ]
-        return found
+        return _arrangements(replace(self, rules=()))
 
     @cached_property
     def layouts(self):
@@ -134,6 +126,52 @@ class Variant:
         return [
             [sum((r, c) in cells for cells in covered) for c in columns] for r in range(self.height)
         ]
+
+
+@lru_cache(maxsize=1_000)
+def _placements(kind, orientations, sea):
+    found = set()
+    for (cells, vital), (r, c) in product(orientations, sea):
+        # Each cell of the sea in turn takes the first cell of the shape.
+        top, left = min(cells)
+        moved = [frozenset((r + a - top, c + b - left) for a, b in part) for part in (cells, vital)]
+        if moved[0] <= sea:
+            found.add(Ship(kind, *moved))
+    return sorted(found, key=lambda ship: (sorted(ship.cells), sorted(ship.vital)))
+
+
+@lru_cache(maxsize=10_000)
+def _too_near(cells, adjacency):
+    """The cells, on the board or off it, in which no other ship may lie."""
+    if adjacency == "touch: corners":
+        steps = [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]
+    else:
+        gap = {"touch: anywhere": 0, "touch: never": 1}.get(adjacency)
+        gap = int(adjacency[-1]) if gap is None else gap
+        steps = list(product(range(-gap, gap + 1), repeat=2))
+    return frozenset((r + a, c + b) for r, c in cells for a, b in steps)
+
+
+@lru_cache(maxsize=100)
+def _arrangements(variant):
+    """Those without the last kind, each with every group of that kind that has room beside it."""
+    if not variant.kinds:
+        return [()]
+    *earlier, kind = variant.kinds
+
+    def apart(a, b):
+        return b.cells.isdisjoint(_too_near(a.cells, variant.adjacency))
+
+    found = []
+    for ships in _arrangements(replace(variant, kinds=tuple(earlier))):
+        free = [b for b in variant.placements(len(earlier)) if all(apart(a, b) for a in ships)]
+        found += [
+            ships + group
+            for count in range(kind.fewest, kind.most + 1)
+            for group in combinations(free, count)
+            if all(apart(a, b) for a, b in combinations(group, 2))
+        ]
+    return found
 
 
 def key_of(layout):

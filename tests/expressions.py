@@ -1,0 +1,335 @@
+"""Strategies for expressions, with every construct of the language.
+
+Each is drawn twice over: as text for the engine, and as a function for the plain models. The
+function takes `s`, the ships, and `v`, the values of the names in scope. Options are listed
+simplest first, so that a failing expression shrinks. Only `truths` is a strategy, since making
+one for every part takes longer than the tests do; the other parts take a `draw`.
+"""
+
+import operator
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import combinations, product
+
+from hypothesis import strategies as st
+
+from tests.oracle import Variant, cells_of, name
+
+EQUALITIES = {"==": operator.eq, "!=": operator.ne}
+ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+SET_OPERATORS = {"|": operator.or_, "&": operator.and_, "-": operator.sub}
+ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+DIVISIONS = {"//": operator.floordiv, "%": operator.mod}
+LOGIC = {"or": operator.or_, "and": operator.and_, "==": operator.eq}
+FOLDS = {
+    "all": all,
+    "any": any,
+    "none": lambda values: not any(values),
+    "count": len,
+    "sum": sum,
+    "min": lambda values: min(values, default=0),
+    "max": lambda values: max(values, default=0),
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names that stand for a ship and for a place. In `shots` there is `own`, and damage."""
+
+    variant: Variant
+    ships: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    in_shots: bool = False
+
+
+def pick(draw, options):
+    """Like `sampled_from`, but quicker, as it makes no new strategy for each list of options."""
+    options = list(options)
+    return options[draw(_index(len(options)))] if len(options) > 1 else options[0]
+
+
+@cache
+def _index(count):
+    return st.sampled_from(range(count))
+
+
+def constant(text, value):
+    return text, lambda s, v: value
+
+
+def variable(word):
+    return word, lambda s, v: v[word]
+
+
+def _binary(draw, table, left, right):
+    sign, (a, x), (b, y) = pick(draw, table), left, right
+    return f"({a} {sign} {b})", lambda s, v: table[sign](x(s, v), y(s, v))
+
+
+def _conditional(draw, branch, scope, depth):
+    (a, then), (b, otherwise) = (branch(draw, scope, depth - 1) for _ in range(2))
+    c, test = draw(truths(scope, depth - 1))
+    return f"({a} if {c} else {b})", lambda s, v: then(s, v) if test(s, v) else otherwise(s, v)
+
+
+def kinds(draw, scope):
+    """A kind's name, or two of them joined. In place of a function it has the kinds' numbers."""
+    named = [(kind.name, {number}) for number, kind in enumerate(scope.variant.kinds)]
+    (a, first), sign = pick(draw, named), pick(draw, [None] * 12 + list(SET_OPERATORS))
+    if sign is None:
+        return a, first
+    b, second = pick(draw, named)
+    return f"({a} {sign} {b})", SET_OPERATORS[sign](first, second)
+
+
+def fleet(draw, scope, depth):
+    """A collection of ships."""
+    sorts = ["ships"] * 4 + ["kinds"] * 3 + ["own"] * 3 * scope.in_shots
+    match pick(draw, sorts + ["if"] * (depth > 0)):
+        case "ships":
+            return "ships", lambda s, v: s
+        case "kinds":
+            text, numbers = kinds(draw, scope)
+            return text, lambda s, v: [ship for ship in s if ship.kind in numbers]
+        case "own":
+            return variable("own")
+        case "if":
+            return _conditional(draw, fleet, scope, 1)
+
+
+def pairs(draw, scope, depth):
+    if depth and pick(draw, [False] * 7 + [True]):
+        return _conditional(draw, pairs, scope, 1)
+    text, ships = fleet(draw, scope, depth)
+    return f"pairs({text})", lambda s, v: list(combinations(ships(s, v), 2))
+
+
+def lines(draw, scope, depth):
+    variant, word = scope.variant, pick(draw, ["rows", "columns"] * 4 + ["if"] * (depth > 0))
+    if word == "if":
+        return _conditional(draw, lines, scope, 1)
+    axis, count = (0, variant.height) if word == "rows" else (1, variant.width)
+    return constant(word, [variant.line(axis, position + 1) for position in range(count)])
+
+
+def ship(draw, scope, depth):
+    if depth and len(scope.ships) > 1 and pick(draw, [False] * 5 + [True]):
+        return _conditional(draw, ship, scope, 1)
+    return variable(pick(draw, scope.ships))
+
+
+def _fixed_place(draw, scope):
+    variant, line = scope.variant, scope.variant.line
+    word = pick(draw, ["cell", "row", "column", "edge", "corners", "land", "home", "box"])
+    if word in ("row", "column"):
+        axis = int(word == "column")
+        position = pick(draw, range(1, (variant.height, variant.width)[axis] + 1))
+        return constant(f"{word}({position})", line(axis, position))
+    if word in ("cell", "box"):
+        ends = [pick(draw, sorted(variant.board)) for _ in range(1 if word == "cell" else 2)]
+        rows, columns = (range(min(along), max(along) + 1) for along in zip(*ends, strict=True))
+        return constant(f'"{":".join(map(name, ends))}"', frozenset(product(rows, columns)))
+    across, down = line(0, 1) | line(0, variant.height), line(1, 1) | line(1, variant.width)
+    named = {"edge": across | down, "corners": across & down, "home": line(0, 1)}
+    return constant(word, named.get(word, variant.land))
+
+
+def _fleet_place(draw, scope, depth):
+    text, ships = fleet(draw, scope, depth)
+    return text, lambda s, v: cells_of(ships(s, v))
+
+
+def _part_of_fleet(draw, scope):
+    """Ships joined with a place: one that differs from layout to layout, even in its size."""
+    sides = [_fleet_place(draw, scope, 0), place(draw, scope, 0, ["fixed"] * 3)]
+    return _binary(draw, SET_OPERATORS, *sides[:: pick(draw, [1, 1, -1])])
+
+
+def place(draw, scope, depth, plain=("fixed", "ships")):
+    """`plain` are the sorts to choose from, besides names and those made of parts."""
+    names = ["ship"] * 3 * bool(scope.ships) + ["name"] * 2 * bool(scope.places)
+    match pick(draw, [*plain, *names] + ["around", "joined", "joined", "if", "row"] * (depth > 0)):
+        case "fixed":
+            return _fixed_place(draw, scope)
+        case "ships":
+            return _fleet_place(draw, scope, depth)
+        case "part":
+            return _part_of_fleet(draw, scope)
+        case "ship":
+            text, one = ship(draw, scope, depth)
+            return text, lambda s, v: one(s, v).cells
+        case "name":
+            return variable(pick(draw, scope.places))
+        case "around":
+            text, inner = place(draw, scope, depth - 1, plain)
+            return f"around({text})", lambda s, v: scope.variant.around(inner(s, v))
+        case "joined":
+            sides = place(draw, scope, depth - 1, plain), place(draw, scope, depth - 1)
+            return _binary(draw, SET_OPERATORS, *sides)
+        case "if":
+            return _conditional(draw, place, scope, depth)
+        case "row":
+            text, ships = fleet(draw, scope, 0)
+            return f"row(count({text}))", lambda s, v: scope.variant.line(0, len(ships(s, v)))
+
+
+def _two_places(draw, scope, depth):
+    """Mostly one that moves with the ships and one that doesn't, in either order."""
+    moving = place(draw, scope, depth, ["ships"] * 2)
+    other = place(draw, scope, 0, ["fixed"] * 5 + ["ships"])
+    return [moving, other][:: pick(draw, [1, 1, -1])]
+
+
+def number(draw, scope, depth, plain=("constant", "constant", "cells", "count")):
+    """`plain` are the sorts to choose from, besides a ship's numbers and those made of parts."""
+    variant, of_ships = scope.variant, ["of a ship"] * 2 * bool(scope.ships)
+    deep = ["fold", "fold", "distance", "arithmetic", "divide", "minus", "if"]
+    match pick(draw, [*plain, *of_ships] + deep * (depth > 0)):
+        case "constant":
+            return constant(*pick(draw, [("0", 0), ("1", 1), ("two", 2), ("3", 3)]))
+        case "cells":
+            text, cells = place(draw, scope, min(depth, 1), ["ships", "part", "part", "part"])
+            return f"cells({text})", lambda s, v: len(cells(s, v))
+        case "count":
+            text, items = pick(draw, [fleet] * 5 + [pairs] * 2 + [lines])(draw, scope, depth)
+            return f"count({text})", lambda s, v: len(items(s, v))
+        case "of a ship":
+            word = pick(draw, ["size", "cost"] + ["hits"] * 2 * scope.in_shots)
+            text, one = ship(draw, scope, depth)
+            of = {
+                "size": lambda ship: len(ship.cells),
+                "cost": lambda ship: variant.kinds[ship.kind].cost,
+                "hits": lambda ship: ship.hits,
+            }[word]
+            return f"{text}.{word}", lambda s, v: of(one(s, v))
+        case "fold":
+            return _fold(draw, pick(draw, ["count", "sum", "min", "max"]), scope, depth)
+        case "distance":
+            (a, p), (b, q) = _two_places(draw, scope, depth - 1)
+            return f"distance({a}, {b})", lambda s, v: variant.distance(p(s, v), q(s, v))
+        case "arithmetic":
+            sides = number(draw, scope, depth - 1, plain), number(draw, scope, depth - 1)
+            return _binary(draw, ARITHMETIC, *sides)
+        case "divide":
+            divided, by = number(draw, scope, depth - 1, plain), pick(draw, [2, 3, -2])
+            return _binary(draw, DIVISIONS, divided, constant(str(by), by))
+        case "minus":
+            text, inner = number(draw, scope, depth - 1, plain)
+            return f"-{text}", lambda s, v: -inner(s, v)
+        case "if":
+            return _conditional(draw, number, scope, depth)
+
+
+@st.composite
+def truths(draw, scope, depth):
+    sorts = ["meets", "meets", "places", "compare"] + ["of a ship"] * 3 * bool(scope.ships)
+    deep = ["fold"] * 5 + ["compare", "logic", "not", "if", "chain"]
+    varying = ["cells", "cells", "count"]
+    match pick(draw, sorts + deep * (depth > 0)):
+        case "meets":
+            tests = {
+                "overlaps": operator.and_,
+                "inside": operator.le,
+                "touches": lambda p, q: scope.variant.around(p) & q,
+            }
+            word, ((a, p), (b, q)) = pick(draw, tests), _two_places(draw, scope, min(depth, 1))
+            return f"{word}({a}, {b})", lambda s, v: bool(tests[word](p(s, v), q(s, v)))
+        case "places":
+            # With one ship on the left, these signs would ask about the ship and not its cells.
+            if pick(draw, [False, True, True]):
+                left = _part_of_fleet(draw, scope)
+            else:
+                left = _fleet_place(draw, scope, depth)
+            right = place(draw, scope, min(depth, 1))
+            return _binary(draw, EQUALITIES | {"in": operator.le}, left, right)
+        case "compare":
+            sides = number(draw, scope, depth, varying), number(draw, scope, 0)
+            return _binary(draw, EQUALITIES | ORDERS, *sides)
+        case "of a ship":
+            return _of_a_ship(draw, scope, depth)
+        case "fold":
+            return _fold(draw, pick(draw, ["all", "any", "none"]), scope, depth)
+        case "logic":
+            return _binary(draw, LOGIC, *(draw(truths(scope, depth - 1)) for _ in range(2)))
+        case "not":
+            text, test = draw(truths(scope, depth - 1))
+            return f"(not {text})", lambda s, v: not test(s, v)
+        case "if":
+            return _conditional(draw, lambda _, *within: draw(truths(*within)), scope, depth)
+        case "chain":
+            text, middle = number(draw, scope, depth - 1, varying)
+            return f"(1 <= {text} < 4)", lambda s, v: 1 <= middle(s, v) < 4
+
+
+def _of_a_ship(draw, scope, depth):
+    text, one = ship(draw, scope, depth)
+    words = ["horizontal", "vertical", "in", "same"]
+    match word := pick(draw, words + ["sunk", "sunk", "name"] * scope.in_shots):
+        case "horizontal" | "vertical":
+            axis = int(word == "vertical")
+            return f"{text}.{word}", lambda s, v: len({c[axis] for c in one(s, v).cells}) == 1
+        case "in":
+            sign = pick(draw, ["in", "not in"])
+            other, has = _membership(draw, scope, depth)
+            return f"({text} {sign} {other})", lambda s, v: has(one(s, v), s, v) == (sign == "in")
+        case "same":
+            return _binary(draw, EQUALITIES, (text, one), ship(draw, scope, 0))
+        case "sunk":
+            return f"{text}.sunk", lambda s, v: one(s, v).sunk
+        case "name":
+            kind = pick(draw, range(len(scope.variant.kinds)))
+            asked = f'({text}.name == "{scope.variant.kinds[kind].name}")'
+            return asked, lambda s, v: one(s, v).kind == kind
+
+
+def _membership(draw, scope, depth):
+    if not scope.in_shots:
+        text, ships = fleet(draw, scope, depth)
+        return text, lambda ship, s, v: ship in ships(s, v)
+    if pick(draw, [False, False, True]):
+        return "own", lambda ship, s, v: ship in v["own"]
+    # Kinds ask for the kind alone, so they serve for the shooter's ships too.
+    text, numbers = kinds(draw, scope)
+    return text, lambda ship, s, v: ship.kind in numbers
+
+
+def _loop(draw, scope, depth):
+    """The names that it binds, what it runs over, and the scope within it."""
+    fresh = f"v{len(scope.ships) + len(scope.places)}"
+    # Loops over many ships at once would make the brute force slow.
+    over = pick(draw, [fleet, fleet, pairs, lines, lines] if len(scope.ships) < 2 else [lines])
+    names = (fresh, fresh + "b") if over is pairs else (fresh,)
+    if over is lines:
+        inner = replace(scope, places=scope.places + names)
+    else:
+        inner = replace(scope, ships=scope.ships + names)
+    return names, over(draw, scope, depth), inner
+
+
+def _fold(draw, word, scope, depth):
+    loops = []
+    for _ in range(pick(draw, [1, 1, 1, 2])):
+        names, over, scope = _loop(draw, scope, depth)
+        loops.append((names, over))
+    if word == "count":
+        text, body = variable(names[0])
+    elif word in ("all", "any", "none"):
+        text, body = draw(truths(scope, depth - 1))
+    else:
+        text, body = number(draw, scope, depth - 1)
+    text += "".join(f" for {', '.join(names)} in {over}" for names, (over, _) in loops)
+    condition, test = constant("", True)
+    if pick(draw, [False, word == "count", True]):
+        condition, test = draw(truths(scope, depth - 1))
+
+    def evaluate(s, v):
+        rounds = [v]
+        for names, (_, items) in loops:
+            rounds = [
+                known | dict(zip(names, item if len(names) == 2 else [item], strict=True))
+                for known in rounds
+                for item in items(s, known)
+            ]
+        return FOLDS[word]([body(s, known) for known in rounds if test(s, known)])
+
+    return f"{word}({text}{f' if {condition}' if condition else ''})", evaluate
