@@ -1,7 +1,7 @@
 from dataclasses import replace
 from itertools import combinations
 
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import fleetrules
@@ -89,10 +89,12 @@ def test_lint(variant):
 
 @given(variants(rules=(1,)))
 def test_near_misses_for_a_house_rule(variant):
-    rules = fleetrules.loads(variant.text)
     test = variant.rules[0][1]
     grids = [variant.draw(ships) for ships in variant.arrangements if not test(ships, {})]
-    if wanted := [grid for grid in grids if not variant.accepts(grid)]:
-        for miss in rules.near_misses("r0", 2, seed=1):
-            assert miss.grid in wanted
-            assert {violation.rule for violation in miss.violations} == {"r0"}
+    wanted = [grid for grid in grids if not variant.accepts(grid)]
+    assume(wanted)
+    misses = list(fleetrules.loads(variant.text).near_misses("r0", 2, seed=1))
+    assert len(misses) == 2
+    for miss in misses:
+        assert miss.grid in wanted
+        assert {violation.rule for violation in miss.violations} == {"r0"}
