@@ -62,6 +62,15 @@ def test_a_refused_move_changes_nothing(move):
         ("defeat: any(s.sunk for s in ships)", "C3", "0", (None, 0)),
         ("per_turn: 4 announce: after", "A1 B1 C3 D1", "0000", (None, 0)),
         ("repeat: miss on hit: shoot again", "A1 A1 D1", "001", (0, None)),
+        ("weapon w: line 2 on hit: shoot again", "w@A1 D1 D1", "001", (0, None)),
+        ("weapon w: line 2 defeat: sum(s.hits for s in ships) == 1", "w@A1", "0", (None, 0)),
+        ("defeat: any(s.sunk for s in own)", "D1 C3 D2", "010", (None, 0)),
+        (
+            'weapon w: shape ["####", "####", "###."] per_turn: 3 defeat: false',
+            "w@A1 D3 A1",
+            "001",
+            (1, None),
+        ),
     ],
 )
 def test_the_course_of_a_game(shots, moves, players, result):
