@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from pathlib import Path
 
 
@@ -112,19 +113,56 @@ class Undecided(FleetrulesError):
     """A limit on time or memory came before the answer. This is never a "no"."""
 
 
+# No name that a person types is longer, and comparing names takes the square of their length.
+_LONGEST_NAME = 100
+# A longer list would bury the message that it goes with.
+_MOST_CHOICES = 20
+
+
+def is_typo(word: str, name: str) -> bool:
+    """Whether a slip of the fingers turns one into the other; two slips, from eight letters up.
+
+    A slip adds, drops or changes a letter, or swaps two neighbours. Case does not count.
+    """
+
+    def within(a: str, b: str, slips: int) -> bool:
+        if a == b or not slips or abs(len(a) - len(b)) > slips:
+            return a == b
+        same = next(at for at, (x, y) in enumerate(zip_longest(a, b)) if x != y)
+        a, b = a[same:], b[same:]
+        rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
+        if a[:2] == b[:2][::-1]:
+            rests.append((a[2:], b[2:]))
+        return any(within(*rest, slips - 1) for rest in rests)
+
+    return within(word.casefold(), name.casefold(), 1 if max(len(word), len(name)) < 8 else 2)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one mistypes, cuts short or draws out, if there is one."""
+    word = word[:_LONGEST_NAME].casefold()
+    by_fold = {name.casefold(): name for name in known}
+    for name in difflib.get_close_matches(word, by_fold):
+        if is_typo(word, name) or name.startswith(word.removesuffix("s")) or word.startswith(name):
+            return by_fold[name]
+    return None
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or "" if none is near."""
-    by_fold = {name.casefold(): name for name in known}
-    near = difflib.get_close_matches(word[:100].casefold(), by_fold, n=1)
-    return f"did you mean `{by_fold[near[0]]}`?" if near else ""
+    near = nearest(word, known)
+    return f"did you mean `{near}`?" if near else ""
 
 
 def choices(word: str, known: Iterable[str]) -> str:
-    """A hint that names the nearest known word, or else all of them."""
-    names = list(known)
+    """A hint that names the nearest known word, or else lists them."""
+    names = list(dict.fromkeys(known))
     if not names:
         return "there are none"
-    return suggest(word, names) or "expected " + listing([f"`{name}`" for name in names], "or")
+    shown = [f"`{name}`" for name in names]
+    if len(names) > _MOST_CHOICES + 1:
+        shown[_MOST_CHOICES:] = [f"one of {len(names) - _MOST_CHOICES:,} more"]
+    return suggest(word, names) or "expected " + listing(shown, "or")
 
 
 def listing(items: list[str], joiner: str = "and") -> str:

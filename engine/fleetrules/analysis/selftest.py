@@ -33,14 +33,15 @@ def run_tests(checker: Checker, budget: Budget) -> Iterator[Outcome]:
     """Each test and each claim has the whole time-out."""
     ruleset = checker.compiled.ruleset
     for test in ruleset.tests:
+        file, line = test.span.source.name, test.span.line
         try:
             message = _failure(checker, test, budget.renewed())
             verdict: Verdict = "failed" if message else "passed"
         except InputError as error:
-            verdict, message = "failed", str(error)
+            # The outcome has the test's place, so its message need not.
+            verdict, message = "failed", str(error).removeprefix(f"{file}:{line}: ")
         except Undecided as error:
             verdict, message = "unknown", str(error)
-        file, line = test.span.source.name, test.span.line
         yield Outcome(
             kind="test", name=test.text, verdict=verdict, message=message, file=file, line=line
         )
@@ -61,7 +62,7 @@ def _failure(checker: Checker, test: Test, budget: Budget) -> str:
     width = checker.compiled.grid.width
     board = next(boards_in({"grid": test.rows}, width, test.span.source.name, test.span.line))
     violations = checker.check(board, budget).violations
-    found = "; ".join(map(str, violations))
+    found = "; ".join(f"{violation.rule}: {violation.message}" for violation in violations)
     if test.valid and violations:
         return f"expected a valid board, but it breaks {found}"
     for rule in test.breaks:

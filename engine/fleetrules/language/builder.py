@@ -1,19 +1,19 @@
 """A Lark tree to syntax objects: one method for each rule of the grammar."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from lark import Token, Tree, UnexpectedInput
 
 from fleetrules import limits
 from fleetrules.errors import RuleError, Source, Span
-from fleetrules.language.parser import describe, parse_tree, position, syntax_errors
+from fleetrules.language.pieces import FORMULA, Piece
+from fleetrules.language.slips import explain
 from fleetrules.model import syntax as s
+from fleetrules.model.words import BLOCKS
 
 _CHAINS = {"either", "both", "comparison", "union", "intersection", "sum", "product"}
 _NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group"}
-_BLOCKS = {"board", "adjacency", "fleet", "shots"}
 _OPTIONS = {
     "line": "line",
     "drawing": "shape",
@@ -40,7 +40,7 @@ def _too_deep(span: Span) -> RuleError:
     return RuleError.at(span, f"this is nested deeper than the limit of {limits.NESTING}")
 
 
-def _refuse_deep(source: Source) -> None:
+def refuse_deep(source: Source) -> None:
     """The parser would take many seconds to reach the end of a megabyte of brackets."""
     depth = 0
     for found in _OPENERS.finditer(source.text):
@@ -49,48 +49,36 @@ def _refuse_deep(source: Source) -> None:
             raise _too_deep(Span(source, found.start(), found.end()))
 
 
-def parse(source: Source) -> s.File:
-    _refuse_deep(source)
-    try:
-        tree, comments = parse_tree(source.text, "file")
-    except UnexpectedInput as error:
-        raise syntax_errors(source, error) from None
-    builder = _Builder(source)
-    return s.File(
-        span=Span(source, 0, len(source.text)),
-        statements=tuple(builder.build(child) for child in tree.children),
-        comments=tuple(map(builder.span, comments)),
-    )
-
-
 def parse_expression(source: Source) -> s.Expr:
-    _refuse_deep(source)
-    return _formula(source, source.text, lambda at: at)
-
-
-def _formula(source: Source, text: str, locate: Callable[[int], int]) -> s.Expr:
-    try:
-        tree, comments = parse_tree(text, "formula")
-    except UnexpectedInput as error:
-        at = locate(position(error, len(text.rstrip())))
-        raise RuleError(describe(error, source, at)) from None
-    builder = _Builder(source, locate)
-    if comments and text is not source.text:
-        raise RuleError.at(builder.span(comments[0]), "a comment cannot stand inside a reply")
-    expression: s.Expr = builder.build(tree.children[0])
+    refuse_deep(source)
+    expression: s.Expr = build(Piece(source, source.text, FORMULA))[0][0]
     return expression
 
 
+def build(piece: Piece) -> tuple[list[Any], list[Span]]:
+    """The statements, entries or expression of a piece, and its comments."""
+    try:
+        return build_unexplained(piece)
+    except UnexpectedInput as error:
+        raise RuleError(explain(piece, error)) from None
+
+
+def build_unexplained(piece: Piece) -> tuple[list[Any], list[Span]]:
+    """As `build`, but a syntax error stays Lark's own."""
+    trees, comments = piece.parse()
+    builder = _Builder(piece)
+    return list(map(builder.build, trees)), list(map(builder.span, comments))
+
+
 class _Builder:
-    def __init__(self, source: Source, locate: Callable[[int], int] = lambda at: at) -> None:
-        self._source = source
-        self._locate = locate
+    def __init__(self, piece: Piece) -> None:
+        self._piece = piece
+        self._source = piece.source
 
     def span(self, item: Token | Tree[Token]) -> Span:
         where = item.meta if isinstance(item, Tree) else item
-        return Span(
-            self._source, self._locate(where.start_pos or 0), self._locate(where.end_pos or 0)
-        )
+        shift = len(self._piece.opening)
+        return self._piece.span((where.start_pos or 0) - shift, (where.end_pos or 0) - shift)
 
     def build(self, tree: Any, depth: int = 0, grouped: bool = True) -> Any:
         if not isinstance(tree, Tree):
@@ -109,7 +97,7 @@ class _Builder:
             return " ".join(parts)
         if rule in _CHAINS:
             return s.Chain(span=span, operators=tuple(parts[1::2]), operands=tuple(parts[::2]))
-        if rule in _BLOCKS:
+        if rule in BLOCKS:
             return s.Block(span=span, word=rule, entries=tuple(parts))
         if rule in _OPTIONS:
             values = tuple(part for part in parts if part is not None)
@@ -212,7 +200,9 @@ class _Builder:
             plain, done = plain + text.value[done : found.start()], found.end()
             if found[1] is not None:
                 inner = offsets[found.start(1) : found.end() + 1]
-                formula = _formula(self._source, found[1], inner.__getitem__)
+                (formula,), comments = build(Piece(self._source, found[1], FORMULA, inner))
+                if comments:
+                    raise RuleError.at(comments[0], "a comment cannot stand inside a reply")
                 values += [s.Text(span=text.span, value=plain), formula]
                 plain = ""
             elif len(found[0]) == 2:

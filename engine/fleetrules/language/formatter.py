@@ -3,8 +3,8 @@
 from typing import Any
 
 from fleetrules.errors import FleetrulesError, Source
-from fleetrules.language.builder import parse
 from fleetrules.language.printer import Printer
+from fleetrules.language.recovery import parse
 from fleetrules.model import syntax
 
 

@@ -1,26 +1,18 @@
 """Follows `extends` and merges the files, parents first, into one set of declarations."""
 
 from dataclasses import dataclass, field
-from functools import partial
 from typing import TypeVar
 
 from fleetrules import limits
-from fleetrules.errors import InputError, RuleError, Source, Span, choices, suggest
-from fleetrules.language.builder import parse
+from fleetrules.errors import Diagnostic, InputError, RuleError, Source, Span, choices, nearest
+from fleetrules.language.recovery import read
 from fleetrules.language.scope import Scope
+from fleetrules.language.slips import NO_HEADER
 from fleetrules.language.sources import Finder
 from fleetrules.model import syntax as s
-from fleetrules.model.words import BUILT_IN_RULES, EVENTS, RESERVED
+from fleetrules.model.words import BUILT_IN_RULES, EVENTS, RESERVED, SETTINGS
 
 N = TypeVar("N", bound=s.Named)
-SETTINGS = {
-    "board": (
-        *("width", "height", "columns", "rows", "call", "origin"),
-        *("land", "water", "hit", "missed"),
-    ),
-    "adjacency": ("touch", "gap"),
-    "shots": ("per_turn", "repeat", "announce", "defeat", "limit", "score", "equal_turns"),
-}
 SORTS: dict[type[s.Named], str] = {
     s.Kind: "ship kind",
     s.Param: "param",
@@ -39,6 +31,8 @@ class Merged:
     lines: list[s.On] = field(default_factory=list)
     tests: list[s.Test] = field(default_factory=list)
     blocks: dict[str, Span] = field(default_factory=dict)
+    # The names that the last file gives and that its parents did not.
+    added: list[str] = field(default_factory=list)
     # The settings as they stood after each file, for the labels in force there.
     history: dict[Source, dict[str, s.Setting]] = field(default_factory=dict)
 
@@ -47,46 +41,68 @@ class Merged:
 
 
 def merge(source: Source, finder: Finder, scope: Scope) -> Merged:
-    files = _ancestry(source, finder)
-    merged = Merged(_header(files[0]))
+    files = _ancestry(source, finder, scope)
+    merged = Merged(_header(files[0], scope))
     for file in reversed(files):
+        inherited = set(merged.named)
         _Overlay(merged, scope).apply(file)
+        merged.added = [name for name in merged.named if name not in inherited]
         merged.history[file.span.source] = dict(merged.settings)
     return merged
 
 
-def _header(file: s.File) -> s.Header:
-    if not file.statements or not isinstance(file.statements[0], s.Header):
-        span = file.statements[0].span if file.statements else Span(file.span.source, 0, 0)
-        raise RuleError.at(span, "a rule file starts with `ruleset NAME`")
-    return file.statements[0]
+def _header(file: s.File, scope: Scope) -> s.Header:
+    """The file's header. One that is missing is reported, and another stands in for it."""
+    first = file.statements[0] if file.statements else None
+    if isinstance(first, s.Header):
+        return first
+    span = first.span if first else Span(file.span.source, 0, 0)
+    if not isinstance(first, s.Broken):
+        scope.report(Diagnostic.at(span, NO_HEADER))
+    scope.doubts.statements.add("ruleset")
+    return s.Header(span=span, name=s.Name(span=span, word=""), text=None)
 
 
-def _ancestry(source: Source, finder: Finder) -> list[s.File]:
-    files = [parse(source)]
-    while True:
-        _header(files[-1])
-        lines = [node for node in files[-1].statements if isinstance(node, s.Extends)]
-        if not lines:
-            return files
-        if len(lines) > 1:
-            raise RuleError.at(lines[1].span, "a ruleset can extend only one other")
-        parent, asker = lines[0].parent, files[-1].span.source
+def _ancestry(source: Source, finder: Finder, scope: Scope) -> list[s.File]:
+    files: list[s.File] = []
+    found: Source | None = source
+    while found:
+        file, diagnostics = read(found)
+        scope.report(*diagnostics)
+        _header(file, scope)
+        files.append(file)
         try:
-            if isinstance(parent, s.Name):
-                found = finder.named(parent.word, asker)
-            else:
-                found = finder.relative(parent.value, asker)
-        except InputError as error:
-            raise RuleError.at(parent.span, str(error)) from None
-        chain = [file.span.source for file in files]
-        if any(link.path == found.path for link in chain):
-            names = " -> ".join(link.name for link in (*chain, found))
-            raise RuleError.at(parent.span, f"`extends` goes round in a cycle: {names}")
-        if len(files) > limits.EXTENDS:
-            message = f"this chain of `extends` is longer than the limit of {limits.EXTENDS}"
-            raise RuleError.at(parent.span, message)
-        files.append(parse(found))
+            found = _parent(files, finder)
+        except RuleError as error:
+            scope.report(*error.diagnostics)
+            scope.doubts.statements.add("extends")
+            break
+    return files
+
+
+def _parent(files: list[s.File], finder: Finder) -> Source | None:
+    """What the last of the files extends."""
+    lines = [node for node in files[-1].statements if isinstance(node, s.Extends)]
+    if not lines:
+        return None
+    if len(lines) > 1:
+        raise RuleError.at(lines[1].span, "a ruleset can extend only one other")
+    parent, asker = lines[0].parent, files[-1].span.source
+    try:
+        if isinstance(parent, s.Name):
+            found = finder.named(parent.word, asker)
+        else:
+            found = finder.relative(parent.value, asker)
+    except InputError as error:
+        raise RuleError.at(parent.span, str(error)) from None
+    chain = [file.span.source for file in files]
+    if any(link.path == found.path for link in chain):
+        names = " -> ".join(link.name for link in (*chain, found))
+        raise RuleError.at(parent.span, f"`extends` goes round in a cycle: {names}")
+    if len(files) > limits.EXTENDS:
+        message = f"this chain of `extends` is longer than the limit of {limits.EXTENDS}"
+        raise RuleError.at(parent.span, message)
+    return found
 
 
 class _Overlay:
@@ -97,46 +113,84 @@ class _Overlay:
         self._scope = scope
         self._seen: dict[tuple[str, str], Span] = {}
         self._lines: list[s.On] = []
+        self._has_header = False
 
     def apply(self, file: s.File) -> None:
         merged = self._merged
         merged.named = {k: v for k, v in merged.named.items() if not isinstance(v, s.Claim)}
         merged.tests = []
-        # Drops come first wherever they stand, since they speak only of what is inherited.
-        for node in sorted(file.statements[1:], key=lambda node: not isinstance(node, s.Drop)):
+        entries: list[tuple[s.Node, str]] = []
+        for node in file.statements:
             if isinstance(node, s.Block):
                 merged.blocks[node.word] = node.span
-                for entry in node.entries:
-                    self._scope.attempt(partial(self._add, entry, node.word))
+                entries += [(entry, node.word) for entry in node.entries]
             else:
-                self._scope.attempt(partial(self._add, node, ""))
+                entries.append((node, ""))
+        # Drops come first wherever they stand, since they speak only of what is inherited.
+        entries.sort(key=lambda e: (not isinstance(e[0], s.Broken), not isinstance(e[0], s.Drop)))
+        for node, block in entries:
+            try:
+                self._add(node, block)
+            except RuleError as error:
+                self._scope.report(*error.diagnostics)
+                self._doubt(node, block)
+        self._forget_doubted(file.span.source)
         closed = {line.event.word for line in self._lines if line.condition is None}
         merged.lines = self._lines + [on for on in merged.lines if on.event.word not in closed]
 
+    def _doubt(self, refused: s.Node, block: str) -> None:
+        doubts = self._scope.doubts
+        if block:
+            doubts.statements.add(block)
+        if isinstance(refused, s.Named):
+            doubts.names.add(refused.name.word)
+        elif isinstance(refused, s.Drop) and refused.is_event:
+            doubts.statements.add("shots")
+        elif isinstance(refused, s.Drop):
+            doubts.names.update(filter(None, [nearest(refused.name.word, self._merged.named)]))
+
+    def _forget_doubted(self, source: Source) -> None:
+        """Leave out what the file's mistakes may have been meant to replace or drop."""
+        merged, doubts = self._merged, self._scope.doubts
+        for name in doubts.names & merged.named.keys():
+            if merged.named[name].span.source is not source:
+                del merged.named[name]
+        for block in filter(doubts.may_change, SETTINGS):
+            for name in merged.settings.keys() & SETTINGS[block]:
+                if merged.settings[name].span.source is not source:
+                    del merged.settings[name]
+        if doubts.may_change("shots"):
+            merged.lines = []
+
     def _once(self, space: str, word: str, name: s.Name) -> None:
         if (earlier := self._seen.setdefault((space, word), name.span)) != name.span:
-            hint = f"`{earlier.text}` is on line {earlier.line}"
+            hint = f"`{earlier.text}` is on line {earlier.line} too"
             twice = f"`{word}` is given twice" if earlier.text == name.word else ""
             raise RuleError.at(name.span, twice or "give `touch` or `gap`, not both", hint)
 
     def _add(self, node: s.Node, block: str) -> None:
-        merged = self._merged
+        merged, doubts = self._merged, self._scope.doubts
         match node:
-            case s.Header():
+            case s.Broken():
+                doubts.names |= node.names
+                doubts.statements |= node.statements
+                doubts.kinds.update(filter(None, [node.kind]))
+            case s.Header() if self._has_header:
                 raise RuleError.at(node.span, "a file holds only one `ruleset`")
+            case s.Header():
+                self._has_header = True
             case s.Test():
                 merged.tests.append(node)
             case s.Drop(name=name, is_event=True):
-                kept = [line for line in merged.lines if line.event.word != _event(name)]
-                if len(kept) == len(merged.lines):
-                    raise RuleError.at(name.span, f"no `on {_event(name)}` line is inherited")
+                event = _event(name)
+                kept = [line for line in merged.lines if line.event.word != event]
+                if len(kept) == len(merged.lines) and not doubts.may_change("shots"):
+                    raise RuleError.at(name.span, f"no `on {event}` line is inherited")
                 merged.lines = kept
             case s.Drop(name=name):
-                if not merged.named.pop(name.word, None):
-                    hint = suggest(name.word, merged.named)
-                    if name.word == "adjacency":
-                        hint = "write `adjacency { touch: anywhere }`"
-                    raise RuleError.at(name.span, f"nothing named `{name.word}` is inherited", hint)
+                if not merged.named.pop(name.word, None) and not doubts.may_give(name.word):
+                    message = f"nothing named `{name.word}` is inherited"
+                    raise RuleError.at(name.span, message, self._droppable(name.word))
             case s.On(event=event):
                 _event(event)
                 self._lines.append(node)
@@ -145,7 +199,8 @@ class _Overlay:
                     message = f"`{name.word}` is a reserved word of the language"
                     raise RuleError.at(name.span, message, "choose another name")
                 self._once("name", name.word, name)
-                if type(old := merged.named.get(name.word, node)) is not type(node):
+                old = merged.named.get(name.word, node)
+                if type(old) is not type(node) and name.word not in doubts.names:
                     message = f"`{name.word}` is the name of an inherited {SORTS[type(old)]}"
                     hint = f"choose another name, or add `drop {name.word}`"
                     raise RuleError.at(name.span, message, hint)
@@ -154,11 +209,23 @@ class _Overlay:
                 if name.word not in SETTINGS[block]:
                     homes = [f"it belongs in `{b}`" for b in SETTINGS if name.word in SETTINGS[b]]
                     hint = homes[0] if homes else choices(name.word, SETTINGS[block])
+                    if name.word == "uses":
+                        hint = "a weapon's option has no colon, as in `uses 2`"
                     raise RuleError.at(name.span, f"`{block}` has no setting `{name.word}`", hint)
                 self._once(block, "touch" if block == "adjacency" else name.word, name)
                 if block == "adjacency":
                     merged.settings.pop("gap" if name.word == "touch" else "touch", None)
                 merged.settings[name.word] = node
+
+    def _droppable(self, word: str) -> str:
+        """A hint on a `drop` of something that is not there."""
+        if word in ("adjacency", *SETTINGS["adjacency"]):
+            return "write `adjacency { touch: anywhere }`"
+        if word in EVENTS:
+            return f"write `drop on {word}`"
+        if not self._merged.history:
+            return "this ruleset extends no other"
+        return choices(word, self._merged.named)
 
 
 def _event(name: s.Name) -> str:

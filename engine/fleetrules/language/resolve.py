@@ -2,24 +2,23 @@
 
 import contextlib
 import graphlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
 
-from fleetrules.errors import RuleError, Source, Span, choices
+from fleetrules.errors import Diagnostic, RuleError, Source, Span, choices
 from fleetrules.grid.geometry import Grid
 from fleetrules.language import fleet, settings
 from fleetrules.language.builder import parse_expression
-from fleetrules.language.inherit import SETTINGS, SORTS, Merged, merge
+from fleetrules.language.inherit import SORTS, Merged, merge
 from fleetrules.language.printer import Printer, quote
-from fleetrules.language.scope import FIXED, RULE, Scope, Stop
+from fleetrules.language.scope import FIXED, RULE, Reported, Scope, Stop
 from fleetrules.language.shots import shots
 from fleetrules.language.sources import Finder
 from fleetrules.language.typecheck import check, constant
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Rule, Ruleset, Test
 from fleetrules.model.terms import Term, Type
-from fleetrules.model.words import BUILT_IN_RULES
+from fleetrules.model.words import BUILT_IN_RULES, SETTINGS
 
 
 def resolve(source: Source, finder: Finder, params: Mapping[str, int]) -> Ruleset:
@@ -31,12 +30,9 @@ def resolve(source: Source, finder: Finder, params: Mapping[str, int]) -> Rulese
 
 def condition(source: Source, ruleset: Ruleset) -> Term:
     """An expression about the layouts of a ruleset, as a claim would state it."""
-    declared = {kind.name: "ship kind" for kind in ruleset.kinds}
-    declared |= dict.fromkeys(ruleset.params, "param") | dict.fromkeys(ruleset.regions, "region")
-    declared |= {rule.name: "rule" for rule in ruleset.rules}
     regions = {**ruleset.regions, "land": ruleset.land}
     kinds, labels = list(ruleset.kinds), ruleset.labels
-    scope = Scope(declared, ruleset.params, regions, kinds, ruleset.grid, {None: labels})
+    scope = Scope(ruleset.sorts, ruleset.params, regions, kinds, ruleset.grid, {None: labels})
     with _collecting():
         term = scope.attempt(lambda: check(parse_expression(source), Type.TRUTH, scope, RULE))
         scope.stop_on_errors()
@@ -52,19 +48,12 @@ def _collecting() -> Iterator[None]:
         raise RuleError(*stop.args) from None
 
 
-def _names_in(value: Any) -> Iterator[str]:
-    if isinstance(value, s.Name):
-        yield value.word
-    elif isinstance(value, s.Node | tuple):
-        for part in value if isinstance(value, tuple) else value.__dict__.values():
-            yield from _names_in(part)
-
-
 class _Resolver:
     def __init__(self, merged: Merged, scope: Scope) -> None:
         self._merged = merged
         self._scope = scope
         scope.declared = {name: SORTS[type(node)] for name, node in merged.named.items()}
+        scope.declared = dict.fromkeys(sorted(scope.doubts.kinds), "ship kind") | scope.declared
 
     def run(self, overrides: Mapping[str, int]) -> Ruleset:
         merged, scope = self._merged, self._scope
@@ -105,6 +94,8 @@ class _Resolver:
                 "shots": shooting,
                 "spans": spans,
                 "unused": [n for n in (*scope.params, *scope.regions) if n not in scope.used],
+                "sorts": scope.declared,
+                "added": merged.added,
                 "text": self._flattened(),
             }
         )
@@ -123,29 +114,30 @@ class _Resolver:
 
     def _fleet(self) -> None:
         merged, scope = self._merged, self._scope
-
-        def add(node: s.Kind | None) -> None:
-            if node is None:
-                hint = "add `fleet { cruiser: line 3 }`, or `extends classic`"
-                raise RuleError.at(merged.header.span, "this ruleset has no ships", hint)
-            scope.kinds.append(fleet.kind(node, scope))
-
-        kinds: Sequence[s.Kind | None] = merged.of(s.Kind)
-        for node in kinds or [None]:
-            scope.attempt(partial(add, node))
+        for node in merged.of(s.Kind):
+            if kind := scope.attempt(partial(fleet.kind, node, scope)):
+                scope.kinds.append(kind)
+            else:
+                scope.doubts.statements.add("fleet")
+        has_header = "ruleset" not in scope.doubts.statements
+        if not scope.kind_names and not scope.doubts.may_change("fleet") and has_header:
+            hint = "add `fleet { cruiser: line 3 }`, or `extends classic`"
+            scope.report(Diagnostic.at(merged.header.span, "this ruleset has no ships", hint))
+            scope.doubts.statements.add("extends")
 
     def _board(self) -> None:
-        """Places cannot be checked without the board, so a mistake here ends the load."""
         scope, given = self._scope, self._merged.settings
         width = scope.attempt(partial(settings.side, given, "width", scope))
         height = scope.attempt(partial(settings.side, given, "height", scope))
-        if width and height:
-            scope.grid = Grid(width, height)
-            for source, state in [*self._merged.history.items(), (None, given)]:
-                if labels := scope.attempt(partial(settings.labels, state, scope.grid, not source)):
-                    scope.labels[source] = labels
-        if None not in scope.labels:
-            scope.stop_on_errors()
+        if not width or not height or scope.doubts.may_change("board"):
+            return
+        scope.grid = Grid(width, height)
+        for source, state in [*self._merged.history.items(), (None, given)]:
+            labels = scope.attempt(partial(settings.labels, state, scope.grid, not source))
+            if labels is None:
+                scope.labels.clear()
+                return
+            scope.labels[source] = labels
 
     def _regions(self) -> None:
         """The regions and the land, each after those that it is made from."""
@@ -160,7 +152,10 @@ class _Resolver:
             scope.regions[name] = constant(places[name], Type.PLACE, scope, FIXED)
 
         def define_all() -> None:
-            needs = {name: [n for n in _names_in(places[name]) if n in places] for name in places}
+            needs = {
+                name: [other for other in s.free_names(place) if other in places]
+                for name, place in places.items()
+            }
             try:
                 order = list(graphlib.TopologicalSorter(needs).static_order())
             except graphlib.CycleError as error:
@@ -188,12 +183,13 @@ class _Resolver:
         breaks = [step.values[0].span for step in node.steps if step.word == "breaks"]
         shots = [step.values for step in node.steps if step.word == "shoot"]
         for name in breaks:
+            if scope.doubts.may_give(name.text):
+                raise Reported
             if name.text not in rules:
                 raise RuleError.at(name, f"no rule named `{name.text}`", choices(name.text, rules))
             if "valid" in single or shots:
-                raise RuleError.at(
-                    name, "a board that breaks a rule is not valid and takes no shot"
-                )
+                other = "be valid" if "valid" in single else "be shot at"
+                raise RuleError.at(name, f"a board that breaks a rule cannot also {other}")
         rows = single["board"].values[0]
         assert isinstance(rows, s.Texts)
         return Test(

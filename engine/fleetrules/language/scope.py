@@ -19,6 +19,23 @@ class Reported(Exception):
 
 
 @dataclass
+class Doubts:
+    """What the statements with mistakes may have meant. Nothing that rests on it is blamed."""
+
+    names: set[str] = field(default_factory=set)
+    # The words that open them, such as `board` or `extends`.
+    statements: set[str] = field(default_factory=set)
+    # Ship kinds of which only the name is known.
+    kinds: set[str] = field(default_factory=set)
+
+    def may_give(self, name: str) -> bool:
+        return name in self.names or name in self.kinds or "extends" in self.statements
+
+    def may_change(self, block: str) -> bool:
+        return block in self.statements or "extends" in self.statements
+
+
+@dataclass
 class Scope:
     """Filled in as a ruleset is resolved. `declared` has every name, with its sort."""
 
@@ -27,23 +44,32 @@ class Scope:
     regions: dict[str, int] = field(default_factory=dict)
     kinds: list[Kind] = field(default_factory=list)
     grid: Grid = field(default_factory=lambda: Grid(1, 1))
-    # The labels in force in each file. None stands for the ruleset as a whole.
+    # The labels in force in each file. None stands for the ruleset as a whole. There are none
+    # while a mistake leaves the board unknown, and then places go unchecked.
     labels: dict[Source | None, Labels] = field(default_factory=dict)
     used: set[str] = field(default_factory=set)
     places: dict[Span, int] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
+    doubts: Doubts = field(default_factory=Doubts)
     work: int = 0
+
+    @property
+    def kind_names(self) -> list[str]:
+        return [name for name, sort in self.declared.items() if sort == "ship kind"]
+
+    def report(self, *diagnostics: Diagnostic) -> None:
+        self.diagnostics += [d for d in diagnostics if d not in self.diagnostics]
+        if len(self.diagnostics) >= limits.ERRORS_SHOWN:
+            self.stop_on_errors()
 
     def attempt(self, step: Callable[[], T]) -> T | None:
         """Run a step. If it finds a mistake, record that and carry on."""
         try:
             return step()
         except RuleError as error:
-            self.diagnostics += [d for d in error.diagnostics if d not in self.diagnostics]
+            self.report(*error.diagnostics)
         except Reported:
             pass
-        if len(self.diagnostics) >= limits.ERRORS_SHOWN:
-            self.stop_on_errors()
         return None
 
     def stop_on_errors(self) -> None:
@@ -68,7 +94,7 @@ class Context:
 _LAYOUT = Reads.OCCUPIED | Reads.FLEET
 _GAME = _LAYOUT | Reads.OWN | Reads.DAMAGE
 SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, False)
-FIXED = Context("a fixed place or number", Reads.NOTHING)
+FIXED = Context("a fixed place, which is the same in every layout", Reads.NOTHING)
 RULE = Context("a rule; it belongs in `shots`", _LAYOUT)
 TURN = Context("this setting; only `on` lines know the shot", _GAME)
 MISS = Context("`on miss`, where no ship is hit", _GAME | Reads.CELL)

@@ -20,7 +20,9 @@ LARGEST = 10**limits.DIGITS - 1
 def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = LARGEST) -> int:
     value = constant(node, Type.NUMBER, scope, SIZE)
     if value < low:
-        raise RuleError.at(node.span, f"{what} is {value}, but must be at least {low}")
+        is_range = what == "the count" and isinstance(node, s.Chain) and node.operators == ("-",)
+        hint = "a range is written `count 1..3`" if is_range else ""
+        raise RuleError.at(node.span, f"{what} is {value}, but must be at least {low}", hint)
     if value > high:
         limit = f"{limits.DIGITS} digits" if high == LARGEST else high
         raise RuleError.at(node.span, f"{what} is {value}, past the limit of {limit}")
@@ -34,7 +36,9 @@ def word(settings: Settings, name: str, options: Sequence[str]) -> str:
     node = settings[name].value
     if not isinstance(node, s.Name) or node.word not in options:
         found = shorten(node.span.text)
-        raise RuleError.at(node.span, f"`{name}` cannot be `{found}`", choices(found, options))
+        is_quoted = isinstance(node, s.Text) and node.value in options
+        hint = "leave the quotes out" if is_quoted else choices(found, options)
+        raise RuleError.at(node.span, f"`{name}` cannot be `{found}`", hint)
     return node.word
 
 
@@ -65,7 +69,7 @@ def _axis(settings: Settings, name: str, default: str, count: int, final: bool) 
         return naming.letters(count) if style == "letters" else naming.numbers(count)
     found = tuple(node.value if isinstance(node, s.Text) else (item.value for item in node.items))
     if not found or (final and len(found) != count):
-        message = f"{plural(len(found), 'label')} for {plural(count, name[:-1])}"
+        message = f"this gives {plural(len(found), 'label')} for {plural(count, name[:-1])}"
         raise RuleError.at(node.span, message, f"give one for each {name[:-1]}")
     for label in found:
         if not label or not label.isprintable() or any(c in label for c in " :@,;"):

@@ -69,11 +69,12 @@ def _line(node: s.On, scope: Scope, announce: s.Setting | None) -> OnLine:
     context = MISS if node.event.word == "miss" else HIT
     actions = settings.once_each(action for action in node.actions if action.word != "reveal")
     if announce and (again := actions.get("shoot again")):
-        raise RuleError.at(
-            again.span,
-            f"`shoot again` needs `announce: each`, but {announce.span} holds replies back",
-            f"replace this line, or `drop on {node.event.word}`",
-        )
+        written = f"`announce: {announce.value.span.text}`"
+        message = f"`shoot again` needs `announce: each`, but {written} holds replies back"
+        hint = f"{written} is on line {announce.span.line}"
+        if announce.span.source is not again.span.source:
+            hint = f"add `announce: each`, or replace or drop the `on {node.event.word}` line"
+        raise RuleError.at(again.span, message, hint)
     condition = None
     if node.condition:
         condition = scope.attempt(partial(check, node.condition, Type.TRUTH, scope, context))

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import Any
 
 from fleetrules import limits
-from fleetrules.errors import InputError, RuleError, Span, choices, plural, shorten, suggest
+from fleetrules.errors import InputError, RuleError, Span, choices, plural, shorten
+from fleetrules.language import hints
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.model import syntax as s
@@ -19,15 +20,6 @@ _ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
 _CELL_BITS = (limits.SIDE**2).bit_length()
 # `for ship in ships` and `for row in rows` are too natural to refuse.
 _FREE_FOR_LOOPS = ("ship", "row", "column")
-_HINTS = {
-    (NUMBER, TRUTH): "compare it, as in `… > 0`",
-    (TRUTH, NUMBER): "write `1 if … else 0`, or use `count(… if …)`",
-    (PLACE, NUMBER): "`cells(…)` gives its number of cells",
-    (SHIP, NUMBER): "`.size` gives its number of cells",
-    (SHIPS, NUMBER): "`count(…)` gives the number of ships",
-    (SHIPS, SHIP): "take one at a time, as in `all(s.size > 1 for s in ships)`",
-    (PLACE, TRUTH): "did you mean `overlaps(…, …)`?",
-}
 
 
 def check(
@@ -53,14 +45,19 @@ def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
     return value
 
 
-def _mismatch(term: Term, wanted: Type) -> RuleError:
-    hint = _HINTS.get((term.type, wanted), "")
-    return RuleError.at(term.span, f"expected {wanted.value}, but this is {term.type.value}", hint)
-
-
 def _const(value: Any, type_: Type, span: Span) -> Term:
     size = value.bit_length() if type_ is NUMBER else len(value) if type_ is PLACES else 0
     return Term("const", type_, span, value, size=size)
+
+
+def _all_found(terms: list[Term | None]) -> list[Term]:
+    if None in terms:
+        raise Reported
+    return [term for term in terms if term]
+
+
+def _ungrouped(node: s.Expr) -> s.Expr:
+    return _ungrouped(node.inner) if isinstance(node, s.Group) else node
 
 
 class _Checker:
@@ -69,6 +66,8 @@ class _Checker:
         self._context = context
         self._variables: list[tuple[str, Type]] = []
         self._every_kind = frozenset(range(len(scope.kinds)))
+        # Until `own` is read, every ship in sight is one of those under fire.
+        self._has_read_own = False
 
     def expect(self, node: s.Expr, wanted: Type) -> Term:
         return self._convert(self.infer(node, wanted), wanted)
@@ -77,20 +76,29 @@ class _Checker:
         if term.type is wanted:
             return term
         if wanted is not PLACE or term.type not in (SHIP, SHIPS):
-            raise _mismatch(term, wanted)
+            raise hints.mismatch(term, wanted)
         if term.op == "fleet" and term.value == self._every_kind:
             return Term("occupied", PLACE, term.span, reads=Reads.OCCUPIED)
         return self._make("place", PLACE, term.span, [term], work=term.size)
 
-    def _each(self, nodes: Iterable[s.Expr], wanted: Iterable[Type | None]) -> list[Term]:
+    def _each(self, nodes: Iterable[s.Expr], wanted: Iterable[Type]) -> list[Term]:
         """Check all of the nodes, so that one run reports the mistakes in each."""
-        terms = []
-        for node, type_ in zip(nodes, wanted, strict=False):
-            step = partial(self.expect, node, type_) if type_ else partial(self.infer, node)
-            terms.append(self._scope.attempt(step))
-        if None in terms:
-            raise Reported
-        return [term for term in terms if term]
+        steps = (partial(self.expect, *pair) for pair in zip(nodes, wanted, strict=True))
+        return _all_found(list(map(self._scope.attempt, steps)))
+
+    def _operands(self, chain: s.Chain) -> list[Term]:
+        """Unknown names go last, since the other operands tell what they should have been."""
+        attempt, nodes = self._scope.attempt, list(map(_ungrouped, chain.operands))
+        is_named = any(isinstance(n, s.Attribute) and n.name.word == "name" for n in nodes)
+        terms: list[Term | None] = []
+        for node in nodes:
+            guide = TEXT if is_named and isinstance(node, s.Text) else None
+            known = not self._is_unknown(node)
+            terms.append(attempt(partial(self.infer, node, guide)) if known else None)
+        for at, node in enumerate(nodes):
+            if self._is_unknown(node):
+                attempt(partial(self.infer, node, hints.operand_type(chain, at, terms)))
+        return _all_found(terms)
 
     def _make(
         self, op: str, type_: Type, span: Span, args: Sequence[Term], value: Any = None, **own: Any
@@ -145,26 +153,22 @@ class _Checker:
             case s.Attribute():
                 return self._attribute(node)
             case s.Call():
-                return self._call(node)
+                return self._call(node, wanted)
             case s.Fold():
                 return self._fold(node)
         raise RuleError.at(node.span, "a list has no meaning here", "places are joined with `|`")
 
     def _place(self, node: s.Text, wanted: Type | None) -> Term:
         if wanted in (NUMBER, TRUTH):
-            hint = "leave the quotes out" if node.value.isdecimal() else "positions count from 1"
-            raise RuleError.at(
-                node.span,
-                f"expected {wanted.value}, but this is text",
-                hint if wanted is NUMBER else "",
-            )
+            raise hints.misplaced_text(node, wanted)
         self._need_board(node.span)
         labels = self._scope.labels
+        if not labels:
+            return _const(self._scope.grid.full, PLACE, node.span)
         try:
             place = labels.get(node.span.source, labels[None]).place(node.value)
         except InputError as error:
-            known = node.value in self._scope.declared or node.value in words.VALUES
-            hint = "a name takes no quotes" if known else ""
+            hint = hints.no_place(node.value, self._scope)
             raise RuleError.at(node.span, str(error), hint) from None
         self._scope.places[node.span] = place
         return _const(place, PLACE, node.span)
@@ -179,13 +183,18 @@ class _Checker:
             if name == word:
                 return Term("variable", type_, span, slot, free=frozenset([slot]))
         scope.used.add(word)
+        self._has_read_own |= word == "own"
+        if word in scope.doubts.names:
+            raise Reported
         if word in ("true", "false"):
             return _const(word == "true", TRUTH, span)
         if word in scope.params:
             return _const(scope.params[word], NUMBER, span)
         sort = scope.declared.get(word)
-        if sort is None and word not in (*words.VALUES, *words.SHOT_VALUES):
-            raise self._unknown(node, wanted)
+        if self._is_unknown(node):
+            if scope.doubts.may_give(word):
+                raise Reported
+            raise hints.unknown_name(node, wanted, dict(self._variables), scope, self._context)
         if sort in ("rule", "claim", "weapon"):
             raise RuleError.at(span, f"`{word}` is a {sort}, which has no value")
         if sort != "param":
@@ -203,22 +212,12 @@ class _Checker:
         if word == "ships" or sort == "ship kind":
             self._allow(Reads.FLEET, node)
             kinds = [i for i, kind in enumerate(scope.kinds) if word in ("ships", kind.name)]
-            if kinds:
-                return self._fleet(frozenset(kinds), span)
+            return self._fleet(frozenset(kinds), span)
         raise Reported  # Its own definition has the mistake.
 
-    def _unknown(self, node: s.Name, wanted: Type | None) -> RuleError:
-        word, scope = node.word, self._scope
-        if word in words.KEYWORDS:
-            return RuleError.at(node.span, f"expected a value before `{word}`")
-        if word in words.RESERVED:
-            return RuleError.at(node.span, f"`{word}` needs brackets", f"write `{word}(…)`")
-        variables = [name for name, _ in self._variables]
-        hint = suggest(word, [*variables, *scope.declared, *words.VALUES, *words.SHOT_VALUES])
-        if scope.labels and scope.labels[None].find(word) is not None:
-            hint = f'a place takes quotes: "{word}"'
-        what = {SHIPS: "no ship kind", PLACE: "no region or ship", NUMBER: "no param", None: ""}
-        return RuleError.at(node.span, f"{what.get(wanted) or 'nothing'} named `{word}`", hint)
+    def _is_unknown(self, node: s.Expr) -> bool:
+        known = (self._scope.declared, words.VALUES, words.SHOT_VALUES, dict(self._variables))
+        return isinstance(node, s.Name) and all(node.word not in names for names in known)
 
     def _chain(self, node: s.Chain) -> Term:
         operators, span, count = node.operators, node.span, len(node.operands)
@@ -227,13 +226,13 @@ class _Checker:
         if operators[0] in (*words.COMPARISONS, "in", "not in"):
             parts = self._comparisons(node)
             return parts[0] if count == 2 else self._make("and", TRUTH, span, parts)
-        terms = self._each(node.operands, [None] * count)
+        terms = self._operands(node)
         if terms[0].type is NUMBER and operators[0] not in "|&":
             return self._arithmetic(node, terms)
         if any(operator not in words.SET_OPERATORS for operator in operators):
             if terms[0].type is PLACE and "+" in operators:
                 raise RuleError.at(span, "`+` adds numbers", "join places with `|`")
-            raise _mismatch(terms[0], NUMBER)
+            raise hints.mismatch(terms[0], NUMBER)
         if all(term.op == "fleet" for term in terms):
             kinds = terms[0].value
             for operator, term in zip(operators, terms[1:], strict=True):
@@ -262,19 +261,20 @@ class _Checker:
         return _const(closure(term, self._scope.grid)(Scene()), term.type, term.span)
 
     def _comparisons(self, node: s.Chain) -> list[Term]:
-        is_named = any(isinstance(o, s.Attribute) and o.name.word == "name" for o in node.operands)
-        guides = [TEXT if is_named and isinstance(o, s.Text) else None for o in node.operands]
-        links = zip(node.operators, pairwise(self._each(node.operands, guides)), strict=True)
-        spans = [
-            Span(node.span.source, left.span.start, right.span.end)
-            for left, right in pairwise(node.operands)
-        ]
-        return [self._compare(op, *sides, at) for (op, sides), at in zip(links, spans, strict=True)]
+        terms, parts = self._operands(node), []
+        for at, (left, right) in enumerate(pairwise(node.operands)):
+            span = Span(node.span.source, left.span.start, right.span.end)
+            operator, sides = node.operators[at], terms[at : at + 2]
+            if operator in words.COMPARISONS:
+                parts.append(self._compare(operator, sides[0], sides[1], span))
+            else:
+                member = self._member(sides[0], sides[1], right, span)
+                parts.append(
+                    member if operator == "in" else self._make("not", TRUTH, span, [member])
+                )
+        return parts
 
     def _compare(self, operator: str, left: Term, right: Term, span: Span) -> Term:
-        if operator in ("in", "not in"):
-            member = self._member(left, right, span)
-            return member if operator == "in" else self._make("not", TRUTH, span, [member])
         type_ = NUMBER
         if operator in ("==", "!="):
             type_ = left.type if left.type in (NUMBER, TRUTH, TEXT) else PLACE
@@ -282,21 +282,23 @@ class _Checker:
                 raise RuleError.at(span, "one ship is never equal to ships", "ask with `in`")
             type_ = SHIP if left.type is right.type is SHIP else type_
             type_ = NUMBER if right.type is NUMBER else type_
-        names = [kind.name for kind in self._scope.kinds]
         for side in (left, right):
-            if side.type is TEXT and side.op == "const" and side.value not in names:
+            is_name = side.type is TEXT and side.op == "const"
+            if is_name and side.value not in (names := self._scope.kind_names):
+                if self._scope.doubts.may_give(side.value):
+                    raise Reported
                 hint = choices(side.value, names)
                 raise RuleError.at(side.span, f"no ship kind named `{shorten(side.value)}`", hint)
         sides = [self._convert(left, type_), self._convert(right, type_)]
         return self._make("compare", TRUTH, span, sides, operator)
 
-    def _member(self, left: Term, right: Term, span: Span) -> Term:
+    def _member(self, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
         if left.type is not SHIP or right.type is not SHIPS:
             places = [self._convert(left, PLACE), self._convert(right, PLACE)]
             return self._make("call", TRUTH, span, places, words.FUNCTIONS["inside"])
-        # A kind's name asks for the kind alone, so it serves for the shooter's ships too.
-        in_game = Reads.OWN in self._context.may_read
-        if right.op == "fleet" and not (in_game and right.span.text == "ships"):
+        # Kinds' names ask for the kind alone, so they serve for the shooter's ships too. Whatever
+        # is made from `ships` holds only ships under fire.
+        if right.op == "fleet" and not (self._has_read_own and "ships" in s.free_names(written)):
             return self._make("of_kind", TRUTH, span, [left], right.value)
         return self._make("member", TRUTH, span, [left, right], work=right.size // 8)
 
@@ -324,30 +326,31 @@ class _Checker:
                 return make("table", TEXT, value=tuple(kind.name for kind in kinds))
             type_ = words.SHOT_ATTRIBUTES[word]
             return make("attribute", type_, value=word, reads=reads, size=_CELL_BITS)
-        given = dict.fromkeys(name for kind in kinds for name in kind.numbers)
-        if word not in given:
-            if len(kinds) < list(self._scope.declared.values()).count("ship kind"):
+        if word not in (known := hints.attributes(self._scope, self._context)):
+            if self._scope.doubts.may_change("fleet"):
                 raise Reported
-            hint = choices(word, [*words.ATTRIBUTES, *given])
+            hint = choices(word, known)
             raise RuleError.at(node.name.span, f"a ship has no `.{word}`", hint)
         table = tuple(kind.numbers.get(word, 0) for kind in kinds)
         return make("table", NUMBER, value=table, size=max(n.bit_length() for n in table))
 
     def _collection(self, node: s.Expr) -> Term:
-        term = self.infer(node, SHIPS)
+        term = self.infer(node, PLACES)
         if term.type not in _ITEMS:
             message = f"expected ships, pairs, `rows` or `columns`, but this is {term.type.value}"
             hint = "`cells(…)` counts the cells of a place" if term.type is PLACE else ""
             raise RuleError.at(node.span, message, hint)
         return term
 
-    def _call(self, node: s.Call) -> Term:
+    def _call(self, node: s.Call, wanted: Type | None) -> Term:
         word, span = node.name.word, node.span
         function = words.FUNCTIONS.get(word)
         if function is None and word not in ("pairs", "count"):
             if word in words.FOLDS:
-                raise RuleError.at(span, f"`{word}` needs a loop", f"`{word}(… for s in ships)`")
-            hint = choices(word, [*words.FUNCTIONS, *words.FOLDS, "pairs"])
+                raise RuleError.at(
+                    span, f"`{word}` needs a loop", f"write `{word}(… for s in ships)`"
+                )
+            hint = hints.functions(word, wanted)
             raise RuleError.at(node.name.span, f"no function named `{word}`", hint)
         self._need_board(node.name.span)
         arity = len(function.parameters) if function else 1
@@ -366,6 +369,8 @@ class _Checker:
         work = function.work * (1 + len(self._scope.grid.cells) // 4000)
         term = self._make("call", function.result, span, args, function, work=work, size=_CELL_BITS)
         if word in ("row", "column") and term.op == "const" and not term.value:
+            if not self._scope.labels:
+                return term
             count = len(getattr(self._scope.grid, f"{word}s"))
             hint = f"{word}s run from 1 to {count}"
             raise RuleError.at(span, f"{word} {args[0].value} is not on the board", hint)
@@ -375,13 +380,15 @@ class _Checker:
         over = self._collection(loop.over)
         types = _ITEMS[over.type]
         if len(loop.names) != len(types):
-            hint = "`for a, b in pairs(ships)`" if len(types) == 2 else "two names go with `pairs`"
+            hint = (
+                "write `for a, b in pairs(…)`" if len(types) == 2 else "two names go with `pairs`"
+            )
             raise RuleError.at(loop.span, f"this loop takes {plural(len(types), 'name')}", hint)
         first = len(self._variables)
         for name, type_ in zip(loop.names, types, strict=True):
             taken = name.word in words.RESERVED and name.word not in _FREE_FOR_LOOPS
             if taken or name.word in dict(self._variables[first:]):
-                raise RuleError.at(name.span, f"`{name.word}` is taken", "try a name such as `s`")
+                raise RuleError.at(name.span, f"the name `{name.word}` is taken", "choose another")
             self._variables.append((name.word, type_))
         conditions = self._each(loop.conditions, [TRUTH] * len(loop.conditions))
         return Clause(tuple(range(first, len(self._variables))), over, tuple(conditions))
@@ -389,9 +396,9 @@ class _Checker:
     def _fold(self, node: s.Fold) -> Term:
         word, outer = node.name.word, len(self._variables)
         if word not in words.FOLDS:
-            raise RuleError.at(
-                node.name.span, f"`{word}` takes no loop", choices(word, words.FOLDS)
-            )
+            is_function = word in words.FUNCTIONS or word == "pairs"
+            message = f"`{word}` takes no loop" if is_function else f"no function named `{word}`"
+            raise RuleError.at(node.name.span, message, choices(word, words.FOLDS))
         wanted, result = words.FOLDS[word]
         try:
             clauses = tuple(map(self._clause, node.loops))

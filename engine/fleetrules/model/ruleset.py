@@ -98,6 +98,9 @@ class Ruleset(Frozen):
     spans: dict[str, InstanceOf[Span]]
     # The params and regions that nothing refers to.
     unused: tuple[str, ...]
+    # The sort of each name, such as "ship kind", and the names that replace none of a parent's.
+    sorts: dict[str, str]
+    added: tuple[str, ...]
     # A rule file with the same meaning and no `extends`.
     text: str
 

@@ -1,5 +1,6 @@
 """What a rule file says, as written. Names are not yet resolved and types not yet checked."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
@@ -159,6 +160,42 @@ class Test(Node):
     steps: tuple[Option, ...]
 
 
+class Broken(Node):
+    """Stands for text with a syntax error, and tells what that text may have meant to say."""
+
+    # The names and settings that it may give or drop.
+    names: frozenset[str]
+    # The words of the statements that it may be, or be a part of.
+    statements: frozenset[str]
+    # The ship kind that it plainly sets out to give.
+    kind: str | None = None
+
+
 class File(Node):
     statements: tuple[Node, ...]
     comments: tuple[InstanceOf[Span], ...]
+
+
+def free_names(node: Expr, bound: frozenset[str] = frozenset()) -> Iterator[str]:
+    """The names that an expression looks up: not its loop variables, functions or attributes."""
+    parts: tuple[Expr, ...] = ()
+    match node:
+        case Name(word=word) if word not in bound:
+            yield word
+        case Group(inner=part) | Unary(operand=part) | Attribute(owner=part):
+            parts = (part,)
+        case Chain():
+            parts = node.operands
+        case Call():
+            parts = node.arguments
+        case Conditional():
+            parts = (node.then, node.condition, node.otherwise)
+        case Fold():
+            for loop in node.loops:
+                yield from free_names(loop.over, bound)
+                bound |= {name.word for name in loop.names}
+                for condition in loop.conditions:
+                    yield from free_names(condition, bound)
+            parts = (node.body,)
+    for part in parts:
+        yield from free_names(part, bound)

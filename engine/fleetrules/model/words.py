@@ -81,6 +81,16 @@ SET_OPERATORS: dict[str, Operator] = {
 VALUES = ("true", "false", "ships", "edge", "corners", "land", "rows", "columns")
 SHOT_VALUES = ("own", "cell", "ship")
 KEYWORDS = ("and", "or", "not", "if", "else", "in", "for")
+BLOCKS = ("board", "fleet", "adjacency", "shots")
+STATEMENTS = ("ruleset", "extends", "drop", "param", "region", "rule", "claim", "test", *BLOCKS)
+SETTINGS = {
+    "board": (
+        *("width", "height", "columns", "rows", "call", "origin"),
+        *("land", "water", "hit", "missed"),
+    ),
+    "adjacency": ("touch", "gap"),
+    "shots": ("per_turn", "repeat", "announce", "defeat", "limit", "score", "equal_turns"),
+}
 BUILT_IN_RULES = ("board", "fleet", "adjacency")
 RESERVED = frozenset([*FUNCTIONS, *FOLDS, "pairs", *VALUES, *SHOT_VALUES, *KEYWORDS])
 EVENTS = ("miss", "hit", "sunk", "defeat")

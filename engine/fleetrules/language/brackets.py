@@ -1,0 +1,145 @@
+"""Which bracket of a piece has no partner.
+
+Counting shows that one is missing or spare, but not which. The likely mends are tried with the
+parser, so that the bracket marked is one whose mending makes the piece read.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lark import UnexpectedInput
+
+from fleetrules.errors import Diagnostic, Span, shorten
+from fleetrules.language.pieces import CLOSERS, Lexeme, Piece
+from fleetrules.model import words
+
+_OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
+# Each mend parses the piece again. Nobody types a longer statement, or nests more calls.
+_LONGEST_MENDED = 20_000
+_MOST_TRIES = 8
+# Functions take places and numbers, so one of these shows that a call should have ended.
+_AFTER_A_CALL = {*words.COMPARISONS, "and", "or", "for", "if"}
+
+
+def reads_with(piece: Piece, start: int, end: int, text: str) -> bool:
+    """Whether the piece parses once a stretch of it is replaced with the text."""
+    if len(piece.text) > _LONGEST_MENDED:
+        return False
+    try:
+        replace(piece, text=f"{piece.text[:start]} {text} {piece.text[end:]}").parse()
+    except UnexpectedInput:
+        return False
+    return True
+
+
+def never_closed(opener: Span, before: Span | None) -> Diagnostic:
+    closer = CLOSERS[opener.text]
+    hint = f"add `{closer}` at the end"
+    if before:
+        line = f" on line {before.line}" if before.line != opener.line else ""
+        hint = f"add `{closer}` before `{shorten(' '.join(before.text.split()))}`{line}"
+    return Diagnostic.at(opener, f"this `{opener.text}` is never closed", hint)
+
+
+def unpaired(piece: Piece, stop: int) -> Diagnostic | None:
+    """The bracket to blame, if any, for the parser stopping at the lexeme of this index."""
+    run = piece.lexemes
+    texts = [lexeme.text for lexeme in run]
+    spare = {closer: texts.count(closer) - texts.count(_OPENERS[closer]) for closer in _OPENERS}
+    opened = _open_at(run, stop)
+    found = texts[stop] if stop < len(run) else ""
+    if opened and found in _OPENERS:
+        opener, wrong = texts[opened[-1]], run[stop]
+        if found != CLOSERS[opener] and spare[found] > 0 > spare[CLOSERS[opener]]:
+            return mismatched(piece.span_of(wrong), opener)
+    if opened and (missing := -spare[CLOSERS[texts[opened[-1]]]]) > 0:
+        return _unclosed(piece, stop, missing)
+    closers = [lexeme for lexeme in run[: stop + 1] if spare.get(lexeme.text, 0) > 0]
+    for closer in reversed(closers[-_MOST_TRIES:]):
+        if reads_with(piece, closer.start, closer.end, ""):
+            return _one_too_many(piece.span_of(closer))
+    if found in _OPENERS and spare[found] > 0:
+        return _one_too_many(piece.span_of(run[stop]))
+    return None
+
+
+def mismatched(closer: Span, opener: str) -> Diagnostic:
+    message = f"this `{closer.text}` cannot close a `{opener}`"
+    return Diagnostic.at(closer, message, f"write `{CLOSERS[opener]}`")
+
+
+def _one_too_many(closer: Span) -> Diagnostic:
+    return Diagnostic.at(closer, f"this `{closer.text}` is one too many", "leave it out")
+
+
+def never_opened(piece: Piece) -> Diagnostic | None:
+    """The first closing bracket that comes with none of its sort open."""
+    depths = dict.fromkeys(CLOSERS, 0)
+    for lexeme in piece.lexemes:
+        if lexeme.text in CLOSERS:
+            depths[lexeme.text] += 1
+        elif opener := _OPENERS.get(lexeme.text):
+            depths[opener] -= 1
+            if depths[opener] < 0:
+                message = f"this `{lexeme.text}` has no `{opener}` before it"
+                return Diagnostic.at(piece.span_of(lexeme), message)
+    return None
+
+
+def _open_at(run: Sequence[Lexeme], stop: int) -> list[int]:
+    """The indexes of the brackets that are open there, outermost first."""
+    opened = []
+    for at, lexeme in enumerate(run[:stop]):
+        if lexeme.text in CLOSERS:
+            opened.append(at)
+        elif lexeme.text in _OPENERS and opened:
+            opened.pop()
+    return opened
+
+
+def _overrun(run: Sequence[Lexeme]) -> int:
+    """The index of the first lexeme before which a function's `)` was due, or else the end."""
+    texts = {lexeme.text for lexeme in run}
+    functions = {*words.FUNCTIONS, "pairs", *([] if "for" in texts else ["count"])}
+    in_call: list[bool] = []
+    for at, lexeme in enumerate(run):
+        if lexeme.text == "(":
+            in_call.append(at > 0 and run[at - 1].text in functions)
+        elif in_call and lexeme.text == ")":
+            in_call.pop()
+        elif in_call and in_call[-1] and lexeme.text in _AFTER_A_CALL:
+            if lexeme.text != "if" or "else" not in texts:
+                return at
+            in_call[-1] = False
+    return len(run)
+
+
+def _outdented(run: Sequence[Lexeme]) -> int:
+    """The index of the first line that is not indented under its inner bracket, or else the end."""
+    indents: list[int] = []
+    indent = 0
+    for at, lexeme in enumerate(run):
+        indent = lexeme.column if lexeme.opens_line else indent
+        if lexeme.text in _OPENERS:
+            del indents[-1:]
+        elif lexeme.opens_line and len(indents) > 1 and indents[-2] < indent <= indents[-1]:
+            return at
+        elif lexeme.text in CLOSERS:
+            indents.append(indent)
+    return len(run)
+
+
+def _unclosed(piece: Piece, stop: int, missing: int) -> Diagnostic | None:
+    run = piece.lexemes
+    due = min(_overrun(run[:stop]), _outdented(run[:stop]))
+    for at in dict.fromkeys((due, stop, stop - (run[stop - 1].text == ","))):
+        opened, after = _open_at(run, at)[-missing:], run[at - 1].end
+        closers = "".join(CLOSERS[run[index].text] for index in reversed(opened))
+        if opened and reads_with(piece, after, after, closers):
+            # A comma alone would not tell which of a list's commas is meant.
+            ahead = run[at : at + 2 if at < stop and run[at].text == "," else at + 1]
+            before = piece.span(ahead[0].start, ahead[-1].end) if ahead else piece.following
+            return never_closed(piece.span_of(run[opened[-1]]), before)
+    if stop < len(run):
+        return None
+    return never_closed(piece.span_of(run[_open_at(run, stop)[-1]]), piece.following)

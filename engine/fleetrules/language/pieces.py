@@ -1,0 +1,206 @@
+"""A rule file cut into statements, and a block into entries, without the parser's help.
+
+Only a file with a syntax error is cut, so that each piece can be parsed alone and a mistake stays
+in its piece. Nothing ends a statement, so a cut goes where the next one plainly begins: at its
+head, such as `rule NAME` or `width:`, or at a line that cannot continue the one above and is not
+indented under it. A wrong cut can cost a message, but never changes a file that loads.
+"""
+
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from lark import Token, Tree
+
+from fleetrules.errors import Source, Span
+from fleetrules.language.parser import parse_tree
+from fleetrules.model import words
+
+# What a piece is, besides entries of the block that a word such as `fleet` or `test` opens.
+STATEMENT, FORMULA = "statement", "formula"
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+OPERATORS = {*words.COMPARISONS, *words.ARITHMETIC, *words.SET_OPERATORS, *words.KEYWORDS, "."}
+# These go on with an entry, and never begin one unless a colon follows.
+OPTIONS = {"line", "shape", "count", "with", "diagonal", "fixed", "unmirrored", "uses", "scan"}
+OPTIONS |= {"say", "shoot", "skip", "reveal"}
+_NEEDS_MORE = OPERATORS | OPTIONS | {*CLOSERS, ":", ",", "=", "on", "weapon", "breaks"}
+_NEEDS_MORE -= {"diagonal", "fixed", "unmirrored", "scan"}
+
+# `//` also divides and `--` also subtracts, so they count only before prose or in the margin.
+_PROSE = rf"[ ]*[^\W\d]\w*[ ]+(?!(?:{'|'.join(words.KEYWORDS)}|on|weapon)\b|\w+[ ]*:)\w"
+# Other languages' quotes and comments are one lexeme each, so that what they hold misleads nobody.
+_LEXEME = re.compile(
+    rf"""\#.*
+    | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+' | [“„«‘][^“”„«»‘’"\n]*+[“”»’"]
+    | /\*(?s:.*?)(?:\*/|\Z) | (?m:^)(?://|--).* | (?://|--)(?={_PROSE}).*
+    | \w+ | && | \|\| | [=!<>]= | // | \.\. | \S""",
+    re.VERBOSE,
+)
+# Heads, as patterns over a few lexemes. One that opens a line need not be whole.
+_NAME = rf"(?!(?:{'|'.join(words.KEYWORDS)}) )\w+ "
+_TEXT = '" '
+_WHOLE_STATEMENT = (
+    rf"(rule|claim) {_NAME}({_TEXT})?:|(param|region) {_NAME}=|(extends|drop) ({_NAME}|{_TEXT})"
+    rf"|(test {_TEXT}|({'|'.join(words.BLOCKS)}) )\{{"
+)
+_BEGUN_STATEMENT = rf"(ruleset|rule|claim|param|region|test) ({_NAME}|{_TEXT})"
+_ENTRIES = {
+    "fleet": r'(\w+|") : (line|shape) ',
+    "shots": rf"\w+ :|(on|weapon) {_NAME}",
+    "test": rf"\w+ :|shoot {_TEXT}",
+}
+_KEY = r"\w+ :"
+
+
+class Lexeme(NamedTuple):
+    text: str
+    start: int
+    column: int
+    opens_line: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def lacks_quote(self) -> bool:
+        return self.text[0] == '"' and not re.fullmatch(r'"(?:[^"\\]|\\.)*+"', self.text)
+
+    @property
+    def is_comment(self) -> bool:
+        """Whether it is a comment as another language would write it."""
+        return len(self.text) > 2 and self.text.startswith(("//", "/*", "--"))
+
+
+def lexemes(text: str) -> list[Lexeme]:
+    found: list[Lexeme] = []
+    line_start = done = 0
+    for match in _LEXEME.finditer(text):
+        if not match[0].startswith("#"):
+            newline = text.rfind("\n", done, match.start())
+            line_start = max(line_start, newline + 1)
+            column = match.start() - line_start
+            found.append(Lexeme(match[0], match.start(), column, newline >= 0 or not found))
+            done = match.end()
+    return found
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Text to parse alone. `offsets` tells where each character, and the end, is in the source."""
+
+    source: Source
+    text: str
+    sort: str = STATEMENT
+    offsets: Sequence[int] = range(sys.maxsize)
+    # What comes next in the source.
+    following: Span | None = None
+
+    @cached_property
+    def lexemes(self) -> list[Lexeme]:
+        return lexemes(self.text)
+
+    @property
+    def opening(self) -> str:
+        """What the parser must read first, to take the text for entries of its block."""
+        if self.sort in (STATEMENT, FORMULA):
+            return ""
+        return 'test "" {' if self.sort == "test" else self.sort + " {"
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(self.source, self.offsets[start], self.offsets[end])
+
+    def span_of(self, lexeme: Lexeme) -> Span:
+        return self.span(lexeme.start, lexeme.end)
+
+    def parse(self) -> tuple[list[Any], list[Token]]:
+        """The trees of what it holds, and its comments."""
+        if not self.opening:
+            tree, comments = parse_tree(self.text, "formula" if self.sort == FORMULA else "file")
+            return tree.children, comments
+        tree, comments = parse_tree(f"{self.opening}{self.text}\n}}", "file")
+        block = tree.children[0]
+        assert isinstance(block, Tree)
+        return block.children[1:] if self.sort == "test" else block.children, comments
+
+
+def _matches(pattern: str, run: Sequence[Lexeme], at: int) -> bool:
+    ahead = (lexeme.text for lexeme in run[at : at + 4])
+    return bool(re.match(pattern, "".join(_TEXT if t[0] == '"' else t + " " for t in ahead)))
+
+
+def is_statement(run: Sequence[Lexeme], at: int = 0) -> bool:
+    """Whether the whole head of a statement stands here."""
+    return run[at].text in words.STATEMENTS and _matches(_WHOLE_STATEMENT, run, at)
+
+
+def _partners(run: Sequence[Lexeme]) -> dict[int, int]:
+    """For each `{` that is closed, the index of its `}`."""
+    partners, opened = {}, []
+    for at, lexeme in enumerate(run):
+        if lexeme.text == "{":
+            opened.append(at)
+        elif lexeme.text == "}" and opened:
+            partners[opened.pop()] = at
+    return partners
+
+
+def _stands_alone(run: Sequence[Lexeme], at: int, first: Lexeme) -> bool:
+    """Whether a line begins here that is no part of the piece which `first` begins."""
+    lexeme, before = run[at], run[at - 1]
+    if not lexeme.opens_line or before.text in _NEEDS_MORE:
+        return False
+    if lexeme.is_comment or before.is_comment:
+        return True
+    is_word = lexeme.text.isidentifier() and lexeme.text not in OPERATORS | OPTIONS
+    awaits_name = before is first and first.text in words.STATEMENTS
+    return is_word and lexeme.column <= first.column and not awaits_name
+
+
+def _is_head(run: Sequence[Lexeme], at: int, first: Lexeme, sort: str, has_colon: bool) -> bool:
+    lexeme, before = run[at], run[at - 1].text
+    if not lexeme.opens_line and not lexeme.text.isidentifier():
+        return False
+    is_free = before not in _NEEDS_MORE or (before == "," and sort != STATEMENT)
+    if sort == STATEMENT:
+        begun = lexeme.opens_line and _matches(_BEGUN_STATEMENT, run, at)
+        return begun or ((is_free or lexeme.opens_line) and is_statement(run, at))
+    if before == "," and lexeme.text in ("count", "uses"):
+        return _matches(_ENTRIES["fleet"], run, at)
+    is_entry = _matches(_ENTRIES.get(sort, _KEY), run, at) or is_statement(run, at)
+    if lexeme.opens_line and (is_free or lexeme.column <= first.column):
+        return is_entry or _matches(_KEY, run, at)
+    return is_entry and is_free and has_colon
+
+
+def cut(run: Sequence[Lexeme], sort: str) -> Iterator[Sequence[Lexeme]]:
+    """The statements of a file, or the entries between a block's braces."""
+    partners = _partners(run)
+    start, closes, depth, has_colon = 0, -1, 0, False
+    for at, lexeme in enumerate(run):
+        first = run[start]
+        if at > start:
+            is_head = _is_head(run, at, first, sort, has_colon)
+            if at <= closes:
+                # Between braces that pair up, only its indentation can show a head to be outside.
+                begins = is_head and sort == STATEMENT and lexeme.column <= first.column
+            else:
+                begins = is_head or (depth <= 0 and _stands_alone(run, at, first))
+            if begins:
+                yield run[start:at]
+                start, closes, depth, has_colon = at, -1, 0, False
+        closes = max(closes, partners.get(at, -1))
+        has_colon |= lexeme.text == ":"
+        if lexeme.text == "}":
+            depth = 0
+        elif lexeme.text in CLOSERS:
+            depth += 1
+        elif at == start and sort == STATEMENT and lexeme.text in words.BLOCKS:
+            depth = 1  # A block is open from its word on, so that it stays whole without its `{`.
+        elif lexeme.text in CLOSERS.values():
+            depth -= 1
+    if run:
+        yield run[start:]

@@ -1,0 +1,178 @@
+"""Reads a whole rule file, and goes on past its syntax errors.
+
+A file that parses is read in one go. Any other is cut into pieces, and each piece that does not
+parse gives one message and a `Broken` node, from which later passes learn what not to blame.
+"""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from lark import UnexpectedInput
+
+from fleetrules import limits
+from fleetrules.errors import Diagnostic, RuleError, Source, Span, nearest
+from fleetrules.language import brackets
+from fleetrules.language.builder import build, build_unexplained, refuse_deep
+from fleetrules.language.pieces import FORMULA, STATEMENT, Lexeme, Piece, cut, lexemes
+from fleetrules.language.slips import NO_HEADER
+from fleetrules.model import syntax as s
+from fleetrules.model.words import BLOCKS, RESERVED, STATEMENTS
+
+Run = Sequence[Lexeme]
+
+
+def parse(source: Source) -> s.File:
+    """The file, or a RuleError with all of its syntax errors."""
+    file, diagnostics = read(source)
+    if diagnostics:
+        raise RuleError(*diagnostics)
+    return file
+
+
+def read(source: Source) -> tuple[s.File, list[Diagnostic]]:
+    """What can be read of the file, and its syntax errors."""
+    refuse_deep(source)
+    whole, span = Piece(source, source.text), Span(source, 0, len(source.text))
+    with contextlib.suppress(UnexpectedInput, RuleError):
+        statements, comments = build_unexplained(whole)
+        return s.File(span=span, statements=tuple(statements), comments=tuple(comments)), []
+    reader = _Reader(source)
+    statements = reader.statements()
+    if not reader.diagnostics:
+        # The pieces parse apart but not together, so the parser's own account must do.
+        build(whole)
+    return s.File(span=span, statements=tuple(statements), comments=()), reader.diagnostics
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._lexemes = lexemes(source.text)
+        self._after = dict(pairwise(self._lexemes))
+        self._last_was_broken = False
+        self._mistakes = 0
+        self.diagnostics: list[Diagnostic] = []
+
+    def statements(self) -> list[s.Node]:
+        nodes: list[s.Node] = []
+        for run in cut(self._lexemes, STATEMENT):
+            while run and (opener := _opener(run)):
+                end = _block_end(run)
+                nodes += self._block(run[:end], opener)
+                run = run[end:]
+            if run:
+                nodes += self._piece(run, STATEMENT, may_extend=len(nodes) == 1)
+        return nodes
+
+    def _span(self, run: Run) -> Span:
+        return Span(self._source, run[0].start, run[-1].end)
+
+    def _following(self, run: Run) -> Span | None:
+        after = self._after.get(run[-1])
+        return self._span([after]) if after else None
+
+    def _report(self, diagnostic: Diagnostic | None) -> None:
+        """Mistakes without a message count too, so that text of another sort soon ends the read."""
+        if diagnostic:
+            self.diagnostics.append(diagnostic)
+        self._mistakes += 1
+        if self._mistakes >= limits.ERRORS_SHOWN:
+            raise RuleError(*self.diagnostics)
+
+    def _piece(self, run: Run, sort: str, may_extend: bool = False) -> list[s.Node]:
+        span = self._span(run)
+        offsets = range(span.start, span.end + 1)
+        follows_broken, self._last_was_broken = self._last_was_broken, False
+        try:
+            return build(Piece(self._source, span.text, sort, offsets, self._following(run)))[0]
+        except RuleError as error:
+            (found,) = error.diagnostics
+        self._last_was_broken = True
+        is_unknown = (found.line, found.column) == (span.line, span.column) and not found.hint
+        if is_unknown and run[0] is self._lexemes[0]:
+            self._report(Diagnostic.at(self._span(run[:1]), NO_HEADER))
+        else:
+            # What begins no statement, right after a mistake, is more of that mistake.
+            self._report(None if is_unknown and follows_broken else found)
+        return [_broken(span, run, sort, may_extend)]
+
+    def _block(self, run: Run, opener: int) -> Iterator[s.Node]:
+        word, inside = run[0].text, run[opener + 1 :]
+        texts = [lexeme.text for lexeme in run]
+        is_closed = texts[-1] == "}" and texts.count("}") >= texts.count("{")
+        if not is_closed and run[-1].opens_line and _is_spare(texts):
+            self._report(brackets.mismatched(self._span(run[-1:]), "{"))
+            is_closed = True
+        entries: list[s.Node] = []
+        self._last_was_broken = False
+        for entry in cut(inside[:-1] if is_closed else inside, word):
+            entries += self._piece(entry, word)
+        if not is_closed and not self._hides_brace(run[-1]):
+            self._report(brackets.never_closed(self._span([run[opener]]), self._following(run)))
+        if word != "test":
+            yield s.Block(span=self._span(run), word=word, entries=tuple(entries))
+        elif not any(isinstance(entry, s.Broken) for entry in entries):
+            (title,) = self._piece(run[1:2], FORMULA)
+            yield s.Test.model_validate({"span": self._span(run), "text": title, "steps": entries})
+
+    def _hides_brace(self, last: Lexeme) -> bool:
+        """Whether a mistake, such as a missing quote, took the rest of a line that has a `}`."""
+        line = self._source.text[last.start :].partition("\n")[0]
+        return self._last_was_broken and "}" in line
+
+
+def _opener(run: Run) -> int:
+    """The index of the `{` of a block or a test whose head is in order; otherwise 0."""
+    head = [lexeme.text for lexeme in run[:3]]
+    if head[0] in BLOCKS and head[1:2] == ["{"]:
+        return 1
+    return 2 if head[0] == "test" and head[2:] == ["{"] and head[1].startswith('"') else 0
+
+
+def _is_spare(texts: list[str]) -> bool:
+    """Whether the last is a `)` or a `]` that nothing opens."""
+    opener = {")": "(", "]": "["}.get(texts[-1])
+    return opener is not None and texts.count(opener) < texts.count(texts[-1])
+
+
+def _block_end(run: Run) -> int:
+    """Where a block ends: after its `}`, or after a later one if entries come between the two."""
+    depth, end = 0, 0
+    for at, lexeme in enumerate(run):
+        if lexeme.text == "{":
+            if end:
+                break
+            depth += 1
+        elif lexeme.text == "}":
+            depth -= 1
+            if depth <= 0 and at != end:
+                end = at + 1
+    return end or len(run)
+
+
+def _broken(span: Span, run: Run, sort: str, may_extend: bool) -> s.Broken:
+    """`may_extend` tells that it stands where `extends` usually does."""
+    texts = [lexeme.text for lexeme in run]
+    meant = nearest(texts[0], STATEMENTS) if sort == STATEMENT else sort
+    statements = {meant} if meant else set()
+    if not meant and any(text.isidentifier() for text in texts):
+        statements = {*BLOCKS, *["extends"] * may_extend}
+    if sort == STATEMENT and meant not in ("rule", "claim", "param", "region", "test"):
+        statements |= {"extends", *BLOCKS} & set(texts)
+    if texts[:2] == ["drop", "on"]:
+        statements.add("shots")
+
+    if meant in ("test", "claim") or texts[0] == "on":
+        names = []
+    elif meant == "rule":
+        names = texts[1:3]
+    else:
+        head = next((at for at, text in enumerate(texts) if text in (":", "=")), len(texts))
+        names = texts[:head]
+        names += [a for a, b in pairwise(texts) if b in (":", "=")]
+    names = [name for name in names if name.isidentifier() and name not in RESERVED]
+    kind = texts[0] if sort == "fleet" and texts[1:2] == [":"] and texts[0] in names else None
+    return s.Broken(
+        span=span, names=frozenset(names) - {kind}, statements=frozenset(statements), kind=kind
+    )

@@ -1,0 +1,238 @@
+"""Why a piece does not parse, in an author's words."""
+
+import re
+from itertools import takewhile
+
+from lark import UnexpectedInput, UnexpectedToken
+
+from fleetrules.errors import Diagnostic, Span, listing, shorten, suggest
+from fleetrules.language import brackets
+from fleetrules.language.parser import accepted
+from fleetrules.language.pieces import FORMULA, OPERATORS, STATEMENT, Lexeme, Piece, is_statement
+from fleetrules.model.words import BLOCKS, FUNCTIONS, KEYWORDS, SETTINGS, STATEMENTS
+
+NO_HEADER = "a rule file starts with `ruleset NAME`"
+COMMENT = "a comment starts with `#`"
+_SPOKEN = {
+    "NAME": "a name",
+    "STRING": "text in double quotes",
+    ",": "a comma",
+    ":": "a colon",
+    ")": "a closing `)`",
+    "]": "a closing `]`",
+    "..": "a range with `..`",
+}
+# What may come next in each sort of piece, and the words that begin it.
+_NEXT = {
+    STATEMENT: (["a new statement"], set(STATEMENTS)),
+    FORMULA: ([], set()),
+    "board": (["a setting such as `width: 8`"], {"KEY"}),
+    "adjacency": (["a setting such as `touch: never`"], {"KEY"}),
+    "fleet": (["a ship kind such as `cruiser: line 3`"], {"KEY"}),
+    "shots": (["a setting", "a `weapon`", "an `on` line"], {"KEY", "weapon", "on"}),
+    "test": (["`board:`", "`expect:`", "`shoot`"], {"board", "expect", "shoot"}),
+}
+_HABITS = {
+    "/": "division is written `//`, and a comment starts with `#`",
+    "&&": "write `and`",
+    "||": "write `or`",
+    "!": "write `not`",
+    ";": "nothing ends a line; leave the `;` out",
+    "≤": "write `<=`",
+    "≥": "write `>=`",
+    "≠": "write `!=`",
+}
+_QUOTES = "'“”„«»‘’"
+# Likely slips, as patterns over the line with ⌖ at the error.
+_SLIPS = (
+    (r"(, *|^ +)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
+    (r"with ⌖?\w+ *⌖?(:| \d)", "a ship's number is written `with cost = 3`"),
+    (r": *\d+ *⌖[x×] *\d", "give `width` and `height` apart"),
+    (r"(line \w+|\])(, *⌖|,? *⌖[x×] *)\d", "write how many as `, count 2`"),
+    (r"\d\.⌖\d", "numbers are whole"),
+    (r"count \w+ *⌖to\b", "a range is written `count 1..3`"),
+    (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
+    (r"extends \w+⌖[./\\-]", 'a file goes in quotes: `extends "house.rules"`'),
+    (r"^ *drop ⌖?(rule|param|region|weapon|kind|ship) ⌖?\w", "`drop` takes the name alone"),
+    (r"^ *drop \w+⌖,", "write a `drop` for each name"),
+    (r'^ *(ruleset|rule|claim) *⌖[":]', "a name such as `my_rule` comes first"),
+    (r"^ *(ruleset|rule|claim|param|region) ⌖\d", "a name starts with a letter"),
+    (
+        r"(ruleset|rule|claim|param|region) \w+⌖-|ruleset \w+ ⌖\w"
+        r'|(rule|claim|param|region) \w+ ⌖[\w ]+[:="]|⌖\w+[ -]\w+ *: *(line|shape)',
+        "join a name's words with `_`",
+    ),
+    (r"\w: *⌖(size |length )?\d+\b *(,|}|$)", "a straight ship is written `line 3`"),
+    (r'shape ⌖"', 'the rows go in a list, as in `shape ["##", "#."]`'),
+    (r'on \w+.*: *⌖"', 'a reply is written `say "…"`'),
+    (r"\b⌖?[A-Z]\d+⌖?:[A-Z]\d+", 'a place takes quotes, as in "B2:D4"'),
+    (r'''", *⌖"|"⌖, *"''', "join places with `|`"),
+    (r"=⌖[<>]|⌖=[<>]", "write `<=` or `>=`"),
+    (r"⌖is\b", "compare with `==`, or ask for a kind with `in`"),
+    (r": *if ⌖|⌖(then|implies)\b", "for “if A then B”, write `not A or B`"),
+    (r": *(for|all|any|none|no|every|each) ⌖\w+ (in|of)\b", "write `all(… for s in ships)`"),
+    (r"for (each|every) ⌖", "write `for s in ships`"),
+    (r"\w⌖\[", "a function takes round brackets"),
+    (r'say "[^"]*" *⌖\+', 'a value goes in braces, as in `say "Hit {ship.name}"`'),
+    (r"(=|land:) *⌖\[", "join places with `|`"),
+    (r'^ *⌖("[^"]*"|\d\w*) *: *(line|shape)', "a kind has a name such as `patrol_boat`"),
+    (r"⌖where\b", "write `if`"),
+)
+# How much of a line the patterns see on each side of the error.
+_CONTEXT = 80
+
+
+def explain(piece: Piece, error: UnexpectedInput) -> Diagnostic:
+    run, wanted = piece.lexemes, accepted(error)
+    at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+    at = len(piece.text) if at_end else (error.pos_in_stream or 0) - len(piece.opening)
+    comment = next((lexeme for lexeme in run if lexeme.is_comment and lexeme.start <= at), None)
+    if comment:
+        mark = piece.span(comment.start, comment.start + 2)
+        return Diagnostic.at(mark, f"`{mark.text}` does not start a comment", COMMENT)
+    stop = next((i for i, lexeme in enumerate(run) if lexeme.end > at), len(run))
+    if not run:
+        return Diagnostic.at(piece.span(0, 0), "expected a value here")
+    if piece.opening and is_statement(run):
+        message = f"`{run[0].text}` cannot stand inside `{piece.sort} {{ … }}`"
+        return Diagnostic.at(piece.span_of(run[0]), message, "move it out of the braces")
+    if stop == len(run):
+        return _cut_short(piece, wanted)
+    found = run[stop]
+    if found.lacks_quote:
+        message = "this text has no closing quote on its line"
+        return Diagnostic.at(piece.span_of(found), message, 'add a `"`')
+    if found.start < at:
+        found = found._replace(text=piece.text[at : found.end], start=at)
+    return brackets.unpaired(piece, stop) or _unexpected(piece, stop, found, wanted)
+
+
+def _cut_short(piece: Piece, wanted: set[str]) -> Diagnostic:
+    last = piece.span_of(piece.lexemes[-1])
+    rest = _line_from(last)[len(last.text) :]
+    if re.match(r"\s*#[#.H]*[,\]]", rest):
+        mark = last.end + rest.index("#")
+        message = "outside quotes, `#` starts a comment"
+        return Diagnostic.at(Span(last.source, mark, mark + 1), message, 'write a row as "##"')
+    return brackets.unpaired(piece, len(piece.lexemes)) or _missing(piece, last, wanted)
+
+
+def _missing(piece: Piece, after: Span, wanted: set[str], hint: str = "") -> Diagnostic:
+    if "else" in wanted:
+        wanted, hint = {"else"}, "a choice is written `A if CONDITION else B`"
+    message = f"expected {_expected(piece, wanted)} after `{shorten(after.text)}`"
+    return Diagnostic.at(after, message, hint)
+
+
+def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Diagnostic:
+    run, span = piece.lexemes, piece.span_of(found)
+    before = piece.span_of(run[max(0, stop - 1)])
+    if wanted == {"{"} and found.text not in (":", "=", "(", "["):
+        return _missing(piece, before, wanted)
+    if hint := _slip(span) or _habit(found.text, wanted):
+        return Diagnostic.at(span, f"unexpected {_shown(found.text)}", hint)
+    # The parser takes a keyword for a name where a value is due, and stops only after it.
+    if before.text in KEYWORDS and "+" in wanted:
+        return Diagnostic.at(before, f"expected a value before `{before.text}`")
+    # A quote left out turns the rest of its line inside out, so the parser stops at any word.
+    rest_of_line = takewhile(lambda lexeme: not lexeme.opens_line, run[stop + 1 :])
+    if any(lexeme.lacks_quote for lexeme in rest_of_line):
+        return Diagnostic.at(span, "the quotes on this line do not pair up", 'add a `"`')
+    message = f"unexpected {_shown(found.text)}; expected "
+    if stop == 0:
+        hint = _misplaced(piece, found) or _mend(piece, found, wanted)
+        if piece.sort == STATEMENT and not hint:
+            return Diagnostic.at(span, message + listing([f"`{w}`" for w in STATEMENTS[1:]], "or"))
+    elif before.text in FUNCTIONS and "(" in wanted:
+        hint = f"write `{before.text}(…)`"
+    elif mark := _left_out(piece, found, wanted):
+        if found.opens_line:
+            return _missing(piece, before, {mark})
+        hint = f"{_spoken(mark)} goes before it"
+    else:
+        hint = _mend(piece, found, wanted)
+        if not hint and (unopened := brackets.never_opened(piece)):
+            return unopened
+    return Diagnostic.at(span, message + _expected(piece, wanted), hint)
+
+
+def _left_out(piece: Piece, found: Lexeme, wanted: set[str]) -> str | None:
+    """The word or mark that, put before the one found, makes the piece parse."""
+    marks = (mark for mark in ("for", "(", "[", ",", ":", "=") if mark in wanted)
+    return next((m for m in marks if brackets.reads_with(piece, found.start, found.start, m)), None)
+
+
+def _spoken(word: str) -> str:
+    return _SPOKEN.get(word, f"`{word}`")
+
+
+def _shown(text: str) -> str:
+    return f"`{shorten(text)}`" if text[0].isprintable() else f"character U+{ord(text[0]):04X}"
+
+
+def _habit(text: str, wanted: set[str]) -> str:
+    """Advice on a mark that other languages, or word processors, would put here."""
+    if text[0] in _QUOTES:
+        return 'write text in straight double quotes: "…"'
+    return "compare with `==`" if text == "=" and "==" in wanted else _HABITS.get(text, "")
+
+
+def _misplaced(piece: Piece, first: Lexeme) -> str:
+    """Where an entry belongs that stands outside its block."""
+    text = " ".join(lexeme.text for lexeme in piece.lexemes[:3])
+    homes = [block for block in SETTINGS if first.text in SETTINGS[block] and " :" in text]
+    homes += ["shots"] * (first.text in ("on", "weapon"))
+    homes += ["fleet"] * text.endswith((": line", ": shape"))
+    return f"it belongs in `{homes[0]} {{ … }}`" if homes and homes[0] != piece.sort else ""
+
+
+def _line_from(span: Span) -> str:
+    return span.source.text[span.start : span.end + _CONTEXT].partition("\n")[0]
+
+
+def _slip(span: Span) -> str:
+    before = span.source.text[max(0, span.start - _CONTEXT) : span.start].rpartition("\n")[2]
+    line = f"{before}⌖{_line_from(span)[:_CONTEXT]}"
+    for pattern, advice in _SLIPS:
+        if any("⌖" in found[0] for found in re.finditer(pattern, line)):
+            return advice
+    return ""
+
+
+def _mend(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
+    """A word or mark to write in the place of the one found."""
+    text, first = found.text, piece.lexemes[0]
+    if text in (":", "=", ","):
+        for mark in sorted(wanted & {":", "="}):
+            if brackets.reads_with(piece, found.start, found.end, mark):
+                return f"write `{mark}`"
+    if text == ":" and first.text in BLOCKS and piece.sort == STATEMENT:
+        return f"a block is written `{first.text} {{ … }}`"
+    if text == "{" and first.text in ("ruleset", "rule", "claim"):
+        return f"`{first.text}` takes no braces"
+    if not text.isidentifier():
+        return ""
+    keywords = [word for word in sorted(wanted) if word.islower() and word != text]
+    if found.start != first.start:
+        return suggest(text, [word for word in keywords if word not in _NEXT[piece.sort][1]])
+    end = next((lexeme.end for lexeme in piece.lexemes[1:2] if lexeme.text == "="), found.end)
+    if (
+        "KEY" in wanted
+        and not suggest(text, keywords)
+        and brackets.reads_with(piece, found.end, end, ":")
+    ):
+        return f"write `{shorten(text)}: …`, with a colon"
+    return suggest(text, keywords)
+
+
+def _expected(piece: Piece, wanted: set[str]) -> str:
+    if "NUMBER" in wanted:
+        return "a value"
+    described, openers = _NEXT[piece.sort]
+    is_whole = bool(wanted & {"}", "$END"})
+    rest = wanted - {"}", "$END"} - (openers if is_whole else set())
+    phrases = []
+    if "and" in rest:
+        phrases, rest = ["an operator"], rest - (OPERATORS - {"for", "else"}) - {"("}
+    phrases += map(_spoken, sorted(rest, reverse=True))
+    return listing(phrases + (described if is_whole else []) or ["nothing more"], "or")
