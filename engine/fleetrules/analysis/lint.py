@@ -1,11 +1,13 @@
 """What an author would want to know: conflicts, rules that do nothing, and dead text."""
 
 import contextlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations
-from typing import Literal
+from itertools import combinations, zip_longest
+from string import digits
+from typing import Literal, NamedTuple
 
+from fleetrules.analysis.defeat import at_best
 from fleetrules.budget import Budget
 from fleetrules.check.report import Result
 from fleetrules.check.salvage import Reading
@@ -14,10 +16,14 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import General, classify, negated
 from fleetrules.compile.problem import Problem
 from fleetrules.compile.ships import Ship
-from fleetrules.errors import Span, Undecided, listing
+from fleetrules.errors import Span, Undecided, is_typo, listing
+from fleetrules.language.evaluate import Scene, closure
+from fleetrules.model.ruleset import Ruleset
 from fleetrules.search.portfolio import find
 
-Code = Literal["impossible", "redundant", "unused", "unreachable", "unknown"]
+Code = Literal["impossible", "redundant", "unused", "unreachable", "misspelt", "unknown"]
+# Shorter words, as in `row_a` and `row_b` or `min` and `mid`, have another letter on purpose.
+_SHORTEST_MISSPELT = 4
 
 
 class Finding(Result):
@@ -40,24 +46,64 @@ def _finding(code: Code, names: list[str], message: str, span: Span) -> Finding:
 def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
     ruleset = compiled.ruleset
     for name in ruleset.unused:
-        sort = "param" if name in ruleset.params else "region"
-        yield _finding("unused", [name], f"the {sort} `{name}` is never used", ruleset.spans[name])
+        message = f"the {ruleset.sorts[name]} `{name}` is never used"
+        yield _finding("unused", [name], message, ruleset.spans[name])
     closed: dict[str, Span] = {}
     for line in ruleset.shots.lines:
         if earlier := closed.get(line.event):
-            message = f"line {earlier.line} has no condition, so this `on` line is never used"
+            message = (
+                f"this line is never used, since the `on {line.event}` on line {earlier.line} "
+                "has no condition"
+            )
             yield _finding("unreachable", [f"on {line.event}"], message, line.span)
         elif line.condition is None:
             closed[line.event] = line.span
     try:
+        yield from _misspelt(ruleset, budget)
         yield from _Linter(compiled, budget).findings()
     except Undecided as error:
         message = f"could not tell whether any layout is valid: {error}"
         yield _finding("unknown", [], message, ruleset.spans["ruleset"])
 
 
+def _misspelt(ruleset: Ruleset, budget: Budget) -> Iterator[Finding]:
+    """New names that look like those of inherited things which the file leaves as they are."""
+    spans, sorts = ruleset.spans, ruleset.sorts
+    inherited = [name for name in sorts if spans[name].source is not spans["ruleset"].source]
+    for name in ruleset.added:
+        for other in inherited:
+            if sorts[other] == sorts[name] and _looks_like(name, other):
+                message = (
+                    f"the {sorts[name]} `{name}` is added beside the inherited `{other}`; "
+                    f"did you mean `{other}`, to replace it?"
+                )
+                yield _finding("misspelt", [name, other], message, spans[name])
+                break
+        if inherited:
+            budget.check()
+
+
+def _looks_like(name: str, other: str) -> bool:
+    """Whether they differ only in case and underscores, or by a typo in one of their words."""
+    ours, theirs = name.casefold().split("_"), other.casefold().split("_")
+    if "".join(ours) == "".join(theirs):
+        return True
+    differing = [(a, b) for a, b in zip_longest(ours, theirs, fillvalue="") if a != b]
+    if len(differing) != 1:
+        return False
+    word, meant = differing[0]
+    is_numbered = word.rstrip(digits) == meant.rstrip(digits)
+    is_other_word = len(meant) < _SHORTEST_MISSPELT and set(word) != set(meant)
+    return is_typo(word, meant) and not is_numbered and not is_other_word
+
+
 def _crowded(ships: Collection[Ship]) -> bool:
     return any(a.reach & b.cells for a, b in combinations(ships, 2))
+
+
+class _Found(NamedTuple):
+    ships: Sequence[Ship]
+    broken: set[str]
 
 
 class _Linter:
@@ -75,20 +121,22 @@ class _Linter:
         conditions = [c for name in names for c in self._conditions.get(name, ())]
         return replace(self._bare.adding(conditions), apart="adjacency" in names)
 
-    def _broken(self, problem: Problem, kept: Collection[str], budget: Budget) -> set[str] | None:
-        """The rules that one of the problem's layouts breaks, by the checker. None: no layout."""
+    def _found(self, problem: Problem, kept: Collection[str], budget: Budget) -> _Found | None:
+        """One of the problem's layouts, if it has any. The checker must find `kept` unbroken."""
         choice = find(problem, budget)
         if choice is None:
             return None
         broken = {v.rule for v in violations_of(self._compiled, Reading(problem.layout(choice)))}
         if broken & {"board", "fleet", *kept}:
             raise AssertionError(f"a search found a layout that breaks {broken}")
-        return broken
+        return _Found(problem.layout(choice), broken)
 
     def findings(self) -> Iterator[Finding]:
-        if self._broken(self._under(self._names), self._names, self._budget) is None:
+        valid = self._found(self._under(self._names), self._names, self._budget)
+        if valid is None:
             yield self._conflict()
             return
+        yield from self._defeat(valid.ships)
         # Later rules go first, and a redundant one is left out from then on, so that all of the
         # rules reported can be removed together.
         kept = list(self._names)
@@ -99,13 +147,30 @@ class _Linter:
             others = [other for other in kept if other != name]
             budget = self._budget.share(min(1, 2 / left))
             try:
-                if self._broken(self._breaking(name, others, budget), others, budget) is None:
+                if self._found(self._breaking(name, others, budget), others, budget) is None:
                     kept = others
                     message = f"`{name}` rules out no layout that the other rules allow"
                     yield _finding("redundant", [name], message, span)
             except Undecided as error:
                 message = f"could not tell whether `{name}` is redundant: {error}"
                 yield _finding("unknown", [name], message, span)
+
+    def _defeat(self, layout: Sequence[Ship]) -> Iterator[Finding]:
+        shots = self._compiled.ruleset.shots
+        if shots.defeat.op == "const" and shots.limit is not None:
+            return  # `defeat: false` is how a game of so many shots is left to its score.
+        span, budget = shots.defeat.span, self._budget.share(0.5)
+        hope = at_best(shots.defeat, len(self._compiled.kinds))
+        if closure(hope, self._compiled.grid)(Scene(layout)):
+            return
+        try:
+            problem = self._under(self._names).demanding([hope], budget)
+            if self._found(problem, self._names, budget) is None:
+                message = "no play can meet `defeat`, not even one that sinks every ship"
+                yield _finding("unreachable", ["defeat"], message, span)
+        except Undecided as error:
+            message = f"could not tell whether any play can meet `defeat`: {error}"
+            yield _finding("unknown", ["defeat"], message, span)
 
     def _breaking(self, name: str, others: list[str], budget: Budget) -> Problem:
         problem = self._under(others)
@@ -144,9 +209,9 @@ class _Linter:
                 size += 1
                 continue
             names = [name for name in self._names if name in chosen]
-            broken = None
+            found = None
             if names != self._names:
-                broken = self._broken(self._under(names), names, self._budget)
-            if broken is None:
+                found = self._found(self._under(names), names, self._budget)
+            if found is None:
                 return names
-            breaks.append(broken)
+            breaks.append(found.broken)

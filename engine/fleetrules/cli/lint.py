@@ -13,7 +13,7 @@ def lint(
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Find rules that conflict or do nothing, and text that is never used."""
+    """Find rules that conflict or do nothing, misspelt names, and text that is never used."""
     statuses = set()
     for rules in o.all_named(names, ruleset, settings, config):
         with searching(
