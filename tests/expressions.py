@@ -286,11 +286,14 @@ def _membership(draw, scope, depth):
     if not scope.in_shots:
         text, ships = fleet(draw, scope, depth)
         return text, lambda ship, s, v: ship in ships(s, v)
-    if pick(draw, [False, False, True]):
-        return "own", lambda ship, s, v: ship in v["own"]
-    # Kinds ask for the kind alone, so they serve for the shooter's ships too.
+    word = pick(draw, ["kinds", "kinds", "ships", "own", "ships less kinds"])
+    if word in ("ships", "own"):
+        return word, lambda ship, s, v: ship in (s if word == "ships" else v["own"])
     text, numbers = kinds(draw, scope)
-    return text, lambda ship, s, v: ship.kind in numbers
+    if word == "kinds":
+        # Kinds ask for the kind alone, so they serve for the shooter's ships too.
+        return text, lambda ship, s, v: ship.kind in numbers
+    return f"(ships - {text})", lambda ship, s, v: ship in s and ship.kind not in numbers
 
 
 def _loop(draw, scope, depth):

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import combinations
 
@@ -73,13 +74,16 @@ def test_lint(variant):
         return replace(variant, rules=rules, adjacency=adjacency).layouts
 
     names = ["adjacency", *(f"r{n}" for n in range(len(variant.rules)))]
-    findings = [f for f in fleetrules.loads(variant.text).lint() if f.code != "unused"]
+    rules = fleetrules.loads(variant.text)
+    findings = [f for f in rules.lint() if f.code != "unused"]
     if not variant.layouts:
         (finding,) = findings
         conflict = set(finding.rules) - {"fleet"}
         assert finding.code == "impossible"
         assert not keeping(conflict)
         assert not conflict or all(map(keeping, combinations(names, len(conflict) - 1)))
+        blamed = re.findall(r"`(r\d)`", rules.prove("true").reason)
+        assert not blamed or not keeping(["adjacency", *blamed])
         return
     assert {finding.code for finding in findings} <= {"redundant"}
     kept = set(names).difference(*(finding.rules for finding in findings))
