@@ -88,6 +88,8 @@ def library():
     for name in fleetrules.__all__:
         thing = getattr(fleetrules, name)
         yield f"{name} is exported"
+        if hasattr(thing, "model_rebuild"):
+            thing.model_rebuild()  # pydantic makes the signature when the model is first used.
         if name not in _MADE_BY_THE_LIBRARY:
             yield from _parameters(name, thing)
         if inspect.isclass(thing):
