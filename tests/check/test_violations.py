@@ -26,7 +26,12 @@ def test_a_solid_block_holds_the_fleet_only_where_ships_may_touch():
 def test_a_blob_is_no_ship():
     rows = pad("##...###.#", "##", "", "###.##.##.", "", "##.#.#.#")
     assert found(load("russian"), rows) == [
-        ("fleet", "the cells at A1:B2 are no ship's shape", "A1 B1 A2 B2"),
+        (
+            "fleet",
+            "the cells at A1:B2 are no ship's shape; this may be "
+            "the missing battleship, out of shape",
+            "A1 B1 A2 B2",
+        ),
         ("fleet", "one battleship is missing: found 0, expected 1", ""),
     ]
 
@@ -143,7 +148,7 @@ def test_a_list_of_ships_is_that_one_layout():
     assert rules.check(["###."]).valid
     assert found(rules, {"ships": ships})[0] == (
         "fleet",
-        "the cells at A1 C1 are not the shape of a s2",
+        "the cells at A1 C1 are not the shape of a ship of the kind `s2`",
         "A1 C1",
     )
 

@@ -74,9 +74,7 @@ FORMS = {
 
 def cells(text, rules=None):
     checker = (rules or load("russian"))._checker
-    boards = read_boards(
-        io.BufferedReader(io.BytesIO(text.encode())), checker.compiled.labels, checker.marks
-    )
+    boards = read_boards(io.BufferedReader(io.BytesIO(text.encode())), checker.notation)
     return [
         ["".join(".#"[c not in checker.marks.wet] for c in row) for row in b.rows] for b in boards
     ]

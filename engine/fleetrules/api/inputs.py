@@ -12,8 +12,8 @@ from fleetrules.check.checker import Checker
 from fleetrules.errors import BoardError
 from fleetrules.files import open_bytes
 from fleetrules.grid.board import Board
-from fleetrules.grid.given import Given, GivenReader
-from fleetrules.grid.reading import read_boards
+from fleetrules.grid.given import Given, GivenMarks, given_from
+from fleetrules.grid.reading import read_boards, read_givens
 from fleetrules.grid.values import boards_in
 
 T = TypeVar("T")
@@ -50,7 +50,7 @@ def boards_or_array(checker: Checker, source: Any) -> Iterator[Board | tuple[Any
         elif not isinstance(data, str) and (array := npy_array(data, name, source)) is not None:
             yield array, name
         else:
-            yield from read_boards(data, compiled.labels, checker.marks, name)
+            yield from read_boards(data, checker.notation, name)
 
 
 def boards_of(checker: Checker, source: Any) -> Iterator[Board]:
@@ -66,11 +66,10 @@ def boards_of(checker: Checker, source: Any) -> Iterator[Board]:
 
 def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
     with _opened(source) as (data, name):
-        reader = GivenReader(checker.compiled.labels, checker.marks, name)
         if isinstance(data, str) or hasattr(data, "read"):
-            yield from reader.read(data)
+            yield from read_givens(data, checker.notation, name)
         else:
-            yield reader.from_value(data)
+            yield given_from(data, GivenMarks(checker.marks))
 
 
 def only(items: Iterator[T], what: str) -> T:

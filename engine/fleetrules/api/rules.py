@@ -294,7 +294,10 @@ class Rules:
     ) -> Solution:
         """Solve one Solitaire puzzle. With `count`, count all of its solutions."""
         given = only(givens_of(self._checker, puzzle), "puzzle")
-        return solve(self._checker, given, count, Budget.of(timeout))
+        found = solve(self._checker, given, count, Budget.of(timeout))
+        if not found.solution and not found.unknown:
+            given.refuse_if_all_known()
+        return found
 
     def puzzle(self, seed: int | None = None, *, timeout: Seconds = limits.TIMEOUT) -> Puzzle:
         """A Solitaire puzzle with exactly one solution and no hint to spare."""

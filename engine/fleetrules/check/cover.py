@@ -1,5 +1,6 @@
 """Exact cover: the layouts that lie on exactly the ship cells of a board."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -9,6 +10,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import Circuit
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import sees_only_cells
+from fleetrules.compile.given import has_parts
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.problem import Problem
 from fleetrules.compile.ships import Ship, in_order
@@ -20,6 +22,7 @@ from fleetrules.model.ruleset import Rule
 # With no more covers than this, testing each beats sorting the rules into conditions.
 _FEW = 8
 _REMEMBERED = 2_000_000
+_SOME, _STEPS_FOR_SOME = 12, 20_000
 
 
 class Pool(NamedTuple):
@@ -28,6 +31,10 @@ class Pool(NamedTuple):
     kinds: tuple[int, ...]
     fewest: int
     most: int
+
+
+def pool_for_each_kind(compiled: Compiled) -> list[Pool]:
+    return [Pool((kind,), *counts) for kind, counts in enumerate(compiled.counts)]
 
 
 def pools_of(compiled: Compiled) -> list[Pool]:
@@ -55,7 +62,7 @@ def pools_of(compiled: Compiled) -> list[Pool]:
 
 
 def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Ship]:
-    """The placements on ship cells that have at most one mark."""
+    """The placements on ship cells that have at most one mark, and agree with Solitaire marks."""
     places = [place | board.hit for _, place in board.groups] or [board.hit]
     found = {
         ship.order: ship
@@ -63,6 +70,7 @@ def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list
         if pool.most
         for place in places
         for ship in compiled.ships_within(pool.kinds[0], place)
+        if not board.parts or has_parts(ship, board.parts, compiled.grid)
     }
     return [found[order] for order in sorted(found)]
 
@@ -135,6 +143,13 @@ class Cover:
             for layout in self._search(problem, budget, steps):
                 if tuple(ship.order for ship in layout) not in tried:
                     yield layout
+
+    def some_layouts(self, rules: Sequence[Rule]) -> list[tuple[Ship, ...]]:
+        """A few covers to choose an explanation from, as far as a short search finds any."""
+        found: list[tuple[Ship, ...]] = []
+        with contextlib.suppress(Exhausted):
+            found.extend(islice(self.layouts(rules, Budget(), _STEPS_FOR_SOME), _SOME))
+        return found
 
     def _search(
         self, problem: Problem | None, budget: Budget, steps: float

@@ -2,9 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
+
+Code = Literal[
+    "missing", "extra", "shape", "overlap", "touch", "land", "off_board", "size", "rule", "no_room"
+]
 
 
 class Result(BaseModel):
@@ -17,9 +21,13 @@ class Result(BaseModel):
 
 
 class Violation(Result):
-    """One way in which a board breaks a rule. `file` and `line` say where the rule is written."""
+    """One way in which a board breaks a rule. `file` and `line` say where the rule is written.
+
+    `code` is a fixed word for programs, while `message` is for people and may change.
+    """
 
     rule: str
+    code: Code = "rule"
     message: str
     cells: tuple[str, ...]
     file: str

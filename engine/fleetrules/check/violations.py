@@ -1,91 +1,197 @@
 """The violations of one reading of a board."""
 
-from collections.abc import Iterable, Iterator
-from itertools import combinations, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
+from fleetrules.check.cover import Pool, pool_for_each_kind
 from fleetrules.check.culprits import Inquiry, ship_name
-from fleetrules.check.report import Violation
+from fleetrules.check.report import Code, Violation
 from fleetrules.check.salvage import Reading
+from fleetrules.check.slips import How, contacts, slips_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.errors import listing, plural
+from fleetrules.compile.ships import Ship
+from fleetrules.errors import a_kind, listing, plural
 from fleetrules.grid.geometry import union
 from fleetrules.language.evaluate import Scene
+from fleetrules.model.ruleset import Rule
 
-# A rule's further violations are summed up in one line.
-_SHOWN = 50
-Fault = tuple[str, int]
+# A rule's further violations are summed up in one line, and so are a message's further ships.
+_SHOWN, _SHIPS_NAMED = 50, 10
+_RULES: dict[Code, str] = {
+    "missing": "fleet",
+    "extra": "fleet",
+    "shape": "fleet",
+    "overlap": "adjacency",
+    "touch": "adjacency",
+    "land": "board",
+    "off_board": "board",
+    "size": "board",
+}
+_CHANGES = {
+    How.BENT: "out of shape",
+    How.LONGER: "a cell too long",
+    How.FAR_LONGER: "too long",
+    How.SHORTER: "a cell too short",
+}
 
 
 def violation(
-    compiled: Compiled, rule: str, message: str, cells: int = 0, at: str = ""
+    compiled: Compiled, code: Code, message: str, cells: int = 0, at: str = ""
 ) -> Violation:
+    """`at` names the kind or the house rule whose line it gives."""
+    rule = _RULES.get(code, at)
     span, names = compiled.ruleset.spans[at or rule], compiled.labels.names(cells)
-    return Violation(rule=rule, message=message, cells=names, file=span.source.name, line=span.line)
+    file, line = span.source.name, span.line
+    return Violation(rule=rule, code=code, message=message, cells=names, file=file, line=line)
 
 
-def violations_of(compiled: Compiled, reading: Reading) -> list[Violation]:
-    occupied = union(reading.strays) | union(ship.cells for ship in reading.ships)
-    found: list[Violation] = []
-
-    def report(rule: str, faults: Iterable[Fault], at: str = "") -> None:
-        some = list(islice(faults, _SHOWN + 1))
-        if len(some) > _SHOWN:
-            some[-1] = "there are more like these", 0
-        found.extend(violation(compiled, rule, message, cells, at) for message, cells in some)
-
-    describe = compiled.labels.describe
-    if aground := occupied & compiled.ruleset.land:
-        report("board", [(f"a ship lies on land at {describe(aground)}", aground)], "land")
-    report("fleet", ((f"{_stray(compiled, s)} no ship's shape", s) for s in reading.strays))
-    for number, kind in enumerate(compiled.kinds):
-        report("fleet", _miscount(compiled, reading, number), kind.name)
-    report("adjacency", _crowding(compiled, reading))
-    scene = Scene(reading.ships, occupied)
-    for rule in compiled.ruleset.rules:
-        if not compiled.holds[rule.name](scene):
-            lead = f"{rule.text}: " if rule.text else ""
-            blames = Inquiry(compiled, scene).blame(rule.term)
-            report(rule.name, ((f"{lead}{blame}", blame.cells) for blame in blames))
-    return found
+def broken_rules(compiled: Compiled, ships: Sequence[Ship], occupied: int) -> list[str]:
+    scene = Scene(ships, occupied)
+    return [name for name, holds in compiled.holds.items() if not holds(scene)]
 
 
-def _stray(compiled: Compiled, cells: int) -> str:
-    where = compiled.labels.describe(cells)
-    return f"the cell at {where} is" if cells.bit_count() == 1 else f"the cells at {where} are"
+def violations_of(
+    compiled: Compiled,
+    reading: Reading,
+    pools: Sequence[Pool] = (),
+    look_alikes: Sequence[Ship] = (),
+    unplaced: Sequence[int] = (),
+) -> list[Violation]:
+    """Ships are counted by `pools`, where the board does not say which is of which kind.
+
+    `look_alikes` are lone shapes, the first of which the reading takes for ships that touch.
+    `unplaced` has the kinds of listed ships that have faults of their own, and so aren't missing.
+    """
+    telling = _Telling(compiled, reading, pools, look_alikes)
+    sorts = [telling.aground(), telling.strays(), telling.miscounts(unplaced), telling.crowding()]
+    return [found for each in [*sorts, *telling.house_rules()] for found in _first(each)]
 
 
-def _miscount(compiled: Compiled, reading: Reading, number: int) -> Iterator[Fault]:
-    kind = compiled.kinds[number]
-    places = [ship.cells for ship in reading.ships if ship.kind == number]
-    count = len(places)
-    wanted = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest} to {kind.most}"
-    tally = f"found {count}, expected {wanted}"
-    if count < kind.fewest:
-        short = kind.fewest - count
-        what = f"one {kind.name} is" if short == 1 else f"{short} {kind.name} ships are"
-        yield f"{what} missing: {tally}", 0
-    elif count > kind.most:
-        over = count - kind.most
-        what = f"one {kind.name}" if over == 1 else f"{over} {kind.name} ships"
-        where = [compiled.labels.describe(place) for place in places[:10]]
-        yield (
-            f"{what} too many: {tally}, at {listing(where + ['more'] * (count > 10))}",
-            union(places),
-        )
+def _first(violations: Iterable[Violation]) -> list[Violation]:
+    some = list(islice(violations, _SHOWN + 1))
+    if len(some) > _SHOWN:
+        some[-1] = some[-1].model_copy(update={"message": "there are more like these", "cells": ()})
+    return some
 
 
-def _crowding(compiled: Compiled, reading: Reading) -> Iterator[Fault]:
-    grid, adjacency = compiled.grid, compiled.ruleset.adjacency
-    pieces = sorted(reading.ships, key=lambda ship: -ship.size)[:400]
-    for first, second in combinations(pieces, 2):
-        if not first.reach & second.cells:
-            continue
-        a, b = ship_name(compiled, first), ship_name(compiled, second)
-        near = first.reach & second.cells | second.reach & first.cells
-        between = grid.distance(first.cells, second.cells) - 1
-        if between < 0:
-            yield f"{a} overlaps {b}", first.cells & second.cells
-        elif between == 0:
-            yield f"{a} touches {b}" + ("" if adjacency.gap else " by a side"), near
-        else:
-            yield f"{a} is {plural(between, 'cell')} from {b}; the gap is {adjacency.gap}", near
+class _Telling:
+    def __init__(
+        self, compiled: Compiled, reading: Reading, pools: Sequence[Pool], alike: Sequence[Ship]
+    ) -> None:
+        self._compiled, self._reading, self._alike = compiled, reading, alike
+        self._pools = pools or pool_for_each_kind(compiled)
+        self._describe = compiled.labels.describe
+        self._occupied = union(reading.strays) | union(ship.cells for ship in reading.ships)
+        self._contacts = contacts(reading.ships)
+        self._guessed = alike[0].cells if alike else 0
+        # For the cells of a piece, what it may have been meant as.
+        self._meant = {
+            slip.cells: f"the missing {self._name(slip.pool)}, {_CHANGES[slip.how]}"
+            for slip in (slips_of(compiled, pools, reading) if pools else ())
+            if slip.pool and slip.how in _CHANGES
+        }
+
+    def _name(self, pool: Pool) -> str:
+        return listing([self._compiled.kinds[kind].name for kind in pool.kinds], "or")
+
+    def _places(self, ships: Sequence[Ship], joiner: str) -> str:
+        ships = sorted(ships, key=lambda ship: ship.positions)
+        places = [self._describe(ship.cells) for ship in ships[:_SHIPS_NAMED]]
+        return listing(places + ["more"] * (len(ships) > _SHIPS_NAMED), joiner)
+
+    def _stray_name(self, cells: int) -> str:
+        return f"the {'cell' if cells.bit_count() == 1 else 'cells'} at {self._describe(cells)}"
+
+    def aground(self) -> Iterator[Violation]:
+        if cells := self._occupied & self._compiled.ruleset.land:
+            message = f"a ship lies on land at {self._describe(cells)}"
+            yield violation(self._compiled, "land", message, cells, "land")
+
+    def strays(self) -> Iterator[Violation]:
+        for cells in self._reading.strays:
+            verb = "is" if cells.bit_count() == 1 else "are"
+            message = f"{self._stray_name(cells)} {verb} no ship's shape"
+            note = f"; this may be {self._meant[cells]}" if cells in self._meant else ""
+            yield violation(self._compiled, "shape", message + note, cells)
+
+    def miscounts(self, unplaced: Sequence[int]) -> Iterator[Violation]:
+        for pool in self._pools:
+            ships = [ship for ship in self._reading.ships if ship.kind in pool.kinds]
+            count = len(ships) + sum(kind in pool.kinds for kind in unplaced)
+            wanted = f"{pool.fewest} to " * (pool.fewest < pool.most) + str(pool.most)
+            tally = f"found {count}, expected {wanted}"
+            name, at = self._name(pool), self._compiled.kinds[pool.kinds[-1]].name
+            if (short := pool.fewest - count) > 0:
+                what = f"one {name} is" if short == 1 else f"{short} {name} ships are"
+                yield violation(self._compiled, "missing", f"{what} missing: {tally}", 0, at)
+            elif (over := count - pool.most) > 0:
+                what = f"one {name}" if over == 1 else f"{over} {name} ships"
+                where, cells = self._spare(ships, over)
+                yield violation(
+                    self._compiled, "extra", f"{what} too many: {tally}{where}", cells, at
+                )
+
+    def _spare(self, ships: Sequence[Ship], over: int) -> tuple[str, int]:
+        """Which of the ships may be too many: those without which least else is wrong."""
+        suspects = list(ships)
+        if over == 1 and ships:
+            faults = [self._faults_without(ship) for ship in ships]
+            suspects = [ship for ship, n in zip(ships, faults, strict=True) if n == min(faults)]
+        cells = union(ship.cells for ship in suspects)
+        if cells & self._guessed or not suspects:
+            return "", union(ship.cells for ship in self._alike)
+        where = f", at {self._places(ships, 'and')}"
+        if len(suspects) < len(ships):
+            where = f"; it may be the one at {self._places(suspects, 'or')}"
+        meant = [self._meant[ship.cells] for ship in ships if ship.cells in self._meant]
+        return where + (f"; one may be {meant[0]}" if meant else ""), cells
+
+    def _faults_without(self, spare: Ship) -> int:
+        others = [ship for ship in self._reading.ships if ship is not spare]
+        broken = broken_rules(self._compiled, others, self._occupied & ~spare.cells)
+        is_aground = bool(spare.cells & self._compiled.ruleset.land)
+        return len(broken) - is_aground - sum(spare in pair for pair in self._contacts)
+
+    def crowding(self) -> Iterator[Violation]:
+        compiled = self._compiled
+        if self._alike:
+            parts = [ship for ship in self._reading.ships if ship.cells & self._guessed]
+            kinds = listing([a_kind(compiled.kinds[ship.kind].name) for ship in parts])
+            places = self._places(self._alike, "or")
+            seeming = a_kind(compiled.kinds[self._alike[0].kind].name)
+            message = f"what looks like {seeming} at {places} is {kinds} that touch"
+            yield violation(compiled, "touch", message, union(s.cells for s in self._alike))
+        for first, second in self._contacts:
+            if not first.cells & self._guessed:
+                yield self._contact(ship_name(compiled, first), first.cells, second)
+        for stray in self._reading.strays[:_SHOWN] if compiled.keeps_apart else ():
+            reach = compiled.spread(stray)
+            for ship in self._reading.ships:
+                if ship.cells & reach:
+                    yield self._contact(self._stray_name(stray), stray, ship, is_ship=False)
+
+    def _contact(self, name: str, cells: int, other: Ship, is_ship: bool = True) -> Violation:
+        compiled, gap = self._compiled, self._compiled.ruleset.adjacency.gap
+        names = name, ship_name(compiled, other)
+        a, b = names if is_ship else reversed(names)
+        if shared := cells & other.cells:
+            message = f"{a} overlaps {b}: they share {self._describe(shared)}"
+            return violation(compiled, "overlap", message, shared)
+        between = compiled.grid.distance(cells, other.cells) - 1
+        message = f"{a} touches {b}" + ("" if gap else " by a side")
+        if between:
+            message = f"{a} is {plural(between, 'cell')} from {b}; the gap is {gap}"
+        near = compiled.spread(cells) & other.cells | other.reach & cells
+        return violation(compiled, "touch", message, near)
+
+    def house_rules(self) -> Iterator[Iterator[Violation]]:
+        compiled, ships = self._compiled, self._reading.ships
+        broken = broken_rules(compiled, ships, self._occupied)
+        for rule in (rule for rule in compiled.ruleset.rules if rule.name in broken):
+            yield self._house_rule(rule)
+
+    def _house_rule(self, rule: Rule) -> Iterator[Violation]:
+        lead = f"{rule.text}: " if rule.text else ""
+        inquiry = Inquiry(self._compiled, Scene(self._reading.ships, self._occupied))
+        for blame in inquiry.blame(rule.term):
+            yield violation(self._compiled, "rule", f"{lead}{blame}", blame.cells, rule.name)

@@ -13,7 +13,6 @@ from fleetrules.cli.output import Status, complain, emit, say, working, worst
 from fleetrules.cli.pictures import show
 from fleetrules.errors import InputError, Undecided
 from fleetrules.grid.board import Board
-from fleetrules.grid.geometry import mask_of
 
 
 def check(
@@ -88,9 +87,5 @@ def _tell(checker: Checker, board: Board, report: Report | Undecided, as_json: b
         say(where, ("valid", "green"), under)
     else:
         say(where, ("invalid", "bold red"), under)
-        listed = (mask_of(map(compiled.labels.cell, ship.cells)) for ship in board.ships or ())
-        rows = board.rows or compiled.grid.draw(
-            ".", zip(listed, checker.marks.for_ships, strict=False)
-        )
-        show(compiled.labels, rows, report.violations)
+        show(compiled.labels, checker.rows_of(board), report.violations)
     return status

@@ -48,7 +48,7 @@ def shoot(
             emit({"valid": False, "violations": [v.to_json() for v in error.violations]})
         else:
             say(f"{board.file}:{board.line}: ", ("invalid", "bold red"), f" under {rules.name}")
-            show(labels, board.rows or [""], error.violations)
+            show(labels, rules._checker.rows_of(board), error.violations)
         raise Exit(Status.NO) from None
     except shooting.AmbiguousShot as error:
         if as_json:

@@ -69,6 +69,10 @@ class Compiled:
         return in_order(ship for kind in kinds for ship in self.ships_within(kind, sea))
 
     @cached_property
+    def largest_ship(self) -> int:
+        return max(len(shape.cells) for kind in self.kinds for shape in kind.orientations)
+
+    @cached_property
     def cell_range(self) -> tuple[int, int]:
         """The fewest and the most cells that a fleet covers."""
         sizes = [[len(shape.cells) for shape in kind.orientations] for kind in self.kinds]

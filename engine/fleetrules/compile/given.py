@@ -1,6 +1,7 @@
 """A partly known board as conditions on layouts."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 
 from fleetrules.compile.compiled import Compiled, from_resolved_text
@@ -9,7 +10,8 @@ from fleetrules.compile.problem import Problem
 from fleetrules.compile.ships import Ship
 from fleetrules.errors import plural
 from fleetrules.grid.geometry import Grid, bits, mask_of
-from fleetrules.grid.given import PARTS, SHIP, UNKNOWN, WATER, Given
+from fleetrules.grid.given import SHIP, UNKNOWN, WATER, Given
+from fleetrules.grid.marks import PARTS
 
 
 def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
@@ -37,6 +39,11 @@ def part_at(ship: Ship, cell: int, grid: Grid) -> str:
     steps = {"<": 1, ">": -1, "^": grid.stride, "v": -grid.stride}
     joined = [mark for mark, step in steps.items() if cell + step in ship.positions]
     return joined[0] if len(joined) == 1 else "=" if joined else SHIP
+
+
+def has_parts(ship: Ship, parts: Mapping[int, str], grid: Grid) -> bool:
+    """Whether the ship agrees with the Solitaire marks of these cells."""
+    return all(part_at(ship, cell, grid) == parts[cell] for cell in ship.positions if cell in parts)
 
 
 def contradiction(given: Given, compiled: Compiled) -> str | None:
@@ -77,15 +84,12 @@ def narrowed(problem: Problem, given: Given) -> Problem:
     marks = zip(grid.cells, "".join(given.grid), strict=True)
     known = {cell: mark for cell, mark in marks if mark != UNKNOWN}
     water = mask_of(cell for cell, mark in known.items() if mark == WATER)
-    parts = mask_of(cell for cell, mark in known.items() if mark in PARTS)
+    parts = {cell: mark for cell, mark in known.items() if mark in PARTS}
+    hinted = mask_of(parts)
     banned = frozenset(
         index
         for index, ship in enumerate(problem.ships)
-        if ship.cells & water
-        or (
-            ship.cells & parts
-            and any(part_at(ship, c, grid) != known[c] for c in bits(ship.cells & parts))
-        )
+        if ship.cells & water or (ship.cells & hinted and not has_parts(ship, parts, grid))
     )
     conditions: list[Condition] = [PerShip(banned)]
     for line, total in zip((*grid.rows, *grid.columns), (*given.rows, *given.columns), strict=True):

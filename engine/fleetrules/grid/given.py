@@ -1,23 +1,20 @@
-"""Partly known boards and Solitaire puzzles, as text and as JSON."""
+"""Partly known boards and Solitaire puzzles, and their form as JSON."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import Any, BinaryIO
+from typing import Any
 
 from fleetrules import limits
 from fleetrules.errors import BoardError, plural, shorten, suggest
 from fleetrules.grid.board import located
-from fleetrules.grid.labels import Labels
-from fleetrules.grid.lines import Line, Margins, split
-from fleetrules.grid.literals import values
-from fleetrules.grid.marks import Marks
-from fleetrules.grid.reading import chunks_of, sniff, whole_lines
+from fleetrules.grid.marks import PARTS, Marks
 
 UNKNOWN, WATER, SHIP = "?.#"
-PARTS = "o<>^v="
 Totals = tuple[int | None, ...]
+_KEYS = ("grid", "rows", "columns", "fleet")
+_PART_OF_A_PUZZLE = re.compile("ship|boat|fleet|length|hint|clue|given", re.IGNORECASE)
+_NUMBERS = re.compile(r"\d[\s,;]+\d")
 
 
 @dataclass(frozen=True)
@@ -35,6 +32,23 @@ class Given:
     def error(self, message: str) -> BoardError:
         return located(self.file, self.line, message)
 
+    @property
+    def lacks_ship_cells(self) -> bool:
+        """Whether some total asks for more ship cells than are drawn."""
+        lines = [*self.grid, *map("".join, zip(*self.grid, strict=True))]
+        return any(
+            (total or 0) > len(line) - line.count(WATER)
+            for line, total in zip(lines, self.rows + self.columns, strict=True)
+        )
+
+    def refuse_if_all_known(self) -> None:
+        """Where nothing fits such a grid, its water was surely meant as cells to be found."""
+        if not any(UNKNOWN in row for row in self.grid):
+            raise self.error(
+                f"no cell of this grid is unknown, and that is written `{UNKNOWN}`; marks such as "
+                "`.` and `0` mean water"
+            )
+
     def __str__(self) -> str:
         rows, columns = (
             [UNKNOWN if n is None else str(n) for n in t] for t in (self.rows, self.columns)
@@ -47,31 +61,17 @@ class Given:
         return "\n".join([*lines, " ".join(total.rjust(size) for total in columns)])
 
 
-class GivenReader:
-    def __init__(self, labels: Labels, marks: Marks, file: str = "") -> None:
-        self._width, self._height = labels.grid.width, labels.grid.height
-        self._margins = Margins(labels)
+class GivenMarks:
+    """The marks of a partly known board, with those that the ruleset has for water and hits."""
+
+    def __init__(self, marks: Marks, file: str = "") -> None:
         self._file = file
         self._meaning = dict.fromkeys(marks.wet, WATER) | dict.fromkeys(marks.hit, SHIP)
         self._meaning |= {mark: mark for mark in UNKNOWN + WATER + SHIP + PARTS}
         self._meaning |= {"": UNKNOWN, "V": "v"}
         self._meaning.setdefault("O", "o")
 
-    def read(self, source: str | BinaryIO) -> Iterator[Given]:
-        literal, chunks = sniff(chunks_of(source, self._file))
-        found = False
-        if literal:
-            for line, value in values(chunks, self._width, self._file):
-                found = True
-                yield self.from_value(value, line)
-        else:
-            for given in self._from_lines(whole_lines(chunks, self._file)):
-                found = True
-                yield given
-        if not found:
-            raise located(self._file, 1, "no grid found; expected rows of `?`, `.` and `#`")
-
-    def _marks(self, cells: Sequence[str], line: int) -> str:
+    def read(self, cells: Sequence[str], line: int) -> str:
         for cell in cells:
             if cell not in self._meaning:
                 known = " ".join(UNKNOWN + WATER + SHIP + PARTS)
@@ -79,138 +79,72 @@ class GivenReader:
                 raise located(self._file, line, message)
         return "".join(map(self._meaning.__getitem__, cells))
 
-    def _from_lines(self, texts: Iterator[str]) -> Iterator[Given]:
-        lines = (split(number, text, 0, self._width) for number, text in enumerate(texts, 1))
-        rows: list[Line] = []
-        for line in filter(self._is_content, lines):
-            if not rows and line.text.strip().isdecimal() and len(line.cells) < self._width:
-                continue  # The number of puzzles, or of this one.
-            if len(rows) == self._height:
-                totals = self._column_totals(line)
-                yield self._puzzle(rows, totals)
-                rows = []
-                if totals:
-                    continue
-            if rows or not self._margins.is_header(line):
-                rows.append(line)
-        if rows:
-            yield self._puzzle(rows, None)
 
-    def _is_content(self, line: Line) -> bool:
-        text = line.text.strip()
-        # `v` and `o` are marks, so only other letters make words.
-        is_title = re.search(r"[^\W\dvVoO]{2}", text) and not self._margins.is_header(line)
-        is_comment = text.startswith("# ") and (len(line.cells) < self._width or line.has_words)
-        if is_title and not is_comment:
-            if re.match(r"(fleet|ships)\W+\d", text, re.IGNORECASE):
-                message = "a text puzzle takes its fleet from the ruleset; use --rules, or JSON"
-                raise located(self._file, line.number, message)
-            is_title = text.count(UNKNOWN) < 2 and not (len(text) == self._width and WATER in text)
-        is_blank = not text and line.text.count("\t") < max(1, self._width - 1)
-        return not (is_blank or is_title or is_comment)
+def given_from(value: Any, marks: GivenMarks, file: str = "", line: int = 1) -> Given:
+    def error(message: str) -> BoardError:
+        return located(file, line, message)
 
-    def _column_totals(self, line: Line) -> Totals | None:
-        cells = (
-            [line.cells] if isinstance(line.cells, str) and self._width == 1 else list(line.cells)
-        )
-        while len(cells) > self._width and "" in (cells[0], cells[-1]):
-            del cells[-1 if cells[-1] == "" else 0]
-        if not all(_is_total(cell) for cell in cells):
-            return None
-        if len(cells) != self._width:
-            if not any(cell.isdecimal() for cell in cells[:-1]):
-                return None
-            message = f"{plural(len(cells), 'total')} for {plural(self._width, 'column')}"
-            raise located(self._file, line.number, message)
-        return tuple(map(_total, cells))
+    if isinstance(value, Given):
+        return value
+    fields = value.to_json() if hasattr(value, "to_json") else value
+    fields = fields if isinstance(fields, Mapping) else {"grid": value}
+    for key in fields:
+        if key not in _KEYS and (hint := _hint_for(str(key), fields[key], fields)):
+            raise error(f"unknown key `{shorten(str(key))}`; {hint}")
+    rows = fields.get("grid")
+    if not isinstance(rows, list | tuple) or not all(
+        isinstance(row, str | list | tuple) and all(isinstance(c, str) for c in row) for row in rows
+    ):
+        raise error('expected {"grid": ["??.", …], "rows": […], "columns": […]}')
+    grid = tuple(marks.read("".join(r.split()) if isinstance(r, str) else r, line) for r in rows)
+    if len({len(row) for row in grid}) != 1 or not grid[0]:
+        raise error("the grid is empty or ragged; give every row the same number of cells")
+    if max(len(grid), len(grid[0])) > limits.SIDE:
+        raise error(f"the grid is past the limit of {limits.SIDE}×{limits.SIDE}")
 
-    def _puzzle(self, lines: list[Line], columns: Totals | None) -> Given:
-        width = self._width
-        gaps = [below.number - above.number for above, below in pairwise(lines)]
-        if len(set(gaps)) > 1 and gaps.count(1):
-            # A short grid never borrows rows from the next.
-            lines = lines[: next(n for n, gap in enumerate(gaps, 1) if gap > 1)]
-        if len(lines) != self._height:
-            message = f"this grid has {plural(len(lines), 'row')}, but the board has {self._height}"
-            raise located(self._file, lines[0].number, message)
-        split_lines = [line.cells if line.delimited else line.text.split() for line in lines]
-        if self._margins.are_row_labels([tokens[0] for tokens in split_lines if len(tokens) > 1]):
-            split_lines = [tokens[1:] for tokens in split_lines]
-        grid, totals = [], []
-        for line, tokens in zip(lines, split_lines, strict=True):
-            if len(tokens[0]) >= width:
-                tokens = [*tokens[0][:width], *filter(None, [tokens[0][width:]]), *tokens[1:]]
-                if tokens[width:] == [UNKNOWN] and len(line.text.split()) == 1:
-                    tokens.append(UNKNOWN)  # A row one cell too long, not an unknown total.
-            rest = [token for token in tokens[width:] if token and token != "|"]
-            if len(tokens) < width or len(rest) > 1 or not all(map(_is_total, rest)):
-                message = f"expected {plural(width, 'cell')} and at most one total in this row"
-                raise located(self._file, line.number, message)
-            grid.append(self._marks(tokens[:width], line.number))
-            totals.append(_total(rest[0]) if rest else None)
-        columns = columns or (None,) * width
-        return Given(tuple(grid), tuple(totals), columns, None, self._file, lines[0].number)
+    def totals(name: str, count: int) -> Totals:
+        found = [None] * count if fields.get(name) is None else fields[name]
+        if not _are_numbers(found, 0, True) or len(found) != count:
+            raise error(f"`{name}` must list {plural(count, 'total')}, each a number or null")
+        return tuple(found)
 
-    def from_value(self, value: Any, line: int = 1) -> Given:
-        def error(message: str) -> BoardError:
-            return located(self._file, line, message)
-
-        if isinstance(value, Given):
-            return value
-        fields = value.to_json() if hasattr(value, "to_json") else value
-        fields = fields if isinstance(fields, Mapping) else {"grid": value}
-        absent = [name for name in ("rows", "columns", "fleet") if name not in fields]
-        for key in fields:
-            # Other keys, such as an id or a solution, may come along.
-            if key not in ("grid", "rows", "columns", "fleet") and (
-                hint := suggest(str(key), absent)
-            ):
-                raise error(f"unknown key `{shorten(str(key))}`; {hint}")
-        rows = fields.get("grid")
-        if not isinstance(rows, list | tuple) or not all(
-            isinstance(row, str | list | tuple) and all(isinstance(c, str) for c in row)
-            for row in rows
-        ):
-            raise error('expected {"grid": ["??.", …], "rows": […], "columns": […]}')
-        grid = tuple(
-            self._marks("".join(r.split()) if isinstance(r, str) else r, line) for r in rows
-        )
-        if len({len(row) for row in grid}) != 1 or not grid[0]:
-            raise error("the grid is empty or ragged; give every row the same number of cells")
-        if max(len(grid), len(grid[0])) > limits.SIDE:
-            raise error(f"the grid is past the limit of {limits.SIDE}×{limits.SIDE}")
-
-        def totals(name: str, count: int) -> Totals:
-            found = [None] * count if fields.get(name) is None else fields[name]
-            if not _are_numbers(found, 0, True) or len(found) != count:
-                raise error(f"`{name}` must list {plural(count, 'total')}, each a number or null")
-            return tuple(found)
-
-        fleet = fields.get("fleet")
-        if fleet is not None:
-            if not fleet or not _are_numbers(fleet, 1, False):
-                raise error("`fleet` must list the lengths of the ships, such as [3, 2, 2]")
-            if len(fleet) > limits.SHIPS or max(fleet) > limits.SIDE:
-                raise error(
-                    f"`fleet` is past the limit of {limits.SHIPS} ships of {limits.SIDE} cells"
-                )
-            fleet = tuple(sorted(fleet, reverse=True))
-        return Given(
-            grid,
-            totals("rows", len(grid)),
-            totals("columns", len(grid[0])),
-            fleet,
-            self._file,
-            line,
-        )
+    fleet = fields.get("fleet")
+    if fleet is not None:
+        if not fleet or not _are_numbers(fleet, 1, False):
+            raise error("`fleet` must list the lengths of the ships, such as [3, 2, 2]")
+        if len(fleet) > limits.SHIPS or max(fleet) > limits.SIDE:
+            raise error(f"`fleet` is past the limit of {limits.SHIPS} ships of {limits.SIDE} cells")
+        fleet = tuple(sorted(fleet, reverse=True))
+    return Given(
+        grid,
+        totals("rows", len(grid)),
+        totals("columns", len(grid[0])),
+        fleet,
+        file,
+        line,
+    )
 
 
-def _is_total(token: str) -> bool:
-    return token in (UNKNOWN, "") or (token.isdecimal() and len(token) <= limits.DIGITS)
+def _hint_for(key: str, value: Any, fields: Mapping[str, Any]) -> str:
+    """Keys such as an id or a solution may come along, but not one that may change the answer."""
+    absent = [name for name in _KEYS if fields.get(name) is None]
+    if hint := suggest(key, (name for name in _KEYS if name not in fields)):
+        return hint
+    lacks_totals = "rows" in absent or "columns" in absent
+    may_matter = (lacks_totals and key != "solution") or _PART_OF_A_PUZZLE.search(key)
+    if may_matter and _has_numbers(value):
+        return "totals go in `rows` and `columns`, lengths in `fleet`, and hints in `grid`"
+    return ""
 
 
-def _total(token: str) -> int | None:
-    return int(token) if token.isdecimal() else None
+def _has_numbers(value: Any) -> bool:
+    """Whether there are several, as against one id or seed."""
+    if isinstance(value, str):
+        return bool(_NUMBERS.search(value))
+    items = value.values() if isinstance(value, Mapping) else value
+    return isinstance(value, Mapping | list | tuple) and any(
+        isinstance(item, int) or str(item).isdecimal() or _has_numbers(item) for item in items
+    )
 
 
 def _are_numbers(value: Any, least: int, or_null: bool) -> bool:

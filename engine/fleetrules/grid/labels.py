@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from string import ascii_uppercase
 
 from fleetrules.errors import InputError, shorten
@@ -13,8 +13,13 @@ _TWINS = (
     (str.maketrans(_LATIN, _CYRILLIC), "Latin", "Cyrillic"),
     (str.maketrans(_CYRILLIC, _LATIN), "Cyrillic", "Latin"),
 )
+_TWO_LABELS = re.compile(
+    r"([^\W\d]{1,2})[ -]?(\d{1,3})|(\d{1,3})[ -]?([^\W\d]{1,2})|(\d{1,3}),(\d{1,3})"
+)
+_ALL_LETTERS = 26 * 27
 
 
+@cache
 def letters(count: int) -> tuple[str, ...]:
     """A to Z, then AA, AB and so on."""
     prefixes = ["", *ascii_uppercase]
@@ -23,6 +28,13 @@ def letters(count: int) -> tuple[str, ...]:
 
 def numbers(count: int, first: int = 1) -> tuple[str, ...]:
     return tuple(map(str, range(first, first + count)))
+
+
+def _index(axis: tuple[str, ...], label: str) -> int | None:
+    if axis[0] in ("0", "1") and axis == numbers(len(axis), int(axis[0])):
+        return int(label) - int(axis[0]) if label.isdecimal() else None
+    known = letters(_ALL_LETTERS) if axis == letters(len(axis)) else [a.upper() for a in axis]
+    return known.index(label) if label in known else None
 
 
 @dataclass(frozen=True)
@@ -78,19 +90,35 @@ class Labels:
             cell = self._cells.get(typed, self._cells.get(re.sub(r"[\s,-]+", " ", typed)))
         return cell
 
+    def position(self, text: str) -> tuple[int, int] | None:
+        """The row and column of a cell, even of one past the edge where the labels count on."""
+        if (cell := self.find(text)) is not None:
+            return self.grid.position(cell)
+        if not (parts := _TWO_LABELS.fullmatch(text.strip().upper())):
+            return None
+        first, second = filter(None, parts.groups())
+        row, column = (first, second) if self.row_first else (second, first)
+        r, c = _index(self.rows, row), _index(self.columns, column)
+        if r is None or c is None:
+            return None
+        return self.grid.height - 1 - r if self.from_bottom else r, c
+
     def cell(self, text: str) -> int:
         """The cell typed as `a5`, `A5`, `A-5` or `A 5`."""
-        cell = self.find(text)
-        if cell is not None:
-            return cell
+        if (cell := self.find(text)) is None:
+            raise InputError(self.refusal(text))
+        return cell
+
+    def refusal(self, text: str) -> str:
+        """Why the text names no cell."""
         for twins, typed, wanted in _TWINS:
             if (twin := self.find(text.upper().translate(twins))) is not None:
-                raise InputError(
+                return (
                     f"`{text}` has a {typed} letter, but this board's labels are {wanted}; "
                     f"did you mean `{self.name[twin]}`?"
                 )
         names = list(self.name.values())
-        raise InputError(
+        return (
             f"`{shorten(text)}` is not on the board, whose cells run from {names[0]} to {names[-1]}"
         )
 

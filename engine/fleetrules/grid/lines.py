@@ -1,139 +1,160 @@
-"""One line of a board file: its cells, and the labels that may stand around them."""
+"""One line of a board file or a puzzle, and how it splits into cells."""
 
 import csv
+import math
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import chain, pairwise
 
-from fleetrules.grid.board import Row
-from fleetrules.grid.labels import Labels, letters, numbers
+from fleetrules.errors import BoardError, shorten
+from fleetrules.grid.board import Row, located
 
-_NUMBER = re.compile(r"[-+]?\d{1,9}(\.\d*)?([eE][-+]?\d)?\d?")
-_BRACKETED = re.compile(r"\[( *\S(?: +\S)*?)\]")
-_WORD = re.compile(r"[^\W\d]{2}")
+# Letters as words have them and rows of marks hardly do: `Board`, but not `AAB` or `xxx`.
+SPELT = re.compile(r"([^\W\d_])(?!\1)[^\W\d_A-Z]{2}")
+DATE = re.compile(
+    r"(?:(?:19|20)\d\d[-./][01]?\d[-./][0-3]?\d|[0-3]?\d[-./][0-3]?\d[-./](?:19|20)\d\d)"
+    r"(?:[ T]\d\d?:\d\d(?::\d\d[.\d]*)?)?"
+)
+_DIVIDER = re.compile(r"([_~*#`–—])\1*|[-=+|:─-╿]*|[][(){}]+")
+_TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _NOTE = re.compile(r"(?<=\S) +#[^#]*[^\W\d]{2}")
+_QUOTED_ROW = re.compile(r"""(["'])([^"']+)\1[,;]?""")
+_QUOTED_CELL = re.compile(r"'(.*)'")
+# As `check` marks the cells at fault.
+_BRACKETED = re.compile(r"\[( *\S(?: +\S)*?)\]")
+_FLOAT = re.compile(r"[-+]?\d{1,9}(\.\d+|(\.\d*)?[eE][-+]?\d\d?)")
+_LABELLED_ROW = re.compile(r"(?:(\w{1,3}[.:)]?)\s+)?(\S{2,})(?:\s+(\w{1,3}))?")
 _BOOLEANS = {"true": "1", "false": ""}
-SEPARATORS = re.compile(r"[\s,;]")
+_BARS = str.maketrans("│┃║", "|||")
 
 
-@dataclass(frozen=True)
+class Sort(Enum):
+    BLANK = auto()
+    COMMENT = auto()
+    TITLE = auto()
+    # One word, or one mark such as `*` again and again, which only its place can tell from a row.
+    WORD = auto()
+    # Such as `12` or `3)`: how many boards there are, or which one follows.
+    NUMBER = auto()
+    DIVIDER = auto()
+    LABELS = auto()
+    SHIP = auto()
+    ROW = auto()
+
+
+@dataclass(slots=True)
 class Line:
     number: int
     text: str
+    # A string if the cells are run together.
     cells: Row
-    # The blank lines above it.
+    # Split at commas, semicolons, tabs or bars, so that cells may be empty.
+    delimited: bool
+    sort: Sort = Sort.ROW
+    had_label: bool = False
+    # How many lines were passed over just above it, and the last title or divider among them.
     gap: int = 0
-    # Split at commas, semicolons or tabs, as a spreadsheet writes it.
-    delimited: bool = False
-    labelled: bool = False
+    below: "Line | None" = None
 
-    @property
-    def has_words(self) -> bool:
-        return any(map(_WORD.search, self.cells))
-
-    @property
-    def is_comment(self) -> bool:
-        """`# a note`, as against a row that starts with the mark `#`."""
-        return self.text.lstrip().startswith(("# ", "#\t", '"# ')) and (
-            self.has_words or not any(self.cells[1:])
-        )
+    def error(self, file: str, message: str) -> BoardError:
+        """`{}` in the message stands for the line's text."""
+        return located(file, self.number, message.replace("{}", f"`{shorten(self.text.strip())}`"))
 
 
-@lru_cache(maxsize=1024)
+def is_word(cell: str) -> bool:
+    return bool(_TWO_LETTERS.search(cell))
+
+
+def are_marks(cells: Row, known: Container[str]) -> bool:
+    """In a row, most cells are known marks or carry on the ship before them. In text, few do."""
+    usual = sum(cell in known or cell == left for left, cell in pairwise([None, *cells]))
+    return 2 * usual >= len(cells)
+
+
+def is_divider(cells: Row) -> bool:
+    """A rule, a frame's edge, a spreadsheet's empty row, or brackets round rows of code."""
+    return bool(_DIVIDER.fullmatch("".join(cells)))
+
+
+def is_comment(text: str, cells: Row, width: int) -> bool:
+    """`# a note`, as against a row that starts with the mark `#`."""
+    if text.startswith("sep="):
+        return True  # How a spreadsheet names its delimiter.
+    if not text.startswith(("# ", "#\t", '"# ')):
+        return False
+    if len(cells) in (width, width + 1) and cells[0] == "#":
+        return any(map(is_word, cells))
+    return any(len(cell) > 1 or cell.isalnum() for cell in cells)
+
+
+def split(text: str, width: int) -> tuple[Row, bool]:
+    """A line's cells, and whether they are delimited."""
+    if (note := _NOTE.search(text)) and note.start() >= width and not text.startswith("# "):
+        text = text[: note.start()]
+    text = text.translate(_BARS)
+    if quoted := _QUOTED_ROW.fullmatch(bare := text.strip()):
+        is_one_cell = bare.endswith((",", ";")) and len(quoted[2]) == 1
+        bare = bare if is_one_cell else quoted[2]
+    bare = _BRACKETED.sub(r" \1 ", bare)
+    if delimiter := _delimiter(text, bare, width):
+        fields = text.strip(" \r\n") if delimiter == "\t" else bare
+        cells = next(csv.reader([fields], delimiter=delimiter, skipinitialspace=True))
+        is_framed = bare[:1] == bare[-1:] == "|" and len(cells) != width
+        return list(map(_cell, cells[1:-1] if is_framed else cells)), True
+    if width not in (len(bare), len(bare.split())):
+        bare = bare.replace("|", " ").strip()  # Bars are a frame, unless they make up the row.
+    tokens = bare.split()
+    if len(tokens) == 1:
+        return tokens[0], False
+    if (found := _LABELLED_ROW.fullmatch(bare)) and _is_run_together(found[2], tokens, width):
+        return [*filter(None, [found[1]]), *found[2], *filter(None, [found[3]])], False
+    return list(map(_cell, tokens)), False
+
+
+def _delimiter(text: str, bare: str, width: int) -> str:
+    if bare.count("|") >= max(1, width - 1):
+        return "|"
+    if (commonest := max(";,\t", key=bare.count)) in bare:
+        return commonest
+    # Tabs at the ends are indentation, unless the line is a row of mostly empty cells.
+    is_row = len(_cell(bare)) < min(width, 3) or text.count("\t") == width - 1 > len(bare)
+    return "\t" if "\t" in text and is_row else ""
+
+
+def _is_run_together(token: str, tokens: list[str], width: int) -> bool:
+    """Whether the token, which stands beside a label or a total, is a whole row."""
+    if SPELT.search(token) or (len(tokens) == width and token.isalnum()):
+        return False
+    return len(token) == width or (not token.isalnum() and not _FLOAT.fullmatch(token))
+
+
 def _cell(token: str) -> str:
-    """A spreadsheet's TRUE and FALSE, and numbers such as 1.0, as plain marks."""
+    """A spreadsheet's TRUE and FALSE, quoted marks and numbers such as 1.0, as plain marks."""
     token = token.strip()
-    if len(token) > 2 and _NUMBER.fullmatch(token) and ("." in token[:-1] or "e" in token.lower()):
+    if len(token) < 2:
+        return token
+    if _FLOAT.fullmatch(token):
         return f"{float(token):g}"
+    if quoted := _QUOTED_CELL.fullmatch(token):
+        return quoted[1].strip()
     return _BOOLEANS.get(token.lower(), token)
 
 
-def split(number: int, text: str, gap: int, width: int) -> Line:
-    if (note := _NOTE.search(text)) and note.start() >= width:
-        row = split(number, text[: note.start()], gap, width)
-        if not row.is_comment:
-            return row  # A row with a comment after it.
-    bare = text.strip()
-    if len(bare) > 2 and bare[0] == bare[-1] == '"' and bare.count('"') == 2:
-        bare = bare[1:-1]
-    if "[" in bare:
-        bare = _BRACKETED.sub(r" \1 ", bare)
-    delimiter = max(";,\t", key=bare.count)
-    if delimiter not in bare:
-        # Tabs at the ends are indentation, unless the line is a row of mostly empty cells.
-        tabbed = "\t" in text and len(_cell(bare)) < min(width, 3)
-        delimiter = "\t" if tabbed else ""
-    if delimiter:
-        fields = text.strip(" \n") if delimiter == "\t" else bare
-        reader = csv.reader([fields[:100_000]], delimiter=delimiter, skipinitialspace=True)
-        return Line(number, text, [_cell(field) for field in next(reader)], gap, delimited=True)
-    tokens = bare.split()
-    return Line(number, text, bare if len(tokens) == 1 else list(map(_cell, tokens)), gap)
+def single_spaced(lines: Iterable[Line]) -> Iterator[Line]:
+    """The lines, without the gaps between those that are double-spaced.
 
-
-class Margins:
-    """Finds row and column labels: the ruleset's, letters, or numbers from 1 or from 0."""
-
-    def __init__(self, labels: Labels) -> None:
-        self.width, self.height = labels.grid.width, labels.grid.height
-
-        def sequences(count: int) -> list[list[str]]:
-            own = [axis for axis in (labels.columns, labels.rows) if len(axis) == count]
-            known = [*own, letters(count), numbers(count), numbers(count, 0)]
-            return [[label.upper() for label in sequence] for sequence in known]
-
-        self._columns = sequences(self.width)
-        self._rows = sequences(self.height)
-        self._rows += [sequence[::-1] for sequence in self._rows]
-
-    def is_header(self, line: Line) -> bool:
-        cells = [cell.upper() for cell in line.cells if cell]
-        if len(cells) == self.width + 1 and not isinstance(line.cells, str):
-            del cells[0]  # The corner.
-        return any("".join(cells) == "".join(sequence) for sequence in self._columns)
-
-    def are_row_labels(self, cells: list[str]) -> bool:
-        return [cell.upper().rstrip(".:)|") for cell in cells] in self._rows
-
-    def strip(self, lines: list[Line]) -> list[Line]:
-        """The lines, with row labels taken off wherever a whole sequence of them stands."""
-        result: list[Line] = []
-        while len(result) < len(lines):
-            at = len(result)
-            result += self._stripped(lines[at : at + self.height]) or [lines[at]]
-        return result
-
-    def _stripped(self, lines: list[Line]) -> list[Line] | None:
-        if len(lines) < self.height or (len(lines[0].cells) == self.width and self.width != 2):
-            return None
-        for sequence in self._rows:
-            rows = []
-            for line, label in zip(lines, sequence, strict=True):
-                if (cells := self._without(line, label)) is None:
-                    break
-                rows.append(replace(line, cells=cells, labelled=True))
-            else:
-                if any(len(row.cells) == self.width for row in rows):
-                    return rows
-        return None
-
-    def _without(self, line: Line, label: str) -> Row | None:
-        cells = line.cells
-        if isinstance(cells, str):
-            fits = cells.upper().startswith(label) and len(cells) > self.width
-            return cells[len(label) :] if fits else None
-
-        def is_label(cell: str) -> bool:
-            return label in (cell.upper(), cell.upper().rstrip(".:)|").removeprefix("0"))
-
-        # `Board 1` is a title, not a row with its label on the right.
-        ends = cells[:1] if line.has_words else (cells[0], cells[-1])
-        if len(cells) < 2 or not any(map(is_label, ends)):
-            return None
-        rest: Sequence[str] = cells[1:] if is_label(cells[0]) else cells[:-1]
-        if len(rest) != self.width and len(rest) > 1 and is_label(rest[-1]):
-            rest = rest[:-1]
-        if len(rest) > self.width and rest[0] == "|":
-            rest = rest[1:]
-        return rest[0] if len(rest) == 1 and self.width > 1 else rest
+    A wider gap than the others, or one with a title, still sets lines apart.
+    """
+    # The gap that the lines above have had between them; None unless the last stood alone.
+    spacing: float | None = None
+    for number, (line, after) in enumerate(pairwise(chain(lines, [None]))):
+        assert line is not None
+        gap, has_title = line.gap, line.below and line.below.sort is not Sort.DIVIDER
+        stands_alone = (gap or not number) and (after is None or after.gap)
+        if stands_alone and spacing and gap <= spacing and not has_title:
+            spacing, line.gap = gap, 0
+        else:
+            spacing = math.inf if stands_alone else None
+        yield line

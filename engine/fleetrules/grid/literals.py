@@ -12,14 +12,16 @@ from fleetrules.errors import shorten
 from fleetrules.grid.board import Board, located
 from fleetrules.grid.values import boards_in
 
-_NAME = r"(?:(?:\w+ )?\w+\s*=\s*)?"
+_NAME = r"(?:(?:\w+ )?\w+\s*=\s*)?(?:(?:\w+\.)?array)?"
 OPENING = re.compile(_NAME + r"""(?:[\[({]\s*(?:[\[({"'\]}]|$|#\s|[-\w.]+\s*,)|\[\d[\d. ]+\])""")
 # Strings and comments hide their brackets. The last alternatives wait for more text.
 _TOKEN = re.compile(
     r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#.*\n|[][(){}]|(?P<cut>["'#].*\Z)"""
 )
 _BETWEEN = re.compile(r"(?:[\s,;]|#.*|```\w*)*+" + _NAME)
-_MISSING_COMMA = re.compile(r"(?<=[\w.\]])\s+(?=[\w\[])")
+# An item of an array as numpy prints it, and the space before the next.
+_ITEM = re.compile(r"""('[^']*'|"[^"]*"|[\w.\]])(\s+(?=[-\w\['"]))?""")
+_DTYPE = re.compile(r",\s*dtype=[\w'<]+")
 _DEEPEST = 8
 
 
@@ -108,8 +110,9 @@ def _decode(text: str, file: str, line: int) -> Any:
     except ValueError as error:
         line += getattr(error, "lineno", 1) - 1
         reason = getattr(error, "msg", "a number is too long")
-    # numpy prints its arrays without commas.
-    python = text if "," in text else _MISSING_COMMA.sub(",", text)
+    # numpy prints its arrays with their type, or without commas.
+    text = _DTYPE.sub("", text)
+    python = text if "," in text else _ITEM.sub(lambda item: item[1] + "," * bool(item[2]), text)
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(python)

@@ -7,6 +7,9 @@ from itertools import islice
 from fleetrules import limits
 from fleetrules.errors import InputError
 
+# Solitaire's marks: a ship of one cell, a left, right, top and bottom end, and a middle.
+PARTS = "o<>^v="
+
 
 @dataclass(frozen=True)
 class Marks:

@@ -3,22 +3,27 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import BinaryIO, TextIO
 
 from fleetrules import limits
+from fleetrules.errors import plural
 from fleetrules.files import NOT_UTF8
-from fleetrules.grid.board import Board, located
-from fleetrules.grid.labels import Labels
-from fleetrules.grid.literals import OPENING, read_literals
-from fleetrules.grid.marks import Marks
-from fleetrules.grid.text import TextReader
+from fleetrules.grid.board import Board, Notation, located
+from fleetrules.grid.given import Given, GivenMarks, given_from
+from fleetrules.grid.given_text import GivenTextReader
+from fleetrules.grid.lines import SPELT, Line, Sort
+from fleetrules.grid.literals import OPENING, read_literals, values
+from fleetrules.grid.misreading import expected
+from fleetrules.grid.ship_lines import ShipReader
+from fleetrules.grid.sorting import Sorter
+from fleetrules.grid.text import GridReader
 
 # Bytes that are no UTF-8 arrive as surrogates. UTF-16 without a byte-order mark has NULs.
 _UNDECODED = re.compile("[\x00\udc80-\udcff]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\x1a"))
 _ROW = re.compile(r"[.0~?,;].*[.0~?,;]")
-_WORD = re.compile(r"([^\W\d])(?!\1)[^\W\dA-Z]{2}")
+_COUNT = re.compile("0|[1-9][0-9]{0,6}")
 _CHUNK = 1 << 16
 _LINES_OF_PREAMBLE = 20
 
@@ -27,14 +32,14 @@ def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str
     """The lines of a text or a stream. A very long one comes in pieces."""
     stream: TextIO | io.TextIOBase
     if isinstance(source, str):
-        stream = io.StringIO(source, newline=None)
+        stream = io.StringIO(source)
     elif isinstance(source, io.TextIOBase):
         stream = source
     else:
         stream = io.TextIOWrapper(source, encoding="utf-8-sig", errors="surrogateescape")
     line = 1
     try:
-        while chunk := stream.readline(_CHUNK):
+        for chunk in _universal_lines(stream):
             if _UNDECODED.search(chunk):
                 raise located(file, line, NOT_UTF8)
             line += chunk[-1] == "\n"
@@ -44,6 +49,19 @@ def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str
     finally:
         if stream is not source and isinstance(stream, io.TextIOWrapper) and not stream.closed:
             stream.detach()  # The stream is the caller's to close.
+
+
+def _universal_lines(stream: TextIO | io.TextIOBase) -> Iterator[str]:
+    """A caller's text stream may have been opened so that it leaves carriage returns in."""
+    newlines, start = io.IncrementalNewlineDecoder(None, translate=True), ""
+    while piece := stream.readline(_CHUNK):
+        *lines, start = (start + newlines.decode(piece)).split("\n")
+        yield from (line + "\n" for line in lines)
+        if len(start) >= _CHUNK // 2:
+            yield start
+            start = ""
+    if start := start + newlines.decode("", final=True):
+        yield start
 
 
 def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
@@ -63,16 +81,91 @@ def sniff(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
             return True, chain("\n" * len(seen), [chunk], chunks)
         seen.append(chunk)
         titles += bool(chunk.strip()) and not chunk.startswith("# ")
-        is_row = _ROW.search(chunk) and not _WORD.search(chunk)
+        is_row = _ROW.search(chunk) and not SPELT.search(chunk)
         if is_row or titles > 3 or len(seen) > _LINES_OF_PREAMBLE:
             break
     return False, chain(seen, chunks)
 
 
-def read_boards(
-    source: str | BinaryIO, labels: Labels, marks: Marks, file: str = ""
-) -> Iterator[Board]:
+def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
     literal, chunks = sniff(chunks_of(source, file))
     if literal:
-        return read_literals(chunks, labels.grid.width, labels.grid.height, file)
-    return TextReader(labels, marks, file).read(whole_lines(chunks, file))
+        return read_literals(chunks, notation.labels.grid.width, notation.labels.grid.height, file)
+    return _read_lines(whole_lines(chunks, file), notation, file)
+
+
+def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Given]:
+    literal, chunks = sniff(chunks_of(source, file))
+    marks, labels = GivenMarks(notation.marks, file), notation.labels
+    givens = (
+        (
+            given_from(value, marks, file, at)
+            for at, value in values(chunks, labels.grid.width, file)
+        )
+        if literal
+        else GivenTextReader(labels, marks, file).read(whole_lines(chunks, file))
+    )
+    if (first := next(givens, None)) is None:
+        raise located(file, 1, "no grid found; expected rows of `?`, `.` and `#`")
+    return chain([first], givens)
+
+
+def _read_lines(texts: Iterable[str], notation: Notation, file: str) -> Iterator[Board]:
+    sorter = Sorter(notation, file)
+    count = _Count(notation.labels.grid.width)
+    has_ships, lines = _holds_ships(count.taken_from(sorter.lines(texts)), sorter)
+    reader = (
+        ShipReader(notation, sorter.ships, file)
+        if has_ships
+        else GridReader(notation, sorter, file)
+    )
+    found = 0
+    for board in reader.read(lines):
+        found += 1
+        yield board
+    if count.line and (promised := int(count.line.text)) != found:
+        raise located(
+            file,
+            count.line.number,
+            f"this line promises {plural(promised, 'board')}, but the file holds {found}; "
+            "correct the number or remove it",
+        )
+    if not found and not count.line:
+        raise located(file, 1, f"no board found; expected {expected(notation.labels.grid)}")
+
+
+def _holds_ships(lines: Iterator[Line], sorter: Sorter) -> tuple[bool, Iterator[Line]]:
+    """Whether the file lists ships rather than draws grids, and its lines again."""
+    seen, has_cell = [], False
+    for line in islice(lines, _LINES_OF_PREAMBLE):
+        seen.append(line)
+        if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
+            return line.sort is Sort.SHIP, chain(seen, lines)
+        has_cell |= line.sort is not Sort.COMMENT and sorter.ships.has_cell(line.text)
+    return has_cell, chain(seen, lines)
+
+
+class _Count:
+    """The first line, if it gives the number of boards. A second such line shows numbering."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self.line: Line | None = None
+
+    def taken_from(self, lines: Iterator[Line]) -> Iterator[Line]:
+        written = (line for line in lines if line.sort is not Sort.BLANK)
+        first, second = next(written, None), next(written, None)
+        if first and self._is_count(first, second):
+            self.line, first = first, None
+        for line in chain(filter(None, [first, second]), written):
+            if self.line and self._is_count(line, self.line):
+                self.line = None
+            yield line
+
+    def _is_count(self, line: Line, following: Line | None) -> bool:
+        digits = line.text.strip()
+        # Otherwise it may as well be the first row of a grid of digits.
+        stands_out = len(digits) != self._width and (
+            len(digits) <= 2 or not following or len(following.cells) != len(digits)
+        )
+        return line.sort is Sort.NUMBER and bool(_COUNT.fullmatch(digits)) and stands_out

@@ -38,6 +38,12 @@ class Shape:
     def width(self) -> int:
         return max(c for _, c in self.cells) + 1
 
+    @property
+    def is_line(self) -> bool:
+        """Across, down or diagonal, without a gap."""
+        steps = ((0, 1), (1, 0), (1, 1), (1, -1))
+        return any(self.cells == Shape.line(len(self.cells), *step).cells for step in steps)
+
     def turned(self) -> "Shape":
         return Shape.of(((c, -r) for r, c in self.cells), ((c, -r) for r, c in self.vital))
 

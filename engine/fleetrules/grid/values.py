@@ -7,6 +7,11 @@ from fleetrules import limits
 from fleetrules.errors import plural, shorten
 from fleetrules.grid.board import Board, ListedShip, Row, located
 
+_SHIPS = (
+    'ships are listed as {"ships": [{"kind": "cruiser", "cells": "B2:B4"}, …]}, by the names of '
+    "their cells and not by bare numbers"
+)
+
 
 class _Malformed(Exception):
     """Carries a message up to where the file and the line are known."""
@@ -57,7 +62,7 @@ def _board(value: Any, file: str, line: int) -> Board:
             if grid is None:
                 return Board((), ships, file, line)
         elif grid is None:
-            raise _Malformed("a board given as an object needs `grid` or `ships`")
+            raise _Malformed(f"a board given as an object needs `grid` or `ships`; {_SHIPS}")
     grid = _plain(grid)
     if not _is_list(grid) or not grid:
         raise _Malformed(f"expected a list of rows, found `{shorten(repr(grid))}`")
@@ -78,7 +83,7 @@ def _row(row: Any) -> Row:
         cells = row.replace(",", " ").replace(";", " ").split()
         return cells[0] if len(cells) == 1 else cells
     if not _is_list(row):
-        raise _Malformed(f"expected a row of cells, found `{shorten(repr(row))}`")
+        raise _Malformed(f"expected a row of cells, found `{shorten(repr(row))}`; {_SHIPS}")
     return list(map(_cell, row))
 
 
@@ -98,20 +103,20 @@ def _ships(ships: Any) -> list[ListedShip]:
     def are_names(value: Any) -> bool:
         return _is_list(value) and all(isinstance(name, str) for name in value)
 
-    shape = '`ships` must be a list of objects such as {"kind": "boat", "cells": ["A1"]}'
     if not isinstance(ships, Sequence) or isinstance(ships, str):
-        raise _Malformed(shape)
+        raise _Malformed(_SHIPS)
     # A near miss may have a ship more than its ruleset allows.
     if len(ships) > limits.SHIPS + 1:
         raise _Malformed(f"{len(ships)} ships are past the limit of {limits.SHIPS}")
     listed = []
     for ship in ships:
         if not isinstance(ship, Mapping):
-            raise _Malformed(shape)
+            raise _Malformed(_SHIPS)
         kind, cells, vital = ship.get("kind"), ship.get("cells"), ship.get("vital")
-        if not (isinstance(kind, str) and cells and are_names(cells) and are_names(vital or [])):
-            raise _Malformed(shape)
-        if len(set(cells)) < len(cells):
-            raise _Malformed(f"a {shorten(kind)} lists one of its cells twice")
+        cells = [cells] if isinstance(cells, str) else cells
+        if not (isinstance(kind, str | None) and cells and are_names(cells)):
+            raise _Malformed(_SHIPS)
+        if not are_names(vital or []):
+            raise _Malformed('`vital` must list cells by their names, such as ["B2"]')
         listed.append(ListedShip(kind, cells, vital))
     return listed

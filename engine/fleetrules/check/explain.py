@@ -1,0 +1,103 @@
+"""Why a grid is invalid: the violations of the reading that the smallest change would mend."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, islice
+from typing import NamedTuple
+
+from fleetrules.check.cover import Cover, Pool, candidates, crowds
+from fleetrules.check.report import Violation
+from fleetrules.check.salvage import Reading, Salvage, stands_alone
+from fleetrules.check.slips import slips_of
+from fleetrules.check.violations import broken_rules, violations_of
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.ships import Ship
+from fleetrules.grid.board import Marked
+from fleetrules.grid.geometry import union
+
+# Bounds on the search, so that a board of noise is explained about as quickly as any other.
+_CANDIDATES, _READINGS, _SETS_OF_RULES = 50_000, 300, 40
+
+
+class _Size(NamedTuple):
+    """How large a change is. Later fields break ties."""
+
+    slips: int
+    broken_rules: int
+    cut_shapes: int
+    rarity: int
+
+
+class Explainer:
+    def __init__(self, compiled: Compiled, pools: Sequence[Pool], board: Marked) -> None:
+        self._compiled, self._pools, self._board = compiled, pools, board
+        stamps = (stamp for pool in pools for stamp in compiled.stamps[pool.kinds[0]])
+        many = sum(stamp.fits(board.occupied).bit_count() for stamp in stamps) > _CANDIDATES
+        self._ships = [] if many else candidates(compiled, pools, board)
+        self._lone = [ship for ship in self._ships if stands_alone(compiled, ship, board)]
+        self._lone_cells = union(ship.cells for ship in self._lone)
+
+    def violations(self) -> list[Violation]:
+        size, reading = self._smallest(self._salvaged(self._lone_cells))
+        if size.slips > 1 and self._compiled.keeps_apart and self._lone:
+            # Ships that touch end to end look like one that stands alone. That is only worth
+            # saying if it is all that is wrong.
+            joined = [found for found in self._salvaged(0, most=1) if found[0].slips == 1]
+            size, reading = self._smallest([(size, reading), *joined])
+        if size.slips > 1 or size.broken_rules:
+            fleets = [(self._size(r), r) for r in map(Reading, self._whole_fleets())]
+            size, reading = self._smallest([(size, reading), *fleets])
+        return violations_of(self._compiled, reading, self._pools, self._look_alikes(reading))
+
+    @staticmethod
+    def _smallest(found: Iterable[tuple[_Size, Reading]]) -> tuple[_Size, Reading]:
+        return min(found, key=lambda each: each[0])
+
+    def _size(self, reading: Reading) -> _Size:
+        slips = slips_of(self._compiled, self._pools, reading)
+        broken = broken_rules(self._compiled, reading.ships, self._board.occupied)
+        return _Size(len(slips), len(broken), len(self._cut(reading)), sum(s.how for s in slips))
+
+    def _cut(self, reading: Reading) -> list[Ship]:
+        """The shapes that stand alone, but that the reading takes for something else."""
+        pieces = {*reading.strays, *(ship.cells for ship in reading.ships)}
+        return list({s.cells: s for s in self._lone if s.cells not in pieces}.values())
+
+    def _look_alikes(self, reading: Reading) -> list[Ship]:
+        """If a lone shape is read as ships that touch: it, and the others that might as well be."""
+        for cut in self._cut(reading):
+            if any(crowds(s, self._board) for s in reading.ships if s.cells & cut.cells):
+                alike = (ship for ship in self._lone if ship.kind == cut.kind)
+                return list({ship.cells: ship for ship in (cut, *alike)}.values())
+        return []
+
+    def _salvaged(self, whole: int, most: int | None = None) -> Iterator[tuple[_Size, Reading]]:
+        search = Salvage(self._compiled, self._pools, self._board, self._ships, whole)
+        for _ in range(_READINGS):
+            if (reading := search.next_reading(most)) is None:
+                return
+            size = self._size(reading)
+            most = size.slips if most is None else min(most, size.slips)
+            yield size, reading
+
+    def _whole_fleets(self) -> list[tuple[Ship, ...]]:
+        """Some covers by the right fleet, found with as few rules lifted as will do."""
+        compiled, board, (fewest, most) = self._compiled, self._board, self._compiled.cell_range
+        if not fewest <= board.occupied.bit_count() <= most:
+            return []
+        apart = [ship for ship in self._ships if not crowds(ship, board)]
+        near = [s for s in self._ships if crowds(s, board) and not s.cells & self._lone_cells]
+        tight = Cover(compiled, self._pools, board, apart)
+        loose = Cover(compiled, self._pools, board, apart + near)
+
+        def covers(lifted: Sequence[str]) -> list[tuple[Ship, ...]]:
+            kept = [rule for rule in compiled.ruleset.rules if rule.name not in lifted]
+            return (loose if "adjacency" in lifted else tight).some_layouts(kept)
+
+        names = [*compiled.holds, *(["adjacency"] if compiled.keeps_apart else [])]
+        fallback = covers(names)
+        if fallback:
+            fewer = (c for size in range(len(names)) for c in combinations(names, size))
+            for lifted in islice(fewer, _SETS_OF_RULES):
+                if found := covers(lifted):
+                    return found
+        return fallback

@@ -1,0 +1,220 @@
+"""A list of ships: the placements that its entries mean, and their faults."""
+
+import contextlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from fleetrules.budget import Budget
+from fleetrules.check.cover import Cover, pool_for_each_kind, pools_of
+from fleetrules.check.report import Violation
+from fleetrules.check.salvage import Reading
+from fleetrules.check.violations import violation, violations_of
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.ships import Ship, in_order
+from fleetrules.errors import BoardError, InputError, a_kind, choices, plural, shorten
+from fleetrules.grid.board import SHIP_FORMS, Board, ListedShip, Marked, located
+from fleetrules.grid.geometry import mask_of, union
+from fleetrules.grid.shapes import Offset
+from fleetrules.grid.ship_lines import plain_name
+from fleetrules.limits import SIDE
+
+
+class _Entry(NamedTuple):
+    listed: ListedShip
+    # The kinds that it may be of, and those of its cells that are on the board.
+    kinds: Sequence[int]
+    cells: int
+    size: int
+    placements: Sequence[Ship]
+
+    @property
+    def overhangs(self) -> bool:
+        return self.cells.bit_count() < self.size
+
+
+class Listed:
+    def __init__(self, compiled: Compiled, board: Board) -> None:
+        self._compiled, self._board = compiled, board
+        self._entries = [self._located_entry(ship) for ship in board.ships or ()]
+        self.places = [entry.cells for entry in self._entries]
+        self.occupied = union(self.places)
+        if self._entries and not self.occupied:
+            # Nothing shows that these are the ruleset's labels at all.
+            first = self._entries[0].listed
+            raise self._error(first, compiled.labels.refusal(first.cells[0].partition(":")[0]))
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it names kinds or cells that the ruleset lacks."""
+        return any(entry.overhangs or not entry.kinds for entry in self._entries)
+
+    def _error(self, ship: ListedShip, message: str) -> BoardError:
+        return located(self._board.file, ship.line or self._board.line, message)
+
+    def _located_entry(self, ship: ListedShip) -> _Entry:
+        try:
+            return self._entry(ship)
+        except InputError as error:
+            raise self._error(ship, str(error)) from None
+
+    def _entry(self, ship: ListedShip) -> _Entry:
+        compiled, grid, kinds = self._compiled, self._compiled.grid, self._kinds(ship.kind)
+        vital = mask_of(map(compiled.labels.cell, ship.vital or ()))
+        entries = []
+        for spots in self._meanings(ship, kinds):
+            if len(set(spots)) < len(spots):
+                raise InputError(f"the ship at {ship.cells[0]} lists one of its cells twice")
+            inside = [(r, c) for r, c in spots if 0 <= r < grid.height and 0 <= c < grid.width]
+            cells = mask_of(grid.cell(*spot) for spot in inside)
+            same = [
+                placement
+                for kind in kinds
+                for placement in compiled.ships_within(kind, cells)
+                if placement.size == len(spots) and vital in (0, placement.vital)
+            ]
+            exact = [placement for placement in same if placement.vital == vital]
+            entries.append(
+                _Entry(ship, kinds, cells, len(spots), exact if ship.kind and exact else same)
+            )
+        entry = next((entry for entry in entries if entry.placements), entries[0])
+        if ship.length not in (None, entry.size):
+            raise InputError(
+                f"this line gives the length {ship.length}, but its cells make {entry.size}; "
+                + SHIP_FORMS
+            )
+        return entry
+
+    def _kinds(self, name: str | None) -> list[int]:
+        names = [kind.name for kind in self._compiled.kinds]
+        if name in names:
+            return [names.index(name)]
+        return [k for k, own in enumerate(names) if not name or plain_name(own) == plain_name(name)]
+
+    def _position(self, name: str) -> Offset:
+        if (position := self._compiled.labels.position(name)) is None:
+            raise InputError(self._compiled.labels.refusal(name))
+        return position
+
+    def _meanings(self, ship: ListedShip, kinds: Sequence[int]) -> list[list[Offset]]:
+        """The cells that an entry may stand for, the likeliest first."""
+        ends = [[self._position(end) for end in cell.split(":", 1)] for cell in ship.cells]
+        if len(ends) > SIDE**2:
+            raise InputError(f"a ship is past the limit of {SIDE**2:,} cells")
+        if ship.direction and len(ends) == len(ends[0]) == 1:
+            (row, column), (down, across) = ends[0][0], ship.direction
+            length = ship.length or self._only_length(ship, kinds)
+            return [[(row + n * down, column + n * across) for n in range(length)]]
+        meanings = [[spot for pair in ends for spot in _between(pair[0], pair[-1])[0]]]
+        if len(ends) == 1:
+            meanings = _between(ends[0][0], ends[0][-1])
+        if ship.direction and len({spot[ship.direction.index(0)] for spot in meanings[0]}) > 1:
+            raise InputError("the direction on this line is not that of its cells")
+        return meanings
+
+    def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
+        shapes = [shape for kind in kinds for shape in self._compiled.kinds[kind].orientations]
+        lengths = {len(shape.cells) for shape in shapes}
+        if len(lengths) != 1 or not all(shape.is_line for shape in shapes):
+            raise InputError(
+                f"a start and a direction do not tell the cells of the ship at {ship.cells[0]}; "
+                "give its length, its two ends, or all of its cells"
+            )
+        return lengths.pop()
+
+    def layouts(self, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+        """The valid ones. There are several only if kinds or vital cells are left out."""
+        ships = [ship for entry in self._entries for ship in entry.placements]
+        is_crowded = any(ship.reach & self.occupied != ship.cells for ship in ships)
+        if is_crowded or not self._has_all_cells or self.occupied & self._compiled.ruleset.land:
+            return iter(())
+        return self._cover().layouts(self._compiled.ruleset.rules, budget)
+
+    @property
+    def _has_all_cells(self) -> bool:
+        """Whether no ship overhangs or shares a cell."""
+        return self.occupied.bit_count() == sum(entry.size for entry in self._entries)
+
+    def _cover(self) -> Cover:
+        entries = self._entries
+        ships = in_order(ship for entry in entries for ship in entry.placements)
+        # As if each had a mark of its own, so that kinds are handed out in the list's order.
+        board = Marked(self.occupied, tuple((str(n), e.cells) for n, e in enumerate(entries)))
+        return Cover(self._compiled, pool_for_each_kind(self._compiled), board, ships)
+
+    def turned(self) -> "Listed | None":
+        """The list with across and down swapped, as it is where the other labels name the rows."""
+        ships = [entry.listed for entry in self._entries]
+        if not all(
+            ship.direction or e.size == 1 for ship, e in zip(ships, self._entries, strict=True)
+        ):
+            return None
+        swapped = [
+            s._replace(direction=s.direction and (s.direction[1], s.direction[0])) for s in ships
+        ]
+        with contextlib.suppress(BoardError):
+            return Listed(self._compiled, replace(self._board, ships=swapped))
+        return None
+
+    def violations(self) -> list[Violation]:
+        compiled = self._compiled
+        pools = () if any(entry.listed.kind for entry in self._entries) else pools_of(compiled)
+        fleets = self._cover().some_layouts(()) if self._has_all_cells else []
+        if options := [violations_of(compiled, Reading(ships), pools) for ships in fleets]:
+            return min(options, key=len)
+        counts: Counter[int] = Counter()
+
+        def likeliest(kinds: Sequence[int]) -> int:
+            kind = min(kinds, key=lambda k: [counts[k] >= bound for bound in compiled.counts[k]])
+            counts[kind] += 1
+            return kind
+
+        ships, unplaced, faults = [], [], []
+        for entry in sorted(self._entries, key=lambda e: (not e.listed.kind, not e.placements)):
+            if entry.placements:
+                kind = likeliest([ship.kind for ship in entry.placements])
+                ships.append(next(ship for ship in entry.placements if ship.kind == kind))
+                continue
+            faults.append(self._fault(entry))
+            short = [
+                k for k in self._kinds_of_size(entry.size) if counts[k] < compiled.counts[k][1]
+            ]
+            if kinds := entry.kinds if entry.listed.kind else short:
+                unplaced.append(likeliest(kinds))
+        return faults + violations_of(compiled, Reading(in_order(ships)), pools, unplaced=unplaced)
+
+    def _kinds_of_size(self, size: int) -> list[int]:
+        kinds = enumerate(self._compiled.kinds)
+        return [k for k, kind in kinds if any(len(s.cells) == size for s in kind.orientations)]
+
+    def _fault(self, entry: _Entry) -> Violation:
+        compiled, name = self._compiled, entry.listed.kind
+        if name and not entry.kinds:
+            hint = choices(name, [kind.name for kind in compiled.kinds])
+            message = f"no ship kind named `{shorten(name)}`; {hint}"
+            return violation(compiled, "extra", message, entry.cells)
+        name = name and compiled.kinds[entry.kinds[0]].name
+        if entry.overhangs:
+            beyond = plural(entry.size - entry.cells.bit_count(), "cell")
+            where = shorten(" ".join(entry.listed.cells).upper())
+            message = f"the {name or 'ship'} at {where} has {beyond} off the board"
+            return violation(compiled, "off_board", message, entry.cells)
+        where = compiled.labels.describe(entry.cells)
+        subject = f"the cell at {where} is" if entry.size == 1 else f"the cells at {where} are"
+        shape = f"not the shape of {a_kind(name)}" if name else "no ship's shape"
+        return violation(compiled, "shape", f"{subject} {shape}", entry.cells)
+
+
+def _between(first: Offset, last: Offset) -> list[list[Offset]]:
+    """What two ends may mean: the line between them, their rectangle, or just the two."""
+    (top, bottom), (left, right) = sorted((first[0], last[0])), sorted((first[1], last[1]))
+    if max(bottom - top, right - left) > 2 * SIDE:
+        raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
+    box = [(r, c) for r in range(top, bottom + 1) for c in range(left, right + 1)]
+    line = [
+        (r, c)
+        for r, c in box
+        if (r - first[0]) * (last[1] - first[1]) == (c - first[1]) * (last[0] - first[0])
+    ]
+    return [line, box, list({first, last})]

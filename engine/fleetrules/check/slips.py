@@ -1,0 +1,123 @@
+"""The slips that would turn a valid layout into a reading: how many, and which.
+
+Some ships are taken as the ones that slipped: enough of them that the rest keep apart, off the
+land and within the fleet. Each of those, and each stray piece, is then paired with a ship that the
+rest lack, if one slip can make the one into the other. What finds no partner was added or removed.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
+from math import ceil
+from typing import NamedTuple
+
+from fleetrules.check.cover import Pool
+from fleetrules.check.salvage import Reading
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.ships import Ship
+from fleetrules.grid.geometry import bits, union
+from fleetrules.grid.shapes import Shape
+
+
+class How(IntEnum):
+    """The sorts of slip. Of two readings with as many slips, the one with earlier sorts wins."""
+
+    MOVED = 1
+    REMOVED = 2
+    LONGER = 3
+    BENT = 4
+    ADDED = 5
+    FAR_LONGER = 6
+    MOVED_ONTO_ANOTHER = 7
+    SHORTER = 8
+    SCRIBBLED = 9
+
+
+class Slip(NamedTuple):
+    how: How
+    cells: int = 0
+    # The ship that it was, before the slip.
+    pool: Pool | None = None
+
+
+def contacts(ships: Sequence[Ship]) -> list[tuple[Ship, Ship]]:
+    """The pairs that overlap or are too near, the larger ship first."""
+    ships = sorted(ships, key=lambda ship: -ship.size)
+    over = defaultdict(list)
+    for number, ship in enumerate(ships):
+        for cell in ship.positions:
+            over[cell].append(number)
+    occupied = union(ship.cells for ship in ships)
+    return [
+        (ship, ships[other])
+        for number, ship in enumerate(ships)
+        for other in sorted({n for cell in bits(ship.reach & occupied) for n in over[cell]})
+        if other > number
+    ]
+
+
+def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> list[Slip]:
+    pool_of = {kind: pool for pool in pools for kind in pool.kinds}
+    counts = Counter(pool_of[ship.kind] for ship in reading.ships)
+    slipped = []
+    for ship in _culprits(compiled, reading.ships, pool_of, counts):
+        counts[pool_of[ship.kind]] -= 1
+        slipped.append(ship)
+    lacking = [pool for pool in pools for _ in range(pool.fewest - counts[pool])]
+    slips, pieces = [], [(stray, How.SCRIBBLED) for stray in reading.strays]
+    for ship in slipped:
+        if (pool := pool_of[ship.kind]) in lacking:
+            lacking.remove(pool)
+            covers = any(ship.cells & other.cells for other in reading.ships if other is not ship)
+            slips.append(Slip(How.MOVED_ONTO_ANOTHER if covers else How.MOVED, ship.cells, pool))
+        else:
+            pieces.append((ship.cells, How.ADDED))
+    for cells, otherwise in pieces:
+        options = [(how, pool) for pool in set(lacking) if (how := _change(compiled, pool, cells))]
+        if options:
+            how, pool = min(options)
+            lacking.remove(pool)
+            slips.append(Slip(how, cells, pool))
+        else:
+            slips += [Slip(otherwise, cells)] * ceil(
+                cells.bit_count() / (compiled.largest_ship + 1)
+            )
+    return slips + [Slip(How.REMOVED, 0, pool) for pool in lacking]
+
+
+def _culprits(
+    compiled: Compiled, ships: Sequence[Ship], pool_of: dict[int, Pool], counts: Counter[Pool]
+) -> Iterator[Ship]:
+    """The caller takes each out of `counts` as it comes."""
+
+    def is_spare(ship: Ship) -> bool:
+        return counts[pool_of[ship.kind]] > pool_of[ship.kind].most
+
+    yield from (ship for ship in ships if ship.cells & compiled.ruleset.land)
+    rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.ruleset.land)
+    near: dict[Ship, set[Ship]] = defaultdict(set)
+    for first, second in contacts(list(rest)):
+        near[first].add(second)
+        near[second].add(first)
+    for ship in sorted(near, key=lambda ship: (-len(near[ship]), not is_spare(ship), ship.size)):
+        if near[ship] & rest.keys():
+            del rest[ship]
+            yield ship
+    yield from filter(is_spare, reversed(rest))
+
+
+def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:
+    """The one slip, if any, that makes a ship of the pool into these cells."""
+    kind, size = pool.kinds[0], cells.bit_count()
+    shapes = compiled.kinds[kind].orientations
+    sizes = {len(shape.cells) for shape in shapes}
+    if size in sizes:
+        return How.BENT
+    if size + 1 in sizes:
+        return How.SHORTER
+    if size > compiled.largest_ship + 1 or not next(compiled.ships_within(kind, cells), None):
+        return None
+    piece = Shape.of(map(compiled.grid.position, bits(cells)))
+    if all(shape.is_line for shape in shapes) and not piece.is_line:
+        return None
+    return How.LONGER if size - 1 in sizes else How.FAR_LONGER

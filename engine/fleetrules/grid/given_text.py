@@ -1,0 +1,153 @@
+"""Partly known boards and Solitaire puzzles as text.
+
+A total may follow each row, and the columns' totals the last row. No line with marks or totals is
+passed over.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from fleetrules import limits
+from fleetrules.errors import BoardError, plural, shorten
+from fleetrules.grid.board import Row, located
+from fleetrules.grid.given import UNKNOWN, WATER, Given, GivenMarks, Totals
+from fleetrules.grid.labels import Labels
+from fleetrules.grid.lines import DATE, Line, is_comment, is_divider, split
+from fleetrules.grid.margins import Margins
+
+# `v` and `o` are marks, so only other letters make words.
+_WORD = re.compile(r"[^\W\dvVoO]{2}")
+_TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Σ):?", re.IGNORECASE)
+_FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
+_NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
+
+
+class GivenTextReader:
+    def __init__(self, labels: Labels, marks: GivenMarks, file: str) -> None:
+        self._width, self._height = labels.grid.width, labels.grid.height
+        self._margins, self._marks, self._file = Margins(labels, file), marks, file
+
+    def read(self, texts: Iterable[str]) -> Iterator[Given]:
+        rows: list[Line] = []
+        for line in self._lines(texts):
+            if len(rows) == self._height:
+                totals = self._column_totals(line)
+                yield self._puzzle(rows, totals)
+                rows = []
+                if totals:
+                    continue
+            if rows or not self._is_heading(line):
+                rows.append(line)
+        if rows:
+            yield self._puzzle(rows, None)
+
+    def _error(self, line: Line, message: str) -> BoardError:
+        return located(self._file, line.number, message)
+
+    def _lines(self, texts: Iterable[str]) -> Iterator[Line]:
+        """All but blank lines, comments, titles and dividers."""
+        for number, text in enumerate(texts, 1):
+            bare = text.strip()
+            if not bare and text.count("\t") < max(1, self._width - 1):
+                continue
+            cells, delimited = split(text, self._width)
+            if not isinstance(cells, str):
+                cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
+            line = Line(number, text, cells, delimited)
+            if is_comment(bare, cells, self._width) or self._is_title(line):
+                continue
+            if not self._is_rule(line):
+                yield line
+
+    def _is_rule(self, line: Line) -> bool:
+        """A divider that is no row of water or of middles, with or without a total."""
+        if line.delimited:
+            return is_divider(line.cells) and max(map(len, line.cells)) > 1
+        return is_divider(line.cells) and len(line.cells) != self._width
+
+    def _is_title(self, line: Line) -> bool:
+        text, cells = line.text.strip(), line.cells
+        words = _WORD.search(cells) if isinstance(cells, str) else any(map(_WORD.search, cells))
+        if not (words or DATE.fullmatch(text)) or self._margins.is_header(cells):
+            return False
+        if _FLEET.match(text):
+            message = "a text puzzle takes its fleet from the ruleset; use --rules, or JSON"
+            raise self._error(line, message)
+        numbers = max((len(re.findall(r"\d+", run)) for run in _NUMBERS.findall(text)), default=0)
+        if numbers >= min(self._width, self._height):
+            raise self._error(
+                line,
+                f"`{shorten(text)}` looks like totals; put each row's total at its end, and the "
+                "columns' on a line below the grid",
+            )
+        return text.count(UNKNOWN) < 2 and not (len(text) == self._width and WATER in text)
+
+    def _is_heading(self, line: Line) -> bool:
+        """Column labels, or the number of puzzles or of this one."""
+        is_number = line.text.strip().isdecimal() and len(line.cells) < self._width
+        return is_number or self._margins.is_header(line.cells)
+
+    def _column_totals(self, line: Line) -> Totals | None:
+        is_one = isinstance(line.cells, str) and self._width == 1
+        cells = [str(line.cells)] if is_one else list(line.cells)
+        if not line.delimited:
+            cells = list(filter(None, cells))
+        elif len(cells) > self._width + 1 or _TOTAL.match(line.text.strip(' "|')):
+            del cells[0]  # Below the row labels.
+        if len(cells) == self._width + 1 and self._is_grand_total(cells):
+            del cells[-1]
+        while len(cells) > self._width and "" in (cells[0], cells[-1]):
+            del cells[-1 if cells[-1] == "" else 0]
+        if not all(map(_is_total, cells)):
+            return None
+        if len(cells) != self._width:
+            if not any(cell.isdecimal() for cell in cells[:-1]):
+                return None
+            message = f"{plural(len(cells), 'total')} for {plural(self._width, 'column')}"
+            raise self._error(line, message)
+        return tuple(map(_total, cells))
+
+    @staticmethod
+    def _is_grand_total(cells: list[str]) -> bool:
+        totals = [_total(cell) if _is_total(cell) else None for cell in cells]
+        return None not in totals and sum(filter(None, totals[:-1])) == totals[-1]
+
+    def _puzzle(self, lines: list[Line], columns: Totals | None) -> Given:
+        gaps = [below.number - above.number for above, below in pairwise(lines)]
+        if len(set(gaps)) > 1 and gaps.count(1):
+            # A short grid never borrows rows from the next.
+            lines = lines[: next(n for n, gap in enumerate(gaps, 1) if gap > 1)]
+        if len(lines) != self._height:
+            message = f"this grid has {plural(len(lines), 'row')}, but the board has {self._height}"
+            raise self._error(lines[0], message)
+        rows: list[Row] = [line.cells for line in lines]
+        is_wider = all(len(row) > self._width and not isinstance(row, str) for row in rows)
+        if is_wider and self._margins.are_row_labels([row[0] for row in rows]):
+            rows = [row[1:] for row in rows]
+        grid, totals = zip(*map(self._row, lines, rows), strict=True)
+        given = Given(
+            grid, totals, columns or (None,) * self._width, None, self._file, lines[0].number
+        )
+        if given.lacks_ship_cells:
+            given.refuse_if_all_known()
+        return given
+
+    def _row(self, line: Line, cells: Row) -> tuple[str, int | None]:
+        width = self._width
+        rest = [cells[width:]] if isinstance(cells, str) else cells[width:]
+        rest = [cell for cell in rest if cell and cell != "|"]
+        # Run together, one more `?` is a row too long rather than an unknown total.
+        is_long = isinstance(cells, str) and rest == [UNKNOWN]
+        if len(cells) < width or len(rest) > 1 or is_long or not all(map(_is_total, rest)):
+            message = f"expected {plural(width, 'cell')} and at most one total in this row"
+            raise self._error(line, message)
+        return self._marks.read(cells[:width], line.number), _total(rest[0]) if rest else None
+
+
+def _is_total(token: str) -> bool:
+    return token in (UNKNOWN, "") or (token.isdecimal() and len(token) <= limits.DIGITS)
+
+
+def _total(token: str) -> int | None:
+    return int(token) if token.isdecimal() else None

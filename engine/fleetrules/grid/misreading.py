@@ -1,0 +1,71 @@
+"""Signs that rows of cells were never meant as a board, or not with these marks.
+
+They are looked for only once a grid has failed its check, and they turn "invalid" into a refusal.
+"""
+
+import re
+from collections import Counter
+from itertools import chain
+from string import ascii_uppercase
+
+from fleetrules.errors import plural, shorten
+from fleetrules.grid.board import SHIP_FORMS, Board, Row
+from fleetrules.grid.geometry import Grid
+from fleetrules.grid.lines import are_marks
+from fleetrules.grid.marks import Marks
+
+# From x and y alone, to a number, two ends and a length.
+_PARTS_OF_A_LISTED_SHIP = range(2, 7)
+_SHIPS_NUMBER = re.compile(r"-?\d{1,3}")
+# What is left of a list, a quotation or a measurement that was split as if it were a row.
+_NO_MARK = re.compile(r"""[\[({"'].*[^\])}"']|[^\[({"'].*[\])}"']|-?\d+\.\d+""")
+
+
+def expected(grid: Grid) -> str:
+    size = f"{plural(grid.height, 'row')} of {plural(grid.width, 'cell')}"
+    return f"{size}, with `.` for water; or {SHIP_FORMS}"
+
+
+def refuse_misread(board: Board, grid: Grid, marks: Marks) -> None:
+    width, height = len(board.rows[0]), len(board.rows)
+    if width != grid.width and _are_coordinates(board):
+        raise board.error(
+            f"this is no grid of {grid.width}×{grid.height}. If it lists ships by bare numbers, "
+            f"programs differ in their order and origin; {SHIP_FORMS}"
+        )
+    has_size = (width, height) == (grid.width, grid.height)
+    for number, row in enumerate(board.rows):
+        long = [cell for cell in row if len(cell) > 1 and not _SHIPS_NUMBER.fullmatch(cell)]
+        if any(map(_NO_MARK.fullmatch, long)) if has_size else long:
+            raise board.error(
+                f"`{shorten(' '.join(row))}` is neither a row of {plural(grid.width, 'mark')} nor "
+                "a title; write one row to a line, and start comments with `# `",
+                number,
+            )
+    flat = list(chain.from_iterable(board.rows))
+    cells = Counter(flat)
+    if board.written and marks.wet.isdisjoint(cells):
+        commonest = shorten(cells.most_common(1)[0][0])
+        remedy = (
+            f"if `{commonest}` is water, say so with --water or `water:` in the rules"
+            if len(commonest) == 1
+            else f"if `{commonest}` is water, write `.` for it"
+        )
+        raise board.error(f"this grid has no water, which is written `{marks.water}`; {remedy}")
+    # Numbers and addresses have both `.` and `0`, but a grid has one way to write water.
+    known = {*marks.wet, *marks.hit, *ascii_uppercase, "#"}
+    if not has_size and (len(cells.keys() & {".", "0"}) > 1 or not are_marks(flat, known)):
+        raise board.error(f"this is no board; expected {expected(grid)}")
+
+
+def _are_coordinates(board: Board) -> bool:
+    """Short rows of separate cells, each with two numbers, some of which are more than a 0 or 1."""
+
+    def numbers(row: Row) -> list[str]:
+        return [] if isinstance(row, str) else [c for c in row if c.isdecimal() or not c]
+
+    return (
+        len(board.rows[0]) in _PARTS_OF_A_LISTED_SHIP
+        and all(len(numbers(row)) >= 2 for row in board.rows)
+        and any(n not in ("", "0", "1") for row in board.rows for n in numbers(row))
+    )
