@@ -1,14 +1,21 @@
-"""Limits on the time and memory of one search, and word of its progress."""
+"""Limits on the time and memory of one search, and word of its progress.
+
+Where a seed promises the same output, the clock may end a search but never steer it: a method
+gives way to the next after counted steps, with Exhausted. So `left` and `share` are only for
+answers that may vary anyway, such as an estimate.
+"""
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from fleetrules import limits
 from fleetrules.errors import InputError, Undecided
 
 Progress = Callable[[float], None]
+T = TypeVar("T")
 
 
 class Exhausted(Undecided):
@@ -41,6 +48,12 @@ class Budget:
         if time.monotonic() > self.deadline:
             raise Undecided(f"the time-out of {self.timeout:g} s ran out")
 
+    def watching(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, for as long as there is time."""
+        for item in items:
+            self.check()
+            yield item
+
     def renewed(self) -> "Budget":
         """The same time-out again, from now: for the next board or puzzle of a file."""
         return Budget.of(self.timeout, self.memory)
@@ -52,3 +65,6 @@ class Budget:
     def report(self, fraction: float) -> None:
         if self.progress:
             self.progress(fraction)
+
+
+UNLIMITED = Budget()

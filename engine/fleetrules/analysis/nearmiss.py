@@ -1,6 +1,5 @@
 """Boards that are almost right: `check` rejects them for one chosen rule."""
 
-import contextlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -20,7 +19,7 @@ from fleetrules.errors import Impossible, InputError, Undecided, choices
 from fleetrules.grid.board import Board, Marked
 from fleetrules.grid.geometry import lowest, union
 from fleetrules.model.words import BUILT_IN_RULES
-from fleetrules.search.portfolio import find, varied
+from fleetrules.search.portfolio import find, find_readily, varied
 
 _TRIES = 60
 # How well a near miss isolates its rule, best first.
@@ -180,14 +179,10 @@ class NearMisses:
             replace(breaking, apart=False).adding([among]),
         ]
         for problem in stages:
-            with (
-                contextlib.suppress(Undecided)
-                if problem is not stages[-1]
-                else contextlib.nullcontext()
-            ):
-                if find(problem, budget.share(0.5)) is not None:
-                    found = varied(problem, self._rng, budget)
-                    return [lambda _: self._best(lambda: graded(bare.layout(next(found))), 5)]  # noqa: B023
+            search = find if problem is stages[-1] else find_readily
+            if search(problem, budget) is not None:
+                found = varied(problem, self._rng, budget)
+                return [lambda _: self._best(lambda: graded(bare.layout(next(found))), 5)]  # noqa: B023
         return []
 
 

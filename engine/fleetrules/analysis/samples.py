@@ -1,26 +1,35 @@
 """Random layouts: uniform, or merely varied where the caller will take that."""
 
+import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice, takewhile
 from typing import TYPE_CHECKING
 
-from fleetrules.budget import Budget
+from fleetrules.budget import Budget, Exhausted
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
-from fleetrules.compile.problem import Choice, Problem
-from fleetrules.errors import InputError, Undecided
+from fleetrules.compile.problem import Choice, Problem, problem_of
+from fleetrules.errors import InputError
 from fleetrules.search import portfolio
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
 
 _REPEATS = 50
+# About two seconds, in the sampler's costs. Two fleets of any built-in take a tenth of that.
+_EFFORT = 2e9
 
 
 def batches(
-    problem: Problem, count: int, seed: int | None, unique: bool, uniform: bool, budget: Budget
+    problem: Problem,
+    count: int,
+    seed: int | None,
+    unique: bool,
+    uniform: bool,
+    budget: Budget,
+    effort: float = math.inf,
 ) -> Iterator["Array"]:
     from fleetrules.search.arrays import Tables
     from fleetrules.search.sampling import Sampler
@@ -29,7 +38,7 @@ def batches(
         raise InputError(f"cannot make {count} layouts")
     rng = random.Random(None if seed is None else f"{seed}")
     if uniform:
-        return Sampler(problem, count, rng.getrandbits(128), unique, budget).batches()
+        return Sampler(problem, count, rng.getrandbits(128), unique, budget, effort).batches()
     found = portfolio.varied(problem, rng, budget)
     tables = Tables(problem)
     chosen = islice(_distinct(found, problem, count, budget) if unique else found, count)
@@ -51,14 +60,25 @@ def _distinct(
     raise portfolio.too_few(len(seen), count)
 
 
+def _readily(problem: Problem, count: int, seed: int, budget: Budget) -> tuple[list[Choice], bool]:
+    """Uniform layouts if they come with little effort, or else varied ones; and which it is."""
+    try:
+        found, uniform = list(batches(problem, count, seed, False, True, budget, _EFFORT)), True
+    except Exhausted:
+        found, uniform = list(batches(problem, count, seed, False, False, budget)), False
+    return [choice for batch in found for choice in batch.tolist()], uniform
+
+
 def choices(problem: Problem, count: int, rng: random.Random, budget: Budget) -> list[Choice]:
     """Layouts for tests and puzzles, which need variety more than they need uniformity."""
-    seed = rng.getrandbits(64)
-    try:
-        found = list(batches(problem, count, seed, False, True, budget.share(0.3, 10)))
-    except Undecided:
-        found = list(batches(problem, count, seed, False, False, budget))
-    return [choice for batch in found for choice in batch.tolist()]
+    return _readily(problem, count, rng.getrandbits(64), budget)[0]
+
+
+def fleets(checker: Checker, seed: int, budget: Budget) -> tuple[list[Layout], bool]:
+    """Two layouts for a game, and whether they are uniform."""
+    checker.compiled.prepare(budget)
+    found, uniform = _readily(problem_of(checker.compiled, budget), 2, seed, budget)
+    return list(checker.witnesses(found)), uniform
 
 
 @dataclass(frozen=True)

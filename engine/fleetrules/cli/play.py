@@ -8,12 +8,14 @@ from typing import Annotated
 from typer import Option
 
 from fleetrules import limits
+from fleetrules.analysis.samples import fleets
 from fleetrules.api.games import Game, bot
+from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import width
 from fleetrules.cli.output import remark, say, searching
 from fleetrules.cli.pictures import picture
-from fleetrules.errors import InputError, Undecided, plural
+from fleetrules.errors import InputError, plural
 from fleetrules.play.charts import LEGEND, own_chart, target_chart
 from fleetrules.play.view import Heard
 
@@ -53,11 +55,9 @@ def play(
     else:
         rules = o.chosen(ruleset, settings, config)
         with searching("placing the fleets"):
-            try:
-                mine, theirs = rules.sample(2, seed, timeout=min(timeout or 5, 5))
-            except Undecided:
-                remark("This board is too crowded for uniform fleets, so these are merely varied.")
-                mine, theirs = rules.sample(2, seed, uniform=False, timeout=timeout)
+            (mine, theirs), uniform = fleets(rules._checker, seed, Budget.of(timeout))
+        if not uniform:
+            remark("This board is too crowded for uniform fleets, so these are merely varied.")
         boards = [fleet or mine, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
     game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen

@@ -5,6 +5,8 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from fleetrules import limits
+from fleetrules.budget import UNLIMITED, Budget
+from fleetrules.compile.footprint import Stock, table_bytes
 from fleetrules.compile.ships import Ship, Stamp, in_order
 from fleetrules.errors import Source, Undecided
 from fleetrules.grid.geometry import bits
@@ -33,6 +35,7 @@ class Compiled:
         self.keeps_apart = ruleset.adjacency.strictness > 0
         # The checker meets the same few placements board after board.
         self.ship = lru_cache(maxsize=4096)(self._new_ship)
+        self._placements: tuple[Ship, ...] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Closures cannot be pickled, so another process compiles the text for itself.
@@ -56,17 +59,52 @@ class Compiled:
                 yield self.ship(kind, orientation, anchor)
 
     @cached_property
-    def placements(self) -> tuple[Ship, ...]:
-        """Every placement off the land, in the fleet's order. Engines know them by index."""
-        sea = self.grid.full & ~self.ruleset.land
-        kinds = [k for k, kind in enumerate(self.kinds) if kind.most]
-        count = sum(stamp.fits(sea).bit_count() for k in kinds for stamp in self.stamps[k])
-        if count > limits.PLACEMENTS:
+    def _sea(self) -> int:
+        return self.grid.full & ~self.ruleset.land
+
+    @cached_property
+    def _stock(self) -> list[Stock]:
+        """How many placements there are, told without making them."""
+        stock = [
+            Stock(kind, most, len(stamp.offsets), stamp.fits(self._sea).bit_count())
+            for kind, (_, most) in enumerate(self.counts)
+            for stamp in self.stamps[kind]
+            if most
+        ]
+        if (count := sum(part.placements for part in stock)) > limits.PLACEMENTS:
             raise Undecided(
                 f"the fleet has {count:,} placements on this board, and searches stop at the "
                 f"limit of {limits.PLACEMENTS:,}"
             )
-        return in_order(ship for kind in kinds for ship in self.ships_within(kind, sea))
+        return stock
+
+    @property
+    def table_bytes(self) -> int:
+        """What the placements, and the engines' tables of them, take from a memory budget."""
+        return table_bytes(self._stock, len(self.grid.cells))
+
+    @property
+    def placements(self) -> tuple[Ship, ...]:
+        """Every placement off the land, in the fleet's order. Engines know them by index."""
+        return self._placements or self._place(UNLIMITED)
+
+    def prepare(self, budget: Budget) -> None:
+        """Make the placements on a search's time, unless its memory is too small for them."""
+        if (needed := self.table_bytes) > budget.memory:
+            raise Undecided(
+                f"the placements of this fleet need about {(needed >> 20) + 1:,} MiB, and the "
+                f"memory budget is {budget.memory >> 20:,} MiB"
+            )
+        if not self._placements:
+            self._place(budget)
+
+    def _place(self, budget: Budget) -> tuple[Ship, ...]:
+        kinds = dict.fromkeys(part.kind for part in self._stock)
+        ships = (ship for kind in kinds for ship in self.ships_within(kind, self._sea))
+        placements = in_order(budget.watching(ships))
+        # Ships are told apart by identity, so threads that race here must end with the same ones.
+        self._placements = self._placements or placements
+        return self._placements
 
     @cached_property
     def largest_ship(self) -> int:

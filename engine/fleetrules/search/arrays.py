@@ -5,12 +5,13 @@ Every table has one more row at its end, of zeros, which is where ABSENT points.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fleetrules.budget import Budget
+from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import ABSENT, Choice, Problem
 
@@ -21,7 +22,9 @@ def words(masks: Iterable[int], bits: int) -> Array:
     """Integers as rows of 64-bit words, lowest word first. Short rows have 1, 2, 4 or 8."""
     count = bits // 64 + 1
     count = count if count > 8 else 1 << (count - 1).bit_length()
-    data = b"".join(mask.to_bytes(8 * count, "little") for mask in masks)
+    data = bytearray()
+    for mask in masks:
+        data += mask.to_bytes(8 * count, "little")
     return np.frombuffer(data, "<u8").reshape(-1, count)
 
 
@@ -42,19 +45,22 @@ def below(rng: np.random.Generator, bound: int, count: int) -> Array:
 
 
 class Tables:
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
+        self.problem, self._budget = problem, budget
         self.grid = problem.compiled.grid
         self.slots = sum(most for _, most in problem.counts)
         self.bits = self.grid.stride * self.grid.height
 
     @cached_property
     def cells(self) -> Array:
-        return words([*(ship.cells for ship in self.problem.ships), 0], self.bits)
+        return self._table(ship.cells for ship in self.problem.ships)
 
     @cached_property
     def reach(self) -> Array:
-        return words([*map(self.problem.reach, range(len(self.problem.ships))), 0], self.bits)
+        return self._table(map(self.problem.reach, range(len(self.problem.ships))))
+
+    def _table(self, masks: Iterable[int]) -> Array:
+        return words(chain(self._budget.watching(masks), [0]), self.bits)
 
     def weights(self, weights: Mapping[int, int]) -> Array:
         large = max(map(abs, weights.values()), default=0) * self.slots >= 1 << 62
@@ -80,7 +86,8 @@ class Tables:
 
     def uses(self, batch: Array, weights: Array | None = None) -> Array:
         """How often each placement is used."""
-        each = None if weights is None else np.repeat(weights, self.slots)
+        # The last bit of `exp` varies with the processor, and would break the ties of a bot.
+        each = None if weights is None else np.repeat(weights.astype(np.float32), self.slots)
         return np.bincount(batch.ravel() + 1, each, len(self.problem.ships) + 1)[1:]
 
     def heat(self, uses: Sequence[Any]) -> list[list[Any]]:

@@ -64,12 +64,15 @@ class _InOrder(constraint.OptimizedBacktrackingSolver):  # type: ignore[misc]
 
 
 class Backtracking(constraint.Constraint):  # type: ignore[misc]
-    """One search at a time. `steps` may be changed while it runs."""
+    """One search at a time. `steps` may be changed while it runs.
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.steps = math.inf
+    Under a rule on pairs, one step may test thousands of them, so `most_pairs` bounds those.
+    """
+
+    def __init__(self, problem: Problem, budget: Budget, most_pairs: float = math.inf) -> None:
+        self.steps, self._most_pairs = math.inf, most_pairs
         self._problem, self._budget = problem, budget
-        self._conflicts = Conflicts(problem)
+        self._conflicts = Conflicts(problem, budget)
         self._rng: random.Random | None = None
         sizes = [max((problem.ships[i].size for i in d), default=0) for d in problem.domains]
         self._slots = slots = [
@@ -119,7 +122,7 @@ class Backtracking(constraint.Constraint):  # type: ignore[misc]
         if depth == self._last and not self._tests_whole:
             return True
         self.steps -= 1
-        if self.steps < 0:
+        if self.steps < 0 or self._conflicts.pairs_tested > self._most_pairs:
             raise Exhausted("backtracking ran out of steps")
         self._budget.check()
         state = self._after(depth, assignments[depth])

@@ -80,9 +80,8 @@ class _Encoder:
         self._false = backend.add_atom()
         self._atoms = {TRUE: -self._false}
         for domain in problem.domains:
-            for index in domain:
+            for index in budget.watching(domain):
                 self._atoms[index + FIRST_LEAF] = backend.add_atom(_symbol(index))
-            budget.check()
 
     def encode(self) -> list[Test]:
         problem, backend = self._problem, self._backend
@@ -91,7 +90,7 @@ class _Encoder:
             backend.add_rule(atoms, choice=True)
             self._at_most(most, atoms)
             self._at_most(len(atoms) - fewest, [-atom for atom in atoms])
-        for clique in self._cliques():
+        for clique in self._budget.watching(self._cliques()):
             self._at_most(1, clique)
         if problem.required:
             occupied = problem.grounder.cover()

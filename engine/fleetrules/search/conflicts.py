@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import compress, count
 
+from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.problem import Problem
 from fleetrules.grid.geometry import bits, union
 
 _DIGITS = bytes.maketrans(b"01", b"\0\1")
-_CACHED_BITS = 1 << 30
+_CACHED_BITS = 1 << 28
 
 
 def bitset(indexes: Iterable[int]) -> int:
@@ -27,16 +28,18 @@ def members(chosen: int) -> list[int]:
 
 
 class Conflicts:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
         self._problem = problem
+        # The pairs of placements put to a rule so far: the measure of the work done.
+        self.pairs_tested = 0
         self.of_kind = [bitset(domain) for domain in problem.domains]
         self.everything = union(self.of_kind)
         over = defaultdict(list)
         for domain in problem.domains:
-            for index in domain:
+            for index in budget.watching(domain):
                 for cell in problem.ships[index].positions:
                     over[cell].append(index)
-        self.over = defaultdict(int, {cell: bitset(indexes) for cell, indexes in over.items()})
+        self.over = defaultdict(int, {cell: bitset(over[cell]) for cell in budget.watching(over)})
         self.compatible = lru_cache(_CACHED_BITS // (len(problem.ships) + 1))(self.allowed_beside)
 
     def covering(self, place: int) -> int:
@@ -50,6 +53,7 @@ class Conflicts:
         for pair in problem.pairs:
             if ship.kind in pair.kinds:
                 others = members(free & union(self.of_kind[kind] for kind in pair.kinds))
+                self.pairs_tested += len(others)
                 free ^= bitset(
                     other
                     for other in others

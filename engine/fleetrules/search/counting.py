@@ -43,7 +43,7 @@ def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
     """Without `with_uses`, the uses may be left empty."""
     if problem.obstacle:
         return Census(0, [0] * len(problem.ships))
-    tables = Tables(problem)
+    tables = Tables(problem, budget)
     if problem.is_puzzle_like:
         # So many tallies would swamp the sweep.
         with contextlib.suppress(Undecided):
@@ -79,10 +79,10 @@ def _swept(problem: Problem, budget: Budget, with_uses: bool) -> Frontier:
     if packing.residual:
         # Rules that it cannot carry make the sweep only a help, so it gets little time.
         frontier = Frontier(problem, budget, keep=True, packing=packing)
-        frontier.run(min(40e6, budget.left * 4e6))
+        frontier.run(min(40e6, budget.left * 4e6), by_clock=True)
     else:
         frontier = Frontier(problem, share, keep=with_uses, packing=packing)
-        frontier.run()
+        frontier.run(by_clock=True)
     return frontier
 
 
@@ -155,7 +155,7 @@ def _by_beam(tables: Tables, rng: np.random.Generator, budget: Budget) -> Census
     runs: list[Weighted] = []
     with contextlib.suppress(Undecided):
         budget.check()
-        beam = Beam(tables, Conflicts(tables.problem))
+        beam = Beam(tables, Conflicts(tables.problem, budget))
         while len(runs) < _BEAM_RUNS:
             runs.append(beam.run(rng, 1_000, budget))
     found = [run for run in runs if len(run.batch)]

@@ -92,6 +92,29 @@ def _edges(states: States, step: Step, window: list[int]) -> tuple[list[Array], 
     return keys, source, move
 
 
+def _grouped(keys: list[Array]) -> Array:
+    """An order that brings equal keys together, and keeps their own order.
+
+    That order numbers the layouts, and numpy's default sort breaks ties as the processor suits.
+    """
+    if len(keys) == 1:
+        # The edges come as a few sorted runs, which the stable sort merely merges.
+        return keys[0].argsort(kind="stable")
+    # Should two keys share a hash, a state may stay in two parts. No count changes.
+    mixed = np.zeros(len(keys[0]), np.uint64)
+    for key in keys:
+        mixed ^= key
+        mixed *= _MIX
+        mixed ^= mixed >> 32
+    mixed *= _MIX
+    # With its position in the low bits no hash ties, and that beats a stable sort twice over.
+    position = np.uint64((1 << len(mixed).bit_length()) - 1)
+    mixed &= ~position
+    mixed |= np.arange(len(mixed), dtype=np.uint64)
+    mixed.sort()
+    return (mixed & position).astype(np.intp)
+
+
 class Frontier:
     """A sweep that can be advanced a cell at a time.
 
@@ -113,6 +136,7 @@ class Frontier:
         self._checkpoints = [(0, self._states)]
         self._layers: list[Layer] = []
         self._kept_bytes = self._checkpoint_bytes = 0
+        self._table_bytes = problem.compiled.table_bytes
 
     @property
     def done(self) -> bool:
@@ -136,20 +160,12 @@ class Frontier:
         self._budget.check()
         step = self._packing.step(t)
         wide = 2 if states.counts.dtype == object else len(np.atleast_2d(states.counts)) - 1
-        each = 2 * (56 + 32 * len(states.keys) + 24 * wide) + 2 * len(step.placements)
-        held = self._kept_bytes + self._checkpoint_bytes
+        each = 2 * (40 + 48 * len(states.keys) + 24 * wide) + 2 * len(step.placements)
+        held = self._table_bytes + self._kept_bytes + self._checkpoint_bytes
         if held + len(states.entries) * each > self._budget.memory:
             raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
         keys, source, move = _edges(states, step, self._packing.window)
-        if len(keys) == 1:
-            # The edges come as a few sorted runs, which the stable sort merely merges.
-            order = keys[0].argsort(kind="stable")
-        else:
-            # Should two keys share a hash, a state may stay in two parts. No count changes.
-            mixed = keys[0]
-            for key in keys[1:]:
-                mixed = (mixed ^ mixed >> 29) * _MIX + key
-            order = mixed.argsort()
+        order = _grouped(keys)
         keys, source = [key.take(order) for key in keys], source.take(order)
         firsts = np.ones(len(order), bool)
         np.not_equal(keys[0][1:], keys[0][:-1], out=firsts[1:])
@@ -182,15 +198,19 @@ class Frontier:
             self._kept_bytes += len(layer.ways) * (53 if layer.ways.dtype == object else 13)
         self._budget.report(self.position / self.length)
 
-    def run(self, edges: float = float("inf")) -> int:
-        """Finish the sweep and give the total. Gives up early if that is plainly out of reach."""
+    def run(self, edges: float = float("inf"), by_clock: bool = False) -> int:
+        """Finish the sweep and give the total.
+
+        Gives up early if that plainly takes more edges, or with `by_clock` more time than is left.
+        """
         while not self.done:
             began = time.monotonic()
             self.advance()
             edges -= self.edges
             # Layers shrink towards the end, so only part of the cells left are counted.
             ahead = (self.length - self.position) * 0.4
-            slow = self.edges > 100_000 and (time.monotonic() - began) * ahead > self._budget.left
+            timed = by_clock and self.edges > 100_000
+            slow = timed and (time.monotonic() - began) * ahead > self._budget.left
             if slow or self.edges * ahead > edges:
                 raise Exhausted("the exact count would take too long")
         return self.total

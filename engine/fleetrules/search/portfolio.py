@@ -3,20 +3,26 @@
 import contextlib
 import math
 import random
-from collections.abc import Callable, Iterator
-from itertools import chain
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, count
 from typing import TYPE_CHECKING
 
 from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Choice, Problem
-from fleetrules.errors import Impossible, Undecided, plural
+from fleetrules.errors import Impossible, plural
 
 if TYPE_CHECKING:
     from fleetrules.search.backtracking import Backtracking
 
-# The first tries are bounded in steps, not seconds, so the same question gets the same answer.
-_STEPS, _CONFLICTS, _EDGES = 3_000, 3_000, 25_000_000
+# Tries are bounded in steps, never in seconds, so the same question gets the same answer.
+# A first try takes about a second on an ordinary board, and a second one about ten.
+_STEPS, _PAIRS, _CONFLICTS, _EDGES = 3_000, 500_000, 3_000, 25_000_000
+_MORE_CONFLICTS, _MORE_EDGES = 60_000, 400_000_000
 _DRY_STEPS = 30_000
+# Enough for the first tries of both solvers.
+_CANDIDATES = _STEPS + _CONFLICTS
 
 
 def no_layout(problem: Problem) -> Impossible:
@@ -30,10 +36,10 @@ def too_few(found: int, wanted: int) -> Impossible:
     return Impossible(f"the rules allow only {plural(found, 'different layout')}, not {wanted:,}")
 
 
-def _backtracking(problem: Problem, budget: Budget) -> "Backtracking":
+def _backtracking(problem: Problem, budget: Budget, most_pairs: float = math.inf) -> "Backtracking":
     from fleetrules.search.backtracking import Backtracking
 
-    return Backtracking(problem, budget)
+    return Backtracking(problem, budget, most_pairs)
 
 
 def by_clauses(
@@ -65,22 +71,43 @@ def _by_frontier(problem: Problem, budget: Budget, edges: float) -> Choice | Non
     return choice
 
 
-def find(problem: Problem, budget: Budget, backtrack: bool = True) -> Choice | None:
-    """A layout, or None if there is none. Raises Undecided if the time runs out."""
+def _try_each(problem: Problem, budget: Budget, backtrack: bool) -> Choice | None:
+    """Each engine for a bounded number of steps. Raises Exhausted if none settles it."""
     if problem.obstacle:
         return None
-    tries: list[Callable[[], Choice | None]] = [
-        lambda: next(_backtracking(problem, budget.share(0.3, 3)).layouts(_STEPS), None),
-        lambda: next(by_clauses(problem, budget.share(0.8), _CONFLICTS), None),
-        lambda: _by_frontier(problem, budget.share(0.5), _EDGES),
-        lambda: next(by_clauses(problem, budget.share(0.3, 10)), None),
-        lambda: _by_frontier(problem, budget.share(0.7), math.inf),
-    ]
-    for attempt in tries[not backtrack :]:
-        with contextlib.suppress(Undecided):
-            return attempt()
-        budget.check()
+    if backtrack:
+        with contextlib.suppress(Exhausted):
+            return next(_backtracking(problem, budget, _PAIRS).layouts(_STEPS), None)
+    with contextlib.suppress(Exhausted):
+        return next(by_clauses(problem, budget, _CONFLICTS), None)
+    with contextlib.suppress(Exhausted):
+        return _by_frontier(problem, budget, _EDGES)
+    return next(by_clauses(problem, budget, _MORE_CONFLICTS), None)
+
+
+def find(problem: Problem, budget: Budget, backtrack: bool = True) -> Choice | None:
+    """A layout, or None if there is none. Raises Undecided if the time runs out."""
+    with contextlib.suppress(Exhausted):
+        return _try_each(problem, budget, backtrack)
+    with contextlib.suppress(Exhausted):
+        return _by_frontier(problem, budget, _MORE_EDGES)
     return next(by_clauses(problem, budget), None)
+
+
+def find_readily(problem: Problem, budget: Budget) -> Choice | None:
+    """For a caller with another way to go: None also where a layout is hard to come by."""
+    candidates = count()
+
+    def counted(_: object) -> bool:
+        if next(candidates) >= _CANDIDATES:
+            raise Exhausted("too many layouts were turned down")
+        return True
+
+    # It comes first, so it sees each layout that the other tests may turn down.
+    conditions = (General(counted, lambda _: None), *problem.conditions)
+    with contextlib.suppress(Exhausted):
+        return _try_each(replace(problem, conditions=conditions), budget, backtrack=True)
+    return None
 
 
 def every(problem: Problem, budget: Budget) -> Iterator[Choice]:

@@ -6,12 +6,14 @@ depends on how many draws were kept and never on which, so it cannot bias them.
 """
 
 import contextlib
+import math
 from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
 from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.search import portfolio
@@ -21,23 +23,33 @@ from fleetrules.search.rejection import Rejection
 
 # Rough costs in nanoseconds. Only their ratios matter.
 _DRAW, _EDGE, _CELL, _STEP, _TEST, _PACKING = 14, 45, 150_000, 20, 20_000, 15_000
-_LOOKUP = 1_000
+_LOOKUP, _PAIR = 1_000, 500
 _FIRST_LISTING = 1_500_000_000
 _BATCH = 1 << 17
 _POOL = 30_000
 
 
 class Sampler:
+    """Raises Exhausted once the costs pass `effort`."""
+
     def __init__(
-        self, problem: Problem, count: int, seed: int | None, unique: bool, budget: Budget
+        self,
+        problem: Problem,
+        count: int,
+        seed: int | None,
+        unique: bool,
+        budget: Budget,
+        effort: float = math.inf,
     ) -> None:
         self._problem, self._budget = problem, budget
-        self.tables = Tables(problem)
+        self.tables = Tables(problem, budget)
         self._rng = np.random.default_rng(seed)
         self._count = self._wanted = count
         self._seen: set[bytes] | None = set() if unique else None
         self._spent = 0.0
-        self._next_listing = _FIRST_LISTING
+        self._effort = effort
+        # There is no telling beforehand what a listing costs.
+        self._next_listing = _FIRST_LISTING if effort == math.inf else math.inf
 
     def batches(self) -> Iterator[Array]:
         if self._problem.obstacle:
@@ -53,12 +65,22 @@ class Sampler:
                 if self._wanted:
                     self._budget.check()
         except Undecided as error:
-            if self._wanted < self._count:
+            if self._wanted < self._count or self._effort < math.inf:
                 raise
             raise Undecided(
                 f"no uniform method finished: {error}; `--any` (in the library, `uniform=False`) "
                 "gives valid layouts that are not uniform"
             ) from None
+
+    def _charge(self, cost: float) -> None:
+        self._effort -= cost
+        if self._effort < 0:
+            raise Exhausted("no uniform method finished within its steps")
+
+    def _passing(self, batch: Array, tests: list[Test]) -> Array:
+        """The layouts that pass the tests, of which one may look at every pair of ships."""
+        self._charge(len(batch) * len(tests) * self.tables.slots**2 * _PAIR)
+        return batch[self.tables.tested(batch, tests, self._budget)]
 
     def _fresh(self, batch: Array) -> Array:
         if self._seen is None:
@@ -92,6 +114,7 @@ class Sampler:
                     self._spent += frontier.edges * _EDGE / 8
                 except Exhausted:
                     frontier, sweeping = None, False
+                self._charge(frontier.edges * _EDGE if frontier else 0)
                 if frontier and frontier.done:
                     yield from self._walk(frontier)
             else:
@@ -103,9 +126,10 @@ class Sampler:
                 )
                 drawing += cost
                 self._spent += cost
+                self._charge(cost)
                 if cost < 20_000_000:
                     trials = min(trials * 4, max(256, _BATCH // rejection.words))
-                yield batch[tables.tested(batch, tests, budget)]
+                yield self._passing(batch, tests)
             yield from self._listing()
 
     def _walk(self, frontier: Frontier) -> Iterator[Array]:
@@ -115,9 +139,11 @@ class Sampler:
         exhausting = self._seen is not None and total <= 2 * self._count
         if exhausting or (tests and total <= _POOL):
             batch = frontier.unrank(np.arange(total, dtype=np.uint64))
-            yield from self._pool(batch[tables.tested(batch, tests, self._budget)])
+            yield from self._pool(self._passing(batch, tests))
         # Where layers must be made again, one long walk beats many short ones.
         longest = _BATCH if frontier.is_whole else 8 * _BATCH
+        # It may take a quarter of the memory: a row of the batch, and a few ranks, for each layout.
+        longest = min(longest, 1 + self._budget.memory // 4 // (4 * tables.slots + 80))
         size = self._wanted
         while True:
             size = min(size, longest)
@@ -125,7 +151,7 @@ class Sampler:
             for start in range(0, size, 2_000 if tests else size):
                 part = batch[start : start + 2_000] if tests else batch
                 self._spent += len(part) * (_TEST if tests else _STEP * frontier.length)
-                yield part[tables.tested(part, tests, self._budget)]
+                yield self._passing(part, tests)
                 yield from self._listing()
             size = size * 8 if tests or self._seen else self._wanted
 
@@ -133,17 +159,18 @@ class Sampler:
         """Where draws are hardly ever kept, the layouts may be few enough to list, or none."""
         if self._spent < self._next_listing:
             return
-        effort = self._next_listing // _FIRST_LISTING
+        rounds = int(self._next_listing // _FIRST_LISTING)
         self._next_listing *= 4
         kept = self._count - self._wanted
-        if self._seen is None and (kept > 1_000 * effort or kept > self._wanted):
+        if self._seen is None and (kept > 1_000 * rounds or kept > self._wanted):
             return
-        most = 10_000 * effort
+        most = 10_000 * rounds
         with contextlib.suppress(Exhausted):
             found = portfolio.by_clauses(self._problem, self._budget, most)
             choices = list(islice(found, most + 1))
             if len(choices) <= most:
-                yield from self._pool(self.tables.batch(choices))
+                # In an order of our own: the solver's may change with its release.
+                yield from self._pool(self.tables.batch(sorted(map(sorted, choices))))
 
     def _pool(self, pool: Array) -> Iterator[Array]:
         """Draw from a list of all the layouts. It never returns."""

@@ -4,10 +4,9 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
+from fleetrules.analysis.samples import fleets
 from fleetrules.api.games import Game, bot
-from fleetrules.api.rules import Rules
 from fleetrules.budget import Budget
-from fleetrules.check.layout import Layout
 from fleetrules.errors import Undecided
 from fleetrules.play.charts import LEGEND, own_chart, target_chart
 from fleetrules.web import limits
@@ -20,10 +19,10 @@ _PERSON, _BOT = 0, 1
 
 
 def start(shelf: Shelf, asked: q.NewGame) -> Table:
-    rules, budget = chosen(shelf, asked), Budget.of(asked.seconds)
+    rules, budget = chosen(shelf, asked), Budget.of(asked.seconds, shelf.memory)
     seed = random.randrange(10**9) if asked.seed is None else asked.seed
     own = None if asked.board is None else rules.layout(asked.board, timeout=asked.seconds)
-    mine, theirs = _fleets(rules, seed, asked.seconds / 2, shelf.memory)
+    (mine, theirs), _ = fleets(rules._checker, seed, budget)
     return _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
 
 
@@ -36,13 +35,6 @@ def move(shelf: Shelf, asked: q.Move) -> Table:
     _bot_moves(game, position.bot, position.seed, budget)
     game.fire(asked.move)
     return _after_the_bot(game, position.bot, position.seed, budget)
-
-
-def _fleets(rules: Rules, seed: int, seconds: float, memory: int) -> list[Layout]:
-    try:
-        return rules.sample(2, seed, timeout=seconds, memory=memory)
-    except Undecided:
-        return rules.sample(2, seed, uniform=False, timeout=seconds)
 
 
 def _bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
@@ -58,10 +50,10 @@ def _bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
 def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Table:
     _bot_moves(game, name, seed, budget)
     view, theirs = game.view(_PERSON), game.view(_BOT).own
-    fleets = [{"ships": fleet.to_json()["ships"]} for fleet in (view.own, theirs)]
+    both = [{"ships": fleet.to_json()["ships"]} for fleet in (view.own, theirs)]
     moves = [made.move for made in game.moves]
     return Table(
-        position=q.Position(fleets=fleets, moves=moves, bot=name, seed=seed),
+        position=q.Position(fleets=both, moves=moves, bot=name, seed=seed),
         result=(
             None
             if not game.over

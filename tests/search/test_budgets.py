@@ -1,0 +1,64 @@
+"""Large boards keep to their budgets from the first step. No test here reads the real clock."""
+
+import time
+from itertools import count
+
+import pytest
+
+import fleetrules
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.problem import Problem
+from fleetrules.compile.ships import Ship
+from fleetrules.search.arrays import Tables
+from fleetrules.search.conflicts import Conflicts
+from fleetrules.search.frontier import Frontier
+from tests.fixtures import load, straight
+
+QUESTIONS = ["count", "heatmap", "sample"]
+
+
+@pytest.fixture
+def largest():
+    return straight(100, 100, [5] * 20 + [4] * 40 + [3] * 60 + [2] * 80)
+
+
+@pytest.fixture
+def made(monkeypatch):
+    """The placements that have been made."""
+    ships, make = [], Ship.__init__
+    monkeypatch.setattr(Ship, "__init__", lambda *a: ships.append(make(*a)))
+    return ships
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_too_little_memory_is_refused_before_any_is_taken(largest, made, question):
+    with pytest.raises(fleetrules.Undecided, match=r"need about \d+ MiB, .* budget is 100 MiB"):
+        getattr(largest, question)(memory=100 << 20, timeout=5)
+    assert not made
+
+
+@pytest.mark.parametrize("question", QUESTIONS)
+def test_the_time_out_ends_the_making_of_placements(largest, made, monkeypatch, question):
+    monkeypatch.setattr(time, "monotonic", lambda: len(made) / 100)
+    with pytest.raises(fleetrules.Undecided, match="time-out of 1 s"):
+        getattr(largest, question)(timeout=1)
+    assert len(made) == 101
+
+
+@pytest.mark.parametrize(
+    "build", [lambda *a: Tables(*a).cells, lambda *a: Tables(*a).reach, Conflicts], ids=range(3)
+)
+def test_the_time_out_ends_the_making_of_tables(monkeypatch, build):
+    problem = Problem.of(load("russian")._compiled, Budget())
+    monkeypatch.setattr(time, "monotonic", count().__next__)
+    with pytest.raises(fleetrules.Undecided):
+        build(problem, Budget.of(len(problem.ships) / 2))
+
+
+def test_the_sweep_gets_what_the_tables_leave():
+    compiled = straight(60, 60, [2])._compiled
+    problem, tables = Problem.of(compiled, Budget()), compiled.table_bytes
+    assert tables > 10 << 20
+    Frontier(problem, Budget(memory=tables + 10_000)).advance()
+    with pytest.raises(Exhausted):
+        Frontier(problem, Budget(memory=tables)).advance()
