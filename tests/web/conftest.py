@@ -63,8 +63,8 @@ class Server(NamedTuple):
 
 
 @contextlib.contextmanager
-def _running(folder, capacity=None):
-    arguments = ["-m", "fleetrules", "serve", "--port", "0"]
+def _running(folder, capacity=None, options=()):
+    arguments = ["-m", "fleetrules", "serve", "--port", "0", *options]
     with (
         (folder / "server.log").open("w") as log,
         subprocess.Popen(
@@ -113,10 +113,12 @@ def server(home):
 
 @pytest.fixture
 def start(tmp_path):
-    """Starts a server for one test, in `tmp_path`. Keywords are those of `Capacity`."""
+    """Starts a server for one test, in `tmp_path`. Give options, or the fields of `Capacity`."""
     _furnished(tmp_path)
     with contextlib.ExitStack() as stack:
-        yield lambda **capacity: stack.enter_context(_running(tmp_path, capacity))
+        yield lambda *options, **capacity: stack.enter_context(
+            _running(tmp_path, capacity, options)
+        )
 
 
 @pytest.fixture

@@ -4,10 +4,14 @@ import contextlib
 import http.client
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -63,6 +67,37 @@ def test_a_worker_ends_at_its_memory_limit(start):
     server = start(memory=1 << 20, quick_seconds=60)
     assert "memory limit of 1 MiB" in server.answer("check", source=LONG, board=BOARD)["reason"]
     assert server.get("/api/about").status_code == 200
+
+
+@with_proc
+def test_a_killed_worker_is_not_put_down_to_memory(start):
+    server = start()
+
+    def heavy():
+        return [pid for pid, niceness in family(server.process).items() if niceness == 19]
+
+    with ThreadPoolExecutor() as threads:
+        asked = threads.submit(server.answer, "count", source=HARD)
+        eventually(heavy)
+        os.kill(heavy()[0], signal.SIGKILL)
+        assert asked.result()["reason"] == "the worker ended by signal 9 before it had answered"
+    assert server.answer("count", ruleset="small")["exact"]
+
+
+@pytest.mark.parametrize("trouble", ["cleaned", "long"])
+def test_the_temporary_folder_is_not_needed(start, tmp_path, monkeypatch, trouble):
+    # Not in `tmp_path`, which may be too long itself.
+    with tempfile.TemporaryDirectory() as parent:
+        folder = Path(parent, "t" * (150 if trouble == "long" else 1))
+        folder.mkdir()
+        monkeypatch.setenv("TMPDIR", str(folder))
+        server = start(quick_workers=1)
+        if trouble == "cleaned":
+            shutil.rmtree(folder)
+        assert server.answer("count", ruleset="small")["exact"]
+        server.process.terminate()
+        assert server.process.wait(30) == 0
+    assert (tmp_path / "server.log").read_text() == ""
 
 
 @with_proc

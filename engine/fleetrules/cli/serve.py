@@ -14,6 +14,14 @@ def serve(
     port: Annotated[
         int, Option("--port", metavar="N", min=0, max=65535, help="The port; 0 for any free one.")
     ] = 8000,
+    allowed: Annotated[
+        list[str] | None,
+        Option(
+            "--allow-host",
+            metavar="NAME",
+            help="Answer to this host name too; * for any. May be repeated.",
+        ),
+    ] = None,
     config: o.Config = None,
 ) -> None:
     """Start the playground and the HTTP API."""
@@ -22,7 +30,7 @@ def serve(
     from fleetrules.web.limits import Capacity
     from fleetrules.web.offer import Offer
 
-    server.serve(Offer.of(read_config(config)), host, port, Capacity(), _announce)
+    server.serve(Offer.of(read_config(config)), host, port, Capacity(), _announce, allowed or ())
 
 
 def _announce(address: str) -> None:

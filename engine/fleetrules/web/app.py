@@ -18,6 +18,7 @@ from fleetrules.web import jobs
 from fleetrules.web import questions as q
 from fleetrules.web.answers import About, Answer, Entry, Offered, Refusal, refusal
 from fleetrules.web.guard import Guard, response
+from fleetrules.web.hosts import Hosts
 from fleetrules.web.offer import Offer
 from fleetrules.web.pool import Busy, Pool
 from fleetrules.web.routes import ROUTES, Route
@@ -39,7 +40,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _CLIENT_CLOSED = 499
 
 
-def create_app(offer: Offer, pool: Pool) -> FastAPI:
+def create_app(offer: Offer, pool: Pool, hosts: Hosts) -> FastAPI:
     app = FastAPI(
         title="fleetrules",
         summary="A rules engine for Battleship",
@@ -51,7 +52,7 @@ def create_app(offer: Offer, pool: Pool) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={RequestValidationError: _wrong_body, HTTPException: _wrong_route},
     )
-    app.add_middleware(Guard)
+    app.add_middleware(Guard, hosts=hosts)
     for route in ROUTES:
         app.post(
             f"/api/{route.path}",

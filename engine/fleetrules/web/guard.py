@@ -1,4 +1,4 @@
-"""What every request passes first: bounds on its body, and the headers of every response."""
+"""Checks of every request's host and body, and the headers of every response."""
 
 import asyncio
 
@@ -8,8 +8,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fleetrules.errors import shorten
 from fleetrules.web import limits
 from fleetrules.web.answers import Answer, refusal
+from fleetrules.web.hosts import Hosts
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -29,8 +31,8 @@ def response(answer: Answer, headers: dict[str, str] | None = None) -> Response:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, hosts: Hosts) -> None:
+        self._app, self._hosts = app, hosts
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -44,8 +46,9 @@ class Guard:
             return unread.pop() if unread else await receive()
 
         if scope["type"] == "http":
+            request = Request(scope, receive)
             try:
-                body = await _body(Request(scope, receive))
+                body = _stranger(request.headers, self._hosts) or await _body(request)
             except ClientDisconnect:
                 return
             if isinstance(body, Answer):
@@ -53,6 +56,15 @@ class Guard:
                 return
             unread.append({"type": "http.request", "body": body})
         await self._app(scope, receive_again, send_with_headers)
+
+
+def _stranger(headers: Headers, hosts: Hosts) -> Answer | None:
+    """A request without the header comes from no browser."""
+    for host in headers.getlist("host"):
+        if not hosts.admit(host):
+            cure = "start it with --allow-host and that name"
+            return refusal(403, "request", f"this server is not `{shorten(host, 80)}`; {cure}")
+    return None
 
 
 async def _body(request: Request) -> bytes | Answer:

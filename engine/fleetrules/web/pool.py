@@ -1,28 +1,24 @@
 """Two lanes of worker processes, so that quick jobs never wait behind heavy ones."""
 
 import asyncio
+import contextlib
 import multiprocessing
 import queue
-import signal
-import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
-from fleetrules.web import worker
 from fleetrules.web.answers import Answer
+from fleetrules.web.launch import fork_server, launch
 from fleetrules.web.limits import Capacity
 from fleetrules.web.offer import Offer
-from fleetrules.web.worker import Job, Unanswered
+from fleetrules.web.worker import OUT_OF_MEMORY, Job, Unanswered
 
 _GLANCE_SECONDS = 0.05
-
-if sys.platform == "win32":
-    _CONTEXT = multiprocessing.get_context("spawn")
-else:
-    _CONTEXT = multiprocessing.get_context("forkserver")
+# How long a worker that has closed its pipe gets to end by itself, and so tell why.
+_ENDING_SECONDS = 1.0
 
 
 class Busy(Exception):
@@ -31,23 +27,6 @@ class Busy(Exception):
 
 class _Late(Exception):
     """The job was stopped, with its worker, before it ended."""
-
-
-def _start_the_fork_server() -> None:
-    """Workers are killed often, and a fork of a warm process replaces one in milliseconds."""
-    if sys.platform == "win32":
-        return
-    from multiprocessing import forkserver
-
-    # Each worker runs the main script's imports again, so those are best done beforehand too.
-    commands = [name for name in sys.modules if name.startswith("fleetrules.cli.")]
-    _CONTEXT.set_forkserver_preload([worker.WARM, worker.__name__, *commands])
-    # It inherits the ignoring, so an early Ctrl-C cannot make it print a traceback.
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        forkserver.ensure_running()
-    finally:
-        signal.signal(signal.SIGINT, handler)
 
 
 class _Worker:
@@ -68,22 +47,31 @@ class _Worker:
                     self.stop()
                     raise _Late
             outcome: Answer | Unanswered = pipe.recv()
-        except (EOFError, OSError):
+        except (EOFError, OSError) as error:
+            outcome = Unanswered(self._cause(error))
             self.stop()
-            limit = f"{self._memory >> 20:,} MiB"
-            return Unanswered(f"the worker ended, most likely at the memory limit of {limit}")
         return outcome
+
+    def _cause(self, error: Exception) -> str:
+        if not self._running:
+            return f"the server could not start a worker: {getattr(error, 'strerror', error)}"
+        process = self._running[0]
+        process.join(_ENDING_SECONDS)
+        status = process.exitcode
+        if status == OUT_OF_MEMORY:
+            return f"the worker ended at the memory limit of {self._memory >> 20:,} MiB"
+        if status is None:
+            return "the server lost touch with the worker"
+        how = f"by signal {-status}" if status < 0 else f"with status {status}"
+        return f"the worker ended {how} before it had answered"
 
     def started(self) -> Connection:
         if self._running and self._running[0].is_alive():
             return self._running[1]
         self.stop()
-        ours, theirs = _CONTEXT.Pipe()
+        ours, theirs = multiprocessing.Pipe()
         with theirs:
-            process = _CONTEXT.Process(
-                target=worker.serve, args=(theirs, *self._arguments), daemon=True
-            )
-            process.start()
+            process = launch(theirs, *self._arguments)
         self._running = process, ours
         # It says when it is ready, so that its start is not counted against a job.
         ours.recv()
@@ -155,14 +143,17 @@ class Pool:
         self._heavy = lane(capacity.heavy_workers, capacity.heavy_queue, True)
 
     def __enter__(self) -> "Pool":
-        _start_the_fork_server()
-        for each in self._quick.workers:
-            each.started()
+        with contextlib.ExitStack() as stack:
+            stack.enter_context(fork_server())
+            stack.callback(self._heavy.close)
+            stack.callback(self._quick.close)
+            for each in self._quick.workers:
+                each.started()
+            self._ending = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._quick.close()
-        self._heavy.close()
+        self._ending.close()
 
     async def run(self, job: Job, heavy: bool) -> Answer | Unanswered:
         """Raises Busy. Any job can prove heavy: even a check may take a long search."""

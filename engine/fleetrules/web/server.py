@@ -5,12 +5,13 @@ import errno
 import os
 import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import uvicorn
 
 from fleetrules.errors import InputError, shorten
 from fleetrules.web.app import create_app
+from fleetrules.web.hosts import Hosts
 from fleetrules.web.limits import Capacity
 from fleetrules.web.offer import Offer
 from fleetrules.web.pool import Pool
@@ -25,7 +26,12 @@ class _Server(uvicorn.Server):
 
 
 def serve(
-    offer: Offer, host: str, port: int, capacity: Capacity, announce: Callable[[str], None]
+    offer: Offer,
+    host: str,
+    port: int,
+    capacity: Capacity,
+    announce: Callable[[str], None],
+    allowed_hosts: Iterable[str] = (),
 ) -> None:
     """Serve until SIGINT or SIGTERM. `announce` gets the address once requests are taken."""
     if hasattr(signal, "SIGPIPE"):
@@ -37,11 +43,11 @@ def serve(
         _listening(host, port) as listener,
         Pool(offer, capacity) as pool,
     ):
-        app = create_app(offer, pool)
+        address, port = listener.getsockname()[:2]
+        app = create_app(offer, pool, Hosts.of(host, address, allowed_hosts))
         config = uvicorn.Config(
             app, log_level="warning", lifespan="off", ws="none", server_header=False
         )
-        address, port = listener.getsockname()[:2]
         announce(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
         _Server(config).run([listener])
 

@@ -2,11 +2,8 @@
 
 import contextlib
 import importlib
-import multiprocessing
 import os
-import signal
 import sys
-import threading
 import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -21,12 +18,15 @@ from fleetrules.errors import (
     Undecided,
 )
 from fleetrules.play.shoot import InvalidBoard
+from fleetrules.processes import follow_parent
 from fleetrules.web.answers import Answer, refusal
 from fleetrules.web.limits import Capacity
 from fleetrules.web.offer import NotOffered, Offer, Shelf
 from fleetrules.web.questions import Question
 
 WARM = "fleetrules.web.warm"
+# An exit status that neither Python nor a signal gives.
+OUT_OF_MEMORY = 77
 _LOWEST_PRIORITY = 19
 
 Work = Callable[[Shelf, Any], Any]
@@ -44,23 +44,19 @@ class Unanswered(NamedTuple):
 
 
 def serve(pipe: Connection, offer: Offer, capacity: Capacity, heavy: bool) -> None:
-    # Ctrl-C reaches every process of the terminal, and it is the server that ends its workers.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    follow_parent()
     importlib.import_module(WARM)
     _confine(capacity.memory, heavy)
     shelf = Shelf(offer, capacity.search_memory)
-    # After a MemoryError nothing here can be trusted. The server takes the silence for one.
-    with contextlib.suppress(EOFError, OSError, MemoryError):
+    try:
         pipe.send(None)
         while True:
             pipe.send(_outcome(pipe.recv(), shelf))
-
-
-def _end_with_the_server() -> None:
-    if server := multiprocessing.parent_process():
-        server.join()
-        os._exit(0)
+    except (EOFError, OSError):
+        pass  # The server has closed the pipe.
+    except MemoryError:
+        # Nothing here can be trusted any more, not even to send a message.
+        os._exit(OUT_OF_MEMORY)
 
 
 def _confine(memory: int, heavy: bool) -> None:
