@@ -1,11 +1,12 @@
-"""Starts the installed server on loopback, and fetches its page and the files that it names."""
+"""Starts the installed server on loopback, and fetches its page, its schema and an answer."""
 
+import json
 import re
 import signal
 import subprocess
 import sys
 from urllib.parse import urljoin
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 fetch = build_opener(ProxyHandler({})).open
 command = [sys.executable, "-m", "fleetrules", "serve", "--port", "0"]
@@ -17,6 +18,10 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert files, "the page names no script or style sheet"
         for name in files:
             assert fetch(urljoin(address, name), timeout=60).read()
-        print(f"the installed page and its {len(files)} files are served")
+        assert "/api/count" in json.load(fetch(f"{address}/openapi.json", timeout=60))["paths"]
+        body, headers = b'{"ruleset": "classic"}', {"content-type": "application/json"}
+        answer = json.load(fetch(Request(f"{address}/api/count", body, headers), timeout=60))
+        assert answer["count"] == 30_093_975_536
+        print(f"the installed page, its {len(files)} files and the API are served")
     finally:
         server.send_signal(signal.SIGINT)
