@@ -51,17 +51,24 @@ def faster(work, ours, peer_name, peer, target):
 
 
 _CHILD = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+import resource, subprocess, sys, time
+start = time.monotonic()
+run = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(peak >> (20 if sys.platform == "darwin" else 10))
+print(run.returncode, peak >> (20 if sys.platform == "darwin" else 10), time.monotonic() - start)
 """
 
 
-def peak_mib(*arguments):
-    """Of one run of the command. A small process starts it: a child inherits the peak so far."""
+def usage(*arguments, statuses=(0,)):
+    """Peak MiB and seconds of the command. A small process starts it: a child inherits the peak."""
     command = [sys.executable, "-c", _CHILD, sys.executable, "-m", "fleetrules", *arguments]
-    return int(subprocess.run(command, capture_output=True, check=True).stdout)
+    status, peak, seconds = subprocess.check_output(command).split()
+    assert int(status) in statuses, arguments
+    return int(peak), float(seconds)
+
+
+def peak_mib(*arguments):
+    return usage(*arguments)[0]
 
 
 def straight(width, height, fleet):

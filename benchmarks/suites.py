@@ -12,7 +12,7 @@ from pathlib import Path
 
 import fleetrules
 from benchmarks import peers
-from benchmarks.measure import Row, duration, faster, peak_mib, straight, timed
+from benchmarks.measure import Row, duration, faster, peak_mib, straight, timed, usage
 from benchmarks.peers import CLASSIC, RUSSIAN
 
 MILLION = 1_000_000
@@ -155,6 +155,47 @@ def memory():
         yield Row(work, f"{peak} MiB", "", f"`{name}`", "under 1 GiB", peak < 1024)
 
 
+def budgets():
+    """On the largest board and fleet, less what the command takes on a board of one cell."""
+    largest = straight(100, 100, [5] * 20 + [4] * 40 + [3] * 60 + [2] * 80)
+    least = (largest._compiled.table_bytes >> 20) + 1
+    with tempfile.TemporaryDirectory() as folder:
+
+        def worst(rules, *options):
+            path = Path(folder, "board.rules")
+            path.write_text(rules.source)
+            commands = ("count", "heatmap", "sample")
+            runs = [usage(command, "-r", path, *options, statuses=(0, 3)) for command in commands]
+            return map(max, zip(*runs, strict=True))
+
+        start_mib, start_seconds = worst(straight(1, 1, [1]))
+        _, seconds = worst(largest, "--timeout", "1")
+        peaks = {mib: next(worst(largest, "--memory", str(mib))) for mib in (100, least)}
+    work, spent = (
+        "200 ships on 100×100, worst of `count`, `heatmap` and `sample`",
+        seconds - start_seconds,
+    )
+    start = f"start-up: {duration(start_seconds)}"
+    yield Row(
+        f"{work}, `--timeout 1`",
+        duration(seconds),
+        start,
+        f"{duration(spent)} more",
+        "about 1 s",
+        spent < 1.5,
+    )
+    for mib, peak in peaks.items():
+        taken = max(0, peak - start_mib)
+        yield Row(
+            f"The same, `--memory {mib}`",
+            f"{peak} MiB",
+            f"start-up: {start_mib} MiB",
+            f"{taken} MiB more",
+            f"{mib} MiB",
+            taken <= mib,
+        )
+
+
 def solitaire():
     rules = fleetrules.load("russian")
     if "FLEETRULES_CASES" not in os.environ:
@@ -207,4 +248,6 @@ def odds():
     )
 
 
-SUITES = {f.__name__: f for f in (check, search, count, sample, memory, solitaire, games, odds)}
+SUITES = {
+    f.__name__: f for f in (check, search, count, sample, memory, budgets, solitaire, games, odds)
+}
