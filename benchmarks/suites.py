@@ -158,7 +158,7 @@ def memory():
 def budgets():
     """On the largest board and fleet, less what the command takes on a board of one cell."""
     largest = straight(100, 100, [5] * 20 + [4] * 40 + [3] * 60 + [2] * 80)
-    least = (largest._compiled.table_bytes >> 20) + 1
+    steps = [(needed >> 20) + 1 for needed in largest._compiled.footprint]
     with tempfile.TemporaryDirectory() as folder:
 
         def worst(rules, *options):
@@ -170,7 +170,7 @@ def budgets():
 
         start_mib, start_seconds = worst(straight(1, 1, [1]))
         _, seconds = worst(largest, "--timeout", "1")
-        peaks = {mib: next(worst(largest, "--memory", str(mib))) for mib in (100, least)}
+        peaks = {mib: next(worst(largest, "--memory", str(mib))) for mib in (100, *steps)}
     work, spent = (
         "200 ships on 100×100, worst of `count`, `heatmap` and `sample`",
         seconds - start_seconds,

@@ -6,6 +6,7 @@ from itertools import count
 import pytest
 
 import fleetrules
+from fleetrules import limits
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
 from fleetrules.compile.ships import Ship
@@ -55,9 +56,27 @@ def test_the_time_out_ends_the_making_of_tables(monkeypatch, build):
         build(problem, Budget.of(len(problem.ships) / 2))
 
 
+def test_memory_for_one_engine_gets_what_rejection_can_tell(monkeypatch):
+    monkeypatch.setattr(time, "monotonic", count(step=1e-4).__next__)
+    roomy = straight(40, 40, [2, 2])
+    barren = straight(
+        40, 40, [2, 2], more="rule close: none(distance(a, b) > 0 for a, b in pairs(ships))"
+    )
+    memory = roomy._compiled.footprint.least + 1
+    found = roomy.count(memory=memory)
+    # Two of 3,120 placements are seldom too near each other.
+    assert (found.exact, found.count) == (False, pytest.approx(3_120**2 / 2, rel=0.03))
+    with pytest.raises(fleetrules.Undecided, match="need about"):
+        barren.count(memory=memory)
+
+
+def test_the_default_memory_takes_as_many_placements_as_the_limit():
+    assert straight(100, 100, range(1, 14))._compiled.footprint.least < limits.MEMORY
+
+
 def test_the_sweep_gets_what_the_tables_leave():
     compiled = straight(60, 60, [2])._compiled
-    problem, tables = Problem.of(compiled, Budget()), compiled.table_bytes
+    problem, tables = Problem.of(compiled, Budget()), compiled.footprint.whole
     assert tables > 10 << 20
     Frontier(problem, Budget(memory=tables + 10_000)).advance()
     with pytest.raises(Exhausted):

@@ -6,7 +6,7 @@ from typing import Any
 
 from fleetrules import limits
 from fleetrules.budget import UNLIMITED, Budget
-from fleetrules.compile.footprint import Stock, table_bytes
+from fleetrules.compile.footprint import Footprint, Stock, insist
 from fleetrules.compile.ships import Ship, Stamp, in_order
 from fleetrules.errors import Source, Undecided
 from fleetrules.grid.geometry import bits
@@ -79,9 +79,8 @@ class Compiled:
         return stock
 
     @property
-    def table_bytes(self) -> int:
-        """What the placements, and the engines' tables of them, take from a memory budget."""
-        return table_bytes(self._stock, len(self.grid.cells))
+    def footprint(self) -> Footprint:
+        return Footprint.of(self._stock, len(self.grid.cells))
 
     @property
     def placements(self) -> tuple[Ship, ...]:
@@ -90,11 +89,7 @@ class Compiled:
 
     def prepare(self, budget: Budget) -> None:
         """Make the placements on a search's time, unless its memory is too small for them."""
-        if (needed := self.table_bytes) > budget.memory:
-            raise Undecided(
-                f"the placements of this fleet need about {(needed >> 20) + 1:,} MiB, and the "
-                f"memory budget is {budget.memory >> 20:,} MiB"
-            )
+        insist(self.footprint.least, budget)
         if not self._placements:
             self._place(budget)
 

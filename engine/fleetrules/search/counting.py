@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import Test
+from fleetrules.compile.footprint import insist
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Undecided
 from fleetrules.search import portfolio
@@ -44,6 +46,11 @@ def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
     if problem.obstacle:
         return Census(0, [0] * len(problem.ships))
     tables = Tables(problem, budget)
+    if (needed := problem.compiled.footprint.whole) > budget.memory:
+        # Only rejection fits.
+        if estimate := _by_rejection(tables, np.random.default_rng(0), budget):
+            return estimate
+        insist(needed, budget)
     if problem.is_puzzle_like:
         # So many tallies would swamp the sweep.
         with contextlib.suppress(Undecided):
@@ -97,30 +104,30 @@ def _listed(tables: Tables, layouts: Iterator[Choice], most: float = math.inf) -
 
 
 def _estimated(tables: Tables, frontier: Frontier | None, budget: Budget) -> Census | None:
-    problem, rng = tables.problem, np.random.default_rng(0)
-    if frontier:
-        total, unrank = frontier.total, frontier.unrank
-        draws, tests = Fraction(total), frontier.residual
-        largest = 20_000
-
-        def draw(trials: int) -> Array:
-            return unrank(below(rng, total, trials))
-
-    else:
-        rejection = Rejection(tables)
-        draws, tests = (
-            Fraction(rejection.draws),
-            [c.holds for c in problem.tested],
-        )
-        largest = max(256, (1 << 17) // rejection.words)
-
-        def draw(trials: int) -> Array:
-            return rejection.attempt(rng, trials)
-
-    estimate = _by_sampling(tables, draw, draws, tests, largest, budget.share(0.5, 2))
+    rng = np.random.default_rng(0)
+    estimate = (
+        _by_ranks(tables, frontier, rng, budget) if frontier else _by_rejection(tables, rng, budget)
+    )
     if estimate is None or 6 * (estimate.low or 0) < 5 * (estimate.high or 0):
         estimate = _by_beam(tables, rng, budget.share(0.5, 10)) or estimate
     return estimate
+
+
+def _by_ranks(
+    tables: Tables, frontier: Frontier, rng: np.random.Generator, budget: Budget
+) -> Census | None:
+    total = frontier.total
+
+    def draw(trials: int) -> Array:
+        return frontier.unrank(below(rng, total, trials))
+
+    return _by_sampling(tables, draw, Fraction(total), frontier.residual, 20_000, budget)
+
+
+def _by_rejection(tables: Tables, rng: np.random.Generator, budget: Budget) -> Census | None:
+    rejection, tests = Rejection(tables), [c.holds for c in tables.problem.tested]
+    draw, largest = partial(rejection.attempt, rng), max(256, (1 << 17) // rejection.words)
+    return _by_sampling(tables, draw, Fraction(rejection.draws), tests, largest, budget)
 
 
 def _by_sampling(
@@ -132,7 +139,7 @@ def _by_sampling(
     budget: Budget,
 ) -> Census | None:
     """The share of uniform draws that are valid, with its Wilson interval."""
-    hits, trials, size = 0, 0, 256
+    hits, trials, size, budget = 0, 0, 256, budget.share(0.5, 2)
     uses = np.zeros(len(tables.problem.ships), np.int64)
     with contextlib.suppress(Undecided):
         while hits < _ENOUGH_HITS and not (trials > 2_000 * largest and hits < _FEWEST_HITS):

@@ -136,7 +136,7 @@ class Frontier:
         self._checkpoints = [(0, self._states)]
         self._layers: list[Layer] = []
         self._kept_bytes = self._checkpoint_bytes = 0
-        self._table_bytes = problem.compiled.table_bytes
+        self._table_bytes = problem.compiled.footprint.whole
 
     @property
     def done(self) -> bool:

@@ -48,8 +48,9 @@ class Sampler:
         self._seen: set[bytes] | None = set() if unique else None
         self._spent = 0.0
         self._effort = effort
-        # There is no telling beforehand what a listing costs.
-        self._next_listing = _FIRST_LISTING if effort == math.inf else math.inf
+        # A listing takes a second engine's memory, and there is no telling its cost beforehand.
+        may_list = effort == math.inf and problem.compiled.footprint.whole <= budget.memory
+        self._next_listing = _FIRST_LISTING if may_list else math.inf
 
     def batches(self) -> Iterator[Array]:
         if self._problem.obstacle:
