@@ -45,7 +45,8 @@ class Scope:
 def pick(draw, options):
     """Like `sampled_from`, but quicker, as it makes no new strategy for each list of options."""
     options = list(options)
-    return options[draw(_index(len(options)))] if len(options) > 1 else options[0]
+    is_open = any(option != options[0] for option in options)
+    return options[draw(_index(len(options))) if is_open else 0]
 
 
 @cache

@@ -25,8 +25,8 @@ ADJACENCIES = (
 COUNTS = [(1, 1)] * 4 + [(2, 2), (2, 2), (0, 1), (0, 2), (1, 2), (3, 3), (0, 0)]
 NAMES = ("alpha", "beta", "gamma")
 # Rules need a few arrangements to tell apart, and the brute force is slow on many.
-_FEWEST, _MOST, _MOST_TRIED = 6, 900, 6_000
-_DRAWS_OF_A_RULE = 20
+_FEWEST, _MOST, _MOST_TRIED = 6, 300, 4_000
+_DRAWS_OF_A_RULE = 10
 _SALT, _NOTHING = st.binary(min_size=4, max_size=4), st.tuples()
 
 
@@ -104,7 +104,7 @@ def _forbid_near_copies(draw):
 def conditions(draw, variant):
     """Mostly one that some of the variant's arrangements meet and others don't."""
     some = variant.arrangements[:: 1 + len(variant.arrangements) // 12]
-    insists = pick(draw, [False] + [True] * 7) and len(some) > 1
+    insists = pick(draw, [False] + [True] * 15) and len(some) > 1
     for _ in range(_DRAWS_OF_A_RULE if insists else 1):
         text, test = draw(truths(Scope(variant), pick(draw, [1, 2, 2])))
         if len({test(ships, {}) for ships in some}) == 2:

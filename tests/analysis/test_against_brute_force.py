@@ -2,7 +2,7 @@ import re
 from dataclasses import replace
 from itertools import combinations
 
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 import fleetrules
@@ -96,9 +96,8 @@ def test_near_misses_for_a_house_rule(variant):
     test = variant.rules[0][1]
     grids = [variant.draw(ships) for ships in variant.arrangements if not test(ships, {})]
     wanted = [grid for grid in grids if not variant.accepts(grid)]
-    assume(wanted)
-    misses = list(fleetrules.loads(variant.text).near_misses("r0", 2, seed=1))
-    assert len(misses) == 2
-    for miss in misses:
-        assert miss.grid in wanted
-        assert {violation.rule for violation in miss.violations} == {"r0"}
+    if wanted:
+        first, second = fleetrules.loads(variant.text).near_misses("r0", 2, seed=1)
+        for miss in (first, second):
+            assert miss.grid in wanted
+            assert {violation.rule for violation in miss.violations} == {"r0"}

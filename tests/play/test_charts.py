@@ -13,7 +13,7 @@ BOARD = ["AA..", "....", "..B."]
         ("per_turn: 4", "D1 A1 B1 C3", "XX.o/..../..X."),
         ("per_turn: 4 equal_turns: true", "D1 A1 B1 C3", "XX.o/..../..X."),
         ("per_turn: 4 announce: after", "A1 B1 C3 D1", "XX.o/..../..X."),
-        ("per_turn: 3 announce: totals", "A1 B1 C3", "XX../..../..X."),
+        ("per_turn: 2 announce: totals defeat: any(s.sunk for s in s1)", "D1 C3", "...?/..../..?."),
         ("defeat: any(s.hits > 0 for s in ships)", "B1", ".X../..../...."),
     ],
 )
