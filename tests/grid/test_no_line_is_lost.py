@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fleetrules
+from fleetrules.grid.misreading import refuse_misread
 from fleetrules.grid.reading import read_boards
 from tests.fixtures import straight
 from tests.grid import saving
@@ -24,6 +25,9 @@ def read(text, size):
     wet = notation(size).marks.wet
     try:
         boards = list(read_boards(text, notation(size)))
+        for board in boards:
+            if len(board.rows[0]) != size[0]:
+                refuse_misread(board, notation(size).labels.grid, notation(size).marks)
     except fleetrules.BoardError as error:
         assert str(error).startswith("line ")
         return None

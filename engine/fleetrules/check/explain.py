@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, islice
+from math import inf
 from typing import NamedTuple
 
 from fleetrules.check.cover import Cover, Pool, candidates, crowds
 from fleetrules.check.report import Violation
-from fleetrules.check.salvage import Reading, Salvage, stands_alone
+from fleetrules.check.salvage import Reading, Salvage, blobs, stands_alone
 from fleetrules.check.slips import slips_of
 from fleetrules.check.violations import broken_rules, violations_of
 from fleetrules.compile.compiled import Compiled
@@ -23,7 +24,8 @@ class _Size(NamedTuple):
 
     slips: int
     broken_rules: int
-    cut_shapes: int
+    # Legal shapes that are cut up, or said to be no ship.
+    misread_shapes: int
     rarity: int
 
 
@@ -33,6 +35,11 @@ class Explainer:
         stamps = (stamp for pool in pools for stamp in compiled.stamps[pool.kinds[0]])
         many = sum(stamp.fits(board.occupied).bit_count() for stamp in stamps) > _CANDIDATES
         self._ships = [] if many else candidates(compiled, pools, board)
+        if board.occupied.bit_count() > 2 * compiled.cell_range[1]:
+            # No few slips would mend this, so cutting its blobs into ships would tell nothing.
+            whole = set(blobs(compiled, board, board.occupied))
+            self._ships = [ship for ship in self._ships if ship.cells in whole]
+        self._shapes = {ship.cells for ship in self._ships}
         self._lone = [ship for ship in self._ships if stands_alone(compiled, ship, board)]
         self._lone_cells = union(ship.cells for ship in self._lone)
 
@@ -55,7 +62,8 @@ class Explainer:
     def _size(self, reading: Reading) -> _Size:
         slips = slips_of(self._compiled, self._pools, reading)
         broken = broken_rules(self._compiled, reading.ships, self._board.occupied)
-        return _Size(len(slips), len(broken), len(self._cut(reading)), sum(s.how for s in slips))
+        misread = len(self._cut(reading)) + len(self._shapes.intersection(reading.strays))
+        return _Size(len(slips), len(broken), misread, sum(slip.how for slip in slips))
 
     def _cut(self, reading: Reading) -> list[Ship]:
         """The shapes that stand alone, but that the reading takes for something else."""
@@ -70,14 +78,17 @@ class Explainer:
                 return list({ship.cells: ship for ship in (cut, *alike)}.values())
         return []
 
-    def _salvaged(self, whole: int, most: int | None = None) -> Iterator[tuple[_Size, Reading]]:
+    def _salvaged(self, whole: int, most: float = inf) -> Iterator[tuple[_Size, Reading]]:
+        """Readings, for as long as one may come with no more slips than the best so far."""
         search = Salvage(self._compiled, self._pools, self._board, self._ships, whole)
-        for _ in range(_READINGS):
-            if (reading := search.next_reading(most)) is None:
-                return
-            size = self._size(reading)
-            most = size.slips if most is None else min(most, size.slips)
-            yield size, reading
+        compared = 0
+        while (cost := search.least_cost) is not None and cost <= most and compared < _READINGS:
+            if reading := search.step():
+                size = self._size(reading)
+                most, compared = min(most, size.slips), compared + 1
+                if size.slips == cost and not size.broken_rules:
+                    search.hurry()
+                yield size, reading
 
     def _whole_fleets(self) -> list[tuple[Ship, ...]]:
         """Some covers by the right fleet, found with as few rules lifted as will do."""

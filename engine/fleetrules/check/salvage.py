@@ -1,9 +1,9 @@
 """Ways to read a board that is invalid, those with the fewest slips first.
 
-The search takes the ship cells in reading order. A ship that keeps to the fleet and clear of the
+An A* search takes the ship cells in reading order. A ship that keeps to the fleet and clear of the
 ships before it is free. One that doesn't costs a slip, and so does each new piece of loose cells,
-which are no ship. That cost is never more than slips.py finds for the whole reading, so a caller
-may stop once it passes the best so far.
+which are no ship. A slip is also owed for each cluster of cells that free ships cannot fill.
+Missing ships are left out, so the cost is at most what slips.py finds for the whole reading.
 """
 
 import heapq
@@ -17,11 +17,13 @@ from fleetrules.check.cover import Pool, crowds, with_kinds
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.ships import Ship, in_order
 from fleetrules.grid.board import Marked
-from fleetrules.grid.geometry import lowest
+from fleetrules.grid.geometry import bits, lowest, union
 
-# Enough steps to find one slip in a dense blob of a 10×10 board. Past one slip, a good reading
-# will do for the best. A step takes longer on a larger board, which gets fewer.
-_STEPS_FOR_ONE_SLIP, _FURTHER_STEPS, _CELLS_FOR_ALL_STEPS = 20_000, 1_500, 400
+# Enough steps to find one slip in a dense blob of a 10×10 board. Past one slip, or once only ties
+# are left to break, a good reading will do for the best.
+_STEPS_FOR_ONE_SLIP, _FURTHER_STEPS = 20_000, 300
+# A step takes longer on a board of more cells than this, which gets fewer.
+_CELLS_FOR_ALL_STEPS = 400
 
 
 class Reading(NamedTuple):
@@ -31,15 +33,17 @@ class Reading(NamedTuple):
 
 
 class _Partial(NamedTuple):
-    cost: int
     remaining: int
+    # A cell of each cluster that still needs a slip.
+    owed: int
     # Of the free ships: how many each pool has, and the cells that they forbid to others.
     counts: tuple[int, ...]
     forbidden: int = 0
+    cost: int = 0
     ships: tuple[Ship, ...] = ()
     slipped: tuple[Ship, ...] = ()
     loose: int = 0
-    # How many of the ships are only a part of a blob.
+    # How many of the pieces are only a part of a blob.
     carved: int = 0
 
 
@@ -78,49 +82,71 @@ class Salvage:
             if not (ship.cells & whole and crowds(ship, board)):
                 for cell in ship.positions:
                     self._over[cell].append(ship)
-        self._furthest = _Partial(0, board.occupied, (0,) * len(pools))
+        unfilled = board.occupied & ~union(s.cells for s in candidates if not crowds(s, board))
+        self._debts = {cell: c & -c for c in self._clusters(unfilled) for cell in bits(c)}
+        (fewest, most), cells = compiled.cell_range, board.occupied.bit_count()
+        self._least = ceil(max(0, cells - most, fewest - cells) / self._largest_piece)
+        self._furthest = _Partial(board.occupied, union(self._debts.values()), (0,) * len(pools))
         self._order, self._steps = count(), _STEPS_FOR_ONE_SLIP
-        self._waiting = [(0, 0, 0, next(self._order), self._furthest)]
+        self._waiting: list[tuple[tuple[int, ...], _Partial]] = []
         self._seen: set[tuple[object, ...]] = set()
+        self._offer(self._furthest)
 
-    def next_reading(self, most: int | None) -> Reading | None:
-        """One that costs at most so much. When the steps run out, a last one is made greedily."""
-        weight = 1 + len(self._compiled.grid.cells) // _CELLS_FOR_ALL_STEPS
-        while self._waiting and (most is None or self._waiting[0][0] <= most):
-            partial = heapq.heappop(self._waiting)[-1]
-            if partial.cost > 1:
-                self._steps = min(self._steps, _FURTHER_STEPS)
-            self._steps -= weight
-            if self._steps < 0:
-                self._waiting.clear()
-                return self._reading(self._finished(self._furthest))
-            if (key := self._key(partial)) in self._seen:
-                continue
+    def _clusters(self, seeds: int) -> Iterator[int]:
+        """The groups of ship cells that hold these cells, and that no one slip reaches out of."""
+        compiled = self._compiled
+        while seeds:
+            cluster, grown = 0, seeds & -seeds
+            while grown != cluster:
+                cluster = grown
+                near = compiled.grid.grow(cluster) | compiled.spread(cluster)
+                grown = near & self._board.occupied
+            seeds &= ~cluster
+            yield cluster
+
+    def hurry(self) -> None:
+        self._steps = min(self._steps, _FURTHER_STEPS)
+
+    @property
+    def least_cost(self) -> int | None:
+        """Of the readings still to come. None if there are none."""
+        return self._waiting[0][0][0] if self._waiting else None
+
+    def step(self) -> Reading | None:
+        """Go on a little, and give any reading reached. The last step finishes one greedily."""
+        (cost, *_), partial = heapq.heappop(self._waiting)
+        if cost > 1:
+            self.hurry()
+        self._steps -= 1 + len(self._compiled.grid.cells) // _CELLS_FOR_ALL_STEPS
+        if self._steps < 0:
+            self._waiting.clear()
+            partial = self._furthest
+            while partial.remaining:
+                partial = min(self._next(partial), key=self._rank)
+        if not partial.remaining:
+            ships = in_order(with_kinds(self._compiled, self._pools, partial.ships))
+            strays = blobs(self._compiled, self._board, partial.loose, diagonally=True)
+            return Reading(ships, tuple(strays))
+        if partial.remaining.bit_count() < self._furthest.remaining.bit_count():
+            self._furthest = partial
+        if (key := self._key(partial)) not in self._seen:
             self._seen.add(key)
-            if not partial.remaining:
-                return self._reading(partial)
-            if partial.remaining.bit_count() < self._furthest.remaining.bit_count():
-                self._furthest = partial
             for after in self._next(partial):
-                rank = after.cost, after.carved, after.remaining.bit_count()
-                heapq.heappush(self._waiting, (*rank, next(self._order), after))
+                self._offer(after)
         return None
+
+    def _rank(self, partial: _Partial) -> tuple[int, ...]:
+        cost = max(self._least, partial.cost + partial.owed.bit_count())
+        return cost, bool(partial.loose), partial.carved, partial.remaining.bit_count()
+
+    def _offer(self, partial: _Partial) -> None:
+        heapq.heappush(self._waiting, ((*self._rank(partial), next(self._order)), partial))
 
     def _key(self, partial: _Partial) -> tuple[object, ...]:
         """Only house rules can tell apart two ways in which the same free ships fill a place."""
         ships = partial.ships if self._compiled.holds else partial.slipped
         near = partial.forbidden & partial.remaining
         return partial.remaining, partial.counts, near, partial.loose, *(s.order for s in ships)
-
-    def _finished(self, partial: _Partial) -> _Partial:
-        while partial.remaining:
-            partial = min(self._next(partial), key=lambda after: (after.cost, after.carved))
-        return partial
-
-    def _reading(self, partial: _Partial) -> Reading:
-        ships = in_order(with_kinds(self._compiled, self._pools, partial.ships))
-        strays = blobs(self._compiled, self._board, partial.loose, diagonally=True)
-        return Reading(ships, tuple(strays))
 
     def _next(self, partial: _Partial) -> list[_Partial]:
         cell = lowest(partial.remaining)
@@ -131,12 +157,18 @@ class Salvage:
         pieces = {1 << cell, blob} if blob and blob & partial.remaining == blob else {1 << cell}
         return found + [self._with_loose(partial, piece) for piece in sorted(pieces, reverse=True)]
 
+    def _paid(self, partial: _Partial) -> int:
+        """What is owed after a slip at the next cell."""
+        return partial.owed & ~self._debts.get(lowest(partial.remaining), 0)
+
     def _with_ship(self, partial: _Partial, ship: Ship) -> Iterator[_Partial]:
         slot, counts = self._slots[ship.kind], partial.counts
         has_room = counts[slot] < self._pools[slot].most
-        shared = ship.cells & ~partial.remaining
-        if shared and (not has_room or shared & partial.loose or ship.cells & self._whole):
-            return
+        if shared := ship.cells & ~partial.remaining:
+            # A ship that is hidden under another is, to all appearances, missing.
+            hides = any(not other.cells & ~ship.cells for other in partial.ships)
+            if hides or not has_room or shared & partial.loose or ship.cells & self._whole:
+                return
         after = partial._replace(
             remaining=partial.remaining & ~ship.cells,
             ships=(*partial.ships, ship),
@@ -149,18 +181,18 @@ class Salvage:
             yield after._replace(counts=counts, forbidden=partial.forbidden | ship.reach)
         # A ship that is near later ones may be the one that slipped.
         if not is_free or ship.reach & after.remaining:
-            yield after._replace(cost=partial.cost + 1, slipped=(*partial.slipped, ship))
+            slipped = (*partial.slipped, ship)
+            yield after._replace(cost=partial.cost + 1, owed=self._paid(partial), slipped=slipped)
 
     def _with_loose(self, partial: _Partial, piece: int) -> _Partial:
         """Cells are free if they may yet be joined to loose ones, in a piece of a ship's size."""
-        grid, near = self._compiled.grid, piece
-        for _ in range(self._largest_piece if partial.loose else 0):
-            near = grid.grow(near) & (partial.remaining | partial.loose)
+        size, near = self._largest_piece, piece
+        for _ in range(size if partial.loose else 0):
+            near = self._compiled.grid.grow(near) & (partial.remaining | partial.loose)
         before = (near & partial.loose).bit_count()
-        size = self._largest_piece
-        cost = ceil((before + piece.bit_count()) / size) - ceil(before / size)
         return partial._replace(
-            cost=partial.cost + cost,
+            cost=partial.cost + ceil((before + piece.bit_count()) / size) - ceil(before / size),
+            owed=self._paid(partial),
             remaining=partial.remaining & ~piece,
             loose=partial.loose | piece,
             carved=partial.carved + (self._blobs.get(lowest(piece)) != piece),

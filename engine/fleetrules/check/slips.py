@@ -65,11 +65,16 @@ def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> lis
         slipped.append(ship)
     lacking = [pool for pool in pools for _ in range(pool.fewest - counts[pool])]
     slips, pieces = [], [(stray, How.SCRIBBLED) for stray in reading.strays]
+    covered = shared = 0
+    for ship in reading.ships:
+        shared, covered = shared | covered & ship.cells, covered | ship.cells
     for ship in slipped:
-        if (pool := pool_of[ship.kind]) in lacking:
+        pool, overlaps = pool_of[ship.kind], ship.cells & shared
+        if overlaps:
+            slips.append(Slip(How.MOVED_ONTO_ANOTHER, ship.cells, pool))
+        if pool in lacking:
             lacking.remove(pool)
-            covers = any(ship.cells & other.cells for other in reading.ships if other is not ship)
-            slips.append(Slip(How.MOVED_ONTO_ANOTHER if covers else How.MOVED, ship.cells, pool))
+            slips += [] if overlaps else [Slip(How.MOVED, ship.cells, pool)]
         else:
             pieces.append((ship.cells, How.ADDED))
     for cells, otherwise in pieces:
@@ -100,7 +105,7 @@ def _culprits(
         near[first].add(second)
         near[second].add(first)
     for ship in sorted(near, key=lambda ship: (-len(near[ship]), not is_spare(ship), ship.size)):
-        if near[ship] & rest.keys():
+        if any(other in rest for other in near[ship]):
             del rest[ship]
             yield ship
     yield from filter(is_spare, reversed(rest))
@@ -118,6 +123,8 @@ def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:
     if size > compiled.largest_ship + 1 or not next(compiled.ships_within(kind, cells), None):
         return None
     piece = Shape.of(map(compiled.grid.position, bits(cells)))
-    if all(shape.is_line for shape in shapes) and not piece.is_line:
+    # A line is made longer only in a direction in which it may lie.
+    may_lie_so = piece.is_straight or not all(shape.is_straight for shape in shapes)
+    if all(shape.is_line for shape in shapes) and not (piece.is_line and may_lie_so):
         return None
     return How.LONGER if size - 1 in sizes else How.FAR_LONGER

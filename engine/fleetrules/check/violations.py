@@ -139,10 +139,11 @@ class _Telling:
             suspects = [ship for ship, n in zip(ships, faults, strict=True) if n == min(faults)]
         cells = union(ship.cells for ship in suspects)
         if cells & self._guessed or not suspects:
-            return "", union(ship.cells for ship in self._alike)
-        where = f", at {self._places(ships, 'and')}"
-        if len(suspects) < len(ships):
+            where, cells = "", union(ship.cells for ship in self._alike)
+        elif len(suspects) < len(ships):
             where = f"; it may be the one at {self._places(suspects, 'or')}"
+        else:
+            where = f", at {self._places(ships, 'and')}"
         meant = [self._meant[ship.cells] for ship in ships if ship.cells in self._meant]
         return where + (f"; one may be {meant[0]}" if meant else ""), cells
 

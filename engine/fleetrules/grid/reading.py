@@ -24,8 +24,10 @@ _UNDECODED = re.compile("[\x00\udc80-\udcff]")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\x1a"))
 _ROW = re.compile(r"[.0~?,;].*[.0~?,;]")
 _COUNT = re.compile("0|[1-9][0-9]{0,6}")
+_STATEMENT = re.compile(r'\s*(board|fleet|adjacency|shots|test\s*".*")\s*\{')
 _CHUNK = 1 << 16
-_LINES_OF_PREAMBLE = 20
+# How far down the form of a file may show, for lists and for ships or rows.
+_LINES_ABOVE_A_LIST, _LINES_ABOVE_A_BOARD = 20, 400
 
 
 def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str]:
@@ -82,7 +84,7 @@ def sniff(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
         seen.append(chunk)
         titles += bool(chunk.strip()) and not chunk.startswith("# ")
         is_row = _ROW.search(chunk) and not SPELT.search(chunk)
-        if is_row or titles > 3 or len(seen) > _LINES_OF_PREAMBLE:
+        if is_row or titles > 3 or len(seen) > _LINES_ABOVE_A_LIST:
             break
     return False, chain(seen, chunks)
 
@@ -113,7 +115,7 @@ def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> I
 def _read_lines(texts: Iterable[str], notation: Notation, file: str) -> Iterator[Board]:
     sorter = Sorter(notation, file)
     count = _Count(notation.labels.grid.width)
-    has_ships, lines = _holds_ships(count.taken_from(sorter.lines(texts)), sorter)
+    has_ships, lines = _holds_ships(count.taken_from(sorter.lines(texts)), sorter, file)
     reader = (
         ShipReader(notation, sorter.ships, file)
         if has_ships
@@ -134,11 +136,13 @@ def _read_lines(texts: Iterable[str], notation: Notation, file: str) -> Iterator
         raise located(file, 1, f"no board found; expected {expected(notation.labels.grid)}")
 
 
-def _holds_ships(lines: Iterator[Line], sorter: Sorter) -> tuple[bool, Iterator[Line]]:
+def _holds_ships(lines: Iterator[Line], sorter: Sorter, file: str) -> tuple[bool, Iterator[Line]]:
     """Whether the file lists ships rather than draws grids, and its lines again."""
     seen, has_cell = [], False
-    for line in islice(lines, _LINES_OF_PREAMBLE):
+    for line in islice(lines, _LINES_ABOVE_A_BOARD):
         seen.append(line)
+        if _STATEMENT.match(line.text):
+            raise line.error(file, "{} is a line of a rule file, not of a board; use --rules")
         if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
             return line.sort is Sort.SHIP, chain(seen, lines)
         has_cell |= line.sort is not Sort.COMMENT and sorter.ships.has_cell(line.text)

@@ -39,6 +39,11 @@ class Shape:
         return max(c for _, c in self.cells) + 1
 
     @property
+    def is_straight(self) -> bool:
+        """All in one row, or all in one column."""
+        return 1 in (self.width, self.height)
+
+    @property
     def is_line(self) -> bool:
         """Across, down or diagonal, without a gap."""
         steps = ((0, 1), (1, 0), (1, 1), (1, -1))

@@ -28,7 +28,7 @@ _NOTE = re.compile(r"\s#\s.*")
 # Two numbers with a comma are a cell's name, where both sorts of label are numbers.
 _PART = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])|\w+")
 _LIKE_A_CELL = re.compile(r"[^\W\d]{1,2}\d{1,3}|\d{1,3}[^\W\d]")
-_BETWEEN_PARTS = re.compile(r"""(?:[\s,;:|=>()\[\]"'→–-]|\.\.(?=\w)|\.$)*""")
+_BETWEEN_PARTS = re.compile(r"""[\s,;:|=>()\[\]"'→–-]*\.?|\.\.""")
 
 
 def plain_name(kind: str) -> str:

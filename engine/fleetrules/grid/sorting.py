@@ -72,10 +72,14 @@ class Sorter:
         """This also settles the sort of a number or a divider that is as long as a row."""
         cells, length = line.cells, len(line.cells)
         rows_beside = [other.cells for other in (before, after) if other.sort is Sort.ROW]
+        fits = length in (self._width, *map(len, rows_beside))
+        if line.sort is Sort.ROW:
+            known = self._known.union(*rows_beside)
+            return fits or are_marks(cells, known) or self._holds_row(line.text)
         if length not in (self._width, len(before.cells), len(after.cells)):
-            return line.sort is Sort.ROW and are_marks(cells, self._known.union(*rows_beside))
+            return False
         if line.sort is Sort.NUMBER:
-            if length not in (self._width, *map(len, rows_beside)):
+            if not fits:
                 return False
             line.sort = Sort.ROW
         elif line.sort is Sort.DIVIDER:
@@ -118,7 +122,8 @@ class Sorter:
         return bool(SPELT.search(text)) or (is_foreign and is_word(text))
 
     def _sort_of_tokens(self, text: str, filled: list[str], length: int) -> Sort:
-        words = list(filter(is_word, filled))
+        is_caption = len(filled) == 1 and len(filled[0]) > 1 and not filled[0].isdecimal()
+        words = filled if is_caption else list(filter(is_word, filled))
         if not (words or DATE.search(text)) or self._holds_row(text):
             return Sort.ROW
         # Words can be marks too, as in `ship ship sea`. A title does not repeat itself.
