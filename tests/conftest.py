@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.vendor.pretty import RepresentationPrinter
 
 from fleetrules.cli.main import run
 
@@ -19,6 +20,12 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 @pytest.fixture(autouse=True)
 def _no_ambient_ruleset(monkeypatch):
     monkeypatch.delenv("FLEETRULES_RULESET", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _failing_examples_are_shown(monkeypatch):
+    """Schemathesis, once its plugin has loaded, gives Hypothesis a printer that prints nothing."""
+    monkeypatch.setattr("hypothesis.core.RepresentationPrinter", RepresentationPrinter)
 
 
 def pytest_configure(config):

@@ -3,6 +3,7 @@
 import re
 from random import Random
 
+import pytest
 from hypothesis import Phase, find, given, seed, settings
 
 from tests.shot_strategies import matches
@@ -60,3 +61,14 @@ def test_a_failure_shrinks_to_a_small_ruleset():
     assert (len(variant.kinds), variant.land) == (1, frozenset())
     assert len(variant.board) <= 6
     assert len(rule) < 40
+
+
+def test_a_failure_shows_its_ruleset():
+    @settings(phases=[Phase.generate])
+    @given(variants())
+    def fails(variant):
+        raise ValueError
+
+    with pytest.raises(ValueError) as caught:
+        fails()
+    assert "variant=ruleset made" in caught.value.__notes__[0]
