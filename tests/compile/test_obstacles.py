@@ -83,3 +83,13 @@ def test_other_questions_name_the_rules_too():
     ):
         with pytest.raises(fleetrules.Impossible, match=names):
             ask()
+
+
+@pytest.mark.parametrize(
+    "command", ["count", "heatmap", "enumerate", "sample", "sample --breaking fleet"]
+)
+def test_each_command_names_the_rules(cli, tmp_path, command):
+    (tmp_path / "x.rules").write_text(house(f"{FLAT} {UPRIGHT}").source)
+    run = cli(*command.split(), "-r", "x.rules")
+    assert run.status == 1
+    assert "the rules `flat` and `upright` leave no room" in run.out + run.err

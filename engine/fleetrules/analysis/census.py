@@ -23,12 +23,16 @@ def _rounded(number: int, width: int) -> str:
 
 
 class Count(Result):
-    """How many layouts there are. An estimate has a 95% interval from `low` to `high`."""
+    """How many layouts there are. An estimate has a 95% interval from `low` to `high`.
+
+    `reason` says why there are none, where that shows without a search.
+    """
 
     count: int
     exact: bool
     low: int | None = None
     high: int | None = None
+    reason: str = ""
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -38,7 +42,7 @@ class Count(Result):
         def spelt(value: Any) -> Any:
             return list(map(spelt, value)) if isinstance(value, list) else str(value)
 
-        return {k: spelt(value) for k, value in self if k != "exact" and value is not None}
+        return {k: spelt(v) for k, v in self if k not in ("exact", "reason") and v is not None}
 
     def __str__(self) -> str:
         if self.low is None or self.high is None:
@@ -61,11 +65,15 @@ class Heatmap(Count):
         return svg.heatmap(self._labels, self.cells, self.count, caption)
 
 
+def _reason(problem: Problem) -> str:
+    return "" if problem.is_given else problem.obstacle or ""
+
+
 def count(problem: Problem, budget: Budget) -> Count:
     from fleetrules.search.counting import census
 
-    found = census(problem, budget, with_uses=False)
-    return Count(count=found.total, exact=found.low is None, low=found.low, high=found.high)
+    total, _, low, high = census(problem, budget, with_uses=False)
+    return Count(count=total, exact=low is None, low=low, high=high, reason=_reason(problem))
 
 
 def heatmap(problem: Problem, budget: Budget) -> Heatmap:
@@ -74,6 +82,8 @@ def heatmap(problem: Problem, budget: Budget) -> Heatmap:
 
     total, uses, low, high = census(problem, budget, with_uses=True)
     cells = Tables(problem).heat(uses)
-    result = Heatmap(count=total, exact=low is None, low=low, high=high, cells=cells)
+    result = Heatmap(
+        count=total, exact=low is None, low=low, high=high, cells=cells, reason=_reason(problem)
+    )
     result._labels = problem.compiled.labels
     return result

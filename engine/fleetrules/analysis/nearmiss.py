@@ -56,8 +56,7 @@ class NearMisses:
         self._checker, self._rng, self._budget = checker, rng, budget
         self._compiled = checker.compiled
         self._bare = Problem.bare(self._compiled)
-        terms = [rule.term for rule in self._compiled.ruleset.rules]
-        self._valid = varied(self._bare.demanding(terms, budget), rng, budget)
+        self._valid = varied(self._bare.with_house_rules(budget), rng, budget)
 
     def makers(self, rule: str) -> list[Maker]:
         rules = [*BUILT_IN_RULES, *self._compiled.holds]

@@ -29,6 +29,5 @@ def headline(found: Count, name: str, given: str | None) -> str:
     name += " with the given board" * bool(given)
     if not found.exact:
         return f"layouts under {name}: {found}"
-    return f"{found} layout{'s' * (found.count != 1)} under {name}" + ": impossible" * (
-        not found.count
-    )
+    counted = f"{found} layout{'s' * (found.count != 1)} under {name}"
+    return ": ".join(filter(None, [counted, "" if found.count else "impossible", found.reason]))

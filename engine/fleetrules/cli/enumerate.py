@@ -4,8 +4,10 @@ from typing import Annotated
 from typer import Option
 
 from fleetrules import limits
+from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
+from fleetrules.compile.problem import problem_of
 from fleetrules.errors import Impossible, plural
 
 
@@ -27,7 +29,8 @@ def enumerate_(
             emit(layout.to_json()) if as_json else say("\n" * bool(count) + str(layout))
             count += 1
     if not count and n != 0:
+        obstacle = problem_of(rules._compiled, Budget.of(timeout)).obstacle
         what = "no layout agrees with the given board" if given else "it has no valid layout"
-        raise Impossible(f"impossible under {rules.name}: {what}")
+        raise Impossible(f"impossible under {rules.name}: {obstacle or what}")
     if not as_json:
         remark((f"{plural(count, 'layout')} under {rules.name}", "dim"))

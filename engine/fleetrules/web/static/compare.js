@@ -54,7 +54,9 @@ export function compareView(editor, names) {
       fill(
         byId("difference"),
         headline(found, name),
-        quiet("Cells are compared by position. The relation leaves out labels, marks, kinds’ names and shots."),
+        found.reason && found.relation !== "unknown"
+          ? quiet(`${sentence(found.reason)}.`)
+          : quiet("Cells are compared by position. The relation leaves out labels, marks, kinds’ names and shots."),
         h(
           "div.pair",
           {},

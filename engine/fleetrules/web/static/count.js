@@ -17,7 +17,7 @@ function worded({ count, exact, digits, reason }) {
     const interval = quiet("95% interval: ", rounded(digits.low), " to ", rounded(digits.high));
     return [h("p.figure", {}, "about ", rounded(digits.count)), interval];
   }
-  if (digits.count === "0") return [h("p.figure.bad", {}, "0"), quiet("These rules are impossible")];
+  if (digits.count === "0") return [h("p.figure.bad", {}, "0"), quiet("These rules are impossible", reason && `: ${reason}`)];
   return [h("p.figure", {}, whole(digits.count)), quiet("Counted exactly")];
 }
 
