@@ -18,6 +18,8 @@ SOLUTION = ["AA..", "....", "..B."]
         "2024-01-05\n<??? | 2\n???? | 0\n???? | 1\n1 1 1 0 3\n",
         "| | A | B | C | D | Sum |\n|---|---|---|---|---|---|\n| 1 | < | | | | 2 |\n"
         "| 2 | | | | | 0 |\n| 3 | | | | | 1 |\n| Sum | 1 | 1 | 1 | 0 | 3 |\n",
+        "<,,,,,2\n,,,,,0\n,,,,,1\n1,1,1,0,,\n",
+        "1,<,,,,2\n\n2,,,,,0\n3,,,,,1\n,1,1,1,,\n",
         "<,,,,2\n,,,,0\n,,,,1\n1,1,1,0,\n",
         '{"id": 1, "grid": ["<???", "????", "????"], "rows": [2, null, 1],'
         ' "columns": [1, 1, 1, 0]}',
@@ -44,6 +46,7 @@ def test_forms_of_one_puzzle(puzzle):
         ("????\n????\n????\n1 1 1\n", "3 totals for 4 columns"),
         ("????\n????\n????\nFleet: 2 1\n", "takes its fleet from the ruleset"),
         ("????\n????\n????\nRows: 2 0 1\n", "line 4: `Rows: 2 0 1` looks like totals"),
+        (",<,,,,2\n,,,,,0\n,,,,,1\n,1,1,1,0,\n", "line 4: 5 totals for 4 columns"),
         ("Columns 1 1 1 0\n????\n????\n????\n", "line 1: "),
         (".... 2\n.... 0\n.... 1\n", "no cell of this grid is unknown"),
         ({"grid": ["????"] * 3, "clues": {"across": [2, 0, 1]}}, "unknown key `clues`"),

@@ -32,7 +32,7 @@ class GivenTextReader:
         rows: list[Line] = []
         for line in self._lines(texts):
             if len(rows) == self._height:
-                totals = self._column_totals(line)
+                totals = self._column_totals(line, rows)
                 yield self._puzzle(rows, totals)
                 rows = []
                 if totals:
@@ -52,10 +52,11 @@ class GivenTextReader:
             if not bare and text.count("\t") < max(1, self._width - 1):
                 continue
             cells, delimited = split(text, self._width)
-            if not isinstance(cells, str):
-                cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
             line = Line(number, text, cells, delimited)
-            if is_comment(bare, cells, self._width) or self._is_title(line):
+            if cells and not isinstance(cells, str):
+                line.had_label = bool(_TOTAL.fullmatch(cells[0]))
+                line.cells = cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
+            if not cells or is_comment(bare, cells, self._width) or self._is_title(line):
                 continue
             if not self._is_rule(line):
                 yield line
@@ -88,47 +89,48 @@ class GivenTextReader:
         is_number = line.text.strip().isdecimal() and len(line.cells) < self._width
         return is_number or self._margins.is_header(line.cells)
 
-    def _column_totals(self, line: Line) -> Totals | None:
-        is_one = isinstance(line.cells, str) and self._width == 1
-        cells = [str(line.cells)] if is_one else list(line.cells)
+    def _are_labelled(self, rows: list[Line]) -> bool:
+        is_wider = all(len(r.cells) > self._width and not isinstance(r.cells, str) for r in rows)
+        return is_wider and self._margins.are_row_labels([row.cells[0] for row in rows])
+
+    def _column_totals(self, line: Line, rows: list[Line]) -> Totals | None:
+        """None if the line begins the next grid instead."""
+        width = self._width
+        cells = [line.cells] if isinstance(line.cells, str) and width == 1 else list(line.cells)
         if not line.delimited:
             cells = list(filter(None, cells))
-        elif len(cells) > self._width + 1 or _TOTAL.match(line.text.strip(' "|')):
-            del cells[0]  # Below the row labels.
-        if len(cells) == self._width + 1 and self._is_grand_total(cells):
+        elif len(cells) > width and not cells[0] and (line.had_label or self._are_labelled(rows)):
+            del cells[0]
+        while len(cells) > width and not cells[-1]:
             del cells[-1]
-        while len(cells) > self._width and "" in (cells[0], cells[-1]):
-            del cells[-1 if cells[-1] == "" else 0]
         if not all(map(_is_total, cells)):
             return None
-        if len(cells) != self._width:
-            if not any(cell.isdecimal() for cell in cells[:-1]):
-                return None
-            message = f"{plural(len(cells), 'total')} for {plural(self._width, 'column')}"
-            raise self._error(line, message)
-        return tuple(map(_total, cells))
-
-    @staticmethod
-    def _is_grand_total(cells: list[str]) -> bool:
-        totals = [_total(cell) if _is_total(cell) else None for cell in cells]
-        return None not in totals and sum(filter(None, totals[:-1])) == totals[-1]
+        totals = list(map(_total, cells))
+        if (
+            len(totals) == width + 1
+            and None not in totals
+            and sum(filter(None, totals[:-1])) == totals[-1]
+        ):
+            del totals[-1]  # The grand total.
+        if len(totals) == width:
+            return tuple(totals)
+        if any(total is not None for total in totals[:-1]):
+            raise self._error(line, f"{plural(len(totals), 'total')} for {plural(width, 'column')}")
+        return None
 
     def _puzzle(self, lines: list[Line], columns: Totals | None) -> Given:
         gaps = [below.number - above.number for above, below in pairwise(lines)]
-        if len(set(gaps)) > 1 and gaps.count(1):
+        is_labelled = len(lines) == self._height and self._are_labelled(lines)
+        if len(set(gaps)) > 1 and gaps.count(1) and not is_labelled:
             # A short grid never borrows rows from the next.
             lines = lines[: next(n for n, gap in enumerate(gaps, 1) if gap > 1)]
         if len(lines) != self._height:
             message = f"this grid has {plural(len(lines), 'row')}, but the board has {self._height}"
             raise self._error(lines[0], message)
-        rows: list[Row] = [line.cells for line in lines]
-        is_wider = all(len(row) > self._width and not isinstance(row, str) for row in rows)
-        if is_wider and self._margins.are_row_labels([row[0] for row in rows]):
-            rows = [row[1:] for row in rows]
+        rows = [line.cells[1:] if is_labelled else line.cells for line in lines]
         grid, totals = zip(*map(self._row, lines, rows), strict=True)
-        given = Given(
-            grid, totals, columns or (None,) * self._width, None, self._file, lines[0].number
-        )
+        columns = columns or (None,) * self._width
+        given = Given(grid, totals, columns, None, self._file, lines[0].number)
         if given.lacks_ship_cells:
             given.refuse_if_all_known()
         return given

@@ -1,5 +1,6 @@
 """What stands round a grid on its own lines: labels, and a spreadsheet's empty columns."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -111,4 +112,5 @@ def _trimmed(lines: list[Line], start: int, end: int) -> list[Line]:
 
 
 def _is_label(cell: str, label: str) -> bool:
-    return label in (cell.upper(), cell.upper().rstrip(".:)").removeprefix("0"))
+    cell = unicodedata.normalize("NFKC", cell).upper()
+    return label in (cell, cell.rstrip(".:)").removeprefix("0"))
