@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint dev bench
+.PHONY: demo test quick lint dev bench
 
 demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
@@ -10,6 +10,9 @@ demo: .venv/with-project
 
 test: .venv/with-test
 	$(BIN)/pytest -q -n 2
+
+quick: .venv/with-test
+	HYPOTHESIS_PROFILE=quick $(BIN)/pytest -q -n 2 -m 'not slow'
 
 dev: .venv/with-dev
 

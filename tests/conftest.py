@@ -12,9 +12,10 @@ from hypothesis.vendor.pretty import RepresentationPrinter
 from fleetrules.cli.main import run
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=80, derandomize=True, **_COMMON)
+settings.register_profile("quick", max_examples=5, derandomize=True, **_COMMON)
+settings.register_profile("standard", max_examples=80, derandomize=True, **_COMMON)
 settings.register_profile("thorough", max_examples=700, **_COMMON)
-settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "standard"))
 
 
 @pytest.fixture(autouse=True)
@@ -30,14 +31,18 @@ def _failing_examples_are_shown(monkeypatch):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "published: needs the public test data in FLEETRULES_CASES")
+    config.addinivalue_line("markers", "slow: left out of `make quick`")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """Runs first, so that `-m` sees the marks."""
     for item in items:
-        if "cases" in getattr(item, "fixturenames", ()):
+        fixtures = set(getattr(item, "fixturenames", ()))
+        if "cases" in fixtures:
             item.add_marker("published")
+        if fixtures & {"cases", "server", "start", "browser"}:
+            item.add_marker("slow")
 
 
 @pytest.fixture

@@ -17,8 +17,7 @@ import pytest
 
 import fleetrules
 from fleetrules import limits
-from fleetrules.language.inherit import SETTINGS
-from fleetrules.model.words import RESERVED
+from fleetrules.model.words import RESERVED, SETTINGS
 from tests.fixtures import BUILT_INS, EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -37,6 +36,7 @@ def output_of(command):
 
 
 @pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+@pytest.mark.slow
 def test_examples(path, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

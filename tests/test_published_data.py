@@ -9,6 +9,8 @@ import pytest
 
 from tests.fixtures import ROOT
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("required", "options", "summary"),

@@ -9,6 +9,8 @@ from hypothesis import Phase, find, given, seed, settings
 from tests.shot_strategies import matches
 from tests.strategies import variants
 
+pytestmark = pytest.mark.slow
+
 
 def drawn(strategy, count):
     found = []

@@ -19,6 +19,7 @@ from tests.fixtures import ROOT, house, load, straight
         (ROOT / "examples/islands.rules", "board", 2),
     ],
 )
+@pytest.mark.slow
 def test_near_misses_break_their_rule_alone(name, rule, sorts):
     rules = load(name)
     misses = list(rules.near_misses(rule, 12, seed=1))
@@ -96,6 +97,7 @@ def validator(tmp_path):
         ("far edge", "just those with a ship in the right column"),
     ],
 )
+@pytest.mark.slow
 def test_probe_catches_a_flaw(validator, flaw, caught):
     report = SMALL.probe([*validator, flaw])
     assert caught in str(report)
@@ -108,12 +110,14 @@ def test_probe_passes_a_correct_validator(validator):
     assert SMALL.probe([*validator, "none"]).disagreements == []
 
 
+@pytest.mark.slow
 def test_probe_by_exit_status(validator):
     found = SMALL.probe([*validator, "sizes", "each"], each=True).disagreements
     assert "accepts a board where a ship is bent" in [d.sort for d in found]
     assert all(d.sort.startswith("accepts") for d in found)
 
 
+@pytest.mark.slow
 def test_probe_takes_a_function_and_covers_every_cell():
     rules, seen = load("french_paper"), set()
 
@@ -136,6 +140,7 @@ def test_probe_takes_a_function_and_covers_every_cell():
         ("print('maybe')", "garbled output"),
     ],
 )
+@pytest.mark.slow
 def test_a_validator_without_a_verdict(program, sort):
     report = SMALL.probe(
         [sys.executable, "-S", "-c", program], time_limit=1 if sort == "hang" else 60

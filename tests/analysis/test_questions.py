@@ -13,6 +13,7 @@ ALIKE = [
 CHAINS = [[{"codingame"}, ALIKE[0]], [{"french_paper"}, ALIKE[1], ALIKE[2]]]
 
 
+@pytest.mark.slow
 def test_each_pair_of_built_ins():
     for a, b in combinations(BUILT_INS, 2):
         expected = "different"

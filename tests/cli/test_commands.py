@@ -44,6 +44,7 @@ def test_the_picture_of_a_board_reads_back(cli, name):
     assert (again.status, again.out.splitlines()[1:]) == (1, first.out.splitlines()[1:])
 
 
+@pytest.mark.slow
 def test_check_of_one_board_loads_no_heavy_library():
     code = (
         "import sys; from fleetrules.cli.main import run;"
@@ -188,6 +189,7 @@ def test_printed_layouts_read_back(cli, tiny):
     assert cli("sample", "--any", "--json", *tiny).objects[0]["uniform"] is False
 
 
+@pytest.mark.slow
 def test_npy_files(cli, tiny):
     data = subprocess.run(
         [*COMMAND, "sample", "-n", "70", "--seed", "1", "--format", "npy"], capture_output=True
@@ -205,6 +207,7 @@ def test_npy_files(cli, tiny):
     assert cli("check", "cut.npy").status == 2
 
 
+@pytest.mark.slow
 def test_a_sample_that_stops_early_leaves_a_readable_file(cli, tiny):
     arguments = ["sample", "-n", "5", "--unique", *tiny, "--format"]
     with open("boards.npy", "wb") as file:
@@ -214,6 +217,7 @@ def test_a_sample_that_stops_early_leaves_a_readable_file(cli, tiny):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
+@pytest.mark.slow
 def test_a_full_disk_is_no_verdict():
     with open("/dev/full", "w") as full:
         run = subprocess.run([*COMMAND, "check", TOUCHING], stdout=full, stderr=subprocess.PIPE)
@@ -283,6 +287,7 @@ def test_play_save_resume_and_replay(cli, tiny):
     assert cli("replay", "tiny.rules").status == 2
 
 
+@pytest.mark.slow
 def test_jobs_change_no_figure(cli):
     arguments = ["simulate", "-r", "classic", "-r", "salvo", "-n", "25", "--seed", "1"]
     assert (
@@ -292,6 +297,7 @@ def test_jobs_change_no_figure(cli):
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "closed pipe"])
+@pytest.mark.slow
 def test_a_search_ends_quietly(ending):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "enumerate", "--timeout", "0"], **pipes) as process:

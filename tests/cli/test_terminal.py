@@ -55,6 +55,7 @@ def test_completion(cli, monkeypatch, typed, offered):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="there is no bash")
+@pytest.mark.slow
 def test_bash_completes_with_the_script_that_is_shown():
     script = """
         eval "$(fleetrules --show-completion)"

@@ -130,6 +130,7 @@ def test_a_rule_file_past_a_megabyte():
     ],
     ids=range(5),
 )
+@pytest.mark.slow
 def test_expressions_within_the_limits_work_in_every_engine(expression):
     rules = straight(2, 2, [2], more=f"rule a: {expression}")
     assert rules.count().count == len(list(rules.enumerate())) == 4

@@ -14,6 +14,7 @@ MUTE = house('shots { on miss: say "..." on hit: say "..." on sunk: say "..." }'
 
 @pytest.mark.parametrize("bots", [("odds", "hunt"), ("hunt", "random")])
 @pytest.mark.parametrize("rules", [*map(load, (*BUILT_INS, *EXAMPLES)), TOTALS, MUTE], ids=repr)
+@pytest.mark.slow
 def test_bots_finish_and_never_rule_out_the_truth(rules, bots):
     fleets, rng = rules.sample(2, seed=2), random.Random(2)
     game = Game(rules, *fleets)
@@ -60,6 +61,7 @@ def test_the_figures_are_the_same_on_any_executor():
         assert fleetrules.simulate(load("russian"), 35, seed=4, executor=executor) == alone
 
 
+@pytest.mark.slow
 def test_a_dask_cluster():
     distributed = optional("distributed")
     cluster = distributed.LocalCluster(

@@ -223,6 +223,7 @@ def test_an_unreadable_record(change, message):
         Game.from_json(played("")[0].to_json() | change)
 
 
+@pytest.mark.slow
 def test_a_thousand_games_agree_with_open_spiel():
     reference = optional("pyspiel").load_game("battleship")
     rules, rng = load("openspiel"), random.Random(1)

@@ -43,6 +43,7 @@ def test_known_counts():
     assert straight(7, 7, [5, 4, 3, 3, 2]).count().count == 405_864
 
 
+@pytest.mark.slow
 def test_limits_on_columns_are_counted_like_limits_on_rows():
     rows, columns = (
         house(f"rule r: all(cells(ships & line) <= 3 for line in {lines})").count(
@@ -110,6 +111,7 @@ def test_the_beam_estimates_what_rejection_cannot():
     assert found.low <= 26_509_655_816_984 <= found.high < 1.5 * found.low
 
 
+@pytest.mark.slow
 def test_a_rule_on_pairs_is_counted_by_listing_where_that_is_small():
     apart = straight(
         7, 7, [4, 3, 2], "anywhere", "rule r: none(touches(a, b) for a, b in pairs(ships))"

@@ -32,6 +32,7 @@ SMALL = "board { width: 6 height: 6 } drop battleship fleet { cruiser: line 3 de
 CORNERS = "rule free: not overlaps(ships, corners)"
 
 
+@pytest.mark.slow
 def test_the_processor_changes_no_sample():
     features = np.show_config("dicts")["SIMD Extensions"].get("found")
     if not features:

@@ -76,7 +76,6 @@ def choices(problem: Problem, count: int, rng: random.Random, budget: Budget) ->
 
 def fleets(checker: Checker, seed: int, budget: Budget) -> tuple[list[Layout], bool]:
     """Two layouts for a game, and whether they are uniform."""
-    checker.compiled.prepare(budget)
     found, uniform = _readily(problem_of(checker.compiled, budget), 2, seed, budget)
     return list(checker.witnesses(found)), uniform
 

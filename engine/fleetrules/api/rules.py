@@ -182,12 +182,10 @@ class Rules:
 
     def _narrowed(self, given: Any, budget: Budget) -> tuple[Checker, Problem]:
         if given is None:
-            self._compiled.prepare(budget)
             return self._checker, problem_of(self._compiled, budget)
         known = only(givens_of(self._checker, given), "partly known board")
         compiled = ruleset_for(known, self._compiled)
         checker = self._checker if compiled is self._compiled else Checker(compiled)
-        compiled.prepare(budget)
         return checker, narrowed(problem_of(compiled, budget), known)
 
     def enumerate(self, *, given: Any = None, timeout: Seconds = None) -> Iterator[Layout]:

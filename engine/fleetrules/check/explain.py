@@ -86,7 +86,8 @@ class Explainer:
             if reading := search.step():
                 size = self._size(reading)
                 most, compared = min(most, size.slips), compared + 1
-                if size.slips == cost and not size.broken_rules:
+                # Whole fleets that break house rules have a better search of their own.
+                if size.slips == cost and not (cost and size.broken_rules):
                     search.hurry()
                 yield size, reading
 

@@ -254,6 +254,7 @@ _problems_lock = threading.Lock()
 
 def problem_of(compiled: Compiled, budget: Budget) -> Problem:
     """The ruleset's own problem. The last few are kept, since most callers ask again."""
+    compiled.prepare(budget)
     problem = _problems.get(compiled) or Problem.of(compiled, budget)
     with _problems_lock:
         _problems[compiled] = problem

@@ -1,4 +1,4 @@
-"""Lists of ships as text, a line for each ship. docs/boards.md has the forms.
+"""Lists of ships as text, a line for each ship. docs/board-files.md has the forms.
 
 The parts of a line may come in any order, since each shows what it is: a kind, a cell, a length or
 a direction. A line with a cell in it is a ship or an error; it is never passed over as a title.

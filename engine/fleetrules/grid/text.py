@@ -1,4 +1,4 @@
-"""Grids from lines of text, in constant memory. docs/boards.md gives the rules of reading.
+"""Grids from lines of text, in constant memory. docs/board-files.md gives the rules.
 
 Gaps cut the lines that may be rows into parts, and a part is one grid or several. Parts that are
 too short for a grid are joined where together they make one.
