@@ -12,7 +12,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from tests.fixtures import RUSSIAN, house, load, pad, straight
+from tests.fixtures import BUILT_INS, RUSSIAN, house, load, pad, straight
 
 SIDE = 7
 BOARD = set(product(range(SIDE), repeat=2))
@@ -212,6 +212,32 @@ def test_the_spare_ship_is_the_one_that_breaks_a_house_rule():
     ]
 
 
+def test_one_changed_mark_is_laid_at_its_own_ship():
+    (found,) = told(["#X##......", *RUSSIAN[1:]])
+    assert (found[0], found[2]) == ("shape", "A1 B1 C1 D1")
+
+
 def test_codes_of_the_board():
     assert [code for code, *_ in told(RUSSIAN, house('board { land: "A1" }'))] == ["land"]
     assert [code for code, *_ in told(RUSSIAN[1:])] == ["size"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", BUILT_INS)
+def test_slips_of_lettered_ships_under_every_built_in(name):
+    """Where each ship has a letter, no other slip gives the same board."""
+    rules = load(name)
+    first, second = rules.sample(2, seed=3, uniform=False)
+
+    def codes(rows):
+        return [v.code for v in rules.check(rows).violations if v.code not in ("rule", "touch")]
+
+    for letter in sorted(set("".join(first.grid)) - {"."}):
+        without = [row.replace(letter, ".") for row in first.grid]
+        assert codes(without) == ["missing"]
+        # The other sample's ship of this letter lies somewhere else.
+        for rows, expected in ((first.grid, ["extra"]), (without, [])):
+            pairs = [list(zip(a, b, strict=True)) for a, b in zip(rows, second.grid, strict=True)]
+            if all(a == "." for row in pairs for a, b in row if b == letter):
+                slipped = ["".join("z" if b == letter else a for a, b in row) for row in pairs]
+                assert codes(slipped) == expected, slipped

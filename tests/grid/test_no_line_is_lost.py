@@ -69,7 +69,9 @@ def test_no_added_row_is_lost(size, data):
         "#.", min_size=size[0], max_size=size[0]
     )
     # A row of nothing but another mark, or of words, could be a row as well.
-    marks = st.sampled_from([style.ship, "1", "X", "#", "A"] + ["ship"] * bool(style.between))
+    # Among empty cells, one word alone is a title.
+    words = ["ship"] * bool(style.between and style.water)
+    marks = st.sampled_from([style.ship, "1", "X", "#", "A", *words])
     added = data.draw(st.lists(st.tuples(marks, cells), min_size=1, max_size=size[1] + 1))
     for mark, row in added:
         at = data.draw(st.sampled_from([0, len(lines)]) | st.integers(0, len(lines)))

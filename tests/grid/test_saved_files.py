@@ -72,6 +72,10 @@ def test_directions_follow_the_rulesets_labels():
     assert overhang.message.endswith("swap `h` and `v`")
 
 
+def spaced(rows):
+    return "".join(" ".join(row) + "\n" for row in rows)
+
+
 def bars(cells):
     return "| " + " | ".join(cells) + " |\n"
 
@@ -94,8 +98,13 @@ def bars(cells):
         ("=" * 10 + "\n" + GRID) * 10,
         (GRID + "-" * 10 + "\n") * 100,
         (GRID + "*" * 10 + "\n") * 10,
+        "А Б В Г Д Е Ж З И К\n" + spaced(RUSSIAN),
+        "V1,V2,V3,V4,V5,V6,V7,V8,V9,V10\n" + spaced(RUSSIAN).replace(" ", ","),
+        "Battleship v2\nShips: 4,3,3,2,2,2,1,1,1,1\n" + GRID,
+        '"""\n' + GRID + '"""',
+        "No. 1\n[1]\n" + spaced(RUSSIAN).replace("#", "1").replace(".", "0"),
     ],
-    ids=range(12),
+    ids=range(17),
 )
 def test_tables_code_and_dividers(text):
     reports = list(load("russian").check_each(text))
@@ -118,8 +127,14 @@ def in_words(rows):
         (("#" * 10 + "\n" + GRID) * 10, "line 1: `##########` could be a row"),
         (GRID * 2 + RUSSIAN[0], "line 21: .* no whole number of boards"),
         (GRID.replace(".", "-") + "-" * 10, "line 11: `----------` could be a row"),
+        (GRID[:55] + "###\n" + GRID[55:], "line 6: the grid is ragged"),
+        (GRID + "#" * 11, "line 11: the grid is ragged"),
+        (GRID.replace("#", "1").replace(".", "0") + "1100100", "line 11: the grid is ragged"),
+        (GRID.replace(".", "-").replace("-" * 10, "-" * 9, 1), "line 2: the grid is ragged"),
+        (f"####------\n{RUSSIAN}", "line 1: `####------` stands outside any list"),
+        ("? ? ? ? ? ? ? ? ? ?  4\n" * 10, "line 1: .* is a row of a puzzle"),
     ],
-    ids=range(9),
+    ids=range(15),
 )
 def test_a_line_that_could_be_a_row_is_never_passed_over(text, message):
     with pytest.raises(fleetrules.BoardError, match=message):
@@ -140,9 +155,13 @@ def test_a_line_that_could_be_a_row_is_never_passed_over(text, message):
         "Carrier,1,1,H\nCruiser,0,3,V\n",
         "[[[0, 0], [0, 1]], [[2, 2], [2, 3]]]",
         "|\n",
+        "hello\n...\n",
+        "10:00\n11:00\n",
+        "A1\nB2\nC3\n",
+        '["A1:A5", "B1:B4"]',
         load("russian").source,
     ],
-    ids=range(12),
+    ids=range(16),
 )
 def test_text_that_is_no_board_is_never_invalid(text):
     with pytest.raises(fleetrules.BoardError, match=r"^line \d+: "):
@@ -153,6 +172,13 @@ def test_text_that_is_no_board_is_never_invalid(text):
 def test_a_stream_that_keeps_its_line_ends(end):
     assert straight(3, 2, [2]).check(io.StringIO(f"1,1,0{end}0,0,0{end}", newline=end[-1])).valid
     assert straight(3, 2, [2]).check(io.StringIO(f"1,1,0{end}0,0,0{end}")).valid
+
+
+def test_letters_as_water_do_not_make_rows_words():
+    rules = straight(4, 3, [2, 1]).with_marks(water="o")
+    assert rules.check("1 xxoo\n2 oooo\n3 xooo\n").valid
+    with pytest.raises(fleetrules.BoardError, match="line 3: the grid is ragged"):
+        rules.check("xxoo\noooo\nxoo\n")
 
 
 def test_solitaire_marks_say_where_touching_ships_end():

@@ -34,6 +34,7 @@ def test_ways_to_write_one_ship(line):
 
 
 @pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
+@pytest.mark.slow
 def test_a_sample_reads_back_from_its_cells(name):
     rules = load(name)
     (layout,) = rules.sample(seed=1, uniform=False)
@@ -78,6 +79,12 @@ def test_ranges_and_kinds_in_json():
     assert rules.check(overhanging | {"grid": rules.layout(FLEET).grid}).valid
 
 
+def test_a_length_and_a_direction_in_json_count():
+    ships = [{"cells": line.replace(" ", ":")} for line in OTHERS.splitlines()]
+    carrier = {"cells": "B2", "length": 5, "direction": "Across"}
+    assert load("classic").layout({"ships": [carrier, *ships]}) == load("classic").layout(FLEET)
+
+
 def test_a_list_is_not_split_again_as_a_grid_would_be():
     text = "B2 B4\nB5 B6\nD1 G1\nJ1 J3\nJ4 J5\nE8 G8\n"
     assert {code for code, *_ in told(text)} == {"missing", "extra"}
@@ -117,13 +124,18 @@ def test_fleets_in_one_file(text, verdicts):
     ("line", "message"),
     [
         ("carier B2 B6", "no ship kind is named `carier`; did you mean `carrier`"),
-        ("4:B2:B6", "gives the length 4, but its cells make 5"),
+        ("4:B2:B6", "has the length 4, but its cells make 5"),
         ("B2 h", "do not tell the cells"),
         ("B2 B6 down", "not that of its cells"),
         ("carrier 1 1 h", "bare numbers"),
         ("B2 5 4 h", "is no ship"),
         ("В2 В6", "has a Cyrillic letter"),
         ("#####.....", "is no ship"),
+        ("carrier,F,,H", "names no cell"),
+        ("frigate 6 1 h", "bare numbers"),
+        ("boat K3", "no ship kind is named `boat`"),
+        ("P1", "`P1` is not on the board"),
+        ("Player 2\nB2 B6", "stands between those of one fleet"),
     ],
 )
 def test_a_line_that_is_no_ship_is_refused(line, message):

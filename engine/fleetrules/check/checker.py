@@ -7,6 +7,7 @@ from itertools import repeat
 
 from fleetrules.budget import Budget
 from fleetrules.check.cover import Cover, candidates, crowds, pools_of
+from fleetrules.check.culprits import ship_name
 from fleetrules.check.explain import Explainer
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
@@ -21,7 +22,7 @@ from fleetrules.errors import BoardError, Undecided, listing, shorten
 from fleetrules.grid.board import Board, Marked, Notation, Row
 from fleetrules.grid.geometry import union
 from fleetrules.grid.marks import Marks
-from fleetrules.grid.misreading import refuse_misread
+from fleetrules.grid.misreading import refuse_misread, refuse_misread_list
 from fleetrules.language.evaluate import Scene
 
 # A note on a violation is not worth a longer wait, nor a longer list of marks.
@@ -46,8 +47,11 @@ class Checker:
         if board.ships is None and self.quick and self.quick.accepts(board.rows):
             return VALID
         if listed := self._listed(board):
-            is_valid = next(listed.layouts(budget), None) is not None
-            return VALID if is_valid else Report(False, partial(self._faults_of_list, listed))
+            if next(listed.layouts(budget), None) is not None:
+                return VALID
+            if self.compiled.largest_ship > 1:
+                refuse_misread_list(board)
+            return Report(False, partial(self._faults_of_list, listed))
         if not self._has_size(board):
             report = Report(False, partial(self._wrong_size, board))
         elif self.is_valid(marked := self._as_meant(board, budget), budget):
@@ -168,19 +172,33 @@ class Checker:
 
     def violations(self, board: Marked) -> list[Violation]:
         found = Explainer(self.compiled, self._pools, board).violations()
-        if len(board.groups) < 2 and not board.parts:
+        is_marked = len(board.groups) > 1 or board.parts
+        if not is_marked or (ships := _some(partial(self._covers, board.plain()))) is None:
             return found
+        if board.parts:
+            why = "of its Solitaire marks: `<` `>` `^` `v` are ends, `=` a middle, `o` a whole ship"
+            return _noted(found, why)
+        mixed = [ship for ship in ships if sum(bool(ship.cells & p) for _, p in board.groups) > 1]
+        # A slip in the ships takes up to two violations to tell.
+        if 2 * len(mixed) < len(found):
+            found = [
+                violation(
+                    self.compiled,
+                    "shape",
+                    f"{ship_name(self.compiled, s)} has several marks",
+                    s.cells,
+                )
+                for s in mixed
+            ]
         marks = listing([f"`{shorten(mark)}`" for mark, _ in board.groups[:_MARKS_NAMED]])
         why = (
-            "of its Solitaire marks: `<` `>` `^` `v` are ends, `=` a middle, `o` a whole ship"
-            if board.parts
-            else f"the marks {marks} differ, and a ship has one mark: if one of them means a "
-            "hit, name it with --hit"
+            f"the marks {marks} differ, and a ship has one mark: if one of them means a hit, name "
+            "it with --hit"
         )
-        return _noted(found, why, partial(self._covers, board.plain()))
+        return _noted(found, why)
 
     def _faults_of_list(self, listed: Listed) -> list[Violation]:
-        if (turned := listed.turned()) is None:
+        if (turned := listed.turned()) is None or _some(turned.layouts) is None:
             return listed.violations()
         labels = self.compiled.labels
         why = (
@@ -188,18 +206,19 @@ class Checker:
             f"{labels.columns[0]} to {labels.columns[-1]} and `v` along the rows; if the list is "
             "from a program that has them the other way round, swap `h` and `v`"
         )
-        return _noted(listed.violations(), why, turned.layouts)
+        return _noted(listed.violations(), why)
 
 
-def _noted(
-    found: list[Violation], why: str, layouts: Callable[[Budget], Iterator[tuple[Ship, ...]]]
-) -> list[Violation]:
-    """If the board has layouts when it is read in another way, the first violation says so."""
+def _some(layouts: Callable[[Budget], Iterator[tuple[Ship, ...]]]) -> tuple[Ship, ...] | None:
+    """A layout of the board when it is read in another way, if one comes quickly."""
     with contextlib.suppress(Undecided):
-        if next(layouts(Budget.of(_SECONDS_FOR_A_NOTE)), None) is not None:
-            message = f"{found[0].message}; the board is invalid only because {why}"
-            return [found[0].model_copy(update={"message": message}), *found[1:]]
-    return found
+        return next(layouts(Budget.of(_SECONDS_FOR_A_NOTE)), None)
+    return None
+
+
+def _noted(found: list[Violation], why: str) -> list[Violation]:
+    message = f"{found[0].message}; the board is invalid only because {why}"
+    return [found[0].model_copy(update={"message": message}), *found[1:]]
 
 
 def _distinct(layouts: Iterable[tuple[Ship, ...]]) -> Iterator[tuple[Ship, ...]]:

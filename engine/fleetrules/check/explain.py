@@ -1,6 +1,6 @@
 """Why a grid is invalid: the violations of the reading that the smallest change would mend."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from math import inf
 from typing import NamedTuple
@@ -44,20 +44,18 @@ class Explainer:
         self._lone_cells = union(ship.cells for ship in self._lone)
 
     def violations(self) -> list[Violation]:
-        size, reading = self._smallest(self._salvaged(self._lone_cells))
-        if size.slips > 1 and self._compiled.keeps_apart and self._lone:
-            # Ships that touch end to end look like one that stands alone. That is only worth
-            # saying if it is all that is wrong.
-            joined = [found for found in self._salvaged(0, most=1) if found[0].slips == 1]
-            size, reading = self._smallest([(size, reading), *joined])
-        if size.slips > 1 or size.broken_rules:
-            fleets = [(self._size(r), r) for r in map(Reading, self._whole_fleets())]
-            size, reading = self._smallest([(size, reading), *fleets])
+        reading = self._best()
         return violations_of(self._compiled, reading, self._pools, self._look_alikes(reading))
 
-    @staticmethod
-    def _smallest(found: Iterable[tuple[_Size, Reading]]) -> tuple[_Size, Reading]:
-        return min(found, key=lambda each: each[0])
+    def _best(self) -> Reading:
+        found = [(self._size(reading), reading) for reading in map(Reading, self._whole_fleets())]
+        if all(size.slips for size, _ in found):
+            found += self._salvaged(self._lone_cells)
+        if all(size.slips > 1 for size, _ in found) and self._compiled.keeps_apart and self._lone:
+            # Ships that touch end to end look like one that stands alone. That is only worth
+            # saying if it is all that is wrong.
+            found += (each for each in self._salvaged(0, most=1) if each[0].slips == 1)
+        return min(found, key=lambda each: each[0])[1]
 
     def _size(self, reading: Reading) -> _Size:
         slips = slips_of(self._compiled, self._pools, reading)
@@ -86,8 +84,7 @@ class Explainer:
             if reading := search.step():
                 size = self._size(reading)
                 most, compared = min(most, size.slips), compared + 1
-                # Whole fleets that break house rules have a better search of their own.
-                if size.slips == cost and not (cost and size.broken_rules):
+                if size.slips == cost and not size.broken_rules:
                     search.hurry()
                 yield size, reading
 

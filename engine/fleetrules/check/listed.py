@@ -81,7 +81,7 @@ class Listed:
         entry = next((entry for entry in entries if entry.placements), entries[0])
         if ship.length not in (None, entry.size):
             raise InputError(
-                f"this line gives the length {ship.length}, but its cells make {entry.size}; "
+                f"this ship has the length {ship.length}, but its cells make {entry.size}; "
                 + SHIP_FORMS
             )
         return entry
@@ -110,7 +110,7 @@ class Listed:
         if len(ends) == 1:
             meanings = _between(ends[0][0], ends[0][-1])
         if ship.direction and len({spot[ship.direction.index(0)] for spot in meanings[0]}) > 1:
-            raise InputError("the direction on this line is not that of its cells")
+            raise InputError("this ship's direction is not that of its cells")
         return meanings
 
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:

@@ -43,7 +43,7 @@ class _Partial(NamedTuple):
     ships: tuple[Ship, ...] = ()
     slipped: tuple[Ship, ...] = ()
     loose: int = 0
-    # How many of the pieces are only a part of a blob.
+    # How many blobs are cut into pieces.
     carved: int = 0
 
 
@@ -157,6 +157,10 @@ class Salvage:
         pieces = {1 << cell, blob} if blob and blob & partial.remaining == blob else {1 << cell}
         return found + [self._with_loose(partial, piece) for piece in sorted(pieces, reverse=True)]
 
+    def _carves(self, piece: int) -> bool:
+        """Whether the piece begins a blob, and is not all of it."""
+        return self._blobs.get(lowest(piece), piece) != piece
+
     def _paid(self, partial: _Partial) -> int:
         """What is owed after a slip at the next cell."""
         return partial.owed & ~self._debts.get(lowest(partial.remaining), 0)
@@ -172,7 +176,7 @@ class Salvage:
         after = partial._replace(
             remaining=partial.remaining & ~ship.cells,
             ships=(*partial.ships, ship),
-            carved=partial.carved + (self._blobs.get(ship.positions[0]) != ship.cells),
+            carved=partial.carved + self._carves(ship.cells),
         )
         barred = partial.forbidden | self._compiled.ruleset.land
         is_free = has_room and not shared and not ship.cells & barred
@@ -195,5 +199,5 @@ class Salvage:
             owed=self._paid(partial),
             remaining=partial.remaining & ~piece,
             loose=partial.loose | piece,
-            carved=partial.carved + (self._blobs.get(lowest(piece)) != piece),
+            carved=partial.carved + self._carves(piece),
         )

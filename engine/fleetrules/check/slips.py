@@ -6,7 +6,7 @@ rest lack, if one slip can make the one into the other. What finds no partner wa
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
 from math import ceil
 from typing import NamedTuple
@@ -58,11 +58,8 @@ def contacts(ships: Sequence[Ship]) -> list[tuple[Ship, Ship]]:
 
 def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> list[Slip]:
     pool_of = {kind: pool for pool in pools for kind in pool.kinds}
-    counts = Counter(pool_of[ship.kind] for ship in reading.ships)
-    slipped = []
-    for ship in _culprits(compiled, reading.ships, pool_of, counts):
-        counts[pool_of[ship.kind]] -= 1
-        slipped.append(ship)
+    slipped = _culprits(compiled, reading.ships, pool_of)
+    counts = Counter(pool_of[ship.kind] for ship in set(reading.ships).difference(slipped))
     lacking = [pool for pool in pools for _ in range(pool.fewest - counts[pool])]
     slips, pieces = [], [(stray, How.SCRIBBLED) for stray in reading.strays]
     covered = shared = 0
@@ -90,25 +87,29 @@ def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> lis
     return slips + [Slip(How.REMOVED, 0, pool) for pool in lacking]
 
 
-def _culprits(
-    compiled: Compiled, ships: Sequence[Ship], pool_of: dict[int, Pool], counts: Counter[Pool]
-) -> Iterator[Ship]:
-    """The caller takes each out of `counts` as it comes."""
-
-    def is_spare(ship: Ship) -> bool:
-        return counts[pool_of[ship.kind]] > pool_of[ship.kind].most
-
-    yield from (ship for ship in ships if ship.cells & compiled.ruleset.land)
+def _culprits(compiled: Compiled, ships: Sequence[Ship], pool_of: dict[int, Pool]) -> list[Ship]:
+    """Those on land, then those that touch most others, then those that are too many."""
     rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.ruleset.land)
+    counts = Counter(pool_of[ship.kind] for ship in rest)
     near: dict[Ship, set[Ship]] = defaultdict(set)
     for first, second in contacts(list(rest)):
         near[first].add(second)
         near[second].add(first)
+
+    def is_spare(ship: Ship) -> bool:
+        return counts[pool_of[ship.kind]] > pool_of[ship.kind].most
+
+    def take(ship: Ship) -> None:
+        del rest[ship]
+        counts[pool_of[ship.kind]] -= 1
+
     for ship in sorted(near, key=lambda ship: (-len(near[ship]), not is_spare(ship), ship.size)):
         if any(other in rest for other in near[ship]):
-            del rest[ship]
-            yield ship
-    yield from filter(is_spare, reversed(rest))
+            take(ship)
+    for ship in list(reversed(rest)):
+        if is_spare(ship):
+            take(ship)
+    return [ship for ship in ships if ship not in rest]
 
 
 def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:

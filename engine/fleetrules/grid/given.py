@@ -13,7 +13,9 @@ from fleetrules.grid.marks import PARTS, Marks
 UNKNOWN, WATER, SHIP = "?.#"
 Totals = tuple[int | None, ...]
 _KEYS = ("grid", "rows", "columns", "fleet")
-_PART_OF_A_PUZZLE = re.compile("ship|boat|fleet|length|hint|clue|given", re.IGNORECASE)
+_SHIPS = re.compile("ship|boat|fleet|length", re.IGNORECASE)
+_HINTS = re.compile("hint|clue|given", re.IGNORECASE)
+_TOTALS = re.compile("total|sums?$|counts$", re.IGNORECASE)
 _NUMBERS = re.compile(r"\d[\s,;]+\d")
 
 
@@ -131,8 +133,12 @@ def _hint_for(key: str, value: Any, fields: Mapping[str, Any]) -> str:
     if hint := suggest(key, (name for name in _KEYS if name not in fields)):
         return hint
     lacks_totals = "rows" in absent or "columns" in absent
-    may_matter = (lacks_totals and key != "solution") or _PART_OF_A_PUZZLE.search(key)
-    if may_matter and _has_numbers(value):
+    is_data = isinstance(value, str | Mapping | list | tuple) and len(value) > 0
+    if (
+        (is_data and _HINTS.search(key))
+        or (is_data and lacks_totals and _TOTALS.search(key))
+        or (_has_numbers(value) and (_SHIPS.search(key) or (lacks_totals and key != "solution")))
+    ):
         return "totals go in `rows` and `columns`, lengths in `fleet`, and hints in `grid`"
     return ""
 

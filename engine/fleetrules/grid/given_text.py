@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from fleetrules import limits
-from fleetrules.errors import BoardError, plural, shorten
+from fleetrules.errors import BoardError, plural
 from fleetrules.grid.board import Row, located
 from fleetrules.grid.given import UNKNOWN, WATER, Given, GivenMarks, Totals
 from fleetrules.grid.labels import Labels
@@ -21,6 +21,11 @@ _WORD = re.compile(r"[^\W\dvVoO]{2}")
 _TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Σ):?", re.IGNORECASE)
 _FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
 _NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
+_DATA = re.compile(r"\W*(?:rows?|col(?:umn)?s?|totals?|sums?|hints?|clues?)\b\D*\d", re.IGNORECASE)
+_MISPLACED = (
+    "{} looks like totals or hints; put hints in the grid, each row's total at its end, and the "
+    "columns' totals on a line below the grid"
+)
 
 
 class GivenTextReader:
@@ -32,13 +37,18 @@ class GivenTextReader:
         rows: list[Line] = []
         for line in self._lines(texts):
             if len(rows) == self._height:
+                if self._is_rule_above_totals(line, rows):
+                    continue
                 totals = self._column_totals(line, rows)
                 yield self._puzzle(rows, totals)
                 rows = []
                 if totals:
                     continue
-            if rows or not self._is_heading(line):
-                rows.append(line)
+            if not rows and self._is_heading(line):
+                continue
+            if _DATA.match(line.text) or (not rows and self._are_numbers(line)):
+                raise line.error(self._file, _MISPLACED)
+            rows.append(line)
         if rows:
             yield self._puzzle(rows, None)
 
@@ -52,10 +62,9 @@ class GivenTextReader:
             if not bare and text.count("\t") < max(1, self._width - 1):
                 continue
             cells, delimited = split(text, self._width)
+            if not isinstance(cells, str):
+                cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
             line = Line(number, text, cells, delimited)
-            if cells and not isinstance(cells, str):
-                line.had_label = bool(_TOTAL.fullmatch(cells[0]))
-                line.cells = cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
             if not cells or is_comment(bare, cells, self._width) or self._is_title(line):
                 continue
             if not self._is_rule(line):
@@ -67,6 +76,18 @@ class GivenTextReader:
             return is_divider(line.cells) and max(map(len, line.cells)) > 1
         return is_divider(line.cells) and len(line.cells) != self._width
 
+    def _is_rule_above_totals(self, line: Line, rows: list[Line]) -> bool:
+        return is_divider(line.cells) and not line.delimited and len(rows[0].cells) > self._width
+
+    def _are_numbers(self, line: Line) -> bool:
+        """A row has none but `0`, for water, before its total."""
+        cells = [cell for cell in line.cells if cell][: self._width]
+        return (
+            all(map(str.isdecimal, cells))
+            and len(cells) == self._width
+            and cells.count("0") < len(cells) - 1
+        )
+
     def _is_title(self, line: Line) -> bool:
         text, cells = line.text.strip(), line.cells
         words = _WORD.search(cells) if isinstance(cells, str) else any(map(_WORD.search, cells))
@@ -76,12 +97,8 @@ class GivenTextReader:
             message = "a text puzzle takes its fleet from the ruleset; use --rules, or JSON"
             raise self._error(line, message)
         numbers = max((len(re.findall(r"\d+", run)) for run in _NUMBERS.findall(text)), default=0)
-        if numbers >= min(self._width, self._height):
-            raise self._error(
-                line,
-                f"`{shorten(text)}` looks like totals; put each row's total at its end, and the "
-                "columns' on a line below the grid",
-            )
+        if numbers >= min(self._width, self._height) or _DATA.match(text):
+            raise line.error(self._file, _MISPLACED)
         return text.count(UNKNOWN) < 2 and not (len(text) == self._width and WATER in text)
 
     def _is_heading(self, line: Line) -> bool:
@@ -99,7 +116,11 @@ class GivenTextReader:
         cells = [line.cells] if isinstance(line.cells, str) and width == 1 else list(line.cells)
         if not line.delimited:
             cells = list(filter(None, cells))
-        elif len(cells) > width and not cells[0] and (line.had_label or self._are_labelled(rows)):
+        elif (
+            len(cells) > width
+            and not cells[0]
+            and (_TOTAL.search(line.text) or self._are_labelled(rows))
+        ):
             del cells[0]
         while len(cells) > width and not cells[-1]:
             del cells[-1]

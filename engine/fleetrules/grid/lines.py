@@ -11,13 +11,12 @@ from itertools import chain, pairwise
 from fleetrules.errors import BoardError, shorten
 from fleetrules.grid.board import Row, located
 
-# Letters as words have them and rows of marks hardly do: `Board`, but not `AAB` or `xxx`.
-SPELT = re.compile(r"([^\W\d_])(?!\1)[^\W\d_A-Z]{2}")
+_SPELT = re.compile(r"([^\W\d_])(?!\1)[^\W\d_A-Z]{2}")
 DATE = re.compile(
     r"(?:(?:19|20)\d\d[-./][01]?\d[-./][0-3]?\d|[0-3]?\d[-./][0-3]?\d[-./](?:19|20)\d\d)"
     r"(?:[ T]\d\d?:\d\d(?::\d\d[.\d]*)?)?"
 )
-_DIVIDER = re.compile(r"([_~*#`–—])\1*|[-=+|:─-╿]*|[][(){}]+")
+_DIVIDER = re.compile(r"([_~*#`–—'\x22])\1*|[-=+|:─-╿]*|[][(){}]+")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _NOTE = re.compile(r"(?<=\S) +#[^#]*[^\W\d]{2}")
 _QUOTED_ROW = re.compile(r"""(["'])([^"']+)\1[,;]?""")
@@ -54,13 +53,22 @@ class Line:
     delimited: bool
     sort: Sort = Sort.ROW
     had_label: bool = False
-    # How many lines were passed over just above it, and the last title or divider among them.
+    # How many lines were passed over just above it, and the last title among them.
     gap: int = 0
-    below: "Line | None" = None
+    title: "Line | None" = None
 
     def error(self, file: str, message: str) -> BoardError:
         """`{}` in the message stands for the line's text."""
         return located(file, self.number, message.replace("{}", f"`{shorten(self.text.strip())}`"))
+
+
+# What stands before the first line and after the last.
+NO_LINE = Line(0, "", "", False, Sort.BLANK)
+
+
+def is_spelt(text: str) -> bool:
+    """Letters as words have them and rows of marks hardly do: `Board`, but not `ABB` or `xoo`."""
+    return len(set(text)) > 2 and bool(_SPELT.search(text))
 
 
 def is_word(cell: str) -> bool:
@@ -108,7 +116,9 @@ def split(text: str, width: int) -> tuple[Row, bool]:
     tokens = bare.split()
     if len(tokens) == 1:
         return tokens[0], False
-    if (found := _LABELLED_ROW.fullmatch(bare)) and _is_run_together(found[2], tokens, width):
+    if (found := _LABELLED_ROW.fullmatch(bare)) and _is_run_together(
+        found[1], found[2], tokens, width
+    ):
         return [*filter(None, [found[1]]), *found[2], *filter(None, [found[3]])], False
     return list(map(_cell, tokens)), False
 
@@ -123,11 +133,13 @@ def _delimiter(text: str, bare: str, width: int) -> str:
     return "\t" if "\t" in text and is_row else ""
 
 
-def _is_run_together(token: str, tokens: list[str], width: int) -> bool:
+def _is_run_together(label: str | None, token: str, tokens: list[str], width: int) -> bool:
     """Whether the token, which stands beside a label or a total, is a whole row."""
-    if SPELT.search(token) or (len(tokens) == width and token.isalnum()):
+    if len(tokens) == width and token.isalnum():
         return False
-    return len(token) == width or (not token.isalnum() and not _FLOAT.fullmatch(token))
+    if len(token) == width:
+        return bool(label and label[0].isdecimal()) or not is_spelt(token)
+    return bool(label) and not (token.isalnum() or is_spelt(token) or _FLOAT.fullmatch(token))
 
 
 def _cell(token: str) -> str:
@@ -142,6 +154,18 @@ def _cell(token: str) -> str:
     return _BOOLEANS.get(token.lower(), token)
 
 
+def with_gaps(lines: Iterable[tuple[Line, bool]]) -> Iterator[Line]:
+    """Of lines that are kept or passed over: those kept, each with the gap above it."""
+    last, title = 0, None
+    for line, is_kept in lines:
+        if is_kept:
+            line.gap, line.title = line.number - last - 1, title
+            last, title = line.number, None
+            yield line
+        elif line.sort not in (Sort.BLANK, Sort.COMMENT, Sort.DIVIDER):
+            title = line
+
+
 def single_spaced(lines: Iterable[Line]) -> Iterator[Line]:
     """The lines, without the gaps between those that are double-spaced.
 
@@ -149,12 +173,10 @@ def single_spaced(lines: Iterable[Line]) -> Iterator[Line]:
     """
     # The gap that the lines above have had between them; None unless the last stood alone.
     spacing: float | None = None
-    for number, (line, after) in enumerate(pairwise(chain(lines, [None]))):
-        assert line is not None
-        gap, has_title = line.gap, line.below and line.below.sort is not Sort.DIVIDER
-        stands_alone = (gap or not number) and (after is None or after.gap)
-        if stands_alone and spacing and gap <= spacing and not has_title:
-            spacing, line.gap = gap, 0
+    for number, (line, after) in enumerate(pairwise(chain(lines, [NO_LINE]))):
+        stands_alone = (line.gap or not number) and (after.gap or after is NO_LINE)
+        if stands_alone and spacing and line.gap <= spacing and not line.title:
+            spacing, line.gap = line.gap, 0
         else:
             spacing = math.inf if stands_alone else None
         yield line

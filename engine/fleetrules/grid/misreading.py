@@ -16,6 +16,7 @@ from fleetrules.grid.marks import Marks
 
 # From x and y alone, to a number, two ends and a length.
 _PARTS_OF_A_LISTED_SHIP = range(2, 7)
+_PUNCTUATION = frozenset(":!?()")
 _SHIPS_NUMBER = re.compile(r"-?\d{1,3}")
 # What is left of a list, a quotation or a measurement that was split as if it were a row.
 _NO_MARK = re.compile(r"""[\[({"'].*[^\])}"']|[^\[({"'].*[\])}"']|-?\d+\.\d+""")
@@ -24,6 +25,14 @@ _NO_MARK = re.compile(r"""[\[({"'].*[^\])}"']|[^\[({"'].*[\])}"']|-?\d+\.\d+""")
 def expected(grid: Grid) -> str:
     size = f"{plural(grid.height, 'row')} of {plural(grid.width, 'cell')}"
     return f"{size}, with `.` for water; or {SHIP_FORMS}"
+
+
+def refuse_misread_list(board: Board) -> None:
+    """Shots, or the cells of all ships, are listed just as a fleet of one-cell ships would be."""
+    ships = board.ships or ()
+    names = [":".join(ship.cells) for ship in ships if not (ship.kind or ship.length)]
+    if len(names) == len(ships) > 0 and not any(":" in name for name in names):
+        raise board.error(f"these are single cells, not ships; {SHIP_FORMS}")
 
 
 def refuse_misread(board: Board, grid: Grid, marks: Marks) -> None:
@@ -44,7 +53,7 @@ def refuse_misread(board: Board, grid: Grid, marks: Marks) -> None:
             )
     flat = list(chain.from_iterable(board.rows))
     cells = Counter(flat)
-    if board.written and marks.wet.isdisjoint(cells):
+    if board.written and marks.wet.isdisjoint(cells) and width == grid.width:
         commonest = shorten(cells.most_common(1)[0][0])
         remedy = (
             f"if `{commonest}` is water, say so with --water or `water:` in the rules"
@@ -54,7 +63,10 @@ def refuse_misread(board: Board, grid: Grid, marks: Marks) -> None:
         raise board.error(f"this grid has no water, which is written `{marks.water}`; {remedy}")
     # Numbers and addresses have both `.` and `0`, but a grid has one way to write water.
     known = {*marks.wet, *marks.hit, *ascii_uppercase, "#"}
-    if not has_size and (len(cells.keys() & {".", "0"}) > 1 or not are_marks(flat, known)):
+    is_text = cells.keys() >= {".", "0"} or not cells.keys().isdisjoint(_PUNCTUATION)
+    is_dry = board.written and marks.wet.isdisjoint(cells)
+    is_blank_line = height == 1 and marks.wet.issuperset(cells)
+    if not has_size and (is_text or is_dry or is_blank_line or not are_marks(flat, known)):
         raise board.error(f"this is no board; expected {expected(grid)}")
 
 

@@ -3,8 +3,9 @@
 import io
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, NamedTuple, TextIO
 
 from fleetrules import limits
 from fleetrules.errors import plural
@@ -12,7 +13,7 @@ from fleetrules.files import NOT_UTF8
 from fleetrules.grid.board import Board, Notation, located
 from fleetrules.grid.given import Given, GivenMarks, given_from
 from fleetrules.grid.given_text import GivenTextReader
-from fleetrules.grid.lines import SPELT, Line, Sort
+from fleetrules.grid.lines import Line, Sort, is_spelt
 from fleetrules.grid.literals import OPENING, read_literals, values
 from fleetrules.grid.misreading import expected
 from fleetrules.grid.ship_lines import ShipReader
@@ -25,23 +26,24 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\x1a"))
 _ROW = re.compile(r"[.0~?,;].*[.0~?,;]")
 _COUNT = re.compile("0|[1-9][0-9]{0,6}")
 _STATEMENT = re.compile(r'\s*(board|fleet|adjacency|shots|test\s*".*")\s*\{')
+_PUZZLE_ROW = re.compile(r"\?[ ,;]*\?[ ,;]+\d+\s*$")
 _CHUNK = 1 << 16
 # How far down the form of a file may show, for lists and for ships or rows.
-_LINES_ABOVE_A_LIST, _LINES_ABOVE_A_BOARD = 20, 400
+_TITLES_ABOVE_A_LIST, _LINES_ABOVE_A_LIST, _LINES_ABOVE_A_BOARD = 3, 20, 400
 
 
 def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str]:
     """The lines of a text or a stream. A very long one comes in pieces."""
     stream: TextIO | io.TextIOBase
     if isinstance(source, str):
-        stream = io.StringIO(source)
+        stream = io.StringIO(source, newline=None)
     elif isinstance(source, io.TextIOBase):
         stream = source
     else:
         stream = io.TextIOWrapper(source, encoding="utf-8-sig", errors="surrogateescape")
-    line = 1
+    line, pieces = 1, iter(partial(stream.readline, _CHUNK), "")
     try:
-        for chunk in _universal_lines(stream):
+        for chunk in _with_plain_line_ends(pieces) if stream is source else pieces:
             if _UNDECODED.search(chunk):
                 raise located(file, line, NOT_UTF8)
             line += chunk[-1] == "\n"
@@ -53,10 +55,10 @@ def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str
             stream.detach()  # The stream is the caller's to close.
 
 
-def _universal_lines(stream: TextIO | io.TextIOBase) -> Iterator[str]:
+def _with_plain_line_ends(pieces: Iterable[str]) -> Iterator[str]:
     """A caller's text stream may have been opened so that it leaves carriage returns in."""
     newlines, start = io.IncrementalNewlineDecoder(None, translate=True), ""
-    while piece := stream.readline(_CHUNK):
+    for piece in pieces:
         *lines, start = (start + newlines.decode(piece)).split("\n")
         yield from (line + "\n" for line in lines)
         if len(start) >= _CHUNK // 2:
@@ -74,48 +76,55 @@ def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
         yield chunk
 
 
-def sniff(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
-    """Whether the text holds lists or objects, and the text again. Their title is blanked."""
-    seen: list[str] = []
-    titles = 0
+class _Form(NamedTuple):
+    """A file's lines of text, and then any lists or objects, after as many blank lines."""
+
+    lines: Iterator[str]
+    literals: Iterator[str] | None
+
+
+def _sniff(source: str | BinaryIO, file: str) -> _Form:
+    chunks, seen, titles = chunks_of(source, file), list[str](), 0
     for chunk in chunks:
         if OPENING.match(chunk.strip()):
-            return True, chain("\n" * len(seen), [chunk], chunks)
+            return _Form(whole_lines(seen, file), chain("\n" * len(seen), [chunk], chunks))
         seen.append(chunk)
         titles += bool(chunk.strip()) and not chunk.startswith("# ")
-        is_row = _ROW.search(chunk) and not SPELT.search(chunk)
-        if is_row or titles > 3 or len(seen) > _LINES_ABOVE_A_LIST:
+        is_row = _ROW.search(chunk) and not is_spelt(chunk)
+        if is_row or titles > _TITLES_ABOVE_A_LIST or len(seen) > _LINES_ABOVE_A_LIST:
             break
-    return False, chain(seen, chunks)
+    return _Form(whole_lines(chain(seen, chunks), file), None)
 
 
 def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
-    literal, chunks = sniff(chunks_of(source, file))
-    if literal:
-        return read_literals(chunks, notation.labels.grid.width, notation.labels.grid.height, file)
-    return _read_lines(whole_lines(chunks, file), notation, file)
+    lines, literals = _sniff(source, file)
+    sorter, grid = Sorter(notation, file), notation.labels.grid
+    if literals is None:
+        return _read_lines(sorter.lines(lines), sorter, notation, file)
+    for line in sorter.lines(lines):
+        if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
+            raise line.error(file, "{} stands outside any list")
+    return read_literals(literals, grid.width, grid.height, file)
 
 
 def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Given]:
-    literal, chunks = sniff(chunks_of(source, file))
+    lines, literals = _sniff(source, file)
     marks, labels = GivenMarks(notation.marks, file), notation.labels
-    givens = (
-        (
-            given_from(value, marks, file, at)
-            for at, value in values(chunks, labels.grid.width, file)
-        )
-        if literal
-        else GivenTextReader(labels, marks, file).read(whole_lines(chunks, file))
+    listed = values(literals or (), labels.grid.width, file)
+    givens = chain(
+        GivenTextReader(labels, marks, file).read(lines),
+        (given_from(value, marks, file, line) for line, value in listed),
     )
     if (first := next(givens, None)) is None:
         raise located(file, 1, "no grid found; expected rows of `?`, `.` and `#`")
     return chain([first], givens)
 
 
-def _read_lines(texts: Iterable[str], notation: Notation, file: str) -> Iterator[Board]:
-    sorter = Sorter(notation, file)
+def _read_lines(
+    lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
+) -> Iterator[Board]:
     count = _Count(notation.labels.grid.width)
-    has_ships, lines = _holds_ships(count.taken_from(sorter.lines(texts)), sorter, file)
+    has_ships, lines = _holds_ships(count.taken_from(lines), sorter, file)
     reader = (
         ShipReader(notation, sorter.ships, file)
         if has_ships
@@ -143,6 +152,8 @@ def _holds_ships(lines: Iterator[Line], sorter: Sorter, file: str) -> tuple[bool
         seen.append(line)
         if _STATEMENT.match(line.text):
             raise line.error(file, "{} is a line of a rule file, not of a board; use --rules")
+        if line.sort is Sort.ROW and _PUZZLE_ROW.search(line.text) and sorter.is_too_wide(line):
+            raise line.error(file, "{} is a row of a puzzle, not of a board; use `solve`")
         if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
             return line.sort is Sort.SHIP, chain(seen, lines)
         has_cell |= line.sort is not Sort.COMMENT and sorter.ships.has_cell(line.text)

@@ -1,18 +1,19 @@
 """Lists of ships as text, a line for each ship. docs/board-files.md has the forms.
 
 The parts of a line may come in any order, since each shows what it is: a kind, a cell, a length or
-a direction. A line with a cell in it is a ship or an error; it is never passed over as a title.
+a direction. A line that has part of a ship is a ship or an error; it is never taken for a title.
 """
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from fleetrules import limits
 from fleetrules.errors import InputError, choices, shorten
 from fleetrules.grid.board import SHIP_FORMS, Board, ListedShip, Notation, located
-from fleetrules.grid.lines import DATE, Line, Sort, single_spaced
+from fleetrules.grid.lines import DATE, Line, Sort, single_spaced, with_gaps
 
-_DIRECTIONS = {
+DIRECTIONS = {
     word: step
     for step, words in {
         (0, 1): "h horizontal horizontally across right",
@@ -40,6 +41,8 @@ class ShipParser:
     def __init__(self, notation: Notation) -> None:
         self._labels, self._kinds = notation.labels, notation.kinds
         self._plain_kinds = set(map(plain_name, notation.kinds))
+        # Each line is parsed when it is sorted, and again when it is read.
+        self.parse = lru_cache(maxsize=1024)(self._parse)
 
     def is_surely_a_ship(self, text: str, may_be_row: bool) -> bool:
         """One cell alone may be a title, and cells among water may be a row's marks."""
@@ -49,9 +52,9 @@ class ShipParser:
             return False
         if ship is None or (may_be_row and not ship.kind):
             return False
-        return bool(ship.kind or ship.length or ship.direction or ":" in ship.cells[0]) or (
-            len(ship.cells) > 1
-        )
+        names = ":".join(ship.cells).split(":")
+        is_more_than_a_cell = ship.kind or ship.length or ship.direction or names[1:]
+        return bool(is_more_than_a_cell) and any(self._labels.find(n) is not None for n in names)
 
     def has_cell(self, text: str) -> bool:
         return any(map(self._is_cell, self._parts(text)))
@@ -79,7 +82,7 @@ class ShipParser:
             joined.append(part)
         return joined
 
-    def parse(self, text: str) -> ListedShip | None:
+    def _parse(self, text: str) -> ListedShip | None:
         """None for a line that has nothing of a ship."""
         text = DATE.sub("", _NOTE.sub("", _BULLET.sub("", text))).strip()
         cells, lengths, directions, words = [], [], [], []
@@ -88,29 +91,31 @@ class ShipParser:
                 cells.append(part)
             elif part.isdecimal():
                 lengths.append(part)
-            elif part.lower() in _DIRECTIONS and plain_name(part) not in self._plain_kinds:
-                directions.append(_DIRECTIONS[part.lower()])
+            elif part.lower() in DIRECTIONS and plain_name(part) not in self._plain_kinds:
+                directions.append(DIRECTIONS[part.lower()])
             elif part.lower() not in _FILLERS or plain_name(part) in self._plain_kinds:
                 words.append(part)
         kind = " ".join(words)
         is_kind = plain_name(kind) in self._plain_kinds
         quoted = f"`{shorten(text)}`"
         if not cells:
-            if (not words or plain_name(words[0]) in self._plain_kinds) and len(lengths) + len(
-                directions
-            ) > 1:
+            has_kind = any(plain_name(word) in self._plain_kinds for word in words)
+            labels = [word for word in words if len(word) == 1]
+            if len(lengths) + len(directions) > 1:
                 raise InputError(
                     f"{quoted} names no cell, and programs differ in the order and the origin of "
                     f"bare numbers; {SHIP_FORMS}"
                 )
+            if has_kind and (lengths or directions or labels):
+                raise InputError(f"{quoted} names no cell; {SHIP_FORMS}")
             return None
         if kind and not is_kind:
-            if len(cells) == 1 and not directions and self._labels.find(cells[0]) is None:
-                return None  # Such as `Fleet v2`.
             hint = choices(kind, self._kinds)
             raise InputError(f"{quoted}: no ship kind is named `{shorten(kind)}`; {hint}")
+        # One name alone may be a player's, such as P1, unless it is on the board.
+        is_alone = len(cells) == 1 and not (kind or lengths or directions)
         for cell in cells:
-            if self._labels.position(cell) is None:
+            if (self._labels.find if is_alone else self._labels.position)(cell) is None:
                 raise InputError(self._labels.refusal(cell))
         if (
             max(len(lengths), len(directions)) > 1
@@ -128,53 +133,48 @@ class ShipParser:
 
 
 class ShipReader:
-    """Gaps and titles set fleets apart, unless the ships above a gap are too few for one."""
+    """Gaps set fleets apart, unless the ships above a gap are too few for one."""
 
     def __init__(self, notation: Notation, parser: ShipParser, file: str) -> None:
         self._parser, self._sizes, self._file = parser, notation.ships, file
 
     def read(self, lines: Iterable[Line]) -> Iterator[Board]:
-        fleet: list[ListedShip] = []
-        for part in self._parts(lines):
+        fleet: list[Line] = []
+        for part in self._parts(with_gaps((line, bool(self._ship(line))) for line in lines)):
             is_short = len(fleet) < self._sizes.start and len(fleet + part) < self._sizes.stop
             if fleet and not is_short:
                 yield self._board(fleet)
                 fleet = []
+            if fleet and (title := part[0].title):
+                raise title.error(
+                    self._file, "{} is no ship, but stands between those of one fleet"
+                )
             fleet += part
         if fleet:
             yield self._board(fleet)
 
-    def _board(self, ships: list[ListedShip]) -> Board:
-        return Board((), ships, self._file, ships[0].line or 1)
+    def _board(self, lines: list[Line]) -> Board:
+        return Board((), list(filter(None, map(self._ship, lines))), self._file, lines[0].number)
 
-    def _parts(self, lines: Iterable[Line]) -> Iterator[list[ListedShip]]:
-        part: list[ListedShip] = []
-        lines = self._ship_lines(lines)
+    def _parts(self, lines: Iterable[Line]) -> Iterator[list[Line]]:
+        part: list[Line] = []
         for line in single_spaced(lines) if self._sizes.start > 1 else lines:
             if line.gap and part:
                 yield part
                 part = []
-            if ship := self._parsed(line):
-                part.append(ship._replace(line=line.number))
+            part.append(line)
             if len(part) > limits.SHIPS + 1:
                 message = f"these ships are past the limit of {limits.SHIPS} in one fleet"
                 raise located(self._file, line.number, message)
         yield part
 
-    def _ship_lines(self, lines: Iterable[Line]) -> Iterator[Line]:
-        last, below = 0, None
-        for line in lines:
-            if line.sort not in (Sort.COMMENT, Sort.NUMBER) and self._parsed(line):
-                line.gap, line.below = line.number - last - 1, below
-                last, below = line.number, None
-                yield line
-            elif line.sort is Sort.ROW:
-                raise line.error(self._file, f"{{}} is no ship; {SHIP_FORMS}")
-            elif line.sort in (Sort.TITLE, Sort.WORD):
-                below = line
-
-    def _parsed(self, line: Line) -> ListedShip | None:
+    def _ship(self, line: Line) -> ListedShip | None:
+        if line.sort in (Sort.COMMENT, Sort.NUMBER):
+            return None
         try:
-            return self._parser.parse(line.text)
+            ship = self._parser.parse(line.text)
         except InputError as error:
             raise located(self._file, line.number, str(error)) from None
+        if not ship and line.sort is Sort.ROW:
+            raise line.error(self._file, f"{{}} is no ship; {SHIP_FORMS}")
+        return ship and ship._replace(line=line.number)

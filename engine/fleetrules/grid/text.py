@@ -81,7 +81,7 @@ class GridReader:
             return False
         if not (part := self._survey(below)).rows or self._whole(part):
             return False
-        if (title := below[0].below) and title.sort is not Sort.DIVIDER:
+        if title := below[0].title:
             raise title.error(self._file, "{} is no row, but stands between the rows of one grid")
         return True
 

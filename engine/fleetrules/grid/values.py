@@ -6,6 +6,7 @@ from typing import Any
 from fleetrules import limits
 from fleetrules.errors import plural, shorten
 from fleetrules.grid.board import Board, ListedShip, Row, located
+from fleetrules.grid.ship_lines import DIRECTIONS
 
 _SHIPS = (
     'ships are listed as {"ships": [{"kind": "cruiser", "cells": "B2:B4"}, …]}, by the names of '
@@ -118,5 +119,9 @@ def _ships(ships: Any) -> list[ListedShip]:
             raise _Malformed(_SHIPS)
         if not are_names(vital or []):
             raise _Malformed('`vital` must list cells by their names, such as ["B2"]')
-        listed.append(ListedShip(kind, cells, vital))
+        length = ship.get("length") if type(ship.get("length")) is int else None
+        if length is not None and not 0 < length <= limits.SIDE**2:
+            raise _Malformed(f"`length` must be from 1 to {limits.SIDE**2:,}")
+        direction = DIRECTIONS.get(str(ship.get("direction")).lower())
+        listed.append(ListedShip(kind, cells, vital, length, direction))
     return listed
