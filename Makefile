@@ -12,7 +12,7 @@ test: .venv/with-test
 	$(BIN)/pytest -q -n 2
 
 quick: .venv/with-test
-	HYPOTHESIS_PROFILE=quick $(BIN)/pytest -q -n 2 -m 'not slow'
+	HYPOTHESIS_PROFILE=quick $(BIN)/pytest -q -n 2 -m 'not slow' -p no:schemathesis
 
 dev: .venv/with-dev
 

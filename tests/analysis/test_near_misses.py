@@ -106,6 +106,7 @@ def test_probe_catches_a_flaw(validator, flaw, caught):
         assert SMALL.check(found.board).valid == (found.sort == "rejects a valid board")
 
 
+@pytest.mark.slow
 def test_probe_passes_a_correct_validator(validator):
     assert SMALL.probe([*validator, "none"]).disagreements == []
 

@@ -11,6 +11,7 @@ def plain(layout):
 
 
 @pytest.mark.parametrize("name", ["russian", "classic", "planes", ROOT / "examples/islands.rules"])
+@pytest.mark.slow
 def test_a_puzzle_has_one_solution_and_no_hint_to_spare(name):
     rules = load(name)
     puzzle = rules.puzzle(seed=3)

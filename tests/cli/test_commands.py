@@ -36,6 +36,7 @@ def test_check_goes_on_after_a_bad_file(cli):
 
 
 @pytest.mark.parametrize("name", ["russian", "italian", "morskoy_boy", "weighted_salvo"])
+@pytest.mark.slow
 def test_the_picture_of_a_board_reads_back(cli, name):
     miss = cli("sample", "-r", name, "--breaking", "fleet", "--seed", 1).out
     first = cli("check", "-r", name, stdin=miss)
@@ -135,6 +136,7 @@ def test_fmt_keeps_links_modes_and_broken_files(cli):
     assert cli("fmt", stdin="ruleset   b").out == "ruleset b\n"
 
 
+@pytest.mark.slow
 def test_exit_statuses_and_json(cli, tiny):
     Path("none.rules").write_text(straight(4, 4, [5]).source)
     none = ["-r", "none.rules"]
@@ -239,6 +241,7 @@ def test_users_text_stays_text(cli):
         assert "<b>" in svg.itertext()
 
 
+@pytest.mark.slow
 def test_pictures_show_faults_and_every_shape(cli):
     miss = cli("sample", "-r", "russian", "--breaking", "fleet", "--format", "svg").out
     assert "a ship is bent" in ElementTree.fromstring(miss).itertext()
@@ -257,6 +260,7 @@ def test_a_puzzle_keeps_its_solution_apart(cli):
     )
 
 
+@pytest.mark.slow
 def test_probe_saves_the_failing_input(cli, tiny):
     yes = "import sys; print('YES\\n' * int(sys.stdin.readline()))"
     assert (

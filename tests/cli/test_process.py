@@ -12,7 +12,10 @@ from fleetrules.cli import main
 from tests.fixtures import ROOT
 from tests.processes import COMMAND, eventually, family, with_proc
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="these need a shell and signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="these need a shell and signals"),
+]
 CHECK = ["check", "-r", "russian", ROOT / "examples/boards/valid.txt"]
 
 

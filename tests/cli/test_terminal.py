@@ -30,6 +30,7 @@ def _commands(command, path=()):
 
 
 @pytest.mark.parametrize("path", list(_commands(get_command(main.app))), ids=" ".join)
+@pytest.mark.slow
 def test_help_gives_flags_no_type(cli, path):
     run = cli(*path, "--help")
     assert (run.status, "--help" in run.out, "bool" in run.out.lower()) == (0, True, False)

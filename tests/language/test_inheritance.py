@@ -91,6 +91,7 @@ def test_keywords_can_name_kinds():
 
 
 @pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
+@pytest.mark.slow
 def test_each_shipped_ruleset_passes_its_tests_and_shows_as_itself(name):
     rules = load(name)
     shown = fleetrules.loads(rules.source)

@@ -30,6 +30,7 @@ def test_bots_finish_and_never_rule_out_the_truth(rules, bots):
 
 @pytest.mark.parametrize("name", ["hunt", "odds"])
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_no_shot_where_no_ship_can_be(name, seed):
     board = pad("###.###.#.", "", "##.##.##.#", "", "#.#", "", "", "", "..####")
     game, rng = Game(load("russian"), board, board), random.Random(seed)
@@ -52,6 +53,7 @@ def test_odds_takes_the_likeliest_cell_over_whole_fleets():
     assert heat[int(move[1]) - 1]["ABCDE".index(move[0])] == max(map(max, heat))
 
 
+@pytest.mark.slow
 def test_the_figures_are_the_same_on_any_executor():
     alone = fleetrules.simulate(load("russian"), 35, seed=4)
     assert sum(alone.histogram.values()) == 35
@@ -97,6 +99,7 @@ def test_a_bot_of_ones_own_and_an_unfair_rule():
 
 
 @pytest.mark.parametrize("bot", ["random", "hunt", "odds"])
+@pytest.mark.slow
 def test_games_that_cannot_end_are_reported(bot):
     endless = straight(3, 3, [2], more="shots { repeat: miss defeat: false }")
     with pytest.raises(fleetrules.Impossible, match="does not end"):

@@ -28,6 +28,7 @@ def test_commands_and_flags(path):
 
 
 @stored("json.txt")
+@pytest.mark.slow
 def test_json_fields_and_statuses(path, cli, tmp_path):
     current = surface.json_fields(tmp_path, lambda arguments: cli(*arguments)[:2])
     assert surface.broken(path.read_text().splitlines(), current) == []
@@ -49,6 +50,7 @@ def test_a_finished_game_opens_whole(path):
 
 
 @stored("words/*.rules")
+@pytest.mark.slow
 def test_a_file_keeps_its_own_meaning_of_a_newer_word(path):
     text = path.read_text()
     for rules in (fleetrules.load(path), fleetrules.loads(fleetrules.format_rules(text))):

@@ -38,6 +38,7 @@ def test_a_ship_that_does_not_fit_is_named():
         rules.sample()
 
 
+@pytest.mark.slow
 def test_known_counts():
     assert load("classic").count().count == 30_093_975_536
     assert straight(7, 7, [5, 4, 3, 3, 2]).count().count == 405_864
@@ -105,6 +106,7 @@ def test_past_the_memory_budget_an_estimate_says_so():
     assert sum(map(sum, heat.cells)) == pytest.approx(17 * heat.count)
 
 
+@pytest.mark.slow
 def test_the_beam_estimates_what_rejection_cannot():
     problem = Problem.of(load("german")._compiled, Budget())
     found = _by_beam(Tables(problem), np.random.default_rng(1), Budget())

@@ -56,6 +56,7 @@ def looks_uniform(counts, layouts):
 
 @pytest.mark.parametrize("method", [by_rejection, by_frontier, by_listing, by_the_race])
 @pytest.mark.parametrize("rules", [STRAIT, RANGES, straight(4, 4, [3, 1, 1])], ids=range(3))
+@pytest.mark.slow
 def test_each_method_is_uniform(method, rules):
     problem = Problem.of(rules._compiled, Budget())
     counts = Counter(map(problem.layout, method(problem, np.random.default_rng(1)).tolist()))
@@ -73,6 +74,7 @@ def test_placing_one_ship_after_another_is_not():
 
 
 @pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
+@pytest.mark.slow
 def test_each_shipped_ruleset_samples(name):
     rules = load(name)
     layouts = rules.sample(3, seed=7)
@@ -119,6 +121,7 @@ def test_a_tight_fleet_is_impossible(uniform):
         )
 
 
+@pytest.mark.slow
 def test_where_nothing_uniform_finishes_the_solver_still_can():
     crowded = straight(30, 30, [4] * 20 + [2] * 30 + [1] * 30)
     with pytest.raises(fleetrules.Undecided, match="no uniform method finished.*--any"):

@@ -84,6 +84,7 @@ SEEDED = {
 
 
 @pytest.mark.parametrize("name", SEEDED)
+@pytest.mark.slow
 def test_a_pause_changes_no_output(name, cli, monkeypatch):
     def with_pause(start):
         """The clock stands still, but for a leap of nearly the whole time-out."""

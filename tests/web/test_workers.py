@@ -122,6 +122,7 @@ def test_a_broken_pipe_does_not_end_the_server(server):
     assert server.answer("check", ruleset="small", board=BOARD)["valid"]
 
 
+@pytest.mark.slow
 def test_a_busy_port(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
@@ -131,6 +132,7 @@ def test_a_busy_port(tmp_path):
     assert f"port {port}: the port is in use" in run.stderr
 
 
+@pytest.mark.slow
 def test_other_commands_do_not_import_the_server():
     script = "import sys, fleetrules.cli.main; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
