@@ -5,6 +5,7 @@ turn into a status itself, from a full disk to a broken installation, ends in th
 """
 
 import contextlib
+import gc
 import io
 import os
 import signal
@@ -22,6 +23,8 @@ def main() -> None:
     except BaseException as error:
         _confess(error)
         status = _FAILED
+    # Collecting a large board's placements on the way out would overrun a time-out by a second.
+    gc.freeze()
     sys.exit(status)
 
 
