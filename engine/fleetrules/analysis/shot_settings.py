@@ -17,10 +17,8 @@ from fleetrules.language.evaluate import spoken
 from fleetrules.model.ruleset import Kind, OnLine, Ruleset
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Clause, Folding, Term, Type
-from fleetrules.model.words import EVENTS
+from fleetrules.model.words import EVENTS, SETTINGS
 from fleetrules.play.target import FALLBACKS, default_reply
-
-_SETTINGS = ("per_turn", "repeat", "announce", "defeat", "limit", "score", "equal_turns")
 
 
 class ShotSetting(Result):
@@ -105,7 +103,7 @@ class _Side:
 
     def entries(self) -> dict[str, _Entry]:
         shots, found = self._ruleset.shots, {}
-        for name in _SETTINGS:
+        for name in SETTINGS["shots"]:
             value = getattr(shots, name)
             if isinstance(value, Term) and value.op != "const":
                 found[name] = _Entry(self._meaning(value), _written(value), (value,))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from fleetrules.budget import Budget, Exhausted
+from fleetrules.budget import UNLIMITED, Budget, Exhausted
 from fleetrules.compile.circuit import Circuit
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import sees_only_cells
@@ -148,7 +148,7 @@ class Cover:
         """A few covers to choose an explanation from, as far as a short search finds any."""
         found: list[tuple[Ship, ...]] = []
         with contextlib.suppress(Exhausted):
-            found.extend(islice(self.layouts(rules, Budget(), _STEPS_FOR_SOME), _SOME))
+            found.extend(islice(self.layouts(rules, UNLIMITED, _STEPS_FOR_SOME), _SOME))
         return found
 
     def _search(

@@ -4,6 +4,8 @@ import contextlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
+from math import gcd
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
@@ -106,9 +108,14 @@ class Listed:
             (row, column), (down, across) = ends[0][0], ship.direction
             length = ship.length or self._only_length(ship, kinds)
             return [[(row + n * down, column + n * across) for n in range(length)]]
-        meanings = [[spot for pair in ends for spot in _between(pair[0], pair[-1])[0]]]
+        meanings = [[spot for pair in ends for spot in _line(pair[0], pair[-1])]]
         if len(ends) == 1:
-            meanings = _between(ends[0][0], ends[0][-1])
+            # Two ends may also span a rectangle, or be the whole ship.
+            first, last = ends[0][0], ends[0][-1]
+            rows, columns = (range(min(p), max(p) + 1) for p in zip(first, last, strict=True))
+            if len(rows) * len(columns) <= self._compiled.largest_ship:
+                meanings.append(list(product(rows, columns)))
+            meanings.append(list({first, last}))
         if ship.direction and len({spot[ship.direction.index(0)] for spot in meanings[0]}) > 1:
             raise InputError("this ship's direction is not that of its cells")
         return meanings
@@ -206,15 +213,13 @@ class Listed:
         return violation(compiled, "shape", f"{subject} {shape}", entry.cells)
 
 
-def _between(first: Offset, last: Offset) -> list[list[Offset]]:
-    """What two ends may mean: the line between them, their rectangle, or just the two."""
-    (top, bottom), (left, right) = sorted((first[0], last[0])), sorted((first[1], last[1]))
-    if max(bottom - top, right - left) > 2 * SIDE:
+def _line(first: Offset, last: Offset) -> list[Offset]:
+    """The two ends, and the cells that lie exactly on the line between them."""
+    down, across = last[0] - first[0], last[1] - first[1]
+    if max(abs(down), abs(across)) > 2 * SIDE:
         raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
-    box = [(r, c) for r in range(top, bottom + 1) for c in range(left, right + 1)]
-    line = [
-        (r, c)
-        for r, c in box
-        if (r - first[0]) * (last[1] - first[1]) == (c - first[1]) * (last[0] - first[0])
+    if not (steps := gcd(down, across)):
+        return [first]
+    return [
+        (first[0] + n * down // steps, first[1] + n * across // steps) for n in range(steps + 1)
     ]
-    return [line, box, list({first, last})]

@@ -136,7 +136,8 @@ class _Telling:
         suspects = list(ships)
         if over == 1 and ships:
             faults = [self._faults_without(ship) for ship in ships]
-            suspects = [ship for ship, n in zip(ships, faults, strict=True) if n == min(faults)]
+            least = min(faults)
+            suspects = [ship for ship, n in zip(ships, faults, strict=True) if n == least]
         cells = union(ship.cells for ship in suspects)
         if cells & self._guessed or not suspects:
             where, cells = "", union(ship.cells for ship in self._alike)

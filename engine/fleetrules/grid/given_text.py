@@ -9,11 +9,11 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from fleetrules import limits
-from fleetrules.errors import BoardError, plural
-from fleetrules.grid.board import Row, located
+from fleetrules.errors import plural
+from fleetrules.grid.board import Row
 from fleetrules.grid.given import UNKNOWN, WATER, Given, GivenMarks, Totals
 from fleetrules.grid.labels import Labels
-from fleetrules.grid.lines import DATE, Line, is_comment, is_divider, split
+from fleetrules.grid.lines import DATE, Line, is_blank, is_comment, is_divider, split
 from fleetrules.grid.margins import Margins
 
 # `v` and `o` are marks, so only other letters make words.
@@ -52,20 +52,16 @@ class GivenTextReader:
         if rows:
             yield self._puzzle(rows, None)
 
-    def _error(self, line: Line, message: str) -> BoardError:
-        return located(self._file, line.number, message)
-
     def _lines(self, texts: Iterable[str]) -> Iterator[Line]:
         """All but blank lines, comments, titles and dividers."""
         for number, text in enumerate(texts, 1):
-            bare = text.strip()
-            if not bare and text.count("\t") < max(1, self._width - 1):
+            if is_blank(text, self._width):
                 continue
             cells, delimited = split(text, self._width)
             if not isinstance(cells, str):
                 cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
             line = Line(number, text, cells, delimited)
-            if not cells or is_comment(bare, cells, self._width) or self._is_title(line):
+            if not cells or is_comment(text.strip(), cells, self._width) or self._is_title(line):
                 continue
             if not self._is_rule(line):
                 yield line
@@ -95,7 +91,7 @@ class GivenTextReader:
             return False
         if _FLEET.match(text):
             message = "a text puzzle takes its fleet from the ruleset; use --rules, or JSON"
-            raise self._error(line, message)
+            raise line.error(self._file, message)
         numbers = max((len(re.findall(r"\d+", run)) for run in _NUMBERS.findall(text)), default=0)
         if numbers >= min(self._width, self._height) or _DATA.match(text):
             raise line.error(self._file, _MISPLACED)
@@ -136,7 +132,9 @@ class GivenTextReader:
         if len(totals) == width:
             return tuple(totals)
         if any(total is not None for total in totals[:-1]):
-            raise self._error(line, f"{plural(len(totals), 'total')} for {plural(width, 'column')}")
+            raise line.error(
+                self._file, f"{plural(len(totals), 'total')} for {plural(width, 'column')}"
+            )
         return None
 
     def _puzzle(self, lines: list[Line], columns: Totals | None) -> Given:
@@ -147,7 +145,7 @@ class GivenTextReader:
             lines = lines[: next(n for n, gap in enumerate(gaps, 1) if gap > 1)]
         if len(lines) != self._height:
             message = f"this grid has {plural(len(lines), 'row')}, but the board has {self._height}"
-            raise self._error(lines[0], message)
+            raise lines[0].error(self._file, message)
         rows = [line.cells[1:] if is_labelled else line.cells for line in lines]
         grid, totals = zip(*map(self._row, lines, rows), strict=True)
         columns = columns or (None,) * self._width
@@ -164,7 +162,7 @@ class GivenTextReader:
         is_long = isinstance(cells, str) and rest == [UNKNOWN]
         if len(cells) < width or len(rest) > 1 or is_long or not all(map(_is_total, rest)):
             message = f"expected {plural(width, 'cell')} and at most one total in this row"
-            raise self._error(line, message)
+            raise line.error(self._file, message)
         return self._marks.read(cells[:width], line.number), _total(rest[0]) if rest else None
 
 

@@ -86,6 +86,11 @@ def is_divider(cells: Row) -> bool:
     return bool(_DIVIDER.fullmatch("".join(cells)))
 
 
+def is_blank(text: str, width: int) -> bool:
+    """Enough tabs are a spreadsheet's row of empty cells."""
+    return not text.strip() and text.count("\t") < max(1, width - 1)
+
+
 def is_comment(text: str, cells: Row, width: int) -> bool:
     """`# a note`, as against a row that starts with the mark `#`."""
     if text.startswith("sep="):

@@ -16,6 +16,7 @@ from fleetrules.grid.lines import (
     Line,
     Sort,
     are_marks,
+    is_blank,
     is_comment,
     is_divider,
     is_spelt,
@@ -131,7 +132,7 @@ class Sorter:
         )
 
     def _cells_and_sort(self, text: str) -> tuple[Row, bool, Sort]:
-        if not text.strip() and text.count("\t") < max(1, self._width - 1):
+        if is_blank(text, self._width):
             return "", False, Sort.BLANK
         cells, delimited = split(text, self._width)
         return cells, delimited, self._sort(text.strip(), cells) if cells else Sort.BLANK
