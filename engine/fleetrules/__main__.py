@@ -54,7 +54,7 @@ def _confess(error: BaseException) -> None:
     """Say what went wrong, if standard error still takes it."""
     import traceback
 
-    from fleetrules.errors import printable, shorten
+    from fleetrules.wording import printable, shorten
 
     if sys.flags.dev_mode:
         message = "".join(traceback.format_exception(error))

@@ -11,9 +11,10 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fleetrules import limits
-from fleetrules.errors import InputError, choices, suggest
+from fleetrules.errors import InputError
 from fleetrules.files import read_text
 from fleetrules.language.sources import SUFFIX
+from fleetrules.wording import choices, suggest
 
 DEFAULT = "classic"
 

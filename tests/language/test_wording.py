@@ -3,7 +3,7 @@ import json
 import pytest
 
 import fleetrules
-from fleetrules.errors import a_kind
+from fleetrules.wording import a_kind
 from tests.fixtures import house, pad
 
 

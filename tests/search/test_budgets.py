@@ -8,8 +8,8 @@ import pytest
 import fleetrules
 from fleetrules import limits
 from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
-from fleetrules.compile.ships import Ship
 from fleetrules.search.arrays import Tables
 from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.frontier import Frontier
@@ -26,8 +26,8 @@ def largest():
 @pytest.fixture
 def made(monkeypatch):
     """The placements that have been made."""
-    ships, make = [], Ship.__init__
-    monkeypatch.setattr(Ship, "__init__", lambda *a: ships.append(make(*a)))
+    ships, make = [], Placement.__init__
+    monkeypatch.setattr(Placement, "__init__", lambda *a: ships.append(make(*a)))
     return ships
 
 

@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 
 import fleetrules
-from fleetrules.analysis import samples
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Problem
+from fleetrules.layouts import samples
 from fleetrules.search import portfolio
 from fleetrules.search.backtracking import Backtracking
 from tests.fixtures import house, load, straight

@@ -1,11 +1,11 @@
 """Questions about two rulesets."""
 
 from fleetrules import limits
-from fleetrules.analysis import diff as analysis
 from fleetrules.api.rules import Rules, Seconds
 from fleetrules.budget import Budget
+from fleetrules.proofs import diff as proofs
 
 
-def diff(a: Rules, b: Rules, *, timeout: Seconds = limits.TIMEOUT) -> analysis.Difference:
+def diff(a: Rules, b: Rules, *, timeout: Seconds = limits.TIMEOUT) -> proofs.Difference:
     """A board that only one of them accepts, each way, or a proof that there is none."""
-    return analysis.diff(a._checker, b._checker, Budget.of(timeout))
+    return proofs.diff(a._checker, b._checker, Budget.of(timeout))

@@ -1,14 +1,5 @@
 """Everything that the package exports."""
 
-from fleetrules.analysis.census import Count, Heatmap
-from fleetrules.analysis.diff import Difference
-from fleetrules.analysis.lint import Finding
-from fleetrules.analysis.nearmiss import NearMiss
-from fleetrules.analysis.probe import ProbeReport
-from fleetrules.analysis.prove import Proof
-from fleetrules.analysis.selftest import Outcome
-from fleetrules.analysis.simulate import Simulation
-from fleetrules.analysis.solitaire import Puzzle, Solution
 from fleetrules.api.comparing import diff
 from fleetrules.api.games import Game, bot, simulate
 from fleetrules.api.loading import catalogue, format_rules, load, loads
@@ -24,10 +15,19 @@ from fleetrules.errors import (
     RuleError,
     Undecided,
 )
+from fleetrules.layouts.census import Count, Heatmap
+from fleetrules.layouts.near_misses import NearMiss
 from fleetrules.play.record import WrongRecord
+from fleetrules.play.sea import Reply
 from fleetrules.play.shoot import AmbiguousShot, InvalidBoard
-from fleetrules.play.target import Reply
+from fleetrules.play.simulate import Simulation
 from fleetrules.play.view import View
+from fleetrules.proofs.diff import Difference
+from fleetrules.proofs.lint import Finding
+from fleetrules.proofs.prove import Proof
+from fleetrules.proofs.selftest import Outcome
+from fleetrules.puzzles.solitaire import Puzzle, Solution
+from fleetrules.validators.probe import ProbeReport
 
 __all__ = [
     "AmbiguousShot",

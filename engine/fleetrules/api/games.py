@@ -9,8 +9,6 @@ from pathlib import Path
 from typing import Any, Self
 
 from fleetrules import limits
-from fleetrules.analysis import simulate as simulation
-from fleetrules.analysis.simulate import Simulation
 from fleetrules.api.loading import built
 from fleetrules.api.rules import Rules, Seconds
 from fleetrules.budget import Budget, Progress
@@ -18,10 +16,12 @@ from fleetrules.check.layout import ships_of
 from fleetrules.errors import InputError
 from fleetrules.files import read_text, write_atomically
 from fleetrules.language.sources import Finder, from_text
+from fleetrules.play import simulate as simulation
 from fleetrules.play.bots import Bot, bot_named
 from fleetrules.play.record import WrongRecord, read_record, record_of, replay
 from fleetrules.play.referee import Referee
 from fleetrules.play.shoot import InvalidBoard
+from fleetrules.play.simulate import Simulation
 
 
 class Game(Referee):

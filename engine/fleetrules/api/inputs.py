@@ -11,10 +11,10 @@ from typing import Any, BinaryIO, TypeVar
 from fleetrules.check.checker import Checker
 from fleetrules.errors import BoardError
 from fleetrules.files import open_bytes
-from fleetrules.grid.board import Board
-from fleetrules.grid.given import Given, GivenMarks, given_from
-from fleetrules.grid.reading import read_boards, read_givens
-from fleetrules.grid.values import boards_in
+from fleetrules.formats.board import Board
+from fleetrules.formats.given import Given, GivenMarks, given_from
+from fleetrules.formats.reading import read_boards, read_givens
+from fleetrules.formats.values import boards_in
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ def boards_or_array(checker: Checker, source: Any) -> Iterator[Board | tuple[Any
     compiled = checker.compiled
     with _opened(source) as (data, name):
         if not isinstance(data, str) and not hasattr(data, "read"):
-            yield from boards_in(data, compiled.grid.width)
+            yield from boards_in(data, compiled.topology.width)
         elif not isinstance(data, str) and (array := npy_array(data, name, source)) is not None:
             yield array, name
         else:

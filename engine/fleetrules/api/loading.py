@@ -8,10 +8,12 @@ from fleetrules import limits
 from fleetrules.api.rules import Rules
 from fleetrules.compile.compiled import Compiled
 from fleetrules.config import DEFAULT, Config, from_environment, read_config
-from fleetrules.errors import InputError, Source, choices, shorten, suggest
+from fleetrules.errors import InputError
 from fleetrules.language.formatter import formatted
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder, from_text
+from fleetrules.spans import Source
+from fleetrules.wording import choices, shorten, suggest
 
 StrPath = str | os.PathLike[str]
 Params = Mapping[str, int]

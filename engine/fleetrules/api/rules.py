@@ -6,17 +6,6 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
 from fleetrules import limits
-from fleetrules.analysis import census
-from fleetrules.analysis.census import Count, Heatmap
-from fleetrules.analysis.judges import JUDGES
-from fleetrules.analysis.lint import Finding, lint
-from fleetrules.analysis.nearmiss import NearMiss, NearMisses
-from fleetrules.analysis.probe import ProbeReport, probe
-from fleetrules.analysis.prove import Proof, prove
-from fleetrules.analysis.samples import Drawing, batches
-from fleetrules.analysis.selftest import Outcome, run_tests
-from fleetrules.analysis.solitaire import Puzzle, Solution, make_puzzle, solve
-from fleetrules.analysis.validators import Command, Function
 from fleetrules.api.inputs import boards_of, givens_of, only
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.checker import Checker
@@ -25,14 +14,26 @@ from fleetrules.check.report import VALID, Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.compile.given import narrowed, ruleset_for
 from fleetrules.compile.problem import Problem, problem_of
-from fleetrules.errors import BoardError, InputError, choices
-from fleetrules.grid.marks import Marks
+from fleetrules.errors import BoardError, InputError
+from fleetrules.formats.marks import Marks
 from fleetrules.language.resolve import condition
 from fleetrules.language.sources import from_text
-from fleetrules.model.outline import outline
+from fleetrules.layouts import census
+from fleetrules.layouts.census import Count, Heatmap
+from fleetrules.layouts.near_misses import NearMiss, NearMisses
+from fleetrules.layouts.samples import Drawing, batches
+from fleetrules.model.summary import summary
+from fleetrules.play.sea import Reply
 from fleetrules.play.shoot import shoot, valid_layouts
-from fleetrules.play.target import Reply
+from fleetrules.proofs.lint import Finding, lint
+from fleetrules.proofs.prove import Proof, prove
+from fleetrules.proofs.selftest import Outcome, run_tests
+from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle, solve
 from fleetrules.search import portfolio
+from fleetrules.validators.judges import JUDGES
+from fleetrules.validators.probe import ProbeReport, probe
+from fleetrules.validators.programs import Command, Function
+from fleetrules.wording import choices
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
@@ -79,11 +80,11 @@ class Rules:
 
     @property
     def width(self) -> int:
-        return self._compiled.grid.width
+        return self._compiled.topology.width
 
     @property
     def height(self) -> int:
-        return self._compiled.grid.height
+        return self._compiled.topology.height
 
     @property
     def params(self) -> dict[str, int]:
@@ -95,7 +96,7 @@ class Rules:
         return self._compiled.ruleset.text
 
     def to_json(self) -> dict[str, Any]:
-        return outline(from_resolved_text(self.source).ruleset)
+        return summary(from_resolved_text(self.source).ruleset)
 
     def with_marks(
         self, *, water: str | None = None, hit: str | None = None, missed: str | None = None

@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.errors import BoardError
-from fleetrules.grid.board import Board
-from fleetrules.grid.geometry import bits
-from fleetrules.grid.shapes import Offset, Shape
-from fleetrules.grid.values import boards_in
+from fleetrules.formats.board import Board
+from fleetrules.formats.values import boards_in
+from fleetrules.geometry.masks import bits
+from fleetrules.geometry.shapes import Offset, Shape
 
 Array = NDArray[Any]
 _CELLS_AT_ONCE = 3_200_000
@@ -97,15 +97,15 @@ class BatchChecker:
         self._checker = checker
         self._compiled = compiled = checker.compiled
         self._groups = self._shape_groups()
-        self._land = [compiled.grid.position(cell) for cell in bits(compiled.ruleset.land)]
+        self._land = [compiled.topology.position(cell) for cell in bits(compiled.ruleset.land)]
 
     def _shape_groups(self) -> dict[frozenset[Shape], tuple[int, int]] | None:
         """The counts for each set of shapes, if shapes alone tell the ships of a board."""
-        compiled, grid = self._compiled, self._compiled.grid
+        compiled, topology = self._compiled, self._compiled.topology
         if not 1 <= compiled.ruleset.adjacency.gap <= _WIDEST_GAP:
             return None
         for stamp in (stamp for stamps in compiled.stamps for stamp in stamps):
-            if len(list(grid.components(stamp.cells, diagonally=True))) > 1:
+            if len(list(topology.components(stamp.cells, diagonally=True))) > 1:
                 return None
         groups: dict[frozenset[Shape], tuple[int, int]] = {}
         for kind in compiled.kinds:
@@ -133,7 +133,7 @@ class BatchChecker:
         digits = set(marks.water + marks.hit + marks.missed) & set("123456789")
         if boards.dtype.kind in "UO" or digits or (boards.dtype.kind == "f" and (boards % 1).any()):
             return nothing, ~nothing
-        if boards.shape[1:] != (compiled.grid.height, compiled.grid.width):
+        if boards.shape[1:] != (compiled.topology.height, compiled.topology.width):
             board_at(boards, 0)  # Refuses a grid past the limit.
             return nothing, nothing
         plain = boards.dtype.itemsize == 1 and boards.view(np.uint8).max() <= 1

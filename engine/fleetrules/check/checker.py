@@ -6,24 +6,25 @@ from functools import cached_property, partial
 from itertools import repeat
 
 from fleetrules.budget import Budget
-from fleetrules.check.cover import Cover, candidates, crowds, pools_of
-from fleetrules.check.culprits import ship_name
+from fleetrules.check.cover import Cover, candidates, crowds
 from fleetrules.check.explain import Explainer
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
+from fleetrules.check.pools import pools_of
 from fleetrules.check.quick import StraightFleet
 from fleetrules.check.report import VALID, Report, Violation
 from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import violation, violations_of
 from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Choice, ships_chosen
-from fleetrules.compile.ships import Ship
-from fleetrules.errors import BoardError, Undecided, listing, shorten
-from fleetrules.grid.board import Board, Marked, Notation, Row
-from fleetrules.grid.geometry import union
-from fleetrules.grid.marks import Marks
-from fleetrules.grid.misreading import refuse_misread, refuse_misread_list
+from fleetrules.errors import BoardError, Undecided
+from fleetrules.formats.board import Board, Marked, Notation, Row
+from fleetrules.formats.marks import Marks
+from fleetrules.formats.misreading import refuse_misread, refuse_misread_list
+from fleetrules.geometry.masks import union
 from fleetrules.language.evaluate import Scene
+from fleetrules.wording import listing, shorten
 
 # A note on a violation is not worth a longer wait, nor a longer list of marks.
 _SECONDS_FOR_A_NOTE, _MARKS_NAMED = 2, 8
@@ -59,7 +60,7 @@ class Checker:
         else:
             report = Report(False, partial(self.violations, marked))
         if not lenient:
-            refuse_misread(board, self.compiled.grid, self.marks)
+            refuse_misread(board, self.compiled.topology, self.marks)
         return report
 
     def _listed(self, board: Board) -> Listed | None:
@@ -86,12 +87,12 @@ class Checker:
         if board.rows:
             return board.rows
         places = Listed(self.compiled, board).places
-        return self.compiled.grid.draw(".", zip(places, self.marks.for_ships, strict=False))
+        return self.compiled.topology.draw(".", zip(places, self.marks.for_ships, strict=False))
 
     def marked(self, board: Board) -> Marked:
         if not self._has_size(board):
             return Marked(0)
-        return Marked.of(board.rows, self.compiled.grid, self.marks)
+        return Marked.of(board.rows, self.compiled.topology, self.marks)
 
     def _as_meant(self, board: Board, budget: Budget) -> Marked:
         """Solitaire's marks are read as such, unless the board is valid with them as any others."""
@@ -104,7 +105,7 @@ class Checker:
             return self.quick.fits(board.occupied)
         return next(self._covers(board, budget), None) is not None
 
-    def layouts(self, board: Board, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+    def layouts(self, board: Board, budget: Budget) -> Iterator[tuple[Placement, ...]]:
         """The valid layouts that the board may mean. Kinds never make two of one."""
         if listed := self._listed(board):
             return _distinct(listed.layouts(budget))
@@ -112,10 +113,10 @@ class Checker:
             return iter(())
         return self.readings(self._as_meant(board, budget), budget)
 
-    def readings(self, board: Marked, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+    def readings(self, board: Marked, budget: Budget) -> Iterator[tuple[Placement, ...]]:
         return _distinct(self._covers(board, budget))
 
-    def allows(self, ships: Sequence[Ship]) -> bool:
+    def allows(self, ships: Sequence[Placement]) -> bool:
         """Whether this very layout, in the fleet's order, is valid."""
         compiled = self.compiled
         counts = [0] * len(compiled.counts)
@@ -133,7 +134,7 @@ class Checker:
             holds(scene) for holds in compiled.holds.values()
         )
 
-    def verified(self, choice: Choice) -> tuple[Ship, ...]:
+    def verified(self, choice: Choice) -> tuple[Placement, ...]:
         """The ships of a layout that a search found. Every such layout passes through here."""
         ships = ships_chosen(self.compiled.placements, choice)
         if not self.allows(ships):
@@ -146,19 +147,21 @@ class Checker:
         return map(Layout, repeat(self.compiled), found, repeat(self.verified))
 
     def _has_size(self, board: Board) -> bool:
-        grid = self.compiled.grid
-        return len(board.rows) == grid.height and len(board.rows[0]) == grid.width
+        topology = self.compiled.topology
+        return len(board.rows) == topology.height and len(board.rows[0]) == topology.width
 
     def _wrong_size(self, board: Board) -> list[Violation]:
-        grid, width, height = self.compiled.grid, len(board.rows[0]), len(board.rows)
-        message = f"the grid is {width}×{height}, but the board is {grid.width}×{grid.height}"
-        if width == grid.width + 1:
+        topology, width, height = self.compiled.topology, len(board.rows[0]), len(board.rows)
+        message = (
+            f"the grid is {width}×{height}, but the board is {topology.width}×{topology.height}"
+        )
+        if width == topology.width + 1:
             message += (
-                f"; row labels are only known as such if all {grid.height} are there, in order"
+                f"; row labels are only known as such if all {topology.height} are there, in order"
             )
         return [violation(self.compiled, "size", message)]
 
-    def _covers(self, board: Marked, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+    def _covers(self, board: Marked, budget: Budget) -> Iterator[tuple[Placement, ...]]:
         compiled, (fewest, most) = self.compiled, self.compiled.cell_range
         if (
             board.occupied & compiled.ruleset.land
@@ -185,7 +188,7 @@ class Checker:
                 violation(
                     self.compiled,
                     "shape",
-                    f"{ship_name(self.compiled, s)} has several marks",
+                    f"{self.compiled.describe(s)} has several marks",
                     s.cells,
                 )
                 for s in mixed
@@ -209,7 +212,9 @@ class Checker:
         return _noted(listed.violations(), why)
 
 
-def _some(layouts: Callable[[Budget], Iterator[tuple[Ship, ...]]]) -> tuple[Ship, ...] | None:
+def _some(
+    layouts: Callable[[Budget], Iterator[tuple[Placement, ...]]],
+) -> tuple[Placement, ...] | None:
     """A layout of the board when it is read in another way, if one comes quickly."""
     with contextlib.suppress(Undecided):
         return next(layouts(Budget.of(_SECONDS_FOR_A_NOTE)), None)
@@ -221,7 +226,7 @@ def _noted(found: list[Violation], why: str) -> list[Violation]:
     return [found[0].model_copy(update={"message": message}), *found[1:]]
 
 
-def _distinct(layouts: Iterable[tuple[Ship, ...]]) -> Iterator[tuple[Ship, ...]]:
+def _distinct(layouts: Iterable[tuple[Placement, ...]]) -> Iterator[tuple[Placement, ...]]:
     seen = set()
     for ships in layouts:
         key = frozenset((ship.cells, ship.vital) for ship in ships)
@@ -230,7 +235,7 @@ def _distinct(layouts: Iterable[tuple[Ship, ...]]) -> Iterator[tuple[Ship, ...]]
             yield ships
 
 
-def lettered(ships: Sequence[Ship]) -> Marked:
+def lettered(ships: Sequence[Placement]) -> Marked:
     """The board that a layout prints as: a mark of its own for each ship."""
     groups = tuple((str(number), ship.cells) for number, ship in enumerate(ships))
     return Marked(union(ship.cells for ship in ships), groups)

@@ -4,18 +4,18 @@ import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from fleetrules.budget import UNLIMITED, Budget, Exhausted
+from fleetrules.check.pools import Pool, with_kinds
 from fleetrules.compile.circuit import Circuit
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import sees_only_cells
 from fleetrules.compile.given import has_parts
 from fleetrules.compile.grounding import Grounder
+from fleetrules.compile.placements import Placement, in_order
 from fleetrules.compile.problem import Problem
-from fleetrules.compile.ships import Ship, in_order
-from fleetrules.grid.board import Marked
-from fleetrules.grid.geometry import bits, lowest, mask_of, union
+from fleetrules.formats.board import Marked
+from fleetrules.geometry.masks import bits, lowest, mask_of, union
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.ruleset import Rule
 
@@ -25,43 +25,7 @@ _REMEMBERED = 2_000_000
 _SOME, _STEPS_FOR_SOME = 12, 20_000
 
 
-class Pool(NamedTuple):
-    """Kinds that neither shape nor rule tells apart. They are searched as the first of them."""
-
-    kinds: tuple[int, ...]
-    fewest: int
-    most: int
-
-
-def pool_for_each_kind(compiled: Compiled) -> list[Pool]:
-    return [Pool((kind,), *counts) for kind, counts in enumerate(compiled.counts)]
-
-
-def pools_of(compiled: Compiled) -> list[Pool]:
-    parts = [part for rule in compiled.ruleset.rules for part in rule.term.walk()]
-    sets = {part.value for part in parts if part.op in ("fleet", "of_kind")}
-    tables = {part.value for part in parts if part.op == "table"}
-    # A pair comes in the fleet's order, so a rule on pairs may tell any two kinds apart.
-    ordered = any(part.op == "pairs" for part in parts)
-    shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
-
-    def traits(k: int) -> tuple[object, ...]:
-        return shapes[k], [k in kinds for kinds in sets], [table[k] for table in tables]
-
-    groups: list[list[int]] = []
-    for k in range(len(shapes)):
-        rival = next((g for g in reversed(groups) if shapes[g[0]] & shapes[k]), None)
-        if rival and not ordered and traits(rival[0]) == traits(k):
-            rival.append(k)
-        else:
-            groups.append([k])
-    counts = compiled.counts
-    return [
-        Pool(tuple(g), sum(counts[k][0] for k in g), sum(counts[k][1] for k in g)) for g in groups
-    ]
-
-
-def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Ship]:
+def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Placement]:
     """The placements on ship cells that have at most one mark, and agree with Solitaire marks."""
     places = [place | board.hit for _, place in board.groups] or [board.hit]
     found = {
@@ -70,32 +34,14 @@ def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list
         if pool.most
         for place in places
         for ship in compiled.ships_within(pool.kinds[0], place)
-        if not board.parts or has_parts(ship, board.parts, compiled.grid)
+        if not board.parts or has_parts(ship, board.parts, compiled.topology)
     }
     return [found[order] for order in sorted(found)]
 
 
-def crowds(ship: Ship, board: Marked) -> bool:
+def crowds(ship: Placement, board: Marked) -> bool:
     """All other ship cells are other ships', so adjacency needs only the one ship."""
     return ship.reach & board.occupied != ship.cells
-
-
-def with_kinds(compiled: Compiled, pools: Sequence[Pool], ships: Sequence[Ship]) -> list[Ship]:
-    """Hand out each pool's kinds in the fleet's order, to the ships in the order given."""
-    queues = {}
-    for pool in pools:
-        if len(pool.kinds) > 1:
-            spare = sum(ship.kind == pool.kinds[0] for ship in ships) - pool.fewest
-            queue: list[int] = []
-            for kind in pool.kinds:
-                fewest, most = compiled.counts[kind]
-                more = max(0, min(spare, most - fewest))
-                queue += [kind] * (fewest + more)
-                spare -= more
-            queues[pool.kinds[0]] = iter(queue + [pool.kinds[-1]] * spare)
-    return [
-        ship.as_kind(next(queues[ship.kind])) if ship.kind in queues else ship for ship in ships
-    ]
 
 
 class Cover:
@@ -105,7 +51,7 @@ class Cover:
     """
 
     def __init__(
-        self, compiled: Compiled, pools: Sequence[Pool], board: Marked, ships: Sequence[Ship]
+        self, compiled: Compiled, pools: Sequence[Pool], board: Marked, ships: Sequence[Placement]
     ) -> None:
         self._compiled, self._pools, self._board, self._ships = compiled, pools, board, ships
         self._counts = [(0, 0)] * len(compiled.kinds)
@@ -122,7 +68,7 @@ class Cover:
 
     def layouts(
         self, rules: Sequence[Rule], budget: Budget, steps: float = float("inf")
-    ) -> Iterator[tuple[Ship, ...]]:
+    ) -> Iterator[tuple[Placement, ...]]:
         """The covers that meet these rules. Raises Exhausted after so many steps."""
         holds, occupied = self._compiled.holds, self._board.occupied
         if not all(holds[r.name](Scene((), occupied)) for r in rules if sees_only_cells(r.term)):
@@ -138,22 +84,22 @@ class Cover:
             if all(holds[rule.name](Scene(layout, occupied)) for rule in rules):
                 yield layout
         if len(tried) == _FEW:
-            grounder = Grounder(Circuit(self._ships, self._counts), self._compiled.grid)
+            grounder = Grounder(Circuit(self._ships, self._counts), self._compiled.topology)
             problem = Problem(self._compiled, grounder).demanding([r.term for r in rules], budget)
             for layout in self._search(problem, budget, steps):
                 if tuple(ship.order for ship in layout) not in tried:
                     yield layout
 
-    def some_layouts(self, rules: Sequence[Rule]) -> list[tuple[Ship, ...]]:
+    def some_layouts(self, rules: Sequence[Rule]) -> list[tuple[Placement, ...]]:
         """A few covers to choose an explanation from, as far as a short search finds any."""
-        found: list[tuple[Ship, ...]] = []
+        found: list[tuple[Placement, ...]] = []
         with contextlib.suppress(Exhausted):
             found.extend(islice(self.layouts(rules, UNLIMITED, _STEPS_FOR_SOME), _SOME))
         return found
 
     def _search(
         self, problem: Problem | None, budget: Budget, steps: float
-    ) -> Iterator[tuple[Ship, ...]]:
+    ) -> Iterator[tuple[Placement, ...]]:
         ships, over, of_kind, limits = self._ships, self._over, self._of_kind, self._counts
         tallies = problem.tallies if problem else []
         pairs = problem.pairs if problem else []
@@ -163,13 +109,15 @@ class Cover:
             for t in tallies
         ]
         needed = [(kind, fewest) for kind, (fewest, _) in enumerate(limits) if fewest]
-        chosen: list[Ship] = []
+        chosen: list[Placement] = []
         counts = [0] * len(limits)
         dead: set[tuple[object, ...]] = set()
         # Counts what makes a state unfit to remember: a cover, or a refusal for earlier ships.
         events = 0
 
-        def walk(remaining: int, free: int, sums: tuple[int, ...]) -> Iterator[tuple[Ship, ...]]:
+        def walk(
+            remaining: int, free: int, sums: tuple[int, ...]
+        ) -> Iterator[tuple[Placement, ...]]:
             nonlocal events, steps
             if any((free & of_kind[k]).bit_count() < fewest - counts[k] for k, fewest in needed):
                 return

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship
-from fleetrules.errors import listing, shorten
+from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, bindings, closure
 from fleetrules.model.terms import Term, Type
+from fleetrules.wording import listing, shorten
 
 
 class Blame(NamedTuple):
@@ -20,25 +20,21 @@ class Blame(NamedTuple):
         return ", where ".join(who + ([" and ".join(self.found[:4])] if self.found else []))
 
 
-def ship_name(compiled: Compiled, ship: Ship) -> str:
-    return f"the {compiled.kinds[ship.kind].name} at {compiled.labels.describe(ship.cells)}"
-
-
 def _quoted(term: Term) -> str:
     return f"`{shorten(' '.join(term.span.text.split()), 60)}`"
 
 
-class Inquiry:
+class FaultFinder:
     def __init__(self, compiled: Compiled, scene: Scene) -> None:
         self._compiled = compiled
         self._scene = scene
 
     def _closure(self, term: Term) -> Callable[[], object]:
-        evaluate = closure(term, self._compiled.grid)
+        evaluate = closure(term, self._compiled.topology)
         return lambda: evaluate(self._scene)
 
     def _place(self, term: Term) -> int:
-        place: int = closure(term, self._compiled.grid)(self._scene)
+        place: int = closure(term, self._compiled.topology)(self._scene)
         return place
 
     def blame(self, term: Term, wanted: bool = True) -> Iterator[Blame]:
@@ -66,7 +62,7 @@ class Inquiry:
 
     def _culprits(self, fold: Term, wanted: bool) -> Iterator[Blame]:
         body = self._closure(fold.args[0])
-        for _ in bindings(fold.value.clauses, self._compiled.grid)(self._scene):
+        for _ in bindings(fold.value.clauses, self._compiled.topology)(self._scene):
             if body() != wanted:
                 who, cells = self._bound(fold)
                 for inner in self.blame(fold.args[0], wanted):
@@ -75,16 +71,16 @@ class Inquiry:
     def _bound(self, fold: Term) -> tuple[list[str], int]:
         """What the fold's variables now stand for, and the cells of the ships among them."""
         who, cells = [], 0
-        labels, grid = self._compiled.labels, self._compiled.grid
+        labels, topology = self._compiled.labels, self._compiled.topology
         for clause in fold.value.clauses:
             for value in map(self._scene.variables.__getitem__, clause.slots):
-                if isinstance(value, Ship):
-                    who.append(ship_name(self._compiled, value))
+                if isinstance(value, Placement):
+                    who.append(self._compiled.describe(value))
                     cells |= value.cells
-                elif value in grid.rows:
-                    who.append(f"row {labels.rows_from_top[grid.rows.index(value)]}")
+                elif value in topology.rows:
+                    who.append(f"row {labels.rows_from_top[topology.rows.index(value)]}")
                 else:
-                    who.append(f"column {labels.columns[grid.columns.index(value)]}")
+                    who.append(f"column {labels.columns[topology.columns.index(value)]}")
         return who, cells
 
     def _values(self, term: Term, wanted: bool) -> Blame:
@@ -100,21 +96,21 @@ class Inquiry:
 
     def _involved(self, term: Term) -> int:
         """The ship cells that a value comes from."""
-        grid, occupied = self._compiled.grid, self._scene.occupied
+        topology, occupied = self._compiled.topology, self._scene.occupied
         if term.op == "call" and all(arg.type is Type.PLACE for arg in term.args):
             first, last = self._place(term.args[0]), self._place(term.args[-1])
             narrowed = {
                 "overlaps": first & last,
                 "inside": first & ~last,
-                "touches": grid.around(first) & last | grid.around(last) & first,
+                "touches": topology.around(first) & last | topology.around(last) & first,
             }
             return narrowed.get(term.value.name, first | last) & occupied
         cells = 0
         if term.op == "fold" and term.type is Type.NUMBER:
-            for _ in bindings(term.value.clauses, grid)(self._scene):
+            for _ in bindings(term.value.clauses, topology)(self._scene):
                 cells |= self._bound(term)[1]
         elif term.op == "count" and term.args[0].type is Type.SHIPS:
-            for ship in closure(term.args[0], grid)(self._scene):
+            for ship in closure(term.args[0], topology)(self._scene):
                 cells |= ship.cells
         elif term.op in ("chain", "minus"):
             for arg in term.args:

@@ -5,15 +5,16 @@ from itertools import combinations, islice
 from math import inf
 from typing import NamedTuple
 
-from fleetrules.check.cover import Cover, Pool, candidates, crowds
+from fleetrules.check.cover import Cover, candidates, crowds
+from fleetrules.check.pools import Pool
 from fleetrules.check.report import Violation
 from fleetrules.check.salvage import Reading, Salvage, blobs, stands_alone
 from fleetrules.check.slips import slips_of
 from fleetrules.check.violations import broken_rules, violations_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship
-from fleetrules.grid.board import Marked
-from fleetrules.grid.geometry import union
+from fleetrules.compile.placements import Placement
+from fleetrules.formats.board import Marked
+from fleetrules.geometry.masks import union
 
 # Bounds on the search, so that a board of noise is explained about as quickly as any other.
 _CANDIDATES, _READINGS, _SETS_OF_RULES = 50_000, 300, 40
@@ -63,12 +64,12 @@ class Explainer:
         misread = len(self._cut(reading)) + len(self._shapes.intersection(reading.strays))
         return _Size(len(slips), len(broken), misread, sum(slip.how for slip in slips))
 
-    def _cut(self, reading: Reading) -> list[Ship]:
+    def _cut(self, reading: Reading) -> list[Placement]:
         """The shapes that stand alone, but that the reading takes for something else."""
         pieces = {*reading.strays, *(ship.cells for ship in reading.ships)}
         return list({s.cells: s for s in self._lone if s.cells not in pieces}.values())
 
-    def _look_alikes(self, reading: Reading) -> list[Ship]:
+    def _look_alikes(self, reading: Reading) -> list[Placement]:
         """If a lone shape is read as ships that touch: it, and the others that might as well be."""
         for cut in self._cut(reading):
             if any(crowds(s, self._board) for s in reading.ships if s.cells & cut.cells):
@@ -88,7 +89,7 @@ class Explainer:
                     search.hurry()
                 yield size, reading
 
-    def _whole_fleets(self) -> list[tuple[Ship, ...]]:
+    def _whole_fleets(self) -> list[tuple[Placement, ...]]:
         """Some covers by the right fleet, found with as few rules lifted as will do."""
         compiled, board, (fewest, most) = self._compiled, self._board, self._compiled.cell_range
         if not fewest <= board.occupied.bit_count() <= most:
@@ -98,7 +99,7 @@ class Explainer:
         tight = Cover(compiled, self._pools, board, apart)
         loose = Cover(compiled, self._pools, board, apart + near)
 
-        def covers(lifted: Sequence[str]) -> list[tuple[Ship, ...]]:
+        def covers(lifted: Sequence[str]) -> list[tuple[Placement, ...]]:
             kept = [rule for rule in compiled.ruleset.rules if rule.name not in lifted]
             return (loose if "adjacency" in lifted else tight).some_layouts(kept)
 

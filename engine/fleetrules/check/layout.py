@@ -8,8 +8,8 @@ from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import core_schema
 
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship
-from fleetrules.grid import svg
+from fleetrules.compile.placements import Placement
+from fleetrules.pictures import svg
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,10 @@ class Layout:
     __slots__ = ("_compiled", "_found", "_verify")
 
     def __init__(
-        self, compiled: Compiled, found: Any, verify: Callable[[Any], Sequence[Ship]] | None = None
+        self,
+        compiled: Compiled,
+        found: Any,
+        verify: Callable[[Any], Sequence[Placement]] | None = None,
     ) -> None:
         # `verify` turns what a search found into checked ships, when they are first looked at.
         self._compiled = compiled
@@ -37,21 +40,21 @@ class Layout:
         self._verify = verify
 
     @property
-    def _ships(self) -> Sequence[Ship]:
+    def _ships(self) -> Sequence[Placement]:
         if verify := self._verify:
             self._found, self._verify = verify(self._found), None
-        ships: Sequence[Ship] = self._found
+        ships: Sequence[Placement] = self._found
         return ships
 
     @property
     def grid(self) -> list[str]:
         """Rows with `.` for water and a mark of its own for each ship."""
-        grid = self._compiled.grid
-        flat = ["."] * (grid.stride * grid.height)
+        topology = self._compiled.topology
+        flat = ["."] * (topology.stride * topology.height)
         for ship, mark in zip(self._ships, self._compiled.ruleset.marks.for_ships, strict=False):
             for cell in ship.positions:
                 flat[cell] = mark
-        flat[grid.width :: grid.stride] = "\n" * grid.height
+        flat[topology.width :: topology.stride] = "\n" * topology.height
         return "".join(flat).split()
 
     @property
@@ -115,6 +118,6 @@ def drawing_of(layout: Layout) -> svg.Drawing:
     return svg.Drawing(layout.grid, [cell for ship in layout.ships for cell in ship.vital])
 
 
-def ships_of(layout: Layout, compiled: Compiled) -> Sequence[Ship] | None:
+def ships_of(layout: Layout, compiled: Compiled) -> Sequence[Placement] | None:
     """The layout's placements, if it was made under these very rules."""
     return layout._ships if layout._compiled is compiled else None

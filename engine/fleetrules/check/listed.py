@@ -9,18 +9,20 @@ from math import gcd
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
-from fleetrules.check.cover import Cover, pool_for_each_kind, pools_of
+from fleetrules.check.cover import Cover
+from fleetrules.check.pools import pool_for_each_kind, pools_of
 from fleetrules.check.report import Violation
 from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import violation, violations_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship, in_order
-from fleetrules.errors import BoardError, InputError, a_kind, choices, plural, shorten
-from fleetrules.grid.board import SHIP_FORMS, Board, ListedShip, Marked, located
-from fleetrules.grid.geometry import mask_of, union
-from fleetrules.grid.shapes import Offset
-from fleetrules.grid.ship_lines import plain_name
+from fleetrules.compile.placements import Placement, in_order
+from fleetrules.errors import BoardError, InputError
+from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Marked, located
+from fleetrules.formats.ship_lines import plain_name
+from fleetrules.geometry.masks import mask_of, union
+from fleetrules.geometry.shapes import Offset
 from fleetrules.limits import SIDE
+from fleetrules.wording import a_kind, choices, plural, shorten
 
 
 class _Entry(NamedTuple):
@@ -29,7 +31,7 @@ class _Entry(NamedTuple):
     kinds: Sequence[int]
     cells: int
     size: int
-    placements: Sequence[Ship]
+    placements: Sequence[Placement]
 
     @property
     def overhangs(self) -> bool:
@@ -62,14 +64,16 @@ class Listed:
             raise self._error(ship, str(error)) from None
 
     def _entry(self, ship: ListedShip) -> _Entry:
-        compiled, grid, kinds = self._compiled, self._compiled.grid, self._kinds(ship.kind)
+        compiled, topology, kinds = self._compiled, self._compiled.topology, self._kinds(ship.kind)
         vital = mask_of(map(compiled.labels.cell, ship.vital or ()))
         entries = []
         for spots in self._meanings(ship, kinds):
             if len(set(spots)) < len(spots):
                 raise InputError(f"the ship at {ship.cells[0]} lists one of its cells twice")
-            inside = [(r, c) for r, c in spots if 0 <= r < grid.height and 0 <= c < grid.width]
-            cells = mask_of(grid.cell(*spot) for spot in inside)
+            inside = [
+                (r, c) for r, c in spots if 0 <= r < topology.height and 0 <= c < topology.width
+            ]
+            cells = mask_of(topology.cell(*spot) for spot in inside)
             same = [
                 placement
                 for kind in kinds
@@ -130,7 +134,7 @@ class Listed:
             )
         return lengths.pop()
 
-    def layouts(self, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+    def layouts(self, budget: Budget) -> Iterator[tuple[Placement, ...]]:
         """The valid ones. There are several only if kinds or vital cells are left out."""
         ships = [ship for entry in self._entries for ship in entry.placements]
         is_crowded = any(ship.reach & self.occupied != ship.cells for ship in ships)

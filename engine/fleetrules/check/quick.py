@@ -7,8 +7,8 @@ then follow from how many runs of 1, 2, 3… cells there are, and each count is 
 from typing import Any
 
 from fleetrules.compile.compiled import Compiled
-from fleetrules.grid.marks import Marks
-from fleetrules.grid.shapes import Shape
+from fleetrules.formats.marks import Marks
+from fleetrules.geometry.shapes import Shape
 
 _END_OF_NUMBERS = 255
 
@@ -27,9 +27,9 @@ class _Alphabet:
 
 class StraightFleet:
     def __init__(self, compiled: Compiled, marks: Marks, lengths: list[int]) -> None:
-        grid = compiled.grid
-        self._width, self._height, self._stride = grid.width, grid.height, grid.stride
-        self._length = grid.stride * grid.height - 1
+        topology = compiled.topology
+        self._width, self._height, self._stride = topology.width, topology.height, topology.stride
+        self._length = topology.stride * topology.height - 1
         self._cells = sum(lengths)
         self._runs = [
             sum(max(0, length - more) for length in lengths) for more in range(1, max(lengths) + 1)
@@ -37,11 +37,11 @@ class StraightFleet:
         water = bytes(b for b in (marks.water + marks.missed).encode() if b < 128)
         # Separators, brackets and quotes need the full reader.
         plain = bytes(b for b in range(33, 127) if b not in b",;[({\"'")
-        self._text = _Alphabet(water, plain, ord("\n"), grid.height)
+        self._text = _Alphabet(water, plain, ord("\n"), topology.height)
         # A number may be spelt like a mark that the ruleset reserves.
         reserved = set(marks.water + marks.missed)
         numbers = bytes(n for n in range(1, _END_OF_NUMBERS) if str(n) not in reserved)
-        self._numbers = _Alphabet(b"\0", numbers, _END_OF_NUMBERS, grid.height)
+        self._numbers = _Alphabet(b"\0", numbers, _END_OF_NUMBERS, topology.height)
 
     @classmethod
     def of(cls, compiled: Compiled, marks: Marks) -> "StraightFleet | None":

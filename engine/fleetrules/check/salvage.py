@@ -13,11 +13,12 @@ from itertools import count
 from math import ceil
 from typing import NamedTuple
 
-from fleetrules.check.cover import Pool, crowds, with_kinds
+from fleetrules.check.cover import crowds
+from fleetrules.check.pools import Pool, with_kinds
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship, in_order
-from fleetrules.grid.board import Marked
-from fleetrules.grid.geometry import bits, lowest, union
+from fleetrules.compile.placements import Placement, in_order
+from fleetrules.formats.board import Marked
+from fleetrules.geometry.masks import bits, lowest, union
 
 # Enough steps to find one slip in a dense blob of a 10×10 board. Past one slip, or once only ties
 # are left to break, a good reading will do for the best.
@@ -27,7 +28,7 @@ _CELLS_FOR_ALL_STEPS = 400
 
 
 class Reading(NamedTuple):
-    ships: tuple[Ship, ...]
+    ships: tuple[Placement, ...]
     # Pieces that are no ship's shape.
     strays: tuple[int, ...] = ()
 
@@ -40,8 +41,8 @@ class _Partial(NamedTuple):
     counts: tuple[int, ...]
     forbidden: int = 0
     cost: int = 0
-    ships: tuple[Ship, ...] = ()
-    slipped: tuple[Ship, ...] = ()
+    ships: tuple[Placement, ...] = ()
+    slipped: tuple[Placement, ...] = ()
     loose: int = 0
     # How many blobs are cut into pieces.
     carved: int = 0
@@ -53,13 +54,13 @@ def blobs(compiled: Compiled, board: Marked, place: int, diagonally: bool = Fals
     for _, marked in [*board.groups, ("", board.hit)]:
         while start := marked & place:
             within = (marked | board.hit) & place
-            found.append(compiled.grid.component(start & -start, within, diagonally))
+            found.append(compiled.topology.component(start & -start, within, diagonally))
             place &= ~found[-1]
     return found
 
 
-def stands_alone(compiled: Compiled, ship: Ship, board: Marked) -> bool:
-    return not crowds(ship, board) and not compiled.grid.around(ship.cells) & board.occupied
+def stands_alone(compiled: Compiled, ship: Placement, board: Marked) -> bool:
+    return not crowds(ship, board) and not compiled.topology.around(ship.cells) & board.occupied
 
 
 class Salvage:
@@ -70,14 +71,14 @@ class Salvage:
         compiled: Compiled,
         pools: Sequence[Pool],
         board: Marked,
-        candidates: Sequence[Ship],
+        candidates: Sequence[Placement],
         whole: int,
     ) -> None:
         self._compiled, self._pools, self._board, self._whole = compiled, pools, board, whole
         self._slots = {pool.kinds[0]: slot for slot, pool in enumerate(pools)}
         self._blobs = {lowest(blob): blob for blob in blobs(compiled, board, board.occupied)}
         self._largest_piece = compiled.largest_ship + 1
-        self._over: dict[int, list[Ship]] = defaultdict(list)
+        self._over: dict[int, list[Placement]] = defaultdict(list)
         for ship in sorted(candidates, key=lambda ship: -ship.size):
             if not (ship.cells & whole and crowds(ship, board)):
                 for cell in ship.positions:
@@ -99,7 +100,7 @@ class Salvage:
             cluster, grown = 0, seeds & -seeds
             while grown != cluster:
                 cluster = grown
-                near = compiled.grid.grow(cluster) | compiled.spread(cluster)
+                near = compiled.topology.grow(cluster) | compiled.spread(cluster)
                 grown = near & self._board.occupied
             seeds &= ~cluster
             yield cluster
@@ -117,7 +118,7 @@ class Salvage:
         (cost, *_), partial = heapq.heappop(self._waiting)
         if cost > 1:
             self.hurry()
-        self._steps -= 1 + len(self._compiled.grid.cells) // _CELLS_FOR_ALL_STEPS
+        self._steps -= 1 + len(self._compiled.topology.cells) // _CELLS_FOR_ALL_STEPS
         if self._steps < 0:
             self._waiting.clear()
             partial = self._furthest
@@ -165,7 +166,7 @@ class Salvage:
         """What is owed after a slip at the next cell."""
         return partial.owed & ~self._debts.get(lowest(partial.remaining), 0)
 
-    def _with_ship(self, partial: _Partial, ship: Ship) -> Iterator[_Partial]:
+    def _with_ship(self, partial: _Partial, ship: Placement) -> Iterator[_Partial]:
         slot, counts = self._slots[ship.kind], partial.counts
         has_room = counts[slot] < self._pools[slot].most
         if shared := ship.cells & ~partial.remaining:
@@ -192,7 +193,7 @@ class Salvage:
         """Cells are free if they may yet be joined to loose ones, in a piece of a ship's size."""
         size, near = self._largest_piece, piece
         for _ in range(size if partial.loose else 0):
-            near = self._compiled.grid.grow(near) & (partial.remaining | partial.loose)
+            near = self._compiled.topology.grow(near) & (partial.remaining | partial.loose)
         before = (near & partial.loose).bit_count()
         return partial._replace(
             cost=partial.cost + ceil((before + piece.bit_count()) / size) - ceil(before / size),

@@ -11,12 +11,12 @@ from enum import IntEnum
 from math import ceil
 from typing import NamedTuple
 
-from fleetrules.check.cover import Pool
+from fleetrules.check.pools import Pool
 from fleetrules.check.salvage import Reading
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship
-from fleetrules.grid.geometry import bits, union
-from fleetrules.grid.shapes import Shape
+from fleetrules.compile.placements import Placement
+from fleetrules.geometry.masks import bits, union
+from fleetrules.geometry.shapes import Shape
 
 
 class How(IntEnum):
@@ -40,7 +40,7 @@ class Slip(NamedTuple):
     pool: Pool | None = None
 
 
-def contacts(ships: Sequence[Ship]) -> list[tuple[Ship, Ship]]:
+def contacts(ships: Sequence[Placement]) -> list[tuple[Placement, Placement]]:
     """The pairs that overlap or are too near, the larger ship first."""
     ships = sorted(ships, key=lambda ship: -ship.size)
     over = defaultdict(list)
@@ -87,19 +87,21 @@ def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> lis
     return slips + [Slip(How.REMOVED, 0, pool) for pool in lacking]
 
 
-def _culprits(compiled: Compiled, ships: Sequence[Ship], pool_of: dict[int, Pool]) -> list[Ship]:
+def _culprits(
+    compiled: Compiled, ships: Sequence[Placement], pool_of: dict[int, Pool]
+) -> list[Placement]:
     """Those on land, then those that touch most others, then those that are too many."""
     rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.ruleset.land)
     counts = Counter(pool_of[ship.kind] for ship in rest)
-    near: dict[Ship, set[Ship]] = defaultdict(set)
+    near: dict[Placement, set[Placement]] = defaultdict(set)
     for first, second in contacts(list(rest)):
         near[first].add(second)
         near[second].add(first)
 
-    def is_spare(ship: Ship) -> bool:
+    def is_spare(ship: Placement) -> bool:
         return counts[pool_of[ship.kind]] > pool_of[ship.kind].most
 
-    def take(ship: Ship) -> None:
+    def take(ship: Placement) -> None:
         del rest[ship]
         counts[pool_of[ship.kind]] -= 1
 
@@ -123,7 +125,7 @@ def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:
         return How.SHORTER
     if size > compiled.largest_ship + 1 or not next(compiled.ships_within(kind, cells), None):
         return None
-    piece = Shape.of(map(compiled.grid.position, bits(cells)))
+    piece = Shape.of(map(compiled.topology.position, bits(cells)))
     # A line is made longer only in a direction in which it may lie.
     may_lie_so = piece.is_straight or not all(shape.is_straight for shape in shapes)
     if all(shape.is_line for shape in shapes) and not (piece.is_line and may_lie_so):

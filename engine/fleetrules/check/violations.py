@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from fleetrules.check.cover import Pool, pool_for_each_kind
-from fleetrules.check.culprits import Inquiry, ship_name
+from fleetrules.check.culprits import FaultFinder
+from fleetrules.check.pools import Pool, pool_for_each_kind
 from fleetrules.check.report import Code, Violation
 from fleetrules.check.salvage import Reading
 from fleetrules.check.slips import How, contacts, slips_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship
-from fleetrules.errors import a_kind, listing, plural
-from fleetrules.grid.geometry import union
+from fleetrules.compile.placements import Placement
+from fleetrules.geometry.masks import union
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.ruleset import Rule
+from fleetrules.wording import a_kind, listing, plural
 
 # A rule's further violations are summed up in one line, and so are a message's further ships.
 _SHOWN, _SHIPS_NAMED = 50, 10
@@ -45,7 +45,7 @@ def violation(
     return Violation(rule=rule, code=code, message=message, cells=names, file=file, line=line)
 
 
-def broken_rules(compiled: Compiled, ships: Sequence[Ship], occupied: int) -> list[str]:
+def broken_rules(compiled: Compiled, ships: Sequence[Placement], occupied: int) -> list[str]:
     scene = Scene(ships, occupied)
     return [name for name, holds in compiled.holds.items() if not holds(scene)]
 
@@ -54,7 +54,7 @@ def violations_of(
     compiled: Compiled,
     reading: Reading,
     pools: Sequence[Pool] = (),
-    look_alikes: Sequence[Ship] = (),
+    look_alikes: Sequence[Placement] = (),
     unplaced: Sequence[int] = (),
 ) -> list[Violation]:
     """Ships are counted by `pools`, where the board does not say which is of which kind.
@@ -76,7 +76,11 @@ def _first(violations: Iterable[Violation]) -> list[Violation]:
 
 class _Telling:
     def __init__(
-        self, compiled: Compiled, reading: Reading, pools: Sequence[Pool], alike: Sequence[Ship]
+        self,
+        compiled: Compiled,
+        reading: Reading,
+        pools: Sequence[Pool],
+        alike: Sequence[Placement],
     ) -> None:
         self._compiled, self._reading, self._alike = compiled, reading, alike
         self._pools = pools or pool_for_each_kind(compiled)
@@ -94,7 +98,7 @@ class _Telling:
     def _name(self, pool: Pool) -> str:
         return listing([self._compiled.kinds[kind].name for kind in pool.kinds], "or")
 
-    def _places(self, ships: Sequence[Ship], joiner: str) -> str:
+    def _places(self, ships: Sequence[Placement], joiner: str) -> str:
         ships = sorted(ships, key=lambda ship: ship.positions)
         places = [self._describe(ship.cells) for ship in ships[:_SHIPS_NAMED]]
         return listing(places + ["more"] * (len(ships) > _SHIPS_NAMED), joiner)
@@ -131,7 +135,7 @@ class _Telling:
                     self._compiled, "extra", f"{what} too many: {tally}{where}", cells, at
                 )
 
-    def _spare(self, ships: Sequence[Ship], over: int) -> tuple[str, int]:
+    def _spare(self, ships: Sequence[Placement], over: int) -> tuple[str, int]:
         """Which of the ships may be too many: those without which least else is wrong."""
         suspects = list(ships)
         if over == 1 and ships:
@@ -148,7 +152,7 @@ class _Telling:
         meant = [self._meant[ship.cells] for ship in ships if ship.cells in self._meant]
         return where + (f"; one may be {meant[0]}" if meant else ""), cells
 
-    def _faults_without(self, spare: Ship) -> int:
+    def _faults_without(self, spare: Placement) -> int:
         others = [ship for ship in self._reading.ships if ship is not spare]
         broken = broken_rules(self._compiled, others, self._occupied & ~spare.cells)
         is_aground = bool(spare.cells & self._compiled.ruleset.land)
@@ -165,21 +169,21 @@ class _Telling:
             yield violation(compiled, "touch", message, union(s.cells for s in self._alike))
         for first, second in self._contacts:
             if not first.cells & self._guessed:
-                yield self._contact(ship_name(compiled, first), first.cells, second)
+                yield self._contact(compiled.describe(first), first.cells, second)
         for stray in self._reading.strays[:_SHOWN] if compiled.keeps_apart else ():
             reach = compiled.spread(stray)
             for ship in self._reading.ships:
                 if ship.cells & reach:
                     yield self._contact(self._stray_name(stray), stray, ship, is_ship=False)
 
-    def _contact(self, name: str, cells: int, other: Ship, is_ship: bool = True) -> Violation:
+    def _contact(self, name: str, cells: int, other: Placement, is_ship: bool = True) -> Violation:
         compiled, gap = self._compiled, self._compiled.ruleset.adjacency.gap
-        names = name, ship_name(compiled, other)
+        names = name, compiled.describe(other)
         a, b = names if is_ship else reversed(names)
         if shared := cells & other.cells:
             message = f"{a} overlaps {b}: they share {self._describe(shared)}"
             return violation(compiled, "overlap", message, shared)
-        between = compiled.grid.distance(cells, other.cells) - 1
+        between = compiled.topology.distance(cells, other.cells) - 1
         message = f"{a} touches {b}" + ("" if gap else " by a side")
         if between:
             message = f"{a} is {plural(between, 'cell')} from {b}; the gap is {gap}"
@@ -194,6 +198,6 @@ class _Telling:
 
     def _house_rule(self, rule: Rule) -> Iterator[Violation]:
         lead = f"{rule.text}: " if rule.text else ""
-        inquiry = Inquiry(self._compiled, Scene(self._reading.ships, self._occupied))
-        for blame in inquiry.blame(rule.term):
+        finder = FaultFinder(self._compiled, Scene(self._reading.ships, self._occupied))
+        for blame in finder.blame(rule.term):
             yield violation(self._compiled, "rule", f"{lead}{blame}", blame.cells, rule.name)

@@ -12,7 +12,7 @@ from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, complain, emit, say, working, worst
 from fleetrules.cli.pictures import show
 from fleetrules.errors import InputError, Undecided
-from fleetrules.grid.board import Board
+from fleetrules.formats.board import Board
 
 
 def check(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from fleetrules.errors import printable
+from fleetrules.wording import printable
 
 
 def width(text: str) -> int:

@@ -3,12 +3,12 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from fleetrules import limits
-from fleetrules.analysis.diff import Difference
 from fleetrules.api import comparing
 from fleetrules.api.rules import Rules
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching
 from fleetrules.cli.pictures import show
+from fleetrules.proofs.diff import Difference
 
 _RELATIONS = {
     "equivalent": "{a} and {b} accept the same boards",

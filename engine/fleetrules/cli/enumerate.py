@@ -8,7 +8,8 @@ from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.compile.problem import problem_of
-from fleetrules.errors import Impossible, plural
+from fleetrules.errors import Impossible
+from fleetrules.wording import plural
 
 
 def enumerate_(

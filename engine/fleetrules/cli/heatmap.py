@@ -4,12 +4,12 @@ from typing import Annotated
 from typer import Exit, Option
 
 from fleetrules import limits
-from fleetrules.analysis.census import Heatmap
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_right, widest
 from fleetrules.cli.count import headline
 from fleetrules.cli.output import Status, emit, say, searching
-from fleetrules.grid.svg import heat_shares
+from fleetrules.layouts.census import Heatmap
+from fleetrules.pictures.svg import heat_shares
 
 # Pale to dark blue, among the 256 colours that nearly every terminal has.
 _SHADES = [f"color(16) on color({n})" for n in (231, 195, 153, 117, 75, 39)]

@@ -12,8 +12,9 @@ from typer import Argument, Option
 from fleetrules.api.loading import configured, refuse_unknown
 from fleetrules.api.rules import Rules
 from fleetrules.config import read_config
-from fleetrules.errors import InputError, shorten
+from fleetrules.errors import InputError
 from fleetrules.language.sources import Finder
+from fleetrules.wording import shorten
 
 
 def ruleset_names(incomplete: str) -> list[str]:

@@ -10,7 +10,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from fleetrules.budget import Progress
-from fleetrules.errors import Undecided, printable
+from fleetrules.errors import Undecided
+from fleetrules.wording import printable
 
 if TYPE_CHECKING:
     from rich.console import Console

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fleetrules.check.report import Violation
 from fleetrules.cli.columns import flush_right, widest
 from fleetrules.cli.output import Piece, say
-from fleetrules.grid.labels import Labels
+from fleetrules.geometry.labels import Labels
 
 Line = list[Piece]
 
@@ -17,14 +17,18 @@ def picture(
     styles: dict[str, str] | None = None,
 ) -> list[Line]:
     """Marked cells stand in brackets, so that they show without colour."""
-    grid, faulty = labels.grid, set(marked)
+    topology, faulty = labels.topology, set(marked)
     size = widest((*labels.columns, *(mark for row in rows for mark in row)))
     margin = widest(labels.rows) + 1
     styles = {".": "dim"} | (styles or {})
     heading = "".join(f" {flush_right(label, size)}" for label in labels.columns)
     lines: list[Line] = [[(" " * (margin + 1) + heading + " ", "dim")]]
     for r, (label, row) in enumerate(zip(labels.rows_from_top, rows, strict=True)):
-        flags = [False, *(labels.name[grid.cell(r, c)] in faulty for c in range(grid.width)), False]
+        flags = [
+            False,
+            *(labels.name[topology.cell(r, c)] in faulty for c in range(topology.width)),
+            False,
+        ]
         line: Line = [(f"{flush_right(label, margin)} ", "dim")]
         for c, mark in enumerate([*row, None]):
             # One pair of brackets goes round a run of marked cells.
@@ -40,7 +44,7 @@ def picture(
 def show(
     labels: Labels, rows: Sequence[Sequence[str]], violations: Sequence[Violation] = ()
 ) -> None:
-    if (len(rows), len(rows[0])) == (labels.grid.height, labels.grid.width):
+    if (len(rows), len(rows[0])) == (labels.topology.height, labels.topology.width):
         for line in picture(labels, rows, (cell for v in violations for cell in v.cells)):
             say(*line)
     for violation in violations:

@@ -8,16 +8,17 @@ from typing import Annotated
 from typer import Option
 
 from fleetrules import limits
-from fleetrules.analysis.samples import fleets
 from fleetrules.api.games import Game, bot
 from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import width
 from fleetrules.cli.output import remark, say, searching
 from fleetrules.cli.pictures import picture
-from fleetrules.errors import InputError, plural
+from fleetrules.errors import InputError
+from fleetrules.layouts.samples import fleets
 from fleetrules.play.charts import LEGEND, own_chart, target_chart
 from fleetrules.play.view import Heard
+from fleetrules.wording import plural
 
 _STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
 

@@ -6,8 +6,8 @@ from typer import Argument, Exit, Option
 from fleetrules import limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, remark, say, searching
-from fleetrules.errors import plural
 from fleetrules.files import write_atomically
+from fleetrules.wording import plural
 
 
 def probe(

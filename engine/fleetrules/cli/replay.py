@@ -7,9 +7,9 @@ from fleetrules import limits
 from fleetrules.api.games import Game
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say
-from fleetrules.errors import plural
 from fleetrules.files import decoded
 from fleetrules.play.record import WrongRecord, result_of
+from fleetrules.wording import plural
 
 
 def replay(

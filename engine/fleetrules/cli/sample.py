@@ -12,9 +12,10 @@ from fleetrules import limits
 from fleetrules.check.layout import Layout, drawing_of
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
-from fleetrules.errors import InputError, Undecided, plural
-from fleetrules.grid import svg
-from fleetrules.grid.geometry import Grid
+from fleetrules.errors import InputError, Undecided
+from fleetrules.geometry.topology import Topology
+from fleetrules.pictures import svg
+from fleetrules.wording import plural
 
 T = TypeVar("T")
 
@@ -53,7 +54,7 @@ def sample(
     if breaking == "board" and form is Format.npy:
         raise InputError("grids of the wrong size cannot share an array with the others")
     uniform = not (any_ or breaking)
-    with _never_empty(form, rules._compiled.grid), searching("sampling") as progress:
+    with _never_empty(form, rules._compiled.topology), searching("sampling") as progress:
         boards: Iterator[Any]
         if breaking:
             compiled = rules._compiled
@@ -65,7 +66,7 @@ def sample(
             )
             compiled, boards, arrays = drawing.problem.compiled, drawing.layouts(), drawing.boards()
         if form is Format.npy:
-            _write_npy(_begun(arrays), n, compiled.grid)
+            _write_npy(_begun(arrays), n, compiled.topology)
         elif form is Format.svg:
             drawings = map(_drawing, _begun(boards))
             for part in svg.boards(compiled.labels, compiled.ruleset.land, drawings, n, rules.name):
@@ -95,36 +96,40 @@ def _begun(items: Iterator[T]) -> Iterator[T]:
 
 
 @contextlib.contextmanager
-def _never_empty(form: Format, grid: Grid) -> Iterator[None]:
+def _never_empty(form: Format, topology: Topology) -> Iterator[None]:
     """The shell has made the file already, so a search that is stopped leaves one that loads."""
     try:
         yield
     except Undecided:
         if form is Format.npy and sys.stdout.buffer.seekable() and not sys.stdout.buffer.tell():
-            _write_npy_header(0, grid)
+            _write_npy_header(0, topology)
         raise
 
 
-def _write_npy_header(boards: int, grid: Grid) -> None:
+def _write_npy_header(boards: int, topology: Topology) -> None:
     """numpy pads it to the same length for any number of boards."""
     from numpy.lib.format import write_array_header_1_0
 
-    header = {"descr": "|u1", "fortran_order": False, "shape": (boards, grid.height, grid.width)}
+    header = {
+        "descr": "|u1",
+        "fortran_order": False,
+        "shape": (boards, topology.height, topology.width),
+    }
     write_array_header_1_0(sys.stdout.buffer, header)
 
 
-def _write_npy(parts: Iterable[Any], count: int, grid: Grid) -> None:
+def _write_npy(parts: Iterable[Any], count: int, topology: Topology) -> None:
     import numpy as np
 
     stream, written = sys.stdout.buffer, 0
     start = stream.tell() if stream.seekable() else None
     try:
-        _write_npy_header(count, grid)
+        _write_npy_header(count, topology)
         for part in parts:
             stream.write(np.ascontiguousarray(part, np.uint8).data)
             written += len(part)
     finally:
         if written < count and start is not None:
             stream.seek(start)
-            _write_npy_header(written, grid)
+            _write_npy_header(written, topology)
             stream.seek(0, os.SEEK_END)

@@ -9,7 +9,7 @@ from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, remark, say, working
 from fleetrules.cli.pictures import show
 from fleetrules.play import shoot as shooting
-from fleetrules.play.target import Reply
+from fleetrules.play.sea import Reply
 
 
 def shoot(

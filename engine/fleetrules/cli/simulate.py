@@ -4,13 +4,13 @@ from typing import Annotated
 from typer import Option
 
 from fleetrules import limits
-from fleetrules.analysis.simulate import Interval, Simulation
 from fleetrules.api import games
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.output import emit, say, working
 from fleetrules.cli.workers import workers
 from fleetrules.errors import InputError
+from fleetrules.play.simulate import Interval, Simulation
 
 _BAR, _BINS = 22, 12
 

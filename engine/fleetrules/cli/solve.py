@@ -3,11 +3,12 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from fleetrules import limits
-from fleetrules.analysis.solitaire import Solution
 from fleetrules.api.inputs import givens_of
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching, worst
-from fleetrules.errors import Undecided, plural
+from fleetrules.errors import Undecided
+from fleetrules.puzzles.solitaire import Solution
+from fleetrules.wording import plural
 
 
 def solve(

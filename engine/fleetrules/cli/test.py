@@ -3,11 +3,11 @@ from collections import Counter
 from typer import Exit
 
 from fleetrules import limits
-from fleetrules.analysis.selftest import run_tests
 from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching, worst
 from fleetrules.cli.pictures import show
+from fleetrules.proofs.selftest import run_tests
 
 _LOOKS = {
     "passed": ("green", Status.YES),

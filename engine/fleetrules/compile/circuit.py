@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from fleetrules.compile.ships import Ship
+from fleetrules.compile.placements import Placement
 
 TRUE, FALSE = 1, -1
 FIRST_LEAF = 2
@@ -53,7 +53,7 @@ def _positive(linear: Iterable[tuple[int, int]]) -> Linear:
 
 
 class Circuit:
-    def __init__(self, ships: Sequence[Ship], counts: Sequence[tuple[int, int]]) -> None:
+    def __init__(self, ships: Sequence[Placement], counts: Sequence[tuple[int, int]]) -> None:
         self.ships = ships
         self.counts = counts
         self.first_gate = FIRST_LEAF + len(ships)

@@ -7,35 +7,36 @@ from typing import Any
 from fleetrules import limits
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.footprint import Footprint, Stock, insist
-from fleetrules.compile.ships import Ship, Stamp, in_order
-from fleetrules.errors import Source, Undecided
-from fleetrules.grid.geometry import bits
+from fleetrules.compile.placements import Placement, Stamp, in_order
+from fleetrules.errors import Undecided
+from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import Closure, closure
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder
 from fleetrules.model.ruleset import Ruleset
+from fleetrules.spans import Source
 
 
 class Compiled:
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
-        self.grid = grid = ruleset.grid
+        self.topology = topology = ruleset.topology
         self.labels = ruleset.labels
         self.kinds = ruleset.kinds
         self.counts = [(kind.fewest, kind.most) for kind in self.kinds]
         self.stamps = [
             [
-                Stamp.of(shape, grid)
+                Stamp.of(shape, topology)
                 for shape in kind.orientations
-                if shape.width <= grid.width and shape.height <= grid.height
+                if shape.width <= topology.width and shape.height <= topology.height
             ]
             for kind in self.kinds
         ]
-        self.holds: dict[str, Closure] = {r.name: closure(r.term, grid) for r in ruleset.rules}
+        self.holds: dict[str, Closure] = {r.name: closure(r.term, topology) for r in ruleset.rules}
         self.keeps_apart = ruleset.adjacency.strictness > 0
         # The checker meets the same few placements board after board.
         self.ship = lru_cache(maxsize=4096)(self._new_ship)
-        self._placements: tuple[Ship, ...] | None = None
+        self._placements: tuple[Placement, ...] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Closures cannot be pickled, so another process compiles the text for itself.
@@ -43,24 +44,27 @@ class Compiled:
 
     def spread(self, cells: int) -> int:
         """The cells, and those in which no other ship may then lie."""
-        adjacency, grid = self.ruleset.adjacency, self.grid
+        adjacency, topology = self.ruleset.adjacency, self.topology
         if not adjacency.gap:
-            return cells if adjacency.sides else grid.grow_sides(cells)
-        for _ in range(min(adjacency.gap, max(grid.width, grid.height))):
-            cells = grid.grow(cells)
+            return cells if adjacency.sides else topology.grow_sides(cells)
+        for _ in range(min(adjacency.gap, max(topology.width, topology.height))):
+            cells = topology.grow(cells)
         return cells
 
-    def _new_ship(self, kind: int, orientation: int, anchor: int) -> Ship:
-        return Ship(kind, self.stamps[kind][orientation], anchor, self.spread)
+    def describe(self, ship: Placement) -> str:
+        return f"the {self.kinds[ship.kind].title} at {self.labels.describe(ship.cells)}"
 
-    def ships_within(self, kind: int, place: int) -> Iterator[Ship]:
+    def _new_ship(self, kind: int, orientation: int, anchor: int) -> Placement:
+        return Placement(kind, self.stamps[kind][orientation], anchor, self.spread)
+
+    def ships_within(self, kind: int, place: int) -> Iterator[Placement]:
         for orientation, stamp in enumerate(self.stamps[kind]):
             for anchor in bits(stamp.fits(place)):
                 yield self.ship(kind, orientation, anchor)
 
     @cached_property
     def _sea(self) -> int:
-        return self.grid.full & ~self.ruleset.land
+        return self.topology.full & ~self.ruleset.land
 
     @cached_property
     def _stock(self) -> list[Stock]:
@@ -80,10 +84,10 @@ class Compiled:
 
     @property
     def footprint(self) -> Footprint:
-        return Footprint.of(self._stock, len(self.grid.cells))
+        return Footprint.of(self._stock, len(self.topology.cells))
 
     @property
-    def placements(self) -> tuple[Ship, ...]:
+    def placements(self) -> tuple[Placement, ...]:
         """Every placement off the land, in the fleet's order. Engines know them by index."""
         return self._placements or self._place(UNLIMITED)
 
@@ -93,7 +97,7 @@ class Compiled:
         if not self._placements:
             self._place(budget)
 
-    def _place(self, budget: Budget) -> tuple[Ship, ...]:
+    def _place(self, budget: Budget) -> tuple[Placement, ...]:
         kinds = dict.fromkeys(part.kind for part in self._stock)
         ships = (ship for kind in kinds for ship in self.ships_within(kind, self._sea))
         placements = in_order(budget.watching(ships))

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FALSE, TRUE, Circuit
 from fleetrules.compile.grounding import Grounder
-from fleetrules.compile.ships import Ship
+from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.terms import Reads, Term, Type
 
-Test = Callable[[Sequence[Ship]], bool]
+Test = Callable[[Sequence[Placement]], bool]
 # The condition as a literal of the circuit, or None if it has no such form. This may take long.
 Clauses = Callable[[Budget], int | None]
 
@@ -107,10 +107,10 @@ def _witnesses(term: Term, wanted: bool) -> int | None:
 
 
 def _classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]:
-    ships, evaluate = grounder.circuit.ships, closure(term, grounder.grid)
+    ships, evaluate = grounder.circuit.ships, closure(term, grounder.topology)
     grounded: list[int | None] = []
 
-    def holds(layout: Sequence[Ship]) -> bool:
+    def holds(layout: Sequence[Placement]) -> bool:
         return bool(evaluate(Scene(layout)))
 
     def clauses(budget: Budget) -> int | None:

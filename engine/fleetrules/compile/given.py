@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.compile.conditions import Condition, PerShip, Tally
+from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
-from fleetrules.compile.ships import Ship
-from fleetrules.errors import plural
-from fleetrules.grid.geometry import Grid, bits, mask_of
-from fleetrules.grid.given import SHIP, UNKNOWN, WATER, Given
-from fleetrules.grid.marks import PARTS
+from fleetrules.formats.given import SHIP, UNKNOWN, WATER, Given
+from fleetrules.formats.marks import PARTS
+from fleetrules.geometry.masks import bits, mask_of
+from fleetrules.geometry.topology import Topology
+from fleetrules.wording import plural
 
 
 def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
@@ -23,37 +24,39 @@ def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
             f"ruleset solitaire board {{ width: {width} height: {height} }}"
             f" fleet {{{kinds} }} adjacency {{ touch: never }}"
         )
-    grid = compiled.grid
-    if (width, height) != (grid.width, grid.height):
+    topology = compiled.topology
+    if (width, height) != (topology.width, topology.height):
         raise given.error(
             f"the grid is {width}×{height}, but the board of {compiled.ruleset.name} is "
-            f"{grid.width}×{grid.height}"
+            f"{topology.width}×{topology.height}"
         )
     return compiled
 
 
-def part_at(ship: Ship, cell: int, grid: Grid) -> str:
+def part_at(ship: Placement, cell: int, topology: Topology) -> str:
     """The Solitaire mark of a ship's cell, told by which of its sides join the ship."""
     if ship.size == 1:
         return "o"
-    steps = {"<": 1, ">": -1, "^": grid.stride, "v": -grid.stride}
+    steps = {"<": 1, ">": -1, "^": topology.stride, "v": -topology.stride}
     joined = [mark for mark, step in steps.items() if cell + step in ship.positions]
     return joined[0] if len(joined) == 1 else "=" if joined else SHIP
 
 
-def has_parts(ship: Ship, parts: Mapping[int, str], grid: Grid) -> bool:
+def has_parts(ship: Placement, parts: Mapping[int, str], topology: Topology) -> bool:
     """Whether the ship agrees with the Solitaire marks of these cells."""
-    return all(part_at(ship, cell, grid) == parts[cell] for cell in ship.positions if cell in parts)
+    return all(
+        part_at(ship, cell, topology) == parts[cell] for cell in ship.positions if cell in parts
+    )
 
 
 def contradiction(given: Given, compiled: Compiled) -> str | None:
     """Why the totals cannot all be met, where adding them up shows it."""
-    grid, (fewest, most) = compiled.grid, compiled.cell_range
+    topology, (fewest, most) = compiled.topology, compiled.cell_range
     fleet = f"{most}" if fewest == most else f"{fewest} to {most}"
     sums = []
     for word, totals, room in (
-        ("row", given.rows, grid.width),
-        ("column", given.columns, grid.height),
+        ("row", given.rows, topology.width),
+        ("column", given.columns, topology.height),
     ):
         known = [total for total in totals if total is not None]
         if (largest := max(known, default=0)) > room:
@@ -80,8 +83,8 @@ def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
 
 
 def narrowed(problem: Problem, given: Given) -> Problem:
-    grid = problem.compiled.grid
-    marks = zip(grid.cells, "".join(given.grid), strict=True)
+    topology = problem.compiled.topology
+    marks = zip(topology.cells, "".join(given.grid), strict=True)
     known = {cell: mark for cell, mark in marks if mark != UNKNOWN}
     water = mask_of(cell for cell, mark in known.items() if mark == WATER)
     parts = {cell: mark for cell, mark in known.items() if mark in PARTS}
@@ -89,10 +92,12 @@ def narrowed(problem: Problem, given: Given) -> Problem:
     banned = frozenset(
         index
         for index, ship in enumerate(problem.ships)
-        if ship.cells & water or (ship.cells & hinted and not has_parts(ship, parts, grid))
+        if ship.cells & water or (ship.cells & hinted and not has_parts(ship, parts, topology))
     )
     conditions: list[Condition] = [PerShip(banned)]
-    for line, total in zip((*grid.rows, *grid.columns), (*given.rows, *given.columns), strict=True):
+    for line, total in zip(
+        (*topology.rows, *topology.columns), (*given.rows, *given.columns), strict=True
+    ):
         if total is not None:
             conditions.append(cells_between(problem, line, total, total))
     return replace(problem.adding(conditions), required=mask_of(known) ^ water, is_given=True)

@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FALSE, FIRST_LEAF, TRUE, Circuit, Linear, add
-from fleetrules.compile.ships import Ship
-from fleetrules.grid.geometry import Grid, bits, mask_of
+from fleetrules.compile.placements import Placement
+from fleetrules.geometry.masks import bits, mask_of
+from fleetrules.geometry.topology import Topology
 from fleetrules.language.evaluate import Closure, Scene, closure
 from fleetrules.model.terms import Clause, Term, Type
 from fleetrules.model.words import ARITHMETIC
 
-Entry = tuple[Ship, int]
+Entry = tuple[Placement, int]
 # The most values that a number may take where each needs a gate of its own.
 _RUNGS = 2000
 
@@ -38,14 +39,14 @@ class Grounder:
     """`entries` are the ships that a layout may have, in order, each with its literal."""
 
     def __init__(
-        self, circuit: Circuit, grid: Grid, entries: Sequence[Entry] | None = None
+        self, circuit: Circuit, topology: Topology, entries: Sequence[Entry] | None = None
     ) -> None:
         self.circuit = circuit
-        self.grid = grid
+        self.topology = topology
         leaves = [(ship, i) for i, ship in enumerate(circuit.ships, FIRST_LEAF)]
         self.entries = leaves if entries is None else entries
         # The cells in which a ship rules others out. Pairs that clash there need no gates.
-        self.reach: Callable[[Ship], int] = attrgetter("cells")
+        self.reach: Callable[[Placement], int] = attrgetter("cells")
         self.scene = Scene()
         self._closures: dict[Term, Closure] = {}
         self._fleets: dict[frozenset[int] | None, list[Entry]] = {}
@@ -91,7 +92,7 @@ class Grounder:
         if not term.is_local:
             raise Exhausted("this rule has no form as clauses")
         if term not in self._closures:
-            self._closures[term] = closure(term, self.grid)
+            self._closures[term] = closure(term, self.topology)
         return self._closures[term](self.scene)
 
     def _once(self, term: Term, ground: Callable[[Term], Any]) -> Any:
@@ -111,7 +112,7 @@ class Grounder:
         if term.op == "if":
             test = self._truth(term.args[0])
             branches = ((test, term.args[1]), (-test, term.args[2]))
-            guarded: dict[Ship, list[int]] = defaultdict(list)
+            guarded: dict[Placement, list[int]] = defaultdict(list)
             for guard, branch in branches:
                 for ship, literal in self._ships(branch):
                     guarded[ship].append(self.circuit.both(guard, literal))
@@ -255,7 +256,7 @@ class Grounder:
         if term.is_local:
             return TRUE if self._value(term) >= bound else FALSE
         if term.op == "call" and term.value.name == "distance":
-            if not 1 <= bound <= self.grid.width + self.grid.height:
+            if not 1 <= bound <= self.topology.width + self.topology.height:
                 return TRUE if bound < 1 else FALSE
             grown, other = sorted(map(self._place, term.args), key=lambda place: len(place.maybe))
             for _ in range(bound - 1):
@@ -313,8 +314,8 @@ class Grounder:
                 self._exists(self._levels(term.value.clauses), note)
                 return self._ladder(sorted(values), lambda v: self._at_least(term, v), int)
             case "call" if term.value.name == "distance":
-                longest = max(self.grid.width, self.grid.height)
-                rungs = [*range(longest), self.grid.width + self.grid.height]
+                longest = max(self.topology.width, self.topology.height)
+                rungs = [*range(longest), self.topology.width + self.topology.height]
                 return self._ladder(rungs, lambda v: self._at_least(term, v), int)
             case "call" if term.value.name == "cells":
                 place = self._place(args[0])
@@ -389,7 +390,7 @@ class Grounder:
                 test, then, otherwise = self._truth(args[0]), *map(self._place, args[1:])
                 choose = self.circuit.choose
                 return self._cells(
-                    self.grid.full, lambda c: choose(test, then.at(c), otherwise.at(c))
+                    self.topology.full, lambda c: choose(test, then.at(c), otherwise.at(c))
                 )
             case "call" if term.value.name == "around":
                 return self._around(self._place(args[0]))
@@ -402,7 +403,7 @@ class Grounder:
         return Cells(sure, {c: literal for c, literal in literals.items() if abs(literal) != TRUE})
 
     def _extent(self, place: Cells) -> int:
-        return self.grid.full if len(place.maybe) > 50 else place.sure | mask_of(place.maybe)
+        return self.topology.full if len(place.maybe) > 50 else place.sure | mask_of(place.maybe)
 
     def _combine(self, operator: str, left: Cells, right: Cells) -> Cells:
         both, first, second = self.circuit.both, self._extent(left), self._extent(right)
@@ -413,12 +414,12 @@ class Grounder:
         return self._cells(first | second, lambda c: -both(-left.at(c), -right.at(c)))
 
     def _grow(self, place: Cells) -> Cells:
-        grid, any_of = self.grid, self.circuit.any_of
+        topology, any_of = self.topology, self.circuit.any_of
         if not place.maybe:
-            return Cells(grid.grow(place.sure), {})
-        within = grid.grow(self._extent(place))
+            return Cells(topology.grow(place.sure), {})
+        within = topology.grow(self._extent(place))
         self._spend(10 * within.bit_count())
-        return self._cells(within, lambda c: any_of(map(place.at, bits(grid.grow(1 << c)))))
+        return self._cells(within, lambda c: any_of(map(place.at, bits(topology.grow(1 << c)))))
 
     def _around(self, place: Cells) -> Cells:
         return self._combine("-", self._grow(place), place)

@@ -21,17 +21,17 @@ from fleetrules.compile.conditions import (
     classify,
 )
 from fleetrules.compile.grounding import Grounder
-from fleetrules.compile.ships import Ship
-from fleetrules.errors import a_kind, listing, plural
+from fleetrules.compile.placements import Placement
 from fleetrules.model.ruleset import Kind
 from fleetrules.model.terms import Term
+from fleetrules.wording import a_kind, listing, plural
 
 # A layout as the indexes of its placements, in any order. ABSENT fills the slots not used.
 Choice = Iterable[int]
 ABSENT = -1
 
 
-def ships_chosen(ships: Sequence[Ship], choice: Choice) -> tuple[Ship, ...]:
+def ships_chosen(ships: Sequence[Placement], choice: Choice) -> tuple[Placement, ...]:
     return tuple([ships[index] for index in sorted(choice) if index != ABSENT])
 
 
@@ -54,7 +54,9 @@ class Problem:
     @classmethod
     def bare(cls, compiled: Compiled) -> "Problem":
         """The fleet and its adjacency, without the house rules."""
-        return cls(compiled, Grounder(Circuit(compiled.placements, compiled.counts), compiled.grid))
+        return cls(
+            compiled, Grounder(Circuit(compiled.placements, compiled.counts), compiled.topology)
+        )
 
     @classmethod
     def of(cls, compiled: Compiled, budget: Budget) -> "Problem":
@@ -87,7 +89,7 @@ class Problem:
         return self.grounder.circuit
 
     @property
-    def ships(self) -> Sequence[Ship]:
+    def ships(self) -> Sequence[Placement]:
         return self.grounder.circuit.ships
 
     @property
@@ -98,7 +100,7 @@ class Problem:
         ship = self.ships[index]
         return ship.reach if self.apart else ship.cells
 
-    def layout(self, choice: Choice) -> tuple[Ship, ...]:
+    def layout(self, choice: Choice) -> tuple[Placement, ...]:
         return ships_chosen(self.ships, choice)
 
     def tally_test(self, tally: Tally) -> Test:
@@ -180,8 +182,8 @@ class Problem:
 
     def _misfit(self) -> str | None:
         """What the fleet and the board show, whatever the conditions are."""
-        compiled, grid = self.compiled, self.compiled.grid
-        board = f"a board of {grid.width}×{grid.height}"
+        compiled, topology = self.compiled, self.compiled.topology
+        board = f"a board of {topology.width}×{topology.height}"
         land = compiled.ruleset.land.bit_count()
         for kind, stamps, placements in zip(
             compiled.kinds, compiled.stamps, self.circuit.of_kind, strict=True
@@ -191,7 +193,7 @@ class Problem:
             if kind.fewest > len(placements):
                 cause = "the land leaves" if land else f"{board} has"
                 return f"{cause} {_room(kind, len(placements))}"
-        (fewest, most), sea = compiled.cell_range, len(grid.cells) - land
+        (fewest, most), sea = compiled.cell_range, len(topology.cells) - land
         if fewest > sea:
             needs = f"{'at least ' if fewest < most else ''}{plural(fewest, 'cell')}"
             return f"the fleet needs {needs}, and the board has {sea:,}{' of sea' if land else ''}"

@@ -9,9 +9,10 @@ from dataclasses import replace
 
 from lark import UnexpectedInput
 
-from fleetrules.errors import Diagnostic, Span, shorten
 from fleetrules.language.pieces import CLOSERS, Lexeme, Piece
 from fleetrules.model import words
+from fleetrules.spans import Diagnostic, Span
+from fleetrules.wording import shorten
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
 # Each mend parses the piece again. Nobody types a longer statement, or nests more calls.

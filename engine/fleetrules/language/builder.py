@@ -6,11 +6,12 @@ from typing import Any
 from lark import Token, Tree, UnexpectedInput
 
 from fleetrules import limits
-from fleetrules.errors import RuleError, Source, Span
+from fleetrules.errors import RuleError
 from fleetrules.language.pieces import FORMULA, Piece
 from fleetrules.language.slips import explain
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BLOCKS
+from fleetrules.spans import Source, Span
 
 _CHAINS = {"either", "both", "comparison", "union", "intersection", "sum", "product"}
 _NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group"}

@@ -5,7 +5,7 @@ from itertools import combinations
 from operator import attrgetter
 from typing import Any
 
-from fleetrules.grid.geometry import Grid
+from fleetrules.geometry.topology import Topology
 from fleetrules.model.terms import Clause, Term, Type
 from fleetrules.model.words import ARITHMETIC, COMPARISONS, SET_OPERATORS
 
@@ -44,9 +44,9 @@ def _cells_of(ships: Iterable[Any]) -> int:
     return cells
 
 
-def closure(term: Term, grid: Grid) -> Closure:
+def closure(term: Term, topology: Topology) -> Closure:
     value = term.value
-    args = [closure(arg, grid) for arg in term.args]
+    args = [closure(arg, topology) for arg in term.args]
     match term.op, args:
         case "const", _:
             return lambda _: value
@@ -91,11 +91,11 @@ def closure(term: Term, grid: Grid) -> Closure:
             return lambda scene: then(scene) if test(scene) else otherwise(scene)
         case "call", [left, right]:
             apply = value.apply
-            return lambda scene: apply(grid, left(scene), right(scene))
+            return lambda scene: apply(topology, left(scene), right(scene))
         case "call", _:
-            return lambda scene: value.apply(grid, *[arg(scene) for arg in args])
+            return lambda scene: value.apply(topology, *[arg(scene) for arg in args])
         case "fold", [body]:
-            combine, each = _FOLDS[value.word], bindings(value.clauses, grid)
+            combine, each = _FOLDS[value.word], bindings(value.clauses, topology)
             return lambda scene: combine(map(body, each(scene)))
     raise AssertionError(term.op)
 
@@ -116,12 +116,12 @@ def _chain(term: Term, operands: list[Closure]) -> Closure:
     return run
 
 
-def bindings(clauses: Sequence[Clause], grid: Grid) -> Callable[[Scene], Iterator[Scene]]:
+def bindings(clauses: Sequence[Clause], topology: Topology) -> Callable[[Scene], Iterator[Scene]]:
     """Sets the loop variables of the scene in each way that passes, and yields it each time."""
     clause = clauses[0]
-    over = closure(clause.over, grid)
-    tests = [closure(condition, grid) for condition in clause.conditions]
-    inner = bindings(clauses[1:], grid) if len(clauses) > 1 else None
+    over = closure(clause.over, topology)
+    tests = [closure(condition, topology) for condition in clause.conditions]
+    inner = bindings(clauses[1:], topology) if len(clauses) > 1 else None
     first, last, paired = clause.slots[0], clause.slots[-1], len(clause.slots) == 2
 
     def each(scene: Scene) -> Iterator[Scene]:

@@ -2,9 +2,9 @@
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
-from fleetrules.grid.shapes import Shape
+from fleetrules.geometry.shapes import Shape
 from fleetrules.language.scope import Scope
-from fleetrules.language.settings import LARGEST, number, once_each
+from fleetrules.language.settings import LARGEST, Settings, number, once_each
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Kind
 from fleetrules.model.words import ATTRIBUTES, SHOT_ATTRIBUTES
@@ -29,7 +29,7 @@ def drawing(option: s.Option, scope: Scope) -> list[str]:
     return rows
 
 
-def kind(node: s.Kind, scope: Scope) -> Kind:
+def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
     options = once_each(option for option in node.options if option.word != "with")
     if "diagonal" in options and all(shape.word != "line" for shape in node.shapes):
         raise RuleError.at(options["diagonal"].span, "only a `line` can be `diagonal`")
@@ -52,6 +52,7 @@ def kind(node: s.Kind, scope: Scope) -> Kind:
     return Kind(
         span=node.span,
         name=node.name.word,
+        title=node.name.word,
         orientations=tuple(dict.fromkeys(orientations)),
         fewest=fewest,
         most=most,

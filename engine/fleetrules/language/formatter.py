@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from fleetrules.errors import FleetrulesError, Source
+from fleetrules.errors import FleetrulesError
 from fleetrules.language.printer import Printer
 from fleetrules.language.recovery import parse
 from fleetrules.model import syntax
+from fleetrules.spans import Source
 
 
 def formatted(source: Source) -> str:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from fleetrules.errors import RuleError, choices, suggest
+from fleetrules.errors import RuleError
 from fleetrules.language.scope import Context, Scope
 from fleetrules.language.slips import COMMENT
 from fleetrules.model import syntax as s
 from fleetrules.model import words
 from fleetrules.model.terms import Reads, Term, Type
+from fleetrules.wording import choices, suggest
 
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES = Type
 _CONVERSIONS = {

@@ -4,13 +4,15 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from fleetrules import limits
-from fleetrules.errors import Diagnostic, InputError, RuleError, Source, Span, choices, nearest
+from fleetrules.errors import InputError, RuleError
 from fleetrules.language.recovery import read
 from fleetrules.language.scope import Scope
 from fleetrules.language.slips import NO_HEADER
 from fleetrules.language.sources import Finder
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BUILT_IN_RULES, EVENTS, RESERVED, SETTINGS
+from fleetrules.spans import Diagnostic, Source, Span
+from fleetrules.wording import choices, nearest
 
 N = TypeVar("N", bound=s.Named)
 SORTS: dict[type[s.Named], str] = {

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 from lark import Token, Tree
 
-from fleetrules.errors import Source, Span
 from fleetrules.language.parser import parse_tree
 from fleetrules.model import words
+from fleetrules.spans import Source, Span
 
 # What a piece is, besides entries of the block that a word such as `fleet` or `test` opens.
 STATEMENT, FORMULA = "statement", "formula"

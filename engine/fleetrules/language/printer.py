@@ -3,8 +3,8 @@
 from collections import deque
 from collections.abc import Iterable, Mapping
 
-from fleetrules.errors import Span
 from fleetrules.model import syntax as s
+from fleetrules.spans import Span
 
 _WIDTH = 100
 _INDENT = "    "

@@ -11,13 +11,15 @@ from itertools import pairwise
 from lark import UnexpectedInput
 
 from fleetrules import limits
-from fleetrules.errors import Diagnostic, RuleError, Source, Span, nearest
+from fleetrules.errors import RuleError
 from fleetrules.language import brackets
 from fleetrules.language.builder import build, build_unexplained, refuse_deep
 from fleetrules.language.pieces import FORMULA, STATEMENT, Lexeme, Piece, cut, lexemes
 from fleetrules.language.slips import NO_HEADER
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BLOCKS, RESERVED, STATEMENTS
+from fleetrules.spans import Diagnostic, Source, Span
+from fleetrules.wording import nearest
 
 Run = Sequence[Lexeme]
 

@@ -5,8 +5,7 @@ import graphlib
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from fleetrules.errors import Diagnostic, RuleError, Source, Span, choices
-from fleetrules.grid.geometry import Grid
+from fleetrules.errors import RuleError
 from fleetrules.language import fleet, settings
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.inherit import SORTS, Merged, merge
@@ -19,6 +18,8 @@ from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Rule, Ruleset, Test
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import BUILT_IN_RULES, SETTINGS
+from fleetrules.spans import Diagnostic, Source, Span
+from fleetrules.wording import choices
 
 
 def resolve(source: Source, finder: Finder, params: Mapping[str, int]) -> Ruleset:
@@ -32,7 +33,7 @@ def condition(source: Source, ruleset: Ruleset) -> Term:
     """An expression about the layouts of a ruleset, as a claim would state it."""
     regions = {**ruleset.regions, "land": ruleset.land}
     kinds, labels = list(ruleset.kinds), ruleset.labels
-    scope = Scope(ruleset.sorts, ruleset.params, regions, kinds, ruleset.grid, {None: labels})
+    scope = Scope(ruleset.sorts, ruleset.params, regions, kinds, ruleset.topology, {None: labels})
     with _collecting():
         term = scope.attempt(lambda: check(parse_expression(source), Type.TRUTH, scope, RULE))
         scope.stop_on_errors()
@@ -115,7 +116,7 @@ class _Resolver:
     def _fleet(self) -> None:
         merged, scope = self._merged, self._scope
         for node in merged.of(s.Kind):
-            if kind := scope.attempt(partial(fleet.kind, node, scope)):
+            if kind := scope.attempt(partial(fleet.kind, node, merged.settings, scope)):
                 scope.kinds.append(kind)
             else:
                 scope.doubts.statements.add("fleet")
@@ -127,13 +128,12 @@ class _Resolver:
 
     def _board(self) -> None:
         scope, given = self._scope, self._merged.settings
-        width = scope.attempt(partial(settings.side, given, "width", scope))
-        height = scope.attempt(partial(settings.side, given, "height", scope))
-        if not width or not height or scope.doubts.may_change("board"):
+        frame = scope.attempt(partial(settings.frame, given, scope))
+        if not frame or scope.doubts.may_change("board"):
             return
-        scope.grid = Grid(width, height)
+        scope.topology = frame
         for source, state in [*self._merged.history.items(), (None, given)]:
-            labels = scope.attempt(partial(settings.labels, state, scope.grid, not source))
+            labels = scope.attempt(partial(settings.labels, state, scope.topology, not source))
             if labels is None:
                 scope.labels.clear()
                 return

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from fleetrules import limits
-from fleetrules.errors import Diagnostic, RuleError, Source, Span
-from fleetrules.grid.geometry import Grid
-from fleetrules.grid.labels import Labels
+from fleetrules.errors import RuleError
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.topology import Topology
 from fleetrules.model.ruleset import Kind
 from fleetrules.model.terms import Reads
+from fleetrules.spans import Diagnostic, Source, Span
 
 T = TypeVar("T")
 
@@ -43,7 +44,7 @@ class Scope:
     params: dict[str, int] = field(default_factory=dict)
     regions: dict[str, int] = field(default_factory=dict)
     kinds: list[Kind] = field(default_factory=list)
-    grid: Grid = field(default_factory=lambda: Grid(1, 1))
+    topology: Topology = field(default_factory=lambda: Topology(1, 1))
     # The labels in force in each file. None stands for the ruleset as a whole. There are none
     # while a mistake leaves the board unknown, and then places go unchecked.
     labels: dict[Source | None, Labels] = field(default_factory=dict)

@@ -1,17 +1,19 @@
 """The values of settings and options, each checked against what it may be."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 
 from fleetrules import limits
-from fleetrules.errors import InputError, RuleError, choices, plural, shorten
-from fleetrules.grid import labels as naming
-from fleetrules.grid.geometry import Grid
-from fleetrules.grid.marks import Marks
-from fleetrules.language.scope import SIZE, Scope
+from fleetrules.errors import InputError, RuleError
+from fleetrules.formats.marks import Marks
+from fleetrules.geometry import labels as naming
+from fleetrules.geometry.topology import Topology
+from fleetrules.language.scope import SIZE, Reported, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Adjacency
 from fleetrules.model.terms import Type
+from fleetrules.wording import choices, plural, shorten
 
 Settings = Mapping[str, s.Setting]
 LARGEST = 10**limits.DIGITS - 1
@@ -56,7 +58,15 @@ def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
     return found
 
 
-def side(settings: Settings, name: str, scope: Scope) -> int:
+def frame(settings: Settings, scope: Scope) -> Topology:
+    """The board before an outline is cut from it."""
+    width, height = (scope.attempt(partial(_side, settings, n, scope)) for n in ("width", "height"))
+    if not width or not height:
+        raise Reported
+    return Topology(width, height)
+
+
+def _side(settings: Settings, name: str, scope: Scope) -> int:
     if name not in settings:
         return 10
     return number(settings[name].value, scope, f"the {name}", 1, limits.SIDE)
@@ -78,18 +88,18 @@ def _axis(settings: Settings, name: str, default: str, count: int, final: bool) 
     return found
 
 
-def labels(settings: Settings, grid: Grid, final: bool) -> naming.Labels:
+def labels(settings: Settings, topology: Topology, final: bool) -> naming.Labels:
     """A parent's labels need not fit the final board: only its places are read with them."""
     result = naming.Labels(
-        grid,
-        _axis(settings, "columns", "letters", grid.width, final),
-        _axis(settings, "rows", "numbers", grid.height, final),
+        topology,
+        _axis(settings, "columns", "letters", topology.width, final),
+        _axis(settings, "rows", "numbers", topology.height, final),
         word(settings, "call", ("column_first", "row_first")) == "row_first",
         word(settings, "origin", ("top_left", "bottom_left")) == "bottom_left",
     )
     written = [settings[name] for name in ("columns", "rows") if name in settings]
     if final and written and (name := result.ambiguous()):
-        repeats = len(set(result.columns)) < grid.width
+        repeats = len(set(result.columns)) < topology.width
         span = written[0 if repeats else -1].value.span
         raise RuleError.at(span, f"these labels are ambiguous: two cells are named `{name}`")
     return result

@@ -2,8 +2,8 @@
 
 from functools import cache, partial
 
-from fleetrules.errors import RuleError, Source
-from fleetrules.grid.shapes import drawn_cells
+from fleetrules.errors import RuleError
+from fleetrules.geometry.shapes import drawn_cells
 from fleetrules.language import settings
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.fleet import drawing
@@ -13,6 +13,7 @@ from fleetrules.language.typecheck import check
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import OnLine, Shots, Weapon
 from fleetrules.model.terms import Term, Type
+from fleetrules.spans import Source
 
 _FORMULAS = {
     "per_turn": (Type.NUMBER, "1"),

@@ -5,11 +5,12 @@ from itertools import takewhile
 
 from lark import UnexpectedInput, UnexpectedToken
 
-from fleetrules.errors import Diagnostic, Span, listing, shorten, suggest
 from fleetrules.language import brackets
 from fleetrules.language.parser import accepted
 from fleetrules.language.pieces import FORMULA, OPERATORS, STATEMENT, Lexeme, Piece, is_statement
 from fleetrules.model.words import BLOCKS, FUNCTIONS, KEYWORDS, SETTINGS, STATEMENTS
+from fleetrules.spans import Diagnostic, Span
+from fleetrules.wording import listing, shorten, suggest
 
 NO_HEADER = "a rule file starts with `ruleset NAME`"
 COMMENT = "a comment starts with `#`"

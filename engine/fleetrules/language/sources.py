@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fleetrules import limits
-from fleetrules.errors import InputError, Source, shorten, suggest
+from fleetrules.errors import InputError
 from fleetrules.files import data_folder, read_text
+from fleetrules.spans import Source
+from fleetrules.wording import shorten, suggest
 
 SUFFIX = ".rules"
 

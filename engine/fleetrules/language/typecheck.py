@@ -7,13 +7,15 @@ from itertools import pairwise
 from typing import Any
 
 from fleetrules import limits
-from fleetrules.errors import InputError, RuleError, Span, choices, plural, shorten
+from fleetrules.errors import InputError, RuleError
 from fleetrules.language import hints
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.model import syntax as s
 from fleetrules.model import words
 from fleetrules.model.terms import Clause, Folding, Reads, Term, Type
+from fleetrules.spans import Span
+from fleetrules.wording import choices, plural, shorten
 
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES = Type
 _ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
@@ -41,7 +43,7 @@ def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
     term = check(node, wanted, scope, context)
     if scope.work > limits.TOTAL_WORK:
         raise Reported
-    value: int = closure(term, scope.grid)(Scene())
+    value: int = closure(term, scope.topology)(Scene())
     return value
 
 
@@ -115,7 +117,7 @@ class _Checker:
         if type_ is NUMBER and term.size * 0.3 > limits.RESULT_DIGITS:
             raise RuleError.at(span, f"this may pass the limit of {limits.RESULT_DIGITS} digits")
         if op != "fold" and all(arg.op == "const" for arg in args):
-            return _const(closure(term, self._scope.grid)(Scene()), type_, span)
+            return _const(closure(term, self._scope.topology)(Scene()), type_, span)
         return term
 
     def _allow(self, reads: Reads, name: s.Name) -> Reads:
@@ -164,7 +166,7 @@ class _Checker:
         self._need_board(node.span)
         labels = self._scope.labels
         if not labels:
-            return _const(self._scope.grid.full, PLACE, node.span)
+            return _const(self._scope.topology.full, PLACE, node.span)
         try:
             place = labels.get(node.span.source, labels[None]).place(node.value)
         except InputError as error:
@@ -199,12 +201,12 @@ class _Checker:
             raise RuleError.at(span, f"`{word}` is a {sort}, which has no value")
         if sort != "param":
             self._need_board(span)
-        grid = scope.grid
-        places = {"edge": grid.edge, "corners": grid.corners}
+        topology = scope.topology
+        places = {"edge": topology.edge, "corners": topology.corners}
         if (place := scope.regions.get(word, places.get(word))) is not None:
             return _const(place, PLACE, span)
         if word in ("rows", "columns"):
-            return _const(getattr(grid, word), PLACES, span)
+            return _const(getattr(topology, word), PLACES, span)
         if word in words.SHOT_VALUES:
             reads = self._allow(Reads[word.upper()], node)
             type_ = {"own": SHIPS, "cell": PLACE, "ship": SHIP}[word]
@@ -258,7 +260,7 @@ class _Checker:
         self._scope.work += term.work
         if term.reads or term.free or self._scope.work > limits.TOTAL_WORK:
             return term
-        return _const(closure(term, self._scope.grid)(Scene()), term.type, term.span)
+        return _const(closure(term, self._scope.topology)(Scene()), term.type, term.span)
 
     def _comparisons(self, node: s.Chain) -> list[Term]:
         terms, parts = self._operands(node), []
@@ -366,12 +368,12 @@ class _Checker:
             return self._make("pairs", PAIRS, span, [ships], size=size, work=size // 4)
         args = self._each(node.arguments, function.parameters)
         # Places on a large board are long integers, so each step on them counts for more.
-        work = function.work * (1 + len(self._scope.grid.cells) // 4000)
+        work = function.work * (1 + len(self._scope.topology.cells) // 4000)
         term = self._make("call", function.result, span, args, function, work=work, size=_CELL_BITS)
         if word in ("row", "column") and term.op == "const" and not term.value:
             if not self._scope.labels:
                 return term
-            count = len(getattr(self._scope.grid, f"{word}s"))
+            count = len(getattr(self._scope.topology, f"{word}s"))
             hint = f"{word}s run from 1 to {count}"
             raise RuleError.at(span, f"{word} {args[0].value} is not on the board", hint)
         return term

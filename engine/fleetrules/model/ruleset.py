@@ -2,17 +2,21 @@
 
 from pydantic import InstanceOf
 
-from fleetrules.errors import Span
-from fleetrules.grid.geometry import Grid
-from fleetrules.grid.labels import Labels
-from fleetrules.grid.marks import Marks
-from fleetrules.grid.shapes import Offset, Shape
+from fleetrules.formats.marks import Marks
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.shapes import Offset, Shape
+from fleetrules.geometry.topology import Topology
 from fleetrules.model.syntax import Frozen, Node
 from fleetrules.model.terms import Term
+from fleetrules.spans import Span
 
 
 class Kind(Node):
     name: str
+    # What messages and pictures call it.
+    title: str
+    # The mark that stands for it in board files, if it has one.
+    mark: str | None = None
     # Every way that a ship of this kind may lie.
     orientations: tuple[InstanceOf[Shape], ...]
     fewest: int
@@ -105,5 +109,5 @@ class Ruleset(Frozen):
     text: str
 
     @property
-    def grid(self) -> Grid:
-        return self.labels.grid
+    def topology(self) -> Topology:
+        return self.labels.topology

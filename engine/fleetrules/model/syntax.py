@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
-from fleetrules.errors import Span
+from fleetrules.spans import Span
 
 
 class Frozen(BaseModel):

@@ -25,7 +25,7 @@ from enum import Enum, Flag, auto
 from functools import cached_property
 from typing import Any
 
-from fleetrules.errors import Span
+from fleetrules.spans import Span
 
 
 class Type(Enum):

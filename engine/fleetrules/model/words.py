@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from fleetrules.grid.geometry import Grid
+from fleetrules.geometry.topology import Topology
 from fleetrules.model.terms import Type
 
 
@@ -31,14 +31,14 @@ _NUMBER, _TRUTH, _PLACE = Type.NUMBER, Type.TRUTH, Type.PLACE
 FUNCTIONS = {
     function.name: function
     for function in (
-        Function("row", (_NUMBER,), _PLACE, lambda grid, n: _nth(grid.rows, n)),
-        Function("column", (_NUMBER,), _PLACE, lambda grid, n: _nth(grid.columns, n)),
-        Function("around", (_PLACE,), _PLACE, Grid.around, 3),
+        Function("row", (_NUMBER,), _PLACE, lambda topology, n: _nth(topology.rows, n)),
+        Function("column", (_NUMBER,), _PLACE, lambda topology, n: _nth(topology.columns, n)),
+        Function("around", (_PLACE,), _PLACE, Topology.around, 3),
         Function("cells", (_PLACE,), _NUMBER, lambda _, p: p.bit_count()),
         Function("overlaps", (_PLACE, _PLACE), _TRUTH, lambda _, p, q: p & q != 0),
         Function("inside", (_PLACE, _PLACE), _TRUTH, lambda _, p, q: p & q == p),
         Function("touches", (_PLACE, _PLACE), _TRUTH, lambda g, p, q: g.around(p) & q != 0, 3),
-        Function("distance", (_PLACE, _PLACE), _NUMBER, Grid.distance, 10),
+        Function("distance", (_PLACE, _PLACE), _NUMBER, Topology.distance, 10),
     )
 }
 

@@ -1,7 +1,7 @@
 """A view drawn as the two grids that a player keeps."""
 
 from fleetrules.check.layout import ships_of
-from fleetrules.grid.geometry import bits, mask_of, union
+from fleetrules.geometry.masks import bits, mask_of, union
 from fleetrules.play.knowledge import Knowledge
 from fleetrules.play.view import View
 
@@ -17,25 +17,27 @@ LEGEND = {
 
 def target_chart(view: View) -> list[list[str]]:
     """The other fleet's waters, as far as the replies tell."""
-    gunnery, known = view._gunnery, Knowledge.of(view)
+    shot_rules, known = view._shot_rules, Knowledge.of(view)
     seen = (
         sighting for volley in view.fired for heard in volley.replies for sighting in heard.revealed
     )
-    water = mask_of(gunnery.parse(name)[1] for name, is_ship in seen if not is_ship)
+    water = mask_of(shot_rules.parse(name)[1] for name, is_ship in seen if not is_ship)
     missed = mask_of(c for c in bits(known.shot) if not known.possible & known.conflicts.over[c])
     marks = [
         (water, "~"),
-        (gunnery.compiled.ruleset.land, "^"),
+        (shot_rules.compiled.ruleset.land, "^"),
         (known.found, "#"),
         (view._shot, "?"),
     ]
-    return gunnery.compiled.grid.draw(".", [*marks, (missed, "o"), (known.found & known.shot, "X")])
+    return shot_rules.compiled.topology.draw(
+        ".", [*marks, (missed, "o"), (known.found & known.shot, "X")]
+    )
 
 
 def own_chart(view: View) -> list[list[str]]:
-    gunnery = view._gunnery
-    compiled = gunnery.compiled
+    shot_rules = view._shot_rules
+    compiled = shot_rules.compiled
     ships = union(ship.cells for ship in ships_of(view.own, compiled) or ())
-    shot = gunnery.struck(view.incoming)
+    shot = shot_rules.struck(view.incoming)
     marks = [(compiled.ruleset.land, "^"), (ships, "#"), (shot, "o"), (shot & ships, "X")]
-    return compiled.grid.draw(".", marks)
+    return compiled.topology.draw(".", marks)

@@ -5,19 +5,19 @@ from dataclasses import replace
 from fleetrules.compile.conditions import PerShip, Tally
 from fleetrules.compile.given import cells_between
 from fleetrules.compile.problem import Problem
-from fleetrules.grid.geometry import bits
-from fleetrules.play.hearsay import hearsay_of
-from fleetrules.play.target import Afloat
+from fleetrules.geometry.masks import bits
+from fleetrules.play.clues import clues_of
+from fleetrules.play.sea import ShipAtSea
 from fleetrules.play.view import View, Volley
 from fleetrules.search.conflicts import bitset, members
 
 
 class Knowledge:
     def __init__(self, view: View) -> None:
-        self._hearsay = hearsay_of(view._gunnery)
-        self._gunnery = view._gunnery
-        self.ships = self._hearsay.problem.ships
-        self.conflicts = self._hearsay.conflicts
+        self._clues = clues_of(view._shot_rules)
+        self._shot_rules = view._shot_rules
+        self.ships = self._clues.problem.ships
+        self.conflicts = self._clues.conflicts
         # The placements still possible, the cells known to be ship, and the cells answered.
         self.possible = self.conflicts.everything
         self.found = 0
@@ -40,65 +40,65 @@ class Knowledge:
 
     def problem(self) -> Problem:
         banned = PerShip(frozenset(members(self.conflicts.everything ^ self.possible)))
-        return replace(self._hearsay.problem.adding([banned, *self._tallies]), required=self.found)
+        return replace(self._clues.problem.adding([banned, *self._tallies]), required=self.found)
 
     def _water(self, cell: int) -> None:
         self.possible &= ~self.conflicts.over[cell]
 
     def _ship(self, cell: int) -> None:
         self.found |= 1 << cell
-        self.possible &= ~self._hearsay.beside(cell)
+        self.possible &= ~self._clues.beside(cell)
 
     def _between(self, place: int, low: int, high: int) -> None:
         if high == 0 or low == place.bit_count():
             for cell in bits(place):
                 self._ship(cell) if high else self._water(cell)
         else:
-            self._tallies.append(cells_between(self._hearsay.problem, place, low, high))
+            self._tallies.append(cells_between(self._clues.problem, place, low, high))
 
     def _learn(self, volley: Volley, may_win: bool) -> None:
-        gunnery, hearsay = self._gunnery, self._hearsay
+        shot_rules, clues = self._shot_rules, self._clues
         unplaced = []
         for heard in volley.replies:
             for name, is_ship in heard.revealed:
-                (self._ship if is_ship else self._water)(gunnery.parse(name)[1])
+                (self._ship if is_ship else self._water)(shot_rules.parse(name)[1])
             if heard.cell is None:
                 unplaced.append(heard.say)
                 continue
-            scan, cell = gunnery.parse(heard.cell)
+            scan, cell = shot_rules.parse(heard.cell)
             if scan:
-                self._between(gunnery.footprint(scan, cell), int(heard.say), int(heard.say))
+                self._between(shot_rules.footprint(scan, cell), int(heard.say), int(heard.say))
             elif not self.shot >> cell & 1:
                 self.shot |= 1 << cell
                 self._answered(cell, heard.say, may_win)
         if unplaced:
-            fresh = gunnery.struck(volley.moves) & ~self.shot
+            fresh = shot_rules.struck(volley.moves) & ~self.shot
             self.shot |= fresh
             if fresh.bit_count() == len(unplaced):
-                sure = sum(not hearsay.may_say("miss", say, None) for say in unplaced)
-                most = sum(hearsay.may_be_hit(say, may_win) for say in unplaced)
+                sure = sum(not clues.may_say("miss", say, None) for say in unplaced)
+                most = sum(clues.may_be_hit(say, may_win) for say in unplaced)
                 self._between(fresh, sure, most)
 
     def _answered(self, cell: int, say: str, may_win: bool) -> None:
-        hearsay = self._hearsay
-        if not hearsay.may_be_hit(say, may_win):
+        clues = self._clues
+        if not clues.may_be_hit(say, may_win):
             self._water(cell)
-            for condition in hearsay.about_miss(cell, say):
+            for condition in clues.about_miss(cell, say):
                 if isinstance(condition, Tally):
                     self._tallies.append(condition)
                 elif isinstance(condition, PerShip):
                     self.possible &= ~bitset(condition.banned)
             return
-        if not hearsay.may_say("miss", say, cell):
+        if not clues.may_say("miss", say, cell):
             self._ship(cell)
         for index in members(self.possible & self.conflicts.over[cell]):
             before, after = (
-                Afloat(self.ships[index], s) for s in (self.shot ^ 1 << cell, self.shot)
+                ShipAtSea(self.ships[index], s) for s in (self.shot ^ 1 << cell, self.shot)
             )
             event = "sunk" if after.sunk and not before.sunk else "hit"
             if not (
-                hearsay.may_say(event, say, cell, after)
-                or (may_win and hearsay.may_say("defeat", say, cell, after))
+                clues.may_say(event, say, cell, after)
+                or (may_win and clues.may_say("defeat", say, cell, after))
             ):
                 self.possible ^= 1 << index
         self._settle(cell)

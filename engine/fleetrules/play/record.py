@@ -4,8 +4,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from fleetrules.errors import FleetrulesError, InputError, MoveError, shorten
+from fleetrules.errors import FleetrulesError, InputError, MoveError
 from fleetrules.play.referee import Referee
+from fleetrules.wording import shorten
 
 VERSION = 1
 

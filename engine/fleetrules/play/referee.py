@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.ships import Ship
+from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
-from fleetrules.play.target import Gunnery, Reply, Target, gunnery_of, new
+from fleetrules.play.sea import Reply, Sea, ShotRules, new, shot_rules_of
 from fleetrules.play.view import Heard, View, Volley
 
 
@@ -20,12 +20,14 @@ class Move(NamedTuple):
 
 
 class _Player:
-    def __init__(self, gunnery: Gunnery, own: Sequence[Ship], theirs: Sequence[Ship]) -> None:
-        self.layout = Layout(gunnery.compiled, own)
-        self.target = Target(gunnery, theirs)
+    def __init__(
+        self, shot_rules: ShotRules, own: Sequence[Placement], theirs: Sequence[Placement]
+    ) -> None:
+        self.layout = Layout(shot_rules.compiled, own)
+        self.target = Sea(shot_rules, theirs)
         self.moves: tuple[str, ...] = ()
         self.fired: tuple[Volley, ...] = ()
-        self.weapons = {w.name: w.uses for w in gunnery.shots.weapons if w.uses != 0}
+        self.weapons = {w.name: w.uses for w in shot_rules.shots.weapons if w.uses != 0}
         self.skips = False
         self.has_won = False
         self.notes: dict[str, Any] = {}
@@ -34,11 +36,16 @@ class _Player:
 class Referee:
     """Players are 0, who moves first, and 1."""
 
-    def __init__(self, compiled: Compiled, first: Sequence[Ship], second: Sequence[Ship]) -> None:
-        self._gunnery = gunnery = gunnery_of(compiled)
-        self._players = a, b = _Player(gunnery, first, second), _Player(gunnery, second, first)
+    def __init__(
+        self, compiled: Compiled, first: Sequence[Placement], second: Sequence[Placement]
+    ) -> None:
+        self._shot_rules = shot_rules = shot_rules_of(compiled)
+        self._players = a, b = (
+            _Player(shot_rules, first, second),
+            _Player(shot_rules, second, first),
+        )
         a.target.scene.own, b.target.scene.own = b.target.ships, a.target.ships
-        shots = gunnery.shots
+        shots = shot_rules.shots
         self._at_once, self._limit = shots.announce == "each", shots.limit
         self._in_totals = shots.announce == "totals"
         self._moves: list[tuple[int, str, list[Reply]]] = []
@@ -71,7 +78,7 @@ class Referee:
 
     @property
     def scores(self) -> tuple[int, int]:
-        first, second = (self._gunnery.score(player.target.scene) for player in self._players)
+        first, second = (self._shot_rules.score(player.target.scene) for player in self._players)
         return first, second
 
     @property
@@ -97,7 +104,7 @@ class Referee:
             self._players[1 - player].moves,
             me.weapons.copy(),
             me.target.shot,
-            self._gunnery,
+            self._shot_rules,
             me.notes,
         )
 
@@ -110,11 +117,11 @@ class Referee:
         turn = self._turn
         if turn is None:
             raise MoveError("the game is over")
-        player, gunnery = self._players[turn], self._gunnery
-        weapon, cell = gunnery.parse(move)
+        player, shot_rules = self._players[turn], self._shot_rules
+        weapon, cell = shot_rules.parse(move)
         target = player.target
         replies = target.fire(weapon, cell)
-        move = gunnery.move_name(weapon, cell) if weapon else replies[0].cell
+        move = shot_rules.move_name(weapon, cell) if weapon else replies[0].cell
         if weapon and weapon.uses is not None:
             player.weapons[weapon.name] = left = weapon.uses - target.used[weapon.name]
             if not left:
@@ -143,8 +150,10 @@ class Referee:
     def _allowed(self, player: _Player, shots: int) -> int:
         if self._limit is not None and shots > self._limit - len(player.moves):
             shots = self._limit - len(player.moves)
-        if self._gunnery.refuses:
-            shots = min(shots, (self._gunnery.compiled.grid.full ^ player.target.shot).bit_count())
+        if self._shot_rules.refuses:
+            shots = min(
+                shots, (self._shot_rules.compiled.topology.full ^ player.target.shot).bit_count()
+            )
         return shots if shots > 0 else 0
 
     def _announce(self, player: _Player) -> tuple[Heard, ...]:
@@ -164,13 +173,15 @@ class Referee:
         first, second = self._players
         passed = [False, False]
         while not (passed[0] and passed[1]):
-            if second.has_won or (first.has_won and not (turn and self._gunnery.shots.equal_turns)):
+            if second.has_won or (
+                first.has_won and not (turn and self._shot_rules.shots.equal_turns)
+            ):
                 self._end(first.has_won, second.has_won)
                 return
             player = self._players[turn]
             if player.skips:
                 player.skips = False
-            elif shots := self._allowed(player, self._gunnery.per_turn(player.target.scene)):
+            elif shots := self._allowed(player, self._shot_rules.per_turn(player.target.scene)):
                 self._turn, self._shots_left = turn, shots
                 return
             else:

@@ -6,10 +6,11 @@ from typing import Any
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.report import Violation
-from fleetrules.compile.ships import Ship
-from fleetrules.errors import InputError, MoveError, Undecided, listing
-from fleetrules.grid.board import Board
-from fleetrules.play.target import Afloat, Reply, Target, gunnery_of
+from fleetrules.compile.placements import Placement
+from fleetrules.errors import InputError, MoveError, Undecided
+from fleetrules.formats.board import Board
+from fleetrules.play.sea import Reply, Sea, ShipAtSea, shot_rules_of
+from fleetrules.wording import listing
 
 
 class InvalidBoard(InputError):
@@ -48,7 +49,9 @@ class AmbiguousShot(Undecided):
         )
 
 
-def valid_layouts(checker: Checker, board: Board, budget: Budget) -> Iterator[tuple[Ship, ...]]:
+def valid_layouts(
+    checker: Checker, board: Board, budget: Budget
+) -> Iterator[tuple[Placement, ...]]:
     report = checker.check(board, budget)
     if not report.valid:
         raise InvalidBoard(report.violations)
@@ -62,15 +65,15 @@ def shoot(
 
     There is no second board, so `own` is the same fleet without damage.
     """
-    gunnery = gunnery_of(checker.compiled)
-    parsed = [gunnery.parse(move) for move in moves]
+    shot_rules = shot_rules_of(checker.compiled)
+    parsed = [shot_rules.parse(move) for move in moves]
     marked = checker.marked(board)
     # For each move, its different replies. Moves after the first doubtful one are dropped.
     answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
     refusal = None
     for ships in valid_layouts(checker, board, budget):
-        target = Target(gunnery, ships, marked.hit | marked.missed)
-        target.scene.own = [Afloat(ship) for ship in ships]
+        target = Sea(shot_rules, ships, marked.hit | marked.missed)
+        target.scene.own = [ShipAtSea(ship) for ship in ships]
         for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
             if reason := target.refusal(*move):
                 refusal = MoveError(reason)
@@ -85,7 +88,7 @@ def shoot(
         budget.check()
     for move, seen in zip(parsed, answers, strict=False):
         if len(seen) > 1:
-            raise AmbiguousShot(gunnery.move_name(*move), list(seen))
+            raise AmbiguousShot(shot_rules.move_name(*move), list(seen))
         yield next(iter(seen))
     if refusal:
         raise refusal

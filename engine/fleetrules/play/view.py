@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from fleetrules.check.layout import Layout
-from fleetrules.grid.geometry import bits
-from fleetrules.play.target import Gunnery, Sighting
+from fleetrules.geometry.masks import bits
+from fleetrules.play.sea import ShotRules, Sighting
 
 
 class Heard(NamedTuple):
@@ -44,31 +44,33 @@ class View:
     # The uses left of each weapon that has any; None for no limit.
     weapons: dict[str, int | None]
     _shot: int = field(repr=False)
-    _gunnery: Gunnery = field(repr=False, compare=False)
+    _shot_rules: ShotRules = field(repr=False, compare=False)
     # Where the built-in bots keep what they have worked out from earlier views of this game.
     _notes: dict[str, Any] = field(repr=False, compare=False)
 
     @property
     def untried(self) -> list[str]:
         """The cells that this player has not shot, in reading order."""
-        gunnery = self._gunnery
-        return [gunnery.names[cell] for cell in bits(gunnery.compiled.grid.full & ~self._shot)]
+        shot_rules = self._shot_rules
+        return [
+            shot_rules.names[cell] for cell in bits(shot_rules.compiled.topology.full & ~self._shot)
+        ]
 
     @property
     def legal_moves(self) -> list[str]:
-        gunnery = self._gunnery
+        shot_rules = self._shot_rules
         if not self.shots_left:
             return []
         moves = (
             self.untried
-            if gunnery.refuses
-            else list(map(gunnery.names.__getitem__, gunnery.compiled.grid.cells))
+            if shot_rules.refuses
+            else list(map(shot_rules.names.__getitem__, shot_rules.compiled.topology.cells))
         )
-        for weapon in map(gunnery.weapons.__getitem__, self.weapons):
-            cells = gunnery.compiled.grid.cells
+        for weapon in map(shot_rules.weapons.__getitem__, self.weapons):
+            cells = shot_rules.compiled.topology.cells
             moves += [
-                gunnery.move_name(weapon, c)
+                shot_rules.move_name(weapon, c)
                 for c in cells
-                if not gunnery.wasted(weapon, c, self._shot)
+                if not shot_rules.wasted(weapon, c, self._shot)
             ]
         return moves

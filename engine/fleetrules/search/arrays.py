@@ -47,9 +47,9 @@ def below(rng: np.random.Generator, bound: int, count: int) -> Array:
 class Tables:
     def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
         self.problem, self._budget = problem, budget
-        self.grid = problem.compiled.grid
+        self.topology = problem.compiled.topology
         self.slots = sum(most for _, most in problem.counts)
-        self.bits = self.grid.stride * self.grid.height
+        self.bits = self.topology.stride * self.topology.height
 
     @cached_property
     def cells(self) -> Array:
@@ -80,9 +80,9 @@ class Tables:
 
     def paint(self, batch: Array) -> Array:
         """Boards of 0 and 1, as an array of shape (layouts, height, width)."""
-        grid = self.grid
+        topology = self.topology
         flat = np.unpackbits(self.occupied(batch).view(np.uint8), 1, self.bits, "little")
-        return flat.reshape(len(batch), grid.height, grid.stride)[:, :, : grid.width]
+        return flat.reshape(len(batch), topology.height, topology.stride)[:, :, : topology.width]
 
     def uses(self, batch: Array, weights: Array | None = None) -> Array:
         """How often each placement is used."""
@@ -92,13 +92,13 @@ class Tables:
 
     def heat(self, uses: Sequence[Any]) -> list[list[Any]]:
         """From the uses of each placement to the uses of each cell."""
-        grid = self.grid
+        topology = self.topology
         flat = [0] * self.bits
         for ship, count in zip(self.problem.ships, uses, strict=True):
             if count:
                 for cell in ship.positions:
                     flat[cell] += count
-        return [flat[at : at + grid.width] for at in range(0, self.bits, grid.stride)]
+        return [flat[at : at + topology.width] for at in range(0, self.bits, topology.stride)]
 
     @cached_property
     def _tallies(self) -> list[Array]:

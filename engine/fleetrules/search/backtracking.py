@@ -16,7 +16,7 @@ import constraint
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import Tally
 from fleetrules.compile.problem import ABSENT, Choice, Problem
-from fleetrules.grid.geometry import bits
+from fleetrules.geometry.masks import bits
 from fleetrules.search.conflicts import Conflicts, bitset, members
 
 

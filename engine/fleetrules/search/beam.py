@@ -15,7 +15,7 @@ import numpy as np
 
 from fleetrules.budget import Budget
 from fleetrules.compile.problem import ABSENT
-from fleetrules.grid.geometry import bits
+from fleetrules.geometry.masks import bits
 from fleetrules.search.arrays import Array, Tables
 from fleetrules.search.conflicts import Conflicts, members
 

@@ -15,7 +15,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FIRST_LEAF, TRUE
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
-from fleetrules.grid.geometry import bits
+from fleetrules.geometry.masks import bits
 
 # clingo's weights and their sums are 32-bit.
 _HEAVIEST = 1 << 30
@@ -112,23 +112,23 @@ class _Encoder:
 
     def _cliques(self) -> set[tuple[int, ...]]:
         """Two ships are too near exactly when some small window holds a cell of each."""
-        problem, grid = self._problem, self._problem.compiled.grid
+        problem, topology = self._problem, self._problem.compiled.topology
         adjacency = problem.compiled.ruleset.adjacency
         windows = [(1, 1)]
         if problem.apart and adjacency.strictness:
             windows = [(adjacency.gap + 1,) * 2] if adjacency.gap else [(1, 2), (2, 1)]
         cliques: set[tuple[int, ...]] = set()
         for height, width in windows:
-            height, width = min(height, grid.height), min(width, grid.width)
-            corners = grid.rectangle(0, 0, grid.height - height, grid.width - width)
+            height, width = min(height, topology.height), min(width, topology.width)
+            corners = topology.rectangle(0, 0, topology.height - height, topology.width - width)
             inside = defaultdict(list)
             for domain in problem.domains:
                 for index in domain:
                     near = problem.ships[index].cells
                     for _ in range(width - 1):
-                        near |= near >> 1 & grid.full
+                        near |= near >> 1 & topology.full
                     for _ in range(height - 1):
-                        near |= near >> grid.stride
+                        near |= near >> topology.stride
                     atom = self._atoms[index + FIRST_LEAF]
                     for corner in bits(near & corners):
                         inside[corner].append(atom)

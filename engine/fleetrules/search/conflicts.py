@@ -7,7 +7,7 @@ from itertools import compress, count
 
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.problem import Problem
-from fleetrules.grid.geometry import bits, union
+from fleetrules.geometry.masks import bits, union
 
 _DIGITS = bytes.maketrans(b"01", b"\0\1")
 _CACHED_BITS = 1 << 28

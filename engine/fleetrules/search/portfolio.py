@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Choice, Problem
-from fleetrules.errors import Impossible, plural
+from fleetrules.errors import Impossible
+from fleetrules.wording import plural
 
 if TYPE_CHECKING:
     from fleetrules.search.backtracking import Backtracking

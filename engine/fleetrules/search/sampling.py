@@ -99,7 +99,7 @@ class Sampler:
         tests = [condition.holds for condition in problem.tested]
         frontier: Frontier | None = None
         sweeping, trials, drawing = True, 64, 0.0
-        cells = len(tables.grid.cells)
+        cells = len(tables.topology.cells)
         while True:
             kept = self._count - self._wanted
             by_rejection = drawing * self._wanted / (kept + 1)

@@ -16,7 +16,7 @@ from fleetrules.budget import Budget
 from fleetrules.compile.circuit import Linear, extremes
 from fleetrules.compile.conditions import General, Test
 from fleetrules.compile.problem import Problem
-from fleetrules.grid.geometry import bits, lowest, mask_of
+from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.search.arrays import Array
 
 _WIDEST_FIELD = 60
@@ -144,20 +144,20 @@ class Packing:
 
     def _sweeps_by_columns(self) -> bool:
         """On a square board, go the way in which tallies are open for fewest lines."""
-        problem, grid = self._problem, self._problem.compiled.grid
-        if grid.width != grid.height:
-            return grid.width > grid.height
+        problem, topology = self._problem, self._problem.compiled.topology
+        if topology.width != topology.height:
+            return topology.width > topology.height
         firsts = [
-            {grid.position(problem.ships[index].positions[0]) for index in tally.weights}
+            {topology.position(problem.ships[index].positions[0]) for index in tally.weights}
             for tally in problem.tallies
         ]
         rows, columns = (sum(len({p[axis] for p in found}) for found in firsts) for axis in (0, 1))
         return columns < rows
 
     def _lay_out(self) -> None:
-        problem, grid = self._problem, self._problem.compiled.grid
+        problem, topology = self._problem, self._problem.compiled.topology
         by_columns = self._sweeps_by_columns()
-        order = sorted(grid.cells, key=lambda cell: cell % grid.stride if by_columns else 0)
+        order = sorted(topology.cells, key=lambda cell: cell % topology.stride if by_columns else 0)
         position = {cell: t for t, cell in enumerate(order)}
         self.length = len(order)
 
@@ -185,7 +185,7 @@ class Packing:
         self.window = [
             ((1 << min(64, left)) - 1) << max(0, 64 - left) for left in range(window, 0, -64)
         ]
-        self.side, self.depth = min(grid.width, grid.height), window
+        self.side, self.depth = min(topology.width, topology.height), window
         room, used = -window % 64, 0
         for counter in self.counters:
             size = counter.top.bit_length()

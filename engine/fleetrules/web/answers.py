@@ -5,11 +5,11 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import ConfigDict
 
-from fleetrules.analysis.lint import Finding
-from fleetrules.analysis.selftest import Outcome
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result, Violation
-from fleetrules.errors import Diagnostic
+from fleetrules.proofs.lint import Finding
+from fleetrules.proofs.selftest import Outcome
+from fleetrules.spans import Diagnostic
 from fleetrules.web.questions import Position
 
 

@@ -11,7 +11,6 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from fleetrules import limits
-from fleetrules.errors import shorten
 from fleetrules.model import words
 from fleetrules.play.bots import BOTS
 from fleetrules.web import jobs
@@ -23,6 +22,7 @@ from fleetrules.web.offer import Offer
 from fleetrules.web.pool import Busy, Pool
 from fleetrules.web.routes import ROUTES, Route
 from fleetrules.web.worker import Job, Unanswered
+from fleetrules.wording import shorten
 
 _STATIC = Path(__file__).with_name("static")
 # The system's own table of types is not to be trusted with modules.

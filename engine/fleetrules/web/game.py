@@ -4,10 +4,10 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from fleetrules.analysis.samples import fleets
 from fleetrules.api.games import Game, bot
 from fleetrules.budget import Budget
 from fleetrules.errors import Undecided
+from fleetrules.layouts.samples import fleets
 from fleetrules.play.charts import LEGEND, own_chart, target_chart
 from fleetrules.web import limits
 from fleetrules.web import questions as q

@@ -8,10 +8,10 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from fleetrules.errors import shorten
 from fleetrules.web import limits
 from fleetrules.web.answers import Answer, refusal
 from fleetrules.web.hosts import Hosts
+from fleetrules.wording import shorten
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fleetrules.errors import InputError, shorten
+from fleetrules.errors import InputError
+from fleetrules.wording import shorten
 
 _ANY = "*"
 _AUTHORITY = re.compile(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d*)?", re.IGNORECASE)

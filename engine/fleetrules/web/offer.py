@@ -9,8 +9,10 @@ from pathlib import Path
 from fleetrules.api.loading import built, configured
 from fleetrules.api.rules import Rules
 from fleetrules.config import Config, from_environment
-from fleetrules.errors import InputError, Source, shorten, suggest
+from fleetrules.errors import InputError
 from fleetrules.language.sources import Finder, from_path, from_text
+from fleetrules.spans import Source
+from fleetrules.wording import shorten, suggest
 
 # The `file` of messages about a request's own text.
 REQUEST_FILE = "<source>"

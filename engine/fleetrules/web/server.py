@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable
 
 import uvicorn
 
-from fleetrules.errors import InputError, shorten
+from fleetrules.errors import InputError
 from fleetrules.web.app import create_app
 from fleetrules.web.hosts import Hosts
 from fleetrules.web.limits import Capacity
 from fleetrules.web.offer import Offer
 from fleetrules.web.pool import Pool
+from fleetrules.wording import shorten
 
 
 class _Server(uvicorn.Server):

@@ -1,1 +1,0 @@
-"""Questions about rulesets, answered with the engines."""

@@ -1,0 +1,63 @@
+"""Kinds that nothing tells apart are searched as one, and handed out afterwards."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.placements import Placement
+
+
+class Pool(NamedTuple):
+    """Kinds that neither shape nor rule tells apart. They are searched as the first of them."""
+
+    kinds: tuple[int, ...]
+    fewest: int
+    most: int
+
+
+def pool_for_each_kind(compiled: Compiled) -> list[Pool]:
+    return [Pool((kind,), *counts) for kind, counts in enumerate(compiled.counts)]
+
+
+def pools_of(compiled: Compiled) -> list[Pool]:
+    parts = [part for rule in compiled.ruleset.rules for part in rule.term.walk()]
+    sets = {part.value for part in parts if part.op in ("fleet", "of_kind")}
+    tables = {part.value for part in parts if part.op == "table"}
+    # A pair comes in the fleet's order, so a rule on pairs may tell any two kinds apart.
+    ordered = any(part.op == "pairs" for part in parts)
+    shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
+
+    def traits(k: int) -> tuple[object, ...]:
+        return shapes[k], [k in kinds for kinds in sets], [table[k] for table in tables]
+
+    groups: list[list[int]] = []
+    for k in range(len(shapes)):
+        rival = next((g for g in reversed(groups) if shapes[g[0]] & shapes[k]), None)
+        if rival and not ordered and traits(rival[0]) == traits(k):
+            rival.append(k)
+        else:
+            groups.append([k])
+    counts = compiled.counts
+    return [
+        Pool(tuple(g), sum(counts[k][0] for k in g), sum(counts[k][1] for k in g)) for g in groups
+    ]
+
+
+def with_kinds(
+    compiled: Compiled, pools: Sequence[Pool], ships: Sequence[Placement]
+) -> list[Placement]:
+    """Hand out each pool's kinds in the fleet's order, to the ships in the order given."""
+    queues = {}
+    for pool in pools:
+        if len(pool.kinds) > 1:
+            spare = sum(ship.kind == pool.kinds[0] for ship in ships) - pool.fewest
+            queue: list[int] = []
+            for kind in pool.kinds:
+                fewest, most = compiled.counts[kind]
+                more = max(0, min(spare, most - fewest))
+                queue += [kind] * (fewest + more)
+                spare -= more
+            queues[pool.kinds[0]] = iter(queue + [pool.kinds[-1]] * spare)
+    return [
+        ship.as_kind(next(queues[ship.kind])) if ship.kind in queues else ship for ship in ships
+    ]

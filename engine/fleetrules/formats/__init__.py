@@ -1,0 +1,1 @@
+"""Board and puzzle files, as people save them."""

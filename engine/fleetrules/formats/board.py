@@ -1,0 +1,103 @@
+"""A board as a reader found it, and the same board as places."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from fleetrules import limits
+from fleetrules.errors import BoardError
+from fleetrules.formats.marks import PARTS, Marks
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.masks import bits
+from fleetrules.geometry.shapes import Offset
+from fleetrules.geometry.topology import Topology
+
+Row = Sequence[str]
+SHIP_FORMS = "write a ship to a line, by its cells' names: `B2 B6`, `B2 5 h` or `carrier B2 down`"
+
+
+class Notation(NamedTuple):
+    """What a reader must know of a ruleset."""
+
+    labels: Labels
+    marks: Marks
+    kinds: tuple[str, ...]
+    # How many ships a fleet may have.
+    ships: range
+
+
+class ListedShip(NamedTuple):
+    """A ship as it was written. Each of `cells` is a name, or two ends such as `B2:B6`."""
+
+    kind: str | None
+    cells: Sequence[str]
+    vital: Sequence[str] | None = None
+    length: int | None = None
+    # The step, down and across, from one cell to the next.
+    direction: Offset | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Board:
+    """Rows of marks, all of one length, or a list of ships, or both."""
+
+    rows: Sequence[Row] = ()
+    ships: Sequence[ListedShip] | None = None
+    file: str = ""
+    line: int = 1
+    # False for numbers and booleans, where nobody can be mistaken about which is water.
+    written: bool = True
+    # The line of each row, if they have lines of their own.
+    lines: Sequence[int] = ()
+
+    def __post_init__(self) -> None:
+        if self.rows and max(len(self.rows), len(self.rows[0])) > limits.SIDE:
+            raise self.error(
+                f"a grid of {len(self.rows[0])}×{len(self.rows)} is past the limit of "
+                f"{limits.SIDE}×{limits.SIDE}"
+            )
+
+    def error(self, message: str, row: int = 0) -> BoardError:
+        return located(self.file, self.lines[row] if self.lines else self.line, message)
+
+
+def located(file: str, line: int, message: str) -> BoardError:
+    return BoardError(f"{file}:{line}: {message}" if file else f"line {line}: {message}")
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A board of the right size. `groups` holds the ship cells by mark, in the marks' order."""
+
+    occupied: int
+    groups: tuple[tuple[str, int], ...] = ()
+    hit: int = 0
+    missed: int = 0
+    # The Solitaire mark of each cell that has one, if the marks are read so.
+    parts: Mapping[int, str] | None = None
+
+    @classmethod
+    def of(cls, rows: Sequence[Row], topology: Topology, marks: Marks) -> "Marked":
+        places: dict[str, int] = {}
+        water = {"", *marks.water}
+        for r, row in enumerate(rows):
+            for cell, mark in enumerate(row, r * topology.stride):
+                if mark not in water:
+                    places[mark] = places.get(mark, 0) | 1 << cell
+        hit = sum(places.pop(mark, 0) for mark in marks.hit)
+        missed = sum(places.pop(mark, 0) for mark in marks.missed)
+        groups = sorted(places.items(), key=lambda group: (len(group[0]), group[0]))
+        return cls(hit | sum(places.values()), tuple(groups), hit, missed)
+
+    def plain(self) -> "Marked":
+        """The same cells with one mark for all ships."""
+        return Marked(self.occupied, (("#", self.occupied & ~self.hit),), self.hit, self.missed)
+
+    def as_solitaire(self) -> "Marked | None":
+        """None unless ships have ends, and every mark is Solitaire's or `#` for any part."""
+        marks = {mark.lower() for mark, _ in self.groups}
+        if len(marks) < 2 or marks.isdisjoint("<>^v") or not marks <= {*PARTS, "#"}:
+            return None
+        parts = {c: mark.lower() for mark, place in self.groups if mark != "#" for c in bits(place)}
+        return replace(self.plain(), parts=parts)

@@ -1,0 +1,174 @@
+"""Partly known boards and Solitaire puzzles as text.
+
+A total may follow each row, and the columns' totals the last row. No line with marks or totals is
+passed over.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from fleetrules import limits
+from fleetrules.formats.board import Row
+from fleetrules.formats.given import UNKNOWN, WATER, Given, GivenMarks, Totals
+from fleetrules.formats.lines import DATE, Line, is_blank, is_comment, is_divider, split
+from fleetrules.formats.margins import Margins
+from fleetrules.geometry.labels import Labels
+from fleetrules.wording import plural
+
+# `v` and `o` are marks, so only other letters make words.
+_WORD = re.compile(r"[^\W\dvVoO]{2}")
+_TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Σ):?", re.IGNORECASE)
+_FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
+_NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
+_DATA = re.compile(r"\W*(?:rows?|col(?:umn)?s?|totals?|sums?|hints?|clues?)\b\D*\d", re.IGNORECASE)
+_MISPLACED = (
+    "{} looks like totals or hints; put hints in the grid, each row's total at its end, and the "
+    "columns' totals on a line below the grid"
+)
+
+
+class GivenTextReader:
+    def __init__(self, labels: Labels, marks: GivenMarks, file: str) -> None:
+        self._width, self._height = labels.topology.width, labels.topology.height
+        self._margins, self._marks, self._file = Margins(labels, file), marks, file
+
+    def read(self, texts: Iterable[str]) -> Iterator[Given]:
+        rows: list[Line] = []
+        for line in self._lines(texts):
+            if len(rows) == self._height:
+                if self._is_rule_above_totals(line, rows):
+                    continue
+                totals = self._column_totals(line, rows)
+                yield self._puzzle(rows, totals)
+                rows = []
+                if totals:
+                    continue
+            if not rows and self._is_heading(line):
+                continue
+            if _DATA.match(line.text) or (not rows and self._are_numbers(line)):
+                raise line.error(self._file, _MISPLACED)
+            rows.append(line)
+        if rows:
+            yield self._puzzle(rows, None)
+
+    def _lines(self, texts: Iterable[str]) -> Iterator[Line]:
+        """All but blank lines, comments, titles and dividers."""
+        for number, text in enumerate(texts, 1):
+            if is_blank(text, self._width):
+                continue
+            cells, delimited = split(text, self._width)
+            if not isinstance(cells, str):
+                cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
+            line = Line(number, text, cells, delimited)
+            if not cells or is_comment(text.strip(), cells, self._width) or self._is_title(line):
+                continue
+            if not self._is_rule(line):
+                yield line
+
+    def _is_rule(self, line: Line) -> bool:
+        """A divider that is no row of water or of middles, with or without a total."""
+        if line.delimited:
+            return is_divider(line.cells) and max(map(len, line.cells)) > 1
+        return is_divider(line.cells) and len(line.cells) != self._width
+
+    def _is_rule_above_totals(self, line: Line, rows: list[Line]) -> bool:
+        return is_divider(line.cells) and not line.delimited and len(rows[0].cells) > self._width
+
+    def _are_numbers(self, line: Line) -> bool:
+        """A row has none but `0`, for water, before its total."""
+        cells = [cell for cell in line.cells if cell][: self._width]
+        return (
+            all(map(str.isdecimal, cells))
+            and len(cells) == self._width
+            and cells.count("0") < len(cells) - 1
+        )
+
+    def _is_title(self, line: Line) -> bool:
+        text, cells = line.text.strip(), line.cells
+        words = _WORD.search(cells) if isinstance(cells, str) else any(map(_WORD.search, cells))
+        if not (words or DATE.fullmatch(text)) or self._margins.is_header(cells):
+            return False
+        if _FLEET.match(text):
+            message = "a text puzzle takes its fleet from the ruleset; use --rules, or JSON"
+            raise line.error(self._file, message)
+        numbers = max((len(re.findall(r"\d+", run)) for run in _NUMBERS.findall(text)), default=0)
+        if numbers >= min(self._width, self._height) or _DATA.match(text):
+            raise line.error(self._file, _MISPLACED)
+        return text.count(UNKNOWN) < 2 and not (len(text) == self._width and WATER in text)
+
+    def _is_heading(self, line: Line) -> bool:
+        """Column labels, or the number of puzzles or of this one."""
+        is_number = line.text.strip().isdecimal() and len(line.cells) < self._width
+        return is_number or self._margins.is_header(line.cells)
+
+    def _are_labelled(self, rows: list[Line]) -> bool:
+        is_wider = all(len(r.cells) > self._width and not isinstance(r.cells, str) for r in rows)
+        return is_wider and self._margins.are_row_labels([row.cells[0] for row in rows])
+
+    def _column_totals(self, line: Line, rows: list[Line]) -> Totals | None:
+        """None if the line begins the next grid instead."""
+        width = self._width
+        cells = [line.cells] if isinstance(line.cells, str) and width == 1 else list(line.cells)
+        if not line.delimited:
+            cells = list(filter(None, cells))
+        elif (
+            len(cells) > width
+            and not cells[0]
+            and (_TOTAL.search(line.text) or self._are_labelled(rows))
+        ):
+            del cells[0]
+        while len(cells) > width and not cells[-1]:
+            del cells[-1]
+        if not all(map(_is_total, cells)):
+            return None
+        totals = list(map(_total, cells))
+        if (
+            len(totals) == width + 1
+            and None not in totals
+            and sum(filter(None, totals[:-1])) == totals[-1]
+        ):
+            del totals[-1]  # The grand total.
+        if len(totals) == width:
+            return tuple(totals)
+        if any(total is not None for total in totals[:-1]):
+            raise line.error(
+                self._file, f"{plural(len(totals), 'total')} for {plural(width, 'column')}"
+            )
+        return None
+
+    def _puzzle(self, lines: list[Line], columns: Totals | None) -> Given:
+        gaps = [below.number - above.number for above, below in pairwise(lines)]
+        is_labelled = len(lines) == self._height and self._are_labelled(lines)
+        if len(set(gaps)) > 1 and gaps.count(1) and not is_labelled:
+            # A short grid never borrows rows from the next.
+            lines = lines[: next(n for n, gap in enumerate(gaps, 1) if gap > 1)]
+        if len(lines) != self._height:
+            message = f"this grid has {plural(len(lines), 'row')}, but the board has {self._height}"
+            raise lines[0].error(self._file, message)
+        rows = [line.cells[1:] if is_labelled else line.cells for line in lines]
+        grid, totals = zip(*map(self._row, lines, rows), strict=True)
+        columns = columns or (None,) * self._width
+        given = Given(grid, totals, columns, None, self._file, lines[0].number)
+        if given.lacks_ship_cells:
+            given.refuse_if_all_known()
+        return given
+
+    def _row(self, line: Line, cells: Row) -> tuple[str, int | None]:
+        width = self._width
+        rest = [cells[width:]] if isinstance(cells, str) else cells[width:]
+        rest = [cell for cell in rest if cell and cell != "|"]
+        # Run together, one more `?` is a row too long rather than an unknown total.
+        is_long = isinstance(cells, str) and rest == [UNKNOWN]
+        if len(cells) < width or len(rest) > 1 or is_long or not all(map(_is_total, rest)):
+            message = f"expected {plural(width, 'cell')} and at most one total in this row"
+            raise line.error(self._file, message)
+        return self._marks.read(cells[:width], line.number), _total(rest[0]) if rest else None
+
+
+def _is_total(token: str) -> bool:
+    return token in (UNKNOWN, "") or (token.isdecimal() and len(token) <= limits.DIGITS)
+
+
+def _total(token: str) -> int | None:
+    return int(token) if token.isdecimal() else None

@@ -1,0 +1,186 @@
+"""The one way in for board files: bytes to lines, then to the reader for their form."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, islice
+from typing import BinaryIO, NamedTuple, TextIO
+
+from fleetrules import limits
+from fleetrules.files import NOT_UTF8
+from fleetrules.formats.board import Board, Notation, located
+from fleetrules.formats.given import Given, GivenMarks, given_from
+from fleetrules.formats.given_text import GivenTextReader
+from fleetrules.formats.lines import Line, Sort, is_spelt
+from fleetrules.formats.literals import OPENING, read_literals, values
+from fleetrules.formats.misreading import expected
+from fleetrules.formats.ship_lines import ShipReader
+from fleetrules.formats.sorting import Sorter
+from fleetrules.formats.text import GridReader
+from fleetrules.wording import plural
+
+# Bytes that are no UTF-8 arrive as surrogates. UTF-16 without a byte-order mark has NULs.
+_UNDECODED = re.compile("[\x00\udc80-\udcff]")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\ufe0f\x1a"))
+_ROW = re.compile(r"[.0~?,;].*[.0~?,;]")
+_COUNT = re.compile("0|[1-9][0-9]{0,6}")
+_STATEMENT = re.compile(r'\s*(board|fleet|adjacency|shots|test\s*".*")\s*\{')
+_PUZZLE_ROW = re.compile(r"\?[ ,;]*\?[ ,;]+\d+\s*$")
+_CHUNK = 1 << 16
+# How far down the form of a file may show, for lists and for ships or rows.
+_TITLES_ABOVE_A_LIST, _LINES_ABOVE_A_LIST, _LINES_ABOVE_A_BOARD = 3, 20, 400
+
+
+def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str]:
+    """The lines of a text or a stream. A very long one comes in pieces."""
+    stream: TextIO | io.TextIOBase
+    if isinstance(source, str):
+        stream = io.StringIO(source, newline=None)
+    elif isinstance(source, io.TextIOBase):
+        stream = source
+    else:
+        stream = io.TextIOWrapper(source, encoding="utf-8-sig", errors="surrogateescape")
+    line, pieces = 1, iter(partial(stream.readline, _CHUNK), "")
+    try:
+        for chunk in _with_plain_line_ends(pieces) if stream is source else pieces:
+            if _UNDECODED.search(chunk):
+                raise located(file, line, NOT_UTF8)
+            line += chunk[-1] == "\n"
+            yield chunk if chunk.isascii() and "\x1a" not in chunk else chunk.translate(_INVISIBLE)
+    except UnicodeDecodeError as error:
+        raise located(file, line, f"this is not {error.encoding} text") from None
+    finally:
+        if stream is not source and isinstance(stream, io.TextIOWrapper) and not stream.closed:
+            stream.detach()  # The stream is the caller's to close.
+
+
+def _with_plain_line_ends(pieces: Iterable[str]) -> Iterator[str]:
+    """A caller's text stream may have been opened so that it leaves carriage returns in."""
+    newlines, start = io.IncrementalNewlineDecoder(None, translate=True), ""
+    for piece in pieces:
+        *lines, start = (start + newlines.decode(piece)).split("\n")
+        yield from (line + "\n" for line in lines)
+        if len(start) >= _CHUNK // 2:
+            yield start
+            start = ""
+    if start := start + newlines.decode("", final=True):
+        yield start
+
+
+def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
+    for number, chunk in enumerate(chunks, 1):
+        if len(chunk) >= _CHUNK // 2:
+            limit = f"{limits.SIDE}×{limits.SIDE}"
+            raise located(file, number, f"this line is too long for a board, at most {limit}")
+        yield chunk
+
+
+class _Form(NamedTuple):
+    """A file's lines of text, and then any lists or objects, after as many blank lines."""
+
+    lines: Iterator[str]
+    literals: Iterator[str] | None
+
+
+def _sniff(source: str | BinaryIO, file: str) -> _Form:
+    chunks, seen, titles = chunks_of(source, file), list[str](), 0
+    for chunk in chunks:
+        if OPENING.match(chunk.strip()):
+            return _Form(whole_lines(seen, file), chain("\n" * len(seen), [chunk], chunks))
+        seen.append(chunk)
+        titles += bool(chunk.strip()) and not chunk.startswith("# ")
+        is_row = _ROW.search(chunk) and not is_spelt(chunk)
+        if is_row or titles > _TITLES_ABOVE_A_LIST or len(seen) > _LINES_ABOVE_A_LIST:
+            break
+    return _Form(whole_lines(chain(seen, chunks), file), None)
+
+
+def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
+    lines, literals = _sniff(source, file)
+    sorter, topology = Sorter(notation, file), notation.labels.topology
+    if literals is None:
+        return _read_lines(sorter.lines(lines), sorter, notation, file)
+    for line in sorter.lines(lines):
+        if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
+            raise line.error(file, "{} stands outside any list")
+    return read_literals(literals, topology.width, topology.height, file)
+
+
+def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Given]:
+    lines, literals = _sniff(source, file)
+    marks, labels = GivenMarks(notation.marks, file), notation.labels
+    listed = values(literals or (), labels.topology.width, file)
+    givens = chain(
+        GivenTextReader(labels, marks, file).read(lines),
+        (given_from(value, marks, file, line) for line, value in listed),
+    )
+    if (first := next(givens, None)) is None:
+        raise located(file, 1, "no grid found; expected rows of `?`, `.` and `#`")
+    return chain([first], givens)
+
+
+def _read_lines(
+    lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
+) -> Iterator[Board]:
+    count = _Count(notation.labels.topology.width)
+    has_ships, lines = _holds_ships(count.taken_from(lines), sorter, file)
+    reader = (
+        ShipReader(notation, sorter.ships, file)
+        if has_ships
+        else GridReader(notation, sorter, file)
+    )
+    found = 0
+    for board in reader.read(lines):
+        found += 1
+        yield board
+    if count.line and (promised := int(count.line.text)) != found:
+        raise located(
+            file,
+            count.line.number,
+            f"this line promises {plural(promised, 'board')}, but the file holds {found}; "
+            "correct the number or remove it",
+        )
+    if not found and not count.line:
+        raise located(file, 1, f"no board found; expected {expected(notation.labels.topology)}")
+
+
+def _holds_ships(lines: Iterator[Line], sorter: Sorter, file: str) -> tuple[bool, Iterator[Line]]:
+    """Whether the file lists ships rather than draws grids, and its lines again."""
+    seen, has_cell = [], False
+    for line in islice(lines, _LINES_ABOVE_A_BOARD):
+        seen.append(line)
+        if _STATEMENT.match(line.text):
+            raise line.error(file, "{} is a line of a rule file, not of a board; use --rules")
+        if line.sort is Sort.ROW and _PUZZLE_ROW.search(line.text) and sorter.is_too_wide(line):
+            raise line.error(file, "{} is a row of a puzzle, not of a board; use `solve`")
+        if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
+            return line.sort is Sort.SHIP, chain(seen, lines)
+        has_cell |= line.sort is not Sort.COMMENT and sorter.ships.has_cell(line.text)
+    return has_cell, chain(seen, lines)
+
+
+class _Count:
+    """The first line, if it gives the number of boards. A second such line shows numbering."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self.line: Line | None = None
+
+    def taken_from(self, lines: Iterator[Line]) -> Iterator[Line]:
+        written = (line for line in lines if line.sort is not Sort.BLANK)
+        first, second = next(written, None), next(written, None)
+        if first and self._is_count(first, second):
+            self.line, first = first, None
+        for line in chain(filter(None, [first, second]), written):
+            if self.line and self._is_count(line, self.line):
+                self.line = None
+            yield line
+
+    def _is_count(self, line: Line, following: Line | None) -> bool:
+        digits = line.text.strip()
+        # Otherwise it may as well be the first row of a grid of digits.
+        stands_out = len(digits) != self._width and (
+            len(digits) <= 2 or not following or len(following.cells) != len(digits)
+        )
+        return line.sort is Sort.NUMBER and bool(_COUNT.fullmatch(digits)) and stands_out

@@ -1,0 +1,181 @@
+"""Lists of ships as text, a line for each ship. docs/board-files.md has the forms.
+
+The parts of a line may come in any order, since each shows what it is: a kind, a cell, a length or
+a direction. A line that has part of a ship is a ship or an error; it is never taken for a title.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from fleetrules import limits
+from fleetrules.errors import InputError
+from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Notation, located
+from fleetrules.formats.lines import DATE, Line, Sort, single_spaced, with_gaps
+from fleetrules.wording import choices, shorten
+
+DIRECTIONS = {
+    word: step
+    for step, words in {
+        (0, 1): "h horizontal horizontally across right",
+        (1, 0): "v vertical vertically down",
+        (0, -1): "left",
+        (-1, 0): "up",
+    }.items()
+    for word in words.split()
+}
+_FILLERS = {"at", "from", "to", "length", "size"}
+_BULLET = re.compile(r"^\s*(?:\d+[.)]\s|[-*•]\s)")
+_NOTE = re.compile(r"\s#\s.*")
+# Two numbers with a comma are a cell's name, where both sorts of label are numbers.
+_PART = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])|\w+")
+_LIKE_A_CELL = re.compile(r"[^\W\d]{1,2}\d{1,3}|\d{1,3}[^\W\d]")
+_BETWEEN_PARTS = re.compile(r"""[\s,;:|=>()\[\]"'→–-]*\.?|\.\.""")
+
+
+def plain_name(kind: str) -> str:
+    """`Patrol Boat` and `patrol_boat` are one kind."""
+    return re.sub(r"[\W_]", "", kind).casefold()
+
+
+class ShipParser:
+    def __init__(self, notation: Notation) -> None:
+        self._labels, self._kinds = notation.labels, notation.kinds
+        self._plain_kinds = set(map(plain_name, notation.kinds))
+        # Each line is parsed when it is sorted, and again when it is read.
+        self.parse = lru_cache(maxsize=1024)(self._parse)
+
+    def is_surely_a_ship(self, text: str, may_be_row: bool) -> bool:
+        """One cell alone may be a title, and cells among water may be a row's marks."""
+        try:
+            ship = self.parse(text)
+        except InputError:
+            return False
+        if ship is None or (may_be_row and not ship.kind):
+            return False
+        names = ":".join(ship.cells).split(":")
+        is_more_than_a_cell = ship.kind or ship.length or ship.direction or names[1:]
+        return bool(is_more_than_a_cell) and any(self._labels.find(n) is not None for n in names)
+
+    def has_cell(self, text: str) -> bool:
+        return any(map(self._is_cell, self._parts(text)))
+
+    def _is_cell(self, part: str) -> bool:
+        is_name = bool(_LIKE_A_CELL.fullmatch(part)) and plain_name(part) not in self._plain_kinds
+        return (
+            is_name
+            or ("," in part and self._labels.position(part) is not None)
+            or (self._labels.find(part) is not None)
+        )
+
+    def _parts(self, text: str) -> list[str]:
+        parts: list[str] = []
+        for part in _PART.findall(text):
+            parts += [part] if self._is_cell(part) else part.split(",")
+        has_kind = any(plain_name(part) in self._plain_kinds for part in parts)
+        if not has_kind or any(map(self._is_cell, parts)):
+            return parts
+        # A cell's two labels may stand apart, as in `Carrier,B,2,H`.
+        joined: list[str] = []
+        for part in parts:
+            if joined and self._labels.find(joined[-1] + part) is not None:
+                part = joined.pop() + part
+            joined.append(part)
+        return joined
+
+    def _parse(self, text: str) -> ListedShip | None:
+        """None for a line that has nothing of a ship."""
+        text = DATE.sub("", _NOTE.sub("", _BULLET.sub("", text))).strip()
+        cells, lengths, directions, words = [], [], [], []
+        for part in self._parts(text):
+            if self._is_cell(part):
+                cells.append(part)
+            elif part.isdecimal():
+                lengths.append(part)
+            elif part.lower() in DIRECTIONS and plain_name(part) not in self._plain_kinds:
+                directions.append(DIRECTIONS[part.lower()])
+            elif part.lower() not in _FILLERS or plain_name(part) in self._plain_kinds:
+                words.append(part)
+        kind = " ".join(words)
+        is_kind = plain_name(kind) in self._plain_kinds
+        quoted = f"`{shorten(text)}`"
+        if not cells:
+            has_kind = any(plain_name(word) in self._plain_kinds for word in words)
+            labels = [word for word in words if len(word) == 1]
+            if len(lengths) + len(directions) > 1:
+                raise InputError(
+                    f"{quoted} names no cell, and programs differ in the order and the origin of "
+                    f"bare numbers; {SHIP_FORMS}"
+                )
+            if has_kind and (lengths or directions or labels):
+                raise InputError(f"{quoted} names no cell; {SHIP_FORMS}")
+            return None
+        if kind and not is_kind:
+            hint = choices(kind, self._kinds)
+            raise InputError(f"{quoted}: no ship kind is named `{shorten(kind)}`; {hint}")
+        # One name alone may be a player's, such as P1, unless it is on the board.
+        is_alone = len(cells) == 1 and not (kind or lengths or directions)
+        for cell in cells:
+            if (self._labels.find if is_alone else self._labels.position)(cell) is None:
+                raise InputError(self._labels.refusal(cell))
+        if (
+            max(len(lengths), len(directions)) > 1
+            or not all(0 < float(length) <= limits.SIDE for length in lengths)
+            or len({cell.upper() for cell in cells}) < len(cells) > 2
+            or not all(map(_BETWEEN_PARTS.fullmatch, _PART.split(text)))
+        ):
+            raise InputError(f"{quoted} is no ship; {SHIP_FORMS}")
+        return ListedShip(
+            kind or None,
+            [":".join(cells)] if len(cells) == 2 else cells,
+            length=int(lengths[0]) if lengths else None,
+            direction=directions[0] if directions else None,
+        )
+
+
+class ShipReader:
+    """Gaps set fleets apart, unless the ships above a gap are too few for one."""
+
+    def __init__(self, notation: Notation, parser: ShipParser, file: str) -> None:
+        self._parser, self._sizes, self._file = parser, notation.ships, file
+
+    def read(self, lines: Iterable[Line]) -> Iterator[Board]:
+        fleet: list[Line] = []
+        for part in self._parts(with_gaps((line, bool(self._ship(line))) for line in lines)):
+            is_short = len(fleet) < self._sizes.start and len(fleet + part) < self._sizes.stop
+            if fleet and not is_short:
+                yield self._board(fleet)
+                fleet = []
+            if fleet and (title := part[0].title):
+                raise title.error(
+                    self._file, "{} is no ship, but stands between those of one fleet"
+                )
+            fleet += part
+        if fleet:
+            yield self._board(fleet)
+
+    def _board(self, lines: list[Line]) -> Board:
+        return Board((), list(filter(None, map(self._ship, lines))), self._file, lines[0].number)
+
+    def _parts(self, lines: Iterable[Line]) -> Iterator[list[Line]]:
+        part: list[Line] = []
+        for line in single_spaced(lines) if self._sizes.start > 1 else lines:
+            if line.gap and part:
+                yield part
+                part = []
+            part.append(line)
+            if len(part) > limits.SHIPS + 1:
+                message = f"these ships are past the limit of {limits.SHIPS} in one fleet"
+                raise located(self._file, line.number, message)
+        yield part
+
+    def _ship(self, line: Line) -> ListedShip | None:
+        if line.sort in (Sort.COMMENT, Sort.NUMBER):
+            return None
+        try:
+            ship = self._parser.parse(line.text)
+        except InputError as error:
+            raise located(self._file, line.number, str(error)) from None
+        if not ship and line.sort is Sort.ROW:
+            raise line.error(self._file, f"{{}} is no ship; {SHIP_FORMS}")
+        return ship and ship._replace(line=line.number)

@@ -1,0 +1,188 @@
+"""What each line of a board file is, as far as the line and its neighbours can tell.
+
+A line is passed over here only if it cannot be a row: it has another number of cells than the
+board and than the lines beside it. Every other line goes on to text.py with its sort.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, filterfalse, pairwise
+
+from fleetrules.formats.board import Notation, Row
+from fleetrules.formats.lines import (
+    DATE,
+    NO_LINE,
+    Line,
+    Sort,
+    are_marks,
+    is_blank,
+    is_comment,
+    is_divider,
+    is_spelt,
+    is_word,
+    split,
+    with_gaps,
+)
+from fleetrules.formats.margins import Margins
+from fleetrules.formats.ship_lines import ShipParser
+
+_NUMBERING = re.compile(r"[#(\[]? ?[1-9]\d{0,2}[.):\]]?")
+_NUMBER = re.compile(rf"\d{{1,7}}|{_NUMBERING.pattern}")
+_TOKENS = re.compile(r"""[^\s,;:="'()\[\]{}]+""")
+# A title such as `Board 100` has a few marks too, which on a narrow board are as long as a row.
+_FEWEST_MARKS_OF_A_ROW = 5
+_ALSO_SHIP_MARKS = frozenset("*+_")
+
+
+class Sorter:
+    def __init__(self, notation: Notation, file: str) -> None:
+        self._width, self._file = notation.labels.topology.width, file
+        self._wet = notation.marks.wet
+        self._known = self._wet | {"#"}
+        self.margins = Margins(notation.labels, file)
+        self.ships = ShipParser(notation)
+        # Marks that are a row's wherever they stand: those that this program prints.
+        self.own_marks = frozenset([".", "#", *notation.marks.for_ships[: notation.ships.stop]])
+        # A long file has the same rows again and again.
+        self._read = lru_cache(maxsize=2048)(self._cells_and_sort)
+
+    def lines(self, texts: Iterable[str]) -> Iterator[Line]:
+        for number, text in enumerate(texts, 1):
+            # Rows as this program prints them fill the longest files, and need no closer look.
+            if (
+                len(row := text.strip()) == self._width
+                and "." in row
+                and self.own_marks.issuperset(row)
+            ):
+                yield Line(number, text, row, False)
+            else:
+                yield Line(number, text, *self._read(text))
+
+    def has_water(self, line: Line) -> bool:
+        return not self._wet.isdisjoint(line.cells) and (
+            len(line.cells) >= self._width or not self.ships.has_cell(line.text)
+        )
+
+    def is_too_wide(self, line: Line) -> bool:
+        return len(line.cells) > self._width
+
+    def possible_rows(self, lines: Iterable[Line]) -> Iterator[Line]:
+        """The lines that may be rows, each with the gap above it."""
+        return with_gaps(self._settled(lines))
+
+    def _settled(self, lines: Iterable[Line]) -> Iterator[tuple[Line, bool]]:
+        before, marks = NO_LINE, set[str]()
+        written = (line for line in lines if line.sort not in (Sort.BLANK, Sort.COMMENT))
+        for line, after in pairwise(chain(written, [NO_LINE])):
+            if line.sort is Sort.SHIP:
+                message = "{} is a ship, but this file has a grid; give only one or the other"
+                raise line.error(self._file, message)
+            # The marks of the rows so far, back to the last blank line.
+            marks = marks if before.number == line.number - 1 else set()
+            sort: Sort | None = line.sort
+            if sort is not Sort.ROW or len(line.cells) != self._width:
+                sort = self._in_place(line, before, after, marks)
+            if sort is Sort.ROW:
+                marks.update(line.cells)
+            line.sort, before = sort or line.sort, line
+            yield line, sort is not None
+
+    def _in_place(self, line: Line, before: Line, after: Line, marks: set[str]) -> Sort | None:
+        """The line's sort between these neighbours, or None if it cannot be a row."""
+        rows = [other for other in (before, after) if other.sort is Sort.ROW]
+        marks = marks.union(*(row.cells for row in rows))
+        cells, length = line.cells, len(line.cells)
+        fits = length in (self._width, *(len(row.cells) for row in rows))
+        if line.sort is Sort.ROW:
+            is_row = fits or are_marks(cells, self._known | marks) or self._holds_row(line.text)
+            return Sort.ROW if is_row else None
+        if line.sort is Sort.NUMBER and fits:
+            return Sort.ROW
+        is_mixed = line.sort is Sort.DIVIDER and len(set(cells)) > 1
+        if is_mixed and length != self._width and cells[0] not in self._wet:
+            return None  # A frame's edge.
+        if not fits and self._is_ragged_row(line, rows, marks):
+            return Sort.ROW
+        is_alike = length in (self._width, len(before.cells), len(after.cells))
+        if not is_alike or line.sort is Sort.NUMBER:
+            return None
+        if line.sort is not Sort.DIVIDER:
+            return line.sort
+        if max(map(len, cells)) > 1:
+            return None  # Markdown's |---|---|.
+        if is_mixed:
+            return Sort.ROW
+        return Sort.WORD if cells[0] in _ALSO_SHIP_MARKS else Sort.DIVIDER
+
+    def _is_ragged_row(self, line: Line, rows: list[Line], marks: set[str]) -> bool:
+        """Made of the grid's marks and right beside it. Twice a row's length is no slip."""
+        adjoins = any(
+            abs(row.number - line.number) == 1
+            and (isinstance(row.cells, str) or not isinstance(line.cells, str))
+            for row in rows
+        )
+        return (
+            adjoins
+            and marks.issuperset(line.cells)
+            and any(line.cells)
+            and len(line.cells) < 2 * self._width
+            and line.sort is not Sort.LABELS
+            and not _NUMBERING.fullmatch(line.text.strip())
+        )
+
+    def _cells_and_sort(self, text: str) -> tuple[Row, bool, Sort]:
+        if is_blank(text, self._width):
+            return "", False, Sort.BLANK
+        cells, delimited = split(text, self._width)
+        return cells, delimited, self._sort(text.strip(), cells) if cells else Sort.BLANK
+
+    def _sort(self, text: str, cells: Row) -> Sort:
+        if is_comment(text, cells, self._width):
+            return Sort.COMMENT
+        if self.margins.is_header(cells):
+            return Sort.LABELS
+        if is_divider(cells):
+            return Sort.DIVIDER
+        if _NUMBER.fullmatch(text) and (isinstance(cells, str) or len(cells) < self._width):
+            return Sort.NUMBER
+        has_water = not isinstance(cells, str) and not self._wet.isdisjoint(cells)
+        if self.ships.is_surely_a_ship(text, may_be_row=has_water and len(cells) >= self._width):
+            return Sort.SHIP
+        if DATE.fullmatch(text.strip(",;")):
+            return Sort.TITLE
+        if isinstance(cells, str):
+            return Sort.WORD if self._is_word(cells) and not self._holds_row(text) else Sort.ROW
+        return self._sort_of_tokens(text, cells)
+
+    def _is_word(self, text: str) -> bool:
+        if len(text) == self._width and are_marks(text, self._known):
+            return False
+        is_foreign = self._wet.isdisjoint(text) and not self.own_marks.issuperset(text)
+        return is_spelt(text) or (is_foreign and is_word(text))
+
+    def _sort_of_tokens(self, text: str, cells: Row) -> Sort:
+        filled = [cell for cell in cells if cell]
+        is_dry = self._wet.isdisjoint(filled)
+        is_caption = len(filled) == 1 and len(filled[0]) > 1 and not filled[0].isdecimal()
+        words = filled if is_caption else list(filter(is_word, filled))
+        if not (words or DATE.search(text)):
+            # Column labels that are not known as such are, like a word, all different.
+            is_heading = is_dry and len(set(filled)) == len(filled) >= max(self._width, 3)
+            return Sort.WORD if is_heading else Sort.ROW
+        # Words can be marks too, as in `ship ship sea`. A title does not repeat itself.
+        said = filled if len(cells) == self._width and not self._wet.isdisjoint(cells) else words
+        repeats = any(a == b for a, b in pairwise(said)) or len(said) >= 2 * len(set(said)) > 0
+        if repeats or self._holds_row(text):
+            return Sort.ROW
+        return Sort.WORD if len(" ".join(filled).split()) == 1 else Sort.TITLE
+
+    def _holds_row(self, text: str) -> bool:
+        """Whether there are a row's marks beside the words, which passing over would lose."""
+
+        def is_text(token: str) -> bool:
+            return is_spelt(token) or token.isalpha() or (len(token) > 1 and is_divider(token))
+
+        marks = "".join(filterfalse(is_text, _TOKENS.findall(DATE.sub("", text))))
+        is_long = len(marks) >= max(self._width, _FEWEST_MARKS_OF_A_ROW)
+        return is_long and not self._wet.isdisjoint(marks) and are_marks(marks, self._known)

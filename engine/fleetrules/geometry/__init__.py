@@ -1,0 +1,1 @@
+"""Cells, places and shapes, and what lies next to what."""

@@ -1,1 +1,0 @@
-"""Cells, labels, shapes and board files. Nothing here knows a rule."""

@@ -1,0 +1,89 @@
+"""Counts and heat maps as users get them."""
+
+from decimal import Decimal
+from typing import Any
+
+from pydantic import PrivateAttr, computed_field
+
+from fleetrules.budget import Budget
+from fleetrules.check.report import Result
+from fleetrules.compile.problem import Problem
+from fleetrules.geometry.labels import Labels
+from fleetrules.pictures import svg
+
+
+def _rounded(number: int, width: int) -> str:
+    """An estimate, with little more than the digits that its interval's width leaves sure."""
+    places = max(3, len(str(number // max(width, 1))) + 1)
+    return (
+        f"{number:,}"
+        if number < 10**places * 10
+        else f"{Decimal(number):.{places}e}".replace("+", "")
+    )
+
+
+class Count(Result):
+    """How many layouts there are. An estimate has a 95% interval from `low` to `high`.
+
+    `reason` says why there are none, where that shows without a search.
+    """
+
+    count: int
+    exact: bool
+    low: int | None = None
+    high: int | None = None
+    reason: str = ""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def digits(self) -> dict[str, Any]:
+        """The numbers again as strings, for JSON readers that round large ones."""
+
+        def spelt(value: Any) -> Any:
+            return list(map(spelt, value)) if isinstance(value, list) else str(value)
+
+        return {k: spelt(v) for k, v in self if k not in ("exact", "reason") and v is not None}
+
+    def __str__(self) -> str:
+        if self.low is None or self.high is None:
+            return str(self.count)
+        count, low, high = (
+            _rounded(n, self.high - self.low) for n in (self.count, self.low, self.high)
+        )
+        return f"about {count} (an estimate; 95% interval {low} to {high})"
+
+
+class Heatmap(Count):
+    """For each cell, row by row from the top, the layouts that have a ship there."""
+
+    cells: list[list[int]]
+    _labels: Labels = PrivateAttr()
+
+    def to_svg(self) -> str:
+        count = f"{self.count:,}" if self.exact else str(self)
+        caption = f"Share of layouts with a ship on the cell. Layouts: {count}"
+        return svg.heatmap(self._labels, self.cells, self.count, caption)
+
+
+def _reason(problem: Problem) -> str:
+    return "" if problem.is_given else problem.obstacle or ""
+
+
+def count(problem: Problem, budget: Budget) -> Count:
+    from fleetrules.search.counting import census
+
+    total, _, low, high = census(problem, budget, with_uses=False)
+    return Count(count=total, exact=low is None, low=low, high=high, reason=_reason(problem))
+
+
+def heatmap(problem: Problem, budget: Budget) -> Heatmap:
+    from fleetrules.search.arrays import Tables
+    from fleetrules.search.counting import census
+
+    total, uses, low, high = census(problem, budget, with_uses=True)
+    cells = Tables(problem).heat(uses)
+    result = Heatmap(
+        count=total, exact=low is None, low=low, high=high, cells=cells, reason=_reason(problem)
+    )
+    result._labels = problem.compiled.labels
+    return result

@@ -1,0 +1,154 @@
+"""Small changes that spoil a valid layout in one particular way."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.placements import Stamp
+from fleetrules.geometry.masks import bits, union
+from fleetrules.geometry.shapes import Shape
+
+
+class Piece(NamedTuple):
+    """Cells that are meant as a ship of a kind, whether or not they have its shape."""
+
+    kind: int
+    cells: int
+
+
+Pieces = Sequence[Piece]
+# Takes the pieces and a place that the fault should lie in. None: it cannot be done here.
+Mutation = Callable[[Pieces, int], Pieces | None]
+
+_CORNERS = {
+    "top left": (-1, -1),
+    "top right": (-1, 1),
+    "bottom left": (1, -1),
+    "bottom right": (1, 1),
+}
+
+
+class Mutator:
+    def __init__(self, compiled: Compiled, rng: random.Random) -> None:
+        self._compiled, self._topology, self._rng = compiled, compiled.topology, rng
+        self._sea = compiled.topology.full & ~compiled.ruleset.land
+
+    def sorts(self, rule: str) -> dict[str, Mutation]:
+        adjacency = self._compiled.ruleset.adjacency
+        if rule == "fleet":
+            return {
+                "a ship is bent": self._bent,
+                "a ship is too long": self._too_long,
+                "a ship is missing": self._missing,
+                "there is an extra ship": self._extra,
+                "a different fleet has the same number of cells": self._exchanged,
+            }
+        if rule == "board":
+            return {"a ship lies on land": self._aground} if self._compiled.ruleset.land else {}
+        contacts = ["by a side", "end to end"]
+        contacts += [
+            f"at the {corner} corner of the larger" for corner in _CORNERS if adjacency.gap
+        ]
+        found = {f"two ships touch {how}": partial(self._near, how) for how in contacts}
+        if adjacency.gap > 1:
+            found["two ships are too near"] = partial(self._near, "")
+        return dict(found)
+
+    def _without(self, pieces: Pieces, count: int = 1) -> tuple[list[Piece], list[Piece]]:
+        shuffled = self._rng.sample(pieces, len(pieces))
+        return shuffled[:count], shuffled[count:]
+
+    def _room(self, pieces: Pieces) -> int:
+        return self._sea & ~self._compiled.spread(union(piece.cells for piece in pieces))
+
+    def _spots(self, stamps: Sequence[Stamp], room: int, toward: int) -> Iterator[int]:
+        spots = [(stamp.cells, anchor) for stamp in stamps for anchor in bits(stamp.fits(room))]
+        self._rng.shuffle(spots)
+        return (cells << anchor for cells, anchor in spots if cells << anchor & toward)
+
+    def _placed(
+        self, pieces: Pieces | None, kind: int, shapes: Sequence[Shape], toward: int, room: int = 0
+    ) -> Pieces | None:
+        if pieces is None:
+            return None
+        topology = self._topology
+        fitting = [s for s in shapes if s.width <= topology.width and s.height <= topology.height]
+        stamps = [Stamp.of(shape, topology) for shape in fitting]
+        cells = next(self._spots(stamps, room or self._room(pieces), toward), None)
+        return [*pieces, Piece(kind, cells)] if cells else None
+
+    def _shape(self, piece: Piece) -> Shape:
+        return Shape.of(map(self._topology.position, bits(piece.cells)))
+
+    def _resized(self, piece: Piece, change: int) -> list[Shape]:
+        """The shape with a cell fewer at its end, or with one more that carries it on."""
+        cells = list(self._shape(piece).cells)
+        (r0, c0), (r1, c1) = cells[-2] if len(cells) > 1 else (0, -1), cells[-1]
+        step = (r1 - r0, c1 - c0) if abs(r1 - r0) <= 1 and abs(c1 - c0) <= 1 else (0, 1)
+        cells = [*cells, (r1 + step[0], c1 + step[1])] if change > 0 else cells[:-1]
+        return Shape.of(cells).orientations(True) if cells else []
+
+    def _missing(self, pieces: Pieces, toward: int) -> Pieces | None:
+        return self._without(pieces)[1] if pieces else None
+
+    def _extra(self, pieces: Pieces, toward: int) -> Pieces | None:
+        kind = self._rng.randrange(len(self._compiled.kinds))
+        return self._placed(pieces, kind, self._compiled.kinds[kind].orientations, toward)
+
+    def _too_long(self, pieces: Pieces, toward: int) -> Pieces | None:
+        gone, rest = self._without(pieces)
+        return self._placed(rest, gone[0].kind, self._resized(gone[0], 1), toward) if gone else None
+
+    def _bent(self, pieces: Pieces, toward: int) -> Pieces | None:
+        long = [piece for piece in pieces if piece.cells.bit_count() > 2]
+        if not long:
+            return None
+        piece = self._rng.choice(long)
+        size = piece.cells.bit_count()
+        arm = self._rng.randrange(2, size)
+        elbow = Shape.of([*((0, c) for c in range(arm)), *((r + 1, 0) for r in range(size - arm))])
+        rest = [other for other in pieces if other is not piece]
+        return self._placed(rest, piece.kind, elbow.orientations(True), toward)
+
+    def _exchanged(self, pieces: Pieces, toward: int) -> Pieces | None:
+        """One ship hands a cell to another, or to a new ship."""
+        gone, rest = self._without(pieces, self._rng.choice((1, 2, 2, 2)))
+        if not gone:
+            return None
+        longer = self._resized(gone[1], 1) if len(gone) > 1 else [Shape.line(1)]
+        grown = self._placed(rest, gone[-1].kind, longer, toward)
+        shorter = self._resized(gone[0], -1)
+        return self._placed(grown, gone[0].kind, shorter, self._sea) if shorter else grown
+
+    def _aground(self, pieces: Pieces, toward: int) -> Pieces | None:
+        gone, rest = self._without(pieces)
+        room = self._topology.full & ~self._compiled.spread(union(piece.cells for piece in rest))
+        if not gone or not room:
+            return None
+        shapes = self._compiled.kinds[gone[0].kind].orientations
+        return self._placed(rest, gone[0].kind, shapes, self._compiled.ruleset.land, room)
+
+    def _near(self, how: str, pieces: Pieces, toward: int) -> Pieces | None:
+        """Move one ship against another, and clear of the rest."""
+        gone, rest = self._without(pieces)
+        spread, stamps = self._compiled.spread, self._compiled.stamps
+        for other in (piece for piece in rest if piece.cells & toward):
+            room = self._room([piece for piece in rest if piece is not other]) & ~other.cells
+            for cells in self._spots(stamps[gone[0].kind], room, spread(other.cells)):
+                if self._contact(other.cells, cells) == how:
+                    return [*rest, Piece(gone[0].kind, cells)]
+        return None
+
+    def _contact(self, first: int, second: int) -> str:
+        topology = self._topology
+        if topology.grow_sides(first) & second:
+            joined = self._shape(Piece(0, first | second))
+            return "end to end" if 1 in (joined.width, joined.height) else "by a side"
+        larger, smaller = sorted((first, second), key=int.bit_count, reverse=True)
+        for corner, (down, across) in _CORNERS.items():
+            step = down * topology.stride + across
+            if (larger << step if step > 0 else larger >> -step) & smaller:
+                return f"at the {corner} corner of the larger"
+        return ""

@@ -1,0 +1,1 @@
+"""Boards drawn for people."""

@@ -1,0 +1,1 @@
+"""What holds of a ruleset, and how two differ."""

@@ -1,0 +1,206 @@
+"""The settings, weapons and `on` lines in which the `shots` of two rulesets differ.
+
+They are compared by what their names stand for, and never by how they are spelt: a param is its
+number, a place its cells, `.cost` its number for each kind, and a kind the one that it matches in
+the other fleet. Two formulas of different build count as different, even if they always agree.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from fleetrules.check.report import Result
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.masks import bits
+from fleetrules.language.evaluate import spoken
+from fleetrules.model.ruleset import Kind, OnLine, Ruleset
+from fleetrules.model.syntax import Node
+from fleetrules.model.terms import Clause, Folding, Term, Type
+from fleetrules.model.words import EVENTS, SETTINGS
+from fleetrules.play.sea import FALLBACKS, default_reply
+from fleetrules.wording import listing
+
+
+class ShotSetting(Result):
+    """A setting, weapon or event of `shots` that two rulesets give different meanings."""
+
+    setting: str
+    a: str
+    b: str
+
+
+class _Entry(NamedTuple):
+    meaning: Any = None
+    text: str = "not given"
+    terms: tuple[Term, ...] = ()
+
+
+def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
+    matches = _matches(a.kinds, b.kinds)
+    same_size = a.topology.cells == b.topology.cells
+    first = _Side(a, {ours: n for n, (ours, _) in enumerate(matches)}, a.labels)
+    second = _Side(
+        b, {theirs: n for n, (_, theirs) in enumerate(matches)}, (a if same_size else b).labels
+    )
+    ours, theirs = first.entries(), second.entries()
+    # An event's own lines may differ only in what it would fall back on anyway.
+    alike = [f"on {event}" for event in EVENTS if first.tried(event) == second.tried(event)]
+    found = []
+    for name in ours | theirs:
+        x, y = ours.get(name, _Entry()), theirs.get(name, _Entry())
+        if x.meaning != y.meaning and name not in alike:
+            xs, ys = first.parts(x), second.parts(y)
+            # What is spelt alike would hide the difference, so its value is given.
+            hidden = [part for part in xs if part in ys and xs[part][0] != ys[part][0]]
+            texts = _where(x.text, hidden, xs), _where(y.text, hidden, ys)
+            found.append(ShotSetting(setting=name, a=texts[0], b=texts[1]))
+    return found
+
+
+def _where(text: str, names: list[str], parts: dict[str, tuple[Any, str]]) -> str:
+    values = "; ".join(f"`{name}` is {parts[name][1]}" for name in names)
+    return f"{text} (where {values})" if values else text
+
+
+def _matches(ours: tuple[Kind, ...], theirs: tuple[Kind, ...]) -> list[tuple[int, int]]:
+    """The kinds that stand for each other: alike in name and shape, else in shape, else in name."""
+
+    def shapes(kind: Kind) -> object:
+        return frozenset(kind.orientations)
+
+    keys: list[Callable[[Kind], object]] = [
+        lambda k: (k.name, shapes(k)),
+        shapes,
+        attrgetter("name"),
+    ]
+    found: dict[int, int] = {}
+    for key in keys:
+        free = {n: key(kind) for n, kind in enumerate(theirs) if n not in found.values()}
+        for number, wanted in enumerate(map(key, ours)):
+            match = next((n for n in free if free[n] == wanted), None)
+            if number not in found and match is not None:
+                found[number] = match
+                del free[match]
+    return list(found.items())
+
+
+def _written(node: Term | Node) -> str:
+    return " ".join(node.span.text.split())
+
+
+def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
+    for line in lines:
+        yield line
+        if line.condition is None:
+            return
+
+
+class _Side:
+    """One ruleset. `matched` numbers those of its kinds that the other has too, alike in both."""
+
+    def __init__(self, ruleset: Ruleset, matched: dict[int, int], labels: Labels) -> None:
+        self._ruleset, self._matched, self._labels = ruleset, matched, labels
+
+    def entries(self) -> dict[str, _Entry]:
+        shots, found = self._ruleset.shots, {}
+        for name in SETTINGS["shots"]:
+            value = getattr(shots, name)
+            if isinstance(value, Term) and value.op != "const":
+                found[name] = _Entry(self._meaning(value), _written(value), (value,))
+            else:
+                value = value.value if isinstance(value, Term) else value
+                found[name] = _Entry(value, str(value).lower())
+        for weapon in shots.weapons:
+            if weapon.uses != 0:
+                meaning = weapon.cells, weapon.uses, weapon.scan
+                found[f"weapon {weapon.name}"] = _Entry(meaning, _written(weapon))
+        for event in EVENTS:
+            if lines := self._lines([event]):
+                parts = (p for on in lines for p in (on.condition, *(on.say or ()), *on.reveal))
+                found[f"on {event}"] = _Entry(
+                    [self._line(line) for line in lines],
+                    "; ".join(map(_written, lines)),
+                    tuple(part for part in parts if isinstance(part, Term)),
+                )
+        return found
+
+    def _lines(self, events: Iterable[str]) -> list[OnLine]:
+        lines = self._ruleset.shots.lines
+        return list(_reachable(line for event in events for line in lines if line.event == event))
+
+    def _line(self, line: OnLine) -> Any:
+        say = line.say or (default_reply(line.event),)
+        reveal = frozenset(map(self._meaning, line.reveal))
+        return self._meaning(line.condition), self._meaning(say), line.again, line.skip, reveal
+
+    def tried(self, event: str) -> list[Any]:
+        """The meanings of the lines that the event may use, down to the last resort."""
+        lines = self._lines(FALLBACKS[event])
+        last_resort = None, (default_reply(event),), False, False, frozenset[Any]()
+        ends = bool(lines) and lines[-1].condition is None
+        return [*map(self._line, lines), *([] if ends else [last_resort])]
+
+    def _kind(self, number: int) -> int | str:
+        return self._matched.get(number, self._ruleset.kinds[number].name)
+
+    def _meaning(self, value: Any) -> Any:
+        if isinstance(value, Term):
+            return value.op, value.type, self._value(value), self._meaning(value.args)
+        if isinstance(value, Folding | Clause):
+            return self._meaning(tuple(vars(value).values()))
+        return tuple(map(self._meaning, value)) if isinstance(value, tuple) else value
+
+    def _value(self, term: Term) -> Any:
+        kinds, topology = self._ruleset.kinds, self._ruleset.topology
+        match term.op, term.type:
+            case "fleet" | "of_kind", _:
+                return len(term.value) == len(kinds) or frozenset(map(self._kind, term.value))
+            case "table", Type.NUMBER:
+                # A kind that only one fleet has is a difference in the fleets, not in the shots.
+                compared = self._matched or range(len(kinds))
+                return frozenset((self._kind(k), term.value[k]) for k in compared)
+            case "table", Type.TEXT:
+                return None
+            case "const", Type.TEXT:
+                named = (self._kind(k) for k, kind in enumerate(kinds) if kind.name == term.value)
+                return next(named, term.value)
+            case "const", Type.PLACE:
+                return tuple(map(topology.position, bits(term.value)))
+            case "const", Type.PLACES:
+                return tuple(tuple(map(topology.position, bits(place))) for place in term.value)
+        return self._meaning(term.value)
+
+    def parts(self, entry: _Entry) -> dict[str, tuple[Any, str]]:
+        """The names and fixed values in an entry, as written: each one's meaning, and in words."""
+        terms = (part for term in entry.terms for part in term.walk())
+        return {
+            _written(term): (self._value(term), words)
+            for term in terms
+            if (words := self._in_words(term))
+        }
+
+    def _in_words(self, term: Term) -> str:
+        kinds, topology = self._ruleset.kinds, self._ruleset.topology
+        match term.op, term.type:
+            case "fleet" | "of_kind", _:
+                return "about " + _drawn([kinds[k] for k in sorted(term.value)])
+            case "table", Type.NUMBER:
+                return ", ".join(
+                    f"{number} for {_drawn([kind])}"
+                    for kind, number in zip(kinds, term.value, strict=True)
+                )
+            case "const", Type.TEXT:
+                return "the name of " + _drawn([k for k in kinds if k.name == term.value])
+            case "const", Type.PLACE:
+                return self._labels.describe(term.value) or "empty"
+            case "const", Type.PLACES:
+                return f"those of a board of {topology.width}×{topology.height}"
+            case "const", _:
+                return spoken(term.value)
+        return ""
+
+
+def _drawn(kinds: list[Kind]) -> str:
+    """Names may be alike where shapes are not, so kinds are given with their drawings."""
+    each = [f"the {kind.name} ({'/'.join(kind.orientations[0].rows())})" for kind in kinds]
+    return listing(each) if each else "no ship"

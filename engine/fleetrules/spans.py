@@ -1,0 +1,72 @@
+"""Positions in rule files, and mistakes shown there."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fleetrules.wording import printable, shorten
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """The text of a rule file, with the name that messages give it."""
+
+    name: str
+    text: str = field(repr=False)
+    path: Path | None = None
+    built_in: bool = False
+
+
+@dataclass(frozen=True)
+class Span:
+    """A stretch of a source, in characters."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    def __str__(self) -> str:
+        return f"{self.source.name}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Diagnostic:
+    """One mistake in a rule file. Lines and columns count from 1."""
+
+    message: str
+    hint: str
+    file: str
+    line: int
+    column: int
+    length: int
+    excerpt: str
+
+    @classmethod
+    def at(cls, span: Span, message: str, hint: str = "") -> "Diagnostic":
+        column = span.column
+        excerpt = span.source.text[span.start - column + 1 :].partition("\n")[0]
+        length = max(1, min(span.end - span.start, len(excerpt) - column + 1))
+        return cls(message, hint, span.source.name, span.line, column, length, excerpt)
+
+    def __str__(self) -> str:
+        start = self.column - 1
+        first = start - 40 if start > 100 else 0
+        before = ("…" if first else "") + printable(self.excerpt[first:start].replace("\t", " "))
+        after = printable(shorten(self.excerpt[start:], 100).replace("\t", " "))
+        gutter = f"{self.line:>5} | "
+        carets = " " * len(before) + "^" * min(self.length, 100)
+        return (
+            f"{self.message}\n  {self.file}:{self.line}:{self.column}\n"
+            f"{gutter}{before}{after}\n{'| ':>{len(gutter)}}{carets} {self.hint}"
+        ).rstrip()

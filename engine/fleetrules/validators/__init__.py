@@ -1,0 +1,1 @@
+"""Other people's validators, and the judges that they are written for."""

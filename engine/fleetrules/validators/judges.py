@@ -1,0 +1,77 @@
+"""The protocols of two programming judges. They fix the marks; the ruleset says the rest."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import BinaryIO
+
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.compile.compiled import Compiled
+from fleetrules.formats.board import Board, located
+from fleetrules.formats.marks import Marks
+from fleetrules.formats.reading import chunks_of, whole_lines
+from fleetrules.geometry.labels import Labels, letters, numbers
+from fleetrules.play.shoot import shoot
+from fleetrules.wording import plural, shorten
+
+Lines = Iterator[tuple[int, str]]
+
+
+def _lines(source: str | BinaryIO, file: str) -> Lines:
+    numbered = enumerate(whole_lines(chunks_of(source, file), file), 1)
+    return ((number, "".join(text.split())) for number, text in numbered if text.strip())
+
+
+def _board(lines: Lines, compiled: Compiled, alphabet: str, file: str, after: int) -> Board:
+    topology = compiled.topology
+    rows = list(islice(lines, topology.height))
+    for number, row in rows:
+        if len(row) != topology.width or not re.fullmatch(f"[{re.escape(alphabet)}]*", row):
+            expected = f"{plural(topology.width, 'mark')} out of `{alphabet}`"
+            raise located(file, number, f"expected a row of {expected}, found `{shorten(row)}`")
+    if len(rows) < topology.height:
+        message = f"the input ends {plural(topology.height - len(rows), 'row')} short of a board"
+        raise located(file, rows[-1][0] if rows else after, message)
+    return Board([row for _, row in rows], file=file, line=rows[0][0])
+
+
+def _expect_end(lines: Lines, file: str, what: str) -> None:
+    if extra := next(lines, None):
+        raise located(file, extra[0], f"there is more input after {what}")
+
+
+def codeforces(
+    compiled: Compiled, source: str | BinaryIO, file: str, budget: Budget
+) -> Iterator[str]:
+    checker, lines = Checker(compiled, Marks("0", "", "")), _lines(source, file)
+    line, count = next(lines, (1, ""))
+    if not re.fullmatch("[0-9]{1,18}", count):
+        raise located(file, line, "the first line must be the number of boards")
+    for _ in range(int(count)):
+        board = _board(lines, compiled, "*0", file, line)
+        line = board.line + len(board.rows)
+        yield "YES" if checker.check(board, budget.renewed(), lenient=True).valid else "NO"
+    _expect_end(lines, file, f"the {plural(int(count), 'board')} that the first line promises")
+
+
+def codingame(
+    compiled: Compiled, source: str | BinaryIO, file: str, budget: Budget
+) -> Iterator[str]:
+    checker, lines = Checker(compiled, Marks(".", "_", "")), _lines(source, file)
+    topology = compiled.topology
+    line, shot = next(lines, (1, ""))
+    cell = Labels(topology, letters(topology.width), numbers(topology.height)).find(shot)
+    if cell is None:
+        raise located(
+            file, line, f"the first line must be a shot such as A1, not `{shorten(shot)}`"
+        )
+    board = _board(lines, compiled, ".+_", file, line)
+    _expect_end(lines, file, "the board")
+    if checker.check(board, budget, lenient=True).valid:
+        yield next(shoot(checker, board, [compiled.labels.name[cell]], budget))[0].say
+    else:
+        yield "INVALID"
+
+
+JUDGES = {"codeforces": codeforces, "codingame": codingame}

@@ -1,0 +1,90 @@
+"""Parts of messages: lists, plurals, the nearest known word, and users' text made safe."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from itertools import zip_longest
+
+# No name that a person types is longer, and comparing names takes the square of their length.
+_LONGEST_NAME = 100
+# A longer list would bury the message that it goes with.
+_MOST_CHOICES = 20
+
+
+def is_typo(word: str, name: str) -> bool:
+    """Whether a slip of the fingers turns one into the other; two slips, from eight letters up.
+
+    A slip adds, drops or changes a letter, or swaps two neighbours. Case does not count.
+    """
+
+    def within(a: str, b: str, slips: int) -> bool:
+        if a == b or not slips or abs(len(a) - len(b)) > slips:
+            return a == b
+        same = next(at for at, (x, y) in enumerate(zip_longest(a, b)) if x != y)
+        a, b = a[same:], b[same:]
+        rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
+        if a[:2] == b[:2][::-1]:
+            rests.append((a[2:], b[2:]))
+        return any(within(*rest, slips - 1) for rest in rests)
+
+    return within(word.casefold(), name.casefold(), 1 if max(len(word), len(name)) < 8 else 2)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that this one mistypes, cuts short or draws out, if there is one."""
+    word = word[:_LONGEST_NAME].casefold()
+    by_fold = {name.casefold(): name for name in known}
+    for name in difflib.get_close_matches(word, by_fold):
+        if is_typo(word, name) or name.startswith(word.removesuffix("s")) or word.startswith(name):
+            return by_fold[name]
+    return None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or "" if none is near."""
+    near = nearest(word, known)
+    return f"did you mean `{near}`?" if near else ""
+
+
+def choices(word: str, known: Iterable[str]) -> str:
+    """A hint that names the nearest known word, or else lists them."""
+    names = list(dict.fromkeys(known))
+    if not names:
+        return "there are none"
+    shown = [f"`{name}`" for name in names]
+    if len(names) > _MOST_CHOICES + 1:
+        shown[_MOST_CHOICES:] = [f"one of {len(names) - _MOST_CHOICES:,} more"]
+    return suggest(word, names) or "expected " + listing(shown, "or")
+
+
+def listing(items: list[str], joiner: str = "and") -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joiner} {items[-1]}"
+
+
+def plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+# An opening vowel, but for those that sound as in "unit", "u_boot", "euro" and "one".
+_VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
+
+
+def a_kind(name: str) -> str:
+    """A ship kind with its article: "a cruiser", "an escort", "a ship of the kind `s2`"."""
+    name = shorten(name)
+    words = name.replace("_", "")
+    if len(words) < 3 or not words.isalpha():
+        return f"a ship of the kind `{name}`"
+    return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+
+
+def shorten(text: str, length: int = 40) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+_CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelt out, so that it cannot drive a terminal."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
