@@ -13,7 +13,8 @@ from itertools import combinations, product
 
 from hypothesis import strategies as st
 
-from tests.oracle import Variant, cells_of, name
+from tests.board_model import name
+from tests.oracle import Variant, cells_of
 
 EQUALITIES = {"==": operator.eq, "!=": operator.ne}
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
@@ -110,7 +111,7 @@ def lines(draw, scope, depth):
     if word == "if":
         return _conditional(draw, lines, scope, 1)
     axis, count = (0, variant.height) if word == "rows" else (1, variant.width)
-    return constant(word, [variant.line(axis, position + 1) for position in range(count)])
+    return constant(word, [variant.grid.line(axis, position + 1) for position in range(count)])
 
 
 def ship(draw, scope, depth):
@@ -120,7 +121,7 @@ def ship(draw, scope, depth):
 
 
 def _fixed_place(draw, scope):
-    variant, line = scope.variant, scope.variant.line
+    variant, line = scope.variant, scope.variant.grid.line
     word = pick(draw, ["cell", "row", "column", "edge", "corners", "land", "home", "box"])
     if word in ("row", "column"):
         axis = int(word == "column")
@@ -163,7 +164,7 @@ def place(draw, scope, depth, plain=("fixed", "ships")):
             return variable(pick(draw, scope.places))
         case "around":
             text, inner = place(draw, scope, depth - 1, plain)
-            return f"around({text})", lambda s, v: scope.variant.around(inner(s, v))
+            return f"around({text})", lambda s, v: scope.variant.grid.around(inner(s, v))
         case "joined":
             sides = place(draw, scope, depth - 1, plain), place(draw, scope, depth - 1)
             return _binary(draw, SET_OPERATORS, *sides)
@@ -171,7 +172,7 @@ def place(draw, scope, depth, plain=("fixed", "ships")):
             return _conditional(draw, place, scope, depth)
         case "row":
             text, ships = fleet(draw, scope, 0)
-            return f"row(count({text}))", lambda s, v: scope.variant.line(0, len(ships(s, v)))
+            return f"row(count({text}))", lambda s, v: scope.variant.grid.line(0, len(ships(s, v)))
 
 
 def _two_places(draw, scope, depth):
@@ -207,7 +208,7 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count"))
             return _fold(draw, pick(draw, ["count", "sum", "min", "max"]), scope, depth)
         case "distance":
             (a, p), (b, q) = _two_places(draw, scope, depth - 1)
-            return f"distance({a}, {b})", lambda s, v: variant.distance(p(s, v), q(s, v))
+            return f"distance({a}, {b})", lambda s, v: variant.grid.distance(p(s, v), q(s, v))
         case "arithmetic":
             sides = number(draw, scope, depth - 1, plain), number(draw, scope, depth - 1)
             return _binary(draw, ARITHMETIC, *sides)
@@ -231,7 +232,7 @@ def truths(draw, scope, depth):
             tests = {
                 "overlaps": operator.and_,
                 "inside": operator.le,
-                "touches": lambda p, q: scope.variant.around(p) & q,
+                "touches": lambda p, q: scope.variant.grid.around(p) & q,
             }
             word, ((a, p), (b, q)) = pick(draw, tests), _two_places(draw, scope, min(depth, 1))
             return f"{word}({a}, {b})", lambda s, v: bool(tests[word](p(s, v), q(s, v)))

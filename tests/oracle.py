@@ -1,11 +1,14 @@
 """A plain brute force over sets of cells. It shares no code with the engine."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import combinations, product
+from itertools import combinations
 from string import ascii_uppercase
 from typing import NamedTuple
+
+from tests.board_model import Grid, name, quoted
 
 
 class Ship(NamedTuple):
@@ -15,34 +18,60 @@ class Ship(NamedTuple):
 
 
 class Kind(NamedTuple):
+    """A shape is the length of a line, or the rows of a drawing."""
+
     name: str
-    text: str
-    # Each orientation is its cells and its vital cells.
-    orientations: frozenset
-    fewest: int
-    most: int
-    cost: int
+    shapes: tuple
+    option: str = ""
+    fewest: int = 1
+    most: int = 1
+    cost: int = 0
+    title: str = ""
+    mark: str = ""
 
+    @property
+    def text(self):
+        shapes = [f"line {s}" if isinstance(s, int) else f"shape {quoted(s)}" for s in self.shapes]
+        parts = [
+            " or ".join(shapes),
+            f"count {self.fewest}" + f"..{self.most}" * (self.fewest != self.most),
+            self.option,
+            f"with cost = {self.cost}",
+            self.title and f'named "{self.title}"',
+            self.mark and f'mark "{self.mark}"',
+        ]
+        return f"{self.name}: " + ", ".join(filter(None, parts))
 
-def name(cell):
-    return f"{ascii_uppercase[cell[1]]}{cell[0] + 1}"
+    @property
+    def drawings(self):
+        for shape in self.shapes:
+            yield ["#" * shape] if isinstance(shape, int) else shape
+            if isinstance(shape, int) and self.option == "diagonal":
+                yield ["." * n + "#" for n in range(shape)]
 
 
 def cells_of(ships):
     return frozenset().union(*(ship.cells for ship in ships))
 
 
-def king(first, second):
-    return min(max(abs(a - c), abs(b - d)) for a, b in first for c, d in second)
+def with_lets(text):
+    """The rule text with a `let` for each part of an expression that stands between « and »."""
+    lets = []
+    while part := re.search("«([^«»]*)»", text):
+        word = f"part{len(lets)}"
+        text = text.replace(part[0], word)
+        # Quotes are escaped within a reply.
+        lets.append(f"let {word} = " + part[1].replace(r"\"", '"'))
+    # Some come before what they use, and some after.
+    return "\n".join([text, *lets[::2], *lets[1::2]])
 
 
 @dataclass(frozen=True)
 class Variant:
-    width: int
-    height: int
-    land: frozenset
-    kinds: tuple[Kind, ...]
-    adjacency: str
+    grid: Grid
+    land: frozenset = frozenset()
+    kinds: tuple[Kind, ...] = ()
+    adjacency: str = "touch: anywhere"
     rules: tuple[tuple[str, Callable], ...] = ()
 
     def __repr__(self):
@@ -54,36 +83,49 @@ class Variant:
 
     @property
     def text(self):
-        land = " | ".join(f'"{name(cell)}"' for cell in sorted(self.land)) or "none"
-        return "\n".join(
-            [
-                'ruleset made param two = 2 region home = "A1" | row(1) - column(two - 1)',
-                f"board {{ width: {self.width} height: {self.height} land: {land} }}",
-                f"fleet {{ {' '.join(kind.text for kind in self.kinds)} }}",
-                f"adjacency {{ {self.adjacency} }}",
-                *(f"rule r{number}: {text}" for number, (text, _) in enumerate(self.rules)),
-            ]
-        )
+        return self.text_with()
 
-    @cached_property
+    def text_with(self, *statements):
+        lines = [
+            'ruleset made param two = 2 region home = "A1" | row(1) - column(two - 1)',
+            f"board {{ {' '.join(self._settings())} }}",
+            f"fleet {{ {' '.join(kind.text for kind in self.kinds)} }}",
+            f"adjacency {{ {self.adjacency} }}",
+            *(f"rule r{number}: {text}" for number, (text, _) in enumerate(self.rules)),
+        ]
+        return with_lets("\n".join([*lines, *statements]))
+
+    def _settings(self):
+        grid = self.grid
+        yield f"width: {grid.width} height: {grid.height}"
+        if grid.is_hex:
+            yield "cells: hex"
+        if grid.wrap != "none":
+            yield f"wrap: {grid.wrap}"
+        if len(grid.holes) == 1:
+            yield f'outline: everywhere - "{name(*grid.holes)}"'
+        elif grid.holes:
+            yield f"outline: {grid.map(grid.cells)}"
+        yield "land: " + (" | ".join(f'"{name(cell)}"' for cell in sorted(self.land)) or "none")
+
+    @property
+    def width(self):
+        return self.grid.width
+
+    @property
+    def height(self):
+        return self.grid.height
+
+    @property
     def board(self):
-        return frozenset(product(range(self.height), range(self.width)))
-
-    @cached_property
-    def sea(self):
-        return self.board - self.land
-
-    def line(self, axis, position):
-        return frozenset(cell for cell in self.board if cell[axis] == position - 1)
-
-    def around(self, place):
-        return (self.board & _too_near(place, "gap: 1")) - place
-
-    def distance(self, first, second):
-        return king(first, second) if first and second else self.width + self.height
+        return self.grid.cells
 
     def placements(self, kind):
-        return _placements(kind, self.kinds[kind].orientations, self.sea)
+        return _placements(self.grid, self.land, kind, self.kinds[kind]._replace(fewest=0, most=0))
+
+    def too_near(self, cells):
+        """The cells in which no other ship may lie."""
+        return _too_near(self.grid, self.adjacency, cells)
 
     @cached_property
     def arrangements(self):
@@ -94,12 +136,25 @@ class Variant:
     def layouts(self):
         return [s for s in self.arrangements if all(test(s, {}) for _, test in self.rules)]
 
-    def accepts(self, rows):
+    @cached_property
+    def unmarked(self):
+        return replace(self, kinds=tuple(kind._replace(mark="") for kind in self.kinds))
+
+    def readings(self, rows):
+        """The valid layouts that a grid of marks may stand for."""
         marks = {(r, c): m for r, row in enumerate(rows) for c, m in enumerate(row) if m != "."}
-        return (len(rows), len(rows[0])) == (self.height, self.width) and any(
-            all(len({marks[cell] for cell in ship.cells} - {"_"}) < 2 for ship in ships)
-            for ships in self._by_cells.get(frozenset(marks), ())
-        )
+        owners = {kind.mark: number for number, kind in enumerate(self.kinds)}
+
+        def suits(ship):
+            own = {marks[cell] for cell in ship.cells} - {"_"}
+            return len(own) < 2 and all(owners.get(mark, ship.kind) == ship.kind for mark in own)
+
+        if (len(rows), len(rows[0])) != (self.height, self.width):
+            return []
+        return [s for s in self._by_cells.get(frozenset(marks), ()) if all(map(suits, s))]
+
+    def accepts(self, rows):
+        return bool(self.readings(rows))
 
     @cached_property
     def _by_cells(self):
@@ -108,10 +163,13 @@ class Variant:
             found.setdefault(cells_of(ships), []).append(ships)
         return found
 
-    def draw(self, ships, marks=ascii_uppercase):
-        at = {cell: mark for ship, mark in zip(ships, marks, strict=False) for cell in ship.cells}
-        columns = range(self.width)
-        return ["".join(at.get((r, c), ".") for c in columns) for r in range(self.height)]
+    def draw(self, ships, marks=None):
+        """With a mark for each ship; unless they are given, its kind's or else a free letter."""
+        if marks is None:
+            free = (m for m in ascii_uppercase if all(kind.mark != m for kind in self.kinds))
+            marks = [self.kinds[ship.kind].mark or next(free) for ship in ships]
+        marked = zip(ships, marks, strict=False)
+        return self.grid.draw({cell: mark for ship, mark in marked for cell in ship.cells})
 
     def key(self, ships):
         """A layout in the form of `key_of`."""
@@ -119,6 +177,11 @@ class Variant:
             (self.kinds[kind].name, *(tuple(map(name, sorted(part))) for part in (cells, vital)))
             for kind, cells, vital in ships
         )
+
+    def listed(self, ships):
+        """A layout as a list of ships in JSON."""
+        fields = ("kind", "cells", "vital")
+        return {"ships": [dict(zip(fields, ship, strict=True)) for ship in self.key(ships)]}
 
     def heat(self, layouts):
         covered = [cells_of(ships) for ships in layouts]
@@ -129,27 +192,18 @@ class Variant:
 
 
 @lru_cache(maxsize=1_000)
-def _placements(kind, orientations, sea):
-    found = set()
-    for (cells, vital), (r, c) in product(orientations, sea):
-        # Each cell of the sea in turn takes the first cell of the shape.
-        top, left = min(cells)
-        moved = [frozenset((r + a - top, c + b - left) for a, b in part) for part in (cells, vital)]
-        if moved[0] <= sea:
-            found.add(Ship(kind, *moved))
-    return sorted(found, key=lambda ship: (sorted(ship.cells), sorted(ship.vital)))
+def _placements(grid, land, number, kind):
+    found = set().union(*(grid.placements(rows, kind.option) for rows in kind.drawings))
+    ships = [Ship(number, cells, vital) for cells, vital in found if cells.isdisjoint(land)]
+    return sorted(ships, key=lambda ship: (sorted(ship.cells), sorted(ship.vital)))
 
 
 @lru_cache(maxsize=10_000)
-def _too_near(cells, adjacency):
-    """The cells, on the board or off it, in which no other ship may lie."""
+def _too_near(grid, adjacency, cells):
     if adjacency == "touch: corners":
-        steps = [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0)]
-    else:
-        gap = {"touch: anywhere": 0, "touch: never": 1}.get(adjacency)
-        gap = int(adjacency[-1]) if gap is None else gap
-        steps = list(product(range(-gap, gap + 1), repeat=2))
-    return frozenset((r + a, c + b) for r, c in cells for a, b in steps)
+        return cells | grid.sides(cells)
+    gap = {"touch: anywhere": 0, "touch: never": 1}.get(adjacency)
+    return grid.within(int(adjacency[-1]) if gap is None else gap, cells)
 
 
 @lru_cache(maxsize=100)
@@ -158,18 +212,16 @@ def _arrangements(variant):
     if not variant.kinds:
         return [()]
     *earlier, kind = variant.kinds
-
-    def apart(a, b):
-        return b.cells.isdisjoint(_too_near(a.cells, variant.adjacency))
-
-    found = []
+    placements, found = variant.placements(len(earlier)), []
+    near = {ship: variant.too_near(ship.cells) for ship in placements}
     for ships in _arrangements(replace(variant, kinds=tuple(earlier))):
-        free = [b for b in variant.placements(len(earlier)) if all(apart(a, b) for a in ships)]
+        taken = cells_of(ships)
+        free = [ship for ship in placements if near[ship].isdisjoint(taken)]
         found += [
             ships + group
             for count in range(kind.fewest, kind.most + 1)
             for group in combinations(free, count)
-            if all(apart(a, b) for a, b in combinations(group, 2))
+            if all(near[a].isdisjoint(b.cells) for a, b in combinations(group, 2))
         ]
     return found
 

@@ -8,7 +8,8 @@ and a cell.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tests.oracle import cells_of, name
+from tests.board_model import name
+from tests.oracle import cells_of
 
 TRIED_AS = {"defeat": "sunk", "sunk": "hit"}
 
@@ -16,7 +17,7 @@ TRIED_AS = {"defeat": "sunk", "sunk": "hit"}
 class Weapon(NamedTuple):
     name: str
     text: str
-    cells: frozenset
+    drawing: list
     uses: int | None
     scan: bool
 
@@ -117,12 +118,10 @@ class Sea:
         return None if weapon.uses is None else weapon.uses - used
 
     def covered(self, weapon, cell):
-        if weapon is None:
-            return {cell}
-        return {(cell[0] + r, cell[1] + c) for r, c in weapon.cells} & self.variant.board
+        return self.variant.grid.struck(weapon.drawing if weapon else ["#"], cell)
 
     def allows(self, weapon, cell):
-        if weapon and self.uses_left(weapon) == 0:
+        if cell not in self.variant.board or (weapon and self.uses_left(weapon) == 0):
             return False
         if self.shots.repeat != "refuse" or (weapon and weapon.scan):
             return True

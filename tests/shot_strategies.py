@@ -9,8 +9,9 @@ from typing import NamedTuple
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from tests.board_model import name, quoted
 from tests.expressions import Scope, constant, number, pick, place, truths
-from tests.oracle import Variant, name
+from tests.oracle import Variant
 from tests.shot_model import Line, Shots, Weapon, spoken
 from tests.strategies import variants
 
@@ -53,7 +54,7 @@ class Match(NamedTuple):
 
     @property
     def text(self):
-        return f"{self.variant.text}\n{self.shots.text}"
+        return self.variant.text_with(self.shots.text)
 
     def _repr_pretty_(self, printer, _):
         """How Hypothesis shows a failing example."""
@@ -76,11 +77,10 @@ def _setting(draw, scope, word):
 def _weapon(draw, word):
     rows, uses = pick(draw, WEAPONS), pick(draw, [None, 1, 1, 2, 0])
     scan = pick(draw, [False, False, True])
-    cells = {(r, c) for r, row in enumerate(rows) for c, mark in enumerate(row) if mark == "#"}
-    is_line = rows == ["#" * len(cells)]
-    parts = [f"line {len(cells)}" if is_line else f"shape {rows}".replace("'", '"')]
+    is_line = rows == ["#" * len(rows[0])]
+    parts = [f"line {len(rows[0])}" if is_line else f"shape {quoted(rows)}"]
     parts += [f"uses {uses}"] * (uses is not None) + ["scan"] * scan
-    return Weapon(word, f"weapon {word}: {', '.join(parts)}", frozenset(cells), uses, scan)
+    return Weapon(word, f"weapon {word}: {', '.join(parts)}", rows, uses, scan)
 
 
 def _part_of_reply(draw, scope):
@@ -139,6 +139,6 @@ def matches(draw):
 
 
 def moves(match):
-    """Any weapon at any cell, so that some are refused."""
-    weapons = [None, None, *match.shots.weapons]
-    return st.sampled_from([(w, cell) for w in weapons for cell in sorted(match.variant.board)])
+    """Any weapon at any cell or hole, so that some are refused."""
+    weapons, cells = [None, None, *match.shots.weapons], sorted(match.variant.grid.rectangle)
+    return st.sampled_from([(weapon, cell) for weapon in weapons for cell in cells])

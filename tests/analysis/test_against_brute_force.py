@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fleetrules
-from tests.oracle import key_of
+from tests.oracle import Kind, key_of
 from tests.strategies import ADJACENCIES, conditions, variants
 
 
@@ -31,27 +31,12 @@ def relatives(draw, variant):
         return replace(variant, adjacency=draw(st.sampled_from(ADJACENCIES)))
     kinds = variant.kinds[::-1]
     if change == "one kind":
-        kinds = (
-            tuple(
-                kinds[0]._replace(
-                    name=word, text=f"{word}: {shape}, count {fewest}..1", fewest=fewest, most=1
-                )
-                for word, fewest in (("first", min(1, kinds[0].fewest)), ("second", 0))
-                for shape in [kinds[0].text.partition(": ")[2].replace(_count(kinds[0]), "")]
-            )
-            + kinds[1:]
-        )
+        first = kinds[0]._replace(name="first", fewest=min(1, kinds[0].fewest), most=1)
+        kinds = (first, first._replace(name="second", fewest=0, title="", mark=""), *kinds[1:])
     elif change == "boats":
-        dot = frozenset([(frozenset([(0, 0)]), frozenset())])
-        boats = kinds[0]._replace(
-            name="boat", text="boat: line 1, count 0..3", orientations=dot, fewest=0, most=3
-        )
+        boats = Kind("boat", (1,), fewest=0, most=3)
         return replace(variant, kinds=(*kinds[1:2], boats), adjacency="touch: anywhere", rules=())
     return replace(variant, kinds=kinds, rules=())
-
-
-def _count(kind):
-    return f", count {kind.fewest}" + f"..{kind.most}" * (kind.fewest != kind.most)
 
 
 @given(variants(rules=(0, 1)), st.data())

@@ -6,17 +6,13 @@ import fleetrules
 from fleetrules.play.charts import own_chart, target_chart
 from fleetrules.play.knowledge import Knowledge
 from tests import shot_model
-from tests.oracle import cells_of, name
+from tests.board_model import name
+from tests.oracle import cells_of
 from tests.shot_model import Refused, Sea, move_name
 from tests.shot_strategies import matches, moves
 
 # With repeats allowed, some games never end.
 LONGEST_GAME = 60
-
-
-def listed(variant, ships):
-    fields = ("kind", "cells", "vital")
-    return {"ships": [dict(zip(fields, ship, strict=True)) for ship in variant.key(ships)]}
 
 
 def marked(variant, ships, shot):
@@ -30,7 +26,7 @@ def marked(variant, ships, shot):
 @given(matches(), st.data())
 def test_shoot(match, data):
     variant, ships, rules = match.variant, match.fleets[0], fleetrules.loads(match.text)
-    board, shot = listed(variant, ships), set()
+    board, shot = variant.listed(ships), set()
     if [cells_of(other) for other in variant.layouts].count(cells_of(ships)) == 1:
         shot = data.draw(st.sets(st.sampled_from(sorted(variant.board)), max_size=3))
         board = marked(variant, ships, shot)
@@ -53,7 +49,7 @@ def played(match, data):
 
     First come drawn moves, which may be refused, and then legal ones in strides to the end.
     """
-    boards = [listed(match.variant, ships) for ships in match.fleets]
+    boards = [match.variant.listed(ships) for ships in match.fleets]
     game = fleetrules.Game(fleetrules.loads(match.text), *boards)
     model = shot_model.Game(match.variant, match.shots, *match.fleets)
     script, stride = data.draw(st.lists(moves(match), max_size=12)), data.draw(st.integers(0, 40))
