@@ -17,6 +17,7 @@ from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Undecided
 from fleetrules.search import portfolio
 from fleetrules.search.arrays import Array, Tables, below
+from fleetrules.search.attempts import attempt
 from fleetrules.search.beam import Beam, Weighted
 from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.frontier import Frontier
@@ -60,7 +61,7 @@ def census(problem: Problem, budget: Budget, with_uses: bool) -> Census:
     # On a large board, even laying the sweep out may take all of the time.
     estimate = _estimated(tables, None, budget) if len(problem.ships) > _MANY_PLACEMENTS else None
     helpful: Frontier | None = None
-    with contextlib.suppress(Undecided):
+    with contextlib.suppress(Undecided), attempt("count", "sweep"):
         frontier = _swept(problem, budget, with_uses)
         total = frontier.total
         if not frontier.residual or not total:

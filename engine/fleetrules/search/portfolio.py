@@ -12,6 +12,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Impossible
+from fleetrules.search.attempts import attempt
 from fleetrules.wording import plural
 
 if TYPE_CHECKING:
@@ -77,11 +78,11 @@ def _try_each(problem: Problem, budget: Budget, backtrack: bool) -> Choice | Non
     if problem.obstacle:
         return None
     if backtrack:
-        with contextlib.suppress(Exhausted):
+        with attempt("find", "backtracking"):
             return next(_backtracking(problem, budget, _PAIRS).layouts(_STEPS), None)
-    with contextlib.suppress(Exhausted):
+    with attempt("find", "clauses"):
         return next(by_clauses(problem, budget, _CONFLICTS), None)
-    with contextlib.suppress(Exhausted):
+    with attempt("find", "sweep"):
         return _by_frontier(problem, budget, _EDGES)
     return next(by_clauses(problem, budget, _MORE_CONFLICTS), None)
 
