@@ -14,7 +14,7 @@ from fleetrules.model.words import BLOCKS
 from fleetrules.spans import Source, Span
 
 _CHAINS = {"either", "both", "comparison", "union", "intersection", "sum", "product"}
-_NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group"}
+_NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group", "list"}
 _OPTIONS = {
     "line": "line",
     "drawing": "shape",
@@ -31,8 +31,9 @@ _OPTIONS = {
     "test_shot": "shoot",
 }
 _OPENERS = re.compile(
-    rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
+    rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()\[\]]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
 )
+_DEEPER = {"(": 1, "[": 1, ")": -1, "]": -1}
 _ESCAPE = re.compile(r'\\(["\\])')
 _TEMPLATE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
@@ -45,7 +46,7 @@ def refuse_deep(source: Source) -> None:
     """The parser would take many seconds to reach the end of a megabyte of brackets."""
     depth = 0
     for found in _OPENERS.finditer(source.text):
-        depth = max(0, depth + {"(": 1, ")": -1}.get(found[0], 0))
+        depth = max(0, depth + _DEEPER.get(found[0], 0))
         if depth > limits.NESTING + 1 or found["run"]:
             raise _too_deep(Span(source, found.start(), found.end()))
 
@@ -121,6 +122,15 @@ class _Builder:
     def _texts(self, span: Span, *items: s.Text | None) -> s.Texts:
         return s.Texts(span=span, items=tuple(item for item in items if item))
 
+    def _list(self, span: Span, *items: s.Expr) -> s.Expr:
+        texts = [item for item in items if isinstance(item, s.Text)]
+        if len(texts) == len(items):
+            return self._texts(span, *texts)
+        return s.List(span=span, items=items)
+
+    def _map(self, span: Span, word: Token, rows: s.Texts) -> s.Expr:
+        return s.Map(span=span, name=self._name(self.span(word), word), rows=rows)
+
     def _group(self, span: Span, inner: s.Expr) -> s.Expr:
         return s.Group(span=span, inner=inner)
 
@@ -163,6 +173,9 @@ class _Builder:
     def _region(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
         return s.Region(span=span, name=name, value=value)
 
+    def _let(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
+        return s.Let(span=span, name=name, value=value)
+
     def _rule(self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr) -> s.Node:
         return s.Rule(span=span, name=name, text=text, value=value)
 
@@ -178,8 +191,10 @@ class _Builder:
     def _shapes(self, _: Span, *shapes: s.Option) -> tuple[s.Option, ...]:
         return shapes
 
-    def _flag(self, span: Span, token: Token) -> s.Option:
-        return s.Option(span=span, word=str(token))
+    def _flag(self, span: Span, token: Token, *values: s.Text) -> s.Option:
+        return s.Option(span=span, word=str(token), values=values)
+
+    _label = _flag
 
     def _kind(self, span: Span, name: s.Name, shapes: Any, *options: s.Option) -> s.Node:
         return s.Kind(span=span, name=name, shapes=shapes, options=options)

@@ -19,6 +19,7 @@ SORTS: dict[type[s.Named], str] = {
     s.Kind: "ship kind",
     s.Param: "param",
     s.Region: "region",
+    s.Let: "let",
     s.Weapon: "weapon",
     s.Rule: "rule",
     s.Claim: "claim",

@@ -45,4 +45,4 @@ def accepted(error: UnexpectedInput) -> set[str]:
     """What could have stood where the parser stopped: words and marks, or such as `NAME`."""
     patterns = {terminal.name: terminal.pattern.value for terminal in _parser().terminals}
     names = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
-    return {name if name in _UNSPELT else patterns[name].removesuffix(r"\b") for name in names}
+    return {name if name in _UNSPELT else patterns[name].split(r"\b")[0] for name in names}

@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 
 from lark import Token, Tree
 
+from fleetrules.language import keywords
+from fleetrules.language.keywords import any_of
 from fleetrules.language.parser import parse_tree
 from fleetrules.model import words
 from fleetrules.spans import Source, Span
@@ -24,13 +26,12 @@ STATEMENT, FORMULA = "statement", "formula"
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPERATORS = {*words.COMPARISONS, *words.ARITHMETIC, *words.SET_OPERATORS, *words.KEYWORDS, "."}
 # These go on with an entry, and never begin one unless a colon follows.
-OPTIONS = {"line", "shape", "count", "with", "diagonal", "fixed", "unmirrored", "uses", "scan"}
-OPTIONS |= {"say", "shoot", "skip", "reveal"}
-_NEEDS_MORE = OPERATORS | OPTIONS | {*CLOSERS, ":", ",", "=", "on", "weapon", "breaks"}
-_NEEDS_MORE -= {"diagonal", "fixed", "unmirrored", "scan"}
+_OPTIONS = {*keywords.FLAGS, *keywords.VALUED_OPTIONS, *keywords.PHRASES}
+_NEEDS_MORE = OPERATORS | {*CLOSERS, ":", ",", "=", "breaks", *keywords.SHOT_ENTRIES}
+_NEEDS_MORE |= _OPTIONS - {*keywords.FLAGS}
 
 # `//` also divides and `--` also subtracts, so they count only before prose or in the margin.
-_PROSE = rf"[ ]*[^\W\d]\w*[ ]+(?!(?:{'|'.join(words.KEYWORDS)}|on|weapon)\b|\w+[ ]*:)\w"
+_PROSE = rf"[ ]*[^\W\d]\w*[ ]+(?!{any_of(*words.KEYWORDS, *keywords.SHOT_ENTRIES)}\b|\w+[ ]*:)\w"
 # Other languages' quotes and comments are one lexeme each, so that what they hold misleads nobody.
 _LEXEME = re.compile(
     rf"""\#.*
@@ -40,19 +41,24 @@ _LEXEME = re.compile(
     re.VERBOSE,
 )
 # Heads, as patterns over a few lexemes. One that opens a line need not be whole.
-_NAME = rf"(?!(?:{'|'.join(words.KEYWORDS)}) )\w+ "
+_NAME = rf"(?!{any_of(*words.KEYWORDS)} )\w+ "
 _TEXT = '" '
 _WHOLE_STATEMENT = (
-    rf"(rule|claim) {_NAME}({_TEXT})?:|(param|region) {_NAME}=|(extends|drop) ({_NAME}|{_TEXT})"
-    rf"|(test {_TEXT}|({'|'.join(words.BLOCKS)}) )\{{"
+    rf"{any_of(*keywords.CONDITIONS)} {_NAME}({_TEXT})?:|{any_of(*keywords.DEFINITIONS)} {_NAME}="
+    rf"|(extends|drop) ({_NAME}|{_TEXT})|(test {_TEXT}|{any_of(*words.BLOCKS)} )\{{"
 )
-_BEGUN_STATEMENT = rf"(ruleset|rule|claim|param|region|test) ({_NAME}|{_TEXT})"
+_BEGUN_STATEMENT = (
+    rf"{any_of('ruleset', 'test', *keywords.CONDITIONS, *keywords.DEFINITIONS)} "
+    rf"(?!{_WHOLE_STATEMENT})({_NAME}|{_TEXT})"
+)
 _ENTRIES = {
     "fleet": r'(\w+|") : (line|shape) ',
-    "shots": rf"\w+ :|(on|weapon) {_NAME}",
+    "shots": rf"\w+ :|{any_of(*keywords.SHOT_ENTRIES)} {_NAME}",
     "test": rf"\w+ :|shoot {_TEXT}",
 }
 _KEY = r"\w+ :"
+# In lexemes: a word, and then `rule NAME "text":`.
+_LONGEST_HEAD = 5
 
 
 class Lexeme(NamedTuple):
@@ -128,7 +134,7 @@ class Piece:
 
 
 def _matches(pattern: str, run: Sequence[Lexeme], at: int) -> bool:
-    ahead = (lexeme.text for lexeme in run[at : at + 4])
+    ahead = (lexeme.text for lexeme in run[at : at + _LONGEST_HEAD])
     return bool(re.match(pattern, "".join(_TEXT if t[0] == '"' else t + " " for t in ahead)))
 
 
@@ -155,7 +161,7 @@ def _stands_alone(run: Sequence[Lexeme], at: int, first: Lexeme) -> bool:
         return False
     if lexeme.is_comment or before.is_comment:
         return True
-    is_word = lexeme.text.isidentifier() and lexeme.text not in OPERATORS | OPTIONS
+    is_word = lexeme.text.isidentifier() and lexeme.text not in OPERATORS | _OPTIONS
     awaits_name = before is first and first.text in words.STATEMENTS
     return is_word and lexeme.column <= first.column and not awaits_name
 
@@ -168,7 +174,7 @@ def _is_head(run: Sequence[Lexeme], at: int, first: Lexeme, sort: str, has_colon
     if sort == STATEMENT:
         begun = lexeme.opens_line and _matches(_BEGUN_STATEMENT, run, at)
         return begun or ((is_free or lexeme.opens_line) and is_statement(run, at))
-    if before == "," and lexeme.text in ("count", "uses"):
+    if before == "," and lexeme.text in keywords.VALUED_OPTIONS:
         return _matches(_ENTRIES["fleet"], run, at)
     is_entry = _matches(_ENTRIES.get(sort, _KEY), run, at) or is_statement(run, at)
     if lexeme.opens_line and (is_free or lexeme.column <= first.column):

@@ -8,11 +8,15 @@ from fleetrules.spans import Span
 
 _WIDTH = 100
 _INDENT = "    "
-_ONE_LINERS = (s.Header, s.Extends), (s.Param, s.Region), (s.Drop,)
+_ONE_LINERS = (s.Header, s.Extends), (s.Param, s.Region, s.Let), (s.Drop,)
 
 
 def quote(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _fits(text: str) -> bool:
+    return all(len(line) <= _WIDTH for line in text.split("\n"))
 
 
 class Printer:
@@ -111,6 +115,9 @@ class Printer:
                 return f"drop {'on ' * is_event}{name.word}"
             case s.Param(name=name, value=value) | s.Region(name=name, value=value):
                 return f"{type(node).__name__.lower()} {name.word} = {show(value)}"
+            case s.Let(name=name, value=value):
+                flat = f"let {name.word} = {show(value)}"
+                return flat if _fits(flat) else f"let {name.word} =\n{self._wrapped(value)}"
             case s.Rule(name=name, text=text) | s.Claim(name=name, text=text):
                 title = name.word + (f" {show(text)}" if text else "")
                 return f"{type(node).__name__.lower()} {title}:\n{self._wrapped(node.value)}"
@@ -140,8 +147,8 @@ class Printer:
         return f"expect: {words}" if option.word in ("valid", "breaks") else words
 
     def _wrapped(self, node: s.Expr, indent: str = _INDENT, lead: str = "") -> str:
-        flat = indent + lead + self.expression(node)
-        if len(flat) <= _WIDTH:
+        flat = indent + lead + self.expression(node).replace("\n", "\n" + indent)
+        if _fits(flat):
             return flat
         if isinstance(node, s.Chain) and node.operators[0] in ("and", "or") and not lead:
             leads = ["", *(f"{word} " for word in node.operators)]
@@ -169,8 +176,13 @@ class Printer:
                 return quote(text)
             case s.Name(word=word):
                 return word
-            case s.Texts(items=items):
+            case s.List(items=items):
                 return f"[{', '.join(map(show, items))}]"
+            case s.Map(rows=rows) if "\n" in rows.span.text:
+                # Its author drew it a row to a line, as a picture.
+                return "map [\n" + "".join(f"{_INDENT}{show(row)},\n" for row in rows.items) + "]"
+            case s.Map(rows=rows):
+                return f"map {show(rows)}"
             case s.Group(inner=inner):
                 return f"({show(inner)})"
             case s.Unary(operator=operator, operand=operand):

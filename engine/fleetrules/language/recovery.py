@@ -14,6 +14,7 @@ from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import brackets
 from fleetrules.language.builder import build, build_unexplained, refuse_deep
+from fleetrules.language.keywords import CONDITIONS, DEFINITIONS
 from fleetrules.language.pieces import FORMULA, STATEMENT, Lexeme, Piece, cut, lexemes
 from fleetrules.language.slips import NO_HEADER
 from fleetrules.model import syntax as s
@@ -160,7 +161,7 @@ def _broken(span: Span, run: Run, sort: str, may_extend: bool) -> s.Broken:
     statements = {meant} if meant else set()
     if not meant and any(text.isidentifier() for text in texts):
         statements = {*BLOCKS, *["extends"] * may_extend}
-    if sort == STATEMENT and meant not in ("rule", "claim", "param", "region", "test"):
+    if sort == STATEMENT and meant not in (*CONDITIONS, *DEFINITIONS, "test"):
         statements |= {"extends", *BLOCKS} & set(texts)
     if texts[:2] == ["drop", "on"]:
         statements.add("shots")

@@ -220,6 +220,7 @@ class _Resolver:
             merged.header,
             *merged.of(s.Param),
             *merged.of(s.Region),
+            *merged.of(s.Let),
             *block("board"),
             *block("fleet", *merged.of(s.Kind)),
             *block("adjacency"),

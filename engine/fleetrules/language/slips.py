@@ -6,6 +6,7 @@ from itertools import takewhile
 from lark import UnexpectedInput, UnexpectedToken
 
 from fleetrules.language import brackets
+from fleetrules.language.keywords import CONDITIONS, DEFINITIONS, SHOT_ENTRIES, any_of
 from fleetrules.language.parser import accepted
 from fleetrules.language.pieces import FORMULA, OPERATORS, STATEMENT, Lexeme, Piece, is_statement
 from fleetrules.model.words import BLOCKS, FUNCTIONS, KEYWORDS, SETTINGS, STATEMENTS
@@ -30,7 +31,7 @@ _NEXT = {
     "board": (["a setting such as `width: 8`"], {"KEY"}),
     "adjacency": (["a setting such as `touch: never`"], {"KEY"}),
     "fleet": (["a ship kind such as `cruiser: line 3`"], {"KEY"}),
-    "shots": (["a setting", "a `weapon`", "an `on` line"], {"KEY", "weapon", "on"}),
+    "shots": (["a setting", "a `weapon`", "an `on` line"], {"KEY", *SHOT_ENTRIES}),
     "test": (["`board:`", "`expect:`", "`shoot`"], {"board", "expect", "shoot"}),
 }
 _HABITS = {
@@ -44,9 +45,12 @@ _HABITS = {
     "≠": "write `!=`",
 }
 _QUOTES = "'“”„«»‘’"
+_NAMING = any_of(*CONDITIONS, *DEFINITIONS)
 # Likely slips, as patterns over the line with ⌖ at the error.
 _SLIPS = (
     (r"(, *|^ +)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
+    (r'\bnamed *⌖?[:=] *⌖?"|, *named ⌖\w', 'a name for messages is written `named "Patrol Boat"`'),
+    (r'\bmark *⌖?[:=] *⌖?"|, *mark ⌖\w', 'a mark is written `mark "M"`'),
     (r"with ⌖?\w+ *⌖?(:| \d)", "a ship's number is written `with cost = 3`"),
     (r": *\d+ *⌖[x×] *\d", "give `width` and `height` apart"),
     (r"(line \w+|\])(, *⌖|,? *⌖[x×] *)\d", "write how many as `, count 2`"),
@@ -54,16 +58,18 @@ _SLIPS = (
     (r"count \w+ *⌖to\b", "a range is written `count 1..3`"),
     (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
     (r"extends \w+⌖[./\\-]", 'a file goes in quotes: `extends "house.rules"`'),
-    (r"^ *drop ⌖?(rule|param|region|weapon|kind|ship) ⌖?\w", "`drop` takes the name alone"),
+    (rf"^ *drop ⌖?({_NAMING}|weapon|kind|ship) ⌖?\w", "`drop` takes the name alone"),
     (r"^ *drop \w+⌖,", "write a `drop` for each name"),
     (r'^ *(ruleset|rule|claim) *⌖[":]', "a name such as `my_rule` comes first"),
-    (r"^ *(ruleset|rule|claim|param|region) ⌖\d", "a name starts with a letter"),
+    (rf"^ *(ruleset|{_NAMING}) ⌖\d", "a name starts with a letter"),
     (
-        r"(ruleset|rule|claim|param|region) \w+⌖-|ruleset \w+ ⌖\w"
-        r'|(rule|claim|param|region) \w+ ⌖[\w ]+[:="]|⌖\w+[ -]\w+ *: *(line|shape)',
+        rf"(ruleset|{_NAMING}) \w+⌖-|ruleset \w+ ⌖\w"
+        rf'|{_NAMING} \w+ ⌖[\w ]+[:="]|⌖\w+[ -]\w+ *: *(line|shape)',
         "join a name's words with `_`",
     ),
     (r"\w: *⌖(size |length )?\d+\b *(,|}|$)", "a straight ship is written `line 3`"),
+    (r"\blet \w+ *⌖\(", "a `let` names one value, and takes none in brackets"),
+    (r'\bmap ⌖"|\w ⌖\[ *("[#.]|$)', 'a place is drawn as `map ["##.", ".##"]`'),
     (r'shape ⌖"', 'the rows go in a list, as in `shape ["##", "#."]`'),
     (r'on \w+.*: *⌖"', 'a reply is written `say "…"`'),
     (r"\b⌖?[A-Z]\d+⌖?:[A-Z]\d+", 'a place takes quotes, as in "B2:D4"'),
@@ -75,7 +81,6 @@ _SLIPS = (
     (r"for (each|every) ⌖", "write `for s in ships`"),
     (r"\w⌖\[", "a function takes round brackets"),
     (r'say "[^"]*" *⌖\+', 'a value goes in braces, as in `say "Hit {ship.name}"`'),
-    (r"(=|land:) *⌖\[", "join places with `|`"),
     (r'^ *⌖("[^"]*"|\d\w*) *: *(line|shape)', "a kind has a name such as `patrol_boat`"),
     (r"⌖where\b", "write `if`"),
 )
@@ -182,7 +187,7 @@ def _misplaced(piece: Piece, first: Lexeme) -> str:
     """Where an entry belongs that stands outside its block."""
     text = " ".join(lexeme.text for lexeme in piece.lexemes[:3])
     homes = [block for block in SETTINGS if first.text in SETTINGS[block] and " :" in text]
-    homes += ["shots"] * (first.text in ("on", "weapon"))
+    homes += ["shots"] * (first.text in SHOT_ENTRIES)
     homes += ["fleet"] * text.endswith((": line", ": shape"))
     return f"it belongs in `{homes[0]} {{ … }}`" if homes and homes[0] != piece.sort else ""
 
@@ -209,7 +214,7 @@ def _mend(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
                 return f"write `{mark}`"
     if text == ":" and first.text in BLOCKS and piece.sort == STATEMENT:
         return f"a block is written `{first.text} {{ … }}`"
-    if text == "{" and first.text in ("ruleset", "rule", "claim"):
+    if text == "{" and first.text in ("ruleset", *CONDITIONS):
         return f"`{first.text}` takes no braces"
     if not text.isidentifier():
         return ""

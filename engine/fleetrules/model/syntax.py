@@ -32,8 +32,19 @@ class Name(Expr):
     word: str
 
 
-class Texts(Expr):
+class List(Expr):
+    items: tuple[Expr, ...]
+
+
+class Texts(List):
+    """A list that holds only quoted text, such as the rows of a drawing."""
+
     items: tuple[Text, ...]
+
+
+class Map(Expr):
+    name: Name
+    rows: Texts
 
 
 class Group(Expr):
@@ -105,6 +116,10 @@ class Param(Named):
 
 
 class Region(Named):
+    value: Expr
+
+
+class Let(Named):
     value: Expr
 
 
@@ -186,6 +201,8 @@ def free_names(node: Expr, bound: frozenset[str] = frozenset()) -> Iterator[str]
             parts = (part,)
         case Chain():
             parts = node.operands
+        case List():
+            parts = node.items
         case Call():
             parts = node.arguments
         case Conditional():

@@ -82,7 +82,10 @@ VALUES = ("true", "false", "ships", "edge", "corners", "land", "rows", "columns"
 SHOT_VALUES = ("own", "cell", "ship")
 KEYWORDS = ("and", "or", "not", "if", "else", "in", "for")
 BLOCKS = ("board", "fleet", "adjacency", "shots")
-STATEMENTS = ("ruleset", "extends", "drop", "param", "region", "rule", "claim", "test", *BLOCKS)
+STATEMENTS = (
+    *("ruleset", "extends", "drop", "param", "region", "let", "rule", "claim", "test"),
+    *BLOCKS,
+)
 SETTINGS = {
     "board": (
         *("width", "height", "columns", "rows", "call", "origin"),
