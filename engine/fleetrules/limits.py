@@ -17,6 +17,8 @@ RECORD_BYTES = 100_000_000
 ERRORS_SHOWN = 20
 # Searches list every placement of every kind; checking does not.
 PLACEMENTS = 250_000
+# Each way in which a join can cut a shape is kept cell by cell.
+WRAPPED_CELLS = 200_000
 
 TIMEOUT = 30.0
 MEMORY = 2 << 30

@@ -72,7 +72,7 @@ _VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_]|eu|one)[aeiouàáâäèéêí�
 def a_kind(name: str) -> str:
     """A ship kind with its article: "a cruiser", "an escort", "a ship of the kind `s2`"."""
     name = shorten(name)
-    words = name.replace("_", "")
+    words = re.sub(r"[_\s'’-]", "", name)
     if len(words) < 3 or not words.isalpha():
         return f"a ship of the kind `{name}`"
     return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"

@@ -1,8 +1,8 @@
 """Many boards at once, in numpy.
 
 The boards are bit-sliced: a plane has an array for each cell, with one bit for each board. Where
-ships keep a gap and are in one piece, a ship is its shape with water all round it, so a few ANDs
-find it in every board. Whatever that cannot settle goes through the plain checker.
+ships keep a gap and are in one piece, a ship on a flat board of squares is its shape with water all
+round it, so a few ANDs find it in every board. The rest go through the plain checker.
 """
 
 import io
@@ -97,12 +97,12 @@ class BatchChecker:
         self._checker = checker
         self._compiled = compiled = checker.compiled
         self._groups = self._shape_groups()
-        self._land = [compiled.topology.position(cell) for cell in bits(compiled.ruleset.land)]
+        self._barred = [compiled.topology.position(cell) for cell in bits(compiled.barred)]
 
     def _shape_groups(self) -> dict[frozenset[Shape], tuple[int, int]] | None:
         """The counts for each set of shapes, if shapes alone tell the ships of a board."""
         compiled, topology = self._compiled, self._compiled.topology
-        if not 1 <= compiled.ruleset.adjacency.gap <= _WIDEST_GAP:
+        if not topology.is_flat_square or not 1 <= compiled.ruleset.adjacency.gap <= _WIDEST_GAP:
             return None
         for stamp in (stamp for stamps in compiled.stamps for stamp in stamps):
             if len(list(topology.components(stamp.cells, diagonally=True))) > 1:
@@ -130,7 +130,7 @@ class BatchChecker:
         compiled, count = self._compiled, len(boards)
         nothing = np.zeros(count, bool)
         marks = self._checker.marks
-        digits = set(marks.water + marks.hit + marks.missed) & set("123456789")
+        digits = {*marks.water, *marks.hit, *marks.missed, *marks.kind_of} & set("123456789")
         if boards.dtype.kind in "UO" or digits or (boards.dtype.kind == "f" and (boards % 1).any()):
             return nothing, ~nothing
         if boards.shape[1:] != (compiled.topology.height, compiled.topology.width):
@@ -170,7 +170,7 @@ class BatchChecker:
                     found.append(match.reshape(rows * columns, -1))
             number = _popcounts(np.concatenate(found), count)
             valid &= (number >= fewest) & (number <= most)
-        for position in self._land:
+        for position in self._barred:
             stray[position] |= ships[position]
         valid &= _unsliced(np.bitwise_or.reduce(stray, axis=(0, 1)), count) == 0
         return valid

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import repeat
 
@@ -22,9 +23,10 @@ from fleetrules.errors import BoardError, Undecided
 from fleetrules.formats.board import Board, Marked, Notation, Row
 from fleetrules.formats.marks import Marks
 from fleetrules.formats.misreading import refuse_misread, refuse_misread_list
+from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import union
 from fleetrules.language.evaluate import Scene
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import a_kind, listing, shorten
 
 # A note on a violation is not worth a longer wait, nor a longer list of marks.
 _SECONDS_FOR_A_NOTE, _MARKS_NAMED = 2, 8
@@ -33,15 +35,15 @@ _SECONDS_FOR_A_NOTE, _MARKS_NAMED = 2, 8
 class Checker:
     def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
         self.compiled = compiled
-        self.marks = marks or compiled.ruleset.marks
+        self.marks = marks or compiled.marks
         self.quick = StraightFleet.of(compiled, self.marks)
         self._pools = pools_of(compiled)
 
     @cached_property
     def notation(self) -> Notation:
         fewest, most = map(sum, zip(*self.compiled.counts, strict=True))
-        kinds = tuple(kind.name for kind in self.compiled.kinds)
-        return Notation(self.compiled.labels, self.marks, kinds, range(fewest, most + 1))
+        kinds = dict.fromkeys(n for kind in self.compiled.kinds for n in (kind.name, kind.title))
+        return Notation(self.compiled.labels, self.marks, tuple(kinds), range(fewest, most + 1))
 
     def check(self, board: Board, budget: Budget, lenient: bool = False) -> Report:
         """An invalid grid that seems to have been misread is an error, unless `lenient`."""
@@ -97,7 +99,7 @@ class Checker:
     def _as_meant(self, board: Board, budget: Budget) -> Marked:
         """Solitaire's marks are read as such, unless the board is valid with them as any others."""
         marked = self.marked(board)
-        drawn = marked.as_solitaire()
+        drawn = marked.as_solitaire() if self.compiled.topology.lattice is SQUARE else None
         return drawn if drawn and not self.is_valid(marked, budget) else marked
 
     def is_valid(self, board: Marked, budget: Budget) -> bool:
@@ -130,7 +132,7 @@ class Checker:
             if not fewest <= count <= most:
                 return False
         scene = Scene(ships, occupied)
-        return not occupied & compiled.ruleset.land and all(
+        return not occupied & compiled.barred and all(
             holds(scene) for holds in compiled.holds.values()
         )
 
@@ -163,10 +165,7 @@ class Checker:
 
     def _covers(self, board: Marked, budget: Budget) -> Iterator[tuple[Placement, ...]]:
         compiled, (fewest, most) = self.compiled, self.compiled.cell_range
-        if (
-            board.occupied & compiled.ruleset.land
-            or not fewest <= board.occupied.bit_count() <= most
-        ):
+        if board.occupied & compiled.barred or not fewest <= board.occupied.bit_count() <= most:
             return iter(())
         ships = candidates(compiled, self._pools, board)
         if compiled.keeps_apart:
@@ -175,6 +174,10 @@ class Checker:
 
     def violations(self, board: Marked) -> list[Violation]:
         found = Explainer(self.compiled, self._pools, board).violations()
+        if board.kinds and _some(partial(self._covers, replace(board, kinds=None))) is not None:
+            kinds = self.compiled.kinds
+            meant = [f"`{mark}` marks {a_kind(kinds[k].title)}" for mark, k in board.kinds.items()]
+            return _noted(found, listing(meant))
         is_marked = len(board.groups) > 1 or board.parts
         if not is_marked or (ships := _some(partial(self._covers, board.plain()))) is None:
             return found

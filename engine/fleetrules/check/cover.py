@@ -26,13 +26,17 @@ _SOME, _STEPS_FOR_SOME = 12, 20_000
 
 
 def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Placement]:
-    """The placements on ship cells that have at most one mark, and agree with Solitaire marks."""
-    places = [place | board.hit for _, place in board.groups] or [board.hit]
+    """The placements on ship cells that have at most one mark, and agree with what marks mean."""
+    meant = board.kinds or {}
+    places = [(meant.get(mark), place | board.hit) for mark, place in board.groups]
+    if meant or not places:
+        places.append((None, board.hit))
     found = {
         ship.order: ship
         for pool in pools
         if pool.most
-        for place in places
+        for kind, place in places
+        if kind in (None, pool.kinds[0])
         for ship in compiled.ships_within(pool.kinds[0], place)
         if not board.parts or has_parts(ship, board.parts, compiled.topology)
     }

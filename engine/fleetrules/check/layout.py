@@ -27,6 +27,7 @@ class Layout:
     """Each ship with its kind and its cells. `str()` gives the grid, which `check` reads back."""
 
     __slots__ = ("_compiled", "_found", "_verify")
+    _lettered = False
 
     def __init__(
         self,
@@ -48,10 +49,11 @@ class Layout:
 
     @property
     def grid(self) -> list[str]:
-        """Rows with `.` for water and a mark of its own for each ship."""
-        topology = self._compiled.topology
+        """Rows with `.` for water, and for each ship its kind's mark or else one of its own."""
+        topology, marks = self._compiled.topology, self._compiled.marks
+        printed = marks.for_ships if self._lettered else marks.of_fleet(s.kind for s in self._ships)
         flat = ["."] * (topology.stride * topology.height)
-        for ship, mark in zip(self._ships, self._compiled.ruleset.marks.for_ships, strict=False):
+        for ship, mark in zip(self._ships, printed, strict=False):
             for cell in ship.positions:
                 flat[cell] = mark
         flat[topology.width :: topology.stride] = "\n" * topology.height
@@ -76,7 +78,7 @@ class Layout:
         )
 
     def __str__(self) -> str:
-        return "\n".join(self.grid)
+        return self._compiled.topology.lattice.text(self.grid)
 
     def __repr__(self) -> str:
         return f"Layout({self.grid})"
@@ -91,7 +93,7 @@ class Layout:
         spots = [
             (s.kind, self._compiled.stamps[s.kind].index(s.stamp), s.anchor) for s in self._ships
         ]
-        return _restore, (self._compiled, spots)
+        return _restore, (self._compiled, spots, type(self))
 
     @classmethod
     def __get_pydantic_core_schema__(cls, _: Any, handler: GetCoreSchemaHandler) -> Any:
@@ -110,8 +112,17 @@ class Layout:
         return {"title": "Layout", "type": "object", "properties": fields, "required": list(fields)}
 
 
-def _restore(compiled: Compiled, spots: list[tuple[int, int, int]]) -> Layout:
-    return Layout(compiled, [compiled.ship(*spot) for spot in spots])
+class LetteredLayout(Layout):
+    """One that prints a mark of its own for each ship, whatever the marks of the kinds."""
+
+    __slots__ = ()
+    _lettered = True
+
+
+def _restore(
+    compiled: Compiled, spots: list[tuple[int, int, int]], sort: type[Layout] = Layout
+) -> Layout:
+    return sort(compiled, [compiled.ship(*spot) for spot in spots])
 
 
 def drawing_of(layout: Layout) -> svg.Drawing:

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from math import gcd
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
@@ -23,6 +22,8 @@ from fleetrules.geometry.masks import mask_of, union
 from fleetrules.geometry.shapes import Offset
 from fleetrules.limits import SIDE
 from fleetrules.wording import a_kind, choices, plural, shorten
+
+_SWAPPED = {"right": "down", "down": "right", "left": "up", "up": "left"}
 
 
 class _Entry(NamedTuple):
@@ -70,10 +71,7 @@ class Listed:
         for spots in self._meanings(ship, kinds):
             if len(set(spots)) < len(spots):
                 raise InputError(f"the ship at {ship.cells[0]} lists one of its cells twice")
-            inside = [
-                (r, c) for r, c in spots if 0 <= r < topology.height and 0 <= c < topology.width
-            ]
-            cells = mask_of(topology.cell(*spot) for spot in inside)
+            cells = topology.place(spots)
             same = [
                 placement
                 for kind in kinds
@@ -84,7 +82,8 @@ class Listed:
             entries.append(
                 _Entry(ship, kinds, cells, len(spots), exact if ship.kind and exact else same)
             )
-        entry = next((entry for entry in entries if entry.placements), entries[0])
+        fitting = [entry for entry in entries if entry.placements] or entries[:1]
+        entry = next((entry for entry in fitting if entry.size == ship.length), fitting[0])
         if ship.length not in (None, entry.size):
             raise InputError(
                 f"this ship has the length {ship.length}, but its cells make {entry.size}; "
@@ -93,10 +92,14 @@ class Listed:
         return entry
 
     def _kinds(self, name: str | None) -> list[int]:
-        names = [kind.name for kind in self._compiled.kinds]
-        if name in names:
-            return [names.index(name)]
-        return [k for k, own in enumerate(names) if not name or plain_name(own) == plain_name(name)]
+        kinds = list(enumerate(self._compiled.kinds))
+        if not name:
+            return [k for k, _ in kinds]
+        if exact := [k for k, kind in kinds if kind.name == name]:
+            return exact
+        return [
+            k for k, kind in kinds if plain_name(name) in map(plain_name, (kind.name, kind.title))
+        ]
 
     def _position(self, name: str) -> Offset:
         if (position := self._compiled.labels.position(name)) is None:
@@ -108,26 +111,40 @@ class Listed:
         ends = [[self._position(end) for end in cell.split(":", 1)] for cell in ship.cells]
         if len(ends) > SIDE**2:
             raise InputError(f"a ship is past the limit of {SIDE**2:,} cells")
+        topology = self._compiled.topology
+        if ship.direction and ship.direction not in topology.lattice.directions:
+            raise InputError(
+                "on hexagons no ship runs straight up or down; give its two ends, or all its cells"
+            )
         if ship.direction and len(ends) == len(ends[0]) == 1:
-            (row, column), (down, across) = ends[0][0], ship.direction
             length = ship.length or self._only_length(ship, kinds)
-            return [[(row + n * down, column + n * across) for n in range(length)]]
-        meanings = [[spot for pair in ends for spot in _line(pair[0], pair[-1])]]
+            return [topology.wrapped(topology.lattice.run(ends[0][0], ship.direction, length))]
+        meanings = [[spot for pair in ends for spot in self._line(pair[0], pair[-1])]]
         if len(ends) == 1:
-            # Two ends may also span a rectangle, or be the whole ship.
+            # Two ends may also be joined the other way round, span a rectangle, or be all of it.
             first, last = ends[0][0], ends[0][-1]
+            lines = (self._line(first, image) for image in topology.images(last)[1:])
+            meanings += [line for line in lines if len(set(line)) == len(line)]
             rows, columns = (range(min(p), max(p) + 1) for p in zip(first, last, strict=True))
             if len(rows) * len(columns) <= self._compiled.largest_ship:
                 meanings.append(list(product(rows, columns)))
             meanings.append(list({first, last}))
-        if ship.direction and len({spot[ship.direction.index(0)] for spot in meanings[0]}) > 1:
+        kept_axis = int(ship.direction in ("up", "down"))
+        if ship.direction and len({spot[kept_axis] for spot in meanings[0]}) > 1:
             raise InputError("this ship's direction is not that of its cells")
         return meanings
+
+    def _line(self, first: Offset, last: Offset) -> list[Offset]:
+        if max(abs(a - b) for a, b in zip(first, last, strict=True)) > 2 * SIDE:
+            raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
+        topology = self._compiled.topology
+        return topology.wrapped(topology.lattice.between(first, last))
 
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
         shapes = [shape for kind in kinds for shape in self._compiled.kinds[kind].orientations]
         lengths = {len(shape.cells) for shape in shapes}
-        if len(lengths) != 1 or not all(shape.is_line for shape in shapes):
+        lattice = self._compiled.topology.lattice
+        if len(lengths) != 1 or not all(lattice.is_line(s, lattice.directions) for s in shapes):
             raise InputError(
                 f"a start and a direction do not tell the cells of the ship at {ship.cells[0]}; "
                 "give its length, its two ends, or all of its cells"
@@ -138,7 +155,7 @@ class Listed:
         """The valid ones. There are several only if kinds or vital cells are left out."""
         ships = [ship for entry in self._entries for ship in entry.placements]
         is_crowded = any(ship.reach & self.occupied != ship.cells for ship in ships)
-        if is_crowded or not self._has_all_cells or self.occupied & self._compiled.ruleset.land:
+        if is_crowded or not self._has_all_cells or self.occupied & self._compiled.barred:
             return iter(())
         return self._cover().layouts(self._compiled.ruleset.rules, budget)
 
@@ -161,9 +178,7 @@ class Listed:
             ship.direction or e.size == 1 for ship, e in zip(ships, self._entries, strict=True)
         ):
             return None
-        swapped = [
-            s._replace(direction=s.direction and (s.direction[1], s.direction[0])) for s in ships
-        ]
+        swapped = [s._replace(direction=s.direction and _SWAPPED[s.direction]) for s in ships]
         with contextlib.suppress(BoardError):
             return Listed(self._compiled, replace(self._board, ships=swapped))
         return None
@@ -205,7 +220,7 @@ class Listed:
             hint = choices(name, [kind.name for kind in compiled.kinds])
             message = f"no ship kind named `{shorten(name)}`; {hint}"
             return violation(compiled, "extra", message, entry.cells)
-        name = name and compiled.kinds[entry.kinds[0]].name
+        name = name and compiled.kinds[entry.kinds[0]].title
         if entry.overhangs:
             beyond = plural(entry.size - entry.cells.bit_count(), "cell")
             where = shorten(" ".join(entry.listed.cells).upper())
@@ -215,15 +230,3 @@ class Listed:
         subject = f"the cell at {where} is" if entry.size == 1 else f"the cells at {where} are"
         shape = f"not the shape of {a_kind(name)}" if name else "no ship's shape"
         return violation(compiled, "shape", f"{subject} {shape}", entry.cells)
-
-
-def _line(first: Offset, last: Offset) -> list[Offset]:
-    """The two ends, and the cells that lie exactly on the line between them."""
-    down, across = last[0] - first[0], last[1] - first[1]
-    if max(abs(down), abs(across)) > 2 * SIDE:
-        raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
-    if not (steps := gcd(down, across)):
-        return [first]
-    return [
-        (first[0] + n * down // steps, first[1] + n * across // steps) for n in range(steps + 1)
-    ]

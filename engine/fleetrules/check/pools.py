@@ -28,7 +28,12 @@ def pools_of(compiled: Compiled) -> list[Pool]:
     shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
 
     def traits(k: int) -> tuple[object, ...]:
-        return shapes[k], [k in kinds for kinds in sets], [table[k] for table in tables]
+        return (
+            shapes[k],
+            compiled.kinds[k].mark,
+            [k in kinds for kinds in sets],
+            [table[k] for table in tables],
+        )
 
     groups: list[list[int]] = []
     for k in range(len(shapes)):

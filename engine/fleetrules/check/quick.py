@@ -8,7 +8,7 @@ from typing import Any
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.marks import Marks
-from fleetrules.geometry.shapes import Shape
+from fleetrules.geometry.lattices import SQUARE
 
 _END_OF_NUMBERS = 255
 
@@ -46,11 +46,12 @@ class StraightFleet:
     @classmethod
     def of(cls, compiled: Compiled, marks: Marks) -> "StraightFleet | None":
         ruleset, lengths = compiled.ruleset, []
-        if ruleset.rules or ruleset.land or ruleset.adjacency.gap != 1:
+        is_plain = compiled.topology.is_flat_square and not (compiled.barred or marks.kind_of)
+        if not is_plain or ruleset.rules or ruleset.adjacency.gap != 1:
             return None
         for kind in ruleset.kinds:
             length = len(kind.orientations[0].cells)
-            lines = {Shape.line(length), Shape.line(length, 1, 0)}
+            lines = {SQUARE.line(length, "right"), SQUARE.line(length, "down")}
             if kind.fewest != kind.most or set(kind.orientations) != lines:
                 return None
             lengths += [length] * kind.most

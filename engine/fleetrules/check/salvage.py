@@ -60,7 +60,9 @@ def blobs(compiled: Compiled, board: Marked, place: int, diagonally: bool = Fals
 
 
 def stands_alone(compiled: Compiled, ship: Placement, board: Marked) -> bool:
-    return not crowds(ship, board) and not compiled.topology.around(ship.cells) & board.occupied
+    return (
+        not crowds(ship, board) and not compiled.topology.frame.around(ship.cells) & board.occupied
+    )
 
 
 class Salvage:
@@ -100,7 +102,7 @@ class Salvage:
             cluster, grown = 0, seeds & -seeds
             while grown != cluster:
                 cluster = grown
-                near = compiled.topology.grow(cluster) | compiled.spread(cluster)
+                near = compiled.topology.frame.grow(cluster) | compiled.spread(cluster)
                 grown = near & self._board.occupied
             seeds &= ~cluster
             yield cluster
@@ -179,7 +181,7 @@ class Salvage:
             ships=(*partial.ships, ship),
             carved=partial.carved + self._carves(ship.cells),
         )
-        barred = partial.forbidden | self._compiled.ruleset.land
+        barred = partial.forbidden | self._compiled.barred
         is_free = has_room and not shared and not ship.cells & barred
         if is_free:
             counts = (*counts[:slot], counts[slot] + 1, *counts[slot + 1 :])
@@ -193,7 +195,7 @@ class Salvage:
         """Cells are free if they may yet be joined to loose ones, in a piece of a ship's size."""
         size, near = self._largest_piece, piece
         for _ in range(size if partial.loose else 0):
-            near = self._compiled.topology.grow(near) & (partial.remaining | partial.loose)
+            near = self._compiled.topology.frame.grow(near) & (partial.remaining | partial.loose)
         before = (near & partial.loose).bit_count()
         return partial._replace(
             cost=partial.cost + ceil((before + piece.bit_count()) / size) - ceil(before / size),

@@ -16,7 +16,6 @@ from fleetrules.check.salvage import Reading
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, union
-from fleetrules.geometry.shapes import Shape
 
 
 class How(IntEnum):
@@ -90,8 +89,8 @@ def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> lis
 def _culprits(
     compiled: Compiled, ships: Sequence[Placement], pool_of: dict[int, Pool]
 ) -> list[Placement]:
-    """Those on land, then those that touch most others, then those that are too many."""
-    rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.ruleset.land)
+    """Those out of open water, then those that touch most others, then those too many."""
+    rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.barred)
     counts = Counter(pool_of[ship.kind] for ship in rest)
     near: dict[Placement, set[Placement]] = defaultdict(set)
     for first, second in contacts(list(rest)):
@@ -125,9 +124,11 @@ def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:
         return How.SHORTER
     if size > compiled.largest_ship + 1 or not next(compiled.ships_within(kind, cells), None):
         return None
-    piece = Shape.of(map(compiled.topology.position, bits(cells)))
     # A line is made longer only in a direction in which it may lie.
-    may_lie_so = piece.is_straight or not all(shape.is_straight for shape in shapes)
-    if all(shape.is_line for shape in shapes) and not (piece.is_line and may_lie_so):
-        return None
+    lattice = compiled.topology.lattice
+    for directions in (lattice.sides, lattice.directions):
+        if all(lattice.is_line(shape, directions) for shape in shapes):
+            if not compiled.topology.is_line(cells, directions):
+                return None
+            break
     return How.LONGER if size - 1 in sizes else How.FAR_LONGER

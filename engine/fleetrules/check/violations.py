@@ -96,7 +96,7 @@ class _Telling:
         }
 
     def _name(self, pool: Pool) -> str:
-        return listing([self._compiled.kinds[kind].name for kind in pool.kinds], "or")
+        return listing([self._compiled.kinds[kind].title for kind in pool.kinds], "or")
 
     def _places(self, ships: Sequence[Placement], joiner: str) -> str:
         ships = sorted(ships, key=lambda ship: ship.positions)
@@ -110,6 +110,9 @@ class _Telling:
         if cells := self._occupied & self._compiled.ruleset.land:
             message = f"a ship lies on land at {self._describe(cells)}"
             yield violation(self._compiled, "land", message, cells, "land")
+        if cells := self._occupied & self._compiled.topology.holes:
+            message = f"a ship lies outside the board's outline at {self._describe(cells)}"
+            yield violation(self._compiled, "off_board", message, cells)
 
     def strays(self) -> Iterator[Violation]:
         for cells in self._reading.strays:
@@ -155,16 +158,16 @@ class _Telling:
     def _faults_without(self, spare: Placement) -> int:
         others = [ship for ship in self._reading.ships if ship is not spare]
         broken = broken_rules(self._compiled, others, self._occupied & ~spare.cells)
-        is_aground = bool(spare.cells & self._compiled.ruleset.land)
+        is_aground = bool(spare.cells & self._compiled.barred)
         return len(broken) - is_aground - sum(spare in pair for pair in self._contacts)
 
     def crowding(self) -> Iterator[Violation]:
         compiled = self._compiled
         if self._alike:
             parts = [ship for ship in self._reading.ships if ship.cells & self._guessed]
-            kinds = listing([a_kind(compiled.kinds[ship.kind].name) for ship in parts])
+            kinds = listing([a_kind(compiled.kinds[ship.kind].title) for ship in parts])
             places = self._places(self._alike, "or")
-            seeming = a_kind(compiled.kinds[self._alike[0].kind].name)
+            seeming = a_kind(compiled.kinds[self._alike[0].kind].title)
             message = f"what looks like {seeming} at {places} is {kinds} that touch"
             yield violation(compiled, "touch", message, union(s.cells for s in self._alike))
         for first, second in self._contacts:

@@ -7,9 +7,10 @@ from typing import Any
 from fleetrules import limits
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.footprint import Footprint, Stock, insist
-from fleetrules.compile.placements import Placement, Stamp, in_order
+from fleetrules.compile.placements import Placement, in_order
 from fleetrules.errors import Undecided
 from fleetrules.geometry.masks import bits
+from fleetrules.geometry.stamps import stamps_of
 from fleetrules.language.evaluate import Closure, closure
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder
@@ -24,14 +25,11 @@ class Compiled:
         self.labels = ruleset.labels
         self.kinds = ruleset.kinds
         self.counts = [(kind.fewest, kind.most) for kind in self.kinds]
-        self.stamps = [
-            [
-                Stamp.of(shape, topology)
-                for shape in kind.orientations
-                if shape.width <= topology.width and shape.height <= topology.height
-            ]
-            for kind in self.kinds
-        ]
+        self.marks = ruleset.marks.with_kinds([kind.mark for kind in self.kinds])
+        self.stamps = [stamps_of(kind.orientations, topology) for kind in self.kinds]
+        # Where ships may lie, and the rest of the frame: land and holes.
+        self.open_water = topology.full & ~ruleset.land
+        self.barred = topology.holes | ruleset.land
         self.holds: dict[str, Closure] = {r.name: closure(r.term, topology) for r in ruleset.rules}
         self.keeps_apart = ruleset.adjacency.strictness > 0
         # The checker meets the same few placements board after board.
@@ -44,12 +42,7 @@ class Compiled:
 
     def spread(self, cells: int) -> int:
         """The cells, and those in which no other ship may then lie."""
-        adjacency, topology = self.ruleset.adjacency, self.topology
-        if not adjacency.gap:
-            return cells if adjacency.sides else topology.grow_sides(cells)
-        for _ in range(min(adjacency.gap, max(topology.width, topology.height))):
-            cells = topology.grow(cells)
-        return cells
+        return self.ruleset.adjacency.reach(cells, self.topology.frame)
 
     def describe(self, ship: Placement) -> str:
         return f"the {self.kinds[ship.kind].title} at {self.labels.describe(ship.cells)}"
@@ -63,14 +56,10 @@ class Compiled:
                 yield self.ship(kind, orientation, anchor)
 
     @cached_property
-    def _sea(self) -> int:
-        return self.topology.full & ~self.ruleset.land
-
-    @cached_property
     def _stock(self) -> list[Stock]:
         """How many placements there are, told without making them."""
         stock = [
-            Stock(kind, most, len(stamp.offsets), stamp.fits(self._sea).bit_count())
+            Stock(kind, most, len(stamp.offsets), stamp.fits(self.open_water).bit_count())
             for kind, (_, most) in enumerate(self.counts)
             for stamp in self.stamps[kind]
             if most
@@ -84,11 +73,11 @@ class Compiled:
 
     @property
     def footprint(self) -> Footprint:
-        return Footprint.of(self._stock, len(self.topology.cells))
+        return Footprint.of(self._stock, len(self.topology.frame.cells))
 
     @property
     def placements(self) -> tuple[Placement, ...]:
-        """Every placement off the land, in the fleet's order. Engines know them by index."""
+        """Every placement in open water, in the fleet's order. Engines know them by index."""
         return self._placements or self._place(UNLIMITED)
 
     def prepare(self, budget: Budget) -> None:
@@ -99,7 +88,7 @@ class Compiled:
 
     def _place(self, budget: Budget) -> tuple[Placement, ...]:
         kinds = dict.fromkeys(part.kind for part in self._stock)
-        ships = (ship for kind in kinds for ship in self.ships_within(kind, self._sea))
+        ships = (ship for kind in kinds for ship in self.ships_within(kind, self.open_water))
         placements = in_order(budget.watching(ships))
         # Ships are told apart by identity, so threads that race here must end with the same ones.
         self._placements = self._placements or placements

@@ -10,9 +10,13 @@ from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.formats.given import SHIP, UNKNOWN, WATER, Given
 from fleetrules.formats.marks import PARTS
+from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.geometry.topology import Topology
 from fleetrules.wording import plural
+
+# The way in which a ship runs on from each sort of end.
+_ENDS = {"<": "right", ">": "left", "^": "down", "v": "up"}
 
 
 def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
@@ -30,6 +34,11 @@ def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
             f"the grid is {width}×{height}, but the board of {compiled.ruleset.name} is "
             f"{topology.width}×{topology.height}"
         )
+    if topology.lattice is not SQUARE and (marks := {*_ENDS, "="} & set("".join(given.grid))):
+        raise given.error(
+            f"`{min(marks)}` has no meaning on hexagons; write `#` for any part of a ship, and "
+            "`o` for a ship of one cell"
+        )
     return compiled
 
 
@@ -37,8 +46,10 @@ def part_at(ship: Placement, cell: int, topology: Topology) -> str:
     """The Solitaire mark of a ship's cell, told by which of its sides join the ship."""
     if ship.size == 1:
         return "o"
-    steps = {"<": 1, ">": -1, "^": topology.stride, "v": -topology.stride}
-    joined = [mark for mark, step in steps.items() if cell + step in ship.positions]
+    if topology.lattice is not SQUARE:
+        return SHIP
+    rest = ship.cells ^ 1 << cell
+    joined = [mark for mark, way in _ENDS.items() if topology.step(1 << cell, way) & rest]
     return joined[0] if len(joined) == 1 else "=" if joined else SHIP
 
 
@@ -83,16 +94,22 @@ def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
 
 
 def narrowed(problem: Problem, given: Given) -> Problem:
-    topology = problem.compiled.topology
-    marks = zip(topology.cells, "".join(given.grid), strict=True)
+    topology, kind_of = problem.compiled.topology, problem.compiled.marks.kind_of
+    marks = zip(topology.frame.cells, "".join(given.grid), strict=True)
     known = {cell: mark for cell, mark in marks if mark != UNKNOWN}
     water = mask_of(cell for cell, mark in known.items() if mark == WATER)
     parts = {cell: mark for cell, mark in known.items() if mark in PARTS}
-    hinted = mask_of(parts)
+    kinds = {c: kind_of[m] for c, m in known.items() if m in kind_of and m not in SHIP + PARTS}
+    hinted = mask_of(parts) | mask_of(kinds)
+
+    def fits_hints(ship: Placement) -> bool:
+        is_of_kind = all(kinds.get(cell, ship.kind) == ship.kind for cell in ship.positions)
+        return is_of_kind and has_parts(ship, parts, topology)
+
     banned = frozenset(
         index
         for index, ship in enumerate(problem.ships)
-        if ship.cells & water or (ship.cells & hinted and not has_parts(ship, parts, topology))
+        if ship.cells & water or (ship.cells & hinted and not fits_hints(ship))
     )
     conditions: list[Condition] = [PerShip(banned)]
     for line, total in zip(

@@ -3,42 +3,13 @@
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
 
-from fleetrules.geometry.masks import lowest, mask_of
-from fleetrules.geometry.shapes import Shape
-from fleetrules.geometry.topology import Topology
-
-
-class Stamp(NamedTuple):
-    """An orientation at the top left of the board. Shifting it by an anchor places it."""
-
-    cells: int
-    vital: int
-    offsets: tuple[int, ...]
-    anchors: int
-    horizontal: bool
-    vertical: bool
-
-    @classmethod
-    def of(cls, shape: Shape, topology: Topology) -> "Stamp":
-        offsets = tuple(topology.cell(*cell) for cell in shape.cells)
-        vital = mask_of(topology.cell(*cell) for cell in shape.vital)
-        anchors = topology.rectangle(
-            0, 0, topology.height - shape.height, topology.width - shape.width
-        )
-        return cls(mask_of(offsets), vital, offsets, anchors, shape.height == 1, shape.width == 1)
-
-    def fits(self, place: int) -> int:
-        """The anchors at which it lies wholly inside the place."""
-        anchors = self.anchors
-        for offset in self.offsets:
-            anchors &= place >> offset
-        return anchors
+from fleetrules.geometry.masks import lowest
+from fleetrules.geometry.stamps import Stamp
 
 
 class Placement:
-    """A placement. Expressions read `kind`, `cells`, `size`, `horizontal` and `vertical`."""
+    """Expressions read `kind`, `cells`, `size`, `horizontal` and `vertical`."""
 
     def __init__(self, kind: int, stamp: Stamp, anchor: int, spread: Callable[[int], int]) -> None:
         self.kind = kind

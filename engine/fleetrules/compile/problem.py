@@ -172,6 +172,8 @@ class Problem:
         """Why there is no layout, where that shows without a search."""
         if misfit := self._misfit():
             return misfit
+        if self.required & self.compiled.topology.holes:
+            return "a ship is given on a cell that the board lacks"
         for kind in range(len(self.counts)):
             if self._lacks_room(kind):
                 return self._no_room(kind)
@@ -189,9 +191,10 @@ class Problem:
             compiled.kinds, compiled.stamps, self.circuit.of_kind, strict=True
         ):
             if kind.fewest and not stamps:
-                return f"the {kind.name} does not fit on {board}"
+                return f"the {kind.title} does not fit on {board}"
             if kind.fewest > len(placements):
-                cause = "the land leaves" if land else f"{board} has"
+                cause = "the outline leaves" if topology.holes else f"{board} has"
+                cause = "the land leaves" if land else cause
                 return f"{cause} {_room(kind, len(placements))}"
         (fewest, most), sea = compiled.cell_range, len(topology.cells) - land
         if fewest > sea:
@@ -245,8 +248,8 @@ def _rules_named(names: list[str]) -> str:
 
 def _room(kind: Kind, placements: int) -> str:
     if not placements:
-        return f"no room for {a_kind(kind.name)}"
-    few = f"only {plural(placements, 'placement')} for {a_kind(kind.name)}"
+        return f"no room for {a_kind(kind.title)}"
+    few = f"only {plural(placements, 'placement')} for {a_kind(kind.title)}"
     return f"{few}, and the fleet needs {kind.fewest}"
 
 

@@ -9,7 +9,6 @@ from fleetrules.errors import BoardError
 from fleetrules.formats.marks import PARTS, Marks
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
-from fleetrules.geometry.shapes import Offset
 from fleetrules.geometry.topology import Topology
 
 Row = Sequence[str]
@@ -21,6 +20,7 @@ class Notation(NamedTuple):
 
     labels: Labels
     marks: Marks
+    # What a list of ships may call the kinds.
     kinds: tuple[str, ...]
     # How many ships a fleet may have.
     ships: range
@@ -33,8 +33,8 @@ class ListedShip(NamedTuple):
     cells: Sequence[str]
     vital: Sequence[str] | None = None
     length: int | None = None
-    # The step, down and across, from one cell to the next.
-    direction: Offset | None = None
+    # `left`, `right`, `up` or `down`.
+    direction: str | None = None
     line: int | None = None
 
 
@@ -76,6 +76,8 @@ class Marked:
     missed: int = 0
     # The Solitaire mark of each cell that has one, if the marks are read so.
     parts: Mapping[int, str] | None = None
+    # Those of its marks that stand for a kind, each with that kind.
+    kinds: Mapping[str, int] | None = None
 
     @classmethod
     def of(cls, rows: Sequence[Row], topology: Topology, marks: Marks) -> "Marked":
@@ -88,7 +90,8 @@ class Marked:
         hit = sum(places.pop(mark, 0) for mark in marks.hit)
         missed = sum(places.pop(mark, 0) for mark in marks.missed)
         groups = sorted(places.items(), key=lambda group: (len(group[0]), group[0]))
-        return cls(hit | sum(places.values()), tuple(groups), hit, missed)
+        kinds = {mark: kind for mark, kind in marks.kind_of.items() if mark in places}
+        return cls(hit | sum(places.values()), tuple(groups), hit, missed, None, kinds)
 
     def plain(self) -> "Marked":
         """The same cells with one mark for all ships."""
@@ -97,7 +100,7 @@ class Marked:
     def as_solitaire(self) -> "Marked | None":
         """None unless ships have ends, and every mark is Solitaire's or `#` for any part."""
         marks = {mark.lower() for mark, _ in self.groups}
-        if len(marks) < 2 or marks.isdisjoint("<>^v") or not marks <= {*PARTS, "#"}:
+        if self.kinds or len(marks) < 2 or marks.isdisjoint("<>^v") or not marks <= {*PARTS, "#"}:
             return None
         parts = {c: mark.lower() for mark, place in self.groups if mark != "#" for c in bits(place)}
         return replace(self.plain(), parts=parts)

@@ -22,7 +22,7 @@ _NUMBERS = re.compile(r"\d[\s,;]+\d")
 
 @dataclass(frozen=True)
 class Given:
-    """A grid of `? . # o < > ^ v =`, with totals of ship cells where they are known."""
+    """A grid of `? . # o < > ^ v =` and kinds' marks, with the totals that are known."""
 
     grid: tuple[str, ...]
     rows: Totals
@@ -72,6 +72,7 @@ class GivenMarks:
         self._meaning = dict.fromkeys(marks.wet, WATER) | dict.fromkeys(marks.hit, SHIP)
         self._meaning |= {mark: mark for mark in UNKNOWN + WATER + SHIP + PARTS}
         self._meaning |= {"": UNKNOWN, "V": "v"}
+        self._meaning = {mark: mark for mark in marks.kind_of} | self._meaning
         self._meaning.setdefault("O", "o")
 
     def read(self, cells: Sequence[str], line: int) -> str:

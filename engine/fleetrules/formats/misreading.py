@@ -39,9 +39,8 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
     width, height = len(board.rows[0]), len(board.rows)
     if width != topology.width and _are_coordinates(board):
         raise board.error(
-            f"this is no grid of {topology.width}×{topology.height}. If it "
-            f"lists ships by bare numbers, "
-            f"programs differ in their order and origin; {SHIP_FORMS}"
+            f"this is no grid of {topology.width}×{topology.height}. If it lists ships by bare "
+            f"numbers, programs differ in their order and origin; {SHIP_FORMS}"
         )
     has_size = (width, height) == (topology.width, topology.height)
     for number, row in enumerate(board.rows):
@@ -49,8 +48,8 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
         if any(map(_NO_MARK.fullmatch, long)) if has_size else long:
             raise board.error(
                 f"`{shorten(' '.join(row))}` is neither a row of "
-                f"{plural(topology.width, 'mark')} nor "
-                "a title; write one row to a line, and start comments with `# `",
+                f"{plural(topology.width, 'mark')} nor a title; write one row to a line, and "
+                "start comments with `# `",
                 number,
             )
     flat = list(chain.from_iterable(board.rows))

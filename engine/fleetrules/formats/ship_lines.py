@@ -15,12 +15,12 @@ from fleetrules.formats.lines import DATE, Line, Sort, single_spaced, with_gaps
 from fleetrules.wording import choices, shorten
 
 DIRECTIONS = {
-    word: step
-    for step, words in {
-        (0, 1): "h horizontal horizontally across right",
-        (1, 0): "v vertical vertically down",
-        (0, -1): "left",
-        (-1, 0): "up",
+    word: direction
+    for direction, words in {
+        "right": "h horizontal horizontally across right",
+        "down": "v vertical vertically down",
+        "left": "left",
+        "up": "up",
     }.items()
     for word in words.split()
 }

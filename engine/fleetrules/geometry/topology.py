@@ -1,36 +1,96 @@
-"""Places as integers, one bit a cell.
+"""One board's geometry: which cells exist, which are neighbours, and how far apart they are.
 
-A cell's number is `row * stride + column`. The stride is one more than the width, so that a
-place shifted by one column never wraps into the next row.
+A place is an integer with a bit for each cell, whose number is `row * stride + column` on every
+sort of board. The stride is one more than the width, so that a place shifted by one column never
+spills into the next row. All else is built on `step`, which moves a whole place at once.
+
+The *frame* is the board's rectangle, with its joins but without its outline. Steps and distances
+are taken on the frame, so they pass over holes.
 """
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import product
 
-from fleetrules.geometry.masks import bits, union
+from fleetrules.geometry.lattices import SQUARE, Lattice, Point
+from fleetrules.geometry.masks import bits, lowest, mask_of, union
+from fleetrules.geometry.shapes import Offset
+
+WRAPS = ("none", "across", "down", "both")
+# Growing a place by a step takes about as long as comparing one pair for each so many cells.
+_CELLS_FOR_A_PAIR = 50
 
 
 class Topology:
-    """The geometry of a board of one size. Rows and columns count from 0 at the top left."""
+    """Rows and columns count from 0 at the top left. Hexagons wrap down only an even height."""
 
-    def __init__(self, width: int, height: int) -> None:
-        self.width = width
-        self.height = height
+    def __init__(
+        self,
+        width: int,
+        height: int,
+        lattice: Lattice = SQUARE,
+        wrap: str = "none",
+        outline: int = -1,
+    ) -> None:
+        self.width, self.height, self.lattice, self.wrap = width, height, lattice, wrap
         self.stride = width + 1
-        self.full = self.rectangle(0, 0, height - 1, width - 1)
-        self.rows = tuple(self.rectangle(r, 0, r, width - 1) for r in range(height))
-        self.columns = tuple(self.rectangle(0, c, height - 1, c) for c in range(width))
-        top_and_bottom = self.rows[0] | self.rows[-1]
-        sides = self.columns[0] | self.columns[-1]
-        self.edge = top_and_bottom | sides
-        self.corners = top_and_bottom & sides
-        self.cells = tuple(self.cell(r, c) for r in range(height) for c in range(width))
+        self.wraps_across, self.wraps_down = wrap in ("across", "both"), wrap in ("down", "both")
+        # The rectangle of squares that most games use, outline or no outline.
+        self.is_flat_square = lattice is SQUARE and wrap == "none"
+        first_column = mask_of(range(0, height * self.stride, self.stride))
+        self._columns = [first_column << column for column in range(width)]
+        self._rows = [self.rectangle(row, 0, row, width - 1) for row in range(height)]
+        self._frame = union(self._rows)
+        self._shifted = union(self._rows[1::2]) * lattice.stagger
+        self.full = self._frame & outline
+        self.holes = self._frame ^ self.full
+        self.rows = tuple(row & outline for row in self._rows)
+        self.columns = tuple(column & outline for column in self._columns)
+        self.cells = tuple(bits(self.full))
+        # No two cells are further apart.
+        self.diameter = max(height - 1, width - 1 + height // 2 * lattice.stagger)
+
+    def with_outline(self, place: int) -> "Topology":
+        return Topology(self.width, self.height, self.lattice, self.wrap, place)
+
+    @cached_property
+    def frame(self) -> "Topology":
+        return self.with_outline(self._frame) if self.holes else self
+
+    def has_frame_of(self, other: "Topology") -> bool:
+        ours, theirs = ((t.width, t.height, t.lattice, t.wrap) for t in (self, other))
+        return ours == theirs
+
+    # Cells and places.
 
     def cell(self, row: int, column: int) -> int:
         return row * self.stride + column
 
-    def position(self, cell: int) -> tuple[int, int]:
+    def position(self, cell: int) -> Offset:
         return divmod(cell, self.stride)
+
+    def wrapped(self, positions: Iterable[Offset]) -> list[Offset]:
+        """Positions past a join, as they come back in. Those past an edge stay outside."""
+        return [
+            (r % self.height if self.wraps_down else r, c % self.width if self.wraps_across else c)
+            for r, c in positions
+        ]
+
+    def images(self, position: Offset) -> list[Offset]:
+        """A position, and then where it lies as seen across each join."""
+        rows = (0, -self.height, self.height) if self.wraps_down else (0,)
+        columns = (0, -self.width, self.width) if self.wraps_across else (0,)
+        return [(position[0] + r, position[1] + c) for r, c in product(rows, columns)]
+
+    def place(self, positions: Iterable[Offset]) -> int:
+        """Those of the positions that are in the frame."""
+        height, width, stride = self.height, self.width, self.stride
+        return mask_of([r * stride + c for r, c in positions if 0 <= r < height and 0 <= c < width])
+
+    def laid(self, drawing: Sequence[Offset], cell: int) -> int:
+        """The cells that a drawing covers with its top left on this one."""
+        positions = self.lattice.moved(drawing, *self.position(cell))
+        return self.place(positions if self.wrap == "none" else self.wrapped(positions)) & self.full
 
     def rectangle(self, top: int, left: int, bottom: int, right: int) -> int:
         if right < left:
@@ -38,39 +98,164 @@ class Topology:
         run = (1 << right + 1) - (1 << left)
         return union(run << row * self.stride for row in range(top, bottom + 1))
 
-    def grow(self, place: int) -> int:
-        """The place and every cell next to it, diagonally too."""
-        wide = place | place << 1 | place >> 1
-        return (wide | wide << self.stride | wide >> self.stride) & self.full
+    @cached_property
+    def edge(self) -> int:
+        """The cells that have a side with no cell beyond it."""
+        return union(self.full & ~self.step(self.full, side) for side in self.lattice.sides)
 
-    def grow_sides(self, place: int) -> int:
-        stride = self.stride
-        return (place | place << 1 | place >> 1 | place << stride | place >> stride) & self.full
+    @cached_property
+    def corners(self) -> int:
+        corners = (self.rows[0] | self.rows[-1]) & (self.columns[0] | self.columns[-1])
+        return corners if self.wrap == "none" else 0
+
+    def rows_of(self, place: int) -> int:
+        return union(row for row in self.rows if row & place)
+
+    def columns_of(self, place: int) -> int:
+        return union(column for column in self.columns if column & place)
+
+    def bounds(self, place: int) -> tuple[int, int, int, int]:
+        """Its top, bottom, left and right, counted from 1; or zeros."""
+        if not place:
+            return 0, 0, 0, 0
+        columns = [number for number, column in enumerate(self._columns, 1) if column & place]
+        top, bottom = lowest(place) // self.stride, (place.bit_length() - 1) // self.stride
+        return top + 1, bottom + 1, columns[0], columns[-1]
+
+    # Neighbours.
+
+    def _sideways(self, place: int, by: int) -> int:
+        last, far = self._columns[-1], self.width - 1
+        if by > 0:
+            return (place << 1 | ((place & last) >> far if self.wraps_across else 0)) & self._frame
+        return (place >> 1 | (place << far & last if self.wraps_across else 0)) & self._frame
+
+    def _vertically(self, place: int, by: int) -> int:
+        stride, far = self.stride, (self.height - 1) * self.stride
+        if by > 0:
+            return (place << stride | (place >> far if self.wraps_down else 0)) & self._frame
+        return (place >> stride | (place << far if self.wraps_down else 0)) & self._frame
+
+    def step(self, place: int, direction: str) -> int:
+        """The place moved by one cell on the frame."""
+        down, across = self.lattice.steps[direction]
+        if not down:
+            return self._sideways(place, across)
+        if not self.lattice.stagger:
+            return self._vertically(self._sideways(place, across) if across else place, down)
+        # Of a hexagon's two neighbours in the next row, one is in its own column.
+        shifted, plain = place & self._shifted, place & ~self._shifted
+        if direction.endswith("right"):
+            return self._vertically(plain | self._sideways(shifted, 1), down)
+        return self._vertically(shifted | self._sideways(plain, -1), down)
+
+    def _near(self, place: int) -> int:
+        """The place and its neighbours on the frame, diagonal ones too."""
+        if self.is_flat_square:
+            wide = place | place << 1 | place >> 1
+            return (wide | wide << self.stride | wide >> self.stride) & self._frame
+        left, right = self._sideways(place, -1), self._sideways(place, 1)
+        spread = wide = place | left | right
+        if self.lattice.stagger:
+            spread = place | right & self._shifted | left & ~self._shifted
+        return wide | self._vertically(spread, -1) | self._vertically(spread, 1)
+
+    def _beside(self, place: int) -> int:
+        """The place and the cells of the frame that share a side with it."""
+        if self.is_flat_square:
+            stride = self.stride
+            wide = place | place << 1 | place >> 1
+            return (wide | place << stride | place >> stride) & self._frame
+        return place | union(self.step(place, side) for side in self.lattice.sides)
+
+    def grow(self, place: int, steps: int = 1) -> int:
+        """The cells no further from the place than so many steps."""
+        if steps == 1:
+            return self._near(place) & self.full
+        for _ in range(min(steps, self.diameter)):
+            place = self._near(place)
+        return place & self.full
 
     def around(self, place: int) -> int:
-        return self.grow(place) & ~place
+        return self._near(place) & self.full & ~place
+
+    def sides(self, place: int) -> int:
+        return self._beside(place) & self.full & ~place
 
     def distance(self, first: int, second: int) -> int:
-        """King's moves between the nearest cells; width + height if a place is empty."""
+        """Steps between the nearest cells; width + height if a place is empty."""
         if not first or not second:
             return self.width + self.height
-        # Growing costs a step for each move, so small places on a large board compare cells.
-        if first.bit_count() * second.bit_count() <= len(self.cells) // 50:
-            others = _positions(second, self.stride)
-            return min(
-                max(abs(row - r), abs(column - c))
-                for row, column in _positions(first, self.stride)
-                for r, c in others
-            )
-        moves = 0
+        if first.bit_count() * second.bit_count() * _CELLS_FOR_A_PAIR <= len(self.cells):
+            if self.is_flat_square:
+                return _kings_distance(first, second, self.stride)
+            return min(self._apart(a, b) for a, b in product(bits(first), bits(second)))
+        steps = 0
         while not first & second:
-            first = self.grow(first)
-            moves += 1
-        return moves
+            first = self._near(first)
+            steps += 1
+        return steps
+
+    def _apart(self, first: int, second: int) -> int:
+        (r1, c1), (r2, c2) = self.position(first), self.position(second)
+        stagger = self.lattice.stagger
+        rows, halves = abs(r1 - r2), abs(2 * (c1 - c2) + (r1 & stagger) - (r2 & stagger))
+        if self.wraps_down:
+            rows = min(rows, self.height - rows)
+        if self.wraps_across:
+            halves = min(halves, 2 * self.width - halves)
+        # On the way down, a square can go a whole cell sideways, and a hexagon half of one.
+        return max(rows, (halves + rows * stagger) // 2)
+
+    def ray(self, place: int, direction: str, stop: int = 0) -> int:
+        """The place and the cells beyond it. A line ends before a hole, and on a cell of `stop`."""
+        front = place
+        while front := self.step(front & ~stop, direction) & self.full & ~place:
+            place |= front
+        return place
+
+    def is_line(self, place: int, directions: Iterable[str]) -> bool:
+        """Whether the place runs without a gap in one of the directions, maybe all way round."""
+
+        def runs(direction: str) -> bool:
+            starts = place & ~self.step(place, direction) or place
+            return not place & ~self.frame.ray(starts & -starts, direction, ~place)
+
+        return any(map(runs, directions))
+
+    def _block_corners(self, place: int) -> tuple[int, int, int, int]:
+        """The 2×2 blocks, known by their top left cells, in which the place has each corner."""
+        right = self.step(place, "left")
+        return place, right, self.step(place, "up"), self.step(right, "up")
+
+    def crosses(self, first: int, second: int) -> bool:
+        """Whether a 2×2 block of squares has each place on just one of its diagonals."""
+        if not self._near(first) & second:
+            return False
+        (falls, rises), (other_falls, other_rises) = (
+            (
+                top_left & low_right & ~top_right & ~low_left,
+                top_right & low_left & ~top_left & ~low_right,
+            )
+            for top_left, top_right, low_left, low_right in map(
+                self._block_corners, (first, second)
+            )
+        )
+        return bool(falls & other_rises | rises & other_falls)
+
+    @cached_property
+    def blocks(self) -> list[tuple[int, ...]]:
+        """The cells of each 2×2 block of squares in reading order, holes among them."""
+        ways = ("right", "down", "down_right")
+        found = ((c, *(lowest(self.step(1 << c, way)) for way in ways)) for c in self.frame.cells)
+        return [block for block in found if min(block) >= 0]
+
+    def colour(self, cell: int) -> int:
+        return self.lattice.colour(self.position(cell))
 
     def component(self, start: int, within: int, diagonally: bool = False) -> int:
         """The cells of `within` that are joined to `start`."""
-        grow = self.grow if diagonally else self.grow_sides
+        grow = self._near if diagonally else self._beside
         while (grown := grow(start) & within) != start:
             start = grown
         return start
@@ -81,6 +266,24 @@ class Topology:
             yield part
             place ^= part
 
+    # Drawing.
+
+    def centre(self, cell: int) -> Point:
+        """As (x, y), in cell widths from the top left of the picture."""
+        row, column = self.position(cell)
+        half_height = max(y for _, y in self.lattice.polygon)
+        shift = (row & self.lattice.stagger) / 2
+        return column + 0.5 + shift, half_height + row * self.lattice.row_pitch
+
+    def polygon(self, cell: int) -> list[Point]:
+        x, y = self.centre(cell)
+        return [(x + across, y + down) for across, down in self.lattice.polygon]
+
+    @property
+    def extent(self) -> Point:
+        bottom = max(y for _, y in self.polygon(self.cell(self.height - 1, 0)))
+        return self.width + bool(self._shifted) / 2, bottom
+
     def draw(self, water: str, marked: Iterable[tuple[int, str]]) -> list[list[str]]:
         """Rows of marks. A later place is drawn over an earlier one."""
         flat = [water] * (self.stride * self.height)
@@ -90,6 +293,15 @@ class Topology:
         return [flat[at : at + self.width] for at in range(0, len(flat), self.stride)]
 
 
+def _kings_distance(first: int, second: int, stride: int) -> int:
+    others = _positions(second, stride)
+    return min(
+        max(abs(row - r), abs(column - c))
+        for row, column in _positions(first, stride)
+        for r, c in others
+    )
+
+
 @lru_cache(maxsize=1024)
-def _positions(place: int, stride: int) -> list[tuple[int, int]]:
+def _positions(place: int, stride: int) -> list[Offset]:
     return [divmod(cell, stride) for cell in bits(place)]

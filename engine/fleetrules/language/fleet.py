@@ -1,10 +1,13 @@
 """Ship kinds and their shapes."""
 
+from collections.abc import Mapping
+
 from fleetrules import limits
-from fleetrules.errors import RuleError
+from fleetrules.errors import InputError, RuleError
+from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.language.scope import Scope
-from fleetrules.language.settings import LARGEST, Settings, number, once_each
+from fleetrules.language.settings import LARGEST, Settings, lattice, marks, number, once_each
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Kind
 from fleetrules.model.words import ATTRIBUTES, SHOT_ATTRIBUTES
@@ -31,16 +34,7 @@ def drawing(option: s.Option, scope: Scope) -> list[str]:
 
 def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
     options = once_each(option for option in node.options if option.word != "with")
-    if "diagonal" in options and all(shape.word != "line" for shape in node.shapes):
-        raise RuleError.at(options["diagonal"].span, "only a `line` can be `diagonal`")
-    orientations: list[Shape] = []
-    for written in node.shapes:
-        shape = Shape.drawn(drawing(written, scope))
-        fixed = "fixed" in options
-        orientations += [shape] if fixed else shape.orientations("unmirrored" not in options)
-        if "diagonal" in options and written.word == "line":
-            orientations += [Shape.line(len(shape.cells), 1, across) for across in (1, -1)]
-
+    orientations = _orientations(node, options, lattice(settings), scope)
     fewest = most = 1
     if count := options.get("count"):
         ends = [number(end, scope, "the count", 0, limits.SHIPS) for end in count.values]
@@ -52,12 +46,57 @@ def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
     return Kind(
         span=node.span,
         name=node.name.word,
-        title=node.name.word,
-        orientations=tuple(dict.fromkeys(orientations)),
+        title=_title(options["named"]) if "named" in options else node.name.word,
+        mark=_mark(options["mark"], settings, scope) if "mark" in options else None,
+        orientations=orientations,
         fewest=fewest,
         most=most,
         numbers=_numbers(node, scope),
     )
+
+
+def _orientations(
+    node: s.Kind, options: Mapping[str, s.Option], cells: Lattice, scope: Scope
+) -> tuple[Shape, ...]:
+    if diagonal := options.get("diagonal"):
+        if cells is not SQUARE:
+            hint = "leave it out: a line runs in all three directions already"
+            raise RuleError.at(diagonal.span, "hexagons have no diagonals", hint)
+        if all(shape.word != "line" for shape in node.shapes):
+            raise RuleError.at(diagonal.span, "only a `line` can be `diagonal`")
+    found: list[Shape] = []
+    for written in node.shapes:
+        shape = cells.drawing(drawing(written, scope))
+        mirror = "unmirrored" not in options
+        found += [shape] if "fixed" in options else cells.orientations(shape, mirror)
+        if diagonal and written.word == "line":
+            found += [cells.line(len(shape.cells), way) for way in ("down_right", "down_left")]
+    return tuple(dict.fromkeys(found))
+
+
+def _text(option: s.Option) -> s.Text:
+    (text,) = option.values
+    assert isinstance(text, s.Text)
+    return text
+
+
+def _title(option: s.Option) -> str:
+    text = _text(option)
+    if not text.value.strip():
+        raise RuleError.at(text.span, "this name is empty", 'such as `named "Patrol Boat"`')
+    return text.value
+
+
+def _mark(option: s.Option, settings: Settings, scope: Scope) -> str:
+    text = _text(option)
+    if other := next((other for other in scope.kinds if other.mark == text.value), None):
+        message = f"`{text.value}` is the mark of `{other.name}` already"
+        raise RuleError.at(text.span, message, "choose another")
+    try:
+        marks(settings).with_kinds([text.value])
+    except InputError as error:
+        raise RuleError.at(text.span, str(error)) from None
+    return text.value
 
 
 def _numbers(node: s.Kind, scope: Scope) -> dict[str, int]:

@@ -7,11 +7,13 @@ from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry import labels as naming
-from fleetrules.geometry.topology import Topology
+from fleetrules.geometry.adjacency import Adjacency
+from fleetrules.geometry.lattices import HEX, LATTICES, Lattice
+from fleetrules.geometry.stamps import cells_cut
+from fleetrules.geometry.topology import WRAPS, Topology
 from fleetrules.language.scope import SIZE, Reported, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
-from fleetrules.model.ruleset import Adjacency
 from fleetrules.model.terms import Type
 from fleetrules.wording import choices, plural, shorten
 
@@ -58,12 +60,35 @@ def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
     return found
 
 
+def lattice(settings: Settings) -> Lattice:
+    return LATTICES[word(settings, "cells", list(LATTICES))]
+
+
 def frame(settings: Settings, scope: Scope) -> Topology:
-    """The board before an outline is cut from it."""
+    """The board before an outline is cut from it. The fleet must be known by now."""
     width, height = (scope.attempt(partial(_side, settings, n, scope)) for n in ("width", "height"))
-    if not width or not height:
+    cells = scope.attempt(partial(lattice, settings))
+    wrap = scope.attempt(partial(word, settings, "wrap", WRAPS))
+    if not (width and height and cells and wrap):
         raise Reported
-    return Topology(width, height)
+    topology = Topology(width, height, cells, wrap)
+    if cells is HEX and topology.wraps_down and height % 2:
+        raise RuleError.at(
+            settings["wrap"].value.span,
+            f"hexagons can wrap down only if the height is even, and it is {height}",
+            "every other row is shifted, so the last row would not fit the first",
+        )
+    cut = 0
+    for kind in scope.kinds:
+        cut += sum(cells_cut(shape, topology) for shape in kind.orientations)
+        if cut > limits.WRAPPED_CELLS:
+            raise RuleError.at(
+                kind.span,
+                "the ways in which the ships can lie across a join are past the limit of "
+                f"{limits.WRAPPED_CELLS:,} cells",
+                "use smaller shapes, or wrap only one way",
+            )
+    return topology
 
 
 def _side(settings: Settings, name: str, scope: Scope) -> int:
@@ -126,4 +151,6 @@ def adjacency(settings: Settings, scope: Scope) -> Adjacency:
         gap = number(settings["gap"].value, scope, "the gap", 0)
         return Adjacency(gap=gap, sides=gap == 0)
     touch = word(settings, "touch", ("anywhere", "corners", "never"))
+    if touch == "corners" and lattice(settings) is HEX:
+        touch = "never"  # Hexagons that meet at a corner share a side.
     return Adjacency(gap=int(touch == "never"), sides=touch == "anywhere")

@@ -6,9 +6,10 @@ from functools import partial
 from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.placements import Stamp
+from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, union
-from fleetrules.geometry.shapes import Shape
+from fleetrules.geometry.shapes import Offset, Shape
+from fleetrules.geometry.stamps import Stamp, stamps_of
 
 
 class Piece(NamedTuple):
@@ -23,17 +24,17 @@ Pieces = Sequence[Piece]
 Mutation = Callable[[Pieces, int], Pieces | None]
 
 _CORNERS = {
-    "top left": (-1, -1),
-    "top right": (-1, 1),
-    "bottom left": (1, -1),
-    "bottom right": (1, 1),
+    "top left": "up_left",
+    "top right": "up_right",
+    "bottom left": "down_left",
+    "bottom right": "down_right",
 }
 
 
 class Mutator:
     def __init__(self, compiled: Compiled, rng: random.Random) -> None:
         self._compiled, self._topology, self._rng = compiled, compiled.topology, rng
-        self._sea = compiled.topology.full & ~compiled.ruleset.land
+        self._lattice = compiled.topology.lattice
 
     def sorts(self, rule: str) -> dict[str, Mutation]:
         adjacency = self._compiled.ruleset.adjacency
@@ -46,11 +47,16 @@ class Mutator:
                 "a different fleet has the same number of cells": self._exchanged,
             }
         if rule == "board":
-            return {"a ship lies on land": self._aground} if self._compiled.ruleset.land else {}
+            barred = {
+                "a ship lies on land": self._compiled.ruleset.land,
+                "a ship lies outside the outline": self._topology.holes,
+            }
+            return {
+                fault: partial(self._aground, cells) for fault, cells in barred.items() if cells
+            }
         contacts = ["by a side", "end to end"]
-        contacts += [
-            f"at the {corner} corner of the larger" for corner in _CORNERS if adjacency.gap
-        ]
+        if adjacency.gap and self._lattice is SQUARE:
+            contacts += [f"at the {corner} corner of the larger" for corner in _CORNERS]
         found = {f"two ships touch {how}": partial(self._near, how) for how in contacts}
         if adjacency.gap > 1:
             found["two ships are too near"] = partial(self._near, "")
@@ -61,7 +67,9 @@ class Mutator:
         return shuffled[:count], shuffled[count:]
 
     def _room(self, pieces: Pieces) -> int:
-        return self._sea & ~self._compiled.spread(union(piece.cells for piece in pieces))
+        return self._compiled.open_water & ~self._compiled.spread(
+            union(piece.cells for piece in pieces)
+        )
 
     def _spots(self, stamps: Sequence[Stamp], room: int, toward: int) -> Iterator[int]:
         spots = [(stamp.cells, anchor) for stamp in stamps for anchor in bits(stamp.fits(room))]
@@ -73,22 +81,23 @@ class Mutator:
     ) -> Pieces | None:
         if pieces is None:
             return None
-        topology = self._topology
-        fitting = [s for s in shapes if s.width <= topology.width and s.height <= topology.height]
-        stamps = [Stamp.of(shape, topology) for shape in fitting]
+        stamps = stamps_of(shapes, self._topology)
         cells = next(self._spots(stamps, room or self._room(pieces), toward), None)
         return [*pieces, Piece(kind, cells)] if cells else None
 
-    def _shape(self, piece: Piece) -> Shape:
-        return Shape.of(map(self._topology.position, bits(piece.cells)))
+    def _turns(self, cells: Sequence[Offset]) -> list[Shape]:
+        return self._lattice.orientations(self._lattice.shape(cells), True) if cells else []
 
     def _resized(self, piece: Piece, change: int) -> list[Shape]:
-        """The shape with a cell fewer at its end, or with one more that carries it on."""
-        cells = list(self._shape(piece).cells)
-        (r0, c0), (r1, c1) = cells[-2] if len(cells) > 1 else (0, -1), cells[-1]
-        step = (r1 - r0, c1 - c0) if abs(r1 - r0) <= 1 and abs(c1 - c0) <= 1 else (0, 1)
-        cells = [*cells, (r1 + step[0], c1 + step[1])] if change > 0 else cells[:-1]
-        return Shape.of(cells).orientations(True) if cells else []
+        """Its shape with a cell fewer at its end, or with one more that carries it on."""
+        shapes = self._compiled.kinds[piece.kind].orientations
+        size, lattice = piece.cells.bit_count(), self._lattice
+        cells = self._rng.choice([shape.cells for shape in shapes if len(shape.cells) == size])
+        if change < 0:
+            return self._turns(cells[:-1])
+        runs = (lattice.run(cells[-2], way, 3) for way in lattice.directions if size > 1)
+        beside = lattice.run(cells[-1], "right", 2)
+        return self._turns([*cells, next((r for r in runs if r[1] == cells[-1]), beside)[-1]])
 
     def _missing(self, pieces: Pieces, toward: int) -> Pieces | None:
         return self._without(pieces)[1] if pieces else None
@@ -108,27 +117,35 @@ class Mutator:
         piece = self._rng.choice(long)
         size = piece.cells.bit_count()
         arm = self._rng.randrange(2, size)
-        elbow = Shape.of([*((0, c) for c in range(arm)), *((r + 1, 0) for r in range(size - arm))])
+        down = "down" if self._lattice is SQUARE else "down_left"
+        across = self._lattice.run((0, 0), "right", arm)
+        elbow = across + self._lattice.run((0, 0), down, size - arm + 1)[1:]
         rest = [other for other in pieces if other is not piece]
-        return self._placed(rest, piece.kind, elbow.orientations(True), toward)
+        return self._placed(rest, piece.kind, self._turns(elbow), toward)
 
     def _exchanged(self, pieces: Pieces, toward: int) -> Pieces | None:
         """One ship hands a cell to another, or to a new ship."""
         gone, rest = self._without(pieces, self._rng.choice((1, 2, 2, 2)))
         if not gone:
             return None
-        longer = self._resized(gone[1], 1) if len(gone) > 1 else [Shape.line(1)]
+        longer = self._resized(gone[1], 1) if len(gone) > 1 else [self._lattice.line(1)]
         grown = self._placed(rest, gone[-1].kind, longer, toward)
         shorter = self._resized(gone[0], -1)
-        return self._placed(grown, gone[0].kind, shorter, self._sea) if shorter else grown
+        return (
+            self._placed(grown, gone[0].kind, shorter, self._compiled.open_water)
+            if shorter
+            else grown
+        )
 
-    def _aground(self, pieces: Pieces, toward: int) -> Pieces | None:
+    def _aground(self, barred: int, pieces: Pieces, toward: int) -> Pieces | None:
         gone, rest = self._without(pieces)
-        room = self._topology.full & ~self._compiled.spread(union(piece.cells for piece in rest))
+        room = (self._compiled.open_water | barred) & ~self._compiled.spread(
+            union(piece.cells for piece in rest)
+        )
         if not gone or not room:
             return None
         shapes = self._compiled.kinds[gone[0].kind].orientations
-        return self._placed(rest, gone[0].kind, shapes, self._compiled.ruleset.land, room)
+        return self._placed(rest, gone[0].kind, shapes, barred, room)
 
     def _near(self, how: str, pieces: Pieces, toward: int) -> Pieces | None:
         """Move one ship against another, and clear of the rest."""
@@ -143,12 +160,11 @@ class Mutator:
 
     def _contact(self, first: int, second: int) -> str:
         topology = self._topology
-        if topology.grow_sides(first) & second:
-            joined = self._shape(Piece(0, first | second))
-            return "end to end" if 1 in (joined.width, joined.height) else "by a side"
+        if topology.sides(first) & second:
+            is_line = topology.is_line(first | second, self._lattice.sides)
+            return "end to end" if is_line else "by a side"
         larger, smaller = sorted((first, second), key=int.bit_count, reverse=True)
-        for corner, (down, across) in _CORNERS.items():
-            step = down * topology.stride + across
-            if (larger << step if step > 0 else larger >> -step) & smaller:
+        for corner, direction in _CORNERS.items():
+            if topology.step(larger, direction) & smaller:
                 return f"at the {corner} corner of the larger"
         return ""

@@ -7,6 +7,8 @@ from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
+from pydantic import PrivateAttr
+
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import PlacedShip
@@ -16,6 +18,7 @@ from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Impossible, InputError, Undecided
 from fleetrules.formats.board import Board, Marked
+from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.layouts.mutations import Mutation, Mutator, Piece, Pieces
 from fleetrules.model.words import BUILT_IN_RULES
@@ -35,10 +38,13 @@ class NearMiss(Result):
     breaks: str
     fault: str
     violations: list[Violation]
+    _lattice: Lattice = PrivateAttr(SQUARE)
 
     def __str__(self) -> str:
         found = "; ".join(f"{v.rule}: {v.message}" for v in self.violations)
-        return "\n".join([" ".join(f"# {self.fault} ({found})".split()), *self.grid])
+        return "\n".join(
+            [" ".join(f"# {self.fault} ({found})".split()), self._lattice.text(self.grid)]
+        )
 
 
 class Graded(NamedTuple):
@@ -125,7 +131,8 @@ class NearMisses:
     def _graded(self, rule: str, fault: str, pieces: Pieces) -> Graded | None:
         checker, compiled = self._checker, self._compiled
         pieces = sorted(pieces, key=lambda piece: (piece.kind, lowest(piece.cells)))
-        marks = zip((piece.cells for piece in pieces), checker.marks.for_ships, strict=False)
+        printed = checker.marks.of_fleet(piece.kind for piece in pieces)
+        marks = zip((piece.cells for piece in pieces), printed, strict=False)
         grid = ["".join(row) for row in compiled.topology.draw(".", marks)]
         violations = checker.check(Board(grid), self._budget, lenient=True).violations
         broken = {violation.rule for violation in violations}
@@ -139,6 +146,7 @@ class NearMisses:
             grade = ALONE if same else ALONE_WITH_MARKS
         ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
         miss = NearMiss(grid=grid, ships=ships, breaks=rule, fault=fault, violations=violations)
+        miss._lattice = compiled.topology.lattice
         return Graded(grade, miss, plainly)
 
     def _resizers(self, rule: str) -> list[Maker]:
@@ -150,6 +158,7 @@ class NearMisses:
             miss = NearMiss(
                 grid=grid, ships=layout.ships, breaks=rule, fault=fault, violations=violations
             )
+            miss._lattice = self._compiled.topology.lattice
             return Graded(ALONE, miss, True)
 
         return [widened] if rule == "board" else []

@@ -3,6 +3,7 @@
 from pydantic import InstanceOf
 
 from fleetrules.formats.marks import Marks
+from fleetrules.geometry.adjacency import Adjacency
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
@@ -22,21 +23,6 @@ class Kind(Node):
     fewest: int
     most: int
     numbers: dict[str, int]
-
-
-class Adjacency(Frozen):
-    """`gap` cells lie between ships. With a gap of 0, `sides` tells whether sides may meet."""
-
-    gap: int = 0
-    sides: bool = True
-
-    @property
-    def strictness(self) -> int:
-        return self.gap + 1 if self.gap else int(not self.sides)
-
-    def __str__(self) -> str:
-        words = ("touch: anywhere", "touch: corners", "touch: never")
-        return words[self.strictness] if self.gap < 2 else f"gap: {self.gap}"
 
 
 class Rule(Node):
@@ -93,7 +79,7 @@ class Ruleset(Frozen):
     land: int
     regions: dict[str, int]
     kinds: tuple[Kind, ...]
-    adjacency: Adjacency
+    adjacency: InstanceOf[Adjacency]
     rules: tuple[Rule, ...]
     claims: tuple[Rule, ...]
     tests: tuple[Test, ...]

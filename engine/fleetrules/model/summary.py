@@ -14,18 +14,22 @@ def _written(node: Term | Node) -> str:
 def summary(ruleset: Ruleset) -> dict[str, Any]:
     """`ruleset` must have no parent, so that its places are all written in its own labels."""
     labels, shots, marks = ruleset.labels, ruleset.shots, ruleset.marks
+    frame = ruleset.topology.frame
     return {
         "name": ruleset.name,
         "description": ruleset.description,
         "params": ruleset.params,
         "board": {
-            "width": ruleset.topology.width,
-            "height": ruleset.topology.height,
+            "width": frame.width,
+            "height": frame.height,
+            "cell_shape": frame.lattice.name,
+            "wrap": frame.wrap,
+            "holes": list(labels.names(ruleset.topology.holes)),
             "columns": list(labels.columns),
             "rows": list(labels.rows_from_top),
             "call": "row_first" if labels.row_first else "column_first",
             "origin": "bottom_left" if labels.from_bottom else "top_left",
-            "cells": [list(labels.names(row)) for row in ruleset.topology.rows],
+            "cells": [list(labels.names(row)) for row in frame.rows],
             "land": list(labels.names(ruleset.land)),
             "water": marks.water,
             "hit": marks.hit,
@@ -35,6 +39,8 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
         "fleet": [
             {
                 "kind": kind.name,
+                "name": kind.title,
+                "mark": kind.mark,
                 "min": kind.fewest,
                 "max": kind.most,
                 "orientations": [shape.rows() for shape in kind.orientations],

@@ -89,6 +89,7 @@ STATEMENTS = (
 SETTINGS = {
     "board": (
         *("width", "height", "columns", "rows", "call", "origin"),
+        *("cells", "wrap"),
         *("land", "water", "hit", "missed"),
     ),
     "adjacency": ("touch", "gap"),

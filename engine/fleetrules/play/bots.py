@@ -72,7 +72,7 @@ def hunt(view: View, rng: random.Random) -> str:
         return _aimed(view, worth, rng.choice([c for c in worth if worth[c] == most]), False)
     if "order" not in view._notes:
         shuffled = rng.sample(topology.cells, len(topology.cells))
-        view._notes["order"] = sorted(shuffled, key=lambda cell: sum(topology.position(cell)) % 2)
+        view._notes["order"] = sorted(shuffled, key=topology.colour)
     open_cells = (c for c in view._notes["order"] if untried >> c & 1 and known.possible & over[c])
     first = next(open_cells, None)
     if first is None:

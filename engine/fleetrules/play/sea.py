@@ -92,7 +92,7 @@ class ShotRules:
         self.refuses = shots.repeat == "refuse"
         self.weapons = {weapon.name: weapon for weapon in shots.weapons}
         self.names = compiled.labels.name
-        self._cells = {name: cell for cell, name in self.names.items()}
+        self._cells = {self.names[cell]: cell for cell in topology.cells}
         self.lines = {event: self._lines(event) for event in FALLBACKS}
 
     def _lines(self, event: str) -> list[Line]:
@@ -143,17 +143,15 @@ class ShotRules:
             if weapon is None:
                 raise MoveError(f"no weapon named `{shorten(name)}`; {choices(name, self.weapons)}")
         try:
-            return weapon, self.compiled.labels.cell(cell)
+            aimed = self.compiled.labels.cell(cell)
         except InputError as error:
             raise MoveError(str(error)) from None
+        if self.compiled.topology.holes >> aimed & 1:
+            raise MoveError(f"{self.names[aimed]} is outside the board's outline")
+        return weapon, aimed
 
     def footprint(self, weapon: Weapon, cell: int) -> int:
-        topology = self.compiled.topology
-        top, left = topology.position(cell)
-        spots = ((top + r, left + c) for r, c in weapon.cells)
-        return union(
-            1 << topology.cell(r, c) for r, c in spots if r < topology.height and c < topology.width
-        )
+        return self.compiled.topology.laid(weapon.cells, cell)
 
     def struck(self, moves: Iterable[str]) -> int:
         """The cells that these moves shoot at. A scan shoots at none."""

@@ -72,7 +72,9 @@ def shoot(
     answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
     refusal = None
     for ships in valid_layouts(checker, board, budget):
-        target = Sea(shot_rules, ships, marked.hit | marked.missed)
+        target = Sea(
+            shot_rules, ships, (marked.hit | marked.missed) & checker.compiled.topology.full
+        )
         target.scene.own = [ShipAtSea(ship) for ship in ships]
         for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
             if reason := target.refusal(*move):

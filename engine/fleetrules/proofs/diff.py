@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
-from fleetrules.check.layout import Layout
+from fleetrules.check.layout import Layout, LetteredLayout
 from fleetrules.check.report import Result, Violation
 from fleetrules.errors import Undecided
 from fleetrules.formats.board import Board
@@ -50,10 +50,13 @@ def _one_way(ours: Checker, theirs: Checker, budget: Budget) -> _OneWay:
         ships = only_in(ours, theirs, budget)
         if ships is None:
             return _OneWay(None, [])
-        layout = Layout(ours.compiled, ships)
         # Their marks might give one of our letters a meaning.
         neutral = Checker(theirs.compiled, Marks(".", "", ""))
-        report = neutral.check(Board(layout.grid), budget.renewed(), lenient=True)
+        # Ships that touch and print with one mark might pass for a larger ship of theirs.
+        for layout in (Layout(ours.compiled, ships), LetteredLayout(ours.compiled, ships)):
+            report = neutral.check(Board(layout.grid), budget.renewed(), lenient=True)
+            if not report.valid:
+                break
     except Undecided as error:
         return _OneWay(None, [], str(error))
     if report.valid:

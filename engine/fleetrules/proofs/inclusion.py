@@ -82,7 +82,7 @@ class _Inclusion:
         if (cells, kinds) not in self._pieces:
             self._budget.check()
             compiled = self._theirs.compiled
-            firsts = compiled.ships_within(kinds[0], cells & ~compiled.ruleset.land)
+            firsts = compiled.ships_within(kinds[0], cells & compiled.open_water)
             ways = ((first, self._split(cells ^ first.cells, kinds[1:])) for first in firsts)
             self._pieces[cells, kinds] = next(((f, *r) for f, r in ways if r is not None), None)
         return self._pieces[cells, kinds]
@@ -138,7 +138,9 @@ class _Inclusion:
     def _may_crowd(self) -> bool:
         """Whether any two ships that our rules allow together are too near for theirs."""
         problem, theirs = self._problem, self._theirs.compiled
-        if theirs.ruleset.adjacency.strictness <= problem.compiled.ruleset.adjacency.strictness:
+        ours = problem.compiled
+        is_laxer = theirs.ruleset.adjacency.strictness <= ours.ruleset.adjacency.strictness
+        if is_laxer and theirs.topology.has_frame_of(ours.topology):
             return False
         conflicts = Conflicts(problem)
         for index in members(conflicts.everything):

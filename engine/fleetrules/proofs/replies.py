@@ -62,15 +62,16 @@ def _answer(
 def reply_difference(a: Checker, b: Checker, budget: Budget) -> ReplyDifference | None:
     """Tries a few boards, so finding none proves nothing."""
     topology, names = a.compiled.topology, a.compiled.labels.name
-    if topology.cells != b.compiled.topology.cells:
+    if topology.frame.cells != b.compiled.topology.frame.cells:
         return None
+    common = topology.full & b.compiled.topology.full
     with contextlib.suppress(Undecided):
         for ours, theirs in islice(_common_boards(a, b, budget), _BOARDS):
             occupied = union(ship.cells for ship in ours)
-            water = bits(topology.full & ~occupied)
+            water = bits(common & ~occupied)
             scripts = [[cell] for cell in water] + [ship.positions for ship in ours]
             scripts += [[cell, cell] for cell in (*bits(occupied)[:1], *water[:1])]
-            for cells in (*scripts, bits(occupied), list(topology.cells)):
+            for cells in (*scripts, bits(occupied), bits(common)):
                 budget.check()
                 said = (
                     _answer(a.compiled, ours, cells, names),

@@ -73,7 +73,10 @@ class Puzzle(Result):
         ruleset, fleet = self._compiled.ruleset, []
         for kind in ruleset.kinds:
             count = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest}–{kind.most}"
-            shapes = {min(shape.orientations(True)): shape for shape in kind.orientations[::-1]}
+            shapes = {
+                min(ruleset.topology.lattice.orientations(shape, True)): shape
+                for shape in kind.orientations[::-1]
+            }
             drawn = [shape for shape in kind.orientations if shape in shapes.values()]
             for number, shape in enumerate(drawn if kind.most else ()):
                 fleet.append(("or like this" if number else f"{count} × {kind.name}", shape.rows()))

@@ -8,6 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 import clingo
 
@@ -15,6 +16,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FIRST_LEAF, TRUE
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
+from fleetrules.geometry.adjacency import Adjacency, Windows
 from fleetrules.geometry.masks import bits
 
 # clingo's weights and their sums are 32-bit.
@@ -112,29 +114,17 @@ class _Encoder:
 
     def _cliques(self) -> set[tuple[int, ...]]:
         """Two ships are too near exactly when some small window holds a cell of each."""
-        problem, topology = self._problem, self._problem.compiled.topology
-        adjacency = problem.compiled.ruleset.adjacency
-        windows = [(1, 1)]
-        if problem.apart and adjacency.strictness:
-            windows = [(adjacency.gap + 1,) * 2] if adjacency.gap else [(1, 2), (2, 1)]
-        cliques: set[tuple[int, ...]] = set()
-        for height, width in windows:
-            height, width = min(height, topology.height), min(width, topology.width)
-            corners = topology.rectangle(0, 0, topology.height - height, topology.width - width)
-            inside = defaultdict(list)
-            for domain in problem.domains:
-                for index in domain:
-                    near = problem.ships[index].cells
-                    for _ in range(width - 1):
-                        near |= near >> 1 & topology.full
-                    for _ in range(height - 1):
-                        near |= near >> topology.stride
-                    atom = self._atoms[index + FIRST_LEAF]
-                    for corner in bits(near & corners):
-                        inside[corner].append(atom)
-                    self._budget.check()
-            cliques.update(map(tuple, inside.values()))
-        return cliques
+        problem, compiled = self._problem, self._problem.compiled
+        adjacency = compiled.ruleset.adjacency if problem.apart else Adjacency()
+        windows = Windows(adjacency, compiled.topology)
+        inside: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for index in self._budget.watching(chain.from_iterable(problem.domains)):
+            atom = self._atoms[index + FIRST_LEAF]
+            for sort, found in enumerate(windows.meeting(problem.ships[index].cells)):
+                of_sort = inside[sort]
+                for window in bits(found):
+                    of_sort[window].append(atom)
+        return {tuple(atoms) for of_sort in inside.values() for atoms in of_sort.values()}
 
     def _literal(self, literal: int) -> int:
         atom = self._atoms.get(abs(literal), self._false)

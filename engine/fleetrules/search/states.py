@@ -143,8 +143,13 @@ class Packing:
         return True
 
     def _sweeps_by_columns(self) -> bool:
-        """On a square board, go the way in which tallies are open for fewest lines."""
+        """Keep the window short; failing that, the tallies open for fewest lines.
+
+        A join between the first line and the last would stretch the window over the whole board.
+        """
         problem, topology = self._problem, self._problem.compiled.topology
+        if topology.wraps_across != topology.wraps_down:
+            return topology.wraps_down
         if topology.width != topology.height:
             return topology.width > topology.height
         firsts = [
@@ -157,13 +162,15 @@ class Packing:
     def _lay_out(self) -> None:
         problem, topology = self._problem, self._problem.compiled.topology
         by_columns = self._sweeps_by_columns()
-        order = sorted(topology.cells, key=lambda cell: cell % topology.stride if by_columns else 0)
+        order = sorted(
+            topology.cells, key=lambda cell: topology.position(cell)[1] if by_columns else 0
+        )
         position = {cell: t for t, cell in enumerate(order)}
         self.length = len(order)
 
         def swept(place: int) -> int:
             self._budget.check()
-            return mask_of(map(position.__getitem__, bits(place)))
+            return mask_of(map(position.__getitem__, bits(place & topology.full)))
 
         self._required = swept(problem.required)
         starting: dict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -185,7 +192,7 @@ class Packing:
         self.window = [
             ((1 << min(64, left)) - 1) << max(0, 64 - left) for left in range(window, 0, -64)
         ]
-        self.side, self.depth = min(topology.width, topology.height), window
+        self.side, self.depth = topology.height if by_columns else topology.width, window
         room, used = -window % 64, 0
         for counter in self.counters:
             size = counter.top.bit_length()

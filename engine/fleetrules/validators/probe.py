@@ -64,7 +64,8 @@ class _Case(NamedTuple):
 
 def _edges(compiled: Compiled) -> dict[str, int]:
     topology = compiled.topology
-    sides = (topology.rows[0], topology.rows[-1], topology.columns[0], topology.columns[-1])
+    rows, columns = (list(filter(None, lines)) for lines in (topology.rows, topology.columns))
+    sides = (rows[0], rows[-1], columns[0], columns[-1])
     return dict(zip(("top row", "bottom row", "left column", "right column"), sides, strict=True))
 
 
@@ -75,7 +76,7 @@ def _valid_case(compiled: Compiled, ships: Sequence[Placement]) -> _Case:
     }
     for ship in ships:
         way = "across" if ship.horizontal else "down" if ship.vertical else "in more than one line"
-        features.add(f"{a_kind(compiled.kinds[ship.kind].name)} that lies {way}")
+        features.add(f"{a_kind(compiled.kinds[ship.kind].title)} that lies {way}")
     if any(topology.grow(a.cells) & b.cells for a, b in combinations(ships, 2)):
         features.add("ships that touch")
     rows = ["".join(row) for row in topology.draw("0", [(occupied, "*")])]

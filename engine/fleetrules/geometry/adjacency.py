@@ -1,0 +1,70 @@
+"""How near two ships may lie: as the cells that one forbids, and as cliques for the solvers.
+
+A *window* is a set of cells of which any two are too near each other, so that at most one ship
+can have a cell in it. The windows are chosen so that any two cells that are too near share one.
+"""
+
+from dataclasses import dataclass
+
+from fleetrules.geometry.topology import Topology
+
+
+@dataclass(frozen=True)
+class Adjacency:
+    """`gap` cells lie between ships. With a gap of 0, `sides` tells whether sides may meet."""
+
+    gap: int = 0
+    sides: bool = True
+
+    @property
+    def strictness(self) -> int:
+        return self.gap + 1 if self.gap else int(not self.sides)
+
+    def __str__(self) -> str:
+        words = ("touch: anywhere", "touch: corners", "touch: never")
+        return words[self.strictness] if self.gap < 2 else f"gap: {self.gap}"
+
+    def reach(self, place: int, frame: Topology) -> int:
+        """The place, and the cells in which no other ship may then lie."""
+        if self.gap:
+            return frame.grow(place, self.gap)
+        return place if self.sides else place | frame.sides(place)
+
+
+class Windows:
+    """The windows of one rule on one board. Each is known by its sort, and by one of its cells."""
+
+    def __init__(self, adjacency: Adjacency, topology: Topology) -> None:
+        self._frame = frame = topology.frame
+        self._gap = min(adjacency.gap, frame.diameter)
+        sizes = [(self._gap + 1,) * 2] if adjacency.gap or adjacency.sides else [(1, 2), (2, 1)]
+        self._rectangles = [(min(h, frame.height), min(w, frame.width)) for h, w in sizes]
+        # A rectangle that overhangs an edge lies within one that does not.
+        self._corners = [
+            frame.rectangle(
+                0,
+                0,
+                frame.height - (1 if frame.wraps_down else height),
+                frame.width - (1 if frame.wraps_across else width),
+            )
+            for height, width in self._rectangles
+        ]
+
+    def meeting(self, place: int) -> list[int]:
+        """For each sort of window, those that hold a cell of the place."""
+        if self._frame.lattice.stagger:
+            return self._hexagons(place)
+        step, found = self._frame.step, []
+        for (height, width), corners in zip(self._rectangles, self._corners, strict=True):
+            near = place
+            for direction in ["left"] * (width - 1) + ["up"] * (height - 1):
+                near |= step(near, direction)
+            found.append(near & corners)
+        return found
+
+    def _hexagons(self, place: int) -> list[int]:
+        """One cell, or for an odd gap a triangle of three, grown by half of the gap."""
+        step, near = self._frame.step, self._frame.grow(place, self._gap // 2)
+        if self._gap % 2 == 0:
+            return [near]
+        return [near | step(near, "up_left") | step(near, way) for way in ("left", "up_right")]
