@@ -1,19 +1,19 @@
 """Text to a resolved ruleset. The passes run in the order of `_Resolver.run`."""
 
 import contextlib
-import graphlib
 from collections.abc import Iterator, Mapping
 from functools import partial
 
 from fleetrules.errors import RuleError
 from fleetrules.language import fleet, settings
 from fleetrules.language.builder import parse_expression
+from fleetrules.language.definitions import Definitions
 from fleetrules.language.inherit import SORTS, Merged, merge
 from fleetrules.language.printer import Printer, quote
-from fleetrules.language.scope import FIXED, RULE, Reported, Scope, Stop
+from fleetrules.language.scope import RULE, Reported, Scope, Stop
 from fleetrules.language.shots import shots
 from fleetrules.language.sources import Finder
-from fleetrules.language.typecheck import check, constant
+from fleetrules.language.typecheck import check
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Rule, Ruleset, Test
 from fleetrules.model.terms import Term, Type
@@ -64,8 +64,7 @@ class _Resolver:
         marks = attempt(partial(settings.marks, given))
         adjacency = attempt(partial(settings.adjacency, given, scope))
         self._fleet()
-        self._board()
-        self._regions()
+        Definitions(merged, scope).board_and_places()
         rules = [attempt(partial(self._rule, node)) for node in merged.of(s.Rule)]
         claims = [attempt(partial(self._rule, node)) for node in merged.of(s.Claim)]
         tests = [attempt(partial(self._test, node)) for node in merged.tests]
@@ -125,47 +124,6 @@ class _Resolver:
             hint = "add `fleet { cruiser: line 3 }`, or `extends classic`"
             scope.report(Diagnostic.at(merged.header.span, "this ruleset has no ships", hint))
             scope.doubts.statements.add("extends")
-
-    def _board(self) -> None:
-        scope, given = self._scope, self._merged.settings
-        frame = scope.attempt(partial(settings.frame, given, scope))
-        if not frame or scope.doubts.may_change("board"):
-            return
-        scope.topology = frame
-        for source, state in [*self._merged.history.items(), (None, given)]:
-            labels = scope.attempt(partial(settings.labels, state, scope.topology, not source))
-            if labels is None:
-                scope.labels.clear()
-                return
-            scope.labels[source] = labels
-
-    def _regions(self) -> None:
-        """The regions and the land, each after those that it is made from."""
-        scope = self._scope
-        places = {node.name.word: node.value for node in self._merged.of(s.Region)}
-        if land := settings.given(self._merged.settings, "land"):
-            places["land"] = land
-        else:
-            scope.regions["land"] = 0
-
-        def define(name: str) -> None:
-            scope.regions[name] = constant(places[name], Type.PLACE, scope, FIXED)
-
-        def define_all() -> None:
-            needs = {
-                name: [other for other in s.free_names(place) if other in places]
-                for name, place in places.items()
-            }
-            try:
-                order = list(graphlib.TopologicalSorter(needs).static_order())
-            except graphlib.CycleError as error:
-                cycle = error.args[1][::-1]
-                message = f"`{cycle[0]}` is made from itself: {' -> '.join(cycle[:20])}"
-                raise RuleError.at(places[cycle[0]].span, message) from None
-            for name in order:
-                scope.attempt(partial(define, name))
-
-        scope.attempt(define_all)
 
     def _rule(self, node: s.Rule | s.Claim) -> Rule:
         term = check(node.value, Type.TRUTH, self._scope, RULE)

@@ -89,7 +89,7 @@ STATEMENTS = (
 SETTINGS = {
     "board": (
         *("width", "height", "columns", "rows", "call", "origin"),
-        *("cells", "wrap"),
+        *("cells", "wrap", "outline"),
         *("land", "water", "hit", "missed"),
     ),
     "adjacency": ("touch", "gap"),
