@@ -9,7 +9,8 @@ from pydantic_core import core_schema
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
-from fleetrules.pictures import svg
+from fleetrules.model.ruleset import Kind
+from fleetrules.pictures import sheets
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,7 @@ class Layout:
     def to_svg(self) -> str:
         ruleset = self._compiled.ruleset
         return "\n".join(
-            svg.boards(ruleset.labels, ruleset.land, [drawing_of(self)], 1, ruleset.name)
+            sheets.boards(ruleset.labels, ruleset.land, [drawing_of(self)], 1, ruleset.name)
         )
 
     def __str__(self) -> str:
@@ -125,8 +126,21 @@ def _restore(
     return sort(compiled, [compiled.ship(*spot) for spot in spots])
 
 
-def drawing_of(layout: Layout) -> svg.Drawing:
-    return svg.Drawing(layout.grid, [cell for ship in layout.ships for cell in ship.vital])
+def drawn_kinds(kinds: Sequence[Kind], ships: Sequence[PlacedShip]) -> list[sheets.DrawnKind]:
+    return [
+        sheets.DrawnKind(
+            kind.title,
+            [cell for ship in ships if ship.kind == kind.name for cell in ship.cells],
+            wants_legend=kind.title != kind.name or kind.mark is not None,
+        )
+        for kind in kinds
+    ]
+
+
+def drawing_of(layout: Layout) -> sheets.Drawing:
+    ships = layout.ships
+    vital = [cell for ship in ships for cell in ship.vital]
+    return sheets.Drawing(layout.grid, vital, kinds=drawn_kinds(layout._compiled.kinds, ships))
 
 
 def ships_of(layout: Layout, compiled: Compiled) -> Sequence[Placement] | None:

@@ -9,7 +9,7 @@ from fleetrules.cli.columns import flush_right, widest
 from fleetrules.cli.count import headline
 from fleetrules.cli.output import Status, emit, say, searching
 from fleetrules.layouts.census import Heatmap
-from fleetrules.pictures.svg import heat_shares
+from fleetrules.pictures.heat import heat_shares
 
 # Pale to dark blue, among the 256 colours that nearly every terminal has.
 _SHADES = [f"color(16) on color({n})" for n in (231, 195, 153, 117, 75, 39)]

@@ -1,7 +1,7 @@
 import contextlib
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from itertools import chain, islice
 from typing import Annotated, Any, TypeVar
@@ -9,12 +9,13 @@ from typing import Annotated, Any, TypeVar
 from typer import Option
 
 from fleetrules import limits
-from fleetrules.check.layout import Layout, drawing_of
+from fleetrules.check.layout import Layout, drawing_of, drawn_kinds
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.errors import InputError, Undecided
 from fleetrules.geometry.topology import Topology
-from fleetrules.pictures import svg
+from fleetrules.model.ruleset import Kind
+from fleetrules.pictures import sheets
 from fleetrules.wording import plural
 
 T = TypeVar("T")
@@ -68,8 +69,10 @@ def sample(
         if form is Format.npy:
             _write_npy(_begun(arrays), n, compiled.topology)
         elif form is Format.svg:
-            drawings = map(_drawing, _begun(boards))
-            for part in svg.boards(compiled.labels, compiled.ruleset.land, drawings, n, rules.name):
+            drawings = (_drawing(board, compiled.kinds) for board in boards)
+            for part in sheets.boards(
+                compiled.labels, compiled.ruleset.land, drawings, n, rules.name
+            ):
                 say(part)
         elif form is Format.json:
             for board in boards:
@@ -82,12 +85,11 @@ def sample(
         remark((f"{what} under {rules.name}, {'uniform' if uniform else 'not uniform'}", "dim"))
 
 
-def _drawing(board: Any) -> svg.Drawing:
+def _drawing(board: Any, kinds: Sequence[Kind]) -> sheets.Drawing:
     if isinstance(board, Layout):
         return drawing_of(board)
-    return svg.Drawing(
-        board.grid, {c: None for v in board.violations for c in v.cells}, board.fault
-    )
+    at_fault = {cell: None for violation in board.violations for cell in violation.cells}
+    return sheets.Drawing(board.grid, at_fault, board.fault, drawn_kinds(kinds, board.ships))
 
 
 def _begun(items: Iterator[T]) -> Iterator[T]:

@@ -9,7 +9,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.report import Result
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.labels import Labels
-from fleetrules.pictures import svg
+from fleetrules.pictures import heat
 
 
 def _rounded(number: int, width: int) -> str:
@@ -62,7 +62,7 @@ class Heatmap(Count):
     def to_svg(self) -> str:
         count = f"{self.count:,}" if self.exact else str(self)
         caption = f"Share of layouts with a ship on the cell. Layouts: {count}"
-        return svg.heatmap(self._labels, self.cells, self.count, caption)
+        return heat.heatmap(self._labels, self.cells, self.count, caption)
 
 
 def _reason(problem: Problem) -> str:

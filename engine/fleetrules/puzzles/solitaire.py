@@ -25,7 +25,7 @@ from fleetrules.formats.given import UNKNOWN, WATER, Given
 from fleetrules.geometry.masks import bits, union
 from fleetrules.layouts import samples
 from fleetrules.model.ruleset import Rule
-from fleetrules.pictures import svg
+from fleetrules.pictures import solitaire
 
 _TOUCHING = (
     "Ships may touch.",
@@ -79,12 +79,14 @@ class Puzzle(Result):
             }
             drawn = [shape for shape in kind.orientations if shape in shapes.values()]
             for number, shape in enumerate(drawn if kind.most else ()):
-                fleet.append(("or like this" if number else f"{count} × {kind.name}", shape.rows()))
+                fleet.append(
+                    ("or like this" if number else f"{count} × {kind.title}", shape.rows())
+                )
         gap = f"At least {ruleset.adjacency.gap} cells lie between ships."
         spacing = [*_TOUCHING, gap][min(ruleset.adjacency.strictness, 3)]
         fleet += [(note, [""]) for note in (spacing, *map(_worded, ruleset.rules))]
         title = f"Solitaire Battleships: {ruleset.name}"
-        return svg.puzzle(ruleset.labels, ruleset.land, self._given(), fleet, title)
+        return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), fleet, title)
 
 
 def _worded(rule: Rule) -> str:

@@ -1,0 +1,98 @@
+"""What all pictures of a board share: its cells, labels, land and joined sides.
+
+The board's top left is at (1, 1), which leaves room for the labels.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.lattices import SQUARE, Lattice, Point
+from fleetrules.geometry.masks import bits
+from fleetrules.geometry.topology import Topology
+from fleetrules.pictures import svg
+
+_LINES, _LAND = 'stroke="#a9b8c6"', 'fill="#d9c9a3"'
+_DASHED = 'stroke-width="2" stroke-dasharray="6 4"'
+_ACROSS, _DOWN = f'stroke="#8035ad" {_DASHED}', f'stroke="#0b7f73" {_DASHED}'
+# How far outside the board the line along a joined side runs.
+_OFFSHORE = 0.12
+# A line of small print under the board: its font size, its height, and where its words begin.
+SMALL, LINE, _INDENT = 11, 0.65, 1.7
+
+
+def centre(topology: Topology, cell: int) -> Point:
+    x, y = topology.centre(cell)
+    return x + 1, y + 1
+
+
+def far_corner(topology: Topology) -> Point:
+    wide, high = topology.extent
+    return wide + 1, high + 1
+
+
+def tile(lattice: Lattice, middle: Point, size: float, style: str, rounding: int = 0) -> str:
+    """A cell's shape, so many cells wide. A square's corners are rounded by so many pixels."""
+    x, y = middle
+    if lattice is SQUARE:
+        style = f'rx="{rounding}" {style}' if rounding else style
+        return svg.box(x - size / 2, y - size / 2, size, size, style)
+    return svg.polygon([(x + a * size, y + d * size) for a, d in lattice.polygon], style)
+
+
+class _Join(NamedTuple):
+    words: str
+    style: str
+    sides: list[tuple[Point, Point]]
+
+
+def _joins(topology: Topology) -> Iterator[_Join]:
+    right, bottom = far_corner(topology)
+    if topology.wraps_across:
+        sides = [((x, 1.0), (x, bottom)) for x in (1 - _OFFSHORE, right + _OFFSHORE)]
+        yield _Join("The left side joins the right", _ACROSS, sides)
+    if topology.wraps_down:
+        sides = [((1.0, y), (right, y)) for y in (1 - _OFFSHORE, bottom + _OFFSHORE)]
+        yield _Join("The top joins the bottom", _DOWN, sides)
+
+
+def _cell_lines(topology: Topology) -> Iterator[str]:
+    if topology.lattice is SQUARE and not topology.holes:
+        # Lines right across make a far smaller file than an outline for each cell.
+        right, bottom = far_corner(topology)
+        across = [((1, y), (right, y)) for y in range(1, topology.height + 2)]
+        down = [((x, 1), (x, bottom)) for x in range(1, topology.width + 2)]
+        yield svg.lines([*across, *down], _LINES)
+    else:
+        for cell in topology.cells:
+            yield tile(topology.lattice, centre(topology, cell), 1, f'fill="none" {_LINES}')
+
+
+def backdrop(labels: Labels, land: int) -> Iterator[str]:
+    topology = labels.topology
+    for column, label in enumerate(labels.columns):
+        yield svg.text(centre(topology, topology.cell(0, column))[0], 0.6, label)
+    for row, label in enumerate(labels.rows_from_top):
+        yield svg.text(0.5, centre(topology, topology.cell(row, 0))[1], label)
+    for cell in bits(land & topology.full):
+        yield svg.with_tooltip("land", tile(topology.lattice, centre(topology, cell), 1, _LAND))
+    yield from _cell_lines(topology)
+    yield from (svg.lines(join.sides, join.style) for join in _joins(topology))
+
+
+class Key(NamedTuple):
+    """Small print, and how far it reaches."""
+
+    content: str
+    right: float
+    bottom: float
+
+
+def join_key(topology: Topology, top: float) -> Key:
+    """Says what the dashed lines mean, if there are any."""
+    content, right = "", 0.0
+    for words, style, _ in _joins(topology):
+        y = top + LINE / 2
+        content += svg.lines([((1, y), (1.5, y))], style) + svg.text_from(_INDENT, y, words, SMALL)
+        right, top = max(right, _INDENT + svg.text_width(words, SMALL)), top + LINE
+    return Key(content, right, top)

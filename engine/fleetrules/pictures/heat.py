@@ -1,0 +1,39 @@
+"""Heat maps."""
+
+from collections.abc import Sequence
+
+from fleetrules.geometry.labels import Labels
+from fleetrules.pictures import svg
+from fleetrules.pictures.backdrop import SMALL, backdrop, centre, far_corner, join_key, tile
+
+
+def heat_shares(cells: Sequence[Sequence[int]]) -> list[list[float]]:
+    """0 for an unused cell, then from the least used up to 1, so that small differences show."""
+    used = [count for row in cells for count in row if count] or [1]
+    least, span = min(used), max(used) - min(used)
+    return [
+        [0.1 + 0.9 * ((n - least) / span if span else 1) if n else 0 for n in row] for row in cells
+    ]
+
+
+def _colours(share: float) -> tuple[str, str]:
+    """A background from pale to dark blue, and an ink that shows on it."""
+    channels = (round(a + (b - a) * share) for a, b in ((240, 12), (246, 64), (252, 130)))
+    return "#" + bytes(channels).hex(), "#ffffff" if share > 0.55 else "#000000"
+
+
+def heatmap(labels: Labels, cells: Sequence[Sequence[int]], count: int, caption: str) -> str:
+    topology, shares = labels.topology, heat_shares(cells)
+    parts = []
+    for cell in topology.cells:
+        (row, column), middle = topology.position(cell), centre(topology, cell)
+        layouts, (fill, ink) = cells[row][column], _colours(shares[row][column])
+        shade = tile(topology.lattice, middle, 1, f'fill="{fill}"')
+        figure = svg.text(*middle, f"{layouts / (count or 1):.0%}", ink, 10)
+        parts.append(svg.with_tooltip(f"{labels.name[cell]}: {layouts}", shade + figure))
+    right, bottom = far_corner(topology)
+    joins = join_key(topology, bottom + 0.9)
+    wide = max(right + 1, joins.right, len(caption) * 0.2)
+    parts += backdrop(labels, 0)
+    parts.append(svg.text(wide / 2, bottom + 0.6, caption, size=SMALL) + joins.content)
+    return "\n".join(svg.document(wide, joins.bottom + 0.3, caption, parts))
