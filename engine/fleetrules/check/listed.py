@@ -83,7 +83,13 @@ class Listed:
                 _Entry(ship, kinds, cells, len(spots), exact if ship.kind and exact else same)
             )
         fitting = [entry for entry in entries if entry.placements] or entries[:1]
-        entry = next((entry for entry in fitting if entry.size == ship.length), fitting[0])
+        fitting = [entry for entry in fitting if entry.size == ship.length] or fitting
+        entry = fitting[0]
+        is_open = entry is not entries[0] and len({each.cells for each in fitting}) > 1
+        if is_open and topology.wrap != "none":
+            raise InputError(
+                "more than one ship across the joins has these ends; give all its cells"
+            )
         if ship.length not in (None, entry.size):
             raise InputError(
                 f"this ship has the length {ship.length}, but its cells make {entry.size}; "

@@ -10,6 +10,8 @@ from fleetrules.errors import InputError
 
 # Solitaire's marks: a ship of one cell, a left, right, top and bottom end, and a middle.
 PARTS = "o<>^v="
+# These make lists, frames and quoted rows, so a grid that printed with them would not read back.
+_ROUND_CELLS = "|\"'()[]{}"
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Marks:
             if len(mark) != 1:
                 raise InputError('a mark is one character, such as "M"')
             _refuse_separator(mark)
+            if mark in _ROUND_CELLS:
+                raise InputError(f"`{mark}` stands round cells in board files; choose another mark")
             for sort in ("water", "hit", "missed"):
                 if mark in getattr(self, sort):
                     raise InputError(f"`{mark}` means {sort} in board files; choose another mark")
