@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from itertools import repeat
+from math import inf
 
-from fleetrules.budget import Budget
+from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.check.cover import Cover, candidates, crowds
 from fleetrules.check.explain import Explainer
 from fleetrules.check.layout import Layout
@@ -28,8 +29,8 @@ from fleetrules.geometry.masks import union
 from fleetrules.language.evaluate import Scene
 from fleetrules.wording import a_kind, listing, shorten
 
-# A note on a violation is not worth a longer wait, nor a longer list of marks.
-_SECONDS_FOR_A_NOTE, _MARKS_NAMED = 2, 8
+# A note on a violation is not worth a longer search, nor a longer list of marks.
+_STEPS_FOR_A_NOTE, _MARKS_NAMED = 20_000, 8
 
 
 class Checker:
@@ -163,14 +164,18 @@ class Checker:
             )
         return [violation(self.compiled, "size", message)]
 
-    def _covers(self, board: Marked, budget: Budget) -> Iterator[tuple[Placement, ...]]:
+    def _covers(
+        self, board: Marked, budget: Budget, steps: float = inf
+    ) -> Iterator[tuple[Placement, ...]]:
         compiled, (fewest, most) = self.compiled, self.compiled.cell_range
         if board.occupied & compiled.barred or not fewest <= board.occupied.bit_count() <= most:
             return iter(())
         ships = candidates(compiled, self._pools, board)
         if compiled.keeps_apart:
             ships = [ship for ship in ships if not crowds(ship, board)]
-        return Cover(compiled, self._pools, board, ships).layouts(compiled.ruleset.rules, budget)
+        return Cover(compiled, self._pools, board, ships).layouts(
+            compiled.ruleset.rules, budget, steps
+        )
 
     def violations(self, board: Marked) -> list[Violation]:
         found = Explainer(self.compiled, self._pools, board).violations()
@@ -216,11 +221,11 @@ class Checker:
 
 
 def _some(
-    layouts: Callable[[Budget], Iterator[tuple[Placement, ...]]],
+    layouts: Callable[[Budget, float], Iterator[tuple[Placement, ...]]],
 ) -> tuple[Placement, ...] | None:
     """A layout of the board when it is read in another way, if one comes quickly."""
     with contextlib.suppress(Undecided):
-        return next(layouts(Budget.of(_SECONDS_FOR_A_NOTE)), None)
+        return next(layouts(UNLIMITED, _STEPS_FOR_A_NOTE), None)
     return None
 
 

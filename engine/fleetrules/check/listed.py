@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
@@ -149,21 +150,20 @@ class Listed:
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
         shapes = [shape for kind in kinds for shape in self._compiled.kinds[kind].orientations]
         lengths = {len(shape.cells) for shape in shapes}
-        lattice = self._compiled.topology.lattice
-        if len(lengths) != 1 or not all(lattice.is_line(s, lattice.directions) for s in shapes):
+        if len(lengths) != 1 or not all(self._compiled.line_directions[k] for k in kinds):
             raise InputError(
                 f"a start and a direction do not tell the cells of the ship at {ship.cells[0]}; "
                 "give its length, its two ends, or all of its cells"
             )
         return lengths.pop()
 
-    def layouts(self, budget: Budget) -> Iterator[tuple[Placement, ...]]:
+    def layouts(self, budget: Budget, steps: float = inf) -> Iterator[tuple[Placement, ...]]:
         """The valid ones. There are several only if kinds or vital cells are left out."""
         ships = [ship for entry in self._entries for ship in entry.placements]
         is_crowded = any(ship.reach & self.occupied != ship.cells for ship in ships)
         if is_crowded or not self._has_all_cells or self.occupied & self._compiled.barred:
             return iter(())
-        return self._cover().layouts(self._compiled.ruleset.rules, budget)
+        return self._cover().layouts(self._compiled.ruleset.rules, budget, steps)
 
     @property
     def _has_all_cells(self) -> bool:

@@ -125,10 +125,7 @@ def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:
     if size > compiled.largest_ship + 1 or not next(compiled.ships_within(kind, cells), None):
         return None
     # A line is made longer only in a direction in which it may lie.
-    lattice = compiled.topology.lattice
-    for directions in (lattice.sides, lattice.directions):
-        if all(lattice.is_line(shape, directions) for shape in shapes):
-            if not compiled.topology.is_line(cells, directions):
-                return None
-            break
+    directions = compiled.line_directions[kind]
+    if directions and not compiled.topology.is_line(cells, directions):
+        return None
     return How.LONGER if size - 1 in sizes else How.FAR_LONGER

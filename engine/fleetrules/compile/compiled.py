@@ -14,7 +14,7 @@ from fleetrules.geometry.stamps import stamps_of
 from fleetrules.language.evaluate import Closure, closure
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder
-from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.ruleset import Kind, Ruleset
 from fleetrules.spans import Source
 
 
@@ -97,6 +97,19 @@ class Compiled:
     @cached_property
     def largest_ship(self) -> int:
         return max(len(shape.cells) for kind in self.kinds for shape in kind.orientations)
+
+    @cached_property
+    def line_directions(self) -> list[tuple[str, ...]]:
+        """For each kind, the directions in which it runs if it is always a line; else none."""
+        lattice = self.topology.lattice
+
+        def directions(kind: Kind) -> tuple[str, ...]:
+            for ways in (lattice.sides, lattice.directions):
+                if all(lattice.is_line(shape, ways) for shape in kind.orientations):
+                    return ways
+            return ()
+
+        return list(map(directions, self.kinds))
 
     @cached_property
     def cell_range(self) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
-from fleetrules.play.sea import Reply, Sea, ShotRules, new, shot_rules_of
+from fleetrules.play.sea import Reply, Sea, ShotRules, quick_tuple, shot_rules_of
 from fleetrules.play.view import Heard, View, Volley
 
 
@@ -24,7 +24,7 @@ class _Player:
         self, shot_rules: ShotRules, own: Sequence[Placement], theirs: Sequence[Placement]
     ) -> None:
         self.layout = Layout(shot_rules.compiled, own)
-        self.target = Sea(shot_rules, theirs)
+        self.sea = Sea(shot_rules, theirs)
         self.moves: tuple[str, ...] = ()
         self.fired: tuple[Volley, ...] = ()
         self.weapons = {w.name: w.uses for w in shot_rules.shots.weapons if w.uses != 0}
@@ -44,7 +44,7 @@ class Referee:
             _Player(shot_rules, first, second),
             _Player(shot_rules, second, first),
         )
-        a.target.scene.own, b.target.scene.own = b.target.ships, a.target.ships
+        a.sea.scene.own, b.sea.scene.own = b.sea.ships, a.sea.ships
         shots = shot_rules.shots
         self._at_once, self._limit = shots.announce == "each", shots.limit
         self._in_totals = shots.announce == "totals"
@@ -78,7 +78,7 @@ class Referee:
 
     @property
     def scores(self) -> tuple[int, int]:
-        first, second = (self._shot_rules.score(player.target.scene) for player in self._players)
+        first, second = (self._shot_rules.score(player.sea.scene) for player in self._players)
         return first, second
 
     @property
@@ -103,7 +103,7 @@ class Referee:
             self._pending if mine else (),
             self._players[1 - player].moves,
             me.weapons.copy(),
-            me.target.shot,
+            me.sea.shot,
             self._shot_rules,
             me.notes,
         )
@@ -119,24 +119,24 @@ class Referee:
             raise MoveError("the game is over")
         player, shot_rules = self._players[turn], self._shot_rules
         weapon, cell = shot_rules.parse(move)
-        target = player.target
-        replies = target.fire(weapon, cell)
+        sea = player.sea
+        replies = sea.fire(weapon, cell)
         move = shot_rules.move_name(weapon, cell) if weapon else replies[0].cell
         if weapon and weapon.uses is not None:
-            player.weapons[weapon.name] = left = weapon.uses - target.used[weapon.name]
+            player.weapons[weapon.name] = left = weapon.uses - sea.used[weapon.name]
             if not left:
                 del player.weapons[weapon.name]
         self._moves.append((turn, move, replies))
         player.moves += (move,)
         shots, earned, held = self._shots_left - 1, False, self._held
         for struck, event, say, revealed, again, skip in replies:
-            held.append(new(Heard, (move if event == "scan" else struck, say, revealed)))
+            held.append(quick_tuple(Heard, (move if event == "scan" else struck, say, revealed)))
             earned |= again
             if skip:
                 player.skips = True
             if event == "defeat":
                 player.has_won = True
-        if player.has_won or target.is_defeated():
+        if player.has_won or sea.is_defeated():
             player.has_won = True
             # A salvo is fired to its end, or its end would tell which shot was the last hit.
             shots, earned = (0, False) if self._at_once else (shots, earned)
@@ -152,7 +152,7 @@ class Referee:
             shots = self._limit - len(player.moves)
         if self._shot_rules.refuses:
             shots = min(
-                shots, (self._shot_rules.compiled.topology.full ^ player.target.shot).bit_count()
+                shots, (self._shot_rules.compiled.topology.full ^ player.sea.shot).bit_count()
             )
         return shots if shots > 0 else 0
 
@@ -164,7 +164,7 @@ class Referee:
                 key=lambda h: (h.cell or "", h.say, h.revealed),
             )
         replies = tuple(heard)
-        player.fired += (new(Volley, (self._pending, replies)),)
+        player.fired += (quick_tuple(Volley, (self._pending, replies)),)
         self._held, self._pending = [], ()
         return replies
 
@@ -181,7 +181,7 @@ class Referee:
             player = self._players[turn]
             if player.skips:
                 player.skips = False
-            elif shots := self._allowed(player, self._shot_rules.per_turn(player.target.scene)):
+            elif shots := self._allowed(player, self._shot_rules.per_turn(player.sea.scene)):
                 self._turn, self._shots_left = turn, shots
                 return
             else:

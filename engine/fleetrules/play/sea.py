@@ -27,7 +27,8 @@ def default_reply(event: str) -> str:
 
 
 # Makes a named tuple from all of its fields, in half the time that calling its class takes.
-new = tuple.__new__
+# The benchmark of random games shows the gain.
+quick_tuple = tuple.__new__
 
 
 class Sighting(NamedTuple):
@@ -244,6 +245,6 @@ class Sea:
             cells = bits(union(place(scene) for place in line.reveal))
             revealed = tuple([Sighting(shot_rules.names[c], c in self._at) for c in cells])
         say = line.say(scene)
-        return new(
+        return quick_tuple(
             Reply, (shot_rules.names[cell], event, say, revealed, line.again and fresh, line.skip)
         )

@@ -72,16 +72,14 @@ def shoot(
     answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
     refusal = None
     for ships in valid_layouts(checker, board, budget):
-        target = Sea(
-            shot_rules, ships, (marked.hit | marked.missed) & checker.compiled.topology.full
-        )
-        target.scene.own = [ShipAtSea(ship) for ship in ships]
+        sea = Sea(shot_rules, ships, (marked.hit | marked.missed) & checker.compiled.topology.full)
+        sea.scene.own = [ShipAtSea(ship) for ship in ships]
         for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
-            if reason := target.refusal(*move):
+            if reason := sea.refusal(*move):
                 refusal = MoveError(reason)
                 del answers[number:]
                 break
-            seen[tuple(target.fire(*move))] = None
+            seen[tuple(sea.fire(*move))] = None
             if len(seen) > 1:
                 del answers[number + 1 :]
                 break

@@ -44,12 +44,12 @@ def _common_boards(a: Checker, b: Checker, budget: Budget) -> Iterator[list[Sequ
 def _answer(
     compiled: Compiled, ships: Sequence[Placement], cells: list[int], names: dict[int, str]
 ) -> list[str]:
-    target = Sea(shot_rules_of(compiled), ships)
-    target.scene.own = [ShipAtSea(ship) for ship in ships]
+    sea = Sea(shot_rules_of(compiled), ships)
+    sea.scene.own = [ShipAtSea(ship) for ship in ships]
     answers = []
     for cell in cells:
         try:
-            (reply,) = target.fire(None, cell)
+            (reply,) = sea.fire(None, cell)
         except MoveError:
             answers.append("refused")
             continue
