@@ -12,8 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fleetrules import limits
 from fleetrules.errors import InputError
-from fleetrules.files import read_text
-from fleetrules.language.sources import SUFFIX
+from fleetrules.files import SUFFIX, read_text
 from fleetrules.wording import choices, suggest
 
 DEFAULT = "classic"
@@ -35,10 +34,17 @@ class _File(BaseModel):
 
 @dataclass(frozen=True)
 class Config:
+    """A config file's settings. Its `ruleset` is a name or a path, and `paths` are folders."""
+
     file: Path | None = None
     ruleset: str | Path | None = None
-    folders: tuple[Path, ...] = ()
+    paths: tuple[Path, ...] = ()
     params: Mapping[str, int] = field(default_factory=dict)
+
+    @staticmethod
+    def read(file: str | os.PathLike[str] | None = None) -> "Config":
+        """The named file, or else the one in the nearest folder upward that has one."""
+        return _nearest() if file is None else _named(Path(file))
 
 
 def from_environment() -> str | None:
@@ -61,13 +67,14 @@ def _table(path: Path) -> Any:
     return None if path.name == "pyproject.toml" else table
 
 
-def read_config(path: Path | None = None) -> Config:
-    """The named file, or else the one in the nearest folder upward that has one."""
-    if path is not None:
-        table = _table(path)
-        if table is None:
-            raise InputError(f"{path} has no [tool.fleetrules]")
-        return _validated(table, path)
+def _named(path: Path) -> Config:
+    table = _table(path)
+    if table is None:
+        raise InputError(f"{path} has no [tool.fleetrules]")
+    return _validated(table, path)
+
+
+def _nearest() -> Config:
     for folder in (Path.cwd(), *Path.cwd().parents):
         for found in (folder / "fleetrules.toml", folder / "pyproject.toml"):
             if os.path.isfile(found) and (table := _table(found)) is not None:

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from fleetrules.errors import InputError
 
+SUFFIX = ".rules"
 NOT_UTF8 = "this is not UTF-8 text; save the file again with the encoding UTF-8"
 
 
@@ -47,6 +48,10 @@ def decoded(file: BinaryIO, name: str, limit: int) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{name}:{line}: {NOT_UTF8}") from None
+
+
+def with_plain_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write_atomically(path: Path, text: str) -> None:

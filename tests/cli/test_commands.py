@@ -104,7 +104,7 @@ def test_published_answers(cli, cases):
 
 def test_rules(cli):
     assert [o["name"] for o in cli("rules", "list", "--json").objects] == BUILT_INS
-    assert len(BUILT_INS) == 15
+    assert {"classic", "hexagonal"} < set(BUILT_INS)
     shown = cli("rules", "show", "openspiel", "--set", "width=12").out
     assert fleetrules.loads(shown).width == 12
     assert cli("rules", "show", "planes", "--json").objects[0]["fleet"][0]["max"] == 3

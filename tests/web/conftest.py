@@ -35,13 +35,12 @@ FILES = {
     "secret.rules": "ruleset secret\nextends small\n",
 }
 _WITH_CAPACITY = """\
-from fleetrules.config import read_config
+from fleetrules import Config, Shelf
 from fleetrules.web.limits import Capacity
-from fleetrules.web.offer import Offer
 from fleetrules.web.server import serve
 
-offer = Offer.of(read_config())
-serve(offer, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True))
+shelf = Shelf(Config.read())
+serve(shelf, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True))
 """
 
 

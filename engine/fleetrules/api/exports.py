@@ -4,8 +4,11 @@ from fleetrules.api.comparing import diff
 from fleetrules.api.games import Game, bot, simulate
 from fleetrules.api.loading import catalogue, format_rules, load, loads
 from fleetrules.api.rules import Rules
+from fleetrules.api.shelf import Shelf
+from fleetrules.api.vocabulary import vocabulary
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Report, Violation
+from fleetrules.config import Config
 from fleetrules.errors import (
     BoardError,
     FleetrulesError,
@@ -15,6 +18,7 @@ from fleetrules.errors import (
     RuleError,
     Undecided,
 )
+from fleetrules.geometry.public import Geometry
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss
 from fleetrules.play.record import WrongRecord
@@ -32,11 +36,13 @@ from fleetrules.validators.probe import ProbeReport
 __all__ = [
     "AmbiguousShot",
     "BoardError",
+    "Config",
     "Count",
     "Difference",
     "Finding",
     "FleetrulesError",
     "Game",
+    "Geometry",
     "Heatmap",
     "Impossible",
     "InputError",
@@ -52,6 +58,7 @@ __all__ = [
     "Report",
     "RuleError",
     "Rules",
+    "Shelf",
     "Simulation",
     "Solution",
     "Undecided",
@@ -65,4 +72,5 @@ __all__ = [
     "load",
     "loads",
     "simulate",
+    "vocabulary",
 ]

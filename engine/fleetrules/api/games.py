@@ -18,7 +18,7 @@ from fleetrules.files import read_text, write_atomically
 from fleetrules.language.sources import Finder, from_text
 from fleetrules.play import simulate as simulation
 from fleetrules.play.bots import Bot, bot_named
-from fleetrules.play.record import WrongRecord, read_record, record_of, replay
+from fleetrules.play.record import WrongRecord, read_record, record_of, replay, result_of
 from fleetrules.play.referee import Referee
 from fleetrules.play.shoot import InvalidBoard
 from fleetrules.play.simulate import Simulation
@@ -40,6 +40,10 @@ class Game(Referee):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_json, (self.to_json(),)
+
+    def __str__(self) -> str:
+        """How the game stands: who is to move, or who has won."""
+        return result_of(self)
 
     def to_json(self) -> dict[str, Any]:
         """The record: the ruleset's resolved text, both layouts and every move."""

@@ -7,13 +7,14 @@ from pathlib import Path
 from fleetrules import limits
 from fleetrules.api.rules import Rules
 from fleetrules.compile.compiled import Compiled
-from fleetrules.config import DEFAULT, Config, from_environment, read_config
+from fleetrules.config import DEFAULT, Config, from_environment
 from fleetrules.errors import InputError
 from fleetrules.language.formatter import formatted
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder, from_text
+from fleetrules.params import refuse_unknown
 from fleetrules.spans import Source
-from fleetrules.wording import choices, shorten, suggest
+from fleetrules.wording import shorten, suggest
 
 StrPath = str | os.PathLike[str]
 Params = Mapping[str, int]
@@ -23,18 +24,19 @@ def load(
     ruleset: StrPath | None = None,
     *,
     params: Params | None = None,
+    shared: Params | None = None,
     paths: Iterable[StrPath] = (),
-    config: StrPath | None = None,
+    config: StrPath | Config | None = None,
 ) -> Rules:
     """A ruleset by name or path. `paths` are folders searched for names before the built-ins.
 
     With no ruleset given, it is chosen as the command line does: by FLEETRULES_RULESET, or the
-    nearest config file, or else `classic`. `config` names a config file to use in any case.
+    nearest config file, or else `classic`. `config` is a config, or its file, to use in any case.
+    `shared` are params meant for several rulesets, of which this one takes those that it has.
     """
-    settings = Config()
-    if config is not None or ruleset is None:
-        settings = read_config(None if config is None else Path(config))
-    rules = configured(ruleset, settings, params or {}, tuple(map(Path, paths)))
+    if not isinstance(config, Config):
+        config = Config.read(config) if config is not None or ruleset is None else Config()
+    rules = configured(ruleset, config, merged(shared, params), tuple(map(Path, paths)))
     refuse_unknown(params or {}, [rules])
     return rules
 
@@ -51,9 +53,14 @@ def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
     return sorted(Finder(tuple(map(Path, paths))).catalogue())
 
 
-def format_rules(text: str) -> str:
-    """A rule file's text in the standard layout, with its comments and its meaning."""
-    return formatted(from_text(text, "<text>"))
+def format_rules(text: str, *, file: str = "<text>") -> str:
+    """The text in the standard layout, with its comments and meaning. Messages call it `file`."""
+    return formatted(from_text(text, file))
+
+
+def merged(*layers: Params | None) -> Params:
+    """Later params outrank earlier ones."""
+    return {name: value for layer in layers for name, value in (layer or {}).items()}
 
 
 def built(source: Source, finder: Finder, params: Params) -> Rules:
@@ -74,7 +81,7 @@ def configured(
 
     A near miss of one of the other's params is still refused.
     """
-    finder = Finder((*folders, *config.folders))
+    finder = Finder((*folders, *config.paths))
     environment = from_environment() if wanted is None else None
     chosen = next(x for x in (wanted, environment, config.ruleset, DEFAULT) if x is not None)
     by_config = wanted is None and environment is None
@@ -88,11 +95,3 @@ def configured(
     meant = {k: v for k, v in config.params.items() if by_config or suggest(k, unset)}
     refuse_unknown(meant, [rules], f"{config.file}: ")
     return rules
-
-
-def refuse_unknown(params: Params, loaded: list[Rules], origin: str = "") -> None:
-    known = [name for rules in loaded for name in rules.params]
-    for name in params:
-        if name not in known:
-            names = " or ".join(rules.name for rules in loaded)
-            raise InputError(f"{origin}no param named `{name}` in {names}; {choices(name, known)}")

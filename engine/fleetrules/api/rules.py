@@ -1,12 +1,15 @@
 """A loaded ruleset, and everything that can be asked of it."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
 from fleetrules import limits
+from fleetrules.api.checking import reports
 from fleetrules.api.inputs import boards_of, givens_of, only
+from fleetrules.api.sheets import sheet
+from fleetrules.api.solving import solution, solutions
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
@@ -14,21 +17,22 @@ from fleetrules.check.report import VALID, Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.compile.given import narrowed, ruleset_for
 from fleetrules.compile.problem import Problem, problem_of
-from fleetrules.errors import BoardError, InputError
+from fleetrules.errors import BoardError, Impossible, InputError
 from fleetrules.formats.marks import Marks
+from fleetrules.geometry.public import Geometry
 from fleetrules.language.resolve import condition
 from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
-from fleetrules.layouts.samples import Drawing, batches
+from fleetrules.layouts.samples import Drawing, batches, fleets
 from fleetrules.model.summary import summary
 from fleetrules.play.sea import Reply
 from fleetrules.play.shoot import shoot, valid_layouts
 from fleetrules.proofs.lint import Finding, lint
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests
-from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle, solve
+from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle
 from fleetrules.search import portfolio
 from fleetrules.validators.judges import JUDGES
 from fleetrules.validators.probe import ProbeReport, probe
@@ -87,6 +91,15 @@ class Rules:
         return self._compiled.topology.height
 
     @property
+    def geometry(self) -> Geometry:
+        return Geometry(self._compiled.labels)
+
+    @property
+    def claims(self) -> list[str]:
+        """The names of the claims that `test` proves."""
+        return [claim.name for claim in self._compiled.ruleset.claims]
+
+    @property
     def params(self) -> dict[str, int]:
         return dict(self._compiled.ruleset.params)
 
@@ -115,11 +128,14 @@ class Rules:
         found = only(boards_of(self._checker, board), "board")
         return self._checker.check(found, Budget.of(timeout))
 
-    def check_each(self, boards: Any, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Report]:
-        """A report for each board of a text, a file, a stream or a list, as it is read."""
-        return (
-            self._checker.check(b, Budget.of(timeout)) for b in boards_of(self._checker, boards)
-        )
+    def check_each(
+        self, boards: Any, *, keep_going: bool = False, timeout: Seconds = limits.TIMEOUT
+    ) -> Iterator[Report]:
+        """A report for each board of a text, a file, a stream or a list, as it is read.
+
+        With `keep_going`, a board that runs out of time gets a report with a `reason`.
+        """
+        return reports(self._checker, boards, Budget.of(timeout), keep_going)
 
     def check_many(
         self, boards: Any, *, timeout: Seconds = limits.TIMEOUT, progress: Progress | None = None
@@ -154,11 +170,19 @@ class Rules:
             )
         return Layout(self._compiled, layouts[0])
 
-    def shoot(self, board: Any, *moves: str, timeout: Seconds = limits.TIMEOUT) -> list[Reply]:
-        """The replies to these moves, made one after another at one board."""
+    def replies(
+        self, board: Any, *moves: str, timeout: Seconds = limits.TIMEOUT
+    ) -> Iterator[Reply]:
+        """The replies to these moves, made one after another at one board.
+
+        Those before a refused or an ambiguous move come before its error.
+        """
         found = only(boards_of(self._checker, board), "board")
-        answers = shoot(self._checker, found, moves, Budget.of(timeout))
-        return [reply for replies in answers for reply in replies]
+        return chain.from_iterable(shoot(self._checker, found, moves, Budget.of(timeout)))
+
+    def shoot(self, board: Any, *moves: str, timeout: Seconds = limits.TIMEOUT) -> list[Reply]:
+        """The same replies as `replies`, in a list."""
+        return list(self.replies(board, *moves, timeout=timeout))
 
     def judge(
         self, protocol: str, text: str | BinaryIO, *, timeout: Seconds = limits.TIMEOUT
@@ -169,9 +193,13 @@ class Rules:
         name = str(getattr(text, "name", ""))
         return JUDGES[protocol](self._compiled, text, name, Budget.of(timeout))
 
+    def outcomes(self, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Outcome]:
+        """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""
+        return run_tests(self._checker, Budget.of(timeout))
+
     def test(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
-        """Run the rule file's tests and prove its claims."""
-        return list(run_tests(self._checker, Budget.of(timeout)))
+        """The same outcomes as `outcomes`, in a list."""
+        return list(self.outcomes(timeout=timeout))
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
         return list(lint(self._compiled, Budget.of(timeout)))
@@ -189,11 +217,30 @@ class Rules:
         checker = self._checker if compiled is self._compiled else Checker(compiled)
         return checker, narrowed(problem_of(compiled, budget), known)
 
-    def enumerate(self, *, given: Any = None, timeout: Seconds = None) -> Iterator[Layout]:
-        """Every valid layout once, in constant memory. The time-out runs from this call."""
+    def enumerate(
+        self, *, given: Any = None, allow_empty: bool = True, timeout: Seconds = None
+    ) -> Iterator[Layout]:
+        """Every valid layout once, in constant memory. The time-out runs from this call.
+
+        With `allow_empty=False`, a stream that has none raises Impossible, which says why.
+        """
         budget = Budget.of(timeout)
         checker, problem = self._narrowed(given, budget)
-        return checker.witnesses(portfolio.every(problem, budget))
+        layouts = checker.witnesses(portfolio.every(problem, budget))
+
+        def first() -> Iterator[Layout]:
+            if (layout := next(layouts, None)) is None:
+                # The cause lies in the rules alone, and they may be a given puzzle's own.
+                obstacle = problem_of(checker.compiled, budget).obstacle
+                what = (
+                    "no layout agrees with the given board"
+                    if problem.is_given
+                    else "it has no valid layout"
+                )
+                raise Impossible(f"impossible under {self.name}: {obstacle or what}")
+            yield layout
+
+        return layouts if allow_empty else chain(first(), layouts)
 
     def count(
         self,
@@ -254,6 +301,37 @@ class Rules:
         """The same layouts as `samples`, as 0 and 1 in an array of shape (n, height, width)."""
         return self._batches(n, seed, **options).array(n)
 
+    def sample_arrays(
+        self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
+    ) -> Iterator["Array"]:
+        """The array of `sample_array` in parts as they come, for more than fits in memory."""
+        return self._batches(n, seed, **options).boards()
+
+    def fleets(
+        self,
+        seed: int | None = None,
+        *,
+        timeout: Seconds = limits.TIMEOUT,
+        memory: int = limits.MEMORY,
+    ) -> tuple[Layout, Layout, bool]:
+        """Two random layouts for a game, and whether they are uniform.
+
+        Where uniform ones would keep the players waiting, they are merely varied.
+        """
+        seed = random.getrandbits(64) if seed is None else seed
+        (first, second), uniform = fleets(self._checker, seed, Budget.of(timeout, memory))
+        return first, second, uniform
+
+    def sheet(self, boards: Iterable[Layout | NearMiss], n: int | None = None) -> Iterator[str]:
+        """The lines of one SVG that shows these layouts or near misses.
+
+        With `n`, it has room for the first n, and draws each as it comes.
+        """
+        if n is None:
+            boards = list(boards)
+            n = len(boards)
+        return sheet(self._compiled, boards, n)
+
     def near_misses(
         self,
         rule: str,
@@ -295,10 +373,13 @@ class Rules:
     ) -> Solution:
         """Solve one Solitaire puzzle. With `count`, count all of its solutions."""
         given = only(givens_of(self._checker, puzzle), "puzzle")
-        found = solve(self._checker, given, count, Budget.of(timeout))
-        if not found.solution and not found.unknown:
-            given.refuse_if_all_known()
-        return found
+        return solution(self._checker, given, count, Budget.of(timeout))
+
+    def solve_each(
+        self, puzzles: Any, *, count: bool = False, timeout: Seconds = limits.TIMEOUT
+    ) -> Iterator[Solution]:
+        """Solve each puzzle of a text or a file, as it is read. Out of time, it is `unknown`."""
+        return solutions(self._checker, puzzles, count, Budget.of(timeout))
 
     def puzzle(self, seed: int | None = None, *, timeout: Seconds = limits.TIMEOUT) -> Puzzle:
         """A Solitaire puzzle with exactly one solution and no hint to spare."""

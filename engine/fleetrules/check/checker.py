@@ -25,7 +25,7 @@ from fleetrules.formats.board import Board, Marked, Notation, Row
 from fleetrules.formats.marks import Marks
 from fleetrules.formats.misreading import refuse_misread, refuse_misread_list
 from fleetrules.geometry.lattices import SQUARE
-from fleetrules.geometry.masks import union
+from fleetrules.geometry.masks import bits, union
 from fleetrules.language.evaluate import Scene
 from fleetrules.wording import a_kind, listing, shorten
 
@@ -55,16 +55,19 @@ class Checker:
                 return VALID
             if self.compiled.largest_ship > 1:
                 refuse_misread_list(board)
-            return Report(False, partial(self._faults_of_list, listed))
+            return self._invalid(board, partial(self._faults_of_list, listed))
         if not self._has_size(board):
-            report = Report(False, partial(self._wrong_size, board))
+            report = self._invalid(board, partial(self._wrong_size, board))
         elif self.is_valid(marked := self._as_meant(board, budget), budget):
             return VALID
         else:
-            report = Report(False, partial(self.violations, marked))
+            report = self._invalid(board, partial(self.violations, marked))
         if not lenient:
             refuse_misread(board, self.compiled.topology, self.marks)
         return report
+
+    def _invalid(self, board: Board, explain: Callable[[], list[Violation]]) -> Report:
+        return Report(False, explain, partial(self.rows_of, board), board.file, board.line)
 
     def _listed(self, board: Board) -> Listed | None:
         """None if the grid is to be read instead, as for a layout printed under other rules."""
@@ -86,11 +89,18 @@ class Checker:
         return listed
 
     def rows_of(self, board: Board) -> Sequence[Row]:
-        """The board's grid, or else a drawing of its list of ships."""
+        """The board's grid, or else a drawing of its list of ships. An empty hole is `.`."""
+        topology = self.compiled.topology
+        if topology.holes and self._has_size(board):
+            rows = [list(row) for row in board.rows]
+            for cell in bits(topology.holes & ~self.marked(board).occupied):
+                row, column = topology.position(cell)
+                rows[row][column] = "."
+            return rows
         if board.rows:
             return board.rows
         places = Listed(self.compiled, board).places
-        return self.compiled.topology.draw(".", zip(places, self.marks.for_ships, strict=False))
+        return topology.draw(".", zip(places, self.marks.for_ships, strict=False))
 
     def marked(self, board: Board) -> Marked:
         if not self._has_size(board):

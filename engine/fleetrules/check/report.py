@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from fleetrules.errors import Undecided
+
 Code = Literal[
     "missing", "extra", "shape", "overlap", "touch", "land", "off_board", "size", "rule", "no_room"
 ]
@@ -38,14 +40,29 @@ class Violation(Result):
 
 
 class Report:
-    """Whether a board is valid. The violations are worked out when they are first read."""
+    """Whether a board is valid. The violations are worked out when they are first read.
 
-    def __init__(self, valid: bool, explain: Callable[[], Sequence[Violation]] = list) -> None:
-        self._valid = valid
-        self._explain = explain
+    `file` and `line` say where the board begins; in a .npy file, `line` is its number. `check`
+    leaves them at their defaults for a valid board. `reason` is empty unless the time ran out.
+    """
+
+    def __init__(
+        self,
+        valid: bool | None,
+        explain: Callable[[], Sequence[Violation]] = list,
+        draw: Callable[[], Sequence[Sequence[str]]] = list,
+        file: str = "",
+        line: int = 1,
+        reason: str = "",
+    ) -> None:
+        self._valid, self._explain, self._draw = valid, explain, draw
+        self._file, self._line, self._reason = file, line, reason
 
     @property
     def valid(self) -> bool:
+        """Raises Undecided if there is a `reason`."""
+        if self._valid is None:
+            raise Undecided(self._reason)
         return self._valid
 
     @cached_property
@@ -56,17 +73,36 @@ class Report:
     def violations(self) -> list[Violation]:
         return list(self._violations)
 
+    @property
+    def rows(self) -> list[list[str]]:
+        """The marks of an invalid board as they were read, or a drawing of its list of ships."""
+        return [list(row) for row in self._draw()]
+
+    @property
+    def file(self) -> str:
+        return self._file
+
+    @property
+    def line(self) -> int:
+        return self._line
+
+    @property
+    def reason(self) -> str:
+        return self._reason
+
     def to_json(self) -> dict[str, Any]:
-        return {"valid": self.valid, "violations": [v.to_json() for v in self._violations]}
+        found = {"valid": self._valid, "violations": [v.to_json() for v in self._violations]}
+        return found | {"reason": self._reason} if self._reason else found
 
     def __bool__(self) -> bool:
-        return self._valid
+        return self.valid
 
     def __repr__(self) -> str:
-        return f"Report(valid={self.valid}, violations={self.violations})"
+        return f"Report(valid={self._valid}, violations={self.violations})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Report, (self._valid, self.violations.copy)
+        worked_out = self.violations.copy, self.rows.copy
+        return Report, (self._valid, *worked_out, self._file, self._line, self._reason)
 
 
 VALID = Report(True)

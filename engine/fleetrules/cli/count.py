@@ -1,9 +1,8 @@
 from typer import Exit
 
-from fleetrules import limits
+from fleetrules import Count, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching
-from fleetrules.layouts.census import Count
 
 
 def count(

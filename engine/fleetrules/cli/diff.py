@@ -2,13 +2,11 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from fleetrules import limits
-from fleetrules.api import comparing
-from fleetrules.api.rules import Rules
+import fleetrules
+from fleetrules import Difference, Rules, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching
 from fleetrules.cli.pictures import show
-from fleetrules.proofs.diff import Difference
 
 _RELATIONS = {
     "equivalent": "{a} and {b} accept the same boards",
@@ -32,7 +30,7 @@ def diff(
     first, second = o.several([a, b], settings, config)
     unknown = {"relation": "unknown", "only_a": None, "only_b": None}
     with searching("comparing", unknown if as_json else None):
-        found = comparing.diff(first, second, timeout=timeout)
+        found = fleetrules.diff(first, second, timeout=timeout)
     if as_json:
         emit(found.to_json())
     else:
@@ -60,15 +58,29 @@ def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]
         (b, a, second, first, found.only_b, found.only_b_breaks),
     )
     for accepts, rejects, ours, theirs, layout, violations in sides:
-        if layout:
+        if not layout:
+            continue
+        if same_size and _plan(ours) != _plan(theirs):
+            # Neither picture alone would show both why it is valid and why it is not.
+            say(f"\n{accepts} accepts this board:")
+            show(ours.geometry, layout.grid)
+            say(f"{rejects} rejects the same grid on its own board:")
+        else:
             say(f"\n{accepts} accepts this board, and {rejects} rejects it:")
-            drawn_by = theirs if same_size else ours
-            show(drawn_by._compiled.labels, layout.grid, violations)
+        show((theirs if same_size else ours).geometry, layout.grid, violations)
     if found.shots:
         say("\nIn shots:")
     for setting in found.shots:
         say("  ", (setting.setting, "bold"), f"\n    {a}: {setting.a}\n    {b}: {setting.b}")
     if replies := found.replies:
         say(f"\nOn this board, the replies differ at the last shot of {' '.join(replies.shots)}:")
-        show(first._compiled.labels, replies.board.grid)
+        show(first.geometry, replies.board.grid)
         say(f"  {a}: {replies.a}\n  {b}: {replies.b}")
+
+
+def _plan(rules: Rules) -> tuple[str, str, list[bool]]:
+    """How a board of a known size is drawn, whatever its labels are."""
+    geometry = rules.geometry
+    holes = set(geometry.holes)
+    outline = [name in holes for row in geometry.cells for name in row]
+    return geometry.cell_shape, geometry.wrap, outline

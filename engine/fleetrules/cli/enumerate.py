@@ -4,11 +4,8 @@ from typing import Annotated
 from typer import Option
 
 from fleetrules import limits
-from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
-from fleetrules.compile.problem import problem_of
-from fleetrules.errors import Impossible
 from fleetrules.wording import plural
 
 
@@ -26,12 +23,9 @@ def enumerate_(
     """Stream every valid layout, each once."""
     rules, count = o.chosen(ruleset, settings, config), 0
     with searching("enumerating"):
-        for layout in islice(rules.enumerate(given=o.given(given), timeout=timeout), n):
+        layouts = rules.enumerate(given=o.given(given), allow_empty=False, timeout=timeout)
+        for layout in islice(layouts, n):
             emit(layout.to_json()) if as_json else say("\n" * bool(count) + str(layout))
             count += 1
-    if not count and n != 0:
-        obstacle = problem_of(rules._compiled, Budget.of(timeout)).obstacle
-        what = "no layout agrees with the given board" if given else "it has no valid layout"
-        raise Impossible(f"impossible under {rules.name}: {obstacle or what}")
     if not as_json:
         remark((f"{plural(count, 'layout')} under {rules.name}", "dim"))

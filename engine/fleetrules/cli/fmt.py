@@ -4,13 +4,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fleetrules import limits
+from fleetrules import FleetrulesError, format_rules, limits
 from fleetrules.cli.options import standard_input
 from fleetrules.cli.output import Status, complain, say, worst
-from fleetrules.errors import FleetrulesError
-from fleetrules.files import decoded, write_atomically
-from fleetrules.language.formatter import formatted
-from fleetrules.language.sources import from_path, from_text
+from fleetrules.files import decoded, read_text, with_plain_newlines, write_atomically
+
+_STDIN = "<stdin>"
 
 
 def fmt(
@@ -25,22 +24,23 @@ def fmt(
     statuses = set()
     for file in files or ["-"]:
         try:
-            if file == "-":
-                source = from_text(
-                    decoded(standard_input(), "<stdin>", limits.RULE_FILE_BYTES), "<stdin>"
-                )
-            else:
-                source = from_path(Path(file))
-            text = formatted(source)
-            if check and text != source.text:
+            written = with_plain_newlines(_read(file))
+            text = format_rules(written, file=_STDIN if file == "-" else str(Path(file)))
+            if check and text != written:
                 say(f"would reformat {file}")
                 statuses.add(Status.NO)
             elif file == "-" and not check:
                 say(text[:-1]) if sys.stdout.isatty() else sys.stdout.write(text)
-            elif text != source.text:
+            elif text != written:
                 write_atomically(Path(file), text)
                 say(f"reformatted {file}")
         except FleetrulesError as error:
             complain(error)
             statuses.add(Status.WRONG)
     raise Exit(worst(statuses))
+
+
+def _read(file: str) -> str:
+    if file == "-":
+        return decoded(standard_input(), _STDIN, limits.RULE_FILE_BYTES)
+    return read_text(Path(file), limits.RULE_FILE_BYTES)

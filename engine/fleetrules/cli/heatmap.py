@@ -3,13 +3,12 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from fleetrules import limits
+from fleetrules import Heatmap, limits
 from fleetrules.cli import options as o
-from fleetrules.cli.columns import flush_right, widest
+from fleetrules.cli.columns import flush_right
 from fleetrules.cli.count import headline
-from fleetrules.cli.output import Status, emit, say, searching
-from fleetrules.layouts.census import Heatmap
-from fleetrules.pictures.heat import heat_shares
+from fleetrules.cli.output import Piece, Status, emit, say, searching
+from fleetrules.cli.pictures import Ruler, tell_joins
 
 # Pale to dark blue, among the 256 colours that nearly every terminal has.
 _SHADES = [f"color(16) on color({n})" for n in (231, 195, 153, 117, 75, 39)]
@@ -50,20 +49,26 @@ def heatmap(
 
 
 def _draw(found: Heatmap, title: str) -> None:
-    labels, hottest = found._labels, max(map(max, found.cells))
-    shares = heat_shares(found.cells)
-    as_counts = found.exact and hottest < 10**6
+    geometry, shades = found.geometry, found.shades
+    as_counts = found.exact and max(map(max, found.cells)) < 10**6
     shown = [
         [str(n) if as_counts else f"{100 * n / found.count:.1f}" for n in row]
         for row in found.cells
     ]
-    size = widest(text for row in (*shown, labels.columns) for text in row)
-    margin = widest(labels.rows)
+    ruler = Ruler(geometry, (text for row in shown for text in row), gap=2, indent=0)
+    holes = set(geometry.holes)
+
+    def padded(text: str) -> str:
+        return f" {flush_right(text, ruler.size)} "
+
+    def cell(name: str, text: str, shade: float) -> Piece:
+        if name in holes:
+            return padded("")
+        return padded(text), _SHADES[round(shade * (len(_SHADES) - 1))]
+
     meaning = "with a ship on each cell" if as_counts else "the percentage with a ship on each cell"
     say(f"{title}; {meaning}:")
-    heading = "".join(f" {flush_right(label, size)} " for label in labels.columns)
-    say((" " * (margin + 1) + heading, "dim"))
-    for label, texts, row in zip(labels.rows_from_top, shown, shares, strict=True):
-        styles = (_SHADES[round(share * (len(_SHADES) - 1))] for share in row)
-        cells = zip((f" {flush_right(text, size)} " for text in texts), styles, strict=True)
-        say((f"{flush_right(label, margin)} ", "dim"), *cells)
+    say((ruler.corner + "".join(map(padded, geometry.columns)), "dim"))
+    for row, names in enumerate(geometry.cells):
+        say(ruler.start(row), *map(cell, names, shown[row], shades[row]))
+    tell_joins(geometry)

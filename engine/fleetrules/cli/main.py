@@ -6,6 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
+from fleetrules import FleetrulesError, Impossible, Undecided
 from fleetrules.cli import rules
 from fleetrules.cli.check import check
 from fleetrules.cli.count import count
@@ -28,7 +29,6 @@ from fleetrules.cli.shoot import shoot
 from fleetrules.cli.simulate import simulate
 from fleetrules.cli.solve import solve
 from fleetrules.cli.test import test
-from fleetrules.errors import FleetrulesError, Impossible, Undecided
 
 _COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Boards": [check, shoot, judge, sample, enumerate_, count, heatmap, probe],

@@ -9,11 +9,9 @@ from typing import Annotated, BinaryIO
 
 from typer import Argument, Option
 
-from fleetrules.api.loading import configured, refuse_unknown
-from fleetrules.api.rules import Rules
-from fleetrules.config import read_config
-from fleetrules.errors import InputError
-from fleetrules.language.sources import Finder
+import fleetrules
+from fleetrules import InputError, Rules
+from fleetrules.params import refuse_unknown
 from fleetrules.wording import shorten
 
 
@@ -21,8 +19,8 @@ def ruleset_names(incomplete: str) -> list[str]:
     """For the shell to complete. Where no name fits, it offers files."""
     folders: tuple[Path, ...] = ()
     with contextlib.suppress(InputError):
-        folders = read_config().folders
-    return sorted(name for name in Finder(folders).catalogue() if name.startswith(incomplete))
+        folders = fleetrules.Config.read().paths
+    return [name for name in fleetrules.catalogue(folders) if name.startswith(incomplete)]
 
 
 Ruleset = Annotated[
@@ -75,8 +73,8 @@ def several(
     wanted: Sequence[str | None] | None, settings: list[str] | None, config: Path | None
 ) -> list[Rules]:
     """The rulesets named, or the one in force. A `--set` applies to those that have the param."""
-    params, found = _params(settings), read_config(config)
-    loaded = [configured(name, found, params) for name in wanted or [None]]
+    params, found = _params(settings), fleetrules.Config.read(config)
+    loaded = [fleetrules.load(name, shared=params, config=found) for name in wanted or [None]]
     refuse_unknown(params, loaded)
     return loaded
 

@@ -9,8 +9,8 @@ from enum import IntEnum
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from fleetrules import Undecided
 from fleetrules.budget import Progress
-from fleetrules.errors import Undecided
 from fleetrules.wording import printable
 
 if TYPE_CHECKING:
@@ -47,7 +47,8 @@ def say(*pieces: Piece, stderr: bool = False) -> None:
     if stream.isatty():
         from rich.text import Text
 
-        _Bar.hide()
+        if bar := _Bar.current:
+            bar.hide()
         _console(stderr).print(Text.assemble(*parts))
     else:
         stream.write("".join([text for text, _ in parts]) + "\n")
@@ -101,16 +102,13 @@ class _Bar:
     def update(self, fraction: float) -> None:
         self._display.update(self._task, total=1, completed=min(fraction, 0.99))
 
-    @classmethod
-    def hide(cls, for_good: bool = False) -> None:
-        if bar := cls.current:
-            with bar._lock:
-                bar._was_quiet = False
-                if for_good:
-                    bar._ended.set()
-                    cls.current = None
-                if bar._display.live.is_started:
-                    bar._display.stop()
+    def hide(self, for_good: bool = False) -> None:
+        with self._lock:
+            self._was_quiet = False
+            if for_good:
+                self._ended.set()
+            if self._display.live.is_started:
+                self._display.stop()
 
 
 @contextlib.contextmanager
@@ -122,7 +120,8 @@ def working(title: str) -> Iterator[Progress | None]:
     try:
         yield bar.update
     finally:
-        _Bar.hide(for_good=True)
+        _Bar.current = None
+        bar.hide(for_good=True)
 
 
 @contextlib.contextmanager

@@ -2,51 +2,88 @@
 
 from collections.abc import Iterable, Sequence
 
-from fleetrules.check.report import Violation
+from fleetrules import Geometry, Violation
 from fleetrules.cli.columns import flush_right, widest
-from fleetrules.cli.output import Piece, say
-from fleetrules.geometry.labels import Labels
+from fleetrules.cli.output import say
 
-Line = list[Piece]
+Line = list[tuple[str, str]]
+
+_FAULT = "bold red"
+_JOINS = {
+    "across": "the left side joins the right",
+    "down": "the top joins the bottom",
+    "both": "the left side joins the right, and the top joins the bottom",
+}
+
+
+class Ruler:
+    """Where a board's labels and cells stand in lines of text. A gap comes before each cell."""
+
+    def __init__(self, geometry: Geometry, texts: Iterable[str], gap: int, indent: int) -> None:
+        self._rows = geometry.rows
+        self._margin = widest(self._rows) + indent
+        self.size = widest((*geometry.columns, *texts))
+        self._shift = 0
+        if geometry.cell_shape == "hex":
+            # Half a cell must be a whole number of columns.
+            self.size += (self.size + gap) % 2
+            self._shift = (self.size + gap) // 2
+
+    @property
+    def corner(self) -> str:
+        """What comes before the columns' labels."""
+        return " " * (self._margin + 1)
+
+    def start(self, row: int) -> tuple[str, str]:
+        """The row's label, and on hexagons the shift of every other row."""
+        shift = " " * (self._shift * (row % 2))
+        return f"{flush_right(self._rows[row], self._margin)} {shift}", "dim"
 
 
 def picture(
-    labels: Labels,
+    geometry: Geometry,
     rows: Sequence[Sequence[str]],
     marked: Iterable[str] = (),
     styles: dict[str, str] | None = None,
 ) -> list[Line]:
     """Marked cells stand in brackets, so that they show without colour."""
-    topology, faulty = labels.topology, set(marked)
-    size = widest((*labels.columns, *(mark for row in rows for mark in row)))
-    margin = widest(labels.rows) + 1
+    faulty = set(marked)
+    blank = set(geometry.holes) - faulty
+    ruler = Ruler(geometry, (mark for row in rows for mark in row), gap=1, indent=1)
     styles = {".": "dim"} | (styles or {})
-    heading = "".join(f" {flush_right(label, size)}" for label in labels.columns)
-    lines: list[Line] = [[(" " * (margin + 1) + heading + " ", "dim")]]
-    for r, (label, row) in enumerate(zip(labels.rows_from_top, rows, strict=True)):
-        flags = [
-            False,
-            *(labels.name[topology.cell(r, c)] in faulty for c in range(topology.width)),
-            False,
-        ]
-        line: Line = [(f"{flush_right(label, margin)} ", "dim")]
-        for c, mark in enumerate([*row, None]):
-            # One pair of brackets goes round a run of marked cells.
-            gap = " " if flags[c] == flags[c + 1] else "[" if flags[c + 1] else "]"
-            line.append((gap, "bold red"))
-            if mark is not None:
-                style = "bold red" if flags[c + 1] else styles.get(mark or ".", "")
-                line.append((flush_right(mark or ".", size), style))
-        lines.append(line)
+    heading = "".join(f" {flush_right(label, ruler.size)}" for label in geometry.columns)
+    lines: list[Line] = [[(f"{ruler.corner}{heading} ", "dim")]]
+    for number, (names, row) in enumerate(zip(geometry.cells, rows, strict=True)):
+        line, in_brackets = [ruler.start(number)], False
+        for name, written in zip(names, row, strict=True):
+            mark, is_faulty = written or ".", name in faulty
+            if mark == "." and name in blank:
+                mark = " "
+            line.append((_gap(in_brackets, is_faulty), _FAULT))
+            style = _FAULT if is_faulty else styles.get(mark, "")
+            line.append((flush_right(mark, ruler.size), style))
+            in_brackets = is_faulty
+        lines.append([*line, (_gap(in_brackets, False), _FAULT)])
     return lines
 
 
+def _gap(after_marked: bool, before_marked: bool) -> str:
+    """One pair of brackets goes round a run of marked cells."""
+    return " " if after_marked == before_marked else "[" if before_marked else "]"
+
+
+def tell_joins(geometry: Geometry) -> None:
+    if joins := _JOINS.get(geometry.wrap):
+        say((f"  ({joins})", "dim"))
+
+
 def show(
-    labels: Labels, rows: Sequence[Sequence[str]], violations: Sequence[Violation] = ()
+    geometry: Geometry, rows: Sequence[Sequence[str]], violations: Sequence[Violation] = ()
 ) -> None:
-    if (len(rows), len(rows[0])) == (labels.topology.height, labels.topology.width):
-        for line in picture(labels, rows, (cell for v in violations for cell in v.cells)):
+    if (len(rows), len(rows[0])) == (len(geometry.rows), len(geometry.columns)):
+        for line in picture(geometry, rows, (cell for v in violations for cell in v.cells)):
             say(*line)
+        tell_joins(geometry)
     for violation in violations:
         where = f" ({violation.file}:{violation.line})"
         say("  ", (violation.rule, "bold"), f": {violation.message}", (where, "dim"))

@@ -7,17 +7,11 @@ from typing import Annotated
 
 from typer import Option
 
-from fleetrules import limits
-from fleetrules.api.games import Game, bot
-from fleetrules.budget import Budget
+from fleetrules import Game, InputError, View, bot, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import width
 from fleetrules.cli.output import remark, say, searching
-from fleetrules.cli.pictures import picture
-from fleetrules.errors import InputError
-from fleetrules.layouts.samples import fleets
-from fleetrules.play.charts import LEGEND, own_chart, target_chart
-from fleetrules.play.view import Heard
+from fleetrules.cli.pictures import picture, tell_joins
 from fleetrules.wording import plural
 
 _STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
@@ -56,7 +50,7 @@ def play(
     else:
         rules = o.chosen(ruleset, settings, config)
         with searching("placing the fleets"):
-            (mine, theirs), uniform = fleets(rules._checker, seed, Budget.of(timeout))
+            mine, theirs, uniform = rules.fleets(seed, timeout=timeout)
         if not uniform:
             remark("This board is too crowded for uniform fleets, so these are merely varied.")
         boards = [fleet or mine, theirs]
@@ -114,19 +108,20 @@ class _Table:
             self._game.save(self._path)
         made = self._game.moves[-1].move
         plain = len(heard) == 1 and heard[0].cell == made
-        said = heard[0].say if plain else ", ".join(map(_worded, heard))
+        said = ", ".join(f"{h.cell} {h.say}" if h.cell and not plain else h.say for h in heard)
         say((f"{who}: {made}", "bold"), f" - {said}" * bool(said))
 
     def _ask(self) -> bool:
         """Ask until the person has moved. False if they leave."""
         self._draw()
-        view, labels = self._game.view(self._me), self._game.rules._compiled.labels
+        view, geometry = self._game.view(self._me), self._game.rules.geometry
         weapons = [
             f"{name} ({'no limit' if uses is None else uses})"
             for name, uses in view.weapons.items()
         ]
         prompt = "; ".join([plural(view.shots_left, "shot"), *weapons])
-        example = next(iter(labels.name.values()))
+        holes = set(geometry.holes)
+        example = next(name for row in geometry.cells for name in row if name not in holes)
         while True:
             try:
                 typed = input(f"Your move ({prompt}): ").strip()
@@ -141,7 +136,7 @@ class _Table:
                 elif word.lower() in ("help", "?", ""):
                     armed = [f"{name}@{example}" for name in view.weapons]
                     say(f"Type a move ({', '.join([example, *armed])}), `save FILE` or `quit`.")
-                    say(", ".join(f"{mark} {meaning}" for mark, meaning in LEGEND.items()))
+                    say(", ".join(f"{mark} {meaning}" for mark, meaning in View.LEGEND.items()))
                 else:
                     self._fire("You", typed)
                     return True
@@ -154,16 +149,13 @@ class _Table:
                 return False
 
     def _draw(self) -> None:
-        view, labels = self._game.view(self._me), self._game.rules._compiled.labels
-        left, right = (
-            picture(labels, chart(view), styles=_STYLES) for chart in (own_chart, target_chart)
-        )
-        size = sum(width(piece[0]) for piece in left[0])
-        title = " Your fleet".ljust(size + 4)
+        view, geometry = self._game.view(self._me), self._game.rules.geometry
+        left = picture(geometry, view.own_chart(), styles=_STYLES)
+        right = picture(geometry, view.target_chart(), styles=_STYLES)
+        # On hexagons, every other line is longer.
+        sizes = [sum(width(text) for text, _ in line) for line in left]
+        title = " Your fleet".ljust(max(sizes) + 4)
         say("\n", (f"{title} Their waters", "bold"))
-        for mine, theirs in zip(left, right, strict=True):
+        for mine, size, theirs in zip(left, sizes, right, strict=True):
             say(*mine, " " * (len(title) - size), *theirs)
-
-
-def _worded(heard: Heard) -> str:
-    return f"{heard.cell} {heard.say}" if heard.cell else heard.say
+        tell_joins(geometry)

@@ -3,12 +3,10 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from fleetrules import limits
-from fleetrules.api.games import Game
+from fleetrules import Game, WrongRecord, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say
 from fleetrules.files import decoded
-from fleetrules.play.record import WrongRecord, result_of
 from fleetrules.wording import plural
 
 
@@ -32,4 +30,4 @@ def replay(
         emit({"valid": True, "moves": len(game.moves), "over": game.over, "winner": game.winner})
     else:
         moves = plural(len(game.moves), "move")
-        say(f"{moves} under {game.rules.name}, all correct: {result_of(game)}")
+        say(f"{moves} under {game.rules.name}, all correct: {game}")

@@ -4,15 +4,12 @@ from typing import Annotated
 
 from typer import Argument, Exit, Typer
 
-from fleetrules.api.loading import built
+from fleetrules import Config, InputError, catalogue, load
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.help import Command, Group
 from fleetrules.cli.output import Status, complain, emit, say
-from fleetrules.config import read_config
-from fleetrules.errors import InputError
-from fleetrules.files import reporting
-from fleetrules.language.sources import SUFFIX, Finder, from_path
+from fleetrules.files import SUFFIX, reporting
 
 app = Typer(cls=Group, help="List, show and start rulesets.", no_args_is_help=True)
 
@@ -63,11 +60,11 @@ test "a boat in the corner is refused" {{
 @app.command("list", cls=Command)
 def list_(as_json: o.Json = False, config: o.Config = None) -> None:
     """List the rulesets that have a name."""
-    finder = Finder(read_config(config).folders)
-    known, status = finder.catalogue(), Status.YES
-    for name, path in sorted(known.items()):
+    paths = Config.read(config).paths
+    known, status = catalogue(paths), Status.YES
+    for name in known:
         try:
-            description = built(from_path(path), finder, {}).description
+            description = load(name, paths=paths).description
         except InputError as error:
             complain(error)
             status = Status.WRONG

@@ -2,9 +2,9 @@ from typing import Annotated
 
 from typer import Option
 
+from fleetrules import Config, Shelf
 from fleetrules.cli import options as o
 from fleetrules.cli.output import remark, say
-from fleetrules.config import read_config
 
 
 def serve(
@@ -28,9 +28,8 @@ def serve(
     # No other command should pay for importing FastAPI.
     from fleetrules.web import server
     from fleetrules.web.limits import Capacity
-    from fleetrules.web.offer import Offer
 
-    server.serve(Offer.of(read_config(config)), host, port, Capacity(), _announce, allowed or ())
+    server.serve(Shelf(Config.read(config)), host, port, Capacity(), _announce, allowed or ())
 
 
 def _announce(address: str) -> None:

@@ -2,14 +2,10 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
-from fleetrules import limits
-from fleetrules.api.inputs import boards_of, only
-from fleetrules.budget import Budget
+from fleetrules import AmbiguousShot, Geometry, InvalidBoard, Reply, limits
 from fleetrules.cli import options as o
+from fleetrules.cli.check import tell
 from fleetrules.cli.output import Status, emit, remark, say, working
-from fleetrules.cli.pictures import show
-from fleetrules.play import shoot as shooting
-from fleetrules.play.sea import Reply
 
 
 def shoot(
@@ -26,37 +22,35 @@ def shoot(
 ) -> None:
     """Answer shots at one board."""
     rules = o.chosen(ruleset, settings, config).with_marks(water=water, hit=hit, missed=missed)
-    labels = rules._compiled.labels
-    board = only(boards_of(rules._checker, o.source(file)), "board")
-    # A shell hands over `A 5` as two words.
-    moves: list[str] = []
-    for word in cells:
-        halved = moves and labels.find(moves[-1].rpartition("@")[2]) is None
-        if halved and labels.find(f"{moves[-1].rpartition('@')[2]} {word}") is not None:
-            moves[-1] += f" {word}"
-        else:
-            moves.append(word)
-    if not as_json:
-        remark((f"under {rules.name}", "dim"))
     try:
+        replies = rules.replies(o.source(file), *_moves(cells, rules.geometry), timeout=timeout)
+        if not as_json:
+            remark((f"under {rules.name}", "dim"))
         with working("reading the board"):
-            for replies in shooting.shoot(rules._checker, board, moves, Budget.of(timeout)):
-                for reply in replies:
-                    emit(reply.to_json()) if as_json else say(_line(reply))
-    except shooting.InvalidBoard as error:
-        if as_json:
-            emit({"valid": False, "violations": [v.to_json() for v in error.violations]})
-        else:
-            say(f"{board.file}:{board.line}: ", ("invalid", "bold red"), f" under {rules.name}")
-            show(labels, rules._checker.rows_of(board), error.violations)
+            for reply in replies:
+                emit(reply.to_json()) if as_json else say(_line(reply))
+    except InvalidBoard as error:
+        emit(error.report.to_json()) if as_json else tell(error.report, rules)
         raise Exit(Status.NO) from None
-    except shooting.AmbiguousShot as error:
+    except AmbiguousShot as error:
         if as_json:
             emit(error.to_json())
         else:
             for reply in error.replies:
                 say("possibly ", _line(reply))
         raise
+
+
+def _moves(words: list[str], geometry: Geometry) -> list[str]:
+    """A shell hands over `A 5` as two words."""
+    moves: list[str] = []
+    for word in words:
+        last = moves[-1].rpartition("@")[2] if moves else None
+        if last is not None and not geometry.find(last) and geometry.find(f"{last} {word}"):
+            moves[-1] += f" {word}"
+        else:
+            moves.append(word)
+    return moves
 
 
 def _line(reply: Reply) -> str:

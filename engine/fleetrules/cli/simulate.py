@@ -1,16 +1,14 @@
 import random
-from typing import Annotated
+from typing import Annotated, Protocol
 
 from typer import Option
 
-from fleetrules import limits
-from fleetrules.api import games
+import fleetrules
+from fleetrules import InputError, Simulation, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.output import emit, say, working
 from fleetrules.cli.workers import workers
-from fleetrules.errors import InputError
-from fleetrules.play.simulate import Interval, Simulation
 
 _BAR, _BINS = 22, 12
 
@@ -60,7 +58,7 @@ def simulate(
         for rules in o.several(rulesets, settings, config):
             with working(f"playing {rules.name}") as progress:
                 results.append(
-                    games.simulate(
+                    fleetrules.simulate(
                         rules,
                         n,
                         seed,
@@ -81,7 +79,18 @@ def simulate(
             say("\nThe fleets were not drawn uniformly.")
 
 
-def _measured(interval: Interval | None, style: str) -> str:
+class _Interval(Protocol):
+    @property
+    def value(self) -> float: ...
+
+    @property
+    def low(self) -> float | None: ...
+
+    @property
+    def high(self) -> float | None: ...
+
+
+def _measured(interval: _Interval | None, style: str) -> str:
     if interval is None:
         return "no game was won"
     if interval.low is None:

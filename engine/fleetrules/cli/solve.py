@@ -2,12 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fleetrules import limits
-from fleetrules.api.inputs import givens_of
+from fleetrules import Solution, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching, worst
-from fleetrules.errors import Undecided
-from fleetrules.puzzles.solitaire import Solution
 from fleetrules.wording import plural
 
 
@@ -26,11 +23,8 @@ def solve(
     rules = o.chosen(ruleset, settings, config)
     statuses = set()
     with searching("solving", {"solution": None, "unknown": True} if as_json else None):
-        for number, given in enumerate(givens_of(rules._checker, o.source(file))):
-            try:
-                found = rules.solve(given, count=count, timeout=timeout)
-            except Undecided as error:
-                found = Solution(solution=None, unknown=True, reason=str(error))
+        solutions = rules.solve_each(o.source(file), count=count, timeout=timeout)
+        for number, found in enumerate(solutions):
             status = (
                 Status.UNDECIDED if found.unknown else Status.YES if found.solution else Status.NO
             )
@@ -38,8 +32,8 @@ def solve(
             if as_json:
                 emit(found.to_json())
             else:
-                under = "its own fleet" if given.fleet else rules.name
-                title = f"# {given.file}:{given.line}, under {under}: {_verdict(found)}"
+                under = "its own fleet" if found.fleet else rules.name
+                title = f"# {found.file}:{found.line}, under {under}: {_verdict(found)}"
                 say("\n" * bool(number) + title + (f"\n{found.solution}" if found.solution else ""))
     raise Exit(worst(statuses))
 

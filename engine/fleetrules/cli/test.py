@@ -3,11 +3,9 @@ from collections import Counter
 from typer import Exit
 
 from fleetrules import limits
-from fleetrules.budget import Budget
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching, worst
 from fleetrules.cli.pictures import show
-from fleetrules.proofs.selftest import run_tests
 
 _LOOKS = {
     "passed": ("green", Status.YES),
@@ -29,7 +27,7 @@ def test(
     for rules in o.all_named(names, ruleset, settings, config):
         verdicts: Counter[str] = Counter()
         with searching(f"testing {rules.name}"):
-            for outcome in run_tests(rules._checker, Budget.of(timeout)):
+            for outcome in rules.outcomes(timeout=timeout):
                 style, status = _LOOKS[outcome.verdict]
                 verdicts[outcome.verdict] += 1
                 statuses.add(status)
@@ -39,7 +37,7 @@ def test(
                     what = f' {outcome.kind} "{outcome.name}": {outcome.message}'
                     say(f"{outcome.file}:{outcome.line}: ", (outcome.verdict, style), what)
                     if outcome.counterexample:
-                        show(rules._compiled.labels, outcome.counterexample.grid)
+                        show(rules.geometry, outcome.counterexample.grid)
         if not as_json:
             summary = ", ".join(
                 f"{verdicts[verdict]} {verdict}" for verdict in _LOOKS if verdicts[verdict]

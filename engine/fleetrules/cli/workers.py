@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor
 from typing import Any, NoReturn
 
-from fleetrules.errors import FleetrulesError
+from fleetrules import FleetrulesError
 from fleetrules.processes import follow_parent
 
 

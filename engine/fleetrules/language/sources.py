@@ -7,11 +7,9 @@ from pathlib import Path
 
 from fleetrules import limits
 from fleetrules.errors import InputError
-from fleetrules.files import data_folder, read_text
+from fleetrules.files import SUFFIX, data_folder, read_text, with_plain_newlines
 from fleetrules.spans import Source
 from fleetrules.wording import shorten, suggest
-
-SUFFIX = ".rules"
 
 
 def from_text(text: str, name: str, path: Path | None = None, built_in: bool = False) -> Source:
@@ -21,7 +19,7 @@ def from_text(text: str, name: str, path: Path | None = None, built_in: bool = F
         raise InputError(f"{name} is not valid Unicode text") from None
     if size > limits.RULE_FILE_BYTES:
         raise InputError(f"{name} is larger than the limit of {limits.RULE_FILE_BYTES / 1e6:g} MB")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = with_plain_newlines(text.removeprefix("\ufeff"))
     return Source(name, text, path, built_in)
 
 

@@ -9,6 +9,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.report import Result
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.public import Geometry
 from fleetrules.pictures import heat
 
 
@@ -58,6 +59,16 @@ class Heatmap(Count):
 
     cells: list[list[int]]
     _labels: Labels = PrivateAttr()
+
+    @property
+    def geometry(self) -> Geometry:
+        """That of the rules, unless a given puzzle brought a board of its own."""
+        return Geometry(self._labels)
+
+    @property
+    def shades(self) -> list[list[float]]:
+        """For colouring: 0 for a cell that is never used, and up to 1 for the most used."""
+        return heat.heat_shares(self.cells)
 
     def to_svg(self) -> str:
         count = f"{self.count:,}" if self.exact else str(self)

@@ -1,18 +1,9 @@
-"""A view drawn as the two grids that a player keeps."""
+"""A view drawn as the two grids that a player keeps, in the marks of `View.LEGEND`."""
 
 from fleetrules.check.layout import ships_of
 from fleetrules.geometry.masks import bits, mask_of, union
 from fleetrules.play.knowledge import Knowledge
 from fleetrules.play.view import View
-
-LEGEND = {
-    "#": "ship",
-    "X": "hit",
-    "o": "miss",
-    "?": "shot, result unknown",
-    "~": "seen water",
-    "^": "land",
-}
 
 
 def target_chart(view: View) -> list[list[str]]:
@@ -29,9 +20,7 @@ def target_chart(view: View) -> list[list[str]]:
         (known.found, "#"),
         (view._shot, "?"),
     ]
-    return shot_rules.compiled.topology.draw(
-        ".", [*marks, (missed, "o"), (known.found & known.shot, "X")]
-    )
+    return _chart(view, [*marks, (missed, "o"), (known.found & known.shot, "X")])
 
 
 def own_chart(view: View) -> list[list[str]]:
@@ -40,4 +29,9 @@ def own_chart(view: View) -> list[list[str]]:
     ships = union(ship.cells for ship in ships_of(view.own, compiled) or ())
     shot = shot_rules.struck(view.incoming)
     marks = [(compiled.ruleset.land, "^"), (ships, "#"), (shot, "o"), (shot & ships, "X")]
-    return compiled.topology.draw(".", marks)
+    return _chart(view, marks)
+
+
+def _chart(view: View, marks: list[tuple[int, str]]) -> list[list[str]]:
+    topology = view._shot_rules.compiled.topology
+    return topology.draw(".", [*marks, (topology.holes, " ")])

@@ -5,7 +5,7 @@ from typing import Any
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
-from fleetrules.check.report import Violation
+from fleetrules.check.report import Report, Violation
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError, Undecided
 from fleetrules.formats.board import Board
@@ -14,11 +14,12 @@ from fleetrules.wording import listing
 
 
 class InvalidBoard(InputError):
-    """Only a valid board can be shot at."""
+    """Only a valid board can be shot at. `report` is what `check` says of it."""
 
-    def __init__(self, violations: Sequence[Violation]) -> None:
+    def __init__(self, violations: Sequence[Violation], report: Report | None = None) -> None:
         super().__init__(violations)
         self.violations = list(violations)
+        self.report = Report(False, self.violations.copy) if report is None else report
 
     def __str__(self) -> str:
         return "\n  ".join(["the board is invalid", *map(str, self.violations)])
@@ -54,7 +55,7 @@ def valid_layouts(
 ) -> Iterator[tuple[Placement, ...]]:
     report = checker.check(board, budget)
     if not report.valid:
-        raise InvalidBoard(report.violations)
+        raise InvalidBoard(report.violations, report)
     return checker.layouts(board, budget)
 
 

@@ -1,7 +1,9 @@
 """What one player knows: their own fleet, and what was said and revealed to them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from types import MappingProxyType
+from typing import Any, ClassVar, NamedTuple
 
 from fleetrules.check.layout import Layout
 from fleetrules.geometry.masks import bits
@@ -29,6 +31,18 @@ class Volley(NamedTuple):
 @dataclass(slots=True)
 class View:
     """A snapshot. Nothing in it depends on the hidden fleet, except through the replies."""
+
+    # The marks of the two charts. Any other cell is `.`, and a hole is a space.
+    LEGEND: ClassVar[Mapping[str, str]] = MappingProxyType(
+        {
+            "#": "ship",
+            "X": "hit",
+            "o": "miss",
+            "?": "shot, result unknown",
+            "~": "seen water",
+            "^": "land",
+        }
+    )
 
     player: int
     turn: int | None
@@ -74,3 +88,15 @@ class View:
                 if not shot_rules.wasted(weapon, c, self._shot)
             ]
         return moves
+
+    def own_chart(self) -> list[list[str]]:
+        """Rows of marks: this player's fleet, and the shots at it."""
+        from fleetrules.play import charts
+
+        return charts.own_chart(self)
+
+    def target_chart(self) -> list[list[str]]:
+        """Rows of marks: the other fleet's waters, as far as the replies tell."""
+        from fleetrules.play import charts
+
+        return charts.target_chart(self)

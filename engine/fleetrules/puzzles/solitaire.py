@@ -11,7 +11,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from pydantic import PrivateAttr
+from pydantic import Field, PrivateAttr
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
@@ -40,7 +40,8 @@ class Solution(Result):
     """`unique` is null if there is no solution or time ran out, and `reason` then says which.
 
     `solutions` is null unless they were counted to the end. `unknown` is true if the time ran out
-    before the whole answer, even if a solution was found.
+    before the whole answer, even if a solution was found. `file` and `line` say where the puzzle
+    begins, and `fleet` has the lengths of its own fleet, if it brought one; JSON leaves these out.
     """
 
     solution: Layout | None
@@ -48,6 +49,9 @@ class Solution(Result):
     solutions: int | None = None
     reason: str = ""
     unknown: bool = False
+    file: str = Field(default="", exclude=True)
+    line: int = Field(default=1, exclude=True)
+    fleet: tuple[int, ...] | None = Field(default=None, exclude=True)
 
 
 class Puzzle(Result):

@@ -3,12 +3,9 @@
 import json
 from typing import Any, Literal, NamedTuple
 
-from pydantic import ConfigDict
+from pydantic import BaseModel, ConfigDict
 
-from fleetrules.check.layout import Layout
-from fleetrules.check.report import Result, Violation
-from fleetrules.proofs.lint import Finding
-from fleetrules.proofs.selftest import Outcome
+from fleetrules import Finding, Layout, Outcome, Violation
 from fleetrules.spans import Diagnostic
 from fleetrules.web.questions import Position
 
@@ -24,6 +21,13 @@ class Answer(NamedTuple):
         return cls(status, json.dumps(data, default=lambda result: result.to_json()).encode())
 
 
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
 Fault = Literal[
     "request", "not_found", "rules", "board", "move", "impossible", "undecided", "busy", "internal"
 ]
@@ -34,8 +38,8 @@ class Refusal(Result):
 
     error: Fault
     message: str
-    diagnostics: list[Diagnostic] = []  # noqa: RUF012
-    violations: list[Violation] = []  # noqa: RUF012
+    diagnostics: list[Diagnostic] = []
+    violations: list[Violation] = []
 
 
 def refusal(status: int, error: Fault, message: str, **details: Any) -> Answer:
@@ -93,10 +97,10 @@ class Reply(Result):
     event: str | None
     say: str | None
     revealed: list[str]
-    revealed_ships: list[str] = []  # noqa: RUF012
+    revealed_ships: list[str] = []
     again: bool = False
     skip: bool = False
-    possible: list["Reply"] = []  # noqa: RUF012
+    possible: list["Reply"] = []
 
 
 class Uncounted(Result):

@@ -4,21 +4,18 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from fleetrules import limits
-from fleetrules.model import words
-from fleetrules.play.bots import BOTS
+from fleetrules import Shelf, limits, vocabulary
 from fleetrules.web import jobs
 from fleetrules.web import questions as q
 from fleetrules.web.answers import About, Answer, Entry, Offered, Refusal, refusal
 from fleetrules.web.guard import Guard, response
 from fleetrules.web.hosts import Hosts
-from fleetrules.web.offer import Offer
 from fleetrules.web.pool import Busy, Pool
 from fleetrules.web.routes import ROUTES, Route
 from fleetrules.web.worker import Job, Unanswered
@@ -40,7 +37,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 _CLIENT_CLOSED = 499
 
 
-def create_app(offer: Offer, pool: Pool, hosts: Hosts) -> FastAPI:
+def create_app(shelf: Shelf, pool: Pool, hosts: Hosts) -> FastAPI:
     app = FastAPI(
         title="fleetrules",
         summary="A rules engine for Battleship",
@@ -71,10 +68,7 @@ def create_app(offer: Offer, pool: Pool, hosts: Hosts) -> FastAPI:
 
     @app.get("/api/about", summary="What the page needs at its start")
     async def about() -> About:
-        functions = [*words.FUNCTIONS, *words.FOLDS, "pairs"]
-        values = [*words.VALUES, *words.SHOT_VALUES, *words.EVENTS]
-        known = {"keywords": list(words.KEYWORDS), "functions": functions, "values": values}
-        return About(ruleset=offer.configured, bots=list(BOTS), words=known)
+        return About(ruleset=shelf.default, bots=list(get_args(q.BotName)), words=vocabulary())
 
     _add_page(app)
     return app

@@ -4,31 +4,27 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-from fleetrules.api.games import Game, bot
+from fleetrules import Game, Undecided, View, bot
 from fleetrules.budget import Budget
-from fleetrules.errors import Undecided
-from fleetrules.layouts.samples import fleets
-from fleetrules.play.charts import LEGEND, own_chart, target_chart
 from fleetrules.web import limits
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Said, Table, Turn
-from fleetrules.web.jobs import chosen
-from fleetrules.web.offer import Shelf
+from fleetrules.web.offer import Offer
 
 _PERSON, _BOT = 0, 1
 
 
-def start(shelf: Shelf, asked: q.NewGame) -> Table:
-    rules, budget = chosen(shelf, asked), Budget.of(asked.seconds, shelf.memory)
+def start(offer: Offer, asked: q.NewGame) -> Table:
+    rules, budget = offer.chosen(asked), Budget.of(asked.seconds)
     seed = random.randrange(10**9) if asked.seed is None else asked.seed
     own = None if asked.board is None else rules.layout(asked.board, timeout=asked.seconds)
-    (mine, theirs), _ = fleets(rules._checker, seed, budget)
+    mine, theirs, _ = rules.fleets(seed, timeout=asked.seconds, memory=offer.memory)
     return _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
 
 
-def move(shelf: Shelf, asked: q.Move) -> Table:
+def move(offer: Offer, asked: q.Move) -> Table:
     position, budget = asked.position, Budget.of(asked.seconds)
-    game = Game(chosen(shelf, asked), *position.fleets)
+    game = Game(offer.chosen(asked), *position.fleets)
     for made in position.moves:
         game.fire(made)
     # A position that this server gave out never has the bot to move.
@@ -65,9 +61,9 @@ def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Ta
         ),
         shots_left=view.shots_left,
         weapons=view.weapons,
-        own=own_chart(view),
-        target=target_chart(view),
-        legend=LEGEND,
+        own=view.own_chart(),
+        target=view.target_chart(),
+        legend=dict(View.LEGEND),
         log=list(_log(game)),
         pending=list(view.pending),
         bot_fleet=theirs if game.over else None,

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from fleetrules.errors import InputError
+from fleetrules import InputError
 from fleetrules.wording import shorten
 
 _ANY = "*"

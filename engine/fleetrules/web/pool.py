@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from fleetrules import Shelf
 from fleetrules.web.answers import Answer
 from fleetrules.web.launch import fork_server, launch
 from fleetrules.web.limits import Capacity
-from fleetrules.web.offer import Offer
 from fleetrules.web.worker import OUT_OF_MEMORY, Job, Unanswered
 
 _GLANCE_SECONDS = 0.05
@@ -32,8 +32,8 @@ class _Late(Exception):
 class _Worker:
     """The server's end of one worker, whose process starts when it is needed. Calls block."""
 
-    def __init__(self, offer: Offer, capacity: Capacity, heavy: bool) -> None:
-        self._arguments = offer, capacity, heavy
+    def __init__(self, shelf: Shelf, capacity: Capacity, heavy: bool) -> None:
+        self._arguments = shelf, capacity, heavy
         self._memory = capacity.memory
         self._running: tuple[BaseProcess, Connection] | None = None
 
@@ -133,9 +133,9 @@ class _Lane:
 class Pool:
     """Enter it on the main thread, and run jobs from one event loop."""
 
-    def __init__(self, offer: Offer, capacity: Capacity) -> None:
+    def __init__(self, shelf: Shelf, capacity: Capacity) -> None:
         def lane(size: int, places: int, heavy: bool) -> _Lane:
-            workers = [_Worker(offer, capacity, heavy) for _ in range(size)]
+            workers = [_Worker(shelf, capacity, heavy) for _ in range(size)]
             return _Lane(workers, places, capacity.patience)
 
         self._capacity = capacity

@@ -2,11 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from fleetrules.check.layout import Layout
-from fleetrules.layouts.census import Count, Heatmap
-from fleetrules.layouts.near_misses import NearMiss
-from fleetrules.proofs.diff import Difference
-from fleetrules.proofs.prove import Proof
+from fleetrules import Count, Difference, Heatmap, Layout, NearMiss, Proof
 from fleetrules.web import answers as a
 from fleetrules.web import game, jobs
 from fleetrules.web import questions as q

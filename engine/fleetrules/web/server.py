@@ -9,11 +9,10 @@ from collections.abc import Callable, Iterable
 
 import uvicorn
 
-from fleetrules.errors import InputError
+from fleetrules import InputError, Shelf
 from fleetrules.web.app import create_app
 from fleetrules.web.hosts import Hosts
 from fleetrules.web.limits import Capacity
-from fleetrules.web.offer import Offer
 from fleetrules.web.pool import Pool
 from fleetrules.wording import shorten
 
@@ -27,7 +26,7 @@ class _Server(uvicorn.Server):
 
 
 def serve(
-    offer: Offer,
+    shelf: Shelf,
     host: str,
     port: int,
     capacity: Capacity,
@@ -42,10 +41,10 @@ def serve(
     with (
         contextlib.suppress(KeyboardInterrupt),
         _listening(host, port) as listener,
-        Pool(offer, capacity) as pool,
+        Pool(shelf, capacity) as pool,
     ):
         address, port = listener.getsockname()[:2]
-        app = create_app(offer, pool, Hosts.of(host, address, allowed_hosts))
+        app = create_app(shelf, pool, Hosts.of(host, address, allowed_hosts))
         config = uvicorn.Config(
             app, log_level="warning", lifespan="off", ws="none", server_header=False
         )

@@ -9,19 +9,20 @@ from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
-from fleetrules.errors import (
+from fleetrules import (
     BoardError,
     FleetrulesError,
     Impossible,
+    InvalidBoard,
     MoveError,
     RuleError,
+    Shelf,
     Undecided,
 )
-from fleetrules.play.shoot import InvalidBoard
 from fleetrules.processes import follow_parent
 from fleetrules.web.answers import Answer, refusal
 from fleetrules.web.limits import Capacity
-from fleetrules.web.offer import NotOffered, Offer, Shelf
+from fleetrules.web.offer import NotOffered, Offer
 from fleetrules.web.questions import Question
 
 WARM = "fleetrules.web.warm"
@@ -29,7 +30,7 @@ WARM = "fleetrules.web.warm"
 OUT_OF_MEMORY = 77
 _LOWEST_PRIORITY = 19
 
-Work = Callable[[Shelf, Any], Any]
+Work = Callable[[Offer, Any], Any]
 
 
 class Job(NamedTuple):
@@ -43,15 +44,15 @@ class Unanswered(NamedTuple):
     reason: str
 
 
-def serve(pipe: Connection, offer: Offer, capacity: Capacity, heavy: bool) -> None:
+def serve(pipe: Connection, shelf: Shelf, capacity: Capacity, heavy: bool) -> None:
     follow_parent()
     importlib.import_module(WARM)
     _confine(capacity.memory, heavy)
-    shelf = Shelf(offer, capacity.search_memory)
+    offer = Offer(shelf, capacity.search_memory)
     try:
         pipe.send(None)
         while True:
-            pipe.send(_outcome(pipe.recv(), shelf))
+            pipe.send(_outcome(pipe.recv(), offer))
     except (EOFError, OSError):
         pass  # The server has closed the pipe.
     except MemoryError:
@@ -72,9 +73,9 @@ def _confine(memory: int, heavy: bool) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _outcome(job: Job, shelf: Shelf) -> Answer | Unanswered:
+def _outcome(job: Job, offer: Offer) -> Answer | Unanswered:
     try:
-        return Answer.of(job.work(shelf, job.asked))
+        return Answer.of(job.work(offer, job.asked))
     except Undecided as error:
         return Unanswered(str(error))
     except FleetrulesError as error:

@@ -1,0 +1,46 @@
+"""A board's geometry as users see it: what it takes to draw one, and to name its cells."""
+
+from fleetrules.geometry.labels import Labels
+
+
+class Geometry:
+    """Rows run from the top, and columns from the left."""
+
+    def __init__(self, labels: Labels) -> None:
+        self._labels = labels
+
+    @property
+    def columns(self) -> list[str]:
+        return list(self._labels.columns)
+
+    @property
+    def rows(self) -> list[str]:
+        return list(self._labels.rows_from_top)
+
+    @property
+    def cells(self) -> list[list[str]]:
+        """A name for every position of the rectangle, the holes included."""
+        return [list(self._labels.names(row)) for row in self._labels.topology.frame.rows]
+
+    @property
+    def holes(self) -> list[str]:
+        """The names of the positions that the outline leaves out."""
+        return list(self._labels.names(self._labels.topology.holes))
+
+    @property
+    def cell_shape(self) -> str:
+        """`square`, or `hex`, where the 2nd, 4th, … rows lie half a cell to the right."""
+        return self._labels.topology.lattice.name
+
+    @property
+    def wrap(self) -> str:
+        """Which sides are joined: `none`, `across`, `down` or `both`."""
+        return self._labels.topology.wrap
+
+    def find(self, text: str) -> str | None:
+        """The name in `cells` that a person means by `a5`, `A-5` or `A 5`, if there is one."""
+        cell = self._labels.find(text)
+        return None if cell is None else self._labels.name[cell]
+
+    def __repr__(self) -> str:
+        return f"<Geometry {len(self.columns)}×{len(self.rows)} {self.cell_shape}>"
