@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
+from fleetrules.model import terms as t
 
 
 class Pool(NamedTuple):
@@ -21,10 +22,11 @@ def pool_for_each_kind(compiled: Compiled) -> list[Pool]:
 
 def pools_of(compiled: Compiled) -> list[Pool]:
     parts = [part for rule in compiled.ruleset.rules for part in rule.term.walk()]
-    sets = {part.value for part in parts if part.op in ("fleet", "of_kind")}
-    tables = {part.value for part in parts if part.op == "table"}
+    sets = {part.kinds for part in parts if isinstance(part, t.Fleet | t.OfKind)}
+    sets |= {frozenset([part.kind]) for part in parts if isinstance(part, t.Sole)}
+    tables = {part.values for part in parts if isinstance(part, t.Table)}
     # A pair comes in the fleet's order, so a rule on pairs may tell any two kinds apart.
-    ordered = any(part.op == "pairs" for part in parts)
+    ordered = any(isinstance(part, t.Pairs) for part in parts)
     shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
 
     def traits(k: int) -> tuple[object, ...]:

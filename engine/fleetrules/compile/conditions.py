@@ -5,14 +5,16 @@ by their index among the circuit's ships.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FALSE, TRUE, Circuit
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, closure
-from fleetrules.model.terms import Reads, Term, Type
+from fleetrules.model import terms as t
+from fleetrules.model.terms import Reads, Term
+from fleetrules.model.terms import negated as negated
 
 Test = Callable[[Sequence[Placement]], bool]
 # The condition as a literal of the circuit, or None if it has no such form. This may take long.
@@ -63,22 +65,19 @@ Condition = PerShip | PerPair | Tally | General
 NEVER = Tally({}, 1, None, FALSE)
 
 
-def negated(term: Term) -> Term:
-    return term.args[0] if term.op == "not" else replace(term, op="not", value=None, args=(term,))
-
-
 def classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]:
     return [c for part in _conjuncts(term) for c in _classify(part, grounder, budget)]
 
 
 def _conjuncts(term: Term) -> Iterator[Term]:
-    if term.op == "and":
-        parts = term.args
-    elif term.op == "not" and term.args[0].op == "or":
-        parts = tuple(map(negated, term.args[0].args))
-    else:
-        yield term
-        return
+    match term:
+        case t.Logic(word="and", operands=parts):
+            pass
+        case t.Not(operand=t.Logic(word="or", operands=operands)):
+            parts = tuple(map(negated, operands))
+        case _:
+            yield term
+            return
     for part in parts:
         yield from _conjuncts(part)
 
@@ -87,22 +86,22 @@ def _witnesses(term: Term, wanted: bool) -> int | None:
     """How many ships suffice to show that the term is not `wanted`, whatever the others are."""
     if term.is_local:
         return 0
-    if term.op == "not":
-        return _witnesses(term.args[0], not wanted)
-    if term.op in ("and", "or"):
-        parts = [_witnesses(arg, wanted) for arg in term.args]
+    if isinstance(term, t.Not):
+        return _witnesses(term.operand, not wanted)
+    if isinstance(term, t.Logic):
+        parts = [_witnesses(operand, wanted) for operand in term.operands]
         known = [part for part in parts if part is not None]
-        combine = max if (term.op == "and") == wanted else sum
+        combine = max if (term.word == "and") == wanted else sum
         return combine(known) if len(known) == len(parts) else None
-    if term.op != "fold" or term.type is not Type.TRUTH or (term.value.word == "any") == wanted:
+    if not isinstance(term, t.Fold) or term.word != ("all" if wanted else "any"):
         return None
-    count = _witnesses(term.args[0], term.value.word == "all")
-    for clause in term.value.clauses:
-        over = clause.over.args[0] if clause.over.op == "pairs" else clause.over
-        plain = over.op in ("fleet", "const") and all(c.is_local for c in clause.conditions)
-        if count is None or not plain:
+    count = _witnesses(term.body, wanted)
+    for clause in term.clauses:
+        over = clause.over.ships if isinstance(clause.over, t.Pairs) else clause.over
+        is_plain = isinstance(over, t.Fleet) or over.is_local
+        if count is None or not is_plain or not all(c.is_local for c in clause.conditions):
             return None
-        count += len(clause.slots) * (over.op == "fleet")
+        count += len(clause.slots) * isinstance(over, t.Fleet)
     return count
 
 
@@ -125,7 +124,7 @@ def _classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]
     if witnesses is not None and witnesses <= 2:
         if not holds(()):
             return [NEVER]
-        loops = [part.value for part in term.walk() if part.op == "fleet"]
+        loops = [part.kinds for part in term.walk() if isinstance(part, t.Fleet)]
         kinds = frozenset[int]().union(*loops)
         banned = set()
         for index, ship in enumerate(ships):

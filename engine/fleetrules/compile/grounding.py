@@ -17,6 +17,8 @@ from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.geometry.topology import Topology
 from fleetrules.language.evaluate import Closure, Scene, closure
+from fleetrules.model import terms as t
+from fleetrules.model import words
 from fleetrules.model.terms import Clause, Term, Type
 from fleetrules.model.words import ARITHMETIC
 
@@ -109,17 +111,17 @@ class Grounder:
         return self._fleets[kinds]
 
     def _ships(self, term: Term) -> list[Entry]:
-        if term.op == "if":
-            test = self._truth(term.args[0])
-            branches = ((test, term.args[1]), (-test, term.args[2]))
+        if isinstance(term, t.If):
+            test = self._truth(term.test)
+            branches = ((test, term.then), (-test, term.otherwise))
             guarded: dict[Placement, list[int]] = defaultdict(list)
             for guard, branch in branches:
                 for ship, literal in self._ships(branch):
                     guarded[ship].append(self.circuit.both(guard, literal))
             return [(s, self.circuit.any_of(guarded[s])) for s, _ in self.entries if s in guarded]
-        if term.op != "fleet":
+        if not isinstance(term, t.Fleet):
             raise Exhausted("this rule has no form as clauses")
-        return self._fleet(term.value)
+        return self._fleet(term.kinds)
 
     # Loops. Each level of a loop gives guards: literals under which its variable has the value.
 
@@ -137,8 +139,8 @@ class Grounder:
         if over.type is Type.PLACES:
             items = [(place, TRUE) for place in self._value(over)]
         else:
-            items = self._ships(over.args[0] if over.op == "pairs" else over)
-            if over.type is Type.PAIRS and over.op != "pairs":
+            items = self._ships(over.ships if isinstance(over, t.Pairs) else over)
+            if over.type is Type.PAIRS and not isinstance(over, t.Pairs):
                 raise Exhausted("this rule has no form as clauses")
             if part:
                 first = variables[clause.slots[0]]
@@ -189,33 +191,33 @@ class Grounder:
         return literal
 
     def _ground_truth(self, term: Term) -> int:
-        circuit, args = self.circuit, term.args
+        circuit, args = self.circuit, term.children()
         self._spend(5)
-        match term.op:
-            case "not":
+        match term:
+            case t.Not():
                 return -self._truth(args[0])
-            case "and" | "or":
-                sign = 1 if term.op == "or" else -1
+            case t.Logic():
+                sign = 1 if term.word == "or" else -1
                 literals = []
                 for arg in args:
                     literals.append(sign * self._truth(arg))
                     if literals[-1] == TRUE:
                         break
                 return sign * circuit.any_of(literals)
-            case "if":
+            case t.If():
                 return circuit.choose(*map(self._truth, args))
-            case "compare":
-                return self._compare(term.value, *args)
-            case "fold":
-                word, levels = term.value.word, self._levels(term.value.clauses)
+            case t.Compare():
+                return self._compare(term.operator, *args)
+            case t.Fold():
+                word, levels = term.word, self._levels(term.clauses)
                 sign = -1 if word == "all" else 1
                 found = self._exists(levels, lambda: sign * self._truth(args[0]))
                 return found if word == "any" else -found
-            case "call" if term.value.name in ("overlaps", "inside", "touches"):
+            case t.Call(function=words.OVERLAPS | words.INSIDE | words.TOUCHES):
                 first, second = map(self._place, args)
-                if term.value.name == "inside":
+                if term.function.name == "inside":
                     return -self._nonempty(self._combine("-", first, second))
-                if term.value.name == "touches":
+                if term.function.name == "touches":
                     first = self._around(first)
                 return self._nonempty(self._combine("&", first, second))
         raise Exhausted("this rule has no form as clauses")
@@ -255,16 +257,16 @@ class Grounder:
         """Distances, least and greatest values need no arithmetic to meet a fixed bound."""
         if term.is_local:
             return TRUE if self._value(term) >= bound else FALSE
-        if term.op == "call" and term.value.name == "distance":
+        if isinstance(term, t.Call) and term.function.name == "distance":
             if not 1 <= bound <= self.topology.width + self.topology.height:
                 return TRUE if bound < 1 else FALSE
             grown, other = sorted(map(self._place, term.args), key=lambda place: len(place.maybe))
             for _ in range(bound - 1):
                 grown = self._grow(grown)
             return -self._nonempty(self._combine("&", grown, other))
-        if term.op == "fold" and term.value.word in ("min", "max"):
-            circuit, levels, body = self.circuit, self._levels(term.value.clauses), term.args[0]
-            if term.value.word == "max":
+        if isinstance(term, t.Fold) and term.word in ("min", "max"):
+            circuit, levels, body = self.circuit, self._levels(term.clauses), term.body
+            if term.word == "max":
                 found = self._exists(levels, lambda: self._at_least(body, bound))
                 return found if bound > 0 else circuit.any_of((found, -self._some(levels)))
             found = -self._exists(levels, lambda: -self._at_least(body, bound))
@@ -283,41 +285,37 @@ class Grounder:
         return linear
 
     def _ground_number(self, term: Term) -> Linear:
-        args = term.args
-        match term.op:
-            case "minus":
-                return add({}, self._number(args[0]), -1)
-            case "chain":
+        args = term.children()
+        match term:
+            case t.Arithmetic():
                 result = self._number(args[0])
-                for operator, operand in zip(term.value, args[1:], strict=True):
+                for operator, operand in zip(term.operators, args[1:], strict=True):
                     result = self._arithmetic(operator, result, self._number(operand))
                 return result
-            case "if":
+            case t.If():
                 test = self._truth(args[0])
                 then, otherwise = self._number(args[1]), self._number(args[2])
                 return add(self._times(test, then), self._times(-test, otherwise))
-            case "count" if args[0].op == "pairs":
-                return self._mapped(self._count(args[0].args[0]), lambda n: n * (n - 1) // 2)
-            case "count":
+            case t.Count(items=t.Pairs(ships=ships)):
+                return self._mapped(self._count(ships), lambda n: n * (n - 1) // 2)
+            case t.Count():
                 return self._count(args[0])
-            case "fold" if term.value.word == "count":
-                return self._total(self._levels(term.value.clauses), lambda: {TRUE: 1})
-            case "fold" if term.value.word == "sum":
-                return self._total(self._levels(term.value.clauses), lambda: self._number(args[0]))
-            case "fold":
+            case t.Fold(word="sum"):
+                return self._total(self._levels(term.clauses), lambda: self._number(args[0]))
+            case t.Fold():
                 values = {0}
 
                 def note() -> int:
                     values.update(self._range(self._number(args[0])))
                     return FALSE
 
-                self._exists(self._levels(term.value.clauses), note)
+                self._exists(self._levels(term.clauses), note)
                 return self._ladder(sorted(values), lambda v: self._at_least(term, v), int)
-            case "call" if term.value.name == "distance":
+            case t.Call(function=words.DISTANCE):
                 longest = max(self.topology.width, self.topology.height)
                 rungs = [*range(longest), self.topology.width + self.topology.height]
                 return self._ladder(rungs, lambda v: self._at_least(term, v), int)
-            case "call" if term.value.name == "cells":
+            case t.Call(function=words.CELLS):
                 place = self._place(args[0])
                 return self._sum(place.maybe.values(), place.sure.bit_count())
         raise Exhausted("this rule has no form as clauses")
@@ -375,24 +373,24 @@ class Grounder:
         return place
 
     def _ground_place(self, term: Term) -> Cells:
-        args = term.args
-        match term.op:
-            case "occupied":
+        args = term.children()
+        match term:
+            case t.SceneValue(name="occupied"):
                 return self.cover()
-            case "place" if args[0].op == "fleet":
-                return self.cover(args[0].value)
-            case "chain":
+            case t.CellsOf(ships=t.Fleet(kinds=kinds)):
+                return self.cover(kinds)
+            case t.SetOperation():
                 result = self._place(args[0])
-                for operator, operand in zip(term.value, args[1:], strict=True):
+                for operator, operand in zip(term.operators, args[1:], strict=True):
                     result = self._combine(operator, result, self._place(operand))
                 return result
-            case "if":
+            case t.If():
                 test, then, otherwise = self._truth(args[0]), *map(self._place, args[1:])
                 choose = self.circuit.choose
                 return self._cells(
                     self.topology.full, lambda c: choose(test, then.at(c), otherwise.at(c))
                 )
-            case "call" if term.value.name == "around":
+            case t.Call(function=words.AROUND):
                 return self._around(self._place(args[0]))
         raise Exhausted("this rule has no form as clauses")
 

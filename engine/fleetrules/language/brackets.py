@@ -101,7 +101,7 @@ def _open_at(run: Sequence[Lexeme], stop: int) -> list[int]:
 def _overrun(run: Sequence[Lexeme]) -> int:
     """The index of the first lexeme before which a function's `)` was due, or else the end."""
     texts = {lexeme.text for lexeme in run}
-    functions = {*words.FUNCTIONS, "pairs", *([] if "for" in texts else ["count"])}
+    functions = {*words.FUNCTIONS, "pairs", "count"} - set(words.FOLDS if "for" in texts else ())
     in_call: list[bool] = []
     for at, lexeme in enumerate(run):
         if lexeme.text == "(":

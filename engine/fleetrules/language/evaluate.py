@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple, assert_never
 
+from fleetrules.geometry.masks import union
 from fleetrules.geometry.topology import Topology
+from fleetrules.model import terms as t
 from fleetrules.model.terms import Clause, Term, Type
 from fleetrules.model.words import ARITHMETIC, COMPARISONS, SET_OPERATORS
 
@@ -26,15 +28,26 @@ class Scene:
 
 Closure = Callable[[Scene], Any]
 
-_FOLDS: dict[str, Callable[[Iterable[Any]], Any]] = {
+_FOLDS: dict[t.FoldWord, Callable[[Iterable[Any]], Any]] = {
     "all": all,
     "any": any,
-    "none": lambda values: not any(values),
-    "count": lambda values: sum(1 for _ in values),
     "sum": sum,
     "min": lambda values: min(values, default=0),
     "max": lambda values: max(values, default=0),
+    "union": union,
 }
+
+
+class _Missing(NamedTuple):
+    """Stands in for the one ship of a kind, where a broken fleet lacks it."""
+
+    kind: int
+    cells: int = 0
+    size: int = 0
+    horizontal: bool = False
+    vertical: bool = False
+    hits: int = 0
+    sunk: bool = False
 
 
 def _cells_of(ships: Iterable[Any]) -> int:
@@ -45,67 +58,87 @@ def _cells_of(ships: Iterable[Any]) -> int:
 
 
 def closure(term: Term, topology: Topology) -> Closure:
-    value = term.value
-    args = [closure(arg, topology) for arg in term.args]
-    match term.op, args:
-        case "const", _:
+    if isinstance(term, t.Fold):
+        return _fold(term, topology)
+    parts = [closure(child, topology) for child in term.children()]
+    match term:
+        case t.Const(value=value):
             return lambda _: value
-        case "variable", _:
-            return lambda scene: scene.variables[value]
-        case "fleet", _:
-            return lambda scene: [ship for ship in scene.ships if ship.kind in value]
-        case "own" | "cell" | "ship" | "occupied", _:
-            return attrgetter(term.op)
-        case "place", [ship] if term.args[0].type is Type.SHIP:
-            return lambda scene: ship(scene).cells
-        case "place", [ships]:
+        case t.Variable(slot=slot):
+            return lambda scene: scene.variables[slot]
+        case t.SceneValue():
+            return attrgetter(term.name)
+        case t.Fleet(kinds=kinds):
+            return lambda scene: [ship for ship in scene.ships if ship.kind in kinds]
+        case t.Sole(kind=kind):
+            missing = _Missing(kind)
+            return lambda scene: next((s for s in scene.ships if s.kind == kind), missing)
+        case t.CellsOf():
+            (ships,) = parts
+            if term.ships.type is Type.SHIP:
+                return lambda scene: ships(scene).cells
             return lambda scene: _cells_of(ships(scene))
-        case "pairs", [ships]:
+        case t.Pairs():
+            (ships,) = parts
             return lambda scene: list(combinations(ships(scene), 2))
-        case "count", [items]:
+        case t.PlaceList():
+            return lambda scene: tuple([place(scene) for place in parts])
+        case t.Count():
+            (items,) = parts
             return lambda scene: len(items(scene))
-        case "not", [operand]:
+        case t.Not():
+            (operand,) = parts
             return lambda scene: not operand(scene)
-        case "minus", [operand]:
-            return lambda scene: -operand(scene)
-        case "and", [left, right]:
-            return lambda scene: left(scene) and right(scene)
-        case "and" | "or", _:
-            fold = all if term.op == "and" else any
-            return lambda scene: fold(operand(scene) for operand in args)
-        case "chain", _:
-            return _chain(term, args)
-        case "compare", [left, right]:
-            compare = COMPARISONS[value]
+        case t.Logic():
+            return _logic(term, parts)
+        case t.Arithmetic() | t.SetOperation():
+            return _chain(term, parts)
+        case t.Compare():
+            compare, (left, right) = COMPARISONS[term.operator], parts
             return lambda scene: compare(left(scene), right(scene))
-        case "member", [ship, ships]:
+        case t.Member():
+            ship, ships = parts
             return lambda scene: ship(scene) in ships(scene)
-        case "of_kind", [ship]:
-            return lambda scene: ship(scene).kind in value
-        case "attribute", [ship]:
-            get = attrgetter(value)
+        case t.OfKind(kinds=kinds):
+            (ship,) = parts
+            return lambda scene: ship(scene).kind in kinds
+        case t.Attribute():
+            get, (ship,) = attrgetter(term.name), parts
             return lambda scene: get(ship(scene))
-        case "table", [ship]:
-            return lambda scene: value[ship(scene).kind]
-        case "if", [test, then, otherwise]:
+        case t.Table(values=values):
+            (ship,) = parts
+            return lambda scene: values[ship(scene).kind]
+        case t.If():
+            test, then, otherwise = parts
             return lambda scene: then(scene) if test(scene) else otherwise(scene)
-        case "call", [left, right]:
-            apply = value.apply
+        case t.Call():
+            return _call(term.function.apply, parts, topology)
+        case _:
+            assert_never(term)
+
+
+def _logic(term: t.Logic, operands: list[Closure]) -> Closure:
+    if term.word == "and" and len(operands) == 2:
+        left, right = operands
+        return lambda scene: left(scene) and right(scene)
+    combine = all if term.word == "and" else any
+    return lambda scene: combine(operand(scene) for operand in operands)
+
+
+def _call(apply: Callable[..., Any], args: list[Closure], topology: Topology) -> Closure:
+    """Rules on pairs run for every two placements, so the usual calls build no list."""
+    match args:
+        case [only]:
+            return lambda scene: apply(topology, only(scene))
+        case [left, right]:
             return lambda scene: apply(topology, left(scene), right(scene))
-        case "call", _:
-            return lambda scene: value.apply(topology, *[arg(scene) for arg in args])
-        case "fold", [body]:
-            combine, each = _FOLDS[value.word], bindings(value.clauses, topology)
-            return lambda scene: combine(map(body, each(scene)))
-    raise AssertionError(term.op)
+    return lambda scene: apply(topology, *[arg(scene) for arg in args])
 
 
-def _chain(term: Term, operands: list[Closure]) -> Closure:
+def _chain(term: t.Arithmetic | t.SetOperation, operands: list[Closure]) -> Closure:
     table = ARITHMETIC if term.type is Type.NUMBER else SET_OPERATORS
-    first, steps = (
-        operands[0],
-        list(zip(map(table.__getitem__, term.value), operands[1:], strict=True)),
-    )
+    first, *rest = operands
+    steps = [(table[sign], operand) for sign, operand in zip(term.operators, rest, strict=True)]
 
     def run(scene: Scene) -> Any:
         result = first(scene)
@@ -114,6 +147,16 @@ def _chain(term: Term, operands: list[Closure]) -> Closure:
         return result
 
     return run
+
+
+def _fold(term: t.Fold, topology: Topology) -> Closure:
+    each = bindings(term.clauses, topology)
+    if term.word == "all" and isinstance(term.body, t.Not):
+        # This is `none`, and saves it a call in each round.
+        fault = closure(term.body.operand, topology)
+        return lambda scene: not any(map(fault, each(scene)))
+    combine, body = _FOLDS[term.word], closure(term.body, topology)
+    return lambda scene: combine(map(body, each(scene)))
 
 
 def bindings(clauses: Sequence[Clause], topology: Topology) -> Callable[[Scene], Iterator[Scene]]:
@@ -144,5 +187,5 @@ def bindings(clauses: Sequence[Clause], topology: Topology) -> Callable[[Scene],
 
 
 def spoken(value: Any) -> str:
-    """A number, truth or text as replies and messages give it."""
+    """A number, truth, direction or text as replies and messages give it."""
     return str(value).lower() if isinstance(value, bool) else str(value)

@@ -11,7 +11,7 @@ from fleetrules.model import words
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.wording import choices, suggest
 
-NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES = Type
+NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
 _CONVERSIONS = {
     (NUMBER, TRUTH): "compare it, as in `… > 0`",
     (TRUTH, NUMBER): "write `1 if … else 0`, or use `count(… if …)`",
@@ -90,7 +90,7 @@ def attributes(scope: Scope, context: Context) -> dict[str, Type]:
 
 def functions(word: str, wanted: Type | None) -> str:
     """A hint on a call of an unknown function."""
-    results = {name: function.result for name, function in words.FUNCTIONS.items()}
+    results = {name: signatures[0].result for name, signatures in words.FUNCTIONS.items()}
     results |= {name: result for name, (_, result) in words.FOLDS.items()} | {"pairs": PAIRS}
     if word in words.ATTRIBUTES or word in words.SHOT_ATTRIBUTES:
         return f"it follows a ship, as in `s.{word}`"

@@ -1,25 +1,24 @@
 """Expressions to terms: resolves names, checks types, folds constants and bounds the work."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Iterable
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
 from fleetrules.language import hints
+from fleetrules.language.costs import Costs
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.model import syntax as s
+from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.terms import Clause, Folding, Reads, Term, Type
+from fleetrules.model.terms import Clause, Const, Reads, Term, Type
 from fleetrules.spans import Span
 from fleetrules.wording import choices, plural, shorten
 
-NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES = Type
+NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
 _ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
-_CELL_BITS = (limits.SIDE**2).bit_length()
 # `for ship in ships` and `for row in rows` are too natural to refuse.
 _FREE_FOR_LOOPS = ("ship", "row", "column")
 
@@ -29,8 +28,9 @@ def check(
 ) -> Term:
     checker = _Checker(scope, context)
     term = checker.infer(node, wanted) if only_guide else checker.expect(node, wanted)
-    scope.work += term.work
-    if scope.work - term.work <= limits.TOTAL_WORK < scope.work:
+    work = checker.costs.of(term).work
+    scope.work += work
+    if scope.work - work <= limits.TOTAL_WORK < scope.work:
         raise RuleError.at(
             node.span,
             f"the expressions up to here may take more than the limit of {limits.TOTAL_WORK:,} "
@@ -47,11 +47,6 @@ def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
     return value
 
 
-def _const(value: Any, type_: Type, span: Span) -> Term:
-    size = value.bit_length() if type_ is NUMBER else len(value) if type_ is PLACES else 0
-    return Term("const", type_, span, value, size=size)
-
-
 def _all_found(terms: list[Term | None]) -> list[Term]:
     if None in terms:
         raise Reported
@@ -66,6 +61,7 @@ class _Checker:
     def __init__(self, scope: Scope, context: Context) -> None:
         self._scope = scope
         self._context = context
+        self.costs = Costs(scope.topology, scope.kinds)
         self._variables: list[tuple[str, Type]] = []
         self._every_kind = frozenset(range(len(scope.kinds)))
         # Until `own` is read, every ship in sight is one of those under fire.
@@ -79,9 +75,9 @@ class _Checker:
             return term
         if wanted is not PLACE or term.type not in (SHIP, SHIPS):
             raise hints.mismatch(term, wanted)
-        if term.op == "fleet" and term.value == self._every_kind:
-            return Term("occupied", PLACE, term.span, reads=Reads.OCCUPIED)
-        return self._make("place", PLACE, term.span, [term], work=term.size)
+        if isinstance(term, t.Fleet) and term.kinds == self._every_kind:
+            return t.SceneValue(term.span, "occupied")
+        return self._made(t.CellsOf(term.span, term))
 
     def _each(self, nodes: Iterable[s.Expr], wanted: Iterable[Type]) -> list[Term]:
         """Check all of the nodes, so that one run reports the mistakes in each."""
@@ -102,23 +98,21 @@ class _Checker:
                 attempt(partial(self.infer, node, hints.operand_type(chain, at, terms)))
         return _all_found(terms)
 
-    def _make(
-        self, op: str, type_: Type, span: Span, args: Sequence[Term], value: Any = None, **own: Any
-    ) -> Term:
-        reads = own.get("reads", Reads.NOTHING)
-        for arg in args:
-            reads |= arg.reads
-        free = frozenset[int]().union(*(arg.free for arg in args))
-        work = 1 + own.get("work", 0) + sum(arg.work for arg in args)
-        term = Term(op, type_, span, value, tuple(args), reads, free, work, own.get("size", 0))
+    def _made(self, term: Term) -> Term:
+        """Every term with children passes here, to be held to the limits and folded if constant."""
+        work, size = self.costs.of(term)
         if work > limits.WORK:
             message = f"this may take more than the limit of {limits.WORK:,} steps on one layout"
-            raise RuleError.at(span, message, "use fewer nested loops")
-        if type_ is NUMBER and term.size * 0.3 > limits.RESULT_DIGITS:
-            raise RuleError.at(span, f"this may pass the limit of {limits.RESULT_DIGITS} digits")
-        if op != "fold" and all(arg.op == "const" for arg in args):
-            return _const(closure(term, self._scope.topology)(Scene()), type_, span)
+            raise RuleError.at(term.span, message, "use fewer nested loops")
+        if term.type is NUMBER and size * 0.3 > limits.RESULT_DIGITS:
+            message = f"this may pass the limit of {limits.RESULT_DIGITS} digits"
+            raise RuleError.at(term.span, message)
+        if not isinstance(term, t.Fold) and all(isinstance(c, Const) for c in term.children()):
+            return self._evaluated(term)
         return term
+
+    def _evaluated(self, term: Term) -> Const:
+        return Const(term.span, term.type, closure(term, self._scope.topology)(Scene()))
 
     def _allow(self, reads: Reads, name: s.Name) -> Reads:
         if reads & ~self._context.may_read:
@@ -134,9 +128,9 @@ class _Checker:
         """`wanted` only guides: it tells text from a place, and words an unknown name's error."""
         match node:
             case s.Number(value=number):
-                return _const(number, NUMBER, node.span)
+                return Const(node.span, NUMBER, number)
             case s.Text(value=text) if wanted is TEXT:
-                return _const(text, TEXT, node.span)
+                return Const(node.span, TEXT, text)
             case s.Text():
                 return self._place(node, wanted)
             case s.Name():
@@ -144,10 +138,9 @@ class _Checker:
             case s.Group(inner=inner):
                 return self.infer(inner, wanted)
             case s.Unary(operator="not", operand=operand):
-                return self._make("not", TRUTH, node.span, [self.expect(operand, TRUTH)])
+                return self._made(t.Not(node.span, self.expect(operand, TRUTH)))
             case s.Unary(operand=operand):
-                term = self.expect(operand, NUMBER)
-                return self._make("minus", NUMBER, node.span, [term], size=term.size)
+                return self._made(t.minus(node.span, self.expect(operand, NUMBER)))
             case s.Chain():
                 return self._chain(node)
             case s.Conditional():
@@ -166,32 +159,28 @@ class _Checker:
         self._need_board(node.span)
         labels = self._scope.labels
         if not labels:
-            return _const(self._scope.topology.full, PLACE, node.span)
+            return Const(node.span, PLACE, self._scope.topology.full)
         try:
             place = labels.get(node.span.source, labels[None]).place(node.value)
         except InputError as error:
             hint = hints.no_place(node.value, self._scope)
             raise RuleError.at(node.span, str(error), hint) from None
         self._scope.places[node.span] = place
-        return _const(place, PLACE, node.span)
-
-    def _fleet(self, kinds: frozenset[int], span: Span) -> Term:
-        most = sum(self._scope.kinds[kind].most for kind in kinds)
-        return Term("fleet", SHIPS, span, kinds, reads=Reads.FLEET, work=1 + most // 4, size=most)
+        return Const(node.span, PLACE, place)
 
     def _name(self, node: s.Name, wanted: Type | None) -> Term:
         word, span, scope = node.word, node.span, self._scope
         for slot, (name, type_) in reversed(list(enumerate(self._variables))):
             if name == word:
-                return Term("variable", type_, span, slot, free=frozenset([slot]))
+                return t.Variable(span, type_, slot)
         scope.used.add(word)
         self._has_read_own |= word == "own"
         if word in scope.doubts.names:
             raise Reported
         if word in ("true", "false"):
-            return _const(word == "true", TRUTH, span)
+            return Const(span, TRUTH, word == "true")
         if word in scope.params:
-            return _const(scope.params[word], NUMBER, span)
+            return Const(span, NUMBER, scope.params[word])
         sort = scope.declared.get(word)
         if self._is_unknown(node):
             if scope.doubts.may_give(word):
@@ -201,20 +190,18 @@ class _Checker:
             raise RuleError.at(span, f"`{word}` is a {sort}, which has no value")
         if sort != "param":
             self._need_board(span)
-        topology = scope.topology
-        places = {"edge": topology.edge, "corners": topology.corners}
-        if (place := scope.regions.get(word, places.get(word))) is not None:
-            return _const(place, PLACE, span)
-        if word in ("rows", "columns"):
-            return _const(getattr(topology, word), PLACES, span)
+        if word in scope.regions:
+            return Const(span, PLACE, scope.regions[word])
+        if sort is None and (known := words.CONSTANTS.get(word)):
+            return Const(span, known.type, known.on(scope.topology))
         if word in words.SHOT_VALUES:
-            reads = self._allow(Reads[word.upper()], node)
-            type_ = {"own": SHIPS, "cell": PLACE, "ship": SHIP}[word]
-            return Term(word, type_, span, reads=reads, size=sum(k.most for k in scope.kinds))
+            value = t.SceneValue(span, word)
+            self._allow(value.reads, node)
+            return value
         if word == "ships" or sort == "ship kind":
             self._allow(Reads.FLEET, node)
             kinds = [i for i, kind in enumerate(scope.kinds) if word in ("ships", kind.name)]
-            return self._fleet(frozenset(kinds), span)
+            return t.Fleet(span, frozenset(kinds))
         raise Reported  # Its own definition has the mistake.
 
     def _is_unknown(self, node: s.Expr) -> bool:
@@ -224,10 +211,11 @@ class _Checker:
     def _chain(self, node: s.Chain) -> Term:
         operators, span, count = node.operators, node.span, len(node.operands)
         if operators[0] in ("and", "or"):
-            return self._make(operators[0], TRUTH, span, self._each(node.operands, [TRUTH] * count))
+            operands = tuple(self._each(node.operands, [TRUTH] * count))
+            return self._made(t.Logic(span, "and" if operators[0] == "and" else "or", operands))
         if operators[0] in (*words.COMPARISONS, "in", "not in"):
             parts = self._comparisons(node)
-            return parts[0] if count == 2 else self._make("and", TRUTH, span, parts)
+            return parts[0] if count == 2 else self._made(t.Logic(span, "and", tuple(parts)))
         terms = self._operands(node)
         if terms[0].type is NUMBER and operators[0] not in "|&":
             return self._arithmetic(node, terms)
@@ -235,32 +223,30 @@ class _Checker:
             if terms[0].type is PLACE and "+" in operators:
                 raise RuleError.at(span, "`+` adds numbers", "join places with `|`")
             raise hints.mismatch(terms[0], NUMBER)
-        if all(term.op == "fleet" for term in terms):
-            kinds = terms[0].value
-            for operator, term in zip(operators, terms[1:], strict=True):
-                kinds = words.SET_OPERATORS[operator](kinds, term.value)
-            return self._fleet(kinds, span)
-        places = [self._convert(term, PLACE) for term in terms]
-        return self._make("chain", PLACE, span, places, operators)
+        fleets = [term.kinds for term in terms if isinstance(term, t.Fleet)]
+        if len(fleets) == count:
+            kinds = fleets[0]
+            for operator, others in zip(operators, fleets[1:], strict=True):
+                kinds = words.SET_OPERATORS[operator](kinds, others)
+            return t.Fleet(span, kinds)
+        places = tuple(self._convert(term, PLACE) for term in terms)
+        return self._made(t.SetOperation(span, operators, places))
 
     def _arithmetic(self, node: s.Chain, terms: list[Term]) -> Term:
         terms = [self._convert(term, NUMBER) for term in terms]
-        size = terms[0].size
         for i, operator in enumerate(node.operators, 1):
             if operator in ("//", "%"):
                 terms[i] = divisor = self._folded(terms[i])
-                if divisor.op != "const" or divisor.value == 0:
+                if not isinstance(divisor, Const) or divisor.value == 0:
                     raise RuleError.at(divisor.span, "a divisor must be a constant other than 0")
-            size = size + terms[i].size if operator == "*" else max(size, terms[i].size)
-        size += len(terms).bit_length()
-        return self._make("chain", NUMBER, node.span, terms, node.operators, size=size)
+        return self._made(t.Arithmetic(node.span, node.operators, tuple(terms)))
 
     def _folded(self, term: Term) -> Term:
         """The term as a constant, if it is one in disguise."""
-        self._scope.work += term.work
+        self._scope.work += self.costs.of(term).work
         if term.reads or term.free or self._scope.work > limits.TOTAL_WORK:
             return term
-        return _const(closure(term, self._scope.topology)(Scene()), term.type, term.span)
+        return self._evaluated(term)
 
     def _comparisons(self, node: s.Chain) -> list[Term]:
         terms, parts = self._operands(node), []
@@ -272,37 +258,54 @@ class _Checker:
             else:
                 member = self._member(sides[0], sides[1], right, span)
                 parts.append(
-                    member if operator == "in" else self._make("not", TRUTH, span, [member])
+                    member if operator == "in" else self._made(t.Not(span, member, is_infix=True))
                 )
         return parts
 
     def _compare(self, operator: str, left: Term, right: Term, span: Span) -> Term:
         type_ = NUMBER
         if operator in ("==", "!="):
-            type_ = left.type if left.type in (NUMBER, TRUTH, TEXT) else PLACE
+            type_ = left.type if left.type in (NUMBER, TRUTH, TEXT, DIRECTION) else PLACE
             if left.type is SHIP and right.type is SHIPS:
                 raise RuleError.at(span, "one ship is never equal to ships", "ask with `in`")
             type_ = SHIP if left.type is right.type is SHIP else type_
             type_ = NUMBER if right.type is NUMBER else type_
-        for side in (left, right):
-            is_name = side.type is TEXT and side.op == "const"
-            if is_name and side.value not in (names := self._scope.kind_names):
-                if self._scope.doubts.may_give(side.value):
-                    raise Reported
-                hint = choices(side.value, names)
-                raise RuleError.at(side.span, f"no ship kind named `{shorten(side.value)}`", hint)
-        sides = [self._convert(left, type_), self._convert(right, type_)]
-        return self._make("compare", TRUTH, span, sides, operator)
+        named = {
+            side: self._kinds_named(side)
+            for side in (left, right)
+            if isinstance(side, Const) and side.type is TEXT
+        }
+        left, right = self._convert(left, type_), self._convert(right, type_)
+        for text, name in ((right, left), (left, right)):
+            if text in named:
+                titles = [kind.title for kind in self._scope.kinds]
+                same = t.is_named(span, name, named[text], titles)
+                return same if operator == "==" else self._made(t.Not(span, same, is_infix=True))
+        return self._made(t.Compare(span, operator, left, right))
+
+    def _kinds_named(self, text: Const) -> frozenset[int]:
+        """The kind with this identifier, or else those with this title."""
+        scope, name = self._scope, text.value
+        kinds = [i for i, kind in enumerate(scope.kinds) if kind.name == name]
+        kinds = kinds or [i for i, kind in enumerate(scope.kinds) if kind.title == name]
+        if kinds:
+            return frozenset(kinds)
+        if name in scope.kind_names or scope.doubts.may_give(name):
+            raise Reported
+        hint = choices(name, scope.kind_names)
+        raise RuleError.at(text.span, f"no ship kind named `{shorten(name)}`", hint)
 
     def _member(self, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
         if left.type is not SHIP or right.type is not SHIPS:
-            places = [self._convert(left, PLACE), self._convert(right, PLACE)]
-            return self._make("call", TRUTH, span, places, words.FUNCTIONS["inside"])
+            places = self._convert(left, PLACE), self._convert(right, PLACE)
+            return self._made(t.Call(span, words.INSIDE, places))
         # Kinds' names ask for the kind alone, so they serve for the shooter's ships too. Whatever
         # is made from `ships` holds only ships under fire.
-        if right.op == "fleet" and not (self._has_read_own and "ships" in s.free_names(written)):
-            return self._make("of_kind", TRUTH, span, [left], right.value)
-        return self._make("member", TRUTH, span, [left, right], work=right.size // 8)
+        if isinstance(right, t.Fleet) and not (
+            self._has_read_own and "ships" in s.free_names(written)
+        ):
+            return self._made(t.OfKind(span, left, right.kinds))
+        return self._made(t.Member(span, left, right))
 
     def _conditional(self, node: s.Conditional, wanted: Type | None) -> Term:
         guide = wanted if wanted in (NUMBER, TRUTH, PLACE) else None
@@ -314,27 +317,23 @@ class _Checker:
         mixed = then.type is not otherwise.type and then.type in (SHIP, SHIPS)
         type_ = guide or (PLACE if mixed else then.type)
         branches = [self._convert(then, type_), self._convert(otherwise, type_)]
-        size = max(then.size, otherwise.size)
-        return self._make("if", type_, node.span, [test, *branches], size=size)
+        return self._made(t.If(node.span, test, *branches))
 
     def _attribute(self, node: s.Attribute) -> Term:
         ship, word, kinds = self.expect(node.owner, SHIP), node.name.word, self._scope.kinds
-        make = partial(self._make, span=node.span, args=[ship])
-        if word in words.ATTRIBUTES:
-            return make("attribute", words.ATTRIBUTES[word], value=word, size=_CELL_BITS)
         if word in words.SHOT_ATTRIBUTES:
-            reads = self._allow(Reads.DAMAGE, node.name)
-            if word == "name":
-                return make("table", TEXT, value=tuple(kind.name for kind in kinds))
-            type_ = words.SHOT_ATTRIBUTES[word]
-            return make("attribute", type_, value=word, reads=reads, size=_CELL_BITS)
+            self._allow(Reads.DAMAGE, node.name)
+        if word == "name":
+            return self._made(t.Table(node.span, ship, tuple(kind.title for kind in kinds)))
+        if word in t.SHIP_ATTRIBUTES:
+            return self._made(t.Attribute(node.span, ship, word))
         if word not in (known := hints.attributes(self._scope, self._context)):
             if self._scope.doubts.may_change("fleet"):
                 raise Reported
             hint = choices(word, known)
             raise RuleError.at(node.name.span, f"a ship has no `.{word}`", hint)
         table = tuple(kind.numbers.get(word, 0) for kind in kinds)
-        return make("table", NUMBER, value=table, size=max(n.bit_length() for n in table))
+        return self._made(t.Table(node.span, ship, table))
 
     def _collection(self, node: s.Expr) -> Term:
         term = self.infer(node, PLACES)
@@ -346,7 +345,7 @@ class _Checker:
 
     def _call(self, node: s.Call, wanted: Type | None) -> Term:
         word, span = node.name.word, node.span
-        function = words.FUNCTIONS.get(word)
+        function = words.FUNCTIONS[word][0] if word in words.FUNCTIONS else None
         if function is None and word not in ("pairs", "count"):
             if word in words.FOLDS:
                 raise RuleError.at(
@@ -360,22 +359,16 @@ class _Checker:
             message = f"`{word}` takes {plural(arity, 'value')}, not {len(node.arguments)}"
             raise RuleError.at(span, message)
         if word == "count":
-            items = self._collection(node.arguments[0])
-            return self._make("count", NUMBER, span, [items], size=items.size.bit_length())
+            return self._made(t.Count(span, self._collection(node.arguments[0])))
         if function is None:
-            ships = self.expect(node.arguments[0], SHIPS)
-            size = ships.size * (ships.size - 1) // 2
-            return self._make("pairs", PAIRS, span, [ships], size=size, work=size // 4)
+            return self._made(t.Pairs(span, self.expect(node.arguments[0], SHIPS)))
         args = self._each(node.arguments, function.parameters)
-        # Places on a large board are long integers, so each step on them counts for more.
-        work = function.work * (1 + len(self._scope.topology.cells) // 4000)
-        term = self._make("call", function.result, span, args, function, work=work, size=_CELL_BITS)
-        if word in ("row", "column") and term.op == "const" and not term.value:
-            if not self._scope.labels:
-                return term
+        term = self._made(t.Call(span, function, tuple(args)))
+        if function in (words.ROW, words.COLUMN) and isinstance(number := args[0], Const):
             count = len(getattr(self._scope.topology, f"{word}s"))
-            hint = f"{word}s run from 1 to {count}"
-            raise RuleError.at(span, f"{word} {args[0].value} is not on the board", hint)
+            if self._scope.labels and not 1 <= number.value <= count:
+                hint = f"{word}s run from 1 to {count}"
+                raise RuleError.at(span, f"{word} {number.value} is not on the board", hint)
         return term
 
     def _clause(self, loop: s.Loop) -> Clause:
@@ -401,25 +394,14 @@ class _Checker:
             is_function = word in words.FUNCTIONS or word == "pairs"
             message = f"`{word}` takes no loop" if is_function else f"no function named `{word}`"
             raise RuleError.at(node.name.span, message, choices(word, words.FOLDS))
-        wanted, result = words.FOLDS[word]
+        wanted, _ = words.FOLDS[word]
         try:
             clauses = tuple(map(self._clause, node.loops))
             body = self.expect(node.body, wanted) if wanted else self.infer(node.body)
         finally:
             del self._variables[outer:]
-        if not wanted and (body.op != "variable" or body.value < outer):
+        if not wanted and (not isinstance(body, t.Variable) or body.slot < outer):
             name = node.loops[-1].names[0].word
             hint = f"put the condition after `if`: `count({name} for {name} in … if …)`"
             raise RuleError.at(node.body.span, "`count` counts its loop variable", hint)
-        work, rounds = body.work, 1
-        for clause in reversed(clauses):
-            tests = sum(condition.work for condition in clause.conditions)
-            work = clause.over.work + max(1, clause.over.size) * (work + tests)
-            rounds *= clause.over.size
-        parts = [body, *(part for c in clauses for part in (c.over, *c.conditions))]
-        size = body.size + rounds.bit_length()
-        work -= sum(part.work for part in parts)
-        term = self._make(
-            "fold", result, node.span, parts, Folding(word, clauses), work=work, size=size
-        )
-        return replace(term, args=(body,), free=frozenset(v for v in term.free if v < outer))
+        return self._made(t.fold(node.span, word, body, clauses))

@@ -1,6 +1,8 @@
 """A resolved ruleset: parents merged, params applied, places on the board, types checked."""
 
-from pydantic import InstanceOf
+from typing import Annotated
+
+from pydantic import GetPydanticSchema, InstanceOf
 
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.adjacency import Adjacency
@@ -8,8 +10,12 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
 from fleetrules.model.syntax import Frozen, Node
+from fleetrules.model.terms import Node as TermNode
 from fleetrules.model.terms import Term
 from fleetrules.spans import Span
+
+# `InstanceOf` takes no union.
+AnyTerm = Annotated[Term, GetPydanticSchema(lambda _, schema_of: schema_of(InstanceOf[TermNode]))]
 
 
 class Kind(Node):
@@ -30,7 +36,7 @@ class Rule(Node):
 
     name: str
     text: str
-    term: InstanceOf[Term]
+    term: AnyTerm
 
 
 class Weapon(Node):
@@ -42,21 +48,21 @@ class Weapon(Node):
 
 class OnLine(Node):
     event: str
-    condition: InstanceOf[Term] | None
+    condition: AnyTerm | None
     # Text and terms by turns; None for the default text.
-    say: tuple[str | InstanceOf[Term], ...] | None
+    say: tuple[str | AnyTerm, ...] | None
     again: bool
     skip: bool
-    reveal: tuple[InstanceOf[Term], ...]
+    reveal: tuple[AnyTerm, ...]
 
 
 class Shots(Frozen):
-    per_turn: InstanceOf[Term]
+    per_turn: AnyTerm
     repeat: str
     announce: str
-    defeat: InstanceOf[Term]
+    defeat: AnyTerm
     limit: int | None
-    score: InstanceOf[Term]
+    score: AnyTerm
     equal_turns: bool
     weapons: tuple[Weapon, ...]
     lines: tuple[OnLine, ...]

@@ -1,29 +1,18 @@
 """Expressions after type checking: every name is resolved and every conversion is explicit.
 
-| op | value | args |
-|---|---|---|
-| const | the value | |
-| variable | its slot | |
-| fleet | kind numbers: the ships of those kinds | |
-| own, cell, ship | | |
-| occupied | the cells of all ships | |
-| place | the cells of a ship or of ships | the ship or ships |
-| pairs, count, not, minus, and, or | | operands |
-| chain | the operators between the operands | operands |
-| compare | the operator | left, right |
-| member | | a ship, ships |
-| of_kind | kind numbers | a ship |
-| attribute | its name | a ship |
-| table | a value for each kind | a ship |
-| if | | condition, then, otherwise |
-| call | a Function | arguments |
-| fold | a Folding | the body |
+A term is one of the frozen classes in the union `Term`. Its children are the terms in its fields,
+so a new class needs no code to be walked or transformed. Code that must know every class ends
+its `match` with `assert_never`, and mypy then shows each place that a new one has to be added.
+
+Some words have no class, since others say the same: see `minus`, `fold` and `is_named` below.
+Terms are equal only if they are one object, which makes them cheap keys.
 """
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, Self, assert_never, cast, get_args
 
 from fleetrules.spans import Span
 
@@ -37,6 +26,7 @@ class Type(Enum):
     PAIRS = "pairs of ships"
     PLACE = "a place"
     PLACES = "a collection of places"
+    DIRECTION = "a direction"
 
 
 class Reads(Flag):
@@ -52,44 +42,362 @@ class Reads(Flag):
 
 
 @dataclass(frozen=True, eq=False)
-class Term:
-    op: str
-    type: Type
-    span: Span
-    value: Any = None
-    args: tuple["Term", ...] = ()
-    reads: Reads = Reads.NOTHING
-    # The slots of the loop variables that it uses and doesn't bind.
-    free: frozenset[int] = frozenset()
-    # Upper bounds: steps to evaluate it, and items of a collection or bits of a number.
+class Function:
+    """One signature of a word such as `ray`. model/words.py lists them."""
+
+    name: str
+    parameters: tuple[Type, ...]
+    result: Type
+    # Takes the topology, then the arguments.
+    apply: Callable[..., Any]
+    # Its steps on a small board.
     work: int = 1
-    size: int = 0
+    needs_squares: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """What all terms have. Annotate with `Term`, so that a `match` can be checked."""
+
+    span: Span
+
+    def children(self) -> list["Term"]:
+        return [term for name in self.__match_args__ for term in _terms_in(getattr(self, name))]
+
+    def with_children(self, change: Callable[["Term"], "Term"]) -> Self:
+        """This term with each child changed. It is the same object if they all stay."""
+        changed = {child: change(child) for child in self.children()}
+        if all(new is old for old, new in changed.items()):
+            return self
+        fields = {name: _swapped(getattr(self, name), changed) for name in self.__match_args__}
+        return replace(self, **fields)
+
+    def walk(self) -> list["Term"]:
+        """This term and all within it, the outer ones first."""
+        found = [cast("Term", self)]
+        for term in found:
+            found += term.children()
+        return found
+
+    def transform(self, change: Callable[["Term"], "Term"]) -> "Term":
+        """Put this term and all within it through `change`, the inner ones first."""
+        return change(cast("Term", self.with_children(lambda child: child.transform(change))))
+
+    @cached_property
+    def type(self) -> Type:
+        return _type_of(cast("Term", self))
+
+    @cached_property
+    def reads(self) -> Reads:
+        reads = _read_by(cast("Term", self))
+        for child in self.children():
+            reads |= child.reads
+        return reads
+
+    @cached_property
+    def free(self) -> frozenset[int]:
+        """The slots of the loop variables that it uses and doesn't bind."""
+        if isinstance(self, Variable):
+            return frozenset([self.slot])
+        used = frozenset[int]().union(*(child.free for child in self.children()))
+        return used.difference(self.slots) if isinstance(self, Fold) else used
 
     @cached_property
     def is_local(self) -> bool:
         """Whether it has a value without the rest of the fleet."""
         return not self.reads & (Reads.OCCUPIED | Reads.FLEET | Reads.OWN)
 
-    def walk(self) -> list["Term"]:
-        found = [self]
-        for term in found:
-            found += term.args
-            if term.op == "fold":
-                for clause in term.value.clauses:
-                    found += [clause.over, *clause.conditions]
-        return found
+
+@dataclass(frozen=True, eq=False)
+class Const(Node):
+    """A place is an integer, a collection of places a tuple, and a direction its word."""
+
+    sort: Type
+    value: Any
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
+class Variable(Node):
+    """A loop's variable. No loop has the slot of a loop that it lies within."""
+
+    sort: Type
+    slot: int
+
+
+@dataclass(frozen=True, eq=False)
+class SceneValue(Node):
+    """One of SCENE_VALUES. `occupied` is the cells of all ships."""
+
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Fleet(Node):
+    """The ships of some kinds, which are known by their numbers."""
+
+    kinds: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Sole(Node):
+    """The one ship of a kind with `count 1`."""
+
+    kind: int
+
+
+@dataclass(frozen=True, eq=False)
+class CellsOf(Node):
+    """A ship, or ships, as a place."""
+
+    ships: "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs(Node):
+    ships: "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class PlaceList(Node):
+    places: tuple["Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Count(Node):
+    items: "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class Not(Node):
+    operand: "Term"
+    # As in `a not in b`, where the operand has no text of its own for a message to quote.
+    is_infix: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Logic(Node):
+    word: Literal["and", "or"]
+    operands: tuple["Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic(Node):
+    """Numbers, with an operator between each two, worked out from the left."""
+
+    operators: tuple[str, ...]
+    operands: tuple["Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class SetOperation(Node):
+    """Places, with an operator between each two, worked out from the left."""
+
+    operators: tuple[str, ...]
+    operands: tuple["Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Compare(Node):
+    operator: str
+    left: "Term"
+    right: "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class Member(Node):
+    ship: "Term"
+    ships: "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class OfKind(Node):
+    ship: "Term"
+    kinds: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute(Node):
+    """One of SHIP_ATTRIBUTES."""
+
+    ship: "Term"
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Node):
+    """A value for each kind: a `with` number, or for `.name` the kind's title."""
+
+    ship: "Term"
+    values: tuple[Any, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class If(Node):
+    test: "Term"
+    then: "Term"
+    otherwise: "Term"
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Node):
+    function: Function
+    args: tuple["Term", ...]
+
+
+@dataclass(frozen=True, eq=False)
 class Clause:
     """`for x in C if COND`. A loop over pairs has two slots."""
 
     slots: tuple[int, ...]
-    over: Term
-    conditions: tuple[Term, ...]
+    over: "Term"
+    conditions: tuple["Term", ...] = ()
 
 
-@dataclass(frozen=True)
-class Folding:
-    word: str
+FoldWord = Literal["all", "any", "sum", "min", "max", "union"]
+
+
+@dataclass(frozen=True, eq=False)
+class Fold(Node):
+    word: FoldWord
+    body: "Term"
     clauses: tuple[Clause, ...]
+
+    @property
+    def slots(self) -> list[int]:
+        return [slot for clause in self.clauses for slot in clause.slots]
+
+
+Term = (
+    Const
+    | Variable
+    | SceneValue
+    | Fleet
+    | Sole
+    | CellsOf
+    | Pairs
+    | PlaceList
+    | Count
+    | Not
+    | Logic
+    | Arithmetic
+    | SetOperation
+    | Compare
+    | Member
+    | OfKind
+    | Attribute
+    | Table
+    | If
+    | Call
+    | Fold
+)
+
+SCENE_VALUES = {
+    "occupied": (Type.PLACE, Reads.OCCUPIED),
+    "own": (Type.SHIPS, Reads.OWN),
+    "cell": (Type.PLACE, Reads.CELL),
+    "ship": (Type.SHIP, Reads.SHIP),
+}
+SHIP_ATTRIBUTES = {
+    "size": (Type.NUMBER, Reads.NOTHING),
+    "horizontal": (Type.TRUTH, Reads.NOTHING),
+    "vertical": (Type.TRUTH, Reads.NOTHING),
+    "hits": (Type.NUMBER, Reads.DAMAGE),
+    "sunk": (Type.TRUTH, Reads.DAMAGE),
+}
+
+
+def _terms_in(field: object) -> Iterator[Term]:
+    if isinstance(field, Node):
+        yield cast(Term, field)
+    elif isinstance(field, Clause):
+        yield from (field.over, *field.conditions)
+    elif isinstance(field, tuple):
+        for item in field:
+            yield from _terms_in(item)
+
+
+def _swapped(field: Any, changed: dict[Term, Term]) -> Any:
+    if isinstance(field, Node):
+        return changed[cast(Term, field)]
+    if isinstance(field, Clause):
+        return Clause(field.slots, changed[field.over], _swapped(field.conditions, changed))
+    return tuple(_swapped(item, changed) for item in field) if isinstance(field, tuple) else field
+
+
+def _type_of(term: Term) -> Type:
+    match term:
+        case Const() | Variable():
+            return term.sort
+        case Not() | Logic() | Compare() | Member() | OfKind():
+            return Type.TRUTH
+        case Count() | Arithmetic():
+            return Type.NUMBER
+        case CellsOf() | SetOperation():
+            return Type.PLACE
+        case Fleet():
+            return Type.SHIPS
+        case Sole():
+            return Type.SHIP
+        case Pairs():
+            return Type.PAIRS
+        case PlaceList():
+            return Type.PLACES
+        case SceneValue():
+            return SCENE_VALUES[term.name][0]
+        case Attribute():
+            return SHIP_ATTRIBUTES[term.name][0]
+        case Table():
+            return Type.TEXT if any(isinstance(v, str) for v in term.values) else Type.NUMBER
+        case If():
+            return term.then.type
+        case Call():
+            return term.function.result
+        case Fold():
+            return term.body.type
+        case _:
+            assert_never(term)
+
+
+def _read_by(term: Term) -> Reads:
+    """What the term itself looks at, leaving its children aside."""
+    match term:
+        case Fleet() | Sole():
+            return Reads.FLEET
+        case SceneValue():
+            return SCENE_VALUES[term.name][1]
+        case Attribute():
+            return SHIP_ATTRIBUTES[term.name][1]
+    return Reads.NOTHING
+
+
+def negated(term: Term) -> Term:
+    return term.operand if isinstance(term, Not) and not term.is_infix else Not(term.span, term)
+
+
+def minus(span: Span, number: Term) -> Term:
+    return Arithmetic(span, ("-",), (Const(span, Type.NUMBER, 0), number))
+
+
+def fold(span: Span, word: str, body: Term, clauses: Sequence[Clause]) -> Term:
+    """A loop under any word of FOLDS. `none` is `all` of the opposite, `count` a sum of ones."""
+    if word == "none":
+        word, body = "all", negated(body)
+    elif word == "count":
+        word, body = "sum", Const(body.span, Type.NUMBER, 1)
+    assert word in get_args(FoldWord)
+    return Fold(span, cast(FoldWord, word), body, tuple(clauses))
+
+
+def is_named(span: Span, name: Term, kinds: frozenset[int], titles: Sequence[str]) -> Term:
+    """`name == "text"`, for text that is the identifier or the title of these kinds.
+
+    It asks for the ship's kind, since `.name` gives a title, which two kinds may share.
+    """
+    match name:
+        case Table():
+            return OfKind(span, name.ship, kinds)
+        case If():
+            branches = (is_named(span, side, kinds, titles) for side in (name.then, name.otherwise))
+            return If(span, name.test, *branches)
+    assert isinstance(name, Const)
+    return Const(span, Type.TRUTH, any(name.value == titles[kind] for kind in kinds))

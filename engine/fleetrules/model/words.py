@@ -2,44 +2,63 @@
 
 A new function is one line of FUNCTIONS: the type checker, the evaluator and every engine then
 know it. compile/grounding.py can learn it later, to make proofs about it fast.
+
+Only the words of the first release are RESERVED. Any other gives way to a name of the author's
+own, so that a new word changes the meaning of no file.
 """
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from fleetrules.geometry.topology import Topology
-from fleetrules.model.terms import Type
+from fleetrules.model.terms import SHIP_ATTRIBUTES, Function, Reads, Type
 
-
-@dataclass(frozen=True)
-class Function:
-    name: str
-    parameters: tuple[Type, ...]
-    result: Type
-    # Takes the grid, then the arguments.
-    apply: Callable[..., Any]
-    work: int = 1
+_NUMBER, _TRUTH, _PLACE, _DIRECTION = Type.NUMBER, Type.TRUTH, Type.PLACE, Type.DIRECTION
+_ONE, _TWO = (_PLACE,), (_PLACE, _PLACE)
 
 
 def _nth(places: tuple[int, ...], position: int) -> int:
     return places[position - 1] if 1 <= position <= len(places) else 0
 
 
-_NUMBER, _TRUTH, _PLACE = Type.NUMBER, Type.TRUTH, Type.PLACE
-FUNCTIONS = {
-    function.name: function
-    for function in (
-        Function("row", (_NUMBER,), _PLACE, lambda topology, n: _nth(topology.rows, n)),
-        Function("column", (_NUMBER,), _PLACE, lambda topology, n: _nth(topology.columns, n)),
-        Function("around", (_PLACE,), _PLACE, Topology.around, 3),
-        Function("cells", (_PLACE,), _NUMBER, lambda _, p: p.bit_count()),
-        Function("overlaps", (_PLACE, _PLACE), _TRUTH, lambda _, p, q: p & q != 0),
-        Function("inside", (_PLACE, _PLACE), _TRUTH, lambda _, p, q: p & q == p),
-        Function("touches", (_PLACE, _PLACE), _TRUTH, lambda g, p, q: g.around(p) & q != 0, 3),
-        Function("distance", (_PLACE, _PLACE), _NUMBER, Topology.distance, 10),
-    )
+ROW = Function("row", (_NUMBER,), _PLACE, lambda board, n: _nth(board.rows, n))
+COLUMN = Function("column", (_NUMBER,), _PLACE, lambda board, n: _nth(board.columns, n))
+ROWS_OF = Function("row", _ONE, _PLACE, Topology.rows_of, work=5)
+COLUMNS_OF = Function("column", _ONE, _PLACE, Topology.columns_of, work=5)
+AROUND = Function("around", _ONE, _PLACE, Topology.around, work=3)
+SIDES = Function("sides", _ONE, _PLACE, Topology.sides, work=3)
+FIRST = Function("first", _ONE, _PLACE, lambda _, p: p & -p)
+RAY = Function("ray", (_PLACE, _DIRECTION), _PLACE, Topology.ray, work=20)
+RAY_TO = Function("ray", (_PLACE, _DIRECTION, _PLACE), _PLACE, Topology.ray, work=20)
+CELLS = Function("cells", _ONE, _NUMBER, lambda _, p: p.bit_count())
+OVERLAPS = Function("overlaps", _TWO, _TRUTH, lambda _, p, q: p & q != 0)
+INSIDE = Function("inside", _TWO, _TRUTH, lambda _, p, q: p & q == p)
+TOUCHES = Function("touches", _TWO, _TRUTH, lambda board, p, q: board.around(p) & q != 0, work=3)
+CROSSES = Function("crosses", _TWO, _TRUTH, Topology.crosses, work=10, needs_squares=True)
+DISTANCE = Function("distance", _TWO, _NUMBER, Topology.distance, work=10)
+MIN = Function("min", (_NUMBER, _NUMBER), _NUMBER, lambda _, a, b: min(a, b))
+MAX = Function("max", (_NUMBER, _NUMBER), _NUMBER, lambda _, a, b: max(a, b))
+ABS = Function("abs", (_NUMBER,), _NUMBER, lambda _, n: abs(n))
+
+# Each word's signatures. They differ in how many values they take, or in the first one's type.
+FUNCTIONS: dict[str, tuple[Function, ...]] = {
+    "row": (ROW, ROWS_OF),
+    "column": (COLUMN, COLUMNS_OF),
+    "around": (AROUND,),
+    "cells": (CELLS,),
+    "overlaps": (OVERLAPS,),
+    "inside": (INSIDE,),
+    "touches": (TOUCHES,),
+    "distance": (DISTANCE,),
+    "sides": (SIDES,),
+    "first": (FIRST,),
+    "ray": (RAY, RAY_TO),
+    "crosses": (CROSSES,),
+    "min": (MIN,),
+    "max": (MAX,),
+    "abs": (ABS,),
 }
 
 # For each fold, the type of its body and of its result. `count` takes any loop variable.
@@ -51,10 +70,46 @@ FOLDS = {
     "sum": (_NUMBER, _NUMBER),
     "min": (_NUMBER, _NUMBER),
     "max": (_NUMBER, _NUMBER),
+    "union": (_PLACE, _PLACE),
 }
 
-ATTRIBUTES = {"size": _NUMBER, "horizontal": _TRUTH, "vertical": _TRUTH}
-SHOT_ATTRIBUTES = {"name": Type.TEXT, "hits": _NUMBER, "sunk": _TRUTH}
+
+def _bound(name: str, at: int) -> Function:
+    return Function(name, _ONE, _NUMBER, lambda board, place: board.bounds(place)[at], work=5)
+
+
+TOP, BOTTOM, LEFT, RIGHT = map(_bound, ("top", "bottom", "left", "right"), range(4))
+# Functions that are written after a ship or a place, as `s.top`. A `with` number hides one.
+BOUNDS = {function.name: function for function in (TOP, BOTTOM, LEFT, RIGHT)}
+# No `with` number may have one of these names.
+ATTRIBUTES = {name: of for name, (of, reads) in SHIP_ATTRIBUTES.items() if not reads}
+SHOT_ATTRIBUTES = {"name": Type.TEXT} | {
+    name: of for name, (of, reads) in SHIP_ATTRIBUTES.items() if reads is Reads.DAMAGE
+}
+
+
+class Constant(NamedTuple):
+    """A word whose value follows from the board alone."""
+
+    type: Type
+    on: Callable[[Topology], Any]
+    needs_squares: bool = False
+
+
+def _direction(word: str) -> Constant:
+    return Constant(_DIRECTION, lambda _: word, needs_squares=word in ("up", "down"))
+
+
+DIRECTIONS = ("left", "right", "up", "down", "up_left", "up_right", "down_left", "down_right")
+CONSTANTS = {
+    "edge": Constant(_PLACE, attrgetter("edge")),
+    "corners": Constant(_PLACE, attrgetter("corners")),
+    "rows": Constant(Type.PLACES, attrgetter("rows")),
+    "columns": Constant(Type.PLACES, attrgetter("columns")),
+    "everywhere": Constant(_PLACE, attrgetter("full")),
+    "nowhere": Constant(_PLACE, lambda _: 0),
+    **{word: _direction(word) for word in DIRECTIONS},
+}
 
 Operator = Callable[[Any, Any], Any]
 COMPARISONS: dict[str, Operator] = {
@@ -96,5 +151,15 @@ SETTINGS = {
     "shots": ("per_turn", "repeat", "announce", "defeat", "limit", "score", "equal_turns"),
 }
 BUILT_IN_RULES = ("board", "fleet", "adjacency")
-RESERVED = frozenset([*FUNCTIONS, *FOLDS, "pairs", *VALUES, *SHOT_VALUES, *KEYWORDS])
+RESERVED = frozenset(
+    [
+        *("row", "column", "around", "cells", "overlaps", "inside", "touches", "distance"),
+        *("all", "any", "none", "count", "sum", "min", "max", "pairs"),
+        *VALUES,
+        *SHOT_VALUES,
+        *KEYWORDS,
+    ]
+)
+# The words that give way to a name of the author's own.
+HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS]) - RESERVED
 EVENTS = ("miss", "hit", "sunk", "defeat")

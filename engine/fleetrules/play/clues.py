@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from fleetrules.budget import Budget
-from fleetrules.compile.conditions import Condition, PerShip, Tally, classify, negated
+from fleetrules.compile.conditions import Condition, PerShip, Tally, classify
 from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.language.evaluate import Scene
-from fleetrules.model.terms import Reads, Term, Type
+from fleetrules.model.terms import Compare, Const, Reads, SceneValue, Term, Type, negated
 from fleetrules.play.sea import Line, ShipAtSea, ShotRules, default_reply
 from fleetrules.search.conflicts import Conflicts, bitset
 
@@ -21,22 +19,14 @@ def _parts(line: Line, event: str) -> Sequence[str | Term]:
     return (line.source and line.source.say) or (default_reply(event),)
 
 
-def _at(value: Any, cell: int) -> Any:
+def _at(term: Term, cell: int) -> Term:
     """A term with `cell` filled in, so that it reads like a rule."""
-    if isinstance(value, tuple):
-        return tuple(_at(item, cell) for item in value)
-    if not isinstance(value, Term) or Reads.CELL not in value.reads:
-        return value
-    if value.op == "cell":
-        return Term("const", Type.PLACE, value.span, 1 << cell)
-    own = value.value
-    if value.op == "fold":
-        clauses = [
-            replace(c, over=_at(c.over, cell), conditions=_at(c.conditions, cell))
-            for c in own.clauses
-        ]
-        own = replace(own, clauses=tuple(clauses))
-    return replace(value, value=own, args=_at(value.args, cell), reads=value.reads & ~Reads.CELL)
+
+    def fill(part: Term) -> Term:
+        is_cell = isinstance(part, SceneValue) and part.name == "cell"
+        return Const(part.span, Type.PLACE, 1 << cell) if is_cell else part
+
+    return term.transform(fill)
 
 
 class Clues:
@@ -99,9 +89,8 @@ class Clues:
                 matching.append([*facts, *filter(None, [condition])])
                 terms = [part for part in _parts(line, "miss") if isinstance(part, Term)]
                 if len(terms) == 1 and terms[0].type is Type.NUMBER and found[1].isdecimal():
-                    number = Term("const", Type.NUMBER, terms[0].span, int(found[1]))
-                    equal = replace(terms[0], op="compare", value="==", args=(terms[0], number))
-                    matching[-1].append(replace(equal, type=Type.TRUTH))
+                    number = Const(terms[0].span, Type.NUMBER, int(found[1]))
+                    matching[-1].append(Compare(number.span, "==", terms[0], number))
             if condition is None:
                 break
             facts.append(negated(condition))

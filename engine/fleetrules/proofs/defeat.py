@@ -7,11 +7,21 @@ the condition. If no valid layout meets it, then no play does; the converse can 
 for "sunk and not sunk".
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import repeat
 
+from fleetrules.model import terms as t
+from fleetrules.model import words
 from fleetrules.model.terms import Reads, Term, Type
 
 _PLAY = Reads.DAMAGE | Reads.OWN
+# For each value that a function takes, whether the result rises with it or falls.
+_RISES = {
+    **dict.fromkeys((words.CELLS, words.ROWS_OF, words.COLUMNS_OF), (True,)),
+    **dict.fromkeys((words.MIN, words.MAX, words.OVERLAPS), (True, True)),
+    words.INSIDE: (False, True),
+}
 
 
 class _Unbounded(Exception):
@@ -22,118 +32,113 @@ def at_best(defeat: Term, kinds: int) -> Term:
     """A condition that holds on each layout on which `defeat` can. The fleet has so many kinds."""
     if not defeat.reads & (Reads.FLEET | Reads.OCCUPIED):
         # The shooter's fleet is a valid layout too, so it can take the other's place.
-        defeat = _own_as_ships(defeat, frozenset(range(kinds)))
+        every_kind = frozenset(range(kinds))
+        defeat = defeat.transform(
+            lambda part: t.Fleet(part.span, every_kind) if _is_own(part) else part
+        )
     return _bound(defeat, True)
 
 
-def _own_as_ships(term: Term, kinds: frozenset[int]) -> Term:
-    if Reads.OWN not in term.reads:
-        return term
-    reads, value = term.reads & ~Reads.OWN | Reads.FLEET, term.value
-    if term.op == "own":
-        return replace(term, op="fleet", value=kinds, reads=reads)
-    if term.op == "fold":
-        clauses = (
-            replace(
-                clause,
-                over=_own_as_ships(clause.over, kinds),
-                conditions=tuple(_own_as_ships(test, kinds) for test in clause.conditions),
-            )
-            for clause in value.clauses
-        )
-        value = replace(value, clauses=tuple(clauses))
-    args = tuple(_own_as_ships(arg, kinds) for arg in term.args)
-    return replace(term, value=value, args=args, reads=reads)
+def _is_own(term: Term) -> bool:
+    return isinstance(term, t.SceneValue) and term.name == "own"
 
 
 def _bound(term: Term, upper: bool) -> Term:
-    """A term that no play takes this one above, or below. True is above false."""
+    """A term that no play takes this one above, or below.
+
+    True is above false, and a place is above those that lie inside it.
+    """
     if not term.reads & _PLAY:
         return term
     try:
-        return replace(_by_form(term, upper), reads=term.reads & ~_PLAY)
+        return _by_form(term, upper)
     except _Unbounded:
         if term.type is not Type.TRUTH:
             raise
-        return Term("const", Type.TRUTH, term.span, upper)
+        return t.Const(term.span, Type.TRUTH, upper)
 
 
 def _by_form(term: Term, upper: bool) -> Term:
-    def over(*directions: bool) -> Term:
-        return replace(term, args=tuple(map(_bound, term.args, directions)))
+    def each(parts: Iterable[Term], rises: Iterable[bool] = repeat(True)) -> tuple[Term, ...]:
+        return tuple(_bound(part, upper == up) for part, up in zip(parts, rises, strict=False))
 
-    alike = [upper] * len(term.args)
-    match term.op, term.value:
-        case "attribute", "hits" if not term.args[0].reads & _PLAY:
-            return replace(term, value="size") if upper else Term("const", term.type, term.span, 0)
-        case "and" | "or", _:
-            return over(*alike)
-        case "not" | "minus", _:
-            return over(not upper)
-        case "compare", _ if term.args[0].type is Type.NUMBER:
+    match term:
+        case t.Attribute(name="hits") if not term.ship.reads & _PLAY:
+            return replace(term, name="size") if upper else t.Const(term.span, term.type, 0)
+        case t.Logic():
+            return replace(term, operands=each(term.operands))
+        case t.Not():
+            return replace(term, operand=_bound(term.operand, not upper))
+        case t.Compare() if term.left.type is Type.NUMBER:
             return _comparison(term, upper)
-        case "chain", ("+" | "-", *_) if term.type is Type.NUMBER:
-            return over(upper, *(upper == (operator == "+") for operator in term.value))
-        case "chain", ("*" | "//", *_) if "%" not in term.value and _never_negative(term):
-            return over(*alike)
-        case "if", _ if term.type in (Type.NUMBER, Type.TRUTH):
+        case t.Arithmetic(operators=("+" | "-", *_)) | t.SetOperation():
+            rises = [True, *(operator != "-" for operator in term.operators)]
+            return replace(term, operands=each(term.operands, rises))
+        case t.Arithmetic() if "%" not in term.operators and _never_negative(term):
+            return replace(term, operands=each(term.operands))
+        case t.Call() if term.function in _RISES:
+            return replace(term, args=each(term.args, _RISES[term.function]))
+        case t.If() if term.type in (Type.NUMBER, Type.TRUTH, Type.PLACE):
             return _choice(term, upper)
-        case "fold", _:
+        case t.Fold():
             return _fold(term, upper)
     raise _Unbounded
 
 
-def _comparison(term: Term, upper: bool) -> Term:
+def _comparison(term: t.Compare, upper: bool) -> Term:
     def by(operator: str) -> Term:
         left_upper = upper == (operator in (">", ">="))
-        sides = _bound(term.args[0], left_upper), _bound(term.args[1], not left_upper)
-        return replace(term, value=operator, args=sides, reads=term.reads & ~_PLAY)
+        sides = _bound(term.left, left_upper), _bound(term.right, not left_upper)
+        return t.Compare(term.span, operator, *sides)
 
-    if term.value == "==":
-        return replace(term, op="and", value=None, args=(by("<="), by(">=")))
-    if term.value == "!=":
-        return replace(term, op="or", value=None, args=(by("<"), by(">")))
-    return by(term.value)
+    if term.operator == "==":
+        return t.Logic(term.span, "and", (by("<="), by(">=")))
+    if term.operator == "!=":
+        return t.Logic(term.span, "or", (by("<"), by(">")))
+    return by(term.operator)
 
 
-def _choice(term: Term, upper: bool) -> Term:
-    test, then, otherwise = term.args[0], *(_bound(arg, upper) for arg in term.args[1:])
-    if not test.reads & _PLAY:
-        return replace(term, args=(test, then, otherwise))
+def _choice(term: t.If, upper: bool) -> Term:
+    branches = _bound(term.then, upper), _bound(term.otherwise, upper)
+    if not term.test.reads & _PLAY:
+        return t.If(term.span, term.test, *branches)
     if term.type is Type.TRUTH:
-        return replace(term, op="or" if upper else "and", args=(then, otherwise))
-    better = Term("compare", Type.TRUTH, term.span, ">" if upper else "<", (then, otherwise))
-    is_better = replace(better, reads=term.reads & ~_PLAY, free=term.free)
-    return replace(term, args=(is_better, then, otherwise))
+        return t.Logic(term.span, "or" if upper else "and", branches)
+    if term.type is Type.PLACE:
+        return t.SetOperation(term.span, ("|" if upper else "&",), branches)
+    return t.If(term.span, t.Compare(term.span, ">" if upper else "<", *branches), *branches)
 
 
-def _fold(term: Term, upper: bool) -> Term:
-    word, (body,), clauses = term.value.word, term.args, term.value.clauses
+def _fold(term: t.Fold, upper: bool) -> Term:
+    word, body, clauses = term.word, term.body, term.clauses
     if any(clause.over.reads & _PLAY for clause in clauses):
         raise _Unbounded
-    # More rounds can only raise `any` and `count`, and only lower `all` and `none`.
-    more_rounds = upper != (word in ("all", "none"))
     play_picks = any(test.reads & _PLAY for clause in clauses for test in clause.conditions)
     if play_picks and (word == "min" or (word in ("sum", "max") and not _never_negative(body))):
         raise _Unbounded
+    # More rounds can only lower `all`, and only raise the others.
+    more_rounds = upper != (word == "all")
     bounded = tuple(
         replace(clause, conditions=tuple(_bound(test, more_rounds) for test in clause.conditions))
         for clause in clauses
     )
-    body = _bound(body, upper != (word == "none"))
-    return replace(term, value=replace(term.value, clauses=bounded), args=(body,))
+    return t.Fold(term.span, word, _bound(body, upper), bounded)
 
 
 def _never_negative(term: Term) -> bool:
-    match term.op:
-        case "const":
+    match term:
+        case t.Const():
             return bool(term.value >= 0)
-        case "table":
-            return all(number >= 0 for number in term.value)
-        case "chain":
-            return "-" not in term.value and all(map(_never_negative, term.args))
-        case "if":
-            return all(map(_never_negative, term.args[1:]))
-        case "fold":
-            return term.value.word == "count" or _never_negative(term.args[0])
-    return term.op in ("attribute", "count", "call")
+        case t.Table():
+            return all(number >= 0 for number in term.values)
+        case t.Arithmetic():
+            return "-" not in term.operators and all(map(_never_negative, term.operands))
+        case t.If():
+            return _never_negative(term.then) and _never_negative(term.otherwise)
+        case t.Fold():
+            return _never_negative(term.body)
+        case t.Call(function=words.MIN):
+            return all(map(_never_negative, term.args))
+        case t.Call(function=words.MAX):
+            return any(map(_never_negative, term.args))
+    return isinstance(term, t.Attribute | t.Count | t.Call)

@@ -12,12 +12,13 @@ from fleetrules.check.report import Result
 from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import violations_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.conditions import General, classify, negated
+from fleetrules.compile.conditions import General, classify
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.terms import Const, negated
 from fleetrules.proofs.defeat import at_best
 from fleetrules.search.portfolio import find
 from fleetrules.spans import Span
@@ -159,7 +160,7 @@ class _Linter:
 
     def _defeat(self, layout: Sequence[Placement]) -> Iterator[Finding]:
         shots = self._compiled.ruleset.shots
-        if shots.defeat.op == "const" and shots.limit is not None:
+        if isinstance(shots.defeat, Const) and shots.limit is not None:
             return  # `defeat: false` is how a game of so many shots is left to its score.
         span, budget = shots.defeat.span, self._budget.share(0.5)
         hope = at_best(shots.defeat, len(self._compiled.kinds))

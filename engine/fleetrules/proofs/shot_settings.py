@@ -7,15 +7,16 @@ the other fleet. Two formulas of different build count as different, even if the
 
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from fleetrules.check.report import Result
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import spoken
+from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Kind, OnLine, Ruleset
 from fleetrules.model.syntax import Node
-from fleetrules.model.terms import Clause, Folding, Term, Type
+from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
 from fleetrules.play.sea import FALLBACKS, default_reply
 from fleetrules.wording import listing
@@ -105,10 +106,10 @@ class _Side:
         shots, found = self._ruleset.shots, {}
         for name in SETTINGS["shots"]:
             value = getattr(shots, name)
-            if isinstance(value, Term) and value.op != "const":
+            if isinstance(value, Term) and not isinstance(value, t.Const):
                 found[name] = _Entry(self._meaning(value), _written(value), (value,))
             else:
-                value = value.value if isinstance(value, Term) else value
+                value = value.value if isinstance(value, t.Const) else value
                 found[name] = _Entry(value, str(value).lower())
         for weapon in shots.weapons:
             if weapon.uses != 0:
@@ -131,7 +132,8 @@ class _Side:
     def _line(self, line: OnLine) -> Any:
         say = line.say or (default_reply(line.event),)
         reveal = frozenset(map(self._meaning, line.reveal))
-        return self._meaning(line.condition), self._meaning(say), line.again, line.skip, reveal
+        said = tuple(part if isinstance(part, str) else self._meaning(part) for part in say)
+        return line.condition and self._meaning(line.condition), said, line.again, line.skip, reveal
 
     def tried(self, event: str) -> list[Any]:
         """The meanings of the lines that the event may use, down to the last resort."""
@@ -143,32 +145,51 @@ class _Side:
     def _kind(self, number: int) -> int | str:
         return self._matched.get(number, self._ruleset.kinds[number].name)
 
-    def _meaning(self, value: Any) -> Any:
-        if isinstance(value, Term):
-            return value.op, value.type, self._value(value), self._meaning(value.args)
-        if isinstance(value, Folding | Clause):
-            return self._meaning(tuple(vars(value).values()))
-        return tuple(map(self._meaning, value)) if isinstance(value, tuple) else value
+    def _meaning(self, term: Term, slots: tuple[int, ...] = ()) -> Any:
+        """A variable is known by its place among `slots`, those of the loops around it."""
+        if isinstance(term, t.Variable):
+            return slots[::-1].index(term.slot)
+        if isinstance(term, t.Fold):
+            slots = (*slots, *term.slots)
+        children = tuple(self._meaning(child, slots) for child in term.children())
+        return type(term), term.type, self._value(term), children
 
     def _value(self, term: Term) -> Any:
+        """What sets the term apart from others of its class, leaving its children aside."""
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
-        match term.op, term.type:
-            case "fleet" | "of_kind", _:
-                return len(term.value) == len(kinds) or frozenset(map(self._kind, term.value))
-            case "table", Type.NUMBER:
+        match term:
+            case t.Fleet() | t.OfKind():
+                return len(term.kinds) == len(kinds) or frozenset(map(self._kind, term.kinds))
+            case t.Sole():
+                return self._kind(term.kind)
+            case t.Table(type=Type.NUMBER):
                 # A kind that only one fleet has is a difference in the fleets, not in the shots.
                 compared = self._matched or range(len(kinds))
-                return frozenset((self._kind(k), term.value[k]) for k in compared)
-            case "table", Type.TEXT:
-                return None
-            case "const", Type.TEXT:
-                named = (self._kind(k) for k, kind in enumerate(kinds) if kind.name == term.value)
-                return next(named, term.value)
-            case "const", Type.PLACE:
+                return frozenset((self._kind(k), term.values[k]) for k in compared)
+            case t.Const(type=Type.PLACE):
                 return tuple(map(topology.position, bits(term.value)))
-            case "const", Type.PLACES:
+            case t.Const(type=Type.PLACES):
                 return tuple(tuple(map(topology.position, bits(place))) for place in term.value)
-        return self._meaning(term.value)
+            case t.Const():
+                return term.value
+            case t.SceneValue() | t.Attribute():
+                return term.name
+            case t.Logic():
+                return term.word
+            case t.Arithmetic() | t.SetOperation():
+                return term.operators
+            case t.Compare():
+                return term.operator
+            case t.Call():
+                return term.function
+            case t.Fold():
+                return term.word, tuple(len(clause.conditions) for clause in term.clauses)
+            case t.Variable() | t.Table() | t.CellsOf() | t.Pairs() | t.PlaceList():
+                return None
+            case t.Count() | t.Not() | t.Member() | t.If():
+                return None
+            case _:
+                assert_never(term)
 
     def parts(self, entry: _Entry) -> dict[str, tuple[Any, str]]:
         """The names and fixed values in an entry, as written: each one's meaning, and in words."""
@@ -181,21 +202,21 @@ class _Side:
 
     def _in_words(self, term: Term) -> str:
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
-        match term.op, term.type:
-            case "fleet" | "of_kind", _:
-                return "about " + _drawn([kinds[k] for k in sorted(term.value)])
-            case "table", Type.NUMBER:
+        match term:
+            case t.Fleet() | t.OfKind():
+                return "about " + _drawn([kinds[k] for k in sorted(term.kinds)])
+            case t.Sole():
+                return _drawn([kinds[term.kind]])
+            case t.Table(type=Type.NUMBER):
                 return ", ".join(
                     f"{number} for {_drawn([kind])}"
-                    for kind, number in zip(kinds, term.value, strict=True)
+                    for kind, number in zip(kinds, term.values, strict=True)
                 )
-            case "const", Type.TEXT:
-                return "the name of " + _drawn([k for k in kinds if k.name == term.value])
-            case "const", Type.PLACE:
+            case t.Const(type=Type.PLACE):
                 return self._labels.describe(term.value) or "empty"
-            case "const", Type.PLACES:
+            case t.Const(type=Type.PLACES):
                 return f"those of a board of {topology.width}×{topology.height}"
-            case "const", _:
+            case t.Const():
                 return spoken(term.value)
         return ""
 

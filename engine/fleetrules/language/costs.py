@@ -1,0 +1,91 @@
+"""Bounds on what a term costs, so that one which is too large is refused before it is run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
+
+from fleetrules import limits
+from fleetrules.geometry.topology import Topology
+from fleetrules.model import terms as t
+from fleetrules.model.ruleset import Kind
+from fleetrules.model.terms import Term, Type
+
+# The bits of a number of cells, or of moves between cells.
+_CELL_BITS = (limits.SIDE**2).bit_length()
+# A place is a long integer, so a step on it counts once more for each so many cells.
+_CELLS_A_STEP = 4000
+
+
+class Cost(NamedTuple):
+    # The most steps that it takes on one layout.
+    work: int
+    # The most items of a collection, or bits of a number.
+    size: int = 0
+
+
+class Costs:
+    def __init__(self, topology: Topology, kinds: Sequence[Kind]) -> None:
+        self._step = 1 + topology.width * topology.height // _CELLS_A_STEP
+        self._most = [kind.most for kind in kinds]
+        self._known: dict[Term, Cost] = {}
+
+    def of(self, term: Term) -> Cost:
+        if term not in self._known:
+            parts = [self.of(child) for child in term.children()]
+            work, size = self._own(term, [part.size for part in parts])
+            self._known[term] = Cost(1 + work + sum(part.work for part in parts), size)
+        return self._known[term]
+
+    def _own(self, term: Term, sizes: list[int]) -> Cost:
+        """The steps beyond one for the term and one run of each child, whose sizes are given."""
+        match term:
+            case t.Const(sort=Type.NUMBER):
+                return Cost(0, term.value.bit_length())
+            case t.Const():
+                return Cost(0, len(term.value) if term.type is Type.PLACES else 0)
+            case t.Variable() | t.Not() | t.Logic() | t.SetOperation() | t.Compare() | t.OfKind():
+                return Cost(0)
+            case t.SceneValue():
+                return Cost(0, sum(self._most) if term.type is Type.SHIPS else 0)
+            case t.Fleet():
+                most = sum(self._most[kind] for kind in term.kinds)
+                return Cost(most // 4, most)
+            case t.Sole():
+                return Cost(sum(self._most) // 4)
+            case t.CellsOf():
+                return Cost(sizes[0])
+            case t.Pairs():
+                pairs = sizes[0] * (sizes[0] - 1) // 2
+                return Cost(pairs // 4, pairs)
+            case t.PlaceList():
+                return Cost(0, len(sizes))
+            case t.Count():
+                return Cost(0, sizes[0].bit_length())
+            case t.Arithmetic():
+                bits = sizes[0]
+                for operator, size in zip(term.operators, sizes[1:], strict=True):
+                    bits = bits + size if operator == "*" else max(bits, size)
+                return Cost(0, bits + len(sizes).bit_length())
+            case t.Member():
+                return Cost(sizes[1] // 8)
+            case t.Attribute():
+                return Cost(0, _CELL_BITS)
+            case t.Table():
+                numbers = term.values if term.type is Type.NUMBER else ()
+                return Cost(0, max((number.bit_length() for number in numbers), default=0))
+            case t.If():
+                return Cost(0, max(sizes[1:]))
+            case t.Call():
+                return Cost(term.function.work * self._step, max(_CELL_BITS, *sizes))
+            case t.Fold():
+                return self._loop(term)
+            case _:
+                assert_never(term)
+
+    def _loop(self, term: t.Fold) -> Cost:
+        (work, size), rounds = self.of(term.body), 1
+        for clause in reversed(term.clauses):
+            over, tests = self.of(clause.over), sum(self.of(c).work for c in clause.conditions)
+            work = over.work + max(1, over.size) * (work + tests)
+            rounds *= over.size
+        once = sum(self.of(child).work for child in term.children())
+        return Cost(work - once, size + rounds.bit_length())
