@@ -10,14 +10,14 @@ import pytest
 
 from fleetrules import Undecided
 from fleetrules.cli.main import run
-from fleetrules.search import clauses
+from fleetrules.search import chooser
 from tests.fixtures import straight
 
 PUZZLE = '{"grid": ["???", "???"], "rows": [2, 0], "fleet": [2]}'
 
 
 @pytest.mark.parametrize("stop", [KeyboardInterrupt, Undecided])
-@pytest.mark.parametrize("stage", ["compile.problem.Problem.of", "search.sampling.Sampler._race"])
+@pytest.mark.parametrize("stage", ["compile.problem.Problem.of", "search.chooser._race"])
 def test_an_array_stopped_before_its_first_board_loads(monkeypatch, tmp_path, stage, stop):
     def stopped(*_):
         raise stop
@@ -34,13 +34,13 @@ def test_an_array_stopped_before_its_first_board_loads(monkeypatch, tmp_path, st
 def test_a_solution_whose_uniqueness_is_open_is_unknown(cli, monkeypatch):
     Path("puzzle.jsonl").write_text(PUZZLE)
     assert cli("solve", "puzzle.jsonl", "--json").objects[0]["unknown"] is False
-    layouts = clauses.layouts
+    layouts = chooser.solutions
 
     def only_one(*arguments, **options):
         yield from islice(layouts(*arguments, **options), 1)
         raise Undecided("the time ran out")
 
-    monkeypatch.setattr(clauses, "layouts", only_one)
+    monkeypatch.setattr(chooser, "solutions", only_one)
     text, as_json = cli("solve", "puzzle.jsonl"), cli("solve", "puzzle.jsonl", "--json")
     assert (text.status, as_json.status) == (3, 3)
     assert "unknown whether it is unique: the time ran out" in text.out

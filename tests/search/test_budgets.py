@@ -12,8 +12,9 @@ from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.search.arrays import Tables
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.frontier import Frontier
+from fleetrules.search.orders import Order
 from tests.fixtures import load, straight
+from tests.search.engines import started
 
 QUESTIONS = ["count", "heatmap", "sample"]
 
@@ -76,9 +77,9 @@ def test_the_default_memory_takes_as_many_placements_as_the_limit():
 
 
 def test_the_sweep_gets_what_the_tables_leave():
-    compiled = straight(60, 60, [2])._compiled
-    problem, tables = Problem.of(compiled, Budget()), compiled.footprint.whole
+    rules = straight(60, 60, [2])
+    tables = rules._compiled.footprint.whole
     assert tables > 10 << 20
-    Frontier(problem, Budget(memory=tables + 10_000)).advance()
-    with pytest.raises(Exhausted):
-        Frontier(problem, Budget(memory=tables)).advance()
+    next(started("sweep", rules, memory=tables + 10_000).draw(Order(1, 1, False)))
+    with pytest.raises(Exhausted, match="memory"):
+        next(started("sweep", rules, memory=tables).draw(Order(1, 1, False)))

@@ -1,16 +1,14 @@
 import json
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
 
 import fleetrules
-from fleetrules.budget import Budget
-from fleetrules.compile.problem import Problem
-from fleetrules.search import frontier as sweep
-from fleetrules.search.arrays import Tables
-from fleetrules.search.counting import _by_beam
+from fleetrules.search import frontier
 from tests.fixtures import house, load, straight
+from tests.search.engines import started
 
 TINY = straight(3, 3, [3, 1, 1])
 
@@ -85,16 +83,12 @@ def test_checkpoints_change_nothing(monkeypatch):
     rules = straight(7, 7, [4, 3, 2, 1])
 
     def answers():
-        frontier = sweep.Frontier(Problem.of(rules._compiled, Budget()), Budget(), keep=True)
-        ranks = np.arange(0, frontier.run(), 997, dtype=np.uint64)
-        return (
-            frontier.is_whole,
-            [frontier.unrank(ranks).tolist() for _ in range(2)],
-            frontier.uses(),
-        )
+        sweep = started("sweep", rules)
+        lists = [list(islice(sweep.layouts(), 0, 20_000, 97)) for _ in range(2)]
+        return sweep._frontier.is_whole, lists, sweep.count(with_uses=True)
 
     whole = answers()
-    monkeypatch.setattr(sweep, "_KEPT_BYTES", 20_000)
+    monkeypatch.setattr(frontier, "_KEPT_BYTES", 20_000)
     assert (whole[0], answers()) == (True, (False, *whole[1:]))
 
 
@@ -108,8 +102,7 @@ def test_past_the_memory_budget_an_estimate_says_so():
 
 @pytest.mark.slow
 def test_the_beam_estimates_what_rejection_cannot():
-    problem = Problem.of(load("german")._compiled, Budget())
-    found = _by_beam(Tables(problem), np.random.default_rng(1), Budget())
+    found = started("beam", load("german")).estimate()
     assert found.low <= 26_509_655_816_984 <= found.high < 1.5 * found.low
 
 

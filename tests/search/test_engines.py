@@ -1,41 +1,30 @@
-"""Each engine alone, against the brute force."""
+"""Each engine of the chooser's list alone, at each of its questions, against the brute force."""
 
 import math
+import random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import fleetrules
-from fleetrules.budget import Budget
+from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
-from fleetrules.search import clauses, portfolio
+from fleetrules.search import chooser
 from fleetrules.search.arrays import Tables
-from fleetrules.search.backtracking import Backtracking
 from fleetrules.search.beam import Beam
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.frontier import Frontier
-from fleetrules.search.rejection import Rejection
+from fleetrules.search.engine import Question
+from fleetrules.search.orders import Order
+from tests.fixtures import straight
 from tests.oracle import cells_of, key_of
+from tests.search.engines import engines_for, started
 from tests.strategies import variants
 
 
-def by_backtracking(problem):
-    return Backtracking(problem, Budget()).layouts()
-
-
-def by_clauses(problem):
-    return clauses.layouts(problem, Budget())
-
-
-def by_frontier(problem):
-    frontier = Frontier(problem, Budget(), keep=True)
-    total = frontier.run()
-    if not total:
-        return []
-    batch = frontier.unrank(np.arange(total, dtype=np.uint64))
-    return batch[Tables(problem).tested(batch, frontier.residual, Budget())].tolist()
+def each_engine(question):
+    return pytest.mark.parametrize("name", engines_for(question))
 
 
 def prepared(variant):
@@ -43,12 +32,87 @@ def prepared(variant):
     return rules._checker, Problem.of(rules._compiled, Budget())
 
 
-@pytest.mark.parametrize("engine", [by_backtracking, by_clauses, by_frontier])
-@given(variant=variants())
-def test_an_engine_finds_each_layout_once(engine, variant):
+def forced(name, variant):
+    """The engine, and a function from its layouts to those of the brute force."""
     checker, problem = prepared(variant)
-    found = map(key_of, checker.witnesses(engine(problem)))
-    assert sorted(found) == sorted(map(variant.key, variant.layouts))
+    if problem.obstacle:
+        assert not variant.layouts
+    assume(not problem.obstacle)
+    engine = chooser.engine_class(name)(problem, Budget())
+    return engine, lambda choices: sorted(map(key_of, checker.witnesses(choices)))
+
+
+def keys(variant):
+    return sorted(map(variant.key, variant.layouts))
+
+
+@each_engine(Question.LIST)
+@given(variant=variants())
+def test_an_engine_lists_each_layout_once(name, variant):
+    engine, keys_of = forced(name, variant)
+    assert keys_of(engine.layouts()) == keys(variant)
+
+
+@pytest.mark.parametrize(
+    ("name", "question"), [(n, q) for q in (Question.FIND, Question.VARY) for n in engines_for(q)]
+)
+@given(variant=variants())
+def test_an_engine_finds_a_layout_if_there_is_one(name, question, variant):
+    engine, keys_of = forced(name, variant)
+    try:
+        choice = engine.find() if question is Question.FIND else engine.vary(random.Random(1))
+    except Exhausted:
+        assert engine.uncarried
+        return
+    assert (choice is not None) == bool(variant.layouts)
+    assert choice is None or keys_of([choice])[0] in keys(variant)
+
+
+@each_engine(Question.COUNT)
+@given(variant=variants())
+def test_an_engine_counts_exactly(name, variant):
+    engine, _ = forced(name, variant)
+    assert engine.count(with_uses=False).total == len(variant.layouts)
+    total, uses, low, high = engine.count(with_uses=True)
+    assert (total, low, high) == (len(variant.layouts), None, None)
+    assert engine.tables.heat(uses) == variant.heat(variant.layouts)
+
+
+@each_engine(Question.DRAW)
+@given(variant=variants())
+def test_an_engine_draws_only_valid_layouts(name, variant):
+    engine, keys_of = forced(name, variant)
+    order, drawn = Order(5, 1, unique=False), []
+    # Only draws that are never kept could go on for ever.
+    engine.allow(math.inf if variant.layouts else 20_000)
+    try:
+        batches = engine.draw(order)
+        while order.wanted:
+            drawn += order.take(next(batches)).tolist()
+    except (fleetrules.Impossible, Exhausted):
+        assert not variant.layouts
+    assert set(keys_of(drawn)) <= set(keys(variant))
+
+
+@each_engine(Question.ESTIMATE)
+@given(variant=variants())
+def test_an_engine_estimates_near_the_truth(name, variant):
+    engine, _ = forced(name, variant)
+    engine.allow(40_000)
+    try:
+        total, _, low, high = engine.estimate()
+    except Exhausted:
+        return
+    # Three times the interval's width leaves chance no say.
+    width = 0 if low is None else high - low
+    assert abs(total - len(variant.layouts)) <= 3 * width
+
+
+@each_engine(Question.ESTIMATE)
+def test_an_engine_estimates_an_ordinary_board(name):
+    engine = started(name, straight(7, 7, [5, 4, 3, 3, 2]))
+    engine.allow(300_000)
+    assert engine.estimate().total == pytest.approx(405_864, rel=0.1)
 
 
 @given(variants())
@@ -61,23 +125,9 @@ def test_a_wide_beam_is_exact(variant):
 
 
 @given(variants())
-def test_rejection_keeps_the_right_share_of_its_draws(variant):
-    checker, problem = prepared(variant)
-    if not problem.obstacle:
-        tables, trials = Tables(problem), 3_000
-        rejection = Rejection(tables)
-        batch = rejection.attempt(np.random.default_rng(0), trials)
-        batch = batch[tables.tested(batch, [c.holds for c in problem.tested], Budget())]
-        expected = trials * len(variant.layouts) / (rejection.draws or 1)
-        assert abs(len(batch) - expected) <= 6 * math.sqrt(expected) + 3
-        found = set(map(key_of, checker.witnesses(batch[:100].tolist())))
-        assert found <= set(map(variant.key, variant.layouts))
-
-
-@given(variants())
-def test_the_portfolio_finds_a_layout_if_there_is_one(variant):
+def test_the_chooser_finds_a_layout_if_there_is_one(variant):
     _, problem = prepared(variant)
-    assert (portfolio.find(problem, Budget()) is not None) == bool(variant.layouts)
+    assert (chooser.find(problem, Budget()) is not None) == bool(variant.layouts)
 
 
 @given(variants())

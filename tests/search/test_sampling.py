@@ -1,17 +1,14 @@
 import random
 from collections import Counter
 
-import numpy as np
 import pytest
 
 import fleetrules
-from fleetrules.budget import Budget
-from fleetrules.compile.problem import Problem
-from fleetrules.search.arrays import Tables, below
+from fleetrules.search.engine import Question
 from fleetrules.search.frontier import Frontier
-from fleetrules.search.rejection import Rejection
-from fleetrules.search.sampling import Sampler
+from fleetrules.search.orders import Order
 from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, straight
+from tests.search.engines import engines_for, started
 
 DRAWS = 12_000
 STRAIT = straight(6, 1, [3, 2], "anywhere")
@@ -22,27 +19,14 @@ RANGES = fleetrules.loads(
 )
 
 
-def sieved(problem, batch):
-    return batch[Tables(problem).tested(batch, [c.holds for c in problem.tested], Budget())]
-
-
-def by_rejection(problem, rng):
-    return sieved(problem, Rejection(Tables(problem)).attempt(rng, 3 * DRAWS))
-
-
-def by_frontier(problem, rng):
-    frontier = Frontier(problem, Budget(), keep=True)
-    return sieved(problem, frontier.unrank(below(rng, frontier.run(), DRAWS)))
-
-
-def by_listing(problem, rng):
-    sampler = Sampler(problem, DRAWS, 1, False, Budget())
-    sampler._spent = sampler._next_listing
-    return next(sampler._listing())
-
-
-def by_the_race(problem, rng):
-    return np.concatenate(list(Sampler(problem, DRAWS, 1, False, Budget()).batches()))
+def drawn_by(name, rules):
+    if name == "the race":
+        return rules.sample(DRAWS, 1)
+    engine, order, drawn = started(name, rules), Order(DRAWS, 1, unique=False), []
+    batches = engine.draw(order)
+    while order.wanted:
+        drawn += map(engine.problem.layout, order.take(next(batches)).tolist())
+    return drawn
 
 
 def looks_uniform(counts, layouts):
@@ -54,12 +38,11 @@ def looks_uniform(counts, layouts):
     return statistic < freedom * (1 - 2 / (9 * freedom) + 3.09 * (2 / (9 * freedom)) ** 0.5) ** 3
 
 
-@pytest.mark.parametrize("method", [by_rejection, by_frontier, by_listing, by_the_race])
+@pytest.mark.parametrize("name", [*engines_for(Question.DRAW), "the race"])
 @pytest.mark.parametrize("rules", [STRAIT, RANGES, straight(4, 4, [3, 1, 1])], ids=range(3))
 @pytest.mark.slow
-def test_each_method_is_uniform(method, rules):
-    problem = Problem.of(rules._compiled, Budget())
-    counts = Counter(map(problem.layout, method(problem, np.random.default_rng(1)).tolist()))
+def test_each_engine_is_uniform(name, rules):
+    counts = Counter(drawn_by(name, rules))
     assert len(counts) == rules.count().count
     assert looks_uniform(list(counts.values()), len(counts))
 

@@ -15,9 +15,9 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Problem
 from fleetrules.layouts import samples
-from fleetrules.search import portfolio
-from fleetrules.search.backtracking import Backtracking
+from fleetrules.search import chooser
 from tests.fixtures import house, load, straight
+from tests.search.engines import started
 
 # Ships this long need states of two words.
 _LONG_SHIPS = '''
@@ -104,7 +104,7 @@ def test_a_pause_changes_no_output(name, cli, monkeypatch):
 def test_fleets_are_varied_only_where_uniform_ones_take_too_many_steps(monkeypatch):
     checker = load("german")._checker
     assert samples.fleets(checker, 1, Budget()) == (load("german").sample(2, 1), True)
-    monkeypatch.setattr(samples, "_EFFORT", 1e6)
+    monkeypatch.setattr(chooser, "_READY_DRAW", 1_000)
     assert samples.fleets(checker, 1, Budget()) == (
         load("german").sample(2, 1, uniform=False),
         False,
@@ -113,16 +113,18 @@ def test_fleets_are_varied_only_where_uniform_ones_take_too_many_steps(monkeypat
 
 def test_backtracking_counts_the_pairs_that_it_tests():
     rules = house("rule far: all(distance(a, b) > 1 for a, b in pairs(ships))")
-    problem = Problem.of(rules._compiled, Budget())
-    assert next(Backtracking(problem, Budget()).layouts(100))
+    generous, mean = started("backtracking", rules), started("backtracking", rules)
+    generous.allow(2_000, for_tests=float("inf"))
+    assert generous.find()
+    mean.allow(2_000, for_tests=300)
     with pytest.raises(Exhausted):
-        next(Backtracking(problem, Budget(), most_pairs=100).layouts(100))
+        mean.find()
 
 
 def test_a_search_with_a_way_out_turns_down_only_so_many_layouts(monkeypatch):
-    monkeypatch.setattr(portfolio, "_CANDIDATES", 50)
+    monkeypatch.setattr(chooser, "_READY_CANDIDATES", 50)
     seen = []
     problem = Problem.bare(straight(5, 5, [3, 2])._compiled)
-    assert portfolio.find_readily(problem, Budget()) is not None
+    assert chooser.find_readily(problem, Budget()) is not None
     choosy = problem.adding([General(seen.append, lambda _: None)])
-    assert (portfolio.find_readily(choosy, Budget()), len(seen)) == (None, 50)
+    assert (chooser.find_readily(choosy, Budget()), len(seen)) == (None, 50)

@@ -33,7 +33,7 @@ from fleetrules.proofs.lint import Finding, lint
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests
 from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle
-from fleetrules.search import portfolio
+from fleetrules.search import chooser
 from fleetrules.validators.judges import JUDGES
 from fleetrules.validators.probe import ProbeReport, probe
 from fleetrules.validators.programs import Command, Function
@@ -226,7 +226,7 @@ class Rules:
         """
         budget = Budget.of(timeout)
         checker, problem = self._narrowed(given, budget)
-        layouts = checker.witnesses(portfolio.every(problem, budget))
+        layouts = checker.witnesses(chooser.every(problem, budget))
 
         def first() -> Iterator[Layout]:
             if (layout := next(layouts, None)) is None:

@@ -11,6 +11,7 @@ from fleetrules.compile.problem import Problem
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.public import Geometry
 from fleetrules.pictures import heat
+from fleetrules.search.chooser import census
 
 
 def _rounded(number: int, width: int) -> str:
@@ -81,15 +82,12 @@ def _reason(problem: Problem) -> str:
 
 
 def count(problem: Problem, budget: Budget) -> Count:
-    from fleetrules.search.counting import census
-
     total, _, low, high = census(problem, budget, with_uses=False)
     return Count(count=total, exact=low is None, low=low, high=high, reason=_reason(problem))
 
 
 def heatmap(problem: Problem, budget: Budget) -> Heatmap:
     from fleetrules.search.arrays import Tables
-    from fleetrules.search.counting import census
 
     total, uses, low, high = census(problem, budget, with_uses=True)
     cells = Tables(problem).heat(uses)

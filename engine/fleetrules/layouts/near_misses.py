@@ -22,7 +22,7 @@ from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.layouts.mutations import Mutation, Mutator, Piece, Pieces
 from fleetrules.model.words import BUILT_IN_RULES
-from fleetrules.search.portfolio import find, find_readily, varied
+from fleetrules.search.chooser import find, find_readily, varied
 from fleetrules.wording import choices
 
 _TRIES = 60

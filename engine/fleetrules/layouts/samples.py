@@ -1,10 +1,9 @@
 """Random layouts: uniform, or merely varied where the caller will take that."""
 
-import math
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice, takewhile
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from fleetrules.budget import Budget, Exhausted
@@ -12,14 +11,10 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import InputError
-from fleetrules.search import portfolio
+from fleetrules.search import chooser
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
-
-_REPEATS = 50
-# About two seconds, in the sampler's costs. Two fleets of any built-in take a tenth of that.
-_EFFORT = 2e9
 
 
 def batches(
@@ -29,43 +24,33 @@ def batches(
     unique: bool,
     uniform: bool,
     budget: Budget,
-    effort: float = math.inf,
+    readily: bool = False,
 ) -> Iterator["Array"]:
     from fleetrules.search.arrays import Tables
-    from fleetrules.search.sampling import Sampler
+    from fleetrules.search.orders import Order
 
     if count < 0:
         raise InputError(f"cannot make {count} layouts")
     rng = random.Random(None if seed is None else f"{seed}")
     if uniform:
-        return Sampler(problem, count, rng.getrandbits(128), unique, budget, effort).batches()
-    found = portfolio.varied(problem, rng, budget)
+        return chooser.draw(problem, Order(count, rng.getrandbits(128), unique), budget, readily)
+    found = (
+        chooser.distinct(problem, count, rng, budget)
+        if unique
+        else chooser.varied(problem, rng, budget)
+    )
     tables = Tables(problem)
-    chosen = islice(_distinct(found, problem, count, budget) if unique else found, count)
-    return (tables.batch([choice]) for choice in chosen)
-
-
-def _distinct(
-    found: Iterator[Choice], problem: Problem, count: int, budget: Budget
-) -> Iterator[Choice]:
-    """New layouts at random while they come readily, and then the rest in order."""
-    seen, repeats = set(), 0
-    drawn = takewhile(lambda _: repeats < _REPEATS, found)
-    for choice in chain(drawn, portfolio.every(problem, budget)):
-        ships = problem.layout(choice)
-        repeats = repeats + 1 if ships in seen else 0
-        if not repeats:
-            seen.add(ships)
-            yield choice
-    raise portfolio.too_few(len(seen), count)
+    return (tables.batch([choice]) for choice in islice(found, count))
 
 
 def _readily(problem: Problem, count: int, seed: int, budget: Budget) -> tuple[list[Choice], bool]:
     """Uniform layouts if they come with little effort, or else varied ones; and which it is."""
     try:
-        found, uniform = list(batches(problem, count, seed, False, True, budget, _EFFORT)), True
+        found = list(batches(problem, count, seed, False, True, budget, readily=True))
+        uniform = True
     except Exhausted:
-        found, uniform = list(batches(problem, count, seed, False, False, budget)), False
+        found = list(batches(problem, count, seed, False, False, budget))
+        uniform = False
     return [choice for batch in found for choice in batch.tolist()], uniform
 
 

@@ -20,7 +20,7 @@ from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Const, negated
 from fleetrules.proofs.defeat import at_best
-from fleetrules.search.portfolio import find
+from fleetrules.search.chooser import find
 from fleetrules.spans import Span
 from fleetrules.wording import is_typo, listing
 

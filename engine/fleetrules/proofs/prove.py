@@ -12,7 +12,8 @@ from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.terms import Term
-from fleetrules.search.portfolio import find, no_layout
+from fleetrules.search.chooser import find
+from fleetrules.search.engine import no_layout
 
 
 class Proof(Result):

@@ -15,7 +15,7 @@ from fleetrules.compile.problem import problem_of
 from fleetrules.errors import Impossible, MoveError, Undecided
 from fleetrules.geometry.masks import bits, union
 from fleetrules.play.sea import Sea, ShipAtSea, shot_rules_of
-from fleetrules.search.portfolio import varied
+from fleetrules.search.chooser import varied
 
 _CANDIDATES, _BOARDS = 60, 4
 

@@ -26,6 +26,7 @@ from fleetrules.geometry.masks import bits, union
 from fleetrules.layouts import samples
 from fleetrules.model.ruleset import Rule
 from fleetrules.pictures import solitaire
+from fleetrules.search import chooser
 
 _TOUCHING = (
     "Ships may touch.",
@@ -101,12 +102,10 @@ def _worded(rule: Rule) -> str:
 
 
 def _solutions(problem: Problem, budget: Budget) -> Iterator[tuple[int, Choice]]:
-    from fleetrules.search import clauses
-
     compiled, seen = problem.compiled, set()
     shapes = [shape.cells for kind in compiled.kinds for shape in kind.orientations]
     alike = not compiled.keeps_apart or len(set(shapes)) < len(shapes)
-    for choice in clauses.layouts(problem, budget, by_cells=alike):
+    for choice in chooser.solutions(problem, budget, by_cells=alike):
         cells = union(problem.ships[index].cells for index in choice)
         if cells not in seen:
             seen.add(cells)

@@ -1,20 +1,57 @@
-"""A line in the log for each attempt of an engine at a question."""
+"""One engine's try at one question, and its line in the log."""
 
-import contextlib
 import logging
-from collections.abc import Iterator
+import math
+from types import TracebackType
 
 from fleetrules.budget import Exhausted
+from fleetrules.errors import Impossible
+from fleetrules.search.engine import Engine, Question
 
 _log = logging.getLogger("fleetrules.search")
 
 
-@contextlib.contextmanager
-def attempt(question: str, engine: str) -> Iterator[None]:
-    """If the engine gives up, the code after the block runs."""
-    try:
-        yield
-    except Exhausted as error:
-        _log.info("%s: %s gave up: %s", question, engine, error)
-    else:
-        _log.info("%s: %s answered", question, engine)
+def is_logged() -> bool:
+    return _log.isEnabledFor(logging.INFO)
+
+
+def skip(question: Question, engine: str, reason: str) -> None:
+    _log.info("%s: %s was skipped: %s", question, engine, reason)
+
+
+class Attempt:
+    """Gives the engine its allowance. If it gives up within a `with`, the code after that runs."""
+
+    def __init__(
+        self, question: Question, engine: Engine, steps: float = math.inf, for_tests: float = 0
+    ) -> None:
+        assert question in engine.answers
+        self._question, self._engine = question, engine
+        self._steps, self._for_tests = steps, for_tests
+        self._start = engine.spent
+        engine.allow(steps, for_tests)
+
+    def end(self, outcome: str) -> None:
+        if is_logged():
+            allowance = f"{self._steps:,.0f} allowed" if self._steps < math.inf else "no limit"
+            if self._for_tests and self._steps < math.inf and self._engine.problem.tested:
+                allowance += ", and more for testing rules"
+            spent = f"{self._engine.spent - self._start:,.0f} steps ({allowance})"
+            _log.info("%s: %s took %s and %s", self._question, self._engine.name, spent, outcome)
+
+    def __enter__(self) -> Engine:
+        return self._engine
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        self.end(outcome_of(error))
+        return isinstance(error, Exhausted)
+
+
+def outcome_of(error: BaseException | None) -> str:
+    # A stream is closed once its reader has had enough.
+    if error is None or isinstance(error, GeneratorExit | Impossible):
+        return "answered"
+    verb = "gave up" if isinstance(error, Exhausted) else "was stopped"
+    return f"{verb}: {error}" if str(error) else verb

@@ -9,15 +9,20 @@ clock, since the solver's compiled loop has no time-out and ignores signals.
 import math
 import random
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import constraint
 
-from fleetrules.budget import Budget, Exhausted
-from fleetrules.compile.conditions import Tally
+from fleetrules.budget import Budget
+from fleetrules.compile.conditions import Tally, Test
 from fleetrules.compile.problem import ABSENT, Choice, Problem
 from fleetrules.geometry.masks import bits
 from fleetrules.search.conflicts import Conflicts, bitset, members
+from fleetrules.search.engine import PAIR, Engine, Question
+
+# Steps to try a placement, and for each layout listed where they are dense.
+_NODE, _LISTED = 20, 2.5
 
 
 class _Slot(NamedTuple):
@@ -63,15 +68,14 @@ class _InOrder(constraint.OptimizedBacktrackingSolver):  # type: ignore[misc]
         return sorted(domains)
 
 
-class Backtracking(constraint.Constraint):  # type: ignore[misc]
-    """One search at a time. `steps` may be changed while it runs.
+class Backtracking(Engine, constraint.Constraint):  # type: ignore[misc]
+    """One search at a time."""
 
-    Under a rule on pairs, one step may test thousands of them, so `most_pairs` bounds those.
-    """
+    name = "backtracking"
+    answers = frozenset({Question.FIND, Question.LIST, Question.VARY, Question.COUNT})
 
-    def __init__(self, problem: Problem, budget: Budget, most_pairs: float = math.inf) -> None:
-        self.steps, self._most_pairs = math.inf, most_pairs
-        self._problem, self._budget = problem, budget
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        super().__init__(problem, budget)
         self._conflicts = Conflicts(problem, budget)
         self._rng: random.Random | None = None
         sizes = [max((problem.ships[i].size for i in d), default=0) for d in problem.domains]
@@ -98,15 +102,26 @@ class Backtracking(constraint.Constraint):  # type: ignore[misc]
         start = _State(self._conflicts.everything, problem.required, (0,) * len(self._bounds))
         self._states = [start] * (len(slots) + 1)
 
-    def layouts(
-        self, steps: float = math.inf, rng: random.Random | None = None
-    ) -> Iterator[Choice]:
+    @cached_property
+    def uncarried(self) -> list[Test]:
+        return [general.holds for general in self.problem.generals]
+
+    def forecast(self, wanted: int = 0, found: int = 0) -> float:
+        return wanted * _LISTED
+
+    def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
+        return self._search(None)
+
+    def vary(self, rng: random.Random) -> Choice | None:
+        return next(self._search(rng), None)
+
+    def _search(self, rng: random.Random | None) -> Iterator[Choice]:
         """Each layout once. With `rng`, layouts in a random order, and some more than once."""
-        self.steps, self._rng = steps, rng
-        if self._problem.obstacle or not self._viable(self._states[0], 0):
+        self._rng = rng
+        if not self._viable(self._states[0], 0):
             return iter(())
         if not self._slots:
-            return iter([()] if all(g.holds(()) for g in self._problem.generals) else ())
+            return iter([()] if all(test(()) for test in self.uncarried) else ())
         # The solver takes an empty domain for a mistake; `_viable` has ruled that out.
         solver = constraint.Problem(_InOrder(forwardcheck=False))
         for depth in range(len(self._slots)):
@@ -121,16 +136,13 @@ class Backtracking(constraint.Constraint):  # type: ignore[misc]
         depth = len(assignments) - 1
         if depth == self._last and not self._tests_whole:
             return True
-        self.steps -= 1
-        if self.steps < 0 or self._conflicts.pairs_tested > self._most_pairs:
-            raise Exhausted("backtracking ran out of steps")
-        self._budget.check()
+        self.spend(_NODE)
         state = self._after(depth, assignments[depth])
         if not self._viable(state, depth + 1):
             return False
         if depth == self._last:
-            ships = self._problem.layout(assignments.values()) if self._problem.generals else ()
-            return all(general.holds(ships) for general in self._problem.generals)
+            ships = self.problem.layout(assignments.values()) if self.uncarried else ()
+            return all(test(ships) for test in self.uncarried)
         self._states[depth + 1] = state
         domains[depth + 1][:] = self._domain(depth + 1)
         return True
@@ -146,14 +158,17 @@ class Backtracking(constraint.Constraint):  # type: ignore[misc]
         if index == ABSENT:
             return _State(free, uncovered, sums)
         if free:
+            pairs = self._conflicts.pairs_tested
             free &= self._conflicts.compatible(index)
+            if self._conflicts.pairs_tested > pairs:
+                self.spend_on_tests((self._conflicts.pairs_tested - pairs) * PAIR)
         if sums:
             sums = tuple(
                 [s + b.weights.get(index, 0) for s, b in zip(sums, self._bounds, strict=True)]
             )
             for total, bounds in zip(sums, self._bounds, strict=True):
                 free &= ~bounds.too_heavy(total)
-        return _State(free, uncovered and uncovered & ~self._problem.ships[index].cells, sums)
+        return _State(free, uncovered and uncovered & ~self.problem.ships[index].cells, sums)
 
     def _viable(self, state: _State, depth: int) -> bool:
         free, uncovered, sums = state

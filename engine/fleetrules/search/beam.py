@@ -6,22 +6,36 @@ the result is exact. Past the width, a sample is kept and its weights are raised
 rest, so that the weights always add up to the number of layouts in expectation.
 """
 
+import contextlib
 import math
 from collections.abc import Callable
+from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from fleetrules.budget import Budget
-from fleetrules.compile.problem import ABSENT
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.conditions import Test
+from fleetrules.compile.problem import ABSENT, Problem
+from fleetrules.errors import Undecided
 from fleetrules.geometry.masks import bits
 from fleetrules.search.arrays import Array, Tables
 from fleetrules.search.conflicts import Conflicts, members
+from fleetrules.search.engine import PAIR, ROUND, TEST, Census, Engine, Question
 
 # For a byte, the position of its first, second… set bit.
 _NTH_BIT = np.array([[*bits(byte), *[0] * 8][:8] for byte in range(256)])
 _UNBOUNDED = 1 << 40
+# The bytes of one layer's sets of free placements. On a large board this narrows the beam.
+_LAYER_BYTES = 1 << 22
+# Steps to grow a partial layout by a ship, and more for each byte of its set and for each need.
+_GROWING, _BYTE, _NEED = 0.3, 0.006, 0.02
+# An estimate is the mean of so many runs of this width, which on 10×10 take a second.
+_RUNS, _WIDTH = 40, 1_000
+# Student's t at 97.5%, for the fewest runs that an estimate may rest on.
+_FEWEST_RUNS, _T = 12, 2.201
 
 
 class Weighted(NamedTuple):
@@ -67,6 +81,9 @@ class Beam:
         self._lows = np.array([low for _, low, _ in needs])
         self._highs = np.array([high for _, _, high in needs])
         self._exact = self._lows == self._highs
+        self._price = _GROWING + self._size * _BYTE + len(needs) * _NEED
+        # The steps of all of its runs, leaving out rules on pairs.
+        self.steps = 0.0
 
     def _packed(self, flags: Array) -> Array:
         padded = np.zeros((len(flags), self._size * 8), bool)
@@ -98,7 +115,7 @@ class Beam:
 
     def run(self, rng: np.random.Generator, width: int, budget: Budget) -> Weighted:
         """Valid layouts with their weights. A layout may come several times, or none at all."""
-        width = max(2, min(width, (1 << 22) // self._size))
+        width = max(2, min(width, _LAYER_BYTES // self._size))
         partial = self._start(rng, width)
         finished = []
         for depth in range(self._tables.slots + 1):
@@ -109,9 +126,11 @@ class Beam:
             if depth == self._tables.slots or not len(partial.chosen):
                 break
             partial = self._grown(partial, depth, rng, width)
+            self.steps += ROUND + len(partial.chosen) * self._price
         batch, log_weights = map(np.concatenate, zip(*finished, strict=True))
         keep = np.flatnonzero(self._tables.tallied(batch))
         tests = [general.holds for general in self._problem.generals]
+        self.steps += len(keep) * TEST if tests else 0
         keep = keep[self._tables.tested(batch[keep], tests, budget)]
         return Weighted(batch[keep], log_weights[keep])
 
@@ -162,3 +181,55 @@ class Beam:
         grown = _Partial(chosen, free, missing, room, log_weights + np.log(share))
         fits = (room >= 0).all(axis=1)
         return grown if fits.all() else grown.take(fits)
+
+
+class Beams(Engine):
+    """The mean of independent runs, if they agree well enough to bound it."""
+
+    name = "beam"
+    answers = frozenset({Question.ESTIMATE})
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        super().__init__(problem, budget)
+        self._conflicts = Conflicts(problem, budget)
+        self._beam = Beam(self.tables, self._conflicts)
+        self._rng = np.random.default_rng(0)
+        self._runs: list[Weighted] = []
+
+    @cached_property
+    def uncarried(self) -> list[Test]:
+        return [general.holds for general in self.problem.generals]
+
+    def forecast(self, wanted: int = 0, found: int = 0) -> float:
+        done = len(self._runs)
+        return self.spent * (_RUNS - done) / done if done else 0
+
+    def estimate(self) -> Census:
+        with contextlib.suppress(Undecided):
+            while len(self._runs) < _RUNS:
+                self._runs.append(self._beam.run(self._rng, _WIDTH, self.budget))
+                self.spend(self._beam.steps + self._conflicts.pairs_tested * PAIR - self.spent)
+        try:
+            return self._mean()
+        except Exhausted:
+            self.budget.check()
+            raise
+
+    def _mean(self) -> Census:
+        runs = self._runs
+        found = [run for run in runs if len(run.batch)]
+        if len(found) < _FEWEST_RUNS:
+            raise Exhausted(f"only {len(found)} of {len(runs)} runs found a layout")
+        top = max(run.log_weights.max() for run in found)
+        totals = np.array([np.exp(run.log_weights - top).sum() for run in runs])
+        mean, spread = totals.mean(), _T * totals.std(ddof=1) / math.sqrt(len(runs))
+        if spread > mean / 2:
+            raise Exhausted(f"its {len(runs)} runs disagree too much")
+        uses = np.sum(
+            [self.tables.uses(run.batch, np.exp(run.log_weights - top)) for run in found], axis=0
+        )
+        twos = int(top / math.log(2))
+        scale = Fraction(math.exp(top - twos * math.log(2))) * Fraction(2) ** twos
+        low, count, high = (scale * Fraction(mean + side * spread) for side in (-1, 0, 1))
+        scaled = [round(scale * Fraction(used) / len(runs)) for used in uses.tolist()]
+        return Census(round(count), scaled, math.floor(low), math.ceil(high))

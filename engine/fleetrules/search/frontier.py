@@ -4,7 +4,6 @@ At each cell a state either skips the cell or places a ship whose first cell it 
 the sorted states with the number of ways to reach each.
 """
 
-import time
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -16,8 +15,17 @@ from fleetrules.search.arrays import Array
 from fleetrules.search.states import Packing, Step
 from fleetrules.search.sums import integers, summed
 
+# 2**64 over the golden ratio, the usual multiplier of a hash.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
+# The most for the layers that are kept: those of the Russian fleet fit, within 1 GiB in all.
 _KEPT_BYTES = 440 << 20
+# A kept edge: its ways, its move and its way back. Ways past 64 bits are Python integers.
+_EDGE_BYTES, _LARGE_EDGE_BYTES = 13, 53
+# How the layers grow shows only once they have this many edges. It is followed for half of the
+# lines until the window is full, since it slows, and for this many at most.
+_TELLING_EDGES, _GROWING_LINES = 50_000, 10
+# Layers shrink towards the end, but on average keep at least this share of their size.
+_LASTING_SHARE = 0.4
 
 
 class States(NamedTuple):
@@ -122,15 +130,13 @@ class Frontier:
     are then made again from checkpoints.
     """
 
-    def __init__(
-        self, problem: Problem, budget: Budget, keep: bool = False, packing: Packing | None = None
-    ) -> None:
-        self._problem, self._budget, self._keep = problem, budget, keep
-        self._packing = packing or Packing(problem, budget)
-        self.residual = self._packing.residual
-        self.length = self._packing.length
+    def __init__(self, packing: Packing, problem: Problem, budget: Budget, keep: bool) -> None:
+        self._packing, self._problem, self._budget = packing, problem, budget
+        self.keeps = keep
+        self.length = packing.length
         self.position = 0
-        self.edges = 0
+        # The edges of the latest layer, and of all of them.
+        self.edges = self.edges_behind = 0
         self._history: list[int] = []
         self._states = States(self._packing.start(), np.ones(1, np.uint64), np.zeros(1, np.intp))
         self._checkpoints = [(0, self._states)]
@@ -151,19 +157,32 @@ class Frontier:
     def edges_ahead(self) -> float:
         """A guess at the work left. Layers grow until the window has filled once."""
         side, growth = self._packing.side, 1.0
-        rows_to_fill = (self._packing.depth - self.position) / side
-        if rows_to_fill > 0 and self.edges > 50_000 and self.position > side:
-            growth = (self.edges / max(1, self._history[-1 - side])) ** min(rows_to_fill / 2, 10)
+        lines_to_fill = (self._packing.depth - self.position) / side
+        if lines_to_fill > 0 and self.edges > _TELLING_EDGES and self.position > side:
+            each_line = self.edges / max(1, self._history[-1 - side])
+            growth = each_line ** min(lines_to_fill / 2, _GROWING_LINES)
         return self.edges * growth * (self.length - self.position)
+
+    @property
+    def fewest_edges_ahead(self) -> float:
+        """A guess that errs on the low side, so that no sweep is given up that would finish."""
+        return self.edges * (self.length - self.position) * _LASTING_SHARE
+
+    def _check_memory(self, states: States, step: Step) -> None:
+        """The bytes are measured ones, for the arrays that live while a layer is made."""
+        counts = states.counts
+        extra_count_words = 2 if counts.dtype == object else len(np.atleast_2d(counts)) - 1
+        each_edge = 40 + 48 * len(states.keys) + 24 * extra_count_words
+        # A state has about two edges, and a mark for each placement that it is tried with.
+        each_state = 2 * each_edge + 2 * len(step.placements)
+        held = self._table_bytes + self._kept_bytes + self._checkpoint_bytes
+        if held + len(states.entries) * each_state > self._budget.memory:
+            raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
 
     def _sweep(self, t: int, states: States) -> tuple[States, Layer | None]:
         self._budget.check()
         step = self._packing.step(t)
-        wide = 2 if states.counts.dtype == object else len(np.atleast_2d(states.counts)) - 1
-        each = 2 * (40 + 48 * len(states.keys) + 24 * wide) + 2 * len(step.placements)
-        held = self._table_bytes + self._kept_bytes + self._checkpoint_bytes
-        if held + len(states.entries) * each > self._budget.memory:
-            raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
+        self._check_memory(states, step)
         keys, source, move = _edges(states, step, self._packing.window)
         order = _grouped(keys)
         keys, source = [key.take(order) for key in keys], source.take(order)
@@ -174,18 +193,22 @@ class Frontier:
         entries, ways = np.flatnonzero(firsts), states.counts.take(source, axis=-1)
         after = States(
             [key.take(entries) for key in keys],
-            summed(ways, entries, limbs=not self._keep),
+            summed(ways, entries, limbs=not self.keeps),
             entries,
         )
         self.edges = len(order)
-        if not self._keep:
+        if not self.keeps:
             return after, None
         back = states.entries.astype(np.int32).take(source)
         placements = np.array([ABSENT, *step.placements], np.int32)
         return after, Layer(ways, move.take(order), back, np.packbits(firsts), placements)
 
     def advance(self) -> None:
-        if self._kept_bytes > min(_KEPT_BYTES, self._budget.memory // 4) // (2 - self.is_whole):
+        room = min(_KEPT_BYTES, self._budget.memory // 4)
+        if not self.is_whole:
+            # The checkpoints take memory too, and so does making the layers again.
+            room //= 2
+        if self._kept_bytes > room:
             states = self._states
             self._checkpoints.append((self.position, states))
             self._checkpoint_bytes += len(states.entries) * 8 * (len(states.keys) + 2)
@@ -193,27 +216,12 @@ class Frontier:
         self._states, layer = self._sweep(self.position, self._states)
         self.position += 1
         self._history.append(self.edges)
+        self.edges_behind += self.edges
         if layer:
             self._layers.append(layer)
-            self._kept_bytes += len(layer.ways) * (53 if layer.ways.dtype == object else 13)
+            each = _LARGE_EDGE_BYTES if layer.ways.dtype == object else _EDGE_BYTES
+            self._kept_bytes += len(layer.ways) * each
         self._budget.report(self.position / self.length)
-
-    def run(self, edges: float = float("inf"), by_clock: bool = False) -> int:
-        """Finish the sweep and give the total.
-
-        Gives up early if that plainly takes more edges, or with `by_clock` more time than is left.
-        """
-        while not self.done:
-            began = time.monotonic()
-            self.advance()
-            edges -= self.edges
-            # Layers shrink towards the end, so only part of the cells left are counted.
-            ahead = (self.length - self.position) * 0.4
-            timed = by_clock and self.edges > 100_000
-            slow = timed and (time.monotonic() - began) * ahead > self._budget.left
-            if slow or self.edges * ahead > edges:
-                raise Exhausted("the exact count would take too long")
-        return self.total
 
     def _finals(self) -> Array:
         if self.position < self.length:
@@ -222,22 +230,24 @@ class Frontier:
 
     @property
     def total(self) -> int:
-        """The layouts that meet everything but the residual tests."""
+        """The layouts that meet everything but the packing's residual tests."""
         return sum(integers(self._states.counts[..., self._finals()]).tolist())
 
     def _layers_back(self) -> Iterator[Layer]:
+        """The layers from the last to the first."""
+        if self.is_whole:
+            yield from reversed(self._layers)
+            return
+        # The last stretch is at hand for the first walk only. Each layer is let go once used.
+        layers, self._layers, self._kept_bytes = self._layers, [], 0
         end = self.length
         for start, states in reversed(self._checkpoints):
-            layers = self._layers
-            if not self.is_whole:
-                self._layers, self._kept_bytes = [], 0
-            for t in range(start, end) if not layers else ():
-                states, layer = self._sweep(t, states)
-                assert layer
-                layers.append(layer)
-            if self.is_whole:
-                yield from reversed(layers)
-            while layers and not self.is_whole:
+            if not layers:
+                for t in range(start, end):
+                    states, layer = self._sweep(t, states)
+                    assert layer
+                    layers.append(layer)
+            while layers:
                 yield layers.pop()
             end = start
 

@@ -5,15 +5,26 @@ with a weight of (placements ** n) / n! for each kind, and every layout is equal
 """
 
 import math
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import accumulate, product
 
 import numpy as np
 
-from fleetrules.compile.problem import ABSENT
+from fleetrules.budget import Budget
+from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.search.arrays import Array, Tables, below, words
+from fleetrules.search.counting import FIRST_BATCH, sampled
+from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question
+from fleetrules.search.orders import BATCH, Order
 
+# Steps to draw a ship, for each word of the board and one more; and to look up a layout.
+_SHIP, _LOOKUP = 0.014 / 3, 1
+# So many choices of fleet are quick to list. With more, each kind's count is drawn by itself.
 _FLEETS = 20_000
+# A roomy board needs few trials, so a draw starts with few. They grow until they take a spell
+# that is long beside a round of numpy, and short beside the steps of a race.
+_FIRST_TRIALS, _GROWTH, _SPELL = 64, 4, 20_000
 
 
 class _Fleets:
@@ -60,16 +71,19 @@ def _clear(cells: Array, blocked: Array) -> Array:
     return np.flatnonzero(~clashes.any(axis=1))
 
 
-class Rejection:
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
-        problem = tables.problem
+class Rejection(Engine):
+    name = "rejection"
+    answers = frozenset({Question.DRAW, Question.ESTIMATE})
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        super().__init__(problem, budget)
+        tables = self.tables
         kinds = list(range(len(problem.counts)))
         jointly = math.prod(most - fewest + 1 for fewest, most in problem.counts) <= _FLEETS
         groups = [kinds] if jointly else [[kind] for kind in kinds]
         self._groups = [_Fleets(tables, group, jointly) for group in groups]
         # The number of layouts, were every draw kept.
-        self.draws = math.prod(group.draws for group in self._groups)
+        self._candidates = Fraction(math.prod(group.draws for group in self._groups))
         self._domains = [np.array(domain or [ABSENT], np.intp) for domain in problem.domains]
         # The largest ships clash soonest, which spares the draws of the others.
         self._order = sorted(
@@ -77,20 +91,38 @@ class Rejection:
             key=lambda k: -max((problem.ships[i].size for i in problem.domains[k]), default=0),
         )
         self._required = words([problem.required], tables.bits)
-        self.words = tables.cells.shape[1]
-        # The ships drawn so far: the measure of the work done.
-        self.work = 0
+        self._words = tables.cells.shape[1]
+        self._most_trials = max(FIRST_BATCH, BATCH // self._words)
 
-    def attempt(self, rng: np.random.Generator, trials: int) -> Array:
-        """The draws that meet everything but rules on pairs and general rules."""
-        tables, counts = self._tables, self._tables.problem.counts
-        if not self.draws:
+    def forecast(self, wanted: int = 0, found: int = 0) -> float:
+        return self.drawing * wanted / (found + 1)
+
+    def estimate(self) -> Census:
+        return sampled(self, self._fitting, self._candidates, self._most_trials)
+
+    def draw(self, order: Order) -> Iterator[Array]:
+        trials = _FIRST_TRIALS
+        each_kept = TEST if self.uncarried else _LOOKUP if order.unique else 0
+        while True:
+            before = self.spent
+            batch = self._fitting(order.rng, trials)
+            steps = self.spent - before + len(batch) * each_kept
+            self.drawing += steps
+            if steps < _SPELL:
+                trials = min(trials * _GROWTH, self._most_trials)
+            yield self.passing(batch)
+
+    def _fitting(self, rng: np.random.Generator, trials: int) -> Array:
+        """The draws that meet everything but the uncarried conditions."""
+        tables, counts = self.tables, self.problem.counts
+        self.spend(ROUND)
+        if not self._candidates:
             return tables.batch([])
         wanted: dict[int, Array] = {}
         for group in self._groups:
             wanted.update(zip(group.kinds, group.draw(rng, trials).T, strict=True))
         alive = np.arange(trials)
-        blocked = np.zeros((trials, self.words), np.uint64)
+        blocked = np.zeros((trials, self._words), np.uint64)
         # For each ship, the draws that fitted, and which of the ship before they go with.
         history = []
         for kind in self._order:
@@ -99,11 +131,11 @@ class Rejection:
                 drawn = domain.take(rng.integers(len(domain), size=len(alive), dtype=np.uint32))
                 if number >= counts[kind][0]:
                     drawn[wanted[kind].take(alive) <= number] = ABSENT
-                self.work += len(alive)
-                keep = _clear(self._tables.cells.take(drawn, axis=0), blocked)
+                self.spend(len(alive) * _SHIP * (1 + self._words))
+                keep = _clear(tables.cells.take(drawn, axis=0), blocked)
                 alive, drawn = alive.take(keep), drawn.take(keep)
                 blocked = blocked.take(keep, axis=0)
-                blocked |= self._tables.reach.take(drawn, axis=0)
+                blocked |= tables.reach.take(drawn, axis=0)
                 history.append((keep, drawn))
                 if not len(alive):
                     return tables.batch([])
@@ -111,6 +143,6 @@ class Rejection:
         rows = np.arange(len(alive))
         for slot, (keep, drawn) in enumerate(reversed(history)):
             batch[:, slot], rows = drawn.take(rows), keep.take(rows)
-        if tables.problem.required:
+        if self.problem.required:
             batch = batch[~(self._required & ~tables.occupied(batch)).any(axis=1)]
-        return batch[tables.tallied(batch)] if tables.problem.tallies else batch
+        return batch[tables.tallied(batch)] if self.problem.tallies else batch

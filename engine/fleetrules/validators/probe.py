@@ -17,7 +17,7 @@ from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import union
 from fleetrules.layouts import samples
 from fleetrules.layouts.near_misses import NearMisses
-from fleetrules.search.portfolio import find
+from fleetrules.search.chooser import find
 from fleetrules.validators.programs import Command, Failure, Function, Rows, quoted
 from fleetrules.wording import a_kind, plural
 
