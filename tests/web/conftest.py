@@ -158,3 +158,45 @@ def browser(playwright):
         )
         yield launched
         launched.close()
+
+
+@pytest.fixture
+def expect(playwright):
+    playwright.expect.set_options(timeout=30_000)
+    return playwright.expect
+
+
+@pytest.fixture
+def touch():
+    """A test that taps overrides this with a parameter."""
+    return False
+
+
+@pytest.fixture
+def page(browser, server, touch):
+    context = browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=touch)
+    opened, faults = context.new_page(), []
+    opened.on("pageerror", lambda error: faults.append(error))
+    opened.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
+    opened.on("request", lambda sent: server.url in sent.url or faults.append(sent.url))
+    yield opened
+    context.close()
+    assert not faults
+
+
+@pytest.fixture
+def edit(page, server, expect):
+    """Puts text in the editor, waits until it has loaded, and opens a tab."""
+
+    def put(source, tab="Layouts"):
+        if page.url == "about:blank":
+            page.goto(server.url)
+            expect(page.locator("#source")).not_to_have_value("")
+        with page.expect_response(
+            lambda got: got.url.endswith("/load") and got.request.post_data_json["source"] == source
+        ):
+            page.fill("#source", source)
+        expect(page.locator("#problems")).to_have_attribute("aria-busy", "false")
+        page.get_by_role("tab", name=tab).click()
+
+    return put

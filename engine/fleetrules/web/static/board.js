@@ -1,53 +1,75 @@
 // A board on the page, to look at or to act on.
 
 import { h } from "./dom.js";
+import { Topology, isShifted } from "./topology.js";
 
 // The most columns of a board that shares a row with something else.
 const NARROW = 16;
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+const ARROWS = {
+  ArrowLeft: (topology, r, c) => topology.alongRow(r, c, -1),
+  ArrowRight: (topology, r, c) => topology.alongRow(r, c, 1),
+  ArrowUp: (topology, r, c) => topology.alongColumn(r, c, -1),
+  ArrowDown: (topology, r, c) => topology.alongColumn(r, c, 1),
+};
+
+/** The key to the dashed lines along joined sides. */
+function joinKey({ joinedAcross, joinedDown }) {
+  const across = joinedAcross && h("span.across", {}, "Left joins right");
+  const down = joinedDown && h("span.down", {}, "Top joins bottom");
+  return (across || down) && h("div.joins", {}, across, down);
+}
 
 export class Board {
   /** `shape` is the `board` of a ruleset's outline. */
   constructor(shape, title, { labels = true } = {}) {
     this.shape = shape;
+    this.topology = new Topology(shape);
     this.land = new Set(shape.land);
-    this.cells = shape.cells.map((row) => row.map((name) => h("div.cell", { role: "cell", "data-cell": name })));
+    // Each only keeps its room until it is painted.
+    this.cells = shape.cells.map((row) => row.map(() => h("div.blank", { role: "cell" })));
     const label = (role, text) => labels && h("div.label", { role }, text);
     const header = labels && h("div", { role: "row" }, ["", ...shape.columns].map((text) => label("columnheader", text)));
-    const rows = this.cells.map((cells, r) => h("div", { role: "row" }, label("rowheader", shape.rows[r]), cells));
-    this.grid = h(labels ? "div.board.labelled" : "div.board", { role: "table", "aria-label": title }, header, rows);
-    this.element = h(shape.width > NARROW ? "div.frame.broad" : "div.frame", {}, this.grid);
+    const rows = this.cells.map((cells, r) =>
+      h(isShifted(shape, r) ? "div.shifted" : "div", { role: "row" }, label("rowheader", shape.rows[r]), cells),
+    );
+    this.grid = h(`div.board.${shape.cell_shape}`, { role: "table", "aria-label": title }, header, rows);
+    this.grid.classList.toggle("labelled", labels);
+    this.grid.classList.toggle("joined-across", this.topology.joinedAcross);
+    this.grid.classList.toggle("joined-down", this.topology.joinedDown);
+    this.element = h(shape.width > NARROW ? "div.frame.broad" : "div.frame", {}, this.grid, labels && joinKey(this.topology));
     this.element.style.setProperty("--columns", shape.width);
     this.element.style.setProperty("--rows", shape.height);
   }
 
   /**
    * `look(r, c, name)` gives a cell's `classes`, its `meaning` in words, and if need be its
-   * `text` and its `ship`. Neighbours with the same `ship` are drawn as one hull.
+   * `text`, its `ship` and that ship's `kind`. Neighbours with the same `ship` are drawn as one
+   * hull. A hole is left unpainted, unless it is given a ship.
    */
   paint(look) {
     const looks = this.shape.cells.map((row, r) => row.map((name, c) => look(r, c, name)));
     this.each((cell, r, c) => {
-      const { classes = [], meaning, text = "", ship } = looks[r][c];
-      const name = cell.dataset.cell;
-      const joins = Object.entries({ up: [r - 1, c], down: [r + 1, c], left: [r, c - 1], right: [r, c + 1] })
-        .filter(([, [row, column]]) => ship && looks[row]?.[column]?.ship === ship)
-        .map(([side]) => side);
+      const { classes = [], meaning, ship, kind, text = kind?.mark ?? "" } = looks[r][c];
+      const exists = this.topology.exists[r][c];
+      if (!exists && !ship) return;
+      const name = (cell.dataset.cell = this.shape.cells[r][c]);
+      const joins = ship ? this.topology.beyondSides(r, c).filter(([, row, column]) => looks[row]?.[column]?.ship === ship) : [];
       const land = this.land.has(name);
-      cell.className = ["cell", land && "land", ship && "ship", ...joins, ...classes].filter(Boolean).join(" ");
+      const names = ["cell", land && "land", ship && "ship", !exists && "astray", ...joins.map(([side]) => side), ...classes];
+      cell.className = names.filter(Boolean).join(" ");
       cell.textContent = text;
-      cell.title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}`;
+      cell.title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}${kind ? ` (${kind.name})` : ""}`;
       cell.setAttribute("aria-label", cell.title);
     });
     return this;
   }
 
-  /** Ships by their marks, with `.` for water, and the cells at fault. */
-  show(grid, faults = new Set()) {
+  /** `hullAt(r, c)` gives a cell's `ship` and `kind`, if any. `faults` are names of cells. */
+  show(hullAt, faults = new Set()) {
     return this.paint((r, c, name) => {
-      const ship = grid[r][c] !== "." && grid[r][c];
-      if (!faults.has(name)) return { ship };
-      return { ship, classes: ["fault"], text: "!", meaning: `${ship ? "ship" : "water"}, breaks a rule` };
+      const hull = hullAt(r, c) ?? {};
+      if (!faults.has(name)) return hull;
+      return { ...hull, classes: ["fault"], text: "!", meaning: `${hull.ship ? "ship" : "water"}, breaks a rule` };
     });
   }
 
@@ -57,10 +79,12 @@ export class Board {
 
   /** `press(r, c)` on a click, Space or Enter; `drag(r, c)` as a held mouse enters a cell. */
   listen(press, drag) {
-    let current = this.cells[0][0];
+    let current;
     let [dragging, pressedEarly] = [false, false];
     this.grid.setAttribute("role", "grid");
     this.each((cell, r, c) => {
+      if (!this.topology.exists[r][c]) return;
+      current ??= cell;
       cell.setAttribute("role", "gridcell");
       cell.tabIndex = cell === current ? 0 : -1;
       cell.onfocus = () => {
@@ -80,9 +104,10 @@ export class Board {
         if (!pressedEarly || event.detail === 0) press(r, c);
       };
       cell.onkeydown = (event) => {
-        const step = STEPS[event.key];
-        if (step) this.cells[r + step[0]]?.[c + step[1]]?.focus();
-        else if (event.key === " " || event.key === "Enter") press(r, c);
+        if (Object.hasOwn(ARROWS, event.key)) {
+          const [row, column] = ARROWS[event.key](this.topology, r, c);
+          this.cells[row][column].focus();
+        } else if (event.key === " " || event.key === "Enter") press(r, c);
         else return;
         event.preventDefault();
       };
@@ -91,8 +116,14 @@ export class Board {
   }
 }
 
-/** A layout's grid. Marks past Z may lie outside the range of one UTF-16 unit. */
-export function picture(shape, layout, title, { faults, labels } = {}) {
-  const grid = layout.grid.map((row) => Array.from(row));
-  return new Board(shape, title, { labels }).show(grid, faults).element;
+/** A layout's `{ship, kind}` by row and column. `outline` is that of the rules that made it. */
+export function hulls({ board, fleet }, layout) {
+  const kinds = new Map(fleet.map((kind) => [kind.kind, kind]));
+  const named = new Map(layout?.ships.flatMap((ship) => ship.cells.map((name) => [name, { ship, kind: kinds.get(ship.kind) }])));
+  return (r, c) => named.get(board.cells[r][c]);
+}
+
+/** A layout, on the board of its own rules or `on` another of the same size. */
+export function picture(outline, layout, title, { on = outline.board, faults, labels } = {}) {
+  return new Board(on, title, { labels }).show(hulls(outline, layout), faults).element;
 }

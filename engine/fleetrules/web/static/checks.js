@@ -23,8 +23,8 @@ function lintSummary(findings) {
   return summary(codes.includes("impossible") ? "bad" : "open", plural(findings.length, "finding"), sentence(codes.join(", ")));
 }
 
-function evidence(shape, message, counterexample) {
-  return [message && h("p", {}, prose(sentence(message))), counterexample && picture(shape, counterexample, "Counterexample")];
+function evidence(outline, message, counterexample) {
+  return [message && h("p", {}, prose(sentence(message))), counterexample && picture(outline, counterexample, "Counterexample")];
 }
 
 /** Returns what to call with new rules. The tiles are always on show, so these always run. */
@@ -38,15 +38,15 @@ export function checkTiles(editor) {
     return ({ source, outline }) =>
       live.run(async (ask) => {
         const found = await ask(route, { source });
-        fill(byId(list), found.length ? found.map((each) => item(each, outline.board)) : quiet(prose(empty)));
+        fill(byId(list), found.length ? found.map((each) => item(each, outline)) : quiet(prose(empty)));
         fill(byId(tile), summed(found));
       }, refused);
   };
-  const outcome = (found, shape) =>
+  const outcome = (found, outline) =>
     note(
       TONES[found.verdict],
       [h("strong", {}, sentence(`${found.kind} ${found.verdict}`)), ` ${found.name} `, editor.link(found)],
-      evidence(shape, found.message, found.counterexample),
+      evidence(outline, found.message, found.counterexample),
     );
   const finding = (found) =>
     note(found.code === "impossible" ? "bad" : "open", h("strong", {}, sentence(found.code)), " ", prose(found.message), " ", editor.link(found));
@@ -66,7 +66,7 @@ export function checksView() {
       const { source, outline } = rules;
       const { verdict, reason, counterexample } = await ask("prove", { source, expression });
       const words = { holds: "It holds", fails: "It fails", unknown: "Unknown" }[verdict];
-      fill(byId("proof"), note(TONES[verdict], h("strong", {}, words), evidence(outline.board, reason, counterexample)));
+      fill(byId("proof"), note(TONES[verdict], h("strong", {}, words), evidence(outline, reason, counterexample)));
     });
   byId("prove").onsubmit = (event) => {
     event.preventDefault();

@@ -5,6 +5,7 @@ import { picture } from "./board.js";
 import { byId, fill, h, note, quiet, sentence } from "./dom.js";
 import { cellsOf, violationList } from "./lists.js";
 import { keep, recall } from "./store.js";
+import { sameSize, sameTopology } from "./topology.js";
 
 function headline({ relation, reason }, name) {
   const words = {
@@ -21,12 +22,15 @@ function headline({ relation, reason }, name) {
 function witness(title, layout, violations, accepting, rejecting, editor) {
   if (!layout) return null;
   // Violations name cells in the labels of the ruleset that rejects the board.
-  const alike = accepting.width === rejecting.width && accepting.height === rejecting.height;
-  const board = picture(alike ? rejecting : accepting, layout, title, { faults: cellsOf(alike ? violations : []) });
-  return h("div", {}, h("div.heading", {}, h("h2", {}, title)), board, violationList(violations, editor));
+  const rejected = (name) => picture(accepting, layout, name, { on: rejecting.board, faults: cellsOf(violations) });
+  const elsewhere = `The same cells on the board of ${rejecting.name}`;
+  const boards = sameTopology(accepting.board, rejecting.board)
+    ? rejected(title)
+    : [picture(accepting, layout, title), sameSize(accepting.board, rejecting.board) && [quiet(`${elsewhere}:`), rejected(elsewhere)]];
+  return h("div", {}, h("div.heading", {}, h("h2", {}, title)), boards, violationList(violations, editor));
 }
 
-function shots({ shots: settings = [], replies }, name, shape) {
+function shots({ shots: settings = [], replies }, name, outline) {
   if (!settings.length && !replies) return null;
   const row = (tag, texts) => h("tr", {}, texts.map((text) => h(tag, {}, text)));
   const rows = settings.map(({ setting, a, b }) => row("td", [setting, a, b]));
@@ -34,7 +38,7 @@ function shots({ shots: settings = [], replies }, name, shape) {
   return [
     h("div.heading", {}, h("h2", {}, "Shots")),
     h("table", {}, row("th", ["Setting", "Your rules", name]), rows),
-    replies && h("div.pair", {}, h("div", {}, picture(shape, replies.board, "A board on which replies differ"))),
+    replies && h("div.pair", {}, h("div", {}, picture(outline, replies.board, "A board on which replies differ"))),
   ];
 }
 
@@ -46,8 +50,8 @@ export function compareView(editor, names) {
 
   const compare = () =>
     rules && live.run(async (ask) => {
-      const [name, ours] = [menu.value, rules.outline.board];
-      const [found, { board: theirs }] = await Promise.all([
+      const [name, ours] = [menu.value, rules.outline];
+      const [found, theirs] = await Promise.all([
         ask("diff", { a: { source: rules.source }, b: name }),
         ask("load", { ruleset: name }),
       ]);

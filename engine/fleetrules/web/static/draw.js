@@ -6,20 +6,26 @@ import { byId, fill, h, note, sentence } from "./dom.js";
 import { sample } from "./layouts.js";
 import { cellsOf, fleetList, violationList } from "./lists.js";
 import { keep, recall } from "./store.js";
+import { Topology } from "./topology.js";
 
 // The cells of one drag are checked together.
 const STROKE_MILLISECONDS = 40;
 
 export function drawView(editor) {
   const live = new Live(byId("verdict"));
-  // Kept by position, so that a drawing outlasts a change of labels or of size.
+  // Kept by position, so that a drawing outlasts a change of board. What is then off the board
+  // or in a hole counts as water, and comes back with its cell.
   const saved = recall("drawing");
   let drawn = new Set(Array.isArray(saved) ? saved : []);
   let rules, board, adding;
   let faults = new Set();
 
-  const rows = (shape) => shape.cells.map((row, r) => row.map((_, c) => Number(drawn.has(`${r},${c}`))));
-  const paint = () => board.show(rows(board.shape).map((row) => row.map((ship) => (ship ? "#" : "."))), faults);
+  const rows = (shape) => new Topology(shape).exists.map((row, r) => row.map((exists, c) => Number(exists && drawn.has(`${r},${c}`))));
+
+  function paint() {
+    const cells = rows(board.shape);
+    board.show((r, c) => ({ ship: cells[r][c] }), faults);
+  }
 
   function verdict({ valid, violations, reason }, empty) {
     if (valid) return note("good", h("strong", {}, "Valid"), " This board meets every rule.");

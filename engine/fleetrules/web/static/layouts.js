@@ -27,7 +27,9 @@ function heatmap(shape, { count, exact, digits, reason }) {
   const [least, most] = [Math.min(...used), Math.max(...used)];
   const board = new Board(shape, "Heat map").paint((r, c) => {
     const share = shares[r][c];
-    const shade = 1 + Math.round(((share - least) / (most - least || 1)) * (SHADES - 1));
+    // All cells may be alike, as on a torus.
+    const rank = most > least ? (share - least) / (most - least) : 0.5;
+    const shade = 1 + Math.round(rank * (SHADES - 1));
     if (digits.cells[r][c] === "0") return { text: "–", classes: ["heat"], meaning: "never a ship" };
     return { text: share < 0.5 ? "<1" : Math.round(share), classes: ["heat", `heat-${Math.max(shade, 1)}`], meaning: `${share.toFixed(2)}%` };
   });
@@ -42,7 +44,7 @@ export function layoutsView() {
     samples.run(async (ask) => {
       const { source, outline } = rules;
       const layouts = await sample(ask, source, SAMPLES);
-      const pictures = layouts.map((layout, index) => picture(outline.board, layout, `Sample ${index + 1}`, { labels: false }));
+      const pictures = layouts.map((layout, index) => picture(outline, layout, `Sample ${index + 1}`, { labels: false }));
       const how = layouts[0].uniform === false ? "Varied, but not uniform." : "Every valid layout is equally likely.";
       fill(byId("samples"), h("div.gallery", {}, pictures), quiet(how));
     });

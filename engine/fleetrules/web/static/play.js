@@ -1,7 +1,7 @@
 // The Play view. The server referees; the page only keeps the position between moves.
 
 import { Live } from "./api.js";
-import { Board } from "./board.js";
+import { Board, hulls } from "./board.js";
 import { byId, fill, h, note, plural } from "./dom.js";
 
 // By the meanings in the server's legend.
@@ -45,12 +45,13 @@ export function playView(bots, drawing) {
   function show(table) {
     game.table = table;
     const look = (mark, unmarked) => ({ ...LOOKS[table.legend[mark]], meaning: table.legend[mark] ?? unmarked });
-    const afloat = new Set(table.bot_fleet?.ships.flatMap(({ cells }) => cells));
-    const hulls = new Map(table.position.fleets[0].ships.flatMap((ship) => ship.cells.map((name) => [name, ship])));
-    game.own.paint((r, c, name) => ({ ...look(table.own[r][c], "water"), ship: hulls.get(name) }));
-    game.target.paint((r, c, name) => {
-      const mark = table.target[r][c];
-      return mark === "." && afloat.has(name) ? { ship: "#", classes: ["ghost"], meaning: "ship, not found" } : look(mark, "not shot");
+    const { outline } = game.rules;
+    const [mine, theirs] = [hulls(outline, table.position.fleets[0]), hulls(outline, table.bot_fleet)];
+    game.own.paint((r, c) => ({ ...look(table.own[r][c], "water"), ...mine(r, c) }));
+    game.target.paint((r, c) => {
+      const [mark, hull] = [table.target[r][c], theirs(r, c)];
+      if (mark === "." && hull) return { ...hull, classes: ["ghost"], meaning: "ship, not found" };
+      return { ...look(mark, "not shot"), kind: hull?.kind };
     });
     const [chosen, armed] = [weapon.value, Object.entries(table.weapons)];
     const options = armed.map(([name, uses]) => h("option", { value: name }, uses === null ? name : `${name} (${uses} left)`));
@@ -58,6 +59,7 @@ export function playView(bots, drawing) {
     weapon.value = Object.hasOwn(table.weapons, chosen) ? chosen : "";
     weapon.hidden = !armed.length;
     const used = new Set([...table.own.flat(), ...table.target.flat(), "X", "o"]);
+    byId("legend").className = `legend ${outline.board.cell_shape}`;
     fill(byId("legend"), legend(Object.keys(table.legend).filter((mark) => used.has(mark)).map((mark) => table.legend[mark])));
     fill(byId("log"), table.log.map((turn) => h(`li.${turn.by}`, {}, h("strong", {}, turn.by === "you" ? "You" : "Bot"), " ", told(turn))).reverse());
     fill(byId("game-status"), status(table));
