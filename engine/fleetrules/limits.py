@@ -11,6 +11,8 @@ RESULT_DIGITS = 300
 # Steps of evaluation on one layout: for one expression, and for all of a ruleset's together.
 WORK = 1_000_000
 TOTAL_WORK = 10_000_000
+# Names, numbers and operators that a ruleset's lets come to, written out at each use.
+LET_PARTS = 100_000
 # One line of a board file, or one board written as a list.
 BOARD_CHARACTERS = 1_000_000
 RECORD_BYTES = 100_000_000

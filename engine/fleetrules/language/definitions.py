@@ -1,21 +1,26 @@
-"""The board and the names that stand for expressions, each worked out after those that it uses.
+"""The board, and the names that stand for expressions: regions, lets and the land.
 
-The outline, and whatever it is made from, is worked out on the frame and then cut down to the
-outline. All else is worked out on the board that results.
+Each is worked out once, after those that it is made from, and as late as may be. Those that give
+the board or a ship its size come before there is a board. Those that the outline is made from are
+worked out on the frame, and then cut down to the outline. All others see the finished board.
 """
 
 import graphlib
+from dataclasses import replace
 from functools import partial
 
 from fleetrules.errors import RuleError
 from fleetrules.language import settings
 from fleetrules.language.inherit import Merged
-from fleetrules.language.scope import FIXED, Scope
-from fleetrules.language.typecheck import constant
+from fleetrules.language.scope import FIXED, LET, SIZE, SIZE_SETTINGS, Context, Scope
+from fleetrules.language.symbols import Sort, Symbol, symbol_of
+from fleetrules.language.typecheck import check_let, constant
 from fleetrules.model import syntax as s
-from fleetrules.model.terms import Type
+from fleetrules.model.ruleset import Let
+from fleetrules.model.terms import Const, Type
 from fleetrules.spans import Diagnostic
 
+_LAND = Symbol("land", Sort.VALUE)
 # A longer cycle would bury the message.
 _LINKS_SHOWN = 20
 
@@ -24,18 +29,20 @@ class Definitions:
     def __init__(self, merged: Merged, scope: Scope) -> None:
         self._merged = merged
         self._scope = scope
-        self._written = {node.name.word: node.value for node in merged.of(s.Region)}
+        nodes: list[s.Region | s.Let] = [*merged.of(s.Region), *merged.of(s.Let)]
+        self._written = {symbol_of(node): node.value for node in nodes}
         if land := settings.given(merged.settings, "land"):
-            self._written["land"] = land
+            self._written[_LAND] = land
         else:
             scope.regions["land"] = 0
-        self._needs = {name: self._named_in(value) for name, value in self._written.items()}
-        self._waiting = self._in_order()
+        self._needs = {
+            symbol: [other for other in scope.names.within(value) if other in self._written]
+            for symbol, value in self._written.items()
+        }
+        # Those yet to be worked out, each with its position in the order.
+        self._waiting = {symbol: at for at, symbol in enumerate(self._in_order())}
 
-    def _named_in(self, expression: s.Expr) -> list[str]:
-        return [name for name in s.free_names(expression) if name in self._written]
-
-    def _in_order(self) -> list[str]:
+    def _in_order(self) -> list[Symbol]:
         """Each after those that it needs. A cycle is reported and left out."""
         needs = dict(self._needs)
         while True:
@@ -43,12 +50,22 @@ class Definitions:
                 return [n for n in graphlib.TopologicalSorter(needs).static_order() if n in needs]
             except graphlib.CycleError as error:
                 cycle = error.args[1][::-1]
-            message = f"`{cycle[0]}` is made from itself: {' -> '.join(cycle[:_LINKS_SHOWN])}"
+            links = " -> ".join(symbol.name for symbol in cycle[:_LINKS_SHOWN])
+            message = f"`{cycle[0].name}` is made from itself: {links}"
             self._scope.report(Diagnostic.at(self._written[cycle[0]].span, message))
-            for name in cycle[1:]:
-                del needs[name]
+            for symbol in cycle[1:]:
+                del needs[symbol]
 
-    def board_and_places(self) -> None:
+    def sizes(self) -> None:
+        """The lets that are used where only numbers and params may be."""
+        merged = self._merged
+        given = [merged.settings[name] for name in SIZE_SETTINGS if name in merged.settings]
+        for node in (*given, *merged.of(s.Kind), *merged.of(s.Weapon)):
+            for use in s.walk(node):
+                if isinstance(use, s.Name):
+                    self._define_for(use, replace(SIZE, use=use.span))
+
+    def board_and_rest(self) -> None:
         """The fleet must be known by now."""
         scope, given = self._scope, self._merged.settings
         frame = scope.attempt(partial(settings.frame, given, scope))
@@ -56,26 +73,20 @@ class Definitions:
             scope.topology = frame
             self._label()
         if outline := given.get("outline"):
-            self._define(self._behind(outline.value))
+            self._define_for(outline.value, LET)
             scope.attempt(partial(self._cut, outline.value))
-        self._define(set(self._waiting))
+        for symbol in self._waiting:
+            scope.attempt(partial(self._define, symbol, LET))
 
     def _label(self) -> None:
         scope, merged = self._scope, self._merged
-        for source, state in [*merged.history.items(), (None, merged.settings)]:
-            labels = scope.attempt(partial(settings.labels, state, scope.topology, not source))
+        in_force = {source: state.settings for source, state in merged.history.items()}
+        for source, given in [*in_force.items(), (None, merged.settings)]:
+            labels = scope.attempt(partial(settings.labels, given, scope.topology, not source))
             if labels is None:
                 scope.labels.clear()
                 return
             scope.labels[source] = labels
-
-    def _behind(self, expression: s.Expr) -> set[str]:
-        """All that it is made from, however indirectly."""
-        found = set(self._named_in(expression))
-        for name in reversed(self._waiting):
-            if name in found:
-                found.update(self._needs[name])
-        return found
 
     def _cut(self, written: s.Expr) -> None:
         scope = self._scope
@@ -88,13 +99,33 @@ class Definitions:
         scope.topology = scope.topology.with_outline(outline)
         self._label()
         scope.regions = {name: place & outline for name, place in scope.regions.items()}
+        scope.lets = {name: _within(let, outline) for name, let in scope.lets.items()}
 
-    def _define(self, names: set[str]) -> None:
-        for name in filter(names.__contains__, self._waiting):
-            self._scope.attempt(partial(self._region, name))
-        self._waiting = [name for name in self._waiting if name not in names]
+    def _define_for(self, expression: s.Expr, context: Context) -> None:
+        """Work out all that it is made from, however indirectly. Regions wait for a board."""
+        due, found = {}, self._scope.names.within(expression)
+        while found:
+            symbol = found.pop()
+            if symbol in self._waiting and (context.has_board or symbol.sort is Sort.LET):
+                due[self._waiting.pop(symbol)] = symbol
+                found += self._needs[symbol]
+        for at in sorted(due):
+            self._scope.attempt(partial(self._define, due[at], context))
 
-    def _region(self, name: str) -> None:
-        scope = self._scope
-        place = constant(self._written[name], Type.PLACE, scope, FIXED)
-        scope.regions[name] = place & scope.topology.full
+    def _define(self, symbol: Symbol, context: Context) -> None:
+        """`context` is that of a let; the others are fixed places."""
+        scope, value = self._scope, self._written[symbol]
+        if symbol.sort is Sort.LET:
+            scope.lets[symbol.name] = check_let(value, scope, context, symbol in scope.names.used)
+        else:
+            scope.regions[symbol.name] = constant(value, Type.PLACE, scope, FIXED)
+
+
+def _within(let: Let, outline: int) -> Let:
+    """A let that was worked out on the frame, with its places cut down."""
+    match let.term:
+        case Const(sort=Type.PLACE, value=place):
+            return replace(let, term=replace(let.term, value=place & outline))
+        case Const(sort=Type.PLACES, value=places):
+            return replace(let, term=replace(let.term, value=tuple(p & outline for p in places)))
+    return let

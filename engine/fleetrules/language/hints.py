@@ -1,15 +1,19 @@
-"""What to say of a name that stands for nothing, or of a value of the wrong type."""
+"""What to say of a name that stands for nothing, or of a value of the wrong type or place."""
 
 import re
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from fleetrules.errors import RuleError
+from fleetrules.language import vocabulary
 from fleetrules.language.scope import Context, Scope
 from fleetrules.language.slips import COMMENT
+from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model import words
-from fleetrules.model.terms import Reads, Term, Type
-from fleetrules.wording import choices, suggest
+from fleetrules.model.terms import Fleet, Reads, Term, Type
+from fleetrules.spans import Span
+from fleetrules.wording import choices, listing, shorten, suggest
 
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
 _CONVERSIONS = {
@@ -23,19 +27,16 @@ _CONVERSIONS = {
     (SHIP, TRUTH): "ask something about it, as in `overlaps(s, edge)` or `s.vertical`",
     (SHIPS, TRUTH): "ask something about them, as in `count(…) > 0`",
     (SHIPS, TEXT): "ask for a kind with `in`, as in `ship in cruiser`",
-    (PLACES, PLACE): "take one, as in `row(1)`, or loop over them",
+    (PLACES, PLACE): "join places with `|`, take one, as in `row(1)`, or loop over them",
+    (PLACES, SHIPS): "join kinds with `|`",
+    (DIRECTION, NUMBER): "a ship's or a place's columns are `s.left` and `s.right`",
+    (DIRECTION, PLACE): "a direction goes after a place, as in `ray(s, left)`",
 }
 _BY_NUMBER = "rows and columns go by number, from 1"
-_SORTS = {"ship kind": SHIPS, "region": PLACE, "param": NUMBER}
-# The type of each of the language's own values, and what it looks at.
-_VALUES = {
-    "ships": (SHIPS, Reads.FLEET),
-    "own": (SHIPS, Reads.OWN),
-    "ship": (SHIP, Reads.SHIP),
-    "cell": (PLACE, Reads.CELL),
-    **dict.fromkeys(("edge", "corners", "land"), (PLACE, Reads.NOTHING)),
-    **dict.fromkeys(("rows", "columns"), (PLACES, Reads.NOTHING)),
-    **dict.fromkeys(("true", "false"), (TRUTH, Reads.NOTHING)),
+_SORTS = {
+    Sort.KIND: (SHIPS, Reads.FLEET),
+    Sort.REGION: (PLACE, Reads.NOTHING),
+    Sort.PARAM: (NUMBER, Reads.NOTHING),
 }
 # Where each type is wanted: what a name there would be, and the types that would serve.
 # PLACES is wanted by a loop, which takes ships too.
@@ -44,32 +45,140 @@ _WANTED = {
     TRUTH: ("nothing", {TRUTH}),
     SHIP: ("no ship", {SHIP}),
     SHIPS: ("no ship kind", {SHIPS}),
-    PLACES: ("no ship kind", {SHIPS, PLACES}),
+    PLACES: ("no ship kind", {SHIPS, PAIRS, PLACES}),
     PLACE: ("no region or ship kind", {PLACE, SHIP, SHIPS}),
-    TEXT: ("nothing", {NUMBER, TRUTH, PLACE, SHIP}),
+    TEXT: ("nothing", {NUMBER, TRUTH, TEXT, PLACE, SHIP}),
+    DIRECTION: ("no direction", {DIRECTION}),
 }
+_ANY = "nothing", set(Type) - {DIRECTION}
 
 
-def mismatch(term: Term, wanted: Type) -> RuleError:
+class Surroundings(NamedTuple):
+    """All that tells which names have a value at some point of an expression."""
+
+    scope: Scope
+    context: Context
+    variables: Mapping[str, Type]
+
+    def values(self, serving: set[Type]) -> list[str]:
+        """The names of these types, the author's own first."""
+        scope, context = self.scope, self.context
+        known = {
+            name: _SORTS[symbol.sort]
+            for name, symbol in scope.names.declared.items()
+            if symbol.sort in _SORTS
+        }
+        known |= {name: (let.term.type, let.term.reads) for name, let in scope.lets.items()}
+        absent = {*words.DIRECTIONS} - {*scope.topology.lattice.directions}
+        for word in (w for w in vocabulary.VALUES if w not in scope.names.declared):
+            if word not in absent:
+                known[word] = vocabulary.VALUES[word]
+        if SHIP in serving:
+            known |= {k.name: (SHIP, Reads.FLEET) for k in scope.kinds if k.fewest == k.most == 1}
+        types = dict(self.variables) | {
+            name: type_
+            for name, (type_, reads) in known.items()
+            if name not in self.variables
+            and reads in context.may_read
+            and (context.has_board or type_ is NUMBER)
+        }
+        return [name for name, type_ in types.items() if type_ in serving]
+
+    def attributes(self) -> list[str]:
+        """What may follow a ship and a dot."""
+        knows_damage = Reads.DAMAGE in self.context.may_read
+        own = (w for w in vocabulary.ATTRIBUTES if knows_damage or w not in words.SHOT_ATTRIBUTES)
+        return [*own, *self.scope.names.numbers]
+
+
+# Values of the wrong type, or in the wrong place.
+
+
+def mismatch(term: Term, wanted: Type, scope: Scope) -> RuleError:
+    message = f"expected {wanted.value}, but this is {term.type.value}"
     hint = _CONVERSIONS.get((term.type, wanted), "")
-    return RuleError.at(term.span, f"expected {wanted.value}, but this is {term.type.value}", hint)
+    if wanted is SHIP and (why := not_one_ship(term, scope)):
+        message = f"expected a ship, but {why}"
+    symbol = scope.names.references.get(term.span)
+    if symbol and symbol.span and vocabulary.VALUES.get(symbol.name, (None,))[0] is wanted:
+        hint = hiding(symbol)
+    return RuleError.at(term.span, message, hint)
 
 
-def misplaced_text(node: s.Text, wanted: Type) -> RuleError:
-    """For text where a number or a condition is wanted."""
-    is_value = node.value.isdecimal() if wanted is NUMBER else node.value in ("true", "false")
+def not_one_ship(ships: Term, scope: Scope) -> str:
+    """Why the ships of one kind cannot stand for a ship; "" for any other term."""
+    if not isinstance(ships, Fleet) or len(ships.kinds) != 1:
+        return ""
+    kind = scope.kinds[min(ships.kinds)]
+    count = kind.most if kind.fewest == kind.most else f"{kind.fewest}..{kind.most}"
+    return f"`{kind.name}` has `count {count}`: only a kind with `count 1` stands for its ship"
+
+
+def hiding(symbol: Symbol) -> str:
+    """A hint on an author's name that stands where the language's word may have been meant."""
+    if symbol.name not in words.HIDEABLE:
+        return ""
+    return f"the {symbol.sort} hides the language's `{symbol.name}`; rename it to use the word"
+
+
+def misplaced_text(text: str, span: Span, wanted: Type) -> RuleError:
+    """For text where a number, a condition or a direction is wanted."""
+    is_value = (
+        text.isdecimal() if wanted is NUMBER else text in ("true", "false", *words.DIRECTIONS)
+    )
     hint = "leave the quotes out" if is_value else _BY_NUMBER if wanted is NUMBER else ""
-    return RuleError.at(node.span, f"expected {wanted.value}, but this is text", hint)
+    return RuleError.at(span, f"expected {wanted.value}, but this is text", hint)
 
 
 def no_place(text: str, scope: Scope) -> str:
     """A hint on text that names no cells."""
-    if text in scope.declared or text in words.VALUES:
+    if text in scope.names.declared or text in vocabulary.VALUES:
         return "a name takes no quotes"
     ends = re.split(r"-|\.\.| to ", text)
     if len(ends) == 2 and all(scope.labels[None].find(end) is not None for end in ends):
         return f'a rectangle is written "{":".join(ends)}"'
     return ""
+
+
+def out_of_place(word: Span, context: Context, use: Span | None) -> RuleError:
+    """For a word that has no meaning here, or for the `use` of a let that is made from one."""
+    message = f"`{shorten((use or word).text)}` has no meaning in {context.where}"
+    if not use:
+        return RuleError.at(word, message)
+    where = f"line {word.line}" + (
+        f" of {word.source.name}" if word.source is not use.source else ""
+    )
+    return RuleError.at(use, message, f"it is made from `{shorten(word.text)}`, on {where}")
+
+
+def not_on_hexagons(name: s.Name, scope: Scope) -> RuleError:
+    directions = listing([f"`{word}`" for word in scope.topology.lattice.directions], "or")
+    hint = f"go {directions}" if name.word in words.DIRECTIONS else "ships cannot cross there"
+    return RuleError.at(name.span, f"`{name.word}` has no meaning on hexagons", hint)
+
+
+def not_of_a_place(node: s.Attribute, symbol: Symbol | None) -> RuleError:
+    """For a word that follows a place, but is only a ship's."""
+    word, bounds = node.name.word, [f"`.{word}`" for word in words.BOUNDS]
+    hint = f"a place has {listing(bounds)}"
+    if word == "size":
+        hint = _CONVERSIONS[PLACE, NUMBER]
+    elif symbol and word in words.BOUNDS:
+        hint = f"the `with` number hides the language's `.{word}`; rename it to use the word"
+    return RuleError.at(node.owner.span, "expected a ship, but this is a place", hint)
+
+
+def wrong_brackets(name: s.Name, call: Span) -> RuleError:
+    """For a word of the language that is called as a function, and is none."""
+    if name.word == "map":
+        return RuleError.at(call, "`map` takes a drawing", 'write `map ["##.", ".##"]`')
+    hint = f"write `{name.word}(… for s in ships)`"
+    if name.word == "union":
+        hint += ", or join places with `|`"
+    return RuleError.at(call, f"`{name.word}` needs a loop", hint)
+
+
+# Names that stand for nothing.
 
 
 def operand_type(chain: s.Chain, at: int, others: Sequence[Term | None]) -> Type | None:
@@ -82,60 +191,57 @@ def operand_type(chain: s.Chain, at: int, others: Sequence[Term | None]) -> Type
     return next((PLACE if term.type is SHIPS else term.type for term in others if term), None)
 
 
-def attributes(scope: Scope, context: Context) -> dict[str, Type]:
-    """What may follow a ship and a dot here."""
-    found = words.ATTRIBUTES | (words.SHOT_ATTRIBUTES if Reads.DAMAGE in context.may_read else {})
-    return found | {name: NUMBER for kind in scope.kinds for name in kind.numbers}
+def _is_cell(word: str, scope: Scope) -> bool:
+    return bool(scope.labels) and scope.labels[None].find(word) is not None
 
 
-def functions(word: str, wanted: Type | None) -> str:
-    """A hint on a call of an unknown function."""
-    results = {name: signatures[0].result for name, signatures in words.FUNCTIONS.items()}
-    results |= {name: result for name, (_, result) in words.FOLDS.items()} | {"pairs": PAIRS}
-    if word in words.ATTRIBUTES or word in words.SHOT_ATTRIBUTES:
-        return f"it follows a ship, as in `s.{word}`"
-    return choices(word, [name for name in results if results[name] is wanted] or results)
+def is_near_a_place(word: str, here: Surroundings) -> bool:
+    return _is_cell(word, here.scope) or bool(suggest(word, here.values(_WANTED[PLACE][1])))
 
 
-def _values(variables: Mapping[str, Type], scope: Scope, context: Context) -> dict[str, Type]:
-    """The names that have a value here, the author's own first."""
-    declared = {
-        name: (_SORTS[sort], Reads.FLEET if sort == "ship kind" else Reads.NOTHING)
-        for name, sort in scope.declared.items()
-        if sort in _SORTS
-    }
-    return dict(variables) | {
-        name: type_
-        for name, (type_, reads) in (declared | _VALUES).items()
-        if name not in variables
-        and reads in context.may_read
-        and (context.has_board or type_ is NUMBER)
-    }
+def unknown_attribute(name: s.Name, here: Surroundings) -> RuleError:
+    hint = choices(name.word, (word for word in here.attributes() if word != name.word))
+    return RuleError.at(name.span, f"a ship has no `.{name.word}`", hint)
 
 
-def unknown_name(
-    node: s.Name, wanted: Type | None, variables: Mapping[str, Type], scope: Scope, context: Context
-) -> RuleError:
-    word, span = node.word, node.span
+def unknown_function(name: s.Name, wanted: Type | None, here: Surroundings) -> RuleError:
+    word, declared = name.word, here.scope.names.declared.get(name.word)
+    own = Symbol(word, Sort.VARIABLE) if word in here.variables else declared
+    if own and word in vocabulary.CALLS:
+        message = f"here `{word}` is a {own.sort}, which hides the language's `{word}`"
+        return RuleError.at(name.span, message, f"rename the {own.sort} to use the word")
+    if own and own.sort is Sort.LET:
+        hint = f"`{word}` is a let; leave the brackets out"
+    elif word in vocabulary.ATTRIBUTES:
+        hint = f"it follows a ship, as in `s.{word}`"
+    else:
+        calls = {call: result for call, result in vocabulary.CALLS.items() if call != word}
+        hint = choices(word, [call for call in calls if calls[call] is wanted] or calls)
+    return RuleError.at(name.span, f"no function named `{word}`", hint)
+
+
+def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleError:
+    word, span, scope = node.word, node.span, here.scope
     if word in words.KEYWORDS:
         return RuleError.at(span, f"expected a value before `{word}`")
-    if word in words.RESERVED:
+    if word in vocabulary.CALLS and word in words.RESERVED:
         return RuleError.at(span, f"`{word}` needs brackets", f"write `{word}(…)`")
-    what, serving = _WANTED.get(wanted or PAIRS, ("nothing", set(Type)))
-    values = _values(variables, scope, context)
-    fitting = [name for name, type_ in values.items() if type_ in serving]
-    ship = next((name for name, type_ in values.items() if type_ is SHIP), None)
-    if PLACE in serving and scope.labels and scope.labels[None].find(word) is not None:
+    what, serving = _WANTED.get(wanted, _ANY) if wanted else _ANY
+    fitting = [name for name in here.values(serving) if name != word]
+    ship = next((name for name in here.values({SHIP}) if name not in scope.names.declared), None)
+    if PLACE in serving and _is_cell(word, scope):
         hint = f'a place takes quotes: "{word}"'
-    elif ship and word in attributes(scope, context):
+    elif ship and word in here.attributes():
         hint = f"write `{ship}.{word}`"
     elif near := suggest(word, fitting):
         hint = near
+    elif word in words.FUNCTIONS and vocabulary.CALLS[word] in serving:
+        hint = f"for the function, write `{word}(…)`"
     elif span.source.text.endswith(("// ", "//"), 0, span.start):
         hint = f"`//` divides; {COMMENT}"
     elif wanted is TRUTH:
         hint = "expected a condition, such as `count(ships) > 1`"
-    elif fitting:
+    elif fitting and (ship or wanted is not SHIP):
         hint = choices(word, fitting) + (", or a number" if wanted is NUMBER else "")
     elif wanted is NUMBER and scope.labels and word in scope.labels[None].columns:
         hint = _BY_NUMBER

@@ -1,7 +1,7 @@
 """Follows `extends` and merges the files, parents first, into one set of declarations."""
 
 from dataclasses import dataclass, field
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
@@ -9,21 +9,20 @@ from fleetrules.language.recovery import read
 from fleetrules.language.scope import Scope
 from fleetrules.language.slips import NO_HEADER
 from fleetrules.language.sources import Finder
+from fleetrules.language.symbols import SORTS
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BUILT_IN_RULES, EVENTS, RESERVED, SETTINGS
 from fleetrules.spans import Diagnostic, Source, Span
 from fleetrules.wording import choices, nearest
 
 N = TypeVar("N", bound=s.Named)
-SORTS: dict[type[s.Named], str] = {
-    s.Kind: "ship kind",
-    s.Param: "param",
-    s.Region: "region",
-    s.Let: "let",
-    s.Weapon: "weapon",
-    s.Rule: "rule",
-    s.Claim: "claim",
-}
+
+
+class State(NamedTuple):
+    """What stood after one file of the chain."""
+
+    named: dict[str, s.Named]
+    settings: dict[str, s.Setting]
 
 
 @dataclass
@@ -36,8 +35,10 @@ class Merged:
     blocks: dict[str, Span] = field(default_factory=dict)
     # The names that the last file gives and that its parents did not.
     added: list[str] = field(default_factory=list)
-    # The settings as they stood after each file, for the labels in force there.
-    history: dict[Source, dict[str, s.Setting]] = field(default_factory=dict)
+    # Parents first. A file's own labels and names are those that stood after it.
+    history: dict[Source, State] = field(default_factory=dict)
+    # The name in each `drop` with what it drops, and each replaced name with what replaces it.
+    mentions: list[tuple[s.Name, s.Named]] = field(default_factory=list)
 
     def of(self, sort: type[N]) -> list[N]:
         return [node for node in self.named.values() if isinstance(node, sort)]
@@ -50,7 +51,7 @@ def merge(source: Source, finder: Finder, scope: Scope) -> Merged:
         inherited = set(merged.named)
         _Overlay(merged, scope).apply(file)
         merged.added = [name for name in merged.named if name not in inherited]
-        merged.history[file.span.source] = dict(merged.settings)
+        merged.history[file.span.source] = State(dict(merged.named), dict(merged.settings))
     return merged
 
 
@@ -177,7 +178,8 @@ class _Overlay:
             case s.Broken():
                 doubts.names |= node.names
                 doubts.statements |= node.statements
-                doubts.kinds.update(filter(None, [node.kind]))
+                if node.kind:
+                    doubts.kinds[node.kind.word] = node.kind.span
             case s.Header() if self._has_header:
                 raise RuleError.at(node.span, "a file holds only one `ruleset`")
             case s.Header():
@@ -191,7 +193,9 @@ class _Overlay:
                     raise RuleError.at(name.span, f"no `on {event}` line is inherited")
                 merged.lines = kept
             case s.Drop(name=name):
-                if not merged.named.pop(name.word, None) and not doubts.may_give(name.word):
+                if dropped := merged.named.pop(name.word, None):
+                    merged.mentions.append((name, dropped))
+                elif not doubts.may_give(name.word):
                     message = f"nothing named `{name.word}` is inherited"
                     raise RuleError.at(name.span, message, self._droppable(name.word))
             case s.On(event=event):
@@ -207,6 +211,8 @@ class _Overlay:
                     message = f"`{name.word}` is the name of an inherited {SORTS[type(old)]}"
                     hint = f"choose another name, or add `drop {name.word}`"
                     raise RuleError.at(name.span, message, hint)
+                if old is not node:
+                    merged.mentions.append((old.name, node))
                 merged.named[name.word] = node
             case s.Setting(name=name):
                 if name.word not in SETTINGS[block]:

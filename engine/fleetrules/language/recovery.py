@@ -6,6 +6,7 @@ parse gives one message and a `Broken` node, from which later passes learn what 
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from lark import UnexpectedInput
@@ -34,39 +35,48 @@ def parse(source: Source) -> s.File:
 
 
 def read(source: Source) -> tuple[s.File, list[Diagnostic]]:
-    """What can be read of the file, and its syntax errors."""
-    refuse_deep(source)
+    """What can be read of the file, and its syntax errors. It never raises."""
     whole, span = Piece(source, source.text), Span(source, 0, len(source.text))
-    with contextlib.suppress(UnexpectedInput, RuleError):
-        statements, comments = build_unexplained(whole)
-        return s.File(span=span, statements=tuple(statements), comments=tuple(comments)), []
     reader = _Reader(source)
-    statements = reader.statements()
-    if not reader.diagnostics:
-        # The pieces parse apart but not together, so the parser's own account must do.
-        build(whole)
-    return s.File(span=span, statements=tuple(statements), comments=()), reader.diagnostics
+    try:
+        refuse_deep(source)
+        with contextlib.suppress(UnexpectedInput, RuleError):
+            statements, comments = build_unexplained(whole)
+            return s.File(span=span, statements=tuple(statements), comments=tuple(comments)), []
+        reader.read()
+        if not reader.diagnostics:
+            # The pieces parse apart but not together, so the parser's own account must do.
+            build(whole)
+    except RuleError as error:
+        reader.diagnostics += error.diagnostics
+        reader.statements.append(_unread(span))
+    return s.File(span=span, statements=tuple(reader.statements), comments=()), reader.diagnostics
 
 
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._lexemes = lexemes(source.text)
-        self._after = dict(pairwise(self._lexemes))
         self._last_was_broken = False
         self._mistakes = 0
+        self.statements: list[s.Node] = []
         self.diagnostics: list[Diagnostic] = []
 
-    def statements(self) -> list[s.Node]:
-        nodes: list[s.Node] = []
+    @cached_property
+    def _lexemes(self) -> list[Lexeme]:
+        return lexemes(self._source.text)
+
+    @cached_property
+    def _after(self) -> dict[Lexeme, Lexeme]:
+        return dict(pairwise(self._lexemes))
+
+    def read(self) -> None:
         for run in cut(self._lexemes, STATEMENT):
             while run and (opener := _opener(run)):
                 end = _block_end(run)
-                nodes += self._block(run[:end], opener)
+                self.statements += self._block(run[:end], opener)
                 run = run[end:]
             if run:
-                nodes += self._piece(run, STATEMENT, may_extend=len(nodes) == 1)
-        return nodes
+                self.statements += self._piece(run, STATEMENT, len(self.statements) == 1)
 
     def _span(self, run: Run) -> Span:
         return Span(self._source, run[0].start, run[-1].end)
@@ -81,7 +91,7 @@ class _Reader:
             self.diagnostics.append(diagnostic)
         self._mistakes += 1
         if self._mistakes >= limits.ERRORS_SHOWN:
-            raise RuleError(*self.diagnostics)
+            raise RuleError
 
     def _piece(self, run: Run, sort: str, may_extend: bool = False) -> list[s.Node]:
         span = self._span(run)
@@ -175,7 +185,13 @@ def _broken(span: Span, run: Run, sort: str, may_extend: bool) -> s.Broken:
         names = texts[:head]
         names += [a for a, b in pairwise(texts) if b in (":", "=")]
     names = [name for name in names if name.isidentifier() and name not in RESERVED]
-    kind = texts[0] if sort == "fleet" and texts[1:2] == [":"] and texts[0] in names else None
-    return s.Broken(
-        span=span, names=frozenset(names) - {kind}, statements=frozenset(statements), kind=kind
-    )
+    kind = None
+    if sort == "fleet" and texts[1:2] == [":"] and texts[0] in names:
+        kind = s.Name(span=Span(span.source, run[0].start, run[0].end), word=texts[0])
+        names = [name for name in names if name != kind.word]
+    return s.Broken(span=span, names=frozenset(names), statements=frozenset(statements), kind=kind)
+
+
+def _unread(span: Span) -> s.Broken:
+    """Stands for text that is not looked at. As with an unknown parent, it may say anything."""
+    return s.Broken(span=span, names=frozenset(), statements=frozenset(["extends"]))

@@ -1,91 +1,122 @@
-"""Text to a resolved ruleset. The passes run in the order of `_Resolver.run`."""
+"""Text to a resolved ruleset. The passes run in the order of `analyse` and `_Resolver.run`."""
 
 import contextlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import partial
+from typing import NamedTuple
 
 from fleetrules.errors import RuleError
 from fleetrules.language import fleet, settings
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.definitions import Definitions
-from fleetrules.language.inherit import SORTS, Merged, merge
-from fleetrules.language.printer import Printer, quote
+from fleetrules.language.flatten import flattened
+from fleetrules.language.inherit import Merged, merge
+from fleetrules.language.names import bind_expression, bind_ruleset
 from fleetrules.language.scope import RULE, Reported, Scope, Stop
 from fleetrules.language.shots import shots
 from fleetrules.language.sources import Finder
+from fleetrules.language.symbols import Names, Sort, Symbol
 from fleetrules.language.typecheck import check
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Rule, Ruleset, Test
 from fleetrules.model.terms import Term, Type
-from fleetrules.model.words import BUILT_IN_RULES, SETTINGS
+from fleetrules.model.words import BUILT_IN_RULES
 from fleetrules.spans import Diagnostic, Source, Span
 from fleetrules.wording import choices
 
 
+class Analysis(NamedTuple):
+    """All that is known of a rule file. It has a ruleset just if it has no diagnostics."""
+
+    diagnostics: list[Diagnostic]
+    symbols: list[Symbol]
+    references: dict[Span, Symbol]
+    ruleset: Ruleset | None
+
+
+def analyse(source: Source, finder: Finder, params: Mapping[str, int] | None = None) -> Analysis:
+    """Never raises, whatever the text. `params` override those that the ruleset declares."""
+    scope, ruleset = Scope(), None
+    with contextlib.suppress(Stop):
+        merged = merge(source, finder, scope)
+        bind_ruleset(merged, scope)
+        ruleset = _Resolver(merged, scope).run(params or {})
+    return Analysis(scope.mistakes(), scope.names.symbols, scope.names.references, ruleset)
+
+
 def resolve(source: Source, finder: Finder, params: Mapping[str, int]) -> Ruleset:
-    """Those of `params` that the ruleset declares override its own values."""
-    scope = Scope()
-    with _collecting():
-        return _Resolver(merge(source, finder, scope), scope).run(params)
+    analysis = analyse(source, finder, params)
+    if analysis.ruleset is None:
+        raise RuleError(*analysis.diagnostics)
+    return analysis.ruleset
 
 
 def condition(source: Source, ruleset: Ruleset) -> Term:
     """An expression about the layouts of a ruleset, as a claim would state it."""
-    regions = {**ruleset.regions, "land": ruleset.land}
-    kinds, labels = list(ruleset.kinds), ruleset.labels
-    scope = Scope(ruleset.sorts, ruleset.params, regions, kinds, ruleset.topology, {None: labels})
-    with _collecting():
-        term = scope.attempt(lambda: check(parse_expression(source), Type.TRUTH, scope, RULE))
-        scope.stop_on_errors()
-    assert term
-    return term
+    expression, scope = parse_expression(source), _scope_of(ruleset)
+    bind_expression(expression, scope)
+    with contextlib.suppress(Stop):
+        if term := scope.attempt(partial(check, expression, Type.TRUTH, scope, RULE)):
+            return term
+    raise RuleError(*scope.mistakes())
 
 
-@contextlib.contextmanager
-def _collecting() -> Iterator[None]:
-    try:
-        yield
-    except Stop as stop:
-        raise RuleError(*stop.args) from None
+def _scope_of(ruleset: Ruleset) -> Scope:
+    spans = ruleset.spans
+    declared = {name: Symbol(name, Sort(sort), spans[name]) for name, sort in ruleset.sorts.items()}
+    numbers = {n: Symbol(n, Sort.NUMBER, kind.span) for kind in ruleset.kinds for n in kind.numbers}
+    return Scope(
+        names=Names(declared, numbers),
+        params=ruleset.params,
+        regions={**ruleset.regions, "land": ruleset.land},
+        lets=ruleset.lets,
+        kinds=list(ruleset.kinds),
+        topology=ruleset.topology,
+        labels={None: ruleset.labels} | ruleset.file_labels,
+    )
 
 
 class _Resolver:
     def __init__(self, merged: Merged, scope: Scope) -> None:
         self._merged = merged
         self._scope = scope
-        scope.declared = {name: SORTS[type(node)] for name, node in merged.named.items()}
-        scope.declared = dict.fromkeys(sorted(scope.doubts.kinds), "ship kind") | scope.declared
 
-    def run(self, overrides: Mapping[str, int]) -> Ruleset:
+    def run(self, overrides: Mapping[str, int]) -> Ruleset | None:
         merged, scope = self._merged, self._scope
         attempt, given, header = scope.attempt, merged.settings, merged.header
         for param in merged.of(s.Param):
             self._param(param, overrides)
+        definitions = Definitions(merged, scope)
+        definitions.sizes()
         marks = attempt(partial(settings.marks, given))
         adjacency = attempt(partial(settings.adjacency, given, scope))
         self._fleet()
-        Definitions(merged, scope).board_and_places()
+        definitions.board_and_rest()
         rules = [attempt(partial(self._rule, node)) for node in merged.of(s.Rule)]
         claims = [attempt(partial(self._rule, node)) for node in merged.of(s.Claim)]
         tests = [attempt(partial(self._test, node)) for node in merged.tests]
         shooting = attempt(partial(shots, merged, scope))
-        scope.stop_on_errors()
+        if scope.diagnostics:
+            return None
 
         spans = dict.fromkeys(("ruleset", *BUILT_IN_RULES), header.span) | merged.blocks
         spans |= {name: node.span for name, node in merged.named.items()}
         for setting, rule in (("touch", "adjacency"), ("gap", "adjacency"), ("land", "land")):
             if setting in given:
                 spans[rule] = given[setting].span
-        land = scope.regions.pop("land")
+        land, declared = scope.regions.pop("land"), scope.names.declared
+        named = scope.names.of_sort(Sort.PARAM, Sort.REGION, Sort.LET)
         return Ruleset.model_validate(
             {
                 "name": header.name.word,
                 "description": header.text.value if header.text else "",
                 "params": scope.params,
                 "labels": scope.labels[None],
+                "file_labels": {file: scope.labels[file] for file in merged.history},
                 "marks": marks,
                 "land": land,
                 "regions": scope.regions,
+                "lets": scope.lets,
                 "kinds": scope.kinds,
                 "adjacency": adjacency,
                 "rules": rules,
@@ -93,10 +124,10 @@ class _Resolver:
                 "tests": tests,
                 "shots": shooting,
                 "spans": spans,
-                "unused": [n for n in (*scope.params, *scope.regions) if n not in scope.used],
-                "sorts": scope.declared,
+                "unused": [name for name in named if declared[name] not in scope.names.used],
+                "sorts": {name: str(symbol.sort) for name, symbol in declared.items()},
                 "added": merged.added,
-                "text": self._flattened(),
+                "text": flattened(merged, scope),
             }
         )
 
@@ -120,7 +151,11 @@ class _Resolver:
             else:
                 scope.doubts.statements.add("fleet")
         has_header = "ruleset" not in scope.doubts.statements
-        if not scope.kind_names and not scope.doubts.may_change("fleet") and has_header:
+        if (
+            not scope.names.of_sort(Sort.KIND)
+            and not scope.doubts.may_change("fleet")
+            and has_header
+        ):
             hint = "add `fleet { cruiser: line 3 }`, or `extends classic`"
             scope.report(Diagnostic.at(merged.header.span, "this ruleset has no ships", hint))
             scope.doubts.statements.add("extends")
@@ -137,13 +172,13 @@ class _Resolver:
             raise RuleError.at(node.text.span, "this test has no `board: […]`")
         if len(node.steps) == 1:
             raise RuleError.at(node.text.span, "this test expects nothing", "add `expect: valid`")
-        rules = [*BUILT_IN_RULES, *(n for n, sort in scope.declared.items() if sort == "rule")]
         breaks = [step.values[0].span for step in node.steps if step.word == "breaks"]
         shots = [step.values for step in node.steps if step.word == "shoot"]
         for name in breaks:
             if scope.doubts.may_give(name.text):
                 raise Reported
-            if name.text not in rules:
+            if name not in scope.names.references:
+                rules = [*BUILT_IN_RULES, *scope.names.of_sort(Sort.RULE)]
                 raise RuleError.at(name, f"no rule named `{name.text}`", choices(name.text, rules))
             if "valid" in single or shots:
                 other = "be valid" if "valid" in single else "be shot at"
@@ -158,36 +193,6 @@ class _Resolver:
             breaks=tuple(name.text for name in breaks),
             shots=tuple((_text(move), _text(reply)) for move, reply in shots),
         )
-
-    def _flattened(self) -> str:
-        merged, scope = self._merged, self._scope
-        labels = scope.labels[None]
-        rewritten: dict[Span, str] = {
-            span: quote(labels.describe(place))
-            for span, place in scope.places.items()
-            if scope.labels.get(span.source) != labels
-        }
-        rewritten |= {p.value.span: str(scope.params[p.name.word]) for p in merged.of(s.Param)}
-
-        def block(word: str, *others: s.Node) -> list[s.Block]:
-            given = [merged.settings[n] for n in SETTINGS.get(word, ()) if n in merged.settings]
-            entries = (*given, *others)
-            return [s.Block(span=merged.header.span, word=word, entries=entries)] if entries else []
-
-        statements = [
-            merged.header,
-            *merged.of(s.Param),
-            *merged.of(s.Region),
-            *merged.of(s.Let),
-            *block("board"),
-            *block("fleet", *merged.of(s.Kind)),
-            *block("adjacency"),
-            *merged.of(s.Rule),
-            *block("shots", *merged.of(s.Weapon), *merged.lines),
-            *merged.of(s.Claim),
-            *merged.tests,
-        ]
-        return Printer(rewritten=rewritten).file(statements)
 
 
 def _text(node: s.Expr) -> str:

@@ -8,7 +8,8 @@ from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.topology import Topology
-from fleetrules.model.ruleset import Kind
+from fleetrules.language.symbols import Names
+from fleetrules.model.ruleset import Kind, Let
 from fleetrules.model.terms import Reads
 from fleetrules.spans import Diagnostic, Source, Span
 
@@ -27,7 +28,7 @@ class Doubts:
     # The words that open them, such as `board` or `extends`.
     statements: set[str] = field(default_factory=set)
     # Ship kinds of which only the name is known.
-    kinds: set[str] = field(default_factory=set)
+    kinds: dict[str, Span] = field(default_factory=dict)
 
     def may_give(self, name: str) -> bool:
         return name in self.names or name in self.kinds or "extends" in self.statements
@@ -38,30 +39,32 @@ class Doubts:
 
 @dataclass
 class Scope:
-    """Filled in as a ruleset is resolved. `declared` has every name, with its sort."""
+    """Filled in as a ruleset is resolved."""
 
-    declared: dict[str, str] = field(default_factory=dict)
+    names: Names = field(default_factory=Names)
     params: dict[str, int] = field(default_factory=dict)
     regions: dict[str, int] = field(default_factory=dict)
+    lets: dict[str, Let] = field(default_factory=dict)
     kinds: list[Kind] = field(default_factory=list)
     topology: Topology = field(default_factory=lambda: Topology(1, 1))
     # The labels in force in each file. None stands for the ruleset as a whole. There are none
     # while a mistake leaves the board unknown, and then places go unchecked.
     labels: dict[Source | None, Labels] = field(default_factory=dict)
-    used: set[str] = field(default_factory=set)
+    # Each quoted place, before the outline is cut from it.
     places: dict[Span, int] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     doubts: Doubts = field(default_factory=Doubts)
+    # What counts towards the limits on all of the expressions together.
     work: int = 0
+    written_out: int = 0
 
-    @property
-    def kind_names(self) -> list[str]:
-        return [name for name, sort in self.declared.items() if sort == "ship kind"]
+    def labels_at(self, span: Span) -> Labels:
+        return self.labels.get(span.source, self.labels[None])
 
     def report(self, *diagnostics: Diagnostic) -> None:
         self.diagnostics += [d for d in diagnostics if d not in self.diagnostics]
         if len(self.diagnostics) >= limits.ERRORS_SHOWN:
-            self.stop_on_errors()
+            raise Stop
 
     def attempt(self, step: Callable[[], T]) -> T | None:
         """Run a step. If it finds a mistake, record that and carry on."""
@@ -73,14 +76,12 @@ class Scope:
             pass
         return None
 
-    def stop_on_errors(self) -> None:
-        if self.diagnostics:
-            ordered = sorted(self.diagnostics, key=lambda d: (d.file, d.line, d.column))
-            raise Stop(*ordered)
+    def mistakes(self) -> list[Diagnostic]:
+        return sorted(self.diagnostics, key=lambda d: (d.file, d.line, d.column))
 
 
 class Stop(Exception):
-    """Ends the load with the mistakes found so far, past every `attempt` on the way."""
+    """There are enough mistakes to show. It ends the analysis, past every `attempt` on the way."""
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,18 @@ class Context:
     where: str
     may_read: Reads
     has_board: bool = True
+    # For a let that is needed before there is a board: the name that needs it.
+    use: Span | None = None
 
 
 _LAYOUT = Reads.OCCUPIED | Reads.FLEET
 _GAME = _LAYOUT | Reads.OWN | Reads.DAMAGE
 SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, False)
+SIZE_SETTINGS = ("width", "height", "gap", "limit")
 FIXED = Context("a fixed place, which is the same in every layout", Reads.NOTHING)
 RULE = Context("a rule; it belongs in `shots`", _LAYOUT)
 TURN = Context("this setting; only `on` lines know the shot", _GAME)
 MISS = Context("`on miss`, where no ship is hit", _GAME | Reads.CELL)
 HIT = Context("`on` lines", _GAME | Reads.CELL | Reads.SHIP)
+# A let may look at anything. Each use is held to its own context.
+LET = Context("a let", ~Reads.NOTHING)

@@ -8,8 +8,9 @@ from fleetrules.language import settings
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.fleet import drawing
 from fleetrules.language.inherit import Merged
+from fleetrules.language.names import bind_expression
 from fleetrules.language.scope import HIT, MISS, TURN, Context, Reported, Scope
-from fleetrules.language.typecheck import check
+from fleetrules.language.typecheck import check, check_said
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import OnLine, Shots, Weapon
 from fleetrules.model.terms import Term, Type
@@ -32,15 +33,17 @@ def _default(name: str) -> s.Expr:
     return parse_expression(Source(f"the default `{name}`", _FORMULAS[name][1]))
 
 
+def _formula(given: settings.Settings, name: str, scope: Scope) -> Term:
+    written = given[name].value if name in given else _default(name)
+    if name not in given:
+        bind_expression(written, scope)
+    return check(written, _FORMULAS[name][0], scope, TURN)
+
+
 def shots(merged: Merged, scope: Scope) -> Shots:
     given, attempt = merged.settings, scope.attempt
     words = {name: attempt(partial(settings.word, given, name, _WORDS[name])) for name in _WORDS}
-    formulas = {
-        name: attempt(
-            partial(check, given[name].value if name in given else _default(name), of, scope, TURN)
-        )
-        for name, (of, _) in _FORMULAS.items()
-    }
+    formulas = {name: attempt(partial(_formula, given, name, scope)) for name in _FORMULAS}
     limit = None
     if node := settings.given(given, "limit"):
         limit = attempt(partial(settings.number, node, scope, "the limit", 0))
@@ -93,14 +96,7 @@ def _line(node: s.On, scope: Scope, announce: s.Setting | None) -> OnLine:
 
 
 def _template(say: s.Option, scope: Scope, context: Context) -> tuple[str | Term, ...]:
-    parts: list[str | Term] = []
-    for part in say.values:
-        if isinstance(part, s.Text):
-            parts.append(part.value)
-            continue
-        term = check(part, Type.TEXT, scope, context, only_guide=True)
-        if term.type in (Type.PAIRS, Type.PLACES, Type.SHIPS):
-            message = f"a reply cannot say {term.type.value}"
-            raise RuleError.at(part.span, message, "say a number, as with `count(…)`")
-        parts.append(term)
-    return tuple(parts)
+    return tuple(
+        part.value if isinstance(part, s.Text) else check_said(part, scope, context)
+        for part in say.values
+    )

@@ -1,5 +1,6 @@
 """A resolved ruleset: parents merged, params applied, places on the board, types checked."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import GetPydanticSchema, InstanceOf
@@ -11,8 +12,8 @@ from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
 from fleetrules.model.syntax import Frozen, Node
 from fleetrules.model.terms import Node as TermNode
-from fleetrules.model.terms import Term
-from fleetrules.spans import Span
+from fleetrules.model.terms import Reads, Term
+from fleetrules.spans import Source, Span
 
 # `InstanceOf` takes no union.
 AnyTerm = Annotated[Term, GetPydanticSchema(lambda _, schema_of: schema_of(InstanceOf[TermNode]))]
@@ -37,6 +38,19 @@ class Rule(Node):
     name: str
     text: str
     term: AnyTerm
+
+
+@dataclass(frozen=True)
+class Let:
+    """What a use of a let needs to know. The other terms of a ruleset have theirs written out."""
+
+    term: Term
+    # How many terms it is made of.
+    parts: int
+    # What it looks at, each with the first word that does.
+    needs: dict[Reads, Span]
+    # Whether it names `ships`, which holds none of the shooter's own.
+    is_made_from_ships: bool
 
 
 class Weapon(Node):
@@ -81,18 +95,21 @@ class Ruleset(Frozen):
     description: str
     params: dict[str, int]
     labels: InstanceOf[Labels]
+    # The labels in force in each of its files.
+    file_labels: dict[InstanceOf[Source], InstanceOf[Labels]]
     marks: InstanceOf[Marks]
     land: int
     regions: dict[str, int]
+    lets: dict[str, InstanceOf[Let]]
     kinds: tuple[Kind, ...]
     adjacency: InstanceOf[Adjacency]
     rules: tuple[Rule, ...]
     claims: tuple[Rule, ...]
     tests: tuple[Test, ...]
     shots: Shots
-    # Where the header, the built-in rules, the land and each param and region are written.
+    # Where the header, the built-in rules, the land and each name are written.
     spans: dict[str, InstanceOf[Span]]
-    # The params and regions that nothing refers to.
+    # The params, regions and lets that nothing refers to.
     unused: tuple[str, ...]
     # The sort of each name, such as "ship kind", and the names that replace none of a parent's.
     sorts: dict[str, str]

@@ -1,6 +1,5 @@
 """What a rule file says, as written. Names are not yet resolved and types not yet checked."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
@@ -183,7 +182,7 @@ class Broken(Node):
     # The words of the statements that it may be, or be a part of.
     statements: frozenset[str]
     # The ship kind that it plainly sets out to give.
-    kind: str | None = None
+    kind: Name | None = None
 
 
 class File(Node):
@@ -191,28 +190,19 @@ class File(Node):
     comments: tuple[InstanceOf[Span], ...]
 
 
-def free_names(node: Expr, bound: frozenset[str] = frozenset()) -> Iterator[str]:
-    """The names that an expression looks up: not its loop variables, functions or attributes."""
-    parts: tuple[Expr, ...] = ()
-    match node:
-        case Name(word=word) if word not in bound:
-            yield word
-        case Group(inner=part) | Unary(operand=part) | Attribute(owner=part):
-            parts = (part,)
-        case Chain():
-            parts = node.operands
-        case List():
-            parts = node.items
-        case Call():
-            parts = node.arguments
-        case Conditional():
-            parts = (node.then, node.condition, node.otherwise)
-        case Fold():
-            for loop in node.loops:
-                yield from free_names(loop.over, bound)
-                bound |= {name.word for name in loop.names}
-                for condition in loop.conditions:
-                    yield from free_names(condition, bound)
-            parts = (node.body,)
-    for part in parts:
-        yield from free_names(part, bound)
+def children(node: Node) -> list[Node]:
+    """The nodes in its fields, in their order."""
+    fields = (value if isinstance(value, tuple) else (value,) for value in vars(node).values())
+    return [item for field in fields for item in field if isinstance(item, Node)]
+
+
+def walk(node: Node) -> list[Node]:
+    """The node and all within it, the outer ones first."""
+    found = [node]
+    for part in found:
+        found += children(part)
+    return found
+
+
+def ungrouped(node: Expr) -> Expr:
+    return ungrouped(node.inner) if isinstance(node, Group) else node

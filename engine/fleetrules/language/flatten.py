@@ -1,0 +1,38 @@
+"""A ruleset and its parents as one file with the same meaning."""
+
+from fleetrules.language.inherit import Merged
+from fleetrules.language.printer import Printer, quote
+from fleetrules.language.scope import Scope
+from fleetrules.model import syntax as s
+from fleetrules.model.words import SETTINGS
+
+
+def flattened(merged: Merged, scope: Scope) -> str:
+    """Params have the values that they were given, and places the final labels."""
+    labels = scope.labels[None]
+    rewritten = {
+        span: quote(labels.describe(place))
+        for span, place in scope.places.items()
+        if scope.labels_at(span) != labels
+    }
+    rewritten |= {p.value.span: str(scope.params[p.name.word]) for p in merged.of(s.Param)}
+
+    def block(word: str, *others: s.Node) -> list[s.Block]:
+        given = [merged.settings[n] for n in SETTINGS.get(word, ()) if n in merged.settings]
+        entries = (*given, *others)
+        return [s.Block(span=merged.header.span, word=word, entries=entries)] if entries else []
+
+    statements = [
+        merged.header,
+        *merged.of(s.Param),
+        *merged.of(s.Region),
+        *merged.of(s.Let),
+        *block("board"),
+        *block("fleet", *merged.of(s.Kind)),
+        *block("adjacency"),
+        *merged.of(s.Rule),
+        *block("shots", *merged.of(s.Weapon), *merged.lines),
+        *merged.of(s.Claim),
+        *merged.tests,
+    ]
+    return Printer(rewritten=rewritten).file(statements)

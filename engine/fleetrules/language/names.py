@@ -1,0 +1,163 @@
+"""The one pass that resolves names. Later passes look a name up by where it stands, not its text.
+
+A name is the innermost loop variable so called, or else the ruleset's declaration, or else a word
+of the language. Declarations are those of the merged ruleset, so a parent's rule reads a child's
+param. But a file alone settles whether it means a declaration or a word of the language: no child
+can turn the one into the other.
+"""
+
+from collections.abc import Container, Iterator, Mapping
+
+from fleetrules.language.inherit import Merged
+from fleetrules.language.scope import SIZE_SETTINGS, Scope
+from fleetrules.language.symbols import Names, Sort, Symbol, symbol_of
+from fleetrules.language.vocabulary import ATTRIBUTES, CALLS, VALUES
+from fleetrules.model import syntax as s
+from fleetrules.model import words
+from fleetrules.spans import Diagnostic, Source
+
+Symbols = Mapping[str, Symbol]
+# The settings that take an expression. The others take a word, or text that is no place.
+_FORMULAS = (*SIZE_SETTINGS, "outline", "land", "per_turn", "defeat", "score")
+_BUILT_IN: dict[Sort, Container[str]] = {
+    Sort.VALUE: VALUES,
+    Sort.FUNCTION: CALLS,
+    Sort.ATTRIBUTE: ATTRIBUTES,
+}
+
+
+def bind_ruleset(merged: Merged, scope: Scope) -> None:
+    names = scope.names
+    names.declared = {word: Symbol(word, Sort.KIND, at) for word, at in scope.doubts.kinds.items()}
+    names.declared |= _declared(merged.named)
+    names.numbers = _numbers(merged.named)
+    names.symbols = [*names.declared.values(), *names.numbers.values()]
+    names.references = {name.span: symbol_of(node) for name, node in merged.mentions}
+    names.symbols = list(dict.fromkeys([*names.symbols, *names.references.values()]))
+
+    files = {
+        source: Names(_declared(state.named), _numbers(state.named))
+        for source, state in list(merged.history.items())[:-1]
+    }
+    binder = _Binder(scope, files)
+    settings = [merged.settings[name] for name in _FORMULAS if name in merged.settings]
+    for node in (*merged.named.values(), *settings, *merged.lines):
+        binder.bind(node, {})
+    for line in merged.lines:
+        names.references[line.event.span] = Symbol(line.event.word, Sort.EVENT)
+    rules = {word: Symbol(word, Sort.RULE) for word in words.BUILT_IN_RULES}
+    rules |= {word: names.declared[word] for word in names.of_sort(Sort.RULE)}
+    for test in merged.tests:
+        for name in _names_in_options(test.steps, "breaks"):
+            if name.word in rules:
+                names.references[name.span] = rules[name.word]
+
+
+def bind_expression(expression: s.Expr, scope: Scope) -> None:
+    """For an expression that is written apart from the ruleset's files."""
+    _Binder(scope, {}).bind(expression, {})
+
+
+def _declared(named: Mapping[str, s.Named]) -> dict[str, Symbol]:
+    return {word: symbol_of(node) for word, node in named.items()}
+
+
+def _numbers(named: Mapping[str, s.Named]) -> dict[str, Symbol]:
+    """A number that several kinds give is declared by the first of them."""
+    found: dict[str, Symbol] = {}
+    for node in named.values():
+        for name in _names_in_options(node.options if isinstance(node, s.Kind) else (), "with"):
+            found.setdefault(name.word, Symbol(name.word, Sort.NUMBER, name.span))
+    return found
+
+
+def _names_in_options(options: tuple[s.Option, ...], word: str) -> Iterator[s.Name]:
+    for option in options:
+        if option.word == word and isinstance(name := option.values[0], s.Name):
+            yield name
+
+
+def _hides(symbol: Symbol | None, role: Sort) -> bool:
+    """Whether it takes the place of the language's word of its name, in this role."""
+    if symbol is None:
+        return False
+    if role is Sort.ATTRIBUTE:
+        return symbol.name in words.BOUNDS
+    if role is Sort.FUNCTION:
+        # Nobody takes `sides(s)` for the rule `sides`, which is the likeliest place to write it.
+        return symbol.sort.has_value and symbol.name not in words.RESERVED
+    return True
+
+
+class _Binder:
+    def __init__(self, scope: Scope, ancestors: Mapping[Source, Names]) -> None:
+        """`ancestors` has what was declared as of each file but the last."""
+        self._scope = scope
+        self._names = scope.names
+        self._ancestors = ancestors
+        self._refused: set[Symbol] = set()
+
+    def bind(self, node: s.Node, variables: Symbols) -> None:
+        parts: list[s.Node] = []
+        match node:
+            case s.Name():
+                self._refer(node, Sort.VALUE, variables)
+            case s.Attribute():
+                self._refer(node.name, Sort.ATTRIBUTE, {})
+                parts = [node.owner]
+            case s.Call() | s.Map():
+                self._refer(node.name, Sort.FUNCTION, variables)
+                parts = s.children(node)[1:]
+            case s.Fold():
+                self._refer(node.name, Sort.FUNCTION, variables)
+                for loop in node.loops:
+                    variables = self._loop(loop, variables)
+                parts = [node.body]
+            case s.Option(word="with", values=(s.Name() as name, value)):
+                if (number := self._names.numbers[name.word]).span != name.span:
+                    self._names.references[name.span] = number
+                parts = [value]
+            case s.Named() | s.Setting() | s.On():
+                parts = s.children(node)[1:]
+            case _:
+                parts = s.children(node)
+        for part in parts:
+            self.bind(part, variables)
+
+    def _loop(self, loop: s.Loop, outer: Symbols) -> Symbols:
+        self.bind(loop.over, outer)
+        own = {name.word: Symbol(name.word, Sort.VARIABLE, name.span) for name in loop.names}
+        self._names.symbols += own.values()
+        variables = {**outer, **own}
+        for condition in loop.conditions:
+            self.bind(condition, variables)
+        return variables
+
+    def _refer(self, name: s.Name, role: Sort, variables: Symbols) -> None:
+        """`role` is the sort that the name has there if it is a word of the language."""
+        if symbol := self._meaning(name, role, variables):
+            self._names.references[name.span] = symbol
+            self._names.used.add(symbol)
+
+    def _meaning(self, name: s.Name, role: Sort, variables: Symbols) -> Symbol | None:
+        word, file = name.word, self._ancestors.get(name.span.source, self._names)
+        if role is Sort.ATTRIBUTE:
+            here, at_last = file.numbers.get(word), self._names.numbers.get(word)
+        elif word in variables:
+            here = at_last = variables[word]
+        else:
+            here, at_last = file.declared.get(word), self._names.declared.get(word)
+        if word not in _BUILT_IN[role] or _hides(here, role):
+            # Authors declare no functions.
+            return None if role is Sort.FUNCTION else at_last
+        is_hideable = word in words.BOUNDS if role is Sort.ATTRIBUTE else word not in words.RESERVED
+        if at_last and is_hideable and (not here or _hides(at_last, role)):
+            self._refuse(at_last, name)
+        return Symbol(word, role)
+
+    def _refuse(self, declared: Symbol, use: s.Name) -> None:
+        """Once for a declaration, however often ancestors use the word."""
+        if declared.span and declared not in self._refused:
+            self._refused.add(declared)
+            message = f"`{use.word}` is a word of the language that {use.span} uses"
+            self._scope.report(Diagnostic.at(declared.span, message, "choose another name"))

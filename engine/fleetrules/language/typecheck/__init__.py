@@ -1,0 +1,97 @@
+"""Expressions to terms: checks types, folds constants and bounds the work.
+
+language/names.py has said what each name stands for. The modules here each take some sorts of
+expression, and come back through `Checker.infer` for the parts.
+"""
+
+from fleetrules import limits
+from fleetrules.errors import RuleError
+from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.typecheck import calls, lets, operators, places, values
+from fleetrules.language.typecheck.checker import Checker
+from fleetrules.model import syntax as s
+from fleetrules.model.ruleset import Let
+from fleetrules.model.terms import Const, Term, Type
+
+
+def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
+    checker = Checker(scope, context, _infer)
+    return _within_limits(checker, node, checker.expect(node, wanted))
+
+
+def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
+    """The value of a number or a place, in a context that may read nothing."""
+    checker = Checker(scope, context, _infer)
+    term = checker.folded(_within_limits(checker, node, checker.expect(node, wanted)))
+    if not isinstance(term, Const):
+        raise Reported
+    value: int = term.value
+    return value
+
+
+def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
+    """What stands between braces in a reply."""
+    checker = Checker(scope, context, _infer)
+    term = checker.infer(node, Type.TEXT)
+    term = checker.one_ship(term) or term
+    if term.type in (Type.PAIRS, Type.PLACES, Type.SHIPS):
+        message = f"a reply cannot say {term.type.value}"
+        raise RuleError.at(node.span, message, "say a number, as with `count(…)`")
+    return _within_limits(checker, node, term)
+
+
+def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Let:
+    checker = Checker(scope, context, _infer)
+    term = checker.infer(node, Type.TEXT if lets.is_text(node, scope) else None)
+    if not is_used:
+        lets.check_unused(checker, term)
+    term = checker.folded(_within_limits(checker, node, term))
+    return Let(term, len(term.walk()), checker.needs, lets.is_made_from_ships(node, scope))
+
+
+def _within_limits(checker: Checker, node: s.Expr, term: Term) -> Term:
+    if checker.has_lets and lets.depth(term) > limits.NESTING:
+        message = (
+            f"with its lets written out, this is nested deeper than the limit of {limits.NESTING}"
+        )
+        raise RuleError.at(node.span, message)
+    scope = checker.scope
+    before, scope.work = scope.work, scope.work + checker.costs.of(term).work
+    if before <= limits.TOTAL_WORK < scope.work:
+        raise RuleError.at(
+            node.span,
+            f"the expressions up to here may take more than the limit of {limits.TOTAL_WORK:,} "
+            "steps on one layout",
+        )
+    return term
+
+
+def _infer(checker: Checker, node: s.Expr, wanted: Type | None) -> Term:
+    match node:
+        case s.Number(value=number):
+            return Const(node.span, Type.NUMBER, number)
+        case s.Text(value=text) if wanted is Type.TEXT:
+            return Const(node.span, Type.TEXT, text)
+        case s.Text():
+            return places.quoted(checker, node.value, node.span, wanted)
+        case s.Map():
+            return places.drawn(checker, node)
+        case s.List():
+            return places.listed(checker, node)
+        case s.Name():
+            return values.named(checker, node, wanted)
+        case s.Attribute():
+            return values.attribute(checker, node)
+        case s.Group(inner=inner):
+            return _infer(checker, inner, wanted)
+        case s.Unary():
+            return operators.unary(checker, node)
+        case s.Chain():
+            return operators.chain(checker, node)
+        case s.Conditional():
+            return operators.conditional(checker, node, wanted)
+        case s.Call():
+            return calls.call(checker, node, wanted)
+        case s.Fold():
+            return calls.fold(checker, node)
+    raise AssertionError(node)

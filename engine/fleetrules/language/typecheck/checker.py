@@ -1,0 +1,142 @@
+"""What the check of one expression keeps track of, and the steps that all of its sorts share."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from fleetrules import limits
+from fleetrules.errors import RuleError
+from fleetrules.geometry.lattices import SQUARE
+from fleetrules.language import hints
+from fleetrules.language.costs import Costs
+from fleetrules.language.evaluate import Scene, closure
+from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.symbols import Symbol
+from fleetrules.model import syntax as s
+from fleetrules.model import terms as t
+from fleetrules.model.terms import Const, Reads, Term, Type
+from fleetrules.model.words import RESERVED
+from fleetrules.spans import Span
+
+Infer = Callable[["Checker", s.Expr, Type | None], Term]
+_DIGITS_A_BIT = 0.3
+
+
+def all_found(terms: list[Term | None]) -> list[Term]:
+    if None in terms:
+        raise Reported
+    return [term for term in terms if term]
+
+
+class Checker:
+    def __init__(self, scope: Scope, context: Context, infer: Infer) -> None:
+        self.scope = scope
+        self.context = context
+        self._infer = infer
+        self.costs = Costs(scope.topology, scope.kinds)
+        # Those of the loops that the check is within, outermost first.
+        self.variables: dict[Symbol, t.Variable] = {}
+        # What the expression looks at, each with the first word that does.
+        self.needs: dict[Reads, Span] = {}
+        self.has_lets = False
+
+    @property
+    def has_read_own(self) -> bool:
+        """Until `own` is read, every ship in sight is one of those under fire."""
+        return Reads.OWN in self.needs
+
+    def meaning(self, name: s.Name) -> Symbol | None:
+        return self.scope.names.references.get(name.span)
+
+    def is_unknown(self, node: s.Expr) -> bool:
+        return isinstance(node, s.Name) and not self.meaning(node)
+
+    @property
+    def surroundings(self) -> hints.Surroundings:
+        variables = {symbol.name: term.type for symbol, term in self.variables.items()}
+        return hints.Surroundings(self.scope, self.context, variables)
+
+    # Types.
+
+    def infer(self, node: s.Expr, wanted: Type | None = None) -> Term:
+        """`wanted` only guides: it tells text from a place, and words an unknown name's error."""
+        return self._infer(self, node, wanted)
+
+    def expect(self, node: s.Expr, wanted: Type) -> Term:
+        return self.convert(self._infer(self, node, wanted), wanted)
+
+    def each(self, nodes: Iterable[s.Expr], wanted: Iterable[Type]) -> list[Term]:
+        """Check all of the nodes, so that one run reports the mistakes in each."""
+        steps = (partial(self.expect, *pair) for pair in zip(nodes, wanted, strict=False))
+        return all_found(list(map(self.scope.attempt, steps)))
+
+    def convert(self, term: Term, wanted: Type) -> Term:
+        if term.type is wanted:
+            return term
+        if wanted is Type.SHIP and (ship := self.one_ship(term)):
+            return ship
+        if wanted is not Type.PLACE or term.type not in (Type.SHIP, Type.SHIPS):
+            raise hints.mismatch(term, wanted, self.scope)
+        if isinstance(term, t.Fleet) and len(term.kinds) == len(self.scope.kinds):
+            return t.SceneValue(term.span, "occupied")
+        return self.made(t.CellsOf(term.span, term))
+
+    def one_ship(self, term: Term) -> Term | None:
+        """The ship that a kind with `count 1` stands for, or that a choice of such kinds does."""
+        if isinstance(term, t.If):
+            then, otherwise = self.one_ship(term.then), self.one_ship(term.otherwise)
+            return then and otherwise and self.made(t.If(term.span, term.test, then, otherwise))
+        if not isinstance(term, t.Fleet):
+            return None
+        if not term.kinds and self.scope.doubts.may_change("fleet"):
+            raise Reported
+        if len(term.kinds) == 1:
+            (number,) = term.kinds
+            if self.scope.kinds[number].fewest == self.scope.kinds[number].most == 1:
+                return t.Sole(term.span, number)
+        return None
+
+    # Limits and constants.
+
+    def made(self, term: Term) -> Term:
+        """Every term with children passes here, to be held to the limits and folded if constant."""
+        work, size = self.costs.of(term)
+        if work > limits.WORK:
+            message = f"this may take more than the limit of {limits.WORK:,} steps on one layout"
+            raise RuleError.at(term.span, message, "use fewer nested loops")
+        if term.type is Type.NUMBER and size * _DIGITS_A_BIT > limits.RESULT_DIGITS:
+            message = f"this may pass the limit of {limits.RESULT_DIGITS} digits"
+            raise RuleError.at(term.span, message)
+        if not isinstance(term, t.Fold) and all(isinstance(c, Const) for c in term.children()):
+            return self._evaluated(term)
+        return term
+
+    def folded(self, term: Term) -> Term:
+        """The term as a constant, if it is one in disguise and the limit on work allows."""
+        if isinstance(term, Const) or term.reads or term.free:
+            return term
+        return term if self.scope.work > limits.TOTAL_WORK else self._evaluated(term)
+
+    def _evaluated(self, term: Term) -> Const:
+        return Const(term.span, term.type, closure(term, self.scope.topology)(Scene()))
+
+    # What may stand here.
+
+    def allow(self, reads: Reads, word: Span, use: Span | None = None) -> None:
+        """`use` is the name of the let that brings the word here, if one does."""
+        if reads not in self.context.may_read:
+            raise hints.out_of_place(word, self.context, use)
+        self.needs.setdefault(reads, word)
+
+    def need_board(self, word: Span) -> None:
+        if not self.context.has_board:
+            raise hints.out_of_place(word, self.context, self.context.use)
+
+    def need_function(self, name: s.Name, wanted: Type | None = None) -> None:
+        if name.word in self.scope.doubts.names and name.word not in RESERVED:
+            raise Reported
+        if not self.meaning(name):
+            raise hints.unknown_function(name, wanted, self.surroundings)
+
+    def need_squares(self, name: s.Name) -> None:
+        if self.scope.topology.lattice is not SQUARE:
+            raise hints.not_on_hexagons(name, self.scope)

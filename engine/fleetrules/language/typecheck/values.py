@@ -1,0 +1,90 @@
+"""Names, and the words after a dot."""
+
+from dataclasses import replace
+
+from fleetrules.errors import RuleError
+from fleetrules.language import hints, vocabulary
+from fleetrules.language.scope import Reported
+from fleetrules.language.symbols import Sort
+from fleetrules.language.typecheck import lets
+from fleetrules.language.typecheck.checker import Checker
+from fleetrules.model import syntax as s
+from fleetrules.model import terms as t
+from fleetrules.model import words
+from fleetrules.model.terms import Const, Reads, Term, Type
+
+
+def named(checker: Checker, node: s.Name, wanted: Type | None) -> Term:
+    word, span, scope = node.word, node.span, checker.scope
+    symbol = checker.meaning(node)
+    if symbol in checker.variables:
+        return replace(checker.variables[symbol], span=span)
+    may_be_anothers = symbol is None or (symbol.sort is Sort.VALUE and word not in words.RESERVED)
+    if word in scope.doubts.names or (may_be_anothers and scope.doubts.may_give(word)):
+        raise Reported
+    if symbol is None:
+        raise hints.unknown_name(node, wanted, checker.surroundings)
+    if not symbol.sort.has_value:
+        message = f"`{word}` is a {symbol.sort}, which has no value"
+        raise RuleError.at(span, message, hints.hiding(symbol))
+    if symbol.sort is Sort.VALUE:
+        return _built_in(checker, node)
+    if symbol.sort is Sort.PARAM and word in scope.params:
+        return Const(span, Type.NUMBER, scope.params[word])
+    if symbol.sort is Sort.LET and word in scope.lets:
+        return lets.used(checker, node, scope.lets[word], wanted)
+    if symbol.sort is Sort.REGION:
+        return _region(checker, node)
+    if symbol.sort is Sort.KIND:
+        checker.need_board(span)
+        checker.allow(Reads.FLEET, span)
+        return t.Fleet(span, frozenset(n for n, k in enumerate(scope.kinds) if k.name == word))
+    raise Reported  # Its own definition has the mistake.
+
+
+def _region(checker: Checker, node: s.Name) -> Term:
+    checker.need_board(node.span)
+    if node.word not in checker.scope.regions:
+        raise Reported
+    return Const(node.span, Type.PLACE, checker.scope.regions[node.word])
+
+
+def _built_in(checker: Checker, node: s.Name) -> Term:
+    word, span, scope = node.word, node.span, checker.scope
+    type_, reads = vocabulary.VALUES[word]
+    if word in ("true", "false"):
+        return Const(span, type_, word == "true")
+    if word == "land":
+        return _region(checker, node)
+    checker.need_board(span)
+    if constant := words.CONSTANTS.get(word):
+        if constant.needs_squares:
+            checker.need_squares(node)
+        return Const(span, type_, constant.on(scope.topology))
+    checker.allow(reads, span)
+    if word == "ships":
+        return t.Fleet(span, frozenset(range(len(scope.kinds))))
+    return t.SceneValue(span, word)
+
+
+def attribute(checker: Checker, node: s.Attribute) -> Term:
+    word, span, scope = node.name.word, node.span, checker.scope
+    symbol, kinds = checker.meaning(node.name), scope.kinds
+    if symbol and symbol.sort is Sort.ATTRIBUTE and word in words.BOUNDS:
+        place = checker.expect(node.owner, Type.PLACE)
+        return checker.made(t.Call(span, words.BOUNDS[word], (place,)))
+    owner = checker.infer(node.owner, Type.SHIP)
+    if owner.type is Type.PLACE:
+        raise hints.not_of_a_place(node, symbol)
+    ship = checker.convert(owner, Type.SHIP)
+    if (symbol is None or not kinds) and scope.doubts.may_change("fleet"):
+        raise Reported
+    if symbol is None:
+        raise hints.unknown_attribute(node.name, checker.surroundings)
+    if symbol.sort is Sort.NUMBER:
+        return checker.made(t.Table(span, ship, tuple(k.numbers.get(word, 0) for k in kinds)))
+    if word in words.SHOT_ATTRIBUTES:
+        checker.allow(Reads.DAMAGE, node.name.span)
+    if word == "name":
+        return checker.made(t.Table(span, ship, tuple(kind.title for kind in kinds)))
+    return checker.made(t.Attribute(span, ship, word))
