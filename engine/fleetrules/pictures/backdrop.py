@@ -12,7 +12,7 @@ from fleetrules.geometry.masks import bits
 from fleetrules.geometry.topology import Topology
 from fleetrules.pictures import svg
 
-_LINES, _LAND = 'stroke="#a9b8c6"', 'fill="#d9c9a3"'
+_LINES, _LAND, _WATER = 'stroke="#a9b8c6"', 'fill="#d9c9a3"', 'fill="#dcebf8"'
 _DASHED = 'stroke-width="2" stroke-dasharray="6 4"'
 _ACROSS, _DOWN = f'stroke="#8035ad" {_DASHED}', f'stroke="#0b7f73" {_DASHED}'
 # How far outside the board the line along a joined side runs.
@@ -68,16 +68,25 @@ def _cell_lines(topology: Topology) -> Iterator[str]:
             yield tile(topology.lattice, centre(topology, cell), 1, f'fill="none" {_LINES}')
 
 
-def backdrop(labels: Labels, land: int) -> Iterator[str]:
+def lines_and_labels(labels: Labels) -> Iterator[str]:
     topology = labels.topology
     for column, label in enumerate(labels.columns):
         yield svg.text(centre(topology, topology.cell(0, column))[0], 0.6, label)
     for row, label in enumerate(labels.rows_from_top):
         yield svg.text(0.5, centre(topology, topology.cell(row, 0))[1], label)
-    for cell in bits(land & topology.full):
-        yield svg.with_tooltip("land", tile(topology.lattice, centre(topology, cell), 1, _LAND))
     yield from _cell_lines(topology)
     yield from (svg.lines(join.sides, join.style) for join in _joins(topology))
+
+
+def backdrop(labels: Labels, land: int) -> Iterator[str]:
+    topology = labels.topology
+    if topology.holes:
+        # Water is otherwise left white, but a hole with cells all round would look like a cell.
+        for cell in bits(topology.full & ~land):
+            yield tile(topology.lattice, centre(topology, cell), 1, _WATER)
+    for cell in bits(topology.full & land):
+        yield svg.with_tooltip("land", tile(topology.lattice, centre(topology, cell), 1, _LAND))
+    yield from lines_and_labels(labels)
 
 
 class Key(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fleetrules.geometry.labels import Labels
 from fleetrules.pictures import svg
-from fleetrules.pictures.backdrop import SMALL, backdrop, centre, far_corner, join_key, tile
+from fleetrules.pictures.backdrop import SMALL, centre, far_corner, join_key, lines_and_labels, tile
 
 
 def heat_shares(cells: Sequence[Sequence[int]]) -> list[list[float]]:
@@ -34,6 +34,6 @@ def heatmap(labels: Labels, cells: Sequence[Sequence[int]], count: int, caption:
     right, bottom = far_corner(topology)
     joins = join_key(topology, bottom + 0.9)
     wide = max(right + 1, joins.right, len(caption) * 0.2)
-    parts += backdrop(labels, 0)
+    parts += lines_and_labels(labels)
     parts.append(svg.text(wide / 2, bottom + 0.6, caption, size=SMALL) + joins.content)
     return "\n".join(svg.document(wide, joins.bottom + 0.3, caption, parts))

@@ -48,10 +48,9 @@ class _Legend:
         for number, (title, used) in enumerate(marks):
             down, along = divmod(number, self._columns)
             x, y = 1 + along * self._pitch, self._top + (down + 0.5) * LINE
-            yield _swatch(lattice, x + 0.25, y, used[0])
             if len(used) > 1:
-                yield svg.text(x + 0.7, y, "–", size=SMALL)
-                yield _swatch(lattice, x + 1.15, y, used[-1])
+                yield _swatch(lattice, x + 0.25, y, used[0]) + svg.text(x + 0.7, y, "–", size=SMALL)
+            yield _swatch(lattice, x + 1.15, y, used[-1])
             yield svg.text_from(x + _MARKS_WIDTH, y, title, SMALL)
 
 
