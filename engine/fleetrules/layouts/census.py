@@ -69,12 +69,12 @@ class Heatmap(Count):
     @property
     def shades(self) -> list[list[float]]:
         """For colouring: 0 for a cell that is never used, and up to 1 for the most used."""
-        return heat.heat_shares(self.cells)
+        return heat.heat_shares(self.cells, self.exact)
 
     def to_svg(self) -> str:
         count = f"{self.count:,}" if self.exact else str(self)
         caption = f"Share of layouts with a ship on the cell. Layouts: {count}"
-        return heat.heatmap(self._labels, self.cells, self.count, caption)
+        return heat.heatmap(self._labels, self.cells, self.count, caption, self.exact)
 
 
 def _reason(problem: Problem) -> str:

@@ -6,11 +6,16 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.pictures import svg
 from fleetrules.pictures.backdrop import SMALL, centre, far_corner, join_key, lines_and_labels, tile
 
+# The top of an estimate's scale is at least so many times its bottom. Where all cells are alike,
+# as on a torus, the noise would otherwise be stretched into a pattern.
+_ESTIMATE_RANGE = 2
 
-def heat_shares(cells: Sequence[Sequence[int]]) -> list[list[float]]:
+
+def heat_shares(cells: Sequence[Sequence[int]], exact: bool) -> list[list[float]]:
     """0 for an unused cell, then from the least used up to 1, so that small differences show."""
     used = [count for row in cells for count in row if count] or [1]
-    least, span = min(used), max(used) - min(used)
+    least = min(used) if exact else min(*used, max(used) // _ESTIMATE_RANGE)
+    span = max(used) - least
     return [
         [0.1 + 0.9 * ((n - least) / span if span else 1) if n else 0 for n in row] for row in cells
     ]
@@ -22,8 +27,10 @@ def _colours(share: float) -> tuple[str, str]:
     return "#" + bytes(channels).hex(), "#ffffff" if share > 0.55 else "#000000"
 
 
-def heatmap(labels: Labels, cells: Sequence[Sequence[int]], count: int, caption: str) -> str:
-    topology, shares = labels.topology, heat_shares(cells)
+def heatmap(
+    labels: Labels, cells: Sequence[Sequence[int]], count: int, caption: str, exact: bool
+) -> str:
+    topology, shares = labels.topology, heat_shares(cells, exact)
     parts = []
     for cell in topology.cells:
         (row, column), middle = topology.position(cell), centre(topology, cell)

@@ -10,6 +10,7 @@ from fleetrules.pictures import svg
 from fleetrules.pictures.backdrop import LINE, SMALL, backdrop, centre, far_corner, join_key, tile
 
 _BOARDS_ACROSS = 3
+_CAPTION_HEIGHT = 0.7
 _RING = 'fill="none" stroke="#ffb02e" stroke-width="3"'
 # In a legend: the room for a kind's first and last mark.
 _MARKS_WIDTH = 1.6
@@ -92,10 +93,9 @@ def boards(
     """One sheet for all of the boards, a piece at a time. Each gets the room of the first."""
     drawings = iter(drawings)
     begun = list(islice(drawings, 1))
-    first = begun[0] if begun else Drawing([])
     right, bottom = far_corner(labels.topology)
-    joins = join_key(labels.topology, bottom + (0.7 if first.caption else 0.3))
-    legend = _Legend(first.kinds, joins.bottom, right - 1)
+    joins = join_key(labels.topology, bottom + _CAPTION_HEIGHT)
+    legend = _Legend(begun[0].kinds if begun else (), joins.bottom, right - 1)
     wide, high = max(right + 1, joins.right, legend.right), max(bottom + 1, legend.bottom + 0.3)
     across = min(count, _BOARDS_ACROSS) or 1
     shared = "".join(backdrop(labels, land)) + joins.content

@@ -7,6 +7,8 @@ import { fleetList } from "./lists.js";
 
 const SAMPLES = 4;
 const SHADES = 7;
+// The top of an estimate's scale is at least so many times its bottom, or noise would look like a pattern.
+const ESTIMATE_RANGE = 2;
 
 /** Uniform layouts if they can be had in time, and else varied ones. */
 export async function sample(ask, source, n) {
@@ -24,11 +26,12 @@ function heatmap(shape, { count, exact, digits, reason }) {
   const total = BigInt(digits.count);
   const shares = digits.cells.map((row) => row.map((n) => Number((BigInt(n) * 1000000n) / total) / 10000));
   const used = shares.flat().filter(Boolean);
-  const [least, most] = [Math.min(...used), Math.max(...used)];
+  const most = Math.max(...used);
+  const least = Math.min(...used, exact ? most : most / ESTIMATE_RANGE);
   const board = new Board(shape, "Heat map").paint((r, c) => {
     const share = shares[r][c];
     // All cells may be alike, as on a torus.
-    const rank = most > least ? (share - least) / (most - least) : 0.5;
+    const rank = most > least ? (share - least) / (most - least) : 1;
     const shade = 1 + Math.round(rank * (SHADES - 1));
     if (digits.cells[r][c] === "0") return { text: "–", classes: ["heat"], meaning: "never a ship" };
     return { text: share < 0.5 ? "<1" : Math.round(share), classes: ["heat", `heat-${Math.max(shade, 1)}`], meaning: `${share.toFixed(2)}%` };
