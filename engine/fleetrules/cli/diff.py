@@ -23,6 +23,7 @@ def diff(
     b: Annotated[str, Argument(help="A name or a path.")],
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

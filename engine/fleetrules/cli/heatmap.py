@@ -28,6 +28,7 @@ def heatmap(
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
     memory: o.Memory = limits.MEMORY >> 20,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

@@ -10,6 +10,7 @@ def lint(
     ruleset: o.Ruleset = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

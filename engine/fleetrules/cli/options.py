@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 import fleetrules
 from fleetrules import InputError, Rules
+from fleetrules.cli.output import telling_attempts
 from fleetrules.params import refuse_unknown
 from fleetrules.wording import shorten
 
@@ -21,6 +22,12 @@ def ruleset_names(incomplete: str) -> list[str]:
     with contextlib.suppress(InputError):
         folders = fleetrules.Config.read().paths
     return [name for name in fleetrules.catalogue(folders) if name.startswith(incomplete)]
+
+
+def _be_verbose(context: Context, asked: bool) -> bool:
+    if asked:
+        context.with_resource(telling_attempts())
+    return asked
 
 
 Ruleset = Annotated[
@@ -44,6 +51,16 @@ Config = Annotated[Path | None, Option("--config", metavar="FILE", help="The con
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
 Timeout = Annotated[
     float, Option("--timeout", metavar="SECONDS", help="When to give up a search; 0 for never.")
+]
+# A command need only list it: the callback does the work.
+Verbose = Annotated[
+    bool,
+    Option(
+        "--verbose",
+        "-v",
+        callback=_be_verbose,
+        help="Say on standard error which engines are tried.",
+    ),
 ]
 Memory = Annotated[int, Option("--memory", metavar="MIB", min=1, help="The memory budget.")]
 Seed = Annotated[int | None, Option("--seed", metavar="S", help="Make the output repeatable.")]

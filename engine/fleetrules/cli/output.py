@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import logging
 import sys
 import threading
 from collections.abc import Iterator
@@ -67,6 +68,25 @@ def complain(error: object) -> None:
 def emit(data: dict[str, Any]) -> None:
     text = json.dumps(data, ensure_ascii=False)
     say(text if printable(text) == text else json.dumps(data))
+
+
+class _Remarks(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        remark((record.getMessage(), "dim"))
+
+
+@contextlib.contextmanager
+def telling_attempts() -> Iterator[None]:
+    """Pass on what the library logs about each engine that it tries."""
+    logger, handler = logging.getLogger("fleetrules.search"), _Remarks()
+    level = logger.level
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
 
 
 class _Bar:

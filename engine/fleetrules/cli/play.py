@@ -35,6 +35,7 @@ def play(
     ] = None,
     seed: o.Seed = None,
     timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

@@ -25,6 +25,7 @@ def probe(
     seed: Annotated[int, Option("--seed", metavar="S", help="Try other boards.")] = 0,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

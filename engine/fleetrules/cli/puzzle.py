@@ -28,6 +28,7 @@ def puzzle(
     ] = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

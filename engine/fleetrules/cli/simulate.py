@@ -45,6 +45,7 @@ def simulate(
     timeout: Annotated[
         float, Option("--timeout", metavar="SECONDS", help="For drawing the fleets; 0 for never.")
     ] = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:

@@ -16,6 +16,7 @@ def solve(
     count: Annotated[bool, Option("--count", help="Count all of the solutions.")] = False,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
