@@ -43,7 +43,7 @@ def load(
 
 def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] = ()) -> Rules:
     """A ruleset from its text. A path after `extends` is taken from the current folder."""
-    rules = built(from_text(text, "<text>"), Finder(tuple(map(Path, paths))), params or {})
+    rules = built(from_text(text, "<text>"), Finder(tuple(map(Path, paths))), merged(params))
     refuse_unknown(params or {}, [rules])
     return rules
 
@@ -59,15 +59,16 @@ def format_rules(text: str, *, file: str = "<text>") -> str:
 
 
 def merged(*layers: Params | None) -> Params:
-    """Later params outrank earlier ones."""
-    return {name: value for layer in layers for name, value in (layer or {}).items()}
-
-
-def built(source: Source, finder: Finder, params: Params) -> Rules:
+    """Later params outrank earlier ones. All that a caller gives pass through here."""
+    params = {name: value for layer in layers for name, value in (layer or {}).items()}
     for name, value in params.items():
         if type(value) is not int or abs(value) >= 10**limits.DIGITS:
             limit = f"within the limit of {limits.DIGITS} digits"
             raise InputError(f"the param `{shorten(name)}` must be a whole number {limit}")
+    return params
+
+
+def built(source: Source, finder: Finder, params: Params) -> Rules:
     return Rules(Compiled(resolve(source, finder, params)))
 
 
@@ -90,7 +91,7 @@ def configured(
     except InputError as error:
         origin = "" if wanted is not None else "FLEETRULES_RULESET" if environment else config.file
         raise InputError(f"{origin}: {error}" if origin else str(error)) from None
-    rules = built(source, finder, {**config.params, **params})
+    rules = built(source, finder, merged(config.params, params))
     unset = rules.params.keys() - config.params.keys()
     meant = {k: v for k, v in config.params.items() if by_config or suggest(k, unset)}
     refuse_unknown(meant, [rules], f"{config.file}: ")

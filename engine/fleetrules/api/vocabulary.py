@@ -8,6 +8,6 @@ def vocabulary() -> dict[str, list[str]]:
     return {
         "statements": list(words.STATEMENTS),
         "keywords": list(words.KEYWORDS),
-        "functions": [*words.FUNCTIONS, *words.FOLDS, "pairs"],
-        "values": [*words.VALUES, *words.SHOT_VALUES, *words.EVENTS],
+        "functions": sorted({*words.FUNCTIONS, *words.FOLDS, "pairs", "map"}),
+        "values": sorted({*words.VALUES, *words.CONSTANTS, *words.SHOT_VALUES, *words.EVENTS}),
     }
