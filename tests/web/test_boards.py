@@ -1,0 +1,77 @@
+"""Every route on hexagonal, wrapped and shaped boards."""
+
+from typing import get_args
+
+import pytest
+
+from fleetrules import loads, vocabulary
+from fleetrules.play.bots import BOTS
+from fleetrules.web.questions import BotName
+from fleetrules.web.routes import ROUTES
+
+POND = """ruleset pond
+board {{ width: 5 height: 4 {} }}
+fleet {{ cruiser: line 3, named "Heavy Cruiser"  mine: line 1, mark "M" }}
+adjacency {{ touch: never }}
+shots {{ on sunk: say "{{ship.name}}" }}
+claim four: cells(ships) == 4
+"""
+OUTLINE = 'outline: "A1:E4" - "A1" - "C3"'
+SETTINGS = ["cells: hex", "wrap: both", OUTLINE, f"cells: hex wrap: across {OUTLINE}"]
+boards = pytest.mark.parametrize("source", [POND.format(each) for each in SETTINGS], ids=SETTINGS)
+
+
+@boards
+def test_the_answers_are_the_librarys(server, source):
+    rules = loads(source)
+    layout = rules.sample(1, 1)[0]
+    cruiser = layout.ships[0].cells
+    asked = {
+        "load": ({}, rules.to_json()),
+        "check": ({"board": str(layout)}, {"valid": True, "violations": []}),
+        "sample": ({"seed": 1}, [layout.to_json()]),
+        "count": ({}, rules.count().to_json()),
+        "heatmap": ({}, rules.heatmap().to_json()),
+        "lint": ({}, []),
+    }
+    for route, (body, expected) in asked.items():
+        assert server.answer(route, source=source, **body) == expected, route
+
+    def answer(route, **body):
+        asked[route] = None
+        return server.answer(route, **({"source": source} if route != "diff" else {}), **body)
+
+    assert answer("shoot", board=layout.grid, cells=cruiser)[-1]["say"] == "Heavy Cruiser"
+    assert loads(answer("format")["source"]).source == rules.source
+    assert [outcome["verdict"] for outcome in answer("test")] == ["passed"]
+    assert rules.check(answer("prove", expression="not overlaps(mine, row(2))")["counterexample"])
+    miss = answer("sample", breaking="adjacency", seed=1)[0]
+    assert answer("check", board=miss["grid"])["violations"][0]["code"] == "touch"
+    flat = POND.format("")
+    witness = answer("diff", a={"source": flat}, b={"source": source})["only_a"]["grid"]
+    assert (loads(flat).check(witness).valid, rules.check(witness).valid) == (True, False)
+    assert {route.path for route in ROUTES} - asked.keys() == {"game", "move"}
+
+
+@boards
+@pytest.mark.parametrize("bot", get_args(BotName))
+def test_a_whole_game(server, source, bot):
+    board = server.answer("load", source=source)["board"]
+    names = [name for row in board["cells"] for name in row]
+    table = server.answer("game", source=source, bot=bot, seed=1)
+    for hole in board["holes"]:
+        refused = server.post("move", source=source, position=table["position"], move=hole)
+        assert (refused.status_code, refused.json()["error"]) == (422, "move")
+    moves = (name for name in names if name not in board["holes"])
+    while not table["result"]:
+        table = server.answer("move", source=source, position=table["position"], move=next(moves))
+    for chart in (table["own"], table["target"]):
+        marks = zip(names, (mark for row in chart for mark in row), strict=True)
+        assert [name for name, mark in marks if mark == " "] == board["holes"]
+    beaten = table["target" if table["result"] == "won" else "own"]
+    assert sum(row.count("X") for row in beaten) == 4
+
+
+def test_about_has_the_librarys_bots_and_words(server):
+    about = server.get("/api/about").json()
+    assert (about["bots"], about["words"]) == (list(BOTS), vocabulary())
