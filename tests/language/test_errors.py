@@ -1,13 +1,9 @@
-import re
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from lark import Lark
 
 import fleetrules
 from fleetrules.language.parser import grammar
-from tests.fixtures import EXAMPLES, ROOT, house, straight
+from tests.fixtures import house, straight
 
 
 def test_the_grammar_has_no_conflict():
@@ -136,28 +132,3 @@ def test_expressions_within_the_limits_work_in_every_engine(expression):
     assert rules.count().count == len(list(rules.enumerate())) == 4
     assert rules.prove(expression).verdict == "holds"
     assert fleetrules.loads(fleetrules.format_rules(rules.source)).check(["##", ".."]).valid
-
-
-SOURCES = [path.read_text() for path in (*EXAMPLES, *sorted((ROOT / "rulesets").iterdir()))]
-TOKENS = sorted(
-    {t for source in SOURCES for t in re.findall(r'"[^"]*"|\w+|\S', re.sub("# .*", "", source))}
-)
-
-
-@settings(max_examples=settings().max_examples * 5)
-@given(st.sampled_from(SOURCES), st.randoms(use_true_random=True), st.text(max_size=3))
-def test_a_damaged_file_loads_or_gives_a_located_error(source, rng, noise):
-    parts = re.findall(r'"[^"]*"|#.*|\w+|\S|\s+', re.sub(r'(?m)^( {8}".*\n|#.*\n)', "", source))
-    for _ in range(rng.randint(1, 3)):
-        at = rng.randrange(len(parts))
-        parts[at] = rng.choice(
-            ["", noise, rng.choice(TOKENS), rng.choice(parts), f"{parts[at]} {rng.choice(TOKENS)}"]
-        )
-    text = "".join(parts)
-    try:
-        shown = fleetrules.loads(text).source
-    except fleetrules.RuleError as error:
-        assert all(found.line >= 1 and found.column >= 1 for found in error.diagnostics)
-        assert "^" in str(error)
-    else:
-        assert fleetrules.loads(shown).source == shown

@@ -49,6 +49,8 @@ class Let:
     parts: int
     # What it looks at, each with the first word that does.
     needs: dict[Reads, Span]
+    # Whether it is nothing but quoted text, which a use may read as a place.
+    is_quoted: bool
     # Whether it names `ships`, which holds none of the shooter's own.
     is_made_from_ships: bool
 

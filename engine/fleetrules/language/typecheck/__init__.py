@@ -43,10 +43,19 @@ def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
 def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Let:
     checker = Checker(scope, context, _infer)
     term = checker.infer(node, Type.TEXT if lets.is_text(node, scope) else None)
+    texts = lets.quotes(term)
     if not is_used:
-        lets.check_unused(checker, term)
-    term = checker.folded(_within_limits(checker, node, term))
-    return Let(term, len(term.walk()), checker.needs, lets.is_made_from_ships(node, scope))
+        lets.check_unused(checker, texts)
+    term = _within_limits(checker, node, term)
+    if not texts:
+        term = checker.folded(term)
+    return Let(
+        term,
+        parts=len(term.walk()),
+        needs=checker.needs,
+        is_quoted=bool(texts),
+        is_made_from_ships=lets.is_made_from_ships(node, scope),
+    )
 
 
 def _within_limits(checker: Checker, node: s.Expr, term: Term) -> Term:

@@ -27,7 +27,7 @@ def used(checker: Checker, name: s.Name, let: Let, wanted: Type | None) -> Term:
     if not isinstance(term, Const):
         _count(checker, name, let)
         term = _shifted(term, len(checker.variables))
-    if _quotes(term):
+    if let.is_quoted:
         if wanted is Type.TEXT:
             return term  # With the span of its quotes, whose file has the labels to read it in.
         if wanted not in (Type.NUMBER, Type.TRUTH, Type.DIRECTION):
@@ -104,14 +104,14 @@ def is_ships_name(node: s.Expr, scope: Scope) -> bool:
         case s.Conditional():
             return is_ships_name(node.then, scope) or is_ships_name(node.otherwise, scope)
         case s.Name() if let := _let(scope.names.references.get(node.span), scope):
-            return let.term.type is Type.TEXT and not _quotes(let.term)
+            return let.term.type is Type.TEXT and not let.is_quoted
     return isinstance(node, s.Attribute) and node.name.word == "name"
 
 
-def _quotes(term: Term) -> list[Const]:
+def quotes(term: Term) -> list[Const]:
     """The quoted texts that the term chooses among; none if it may be anything else."""
     if isinstance(term, t.If):
-        then, otherwise = _quotes(term.then), _quotes(term.otherwise)
+        then, otherwise = quotes(term.then), quotes(term.otherwise)
         return then + otherwise if then and otherwise else []
     return [term] if isinstance(term, Const) and term.type is Type.TEXT else []
 
@@ -124,10 +124,10 @@ def _as_place(checker: Checker, term: Term) -> Term:
     return places.quoted(checker, term.value, term.span)
 
 
-def check_unused(checker: Checker, term: Term) -> None:
+def check_unused(checker: Checker, texts: list[Const]) -> None:
     """With no use to tell what quoted text is, that in the form of a place must be one."""
     scope = checker.scope
-    for text in _quotes(term):
+    for text in texts:
         is_name = text.value in scope.names.declared
         if not is_name and places.looks_like_place(text.value, text.span, scope):
             _as_place(checker, text)
