@@ -18,7 +18,10 @@ def mistakes(text):
     [
         ("count(s for s in ships if s.vertical)", "@ == 1"),
         ("any(s.vertical for s in s2)", "all(@ == s.vertical for s in s3)"),
-        ("union(first(s) for s in ships)", "any(overlaps(@ - a, row(a)) and a.vertical for a in s2)"),
+        (
+            "union(first(s) for s in ships)",
+            "any(overlaps(@ - a, row(a)) and a.vertical for a in s2)",
+        ),
         ("s2 | s3", "all(overlaps(s, corners) for s in ships if s in @)"),
         ("s3", "@.vertical"),
         ("pairs(s2)", "all(touches(a, b) for a, b in @)"),
