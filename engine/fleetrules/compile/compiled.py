@@ -11,7 +11,7 @@ from fleetrules.compile.placements import Placement, in_order
 from fleetrules.errors import Undecided
 from fleetrules.geometry.masks import bits
 from fleetrules.geometry.stamps import stamps_of
-from fleetrules.language.evaluate import Closure, closure
+from fleetrules.language.evaluate import Closure, rule_closure
 from fleetrules.language.resolve import resolve
 from fleetrules.language.sources import Finder
 from fleetrules.model.ruleset import Kind, Ruleset
@@ -30,7 +30,9 @@ class Compiled:
         # Where ships may lie, and the rest of the frame: land and holes.
         self.open_water = topology.full & ~ruleset.land
         self.barred = topology.holes | ruleset.land
-        self.holds: dict[str, Closure] = {r.name: closure(r.term, topology) for r in ruleset.rules}
+        self.holds: dict[str, Closure] = {
+            r.name: rule_closure(r.term, topology) for r in ruleset.rules
+        }
         self.keeps_apart = ruleset.adjacency.strictness > 0
         # The checker meets the same few placements board after board.
         self.ship = lru_cache(maxsize=4096)(self._new_ship)

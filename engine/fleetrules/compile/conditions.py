@@ -2,6 +2,11 @@
 
 A layout meets a rule exactly when it meets all of the rule's conditions. Placements are known
 by their index among the circuit's ships.
+
+A rule that any one or two ships can be seen to break is a rule on single ships or on pairs. One
+that names kinds with `count 1` may be so in disguise: `carrier.horizontal` says the same as
+`all(c.horizontal for c in carrier)` on every fleet that has one carrier. Any other rule is
+grounded, and the bounds on sums in its formula become tallies.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -13,8 +18,9 @@ from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
-from fleetrules.model.terms import Reads, Term
+from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.model.terms import negated as negated
+from fleetrules.model.words import BOUNDS
 
 Test = Callable[[Sequence[Placement]], bool]
 # The condition as a literal of the circuit, or None if it has no such form. This may take long.
@@ -23,6 +29,8 @@ Clauses = Callable[[Budget], int | None]
 # Steps of grounding that a rule may take up front, for each placement; and later, in all.
 _QUICK_STEPS = 60
 ALL_STEPS = 12_000_000
+# The sweep can count exactly under a formula of about so many sums, but under no rule on pairs.
+_FEW_SUMS = 16
 
 
 @dataclass(frozen=True)
@@ -105,12 +113,47 @@ def _witnesses(term: Term, wanted: bool) -> int | None:
     return count
 
 
-def _classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]:
-    ships, evaluate = grounder.circuit.ships, closure(term, grounder.topology)
-    grounded: list[int | None] = []
+def _as_one_ship(place: Term, counts: Sequence[tuple[int, int]]) -> Term:
+    """The cells of a `count 1` kind as those of its one ship. Any other term stays."""
+    match place:
+        case t.CellsOf(ships=t.Fleet(kinds=kinds)) if [counts[k] for k in kinds] == [(1, 1)]:
+            return t.CellsOf(place.span, t.Sole(place.span, min(kinds)))
+    return place
 
-    def holds(layout: Sequence[Placement]) -> bool:
-        return bool(evaluate(Scene(layout)))
+
+def _with_plain_bounds(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
+    """`carrier.top` as a number for each placement, which a tally can weigh, and not by cells."""
+
+    def plain(part: Term) -> Term:
+        if isinstance(part, t.Call) and part.function in BOUNDS.values():
+            return part.with_children(lambda place: _as_one_ship(place, counts))
+        return part
+
+    return term.transform(plain)
+
+
+def _as_loop(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
+    """The term in a loop over each `count 1` kind that it names, with a variable for its ship."""
+    clauses: dict[int, t.Clause] = {}
+
+    def looped(part: Term) -> Term:
+        if not isinstance(part, t.Sole):
+            return part
+        slot = -1 - part.kind  # The loops of rules have slots from 0 up.
+        clauses[slot] = t.Clause((slot,), t.Fleet(part.span, frozenset([part.kind])))
+        return t.Variable(part.span, Type.SHIP, slot)
+
+    body = term.transform(lambda part: _as_one_ship(part, counts)).transform(looped)
+    return t.Fold(term.span, "all", body, tuple(clauses.values())) if clauses else term
+
+
+def _test(term: Term, grounder: Grounder) -> Test:
+    evaluate = closure(term, grounder.topology)
+    return lambda layout: bool(evaluate(Scene(layout)))
+
+
+def _later(term: Term, grounder: Grounder) -> Clauses:
+    grounded: list[int | None] = []
 
     def clauses(budget: Budget) -> int | None:
         if not grounded:
@@ -120,24 +163,64 @@ def _classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]
                 grounded.append(None)
         return grounded[0]
 
-    witnesses = _witnesses(term, True)
-    if witnesses is not None and witnesses <= 2:
-        if not holds(()):
-            return [NEVER]
-        loops = [part.kinds for part in term.walk() if isinstance(part, t.Fleet)]
-        kinds = frozenset[int]().union(*loops)
-        banned = set()
-        for index, ship in enumerate(ships):
-            if ship.kind in kinds and not holds((ship,)):
-                banned.add(index)
-            budget.check()
-        alone = PerShip(frozenset(banned))
-        return [alone, PerPair(kinds, holds, clauses)] if witnesses == 2 else [alone]
+    return clauses
+
+
+def _classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]:
+    circuit = grounder.circuit
+    loop = _as_loop(term, circuit.counts)
+    witnesses = _witnesses(loop, True)
+    if witnesses in (0, 1):
+        return _on_few_ships(loop, None, grounder, budget)
+    if witnesses == 2 and loop is term:
+        return _on_few_ships(loop, _later(term, grounder), grounder, budget)
+    found = _by_formula(_with_plain_bounds(term, circuit.counts), grounder, budget)
+    match found:
+        case [*simple, General() as rest] if witnesses == 2 and not _has_few_sums(rest, circuit):
+            return simple + _on_few_ships(loop, rest.clauses, grounder, budget)
+    return found
+
+
+def _by_formula(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]:
+    """A general condition comes last, if there is one."""
+    holds, circuit = _test(term, grounder), grounder.circuit
     try:
-        literal = grounder.literal(term, _QUICK_STEPS * len(ships) + 20_000, budget)
+        literal = grounder.literal(term, _QUICK_STEPS * len(circuit.ships) + 20_000, budget)
     except Exhausted:
-        return [General(holds, clauses)]
-    return from_literal(literal, grounder.circuit, holds)
+        return [General(holds, _later(term, grounder))]
+    return from_literal(literal, circuit, holds)
+
+
+def _on_few_ships(
+    term: Term, on_pairs: Clauses | None, grounder: Grounder, budget: Budget
+) -> list[Condition]:
+    """For a term that single ships decide; or pairs, if the clauses for those are given."""
+    holds = _test(term, grounder)
+    if not holds(()):
+        return [NEVER]
+    kinds = frozenset[int]().union(*(p.kinds for p in term.walk() if isinstance(p, t.Fleet)))
+    banned = set()
+    for index, ship in enumerate(grounder.circuit.ships):
+        if ship.kind in kinds and not holds((ship,)):
+            banned.add(index)
+        budget.check()
+    alone = PerShip(frozenset(banned))
+    return [alone, PerPair(kinds, holds, on_pairs)] if on_pairs else [alone]
+
+
+def _has_few_sums(general: General, circuit: Circuit) -> bool:
+    """Whether its formula looks at the placements only through a few sums."""
+    if general.literal is None:
+        return False
+    sums: set[frozenset[tuple[int, int]]] = set()
+    seen, waiting = set(), [abs(general.literal)]
+    while waiting and len(sums) <= _FEW_SUMS:
+        if (number := waiting.pop()) not in seen:
+            seen.add(number)
+            weights, _, gates = circuit.split(circuit.gates[number].inputs)
+            sums |= {frozenset(weights.items())} if weights else set()
+            waiting += gates
+    return len(sums) <= _FEW_SUMS
 
 
 def from_literal(literal: int, circuit: Circuit, holds: Test) -> list[Condition]:

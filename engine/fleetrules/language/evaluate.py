@@ -117,6 +117,17 @@ def closure(term: Term, topology: Topology) -> Closure:
             assert_never(term)
 
 
+def rule_closure(term: Term, topology: Topology) -> Closure:
+    """A rule on the one ship of a kind is not held against a fleet that has none, or several."""
+    holds = closure(term, topology)
+    kinds = {part.kind for part in term.walk() if isinstance(part, t.Sole)}
+
+    def holds_or_is_moot(scene: Scene) -> bool:
+        return holds(scene) or any(sum(s.kind == k for s in scene.ships) != 1 for k in kinds)
+
+    return holds_or_is_moot if kinds else holds
+
+
 def _logic(term: t.Logic, operands: list[Closure]) -> Closure:
     if term.word == "and" and len(operands) == 2:
         left, right = operands
