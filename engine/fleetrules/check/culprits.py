@@ -1,12 +1,14 @@
 """Why a house rule fails on a layout: who is at fault, and the values found."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
-from fleetrules.language.evaluate import Scene, bindings, closure
+from fleetrules.geometry.masks import union
+from fleetrules.language.evaluate import Scene, bindings, closure, spoken
 from fleetrules.model import terms as t
+from fleetrules.model import words
 from fleetrules.model.terms import Term, Type
 from fleetrules.wording import listing, shorten
 
@@ -30,13 +32,8 @@ class FaultFinder:
         self._compiled = compiled
         self._scene = scene
 
-    def _closure(self, term: Term) -> Callable[[], object]:
-        evaluate = closure(term, self._compiled.topology)
-        return lambda: evaluate(self._scene)
-
-    def _place(self, term: Term) -> int:
-        place: int = closure(term, self._compiled.topology)(self._scene)
-        return place
+    def _value(self, term: Term) -> Any:
+        return closure(term, self._compiled.topology)(self._scene)
 
     def blame(self, term: Term, wanted: bool = True) -> Iterator[Blame]:
         """One blame for each separate way in which the term is not `wanted`."""
@@ -45,19 +42,15 @@ class FaultFinder:
         elif isinstance(term, t.Not):
             yield from self.blame(term.operand, not wanted)
         elif isinstance(term, t.If):
-            yield from self.blame(
-                term.then if self._closure(term.test)() else term.otherwise, wanted
-            )
+            yield from self.blame(term.then if self._value(term.test) else term.otherwise, wanted)
         elif isinstance(term, t.Logic) and term.word == ("and" if wanted else "or"):
             for part in term.operands:
-                if self._closure(part)() != wanted:
+                if self._value(part) != wanted:
                     yield from self.blame(part, wanted)
         elif isinstance(term, t.Logic):
             parts = [next(self.blame(part, wanted)) for part in term.operands[:10]]
             who = tuple(name for part in parts for name in part.who)
-            cells = 0
-            for part_blame in parts:
-                cells |= part_blame.cells
+            cells = union(part.cells for part in parts)
             yield Blame(who, tuple(fact for part in parts for fact in part.found), cells)
         elif isinstance(term, t.Fold) and term.word == ("all" if wanted else "any"):
             yield from self._culprits(term, wanted)
@@ -65,9 +58,9 @@ class FaultFinder:
             yield self._values(term, wanted)
 
     def _culprits(self, fold: t.Fold, wanted: bool) -> Iterator[Blame]:
-        body = self._closure(fold.body)
+        body = closure(fold.body, self._compiled.topology)
         for _ in bindings(fold.clauses, self._compiled.topology)(self._scene):
-            if body() != wanted:
+            if body(self._scene) != wanted:
                 who, cells = self._bound(fold)
                 for inner in self.blame(fold.body, wanted):
                     yield Blame((*who, *inner.who), inner.found, cells or inner.cells)
@@ -75,48 +68,93 @@ class FaultFinder:
     def _bound(self, fold: t.Fold) -> tuple[list[str], int]:
         """What the fold's variables now stand for, and the cells of the ships among them."""
         who, cells = [], 0
-        labels, topology = self._compiled.labels, self._compiled.topology
         for clause in fold.clauses:
             for value in map(self._scene.variables.__getitem__, clause.slots):
-                if isinstance(value, Placement):
-                    who.append(self._compiled.describe(value))
-                    cells |= value.cells
-                elif value in topology.rows:
-                    who.append(f"row {labels.rows_from_top[topology.rows.index(value)]}")
+                thing = (
+                    value if isinstance(value, Placement) else self._known_as(value, clause.over)
+                )
+                if isinstance(thing, Placement):
+                    who.append(self._compiled.describe(thing))
+                    cells |= thing.cells
                 else:
-                    who.append(f"column {labels.columns[topology.columns.index(value)]}")
+                    who.append(thing)
         return who, cells
 
+    def _known_as(self, place: int, among: Term) -> str | Placement:
+        """A place of a loop, as the row, column, region or ship that it is, or by its cells."""
+        labels, topology = self._compiled.labels, self._compiled.topology
+        if not place:
+            return "a place with no cells"
+        # Within an outline, one cell may be a whole row and a whole column.
+        by_columns = isinstance(among, t.Const) and among.value is topology.columns
+        if place in topology.rows and not by_columns:
+            return f"row {labels.rows_from_top[topology.rows.index(place)]}"
+        if place in topology.columns:
+            return f"column {labels.columns[topology.columns.index(place)]}"
+        for name, region in self._compiled.ruleset.regions.items():
+            if region == place:
+                return f"`{name}`"
+        ships = () if among.is_local and not among.free else self._scene.ships
+        return next((ship for ship in ships if ship.cells == place), labels.describe(place))
+
     def _values(self, term: Term, wanted: bool) -> Blame:
-        if isinstance(term, t.Compare) and term.left.type is Type.NUMBER:
+        found: tuple[str, ...] = ()
+        if isinstance(term, t.Compare) and term.left.type in (Type.NUMBER, Type.DIRECTION):
             sides = [side for side in term.children() if not isinstance(side, t.Const)]
-            found = tuple(f"{_quoted(side)} is {self._closure(side)()}" for side in sides)
-            cells = 0
-            for side in sides:
-                cells |= self._involved(side)
-            if found:
-                return Blame((), found, cells)
-        return Blame((), (f"{_quoted(term)} is {str(not wanted).lower()}",), self._involved(term))
+            found = tuple(f"{_quoted(side)} is {self._value(side)}" for side in sides)
+        ships = self._named(term)
+        return Blame(
+            tuple(map(self._compiled.describe, ships)),
+            found or (f"{_quoted(term)} is {spoken(not wanted)}",),
+            self._involved(term) or union(ship.cells for ship in ships),
+        )
+
+    def _named(self, term: Term) -> list[Placement]:
+        """The ships that the term speaks of by their kind, which has no other."""
+        kinds = set()
+        for part in term.walk():
+            match part:
+                case t.Sole():
+                    kinds.add(part.kind)
+                case t.CellsOf(ships=t.Fleet(kinds=named)) if len(named) == 1:
+                    kinds |= {kind for kind in named if self._compiled.counts[kind] == (1, 1)}
+        return [ship for ship in self._scene.ships if ship.kind in kinds]
 
     def _involved(self, term: Term) -> int:
         """The ship cells that a value comes from."""
-        topology, occupied = self._compiled.topology, self._scene.occupied
-        if isinstance(term, t.Call) and all(arg.type is Type.PLACE for arg in term.args):
-            first, last = self._place(term.args[0]), self._place(term.args[-1])
-            narrowed = {
-                "overlaps": first & last,
-                "inside": first & ~last,
-                "touches": topology.around(first) & last | topology.around(last) & first,
-            }
-            return narrowed.get(term.function.name, first | last) & occupied
-        cells = 0
-        if isinstance(term, t.Fold) and term.type is Type.NUMBER:
-            for _ in bindings(term.clauses, topology)(self._scene):
-                cells |= self._bound(term)[1]
-        elif isinstance(term, t.Count) and term.items.type is Type.SHIPS:
-            for ship in closure(term.items, topology)(self._scene):
-                cells |= ship.cells
-        elif isinstance(term, t.Arithmetic | t.Not):
-            for arg in term.children():
-                cells |= self._involved(arg)
-        return cells
+        match term:
+            case t.Call() if term.args[0].type is Type.PLACE:
+                return self._narrowed(term) & self._scene.occupied
+            case t.Compare() if term.left.type is Type.PLACE:
+                differences: int = self._value(term.left) ^ self._value(term.right)
+                return differences & self._scene.occupied
+            case t.Fold(type=Type.NUMBER):
+                rounds = bindings(term.clauses, self._compiled.topology)(self._scene)
+                return union(self._bound(term)[1] for _ in rounds)
+            case t.Count() if term.items.type is Type.SHIPS:
+                return union(ship.cells for ship in self._value(term.items))
+            case t.Compare() if term.left.type is not Type.NUMBER:
+                return 0
+            case t.Arithmetic() | t.Compare() | t.Call() | t.Not():
+                return union(map(self._involved, term.children()))
+        return 0
+
+    def _narrowed(self, call: t.Call) -> int:
+        """The cells of a function's places that decide its value."""
+        topology = self._compiled.topology
+        first: int = self._value(call.args[0])
+        last: int = self._value(call.args[-1])
+        match call.function, call.args[0]:
+            case words.OVERLAPS, _:
+                return first & last
+            case words.INSIDE, _:
+                return first & ~last
+            case words.TOUCHES | words.CROSSES, _:
+                return topology.around(first) & last | topology.around(last) & first
+            case _, t.CellsOf(ships=ship) if ship.type is Type.SHIP or self._named(call):
+                return first | last
+            case words.TOP | words.BOTTOM, _:
+                return first & topology.rows[int(self._value(call)) - 1]
+            case words.LEFT | words.RIGHT, _:
+                return first & topology.columns[int(self._value(call)) - 1]
+        return first | last
