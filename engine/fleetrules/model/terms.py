@@ -53,6 +53,8 @@ class Function:
     # Its steps on a small board.
     work: int = 1
     needs_squares: bool = False
+    # Whether it asks what is next to what, and so means something else on another sort of board.
+    uses_neighbours: bool = False
 
 
 @dataclass(frozen=True, eq=False)

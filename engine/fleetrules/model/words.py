@@ -1,7 +1,7 @@
 """The words of expressions.
 
 A new function is one line of FUNCTIONS: the type checker, the evaluator and every engine then
-know it. compile/grounding.py can learn it later, to make proofs about it fast.
+know it. A case in compile/grounding.py makes proofs about it fast.
 
 Only the words of the first release are RESERVED. Any other gives way to a name of the author's
 own, so that a new word changes the meaning of no file.
@@ -9,6 +9,7 @@ own, so that a new word changes the meaning of no file.
 
 import operator
 from collections.abc import Callable
+from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -23,21 +24,25 @@ def _nth(places: tuple[int, ...], position: int) -> int:
     return places[position - 1] if 1 <= position <= len(places) else 0
 
 
+_by_neighbours = partial(Function, uses_neighbours=True)
+
 ROW = Function("row", (_NUMBER,), _PLACE, lambda board, n: _nth(board.rows, n))
 COLUMN = Function("column", (_NUMBER,), _PLACE, lambda board, n: _nth(board.columns, n))
 ROWS_OF = Function("row", _ONE, _PLACE, Topology.rows_of, work=5)
 COLUMNS_OF = Function("column", _ONE, _PLACE, Topology.columns_of, work=5)
-AROUND = Function("around", _ONE, _PLACE, Topology.around, work=3)
-SIDES = Function("sides", _ONE, _PLACE, Topology.sides, work=3)
+AROUND = _by_neighbours("around", _ONE, _PLACE, Topology.around, work=3)
+SIDES = _by_neighbours("sides", _ONE, _PLACE, Topology.sides, work=3)
 FIRST = Function("first", _ONE, _PLACE, lambda _, p: p & -p)
-RAY = Function("ray", (_PLACE, _DIRECTION), _PLACE, Topology.ray, work=20)
-RAY_TO = Function("ray", (_PLACE, _DIRECTION, _PLACE), _PLACE, Topology.ray, work=20)
+RAY = _by_neighbours("ray", (_PLACE, _DIRECTION), _PLACE, Topology.ray, work=20)
+RAY_TO = _by_neighbours("ray", (_PLACE, _DIRECTION, _PLACE), _PLACE, Topology.ray, work=20)
 CELLS = Function("cells", _ONE, _NUMBER, lambda _, p: p.bit_count())
 OVERLAPS = Function("overlaps", _TWO, _TRUTH, lambda _, p, q: p & q != 0)
 INSIDE = Function("inside", _TWO, _TRUTH, lambda _, p, q: p & q == p)
-TOUCHES = Function("touches", _TWO, _TRUTH, lambda board, p, q: board.around(p) & q != 0, work=3)
-CROSSES = Function("crosses", _TWO, _TRUTH, Topology.crosses, work=10, needs_squares=True)
-DISTANCE = Function("distance", _TWO, _NUMBER, Topology.distance, work=10)
+TOUCHES = _by_neighbours(
+    "touches", _TWO, _TRUTH, lambda board, p, q: board.around(p) & q != 0, work=3
+)
+CROSSES = _by_neighbours("crosses", _TWO, _TRUTH, Topology.crosses, work=10, needs_squares=True)
+DISTANCE = _by_neighbours("distance", _TWO, _NUMBER, Topology.distance, work=10)
 MIN = Function("min", (_NUMBER, _NUMBER), _NUMBER, lambda _, a, b: min(a, b))
 MAX = Function("max", (_NUMBER, _NUMBER), _NUMBER, lambda _, a, b: max(a, b))
 ABS = Function("abs", (_NUMBER,), _NUMBER, lambda _, n: abs(n))

@@ -2,7 +2,8 @@
 
 They are compared by what their names stand for, and never by how they are spelt: a param is its
 number, a place its cells, `.cost` its number for each kind, and a kind the one that it matches in
-the other fleet. Two formulas of different build count as different, even if they always agree.
+the other fleet. A drawn weapon, or a word such as `around`, means something else on hexagons or
+across a join. Two formulas of different build count as different, even if they always agree.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +15,7 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import spoken
 from fleetrules.model import terms as t
-from fleetrules.model.ruleset import Kind, OnLine, Ruleset
+from fleetrules.model.ruleset import Kind, OnLine, Ruleset, Weapon
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
@@ -34,6 +35,8 @@ class _Entry(NamedTuple):
     meaning: Any = None
     text: str = "not given"
     terms: tuple[Term, ...] = ()
+    # What about the board bears on a drawn weapon.
+    board: str = ""
 
 
 def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
@@ -54,6 +57,8 @@ def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
             # What is spelt alike would hide the difference, so its value is given.
             hidden = [part for part in xs if part in ys and xs[part][0] != ys[part][0]]
             texts = _where(x.text, hidden, xs), _where(y.text, hidden, ys)
+            if x.board and y.board and x.board != y.board:
+                texts = f"{texts[0]} ({x.board})", f"{texts[1]} ({y.board})"
             found.append(ShotSetting(setting=name, a=texts[0], b=texts[1]))
     return found
 
@@ -113,8 +118,9 @@ class _Side:
                 found[name] = _Entry(value, str(value).lower())
         for weapon in shots.weapons:
             if weapon.uses != 0:
-                meaning = weapon.cells, weapon.uses, weapon.scan
-                found[f"weapon {weapon.name}"] = _Entry(meaning, _written(weapon))
+                board = self._board_under(weapon)
+                meaning = weapon.cells, weapon.uses, weapon.scan, board
+                found[f"weapon {weapon.name}"] = _Entry(meaning, _written(weapon), board=board)
         for event in EVENTS:
             if lines := self._lines([event]):
                 parts = (p for on in lines for p in (on.condition, *(on.say or ()), *on.reveal))
@@ -124,6 +130,21 @@ class _Side:
                     tuple(part for part in parts if isinstance(part, Term)),
                 )
         return found
+
+    def _board_under(self, weapon: Weapon) -> str:
+        """The sort of board, as far as it changes the cells that the weapon covers."""
+        topology = self._ruleset.topology
+        is_staggered = bool(topology.lattice.stagger) and any(row % 2 for row, _ in weapon.cells)
+        is_wide = is_staggered or any(column for _, column in weapon.cells)
+        is_tall = any(row for row, _ in weapon.cells)
+        return _board(
+            is_staggered, topology.wraps_across and is_wide, topology.wraps_down and is_tall
+        )
+
+    @property
+    def _board(self) -> str:
+        topology = self._ruleset.topology
+        return _board(bool(topology.lattice.stagger), topology.wraps_across, topology.wraps_down)
 
     def _lines(self, events: Iterable[str]) -> list[OnLine]:
         lines = self._ruleset.shots.lines
@@ -181,7 +202,7 @@ class _Side:
             case t.Compare():
                 return term.operator
             case t.Call():
-                return term.function
+                return term.function, term.function.uses_neighbours and self._board
             case t.Fold():
                 return term.word, tuple(len(clause.conditions) for clause in term.clauses)
             case t.Variable() | t.Table() | t.CellsOf() | t.Pairs() | t.PlaceList():
@@ -215,10 +236,21 @@ class _Side:
             case t.Const(type=Type.PLACE):
                 return self._labels.describe(term.value) or "empty"
             case t.Const(type=Type.PLACES):
-                return f"those of a board of {topology.width}×{topology.height}"
+                is_lines = term.value is topology.rows or term.value is topology.columns
+                if is_lines and not topology.holes:
+                    return f"those of a board of {topology.width}×{topology.height}"
+                return listing([self._labels.describe(place) or "empty" for place in term.value])
+            case t.Call() if term.function.uses_neighbours:
+                return f"taken {self._board}"
             case t.Const():
                 return spoken(term.value)
         return ""
+
+
+def _board(is_staggered: bool, wraps_across: bool, wraps_down: bool) -> str:
+    joins = [way for way, wraps in (("across", wraps_across), ("down", wraps_down)) if wraps]
+    wrapping = f", wrapping {listing(joins)}" if joins else ""
+    return f"on {'hexagons' if is_staggered else 'straight rows'}{wrapping}"
 
 
 def _drawn(kinds: list[Kind]) -> str:
