@@ -57,7 +57,7 @@ class Checker:
                 refuse_misread_list(board)
             return self._invalid(board, partial(self._faults_of_list, listed))
         if not self._has_size(board):
-            report = self._invalid(board, partial(self._wrong_size, board))
+            report = self._invalid(board, partial(self._wrong_size, board, lenient))
         elif self.is_valid(marked := self._as_meant(board, budget), budget):
             return VALID
         else:
@@ -163,12 +163,12 @@ class Checker:
         topology = self.compiled.topology
         return len(board.rows) == topology.height and len(board.rows[0]) == topology.width
 
-    def _wrong_size(self, board: Board) -> list[Violation]:
+    def _wrong_size(self, board: Board, lenient: bool) -> list[Violation]:
         topology, width, height = self.compiled.topology, len(board.rows[0]), len(board.rows)
         message = (
             f"the grid is {width}×{height}, but the board is {topology.width}×{topology.height}"
         )
-        if width == topology.width + 1:
+        if width == topology.width + 1 and not lenient:
             message += (
                 f"; row labels are only known as such if all {topology.height} are there, in order"
             )
