@@ -153,6 +153,9 @@ def test_rules_as_a_family_would_say_them(rule):
     ("board", "text", "under", "says"),
     [
         ("outline: nowhere", "", "nowhere", "no cell"),
+        ("outline: none", "", "none", "`everywhere`"),
+        ("outline: map", "", "map", "`map ["),
+        ("", "rule a: all(s.vertical for s in [big, small])", "s.vertical", "kinds with `|`"),
         ("outline: ships", "", "ships", "no meaning in a fixed place"),
         ("outline: a", "let a = everywhere - big", "a }", "made from `big`, on line 4"),
         ('outline: ["####", "####", "#..#"]', "", "[", "needs `map`"),

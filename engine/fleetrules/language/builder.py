@@ -30,6 +30,12 @@ _OPTIONS = {
     "expect_breaks": "breaks",
     "test_shot": "shoot",
 }
+_DEFINITIONS: dict[str, type[s.Param | s.Region | s.Let]] = {
+    "param": s.Param,
+    "region": s.Region,
+    "let": s.Let,
+}
+_CONDITIONS: dict[str, type[s.Rule | s.Claim]] = {"rule": s.Rule, "claim": s.Claim}
 _OPENERS = re.compile(
     rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()\[\]]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
 )
@@ -167,20 +173,13 @@ class _Builder:
     def _drop_on(self, span: Span, name: s.Name) -> s.Node:
         return s.Drop(span=span, name=name, is_event=True)
 
-    def _param(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
-        return s.Param(span=span, name=name, value=value)
+    def _definition(self, span: Span, word: Token, name: s.Name, value: s.Expr) -> s.Node:
+        return _DEFINITIONS[word](span=span, name=name, value=value)
 
-    def _region(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
-        return s.Region(span=span, name=name, value=value)
-
-    def _let(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
-        return s.Let(span=span, name=name, value=value)
-
-    def _rule(self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr) -> s.Node:
-        return s.Rule(span=span, name=name, text=text, value=value)
-
-    def _claim(self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr) -> s.Node:
-        return s.Claim(span=span, name=name, text=text, value=value)
+    def _condition(
+        self, span: Span, word: Token, name: s.Name, text: s.Text | None, value: s.Expr
+    ) -> s.Node:
+        return _CONDITIONS[word](span=span, name=name, text=text, value=value)
 
     def _test(self, span: Span, text: s.Text, *steps: s.Option) -> s.Node:
         return s.Test(span=span, text=text, steps=steps)

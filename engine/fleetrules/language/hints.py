@@ -33,6 +33,7 @@ _CONVERSIONS = {
     (DIRECTION, PLACE): "a direction goes after a place, as in `ray(s, left)`",
 }
 _BY_NUMBER = "rows and columns go by number, from 1"
+MAP = 'write `map ["##.", ".##"]`'
 _SORTS = {
     Sort.KIND: (SHIPS, Reads.FLEET),
     Sort.REGION: (PLACE, Reads.NOTHING),
@@ -157,7 +158,7 @@ def not_on_hexagons(name: s.Name, scope: Scope) -> RuleError:
     return RuleError.at(name.span, f"`{name.word}` has no meaning on hexagons", hint)
 
 
-def not_of_a_place(node: s.Attribute, symbol: Symbol | None) -> RuleError:
+def not_of_a_place(node: s.Attribute, symbol: Symbol | None, is_variable: bool) -> RuleError:
     """For a word that follows a place, but is only a ship's."""
     word, bounds = node.name.word, [f"`.{word}`" for word in words.BOUNDS]
     hint = f"a place has {listing(bounds)}"
@@ -165,13 +166,15 @@ def not_of_a_place(node: s.Attribute, symbol: Symbol | None) -> RuleError:
         hint = _CONVERSIONS[PLACE, NUMBER]
     elif symbol and word in words.BOUNDS:
         hint = f"the `with` number hides the language's `.{word}`; rename it to use the word"
+    if is_variable:
+        hint += "; to loop over ships, join their kinds with `|`"
     return RuleError.at(node.owner.span, "expected a ship, but this is a place", hint)
 
 
 def wrong_brackets(name: s.Name, call: Span) -> RuleError:
     """For a word of the language that is called as a function, and is none."""
     if name.word == "map":
-        return RuleError.at(call, "`map` takes a drawing", 'write `map ["##.", ".##"]`')
+        return RuleError.at(call, "`map` takes a drawing", MAP)
     hint = f"write `{name.word}(… for s in ships)`"
     if name.word == "union":
         hint += ", or join places with `|`"
@@ -224,6 +227,8 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
     word, span, scope = node.word, node.span, here.scope
     if word in words.KEYWORDS:
         return RuleError.at(span, f"expected a value before `{word}`")
+    if word == "none" and wanted is PLACE:
+        return RuleError.at(span, "`none` is no place", "write `nowhere`, or `everywhere`")
     if word in vocabulary.CALLS and word in words.RESERVED:
         return RuleError.at(span, f"`{word}` needs brackets", f"write `{word}(…)`")
     what, serving = _WANTED.get(wanted, _ANY) if wanted else _ANY
@@ -235,8 +240,8 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         hint = f"write `{ship}.{word}`"
     elif near := suggest(word, fitting):
         hint = near
-    elif word in words.FUNCTIONS and vocabulary.CALLS[word] in serving:
-        hint = f"for the function, write `{word}(…)`"
+    elif vocabulary.CALLS.get(word) in serving:
+        hint = MAP if word == "map" else f"for the function, write `{word}(…)`"
     elif span.source.text.endswith(("// ", "//"), 0, span.start):
         hint = f"`//` divides; {COMMENT}"
     elif wanted is TRUTH:

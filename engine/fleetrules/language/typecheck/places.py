@@ -60,5 +60,5 @@ def listed(checker: Checker, node: s.List) -> Term:
     checker.need_board(node.span)
     rows = [item.value for item in node.items if isinstance(item, s.Text)]
     if rows and all(row and not row.strip("#.") for row in rows):
-        raise RuleError.at(node.span, "a drawing needs `map` before it", 'as in `map ["##.", …]`')
+        raise RuleError.at(node.span, "a drawing needs `map` before it", hints.MAP)
     return checker.made(PlaceList(node.span, tuple(checker.each(node.items, repeat(Type.PLACE)))))
