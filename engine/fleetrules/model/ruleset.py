@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import GetPydanticSchema, InstanceOf
+from pydantic import GetPydanticSchema
 
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.adjacency import Adjacency
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
-from fleetrules.model.syntax import Frozen, Node
+from fleetrules.model.syntax import Frozen, Instance, Node
 from fleetrules.model.terms import Node as TermNode
 from fleetrules.model.terms import Reads, Term
 from fleetrules.spans import Source, Span
 
-# `InstanceOf` takes no union.
-AnyTerm = Annotated[Term, GetPydanticSchema(lambda _, schema_of: schema_of(InstanceOf[TermNode]))]
+# `Instance` takes no union.
+AnyTerm = Annotated[Term, GetPydanticSchema(lambda _, schema_of: schema_of(Instance[TermNode]))]
 
 
 class Kind(Node):
@@ -26,7 +26,7 @@ class Kind(Node):
     # The mark that stands for it in board files, if it has one.
     mark: str | None = None
     # Every way that a ship of this kind may lie.
-    orientations: tuple[InstanceOf[Shape], ...]
+    orientations: tuple[Instance[Shape], ...]
     fewest: int
     most: int
     numbers: dict[str, int]
@@ -96,21 +96,21 @@ class Ruleset(Frozen):
     name: str
     description: str
     params: dict[str, int]
-    labels: InstanceOf[Labels]
+    labels: Instance[Labels]
     # The labels in force in each of its files.
-    file_labels: dict[InstanceOf[Source], InstanceOf[Labels]]
-    marks: InstanceOf[Marks]
+    file_labels: dict[Instance[Source], Instance[Labels]]
+    marks: Instance[Marks]
     land: int
     regions: dict[str, int]
-    lets: dict[str, InstanceOf[Let]]
+    lets: dict[str, Instance[Let]]
     kinds: tuple[Kind, ...]
-    adjacency: InstanceOf[Adjacency]
+    adjacency: Instance[Adjacency]
     rules: tuple[Rule, ...]
     claims: tuple[Rule, ...]
     tests: tuple[Test, ...]
     shots: Shots
     # Where the header, the built-in rules, the land and each name are written.
-    spans: dict[str, InstanceOf[Span]]
+    spans: dict[str, Instance[Span]]
     # The params, regions and lets that nothing refers to.
     unused: tuple[str, ...]
     # The sort of each name, such as "ship kind", and the names that replace none of a parent's.

@@ -1,10 +1,16 @@
 """What a rule file says, as written. Names are not yet resolved and types not yet checked."""
 
-from typing import Literal
+from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, InstanceOf
+from pydantic import BaseModel, ConfigDict, GetPydanticSchema
+from pydantic_core.core_schema import is_instance_schema
 
 from fleetrules.spans import Span
+
+T = TypeVar("T")
+# pydantic's `InstanceOf` also builds a schema of the class's fields, for each model that has one.
+# That took half of the first load, once the parser was built.
+Instance = Annotated[T, GetPydanticSchema(lambda of, _: is_instance_schema(of))]
 
 
 class Frozen(BaseModel):
@@ -12,7 +18,7 @@ class Frozen(BaseModel):
 
 
 class Node(Frozen):
-    span: InstanceOf[Span]
+    span: Instance[Span]
 
 
 class Expr(Node):
@@ -187,7 +193,7 @@ class Broken(Node):
 
 class File(Node):
     statements: tuple[Node, ...]
-    comments: tuple[InstanceOf[Span], ...]
+    comments: tuple[Instance[Span], ...]
 
 
 def children(node: Node) -> list[Node]:
