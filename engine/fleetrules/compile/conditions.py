@@ -18,8 +18,7 @@ from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
-from fleetrules.model.terms import Reads, Term, Type
-from fleetrules.model.terms import negated as negated
+from fleetrules.model.terms import Reads, Term, Type, negated
 from fleetrules.model.words import BOUNDS
 
 Test = Callable[[Sequence[Placement]], bool]

@@ -13,7 +13,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import PlacedShip
 from fleetrules.check.report import Result, Violation
-from fleetrules.compile.conditions import General, negated
+from fleetrules.compile.conditions import General
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Impossible, InputError, Undecided
@@ -21,6 +21,7 @@ from fleetrules.formats.board import Board, Marked
 from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.layouts.mutations import Mutation, Mutator, Piece, Pieces
+from fleetrules.model.terms import negated
 from fleetrules.model.words import BUILT_IN_RULES
 from fleetrules.search.chooser import find, find_readily, varied
 from fleetrules.wording import choices

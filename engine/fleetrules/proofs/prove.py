@@ -7,11 +7,10 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.culprits import FaultFinder
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
-from fleetrules.compile.conditions import negated
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
-from fleetrules.model.terms import Term
+from fleetrules.model.terms import Term, negated
 from fleetrules.search.chooser import find
 from fleetrules.search.engine import no_layout
 
