@@ -44,8 +44,12 @@ def _prepare_streams() -> None:
 def _run() -> int:
     # Ctrl-C during the imports would otherwise print a traceback.
     handler = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Imports make many objects and no garbage, so collecting would only slow the start.
+    gc.disable()
     from fleetrules.cli.main import run
 
+    gc.freeze()
+    gc.enable()
     signal.signal(signal.SIGINT, handler)
     return run()
 
