@@ -84,3 +84,11 @@ def test_a_violation_names_and_marks_what_is_at_fault(expression, message, cells
 def test_a_rule_on_the_one_ship_of_a_kind_waits_for_the_fleet_to_be_right(board):
     report = fleetrules.loads(f"{POND}rule r: tug.horizontal").check(board)
     assert {violation.rule for violation in report.violations} == {"fleet"}
+
+
+def test_a_missing_ship_is_not_also_blamed_for_where_it_lies():
+    rules = fleetrules.loads(
+        "ruleset made board { width: 3 height: 2 } fleet { tug: line 2 boat: line 1 }"
+        "rule order: tug.bottom < boat.top"
+    )
+    assert [v.code for v in rules.check(["##.", "..."]).violations] == ["missing"]

@@ -1,5 +1,6 @@
 """The words of the rule language, for editors."""
 
+from fleetrules.language.vocabulary import CALLS, VALUES
 from fleetrules.model import words
 
 
@@ -8,6 +9,6 @@ def vocabulary() -> dict[str, list[str]]:
     return {
         "statements": list(words.STATEMENTS),
         "keywords": list(words.KEYWORDS),
-        "functions": sorted({*words.FUNCTIONS, *words.FOLDS, "pairs", "map"}),
-        "values": sorted({*words.VALUES, *words.CONSTANTS, *words.SHOT_VALUES, *words.EVENTS}),
+        "functions": sorted(CALLS),
+        "values": sorted({*VALUES, *words.EVENTS}),
     }

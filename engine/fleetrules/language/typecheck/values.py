@@ -71,7 +71,8 @@ def attribute(checker: Checker, node: s.Attribute) -> Term:
     word, span, scope = node.name.word, node.span, checker.scope
     symbol, kinds = checker.meaning(node.name), scope.kinds
     if symbol and symbol.sort is Sort.ATTRIBUTE and word in words.BOUNDS:
-        place = checker.expect(node.owner, Type.PLACE)
+        owner = checker.infer(node.owner, Type.PLACE)
+        place = checker.convert(checker.one_ship(owner) or owner, Type.PLACE)
         return checker.made(t.Call(span, words.BOUNDS[word], (place,)))
     owner = checker.infer(node.owner, Type.SHIP)
     if owner.type is Type.PLACE:
