@@ -22,17 +22,13 @@ from fleetrules.compile.given import contradiction, narrowed, part_at, ruleset_f
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.given import UNKNOWN, WATER, Given
+from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, union
 from fleetrules.layouts import samples
-from fleetrules.model.ruleset import Rule
+from fleetrules.model.ruleset import Rule, Ruleset
 from fleetrules.pictures import solitaire
 from fleetrules.search import chooser
 
-_TOUCHING = (
-    "Ships may touch.",
-    "Ships touch only at corners.",
-    "Ships never touch, even at corners.",
-)
 # A text in quotes is matched first, since a `#` in one starts no comment.
 _COMMENTS = re.compile(r'("[^"\n]*")|#.*')
 
@@ -72,7 +68,11 @@ class Puzzle(Result):
         return {name: value for name, value in super().to_json().items() if value is not None}
 
     def __str__(self) -> str:
-        return str(self._given())
+        *rows, totals = str(self._given()).split("\n")
+        if self._compiled.topology.lattice.stagger:
+            half_cell = " " * ((len(str(max(self.columns))) + 1) // 2)
+            rows[1::2] = [half_cell + row for row in rows[1::2]]
+        return "\n".join([*rows, totals])
 
     def to_svg(self) -> str:
         ruleset, fleet = self._compiled.ruleset, []
@@ -87,11 +87,22 @@ class Puzzle(Result):
                 fleet.append(
                     ("or like this" if number else f"{count} × {kind.title}", shape.rows())
                 )
-        gap = f"At least {ruleset.adjacency.gap} cells lie between ships."
-        spacing = [*_TOUCHING, gap][min(ruleset.adjacency.strictness, 3)]
-        fleet += [(note, [""]) for note in (spacing, *map(_worded, ruleset.rules))]
+        fleet += [(note, [""]) for note in (_spacing(ruleset), *map(_worded, ruleset.rules))]
         title = f"Solitaire Battleships: {ruleset.name}"
         return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), fleet, title)
+
+
+def _spacing(ruleset: Ruleset) -> str:
+    adjacency = ruleset.adjacency
+    if not adjacency.strictness:
+        return "Ships may touch."
+    if adjacency.gap > 1:
+        return f"At least {adjacency.gap} cells lie between ships."
+    if ruleset.topology.lattice is not SQUARE:
+        return "Ships never touch."
+    return (
+        "Ships never touch, even at corners." if adjacency.gap else "Ships touch only at corners."
+    )
 
 
 def _worded(rule: Rule) -> str:
@@ -146,7 +157,8 @@ def make_puzzle(checker: Checker, seed: int | None, budget: Budget) -> Puzzle:
     blank = Given((), tuple(rows), tuple(columns))
 
     def given(hints: list[int]) -> Given:
-        drawn = topology.draw(UNKNOWN, ((1 << cell, parts.get(cell, WATER)) for cell in hints))
+        shown = [(1 << cell, parts.get(cell, WATER)) for cell in hints]
+        drawn = topology.draw(UNKNOWN, [(topology.holes, WATER), *shown])
         return replace(blank, grid=tuple(map("".join, drawn)))
 
     def rival(hints: list[int]) -> int | None:
