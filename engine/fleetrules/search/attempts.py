@@ -26,21 +26,24 @@ class Attempt:
         self, question: Question, engine: Engine, steps: float = math.inf, for_tests: float = 0
     ) -> None:
         assert question in engine.answers
-        self._question, self._engine = question, engine
+        self._question, self.engine = question, engine
         self._steps, self._for_tests = steps, for_tests
         self._start = engine.spent
         engine.allow(steps, for_tests)
 
     def end(self, outcome: str) -> None:
         if is_logged():
-            allowance = f"{self._steps:,.0f} allowed" if self._steps < math.inf else "no limit"
-            if self._for_tests and self._steps < math.inf and self._engine.problem.tested:
-                allowance += ", and more for testing rules"
-            spent = f"{self._engine.spent - self._start:,.0f} steps ({allowance})"
-            _log.info("%s: %s took %s and %s", self._question, self._engine.name, spent, outcome)
+            allowance = "no limit"
+            if (steps := self._steps + self._for_tests) < math.inf:
+                allowance = f"{steps:,.0f} allowed"
+            elif self._steps < math.inf:
+                tests = ", and more to test rules" if self.engine.problem.tested else ""
+                allowance = f"{self._steps:,.0f} allowed{tests}"
+            spent = f"{self.engine.spent - self._start:,.0f} steps ({allowance})"
+            _log.info("%s: %s took %s and %s", self._question, self.engine.name, spent, outcome)
 
     def __enter__(self) -> Engine:
-        return self._engine
+        return self.engine
 
     def __exit__(
         self, kind: object, error: BaseException | None, trace: TracebackType | None

@@ -57,10 +57,15 @@ class _Partial(NamedTuple):
 
 
 class Beam:
-    """`conflicts` may be those of a looser problem on the same placements, to share its cache."""
+    """`conflicts` may be those of a looser problem on the same placements, to share its cache.
 
-    def __init__(self, tables: Tables, conflicts: Conflicts) -> None:
-        self._tables, self._conflicts = tables, conflicts
+    `spend` is told of the steps as they are taken, and may end a run by raising.
+    """
+
+    def __init__(
+        self, tables: Tables, conflicts: Conflicts, spend: Callable[[float], None] = lambda _: None
+    ) -> None:
+        self._tables, self._conflicts, self._spend = tables, conflicts, spend
         self._problem = problem = tables.problem
         self._size = len(problem.ships) // 8 + 1
         needs = [
@@ -82,8 +87,6 @@ class Beam:
         self._highs = np.array([high for _, _, high in needs])
         self._exact = self._lows == self._highs
         self._price = _GROWING + self._size * _BYTE + len(needs) * _NEED
-        # The steps of all of its runs, leaving out rules on pairs.
-        self.steps = 0.0
 
     def _packed(self, flags: Array) -> Array:
         padded = np.zeros((len(flags), self._size * 8), bool)
@@ -94,6 +97,12 @@ class Beam:
         distinct, where = np.unique(indexes, return_inverse=True)
         data = b"".join(bitset_of(i).to_bytes(self._size, "little") for i in distinct.tolist())
         return np.frombuffer(data, np.uint8).reshape(-1, self._size)[where]
+
+    def _compatible(self, index: int) -> int:
+        pairs = self._conflicts.pairs_tested
+        found = self._conflicts.compatible(index)
+        self._spend((self._conflicts.pairs_tested - pairs) * PAIR)
+        return found
 
     def _start(self, rng: np.random.Generator, width: int) -> _Partial:
         counts = [self._problem.counts[kind] for kind in self._kinds]
@@ -126,11 +135,11 @@ class Beam:
             if depth == self._tables.slots or not len(partial.chosen):
                 break
             partial = self._grown(partial, depth, rng, width)
-            self.steps += ROUND + len(partial.chosen) * self._price
+            self._spend(ROUND + len(partial.chosen) * self._price)
         batch, log_weights = map(np.concatenate, zip(*finished, strict=True))
         keep = np.flatnonzero(self._tables.tallied(batch))
         tests = [general.holds for general in self._problem.generals]
-        self.steps += len(keep) * TEST if tests else 0
+        self._spend(len(keep) * TEST if tests else 0)
         keep = keep[self._tables.tested(batch[keep], tests, budget)]
         return Weighted(batch[keep], log_weights[keep])
 
@@ -173,7 +182,9 @@ class Beam:
             lower = self._rows(index[~exact], lambda i: (1 << i) - 1)
             free[~exact] &= ~(self._sets[need[~exact]] & lower)
         chosen[:, depth] = index
-        free &= self._rows(index, self._conflicts.compatible)
+        free &= self._rows(
+            index, self._compatible if self._problem.pairs else self._conflicts.compatible
+        )
         missing, room = missing - gains, room - gains
         filled = (room == 0) & (gains > 0)
         for full in np.flatnonzero(filled[:, self._first_tally :].any(axis=0)) + self._first_tally:
@@ -191,8 +202,7 @@ class Beams(Engine):
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         super().__init__(problem, budget)
-        self._conflicts = Conflicts(problem, budget)
-        self._beam = Beam(self.tables, self._conflicts)
+        self._beam = Beam(self.tables, Conflicts(problem, budget), self.spend)
         self._rng = np.random.default_rng(0)
         self._runs: list[Weighted] = []
 
@@ -202,13 +212,12 @@ class Beams(Engine):
 
     def forecast(self, wanted: int = 0, found: int = 0) -> float:
         done = len(self._runs)
-        return self.spent * (_RUNS - done) / done if done else 0
+        return self.spent * (_RUNS - done) / max(done, 1)
 
     def estimate(self) -> Census:
         with contextlib.suppress(Undecided):
             while len(self._runs) < _RUNS:
                 self._runs.append(self._beam.run(self._rng, _WIDTH, self.budget))
-                self.spend(self._beam.steps + self._conflicts.pairs_tested * PAIR - self.spent)
         try:
             return self._mean()
         except Exhausted:

@@ -49,6 +49,9 @@ class Try(NamedTuple):
     steps: float = math.inf
     for_tests: float = math.inf
 
+    def times(self, scale: int) -> "Try":
+        return Try(self.engine, self.steps * scale, self.for_tests * scale)
+
     def at(self, question: Question, problem: Problem, budget: Budget) -> Attempt:
         engine = engine_class(self.engine)(problem, budget)
         return Attempt(question, engine, self.steps, self.for_tests)
@@ -59,9 +62,13 @@ class Try(NamedTuple):
 # Backtracking finds a common layout at once, or not for ages. It tests rules on pairs for about
 # as long as it would take to turn them into clauses.
 _FIND_COMMON = (Try("backtracking", 60_000, for_tests=1_500_000),)
-# Most of the rest take the solver few conflicts. Tight packings defeat it, but leave the sweep
-# few states. Each then has a turn about twenty times as long.
-_FIND_RARE = (Try("clauses", 300_000), Try("sweep", 1_200_000), Try("clauses", 6_000_000))
+# Most of the rest take the solver under 3,000 conflicts, or as many models. Tight packings defeat
+# it, but leave the sweep few states. Each then has a turn about twenty times as long.
+_FIND_RARE = (
+    Try("clauses", 75_000, for_tests=225_000),
+    Try("sweep", 1_200_000),
+    Try("clauses", 1_500_000, for_tests=4_500_000),
+)
 _FIND_AT_ANY_COST = (Try("sweep", 18_000_000), Try("clauses"))
 # The layouts that the first tries of backtracking and of the solver can turn down between them.
 _READY_CANDIDATES = 6_000
@@ -133,9 +140,10 @@ def solutions(problem: Problem, budget: Budget, by_cells: bool) -> Iterator[Choi
 
 # Varying
 
-# Each allowance is for one layout, and the sweep needs its own only for the first.
+# Each allowance is for one layout. Backtracking starts afresh sooner than it digs itself out. The
+# sweep needs steps only for its first, and the solver has a second or so before it repeats one.
 _VARY_ROOMY, _VARY_TIGHT = Try("backtracking", 20_000), Try("sweep", 2_400_000)
-_VARY_ANYHOW = Try("clauses", 5_000_000)
+_VARY_ANYHOW = Try("clauses", 1_250_000, for_tests=3_750_000)
 # Backtracking goes on for as long as it succeeds more often than not: a failure costs it a credit,
 # and a success earns one. The cap lets a run of failures end it after any run of luck.
 _FIRST_CREDIT, _MOST_CREDIT = 3, 10
@@ -199,9 +207,11 @@ _RACERS = ("rejection", "sweep")
 _READY_DRAW = 2_000_000
 # Where draws are hardly ever kept, the layouts may be few enough to list, or none. So after this
 # much drawing a listing gets nearly as much, and again whenever the drawing has grown fourfold.
-_DRAWING_BEFORE_LISTING, _LISTING, _LISTING_GROWTH = 1_500_000, Try("clauses", 1_000_000), 4
-# In its first turn it can list 10,000, and so many draws kept show that there are likely more.
-_TOO_MANY_TO_LIST = 1_000
+_DRAWING_BEFORE_LISTING, _LISTING_GROWTH = 1_500_000, 4
+_LISTING = Try("clauses", 250_000, for_tests=750_000)
+# Its first turn can list 10,000. It is not needed once draws have kept a tenth as many, and it is
+# hopeless if they suggest a thousand times as many.
+_KEPT_WITHOUT_LISTING, _TOO_MANY_TO_LIST = 1_000, 10_000_000
 
 
 def draw(
@@ -222,57 +232,58 @@ def draw(
 
 
 def _race(problem: Problem, order: "Order", budget: Budget, steps: float) -> Iterator["Array"]:
-    """Each spell of work goes to the engine that expects to finish first.
+    """Each spell of work goes to the engine that expects to finish first, or else the earlier one.
 
     That depends on how many draws were kept and never on which, so it cannot bias them.
     """
-    racers: list[tuple[Engine, Iterator[Array], Attempt]] = []
-
-    def enter(name: str, allowance: float) -> None:
-        engine = engine_class(name)(problem, budget)
-        racers.insert(0, (engine, engine.draw(order), Attempt(Question.DRAW, engine, allowance)))
-
     # A listing takes a second engine's memory, and there is no telling its cost beforehand.
     may_list = steps == math.inf and problem.compiled.footprint.whole <= budget.memory
+    racers = [Try(name, steps, 0).at(Question.DRAW, problem, budget) for name in _RACERS]
+    streams = {racer: racer.engine.draw(order) for racer in racers}
+    # By name, so that they outlast an engine that gives up.
     spent: dict[str, float] = {}
     drawing: dict[str, float] = {}
-    scale, leader, ending = 1, None, "answered"
+    leader, scale, outcome = racers[0], 1, outcome_of(None)
     try:
-        for name in reversed(_RACERS):
-            enter(name, steps)
         while order.wanted:
             budget.check()
-            racer = min(racers, key=lambda racer: racer[0].forecast(order.wanted, order.found))
-            leader, batches, attempt = racer
+            leader = min(racers, key=lambda racer: racer.engine.forecast(order.wanted, order.found))
+            engine = leader.engine
             try:
-                batch = next(batches)
+                batch = next(streams[leader])
             except Exhausted as error:
-                attempt.end(outcome_of(error))
-                racers.remove(racer)
-                batch = leader.tables.batch([])
-            spent[leader.name], drawing[leader.name] = leader.spent, leader.drawing
+                leader.end(outcome_of(error))
+                racers.remove(leader)
+                del streams[leader]
+                batch = engine.tables.batch([])
+            spent[engine.name], drawing[engine.name] = engine.spent, engine.drawing
             if sum(spent.values()) > steps or not racers:
                 raise Exhausted("the steps for all engines together ran out")
             if len(batch := order.take(batch)):
                 budget.report(order.found / order.count)
                 yield batch
-            is_due = sum(drawing.values()) >= _DRAWING_BEFORE_LISTING * scale
-            if may_list and is_due and order.wanted:
-                if order.unique or order.found <= min(_TOO_MANY_TO_LIST * scale, order.wanted):
-                    enter(_LISTING.engine, _LISTING.steps * scale)
+            if may_list and sum(drawing.values()) >= _DRAWING_BEFORE_LISTING * scale:
+                if _is_worth_listing(order, racers, scale):
+                    racers.insert(0, _LISTING.times(scale).at(Question.DRAW, problem, budget))
+                    streams[racers[0]] = racers[0].engine.draw(order)
                 scale *= _LISTING_GROWTH
     except BaseException as error:
-        ending = outcome_of(error)
+        outcome = outcome_of(error)
         raise
     finally:
-        for engine, _, attempt in racers:
-            if engine is leader:
-                attempt.end(ending)
-            elif engine.spent:
-                attempt.end("fell behind")
+        for racer in racers:
+            if racer is leader or racer.engine.spent:
+                racer.end(outcome if racer is leader else "fell behind")
             else:
-                expected = engine.forecast(order.count)
-                skip(Question.DRAW, engine.name, f"it expected at least {expected:,.0f} steps")
+                expected = racer.engine.forecast(order.count)
+                skip(Question.DRAW, racer.engine.name, f"it expected {expected:,.0f} steps or more")
+
+
+def _is_worth_listing(order: "Order", racers: list[Attempt], scale: int) -> bool:
+    likely = max(racer.engine.likely_total(order.found) for racer in racers)
+    if not order.wanted or likely > _TOO_MANY_TO_LIST * scale:
+        return False
+    return order.unique or order.found <= min(_KEPT_WITHOUT_LISTING * scale, order.wanted)
 
 
 # Counting
@@ -291,13 +302,15 @@ class _Share(NamedTuple):
 
 
 # So many tallies would swamp the sweep, but the solver lists a puzzle's few layouts in seconds.
-_COUNT_PUZZLE = _Share(0.3, 10_000_000)
+_COUNT_PUZZLE = _Share(0.2, 5_000_000)
 # With no estimate to fall back on, the sweep gets what even a busy machine finishes in time.
 _COUNT_FIRST = _Share(0.2)
 # Rules that it cannot carry make the sweep only a help to an estimate, so it gets little.
 _COUNT_AS_A_HELP = _Share(0.2, 1_800_000)
 # With an estimate in hand it gets more than the time-out, in case this machine is a fast one.
 _COUNT_LAST = _Share(1.5)
+# Under rules that it cannot carry it goes on only if it may leave few enough layouts to test.
+_COUNT_FEW, _FEW_LAYOUTS = _Share(0.1, 3_000_000), 50_000
 # Listing is left to run until the time-out, if at its best speed it needs no more than this.
 _COUNT_BY_LISTING = _Share(1, 600_000_000)
 # With more placements, even laying the sweep out may take all of the time.
@@ -354,8 +367,10 @@ class _Counting:
         if len(self._problem.ships) > _MANY_PLACEMENTS:
             skip(Question.COUNT, sweep.name, "with so many placements, an estimate comes first")
         else:
-            share = _COUNT_AS_A_HELP if sweep.uncarried else _COUNT_FIRST
-            if exact := self._count(sweep, share, for_tests=_COUNT_FIRST.of(budget)):
+            share, for_tests = _COUNT_FIRST, 0.0
+            if sweep.uncarried:
+                share, for_tests = _COUNT_AS_A_HELP, _COUNT_FIRST.of(budget)
+            if exact := self._count(sweep, share, for_tests):
                 return exact
         # What a finished sweep draws has only the tests left to pass.
         helps = sweep.forecast() == 0 and sweep.uncarried
@@ -363,8 +378,11 @@ class _Counting:
         if not (self.estimate and _is_close(self.estimate)):
             beam = self._start("beam")
             self._estimate(beam, _ESTIMATE_BY_BEAM_FIRST.of(budget))
-        if (helps or not sweep.uncarried) and (exact := self._count(sweep, _COUNT_LAST, math.inf)):
-            return exact
+        may_be_few = not self.estimate or self.estimate.total <= _FEW_LAYOUTS
+        if may_be_few or not sweep.uncarried:
+            share = _COUNT_FEW if sweep.uncarried else _COUNT_LAST
+            if exact := self._count(sweep, share, for_tests=math.inf):
+                return exact
         if beam and beam.forecast() and (steps := _ESTIMATE_BY_BEAM.of(budget) - beam.spent) > 0:
             self._estimate(beam, steps)
         return None
@@ -373,11 +391,13 @@ class _Counting:
         return engine_class(name)(self._problem, self._budget)
 
     def _count(self, engine: Engine, share: _Share, for_tests: float = 0) -> Census | None:
+        self._budget.check()
         with Attempt(Question.COUNT, engine, share.of(self._budget), for_tests):
             return engine.count(self._with_uses)
         return None
 
     def _estimate(self, engine: Engine, steps: float) -> None:
+        self._budget.check()
         with Attempt(Question.ESTIMATE, engine, steps):
             self.estimate = engine.estimate()
 

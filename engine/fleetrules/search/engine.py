@@ -73,6 +73,10 @@ class Engine:
         """The steps that it expects so many more layouts to take; 0 if it cannot tell."""
         return 0
 
+    def likely_total(self, found: int) -> int:
+        """How many layouts there are, to go by so many draws kept; 0 if it cannot tell."""
+        return 0
+
     def find(self) -> Choice | None:
         """A layout, or None if there is none."""
         return next(self.layouts(), None)

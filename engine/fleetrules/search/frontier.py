@@ -26,6 +26,9 @@ _EDGE_BYTES, _LARGE_EDGE_BYTES = 13, 53
 _TELLING_EDGES, _GROWING_LINES = 50_000, 10
 # Layers shrink towards the end, but on average keep at least this share of their size.
 _LASTING_SHARE = 0.4
+# On a torus a state also holds what its first lines block of the last ones. So the layers of those
+# lines are the start of a long rise, and the average ahead is some times their size.
+_TORUS_LINES, _TORUS_SHARE = 3, 3
 
 
 class States(NamedTuple):
@@ -133,6 +136,7 @@ class Frontier:
     def __init__(self, packing: Packing, problem: Problem, budget: Budget, keep: bool) -> None:
         self._packing, self._problem, self._budget = packing, problem, budget
         self.keeps = keep
+        self._is_torus = problem.compiled.topology.wrap == "both"
         self.length = packing.length
         self.position = 0
         # The edges of the latest layer, and of all of them.
@@ -161,12 +165,20 @@ class Frontier:
         if lines_to_fill > 0 and self.edges > _TELLING_EDGES and self.position > side:
             each_line = self.edges / max(1, self._history[-1 - side])
             growth = each_line ** min(lines_to_fill / 2, _GROWING_LINES)
+        if self._is_torus:
+            # Its window is the whole board, but the layers level off after a few lines.
+            growth = _TORUS_SHARE if self._is_rising else 1
         return self.edges * growth * (self.length - self.position)
 
     @property
     def fewest_edges_ahead(self) -> float:
-        """A guess that errs on the low side, so that no sweep is given up that would finish."""
-        return self.edges * (self.length - self.position) * _LASTING_SHARE
+        """A guess on the low side, so as not to give up a sweep that would finish."""
+        share = _TORUS_SHARE if self._is_rising else _LASTING_SHARE
+        return self.edges * share * (self.length - self.position)
+
+    @property
+    def _is_rising(self) -> bool:
+        return self._is_torus and self.position < _TORUS_LINES * self._packing.side
 
     def _check_memory(self, states: States, step: Step) -> None:
         """The bytes are measured ones, for the arrays that live while a layer is made."""

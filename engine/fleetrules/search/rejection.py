@@ -20,6 +20,8 @@ from fleetrules.search.orders import BATCH, Order
 
 # Steps to draw a ship, for each word of the board and one more; and to look up a layout.
 _SHIP, _LOOKUP = 0.014 / 3, 1
+# Steps to choose a fleet, where the weights pass 64 bits and so take Python's integers.
+_LARGE_FLEET = 1.5
 # So many choices of fleet are quick to list. With more, each kind's count is drawn by itself.
 _FLEETS = 20_000
 # A roomy board needs few trials, so a draw starts with few. They grow until they take a spell
@@ -52,6 +54,7 @@ class _Fleets:
         self.draws = Fraction(sum(weights), scale)
         common = math.gcd(*weights) or 1
         self._ends = list(accumulate(weight // common for weight in weights))
+        self.is_large = len(fleets) > 1 and self._ends[-1] >= 1 << 64
         self._fleets = np.array(fleets, np.int16).reshape(len(fleets), len(kinds))
 
     def draw(self, rng: np.random.Generator, count: int) -> Array:
@@ -92,10 +95,14 @@ class Rejection(Engine):
         )
         self._required = words([problem.required], tables.bits)
         self._words = tables.cells.shape[1]
+        self._trials = 0
         self._most_trials = max(FIRST_BATCH, BATCH // self._words)
 
     def forecast(self, wanted: int = 0, found: int = 0) -> float:
         return self.drawing * wanted / (found + 1)
+
+    def likely_total(self, found: int) -> int:
+        return self._candidates * found // max(self._trials, 1)
 
     def estimate(self) -> Census:
         return sampled(self, self._fitting, self._candidates, self._most_trials)
@@ -104,22 +111,27 @@ class Rejection(Engine):
         trials = _FIRST_TRIALS
         each_kept = TEST if self.uncarried else _LOOKUP if order.unique else 0
         while True:
-            before = self.spent
+            before = self.drawing
             batch = self._fitting(order.rng, trials)
-            steps = self.spent - before + len(batch) * each_kept
-            self.drawing += steps
-            if steps < _SPELL:
+            self.drawing += len(batch) * each_kept
+            if self.drawing - before < _SPELL:
                 trials = min(trials * _GROWTH, self._most_trials)
             yield self.passing(batch)
+
+    def _spend_drawing(self, steps: float) -> None:
+        self.drawing += steps
+        self.spend(steps)
 
     def _fitting(self, rng: np.random.Generator, trials: int) -> Array:
         """The draws that meet everything but the uncarried conditions."""
         tables, counts = self.tables, self.problem.counts
-        self.spend(ROUND)
+        self._trials += trials
+        self._spend_drawing(ROUND)
         if not self._candidates:
             return tables.batch([])
         wanted: dict[int, Array] = {}
         for group in self._groups:
+            self.spend(trials * _LARGE_FLEET if group.is_large else 0)
             wanted.update(zip(group.kinds, group.draw(rng, trials).T, strict=True))
         alive = np.arange(trials)
         blocked = np.zeros((trials, self._words), np.uint64)
@@ -131,7 +143,7 @@ class Rejection(Engine):
                 drawn = domain.take(rng.integers(len(domain), size=len(alive), dtype=np.uint32))
                 if number >= counts[kind][0]:
                     drawn[wanted[kind].take(alive) <= number] = ABSENT
-                self.spend(len(alive) * _SHIP * (1 + self._words))
+                self._spend_drawing(len(alive) * _SHIP * (1 + self._words))
                 keep = _clear(tables.cells.take(drawn, axis=0), blocked)
                 alive, drawn = alive.take(keep), drawn.take(keep)
                 blocked = blocked.take(keep, axis=0)

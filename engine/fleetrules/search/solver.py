@@ -17,16 +17,15 @@ if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
     from fleetrules.search.orders import Order
 
-# Steps for a conflict or a model, and to encode a placement.
-_CONFLICT = _MODEL = 100
-_ENCODING = 30
+# Steps for a conflict, to fetch a model and test it, and to encode a placement.
+_CONFLICT, _MODEL, _ENCODING = 25, 100, 30
 # Seconds between two looks at the time-out while clingo works.
 _POLL = 0.05
 _OPTIONS = ("--models=0", "--warn=none", "--configuration=trendy", "--sat-prepro=0", "--eq=0")
 
 
 class Solver(Engine):
-    """clingo counts its conflicts by itself, so they and the models may each take the allowance."""
+    """clingo counts conflicts by itself, so the allowance bounds them apart from the models."""
 
     name = "clauses"
     answers = frozenset(Question) - {Question.ESTIMATE}
@@ -59,7 +58,7 @@ class Solver(Engine):
             # Leaving the block cancels the search; `interrupt()` would cancel the next one instead.
             with control.solve(yield_=True, async_=True) as handle:
                 while model := self._next_model(handle):
-                    self.spend(_MODEL)
+                    self.spend_on_tests(_MODEL)
                     choice = [int(symbol.name[1:]) for symbol in model.symbols(atoms=True)]
                     if not tests or all(test(problem.layout(choice)) for test in tests):
                         yield choice
