@@ -38,6 +38,13 @@ def test_forms_of_one_puzzle(puzzle):
 
 
 @pytest.mark.parametrize(
+    "puzzle", ["? 1\n? 1\n? 0\n2", "^ 1\n? 1\n. 0\n", "  A\n1 ? 1\n2 ? 1\n3 ? 0\n"]
+)
+def test_a_puzzle_of_one_column(puzzle):
+    assert straight(1, 3, [2]).solve(puzzle).solution.grid == ["A", "A", "."]
+
+
+@pytest.mark.parametrize(
     ("puzzle", "message"),
     [
         ("XX??\n????\n????\n", "line 1: `X` has no meaning"),

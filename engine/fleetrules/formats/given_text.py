@@ -100,7 +100,9 @@ class GivenTextReader:
     def _is_heading(self, line: Line) -> bool:
         """Column labels, or the number of puzzles or of this one."""
         is_number = line.text.strip().isdecimal() and len(line.cells) < self._width
-        return is_number or self._margins.is_header(line.cells)
+        # A row of one cell with its total, as in `? 1`, looks like a corner and a column's label.
+        is_row = self._width == 1 and len(line.cells) == 2 and bool(line.cells[0])
+        return is_number or (not is_row and self._margins.is_header(line.cells))
 
     def _are_labelled(self, rows: list[Line]) -> bool:
         is_wider = all(len(r.cells) > self._width and not isinstance(r.cells, str) for r in rows)
