@@ -7,20 +7,21 @@ one for every part takes longer than the tests do; the other parts take a `draw`
 """
 
 import operator
-from dataclasses import dataclass, replace
-from functools import cache
-from itertools import combinations, product
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
 
 from hypothesis import strategies as st
 
-from tests.board_model import name
-from tests.oracle import Variant, cells_of
+from tests.oracle import cells_of
+from tests.scopes import constant, fixed_place, or_a_let, pick, variable
 
 EQUALITIES = {"==": operator.eq, "!=": operator.ne}
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 SET_OPERATORS = {"|": operator.or_, "&": operator.and_, "-": operator.sub}
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 DIVISIONS = {"//": operator.floordiv, "%": operator.mod}
+BOUNDS = {"top": (min, 0), "bottom": (max, 0), "left": (min, 1), "right": (max, 1)}
 LOGIC = {"or": operator.or_, "and": operator.and_, "==": operator.eq}
 FOLDS = {
     "all": all,
@@ -30,37 +31,13 @@ FOLDS = {
     "sum": sum,
     "min": lambda values: min(values, default=0),
     "max": lambda values: max(values, default=0),
+    "union": lambda values: frozenset().union(*values),
 }
 
 
-@dataclass(frozen=True)
-class Scope:
-    """The names that stand for a ship and for a place. In `shots` there is `own`, and damage."""
-
-    variant: Variant
-    ships: tuple[str, ...] = ()
-    places: tuple[str, ...] = ()
-    in_shots: bool = False
-
-
-def pick(draw, options):
-    """Like `sampled_from`, but quicker, as it makes no new strategy for each list of options."""
-    options = list(options)
-    is_open = any(option != options[0] for option in options)
-    return options[draw(_index(len(options))) if is_open else 0]
-
-
-@cache
-def _index(count):
-    return st.sampled_from(range(count))
-
-
-def constant(text, value):
-    return text, lambda s, v: value
-
-
-def variable(word):
-    return word, lambda s, v: v[word]
+def _call(word, function, *parts):
+    text = f"{word}({', '.join(text for text, _ in parts)})"
+    return text, lambda s, v: function(*(value(s, v) for _, value in parts))
 
 
 def _binary(draw, table, left, right):
@@ -84,6 +61,7 @@ def kinds(draw, scope):
     return f"({a} {sign} {b})", SET_OPERATORS[sign](first, second)
 
 
+@or_a_let
 def fleet(draw, scope, depth):
     """A collection of ships."""
     sorts = ["ships"] * 4 + ["kinds"] * 3 + ["own"] * 3 * scope.in_shots
@@ -99,6 +77,7 @@ def fleet(draw, scope, depth):
             return _conditional(draw, fleet, scope, 1)
 
 
+@or_a_let
 def pairs(draw, scope, depth):
     if depth and pick(draw, [False] * 7 + [True]):
         return _conditional(draw, pairs, scope, 1)
@@ -106,34 +85,37 @@ def pairs(draw, scope, depth):
     return f"pairs({text})", lambda s, v: list(combinations(ships(s, v), 2))
 
 
-def lines(draw, scope, depth):
-    variant, word = scope.variant, pick(draw, ["rows", "columns"] * 4 + ["if"] * (depth > 0))
+@or_a_let
+def places(draw, scope, depth):
+    """A collection of places."""
+    grid, word = scope.grid, pick(draw, ["rows", "columns", "list"] * 3 + ["if"] * (depth > 0))
     if word == "if":
-        return _conditional(draw, lines, scope, 1)
-    axis, count = (0, variant.height) if word == "rows" else (1, variant.width)
-    return constant(word, [variant.grid.line(axis, position + 1) for position in range(count)])
+        return _conditional(draw, places, scope, 1)
+    if word == "list":
+        count = pick(draw, [1, 2, 3])
+        items = [place(draw, scope, 0, ["fixed", "fixed", "ships"]) for _ in range(count)]
+        text = f"[{', '.join(text for text, _ in items)}]"
+        return text, lambda s, v: [cells(s, v) for _, cells in items]
+    axis, count = (0, grid.height) if word == "rows" else (1, grid.width)
+    return constant(word, [grid.line(axis, position + 1) for position in range(count)])
 
 
+@or_a_let
 def ship(draw, scope, depth):
-    if depth and len(scope.ships) > 1 and pick(draw, [False] * 5 + [True]):
+    options = [*scope.ships * 3, *scope.lone]
+    if depth and len(set(options)) > 1 and pick(draw, [False] * 5 + [True]):
         return _conditional(draw, ship, scope, 1)
-    return variable(pick(draw, scope.ships))
+    if (chosen := pick(draw, options)) in scope.ships:
+        return variable(chosen)
+    return scope.variant.kinds[chosen].name, lambda s, v: next(x for x in s if x.kind == chosen)
 
 
-def _fixed_place(draw, scope):
-    variant, line = scope.variant, scope.variant.grid.line
-    word = pick(draw, ["cell", "row", "column", "edge", "corners", "land", "home", "box"])
-    if word in ("row", "column"):
-        axis = int(word == "column")
-        position = pick(draw, range(1, (variant.height, variant.width)[axis] + 1))
-        return constant(f"{word}({position})", line(axis, position))
-    if word in ("cell", "box"):
-        ends = [pick(draw, sorted(variant.board)) for _ in range(1 if word == "cell" else 2)]
-        rows, columns = (range(min(along), max(along) + 1) for along in zip(*ends, strict=True))
-        return constant(f'"{":".join(map(name, ends))}"', frozenset(product(rows, columns)))
-    across, down = line(0, 1) | line(0, variant.height), line(1, 1) | line(1, variant.width)
-    named = {"edge": across | down, "corners": across & down, "home": line(0, 1)}
-    return constant(word, named.get(word, variant.land))
+@or_a_let
+def direction(draw, scope, depth):
+    if depth and pick(draw, [False] * 3 + [True]):
+        return _conditional(draw, direction, scope, 1)
+    word = pick(draw, scope.grid.directions)
+    return constant(word, word)
 
 
 def _fleet_place(draw, scope, depth):
@@ -147,12 +129,14 @@ def _part_of_fleet(draw, scope):
     return _binary(draw, SET_OPERATORS, *sides[:: pick(draw, [1, 1, -1])])
 
 
+@or_a_let
 def place(draw, scope, depth, plain=("fixed", "ships")):
     """`plain` are the sorts to choose from, besides names and those made of parts."""
-    names = ["ship"] * 3 * bool(scope.ships) + ["name"] * 2 * bool(scope.places)
-    match pick(draw, [*plain, *names] + ["around", "joined", "joined", "if", "row"] * (depth > 0)):
+    grid, names = scope.grid, ["ship"] * scope.weight_of_ships + ["name"] * 2 * bool(scope.places)
+    deep = ["of a place"] * 4 + ["joined", "joined", "ray", "ray", "if", "row", "union", "union"]
+    match pick(draw, [*plain, *names] + deep * (depth > 0)):
         case "fixed":
-            return _fixed_place(draw, scope)
+            return fixed_place(draw, scope)
         case "ships":
             return _fleet_place(draw, scope, depth)
         case "part":
@@ -162,9 +146,22 @@ def place(draw, scope, depth, plain=("fixed", "ships")):
             return text, lambda s, v: one(s, v).cells
         case "name":
             return variable(pick(draw, scope.places))
-        case "around":
-            text, inner = place(draw, scope, depth - 1, plain)
-            return f"around({text})", lambda s, v: scope.variant.grid.around(inner(s, v))
+        case "of a place":
+            functions = {
+                "around": grid.around,
+                "sides": grid.sides,
+                "first": lambda cells: frozenset(sorted(cells)[:1]),
+                "row": partial(grid.lines_of, 0),
+                "column": partial(grid.lines_of, 1),
+            }
+            word = pick(draw, functions)
+            return _call(word, functions[word], place(draw, scope, depth - 1, plain))
+        case "ray":
+            start, stop = _two_places(draw, scope, depth - 1)
+            stops = [stop] * pick(draw, [0, 1])
+            return _call("ray", grid.ray, start, direction(draw, scope, depth), *stops)
+        case "union":
+            return _fold(draw, "union", scope, depth)
         case "joined":
             sides = place(draw, scope, depth - 1, plain), place(draw, scope, depth - 1)
             return _binary(draw, SET_OPERATORS, *sides)
@@ -172,7 +169,7 @@ def place(draw, scope, depth, plain=("fixed", "ships")):
             return _conditional(draw, place, scope, depth)
         case "row":
             text, ships = fleet(draw, scope, 0)
-            return f"row(count({text}))", lambda s, v: scope.variant.grid.line(0, len(ships(s, v)))
+            return f"row(count({text}))", lambda s, v: grid.line(0, len(ships(s, v)))
 
 
 def _two_places(draw, scope, depth):
@@ -182,18 +179,30 @@ def _two_places(draw, scope, depth):
     return [moving, other][:: pick(draw, [1, 1, -1])]
 
 
-def number(draw, scope, depth, plain=("constant", "constant", "cells", "count")):
+@or_a_let
+def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", "bound")):
     """`plain` are the sorts to choose from, besides a ship's numbers and those made of parts."""
-    variant, of_ships = scope.variant, ["of a ship"] * 2 * bool(scope.ships)
+    variant, of_ships = scope.variant, ["of a ship"] * min(2, scope.weight_of_ships)
     deep = ["fold", "fold", "distance", "arithmetic", "divide", "minus", "if"]
+    deep += ["function"] * 3
     match pick(draw, [*plain, *of_ships] + deep * (depth > 0)):
         case "constant":
             return constant(*pick(draw, [("0", 0), ("1", 1), ("two", 2), ("3", 3)]))
         case "cells":
             text, cells = place(draw, scope, min(depth, 1), ["ships", "part", "part", "part"])
             return f"cells({text})", lambda s, v: len(cells(s, v))
+        case "bound":
+            text, cells = place(draw, scope, min(depth, 1), ["ships", "ships", "part"])
+            end, axis = BOUNDS[word := pick(draw, BOUNDS)]
+            return f"{text}.{word}", lambda s, v: end((c[axis] + 1 for c in cells(s, v)), default=0)
+        case "function":
+            function = pick(draw, [abs, abs, min, max])
+            parts = [number(draw, scope, depth - 1, plain), number(draw, scope, depth - 1)]
+            if function is abs:
+                parts = [_binary(draw, {"-": operator.sub}, *parts)]
+            return _call(function.__name__, function, *parts)
         case "count":
-            text, items = pick(draw, [fleet] * 5 + [pairs] * 2 + [lines])(draw, scope, depth)
+            text, items = pick(draw, [fleet] * 5 + [pairs] * 2 + [places])(draw, scope, depth)
             return f"count({text})", lambda s, v: len(items(s, v))
         case "of a ship":
             word = pick(draw, ["size", "cost"] + ["hits"] * 2 * scope.in_shots)
@@ -207,8 +216,7 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count"))
         case "fold":
             return _fold(draw, pick(draw, ["count", "sum", "min", "max"]), scope, depth)
         case "distance":
-            (a, p), (b, q) = _two_places(draw, scope, depth - 1)
-            return f"distance({a}, {b})", lambda s, v: variant.grid.distance(p(s, v), q(s, v))
+            return _call("distance", scope.grid.distance, *_two_places(draw, scope, depth - 1))
         case "arithmetic":
             sides = number(draw, scope, depth - 1, plain), number(draw, scope, depth - 1)
             return _binary(draw, ARITHMETIC, *sides)
@@ -223,19 +231,31 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count"))
 
 
 @st.composite
+@or_a_let
 def truths(draw, scope, depth):
-    sorts = ["meets", "meets", "places", "compare"] + ["of a ship"] * 3 * bool(scope.ships)
+    sorts = ["meets", "meets", "places", "compare"] + ["of a ship"] * scope.weight_of_ships
     deep = ["fold"] * 5 + ["compare", "logic", "not", "if", "chain"]
-    varying = ["cells", "cells", "count"]
+    deep += ["directions"] * 2 + ["crosses"] * (not scope.grid.is_hex)
+    varying = ["cells", "cells", "count", "bound"]
     match pick(draw, sorts + deep * (depth > 0)):
         case "meets":
             tests = {
-                "overlaps": operator.and_,
+                "overlaps": lambda p, q: bool(p & q),
                 "inside": operator.le,
-                "touches": lambda p, q: scope.variant.grid.around(p) & q,
+                "touches": lambda p, q: bool(scope.grid.around(p) & q),
             }
-            word, ((a, p), (b, q)) = pick(draw, tests), _two_places(draw, scope, min(depth, 1))
-            return f"{word}({a}, {b})", lambda s, v: bool(tests[word](p(s, v), q(s, v)))
+            word = pick(draw, tests)
+            return _call(word, tests[word], *_two_places(draw, scope, min(depth, 1)))
+        case "crosses":
+            first, second = _two_places(draw, scope, 0)
+            if pick(draw, [False, True, True]):
+                # Few places cross by chance, but many cross the rest of the board.
+                rest = constant("everywhere", scope.grid.cells)
+                second = _binary(draw, {"-": operator.sub}, rest, first)
+            return _call("crosses", scope.grid.crosses, first, second)
+        case "directions":
+            sides = _conditional(draw, direction, scope, 1), direction(draw, scope, 1)
+            return _binary(draw, EQUALITIES, *sides)
         case "places":
             # With one ship on the left, these signs would ask about the ship and not its cells.
             if pick(draw, [False, True, True]):
@@ -264,9 +284,12 @@ def truths(draw, scope, depth):
 
 
 def _of_a_ship(draw, scope, depth):
-    text, one = ship(draw, scope, depth)
-    words = ["horizontal", "vertical", "in", "same"]
-    match word := pick(draw, words + ["sunk", "sunk", "name"] * scope.in_shots):
+    words = ["horizontal", "vertical", *["sunk", "sunk", "name"] * scope.in_shots]
+    word = pick(draw, words + ["in", "same"] * (bool(scope.ships) or not scope.in_shots))
+    # On the left of these signs a kind stands for its cells, which a ship of `own` may have too.
+    is_by_cells = scope.in_shots and word in ("in", "same")
+    text, one = ship(draw, replace(scope, lone=(), lets=None) if is_by_cells else scope, depth)
+    match word:
         case "horizontal" | "vertical":
             axis = int(word == "vertical")
             return f"{text}.{word}", lambda s, v: len({c[axis] for c in one(s, v).cells}) == 1
@@ -275,12 +298,12 @@ def _of_a_ship(draw, scope, depth):
             other, has = _membership(draw, scope, depth)
             return f"({text} {sign} {other})", lambda s, v: has(one(s, v), s, v) == (sign == "in")
         case "same":
-            return _binary(draw, EQUALITIES, (text, one), ship(draw, scope, 0))
+            return _binary(draw, EQUALITIES, (text, one), ship(draw, replace(scope, lets=None), 0))
         case "sunk":
             return f"{text}.sunk", lambda s, v: one(s, v).sunk
         case "name":
-            kind = pick(draw, range(len(scope.variant.kinds)))
-            asked = f'({text}.name == "{scope.variant.kinds[kind].name}")'
+            kind, about = pick(draw, enumerate(scope.variant.kinds))
+            asked = f'({text}.name == "{pick(draw, [about.name, about.title or about.name])}")'
             return asked, lambda s, v: one(s, v).kind == kind
 
 
@@ -291,20 +314,22 @@ def _membership(draw, scope, depth):
     word = pick(draw, ["kinds", "kinds", "ships", "own", "ships less kinds"])
     if word in ("ships", "own"):
         return word, lambda ship, s, v: ship in (s if word == "ships" else v["own"])
-    text, numbers = kinds(draw, scope)
+    (text, numbers), form = kinds(draw, scope), "{}" if scope.lets is None else "«{}»"
     if word == "kinds":
         # Kinds ask for the kind alone, so they serve for the shooter's ships too.
-        return text, lambda ship, s, v: ship.kind in numbers
-    return f"(ships - {text})", lambda ship, s, v: ship in s and ship.kind not in numbers
+        return form.format(text), lambda ship, s, v: ship.kind in numbers
+    return form.format(
+        f"(ships - {text})"
+    ), lambda ship, s, v: ship in s and ship.kind not in numbers
 
 
 def _loop(draw, scope, depth):
     """The names that it binds, what it runs over, and the scope within it."""
     fresh = f"v{len(scope.ships) + len(scope.places)}"
     # Loops over many ships at once would make the brute force slow.
-    over = pick(draw, [fleet, fleet, pairs, lines, lines] if len(scope.ships) < 2 else [lines])
+    over = pick(draw, [fleet, fleet, pairs, places, places] if len(scope.ships) < 2 else [places])
     names = (fresh, fresh + "b") if over is pairs else (fresh,)
-    if over is lines:
+    if over is places:
         inner = replace(scope, places=scope.places + names)
     else:
         inner = replace(scope, ships=scope.ships + names)
@@ -321,7 +346,7 @@ def _fold(draw, word, scope, depth):
     elif word in ("all", "any", "none"):
         text, body = draw(truths(scope, depth - 1))
     else:
-        text, body = number(draw, scope, depth - 1)
+        text, body = (place if word == "union" else number)(draw, scope, depth - 1)
     text += "".join(f" for {', '.join(names)} in {over}" for names, (over, _) in loops)
     condition, test = constant("", True)
     if pick(draw, [False, word == "count", True]):

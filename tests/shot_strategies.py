@@ -10,14 +10,16 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from tests.board_model import name, quoted
-from tests.expressions import Scope, constant, number, pick, place, truths
+from tests.expressions import direction, number, place, truths
 from tests.oracle import Variant
+from tests.scopes import constant, pick, scope_of
 from tests.shot_model import Line, Shots, Weapon, spoken
 from tests.strategies import variants
 
 EVENTS = ("miss", "hit", "sunk", "defeat")
 SHIPS = [1, 2, 2, 3, ["H#"], ["#H#"], ["H#", "#H"], ["##", "#."], ["#.#"]]
 WEAPONS = [["#"], ["##"], ["###"], ["#", "#"], ["##", "##"], [".#", "#."], ["..", ".#"], ["#.#"]]
+WEAPONS += [["#", "#", "#"], ["##", "#."]]
 WORDS = [("Yes", "Yes"), ("Hit", "Hit"), ("Miss", "Miss"), (" ", " "), ("{{", "{"), ("}}", "}")]
 USUAL = {
     "per_turn": [
@@ -84,25 +86,30 @@ def _weapon(draw, word):
 
 
 def _part_of_reply(draw, scope):
-    kinds = scope.variant.kinds
-    match pick(draw, ["words"] * 3 + ["cell", "number", "truth"] + ["name"] * len(scope.ships)):
+    titles = [kind.title or kind.name for kind in scope.variant.kinds]
+    match pick(
+        draw, ["words"] * 3 + ["cell", "number", "truth", "direction"] + ["name"] * len(scope.ships)
+    ):
         case "words":
             return constant(*pick(draw, WORDS))
         case "cell":
             return "{cell}", lambda s, v: name(min(v["cell"]))
         case "name":
-            return "{ship.name}", lambda s, v: kinds[v["ship"].kind].name
+            return "{ship.name}", lambda s, v: titles[v["ship"].kind]
         case "number":
             text, value = number(draw, scope, 1)
+        case "direction":
+            text, value = direction(draw, scope, 1)
         case "truth":
             text, value = draw(truths(scope, 0))
     return "{" + text.replace('"', r"\"") + "}", value
 
 
 @st.composite
-def _lines(draw, scope, may_shoot_again):
+def _lines(draw, variant, may_shoot_again):
     event = pick(draw, EVENTS)
-    scope = replace(scope, places=("cell",), ships=() if event == "miss" else ("ship",))
+    ships = () if event == "miss" else ("ship",)
+    scope = scope_of(draw, variant, in_shots=True, places=("cell",), ships=ships)
     condition = draw(truths(scope, 1)) if pick(draw, [False, False, True]) else constant("", True)
     again = may_shoot_again and pick(draw, [False, True, True])
     skip = pick(draw, [False] * 3 + [True])
@@ -118,13 +125,13 @@ def _lines(draw, scope, may_shoot_again):
 
 @st.composite
 def shot_rules(draw, variant):
-    scope, shots = Scope(variant, in_shots=True), Shots()
+    scope, shots = scope_of(draw, variant, in_shots=True), Shots()
     for word in (*USUAL, *VALUES):
         if pick(draw, [False, True]):
             text, value = _setting(draw, scope, word)
             shots = replace(shots, written=(*shots.written, f"{word}: {text}"), **{word: value})
     weapons = [_weapon(draw, word) for word in ("bomb", "radar")[: pick(draw, [0, 1, 1, 2])]]
-    lines = draw(st.lists(_lines(scope, shots.announce == "each"), max_size=6))
+    lines = draw(st.lists(_lines(variant, shots.announce == "each"), max_size=6))
     return replace(shots, weapons=tuple(weapons), lines=tuple(lines))
 
 

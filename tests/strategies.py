@@ -6,38 +6,68 @@ layouts apart. The simplest choice waives both, which lets a failing example shr
 """
 
 from dataclasses import replace
+from itertools import combinations
 from math import comb, prod
 
 from hypothesis import assume
 from hypothesis import strategies as st
 
 from tests.board_model import Grid
-from tests.expressions import Scope, pick, truths
+from tests.expressions import number, place, truths
 from tests.oracle import Kind, Variant
+from tests.scopes import pick, scope_of
 
 DRAWINGS = [["##", "#."], ["#.", ".#"], ["#.#"], ["H#"], ["#H#"], ["#..", "###"], [".#.", "#.#"]]
-DRAWINGS += [["##", "##"], ["###", "#.#", "###"]]
-SHAPES = [1, 2, 3] * 5 + DRAWINGS
-SIZES = [(2, 2), (1, 5), (6, 1), (3, 3), (5, 2), (4, 3), (3, 4), (5, 3), (4, 4)]
-ADJACENCIES = (
-    ["touch: anywhere"] * 3 + ["touch: corners", "touch: never"] * 2 + ["gap: 2", "gap: 0"]
-)
+DRAWINGS += [["##", "##"], ["###", "#.#", "###"], ["###", "#.."], ["..", "H#", "#."]]
+SHAPES = [1, 2, 3] * 5 + [4] + DRAWINGS
+SIZES = [(2, 2), (1, 5), (6, 1), (3, 3), (5, 2), (4, 3), (3, 4), (5, 3), (4, 4), (2, 4), (7, 2)]
+# With room for two ships that keep a wide gap, even across a join.
+ROOMY_SIZES = [(6, 1), (7, 2), (3, 6), (5, 4)]
+WRAPS = ["none"] * 4 + ["across", "down", "both", "both"]
+ADJACENCIES = ["touch: anywhere"] * 3 + ["touch: corners", "touch: never", "gap: 2"] * 2
+ADJACENCIES += ["gap: 0"]
 COUNTS = [(1, 1)] * 4 + [(2, 2), (2, 2), (0, 1), (0, 2), (1, 2), (3, 3), (0, 0)]
 NAMES = ("alpha", "beta", "gamma")
+TITLES = ("Patrol Boat", "Old Ironsides", "U-9")
+# Besides a letter of no other use: one that a ship of another kind would get, and a number.
+MARKS = ("M", "A", "2")
 # Rules need a few arrangements to tell apart, and the brute force is slow on many.
 _FEWEST, _MOST, _MOST_TRIED = 6, 300, 4_000
 _DRAWS_OF_A_RULE = 10
 _SALT, _NOTHING = st.binary(min_size=4, max_size=4), st.tuples()
 
 
+def grids(draw, width, height):
+    if not pick(draw, [False] + [True] * 4):
+        return Grid(width, height)
+    # Across a joined side of 1, a cell is its own neighbour.
+    is_hex, wrap = (
+        pick(draw, [False, True]),
+        pick(draw, WRAPS + ["both"] * 8 * (1 in (width, height))),
+    )
+    if is_hex and height % 2:
+        wrap = {"down": "none", "both": "across"}.get(wrap, wrap)
+    cells = sorted(Grid(width, height).cells)
+    holes = frozenset(pick(draw, cells) for _ in range(pick(draw, [0, 0, 0, 1, 2, 3])))
+    return Grid(width, height, is_hex, wrap, holes)
+
+
 @st.composite
-def _designs(draw, choices):
-    """All of a kind but its name."""
+def _designs(draw, choices, is_hex):
+    """All of a kind but its name, title and mark."""
     shapes = [pick(draw, choices) for _ in range(pick(draw, [1, 1, 2]))]
-    options = ["", "", "", "fixed", "unmirrored"] + ["diagonal"] * isinstance(shapes[0], int)
+    may_slant = isinstance(shapes[0], int) and not is_hex
+    options = ["", "", "", "fixed", "unmirrored"] + ["diagonal"] * may_slant
     costs = [1, 2, 3, 0, -2, 10**17 + 1]
     shapes = tuple(shape if isinstance(shape, int) else tuple(shape) for shape in shapes)
     return Kind("", shapes, pick(draw, options), *pick(draw, COUNTS), pick(draw, costs))
+
+
+def _labelled(draw, kinds):
+    """Some of the kinds get a title, and some a mark."""
+    shift = pick(draw, range(len(MARKS)))
+    for kind, title, mark in zip(kinds, TITLES, MARKS[shift:] + MARKS[:shift], strict=False):
+        yield kind._replace(title=pick(draw, ["", "", title]), mark=pick(draw, ["", "", "", mark]))
 
 
 def _with_kind(variant, design, fewest_arrangements):
@@ -66,13 +96,50 @@ def _forbid_near_copies(draw):
     draw(_NOTHING.filter(second_try))
 
 
+def _pinned(draw, scope, ships):
+    """That a place or a number is just what it is for these ships, which few wrong values pass."""
+    if pick(draw, [True, False]):
+        (text, value), written = place(draw, scope, 2, ["ships"]), scope.grid.map
+    else:
+        (text, value), written = number(draw, scope, 2, ["cells", "bound"]), str
+    wanted = value(ships, {})
+    return f"{text} == {written(wanted)}", lambda s, v: value(s, v) == wanted
+
+
+def _on_pairs(draw, grid):
+    """A rule of the sort that the engines keep as conflicts between placements."""
+    faults = {
+        "overlaps(row(a), b)": lambda a, b: grid.lines_of(0, a) & b,
+        "overlaps(a, column(b))": lambda a, b: a & grid.lines_of(1, b),
+        "overlaps(sides(a), b)": lambda a, b: grid.sides(a) & b,
+        "overlaps(ray(a, down_left), b)": lambda a, b: grid.ray(a, "down_left") & b,
+        "distance(a, b) == 2": lambda a, b: grid.distance(a, b) == 2,
+        "a.bottom < b.top": lambda a, b: max(a)[0] < min(b)[0],
+    }
+    if not grid.is_hex:
+        faults["crosses(a, b)"] = grid.crosses
+    fault = pick(draw, faults)
+
+    def test(s, v):
+        return not any(faults[fault](a.cells, b.cells) for a, b in combinations(s, 2))
+
+    return f"none({fault} for a, b in pairs(ships))", test
+
+
 @st.composite
 def conditions(draw, variant):
     """Mostly one that some of the variant's arrangements meet and others don't."""
     some = variant.arrangements[:: 1 + len(variant.arrangements) // 12]
     insists = pick(draw, [False] + [True] * 15) and len(some) > 1
     for _ in range(_DRAWS_OF_A_RULE if insists else 1):
-        text, test = draw(truths(Scope(variant), pick(draw, [1, 2, 2])))
+        scope = scope_of(draw, variant)
+        match pick(draw, ["any"] * 8 + ["pinned"] * 2 * bool(some) + ["pairs"]):
+            case "any":
+                text, test = draw(truths(scope, pick(draw, [1, 2, 2])))
+            case "pinned":
+                text, test = _pinned(draw, scope, pick(draw, some))
+            case "pairs":
+                text, test = _on_pairs(draw, variant.grid)
         if len({test(ships, {}) for ships in some}) == 2:
             break
     return text, test
@@ -82,15 +149,17 @@ def conditions(draw, variant):
 def variants(draw, size=None, rules=(0, 1, 1, 2), shapes=SHAPES):
     """`rules` are the numbers of house rules to choose from, and `shapes` those of the ships."""
     _forbid_near_copies(draw)
-    grid = Grid(*(size or pick(draw, SIZES)))
+    adjacency = pick(draw, ADJACENCIES)
+    grid = grids(draw, *size or pick(draw, ROOMY_SIZES if adjacency == "gap: 2" else SIZES))
     cells = sorted(grid.rectangle)
     land = frozenset(pick(draw, cells) for _ in range(pick(draw, [0, 0, 0, 0, 1, 2])))
-    variant = Variant(grid, land, (), pick(draw, ADJACENCIES))
-    designs, fewest = _designs(shapes), pick(draw, [0] + [_FEWEST] * 9)
+    variant = Variant(grid, land, (), adjacency)
+    designs, fewest = _designs(shapes, grid.is_hex), pick(draw, [0] + [_FEWEST] * 9)
     for design in draw(st.lists(designs, min_size=1, max_size=len(NAMES))):
         variant = _with_kind(variant, design, fewest)
     if not variant.kinds:
         variant = _with_kind(variant, draw(designs), fewest)
     assume(variant.kinds)
+    variant = replace(variant, kinds=tuple(_labelled(draw, variant.kinds)))
     made = [draw(conditions(variant)) for _ in range(pick(draw, rules))]
     return replace(variant, rules=tuple(made))

@@ -7,22 +7,31 @@ from hypothesis import strategies as st
 
 import fleetrules
 from tests.oracle import Kind, key_of
-from tests.strategies import ADJACENCIES, conditions, variants
+from tests.strategies import ADJACENCIES, conditions, grids, variants
 
 
 @given(variants(rules=(0, 1)), st.data())
 def test_prove(variant, data):
     text, test = data.draw(conditions(variant))
-    proof = fleetrules.loads(variant.text).prove(text)
+    source = variant.text_with(f"claim believed: {text}")
+    rules = fleetrules.loads(source)
+    proof = rules.prove(re.search("claim believed: (.*)", source)[1])
     against = [variant.key(ships) for ships in variant.layouts if not test(ships, {})]
     assert proof.verdict == ("holds" if variant.layouts and not against else "fails")
     assert key_of(proof.counterexample) in against if against else proof.counterexample is None
     assert ("impossible" in proof.reason) == (not variant.layouts)
+    (claim,) = rules.test()
+    assert claim.verdict == {"holds": "passed", "fails": "failed"}[proof.verdict]
 
 
 @st.composite
 def relatives(draw, variant):
-    change = draw(st.sampled_from(["rule", "adjacency", "order", "one kind", "boats", "other"]))
+    changes = ["rule", "adjacency", "order", "one kind", "boats", "other", "grid", "grid"]
+    change = draw(st.sampled_from(changes))
+    if change == "grid":
+        grid = grids(draw, variant.width, variant.height)
+        kinds = [k._replace(option="") if k.option == "diagonal" else k for k in variant.kinds]
+        return replace(variant, grid=grid, kinds=tuple(kinds), rules=())
     if change == "other":
         return draw(variants(size=(variant.width, variant.height)))
     if change == "rule":
@@ -39,16 +48,19 @@ def relatives(draw, variant):
     return replace(variant, kinds=kinds, rules=())
 
 
+def only_in(ours, theirs):
+    return [ours.key(ships) for ships in ours.layouts if not theirs.accepts(ours.draw(ships))]
+
+
 @given(variants(rules=(0, 1)), st.data())
 def test_diff(a, data):
     b = data.draw(relatives(a))
     found = fleetrules.diff(fleetrules.loads(a.text), fleetrules.loads(b.text))
-    only_a = [grid for grid in map(a.draw, a.layouts) if not b.accepts(grid)]
-    only_b = [grid for grid in map(b.draw, b.layouts) if not a.accepts(grid)]
+    only_a, only_b = only_in(a.unmarked, b.unmarked), only_in(b.unmarked, a.unmarked)
     relations = [["equivalent", "stricter"], ["looser", "different"]]
     assert found.relation == relations[bool(only_a)][bool(only_b)]
-    assert found.only_a.grid in only_a if only_a else found.only_a is None
-    assert found.only_b.grid in only_b if only_b else found.only_b is None
+    assert key_of(found.only_a) in only_a if only_a else found.only_a is None
+    assert key_of(found.only_b) in only_b if only_b else found.only_b is None
 
 
 @given(variants(rules=(2, 3)))
@@ -86,3 +98,15 @@ def test_near_misses_for_a_house_rule(variant):
         for miss in (first, second):
             assert miss.grid in wanted
             assert {violation.rule for violation in miss.violations} == {"r0"}
+
+
+@given(variants(rules=(0,)), st.sampled_from(["adjacency", "fleet", "board"]))
+def test_near_misses_for_a_built_in_rule(variant, rule):
+    try:
+        misses = list(fleetrules.loads(variant.text).near_misses(rule, 4, seed=1))
+    except (fleetrules.Impossible, fleetrules.Undecided):
+        # A change to a valid board need not give an invalid one, where ships can be read anew.
+        return
+    for miss in misses:
+        assert not variant.accepts(miss.grid)
+        assert rule in {violation.rule for violation in miss.violations}

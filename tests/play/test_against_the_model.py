@@ -1,26 +1,26 @@
+from random import Random
+
 import pytest
-from hypothesis import given, note
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
 
 import fleetrules
 from fleetrules.play.charts import own_chart, target_chart
 from fleetrules.play.knowledge import Knowledge
 from tests import shot_model
-from tests.board_model import name
+from tests.board_model import drawn_as, name
 from tests.oracle import cells_of
 from tests.shot_model import Refused, Sea, move_name
 from tests.shot_strategies import matches, moves
 
 # With repeats allowed, some games never end.
-LONGEST_GAME = 60
+LONGEST_GAME, LONGEST_GAME_OF_BOTS = 60, 16
 
 
 def marked(variant, ships, shot):
     marks = {(False, False): ".", (True, False): "#", (True, True): "_", (False, True): "/"}
-    return [
-        "".join(marks[(r, c) in cells_of(ships), (r, c) in shot] for c in range(variant.width))
-        for r in range(variant.height)
-    ]
+    cells = variant.board
+    return variant.grid.draw({cell: marks[cell in cells_of(ships), cell in shot] for cell in cells})
 
 
 @given(matches(), st.data())
@@ -84,10 +84,9 @@ def test_whole_games(match, data):
             left = {weapon.name: target.uses_left(weapon) for weapon in match.shots.weapons}
             assert view.weapons == {weapon: uses for weapon, uses in left.items() if uses != 0}
     assert fleetrules.Game.from_json(game.to_json()).moves == model.moves
-
-
-def drawn_as(chart, marks):
-    return {(r, c) for r, row in enumerate(chart) for c, mark in enumerate(row) if mark in marks}
+    if model.victors:
+        findings = fleetrules.loads(match.text).lint()
+        assert not [f for f in findings if f.code == "unreachable" and "defeat" in f.rules]
 
 
 @given(matches(), st.data())
@@ -96,11 +95,22 @@ def test_what_a_player_works_out_is_true(match, data):
         for player, target in enumerate(model.targets):
             view, ships = game.view(player), cells_of(target.fleet)
             theirs, mine = target_chart(view), own_chart(view)
-            assert drawn_as(theirs, "X#") <= ships
-            assert drawn_as(theirs, "o~^").isdisjoint(ships)
-            assert drawn_as(theirs, "Xo?") == target.shot
-            assert drawn_as(mine, "X") == cells_of(target.own.fleet) & target.own.shot
+            assert ships.issuperset(drawn_as(theirs, "X#"))
+            assert ships.isdisjoint(drawn_as(theirs, "o~^"))
+            assert drawn_as(theirs, "Xo?") == sorted(target.shot)
+            assert drawn_as(mine, "X") == sorted(cells_of(target.own.fleet) & target.own.shot)
     for player in (0, 1):
         problem, truth = Knowledge.of(game.view(player)).problem(), game.view(1 - player).own._ships
         assert {problem.ships[i] for domain in problem.domains for i in domain}.issuperset(truth)
         assert all(problem.tally_test(tally)(truth) for tally in problem.tallies)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(matches(), st.permutations(["random", "hunt", "odds"]), st.integers(0, 9))
+def test_bots_make_only_legal_moves(match, bots, seed):
+    game = fleetrules.Game(fleetrules.loads(match.text), *map(match.variant.listed, match.fleets))
+    model, rng = shot_model.Game(match.variant, match.shots, *match.fleets), Random(seed)
+    while not game.over and len(model.moves) < LONGEST_GAME_OF_BOTS:
+        legal = {move_name(*move): move for move in model.legal_moves}
+        move = fleetrules.bot(bots[game.turn])(game.view(game.turn), rng)
+        assert game.fire(move) == model.fire(*legal[move])

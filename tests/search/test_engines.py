@@ -6,7 +6,6 @@ import random
 import numpy as np
 import pytest
 from hypothesis import assume, given
-from hypothesis import strategies as st
 
 import fleetrules
 from fleetrules.budget import Budget, Exhausted
@@ -18,7 +17,7 @@ from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.engine import Question
 from fleetrules.search.orders import Order
 from tests.fixtures import straight
-from tests.oracle import cells_of, key_of
+from tests.oracle import key_of
 from tests.search.engines import engines_for, started
 from tests.strategies import variants
 
@@ -136,40 +135,3 @@ def test_counts_and_heat_maps(variant):
     count, heat = rules.count(), rules.heatmap()
     assert (count.count, count.exact) == (len(variant.layouts), True)
     assert (heat.count, heat.cells) == (len(variant.layouts), variant.heat(variant.layouts))
-
-
-def shows(ships, cell, mark):
-    ship = next((ship for ship in ships if cell in ship.cells), None)
-    if ship is None or mark in ".#":
-        return mark == ("." if ship is None else "#")
-    sides = {"<": (0, 1), ">": (0, -1), "^": (1, 0), "v": (-1, 0)}
-    joined = [m for m, (r, c) in sides.items() if (cell[0] + r, cell[1] + c) in ship.cells]
-    return {"o": len(ship.cells) == 1, "=": len(joined) > 1}.get(mark, joined == [mark])
-
-
-@given(variants(rules=(0, 1)), st.data())
-def test_a_given_board_narrows_every_answer(variant, data):
-    cells = st.sampled_from(sorted(variant.board))
-    known = data.draw(st.dictionaries(cells, st.sampled_from("##..o<>^v="), max_size=2))
-    totals = data.draw(
-        st.dictionaries(st.integers(0, variant.height - 1), st.integers(0, 3), max_size=2)
-    )
-    layouts = [
-        ships
-        for ships in variant.layouts
-        if all(shows(ships, cell, mark) for cell, mark in known.items())
-        and all(sum(r == row for r, _ in cells_of(ships)) == n for row, n in totals.items())
-    ]
-    rows, columns = range(variant.height), range(variant.width)
-    grid = ["".join(known.get((r, c), "?") for c in columns) for r in rows]
-    hints = {"grid": grid, "rows": [totals.get(r) for r in rows]}
-    rules, expected = fleetrules.loads(variant.text), sorted(map(variant.key, layouts))
-    assert sorted(map(key_of, rules.enumerate(given=hints))) == expected
-    assert rules.heatmap(given=hints).cells == variant.heat(layouts)
-    assert rules.solve(hints, count=True).solutions == len(set(map(cells_of, layouts)))
-    if layouts:
-        assert set(map(key_of, rules.sample(5, 1, given=hints))) <= set(expected)
-        assert set(map(key_of, rules.sample(2, 1, given=hints, uniform=False))) <= set(expected)
-    else:
-        with pytest.raises(fleetrules.Impossible):
-            rules.sample(given=hints)
