@@ -66,7 +66,7 @@ def plural(number: int, noun: str) -> str:
 
 
 # An opening vowel, but for those that sound as in "unit", "u_boot", "euro" and "one".
-_VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
+_VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_ -]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
 
 
 def a_kind(name: str) -> str:

@@ -114,3 +114,13 @@ def test_boards_of_two_sizes(cli, tmp_path, name, sizes):
     for said in (run.out, found["reason"]):
         assert sizes in said
         assert "fleets, adjacency and rules were not compared" in said
+
+
+@pytest.mark.slow
+def test_replies_are_compared_on_a_large_board_too():
+    text = (
+        "ruleset large board { width: 100 height: 100 } fleet { boat: line 2, count 40 }"
+        'adjacency { touch: never } shots { on defeat: say "%s" }'
+    )
+    found = fleetrules.diff(*(fleetrules.loads(text % word) for word in "xy"), timeout=0)
+    assert (found.replies.a, found.replies.b) == ('"x"', '"y"')

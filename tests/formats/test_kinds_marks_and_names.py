@@ -29,10 +29,44 @@ def test_a_kind_prints_with_its_mark_and_no_other_kind_does():
     assert all(MINED.layout(str(layout)) == layout for layout in MINED.enumerate())
 
 
-@pytest.mark.parametrize("board", ["A.A..", "AA.xy"])
-def test_a_board_that_only_the_mark_spoils_says_so(board):
+@pytest.mark.parametrize(
+    ("board", "cause"),
+    [
+        ("A.A..", "only because `A` marks a Sea Mine"),
+        ("AA.xy", "`A` marks a Sea Mine"),
+    ],
+)
+def test_a_board_that_only_the_mark_spoils_says_so(board, cause):
     assert MINED.check([board.replace("A", "z")])
-    assert "only because `A` marks a Sea Mine" in MINED.check([board]).violations[0].message
+    assert cause in MINED.check([board]).violations[0].message
+
+
+def test_a_mark_on_another_kinds_shape_is_the_one_fault():
+    (found,) = rules('tug: line 2 mine: line 1, mark "M"').check(["MM.x."]).violations
+    assert found.message == "`M` marks a mine, but is on the tug at A1:B1"
+
+
+def test_digit_marks_leave_plain_arrays_and_printed_grids_readable():
+    made = fleetrules.loads(
+        'ruleset made board { width: 4 height: 3 } fleet { a: line 2 b: line 1, count 2, mark "1" }'
+    )
+    boards = made.sample_array(5, seed=1)
+    assert made.check_many(boards).all() and made.check_many(boards > 0).all()
+    assert all(made.check(str(layout)) for layout in made.enumerate())
+
+
+@pytest.mark.parametrize(
+    "name", ["PT-109", "Type 45", "H.M.S. Hood", "Left Hook", "Ship #1", "Tom & Jerry", "🚢"]
+)
+def test_any_name_serves_in_a_list_of_ships(name):
+    made = rules(f'tug: line 2, named "{name}" boat: line 1')
+    for line in (f"{name} A1 B1", f'"{name.upper()}",A1,h', f"A1-B1 {name}"):
+        assert kinds(f"{line}\nboat D1", made) == {"A1": "tug", "D1": "boat"}
+
+
+def test_a_name_with_an_article_gets_no_second_one():
+    (missing,) = rules('tug: line 2, named "The Pearl" boat: line 1').check("boat A1").violations
+    assert missing.message.startswith("one Pearl is missing")
 
 
 def test_a_mark_counts_in_arrays_and_in_given_boards():

@@ -132,6 +132,17 @@ def test_listed_ships(board, listed, cells):
     assert " ".join(ship.cells) == cells
 
 
+@pytest.mark.parametrize("listed", ["K1 M1", "F1 G1 H1", "F1 3 h", "A0 A2"])
+def test_a_cell_named_past_a_join_is_not_on_the_board(listed):
+    made = rules("width: 5 height: 5 wrap: both", "a: line 3 b: line 1")
+    assert [code for code, *_ in faults(made, f"{listed}\nb C4")] == ["off_board"]
+
+
+def test_a_ship_longer_than_the_way_round_is_refused():
+    with pytest.raises(BoardError, match="longer than the way round"):
+        rules("width: 5 height: 5 wrap: both", "a: line 3").check("A1 6 h")
+
+
 def test_ends_that_two_ships_across_the_joins_share_are_refused():
     with pytest.raises(BoardError, match="give all its cells"):
         rules("width: 5 height: 4 cells: hex wrap: both", "a: line 3").check("E4 A2")

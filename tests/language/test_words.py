@@ -195,3 +195,12 @@ def test_a_misused_word_gets_one_located_error(board, text, under, says):
     (found,) = caught.value.diagnostics
     assert found.excerpt[found.column - 1 :].startswith(under)
     assert says in f"{found.message} {found.hint}"
+
+
+@pytest.mark.parametrize("same", ["s == tug", "tug == s", "not s != tug"])
+def test_a_ship_of_own_is_never_the_one_under_fire(same):
+    rules = fleetrules.loads(
+        "ruleset made board { width: 4 height: 1 } fleet { tug: line 2 }"
+        f'shots {{ on miss: say "{{count(s for s in own if {same})}}" }}'
+    )
+    assert fleetrules.Game(rules, "##..", "##..").fire("D1")[0].say == "0"

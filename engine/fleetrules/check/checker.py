@@ -24,7 +24,6 @@ from fleetrules.errors import BoardError, Undecided
 from fleetrules.formats.board import Board, Marked, Notation, Row
 from fleetrules.formats.marks import Marks
 from fleetrules.formats.misreading import refuse_misread, refuse_misread_list
-from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, union
 from fleetrules.language.evaluate import Scene
 from fleetrules.wording import a_kind, listing, shorten
@@ -105,12 +104,15 @@ class Checker:
     def marked(self, board: Board) -> Marked:
         if not self._has_size(board):
             return Marked(0)
-        return Marked.of(board.rows, self.compiled.topology, self.marks)
+        marked = Marked.of(board.rows, self.compiled.topology, self.marks)
+        if marked.kinds and not board.written and [mark for mark, _ in marked.groups] == ["1"]:
+            return marked.plain()  # An array of 0 and 1, or of booleans, only says where ships are.
+        return marked
 
     def _as_meant(self, board: Board, budget: Budget) -> Marked:
         """Solitaire's marks are read as such, unless the board is valid with them as any others."""
         marked = self.marked(board)
-        drawn = marked.as_solitaire() if self.compiled.topology.lattice is SQUARE else None
+        drawn = None if self.compiled.topology.lattice.is_hex else marked.as_solitaire()
         return drawn if drawn and not self.is_valid(marked, budget) else marked
 
     def is_valid(self, board: Marked, budget: Budget) -> bool:
@@ -189,10 +191,8 @@ class Checker:
 
     def violations(self, board: Marked) -> list[Violation]:
         found = Explainer(self.compiled, self._pools, board).violations()
-        if board.kinds and _some(partial(self._covers, replace(board, kinds=None))) is not None:
-            kinds = self.compiled.kinds
-            meant = [f"`{mark}` marks {a_kind(kinds[k].title)}" for mark, k in board.kinds.items()]
-            return _noted(found, listing(meant))
+        if board.kinds and (ships := _some(partial(self._covers, replace(board, kinds=None)))):
+            return self._faults_of_marks(board, ships, found)
         is_marked = len(board.groups) > 1 or board.parts
         if not is_marked or (ships := _some(partial(self._covers, board.plain()))) is None:
             return found
@@ -217,6 +217,23 @@ class Checker:
             "it with --hit"
         )
         return _noted(found, why)
+
+    def _faults_of_marks(
+        self, board: Marked, ships: Sequence[Placement], found: list[Violation]
+    ) -> list[Violation]:
+        """For a board that would be these ships, were it not for the marks of kinds."""
+        compiled, kinds = self.compiled, board.kinds or {}
+        meant = {m: f"`{m}` marks {a_kind(compiled.kinds[kind].noun)}" for m, kind in kinds.items()}
+        if found[0].code != "shape":
+            return _noted(found, listing(list(meant.values())))
+        return [
+            violation(
+                compiled, "shape", f"{meant[mark]}, but is on {compiled.describe(s)}", s.cells
+            )
+            for mark, place in board.groups
+            for s in ships
+            if s.cells & place and kinds.get(mark, s.kind) != s.kind
+        ] or found
 
     def _faults_of_list(self, listed: Listed) -> list[Violation]:
         if (turned := listed.turned()) is None or _some(turned.layouts) is None:

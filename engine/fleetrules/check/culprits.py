@@ -123,7 +123,7 @@ class FaultFinder:
     def _involved(self, term: Term) -> int:
         """The ship cells that a value comes from."""
         match term:
-            case t.Call() if term.args[0].type is Type.PLACE:
+            case t.Call() if Type.PLACE in term.function.parameters:
                 return self._narrowed(term) & self._scene.occupied
             case t.Compare() if term.left.type is Type.PLACE:
                 differences: int = self._value(term.left) ^ self._value(term.right)
@@ -142,9 +142,10 @@ class FaultFinder:
     def _narrowed(self, call: t.Call) -> int:
         """The cells of a function's places that decide its value."""
         topology = self._compiled.topology
-        first: int = self._value(call.args[0])
-        last: int = self._value(call.args[-1])
-        match call.function, call.args[0]:
+        places = [arg for arg in call.args if arg.type is Type.PLACE]
+        first: int = self._value(places[0])
+        last: int = self._value(places[-1])
+        match call.function, places[0]:
             case words.OVERLAPS, _:
                 return first & last
             case words.INSIDE, _:

@@ -123,14 +123,20 @@ class Listed:
             raise InputError(
                 "on hexagons no ship runs straight up or down; give its two ends, or all its cells"
             )
+        # A cell that is named past a join is off the board, and not the one on its other side.
+        may_wrap = all(topology.place([end]) for pair in ends for end in pair)
         if ship.direction and len(ends) == len(ends[0]) == 1:
             length = ship.length or self._only_length(ship, kinds)
-            return [topology.wrapped(topology.lattice.run(ends[0][0], ship.direction, length))]
+            run = topology.lattice.run(ends[0][0], ship.direction, length)
+            if len(set(spots := topology.wrapped(run) if may_wrap else run)) < length:
+                raise InputError(f"a ship of {length} cells is longer than the way round the board")
+            return [spots]
         meanings = [[spot for pair in ends for spot in self._line(pair[0], pair[-1])]]
         if len(ends) == 1:
             # Two ends may also be joined the other way round, span a rectangle, or be all of it.
             first, last = ends[0][0], ends[0][-1]
-            lines = (self._line(first, image) for image in topology.images(last)[1:])
+            images = topology.images(last)[1:] if may_wrap else []
+            lines = (topology.wrapped(self._line(first, image)) for image in images)
             meanings += [line for line in lines if len(set(line)) == len(line)]
             rows, columns = (range(min(p), max(p) + 1) for p in zip(first, last, strict=True))
             if len(rows) * len(columns) <= self._compiled.largest_ship:
@@ -144,16 +150,17 @@ class Listed:
     def _line(self, first: Offset, last: Offset) -> list[Offset]:
         if max(abs(a - b) for a, b in zip(first, last, strict=True)) > 2 * SIDE:
             raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
-        topology = self._compiled.topology
-        return topology.wrapped(topology.lattice.between(first, last))
+        return self._compiled.topology.lattice.between(first, last)
 
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
         shapes = [shape for kind in kinds for shape in self._compiled.kinds[kind].orientations]
         lengths = {len(shape.cells) for shape in shapes}
         if len(lengths) != 1 or not all(self._compiled.line_directions[k] for k in kinds):
+            is_shared = ship.kind and len(kinds) > 1
+            why = f", as `{shorten(ship.kind or '')}` names several kinds" if is_shared else ""
             raise InputError(
-                f"a start and a direction do not tell the cells of the ship at {ship.cells[0]}; "
-                "give its length, its two ends, or all of its cells"
+                f"a start and a direction do not tell the cells of the ship at {ship.cells[0]}"
+                f"{why}; give its length, its two ends, or all of its cells"
             )
         return lengths.pop()
 
@@ -226,7 +233,7 @@ class Listed:
             hint = choices(name, [kind.name for kind in compiled.kinds])
             message = f"no ship kind named `{shorten(name)}`; {hint}"
             return violation(compiled, "extra", message, entry.cells)
-        name = name and compiled.kinds[entry.kinds[0]].title
+        name = name and compiled.kinds[entry.kinds[0]].noun
         if entry.overhangs:
             beyond = plural(entry.size - entry.cells.bit_count(), "cell")
             where = shorten(" ".join(entry.listed.cells).upper())

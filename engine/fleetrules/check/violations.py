@@ -96,7 +96,7 @@ class _Telling:
         }
 
     def _name(self, pool: Pool) -> str:
-        return listing([self._compiled.kinds[kind].title for kind in pool.kinds], "or")
+        return listing([self._compiled.kinds[kind].noun for kind in pool.kinds], "or")
 
     def _places(self, ships: Sequence[Placement], joiner: str) -> str:
         ships = sorted(ships, key=lambda ship: ship.positions)
@@ -165,9 +165,9 @@ class _Telling:
         compiled = self._compiled
         if self._alike:
             parts = [ship for ship in self._reading.ships if ship.cells & self._guessed]
-            kinds = listing([a_kind(compiled.kinds[ship.kind].title) for ship in parts])
+            kinds = listing([a_kind(compiled.kinds[ship.kind].noun) for ship in parts])
             places = self._places(self._alike, "or")
-            seeming = a_kind(compiled.kinds[self._alike[0].kind].title)
+            seeming = a_kind(compiled.kinds[self._alike[0].kind].noun)
             message = f"what looks like {seeming} at {places} is {kinds} that touch"
             yield violation(compiled, "touch", message, union(s.cells for s in self._alike))
         for first, second in self._contacts:

@@ -52,7 +52,7 @@ def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]
     same_size = (first.width, first.height) == (second.width, second.height)
     if same_size:
         say((_LEFT_OUT, "dim"))
-    elif found.relation != "unknown":
+    if found.reason and found.relation != "unknown":
         say(f"{found.reason[0].upper()}{found.reason[1:]}.")
     sides = (
         (a, b, first, second, found.only_a, found.only_a_breaks),

@@ -47,7 +47,7 @@ class Compiled:
         return self.ruleset.adjacency.reach(cells, self.topology.frame)
 
     def describe(self, ship: Placement) -> str:
-        return f"the {self.kinds[ship.kind].title} at {self.labels.describe(ship.cells)}"
+        return f"the {self.kinds[ship.kind].noun} at {self.labels.describe(ship.cells)}"
 
     def _new_ship(self, kind: int, orientation: int, anchor: int) -> Placement:
         return Placement(kind, self.stamps[kind][orientation], anchor, self.spread)

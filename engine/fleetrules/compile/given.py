@@ -10,7 +10,6 @@ from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.formats.given import SHIP, UNKNOWN, WATER, Given
 from fleetrules.formats.marks import PARTS
-from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.geometry.topology import Topology
 from fleetrules.wording import plural
@@ -34,7 +33,7 @@ def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
             f"the grid is {width}×{height}, but the board of {compiled.ruleset.name} is "
             f"{topology.width}×{topology.height}"
         )
-    if topology.lattice is not SQUARE and (marks := {*_ENDS, "="} & set("".join(given.grid))):
+    if topology.lattice.is_hex and (marks := {*_ENDS, "="} & set("".join(given.grid))):
         raise given.error(
             f"`{min(marks)}` has no meaning on hexagons; write `#` for any part of a ship, and "
             "`o` for a ship of one cell"
@@ -46,7 +45,7 @@ def part_at(ship: Placement, cell: int, topology: Topology) -> str:
     """The Solitaire mark of a ship's cell, told by which of its sides join the ship."""
     if ship.size == 1:
         return "o"
-    if topology.lattice is not SQUARE:
+    if topology.lattice.is_hex:
         return SHIP
     rest = ship.cells ^ 1 << cell
     joined = [mark for mark, way in _ENDS.items() if topology.step(1 << cell, way) & rest]

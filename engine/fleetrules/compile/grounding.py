@@ -1,7 +1,7 @@
 """Terms to literals of a circuit, by letting each loop run over all placements.
 
 A condition becomes a literal, a number a linear form (linears.py), a place a literal for each
-cell (places.py), and a ship or direction a choice among values (choices.py). What cannot be
+cell (places.py), and a ship or direction a set of guarded values (alternatives.py). What cannot be
 expressed, or would take too many steps, raises Exhausted; engines then test it on whole layouts.
 """
 
@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from fleetrules.budget import Budget, Exhausted
-from fleetrules.compile.choices import NO_FORM, Chooser, Entry, grouped
+from fleetrules.compile.alternatives import NO_FORM, Alternatives, Entry, grouped
 from fleetrules.compile.circuit import FALSE, TRUE, Circuit, Linear, add
 from fleetrules.compile.linears import Linears, how_many, ladder
 from fleetrules.compile.places import Cells, Places
@@ -23,7 +23,7 @@ T = TypeVar("T")
 _BY_ROWS = (words.ROW, words.ROWS_OF, words.TOP, words.BOTTOM)
 
 
-class Grounder(Chooser):
+class Grounder(Alternatives):
     def __init__(
         self, circuit: Circuit, topology: Topology, entries: Sequence[Entry] | None = None
     ) -> None:

@@ -191,7 +191,7 @@ class Problem:
             compiled.kinds, compiled.stamps, self.circuit.of_kind, strict=True
         ):
             if kind.fewest and not stamps:
-                return f"the {kind.title} does not fit on {board}"
+                return f"the {kind.noun} does not fit on {board}"
             if kind.fewest > len(placements):
                 cause = "the outline leaves" if topology.holes else f"{board} has"
                 cause = "the land leaves" if land else cause
@@ -248,8 +248,8 @@ def _rules_named(names: list[str]) -> str:
 
 def _room(kind: Kind, placements: int) -> str:
     if not placements:
-        return f"no room for {a_kind(kind.title)}"
-    few = f"only {plural(placements, 'placement')} for {a_kind(kind.title)}"
+        return f"no room for {a_kind(kind.noun)}"
+    few = f"only {plural(placements, 'placement')} for {a_kind(kind.noun)}"
     return f"{few}, and the fleet needs {kind.fewest}"
 
 

@@ -20,7 +20,7 @@ class Notation(NamedTuple):
 
     labels: Labels
     marks: Marks
-    # What a list of ships may call the kinds.
+    # What a list of ships may call the kinds: their identifiers and their titles.
     kinds: tuple[str, ...]
     # How many ships a fleet may have.
     ships: range

@@ -35,13 +35,17 @@ _BETWEEN_PARTS = re.compile(r"""[\s,;:|=>()\[\]"'→–-]*\.?|\.\.""")
 
 def plain_name(kind: str) -> str:
     """`Patrol Boat` and `patrol_boat` are one kind."""
-    return re.sub(r"[\W_]", "", kind).casefold()
+    return re.sub(r"[\W_]", "", kind).casefold() or kind
 
 
 class ShipParser:
     def __init__(self, notation: Notation) -> None:
         self._labels, self._kinds = notation.labels, notation.kinds
         self._plain_kinds = set(map(plain_name, notation.kinds))
+        # Names such as `PT-109` or `Left Hook` would fall into parts that mean something else.
+        whole = sorted((k for k in notation.kinds if not re.fullmatch(r"\w+", k)), key=len)
+        either = "|".join(map(re.escape, reversed(whole)))
+        self._whole_name = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I) if whole else None
         # Each line is parsed when it is sorted, and again when it is read.
         self.parse = lru_cache(maxsize=1024)(self._parse)
 
@@ -68,11 +72,11 @@ class ShipParser:
             or (self._labels.find(part) is not None)
         )
 
-    def _parts(self, text: str) -> list[str]:
+    def _parts(self, text: str, has_kind: bool = False) -> list[str]:
         parts: list[str] = []
         for part in _PART.findall(text):
             parts += [part] if self._is_cell(part) else part.split(",")
-        has_kind = any(plain_name(part) in self._plain_kinds for part in parts)
+        has_kind |= any(plain_name(part) in self._plain_kinds for part in parts)
         if not has_kind or any(map(self._is_cell, parts)):
             return parts
         # A cell's two labels may stand apart, as in `Carrier,B,2,H`.
@@ -85,9 +89,11 @@ class ShipParser:
 
     def _parse(self, text: str) -> ListedShip | None:
         """None for a line that has nothing of a ship."""
-        text = DATE.sub("", _NOTE.sub("", _BULLET.sub("", text))).strip()
-        cells, lengths, directions, words = [], [], [], []
-        for part in self._parts(text):
+        named = self._whole_name and self._whole_name.search(text)
+        rest = f"{text[: named.start()]} {text[named.end() :]}" if named else text
+        rest = DATE.sub("", _NOTE.sub("", _BULLET.sub("", rest))).strip()
+        cells, lengths, directions, words = [], [], [], [named[0]] if named else []
+        for part in self._parts(rest, has_kind=bool(named)):
             if self._is_cell(part):
                 cells.append(part)
             elif part.isdecimal():
@@ -98,7 +104,7 @@ class ShipParser:
                 words.append(part)
         kind = " ".join(words)
         is_kind = plain_name(kind) in self._plain_kinds
-        quoted = f"`{shorten(text)}`"
+        quoted = f"`{shorten(text.strip() if named else rest)}`"
         if not cells:
             has_kind = any(plain_name(word) in self._plain_kinds for word in words)
             labels = [word for word in words if len(word) == 1]
@@ -122,7 +128,7 @@ class ShipParser:
             max(len(lengths), len(directions)) > 1
             or not all(0 < float(length) <= limits.SIDE for length in lengths)
             or len({cell.upper() for cell in cells}) < len(cells) > 2
-            or not all(map(_BETWEEN_PARTS.fullmatch, _PART.split(text)))
+            or not all(map(_BETWEEN_PARTS.fullmatch, _PART.split(rest)))
         ):
             raise InputError(f"{quoted} is no ship; {SHIP_FORMS}")
         return ListedShip(

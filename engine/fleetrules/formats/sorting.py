@@ -43,7 +43,8 @@ class Sorter:
         self.margins = Margins(notation.labels, file)
         self.ships = ShipParser(notation)
         # Marks that are a row's wherever they stand: those that this program prints.
-        self.own_marks = frozenset([".", "#", *notation.marks.for_ships[: notation.ships.stop]])
+        letters = notation.marks.for_ships[: notation.ships.stop]
+        self.own_marks = frozenset([".", "#", *letters, *notation.marks.kind_of])
         # A long file has the same rows again and again.
         self._read = lru_cache(maxsize=2048)(self._cells_and_sort)
 

@@ -36,6 +36,7 @@ class GridReader:
     def __init__(self, notation: Notation, sorter: Sorter, file: str) -> None:
         self._width, self._height = notation.labels.topology.width, notation.labels.topology.height
         self._sorter, self._file, self._wet = sorter, file, notation.marks.wet
+        self._has_holes = bool(notation.labels.topology.holes)
         self._last_grid: Lines = []
 
     def read(self, lines: Iterable[Line]) -> Iterator[Board]:
@@ -194,7 +195,7 @@ class GridReader:
                 self._file,
                 f"the grid is ragged: {{}} has {plural(len(odd.cells), 'cell')} where the other "
                 f"rows have {length}; give every row the same number of cells, with a mark such "
-                "as `.` for water",
+                "as `.` for water" + " and for cells outside the outline" * self._has_holes,
             )
 
 

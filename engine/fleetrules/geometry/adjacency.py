@@ -8,6 +8,9 @@ from dataclasses import dataclass
 
 from fleetrules.geometry.topology import Topology
 
+# The values of `touch`, from the least strict.
+TOUCHES = ("anywhere", "corners", "never")
+
 
 @dataclass(frozen=True)
 class Adjacency:
@@ -20,9 +23,12 @@ class Adjacency:
     def strictness(self) -> int:
         return self.gap + 1 if self.gap else int(not self.sides)
 
+    @property
+    def touch(self) -> str:
+        return "never" if self.gap else TOUCHES[self.strictness]
+
     def __str__(self) -> str:
-        words = ("touch: anywhere", "touch: corners", "touch: never")
-        return words[self.strictness] if self.gap < 2 else f"gap: {self.gap}"
+        return f"touch: {self.touch}" if self.gap < 2 else f"gap: {self.gap}"
 
     def reach(self, place: int, frame: Topology) -> int:
         """The place, and the cells in which no other ship may then lie."""
@@ -52,7 +58,7 @@ class Windows:
 
     def meeting(self, place: int) -> list[int]:
         """For each sort of window, those that hold a cell of the place."""
-        if self._frame.lattice.stagger:
+        if self._frame.lattice.is_hex:
             return self._hexagons(place)
         step, found = self._frame.step, []
         for (height, width), corners in zip(self._rectangles, self._corners, strict=True):

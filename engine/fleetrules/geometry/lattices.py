@@ -33,6 +33,10 @@ class Lattice:
         return self.name.upper()
 
     @property
+    def is_hex(self) -> bool:
+        return self.stagger > 0
+
+    @property
     def directions(self) -> tuple[str, ...]:
         return tuple(self.steps)
 

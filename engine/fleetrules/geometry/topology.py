@@ -36,7 +36,7 @@ class Topology:
         self.stride = width + 1
         self.wraps_across, self.wraps_down = wrap in ("across", "both"), wrap in ("down", "both")
         # The rectangle of squares that most games use, outline or no outline.
-        self.is_flat_square = lattice is SQUARE and wrap == "none"
+        self.is_flat_square = not lattice.is_hex and wrap == "none"
         first_column = mask_of(range(0, height * self.stride, self.stride))
         self._columns = [first_column << column for column in range(width)]
         self._rows = [self.rectangle(row, 0, row, width - 1) for row in range(height)]
@@ -141,7 +141,7 @@ class Topology:
         down, across = self.lattice.steps[direction]
         if not down:
             return self._sideways(place, across)
-        if not self.lattice.stagger:
+        if not self.lattice.is_hex:
             return self._vertically(self._sideways(place, across) if across else place, down)
         # Of a hexagon's two neighbours in the next row, one is in its own column.
         shifted, plain = place & self._shifted, place & ~self._shifted
@@ -156,7 +156,7 @@ class Topology:
             return (wide | wide << self.stride | wide >> self.stride) & self._frame
         left, right = self._sideways(place, -1), self._sideways(place, 1)
         spread = wide = place | left | right
-        if self.lattice.stagger:
+        if self.lattice.is_hex:
             spread = place | right & self._shifted | left & ~self._shifted
         return wide | self._vertically(spread, -1) | self._vertically(spread, 1)
 
@@ -266,6 +266,18 @@ class Topology:
             yield part
             place ^= part
 
+    @property
+    def narrow_sweep(self) -> str | None:
+        """Whether going by `rows` or by `columns` keeps neighbours nearest in the order, if either.
+
+        A join between the first line and the last would put them a whole board apart.
+        """
+        if self.wraps_across != self.wraps_down:
+            return "columns" if self.wraps_down else "rows"
+        if self.width != self.height:
+            return "columns" if self.width > self.height else "rows"
+        return None
+
     # Drawing.
 
     def centre(self, cell: int) -> Point:
@@ -294,6 +306,7 @@ class Topology:
 
 
 def _kings_distance(first: int, second: int, stride: int) -> int:
+    """`_apart` for whole places. A rule on all pairs of a large fleet spends its time here."""
     others = _positions(second, stride)
     return min(
         max(abs(row - r), abs(column - c))

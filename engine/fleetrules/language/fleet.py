@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
-from fleetrules.geometry.lattices import SQUARE, Lattice
+from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.language.scope import Scope
 from fleetrules.language.settings import LARGEST, Settings, lattice, marks, number, once_each
@@ -59,7 +59,7 @@ def _orientations(
     node: s.Kind, options: Mapping[str, s.Option], cells: Lattice, scope: Scope
 ) -> tuple[Shape, ...]:
     if diagonal := options.get("diagonal"):
-        if cells is not SQUARE:
+        if cells.is_hex:
             hint = "leave it out: a line runs in all three directions already"
             raise RuleError.at(diagonal.span, "hexagons have no diagonals", hint)
         if all(shape.word != "line" for shape in node.shapes):

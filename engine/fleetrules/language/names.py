@@ -18,7 +18,7 @@ from fleetrules.spans import Diagnostic, Source
 
 Symbols = Mapping[str, Symbol]
 # The settings that take an expression. The others take a word, or text that is no place.
-_FORMULAS = (*SIZE_SETTINGS, "outline", "land", "per_turn", "defeat", "score")
+_EXPRESSION_SETTINGS = (*SIZE_SETTINGS, "outline", "land", "per_turn", "defeat", "score")
 _BUILT_IN: dict[Sort, Container[str]] = {
     Sort.VALUE: VALUES,
     Sort.FUNCTION: CALLS,
@@ -40,7 +40,7 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
         for source, state in list(merged.history.items())[:-1]
     }
     binder = _Binder(scope, files)
-    settings = [merged.settings[name] for name in _FORMULAS if name in merged.settings]
+    settings = [merged.settings[name] for name in _EXPRESSION_SETTINGS if name in merged.settings]
     for node in (*merged.named.values(), *settings, *merged.lines):
         binder.bind(node, {})
     for line in merged.lines:

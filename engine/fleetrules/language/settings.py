@@ -7,8 +7,8 @@ from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry import labels as naming
-from fleetrules.geometry.adjacency import Adjacency
-from fleetrules.geometry.lattices import HEX, LATTICES, Lattice
+from fleetrules.geometry.adjacency import TOUCHES, Adjacency
+from fleetrules.geometry.lattices import LATTICES, Lattice
 from fleetrules.geometry.stamps import cells_cut
 from fleetrules.geometry.topology import WRAPS, Topology
 from fleetrules.language.scope import SIZE, Reported, Scope
@@ -72,7 +72,7 @@ def frame(settings: Settings, scope: Scope) -> Topology:
     if not (width and height and cells and wrap):
         raise Reported
     topology = Topology(width, height, cells, wrap)
-    if cells is HEX and topology.wraps_down and height % 2:
+    if cells.is_hex and topology.wraps_down and height % 2:
         raise RuleError.at(
             settings["wrap"].value.span,
             f"hexagons can wrap down only if the height is even, and it is {height}",
@@ -150,7 +150,7 @@ def adjacency(settings: Settings, scope: Scope) -> Adjacency:
     if "gap" in settings:
         gap = number(settings["gap"].value, scope, "the gap", 0)
         return Adjacency(gap=gap, sides=gap == 0)
-    touch = word(settings, "touch", ("anywhere", "corners", "never"))
-    if touch == "corners" and lattice(settings) is HEX:
+    touch = word(settings, "touch", TOUCHES)
+    if touch == "corners" and lattice(settings).is_hex:
         touch = "never"  # Hexagons that meet at a corner share a side.
     return Adjacency(gap=int(touch == "never"), sides=touch == "anywhere")

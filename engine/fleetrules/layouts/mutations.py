@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
-from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, union
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.stamps import Stamp, stamps_of
@@ -55,7 +54,7 @@ class Mutator:
                 fault: partial(self._aground, cells) for fault, cells in barred.items() if cells
             }
         contacts = ["by a side", "end to end"]
-        if adjacency.gap and self._lattice is SQUARE:
+        if adjacency.gap and not self._lattice.is_hex:
             contacts += [f"at the {corner} corner of the larger" for corner in _CORNERS]
         found = {f"two ships touch {how}": partial(self._near, how) for how in contacts}
         if adjacency.gap > 1:
@@ -117,7 +116,7 @@ class Mutator:
         piece = self._rng.choice(long)
         size = piece.cells.bit_count()
         arm = self._rng.randrange(2, size)
-        down = "down" if self._lattice is SQUARE else "down_left"
+        down = "down_left" if self._lattice.is_hex else "down"
         across = self._lattice.run((0, 0), "right", arm)
         elbow = across + self._lattice.run((0, 0), down, size - arm + 1)[1:]
         rest = [other for other in pieces if other is not piece]

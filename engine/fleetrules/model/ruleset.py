@@ -31,6 +31,12 @@ class Kind(Node):
     most: int
     numbers: dict[str, int]
 
+    @property
+    def noun(self) -> str:
+        """The title for a sentence that has an article of its own."""
+        first, _, rest = self.title.partition(" ")
+        return rest if rest and first.casefold() == "the" else self.title
+
 
 class Rule(Node):
     """A house rule or a claim."""

@@ -49,7 +49,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             for kind in ruleset.kinds
         ],
         "adjacency": {
-            "touch": ("anywhere", "corners", "never")[min(ruleset.adjacency.strictness, 2)],
+            "touch": ruleset.adjacency.touch,
             "gap": ruleset.adjacency.gap,
         },
         "rules": [

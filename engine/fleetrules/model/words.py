@@ -1,7 +1,7 @@
 """The words of expressions.
 
-A new function is one line of FUNCTIONS: the type checker, the evaluator and every engine then
-know it. A case in compile/grounding.py makes proofs about it fast.
+A new function is one `Function`, listed in FUNCTIONS: the type checker, the evaluator and every
+engine then know it. A case in compile/grounding.py makes proofs about it fast.
 
 Only the words of the first release are RESERVED. Any other gives way to a name of the author's
 own, so that a new word changes the meaning of no file.

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from fleetrules.geometry.labels import Labels
-from fleetrules.geometry.lattices import SQUARE, Lattice, Point
+from fleetrules.geometry.lattices import Lattice, Point
 from fleetrules.geometry.masks import bits
 from fleetrules.geometry.topology import Topology
 from fleetrules.pictures import svg
@@ -34,7 +34,7 @@ def far_corner(topology: Topology) -> Point:
 def tile(lattice: Lattice, middle: Point, size: float, style: str, rounding: int = 0) -> str:
     """A cell's shape, so many cells wide. A square's corners are rounded by so many pixels."""
     x, y = middle
-    if lattice is SQUARE:
+    if not lattice.is_hex:
         style = f'rx="{rounding}" {style}' if rounding else style
         return svg.box(x - size / 2, y - size / 2, size, size, style)
     return svg.polygon([(x + a * size, y + d * size) for a, d in lattice.polygon], style)
@@ -57,7 +57,7 @@ def _joins(topology: Topology) -> Iterator[_Join]:
 
 
 def _cell_lines(topology: Topology) -> Iterator[str]:
-    if topology.lattice is SQUARE and not topology.holes:
+    if not topology.lattice.is_hex and not topology.holes:
         # Lines right across make a far smaller file than an outline for each cell.
         right, bottom = far_corner(topology)
         across = [((1, y), (right, y)) for y in range(1, topology.height + 2)]

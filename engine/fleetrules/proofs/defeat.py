@@ -141,4 +141,6 @@ def _never_negative(term: Term) -> bool:
             return all(map(_never_negative, term.args))
         case t.Call(function=words.MAX):
             return any(map(_never_negative, term.args))
-    return isinstance(term, t.Attribute | t.Count | t.Call)
+        case t.Call(function=function):
+            return function in (words.CELLS, words.DISTANCE, words.ABS, *words.BOUNDS.values())
+    return isinstance(term, t.Attribute | t.Count)

@@ -84,6 +84,12 @@ def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
     settings = shot_settings(a.compiled.ruleset, b.compiled.ruleset)
     # Equal `on` lines can still say different things, through the names of the kinds.
     speaks = settings or a.compiled.ruleset.shots.lines
+    replies, cut_short = None, ""
+    try:
+        replies = reply_difference(a, b, budget) if speaks else None
+    except Undecided as error:
+        cut_short = "" if doubt else f"the replies were not compared to the end: {error}"
+    sizes = _sizes(a.compiled.ruleset, b.compiled.ruleset)
     return Difference(
         relation="unknown" if doubt else _RELATIONS[bool(forth.witness), bool(back.witness)],
         only_a=forth.witness,
@@ -91,6 +97,6 @@ def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
         only_a_breaks=forth.violations,
         only_b_breaks=back.violations,
         shots=settings,
-        replies=reply_difference(a, b, budget.share(0.5, 2)) if speaks else None,
-        reason="; ".join(filter(None, [doubt, _sizes(a.compiled.ruleset, b.compiled.ruleset)])),
+        replies=replies,
+        reason="; ".join(filter(None, [doubt, cut_short, sizes])),
     )

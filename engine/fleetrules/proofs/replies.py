@@ -12,12 +12,14 @@ from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import problem_of
-from fleetrules.errors import Impossible, MoveError, Undecided
+from fleetrules.errors import Impossible, MoveError
 from fleetrules.geometry.masks import bits, union
 from fleetrules.play.sea import Sea, ShipAtSea, shot_rules_of
 from fleetrules.search.chooser import varied
 
 _CANDIDATES, _BOARDS = 60, 4
+# Each miss is tried on a fresh sea, so a large board has only so many, evenly spread.
+_MISSES = 400
 
 
 class ReplyDifference(Result):
@@ -60,27 +62,25 @@ def _answer(
 
 
 def reply_difference(a: Checker, b: Checker, budget: Budget) -> ReplyDifference | None:
-    """Tries a few boards, so finding none proves nothing."""
+    """Tries a few boards, so finding none proves nothing. Raises Undecided at the time-out."""
     topology, names = a.compiled.topology, a.compiled.labels.name
     if topology.frame.cells != b.compiled.topology.frame.cells:
         return None
     common = topology.full & b.compiled.topology.full
-    with contextlib.suppress(Undecided):
-        for ours, theirs in islice(_common_boards(a, b, budget), _BOARDS):
-            occupied = union(ship.cells for ship in ours)
-            water = bits(common & ~occupied)
-            scripts = [[cell] for cell in water] + [ship.positions for ship in ours]
-            scripts += [[cell, cell] for cell in (*bits(occupied)[:1], *water[:1])]
-            for cells in (*scripts, bits(occupied), bits(common)):
-                budget.check()
-                said = (
-                    _answer(a.compiled, ours, cells, names),
-                    _answer(b.compiled, theirs, cells, names),
-                )
-                for count, (x, y) in enumerate(zip(*said, strict=True), 1):
-                    if x != y:
-                        shots = [names[cell] for cell in cells[:count]]
-                        return ReplyDifference(
-                            board=Layout(a.compiled, ours), shots=shots, a=x, b=y
-                        )
+    for ours, theirs in islice(_common_boards(a, b, budget), _BOARDS):
+        occupied = union(ship.cells for ship in ours)
+        water = bits(common & ~occupied)
+        water = water[:: 1 + len(water) // _MISSES]
+        scripts = [[cell] for cell in water] + [ship.positions for ship in ours]
+        scripts += [[cell, cell] for cell in (*bits(occupied)[:1], *water[:1])]
+        for cells in (*scripts, bits(occupied), bits(common)):
+            budget.check()
+            said = (
+                _answer(a.compiled, ours, cells, names),
+                _answer(b.compiled, theirs, cells, names),
+            )
+            for count, (x, y) in enumerate(zip(*said, strict=True), 1):
+                if x != y:
+                    shots = [names[cell] for cell in cells[:count]]
+                    return ReplyDifference(board=Layout(a.compiled, ours), shots=shots, a=x, b=y)
     return None

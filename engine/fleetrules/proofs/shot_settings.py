@@ -41,7 +41,7 @@ class _Entry(NamedTuple):
 
 def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
     matches = _matches(a.kinds, b.kinds)
-    same_size = a.topology.cells == b.topology.cells
+    same_size = a.topology.frame.cells == b.topology.frame.cells
     first = _Side(a, {ours: n for n, (ours, _) in enumerate(matches)}, a.labels)
     second = _Side(
         b, {theirs: n for n, (_, theirs) in enumerate(matches)}, (a if same_size else b).labels
@@ -134,17 +134,17 @@ class _Side:
     def _board_under(self, weapon: Weapon) -> str:
         """The sort of board, as far as it changes the cells that the weapon covers."""
         topology = self._ruleset.topology
-        is_staggered = bool(topology.lattice.stagger) and any(row % 2 for row, _ in weapon.cells)
+        is_staggered = topology.lattice.is_hex and any(row % 2 for row, _ in weapon.cells)
         is_wide = is_staggered or any(column for _, column in weapon.cells)
         is_tall = any(row for row, _ in weapon.cells)
-        return _board(
+        return _sort_of_board(
             is_staggered, topology.wraps_across and is_wide, topology.wraps_down and is_tall
         )
 
     @property
     def _board(self) -> str:
         topology = self._ruleset.topology
-        return _board(bool(topology.lattice.stagger), topology.wraps_across, topology.wraps_down)
+        return _sort_of_board(topology.lattice.is_hex, topology.wraps_across, topology.wraps_down)
 
     def _lines(self, events: Iterable[str]) -> list[OnLine]:
         lines = self._ruleset.shots.lines
@@ -247,7 +247,7 @@ class _Side:
         return ""
 
 
-def _board(is_staggered: bool, wraps_across: bool, wraps_down: bool) -> str:
+def _sort_of_board(is_staggered: bool, wraps_across: bool, wraps_down: bool) -> str:
     joins = [way for way, wraps in (("across", wraps_across), ("down", wraps_down)) if wraps]
     wrapping = f", wrapping {listing(joins)}" if joins else ""
     return f"on {'hexagons' if is_staggered else 'straight rows'}{wrapping}"
@@ -255,5 +255,5 @@ def _board(is_staggered: bool, wraps_across: bool, wraps_down: bool) -> str:
 
 def _drawn(kinds: list[Kind]) -> str:
     """Names may be alike where shapes are not, so kinds are given with their drawings."""
-    each = [f"the {kind.name} ({'/'.join(kind.orientations[0].rows())})" for kind in kinds]
+    each = [f"the {kind.noun} ({'/'.join(kind.orientations[0].rows())})" for kind in kinds]
     return listing(each) if each else "no ship"

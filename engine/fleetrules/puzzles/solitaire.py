@@ -22,7 +22,6 @@ from fleetrules.compile.given import contradiction, narrowed, part_at, ruleset_f
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.given import UNKNOWN, WATER, Given
-from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import bits, union
 from fleetrules.layouts import samples
 from fleetrules.model.ruleset import Rule, Ruleset
@@ -69,7 +68,7 @@ class Puzzle(Result):
 
     def __str__(self) -> str:
         *rows, totals = str(self._given()).split("\n")
-        if self._compiled.topology.lattice.stagger:
+        if self._compiled.topology.lattice.is_hex:
             half_cell = " " * ((len(str(max(self.columns))) + 1) // 2)
             rows[1::2] = [half_cell + row for row in rows[1::2]]
         return "\n".join([*rows, totals])
@@ -98,7 +97,7 @@ def _spacing(ruleset: Ruleset) -> str:
         return "Ships may touch."
     if adjacency.gap > 1:
         return f"At least {adjacency.gap} cells lie between ships."
-    if ruleset.topology.lattice is not SQUARE:
+    if ruleset.topology.lattice.is_hex:
         return "Ships never touch."
     return (
         "Ships never touch, even at corners." if adjacency.gap else "Ships touch only at corners."

@@ -1,73 +1,25 @@
-"""clingo, through its backend: an atom for each placement and for each gate of the circuit.
+"""A problem as clauses for clingo: an atom for each placement and for each gate of the circuit.
 
 Gates follow from the placements, so a layout is exactly one model. A condition that has no
 form as clauses is tested on each model instead.
 """
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
 import clingo
 
-from fleetrules.budget import Budget, Exhausted
+from fleetrules.budget import Budget
 from fleetrules.compile.circuit import FIRST_LEAF, TRUE
 from fleetrules.compile.conditions import Test
-from fleetrules.compile.problem import Choice, Problem
+from fleetrules.compile.problem import Problem
 from fleetrules.geometry.adjacency import Adjacency, Windows
 from fleetrules.geometry.masks import bits
 
 # clingo's weights and their sums are 32-bit.
 _HEAVIEST = 1 << 30
-_POLL = 0.05
-
-
-def layouts(
-    problem: Problem,
-    budget: Budget,
-    steps: float = math.inf,
-    seed: int | None = None,
-    by_cells: bool = False,
-) -> Iterator[Choice]:
-    """Each layout once. Raises Exhausted after so many conflicts, or models turned down.
-
-    A seed varies which layouts come first. They are not uniform. With `by_cells`, layouts on
-    the same cells as an earlier one may be left out.
-    """
-    if problem.obstacle:
-        return
-    options = ["--models=0", "--warn=none", "--configuration=trendy", "--sat-prepro=0", "--eq=0"]
-    if steps < math.inf:
-        options.append(f"--solve-limit={int(steps)}")
-    if seed is not None:
-        options += [f"--seed={seed % (1 << 31)}", "--sign-def=rnd", "--rand-freq=0.05"]
-    control = clingo.Control(options)
-    with control.backend() as backend:
-        encoder = _Encoder(problem, backend, budget)
-        tests = encoder.encode()
-        # A model that a test turns down would hide the others on its cells.
-        projected = by_cells and not tests and encoder.project()
-    if projected:
-        control.configuration.solve.project = "project"  # type: ignore[union-attr]
-    # Leaving the block cancels the search; `interrupt()` would cancel the next one instead.
-    with control.solve(yield_=True, async_=True) as handle:
-        while True:
-            budget.check()
-            handle.resume()
-            while not handle.wait(_POLL):
-                budget.check()
-            model = handle.model()
-            if model is None:
-                break
-            choice = [int(symbol.name[1:]) for symbol in model.symbols(atoms=True)]
-            if not tests or all(test(problem.layout(choice)) for test in tests):
-                yield choice
-            elif (steps := steps - 1) < 0:
-                raise Exhausted("the solver ran out of steps")
-        if not handle.get().exhausted:
-            raise Exhausted("the solver ran out of steps")
 
 
 @lru_cache(maxsize=10_000)
@@ -76,7 +28,7 @@ def _symbol(index: int) -> clingo.Symbol:
     return clingo.Function(f"p{index}")
 
 
-class _Encoder:
+class Encoder:
     def __init__(self, problem: Problem, backend: clingo.Backend, budget: Budget) -> None:
         self._problem, self._backend, self._budget = problem, backend, budget
         self._false = backend.add_atom()

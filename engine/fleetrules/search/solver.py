@@ -10,7 +10,7 @@ import clingo
 from fleetrules.budget import Exhausted
 from fleetrules.compile.problem import Choice
 from fleetrules.search.attempts import is_logged
-from fleetrules.search.clauses import _Encoder
+from fleetrules.search.clauses import Encoder
 from fleetrules.search.engine import Engine, Question
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Solver(Engine):
             options = [*options, f"--solve-limit={round(self.left / _CONFLICT)}"]
         control = clingo.Control([*_OPTIONS, *options])
         with control.backend() as backend:
-            encoder = _Encoder(problem, backend, budget)
+            encoder = Encoder(problem, backend, budget)
             tests = self.uncarried = encoder.encode()
             # A model that a test turns down would hide the others on its cells.
             projected = by_cells and not tests and encoder.project()

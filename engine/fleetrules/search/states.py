@@ -143,15 +143,10 @@ class Packing:
         return True
 
     def _sweeps_by_columns(self) -> bool:
-        """Keep the window short; failing that, the tallies open for fewest lines.
-
-        A join between the first line and the last would stretch the window over the whole board.
-        """
+        """Keep the window short; failing that, the tallies open for fewest lines."""
         problem, topology = self._problem, self._problem.compiled.topology
-        if topology.wraps_across != topology.wraps_down:
-            return topology.wraps_down
-        if topology.width != topology.height:
-            return topology.width > topology.height
+        if topology.narrow_sweep:
+            return topology.narrow_sweep == "columns"
         firsts = [
             {topology.position(problem.ships[index].positions[0]) for index in tally.weights}
             for tally in problem.tallies
@@ -162,9 +157,9 @@ class Packing:
     def _lay_out(self) -> None:
         problem, topology = self._problem, self._problem.compiled.topology
         by_columns = self._sweeps_by_columns()
-        order = sorted(
-            topology.cells, key=lambda cell: topology.position(cell)[1] if by_columns else 0
-        )
+        order = [
+            c for line in (topology.columns if by_columns else topology.rows) for c in bits(line)
+        ]
         position = {cell: t for t, cell in enumerate(order)}
         self.length = len(order)
 

@@ -76,7 +76,7 @@ def _valid_case(compiled: Compiled, ships: Sequence[Placement]) -> _Case:
     }
     for ship in ships:
         way = "across" if ship.horizontal else "down" if ship.vertical else "in more than one line"
-        features.add(f"{a_kind(compiled.kinds[ship.kind].title)} that lies {way}")
+        features.add(f"{a_kind(compiled.kinds[ship.kind].noun)} that lies {way}")
     if any(topology.grow(a.cells) & b.cells for a, b in combinations(ships, 2)):
         features.add("ships that touch")
     rows = ["".join(row) for row in topology.draw("0", [(occupied, "*")])]

@@ -1,27 +1,27 @@
 """Expressions to terms: checks types, folds constants and bounds the work.
 
 language/names.py has said what each name stands for. The modules here each take some sorts of
-expression, and come back through `Checker.infer` for the parts.
+expression, and come back through `TypeChecker.infer` for the parts.
 """
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.language.typecheck import calls, lets, operators, places, values
-from fleetrules.language.typecheck.checker import Checker
+from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Let
 from fleetrules.model.terms import Const, Term, Type
 
 
 def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
-    checker = Checker(scope, context, _infer)
+    checker = TypeChecker(scope, context, _infer)
     return _within_limits(checker, node, checker.expect(node, wanted))
 
 
 def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
     """The value of a number or a place, in a context that may read nothing."""
-    checker = Checker(scope, context, _infer)
+    checker = TypeChecker(scope, context, _infer)
     term = checker.folded(_within_limits(checker, node, checker.expect(node, wanted)))
     if not isinstance(term, Const):
         raise Reported
@@ -31,7 +31,7 @@ def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
 
 def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
     """What stands between braces in a reply."""
-    checker = Checker(scope, context, _infer)
+    checker = TypeChecker(scope, context, _infer)
     term = checker.infer(node, Type.TEXT)
     term = checker.one_ship(term) or term
     if term.type in (Type.PAIRS, Type.PLACES, Type.SHIPS):
@@ -41,7 +41,7 @@ def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
 
 
 def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Let:
-    checker = Checker(scope, context, _infer)
+    checker = TypeChecker(scope, context, _infer)
     term = checker.infer(node, Type.TEXT if lets.is_text(node, scope) else None)
     texts = lets.quotes(term)
     if not is_used:
@@ -58,7 +58,7 @@ def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Le
     )
 
 
-def _within_limits(checker: Checker, node: s.Expr, term: Term) -> Term:
+def _within_limits(checker: TypeChecker, node: s.Expr, term: Term) -> Term:
     if checker.has_lets and lets.depth(term) > limits.NESTING:
         message = (
             f"with its lets written out, this is nested deeper than the limit of {limits.NESTING}"
@@ -75,7 +75,7 @@ def _within_limits(checker: Checker, node: s.Expr, term: Term) -> Term:
     return term
 
 
-def _infer(checker: Checker, node: s.Expr, wanted: Type | None) -> Term:
+def _infer(checker: TypeChecker, node: s.Expr, wanted: Type | None) -> Term:
     match node:
         case s.Number(value=number):
             return Const(node.span, Type.NUMBER, number)

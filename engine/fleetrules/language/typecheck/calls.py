@@ -6,7 +6,7 @@ from fleetrules.errors import RuleError
 from fleetrules.language import hints
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.language.typecheck import places
-from fleetrules.language.typecheck.checker import Checker
+from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model import words
@@ -19,7 +19,7 @@ _ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
 _FREE_FOR_LOOPS = ("ship", "row", "column")
 
 
-def call(checker: Checker, node: s.Call, wanted: Type | None) -> Term:
+def call(checker: TypeChecker, node: s.Call, wanted: Type | None) -> Term:
     word, span = node.name.word, node.span
     checker.need_function(node.name, wanted)
     if word in ("count", "pairs"):
@@ -57,7 +57,9 @@ def _need_arity(node: s.Call, arities: list[int]) -> None:
         raise RuleError.at(node.span, f"`{word}` takes {takes}, not {given}", hint)
 
 
-def _row_or_column(checker: Checker, node: s.Call, by_number: Function, of_place: Function) -> Term:
+def _row_or_column(
+    checker: TypeChecker, node: s.Call, by_number: Function, of_place: Function
+) -> Term:
     word, scope, written = node.name.word, checker.scope, s.ungrouped(node.arguments[0])
     # The guide only settles what a mistake is taken for: `column("B")` is no attempt at a place.
     guide = None
@@ -76,7 +78,7 @@ def _row_or_column(checker: Checker, node: s.Call, by_number: Function, of_place
     return checker.made(t.Call(node.span, by_number, (number,)))
 
 
-def fold(checker: Checker, node: s.Fold) -> Term:
+def fold(checker: TypeChecker, node: s.Fold) -> Term:
     word, outer = node.name.word, checker.variables
     if word in words.FOLDS:
         checker.need_function(node.name)
@@ -101,7 +103,7 @@ def fold(checker: Checker, node: s.Fold) -> Term:
     return checker.made(t.fold(node.span, word, body, clauses))
 
 
-def _collection(checker: Checker, node: s.Expr) -> Term:
+def _collection(checker: TypeChecker, node: s.Expr) -> Term:
     term = checker.infer(node, PLACES)
     if term.type not in _ITEMS:
         message = (
@@ -112,7 +114,7 @@ def _collection(checker: Checker, node: s.Expr) -> Term:
     return term
 
 
-def _clause(checker: Checker, loop: s.Loop) -> Clause:
+def _clause(checker: TypeChecker, loop: s.Loop) -> Clause:
     over = _collection(checker, loop.over)
     types = _ITEMS[over.type]
     if len(loop.names) != len(types):

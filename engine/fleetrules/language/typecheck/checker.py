@@ -5,7 +5,6 @@ from functools import partial
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
-from fleetrules.geometry.lattices import SQUARE
 from fleetrules.language import hints
 from fleetrules.language.costs import Costs
 from fleetrules.language.evaluate import Scene, closure
@@ -17,7 +16,7 @@ from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.model.words import RESERVED
 from fleetrules.spans import Span
 
-Infer = Callable[["Checker", s.Expr, Type | None], Term]
+Infer = Callable[["TypeChecker", s.Expr, Type | None], Term]
 _DIGITS_A_BIT = 0.3
 
 
@@ -27,7 +26,7 @@ def all_found(terms: list[Term | None]) -> list[Term]:
     return [term for term in terms if term]
 
 
-class Checker:
+class TypeChecker:
     def __init__(self, scope: Scope, context: Context, infer: Infer) -> None:
         self.scope = scope
         self.context = context
@@ -138,5 +137,5 @@ class Checker:
             raise hints.unknown_function(name, wanted, self.surroundings)
 
     def need_squares(self, name: s.Name) -> None:
-        if self.scope.topology.lattice is not SQUARE:
+        if self.scope.topology.lattice.is_hex:
             raise hints.not_on_hexagons(name, self.scope)

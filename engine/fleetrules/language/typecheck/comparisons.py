@@ -8,7 +8,7 @@ from fleetrules.language import hints
 from fleetrules.language.scope import Reported, Scope
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import lets
-from fleetrules.language.typecheck.checker import Checker
+from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model import words
@@ -19,7 +19,7 @@ from fleetrules.wording import choices, shorten
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
 
 
-def comparisons(checker: Checker, node: s.Chain, operands: list[Term]) -> list[Term]:
+def comparisons(checker: TypeChecker, node: s.Chain, operands: list[Term]) -> list[Term]:
     """A condition for each operator of the chain."""
     parts = []
     for at, (before, after) in enumerate(pairwise(node.operands)):
@@ -34,7 +34,7 @@ def comparisons(checker: Checker, node: s.Chain, operands: list[Term]) -> list[T
     return parts
 
 
-def _stated(checker: Checker, operator: str, condition: Term) -> Term:
+def _stated(checker: TypeChecker, operator: str, condition: Term) -> Term:
     """The condition, or its opposite under an operator that denies it."""
     if operator in ("not in", "!="):
         return checker.made(t.Not(condition.span, condition, is_infix=True))
@@ -42,13 +42,13 @@ def _stated(checker: Checker, operator: str, condition: Term) -> Term:
 
 
 def _compare(
-    checker: Checker, operator: str, left: Term, right: Term, type_: Type, span: Span
+    checker: TypeChecker, operator: str, left: Term, right: Term, type_: Type, span: Span
 ) -> Term:
     left, right = checker.convert(left, type_), checker.convert(right, type_)
     return checker.made(t.Compare(span, operator, left, right))
 
 
-def _equality(checker: Checker, operator: str, left: Term, right: Term, span: Span) -> Term:
+def _equality(checker: TypeChecker, operator: str, left: Term, right: Term, span: Span) -> Term:
     if left.type is right.type is TEXT:
         return _same_name(checker, operator, left, right, span)
     if {left.type, right.type} == {SHIP, SHIPS}:
@@ -57,6 +57,9 @@ def _equality(checker: Checker, operator: str, left: Term, right: Term, span: Sp
         if isinstance(sole, t.Sole) and not checker.has_read_own:
             of_kind = checker.made(t.OfKind(span, ship, frozenset([sole.kind])))
             return _stated(checker, operator, of_kind)
+        if sole and checker.has_read_own:
+            # A ship of `own` is another ship, even if it lies on the same cells.
+            return _compare(checker, operator, ship, sole, SHIP, span)
         # With the ships on the left, this compares their cells, whatever their number.
         if not sole and ship is left:
             why = hints.not_one_ship(ships, checker.scope)
@@ -68,7 +71,7 @@ def _equality(checker: Checker, operator: str, left: Term, right: Term, span: Sp
     return _compare(checker, operator, left, right, type_, span)
 
 
-def _same_name(checker: Checker, operator: str, left: Term, right: Term, span: Span) -> Term:
+def _same_name(checker: TypeChecker, operator: str, left: Term, right: Term, span: Span) -> Term:
     scope = checker.scope
     for text, name in ((right, left), (left, right)):
         if isinstance(text, Const):
@@ -104,7 +107,7 @@ def _kinds_named(text: Const, scope: Scope) -> frozenset[int]:
     raise RuleError.at(text.span, f"no ship kind named `{shorten(name)}`", hint)
 
 
-def _member(checker: Checker, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
+def _member(checker: TypeChecker, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
     if left.type is not SHIP or right.type is not SHIPS:
         places = checker.convert(left, PLACE), checker.convert(right, PLACE)
         return checker.made(t.Call(span, words.INSIDE, places))

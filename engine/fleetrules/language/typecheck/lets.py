@@ -11,7 +11,7 @@ from fleetrules.errors import RuleError
 from fleetrules.language.scope import Reported, Scope
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.language.typecheck import places
-from fleetrules.language.typecheck.checker import Checker
+from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Let
@@ -20,7 +20,7 @@ from fleetrules.model.terms import Const, Term, Type
 _SHIPS = Symbol("ships", Sort.VALUE)
 
 
-def used(checker: Checker, name: s.Name, let: Let, wanted: Type | None) -> Term:
+def used(checker: TypeChecker, name: s.Name, let: Let, wanted: Type | None) -> Term:
     for reads, word in let.needs.items():
         checker.allow(reads, word, name.span)
     term = let.term
@@ -35,7 +35,7 @@ def used(checker: Checker, name: s.Name, let: Let, wanted: Type | None) -> Term:
     return replace(term, span=name.span)
 
 
-def _count(checker: Checker, name: s.Name, let: Let) -> None:
+def _count(checker: TypeChecker, name: s.Name, let: Let) -> None:
     """Each let of a chain can double the one before, so what they come to has a limit."""
     scope, checker.has_lets = checker.scope, True
     if scope.written_out > limits.LET_PARTS:
@@ -116,7 +116,7 @@ def quotes(term: Term) -> list[Const]:
     return [term] if isinstance(term, Const) and term.type is Type.TEXT else []
 
 
-def _as_place(checker: Checker, term: Term) -> Term:
+def _as_place(checker: TypeChecker, term: Term) -> Term:
     if isinstance(term, t.If):
         branches = (_as_place(checker, side) for side in (term.then, term.otherwise))
         return checker.made(t.If(term.span, term.test, *branches))
@@ -124,7 +124,7 @@ def _as_place(checker: Checker, term: Term) -> Term:
     return places.quoted(checker, term.value, term.span)
 
 
-def check_unused(checker: Checker, texts: list[Const]) -> None:
+def check_unused(checker: TypeChecker, texts: list[Const]) -> None:
     """With no use to tell what quoted text is, that in the form of a place must be one."""
     scope = checker.scope
     for text in texts:

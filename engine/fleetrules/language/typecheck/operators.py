@@ -6,7 +6,7 @@ from itertools import repeat
 from fleetrules.errors import RuleError
 from fleetrules.language import hints
 from fleetrules.language.typecheck import lets
-from fleetrules.language.typecheck.checker import Checker, all_found
+from fleetrules.language.typecheck.checker import TypeChecker, all_found
 from fleetrules.language.typecheck.comparisons import comparisons
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
@@ -16,13 +16,13 @@ from fleetrules.model.terms import Const, Term, Type
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
 
 
-def unary(checker: Checker, node: s.Unary) -> Term:
+def unary(checker: TypeChecker, node: s.Unary) -> Term:
     if node.operator == "not":
         return checker.made(t.Not(node.span, checker.expect(node.operand, TRUTH)))
     return checker.made(t.minus(node.span, checker.expect(node.operand, NUMBER)))
 
 
-def conditional(checker: Checker, node: s.Conditional, wanted: Type | None) -> Term:
+def conditional(checker: TypeChecker, node: s.Conditional, wanted: Type | None) -> Term:
     steps = [partial(checker.expect, node.condition, TRUTH)]
     steps += [partial(checker.infer, branch, wanted) for branch in (node.then, node.otherwise)]
     test, then, otherwise = all_found([checker.scope.attempt(step) for step in steps])
@@ -38,7 +38,7 @@ def conditional(checker: Checker, node: s.Conditional, wanted: Type | None) -> T
     return checker.made(t.If(node.span, test, then, otherwise))
 
 
-def chain(checker: Checker, node: s.Chain) -> Term:
+def chain(checker: TypeChecker, node: s.Chain) -> Term:
     first, span = node.operators[0], node.span
     if first in ("and", "or"):
         operands = tuple(checker.each(node.operands, repeat(TRUTH)))
@@ -52,7 +52,7 @@ def chain(checker: Checker, node: s.Chain) -> Term:
     return _set_operation(checker, node, terms)
 
 
-def _operands(checker: Checker, node: s.Chain) -> list[Term]:
+def _operands(checker: TypeChecker, node: s.Chain) -> list[Term]:
     """Unknown names go last, since the other operands tell what they should have been."""
     scope, operands = checker.scope, list(map(s.ungrouped, node.operands))
     has_name = any(lets.is_ships_name(operand, scope) for operand in operands)
@@ -67,7 +67,7 @@ def _operands(checker: Checker, node: s.Chain) -> list[Term]:
     return all_found(terms)
 
 
-def _arithmetic(checker: Checker, node: s.Chain, terms: list[Term]) -> Term:
+def _arithmetic(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Term:
     terms = [checker.convert(term, NUMBER) for term in terms]
     for at, operator in enumerate(node.operators, 1):
         if operator in ("//", "%"):
@@ -78,7 +78,7 @@ def _arithmetic(checker: Checker, node: s.Chain, terms: list[Term]) -> Term:
     return checker.made(t.Arithmetic(node.span, node.operators, tuple(terms)))
 
 
-def _set_operation(checker: Checker, node: s.Chain, terms: list[Term]) -> Term:
+def _set_operation(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Term:
     operators, span = node.operators, node.span
     if any(operator not in words.SET_OPERATORS for operator in operators):
         if terms[0].type is PLACE and "+" in operators:

@@ -5,14 +5,14 @@ from itertools import repeat
 from fleetrules.errors import InputError, RuleError
 from fleetrules.language import hints
 from fleetrules.language.scope import Scope
-from fleetrules.language.typecheck.checker import Checker
+from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Const, PlaceList, Term, Type
 from fleetrules.spans import Span
 from fleetrules.wording import plural
 
 
-def quoted(checker: Checker, text: str, span: Span, wanted: Type | None = None) -> Term:
+def quoted(checker: TypeChecker, text: str, span: Span, wanted: Type | None = None) -> Term:
     if wanted in (Type.NUMBER, Type.TRUTH, Type.DIRECTION):
         raise hints.misplaced_text(text, span, wanted)
     checker.need_board(span)
@@ -34,7 +34,7 @@ def looks_like_place(text: str, span: Span, scope: Scope) -> bool:
     return all(scope.labels_at(span).position(end) is not None for end in text.split(":"))
 
 
-def drawn(checker: Checker, node: s.Map) -> Term:
+def drawn(checker: TypeChecker, node: s.Map) -> Term:
     checker.need_board(node.name.span)
     checker.need_function(node.name, Type.PLACE)
     rows, topology = node.rows.items, checker.scope.topology
@@ -56,7 +56,7 @@ def drawn(checker: Checker, node: s.Map) -> Term:
     return Const(node.span, Type.PLACE, place & topology.full)
 
 
-def listed(checker: Checker, node: s.List) -> Term:
+def listed(checker: TypeChecker, node: s.List) -> Term:
     checker.need_board(node.span)
     rows = [item.value for item in node.items if isinstance(item, s.Text)]
     if rows and all(row and not row.strip("#.") for row in rows):

@@ -7,14 +7,14 @@ from fleetrules.language import hints, vocabulary
 from fleetrules.language.scope import Reported
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import lets
-from fleetrules.language.typecheck.checker import Checker
+from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Const, Reads, Term, Type
 
 
-def named(checker: Checker, node: s.Name, wanted: Type | None) -> Term:
+def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     word, span, scope = node.word, node.span, checker.scope
     symbol = checker.meaning(node)
     if symbol in checker.variables:
@@ -42,14 +42,14 @@ def named(checker: Checker, node: s.Name, wanted: Type | None) -> Term:
     raise Reported  # Its own definition has the mistake.
 
 
-def _region(checker: Checker, node: s.Name) -> Term:
+def _region(checker: TypeChecker, node: s.Name) -> Term:
     checker.need_board(node.span)
     if node.word not in checker.scope.regions:
         raise Reported
     return Const(node.span, Type.PLACE, checker.scope.regions[node.word])
 
 
-def _built_in(checker: Checker, node: s.Name) -> Term:
+def _built_in(checker: TypeChecker, node: s.Name) -> Term:
     word, span, scope = node.word, node.span, checker.scope
     type_, reads = vocabulary.VALUES[word]
     if word in ("true", "false"):
@@ -67,7 +67,7 @@ def _built_in(checker: Checker, node: s.Name) -> Term:
     return t.SceneValue(span, word)
 
 
-def attribute(checker: Checker, node: s.Attribute) -> Term:
+def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     word, span, scope = node.name.word, node.span, checker.scope
     symbol, kinds = checker.meaning(node.name), scope.kinds
     if symbol and symbol.sort is Sort.ATTRIBUTE and word in words.BOUNDS:

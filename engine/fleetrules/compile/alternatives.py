@@ -29,7 +29,7 @@ Cases = dict[Any, int]
 NO_FORM = "this rule has no form as clauses"
 
 
-class Chooser(ABC):
+class Alternatives(ABC):
     """`entries` are the ships that a layout may have, in order, each with its literal."""
 
     def __init__(
