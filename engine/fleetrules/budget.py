@@ -1,8 +1,7 @@
 """Limits on the time and memory of one search, and word of its progress.
 
-Where a seed promises the same output, the clock may end a search but never steer it: a method
-gives way to the next after counted steps, with Exhausted. So `left` and `share` are only for
-answers that may vary anyway, such as an estimate.
+The clock may end a search but never steer it: an engine gives way to the next after counted steps,
+with Exhausted. `left` and `share` are only for dividing one time-out among several questions.
 """
 
 import math

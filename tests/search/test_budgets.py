@@ -72,6 +72,15 @@ def test_memory_for_one_engine_gets_what_rejection_can_tell(monkeypatch):
         barren.count(memory=memory)
 
 
+def test_the_beam_pays_for_a_rule_on_pairs_as_it_goes():
+    apart = "rule far: all(distance(a, b) > 2 for a, b in pairs(ships))"
+    beam = started("beam", straight(12, 12, [3, 2, 2], more=apart))
+    beam.allow(10_000)
+    with pytest.raises(Exhausted):
+        beam.estimate()
+    assert 10_000 < beam.spent < 15_000
+
+
 def test_the_default_memory_takes_as_many_placements_as_the_limit():
     assert straight(100, 100, range(1, 14))._compiled.footprint.least < limits.MEMORY
 

@@ -10,6 +10,7 @@ from itertools import count
 import pytest
 
 import fleetrules
+from fleetrules.search import chooser
 from tests.fixtures import house, load, straight
 
 LINE = re.compile(
@@ -99,6 +100,30 @@ def test_a_count_that_the_time_out_ends_has_an_estimate_to_give(clock, attempts,
     monkeypatch.setattr(time, "monotonic", lambda: float(len(attempts()) >= 5))
     found = rules.count(timeout=0.1)
     assert (found.exact, found.count) == (False, pytest.approx(exact.count, rel=0.03))
+
+
+def test_a_crowded_board_has_an_estimate_before_the_sweep_may_use_up_the_time(
+    clock, attempts, monkeypatch
+):
+    clock(0)
+    monkeypatch.setattr(chooser, "_BEAM_FIRST", chooser._Share(0.01))
+    assert not load("german").count(timeout=0.4).exact
+    assert attempts()[2:] == [
+        ("estimate", "beam", "gave up"),
+        ("estimate", "beam", "answered"),
+        ("count", "sweep", "gave up"),
+        ("list", "backtracking", "was skipped"),
+    ]
+
+
+def test_a_puzzle_is_counted_exactly_after_the_solver_gives_up(clock, attempts):
+    clock(0)
+    totals = {"grid": ["?" * 7] * 7, "rows": [2, 0, 3, 0, 2, 0, 1], "columns": [1] * 6 + [2]}
+    rules = straight(7, 7, [3, 2, 2, 1])
+    expected = rules.solve(totals, count=True).solutions
+    found = rules.count(given=totals, timeout=1e-4)
+    assert ("count", "clauses", "gave up") in attempts()
+    assert (found.count, found.exact) == (expected, True)
 
 
 def test_the_sweep_gives_up_early_on_a_large_torus(clock, caplog, attempts):

@@ -9,6 +9,7 @@ from fleetrules.errors import Impossible
 from fleetrules.search.engine import Engine, Question
 
 _log = logging.getLogger("fleetrules.search")
+_ALLOWED_FOR = {Question.LIST: " for the first layout", Question.VARY: " for a layout"}
 
 
 def is_logged() -> bool:
@@ -33,14 +34,17 @@ class Attempt:
 
     def end(self, outcome: str) -> None:
         if is_logged():
-            allowance = "no limit"
-            if (steps := self._steps + self._for_tests) < math.inf:
-                allowance = f"{steps:,.0f} allowed"
-            elif self._steps < math.inf:
-                tests = ", and more to test rules" if self.engine.problem.tested else ""
-                allowance = f"{self._steps:,.0f} allowed{tests}"
-            spent = f"{self.engine.spent - self._start:,.0f} steps ({allowance})"
+            spent = f"{self.engine.spent - self._start:,.0f} steps ({self._allowance()})"
             _log.info("%s: %s took %s and %s", self._question, self.engine.name, spent, outcome)
+
+    def _allowance(self) -> str:
+        if self._steps == math.inf:
+            return "no limit"
+        allowed = f"allowed{_ALLOWED_FOR.get(self._question, '')}"
+        if self._for_tests < math.inf:
+            return f"{self._steps + self._for_tests:,.0f} {allowed}"
+        more = ", and more to test rules" if self.engine.problem.tested else ""
+        return f"{self._steps:,.0f} {allowed}{more}"
 
     def __enter__(self) -> Engine:
         return self.engine

@@ -127,15 +127,17 @@ def every(problem: Problem, budget: Budget) -> Iterator[Choice]:
         return
     # The solver alone may never see that a tight packing has no layout.
     if find(problem, budget, backtrack=False) is not None:
-        with _LIST_SPARSE.at(Question.LIST, problem, budget) as engine:
-            yield from engine.layouts()
+        yield from solutions(problem, budget, by_cells=False)
 
 
 def solutions(problem: Problem, budget: Budget, by_cells: bool) -> Iterator[Choice]:
-    """The layouts of a puzzle, as `Engine.layouts` gives them."""
-    if not problem.obstacle:
-        with _LIST_SPARSE.at(Question.LIST, problem, budget) as engine:
-            yield from engine.layouts(by_cells)
+    """The layouts where they are rare, as in a puzzle. `by_cells` is as in `Engine.layouts`."""
+    if problem.obstacle:
+        return
+    with _LIST_SPARSE.at(Question.LIST, problem, budget) as engine:
+        yield from engine.layouts(by_cells)
+        return
+    raise Exhausted("no engine listed the layouts to the end")
 
 
 # Varying
@@ -317,8 +319,11 @@ _COUNT_BY_LISTING = _Share(1, 600_000_000)
 _MANY_PLACEMENTS = 20_000
 # Draws give 1% within this on a roomy board, and on a crowded one more would hardly help.
 _ESTIMATE_BY_DRAWS = _Share(0.3, 2_000_000)
-# The beam's first turn is short, so that the estimates leave the sweep nine tenths of 30 s.
-_ESTIMATE_BY_BEAM_FIRST, _ESTIMATE_BY_BEAM = _Share(0.5, 1_500_000), _Share(0.5, 10_000_000)
+# Before the sweep's last turn the beam has only a short one, so that the sweep keeps nine tenths
+# of the default time-out; and a longer one if there is still no estimate at all. It has the rest
+# afterwards. Each share includes those before it.
+_BEAM_FIRST, _BEAM_IN_NEED = _Share(0.5, 1_500_000), _Share(0.5, 5_000_000)
+_BEAM_LAST = _Share(0.5, 10_000_000)
 # An estimate from draws is good enough if its interval's ends are within this ratio.
 _CLOSE_ENOUGH = Fraction(6, 5)
 
@@ -349,7 +354,7 @@ class _Counting:
         problem, budget = self._problem, self._budget
         if (needed := problem.compiled.footprint.whole) > budget.memory:
             skip(Question.COUNT, "sweep", "only rejection fits in the memory budget")
-            self._estimate(self._start("rejection"), _ESTIMATE_BY_DRAWS.of(budget))
+            self._estimate(self._start("rejection"), _ESTIMATE_BY_DRAWS)
             insist(needed, budget)
         if problem.is_puzzle_like and (exact := self._count(self._start("clauses"), _COUNT_PUZZLE)):
             return exact
@@ -374,17 +379,19 @@ class _Counting:
                 return exact
         # What a finished sweep draws has only the tests left to pass.
         helps = sweep.forecast() == 0 and sweep.uncarried
-        self._estimate(sweep if helps else self._start("rejection"), _ESTIMATE_BY_DRAWS.of(budget))
+        self._estimate(sweep if helps else self._start("rejection"), _ESTIMATE_BY_DRAWS)
         if not (self.estimate and _is_close(self.estimate)):
             beam = self._start("beam")
-            self._estimate(beam, _ESTIMATE_BY_BEAM_FIRST.of(budget))
+            self._estimate(beam, _BEAM_FIRST)
+            if not self.estimate:
+                self._resume(beam, _BEAM_IN_NEED)
         may_be_few = not self.estimate or self.estimate.total <= _FEW_LAYOUTS
         if may_be_few or not sweep.uncarried:
             share = _COUNT_FEW if sweep.uncarried else _COUNT_LAST
             if exact := self._count(sweep, share, for_tests=math.inf):
                 return exact
-        if beam and beam.forecast() and (steps := _ESTIMATE_BY_BEAM.of(budget) - beam.spent) > 0:
-            self._estimate(beam, steps)
+        if beam:
+            self._resume(beam, _BEAM_LAST)
         return None
 
     def _start(self, name: str) -> Engine:
@@ -396,10 +403,14 @@ class _Counting:
             return engine.count(self._with_uses)
         return None
 
-    def _estimate(self, engine: Engine, steps: float) -> None:
+    def _estimate(self, engine: Engine, share: _Share, less: float = 0) -> None:
         self._budget.check()
-        with Attempt(Question.ESTIMATE, engine, steps):
+        with Attempt(Question.ESTIMATE, engine, share.of(self._budget) - less):
             self.estimate = engine.estimate()
+
+    def _resume(self, engine: Engine, share: _Share) -> None:
+        if engine.forecast() and engine.spent < share.of(self._budget):
+            self._estimate(engine, share, less=engine.spent)
 
 
 def _is_close(estimate: Census) -> bool:

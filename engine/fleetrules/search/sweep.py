@@ -22,8 +22,9 @@ from fleetrules.search.states import Packing
 
 # Steps to lay out a placement, to follow an edge, and to walk one layout back over one cell.
 _PLACEMENT, _EDGE, _WALK = 15, 0.045, 0.02
-# States of several words are grouped by a hash, which costs each edge this much for each word.
-_HASHED_WORD = 0.04
+# States of several words are grouped by a hash, which costs each edge more for each word: a little
+# while a layer fits in the processor's cache, and a lot after that.
+_CACHED_WORD, _WORD, _CACHED_EDGES = 0.005, 0.03, 200_000
 # Unlike a draw that fails, a cell swept is progress, so only this share of it counts as drawing.
 _DRAWING_SHARE = 1 / 8
 # Under uncarried conditions: the layouts that take a second or two to test, for a find, a draw
@@ -53,7 +54,7 @@ class Sweep(Engine):
         return self._packing.residual
 
     def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        """Once it is done, 0: what is left is less than another engine takes to draw."""
+        """Rough: every edge is priced as the cheapest. Once done, 0, as no draw beats a walk."""
         frontier, cells = self._frontier, len(self.tables.topology.cells)
         walk = wanted * cells * _WALK
         if not frontier:
@@ -140,14 +141,14 @@ class Sweep(Engine):
             self.spent += len(self.problem.ships) * _PLACEMENT
         return self._frontier
 
-    @cached_property
-    def _edge_price(self) -> float:
+    def _edge_price(self, frontier: Frontier) -> float:
         words = len(self._packing.window)
-        return _EDGE + (words * _HASHED_WORD if words > 1 else 0)
+        each_word = _CACHED_WORD if frontier.edges < _CACHED_EDGES else _WORD
+        return _EDGE + (words * each_word if words > 1 else 0)
 
     def _advance(self, frontier: Frontier) -> None:
         frontier.advance()
-        self.spend(ROUND + frontier.edges * self._edge_price)
+        self.spend(ROUND + frontier.edges * self._edge_price(frontier))
 
     def _finished(self, keep: bool = True, walk_back: bool = False) -> Frontier:
         """Gives up as soon as the rest is plainly more than the allowance."""
@@ -156,7 +157,7 @@ class Sweep(Engine):
             edges = frontier.fewest_edges_ahead
             if walk_back:
                 edges += frontier.edges_behind + edges
-            if (needed := edges * self._edge_price) > self.left:
+            if (needed := edges * self._edge_price(frontier)) > self.left:
                 raise Exhausted(f"it expects to need at least {needed:,.0f} more")
             self._advance(frontier)
         return frontier
