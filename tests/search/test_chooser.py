@@ -118,12 +118,14 @@ def test_a_crowded_board_has_an_estimate_before_the_sweep_may_use_up_the_time(
 
 def test_a_puzzle_is_counted_exactly_after_the_solver_gives_up(clock, attempts):
     clock(0)
-    totals = {"grid": ["?" * 7] * 7, "rows": [2, 0, 3, 0, 2, 0, 1], "columns": [1] * 6 + [2]}
-    rules = straight(7, 7, [3, 2, 2, 1])
+    lines = [2, 1, 1, 1, 1, 1, 2]
+    totals = {"grid": ["?" * 7] * 7, "rows": lines, "columns": lines}
+    rules = straight(7, 7, [2, 2, 1, 1, 1, 1, 1])
     expected = rules.solve(totals, count=True).solutions
     found = rules.count(given=totals, timeout=1e-4)
     assert ("count", "clauses", "gave up") in attempts()
     assert (found.count, found.exact) == (expected, True)
+    assert expected > 0
 
 
 def test_the_sweep_gives_up_early_on_a_large_torus(clock, caplog, attempts):

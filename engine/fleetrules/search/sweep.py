@@ -157,7 +157,7 @@ class Sweep(Engine):
             edges = frontier.fewest_edges_ahead
             if walk_back:
                 edges += frontier.edges_behind + edges
-            if (needed := edges * self._edge_price(frontier)) > self.left:
+            if (needed := ROUND + edges * self._edge_price(frontier)) > self.left:
                 raise Exhausted(f"it expects to need at least {needed:,.0f} more")
             self._advance(frontier)
         return frontier
