@@ -21,8 +21,9 @@ DRAWINGS = [["##", "#."], ["#.", ".#"], ["#.#"], ["H#"], ["#H#"], ["#..", "###"]
 DRAWINGS += [["##", "##"], ["###", "#.#", "###"], ["###", "#.."], ["..", "H#", "#."]]
 SHAPES = [1, 2, 3] * 5 + [4] + DRAWINGS
 SIZES = [(2, 2), (1, 5), (6, 1), (3, 3), (5, 2), (4, 3), (3, 4), (5, 3), (4, 4), (2, 4), (7, 2)]
-# With room for two ships that keep a wide gap, even across a join.
-ROOMY_SIZES = [(6, 1), (7, 2), (3, 6), (5, 4)]
+# With room for two ships that keep a wide gap, even across a join. On the last, places are large
+# enough for the engine to treat them in another way.
+ROOMY_SIZES = [(6, 1), (7, 2), (3, 6), (5, 4), (9, 6)]
 WRAPS = ["none"] * 4 + ["across", "down", "both", "both"]
 ADJACENCIES = ["touch: anywhere"] * 3 + ["touch: corners", "touch: never", "gap: 2"] * 2
 ADJACENCIES += ["gap: 0"]

@@ -9,9 +9,10 @@ from fleetrules.play.charts import own_chart, target_chart
 from fleetrules.play.knowledge import Knowledge
 from tests import shot_model
 from tests.board_model import drawn_as, name
-from tests.oracle import cells_of
+from tests.oracle import Kind, Ship, Variant, cells_of
 from tests.shot_model import Refused, Sea, move_name
 from tests.shot_strategies import matches, moves
+from tests.strategies import grids
 
 # With repeats allowed, some games never end.
 LONGEST_GAME, LONGEST_GAME_OF_BOTS = 60, 16
@@ -42,6 +43,18 @@ def test_shoot(match, data):
             with pytest.raises(fleetrules.MoveError):
                 rules.shoot(board, *made, move_name(*move))
     assert rules.shoot(board, *made) == replies
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.sampled_from([(9, 6), (7, 9), (5, 12)]), st.data())
+def test_distances_on_a_large_board(size, data):
+    """There the engine works them out from rows and columns, and not step by step."""
+    grid = grids(data.draw, *size)
+    boat = frozenset([data.draw(st.sampled_from(sorted(grid.cells)))])
+    variant, others = Variant(grid, kinds=(Kind("boat", (1,)),)), sorted(grid.cells - boat)
+    rules = fleetrules.loads(variant.text_with('shots { on miss: say "{distance(cell, ships)}" }'))
+    replies = rules.shoot(marked(variant, [Ship(0, boat, frozenset())], ()), *map(name, others))
+    assert [int(reply.say) for reply in replies] == [grid.distance(boat, {c}) for c in others]
 
 
 def played(match, data):
