@@ -166,3 +166,12 @@ def test_a_batch_agrees_with_check(name):
     assert set(expected) == {True, False}
     for array in (boards, boards.astype(bool), boards * 7.0, np.where(boards, "#", ".")):
         assert rules.check_many(array).tolist() == expected
+
+
+def test_a_lone_part_of_a_ship_in_pieces_is_not_said_to_be_ships_that_touch():
+    rules = fleetrules.loads(
+        "ruleset pieces board { width: 5 height: 1 } adjacency { touch: never }"
+        'fleet { raft: shape ["#..#"] or line 1 }'
+    )
+    (touch,) = (found for found in rules.check(["AB.A."]).violations if found.code == "touch")
+    assert touch.cells == ("A1", "B1")

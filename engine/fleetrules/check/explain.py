@@ -9,7 +9,7 @@ from fleetrules.check.cover import Cover, candidates, crowds
 from fleetrules.check.pools import Pool
 from fleetrules.check.report import Violation
 from fleetrules.check.salvage import Reading, Salvage, blobs, stands_alone
-from fleetrules.check.slips import slips_of
+from fleetrules.check.slips import contacts, slips_of
 from fleetrules.check.violations import broken_rules, violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
@@ -72,7 +72,7 @@ class Explainer:
     def _look_alikes(self, reading: Reading) -> list[Placement]:
         """If a lone shape is read as ships that touch: it, and the others that might as well be."""
         for cut in self._cut(reading):
-            if any(crowds(s, self._board) for s in reading.ships if s.cells & cut.cells):
+            if contacts([ship for ship in reading.ships if ship.cells & cut.cells]):
                 alike = (ship for ship in self._lone if ship.kind == cut.kind)
                 return list({ship.cells: ship for ship in (cut, *alike)}.values())
         return []
