@@ -179,6 +179,10 @@ def _two_places(draw, scope, depth):
     return [moving, other][:: pick(draw, [1, 1, -1])]
 
 
+def distance(draw, scope, depth):
+    return _call("distance", scope.grid.distance, *_two_places(draw, scope, depth))
+
+
 @or_a_let
 def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", "bound")):
     """`plain` are the sorts to choose from, besides a ship's numbers and those made of parts."""
@@ -216,7 +220,7 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", 
         case "fold":
             return _fold(draw, pick(draw, ["count", "sum", "min", "max"]), scope, depth)
         case "distance":
-            return _call("distance", scope.grid.distance, *_two_places(draw, scope, depth - 1))
+            return distance(draw, scope, depth - 1)
         case "arithmetic":
             sides = number(draw, scope, depth - 1, plain), number(draw, scope, depth - 1)
             return _binary(draw, ARITHMETIC, *sides)

@@ -13,7 +13,7 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from tests.board_model import Grid
-from tests.expressions import number, place, truths
+from tests.expressions import distance, number, place, truths
 from tests.oracle import Kind, Variant
 from tests.scopes import pick, scope_of
 
@@ -50,6 +50,9 @@ def grids(draw, width, height):
         wrap = {"down": "none", "both": "across"}.get(wrap, wrap)
     cells = sorted(Grid(width, height).cells)
     holes = frozenset(pick(draw, cells) for _ in range(pick(draw, [0, 0, 0, 1, 2, 3])))
+    if width > 2 and pick(draw, [False] * 5 + [True]):
+        # A wall, which ships and rays cannot pass, but gaps and distances do.
+        holes = Grid(width, height).line(1, pick(draw, range(2, width)))
     return Grid(width, height, is_hex, wrap, holes)
 
 
@@ -99,10 +102,13 @@ def _forbid_near_copies(draw):
 
 def _pinned(draw, scope, ships):
     """That a place or a number is just what it is for these ships, which few wrong values pass."""
-    if pick(draw, [True, False]):
-        (text, value), written = place(draw, scope, 2, ["ships"]), scope.grid.map
-    else:
-        (text, value), written = number(draw, scope, 2, ["cells", "bound"]), str
+    match pick(draw, ["place", "place", "number", "distance"]):
+        case "place":
+            (text, value), written = place(draw, scope, 2, ["ships"]), scope.grid.map
+        case "number":
+            (text, value), written = number(draw, scope, 2, ["cells", "bound"]), str
+        case "distance":
+            (text, value), written = distance(draw, scope, 0), str
     wanted = value(ships, {})
     return f"{text} == {written(wanted)}", lambda s, v: value(s, v) == wanted
 
