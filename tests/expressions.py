@@ -188,7 +188,7 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", 
     """`plain` are the sorts to choose from, besides a ship's numbers and those made of parts."""
     variant, of_ships = scope.variant, ["of a ship"] * min(2, scope.weight_of_ships)
     deep = ["fold", "fold", "distance", "arithmetic", "divide", "minus", "if"]
-    deep += ["function"] * 3
+    deep += ["function"] * 4
     match pick(draw, [*plain, *of_ships] + deep * (depth > 0)):
         case "constant":
             return constant(*pick(draw, [("0", 0), ("1", 1), ("two", 2), ("3", 3)]))
@@ -239,7 +239,7 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", 
 def truths(draw, scope, depth):
     sorts = ["meets", "meets", "places", "compare"] + ["of a ship"] * scope.weight_of_ships
     deep = ["fold"] * 5 + ["compare", "logic", "not", "if", "chain"]
-    deep += ["directions"] * 2 + ["crosses"] * (not scope.grid.is_hex)
+    deep += ["directions"] * 3 + ["crosses"] * 3 * (not scope.grid.is_hex)
     varying = ["cells", "cells", "count", "bound"]
     match pick(draw, sorts + deep * (depth > 0)):
         case "meets":
@@ -306,9 +306,15 @@ def _of_a_ship(draw, scope, depth):
         case "sunk":
             return f"{text}.sunk", lambda s, v: one(s, v).sunk
         case "name":
-            kind, about = pick(draw, enumerate(scope.variant.kinds))
-            asked = f'({text}.name == "{pick(draw, [about.name, about.title or about.name])}")'
-            return asked, lambda s, v: one(s, v).kind == kind
+            return is_named(draw, scope, text, one)
+
+
+def is_named(draw, scope, text, one):
+    """Whether the ship is of a kind, asked by the kind's identifier or by its title."""
+    kinds = list(enumerate(scope.variant.kinds))
+    titles = [(number, kind.title) for number, kind in kinds if kind.title]
+    number, word = pick(draw, [(number, kind.name) for number, kind in kinds] + titles * 3)
+    return f'({text}.name == "{word}")', lambda s, v: one(s, v).kind == number
 
 
 def _membership(draw, scope, depth):

@@ -96,7 +96,7 @@ def fixed_place(draw, scope):
         "home": grid.line(0, 1),
     }
     extremes = {"everywhere": grid.cells, "nowhere": frozenset()}
-    match word := pick(draw, ["cell", "row", "column", *named, "box", "map"] * 2 + [*extremes]):
+    match word := pick(draw, ["cell", "row", "column", *named, "box", "map", *extremes]):
         case "row" | "column":
             axis = int(word == "column")
             position = pick(draw, range(1, (grid.height, grid.width)[axis] + 1))

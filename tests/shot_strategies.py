@@ -10,9 +10,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from tests.board_model import name, quoted
-from tests.expressions import direction, number, place, truths
+from tests.expressions import direction, is_named, number, place, truths
 from tests.oracle import Variant
-from tests.scopes import constant, pick, scope_of
+from tests.scopes import constant, pick, scope_of, variable
 from tests.shot_model import Line, Shots, Weapon, spoken
 from tests.strategies import variants
 
@@ -42,7 +42,7 @@ USUAL = {
 VALUES = {
     "repeat": ["refuse", "miss", "miss", "echo", "echo"],
     "announce": ["each", "after", "totals"],
-    "limit": [None, 0, 1, 3, 3, 6, 6, 10],
+    "limit": [None, None, 0, 1, 3, 3, 6, 6, 10],
     "equal_turns": [False, True, True],
 }
 
@@ -110,7 +110,13 @@ def _lines(draw, variant, may_shoot_again):
     event = pick(draw, EVENTS)
     ships = () if event == "miss" else ("ship",)
     scope = scope_of(draw, variant, in_shots=True, places=("cell",), ships=ships)
-    condition = draw(truths(scope, 1)) if pick(draw, [False, False, True]) else constant("", True)
+    match pick(draw, ["none"] * 4 + ["any"] * 2 + ["name"] * len(ships)):
+        case "none":
+            condition = constant("", True)
+        case "any":
+            condition = draw(truths(scope, 1))
+        case "name":
+            condition = is_named(draw, scope, *variable("ship"))
     again = may_shoot_again and pick(draw, [False, True, True])
     skip = pick(draw, [False] * 3 + [True])
     reveal = [place(draw, scope, 1) for _ in range(pick(draw, [0, 0, 0, 0, 1, 2]))]

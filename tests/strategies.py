@@ -29,9 +29,9 @@ ADJACENCIES = ["touch: anywhere"] * 3 + ["touch: corners", "touch: never", "gap:
 ADJACENCIES += ["gap: 0"]
 COUNTS = [(1, 1)] * 4 + [(2, 2), (2, 2), (0, 1), (0, 2), (1, 2), (3, 3), (0, 0)]
 NAMES = ("alpha", "beta", "gamma")
-TITLES = ("Patrol Boat", "Old Ironsides", "U-9")
+TITLES = [""] * 5 + ["Patrol Boat", "Old Ironsides", "U-9"]
 # Besides a letter of no other use: one that a ship of another kind would get, and a number.
-MARKS = ("M", "A", "2")
+MARKS = [""] * 7 + ["M", "A", "2"]
 # Rules need a few arrangements to tell apart, and the brute force is slow on many.
 _FEWEST, _MOST, _MOST_TRIED = 6, 300, 4_000
 _DRAWS_OF_A_RULE = 10
@@ -50,7 +50,7 @@ def grids(draw, width, height):
         wrap = {"down": "none", "both": "across"}.get(wrap, wrap)
     cells = sorted(Grid(width, height).cells)
     holes = frozenset(pick(draw, cells) for _ in range(pick(draw, [0, 0, 0, 1, 2, 3])))
-    if width > 2 and pick(draw, [False] * 5 + [True]):
+    if pick(draw, [False] * 5 + [True]) and width > 2:
         # A wall, which ships and rays cannot pass, but gaps and distances do.
         holes = Grid(width, height).line(1, pick(draw, range(2, width)))
     return Grid(width, height, is_hex, wrap, holes)
@@ -58,27 +58,25 @@ def grids(draw, width, height):
 
 @st.composite
 def _designs(draw, choices, is_hex):
-    """All of a kind but its name, title and mark."""
+    """All of a kind but its name."""
     shapes = [pick(draw, choices) for _ in range(pick(draw, [1, 1, 2]))]
     may_slant = isinstance(shapes[0], int) and not is_hex
     options = ["", "", "", "fixed", "unmirrored"] + ["diagonal"] * may_slant
     costs = [1, 2, 3, 0, -2, 10**17 + 1]
     shapes = tuple(shape if isinstance(shape, int) else tuple(shape) for shape in shapes)
-    return Kind("", shapes, pick(draw, options), *pick(draw, COUNTS), pick(draw, costs))
-
-
-def _labelled(draw, kinds):
-    """Some of the kinds get a title, and some a mark."""
-    shift = pick(draw, range(len(MARKS)))
-    for kind, title, mark in zip(kinds, TITLES, MARKS[shift:] + MARKS[:shift], strict=False):
-        yield kind._replace(title=pick(draw, ["", "", title]), mark=pick(draw, ["", "", "", mark]))
+    kind = Kind("", shapes, pick(draw, options), *pick(draw, COUNTS), pick(draw, costs))
+    return kind._replace(title=pick(draw, TITLES), mark=pick(draw, MARKS))
 
 
 def _with_kind(variant, design, fewest_arrangements):
     """The variant with as many ships of one more kind as suit it, which may be none."""
-    word = NAMES[len(variant.kinds)]
+    design = design._replace(name=NAMES[len(variant.kinds)])
+    if any(kind.title == design.title for kind in variant.kinds):
+        design = design._replace(title="")
+    if any(kind.mark == design.mark for kind in variant.kinds):
+        design = design._replace(mark="")
     for cap in range(design.most, 0, -1) or [0]:
-        kind = design._replace(name=word, fewest=min(design.fewest, cap), most=cap)
+        kind = design._replace(fewest=min(design.fewest, cap), most=cap)
         larger = replace(variant, kinds=(*variant.kinds, kind))
         ways = [comb(len(larger.placements(n)), k.most) for n, k in enumerate(larger.kinds)]
         is_small = prod(max(1, n) for n in ways) <= _MOST_TRIED
@@ -167,6 +165,5 @@ def variants(draw, size=None, rules=(0, 1, 1, 2), shapes=SHAPES):
     if not variant.kinds:
         variant = _with_kind(variant, draw(designs), fewest)
     assume(variant.kinds)
-    variant = replace(variant, kinds=tuple(_labelled(draw, variant.kinds)))
     made = [draw(conditions(variant)) for _ in range(pick(draw, rules))]
     return replace(variant, rules=tuple(made))

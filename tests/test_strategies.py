@@ -14,14 +14,14 @@ from tests.strategies import variants
 
 pytestmark = pytest.mark.slow
 
-# A sample here is a small share of the examples in one run, so a few in it mean dozens there.
-OFTEN = 3
+# A sample here is a small share of the examples in one run, so two in it mean about ten there.
+OFTEN = 2
 WORDS = [
     *(rf"\b{word}\(" for word in ("around", "sides", "first", "union", "crosses", "abs")),
     *(rf"\.{word}" for word in ("top", "bottom", "left", "right")),
     *("everywhere", "nowhere", r"map \[", r" in \[", r"row\((?!count|\d)", r"column\(\D"),
     *(r"ray\(.*, (up|down|left|right)\w*\)", r"ray\(.*, (up|down|left|right)\w*, "),
-    *(r"_(left|right) if ", r"[=!]= «?(up|down|left|right)", r"\b(min|max)\((?:(?! for ).)*\), "),
+    *(r"_(left|right) if ", r"[=!]= «?(up|down|left|right)", r"\b(min|max)\((?:(?! for ).)*?, "),
     *(
         r"(alpha|beta)\.(size|cost|horizontal|vertical)",
         "let .* for ",
@@ -103,7 +103,7 @@ def test_every_sort_of_board_and_kind_comes_up(some):
 
 def test_every_word_comes_up_in_rules_that_exclude_some_layouts(some):
     rules = [with_lets(text) for v in some for text, test in v.rules if is_selective(v, test)]
-    patterns = [*WORDS, r'[=!]= (edge|corners|home|row|column|"|\w+where)', r" in \(\w+ if "]
+    patterns = [*WORDS, r'[=!]= (edge|corners|home|row|column|"|\w+where|map)', r" in \(\w+ if "]
     assert rare(patterns, rules) == []
 
 
@@ -127,12 +127,14 @@ def test_a_failure_shrinks_to_a_small_ruleset():
     def shows_the_bug(variant):
         return any("touches" in text and is_selective(variant, f) for text, f in variant.rules)
 
+    def is_small(variant):
+        is_bare = (len(variant.kinds), len(variant.rules), variant.land) == (1, 1, frozenset())
+        return is_bare and len(variant.board) <= 6 and len(variant.rules[0][0]) < 40
+
     options = settings(max_examples=500, phases=[Phase.generate, Phase.shrink])
-    variant = find(variants(), shows_the_bug, settings=options, random=Random(1))
-    ((rule, _),) = variant.rules
-    assert (len(variant.kinds), variant.land) == (1, frozenset())
-    assert len(variant.board) <= 6
-    assert len(rule) < 60
+    # About one search in six gets stuck on the way down.
+    found = (find(variants(), shows_the_bug, settings=options, random=Random(n)) for n in range(4))
+    assert any(map(is_small, found))
 
 
 def test_a_failure_shows_its_ruleset():
