@@ -40,6 +40,14 @@ def test_a_let_of_each_type_counts_as_its_expression(value, rule):
     assert count(f"let y = x  let x = {value}  rule r: {rule.replace('@', 'y')}") == expected
 
 
+@pytest.mark.parametrize("lengths", [[2], [2, 1]])
+def test_a_let_may_choose_between_a_kind_of_one_ship_and_a_ship(lengths):
+    more = 'let chosen = s2 if ship.sunk else ship  shots { on hit: say "{chosen.hits}" }'
+    board = ["AA.", "..B" if 1 in lengths else "..."]
+    replies = straight(3, 2, lengths, "anywhere", more).shoot(board, "A1", "B1")
+    assert [reply.say for reply in replies] == ["1", "2"]
+
+
 def test_a_let_does_not_see_the_loop_around_its_use():
     (found,) = mistakes("let big = s.size > 2  rule a: any(big for s in ships)")
     assert found.message == "no ship named `s`"

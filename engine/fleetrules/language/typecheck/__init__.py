@@ -33,7 +33,8 @@ def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
     """What stands between braces in a reply."""
     checker = TypeChecker(scope, context, _infer)
     term = checker.infer(node, Type.TEXT)
-    term = checker.one_ship(term) or term
+    if term.type is Type.SHIPS:
+        term = checker.one_ship(term) or term
     if term.type in (Type.PAIRS, Type.PLACES, Type.SHIPS):
         message = f"a reply cannot say {term.type.value}"
         raise RuleError.at(node.span, message, "say a number, as with `count(…)`")

@@ -84,6 +84,11 @@ class TypeChecker:
         if isinstance(term, t.If):
             then, otherwise = self.one_ship(term.then), self.one_ship(term.otherwise)
             return then and otherwise and self.made(t.If(term.span, term.test, then, otherwise))
+        # A let that chooses between such a kind and a ship has taken both for their cells.
+        if isinstance(term, t.CellsOf):
+            return term.ships if term.ships.type is Type.SHIP else self.one_ship(term.ships)
+        if isinstance(term, t.SceneValue) and term.name == "occupied":
+            term = t.Fleet(term.span, frozenset(range(len(self.scope.kinds))))
         if not isinstance(term, t.Fleet):
             return None
         if not term.kinds and self.scope.doubts.may_change("fleet"):

@@ -75,7 +75,7 @@ def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
         place = checker.convert(checker.one_ship(owner) or owner, Type.PLACE)
         return checker.made(t.Call(span, words.BOUNDS[word], (place,)))
     owner = checker.infer(node.owner, Type.SHIP)
-    if owner.type is Type.PLACE:
+    if owner.type is Type.PLACE and not checker.one_ship(owner):
         raise hints.not_of_a_place(node, symbol, isinstance(owner, t.Variable))
     ship = checker.convert(owner, Type.SHIP)
     if (symbol is None or not kinds) and scope.doubts.may_change("fleet"):
