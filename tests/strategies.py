@@ -41,11 +41,9 @@ _SALT, _NOTHING = st.binary(min_size=4, max_size=4), st.tuples()
 def grids(draw, width, height):
     if not pick(draw, [False] + [True] * 4):
         return Grid(width, height)
-    # Across a joined side of 1, a cell is its own neighbour.
-    is_hex, wrap = (
-        pick(draw, [False, True]),
-        pick(draw, WRAPS + ["both"] * 8 * (1 in (width, height))),
-    )
+    # Across a joined side of 1, a cell is its own neighbour, which is worth trying often.
+    wraps = WRAPS + ["both"] * 8 * (1 in (width, height))
+    is_hex, wrap = pick(draw, [False, True]), pick(draw, wraps)
     if is_hex and height % 2:
         wrap = {"down": "none", "both": "across"}.get(wrap, wrap)
     cells = sorted(Grid(width, height).cells)

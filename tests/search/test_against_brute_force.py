@@ -1,11 +1,12 @@
-"""Partly known boards and puzzles, against the brute force."""
+"""Partly known boards, puzzles and distances over holes, against the brute force."""
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fleetrules
-from tests.oracle import cells_of, key_of
+from tests.board_model import Grid
+from tests.oracle import Kind, Variant, cells_of, key_of
 from tests.strategies import variants
 
 # For each mark of a ship's end, the side on which the ship goes on.
@@ -85,3 +86,15 @@ def test_a_puzzle_has_just_its_own_solution(variant):
     assert key_of(puzzle.solution) in map(variant.key, layouts)
     for form in (puzzle.to_json(), str(puzzle)):
         assert rules.solve(form, count=True).solutions == 1
+
+
+@pytest.mark.parametrize("is_hex", [False, True])
+@pytest.mark.parametrize("wrap", ["none", "across", "down", "both"])
+def test_each_distance_reaches_over_a_wall_of_holes(is_hex, wrap):
+    """Random rules seldom measure just where holes are in the way."""
+    grid = Grid(6, 2, is_hex, wrap, holes=Grid(6, 2).line(1, 2))
+    variant = Variant(grid, kinds=(Kind("boat", (1,), fewest=0, most=2),))
+    distances = [grid.distance(cells_of(ships), {(0, 0)}) for ships in variant.layouts]
+    for steps in range(max(distances) + 1):
+        rules = fleetrules.loads(variant.text_with(f'rule r: distance(ships, "A1") == {steps}'))
+        assert rules.count().count == distances.count(steps)
