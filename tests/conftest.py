@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import signal
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,9 @@ def _failing_examples_are_shown(monkeypatch):
 
 
 def pytest_configure(config):
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "published: needs the public test data in FLEETRULES_CASES")
     config.addinivalue_line("markers", "slow: left out of `make quick`")
 

@@ -308,7 +308,8 @@ def test_a_search_ends_quietly(ending):
         process.stdout.readline()
         if ending == "interrupt":
             process.send_signal(signal.SIGINT)
-            assert (process.communicate()[1], process.returncode) == (b"unknown: interrupted\n", 3)
+            _, said = process.communicate(timeout=30)
+            assert (said, process.returncode) == (b"unknown: interrupted\n", 3)
         else:
             process.stdout.close()
             assert (process.stderr.read(), process.wait()) == (b"", -signal.SIGPIPE)
