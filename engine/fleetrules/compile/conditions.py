@@ -19,7 +19,6 @@ from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
 from fleetrules.model.terms import Reads, Term, Type, negated
-from fleetrules.model.words import BOUNDS
 
 Test = Callable[[Sequence[Placement]], bool]
 # The condition as a literal of the circuit, or None if it has no such form. This may take long.
@@ -120,17 +119,6 @@ def _as_one_ship(place: Term, counts: Sequence[tuple[int, int]]) -> Term:
     return place
 
 
-def _with_plain_bounds(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
-    """`carrier.top` as a number for each placement, which a tally can weigh, and not by cells."""
-
-    def plain(part: Term) -> Term:
-        if isinstance(part, t.Call) and part.function in BOUNDS.values():
-            return part.with_children(lambda place: _as_one_ship(place, counts))
-        return part
-
-    return term.transform(plain)
-
-
 def _as_loop(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
     """The term in a loop over each `count 1` kind that it names, with a variable for its ship."""
     clauses: dict[int, t.Clause] = {}
@@ -173,7 +161,7 @@ def _classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]
         return _on_few_ships(loop, None, grounder, budget)
     if witnesses == 2 and loop is term:
         return _on_few_ships(loop, _later(term, grounder), grounder, budget)
-    found = _by_formula(_with_plain_bounds(term, circuit.counts), grounder, budget)
+    found = _by_formula(term, grounder, budget)
     match found:
         case [*simple, General() as rest] if witnesses == 2 and not _has_few_sums(rest, circuit):
             return simple + _on_few_ships(loop, rest.clauses, grounder, budget)

@@ -83,11 +83,6 @@ class Marks:
         letters = iter(self.for_ships)
         return [self.kinds[kind] or next(letters) for kind in kinds]
 
-    @property
-    def ship(self) -> str:
-        """One mark for every ship."""
-        return self.for_ships[0] if "#" in self._taken else "#"
-
 
 def _refuse_separator(mark: str) -> None:
     if mark in ",;" or mark.isspace() or not mark.isprintable():

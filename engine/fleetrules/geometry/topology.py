@@ -223,24 +223,24 @@ class Topology:
 
         return any(map(runs, directions))
 
-    def _block_corners(self, place: int) -> tuple[int, int, int, int]:
-        """The 2×2 blocks, known by their top left cells, in which the place has each corner."""
-        right = self.step(place, "left")
-        return place, right, self.step(place, "up"), self.step(right, "up")
+    def _diagonals(self, place: int) -> tuple[int, int]:
+        """The 2×2 blocks in which the place is just the falling diagonal, and just the rising one.
+
+        A block is known by its top left cell.
+        """
+        top_left, top_right = place, self.step(place, "left")
+        low_left, low_right = self.step(top_left, "up"), self.step(top_right, "up")
+        return (
+            top_left & low_right & ~top_right & ~low_left,
+            top_right & low_left & ~top_left & ~low_right,
+        )
 
     def crosses(self, first: int, second: int) -> bool:
         """Whether a 2×2 block of squares has each place on just one of its diagonals."""
         if not self._near(first) & second:
             return False
-        (falls, rises), (other_falls, other_rises) = (
-            (
-                top_left & low_right & ~top_right & ~low_left,
-                top_right & low_left & ~top_left & ~low_right,
-            )
-            for top_left, top_right, low_left, low_right in map(
-                self._block_corners, (first, second)
-            )
-        )
+        falls, rises = self._diagonals(first)
+        other_falls, other_rises = self._diagonals(second)
         return bool(falls & other_rises | rises & other_falls)
 
     @cached_property

@@ -65,10 +65,10 @@ class Mutator:
         shuffled = self._rng.sample(pieces, len(pieces))
         return shuffled[:count], shuffled[count:]
 
-    def _room(self, pieces: Pieces) -> int:
-        return self._compiled.open_water & ~self._compiled.spread(
-            union(piece.cells for piece in pieces)
-        )
+    def _room(self, pieces: Pieces, also: int = 0) -> int:
+        """The cells of open water, and of `also`, that are clear of the pieces."""
+        taken = self._compiled.spread(union(piece.cells for piece in pieces))
+        return (self._compiled.open_water | also) & ~taken
 
     def _spots(self, stamps: Sequence[Stamp], room: int, toward: int) -> Iterator[int]:
         spots = [(stamp.cells, anchor) for stamp in stamps for anchor in bits(stamp.fits(room))]
@@ -138,9 +138,7 @@ class Mutator:
 
     def _aground(self, barred: int, pieces: Pieces, toward: int) -> Pieces | None:
         gone, rest = self._without(pieces)
-        room = (self._compiled.open_water | barred) & ~self._compiled.spread(
-            union(piece.cells for piece in rest)
-        )
+        room = self._room(rest, also=barred)
         if not gone or not room:
             return None
         shapes = self._compiled.kinds[gone[0].kind].orientations

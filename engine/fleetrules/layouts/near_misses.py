@@ -146,9 +146,19 @@ class NearMisses:
             same = plainly and {violation.rule for violation in checker.violations(plain)} == broken
             grade = ALONE if same else ALONE_WITH_MARKS
         ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
+        return Graded(grade, self._miss(grid, ships, rule, fault, violations), plainly)
+
+    def _miss(
+        self,
+        grid: list[str],
+        ships: list[PlacedShip],
+        rule: str,
+        fault: str,
+        violations: list[Violation],
+    ) -> NearMiss:
         miss = NearMiss(grid=grid, ships=ships, breaks=rule, fault=fault, violations=violations)
-        miss._lattice = compiled.topology.lattice
-        return Graded(grade, miss, plainly)
+        miss._lattice = self._compiled.topology.lattice
+        return miss
 
     def _resizers(self, rule: str) -> list[Maker]:
         def widened(_: int) -> Graded:
@@ -156,11 +166,7 @@ class NearMisses:
             grid = [row + "." if len(row) < 100 else row[:-1] for row in layout.grid]
             violations = self._checker.check(Board(grid), self._budget, lenient=True).violations
             fault = "the grid has the wrong width"
-            miss = NearMiss(
-                grid=grid, ships=layout.ships, breaks=rule, fault=fault, violations=violations
-            )
-            miss._lattice = self._compiled.topology.lattice
-            return Graded(ALONE, miss, True)
+            return Graded(ALONE, self._miss(grid, layout.ships, rule, fault, violations), True)
 
         return [widened] if rule == "board" else []
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from fleetrules.geometry.public import Geometry
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term
@@ -14,22 +15,22 @@ def _written(node: Term | Node) -> str:
 def summary(ruleset: Ruleset) -> dict[str, Any]:
     """`ruleset` must have no parent, so that its places are all written in its own labels."""
     labels, shots, marks = ruleset.labels, ruleset.shots, ruleset.marks
-    frame = ruleset.topology.frame
+    geometry = Geometry(labels)
     return {
         "name": ruleset.name,
         "description": ruleset.description,
         "params": ruleset.params,
         "board": {
-            "width": frame.width,
-            "height": frame.height,
-            "cell_shape": frame.lattice.name,
-            "wrap": frame.wrap,
-            "holes": list(labels.names(ruleset.topology.holes)),
-            "columns": list(labels.columns),
-            "rows": list(labels.rows_from_top),
+            "width": ruleset.topology.width,
+            "height": ruleset.topology.height,
+            "cell_shape": geometry.cell_shape,
+            "wrap": geometry.wrap,
+            "holes": geometry.holes,
+            "columns": geometry.columns,
+            "rows": geometry.rows,
             "call": "row_first" if labels.row_first else "column_first",
             "origin": "bottom_left" if labels.from_bottom else "top_left",
-            "cells": [list(labels.names(row)) for row in frame.rows],
+            "cells": geometry.cells,
             "land": list(labels.names(ruleset.land)),
             "water": marks.water,
             "hit": marks.hit,

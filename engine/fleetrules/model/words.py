@@ -13,6 +13,7 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from fleetrules.geometry.lattices import HEX, SQUARE
 from fleetrules.geometry.topology import Topology
 from fleetrules.model.terms import SHIP_ATTRIBUTES, Function, Reads, Type
 
@@ -102,10 +103,10 @@ class Constant(NamedTuple):
 
 
 def _direction(word: str) -> Constant:
-    return Constant(_DIRECTION, lambda _: word, needs_squares=word in ("up", "down"))
+    return Constant(_DIRECTION, lambda _: word, needs_squares=word not in HEX.directions)
 
 
-DIRECTIONS = ("left", "right", "up", "down", "up_left", "up_right", "down_left", "down_right")
+DIRECTIONS = SQUARE.directions
 CONSTANTS = {
     "edge": Constant(_PLACE, attrgetter("edge")),
     "corners": Constant(_PLACE, attrgetter("corners")),

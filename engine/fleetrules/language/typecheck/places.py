@@ -3,6 +3,7 @@
 from itertools import repeat
 
 from fleetrules.errors import InputError, RuleError
+from fleetrules.geometry.shapes import drawn_cells
 from fleetrules.language import hints
 from fleetrules.language.scope import Scope
 from fleetrules.language.typecheck.checker import TypeChecker
@@ -50,9 +51,7 @@ def drawn(checker: TypeChecker, node: s.Map) -> Term:
     for row in rows:
         if len(row.value) != topology.width:
             raise RuleError.at(row.span, f"this row has {plural(len(row.value), 'cell')}", hint)
-    place = topology.place(
-        (r, c) for r, row in enumerate(rows) for c, mark in enumerate(row.value) if mark == "#"
-    )
+    place = topology.place(drawn_cells([row.value for row in rows], "#"))
     return Const(node.span, Type.PLACE, place & topology.full)
 
 
