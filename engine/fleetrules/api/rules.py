@@ -66,7 +66,7 @@ class Rules:
     def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
         self._compiled = compiled
         self._checker = Checker(compiled, marks)
-        self._quick = self._checker.quick
+        self._plain_rows = self._checker.plain_rows
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self._compiled, self._checker.marks)
@@ -120,11 +120,10 @@ class Rules:
 
     def check(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Report:
         """Whether one board is valid, and why not."""
-        if quick := self._quick:
-            rows: Any = board.strip().split("\n") if type(board) is str else board
-            rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
-            if type(rows) in (list, tuple) and quick.accepts(rows):
-                return VALID
+        rows: Any = board.strip().split("\n") if type(board) is str else board
+        rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
+        if type(rows) in (list, tuple) and self._plain_rows.accepts(rows):
+            return VALID
         found = only(boards_of(self._checker, board), "board")
         return self._checker.check(found, Budget.of(timeout))
 

@@ -8,14 +8,16 @@ from itertools import repeat
 from math import inf
 
 from fleetrules.budget import UNLIMITED, Budget
-from fleetrules.check.cover import Cover, candidates, crowds
+from fleetrules.check.cover import Cover, agrees_with_marks, candidates, crowds
 from fleetrules.check.explain import Explainer
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
 from fleetrules.check.pools import pools_of
-from fleetrules.check.quick import StraightFleet
 from fleetrules.check.report import VALID, Report, Violation
+from fleetrules.check.rows import PlainRows
 from fleetrules.check.salvage import Reading
+from fleetrules.check.straight import StraightFleet
+from fleetrules.check.table import Table
 from fleetrules.check.violations import violation, violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
@@ -36,8 +38,10 @@ class Checker:
     def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
         self.compiled = compiled
         self.marks = marks or compiled.marks
-        self.quick = StraightFleet.of(compiled, self.marks)
         self._pools = pools_of(compiled)
+        self.table = Table(compiled, self._pools)
+        self.straight = StraightFleet.of(compiled)
+        self.plain_rows = PlainRows(self.table, self.straight, compiled.topology, self.marks)
 
     @cached_property
     def notation(self) -> Notation:
@@ -47,7 +51,7 @@ class Checker:
 
     def check(self, board: Board, budget: Budget, lenient: bool = False) -> Report:
         """An invalid grid that seems to have been misread is an error, unless `lenient`."""
-        if board.ships is None and self.quick and self.quick.accepts(board.rows):
+        if board.ships is None and self.plain_rows.accepts(board.rows):
             return VALID
         if listed := self._listed(board):
             if next(listed.layouts(budget), None) is not None:
@@ -116,8 +120,10 @@ class Checker:
         return drawn if drawn and not self.is_valid(marked, budget) else marked
 
     def is_valid(self, board: Marked, budget: Budget) -> bool:
-        if self.quick and len(board.groups) < 2 and not board.parts:
-            return self.quick.fits(board.occupied)
+        is_plain = len(board.groups) < 2 and not (board.parts or board.kinds)
+        agrees = None if is_plain else partial(agrees_with_marks, self.compiled, board)
+        if (verdict := self.table.verdict(board.occupied, agrees)) is not None:
+            return verdict
         return next(self._covers(board, budget), None) is not None
 
     def layouts(self, board: Board, budget: Budget) -> Iterator[tuple[Placement, ...]]:

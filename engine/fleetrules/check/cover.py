@@ -25,17 +25,21 @@ _REMEMBERED = 2_000_000
 _SOME, _STEPS_FOR_SOME = 12, 20_000
 
 
+def agrees_with_marks(compiled: Compiled, board: Marked, ship: Placement) -> bool:
+    """Whether the ship is one of the board's `candidates`."""
+    return any(
+        ship.cells & place == ship.cells and kind in (None, ship.kind)
+        for kind, place in board.berths
+    ) and (not board.parts or has_parts(ship, board.parts, compiled.topology))
+
+
 def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Placement]:
     """The placements on ship cells that have at most one mark, and agree with what marks mean."""
-    meant = board.kinds or {}
-    places = [(meant.get(mark), place | board.hit) for mark, place in board.groups]
-    if meant or not places:
-        places.append((None, board.hit))
     found = {
         ship.order: ship
         for pool in pools
         if pool.most
-        for kind, place in places
+        for kind, place in board.berths
         if kind in (None, pool.kinds[0])
         for ship in compiled.ships_within(pool.kinds[0], place)
         if not board.parts or has_parts(ship, board.parts, compiled.topology)

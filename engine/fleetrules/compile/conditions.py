@@ -72,10 +72,10 @@ NEVER = Tally({}, 1, None, FALSE)
 
 
 def classify(term: Term, grounder: Grounder, budget: Budget) -> list[Condition]:
-    return [c for part in _conjuncts(term) for c in _classify(part, grounder, budget)]
+    return [c for part in conjuncts(term) for c in _classify(part, grounder, budget)]
 
 
-def _conjuncts(term: Term) -> Iterator[Term]:
+def conjuncts(term: Term) -> Iterator[Term]:
     match term:
         case t.Logic(word="and", operands=parts):
             pass
@@ -85,7 +85,7 @@ def _conjuncts(term: Term) -> Iterator[Term]:
             yield term
             return
     for part in parts:
-        yield from _conjuncts(part)
+        yield from conjuncts(part)
 
 
 def _witnesses(term: Term, wanted: bool) -> int | None:
@@ -132,6 +132,12 @@ def _as_loop(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
 
     body = term.transform(lambda part: _as_one_ship(part, counts)).transform(looped)
     return t.Fold(term.span, "all", body, tuple(clauses.values())) if clauses else term
+
+
+def on_each_ship(term: Term, counts: Sequence[tuple[int, int]]) -> Term | None:
+    """A term that each ship meets as a layout of its own just when the fleet meets this one."""
+    loop = _as_loop(term, counts)
+    return loop if _witnesses(loop, True) == 1 else None
 
 
 def _test(term: Term, grounder: Grounder) -> Test:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from fleetrules import limits
@@ -92,6 +93,13 @@ class Marked:
         groups = sorted(places.items(), key=lambda group: (len(group[0]), group[0]))
         kinds = {mark: kind for mark, kind in marks.kind_of.items() if mark in places}
         return cls(hit | sum(places.values()), tuple(groups), hit, missed, None, kinds)
+
+    @cached_property
+    def berths(self) -> list[tuple[int | None, int]]:
+        """The places within one of which each ship lies, and the kind that it must be there."""
+        meant = self.kinds or {}
+        places = [(meant.get(mark), place | self.hit) for mark, place in self.groups]
+        return [*places, (None, self.hit)] if meant or not places else places
 
     def plain(self) -> "Marked":
         """The same cells with one mark for all ships."""

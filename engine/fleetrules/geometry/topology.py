@@ -223,25 +223,13 @@ class Topology:
 
         return any(map(runs, directions))
 
-    def _diagonals(self, place: int) -> tuple[int, int]:
-        """The 2×2 blocks in which the place is just the falling diagonal, and just the rising one.
-
-        A block is known by its top left cell.
-        """
-        top_left, top_right = place, self.step(place, "left")
-        low_left, low_right = self.step(top_left, "up"), self.step(top_right, "up")
-        return (
-            top_left & low_right & ~top_right & ~low_left,
-            top_right & low_left & ~top_left & ~low_right,
-        )
-
     def crosses(self, first: int, second: int) -> bool:
         """Whether a 2×2 block of squares has each place on just one of its diagonals."""
-        if not self._near(first) & second:
+        falls, rises = _diagonals(first, self)
+        if not (falls or rises):
             return False
-        falls, rises = self._diagonals(first)
-        other_falls, other_rises = self._diagonals(second)
-        return bool(falls & other_rises | rises & other_falls)
+        other_falls, other_rises = _diagonals(second, self)
+        return bool(falls & other_rises or rises & other_falls)
 
     @cached_property
     def blocks(self) -> list[tuple[int, ...]]:
@@ -318,3 +306,17 @@ def _kings_distance(first: int, second: int, stride: int) -> int:
 @lru_cache(maxsize=1024)
 def _positions(place: int, stride: int) -> list[Offset]:
     return [divmod(cell, stride) for cell in bits(place)]
+
+
+@lru_cache(maxsize=2048)
+def _diagonals(place: int, topology: Topology) -> tuple[int, int]:
+    """The 2×2 blocks in which the place is just the falling diagonal, and just the rising one.
+
+    A block is known by its top left cell.
+    """
+    top_left, top_right = place, topology.step(place, "left")
+    low_left, low_right = topology.step(top_left, "up"), topology.step(top_right, "up")
+    return (
+        top_left & low_right & ~top_right & ~low_left,
+        top_right & low_left & ~top_left & ~low_right,
+    )

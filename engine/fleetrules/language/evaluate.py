@@ -73,6 +73,9 @@ def closure(term: Term, topology: Topology) -> Closure:
         case t.Sole(kind=kind):
             missing = _Missing(kind)
             return lambda scene: next((s for s in scene.ships if s.kind == kind), missing)
+        case t.CellsOf(ships=t.Variable(slot=slot)):
+            # Most loops do this in each round, so it is worth saving a call.
+            return lambda scene: scene.variables[slot].cells
         case t.CellsOf():
             (ships,) = parts
             if term.ships.type is Type.SHIP:
@@ -93,6 +96,9 @@ def closure(term: Term, topology: Topology) -> Closure:
             return _logic(term, parts)
         case t.Arithmetic() | t.SetOperation():
             return _chain(term, parts)
+        case t.Compare(right=t.Const(value=value)):
+            compare, (left, _) = COMPARISONS[term.operator], parts
+            return lambda scene: compare(left(scene), value)
         case t.Compare():
             compare, (left, right) = COMPARISONS[term.operator], parts
             return lambda scene: compare(left(scene), right(scene))
@@ -112,7 +118,7 @@ def closure(term: Term, topology: Topology) -> Closure:
             test, then, otherwise = parts
             return lambda scene: then(scene) if test(scene) else otherwise(scene)
         case t.Call():
-            return _call(term.function.apply, parts, topology)
+            return _call(term, parts, topology)
         case _:
             assert_never(term)
 
@@ -136,8 +142,12 @@ def _logic(term: t.Logic, operands: list[Closure]) -> Closure:
     return lambda scene: combine(operand(scene) for operand in operands)
 
 
-def _call(apply: Callable[..., Any], args: list[Closure], topology: Topology) -> Closure:
-    """Rules on pairs run for every two placements, so the usual calls build no list."""
+def _call(term: t.Call, args: list[Closure], topology: Topology) -> Closure:
+    """Rules on pairs run for every two ships, so the usual calls build no list."""
+    apply = term.function.apply
+    match term.args:
+        case (t.CellsOf(ships=t.Variable(slot=a)), t.CellsOf(ships=t.Variable(slot=b))):
+            return lambda scene: apply(topology, scene.variables[a].cells, scene.variables[b].cells)
     match args:
         case [only]:
             return lambda scene: apply(topology, only(scene))
@@ -150,6 +160,9 @@ def _chain(term: t.Arithmetic | t.SetOperation, operands: list[Closure]) -> Clos
     table = ARITHMETIC if term.type is Type.NUMBER else SET_OPERATORS
     first, *rest = operands
     steps = [(table[sign], operand) for sign, operand in zip(term.operators, rest, strict=True)]
+    if len(steps) == 1:
+        ((only, second),) = steps
+        return lambda scene: only(first(scene), second(scene))
 
     def run(scene: Scene) -> Any:
         result = first(scene)

@@ -175,7 +175,7 @@ def make_puzzle(checker: Checker, seed: int | None, budget: Budget) -> Puzzle:
         grid=list(given(hints).grid),
         rows=rows,
         columns=columns,
-        fleet=sorted((ship.size for ship in ships), reverse=True) if checker.quick else None,
+        fleet=list(checker.straight.lengths) if checker.straight else None,
         solution=Layout(compiled, ships),
     )
     puzzle._compiled = compiled
