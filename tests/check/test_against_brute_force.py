@@ -1,11 +1,18 @@
+import math
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import fleetrules
+from fleetrules.budget import Budget
+from fleetrules.check import sieve
+from fleetrules.check.cover import agrees_with_marks
+from fleetrules.formats.board import Board
 from tests.board_model import drawn_as, name
 from tests.oracle import key_of
 from tests.strategies import variants
@@ -88,14 +95,27 @@ def test_a_layout_prints_with_its_marks_and_reads_back(variant):
         assert key_of(rules.layout(layout.to_json())) == variant.key(ships)
 
 
-@given(variants(rules=(0, 0, 1)), st.data())
-def test_a_batch_agrees_with_the_brute_force(variant, data):
+@pytest.mark.parametrize("ships_for_a_placement", [0, math.inf], ids=["sieve", "table"])
+@given(variant=variants(), data=st.data())
+def test_a_batch_agrees_with_the_brute_force(monkeypatch, ships_for_a_placement, variant, data):
+    monkeypatch.setattr(sieve, "_SHIPS_FOR_A_PLACEMENT", ships_for_a_placement)
     grids = data.draw(st.lists(boards(variant), min_size=10, max_size=10))
     rules = fleetrules.loads(variant.text)
     for number in (lambda mark: int(mark != "."), lambda mark: ".#ABCDEFGHI_M2".index(mark)):
         array = np.array([[list(map(number, row)) for row in rows] for rows in grids], np.uint8)
         spelt = [["".join(".123456789abcd"[n] for n in row) for row in rows] for rows in array]
         assert rules.check_many(array).tolist() == list(map(variant.accepts, spelt))
+
+
+@given(variants(), st.data())
+def test_the_table_and_the_careful_search_each_agree_with_the_brute_force(variant, data):
+    checker = fleetrules.loads(variant.text)._checker
+    for rows in data.draw(st.lists(boards(variant), min_size=8, max_size=8)):
+        board, expected = checker.marked(Board(rows)), variant.accepts(rows)
+        agrees = partial(agrees_with_marks, checker.compiled, board)
+        assert checker.table.verdict(board.occupied, agrees) in (expected, None), rows
+        assert any(True for _ in checker.readings(board, Budget())) == expected, rows
+        assert expected or not checker.plain_rows.accepts(rows), rows
 
 
 @given(variants())

@@ -42,6 +42,8 @@ class Checker:
         self.table = Table(compiled, self._pools)
         self.straight = StraightFleet.of(compiled)
         self.plain_rows = PlainRows(self.table, self.straight, compiled.topology, self.marks)
+        # Whether ship cells with one mark are valid, or None if that takes the careful search.
+        self.verdict = self.plain_rows.verdict
 
     @cached_property
     def notation(self) -> Notation:

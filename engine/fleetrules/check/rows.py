@@ -53,7 +53,7 @@ class PlainRows:
         self, table: Table, straight: StraightFleet | None, topology: Topology, marks: Marks
     ) -> None:
         self._table, self._straight = table, straight
-        self._verdict: Callable[[int], bool | None] = (straight or table).verdict
+        self.verdict: Callable[[int], bool | None] = (straight or table).verdict
         self._width, self._height, self._stride = topology.width, topology.height, topology.stride
         self._length = topology.stride * topology.height - 1
         water = bytes(b for b in (marks.water + marks.missed).encode() if b < 128)
@@ -90,7 +90,7 @@ class PlainRows:
             return False
         marks = data.translate(None, alphabet.water)
         if not marks or (marks.count(marks[0]) == len(marks) and marks[0] not in alphabet.kinds):
-            return self._verdict(occupied) is True
+            return self.verdict(occupied) is True
         if self._straight:
             return self._straight.verdict(occupied) and alphabet.runs_agree(data, self._stride)
         return self._table.verdict(occupied, partial(alphabet.agrees, data)) is True

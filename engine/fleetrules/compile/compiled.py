@@ -59,22 +59,28 @@ class Compiled:
 
     @cached_property
     def _stock(self) -> list[Stock]:
-        """How many placements there are, told without making them."""
-        stock = [
+        return [
             Stock(kind, most, len(stamp.offsets), stamp.fits(self.open_water).bit_count())
             for kind, (_, most) in enumerate(self.counts)
             for stamp in self.stamps[kind]
             if most
         ]
-        if (count := sum(part.placements for part in stock)) > limits.PLACEMENTS:
+
+    @property
+    def placement_count(self) -> int:
+        """Told without making them."""
+        return sum(part.placements for part in self._stock)
+
+    def _refuse_too_many(self) -> None:
+        if (count := self.placement_count) > limits.PLACEMENTS:
             raise Undecided(
                 f"the fleet has {count:,} placements on this board, and searches stop at the "
                 f"limit of {limits.PLACEMENTS:,}"
             )
-        return stock
 
     @property
     def footprint(self) -> Footprint:
+        self._refuse_too_many()
         return Footprint.of(self._stock, len(self.topology.frame.cells))
 
     @property
@@ -89,6 +95,7 @@ class Compiled:
             self._place(budget)
 
     def _place(self, budget: Budget) -> tuple[Placement, ...]:
+        self._refuse_too_many()
         kinds = dict.fromkeys(part.kind for part in self._stock)
         ships = (ship for kind in kinds for ship in self.ships_within(kind, self.open_water))
         placements = in_order(budget.watching(ships))

@@ -11,6 +11,7 @@ grounded, and the bounds on sums in its formula become tallies.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FALSE, TRUE, Circuit
@@ -56,6 +57,11 @@ class Tally:
 
     def admits(self, total: int) -> bool:
         return (self.low is None or total >= self.low) and (self.high is None or total <= self.high)
+
+    def admitted(self, totals: Any) -> Any:
+        """`admits`, for an array of totals."""
+        low = True if self.low is None else totals >= self.low
+        return low & (True if self.high is None else totals <= self.high)
 
 
 @dataclass(frozen=True)

@@ -108,11 +108,7 @@ class Tables:
         """Which rows meet the tallies."""
         keep = np.ones(len(batch), bool)
         for tally, table in zip(self.problem.tallies, self._tallies, strict=True):
-            totals = table.take(batch).sum(axis=1)
-            if tally.low is not None:
-                keep &= totals >= tally.low
-            if tally.high is not None:
-                keep &= totals <= tally.high
+            keep &= tally.admitted(table.take(batch).sum(axis=1))
         return keep
 
     def tested(self, batch: Array, tests: Sequence[Test], budget: Budget) -> Array:
