@@ -39,11 +39,12 @@ class PerShip:
 
 @dataclass(frozen=True)
 class PerPair:
-    """Every two ships of these kinds pass `holds`, as a layout of their own."""
+    """Every two ships of these kinds pass `holds`, which runs `term`, as a layout of their own."""
 
     kinds: frozenset[int]
     holds: Test
     clauses: Clauses
+    term: Term
 
 
 @dataclass(frozen=True)
@@ -204,7 +205,7 @@ def _on_few_ships(
             banned.add(index)
         budget.check()
     alone = PerShip(frozenset(banned))
-    return [alone, PerPair(kinds, holds, on_pairs)] if on_pairs else [alone]
+    return [alone, PerPair(kinds, holds, on_pairs, term)] if on_pairs else [alone]
 
 
 def _has_few_sums(general: General, circuit: Circuit) -> bool:

@@ -223,6 +223,13 @@ class Topology:
 
         return any(map(runs, directions))
 
+    def diagonals(self, place: int) -> tuple[int, int]:
+        """The 2×2 blocks in which the place is just the falling diagonal, and just the rising one.
+
+        A block is known by its top left cell.
+        """
+        return _diagonals(place, self)
+
     def crosses(self, first: int, second: int) -> bool:
         """Whether a 2×2 block of squares has each place on just one of its diagonals."""
         falls, rises = _diagonals(first, self)
@@ -310,10 +317,7 @@ def _positions(place: int, stride: int) -> list[Offset]:
 
 @lru_cache(maxsize=2048)
 def _diagonals(place: int, topology: Topology) -> tuple[int, int]:
-    """The 2×2 blocks in which the place is just the falling diagonal, and just the rising one.
-
-    A block is known by its top left cell.
-    """
+    """A rule on all pairs asks again and again about the same few places."""
     top_left, top_right = place, topology.step(place, "left")
     low_left, low_right = topology.step(top_left, "up"), topology.step(top_right, "up")
     return (

@@ -9,7 +9,7 @@ from fleetrules.errors import InputError
 from fleetrules.geometry.masks import bits
 from fleetrules.play.knowledge import Knowledge
 from fleetrules.play.view import View
-from fleetrules.search.conflicts import members
+from fleetrules.search.bitsets import members
 from fleetrules.wording import choices
 
 Bot = Callable[[View, random.Random], str]

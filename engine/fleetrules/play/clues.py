@@ -10,7 +10,8 @@ from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.terms import Compare, Const, Reads, SceneValue, Term, Type, negated
 from fleetrules.play.sea import Line, ShipAtSea, ShotRules, default_reply
-from fleetrules.search.conflicts import Conflicts, bitset
+from fleetrules.search.bitsets import bitset
+from fleetrules.search.conflicts import Conflicts
 
 _HIDDEN = Reads.OWN | Reads.DAMAGE
 

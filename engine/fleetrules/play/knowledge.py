@@ -9,7 +9,7 @@ from fleetrules.geometry.masks import bits
 from fleetrules.play.clues import clues_of
 from fleetrules.play.sea import ShipAtSea
 from fleetrules.play.view import View, Volley
-from fleetrules.search.conflicts import bitset, members
+from fleetrules.search.bitsets import bitset, members
 
 
 class Knowledge:

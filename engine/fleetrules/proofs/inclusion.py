@@ -17,8 +17,9 @@ from fleetrules.compile.conditions import ALL_STEPS, General
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.compile.problem import Problem
+from fleetrules.search.bitsets import members
 from fleetrules.search.chooser import find
-from fleetrules.search.conflicts import Conflicts, members
+from fleetrules.search.conflicts import Conflicts
 
 # For each kind of ours, for its first, second… ship: the kinds of theirs that it is read as.
 Recipe = tuple[tuple[tuple[int, ...], ...], ...]

@@ -18,8 +18,9 @@ from fleetrules.budget import Budget
 from fleetrules.compile.conditions import Tally, Test
 from fleetrules.compile.problem import ABSENT, Choice, Problem
 from fleetrules.geometry.masks import bits
-from fleetrules.search.conflicts import Conflicts, bitset, members
-from fleetrules.search.engine import PAIR, Engine, Question
+from fleetrules.search.bitsets import bitset, members
+from fleetrules.search.conflicts import Conflicts
+from fleetrules.search.engine import Engine, Question
 
 # Steps to try a placement, and for each layout listed where they are dense.
 _NODE, _LISTED = 20, 2.5
@@ -158,10 +159,9 @@ class Backtracking(Engine, constraint.Constraint):  # type: ignore[misc]
         if index == ABSENT:
             return _State(free, uncovered, sums)
         if free:
-            pairs = self._conflicts.pairs_tested
             free &= self._conflicts.compatible(index)
-            if self._conflicts.pairs_tested > pairs:
-                self.spend_on_tests((self._conflicts.pairs_tested - pairs) * PAIR)
+            if self.problem.pairs:
+                self.spend_on_tests(self._conflicts.unbilled())
         if sums:
             sums = tuple(
                 [s + b.weights.get(index, 0) for s, b in zip(sums, self._bounds, strict=True)]

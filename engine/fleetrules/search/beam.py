@@ -22,8 +22,9 @@ from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.errors import Undecided
 from fleetrules.geometry.masks import bits
 from fleetrules.search.arrays import Array, Tables
-from fleetrules.search.conflicts import Conflicts, members
-from fleetrules.search.engine import PAIR, ROUND, TEST, Census, Engine, Question
+from fleetrules.search.bitsets import members
+from fleetrules.search.conflicts import Conflicts
+from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question
 
 # For a byte, the position of its first, second… set bit.
 _NTH_BIT = np.array([[*bits(byte), *[0] * 8][:8] for byte in range(256)])
@@ -99,9 +100,8 @@ class Beam:
         return np.frombuffer(data, np.uint8).reshape(-1, self._size)[where]
 
     def _compatible(self, index: int) -> int:
-        pairs = self._conflicts.pairs_tested
         found = self._conflicts.compatible(index)
-        self._spend((self._conflicts.pairs_tested - pairs) * PAIR)
+        self._spend(self._conflicts.unbilled())
         return found
 
     def _start(self, rng: np.random.Generator, width: int) -> _Partial:

@@ -1,64 +1,41 @@
-"""Sets of placements as integers, one bit each, and which placements go together."""
+"""Which placements go together."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import compress, count
 
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import bits, union
+from fleetrules.search.bitsets import bitset, sets_over
+from fleetrules.search.pairings import Pairing
 
-_DIGITS = bytes.maketrans(b"01", b"\0\1")
 _CACHED_BITS = 1 << 28
-
-
-def bitset(indexes: Iterable[int]) -> int:
-    found = list(indexes)
-    data = bytearray(max(found, default=0) // 8 + 1)
-    for index in found:
-        data[index >> 3] |= 1 << (index & 7)
-    return int.from_bytes(data, "little")
-
-
-def members(chosen: int) -> list[int]:
-    """The indexes in a set, highest first. Unlike `bits`, it is quick on dense sets."""
-    digits = bin(chosen)[2:].rstrip("0").encode().translate(_DIGITS)
-    return list(compress(count(chosen.bit_length() - 1, -1), digits))
+# Steps to put two placements to a rule on pairs.
+_PAIR = 3
 
 
 class Conflicts:
     def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
-        self._problem = problem
-        # The pairs of placements put to a rule so far: the measure of the work done.
-        self.pairs_tested = 0
+        self._problem, ships = problem, problem.ships
         self.of_kind = [bitset(domain) for domain in problem.domains]
         self.everything = union(self.of_kind)
-        over = defaultdict(list)
-        for domain in problem.domains:
-            for index in budget.watching(domain):
-                for cell in problem.ships[index].positions:
-                    over[cell].append(index)
-        self.over = defaultdict(int, {cell: bitset(over[cell]) for cell in budget.watching(over)})
-        self.compatible = lru_cache(_CACHED_BITS // (len(problem.ships) + 1))(self.allowed_beside)
+        places = ((index, ships[index].positions) for domain in problem.domains for index in domain)
+        self.over = sets_over(places, budget)
+        self._pairings = [(p.kinds, Pairing(problem, p, self.over, budget)) for p in problem.pairs]
+        self._billed = 0.0
+        self.compatible = lru_cache(_CACHED_BITS // (len(ships) + 1))(self.allowed_beside)
+
+    def unbilled(self) -> float:
+        """The steps that rules on pairs have taken since this was last asked."""
+        before, self._billed = self._billed, sum(pairing.tests for _, pairing in self._pairings)
+        return (self._billed - before) * _PAIR
 
     def covering(self, place: int) -> int:
         return union(map(self.over.__getitem__, bits(place)))
 
     def allowed_beside(self, index: int, among: int = -1) -> int:
         """The placements that overlap, adjacency and rules on pairs allow beside this one."""
-        problem, ships = self._problem, self._problem.ships
-        ship = ships[index]
-        free = self.everything & among & ~self.covering(problem.reach(index))
-        for pair in problem.pairs:
-            if ship.kind in pair.kinds:
-                others = members(free & union(self.of_kind[kind] for kind in pair.kinds))
-                self.pairs_tested += len(others)
-                free ^= bitset(
-                    other
-                    for other in others
-                    if not pair.holds(
-                        (ship, ships[other]) if index < other else (ships[other], ship)
-                    )
-                )
+        free = self.everything & among & ~self.covering(self._problem.reach(index))
+        for kinds, pairing in self._pairings:
+            if self._problem.ships[index].kind in kinds:
+                free ^= pairing.refused_beside(index, free)
         return free

@@ -25,8 +25,6 @@ if TYPE_CHECKING:
 
 # Steps to put one layout to a test, and for each pair of ships that the test may look at.
 TEST, _TESTED_PAIR = 20, 0.5
-# Steps to put two placements to a rule on pairs.
-PAIR = 3
 # Steps for a round of calls to numpy, however small its arrays.
 ROUND = 150
 
