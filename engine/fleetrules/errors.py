@@ -40,3 +40,7 @@ class Impossible(FleetrulesError):
 
 class Undecided(FleetrulesError):
     """A limit on time or memory came before the answer. This is never a "no"."""
+
+
+class NotUniformWarning(UserWarning):
+    """A sample is not exactly uniform, and the caller did not ask for that."""

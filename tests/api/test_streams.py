@@ -110,9 +110,9 @@ def test_an_enumeration_that_may_not_be_empty_is_whole():
 
 
 def test_arrays_in_parts_make_the_whole_array():
-    parts = list(RULES.sample_arrays(5, 1, uniform=False))
+    parts = list(RULES.sample_arrays(5_000, 1, uniform=False))
     assert len(parts) > 1
-    assert (np.concatenate(parts) == RULES.sample_array(5, 1, uniform=False)).all()
+    assert (np.concatenate(parts) == RULES.sample_array(5_000, 1, uniform=False)).all()
 
 
 def test_two_fleets_for_a_game():

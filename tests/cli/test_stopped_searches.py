@@ -17,7 +17,7 @@ PUZZLE = '{"grid": ["???", "???"], "rows": [2, 0], "fleet": [2]}'
 
 
 @pytest.mark.parametrize("stop", [KeyboardInterrupt, Undecided])
-@pytest.mark.parametrize("stage", ["compile.problem.Problem.of", "search.chooser._race"])
+@pytest.mark.parametrize("stage", ["compile.problem.Problem.of", "search.chooser.race.Race.run"])
 def test_an_array_stopped_before_its_first_board_loads(monkeypatch, tmp_path, stage, stop):
     def stopped(*_):
         raise stop

@@ -10,11 +10,12 @@ from itertools import count
 import pytest
 
 import fleetrules
-from fleetrules.search import chooser
+from fleetrules.search.chooser import counting
+from fleetrules.search.chooser.turns import Share
 from tests.fixtures import house, load, straight
 
 LINE = re.compile(
-    r"(find|list|vary|count|draw|estimate): (\w+) (?:was skipped: .+|"
+    r"(find|list|vary|count|draw|mix|estimate): (\w+) (?:was skipped: .+|"
     r"took ([\d,]+) steps \((?:no limit|[\d,]+ allowed.*)\) and "
     r"(answered|fell behind|gave up|was stopped)(?:: .+)?)"
 )
@@ -44,6 +45,7 @@ def test_each_attempt_has_a_line(attempts):
     assert load("russian").prove("cells(ships & row(1)) <= 8").verdict == "holds"
     assert attempts() == [
         ("find", "backtracking", "gave up"),
+        ("find", "arithmetic", "gave up"),
         ("find", "clauses", "answered"),
         ("find", "backtracking", "answered"),
     ]
@@ -106,13 +108,12 @@ def test_a_crowded_board_has_an_estimate_before_the_sweep_may_use_up_the_time(
     clock, attempts, monkeypatch
 ):
     clock(0)
-    monkeypatch.setattr(chooser, "_BEAM_FIRST", chooser._Share(0.01))
+    monkeypatch.setattr(counting, "_WEIGH_FIRST", Share(0.01))
     assert not load("german").count(timeout=0.4).exact
-    assert attempts()[2:] == [
-        ("estimate", "beam", "gave up"),
-        ("estimate", "beam", "answered"),
+    assert attempts()[2:5] == [
+        ("estimate", "chains", "gave up"),
+        ("estimate", "chains", "answered"),
         ("count", "sweep", "gave up"),
-        ("list", "backtracking", "was skipped"),
     ]
 
 

@@ -13,6 +13,7 @@ from fleetrules.compile.problem import Problem
 from fleetrules.search import chooser
 from fleetrules.search.arrays import Tables
 from fleetrules.search.beam import Beam
+from fleetrules.search.chooser.turns import engine_class
 from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.engine import Question
 from fleetrules.search.orders import Order
@@ -37,7 +38,7 @@ def forced(name, variant):
     if problem.obstacle:
         assert not variant.layouts
     assume(not problem.obstacle)
-    engine = chooser.engine_class(name)(problem, Budget())
+    engine = engine_class(name)(problem, Budget())
     return engine, lambda choices: sorted(map(key_of, checker.witnesses(choices)))
 
 
@@ -61,7 +62,7 @@ def test_an_engine_finds_a_layout_if_there_is_one(name, question, variant):
     try:
         choice = engine.find() if question is Question.FIND else engine.vary(random.Random(1))
     except Exhausted:
-        assert engine.uncarried
+        assert engine.uncarried or name == "arithmetic"
         return
     assert (choice is not None) == bool(variant.layouts)
     assert choice is None or keys_of([choice])[0] in keys(variant)

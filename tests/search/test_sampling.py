@@ -108,7 +108,7 @@ def test_a_tight_fleet_is_impossible(uniform):
 def test_where_nothing_uniform_finishes_the_solver_still_can():
     crowded = straight(30, 30, [4] * 20 + [2] * 30 + [1] * 30)
     with pytest.raises(fleetrules.Undecided, match="no uniform method finished.*--any"):
-        crowded.sample(timeout=0.5)
+        crowded.sample(uniform=True, timeout=0.5)
     layouts = crowded.sample(3, seed=1, uniform=False)
     assert len(set(layouts)) == 3
     assert all(crowded.check(str(layout)).valid for layout in layouts)

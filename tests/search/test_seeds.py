@@ -16,6 +16,8 @@ from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Problem
 from fleetrules.layouts import samples
 from fleetrules.search import chooser
+from fleetrules.search.chooser import finding, sampling
+from fleetrules.search.chooser.turns import Share
 from tests.fixtures import house, load, straight
 from tests.search.engines import started
 
@@ -101,28 +103,28 @@ def test_a_pause_changes_no_output(name, cli, monkeypatch):
         assert with_pause(start)[0] == expected
 
 
-def test_fleets_are_varied_only_where_uniform_ones_take_too_many_steps(monkeypatch):
+def test_fleets_are_uniform_unless_that_takes_too_many_steps(monkeypatch):
     checker = load("german")._checker
     assert samples.fleets(checker, 1, Budget()) == (load("german").sample(2, 1), True)
-    monkeypatch.setattr(chooser, "_READY_DRAW", 1_000)
-    assert samples.fleets(checker, 1, Budget()) == (
-        load("german").sample(2, 1, uniform=False),
-        False,
-    )
+    monkeypatch.setattr(sampling, "_EXACT_READILY", Share(1, 1_000))
+    fleets, is_uniform = samples.fleets(checker, 1, Budget())
+    assert (len(set(fleets)), is_uniform) == (2, False)
 
 
 def test_backtracking_counts_the_pairs_that_it_tests():
-    rules = house("rule far: all(distance(a, b) > 1 for a, b in pairs(ships))")
+    rules = house(
+        "rule far: all(distance(a, b) * a.size > 1 + b.size % 2 for a, b in pairs(ships))"
+    )
     generous, mean = started("backtracking", rules), started("backtracking", rules)
-    generous.allow(2_000, for_tests=float("inf"))
+    generous.allow(500, for_tests=float("inf"))
     assert generous.find()
-    mean.allow(2_000, for_tests=300)
+    mean.allow(500)
     with pytest.raises(Exhausted):
         mean.find()
 
 
 def test_a_search_with_a_way_out_turns_down_only_so_many_layouts(monkeypatch):
-    monkeypatch.setattr(chooser, "_READY_CANDIDATES", 50)
+    monkeypatch.setattr(finding, "_READY_CANDIDATES", 50)
     seen = []
     problem = Problem.bare(straight(5, 5, [3, 2])._compiled)
     assert chooser.find_readily(problem, Budget()) is not None

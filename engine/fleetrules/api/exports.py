@@ -15,12 +15,14 @@ from fleetrules.errors import (
     Impossible,
     InputError,
     MoveError,
+    NotUniformWarning,
     RuleError,
     Undecided,
 )
 from fleetrules.geometry.public import Geometry
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss
+from fleetrules.layouts.samples import Samples
 from fleetrules.play.record import WrongRecord
 from fleetrules.play.sea import Reply
 from fleetrules.play.shoot import AmbiguousShot, InvalidBoard
@@ -50,6 +52,7 @@ __all__ = [
     "Layout",
     "MoveError",
     "NearMiss",
+    "NotUniformWarning",
     "Outcome",
     "ProbeReport",
     "Proof",
@@ -58,6 +61,7 @@ __all__ = [
     "Report",
     "RuleError",
     "Rules",
+    "Samples",
     "Shelf",
     "Simulation",
     "Solution",

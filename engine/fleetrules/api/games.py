@@ -87,14 +87,15 @@ def simulate(
     seed: int | None = None,
     *,
     bots: Sequence[str | Bot] = ("hunt", "hunt"),
-    uniform: bool = True,
+    uniform: bool | None = None,
     executor: Executor | None = None,
     timeout: Seconds = limits.TIMEOUT,
     progress: Progress | None = None,
 ) -> Simulation:
     """Play n games on random fleets. The figures are the same with any executor, or none.
 
-    Raises Impossible if a game does not end. The time-out is on drawing the fleets.
+    Raises Impossible if a game does not end. The time-out is on drawing the fleets, and
+    `uniform` is as in `Rules.samples`.
     """
     seed = random.randrange(10**6) if seed is None else seed
     budget = Budget.of(timeout, progress=progress)

@@ -25,7 +25,7 @@ from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
-from fleetrules.layouts.samples import Drawing, batches, fleets
+from fleetrules.layouts.samples import Drawing, Samples, fleets
 from fleetrules.model.summary import summary
 from fleetrules.play.sea import Reply
 from fleetrules.play.shoot import shoot, valid_layouts
@@ -48,7 +48,7 @@ Seconds = float | None
 class SampleOptions(TypedDict, total=False):
     given: Any
     unique: bool
-    uniform: bool
+    uniform: bool | None
     timeout: Seconds
     memory: int
     progress: Progress | None
@@ -264,29 +264,31 @@ class Rules:
         budget = Budget.of(timeout, memory, progress)
         return census.heatmap(self._narrowed(given, budget)[1], budget)
 
-    def _batches(
+    def _drawing(
         self,
         n: int,
         seed: int | None,
         given: Any = None,
         unique: bool = False,
-        uniform: bool = True,
+        uniform: bool | None = None,
         timeout: Seconds = limits.TIMEOUT,
         memory: int = limits.MEMORY,
         progress: Progress | None = None,
     ) -> Drawing:
         budget = Budget.of(timeout, memory, progress)
         checker, problem = self._narrowed(given, budget)
-        return Drawing(checker, problem, batches(problem, n, seed, unique, uniform, budget), budget)
+        return Drawing(checker, problem, budget, n, seed, unique, uniform)
 
     def samples(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
-    ) -> Iterator[Layout]:
-        """Random layouts as they come. They are exactly uniform, unless `uniform=False`.
+    ) -> Samples[Layout]:
+        """Random layouts as they come. With `unique=True` no layout comes twice.
 
-        With `unique=True` no layout comes twice.
+        They are exactly uniform if the time-out allows, and otherwise come with a
+        NotUniformWarning. `uniform=True` insists, and `uniform=False` takes the quick method.
         """
-        return self._batches(n, seed, **options).layouts()
+        drawing = self._drawing(n, seed, **options)
+        return Samples(drawing.layouts(), drawing)
 
     def sample(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
@@ -298,13 +300,14 @@ class Rules:
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
     ) -> "Array":
         """The same layouts as `samples`, as 0 and 1 in an array of shape (n, height, width)."""
-        return self._batches(n, seed, **options).array(n)
+        return self._drawing(n, seed, **options).array(n)
 
     def sample_arrays(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
-    ) -> Iterator["Array"]:
+    ) -> "Samples[Array]":
         """The array of `sample_array` in parts as they come, for more than fits in memory."""
-        return self._batches(n, seed, **options).boards()
+        drawing = self._drawing(n, seed, **options)
+        return Samples(drawing.boards(), drawing)
 
     def fleets(
         self,
@@ -315,7 +318,7 @@ class Rules:
     ) -> tuple[Layout, Layout, bool]:
         """Two random layouts for a game, and whether they are uniform.
 
-        Where uniform ones would keep the players waiting, they are merely varied.
+        Where uniform ones would keep the players waiting, they come from the quick method.
         """
         seed = random.getrandbits(64) if seed is None else seed
         (first, second), uniform = fleets(self._checker, seed, Budget.of(timeout, memory))

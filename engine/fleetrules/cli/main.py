@@ -1,12 +1,13 @@
 """The commands, and the exit statuses that their errors turn into."""
 
 import sys
+import warnings
 from collections.abc import Callable, Sequence
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from fleetrules import FleetrulesError, Impossible, Undecided
+from fleetrules import FleetrulesError, Impossible, NotUniformWarning, Undecided
 from fleetrules.cli import rules
 from fleetrules.cli.check import check
 from fleetrules.cli.count import count
@@ -70,8 +71,10 @@ def _top(
 def run(arguments: Sequence[str] | None = None) -> int:
     try:
         try:
-            # On Windows, Typer would turn the mark in `--hit "*"` into the names of files.
-            app(arguments, prog_name="fleetrules", windows_expand_args=False)
+            # The commands say that in their own words.
+            with warnings.catch_warnings(action="ignore", category=NotUniformWarning):
+                # On Windows, Typer would turn the mark in `--hit "*"` into the names of files.
+                app(arguments, prog_name="fleetrules", windows_expand_args=False)
         finally:
             sys.stdout.flush()
     except SystemExit as end:

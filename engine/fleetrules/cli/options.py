@@ -65,8 +65,9 @@ Verbose = Annotated[
 Memory = Annotated[int, Option("--memory", metavar="MIB", min=1, help="The memory budget.")]
 Seed = Annotated[int | None, Option("--seed", metavar="S", help="Make the output repeatable.")]
 NotUniform = Annotated[
-    bool, Option("--any", help="Take varied layouts from the solver; not uniform.")
+    bool, Option("--any", help="Go straight to the quick method; not exactly uniform.")
 ]
+Exact = Annotated[bool, Option("--exact", help="Exactly uniform layouts, or none.")]
 Given = Annotated[
     str | None,
     Option("--given", metavar="FILE", help="Only layouts that agree with this partly known board."),
@@ -122,3 +123,9 @@ def standard_input() -> BinaryIO:
 
 def given(file: str | None) -> Path | BinaryIO | None:
     return None if file is None else source(file)
+
+
+def uniform(exact: bool, any_: bool) -> bool | None:
+    if exact and any_:
+        raise InputError("--exact does not go with --any")
+    return True if exact else False if any_ else None

@@ -53,7 +53,7 @@ def play(
         with searching("placing the fleets"):
             mine, theirs, uniform = rules.fleets(seed, timeout=timeout)
         if not uniform:
-            remark("This board is too crowded for uniform fleets, so these are merely varied.")
+            remark("Exactly uniform fleets would take too long here, so these are not.")
         boards = [fleet or mine, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
     game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from fleetrules import InputError, Layout, NearMiss, Rules, Undecided, limits
+from fleetrules import Impossible, InputError, NearMiss, Rules, Samples, Undecided, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.wording import plural
@@ -27,6 +27,7 @@ def sample(
     seed: o.Seed = None,
     form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
     unique: Annotated[bool, Option("--unique", help="No layout twice.")] = False,
+    exact: o.Exact = False,
     any_: o.NotUniform = False,
     breaking: Annotated[
         str | None, Option("--breaking", metavar="RULE", help="Near misses that break this rule.")
@@ -39,7 +40,7 @@ def sample(
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Draw valid layouts, exactly uniformly; or near misses."""
+    """Draw valid layouts, exactly uniformly where that can be done in time; or near misses."""
     rules = o.chosen(ruleset, settings, config)
     form = Format.json if as_json else form
     if form is Format.npy and sys.stdout.isatty():
@@ -48,40 +49,59 @@ def sample(
         raise InputError("--breaking does not go with --given")
     if breaking == "board" and form is Format.npy:
         raise InputError("grids of the wrong size cannot share an array with the others")
-    uniform = not (any_ or breaking)
-    with _never_empty(form, rules), searching("sampling") as progress:
-        options: dict[str, Any] = {
-            "given": o.given(given),
-            "unique": unique,
-            "uniform": uniform,
-            "timeout": timeout,
-            "memory": memory << 20,
-            "progress": progress,
-        }
-
-        def boards() -> Iterator[Layout | NearMiss]:
+    if breaking and exact:
+        raise InputError("near misses are never uniform, so --breaking does not go with --exact")
+    options: dict[str, Any] = {
+        "given": o.given(given),
+        "unique": unique,
+        "uniform": o.uniform(exact, any_),
+        "timeout": timeout,
+        "memory": memory << 20,
+    }
+    stream: Iterator[Any] = iter(())
+    try:
+        with _never_empty(form, rules), searching("sampling") as progress:
             if breaking:
-                return rules.near_misses(breaking, n, seed, unique=unique, timeout=timeout)
-            return rules.samples(n, seed, **options)
-
-        if form is Format.npy:
-            arrays = map(_array, boards()) if breaking else rules.sample_arrays(n, seed, **options)
-            _write_npy(arrays, n, rules)
-        elif form is Format.svg:
-            for line in rules.sheet(boards(), n):
-                say(line)
-        elif form is Format.json:
-            for board in boards():
-                emit(board.to_json() if uniform else board.to_json() | {"uniform": False})
-        else:
-            for number, drawn in enumerate(boards()):
-                say("\n" * bool(number) + str(drawn))
-    if form is Format.grid or not uniform:
-        what = plural(n, "board") + f" breaking `{breaking}`" if breaking else plural(n, "layout")
-        remark((f"{what} under {rules.name}, {'uniform' if uniform else 'not uniform'}", "dim"))
+                stream = rules.near_misses(breaking, n, seed, unique=unique, timeout=timeout)
+                _write(map(_array, stream) if form is Format.npy else stream, form, n, rules)
+            else:
+                draw = rules.sample_arrays if form is Format.npy else rules.samples
+                stream = draw(n, seed, progress=progress, **options)
+                _write(stream, form, n, rules)
+    except (Undecided, Impossible):
+        if isinstance(stream, Samples) and stream.caveat and not any_:
+            remark((f"the layouts so far are {_worded(stream)}", "dim"))
+        raise
+    if not isinstance(stream, Samples):
+        remark(
+            (f"{plural(n, 'board')} breaking `{breaking}` under {rules.name}, not uniform", "dim")
+        )
+    elif form is Format.grid or stream.caveat:
+        remark((f"{plural(n, 'layout')} under {rules.name}, {_worded(stream)}", "dim"))
 
 
-def _array(board: Layout | NearMiss) -> list[list[list[bool]]]:
+def _worded(samples: Samples[Any]) -> str:
+    return f"not uniform but {samples.fairness}" if samples.caveat else samples.fairness
+
+
+def _write(boards: Iterator[Any], form: Format, count: int, rules: Rules) -> None:
+    if form is Format.npy:
+        _write_npy(boards, count, rules)
+    elif form is Format.svg:
+        for line in rules.sheet(boards, count):
+            say(line)
+    elif form is Format.json:
+        for board in boards:
+            emit(
+                board.to_json()
+                | (boards.caveat if isinstance(boards, Samples) else {"uniform": False})
+            )
+    else:
+        for number, board in enumerate(boards):
+            say("\n" * bool(number) + str(board))
+
+
+def _array(board: NearMiss) -> list[list[list[bool]]]:
     return [[[mark != "." for mark in row] for row in board.grid]]
 
 

@@ -41,6 +41,7 @@ def simulate(
         ),
     ] = 1,
     as_json: o.Json = False,
+    exact: o.Exact = False,
     any_: o.NotUniform = False,
     timeout: Annotated[
         float, Option("--timeout", metavar="SECONDS", help="For drawing the fleets; 0 for never.")
@@ -64,7 +65,7 @@ def simulate(
                         n,
                         seed,
                         bots=players,
-                        uniform=not any_,
+                        uniform=o.uniform(exact, any_),
                         executor=executor,
                         timeout=timeout,
                         progress=progress,
@@ -76,8 +77,9 @@ def simulate(
     else:
         say(f"{n:,} games, {' against '.join(players)}, seed {seed}; 95% intervals in brackets\n")
         _table(results)
-        if any_:
-            say("\nThe fleets were not drawn uniformly.")
+        for result in results:
+            if not result.uniform:
+                say(f"\nThe fleets of {result.ruleset} were not uniform but {result.fairness}.")
 
 
 class _Interval(Protocol):

@@ -131,6 +131,12 @@ class Circuit:
         weights = {v - FIRST_LEAF: w for v, w in terms.items() if w and v < self.first_gate}
         return Split(weights, constant, {v: w for v, w in terms.items() if w and v in self.gates})
 
+    def threshold(self, number: int) -> tuple[dict[int, int], Linear, int]:
+        """A gate or a leaf as weights of placements and of gates, and what they must reach."""
+        inputs, bound = self.gates.get(number) or (((number, 1),), 1)
+        weights, constant, gates = self.split(inputs)
+        return weights, gates, bound - constant
+
     def weight_bounds(self, weights: Mapping[int, int]) -> tuple[int, int]:
         """The least and the most that a layout's weights add up to, from the fleet's counts."""
         by_kind: dict[int, list[int]] = defaultdict(list)

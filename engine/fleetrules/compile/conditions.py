@@ -252,11 +252,9 @@ def tally(literal: int, circuit: Circuit) -> PerShip | Tally | None:
     """The literal as a bound on a sum over placements, if it is one."""
     if literal == FALSE:
         return NEVER
-    inputs, bound = circuit.gates.get(abs(literal)) or (((abs(literal), 1),), 1)
-    weights, constant, gates = circuit.split(inputs)
+    weights, gates, bound = circuit.threshold(abs(literal))
     if gates:
         return None
-    bound -= constant
     reached = literal > 0
     if all(weight < 0 for weight in weights.values()):
         weights, bound, reached = {i: -w for i, w in weights.items()}, 1 - bound, not reached

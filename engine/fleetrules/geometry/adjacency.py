@@ -6,6 +6,8 @@ can have a cell in it. The windows are chosen so that any two cells that are too
 
 from dataclasses import dataclass
 
+from fleetrules.geometry.masks import bits
+from fleetrules.geometry.shapes import Offset
 from fleetrules.geometry.topology import Topology
 
 # The values of `touch`, from the least strict.
@@ -67,6 +69,27 @@ class Windows:
                 near |= step(near, direction)
             found.append(near & corners)
         return found
+
+    def claimed(self, place: int) -> list[set[Offset]]:
+        """Like `meeting`, but on squares with the windows that overhang an edge too.
+
+        A ship then claims as many wherever it lies, so they measure the room that it takes.
+        """
+        frame = self._frame
+        if frame.lattice.is_hex:
+            return [set(map(frame.position, bits(found))) for found in self._hexagons(place)]
+        cells = [frame.position(cell) for cell in bits(place)]
+        return [
+            set(
+                frame.wrapped(
+                    (r - up, c - left)
+                    for r, c in cells
+                    for up in range(height)
+                    for left in range(width)
+                )
+            )
+            for height, width in self._rectangles
+        ]
 
     def _hexagons(self, place: int) -> list[int]:
         """One cell, or for an odd gap a triangle of three, grown by half of the gap."""

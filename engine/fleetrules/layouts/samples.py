@@ -1,88 +1,78 @@
-"""Random layouts: uniform, or merely varied where the caller will take that."""
+"""Random layouts as users get them, with word of how fair they are."""
 
+import inspect
 import random
+import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
-from fleetrules.budget import Budget, Exhausted
+from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.problem import Choice, Problem, problem_of
-from fleetrules.errors import InputError
+from fleetrules.errors import InputError, NotUniformWarning
 from fleetrules.search import chooser
+from fleetrules.search.chooser import Fairness
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
 
-
-def batches(
-    problem: Problem,
-    count: int,
-    seed: int | None,
-    unique: bool,
-    uniform: bool,
-    budget: Budget,
-    readily: bool = False,
-) -> Iterator["Array"]:
-    from fleetrules.search.arrays import Tables
-    from fleetrules.search.orders import Order
-
-    if count < 0:
-        raise InputError(f"cannot make {count} layouts")
-    rng = random.Random(None if seed is None else f"{seed}")
-    if uniform:
-        return chooser.draw(problem, Order(count, rng.getrandbits(128), unique), budget, readily)
-    found = (
-        chooser.distinct(problem, count, rng, budget)
-        if unique
-        else chooser.varied(problem, rng, budget)
-    )
-    tables = Tables(problem)
-    return (tables.batch([choice]) for choice in islice(found, count))
+T = TypeVar("T", covariant=True)
 
 
-def _readily(problem: Problem, count: int, seed: int, budget: Budget) -> tuple[list[Choice], bool]:
-    """Uniform layouts if they come with little effort, or else varied ones; and which it is."""
-    try:
-        found = list(batches(problem, count, seed, False, True, budget, readily=True))
-        uniform = True
-    except Exhausted:
-        found = list(batches(problem, count, seed, False, False, budget))
-        uniform = False
-    return [choice for batch in found for choice in batch.tolist()], uniform
-
-
-def choices(problem: Problem, count: int, rng: random.Random, budget: Budget) -> list[Choice]:
-    """Layouts for tests and puzzles, which need variety more than they need uniformity."""
-    return _readily(problem, count, rng.getrandbits(64), budget)[0]
-
-
-def fleets(checker: Checker, seed: int, budget: Budget) -> tuple[list[Layout], bool]:
-    """Two layouts for a game, and whether they are uniform."""
-    found, uniform = _readily(problem_of(checker.compiled, budget), 2, seed, budget)
-    return list(checker.witnesses(found)), uniform
-
-
-@dataclass(frozen=True)
 class Drawing:
-    """Batches of layouts, to be taken once, in one of three forms."""
+    """Batches of layouts, to be taken once, in one of several forms.
 
-    checker: Checker
-    problem: Problem
-    batches: Iterator["Array"]
-    budget: Budget
+    `fairness` is that of the latest, which is never fairer than those before it.
+    """
 
-    def _choices(self) -> Iterator[Choice]:
-        for batch in self.batches:
+    def __init__(
+        self,
+        checker: Checker,
+        problem: Problem,
+        budget: Budget,
+        count: int,
+        seed: int | None,
+        unique: bool = False,
+        uniform: bool | None = None,
+        readily: bool = False,
+    ) -> None:
+        from fleetrules.search.orders import Order
+
+        if count < 0:
+            raise InputError(f"cannot make {count} layouts")
+        self.checker, self.problem, self.budget = checker, problem, budget
+        self.fairness = Fairness.CLOSE if uniform is False else Fairness.UNIFORM
+        order = Order(
+            count, random.Random(None if seed is None else f"{seed}").getrandbits(128), unique
+        )
+        self._sampled = chooser.sample(problem, order, budget, uniform, readily)
+        self._warns = uniform is None and not readily
+
+    def batches(self) -> Iterator["Array"]:
+        for batch, fairness in self._sampled:
+            self.fairness = fairness
+            if self._warns and self.fairness is not Fairness.UNIFORM:
+                self._warns = False
+                warnings.warn(self._warning(), stacklevel=_outside_the_package())
+            yield batch
+
+    def _warning(self) -> NotUniformWarning:
+        return NotUniformWarning(
+            f"exactly uniform layouts of {self.problem.compiled.ruleset.name} would take too long, "
+            f"so these are only {self.fairness}; `uniform=False` accepts that without a warning, "
+            "and `uniform=True` refuses it"
+        )
+
+    def choices(self) -> Iterator[Choice]:
+        for batch in self.batches():
             for start in range(0, len(batch), 1_000):
                 if start:
                     self.budget.check()
                 yield from batch[start : start + 1_000].tolist()
 
     def layouts(self) -> Iterator[Layout]:
-        return self.checker.witnesses(self._choices())
+        return self.checker.witnesses(self.choices())
 
     def boards(self) -> Iterator["Array"]:
         """Arrays of 0 and 1. The checker sees the first layout of each."""
@@ -90,7 +80,7 @@ class Drawing:
 
         tables = Tables(self.problem)
         size = 1 + (1 << 23) // tables.bits
-        for batch in self.batches:
+        for batch in self.batches():
             for start in range(0, len(batch), size):
                 self.checker.verified(batch[start].tolist())
                 yield tables.paint(batch[start : start + size])
@@ -107,3 +97,44 @@ class Drawing:
             whole[done : done + len(part)] = part
             done += len(part)
         return whole
+
+
+class Samples(Iterator[T]):
+    """A stream of samples. `fairness` is true of all that it has given so far."""
+
+    def __init__(self, items: Iterator[T], drawing: Drawing) -> None:
+        self._items, self._drawing = items, drawing
+
+    def __next__(self) -> T:
+        return next(self._items)
+
+    @property
+    def fairness(self) -> str:
+        """`uniform`, `close to uniform` or `varied`."""
+        return self._drawing.fairness.value
+
+    @property
+    def caveat(self) -> dict[str, object]:
+        """The fields that the JSON of the latest layout gains if it is not exactly uniform."""
+        is_uniform = self._drawing.fairness is Fairness.UNIFORM
+        return {} if is_uniform else {"uniform": False, "fairness": self.fairness}
+
+
+def _outside_the_package() -> int:
+    """The stack level of the user's call, as seen from the caller of this."""
+    level, frame = 0, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "fleetrules":
+        level, frame = level + 1, frame.f_back
+    return level
+
+
+def choices(checker: Checker, count: int, rng: random.Random, budget: Budget) -> list[Choice]:
+    """Layouts for tests and puzzles, which need variety more than they need uniformity."""
+    problem, seed = problem_of(checker.compiled, budget), rng.getrandbits(64)
+    return list(Drawing(checker, problem, budget, count, seed, readily=True).choices())
+
+
+def fleets(checker: Checker, seed: int, budget: Budget) -> tuple[list[Layout], bool]:
+    """Two layouts for a game, and whether they are uniform."""
+    drawing = Drawing(checker, problem_of(checker.compiled, budget), budget, 2, seed, readily=True)
+    return list(drawing.layouts()), drawing.fairness is Fairness.UNIFORM

@@ -21,6 +21,7 @@ from fleetrules.errors import Impossible, InputError
 from fleetrules.layouts import samples
 from fleetrules.play.bots import Bot, bot_named
 from fleetrules.play.referee import Referee
+from fleetrules.search.chooser import Fairness
 from fleetrules.search.intervals import Z, wilson
 
 _GAMES_A_TASK = 10
@@ -48,6 +49,7 @@ class Simulation(Result):
     games: int
     seed: int
     uniform: bool
+    fairness: str = "uniform"
     first_wins: Interval
     draws: Interval
     shots_to_win: Interval | None
@@ -104,7 +106,7 @@ def simulate(
     games: int,
     seed: int,
     bots: Sequence[str | Bot],
-    uniform: bool,
+    uniform: bool | None,
     executor: Executor | None,
     budget: Budget,
 ) -> Simulation:
@@ -114,9 +116,9 @@ def simulate(
     if len([bot_named(bot) for bot in bots]) != 2:
         raise InputError("a game takes two bots")
     quiet = budget.renewed()
-    drawn = list(
-        samples.batches(problem_of(compiled, quiet), 2 * games, seed, False, uniform, quiet)
-    )
+    problem = problem_of(compiled, quiet)
+    drawing = samples.Drawing(Checker(compiled), problem, quiet, 2 * games, seed, uniform=uniform)
+    drawn = list(drawing.batches())
     fleets = (choice for batch in drawn for choice in batch.tolist())
     tasks = (
         (compiled, bots, seed, first, list(islice(fleets, 2 * _GAMES_A_TASK)))
@@ -132,7 +134,8 @@ def simulate(
         ruleset=compiled.ruleset.name,
         games=games,
         seed=seed,
-        uniform=uniform,
+        uniform=drawing.fairness is Fairness.UNIFORM,
+        fairness=drawing.fairness.value,
         first_wins=_rate(winners[0], games),
         draws=_rate(winners[None], games),
         shots_to_win=_median(shots) if shots else None,

@@ -147,7 +147,7 @@ def solve(checker: Checker, given: Given, count: bool, budget: Budget) -> Soluti
 def make_puzzle(checker: Checker, seed: int | None, budget: Budget) -> Puzzle:
     compiled, topology, rng = checker.compiled, checker.compiled.topology, random.Random(seed)
     problem = problem_of(compiled, budget)
-    ships = checker.verified(samples.choices(problem, 1, rng, budget)[0])
+    ships = checker.verified(samples.choices(checker, 1, rng, budget)[0])
     occupied = union(ship.cells for ship in ships)
     parts = {cell: part_at(ship, cell, topology) for ship in ships for cell in ship.positions}
     rows, columns = (

@@ -44,6 +44,18 @@ def below(rng: np.random.Generator, bound: int, count: int) -> Array:
     return np.array(found[:count], dtype=object)
 
 
+def are_clear(cells: Array, blocked: Array) -> Array:
+    """Which rows of words have no blocked cell. It overwrites `cells`."""
+    cells &= blocked
+    if (width := cells.shape[-1]) in (1, 2, 4, 8):
+        # Reading a row's flags as one number is far quicker than `any` along a short axis.
+        clashes: Array = (cells != 0).view(f"u{width}")[..., 0]
+    else:
+        clashes = np.bitwise_or.reduce(cells, axis=-1)
+    clear: Array = clashes == 0
+    return clear
+
+
 class Tables:
     def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
         self.problem, self._budget = problem, budget

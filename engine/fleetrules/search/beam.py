@@ -9,7 +9,6 @@ rest, so that the weights always add up to the number of layouts in expectation.
 import contextlib
 import math
 from collections.abc import Callable
-from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -24,6 +23,7 @@ from fleetrules.geometry.masks import bits
 from fleetrules.search.arrays import Array, Tables
 from fleetrules.search.bitsets import members
 from fleetrules.search.conflicts import Conflicts
+from fleetrules.search.counting import Weighted, mean_of
 from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question
 
 # For a byte, the position of its first, second… set bit.
@@ -35,14 +35,6 @@ _LAYER_BYTES = 1 << 22
 _GROWING, _BYTE, _NEED = 0.3, 0.006, 0.02
 # An estimate is the mean of so many runs of this width, which on 10×10 take a second.
 _RUNS, _WIDTH = 40, 1_000
-# Student's t at 97.5%, for the fewest runs that an estimate may rest on.
-_FEWEST_RUNS, _T = 12, 2.201
-
-
-class Weighted(NamedTuple):
-    batch: Array
-    # Natural logarithms, since the counts of large boards pass the range of a float.
-    log_weights: Array
 
 
 class _Partial(NamedTuple):
@@ -219,26 +211,7 @@ class Beams(Engine):
             while len(self._runs) < _RUNS:
                 self._runs.append(self._beam.run(self._rng, _WIDTH, self.budget))
         try:
-            return self._mean()
+            return mean_of(self._runs, self.tables)
         except Exhausted:
             self.budget.check()
             raise
-
-    def _mean(self) -> Census:
-        runs = self._runs
-        found = [run for run in runs if len(run.batch)]
-        if len(found) < _FEWEST_RUNS:
-            raise Exhausted(f"only {len(found)} of {len(runs)} runs found a layout")
-        top = max(run.log_weights.max() for run in found)
-        totals = np.array([np.exp(run.log_weights - top).sum() for run in runs])
-        mean, spread = totals.mean(), _T * totals.std(ddof=1) / math.sqrt(len(runs))
-        if spread > mean / 2:
-            raise Exhausted(f"its {len(runs)} runs disagree too much")
-        uses = np.sum(
-            [self.tables.uses(run.batch, np.exp(run.log_weights - top)) for run in found], axis=0
-        )
-        twos = int(top / math.log(2))
-        scale = Fraction(math.exp(top - twos * math.log(2))) * Fraction(2) ** twos
-        low, count, high = (scale * Fraction(mean + side * spread) for side in (-1, 0, 1))
-        scaled = [round(scale * Fraction(used) / len(runs)) for used in uses.tolist()]
-        return Census(round(count), scaled, math.floor(low), math.ceil(high))

@@ -17,9 +17,12 @@ from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.adjacency import Adjacency, Windows
 from fleetrules.geometry.masks import bits
+from fleetrules.geometry.shapes import Offset
 
 # clingo's weights and their sums are 32-bit.
 _HEAVIEST = 1 << 30
+# A packing is tight if the fleet claims this share of the windows.
+_TIGHT = 0.8
 
 
 @lru_cache(maxsize=10_000)
@@ -31,6 +34,8 @@ def _symbol(index: int) -> clingo.Symbol:
 class Encoder:
     def __init__(self, problem: Problem, backend: clingo.Backend, budget: Budget) -> None:
         self._problem, self._backend, self._budget = problem, backend, budget
+        adjacency = problem.compiled.ruleset.adjacency if problem.apart else Adjacency()
+        self._windows = Windows(adjacency, problem.compiled.topology)
         self._false = backend.add_atom()
         self._atoms = {TRUE: -self._false}
         for domain in problem.domains:
@@ -46,6 +51,7 @@ class Encoder:
             self._at_most(len(atoms) - fewest, [-atom for atom in atoms])
         for clique in self._budget.watching(self._cliques()):
             self._at_most(1, clique)
+        self._bound_waste()
         if problem.required:
             occupied = problem.grounder.cover()
             for cell in bits(problem.required):
@@ -66,9 +72,7 @@ class Encoder:
 
     def _cliques(self) -> set[tuple[int, ...]]:
         """Two ships are too near exactly when some small window holds a cell of each."""
-        problem, compiled = self._problem, self._problem.compiled
-        adjacency = compiled.ruleset.adjacency if problem.apart else Adjacency()
-        windows = Windows(adjacency, compiled.topology)
+        problem, windows = self._problem, self._windows
         inside: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
         for index in self._budget.watching(chain.from_iterable(problem.domains)):
             atom = self._atoms[index + FIRST_LEAF]
@@ -77,6 +81,28 @@ class Encoder:
                 for window in bits(found):
                     of_sort[window].append(atom)
         return {tuple(atoms) for of_sort in inside.values() for atoms in of_sort.values()}
+
+    def _bound_waste(self) -> None:
+        """In a tight packing, say how few windows can stay empty. The solver cannot count them."""
+        problem, backend = self._problem, self._backend
+        kinds = [
+            (d, fewest) for d, (fewest, _) in zip(problem.domains, problem.counts, strict=True) if d
+        ]
+        ships, claimed = problem.ships, self._windows.claimed
+        roughly = sum(fewest * len(claimed(ships[d[len(d) // 2]].cells)[0]) for d, fewest in kinds)
+        if not kinds or roughly < _TIGHT * len(claimed(problem.compiled.open_water)[0]):
+            return
+        claims = {i: claimed(ships[i].cells) for d, _ in kinds for i in self._budget.watching(d)}
+        for sort in range(len(claimed(0))):
+            needed = sum(fewest * min(len(claims[i][sort]) for i in d) for d, fewest in kinds)
+            empty: dict[Offset, list[int]] = defaultdict(list)
+            for index, claim in claims.items():
+                for window in sorted(claim[sort]):
+                    empty[window].append(-self._atoms[index + FIRST_LEAF])
+            atoms = [backend.add_atom() for _ in empty]
+            for atom, body in zip(atoms, empty.values(), strict=True):
+                backend.add_rule([atom], body)
+            self._at_most(len(atoms) - needed, atoms)
 
     def _literal(self, literal: int) -> int:
         atom = self._atoms.get(abs(literal), self._false)

@@ -1,10 +1,11 @@
-"""A census from a list of the layouts, or an estimate from uniform draws."""
+"""A census from a list of the layouts, or an estimate from uniform draws or weighted ones."""
 
 import contextlib
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,16 @@ _UNLUCKY_HITS = 5
 # Batches start small and double. A batch cut short is lost, so those to be tested stay small.
 FIRST_BATCH, _TESTED_BATCH = 256, 1_000
 _LISTED_BATCH = 5_000
+# Student's t at 97.5%, for the fewest runs that an estimate may rest on.
+_FEWEST_RUNS, _T = 12, 2.201
+
+
+class Weighted(NamedTuple):
+    """Valid layouts, whose weights add up to the number of all layouts in expectation."""
+
+    batch: Array
+    # Natural logarithms, since the counts of large boards pass the range of a float.
+    log_weights: Array
 
 
 def listed(problem: Problem, layouts: Iterator[Choice]) -> Census:
@@ -59,3 +70,30 @@ def sampled(
     low, high = (candidates * Fraction(share) for share in wilson(hits, trials))
     scaled = [round(each * count) for count in uses.tolist()]
     return Census(round(each * hits), scaled, math.floor(low), math.ceil(high))
+
+
+def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
+    """Of independent runs, if they agree well enough to bound it. The uses take tables."""
+    found = [run for run in runs if len(run.batch)]
+    if len(found) < _FEWEST_RUNS:
+        raise Exhausted(f"only {len(found)} of {len(runs)} runs found a layout")
+    top = max(run.log_weights.max() for run in found)
+    totals = np.array([np.exp(run.log_weights - top).sum() for run in runs])
+    mean, spread = totals.mean(), _T * totals.std(ddof=1) / math.sqrt(len(runs))
+    if spread > mean / 2:
+        raise Exhausted(f"its {len(runs)} runs disagree too much")
+    twos = int(top / math.log(2))
+    scale = Fraction(math.exp(top - twos * math.log(2))) * Fraction(2) ** twos
+    low, count, high = (scale * Fraction(mean + side * spread) for side in (-1, 0, 1))
+    scaled = []
+    if tables:
+        batch, log_weights = map(np.concatenate, zip(*found, strict=True))
+        for used in tables.uses(batch, np.exp(log_weights - top) / len(runs)).tolist():
+            above, below = used.as_integer_ratio()
+            scaled.append(_rounded(above * scale.numerator, below * scale.denominator))
+    return Census(round(count), scaled, math.floor(low), math.ceil(high))
+
+
+def _rounded(above: int, below: int) -> int:
+    """A fraction would first be reduced, which is slow with hundreds of digits."""
+    return (2 * above + below) // (2 * below)

@@ -20,6 +20,8 @@ from fleetrules.errors import Impossible
 from fleetrules.wording import plural
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from fleetrules.search.arrays import Array, Tables
     from fleetrules.search.orders import Order
 
@@ -37,6 +39,7 @@ class Question(StrEnum):
     VARY = "vary"
     COUNT = "count"
     DRAW = "draw"
+    MIX = "mix"
     ESTIMATE = "estimate"
 
 
@@ -60,6 +63,8 @@ class Engine:
         self.spent = 0.0
         # The steps that went on draws, leaving out what the same layouts would cost any engine.
         self.drawing = 0.0
+        # Whether an estimate should spend some of its steps on the uses.
+        self.wants_uses = False
         self.allow(math.inf)
 
     @cached_property
@@ -74,6 +79,13 @@ class Engine:
     def likely_total(self, found: int) -> int:
         """How many layouts there are, to go by so many draws kept; 0 if it cannot tell."""
         return 0
+
+    def log_total(self, rng: "Generator") -> float:
+        """The logarithm of the number of layouts, the tests left aside, to within about 1."""
+        raise NotImplementedError
+
+    def expect(self, log_total: float) -> None:
+        """Take another engine's `log_total` into the forecast."""
 
     def find(self) -> Choice | None:
         """A layout, or None if there is none."""
@@ -95,6 +107,13 @@ class Engine:
 
     def draw(self, order: "Order") -> Iterator["Array"]:
         """Uniform layouts without end: a batch, which may be empty, after each spell of work."""
+        raise NotImplementedError
+
+    def mix(self, order: "Order", spares: Iterator[Choice]) -> Iterator["Array"]:
+        """Like `draw`, but only close to uniform. It may take some spares to start from.
+
+        The allowance is for the first batch.
+        """
         raise NotImplementedError
 
     def estimate(self) -> Census:
@@ -129,18 +148,20 @@ class Engine:
 
     def passing(self, batch: "Array") -> "Array":
         """The layouts that meet the uncarried conditions too."""
-        if not self.uncarried:
-            return batch
+        return batch[self.passes(batch)] if self.uncarried else batch
+
+    def passes(self, batch: "Array") -> "Array":
+        """Which of the layouts those are."""
         price = TEST + self.tables.slots**2 * _TESTED_PAIR
 
-        def passes(ships: Sequence[Placement]) -> bool:
+        def meets_all(ships: Sequence[Placement]) -> bool:
             for test in self.uncarried:
                 self.spend_on_tests(price)
                 if not test(ships):
                     return False
             return True
 
-        return batch[self.tables.tested(batch, [passes], self.budget)]
+        return self.tables.tested(batch, [meets_all] if self.uncarried else [], self.budget)
 
 
 def no_layout(problem: Problem) -> Impossible:

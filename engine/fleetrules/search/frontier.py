@@ -12,6 +12,7 @@ import numpy as np
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.search.arrays import Array
+from fleetrules.search.bars import BARRED
 from fleetrules.search.states import Packing, Step
 from fleetrules.search.sums import integers, summed
 
@@ -21,11 +22,11 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 _KEPT_BYTES = 440 << 20
 # A kept edge: its ways, its move and its way back. Ways past 64 bits are Python integers.
 _EDGE_BYTES, _LARGE_EDGE_BYTES = 13, 53
-# How the layers grow shows only once they have this many edges. It is followed for half of the
-# lines until the window is full, since it slows, and for this many at most.
-_TELLING_EDGES, _GROWING_LINES = 50_000, 10
+# The average layer ahead against the latest one: while the window is filling for the first time,
+# and after that. On the built-ins the first is 1 to 4, so it errs towards going on.
+_FILLING_SHARE, _FULL_SHARE = 1.4, 0.7
 # Layers shrink towards the end, but on average keep at least this share of their size.
-_LASTING_SHARE = 0.4
+LASTING_SHARE = 0.4
 # On a torus a state also holds what its first lines block of the last ones. So the layers of those
 # lines are the start of a long rise, and the average ahead is some times their size.
 _TORUS_LINES, _TORUS_SHARE = 3, 3
@@ -94,6 +95,13 @@ def _edges(states: States, step: Step, window: list[int]) -> tuple[list[Array], 
     keys = [np.concatenate(parts) for parts in zip(moved, placed, strict=True)]
     source = np.concatenate([skipped, source])
     move = np.concatenate([np.zeros(len(skipped), kind), move + kind(1)])
+    if step.bars:
+        counter, table = step.bars
+        before = counter.read(keys)
+        after = table.take(before * table.shape[1] + move)
+        keys[counter.word] += (after - before).view(np.uint64) << counter.shift
+        keep = np.flatnonzero(after != BARRED)
+        keys, source, move = [key.take(keep) for key in keys], source.take(keep), move.take(keep)
     for counter in step.closing:
         assert counter.final
         value = counter.read(keys)
@@ -141,11 +149,11 @@ class Frontier:
         self.position = 0
         # The edges of the latest layer, and of all of them.
         self.edges = self.edges_behind = 0
-        self._history: list[int] = []
         self._states = States(self._packing.start(), np.ones(1, np.uint64), np.zeros(1, np.intp))
         self._checkpoints = [(0, self._states)]
         self._layers: list[Layer] = []
         self._kept_bytes = self._checkpoint_bytes = 0
+        self._room = min(_KEPT_BYTES, budget.memory // 4)
         self._table_bytes = problem.compiled.footprint.whole
 
     @property
@@ -160,20 +168,22 @@ class Frontier:
     @property
     def edges_ahead(self) -> float:
         """A guess at the work left. Layers grow until the window has filled once."""
-        side, growth = self._packing.side, 1.0
-        lines_to_fill = (self._packing.depth - self.position) / side
-        if lines_to_fill > 0 and self.edges > _TELLING_EDGES and self.position > side:
-            each_line = self.edges / max(1, self._history[-1 - side])
-            growth = each_line ** min(lines_to_fill / 2, _GROWING_LINES)
+        share = _FILLING_SHARE if self.position < self._packing.depth else _FULL_SHARE
         if self._is_torus:
             # Its window is the whole board, but the layers level off after a few lines.
-            growth = _TORUS_SHARE if self._is_rising else 1
-        return self.edges * growth * (self.length - self.position)
+            share = _TORUS_SHARE if self._is_rising else 1
+        return self.edges * share * (self.length - self.position)
+
+    @property
+    def edges_again(self) -> float:
+        """A guess at the edges that a walk back will have to make again."""
+        edges = self.edges_behind + self.edges_ahead
+        return edges if edges * _EDGE_BYTES > self._room else 0
 
     @property
     def fewest_edges_ahead(self) -> float:
         """A guess on the low side, so as not to give up a sweep that would finish."""
-        share = _TORUS_SHARE if self._is_rising else _LASTING_SHARE
+        share = _TORUS_SHARE if self._is_rising else LASTING_SHARE
         return self.edges * share * (self.length - self.position)
 
     @property
@@ -216,7 +226,7 @@ class Frontier:
         return after, Layer(ways, move.take(order), back, np.packbits(firsts), placements)
 
     def advance(self) -> None:
-        room = min(_KEPT_BYTES, self._budget.memory // 4)
+        room = self._room
         if not self.is_whole:
             # The checkpoints take memory too, and so does making the layers again.
             room //= 2
@@ -227,7 +237,6 @@ class Frontier:
             self._layers, self._kept_bytes = [], 0
         self._states, layer = self._sweep(self.position, self._states)
         self.position += 1
-        self._history.append(self.edges)
         self.edges_behind += self.edges
         if layer:
             self._layers.append(layer)

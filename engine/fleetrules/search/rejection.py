@@ -13,7 +13,7 @@ import numpy as np
 
 from fleetrules.budget import Budget
 from fleetrules.compile.problem import ABSENT, Problem
-from fleetrules.search.arrays import Array, Tables, below, words
+from fleetrules.search.arrays import Array, Tables, are_clear, below, words
 from fleetrules.search.counting import FIRST_BATCH, sampled
 from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question
 from fleetrules.search.orders import BATCH, Order
@@ -22,6 +22,8 @@ from fleetrules.search.orders import BATCH, Order
 _SHIP, _LOOKUP = 0.014 / 3, 1
 # Steps to choose a fleet, where the weights pass 64 bits and so take Python's integers.
 _LARGE_FLEET = 1.5
+# The logarithm of so many trials for a layout that none will come.
+_NEVER = 100
 # So many choices of fleet are quick to list. With more, each kind's count is drawn by itself.
 _FLEETS = 20_000
 # A roomy board needs few trials, so a draw starts with few. They grow until they take a spell
@@ -64,16 +66,6 @@ class _Fleets:
         return self._fleets[np.searchsorted(np.array(self._ends, ranks.dtype), ranks, "right")]
 
 
-def _clear(cells: Array, blocked: Array) -> Array:
-    """The rows in which no cell is blocked."""
-    cells &= blocked
-    clashes = cells != 0
-    if (width := clashes.shape[1]) in (1, 2, 4, 8):
-        # Reading a row's flags as one number is far quicker than `any` along a short axis.
-        return np.flatnonzero(clashes.view(f"u{width}").ravel() == 0)
-    return np.flatnonzero(~clashes.any(axis=1))
-
-
 class Rejection(Engine):
     name = "rejection"
     answers = frozenset({Question.DRAW, Question.ESTIMATE})
@@ -95,11 +87,21 @@ class Rejection(Engine):
         )
         self._required = words([problem.required], tables.bits)
         self._words = tables.cells.shape[1]
-        self._trials = 0
+        self._trials, self._expected = 0, 0.0
         self._most_trials = max(FIRST_BATCH, BATCH // self._words)
 
     def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        return self.drawing * wanted / (found + 1)
+        """As if one more draw had been kept, after as much work as was expected for one."""
+        return (self.drawing + self._expected) * wanted / (found + 1)
+
+    def expect(self, log_total: float) -> None:
+        if self._candidates and self._trials:
+            candidates = math.log(self._candidates.numerator) - math.log(
+                self._candidates.denominator
+            )
+            self._expected = (
+                self.drawing / self._trials * math.exp(min(candidates - log_total, _NEVER))
+            )
 
     def likely_total(self, found: int) -> int:
         return self._candidates * found // max(self._trials, 1)
@@ -131,7 +133,7 @@ class Rejection(Engine):
             return tables.batch([])
         wanted: dict[int, Array] = {}
         for group in self._groups:
-            self.spend(trials * _LARGE_FLEET if group.is_large else 0)
+            self._spend_drawing(trials * _LARGE_FLEET if group.is_large else 0)
             wanted.update(zip(group.kinds, group.draw(rng, trials).T, strict=True))
         alive = np.arange(trials)
         blocked = np.zeros((trials, self._words), np.uint64)
@@ -144,7 +146,7 @@ class Rejection(Engine):
                 if number >= counts[kind][0]:
                     drawn[wanted[kind].take(alive) <= number] = ABSENT
                 self._spend_drawing(len(alive) * _SHIP * (1 + self._words))
-                keep = _clear(tables.cells.take(drawn, axis=0), blocked)
+                keep = np.flatnonzero(are_clear(tables.cells.take(drawn, axis=0), blocked))
                 alive, drawn = alive.take(keep), drawn.take(keep)
                 blocked = blocked.take(keep, axis=0)
                 blocked |= tables.reach.take(drawn, axis=0)

@@ -28,7 +28,7 @@ class Solver(Engine):
     """clingo counts conflicts by itself, so the allowance bounds them apart from the models."""
 
     name = "clauses"
-    answers = frozenset(Question) - {Question.ESTIMATE}
+    answers = frozenset(Question) - {Question.ESTIMATE, Question.MIX}
 
     def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
         return self._models([], by_cells)

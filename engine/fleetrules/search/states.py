@@ -2,8 +2,8 @@
 
 The cells are swept along the board's shorter side. A state is a window of the cells ahead, with
 a bit set where an earlier ship blocks the cell, and then a field for each counter: the ships of
-each kind, each tally, and the sums that general formulas read. The cell under the sweep is the
-top bit of the first word. A state takes as many words as it needs.
+each kind, each tally, the sums that general formulas read, and maybe an outlook (bars.py). The cell
+under the sweep is the top bit of the first word. A state takes as many words as it needs.
 """
 
 from collections import defaultdict
@@ -18,6 +18,7 @@ from fleetrules.compile.conditions import General, Test
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.search.arrays import Array
+from fleetrules.search.bars import Bars
 
 _WIDEST_FIELD = 60
 # General formulas keep their sums to the end of the sweep, which multiplies the states.
@@ -65,16 +66,18 @@ class Step(NamedTuple):
     tallies: list[tuple[Counter, Array]]
     closing: list[Counter]
     required: bool
+    # The field of the outlook, and its table for this cell.
+    bars: tuple[Counter, Array] | None
 
 
 class Packing:
-    def __init__(self, problem: Problem, budget: Budget) -> None:
+    def __init__(self, problem: Problem, budget: Budget, bars: Bars | None = None) -> None:
         self._problem, self._budget = problem, budget
         self._allowed = [index for domain in problem.domains for index in domain]
         self.counters: list[Counter] = []
         self.formulas: list[tuple[int, list[FormulaGate]]] = []
         # What the sweep cannot carry.
-        self.residual: list[Test] = [pair.holds for pair in problem.pairs]
+        self.residual: list[Test] = [] if bars else [pair.holds for pair in problem.pairs]
         self._count_kinds()
         self._count_tallies()
         self._shared: dict[frozenset[tuple[int, int]], Counter] = {}
@@ -82,6 +85,7 @@ class Packing:
             if not self._carry(general):
                 self.residual.append(general.holds)
         self.counters += self._shared.values()
+        self._bars, self._outlook = bars, Counter({}, 0, 0, None)
         self._lay_out()
 
     def _count_kinds(self) -> None:
@@ -120,22 +124,23 @@ class Packing:
         shared, gates = dict(self._shared), []
         tops: dict[frozenset[tuple[int, int]], int] = {}
         for number in sorted({abs(general.literal), *circuit.cone(general.literal, circuit.sums)}):
-            inputs, bound = circuit.gates.get(number) or (((number, 1),), 1)
-            weights, constant, inner = circuit.split(inputs)
+            weights, inner, bound = circuit.threshold(number)
             weights = {index: weight for index, weight in weights.items() if index in allowed}
             counter = None
             if weights:
                 least, most = self._range(weights)
+                if (most - least) >> _WIDEST_FIELD:
+                    return False
                 key = frozenset(weights.items())
                 counter = shared.setdefault(key, Counter(weights, -least, 0, None, True))
-                enough = max(1, bound - constant - extremes(inner)[0])
+                enough = max(1, bound - extremes(inner)[0])
                 top = most - least if least else min(most, enough)
                 tops[key] = max(top, tops.get(key, counter.top))
                 if sum(tops.get(k, c.top).bit_length() for k, c in shared.items()) > _FORMULA_BITS:
                     return False
-            if max(abs(bound), *map(abs, extremes(dict(inputs)))) >> _WIDEST_FIELD:
+            if max(abs(bound), sum(map(abs, inner.values()))) >> _WIDEST_FIELD:
                 return False
-            gates.append(FormulaGate(number, counter, inner, bound - constant))
+            gates.append(FormulaGate(number, counter, inner, bound))
         for key, top in tops.items():
             shared[key].top = top
         self._shared = shared
@@ -184,6 +189,10 @@ class Packing:
             for _, cells in starting[t]:
                 later |= cells
 
+        if self._bars:
+            cells_in_order = ([index for index, _ in starting[t]] for t in range(self.length))
+            self._outlook.top = self._bars.highest_number(cells_in_order)
+            self.counters.append(self._outlook)
         self.window = [
             ((1 << min(64, left)) - 1) << max(0, 64 - left) for left in range(window, 0, -64)
         ]
@@ -237,8 +246,16 @@ class Packing:
         )
         test_words, block_words, add_words = tables
         required = bool(self._required >> t & 1)
+        bars = (self._outlook, self._bars.table(t, placements)) if self._bars else None
         return Step(
-            placements, test_words, block_words, add_words, tallies, self._closing[t], required
+            placements,
+            test_words,
+            block_words,
+            add_words,
+            tallies,
+            self._closing[t],
+            required,
+            bars,
         )
 
     def accepted(self, keys: list[Array]) -> Array:

@@ -14,9 +14,10 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.search.arrays import Array, below
+from fleetrules.search.bars import Bars
 from fleetrules.search.counting import sampled
 from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question, no_layout
-from fleetrules.search.frontier import Frontier
+from fleetrules.search.frontier import LASTING_SHARE, Frontier
 from fleetrules.search.orders import BATCH, Order
 from fleetrules.search.states import Packing
 
@@ -25,6 +26,8 @@ _PLACEMENT, _EDGE, _WALK = 15, 0.045, 0.02
 # States of several words are grouped by a hash, which costs each edge more for each word: a little
 # while a layer fits in the processor's cache, and a lot after that.
 _CACHED_WORD, _WORD, _CACHED_EDGES = 0.005, 0.03, 200_000
+# Looking an outlook up, and sorting states that it has put out of order.
+_OUTLOOK = 0.02
 # Unlike a draw that fails, a cell swept is progress, so only this share of it counts as drawing.
 _DRAWING_SHARE = 1 / 8
 # Under uncarried conditions: the layouts that take a second or two to test, for a find, a draw
@@ -38,12 +41,14 @@ _GROWTH = 8
 
 class Sweep(Engine):
     name = "sweep"
-    answers = frozenset(Question)
+    answers = frozenset(Question) - {Question.MIX}
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         super().__init__(problem, budget)
         self._frontier: Frontier | None = None
         self._varied: Iterator[Choice] | None = None
+        # The steps that went on testing draws, and how many of those passed.
+        self._testing, self._passed = 0.0, 0
 
     @cached_property
     def _packing(self) -> Packing:
@@ -54,14 +59,21 @@ class Sweep(Engine):
         return self._packing.residual
 
     def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        """Rough: every edge is priced as the cheapest. Once done, 0, as no draw beats a walk."""
+        """Rough. Once it is done, no draw beats a walk, unless tests turn most of them down."""
         frontier, cells = self._frontier, len(self.tables.topology.cells)
         walk = wanted * cells * _WALK
         if not frontier:
             return walk + len(self.problem.ships) * _PLACEMENT + cells * ROUND
         if frontier.done:
-            return 0
-        return walk + frontier.edges_ahead * _EDGE + (cells - frontier.position) * ROUND
+            return wanted * self._testing / (self._passed + 1)
+        edges = frontier.edges_ahead + (frontier.edges_again if wanted else 0)
+        rounds = (cells - frontier.position) * self._round
+        return walk + edges * self._edge_price(frontier) + rounds
+
+    @property
+    def _round(self) -> float:
+        """The steps that a cell takes, however few its states."""
+        return ROUND
 
     def find(self) -> Choice | None:
         frontier = self._finished()
@@ -132,7 +144,10 @@ class Sweep(Engine):
             for start in range(0, size, part_size):
                 part = batch[start : start + part_size]
                 self.drawing += len(part) * (TEST if tests else _WALK * frontier.length)
-                yield self.passing(part)
+                before, valid = self.spent, self.passing(part)
+                self._testing += self.spent - before
+                self._passed += len(valid)
+                yield valid
             size = size * _GROWTH if tests or (order.unique and order.found) else order.wanted
 
     def _started(self, keep: bool) -> Frontier:
@@ -157,7 +172,8 @@ class Sweep(Engine):
             edges = frontier.fewest_edges_ahead
             if walk_back:
                 edges += frontier.edges_behind + edges
-            if (needed := ROUND + edges * self._edge_price(frontier)) > self.left:
+            rounds = (self._round - ROUND) * (frontier.length - frontier.position) * LASTING_SHARE
+            if (needed := ROUND + rounds + edges * self._edge_price(frontier)) > self.left:
                 raise Exhausted(f"it expects to need at least {needed:,.0f} more")
             self._advance(frontier)
         return frontier
@@ -172,3 +188,28 @@ class Sweep(Engine):
 
     def _numbered(self, ranks: Array) -> Array:
         return self.passing(self._walked(ranks))
+
+
+class PairSweep(Sweep):
+    """It carries rules on pairs too, which may leave it far more states."""
+
+    name = "pair_sweep"
+
+    @cached_property
+    def _bars(self) -> Bars:
+        return Bars(self.problem, self.budget, self._charge)
+
+    def _charge(self, steps: float) -> None:
+        """A cell is never left half swept, so the allowance is looked at only after it."""
+        self.spent += steps
+
+    @cached_property
+    def _packing(self) -> Packing:
+        return Packing(self.problem, self.budget, self._bars if self.problem.pairs else None)
+
+    @property
+    def _round(self) -> float:
+        return ROUND + self._bars.latest_steps
+
+    def _edge_price(self, frontier: Frontier) -> float:
+        return super()._edge_price(frontier) + _OUTLOOK

@@ -86,7 +86,7 @@ def _valid_case(compiled: Compiled, ships: Sequence[Placement]) -> _Case:
 def _valid_cases(checker: Checker, rng: random.Random, budget: Budget) -> list[_Case]:
     """Random layouts, and more until every cell and each kind in each orientation has come up."""
     problem = Problem.of(checker.compiled, budget)
-    layouts = [checker.verified(choice) for choice in samples.choices(problem, _VALID, rng, budget)]
+    layouts = [checker.verified(choice) for choice in samples.choices(checker, _VALID, rng, budget)]
     goals: dict[object, list[int]] = defaultdict(list)
     for index in (index for domain in problem.domains for index in domain):
         ship = problem.ships[index]

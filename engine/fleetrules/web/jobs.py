@@ -1,10 +1,11 @@
 """What workers do for each route: library calls, with answers as `--json` prints them."""
 
 import contextlib
+import warnings
 from typing import Any
 
 import fleetrules
-from fleetrules import AmbiguousShot, InputError, Rules, format_rules
+from fleetrules import AmbiguousShot, InputError, NotUniformWarning, Rules, format_rules
 from fleetrules.params import refuse_unknown
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Entry, Formatted
@@ -67,16 +68,17 @@ def sample(offer: Offer, asked: q.Sampling) -> Any:
     if asked.breaking:
         misses = rules.near_misses(asked.breaking, n, seed, unique=unique, timeout=asked.seconds)
         return [miss.to_json() | {"uniform": False} for miss in misses]
-    layouts = rules.sample(
+    layouts = rules.samples(
         n,
         seed,
         given=asked.given,
         unique=unique,
-        uniform=not asked.any_,
+        uniform=True if asked.exact else False if asked.any_ else None,
         timeout=asked.seconds,
         memory=offer.memory,
     )
-    return [layout.to_json() | {"uniform": False} for layout in layouts] if asked.any_ else layouts
+    with warnings.catch_warnings(action="ignore", category=NotUniformWarning):
+        return [layout.to_json() | layouts.caveat for layout in layouts]
 
 
 def count(offer: Offer, asked: q.AboutLayouts) -> Any:

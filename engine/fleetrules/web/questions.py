@@ -91,13 +91,16 @@ class Sampling(AboutLayouts):
     n: int = Field(default=1, ge=0, le=limits.SAMPLES)
     seed: Number | None = None
     unique: bool = Field(default=False, description="No layout twice.")
-    any_: bool = Field(default=False, alias="any", description="Varied layouts; not uniform.")
+    exact: bool = Field(default=False, description="Exactly uniform layouts, or none.")
+    any_: bool = Field(default=False, alias="any", description="The quick method; not uniform.")
     breaking: Name | None = Field(default=None, description="Near misses that break this rule.")
 
     @model_validator(mode="after")
-    def _no_narrowed_near_misses(self) -> Self:
+    def _options_go_together(self) -> Self:
         if self.breaking and self.given is not None:
             raise ValueError("`breaking` does not go with `given`")
+        if self.exact and (self.any_ or self.breaking):
+            raise ValueError("`exact` goes with neither `any` nor `breaking`")
         return self
 
 

@@ -10,7 +10,13 @@ const SHADES = 7;
 // The top of an estimate's scale is at least so many times its bottom, or noise would look like a pattern.
 const ESTIMATE_RANGE = 2;
 
-/** Uniform layouts if they can be had in time, and else varied ones. */
+const FAIRNESS = {
+  uniform: "Every valid layout is equally likely.",
+  "close to uniform": "Close to uniform, but not exactly so.",
+  varied: "Varied, but not uniform.",
+};
+
+/** The short time-out keeps a slow exact method from being chosen. */
 export async function sample(ask, source, n) {
   try {
     return await ask("sample", { source, n, timeout: SECONDS / 2 });
@@ -48,7 +54,7 @@ export function layoutsView() {
       const { source, outline } = rules;
       const layouts = await sample(ask, source, SAMPLES);
       const pictures = layouts.map((layout, index) => picture(outline, layout, `Sample ${index + 1}`, { labels: false }));
-      const how = layouts[0].uniform === false ? "Varied, but not uniform." : "Every valid layout is equally likely.";
+      const how = FAIRNESS[layouts.at(-1).fairness ?? "uniform"];
       fill(byId("samples"), h("div.gallery", {}, pictures), quiet(how));
     });
   byId("resample").onclick = () => rules && resample();

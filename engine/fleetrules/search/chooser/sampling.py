@@ -1,0 +1,111 @@
+"""Random layouts: exactly uniform where that can be done, or else as near to it as can be."""
+
+import random
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import TYPE_CHECKING, NamedTuple
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.problem import Problem
+from fleetrules.errors import Impossible, Undecided
+from fleetrules.search.attempts import Attempt, skip
+from fleetrules.search.chooser.race import Race
+from fleetrules.search.chooser.turns import Share, started
+from fleetrules.search.chooser.varying import distinct, varied
+from fleetrules.search.engine import Engine, Question, no_layout
+
+if TYPE_CHECKING:
+    from fleetrules.search.arrays import Array
+    from fleetrules.search.orders import Order
+
+# The exact methods may have this much, which leaves the rest time. With no time-out it is an hour.
+_EXACT = Share(0.75, 3_600_000_000)
+# For a caller who would rather not wait. Two fleets of any built-in take a tenth of it.
+_EXACT_READILY = Share(0.75, 2_000_000)
+# For the chains to forget their starts. The slowest fleet on 10×10 takes a tenth of the first.
+_MIX_READILY, _MIX = Share(0.25, 4_000_000), Share(0.25, 30_000_000)
+
+
+class Fairness(StrEnum):
+    """How near to equally likely the layouts of a sample are."""
+
+    UNIFORM = "uniform"
+    CLOSE = "close to uniform"
+    VARIED = "varied"
+
+
+class Sampled(NamedTuple):
+    batch: "Array"
+    fairness: Fairness
+
+
+def sample(
+    problem: Problem, order: "Order", budget: Budget, uniform: bool | None, readily: bool = False
+) -> Iterator[Sampled]:
+    """Batches that fill the order. With `uniform` None, they are uniform if there is time."""
+    if problem.obstacle:
+        raise no_layout(problem)
+    if uniform:
+        yield from _exactly(problem, order, budget)
+        return
+    chains = started("chains", problem, budget)
+    # Until it is known how the rest will be drawn, so that one word is true of the whole sample.
+    held: list[Array] = []
+    if uniform is None:
+        steps = (_EXACT_READILY if readily else _EXACT).of(budget)
+        race = Race(problem, order, budget, steps, chains)
+        try:
+            for batch in race.run():
+                held.append(batch)
+                if race.is_promising or not order.wanted:
+                    yield from (Sampled(part, Fairness.UNIFORM) for part in held)
+                    held = []
+        except Exhausted:
+            pass
+        except (Impossible, Undecided):
+            yield from (Sampled(part, Fairness.UNIFORM) for part in held)
+            raise
+    for batch, fairness in _quickly(chains, order, _MIX_READILY if readily else _MIX):
+        yield from (Sampled(part, fairness) for part in (*held, batch))
+        held = []
+        budget.report(order.found / order.count)
+
+
+def _exactly(problem: Problem, order: "Order", budget: Budget) -> Iterator[Sampled]:
+    try:
+        for batch in Race(problem, order, budget).run():
+            yield Sampled(batch, Fairness.UNIFORM)
+    except Undecided as error:
+        if order.found:
+            raise
+        raise Undecided(
+            f"no uniform method finished: {error}; `--any` (in the library, `uniform=False`) "
+            "gives valid layouts that are not exactly uniform"
+        ) from None
+
+
+def _quickly(chains: Engine, order: "Order", share: Share) -> Iterator[Sampled]:
+    problem, budget = chains.problem, chains.budget
+    if not order.wanted:
+        return
+    rng = random.Random(order.rng.bytes(16))
+    if problem.compiled.footprint.whole > budget.memory:
+        skip(Question.MIX, chains.name, "its tables would not leave the solvers their memory")
+    else:
+        with Attempt(Question.MIX, chains, share.of(budget)):
+            for batch in chains.mix(order, varied(problem, rng, budget)):
+                hoped = min(len(batch), order.wanted)
+                if len(batch := order.take(batch)):
+                    yield Sampled(batch, Fairness.CLOSE)
+                if not order.wanted:
+                    return
+                if 2 * len(batch) <= hoped:
+                    raise Exhausted("too few of its layouts were valid and new")
+    found = (
+        distinct(problem, order.count, rng, budget)
+        if order.unique
+        else varied(problem, rng, budget)
+    )
+    while order.wanted:
+        if len(batch := order.take(chains.tables.batch([next(found)]))):
+            yield Sampled(batch, Fairness.VARIED)
