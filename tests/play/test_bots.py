@@ -1,11 +1,17 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import fleetrules
 from fleetrules import Game
+from fleetrules.budget import Budget
 from fleetrules.play.knowledge import Knowledge
+from fleetrules.search.arrays import Tables
+from fleetrules.search.chooser import weighing
+from fleetrules.search.conflicts import Conflicts
+from fleetrules.search.fitting import fitted_shares
 from tests.fixtures import BUILT_INS, EXAMPLES, house, load, optional, pad, straight
 
 TOTALS = house("shots { per_turn: 3 announce: totals }", "classic")
@@ -104,3 +110,28 @@ def test_games_that_cannot_end_are_reported(bot):
     endless = straight(3, 3, [2], more="shots { repeat: miss defeat: false }")
     with pytest.raises(fleetrules.Impossible, match="does not end"):
         fleetrules.simulate(endless, 5, bots=(bot, bot))
+
+
+@pytest.fixture
+def no_beam(monkeypatch):
+    monkeypatch.setattr(weighing, "_STEPS", 0)
+
+
+def test_fitted_shares_are_near_the_truth_on_a_roomy_board():
+    rules = straight(12, 12, [4, 3, 2], "anywhere")
+    known = ["?" * 12] * 5 + ["??.??##?????"] + ["?" * 12] * 6
+    _, problem = rules._narrowed(known, Budget())
+    fitted = Tables(problem).heat(fitted_shares(problem, Conflicts(problem)).tolist())
+    heat = rules.heatmap(given=known)
+    assert np.abs(np.array(fitted) - np.array(heat.cells) / heat.count).max() < 0.1
+
+
+def test_without_the_beam_odds_still_beats_hunt(no_beam):
+    found = fleetrules.simulate(load("classic"), 60, 1, bots=("odds", "hunt"))
+    assert found.first_wins.low > 0.5
+
+
+@pytest.mark.parametrize("rules", [*map(load, (*BUILT_INS, *EXAMPLES)), TOTALS, MUTE], ids=repr)
+@pytest.mark.slow
+def test_without_the_beam_odds_finishes(no_beam, rules):
+    assert fleetrules.simulate(rules, 1, 1, bots=("odds", "odds"), uniform=False).games == 1

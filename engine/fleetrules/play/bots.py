@@ -4,7 +4,6 @@ import random
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
-from fleetrules.budget import Budget
 from fleetrules.errors import InputError
 from fleetrules.geometry.masks import bits
 from fleetrules.play.knowledge import Knowledge
@@ -13,8 +12,6 @@ from fleetrules.search.bitsets import members
 from fleetrules.wording import choices
 
 Bot = Callable[[View, random.Random], str]
-# Layouts that `odds` weighs, and weighs again if none of those agrees with the view.
-_WIDTHS = (600, 4_000)
 
 
 def _untried(view: View, rng: random.Random) -> int:
@@ -85,28 +82,21 @@ def odds(view: View, rng: random.Random) -> str:
 
     Sunk ships count for nothing, and of a ship with vital cells only those count.
     """
-    import numpy as np
-
-    from fleetrules.search.arrays import Tables
-    from fleetrules.search.beam import Beam
+    from fleetrules.search.chooser.weighing import likely_shares
 
     known = Knowledge.of(view)
-    tables = Tables(known.problem())
-    beam, chance = Beam(tables, known.conflicts), np.random.default_rng(rng.getrandbits(64))
-    for width in _WIDTHS:
-        batch, log_weights = beam.run(chance, width, Budget())
-        if len(batch):
-            weights = np.exp(log_weights - log_weights.max())
-            shares = tables.uses(batch, weights / weights.sum())
-            worth: dict[int, float] = defaultdict(float)
-            for index, share in enumerate(shares.tolist()):
-                if share and known.is_afloat(index):
-                    ship = known.ships[index]
-                    for cell in bits((ship.vital or ship.cells) & ~view._shot):
-                        worth[cell] += share
-            if worth:
-                cell = max(worth, key=worth.__getitem__)
-                return _aimed(view, worth, cell, worth[cell] < 0.5)
+    for shares in likely_shares(known.problem(), known.conflicts, rng.getrandbits(64)):
+        worth: dict[int, float] = defaultdict(float)
+        for index, share in enumerate(shares):
+            if share and known.is_afloat(index):
+                ship = known.ships[index]
+                for cell in bits(ship.vital) if ship.vital else ship.positions:
+                    worth[cell] += share
+        for cell in bits(view._shot):
+            worth.pop(cell, None)
+        if worth:
+            cell = max(worth, key=worth.__getitem__)
+            return _aimed(view, worth, cell, worth[cell] < 0.5)
     return hunt(view, rng)
 
 

@@ -10,7 +10,6 @@ from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.terms import Compare, Const, Reads, SceneValue, Term, Type, negated
 from fleetrules.play.sea import Line, ShipAtSea, ShotRules, default_reply
-from fleetrules.search.bitsets import bitset
 from fleetrules.search.conflicts import Conflicts
 
 _HIDDEN = Reads.OWN | Reads.DAMAGE
@@ -53,8 +52,8 @@ class Clues:
 
     def _beside(self, cell: int) -> int:
         """The placements that keep other ships off the cell without covering it."""
-        ships = enumerate(self.problem.ships)
-        return bitset(i for i, ship in ships if (ship.reach ^ ship.cells) >> cell & 1)
+        near = self.shot_rules.compiled.spread(1 << cell)
+        return self.conflicts.covering(near) & ~self.conflicts.over[cell]
 
     def _may_be_hit(self, say: str, may_win: bool) -> bool:
         events = ("sunk", "hit", "defeat") if may_win else ("sunk", "hit")

@@ -91,7 +91,7 @@ class Knowledge:
             return
         if not clues.may_say("miss", say, cell):
             self._ship(cell)
-        for index in members(self.possible & self.conflicts.over[cell]):
+        for index in bits(self.possible & self.conflicts.over[cell]):
             before, after = (
                 ShipAtSea(self.ships[index], s) for s in (self.shot ^ 1 << cell, self.shot)
             )
@@ -108,7 +108,7 @@ class Knowledge:
         owners = self.possible & self.conflicts.over[cell]
         if owners and self.found >> cell & 1:
             common = -1
-            for index in members(owners):
+            for index in bits(owners):
                 common &= self.ships[index].cells
             self.possible &= owners | ~self.conflicts.covering(common)
 

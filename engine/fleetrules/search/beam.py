@@ -37,6 +37,16 @@ _GROWING, _BYTE, _NEED = 0.3, 0.006, 0.02
 _RUNS, _WIDTH = 40, 1_000
 
 
+def _price(problem: Problem) -> float:
+    needs = problem.required.bit_count() + len(problem.tallies) + len(problem.counts)
+    return _GROWING + len(problem.ships) / 8 * _BYTE + needs * _NEED
+
+
+def run_steps(problem: Problem, width: int) -> float:
+    """The most that a run takes, but for rules on pairs and tests."""
+    return sum(most for _, most in problem.counts) * (ROUND + width * _price(problem))
+
+
 class _Partial(NamedTuple):
     chosen: Array
     free: Array
@@ -79,7 +89,7 @@ class Beam:
         self._lows = np.array([low for _, low, _ in needs])
         self._highs = np.array([high for _, _, high in needs])
         self._exact = self._lows == self._highs
-        self._price = _GROWING + self._size * _BYTE + len(needs) * _NEED
+        self._price = _price(problem)
 
     def _packed(self, flags: Array) -> Array:
         padded = np.zeros((len(flags), self._size * 8), bool)
