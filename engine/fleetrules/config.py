@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from fleetrules import limits
 from fleetrules.errors import InputError
@@ -16,12 +15,6 @@ from fleetrules.files import SUFFIX, read_text
 from fleetrules.wording import choices, suggest
 
 DEFAULT = "classic"
-
-
-class _Environment(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="FLEETRULES_", env_ignore_empty=True)
-
-    ruleset: str | None = None
 
 
 class _File(BaseModel):
@@ -48,7 +41,13 @@ class Config:
 
 
 def from_environment() -> str | None:
-    return _Environment().ruleset
+    # Slow to import, and not needed where a ruleset is named.
+    from pydantic_settings import BaseSettings
+
+    class Environment(BaseSettings, env_prefix="FLEETRULES_", env_ignore_empty=True):
+        ruleset: str | None = None
+
+    return Environment().ruleset
 
 
 def _table(path: Path) -> Any:

@@ -14,7 +14,7 @@ import typing
 from typer.main import get_command
 
 import fleetrules
-from fleetrules.cli.main import app
+from fleetrules.cli.main import app_for
 
 POND = """ruleset pond
 param spare = 1
@@ -147,7 +147,7 @@ def _choices(command, parameter):
 
 
 def flags(command=None, name="fleetrules"):
-    command = command or get_command(app)
+    command = command or get_command(app_for([]))
     yield f"{name} is a command"
     arguments = [p for p in command.params if p.param_type_name == "argument"]
     for p in command.params:

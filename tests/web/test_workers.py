@@ -134,6 +134,6 @@ def test_a_busy_port(tmp_path):
 
 @pytest.mark.slow
 def test_other_commands_do_not_import_the_server():
-    script = "import sys, fleetrules.cli.main; print(*sys.modules)"
+    script = "import sys, fleetrules.cli.main as m; m.app_for([]); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"fastapi", "uvicorn", "fleetrules.web"} & set(modules)

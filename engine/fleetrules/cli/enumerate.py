@@ -9,7 +9,7 @@ from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.wording import plural
 
 
-def enumerate_(
+def enumerate(
     ruleset: o.Ruleset = None,
     n: Annotated[
         int | None, Option("-n", metavar="N", min=0, max=10**18, help="Stop after this many.")

@@ -2,53 +2,24 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from importlib import import_module
 from typing import Annotated
 
 from typer import Exit, Option, Typer
 
 from fleetrules import FleetrulesError, Impossible, NotUniformWarning, Undecided
-from fleetrules.cli import rules
-from fleetrules.cli.check import check
-from fleetrules.cli.count import count
-from fleetrules.cli.diff import diff
-from fleetrules.cli.enumerate import enumerate_
-from fleetrules.cli.fmt import fmt
-from fleetrules.cli.heatmap import heatmap
 from fleetrules.cli.help import Command, Group
-from fleetrules.cli.judge import judge
-from fleetrules.cli.lint import lint
 from fleetrules.cli.output import Status, complain, remark, say
-from fleetrules.cli.play import play
-from fleetrules.cli.probe import probe
-from fleetrules.cli.prove import prove
-from fleetrules.cli.puzzle import puzzle
-from fleetrules.cli.replay import replay
-from fleetrules.cli.sample import sample
-from fleetrules.cli.serve import serve
-from fleetrules.cli.shoot import shoot
-from fleetrules.cli.simulate import simulate
-from fleetrules.cli.solve import solve
-from fleetrules.cli.test import test
 
-_COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Boards": [check, shoot, judge, sample, enumerate_, count, heatmap, probe],
-    "Rules": [test, fmt, lint, prove, diff, serve],
-    "Games and puzzles": [play, replay, simulate, solve, puzzle],
+_ABOUT = "A rules engine for Battleship: describe a variant in a short file, then ask about it."
+# Each is a function of that name, or else a group called `app`, in the module of that name.
+_PANELS = {
+    "Boards": ["check", "shoot", "judge", "sample", "enumerate", "count", "heatmap", "probe"],
+    "Rules": ["test", "fmt", "lint", "prove", "diff", "serve", "rules"],
+    "Games and puzzles": ["play", "replay", "simulate", "solve", "puzzle"],
 }
-
-app = Typer(
-    help="A rules engine for Battleship: describe a variant in a short file, then ask about it.",
-    epilog="Exit status: 0 yes, 1 no, 2 wrong input, 3 undecided.",
-    no_args_is_help=True,
-    cls=Group,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for _panel, _commands in _COMMANDS.items():
-    for _command in _commands:
-        app.command(_command.__name__.rstrip("_"), cls=Command, rich_help_panel=_panel)(_command)
-app.add_typer(rules.app, name="rules", rich_help_panel="Rules")
+_PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names}
 
 
 def _show_version(asked: bool) -> None:
@@ -59,7 +30,6 @@ def _show_version(asked: bool) -> None:
         raise Exit
 
 
-@app.callback()
 def _top(
     version: Annotated[
         bool, Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
@@ -68,7 +38,28 @@ def _top(
     pass
 
 
+def app_for(arguments: Sequence[str]) -> Typer:
+    """With just the command that they start with, if any: making them all slows the start."""
+    app = Typer(
+        help=_ABOUT,
+        epilog="Exit status: 0 yes, 1 no, 2 wrong input, 3 undecided.",
+        no_args_is_help=True,
+        cls=Group,
+        callback=_top,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name in _PANEL_OF.keys() & arguments[:1] or _PANEL_OF:
+        module, panel = import_module(f"fleetrules.cli.{name}"), _PANEL_OF[name]
+        if hasattr(module, "app"):
+            app.add_typer(module.app, name=name, rich_help_panel=panel)
+        else:
+            app.command(name, cls=Command, rich_help_panel=panel)(getattr(module, name))
+    return app
+
+
 def run(arguments: Sequence[str] | None = None) -> int:
+    app = app_for(sys.argv[1:] if arguments is None else arguments)
     try:
         try:
             # The commands say that in their own words.

@@ -2,12 +2,18 @@
 
 import threading
 from functools import cache
+from importlib.util import cache_from_source
+from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from fleetrules.files import data_folder
 
 _UNSPELT = ("NAME", "KEY", "NUMBER", "STRING", "$END")
+# Making the parser takes longer than checking a board, so Lark keeps it, if it can, and remakes it
+# when it is stale. The file is a pickle, so it lies with the bytecode, and not in Lark's own
+# choice, the temp folder, where anyone could write it.
+_TABLES = Path(cache_from_source(__file__)).with_suffix(".lark")
 
 # The lexer's callback belongs to the parser, which all threads share.
 _lock = threading.Lock()
@@ -20,13 +26,13 @@ def grammar() -> str:
 
 @cache
 def _parser() -> Lark:
-    # Not Lark's `cache=True`: it unpickles a file with a predictable name in the temp folder.
     return Lark(
         grammar(),
         parser="lalr",
         start=["file", "formula"],
         propagate_positions=True,
         lexer_callbacks={"COMMENT": _keep_comment},
+        cache=str(_TABLES),
     )
 
 
