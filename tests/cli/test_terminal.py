@@ -29,7 +29,7 @@ def _commands(command, path=()):
         yield from _commands(inner, (*path, name))
 
 
-@pytest.mark.parametrize("path", list(_commands(get_command(main.app))), ids=" ".join)
+@pytest.mark.parametrize("path", list(_commands(get_command(main.app_for([])))), ids=" ".join)
 @pytest.mark.slow
 def test_help_gives_flags_no_type(cli, path):
     run = cli(*path, "--help")

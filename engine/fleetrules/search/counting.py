@@ -87,8 +87,10 @@ def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
     low, count, high = (scale * Fraction(mean + side * spread) for side in (-1, 0, 1))
     scaled = []
     if tables:
-        batch, log_weights = map(np.concatenate, zip(*found, strict=True))
-        for used in tables.uses(batch, np.exp(log_weights - top) / len(runs)).tolist():
+        uses = np.zeros(len(tables.problem.ships))
+        for batch, log_weights in found:
+            uses += tables.uses(batch, np.exp(log_weights - top) / len(runs))
+        for used in uses.tolist():
             above, below = used.as_integer_ratio()
             scaled.append(_rounded(above * scale.numerator, below * scale.denominator))
     return Census(round(count), scaled, math.floor(low), math.ceil(high))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fleetrules import limits
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.search.arrays import Array
@@ -20,6 +21,11 @@ from fleetrules.search.sums import integers, summed
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 # The most for the layers that are kept: those of the Russian fleet fit, within 1 GiB in all.
 _KEPT_BYTES = 440 << 20
+# A layer may have more edges than is usual, and the budget must hold even so.
+_MARGIN = 1.6
+# On a board of so many cells the whole process keeps under 1 GiB, unless the budget has been
+# raised. Kept layers count for more there, since the gaps between them are not given back.
+_MODEST_CELLS, _MODEST_BYTES, _FRAGMENTED = 100, 930 << 20, 1.35
 # A kept edge: its ways, its move and its way back. Ways past 64 bits are Python integers.
 _EDGE_BYTES, _LARGE_EDGE_BYTES = 13, 53
 # The average layer ahead against the latest one: while the window is filling for the first time,
@@ -79,6 +85,7 @@ def _edges(states: States, step: Step, window: list[int]) -> tuple[list[Array], 
     ]
     if len(keys) > 1:
         source = free[source]
+    del free, picked, open_keys
     for counter, weights in step.tallies:
         before = counter.read(placed)
         after = before + weights[move]
@@ -93,8 +100,10 @@ def _edges(states: States, step: Step, window: list[int]) -> tuple[list[Array], 
     if step.required:
         moved = [key[skipped] for key in moved]
     keys = [np.concatenate(parts) for parts in zip(moved, placed, strict=True)]
+    del moved, placed
     source = np.concatenate([skipped, source])
     move = np.concatenate([np.zeros(len(skipped), kind), move + kind(1)])
+    del skipped
     if step.bars:
         counter, table = step.bars
         before = counter.read(keys)
@@ -149,12 +158,14 @@ class Frontier:
         self.position = 0
         # The edges of the latest layer, and of all of them.
         self.edges = self.edges_behind = 0
-        self._states = States(self._packing.start(), np.ones(1, np.uint64), np.zeros(1, np.intp))
+        self._states = States(self._packing.start(), np.ones(1, np.uint64), np.zeros(1, np.int32))
         self._checkpoints = [(0, self._states)]
         self._layers: list[Layer] = []
         self._kept_bytes = self._checkpoint_bytes = 0
         self._room = min(_KEPT_BYTES, budget.memory // 4)
         self._table_bytes = problem.compiled.footprint.whole
+        cells = len(problem.compiled.topology.cells)
+        self._is_modest = cells <= _MODEST_CELLS and budget.memory <= limits.MEMORY
 
     @property
     def done(self) -> bool:
@@ -194,36 +205,40 @@ class Frontier:
         """The bytes are measured ones, for the arrays that live while a layer is made."""
         counts = states.counts
         extra_count_words = 2 if counts.dtype == object else len(np.atleast_2d(counts)) - 1
-        each_edge = 40 + 48 * len(states.keys) + 24 * extra_count_words
+        each_edge = 22 + 26 * len(states.keys) + 24 * extra_count_words
         # A state has about two edges, and a mark for each placement that it is tried with.
-        each_state = 2 * each_edge + 2 * len(step.placements)
+        layer = len(states.entries) * (2 * each_edge + len(step.placements))
         held = self._table_bytes + self._kept_bytes + self._checkpoint_bytes
-        if held + len(states.entries) * each_state > self._budget.memory:
+        if held + layer * _MARGIN > self._budget.memory:
             raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
+        if self._is_modest and layer + held * _FRAGMENTED > _MODEST_BYTES:
+            raise Exhausted("it would take over 1 GiB, which needs a budget above the default")
 
     def _sweep(self, t: int, states: States) -> tuple[States, Layer | None]:
         self._budget.check()
         step = self._packing.step(t)
         self._check_memory(states, step)
         keys, source, move = _edges(states, step, self._packing.window)
+        self.edges = len(source)
+        # These arrays are most of a search's memory, so each goes as soon as it has been used.
         order = _grouped(keys)
-        keys, source = [key.take(order) for key in keys], source.take(order)
-        firsts = np.ones(len(order), bool)
+        keys = [key.take(order) for key in keys]
+        source, move = source.take(order), move.take(order) if self.keeps else move
+        del order
+        firsts = np.ones(len(source), bool)
         np.not_equal(keys[0][1:], keys[0][:-1], out=firsts[1:])
-        for key in keys[1:]:
-            firsts[1:] |= key[1:] != key[:-1]
-        entries, ways = np.flatnonzero(firsts), states.counts.take(source, axis=-1)
-        after = States(
-            [key.take(entries) for key in keys],
-            summed(ways, entries, limbs=not self.keeps),
-            entries,
-        )
-        self.edges = len(order)
-        if not self.keeps:
+        for word in range(1, len(keys)):
+            firsts[1:] |= keys[word][1:] != keys[word][:-1]
+        entries = np.flatnonzero(firsts)
+        keys = [key.take(entries) for key in keys]
+        ways = states.counts.take(source, axis=-1)
+        back = states.entries.take(source) if self.keeps else None
+        del source
+        after = States(keys, summed(ways, entries, limbs=not self.keeps), entries.astype(np.int32))
+        if back is None:
             return after, None
-        back = states.entries.astype(np.int32).take(source)
         placements = np.array([ABSENT, *step.placements], np.int32)
-        return after, Layer(ways, move.take(order), back, np.packbits(firsts), placements)
+        return after, Layer(ways, move, back, np.packbits(firsts), placements)
 
     def advance(self) -> None:
         room = self._room
@@ -233,7 +248,7 @@ class Frontier:
         if self._kept_bytes > room:
             states = self._states
             self._checkpoints.append((self.position, states))
-            self._checkpoint_bytes += len(states.entries) * 8 * (len(states.keys) + 2)
+            self._checkpoint_bytes += len(states.entries) * (8 * len(states.keys) + 12)
             self._layers, self._kept_bytes = [], 0
         self._states, layer = self._sweep(self.position, self._states)
         self.position += 1
@@ -279,7 +294,7 @@ class Frontier:
         ends = np.cumsum(counts)
         final = np.searchsorted(ends, ranks, "right")
         ranks = ranks - (ends - counts)[final]
-        edge = self._states.entries[finals][final]
+        edge = self._states.entries[finals][final].astype(np.intp)
         slots = sum(most for _, most in self._problem.counts)
         batch = np.full(len(ranks) * slots, ABSENT, np.int32)
         fill = np.arange(len(ranks)) * slots

@@ -44,6 +44,11 @@ _FEW_SPARES = 4
 _SPARE = 1.1
 
 
+def _valid_layouts(chains: Chains) -> tuple[Array, Array]:
+    columns = chains.valid()
+    return columns, chains.batch(chains.chosen[:, columns])
+
+
 class Markov(Engine):
     name = "chains"
     answers = frozenset({Question.ESTIMATE, Question.MIX})
@@ -99,14 +104,14 @@ class Markov(Engine):
 
     def _islands(self, grown: Grown) -> list[Weighted]:
         chains, log_weights = grown
-        rounds, found = 1 + _SWEEPS_FOR_USES * self.wants_uses, []
-        for number in range(rounds):
-            if number:
+        found = [_valid_layouts(chains)]
+        # Should the steps or the time run out here, the growth is not lost.
+        with contextlib.suppress(Undecided):
+            for _ in range(_SWEEPS_FOR_USES if self.wants_uses else 0):
                 chains.sweep()
-            columns = chains.valid()
-            found.append((columns, chains.batch(chains.chosen[:, columns])))
+                found.append(_valid_layouts(chains))
         columns, batch = map(np.concatenate, zip(*found, strict=True))
-        each = log_weights.ravel()[columns] - math.log(rounds)
+        each = log_weights.ravel()[columns] - math.log(len(found))
         islands = np.where(each > -math.inf, columns // log_weights.shape[1], -1)
         return [Weighted(batch[islands == n], each[islands == n]) for n in range(ISLANDS)]
 

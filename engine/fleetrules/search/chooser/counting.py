@@ -75,12 +75,15 @@ class _Counting:
             return exact
         if exact := self._sweep_and_estimate():
             return exact
-        if self.estimate:
-            expected = self._start(LIST_DENSE.engine).forecast(self.estimate.total)
-            if expected > _COUNT_BY_LISTING.of(budget):
-                skip(Question.LIST, LIST_DENSE.engine, "there are too many layouts")
-                return self.estimate
+        if self.estimate and not self._can_list(self.estimate.total):
+            skip(Question.LIST, LIST_DENSE.engine, "there are too many layouts")
+            return self.estimate
         return listed(problem, every(problem, budget))
+
+    def _can_list(self, total: int) -> bool:
+        steps = _COUNT_BY_LISTING.of(self._budget)
+        # The first test spares a large board the engine's tables, and floats a huge number.
+        return total <= steps and self._start(LIST_DENSE.engine).forecast(total) <= steps
 
     def _sweep_and_estimate(self) -> Census | None:
         problem, budget = self._problem, self._budget
@@ -102,7 +105,8 @@ class _Counting:
         may_be_few = not self.estimate or self.estimate.total <= _FEW_LAYOUTS
         if is_vast(problem) and self._weigher:
             skip(Question.COUNT, sweep.name, "the board is too wide for so many ships")
-        elif may_be_few or not sweep.uncarried:
+            return None
+        if may_be_few or not sweep.uncarried:
             share = _COUNT_FEW if sweep.uncarried else _COUNT_LAST
             if exact := self._count(sweep, share, for_tests=math.inf):
                 return exact
@@ -111,12 +115,13 @@ class _Counting:
         return None
 
     def _weigh(self) -> None:
+        no_sweep_follows = is_vast(self._problem)
         for name in _WEIGHERS:
             engine = self._start(name)
-            self._estimate(engine, _WEIGH_FIRST)
+            self._estimate(engine, _WEIGH_LAST if no_sweep_follows else _WEIGH_FIRST)
             if not self.estimate:
                 self._resume(engine, _WEIGH_IN_NEED)
-            if self._is_close() or (self.estimate and is_vast(self._problem)):
+            if self._is_close() or (self.estimate and no_sweep_follows):
                 return
 
     def _is_close(self) -> bool:
