@@ -2,6 +2,7 @@
 
 import math
 import random
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from hypothesis import assume, given
 import fleetrules
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
-from fleetrules.search import chooser
+from fleetrules.search import chooser, clauses
 from fleetrules.search.arrays import Tables
 from fleetrules.search.beam import Beam
 from fleetrules.search.chooser.turns import engine_class
@@ -136,3 +137,10 @@ def test_counts_and_heat_maps(variant):
     count, heat = rules.count(), rules.heatmap()
     assert (count.count, count.exact) == (len(variant.layouts), True)
     assert (heat.count, heat.cells) == (len(variant.layouts), variant.heat(variant.layouts))
+
+
+@given(variants())
+def test_the_solver_counts_exactly_with_its_bound_for_tight_packings(variant):
+    engine, _ = forced("clauses", variant)
+    with mock.patch.object(clauses, "_TIGHT", 0):
+        assert engine.count(with_uses=False).total == len(variant.layouts)

@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +9,7 @@ from fleetrules.search.engine import Question
 from fleetrules.search.frontier import Frontier
 from fleetrules.search.orders import Order
 from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, straight
-from tests.search.engines import engines_for, started
+from tests.search.engines import engines_for, looks_uniform, started
 
 DRAWS = 12_000
 STRAIT = straight(6, 1, [3, 2], "anywhere")
@@ -27,15 +28,6 @@ def drawn_by(name, rules):
     while order.wanted:
         drawn += map(engine.problem.layout, order.take(next(batches)).tolist())
     return drawn
-
-
-def looks_uniform(counts, layouts):
-    """Chi-squared at the 0.1% level, by the Wilson-Hilferty approximation."""
-    expected, freedom = sum(counts) / layouts, layouts - 1
-    statistic = sum(
-        (n - expected) ** 2 / expected for n in [*counts, *[0] * (layouts - len(counts))]
-    )
-    return statistic < freedom * (1 - 2 / (9 * freedom) + 3.09 * (2 / (9 * freedom)) ** 0.5) ** 3
 
 
 @pytest.mark.parametrize("name", [*engines_for(Question.DRAW), "the race"])
@@ -104,11 +96,54 @@ def test_a_tight_fleet_is_impossible(uniform):
         )
 
 
+CROWDED = straight(20, 20, [4] * 8 + [2] * 16 + [1] * 16)
+
+
 @pytest.mark.slow
-def test_where_nothing_uniform_finishes_the_solver_still_can():
-    crowded = straight(30, 30, [4] * 20 + [2] * 30 + [1] * 30)
+def test_where_nothing_uniform_finishes_a_sample_says_so():
     with pytest.raises(fleetrules.Undecided, match="no uniform method finished.*--any"):
-        crowded.sample(uniform=True, timeout=0.5)
-    layouts = crowded.sample(3, seed=1, uniform=False)
-    assert len(set(layouts)) == 3
-    assert all(crowded.check(str(layout)).valid for layout in layouts)
+        CROWDED.sample(uniform=True, timeout=0.5)
+    with pytest.warns(fleetrules.NotUniformWarning, match="only close to uniform") as caught:
+        layouts = CROWDED.sample(30, seed=1)
+    assert [warning.filename for warning in caught] == [__file__]
+    assert len(set(layouts)) == 30
+    assert all(CROWDED.check(str(layout)).valid for layout in layouts)
+
+
+@pytest.mark.filterwarnings("error")
+def test_no_warning_for_a_uniform_sample_or_for_one_who_asked():
+    uniform, quick = STRAIT.samples(3, 1), STRAIT.samples(3, 1, uniform=False)
+    assert (len(list(uniform)), uniform.fairness, uniform.caveat) == (3, "uniform", {})
+    assert (len(list(quick)), quick.caveat["uniform"]) == (3, False)
+
+
+@pytest.mark.slow
+def test_games_on_a_crowded_board_say_so():
+    assert CROWDED.fleets(1)[2] is False
+    with pytest.warns(fleetrules.NotUniformWarning):
+        found = fleetrules.simulate(CROWDED, 2, 1)
+    assert (found.games, found.uniform, found.fairness) == (2, False, "close to uniform")
+
+
+@pytest.mark.slow
+def test_the_commands_say_so(cli):
+    Path("crowded.rules").write_text(CROWDED.source)
+    sample = ("sample", "-r", "crowded.rules", "-n", 2, "--seed", 1)
+    run = cli(*sample, "--json")
+    assert [(o["uniform"], o["fairness"]) for o in run.objects] == [(False, "close to uniform")] * 2
+    for err in (run.err, cli(*sample, "--format", "svg").err):
+        assert err == "2 layouts under small, not uniform but close to uniform\n"
+    refused = cli(*sample, "--exact", "--timeout", 0.5)
+    assert (refused.status, refused.out) == (3, "")
+    assert cli(*sample, "--exact", "--any").status == 2
+    games = cli("simulate", "-r", "crowded.rules", "-n", 2)
+    assert "not uniform but close to uniform" in games.out
+
+
+def test_the_hard_cases_give_boards(cases):
+    paths = sorted((cases / "hard").glob("*.rules"))
+    assert paths
+    for rules in map(fleetrules.load, paths):
+        with pytest.warns(fleetrules.NotUniformWarning, match="close to uniform"):
+            layouts = rules.sample(10, 1, timeout=30 if rules.width < 100 else 120)
+        assert all(rules.check(layout.to_json()).valid for layout in layouts)

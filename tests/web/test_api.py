@@ -46,6 +46,7 @@ def test_one_object(server, printed, route, body, arguments):
     [
         ("sample", {"n": 3, "seed": 5}, ["-n", 3, "--seed", 5]),
         ("sample", {"n": 9, "seed": 5, "unique": True}, ["-n", 9, "--seed", 5, "--unique"]),
+        ("sample", {"seed": 5, "exact": True}, ["--seed", 5, "--exact"]),
         ("sample", {"seed": 5, "any": True}, ["--seed", 5, "--any"]),
         ("sample", {"seed": 5, "breaking": "fleet"}, ["--seed", 5, "--breaking", "fleet"]),
         ("test", {}, []),

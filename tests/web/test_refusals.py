@@ -35,6 +35,7 @@ def test_mistakes_in_rule_text_are_located(server):
         ("check", {"ruleset": "small", "board": f"{BOARD}\n\n{BOARD}"}, "expected one board"),
         ("shoot", {"ruleset": "small", "board": BOARD, "cells": ["Z9"]}, "not on the board"),
         ("sample", {"ruleset": "small", "n": limits.SAMPLES + 1}, "n:"),
+        ("sample", {"ruleset": "small", "exact": True, "any": True}, "neither `any`"),
         ("sample", {"ruleset": "small", "breaking": "aprt"}, "did you mean `apart`"),
         ("prove", {"ruleset": "small", "expression": "(" * 5000}, "<claim>:1"),
         ("diff", {"a": "small", "b": {}}, "b: give either"),

@@ -130,7 +130,7 @@ class Markov(Engine):
         return self._first_growth
 
     def mix(self, order: Order, spares: Iterator[Choice]) -> Iterator[Array]:
-        chains = self._started(order, spares)
+        chains, pool = self._started(order, spares)
         sweeps = self._sweeps_to_forget(chains)
         self.allow(math.inf)
         # The trace is that between two chains, each so many sweeps from their start. So it takes
@@ -139,15 +139,24 @@ class Markov(Engine):
         while True:
             needed = min(order.wanted, chains.widest) * _SPARE * chains.count / (len(columns) + 1)
             if (count := min(int(needed), chains.widest)) > chains.count:
-                chains, rest = chains.picking(np.arange(count) % chains.count), 2 * sweeps
+                # The pool is near uniform already, even over small parts that no move reaches.
+                chains, rest = (
+                    chains.holding(pool).picking(np.arange(count) % len(pool)),
+                    2 * sweeps,
+                )
             for _ in range(rest):
                 chains.sweep()
             rest, columns = 2 * sweeps, chains.valid()
             yield chains.batch(chains.chosen[:, order.rng.permutation(columns)])
 
-    def _started(self, order: Order, spares: Iterator[Choice]) -> Chains:
-        """Groups of copies of a start: one from each island, or a spare where it has none."""
-        like, rng, starts = self._chains, order.rng, {}
+    def _started(self, order: Order, spares: Iterator[Choice]) -> tuple[Chains, list[Choice]]:
+        """Groups of copies of a start: one from each island, or a spare where it has none.
+
+        With them comes a pool of all the valid layouts at hand.
+        """
+        like, rng = self._chains, order.rng
+        starts: dict[int, Choice] = {}
+        pool: list[Choice] = []
         like.rng = rng
         like.firmness, like.is_strict = HARD, bool(self.uncarried)
         with contextlib.suppress(Exhausted):
@@ -155,16 +164,17 @@ class Markov(Engine):
             valid = rng.permutation(like.valid())
             like.is_strict = len(valid) < _PASSING_SHARE * (like.misses == 0).sum()
             valid = valid[log_weights.ravel()[valid] > -math.inf]
-            layouts = like.batch(like.chosen[:, valid]).tolist()
-            starts = dict(zip((valid // log_weights.shape[1]).tolist(), layouts, strict=True))
+            pool = like.batch(like.chosen[:, valid]).tolist()
+            starts = dict(zip((valid // log_weights.shape[1]).tolist(), pool, strict=True))
         # A growth that died is no loss, but one that ran out of steps is the end.
         self.spend(0)
         if (missing := GROUPS - len(starts)) > max(order.wanted, _FEW_SPARES):
             raise Exhausted("the solvers would make more layouts for its starts than are wanted")
-        chains = like.holding([*starts.values(), *islice(spares, missing)])
+        taken = list(islice(spares, missing))
+        chains = like.holding([*starts.values(), *taken])
         chains = chains.picking(np.arange(GROUPS * COPIES) // COPIES)
         chains.tune()
-        return chains
+        return chains, pool + taken
 
     def _sweeps_to_forget(self, chains: Chains) -> int:
         traces, sweeps = Traces(self.problem), 0
