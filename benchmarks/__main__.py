@@ -2,7 +2,23 @@
 
 import sys
 
-from benchmarks.suites import SUITES
+from benchmarks.checking import arrays, check, process
+from benchmarks.layouts import chains, count, sample
+from benchmarks.memory import budgets, memory
+from benchmarks.playing import games, odds
+from benchmarks.searching import hard_questions, search, solitaire
+
+# Each yields rows of the table, and checks its answers.
+SUITES = {
+    suite.__name__: suite
+    for suite in (
+        *(check, arrays, process),
+        *(search, hard_questions, solitaire),
+        *(count, sample, chains),
+        *(memory, budgets),
+        *(games, odds),
+    )
+}
 
 names = sys.argv[1:] or list(SUITES)
 if not set(names) <= set(SUITES):

@@ -1,5 +1,7 @@
 """Timing, peak memory and the rows of the table."""
 
+import resource
+import statistics
 import subprocess
 import sys
 import time
@@ -7,6 +9,8 @@ from collections import Counter
 from typing import NamedTuple
 
 import fleetrules
+
+MILLION = 1_000_000
 
 
 class Row(NamedTuple):
@@ -31,20 +35,36 @@ def timed(work, repeats=1):
     return best, result
 
 
+def by_turns(ours, peer, rounds):
+    """The least time of each of two functions that time themselves. Both see the same load."""
+    return map(min, zip(*((ours(), peer()) for _ in range(rounds)), strict=True))
+
+
 def duration(seconds):
     units = ((60, "min"), (1, "s"), (1e-3, "ms"), (1e-6, "µs"))
     size, unit = next((u for u in units if seconds >= u[0] * (2 if u[0] > 1 else 1)), units[-1])
     return f"{seconds / size:.3g} {unit}"
 
 
+def times(ratio):
+    return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.{1 if ratio >= 2 else 2}f}×"
+
+
+def across(work, figures, shown, worst, target="", is_met=None, peer="", ours=""):
+    """The median and the worst of a figure for each ruleset. `worst` is `min` or `max`."""
+    name = worst(figures, key=figures.get)
+    median = statistics.median(figures.values())
+    result = f"median {shown(median)}, worst {shown(figures[name])} (`{name}`)"
+    return Row(work, ours, peer, result, target, not is_met or is_met(figures[name]))
+
+
 def faster(work, ours, peer_name, peer, target):
     ratio = peer / ours
-    shown = f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.1f}×"
     return Row(
         work,
         duration(ours),
         f"{peer_name}: {duration(peer)}",
-        shown,
+        times(ratio),
         f"{target:,}×",
         ratio >= target,
     )
@@ -65,6 +85,18 @@ def usage(*arguments, statuses=(0,)):
     status, peak, seconds = subprocess.check_output(command).split()
     assert int(status) in statuses, arguments
     return int(peak), float(seconds)
+
+
+def process_seconds(*arguments):
+    """The processor time of a whole run of Python."""
+
+    def so_far():
+        used = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return used.ru_utime + used.ru_stime
+
+    before = so_far()
+    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+    return so_far() - before
 
 
 def peak_mib(*arguments):

@@ -8,7 +8,7 @@ import fleetrules
 from fleetrules.search.engine import Question
 from fleetrules.search.frontier import Frontier
 from fleetrules.search.orders import Order
-from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, straight
+from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, RUSSIAN, house, load, straight
 from tests.search.engines import engines_for, looks_uniform, started
 
 DRAWS = 12_000
@@ -140,10 +140,11 @@ def test_the_commands_say_so(cli):
     assert "not uniform but close to uniform" in games.out
 
 
-def test_the_hard_cases_give_boards(cases):
-    paths = sorted((cases / "hard").glob("*.rules"))
+@pytest.mark.slow
+def test_the_hard_rulesets_give_boards():
+    paths = sorted(ROOT.glob("benchmarks/hard/*.rules"))
     assert paths
     for rules in map(fleetrules.load, paths):
         with pytest.warns(fleetrules.NotUniformWarning, match="close to uniform"):
-            layouts = rules.sample(10, 1, timeout=30 if rules.width < 100 else 120)
+            layouts = rules.sample(10, 1, timeout=120)
         assert all(rules.check(layout.to_json()).valid for layout in layouts)

@@ -2,7 +2,7 @@
 
 If no two ship cells meet at a corner, every blob is a straight line. The lengths of the lines
 then follow from how many runs of 1, 2, 3… cells there are, and each count is one shift away.
-It is about twice as fast as the table, as `python -m benchmarks check` shows.
+It is several times as fast as the table, as `python -m benchmarks check` shows.
 """
 
 from fleetrules.compile.compiled import Compiled

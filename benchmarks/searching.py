@@ -1,0 +1,126 @@
+"""Listing, proofs and puzzles."""
+
+import json
+import math
+from functools import partial
+from itertools import combinations, islice
+from unittest import mock
+
+import fleetrules
+from benchmarks import peers
+from benchmarks.measure import (
+    Row,
+    across,
+    duration,
+    faster,
+    straight,
+    timed,
+)
+from benchmarks.peers import CLASSIC
+from benchmarks.rulesets import SHIPPED, public_data
+from fleetrules.search import clauses
+from fleetrules.search.chooser import finding
+
+
+def search():
+    def drain(layouts):
+        return sum(1 for _ in islice(layouts, 500_000))
+
+    for size in (7, 10):
+        ours, count = timed(lambda size=size: drain(straight(size, size, CLASSIC).enumerate()), 3)
+        peer, theirs = timed(lambda size=size: drain(peers.constraint_layouts(size, CLASSIC)), 3)
+        assert count == theirs
+        yield faster(
+            f"Enumerate {count:,} layouts of 5-4-3-3-2, {size}×{size}",
+            ours,
+            "python-constraint",
+            peer,
+            0.8,
+        )
+
+    def slowest(work, questions):
+        seconds = max(timed(question)[0] for question in questions)
+        return Row(work, duration(seconds), "", "decided", "under 3 s", seconds < 3)
+
+    def decided(a, b):
+        assert fleetrules.diff(a, b).relation != "unknown"
+
+    def linted(rules):
+        assert not rules.lint()
+
+    def proved(bound, verdict):
+        assert (
+            fleetrules.load("russian").prove(f"cells(ships & row(1)) <= {bound}").verdict == verdict
+        )
+
+    everything = [fleetrules.load(name) for name in fleetrules.catalogue()]
+    yield slowest(
+        "`diff`, slowest pair of built-ins",
+        [partial(decided, *p) for p in combinations(everything, 2)],
+    )
+    yield slowest("`lint`, slowest built-in", [partial(linted, rules) for rules in everything])
+    yield slowest(
+        "`prove` a row's bounds under `russian`",
+        [partial(proved, 8, "holds"), partial(proved, 7, "fails")],
+    )
+
+
+def _halves(rules):
+    """If ten ship cells are on the left, the rest are on the right."""
+    left = " | ".join(f"column({n + 1})" for n in range(rules.width // 2))
+    fewest, most = rules._compiled.cell_range
+    right = f"cells(ships & (everywhere - ({left})))"
+    rest = f"{right} {'==' if fewest == most else '<='} {most - 10}"
+    return f"cells(ships & ({left})) != 10 or {rest}"
+
+
+def _seconds_to_prove(source):
+    rules = fleetrules.load(source)
+    seconds, proof = timed(lambda: rules.prove(_halves(rules), timeout=120))
+    assert proof.verdict == "holds", source
+    return seconds
+
+
+def _seconds_to_solve(source, puzzle):
+    seconds, found = timed(lambda: fleetrules.load(source).solve(puzzle, timeout=120))
+    assert found.solution
+    assert not found.unknown
+    return seconds
+
+
+def hard_questions():
+    seconds = {name: _seconds_to_prove(source) for name, source in SHIPPED.items()}
+    with mock.patch.object(finding, "_FIND_BY_SUMS", finding._FIND_BY_SUMS._replace(steps=0)):
+        peer = _seconds_to_prove("russian")
+    work = "Prove that with ten cells on the left, the rest are on the right"
+    yield faster(f"{work}, `russian`", seconds["russian"], "without `arithmetic`", peer, 2)
+    yield across("The same", seconds, duration, max)
+
+    for path in public_data("hard/puzzle.jsonl"):
+        ours = _seconds_to_solve("russian", path)
+        with mock.patch.object(clauses, "_TIGHT", math.inf):
+            peer = _seconds_to_solve("russian", path)
+        yield faster("Solve a tightly packed 9×9 puzzle", ours, "with no bound on waste", peer, 2)
+    seconds = {}
+    for name, source in SHIPPED.items():
+        rules = fleetrules.load(source)
+        if rules.geometry.cell_shape == "square" and rules.geometry.wrap == "none":
+            (board,) = rules.sample_array(1, 1, uniform=False)
+            totals = {"rows": board.sum(axis=1).tolist(), "columns": board.sum(axis=0).tolist()}
+            grid = ["?" * rules.width] * rules.height
+            seconds[name] = _seconds_to_solve(source, {"grid": grid, **totals})
+    yield across("Solve a puzzle from its totals alone, on flat squares", seconds, duration, max)
+
+
+def solitaire():
+    rules = fleetrules.load("russian")
+    for path in public_data("solitaire/*.jsonl"):
+        puzzles = [json.loads(line) for line in path.read_text().splitlines()]
+        ours, found = timed(lambda puzzles=puzzles: [rules.solve(p) for p in puzzles])
+        peer, theirs = timed(lambda puzzles=puzzles: [peers.cp_sat_solve(p, 30) for p in puzzles])
+        counts = [0 if not s.solution else {True: 1, False: 2}[s.unique] for s in found]
+        assert all(n in (None, count) for n, count in zip(theirs, counts, strict=True))
+        name = "CP-SAT" + f", {theirs.count(None)} unfinished at 30 s" * (None in theirs)
+        yield faster(
+            f"Solve {len(puzzles)} {path.stem} puzzles, with uniqueness", ours, name, peer, 3
+        )
