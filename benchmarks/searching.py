@@ -66,12 +66,12 @@ def search():
 
 
 def _halves(rules):
-    """If ten ship cells are on the left, the rest are on the right."""
+    """Ten ship cells are on the left just when all the others are on the right."""
     left = " | ".join(f"column({n + 1})" for n in range(rules.width // 2))
+    right = f"everywhere - ({left})"
     fewest, most = rules._compiled.cell_range
-    right = f"cells(ships & (everywhere - ({left})))"
-    rest = f"{right} {'==' if fewest == most else '<='} {most - 10}"
-    return f"cells(ships & ({left})) != 10 or {rest}"
+    rest = most - 10 if fewest == most else "cells(ships) - 10"
+    return f"(cells(ships & ({left})) == 10) == (cells(ships & ({right})) == {rest})"
 
 
 def _seconds_to_prove(source):
@@ -92,7 +92,7 @@ def hard_questions():
     seconds = {name: _seconds_to_prove(source) for name, source in SHIPPED.items()}
     with mock.patch.object(finding, "_FIND_BY_SUMS", finding._FIND_BY_SUMS._replace(steps=0)):
         peer = _seconds_to_prove("russian")
-    work = "Prove that with ten cells on the left, the rest are on the right"
+    work = "Prove that ten cells on the left means the rest on the right"
     yield faster(f"{work}, `russian`", seconds["russian"], "without `arithmetic`", peer, 2)
     yield across("The same", seconds, duration, max)
 

@@ -1,7 +1,8 @@
 """What an expression means: a term becomes a Python closure over a scene."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import combinations
+from functools import partial
+from itertools import combinations, starmap
 from operator import attrgetter
 from typing import Any, NamedTuple, assert_never
 
@@ -177,10 +178,28 @@ def _fold(term: t.Fold, topology: Topology) -> Closure:
     each = bindings(term.clauses, topology)
     if term.word == "all" and isinstance(term.body, t.Not):
         # This is `none`, and saves it a call in each round.
+        if direct := _none_of_the_pairs(term.body.operand, term.clauses, topology):
+            return direct
         fault = closure(term.body.operand, topology)
         return lambda scene: not any(map(fault, each(scene)))
     combine, body = _FOLDS[term.word], closure(term.body, topology)
     return lambda scene: combine(map(body, each(scene)))
+
+
+def _none_of_the_pairs(
+    fault: Term, clauses: Sequence[Clause], topology: Topology
+) -> Closure | None:
+    """`none(word(a, b) for a, b in pairs(…))`, the usual rule on pairs, needs no variables."""
+    match fault, clauses:
+        case (
+            t.Call(args=(t.CellsOf(ships=t.Variable(slot=a)), t.CellsOf(ships=t.Variable(slot=b)))),
+            [Clause(over=t.Pairs() as pairs, conditions=(), slots=slots)],
+        ) if slots == (a, b):
+            ships, apply = closure(pairs.ships, topology), partial(fault.function.apply, topology)
+            return lambda scene: (
+                not any(starmap(apply, combinations([ship.cells for ship in ships(scene)], 2)))
+            )
+    return None
 
 
 def bindings(clauses: Sequence[Clause], topology: Topology) -> Callable[[Scene], Iterator[Scene]]:
