@@ -84,12 +84,21 @@ def arrays():
 def process():
     imports = partial(process_seconds, "-c", "import typer, lark, pydantic_settings")
     with tempfile.TemporaryDirectory() as folder:
-        path, ratios = Path(folder, "boards.txt"), {}
-        for name, source in SHIPPED.items():
+        path = Path(folder, "boards.txt")
+
+        def ratio(name, rounds):
+            source = SHIPPED[name]
             path.write_text(str(fleetrules.load(source).sample(1, 1, uniform=False)[0]))
             command = partial(process_seconds, "-m", "fleetrules", "check", "-r", source, path)
-            ours, peer = by_turns(command, imports, 15)
-            ratios[name] = ours / peer
+            ours, peer = by_turns(command, imports, rounds)
+            return ours / peer
+
+        ratios = {name: ratio(name, 7) for name in SHIPPED}
+        # The worst of many short timings is mostly the unluckiest, so it is timed again at length.
+        at_length = set()
+        while (worst := max(ratios, key=ratios.get)) not in at_length:
+            ratios[worst] = ratio(worst, 30)
+            at_length.add(worst)
         work = "`fleetrules check` of one board, whole process"
         peer = "importing Typer, Lark and pydantic-settings"
         yield across(work, ratios, "{:.2f}× the time".format, max, "1.5×", lambda r: r <= 1.5, peer)

@@ -52,7 +52,8 @@ class SoftRules:
 def carries_pairs(problem: Problem, memory: int) -> bool:
     """Whether the sets that rules on pairs need take at most a quarter of the memory."""
     sets = len(problem.ships) + PAIRED_CHAINS * sum(most for _, most in problem.counts)
-    return sets * len(problem.ships) // 8 <= memory // 4
+    fits = problem.compiled.footprint.whole <= memory
+    return fits and sets * len(problem.ships) // 8 <= memory // 4
 
 
 class PairRules:

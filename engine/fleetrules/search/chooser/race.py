@@ -97,7 +97,10 @@ class Race:
 
     def _enter_racers(self) -> None:
         budget = self._budget
-        self._enter(Try("rejection", for_tests=0), budget)
+        rejection = self._enter(Try("rejection", for_tests=0), budget)
+        if self._chains:
+            # On a large board they are most of the memory.
+            self._chains.tables = rejection.tables
         if self._chains and is_vast(self._problem):
             skip(Question.DRAW, "sweep", "the board is too wide")
             return
@@ -106,9 +109,10 @@ class Race:
             # The plain sweep may be holding its layers too.
             self._enter(Try("pair_sweep", for_tests=0), replace(budget, memory=budget.memory // 2))
 
-    def _enter(self, turn: Try, budget: Budget) -> None:
+    def _enter(self, turn: Try, budget: Budget) -> Engine:
         racer = turn.at(Question.DRAW, self._problem, budget)
         self._streams[racer] = racer.engine.draw(self._order)
+        return racer.engine
 
     def _forecast(self, racer: Attempt) -> float:
         engine, order = racer.engine, self._order

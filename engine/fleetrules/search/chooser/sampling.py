@@ -6,9 +6,10 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from fleetrules.budget import Budget, Exhausted
-from fleetrules.compile.problem import Problem
+from fleetrules.compile.footprint import insist
+from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Impossible, Undecided
-from fleetrules.search.attempts import Attempt, skip
+from fleetrules.search.attempts import Attempt
 from fleetrules.search.chooser.race import Race
 from fleetrules.search.chooser.turns import Share, started
 from fleetrules.search.chooser.varying import distinct, varied
@@ -89,23 +90,23 @@ def _quickly(chains: Engine, order: "Order", share: Share) -> Iterator[Sampled]:
     if not order.wanted:
         return
     rng = random.Random(order.rng.bytes(16))
-    if problem.compiled.footprint.whole > budget.memory:
-        skip(Question.MIX, chains.name, "its tables would not leave the solvers their memory")
-    else:
-        with Attempt(Question.MIX, chains, share.of(budget)):
-            for batch in chains.mix(order, varied(problem, rng, budget)):
-                hoped = min(len(batch), order.wanted)
-                if len(batch := order.take(batch)):
-                    yield Sampled(batch, Fairness.CLOSE)
-                if not order.wanted:
-                    return
-                if 2 * len(batch) <= hoped:
-                    raise Exhausted("too few of its layouts were valid and new")
-    found = (
-        distinct(problem, order.count, rng, budget)
-        if order.unique
-        else varied(problem, rng, budget)
-    )
+
+    def from_the_solvers(unique: bool) -> Iterator[Choice]:
+        insist(problem.compiled.footprint.whole, budget)
+        yield from (
+            distinct(problem, order.count, rng, budget) if unique else varied(problem, rng, budget)
+        )
+
+    with Attempt(Question.MIX, chains, share.of(budget)):
+        for batch in chains.mix(order, from_the_solvers(unique=False)):
+            hoped = min(len(batch), order.wanted)
+            if len(batch := order.take(batch)):
+                yield Sampled(batch, Fairness.CLOSE)
+            if not order.wanted:
+                return
+            if 2 * len(batch) <= hoped:
+                raise Exhausted("too few of its layouts were valid and new")
+    found = from_the_solvers(order.unique)
     while order.wanted:
         if len(batch := order.take(chains.tables.batch([next(found)]))):
             yield Sampled(batch, Fairness.VARIED)
