@@ -3,6 +3,7 @@
 import re
 
 import fleetrules
+from tests.fixtures import ROOT
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -23,6 +24,12 @@ def test_the_first_visit(page, server, expect):
     for tab in page.get_by_role("tab").all():
         tab.click()
         assert page.evaluate("document.documentElement.scrollWidth") == 340
+
+
+def test_samples_of_a_crowded_board_say_how_fair_they_are(page, edit, expect):
+    edit((ROOT / "benchmarks/hard/crowded.rules").read_text())
+    expect(page.locator("#samples")).to_contain_text("Close to uniform, but not exactly so.")
+    expect(page.locator("#samples .board")).to_have_count(4)
 
 
 def test_editing_an_error_and_a_reload(page, edit, expect, small):
