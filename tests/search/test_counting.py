@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import fleetrules
+from fleetrules.budget import Exhausted
 from fleetrules.search import frontier
 from tests.fixtures import house, load, straight
 from tests.search.engines import started
@@ -104,6 +105,31 @@ def test_past_the_memory_budget_an_estimate_says_so():
 def test_the_beam_estimates_what_rejection_cannot():
     found = started("beam", load("german")).estimate()
     assert found.low <= 26_509_655_816_984 <= found.high < 1.5 * found.low
+
+
+def with_boats(most, more=""):
+    return fleetrules.loads(
+        "ruleset boats board { width: 8 height: 8 } adjacency { touch: anywhere }\n"
+        f"fleet {{ a: line 3  b: line 3  c: line 3  boat: line 1, count 0..{most} }}\n{more}"
+    )
+
+
+@pytest.mark.slow
+def test_the_beam_keeps_the_large_fleets_of_a_count_range():
+    without_boats = straight(8, 8, [3, 3, 3], "anywhere").count().count * math.factorial(3)
+    true = without_boats * sum(math.comb(64 - 9, boats) for boats in range(41))
+    found = started("beam", with_boats(40)).estimate()
+    assert found.total == pytest.approx(true, rel=0.05)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["beam", "chains"])
+def test_no_estimate_leaves_out_a_rare_branch_that_has_most_of_the_layouts(name):
+    fixed = 'inside(a, "A1:C1") and inside(b, "C4:E4") and inside(c, "A8:C8")'
+    engine = started(name, with_boats(12, f"rule r: count(boat) <= 2 or ({fixed})"))
+    engine.allow(4_000_000)
+    with pytest.raises(Exhausted, match="outweigh|found a layout"):
+        engine.estimate()
 
 
 @pytest.mark.slow

@@ -121,7 +121,7 @@ def test_a_wide_beam_is_exact(variant):
     _, problem = prepared(variant)
     if not problem.obstacle:
         beam = Beam(Tables(problem), Conflicts(problem))
-        _, log_weights = beam.run(np.random.default_rng(0), 500_000, Budget())
+        log_weights = beam.run(np.random.default_rng(0), 500_000, Budget()).log_weights
         assert math.isclose(np.exp(log_weights).sum(), len(variant.layouts))
 
 

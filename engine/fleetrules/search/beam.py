@@ -4,6 +4,9 @@ Partial layouts grow a ship at a time. Each branches on its first unmet need: a 
 covered, a tally to reach, or a kind to complete. While the branches are few, all are kept and
 the result is exact. Past the width, a sample is kept and its weights are raised to stand for the
 rest, so that the weights always add up to the number of layouts in expectation.
+
+Under count ranges, each choice of fleet gets an equal part of the sample. Half-way, a large fleet
+weighs far less than a small one, and would be lost although it has far more layouts in the end.
 """
 
 import contextlib
@@ -54,9 +57,23 @@ class _Partial(NamedTuple):
     missing: Array
     room: Array
     log_weights: Array
+    # The number of the fleet that it is to become.
+    fleet: Array
 
     def take(self, rows: Array) -> "_Partial":
         return _Partial(*(array[rows] for array in self))
+
+
+def _log_scales(partial: _Partial, branches: Array) -> Array:
+    """For each partial layout, the weight of all the branches of its fleet. They are in order."""
+    if partial.fleet[0] == partial.fleet[-1]:
+        # With one fleet any scale will do, and this one is quicker to find.
+        return np.full(len(branches), partial.log_weights[branches > 0].max())
+    starts = np.flatnonzero(np.diff(partial.fleet, prepend=-1))
+    with np.errstate(divide="ignore"):
+        totals = np.logaddexp.reduceat(partial.log_weights + np.log(branches), starts)
+    found: Array = np.repeat(totals, np.diff(starts, append=len(branches)))
+    return found
 
 
 class Beam:
@@ -120,9 +137,8 @@ class Beam:
         for need in range(self._first_kind, len(self._sets)):
             free[room[:, need] == 0] &= ~self._sets[need]
         chosen = np.full((count, self._tables.slots), ABSENT, np.int32)
-        return _Partial(
-            chosen, free, missing, room, np.full(count, math.log(ways) - math.log(count))
-        )
+        log_weights = np.full(count, math.log(ways) - math.log(count))
+        return _Partial(chosen, free, missing, room, log_weights, np.arange(count))
 
     def run(self, rng: np.random.Generator, width: int, budget: Budget) -> Weighted:
         """Valid layouts with their weights. A layout may come several times, or none at all."""
@@ -132,7 +148,7 @@ class Beam:
         for depth in range(self._tables.slots + 1):
             budget.check()
             unmet = (partial.missing > 0).any(axis=1)
-            finished.append(Weighted(partial.chosen[~unmet], partial.log_weights[~unmet]))
+            finished.append((partial.chosen[~unmet], partial.log_weights[~unmet]))
             partial = partial if unmet.all() else partial.take(np.flatnonzero(unmet))
             if depth == self._tables.slots or not len(partial.chosen):
                 break
@@ -143,7 +159,8 @@ class Beam:
         tests = [general.holds for general in self._problem.generals]
         self._spend(len(keep) * TEST if tests else 0)
         keep = keep[self._tables.tested(batch[keep], tests, budget)]
-        return Weighted(batch[keep], log_weights[keep])
+        refused = np.delete(log_weights, keep).max(initial=-math.inf)
+        return Weighted(batch[keep], log_weights[keep], refused)
 
     def _grown(
         self, partial: _Partial, depth: int, rng: np.random.Generator, width: int
@@ -158,8 +175,8 @@ class Beam:
             nth = np.arange(len(parent)) - (branches.cumsum() - branches)[parent]
             log_weights = log_weights[parent]
         else:
-            heaviest = log_weights[branches > 0].max()
-            weights = np.exp(np.minimum(log_weights - heaviest, 0))
+            log_scales = _log_scales(partial, branches)
+            weights = np.exp(np.minimum(log_weights - log_scales, 0))
             ends = (weights * branches).cumsum()
             points = (np.arange(width) + rng.random(width)) * (ends[-1] / width)
             parent = np.searchsorted(ends, np.minimum(points, np.nextafter(ends[-1], 0)), "right")
@@ -168,13 +185,13 @@ class Beam:
                 .astype(int)
                 .clip(0, branches[parent] - 1)
             )
-            log_weights = np.full(width, heaviest + math.log(ends[-1] / width))
+            log_weights = log_scales[parent] + math.log(ends[-1] / width)
         rows, need, running = np.arange(len(parent)), need[parent], running[parent]
         byte = (running > nth[:, None]).argmax(axis=1)
         found = options[parent, byte]
         index = 8 * byte + _NTH_BIT[found, nth - running[rows, byte] + np.bitwise_count(found)]
 
-        chosen, free, missing, room, _ = partial.take(parent)
+        chosen, free, missing, room, _, fleet = partial.take(parent)
         gains = self._weights[index]
         # An exact need is met by any of its ships first, so each order gets its share. For a
         # mere lower bound the ship chosen is the need's lowest, and the lower ones are barred.
@@ -191,7 +208,7 @@ class Beam:
         filled = (room == 0) & (gains > 0)
         for full in np.flatnonzero(filled[:, self._first_tally :].any(axis=0)) + self._first_tally:
             free[filled[:, full]] &= ~self._sets[full]
-        grown = _Partial(chosen, free, missing, room, log_weights + np.log(share))
+        grown = _Partial(chosen, free, missing, room, log_weights + np.log(share), fleet)
         fits = (room >= 0).all(axis=1)
         return grown if fits.all() else grown.take(fits)
 

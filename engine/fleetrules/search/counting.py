@@ -25,6 +25,8 @@ FIRST_BATCH, _TESTED_BATCH = 256, 1_000
 _LISTED_BATCH = 5_000
 # Student's t at 97.5%, for the fewest runs that an estimate may rest on.
 _FEWEST_RUNS, _T = 12, 2.201
+# At 95%, what never came up was expected no more than so many times.
+_UNSEEN = 3
 
 
 class Weighted(NamedTuple):
@@ -33,6 +35,9 @@ class Weighted(NamedTuple):
     batch: Array
     # Natural logarithms, since the counts of large boards pass the range of a float.
     log_weights: Array
+    # That of the heaviest layout that was made and then failed a rule. A valid one like it may be
+    # too rare to have come up, and yet outweigh all that did.
+    log_refused: float = -math.inf
 
 
 def listed(problem: Problem, layouts: Iterator[Choice]) -> Census:
@@ -82,13 +87,17 @@ def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
     mean, spread = totals.mean(), _T * totals.std(ddof=1) / math.sqrt(len(runs))
     if spread > mean / 2:
         raise Exhausted(f"its {len(runs)} runs disagree too much")
+    log_unseen = max(run.log_refused for run in runs) - top + math.log(_UNSEEN / len(runs))
+    if log_unseen > math.log(mean / 2):
+        raise Exhausted("the rules refused layouts that outweigh those it found")
     twos = int(top / math.log(2))
     scale = Fraction(math.exp(top - twos * math.log(2))) * Fraction(2) ** twos
-    low, count, high = (scale * Fraction(mean + side * spread) for side in (-1, 0, 1))
+    offsets = (-spread, 0, spread + math.exp(log_unseen))
+    low, count, high = (scale * Fraction(mean + offset) for offset in offsets)
     scaled = []
     if tables:
         uses = np.zeros(len(tables.problem.ships))
-        for batch, log_weights in found:
+        for batch, log_weights, _ in found:
             uses += tables.uses(batch, np.exp(log_weights - top) / len(runs))
         for used in uses.tolist():
             above, below = used.as_integer_ratio()

@@ -22,7 +22,7 @@ def likely_shares(problem: Problem, conflicts: Conflicts, seed: int) -> Iterator
     tables, rng = Tables(problem), np.random.default_rng(seed)
     for width in _WIDTHS:
         if run_steps(problem, width) <= _STEPS:
-            batch, log_weights = Beam(tables, conflicts).run(rng, width, Budget())
+            batch, log_weights, _ = Beam(tables, conflicts).run(rng, width, Budget())
             if len(batch):
                 weights = np.exp(log_weights - log_weights.max())
                 yield tables.uses(batch, weights / weights.sum()).tolist()
