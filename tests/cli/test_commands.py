@@ -192,6 +192,11 @@ def test_printed_layouts_read_back(cli, tiny):
     assert cli("sample", "--any", "--json", *tiny).objects[0]["uniform"] is False
 
 
+def test_a_sample_that_stops_early_still_says_that_it_is_not_uniform(cli, tiny):
+    assert "so far are not uniform" in cli("sample", "-n", 9, "--unique", "--any", *tiny).err
+    assert "so far" not in cli("sample", "--any", "--given", "-", *tiny, stdin="...\n" * 3).err
+
+
 @pytest.mark.slow
 def test_npy_files(cli, tiny):
     data = subprocess.run(

@@ -69,7 +69,7 @@ def sample(
                 stream = draw(n, seed, progress=progress, **options)
                 _write(stream, form, n, rules)
     except (Undecided, Impossible):
-        if isinstance(stream, Samples) and stream.caveat and not any_:
+        if isinstance(stream, Samples) and stream.caveat:
             remark((f"the layouts so far are {_worded(stream)}", "dim"))
         raise
     if not isinstance(stream, Samples):

@@ -43,6 +43,7 @@ class Drawing:
             raise InputError(f"cannot make {count} layouts")
         self.checker, self.problem, self.budget = checker, problem, budget
         self.fairness = Fairness.CLOSE if uniform is False else Fairness.UNIFORM
+        self.has_begun = False
         order = Order(
             count, random.Random(None if seed is None else f"{seed}").getrandbits(128), unique
         )
@@ -51,7 +52,7 @@ class Drawing:
 
     def batches(self) -> Iterator["Array"]:
         for batch, fairness in self._sampled:
-            self.fairness = fairness
+            self.fairness, self.has_begun = fairness, True
             if self._warns and self.fairness is not Fairness.UNIFORM:
                 self._warns = False
                 warnings.warn(self._warning(), stacklevel=_outside_the_package())
@@ -116,8 +117,9 @@ class Samples(Iterator[T]):
     @property
     def caveat(self) -> dict[str, object]:
         """The fields that the JSON of the latest layout gains if it is not exactly uniform."""
-        is_uniform = self._drawing.fairness is Fairness.UNIFORM
-        return {} if is_uniform else {"uniform": False, "fairness": self.fairness}
+        if not self._drawing.has_begun or self._drawing.fairness is Fairness.UNIFORM:
+            return {}
+        return {"uniform": False, "fairness": self.fairness}
 
 
 def _outside_the_package() -> int:
