@@ -27,6 +27,8 @@ _LISTED_BATCH = 5_000
 _FEWEST_RUNS, _T = 12, 2.201
 # At 95%, what never came up was expected no more than so many times.
 _UNSEEN = 3
+# The share of an estimate that its runs' spread, or what they never saw, may come to.
+_MOST_DOUBT = 0.5
 
 
 class Weighted(NamedTuple):
@@ -85,10 +87,10 @@ def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
     top = max(run.log_weights.max() for run in found)
     totals = np.array([np.exp(run.log_weights - top).sum() for run in runs])
     mean, spread = totals.mean(), _T * totals.std(ddof=1) / math.sqrt(len(runs))
-    if spread > mean / 2:
+    if spread > mean * _MOST_DOUBT:
         raise Exhausted(f"its {len(runs)} runs disagree too much")
     log_unseen = max(run.log_refused for run in runs) - top + math.log(_UNSEEN / len(runs))
-    if log_unseen > math.log(mean / 2):
+    if log_unseen > math.log(mean * _MOST_DOUBT):
         raise Exhausted("the rules refused layouts that outweigh those it found")
     twos = int(top / math.log(2))
     scale = Fraction(math.exp(top - twos * math.log(2))) * Fraction(2) ** twos
