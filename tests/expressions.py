@@ -61,10 +61,22 @@ def kinds(draw, scope):
     return f"({a} {sign} {b})", SET_OPERATORS[sign](first, second)
 
 
+def own_kinds(draw, scope, signs=tuple(SET_OPERATORS)):
+    """The player's own ships of a kind, or two such collections joined."""
+    named = [(f"own.{kind.name}", {number}) for number, kind in enumerate(scope.variant.kinds)]
+    (text, numbers), sign = pick(draw, named), pick(draw, [None] * 4 + list(signs))
+    if sign is not None:
+        sides = [(text, numbers), pick(draw, [*named, ("own", set(range(len(named))))])]
+        (a, first), (b, second) = sides[:: pick(draw, [1, -1])]
+        text, numbers = f"({a} {sign} {b})", SET_OPERATORS[sign](first, second)
+    return text, lambda s, v: [ship for ship in v["own"] if ship.kind in numbers]
+
+
 @or_a_let
 def fleet(draw, scope, depth):
     """A collection of ships."""
-    sorts = ["ships"] * 4 + ["kinds"] * 3 + ["own"] * 3 * scope.in_shots
+    sorts = (["ships"] * 4 + ["kinds"] * 3) * scope.sees_ships
+    sorts += ["own"] * 3 * scope.in_shots + ["own kinds"] * 3 * scope.has_words
     match pick(draw, sorts + ["if"] * (depth > 0)):
         case "ships":
             return "ships", lambda s, v: s
@@ -73,6 +85,8 @@ def fleet(draw, scope, depth):
             return text, lambda s, v: [ship for ship in s if ship.kind in numbers]
         case "own":
             return variable("own")
+        case "own kinds":
+            return own_kinds(draw, scope)
         case "if":
             return _conditional(draw, fleet, scope, 1)
 
@@ -102,11 +116,15 @@ def places(draw, scope, depth):
 
 @or_a_let
 def ship(draw, scope, depth):
-    options = [*scope.ships * 3, *scope.lone]
+    owned = [("own", kind) for kind in scope.lone]
+    options = [*scope.ships * 3, *scope.lone * scope.sees_ships, *owned * scope.has_words]
     if depth and len(set(options)) > 1 and pick(draw, [False] * 5 + [True]):
         return _conditional(draw, ship, scope, 1)
     if (chosen := pick(draw, options)) in scope.ships:
         return variable(chosen)
+    if chosen in owned:
+        text = f"own.{scope.variant.kinds[chosen[1]].name}"
+        return text, lambda s, v: next(x for x in v["own"] if x.kind == chosen[1])
     return scope.variant.kinds[chosen].name, lambda s, v: next(x for x in s if x.kind == chosen)
 
 
@@ -114,8 +132,8 @@ def ship(draw, scope, depth):
 def direction(draw, scope, depth):
     if depth and pick(draw, [False] * 3 + [True]):
         return _conditional(draw, direction, scope, 1)
-    word = pick(draw, scope.grid.directions)
-    return constant(word, word)
+    word = pick(draw, [*scope.grid.directions, *scope.words.directions * 6])
+    return variable(word) if word in scope.words.directions else constant(word, word)
 
 
 def _fleet_place(draw, scope, depth):
@@ -133,6 +151,7 @@ def _part_of_fleet(draw, scope):
 def place(draw, scope, depth, plain=("fixed", "ships")):
     """`plain` are the sorts to choose from, besides names and those made of parts."""
     grid, names = scope.grid, ["ship"] * scope.weight_of_ships + ["name"] * 2 * bool(scope.places)
+    names += ["word", "word", *["of a ship"] * min(2, scope.weight_of_ships)] * scope.has_words
     deep = ["of a place"] * 4 + ["joined", "joined", "ray", "ray", "if", "row", "union", "union"]
     match pick(draw, [*plain, *names] + deep * (depth > 0)):
         case "fixed":
@@ -146,6 +165,11 @@ def place(draw, scope, depth, plain=("fixed", "ships")):
             return text, lambda s, v: one(s, v).cells
         case "name":
             return variable(pick(draw, scope.places))
+        case "word":
+            return variable(pick(draw, scope.words.places))
+        case "of a ship":
+            (text, one), word = ship(draw, scope, depth), pick(draw, ["damage", "damage", "vital"])
+            return f"{text}.{word}", lambda s, v: getattr(one(s, v), word)
         case "of a place":
             functions = {
                 "around": grid.around,
@@ -189,7 +213,9 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", 
     variant, of_ships = scope.variant, ["of a ship"] * min(2, scope.weight_of_ships)
     deep = ["fold", "fold", "distance", "arithmetic", "divide", "minus", "if"]
     deep += ["function"] * 4
-    match pick(draw, [*plain, *of_ships] + deep * (depth > 0)):
+    match pick(draw, [*plain, *of_ships] + ["word"] * 3 * scope.has_words + deep * (depth > 0)):
+        case "word":
+            return variable(pick(draw, scope.words.numbers))
         case "constant":
             return constant(*pick(draw, [("0", 0), ("1", 1), ("two", 2), ("3", 3)]))
         case "cells":
@@ -238,10 +264,16 @@ def number(draw, scope, depth, plain=("constant", "constant", "cells", "count", 
 @or_a_let
 def truths(draw, scope, depth):
     sorts = ["meets", "meets", "places", "compare"] + ["of a ship"] * scope.weight_of_ships
+    sorts += ["word"] * 3 * scope.has_words + ["heading"] * 3 * bool(scope.words.directions)
     deep = ["fold"] * 5 + ["compare", "logic", "not", "if", "chain"]
     deep += ["directions"] * 3 + ["crosses"] * 3 * (not scope.grid.is_hex)
     varying = ["cells", "cells", "count", "bound"]
     match pick(draw, sorts + deep * (depth > 0)):
+        case "word":
+            return variable(pick(draw, scope.words.truths))
+        case "heading":
+            heading, word = pick(draw, scope.words.directions), pick(draw, scope.grid.directions)
+            return _binary(draw, EQUALITIES, variable(heading), constant(word, word))
         case "meets":
             tests = {
                 "overlaps": lambda p, q: bool(p & q),
@@ -321,7 +353,11 @@ def _membership(draw, scope, depth):
     if not scope.in_shots:
         text, ships = fleet(draw, scope, depth)
         return text, lambda ship, s, v: ship in ships(s, v)
-    word = pick(draw, ["kinds", "kinds", "ships", "own", "ships less kinds"])
+    sorts = ["kinds", "kinds", "own"] + ["ships", "ships less kinds"] * scope.sees_ships
+    word = pick(draw, sorts + ["own kinds"] * scope.has_words)
+    if word == "own kinds":
+        text, ships = own_kinds(draw, scope)
+        return text, lambda ship, s, v: ship in ships(s, v)
     if word in ("ships", "own"):
         return word, lambda ship, s, v: ship in (s if word == "ships" else v["own"])
     (text, numbers), form = kinds(draw, scope), "{}" if scope.lets is None else "«{}»"

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache, wraps
 from itertools import product
+from typing import NamedTuple
 
 from hypothesis import strategies as st
 
@@ -10,12 +11,28 @@ from tests.board_model import name
 from tests.oracle import Variant
 
 
+class Words(NamedTuple):
+    """The words for the state of a game that may be read, by their type."""
+
+    numbers: tuple[str, ...] = ()
+    truths: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
+    directions: tuple[str, ...] = ()
+
+    def plus(self, **more):
+        return self._replace(**{sort: (*getattr(self, sort), *more[sort]) for sort in more})
+
+
+NO_WORDS = Words()
+
+
 @dataclass(frozen=True)
 class Scope:
     """The names that stand for a ship and for a place. In `shots` there is `own`, and damage.
 
     `lone` has the numbers of the kinds that stand for their one ship. `lets` gathers the parts
-    that were given names, by sort, and is None if none is to be.
+    that were given names, by sort, and is None if none is to be. With any `words` come `own.KIND`,
+    `.damage` and `.vital`. Without `sees_ships`, the fleet under fire may not be read.
     """
 
     variant: Variant
@@ -24,6 +41,12 @@ class Scope:
     in_shots: bool = False
     lone: tuple[int, ...] = ()
     lets: dict | None = None
+    words: Words = NO_WORDS
+    sees_ships: bool = True
+
+    @property
+    def has_words(self):
+        return any(self.words)
 
     @property
     def grid(self):

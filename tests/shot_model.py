@@ -1,72 +1,51 @@
-"""A plain model of shots and games, by docs/language.md and docs/games.md.
+"""A plain model of shots and games, by docs/shots.md and docs/games.md.
 
-It shares no code with the engine. Damage is never stored: it follows from the cells shot. An
-expression is its text and a function, as in tests/expressions.py. A move is a weapon, or None,
-and a cell.
+It shares no code with the engine. A `Player` knows which moves are allowed, an `Outcome` is what
+one move does, and a `Game` is the course of turns.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from tests.board_model import name
-from tests.oracle import cells_of
+from tests.oracle import Ship, cells_of
+from tests.shot_block import Weapon
 
 TRIED_AS = {"defeat": "sunk", "sunk": "hit"}
+ACTIONS_OF_A_REPEAT = ("say", "reveal", "skip")
 
 
-class Weapon(NamedTuple):
-    name: str
-    text: str
-    drawing: list
-    uses: int | None
-    scan: bool
+class Move(NamedTuple):
+    """`word` names a weapon or a move of ships, and `to` is for the latter."""
 
+    word: str | None
+    cell: tuple
+    to: tuple | None = None
 
-class Line(NamedTuple):
-    """`say` is a list of expressions, or None for the last resort."""
-
-    text: str
-    event: str
-    condition: tuple
-    say: list | None
-    again: bool
-    skip: bool
-    reveal: list
-
-
-@dataclass(frozen=True)
-class Shots:
-    """The defaults are those of the manual. `written` has the settings that are not left out."""
-
-    written: tuple[str, ...] = ()
-    per_turn: tuple = ("1", lambda s, v: 1)
-    repeat: str = "refuse"
-    announce: str = "each"
-    defeat: tuple = ("all(s.sunk for s in ships)", lambda s, v: all(x.sunk for x in s))
-    limit: int | None = None
-    score: tuple = ("count(s for s in ships if s.sunk)", lambda s, v: sum(x.sunk for x in s))
-    equal_turns: bool = False
-    weapons: tuple[Weapon, ...] = ()
-    lines: tuple[Line, ...] = ()
+    def __str__(self):
+        cells = ">".join(name(cell) for cell in (self.cell, self.to) if cell)
+        return f"{self.word}@{cells}" if self.word else cells
 
     @property
-    def text(self):
-        parts = [*self.written, *(part.text for part in (*self.weapons, *self.lines))]
-        return "\n".join(["shots {", *(f"    {part}" for part in parts), "}"])
+    def as_received(self):
+        return self.word if self.to else str(self)
 
 
 class SeenShip(NamedTuple):
     """A ship as expressions see it. `side` keeps it apart from its twin in the other fleet."""
 
-    side: str
+    side: int
     kind: int
     cells: frozenset
-    hits: int
-    sunk: bool
+    vital: frozenset
+    damage: frozenset = frozenset()
+    hits: int = 0
+    sunk: bool = False
 
 
 class Reply(NamedTuple):
-    cell: str
+    cell: str | None
     event: str
     say: str
     revealed: tuple = ()
@@ -74,181 +53,462 @@ class Reply(NamedTuple):
     skip: bool = False
 
 
+class Answer(NamedTuple):
+    """A reply as the player hears it, and the truth: whether it sank a ship, or met a sunk one."""
+
+    heard: tuple
+    event: str
+    sank: bool = False
+    is_sunk: bool = False
+
+
 class Refused(Exception):
     pass
 
 
-def move_name(weapon, cell):
-    return f"{weapon.name}@{name(cell)}" if weapon else name(cell)
+def names(cells):
+    return tuple(name(cell) for cell in sorted(cells))
 
 
-def spoken(value):
-    return {True: "true", False: "false"}[value] if isinstance(value, bool) else str(value)
+def layout_of(ships):
+    return tuple(Ship(ship.kind, ship.cells, ship.vital) for ship in ships)
+
+
+@lru_cache(maxsize=10)
+def _valid_layouts(variant):
+    return set(variant.layouts)
 
 
 class Sea:
-    """A fleet under fire. `own` is the sea of whoever shoots at it."""
+    """A fleet, its damage and the cells shot there."""
 
-    def __init__(self, variant, shots, fleet, shot=()):
-        self.variant, self.shots, self.fleet = variant, shots, fleet
-        self.shot = set(shot)
-        self.moves = []
-        self.own = None
-
-    def seen(self, side):
-        return [
-            SeenShip(
-                side,
-                ship.kind,
-                ship.cells,
-                hits=len(ship.cells & self.shot),
-                sunk=ship.cells <= self.shot or bool(ship.vital & self.shot),
-            )
-            for ship in self.fleet
-        ]
+    def __init__(self, side, shots, fleet, shot=()):
+        self.shots, self.shot = shots, frozenset()
+        self.ships = [SeenShip(side, *ship) for ship in fleet]
+        for cell in sorted(shot):
+            self.strike(cell)
 
     def ship_at(self, cell):
-        return next((ship for ship in self.seen("ships") if cell in ship.cells), None)
+        return next((ship for ship in self.ships if cell in ship.cells), None)
 
-    def value(self, expression, **names):
-        return expression[1](self.seen("ships"), {"own": self.own.seen("own"), **names})
+    def sightings(self, place):
+        return {cell: self.ship_at(cell) is not None for cell in place}
 
-    def uses_left(self, weapon):
-        used = sum(fired == weapon for fired, _ in self.moves)
-        return None if weapon.uses is None else weapon.uses - used
-
-    def covered(self, weapon, cell):
-        return self.variant.grid.struck(weapon.drawing if weapon else ["#"], cell)
-
-    def allows(self, weapon, cell):
-        if cell not in self.variant.board or (weapon and self.uses_left(weapon) == 0):
-            return False
-        if self.shots.repeat != "refuse" or (weapon and weapon.scan):
-            return True
-        return bool(self.covered(weapon, cell) - self.shot)
-
-    def fire(self, weapon, cell):
-        if not self.allows(weapon, cell):
-            raise Refused
-        self.moves.append((weapon, cell))
-        covered = self.covered(weapon, cell)
-        if weapon is None:
-            return [self.strike(cell)]
-        if weapon.scan:
-            return [Reply(name(cell), "scan", str(len(covered & cells_of(self.fleet))))]
-        return [self.strike(struck) for struck in sorted(covered - self.shot)]
+    def is_spent(self, cell):
+        """Whether another shot there would do nothing."""
+        return cell in self.shot and self.shots.repeat != "damage"
 
     def strike(self, cell):
-        is_repeat, before = cell in self.shot, self.ship_at(cell)
-        self.shot.add(cell)
-        ship = self.ship_at(cell)
-        if ship is None or (is_repeat and self.shots.repeat == "miss"):
-            event = "miss"
-        elif self.value(self.shots.defeat):
-            event = "defeat"
-        elif ship.sunk and (is_repeat or not before.sunk):
-            event = "sunk"
+        """What it does to the fleet."""
+        if self.is_spent(cell):
+            return "repeat"
+        self.shot |= {cell}
+        if not (before := self.ship_at(cell)):
+            return "miss"
+        ship = before._replace(damage=before.damage | {cell}, hits=before.hits + 1)
+        sinks = not before.sunk and self.shots.sinks[1]([], {"ship": ship})
+        self.ships = self.with_ship(before, ship._replace(sunk=before.sunk or sinks))
+        return "sunk" if sinks else "hit"
+
+    def with_ship(self, old, new):
+        """The ships with one changed, in the fleet's order."""
+        ships = [new if ship == old else ship for ship in self.ships]
+        return sorted(ships, key=lambda ship: (ship.kind, sorted(ship.cells)))
+
+
+class Player:
+    """`held` has the variables from the start of a turn whose replies are held back."""
+
+    def __init__(self, number, variant, shots, fleet, shot=()):
+        self.number, self.variant, self.shots = number, variant, shots
+        self.sea, self.other = Sea(number, shots, fleet, shot), None
+        self.variables, self.held = {v.name: v.start for v in shots.variables}, None
+        self.round = 1
+        self.moves, self.pending, self.fired, self.received = [], [], [], []
+
+    @property
+    def target(self):
+        return self.other.sea
+
+    @property
+    def known_variables(self):
+        return self.variables if self.held is None else self.held
+
+    def value(self, expression, **more):
+        words = {
+            "own": self.sea.ships,
+            "shot": self.target.shot,
+            "own_shot": self.sea.shot,
+            "goes_first": self.number == 0,
+            "round": self.round,
+            "everywhere": self.variant.board,
+        }
+        return expression[1](self.target.ships, words | self.variables | more)
+
+    def known_value(self, expression, **more):
+        return self.value(expression, **self.known_variables, **more)
+
+    def uses_left(self, entry):
+        used = sum(move.word == entry.name for move in self.moves)
+        return None if entry.uses is None else entry.uses - used
+
+    @property
+    def reach(self):
+        refused = self.target.shot if self.shots.repeat == "refuse" else frozenset()
+        return self.known_value(self.shots.reach) - refused
+
+    def has(self, weapon):
+        return self.uses_left(weapon) != 0 and self.known_value(weapon.condition)
+
+    def area(self, weapon, cell):
+        return self.known_value(weapon.covers, cell=frozenset([cell]))
+
+    def aims(self, weapon):
+        """The cells at which it may be fired now."""
+        cells = self.known_value(weapon.aim) if self.has(weapon) else ()
+        is_free = self.shots.repeat != "refuse" or weapon.scan or weapon.reads_ships
+        return [c for c in sorted(cells) if is_free or self.area(weapon, c) - self.target.shot]
+
+    def slid(self, place, direction, steps):
+        """Where it would lie on an endless board, so that a cell that crosses a join is off it."""
+        for _ in range(steps):
+            place = frozenset(self.variant.grid.step(cell, direction) for cell in place)
+        return place
+
+    def fleet_after(self, ship, direction, steps):
+        places = {"cells": ship.cells, "vital": ship.vital, "damage": ship.damage}
+        moved = {part: self.slid(place, direction, steps) for part, place in places.items()}
+        return self.sea.with_ship(ship, ship._replace(**moved))
+
+    def slides(self, entry):
+        """Each move that the entry allows now, with its direction and steps."""
+        found = {}
+        ships = self.value(entry.ships) if self.uses_left(entry) != 0 else []
+        for ship in (ship for ship in ships if not ship.sunk):
+            for direction in self.variant.grid.side_directions:
+                for steps in range(1, entry.range + 1):
+                    way = {"direction": direction, "steps": steps}
+                    layout = layout_of(self.fleet_after(ship, **way))
+                    is_valid = layout in _valid_layouts(self.variant)
+                    if is_valid and self.known_value(entry.condition, ship=ship, **way):
+                        for cell in sorted(ship.cells):
+                            found[Move(entry.name, cell, *self.slid({cell}, **way))] = way
+        return found
+
+    def moves_with(self, word):
+        if word is None:
+            return [Move(None, cell) for cell in sorted(self.reach)]
+        if isinstance(entry := self.shots.by_name[word], Weapon):
+            return [Move(word, cell) for cell in self.aims(entry)]
+        return list(self.slides(entry))
+
+    @property
+    def legal_moves(self):
+        return [move for word in (None, *self.shots.by_name) for move in self.moves_with(word)]
+
+    @property
+    def can_move(self):
+        return any(map(self.moves_with, (None, *self.shots.by_name)))
+
+    def begin_turn(self):
+        outcome = Outcome(self)
+        outcome.answer(None, "turn", ["turn"], {"turn"}, None, dict)
+        if self.shots.announce != "each":
+            self.held = dict(self.variables)
+        return outcome
+
+    def make(self, move):
+        if move not in self.moves_with(move.word):
+            raise Refused
+        outcome = Outcome(self)
+        outcome.make(move)
+        self.moves.append(move)
+        return outcome
+
+
+def facing(first, second):
+    first.other, second.other = second, first
+    return first, second
+
+
+@dataclass
+class Outcome:
+    """What a move does, or the start of a turn. `done` has the words of the actions that ran."""
+
+    player: Player
+    move: Move | None = None
+    area: frozenset = frozenset()
+    waiting: list = field(default_factory=list)
+    replies: list = field(default_factory=list)
+    answers: list = field(default_factory=list)
+    struck: dict = field(default_factory=dict)
+    backfired: set = field(default_factory=set)
+    told: list = field(default_factory=list)
+    exposed: dict = field(default_factory=dict)
+    earned: int = 0
+    done: set = field(default_factory=set)
+    lines_run: list = field(default_factory=list)
+
+    def make(self, move):
+        player, word, cell = self.player, move.word, move.cell
+        entry, self.move, self.area = player.shots.by_name.get(word), move, frozenset([cell])
+        if entry is None:
+            self.waiting.append(cell)
+        elif isinstance(entry, Weapon):
+            self.area = player.area(entry, cell)
+            if entry.scan:
+                found = str(len(self.area & cells_of(player.target.ships)))
+                self.answer(cell, "scan", [word], {word}, found, dict)
+            else:
+                self.wait_for(self.area)
+                self.answer(cell, "use", [word], {word}, None, dict)
         else:
-            event = "hit"
+            way, sea = player.slides(entry)[move], player.sea
+            self.answer(
+                cell, "use", [word], {word}, None, lambda: way | {"ship": sea.ship_at(cell)}
+            )
+            sea.ships = player.fleet_after(sea.ship_at(cell), **way)
+        while self.waiting:
+            if (cell := self.waiting.pop(0)) not in self.struck:
+                self.strike(cell)
+
+    def wait_for(self, place):
+        self.waiting += [cell for cell in sorted(place) if not self.player.target.is_spent(cell)]
+
+    def strike(self, cell):
+        player, shots, target = self.player, self.player.shots, self.player.target
+        before = target.ship_at(cell)
+        effect = self.struck[cell] = target.strike(cell)
+        ship, is_repeat = target.ship_at(cell), effect == "repeat"
+        if ship is None or (is_repeat and shots.repeat == "miss"):
+            events = ["miss"]
+        else:
+            is_sinking = effect == "sunk" or (is_repeat and ship.sunk)
+            events = ["defeat"] * player.value(shots.defeat) + ["sunk"] * is_sinking + ["hit"]
+        tried = events[:1]
+        while tried[-1] in TRIED_AS:
+            tried.append(TRIED_AS[tried[-1]])
+        is_fresh_hit = before is not None and cell not in before.damage
+
+        def may(word):
+            if is_repeat:
+                return word in ACTIONS_OF_A_REPEAT
+            return word != "shoot" or shots.repeat != "damage" or is_fresh_hit
+
+        last_resort = "Miss" if events == ["miss"] else "Hit"
+        self.answer(cell, events[0], tried, events, last_resort, lambda: {"ship": ship}, may)
+        truth = {"sank": effect == "sunk", "is_sunk": bool(ship and ship.sunk)}
+        self.answers[-1] = self.answers[-1]._replace(**truth)
+
+    def answer(self, cell, event, tried, also, last_resort, words, may=lambda word: True):
+        """Runs the first line for the events `tried`, then those for the events `also`."""
+        player, lines = self.player, self.player.shots.lines
+        said, shown, earned, skip = [], set(), 0, False
 
         def value(expression):
-            return self.value(expression, cell=frozenset([cell]), ship=ship)
+            if self.move is None:
+                return player.value(expression)
+            in_use = {word: word == self.move.word for word in player.shots.by_name}
+            more = {"cell": frozenset([cell]), "area": self.area} | in_use | words()
+            return player.value(expression, **more)
 
-        last_resort = "Miss" if event == "miss" else "Hit"
-        line = next((line for line in self.lines_for(event) if value(line.condition)), None)
-        if line is None:
-            return Reply(name(cell), event, last_resort)
-        say = "".join(spoken(value(part)) for part in line.say) if line.say else last_resort
-        shown = sorted(frozenset().union(*map(value, line.reveal)))
-        revealed = tuple((name(spot), spot in cells_of(self.fleet)) for spot in shown)
-        return Reply(name(cell), event, say, revealed, line.again and not is_repeat, line.skip)
+        def run(line):
+            nonlocal earned, skip
+            self.lines_run.append(line)
+            for action in (action for action in line.actions if may(action.word)):
+                self.done.add(action.word)
+                result = value(action.expression)
+                match action.word:
+                    case "say":
+                        said.append(result)
+                    case "reveal":
+                        shown.update(result)
+                    case "shoot":
+                        earned = max(earned, result)
+                    case "skip":
+                        skip = True
+                    case _:
+                        self.act(action, result)
 
-    def lines_for(self, event):
-        lines = [line for line in self.shots.lines if line.event == event]
-        return lines + (self.lines_for(TRIED_AS[event]) if event in TRIED_AS else [])
+        firsts = (x for word in tried for x in lines if x.event == word and not x.is_also)
+        if first := next((line for line in firsts if value(line.condition)), None):
+            run(first)
+        if not said and last_resort is not None:
+            said.append(last_resort)
+        for line in lines:
+            if line.is_also and line.event in also and value(line.condition):
+                run(line)
+        self.earned = max(self.earned, earned)
+        if said or shown:
+            say, revealed = " ".join(said), _listed(player.target.sightings(shown))
+            self.replies.append(Reply(cell and name(cell), event, say, revealed, earned > 0, skip))
+            self.answers.append(Answer((self.heard_at(cell, event), say, revealed), event))
+
+    def act(self, action, result):
+        """Does one of the actions that are no part of a reply."""
+        sea = self.player.sea
+        match action.word:
+            case "set":
+                self.player.variables[action.variable] = result
+            case "tell":
+                self.told.append(result)
+            case "expose":
+                self.exposed |= sea.sightings(result)
+            case "strike":
+                self.wait_for(result)
+            case "backfire":
+                for cell in sorted(result - self.backfired):
+                    sea.strike(cell)
+                self.backfired |= result
+                self.exposed |= sea.sightings(result)
+
+    def heard_at(self, cell, event):
+        if event in ("scan", "use"):
+            return str(self.move)
+        return None if cell is None or self.player.shots.announce == "totals" else name(cell)
+
+    @property
+    def as_received(self):
+        struck = tuple((name(cell), effect) for cell, effect in self.struck.items())
+        return self.move and self.move.as_received, struck, tuple(self.told), _listed(self.exposed)
+
+    @property
+    def defeats(self):
+        """Why the other player is defeated by it, and why this one is; None if they are not."""
+        player, defeat = self.player, self.player.shots.defeat
+        is_met = any(reply.event == "defeat" for reply in self.replies)
+        is_met = is_met or (self.move is not None and player.value(defeat))
+        is_met_at_home = "backfire" in self.done and player.other.value(defeat)
+        return (
+            "defeat" if is_met else "win" if "win" in self.done else None,
+            "backfire" if is_met_at_home else "lose" if "lose" in self.done else None,
+        )
+
+
+def _listed(sightings):
+    return tuple((name(cell), is_ship) for cell, is_ship in sorted(sightings.items()))
 
 
 class Game:
-    """`targets[player]` is the sea that the player shoots at."""
+    """`defeated` has the reason for each player who is, and `outcomes` all that has happened."""
 
-    def __init__(self, variant, shots, first, second):
+    def __init__(self, variant, shots, *fleets):
         self.variant, self.shots = variant, shots
-        self.targets = a, b = Sea(variant, shots, second), Sea(variant, shots, first)
-        a.own, b.own = b, a
-        self.moves, self.pending, self.fired = [], [], ([], [])
-        self.skipping, self.victors = set(), set()
-        self.turn = self.winner = None
-        self.shots_left = 0
+        self.players = facing(*(Player(n, variant, shots, fleets[n]) for n in (0, 1)))
+        self.moves, self.outcomes = [], []
+        self.skipping, self.defeated = set(), {}
+        self.turn = self.winner = self.ending = None
+        self.shots_left = self.round = 0
         self.start_turn(0)
 
     @property
     def scores(self):
-        return tuple(target.value(self.shots.score) for target in self.targets)
+        return tuple(player.value(self.shots.score) for player in self.players)
 
     @property
     def legal_moves(self):
-        if self.turn is None:
-            return []
-        weapons, cells = (None, *self.shots.weapons), sorted(self.variant.board)
-        return [(w, c) for w in weapons for c in cells if self.targets[self.turn].allows(w, c)]
+        return [] if self.turn is None else self.players[self.turn].legal_moves
 
     def within_limits(self, player, count):
-        target, bounds = self.targets[player], [count]
+        bounds = [count]
         if self.shots.limit is not None:
-            bounds.append(self.shots.limit - len(target.moves))
+            bounds.append(self.shots.limit - len(player.moves))
         if self.shots.repeat == "refuse":
-            bounds.append(len(self.variant.board - target.shot))
-        return max(0, min(bounds))
+            bounds.append(len(self.variant.board - player.target.shot))
+        return min(bounds) if min(bounds) > 0 and player.can_move else 0
 
-    def start_turn(self, player, passed=frozenset()):
-        has_last_turn = self.shots.equal_turns and player == 1 and self.victors == {0}
-        if self.victors and not has_last_turn:
-            self.end([side in self.victors for side in (0, 1)])
-        elif passed == {0, 1}:
-            self.end(self.scores)
-        elif player in self.skipping:
-            self.skipping.remove(player)
-            self.start_turn(1 - player, passed)
-        elif count := self.within_limits(player, self.targets[player].value(self.shots.per_turn)):
-            self.turn, self.shots_left = player, count
+    def start_turn(self, number, passed=frozenset()):
+        has_last_turn = self.shots.equal_turns and number == 1 and set(self.defeated) == {1}
+        if self.defeated and not has_last_turn:
+            ending = "both" if len(self.defeated) == 2 else next(iter(self.defeated.values()))
+            self.end([side not in self.defeated for side in (0, 1)], ending)
+            return
+        if passed == {0, 1}:
+            self.end(self.scores, "score")
+            return
+        if number == 0:
+            self.round = self.players[0].round = self.players[1].round = self.round + 1
+        if number in self.skipping:
+            self.skipping.remove(number)
+            self.start_turn(1 - number, passed)
+            return
+        player = self.players[number]
+        outcome = player.begin_turn()
+        if outcome.answers:
+            player.fired.append(((), outcome.answers))
+        if self.settle(outcome):
+            player.held = None
+            self.start_turn(1 - number, passed)
+        elif count := self.within_limits(player, player.value(self.shots.per_turn)):
+            self.turn, self.shots_left = number, count
         else:
-            self.start_turn(1 - player, passed | {player})
+            player.held = None
+            self.start_turn(1 - number, passed | {number})
 
-    def end(self, results):
-        self.turn, self.shots_left = None, 0
+    def settle(self, outcome):
+        """Passes it on to the other player, and tells whether it defeats either."""
+        player, reasons = outcome.player, outcome.defeats
+        self.outcomes.append(outcome)
+        if outcome.move or outcome.told or outcome.exposed:
+            player.other.received.append(outcome.as_received)
+        for loser, reason in zip((player.other, player), reasons, strict=True):
+            if reason:
+                self.defeated.setdefault(loser.number, reason)
+        return any(reasons)
+
+    def end(self, results, ending):
+        self.turn, self.shots_left, self.ending = None, 0, ending
         self.winner = None if results[0] == results[1] else results.index(max(results))
 
-    def fire(self, weapon, cell):
+    def fire(self, move):
         """What the shooter hears at once."""
         if self.turn is None:
             raise Refused
-        player, target = self.turn, self.targets[self.turn]
-        replies = target.fire(weapon, cell)
-        self.moves.append((player, move_name(weapon, cell), replies))
-        self.pending.append((move_name(weapon, cell), replies))
-        if any(reply.skip for reply in replies):
-            self.skipping.add(player)
-        if any(reply.event == "defeat" for reply in replies) or target.value(self.shots.defeat):
-            self.victors.add(player)
-        left = self.shots_left - 1 + any(reply.again for reply in replies)
+        player = self.players[self.turn]
+        outcome = player.make(move)
+        self.moves.append((player.number, str(move), outcome.replies))
+        player.pending.append(outcome)
+        if "skip" in outcome.done:
+            self.skipping.add(player.number)
         at_once = self.shots.announce == "each"
-        if player in self.victors and at_once:
-            left = 0
+        left = 0 if self.settle(outcome) and at_once else self.shots_left - 1 + outcome.earned
         self.shots_left = self.within_limits(player, left)
         heard = self.announce(player) if at_once or not self.shots_left else ()
         if not self.shots_left:
-            self.start_turn(1 - player)
+            player.held = None
+            self.start_turn(1 - player.number)
         return heard
 
     def announce(self, player):
-        hides = self.shots.announce == "totals"
-        heard = [
-            (move if event == "scan" else None if hides else cell, say, revealed)
-            for move, replies in self.pending
-            for cell, event, say, revealed, _, _ in replies
-        ]
-        if hides:
-            heard.sort(key=lambda reply: (reply[0] or "", *reply[1:]))
-        self.fired[player].append((tuple(move for move, _ in self.pending), tuple(heard)))
-        self.pending = []
-        return tuple(heard)
+        answers = [answer for outcome in player.pending for answer in outcome.answers]
+        if self.shots.announce == "totals":
+            answers.sort(key=lambda answer: (answer.heard[0] or "", *answer.heard[1:]))
+        player.fired.append((tuple(str(outcome.move) for outcome in player.pending), answers))
+        player.pending = []
+        return tuple(answer.heard for answer in answers)
+
+    def view(self, number):
+        """All that the player knows, but for their own sea, by the names that a `View` has."""
+        player, shots = self.players[number], self.shots
+        variables = player.known_variables.items()
+        ship_moves = {entry.name: player.uses_left(entry) for entry in shots.ship_moves}
+        return {
+            "player": number,
+            "turn": self.turn,
+            "round": self.round,
+            "winner": self.winner,
+            "shots_left": self.shots_left if self.turn == number else 0,
+            "fired": tuple((moves, tuple(a.heard for a in got)) for moves, got in player.fired),
+            "pending": tuple(str(outcome.move) for outcome in player.pending),
+            "incoming": tuple(move.as_received for move in player.other.moves),
+            "received": tuple(player.received),
+            "variables": {k: names(v) if isinstance(v, frozenset) else v for k, v in variables},
+            "untried": list(names(self.variant.board - player.target.shot)),
+            "reach": list(names(player.reach)),
+            "weapons": {w.name: player.uses_left(w) for w in shots.weapons if player.has(w)},
+            "ship_moves": {word: uses for word, uses in ship_moves.items() if uses != 0},
+        }
+
+    def knowledge(self, number):
+        sea = self.players[number].sea
+        return self.view(number), sea.ships, sea.shot

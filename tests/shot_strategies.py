@@ -1,6 +1,7 @@
-"""Strategies for rulesets with `shots`: every setting, event, action and weapon option.
+"""Strategies for rulesets with `shots`: every setting, variable, weapon and move of ships.
 
 A formula is often one that real games use, since most random ones end a game at once or never.
+A share of the rulesets are plain: they keep to drawn weapons and replies, as most real ones do.
 """
 
 from dataclasses import replace
@@ -9,18 +10,20 @@ from typing import NamedTuple
 from hypothesis import assume
 from hypothesis import strategies as st
 
-from tests.board_model import name, quoted
-from tests.expressions import direction, is_named, number, place, truths
-from tests.oracle import Variant
-from tests.scopes import constant, pick, scope_of, variable
-from tests.shot_model import Line, Shots, Weapon, spoken
+from tests.board_model import quoted
+from tests.expressions import direction, number, own_kinds, place, truths
+from tests.oracle import Variant, cells_of
+from tests.scopes import NO_WORDS, constant, fixed_place, pick, scope_of, variable
+from tests.shot_block import ALWAYS, EVERYWHERE, ShipMove, Shots, Variable, Weapon, spoken
+from tests.shot_lines import lines, with_a_heading, words_of
+from tests.shot_model import Move
 from tests.strategies import variants
 
-EVENTS = ("miss", "hit", "sunk", "defeat")
+STYLES = ["plain"] * 2 + ["still"] * 4 + ["moving"] * 2
 SHIPS = [1, 2, 2, 3, ["H#"], ["#H#"], ["H#", "#H"], ["##", "#."], ["#.#"]]
 WEAPONS = [["#"], ["##"], ["###"], ["#", "#"], ["##", "##"], [".#", "#."], ["..", ".#"], ["#.#"]]
 WEAPONS += [["#", "#", "#"], ["##", "#."]]
-WORDS = [("Yes", "Yes"), ("Hit", "Hit"), ("Miss", "Miss"), (" ", " "), ("{{", "{"), ("}}", "}")]
+USES = [None, None, 1, 1, 2, 3, 0]
 USUAL = {
     "per_turn": [
         constant("2", 2),
@@ -64,94 +67,196 @@ class Match(NamedTuple):
         printer.text(f"{self.text}\n# The boards are {boards[0]} and {boards[1]}.")
 
 
-def _setting(draw, scope, word):
-    """Its text and its value."""
-    if word in VALUES:
-        value = pick(draw, VALUES[word])
-        return "none" if value is None else spoken(value), value
+def _with(shots, word, text, value):
+    return replace(shots, written=(*shots.written, f"{word}: {text}"), **{word: value})
+
+
+def _formula(draw, scope, word):
     if pick(draw, [True, True, False]):
-        formula = pick(draw, USUAL[word])
-    else:
-        formula = draw(truths(scope, 2)) if word == "defeat" else number(draw, scope, 2)
-    return formula[0], formula
+        return pick(draw, USUAL[word])
+    return draw(truths(scope, 2)) if word == "defeat" else number(draw, scope, 2)
 
 
-def _weapon(draw, word):
-    rows, uses = pick(draw, WEAPONS), pick(draw, [None, 1, 1, 2, 0])
-    scan = pick(draw, [False, False, True])
-    is_line = rows == ["#" * len(rows[0])]
-    parts = [f"line {len(rows[0])}" if is_line else f"shape {quoted(rows)}"]
-    parts += [f"uses {uses}"] * (uses is not None) + ["scan"] * scan
-    return Weapon(word, f"weapon {word}: {', '.join(parts)}", rows, uses, scan)
+def _variables(draw, variant):
+    starts = {
+        "tally": pick(draw, [("0", 0), ("two", 2), ("-1", -1)]),
+        "flag": pick(draw, [("false", False), ("true", True)]),
+    }
+    text, cells = fixed_place(draw, scope_of(draw, variant))
+    starts["zone"] = text, cells([], {})
+    chosen = [word for word in starts if pick(draw, [False, True])]
+    return tuple(Variable(w, f"var {w} = {starts[w][0]}", starts[w][1]) for w in chosen)
 
 
-def _part_of_reply(draw, scope):
-    titles = [kind.title or kind.name for kind in scope.variant.kinds]
-    match pick(
-        draw, ["words"] * 3 + ["cell", "number", "truth", "direction"] + ["name"] * len(scope.ships)
-    ):
-        case "words":
-            return constant(*pick(draw, WORDS))
-        case "cell":
-            return "{cell}", lambda s, v: name(min(v["cell"]))
-        case "name":
-            return "{ship.name}", lambda s, v: titles[v["ship"].kind]
-        case "number":
-            text, value = number(draw, scope, 1)
-        case "direction":
-            text, value = direction(draw, scope, 1)
-        case "truth":
-            text, value = draw(truths(scope, 0))
-    return "{" + text.replace('"', r"\"") + "}", value
+def _sinks(draw, variant):
+    text, cells = fixed_place(draw, scope_of(draw, variant))
+    tests = {
+        "ship.hits >= 1": lambda ship: ship.hits >= 1,
+        "ship.hits == two": lambda ship: ship.hits == 2,
+        "ship.hits > ship.size": lambda ship: ship.hits > len(ship.cells),
+        "ship.hits >= ship.cost": lambda ship: ship.hits >= variant.kinds[ship.kind].cost,
+        "cells(ship - ship.damage) <= 1": lambda ship: len(ship.cells - ship.damage) <= 1,
+        "inside(ship.vital, ship.damage)": lambda ship: ship.vital <= ship.damage,
+        "ship not in alpha": lambda ship: ship.kind != 0,
+        f"overlaps(ship.damage, {text})": lambda ship: bool(ship.damage & cells([], {})),
+        "false": lambda ship: False,
+    }
+    chosen = pick(draw, tests)
+    return chosen, lambda s, v: tests[chosen](v["ship"])
 
 
-@st.composite
-def _lines(draw, variant, may_shoot_again):
-    event = pick(draw, EVENTS)
-    ships = () if event == "miss" else ("ship",)
-    scope = scope_of(draw, variant, in_shots=True, places=("cell",), ships=ships)
-    match pick(draw, ["none"] * 4 + ["any"] * 2 + ["name"] * len(ships)):
+def _known(draw, variant, words, **names):
+    """A scope for what decides whether a move is refused."""
+    return scope_of(draw, variant, in_shots=True, words=words, sees_ships=False, **names)
+
+
+def _range(draw, scope):
+    """A place for `reach` or `aim`, mostly a large one."""
+    grid, (text, cells) = scope.grid, place(draw, scope, 1)
+
+    def near_own(s, v):
+        afloat = cells_of(ship for ship in v["own"] if not ship.sunk)
+        return afloat | grid.around(afloat)
+
+    options = [
+        (text, cells),
+        (f"everywhere - {text}", lambda s, v: grid.cells - cells(s, v)),
+        (f"{text} | around({text})", lambda s, v: cells(s, v) | grid.around(cells(s, v))),
+        ("union(s | around(s) for s in own if not s.sunk)", near_own),
+    ]
+    return pick(draw, options)
+
+
+def _condition(draw, scope):
+    """For the `if` of a weapon or a move."""
+    match pick(draw, ["none", "none", "afloat", "any", "any"]):
         case "none":
-            condition = constant("", True)
+            return ALWAYS
+        case "afloat":
+            text, ships = own_kinds(draw, scope)
+            return (
+                f"none(s.sunk for s in {text})",
+                lambda s, v: not any(x.sunk for x in ships(s, v)),
+            )
         case "any":
-            condition = draw(truths(scope, 1))
-        case "name":
-            condition = is_named(draw, scope, *variable("ship"))
-    again = may_shoot_again and pick(draw, [False, True, True])
-    skip = pick(draw, [False] * 3 + [True])
-    reveal = [place(draw, scope, 1) for _ in range(pick(draw, [0, 0, 0, 0, 1, 2]))]
-    actions = ["shoot again"] * again + ["skip turn"] * skip + [f"reveal {p}" for p, _ in reveal]
-    say = None
-    if not actions or pick(draw, [False, True, True]):
-        say = [_part_of_reply(draw, scope) for _ in range(pick(draw, [1, 1, 2, 3]))]
-        actions.insert(0, f'say "{"".join(text for text, _ in say)}"')
-    text = f"on {event}{f' if {condition[0]}' if condition[0] else ''}: {', '.join(actions)}"
-    return Line(text, event, condition, say, again, skip, reveal)
+            return draw(truths(scope, 1))
+
+
+def _covers(draw, variant, words, reads_ships):
+    grid, scope = variant.grid, _known(draw, variant, words, places=("cell",))
+    if reads_ships:
+        scope = replace(scope, sees_ships=True)
+    (text, cells), (way, heading) = place(draw, scope, 1), direction(draw, scope, 0)
+
+    def torpedo(s, v):
+        return grid.ray(v["cell"], heading(s, v), cells_of(s) - v["shot"])
+
+    hidden = [
+        (f"ray(cell, {way}, ships - shot)", torpedo),
+        ("around(cell) & ships", lambda s, v: grid.around(v["cell"]) & cells_of(s)),
+        (f"cell | ({text} - ships)", lambda s, v: v["cell"] | (cells(s, v) - cells_of(s))),
+    ]
+    known = [
+        ("cell | sides(cell)", lambda s, v: v["cell"] | grid.sides(v["cell"])),
+        (text, cells),
+        (f"ray(cell, {way}, {text})", lambda s, v: grid.ray(v["cell"], heading(s, v), cells(s, v))),
+    ]
+    return pick(draw, hidden if reads_ships else known)
+
+
+def _options(uses, condition):
+    return [f"uses {uses}"] * (uses is not None) + [f"if {condition[0]}"] * (condition != ALWAYS)
+
+
+def _weapon(draw, variant, shots, word, is_plain):
+    words, aim, condition = words_of(shots), EVERYWHERE, ALWAYS
+    others = ["known", "known", *["hidden"] * 2 * (shots.announce == "each")]
+    sort = pick(draw, ["drawn", "drawn"] + others * (not is_plain))
+    if sort == "drawn":
+        rows = pick(draw, WEAPONS)
+        text = f"line {len(rows[0])}" if rows == ["#" * len(rows[0])] else f"shape {quoted(rows)}"
+        covers = text, lambda s, v: variant.grid.struck(rows, *v["cell"])
+    else:
+        covers = _covers(draw, variant, words, sort == "hidden")
+        text = f"covers {covers[0]}"
+    uses, scan = pick(draw, USES), pick(draw, [False, False, True])
+    if not is_plain:
+        scope = _known(draw, variant, words)
+        aim = _range(draw, scope) if pick(draw, [False, False, True]) else EVERYWHERE
+        condition = _condition(draw, scope)
+    options = _options(uses, condition) + ["scan"] * scan + [f"aim {aim[0]}"] * (aim != EVERYWHERE)
+    text = f"weapon {word}: {', '.join([text, *options[:: pick(draw, [1, -1])]])}"
+    return Weapon(word, text, covers, sort == "hidden", uses, scan, aim, condition)
+
+
+def _ship_move(draw, variant, shots, word):
+    scope = _known(draw, variant, with_a_heading(words_of(shots)), ships=("ship",))
+    ships = own_kinds(draw, scope, "|") if pick(draw, [False, True]) else variable("own")
+    steps, uses, condition = (
+        pick(draw, [None, 1, 2, 3, 9]),
+        pick(draw, USES),
+        _condition(draw, scope),
+    )
+    parts = [ships[0].strip("()"), *[f"range {steps}"] * bool(steps), *_options(uses, condition)]
+    return ShipMove(word, f"move {word}: {', '.join(parts)}", ships, steps or 1, uses, condition)
 
 
 @st.composite
-def shot_rules(draw, variant):
-    scope, shots = scope_of(draw, variant, in_shots=True), Shots()
-    for word in (*USUAL, *VALUES):
+def shot_rules(draw, variant, style):
+    is_plain = style == "plain"
+    shots = Shots(variables=() if is_plain else _variables(draw, variant))
+    words = NO_WORDS if is_plain else words_of(shots)
+    scope = scope_of(draw, variant, in_shots=True, words=words)
+    for word in USUAL:
         if pick(draw, [False, True]):
-            text, value = _setting(draw, scope, word)
-            shots = replace(shots, written=(*shots.written, f"{word}: {text}"), **{word: value})
-    weapons = [_weapon(draw, word) for word in ("bomb", "radar")[: pick(draw, [0, 1, 1, 2])]]
-    lines = draw(st.lists(_lines(variant, shots.announce == "each"), max_size=6))
-    return replace(shots, weapons=tuple(weapons), lines=tuple(lines))
+            formula = _formula(draw, scope, word)
+            shots = _with(shots, word, formula[0], formula)
+    for word, values in VALUES.items():
+        if word == "repeat" and style == "moving":
+            shots = _with(shots, word, "damage", "damage")
+        elif pick(draw, [False, True]):
+            value = pick(draw, values + ["damage"] * 2 * (word == "repeat" and not is_plain))
+            shots = _with(shots, word, "none" if value is None else spoken(value), value)
+    if not is_plain and pick(draw, [False, False, True]):
+        reach = _range(draw, _known(draw, variant, words))
+        shots = _with(shots, "reach", reach[0], reach)
+    if not is_plain and pick(draw, [False, False, True]):
+        sinks = _sinks(draw, variant)
+        shots = _with(shots, "sinks", sinks[0], sinks)
+    weapons = ("bomb", "radar")[: pick(draw, [0, 1, 1, 2])]
+    ship_moves = ("sail", "drift")[: pick(draw, [1, 1, 2]) if style == "moving" else 0]
+    shots = replace(
+        shots,
+        weapons=tuple(_weapon(draw, variant, shots, word, is_plain) for word in weapons),
+        ship_moves=tuple(_ship_move(draw, variant, shots, word) for word in ship_moves),
+    )
+    count = pick(draw, [0, 1, 2, 3, 4, 4, 5, 6, 8])
+    return replace(shots, lines=tuple(draw(lines(variant, shots, is_plain)) for _ in range(count)))
 
 
 @st.composite
-def matches(draw):
-    variant = draw(variants(rules=(0,), shapes=SHIPS))
+def matches(draw, styles=STYLES):
+    """House rules matter most where ships move, but they also narrow what a view allows."""
+    variant = draw(variants(rules=(0, 0, 1), shapes=SHIPS))
     # A fleet of no ships would end most games at once.
     layouts = [ships for ships in variant.layouts if ships]
     assume(layouts)
     fleets = pick(draw, layouts[::-1]), pick(draw, layouts[::-1])
-    return Match(variant, draw(shot_rules(variant)), fleets)
+    return Match(variant, draw(shot_rules(variant, pick(draw, styles))), fleets)
 
 
-def moves(match):
-    """Any weapon at any cell or hole, so that some are refused."""
-    weapons, cells = [None, None, *match.shots.weapons], sorted(match.variant.grid.rectangle)
-    return st.sampled_from([(weapon, cell) for weapon in weapons for cell in cells])
+def any_move(match, rng):
+    """Any weapon at any cell or hole, or a ship's move to anywhere, so that many are refused."""
+    shots, cells = match.shots, sorted(match.variant.grid.rectangle)
+    word = rng.choice([None, *shots.by_name])
+    if all(entry.name != word for entry in shots.ship_moves):
+        return Move(word, rng.choice(cells))
+    return Move(word, rng.choice(sorted(cells_of(rng.choice(match.fleets)))), rng.choice(cells))
+
+
+def legal_move(player, rng):
+    """Each weapon and move is as likely as a plain shot, and ships are hit more than by chance."""
+    options = [moves for w in (None, *player.shots.by_name) if (moves := player.moves_with(w))]
+    moves = rng.choice(options) if options else [None]
+    move = rng.choice(moves)
+    return move if not move or player.target.ship_at(move.cell) else rng.choice(moves)

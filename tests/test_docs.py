@@ -17,7 +17,7 @@ import pytest
 
 import fleetrules
 from fleetrules import limits
-from fleetrules.model.words import BOUNDS, HIDEABLE, RESERVED, SETTINGS
+from fleetrules.model.words import BOUNDS, EVENTS, HIDEABLE, RESERVED, SETTINGS
 from tests.fixtures import BUILT_INS, EXAMPLES, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -72,9 +72,11 @@ def test_the_manual_is_complete():
         return [word for word in words if not re.search(rf"\b{re.escape(word)}\b", text)]
 
     settings = [name for block in SETTINGS.values() for name in block]
-    assert missing([*RESERVED, *HIDEABLE, *BOUNDS, *settings], page("language.md")) == []
+    reference = page("language.md") + page("shots.md")
+    assert missing([*RESERVED, *HIDEABLE, *BOUNDS, *EVENTS, *settings], reference) == []
     assert missing([*BUILT_INS, *(path.name for path in EXAMPLES)], page("catalogue.md")) == []
     assert missing(fleetrules.__all__, page("library.md")) == []
     assert missing([path.name for path in PAGES[1:]], PAGES[0].read_text(encoding="utf-8")) == []
-    stated = (limits.WORK, limits.TOTAL_WORK, limits.PLACEMENTS, limits.BOARD_CHARACTERS)
+    work = (limits.WORK, limits.TOTAL_WORK, limits.MOVE_WORK)
+    stated = (*work, limits.PLACEMENTS, limits.BOARD_CHARACTERS)
     assert missing([f"{limit:,}" for limit in stated], page("limits.md")) == []

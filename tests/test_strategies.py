@@ -9,6 +9,8 @@ from hypothesis import Phase, find, given, seed, settings
 
 from tests.board_model import Grid
 from tests.oracle import with_lets
+from tests.shot_games import played_in_the_model
+from tests.shot_lines import ACTIONS, AT_THE_START_OF_A_TURN, CELL_EVENTS
 from tests.shot_strategies import matches
 from tests.strategies import variants
 
@@ -29,6 +31,8 @@ WORDS = [
         "let .*= .*part",
     ),
 ]
+EVENTS = [*CELL_EVENTS, "turn", "bomb", "sail"]
+STATE = ["goes_first", "round", "shot", "own_shot", "area"]
 
 
 def drawn(strategy, count):
@@ -107,20 +111,92 @@ def test_every_word_comes_up_in_rules_that_exclude_some_layouts(some):
     assert rare(patterns, rules) == []
 
 
-def test_shot_rules_use_every_setting_event_action_and_weapon_option():
-    some = drawn(matches(), 150)
+@pytest.fixture(scope="module")
+def some_matches():
+    return drawn(matches(), 300)
+
+
+def test_shot_rules_use_every_setting_event_action_and_option(some_matches):
     words = [
         *("per_turn:", "defeat:", "score:", "limit: none", "limit: 3", "equal_turns: true"),
-        *("repeat: refuse", "repeat: miss", "repeat: echo"),
+        *("repeat: refuse", "repeat: miss", "repeat: echo", "repeat: damage", "reach:", "sinks:"),
         *("announce: each", "announce: after", "announce: totals"),
-        *("on miss", "on hit", "on sunk", "on defeat", "on hit if"),
-        *("say", "shoot again", "skip turn", "reveal", "uses", "scan", ": line", ": shape"),
+        *("var tally", "var flag", "var zone", "set tally", "set flag", "set zone"),
+        *(f"  {also}on {event}" for also in ("", "also ") for event in EVENTS),
+        *("on hit if", "say", "shoot again(,|\n)", "shoot again 2", r"shoot again \("),
+        *(": line", ": shape", ": covers", "covers .*ships", "scan", "aim ", "range"),
+        *(f"{entry} .*, {option} " for entry in ("weapon", "move") for option in ("uses", "if")),
+        *(r"sail: own\b[^.]", r"sail: own\.\w+(,|\n)", r"sail: own\.\w+ \| own"),
     ]
     words += [r"\{ship\.name\}", r'\.name == \\?"[A-Z]', r"\{(up|down)_", "«[^»]*(cell|ship)\\b"]
-    assert rare(words, [match.shots.text for match in some]) == []
-    armed = [match.variant.grid for match in some if match.shots.weapons]
+    assert rare(words, [match.shots.text for match in some_matches]) == []
+    armed = [match.variant.grid for match in some_matches if match.shots.weapons]
     assert sum(grid.is_hex for grid in armed) > 10 < sum(grid.wrap != "none" for grid in armed)
     assert sum(bool(grid.holes) for grid in armed) > 10
+
+
+def test_every_word_comes_up_in_lines_that_run(some_games):
+    words = [rf"\b{word}\b" for word in (*STATE, "direction", "steps")]
+    words += [rf"(?<!set ){word}" for word in ("tally", "flag", "zone")]
+    words += [rf"(?<!on ){word}" for word in ("bomb", "sail")]
+    words += [r"\.damage", r"\.vital", r"own\.\w+ [|&-] own", r"own\.\w+\.(sunk|hits|size)"]
+    run = [{line.text for o in game.outcomes for line in o.lines_run} for game in some_games]
+    assert rare(words, ["\n".join(texts) for texts in run]) == []
+
+
+def test_a_fair_share_of_shot_rules_are_plain(some_matches):
+    beyond = [*STATE, "var", "reach", "sinks", "damage", "vital", "covers", "aim", "move", "also"]
+    beyond += ["on turn", "on bomb", "on radar", "tell", "expose", "strike", "backfire", "win"]
+    pattern = rf"\b({'|'.join(beyond)}|lose|own\.\w+)\b|again [2(]|, if "
+    plain = [match for match in some_matches if not re.search(pattern, match.shots.text)]
+    assert 0.2 * len(some_matches) < len(plain) < 0.45 * len(some_matches)
+
+
+@pytest.fixture(scope="module")
+def some_games(some_matches):
+    return [list(played_in_the_model(match, n))[-1] for n, match in enumerate(some_matches)]
+
+
+def happenings(game):
+    shots, grid, is_held_back = game.shots, game.variant.grid, game.shots.announce != "each"
+    found = {f"ending {game.ending}"}
+    for outcome in game.outcomes:
+        move, events = outcome.move, {reply.event for reply in outcome.replies}
+        found |= outcome.done | {f"reply {event}" for event in events}
+        found |= {f"{'also ' * line.is_also}on {line.event}" for line in outcome.lines_run}
+        found |= {f"{word} held back" for word in outcome.done if is_held_back and move}
+        found |= {f"{word} on turn" for word in outcome.done if not move}
+        found |= {f"{shots.repeat} {effect}" for effect in outcome.struck.values()}
+        if move and move.to:
+            sorts = {
+                "hexagons": grid.is_hex,
+                "squares": not grid.is_hex,
+                "joins": grid.wrap != "none",
+                "holes": grid.holes,
+                "land": game.variant.land,
+                "house rules": game.variant.rules,
+                "several steps": move.to not in grid.around(frozenset([move.cell])),
+            }
+            found |= {f"moved with {sort}" for sort, applies in sorts.items() if applies}
+        if move and not move.word and len(outcome.struck) > 1:
+            found.add("struck more")
+        if outcome.earned > 1:
+            found.add("earned several")
+    return found
+
+
+def test_everything_happens_in_played_games(some_games):
+    seen = Counter(happening for game in some_games for happening in happenings(game))
+    wanted = [*set(ACTIONS), "struck more", "earned several", "miss repeat", "echo repeat"]
+    wanted += [f"{also}on {event}" for also in ("", "also ") for event in EVENTS]
+    wanted += [f"{word} on turn" for word in AT_THE_START_OF_A_TURN]
+    wanted += [f"{word} held back" for word in ("set", "say", "tell", "reveal", "expose", "skip")]
+    wanted += [f"reply {event}" for event in (*CELL_EVENTS, "scan", "use", "turn")]
+    wanted += [f"ending {why}" for why in ("defeat", "win", "lose", "backfire", "both", "score")]
+    sorts = ("hexagons", "squares", "joins", "holes", "land", "house rules", "several steps")
+    wanted += [f"moved with {sort}" for sort in sorts]
+    assert [happening for happening in wanted if seen[happening] < OFTEN] == []
+    assert sum(len(game.moves) >= 6 for game in some_games) > len(some_games) / 2
 
 
 def test_a_failure_shrinks_to_a_small_ruleset():

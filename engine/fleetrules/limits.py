@@ -6,11 +6,14 @@ RULE_FILE_BYTES = 1_000_000
 NESTING = 50
 EXTENDS = 32
 DIGITS = 18
+LARGEST = 10**DIGITS - 1
 # What arithmetic on such numbers may grow to.
 RESULT_DIGITS = 300
 # Steps of evaluation on one layout: for one expression, and for all of a ruleset's together.
 WORK = 1_000_000
 TOTAL_WORK = 10_000_000
+# Steps of one move, if `strike` or `covers` could take it to every cell.
+MOVE_WORK = 100_000_000
 # Names, numbers and operators that a ruleset's lets come to, written out at each use.
 LET_PARTS = 100_000
 # One line of a board file, or one board written as a list.

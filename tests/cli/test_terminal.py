@@ -43,7 +43,7 @@ def test_help_gives_flags_no_type(cli, path):
         ("rules s", ["show"]),
         ("sample --un", ["--unique"]),
         ("sample --format s", ["svg"]),
-        ("count -r russ", ["russian", "russian_touching"]),
+        ("count -r russ", ["russian", "russian_big", "russian_touching"]),
         ("check boards/", []),
     ],
 )

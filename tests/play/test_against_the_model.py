@@ -1,21 +1,21 @@
+import pickle
 from random import Random
 
 import pytest
-from hypothesis import given, note, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fleetrules
-from fleetrules.play.charts import own_chart, target_chart
-from fleetrules.play.knowledge import Knowledge
-from tests import shot_model
 from tests.board_model import drawn_as, name
-from tests.oracle import Kind, Ship, Variant, cells_of
-from tests.shot_model import Refused, Sea, move_name
-from tests.shot_strategies import matches, moves
+from tests.oracle import Kind, Ship, Variant, cells_of, key_of
+from tests.shot_games import game_of, model_of, moves_of, played, played_in_the_model, seeds
+from tests.shot_model import Move, Player, Refused, facing, layout_of
+from tests.shot_strategies import any_move, legal_move, matches
 from tests.strategies import grids
 
-# With repeats allowed, some games never end.
-LONGEST_GAME, LONGEST_GAME_OF_BOTS = 60, 16
+LONGEST_GAME_OF_BOTS = 16
+BOTS = ["random", "hunt", "odds"]
+fewer = settings(max_examples=settings().max_examples // 2)
 
 
 def marked(variant, ships, shot):
@@ -24,28 +24,37 @@ def marked(variant, ships, shot):
     return variant.grid.draw({cell: marks[cell in cells_of(ships), cell in shot] for cell in cells})
 
 
-@given(matches(), st.data())
-def test_shoot(match, data):
-    variant, ships, rules = match.variant, match.fleets[0], fleetrules.loads(match.text)
-    board, shot = variant.listed(ships), set()
-    if [cells_of(other) for other in variant.layouts].count(cells_of(ships)) == 1:
-        shot = data.draw(st.sets(st.sampled_from(sorted(variant.board)), max_size=3))
-        board = marked(variant, ships, shot)
-    sea = Sea(variant, match.shots, ships, shot)
-    sea.own = Sea(variant, match.shots, ships)
+def board_with_shots(variant, ships, rng):
+    """With a few cells marked as shot, if a grid without names would mean just these ships."""
+    if [cells_of(other) for other in variant.layouts].count(cells_of(ships)) > 1:
+        return variant.listed(ships), set()
+    shot = set(rng.choices(sorted(variant.board), k=rng.choice([0, 0, 1, 3])))
+    return marked(variant, ships, shot), shot
+
+
+@given(matches(), seeds, st.booleans())
+def test_shoot(match, seed, has_own):
+    (variant, shots, (mine, theirs)), rng = match, Random(seed)
+    rules, (board, shot) = fleetrules.loads(match.text), board_with_shots(variant, theirs, rng)
+    own, own_shot = board_with_shots(variant, mine, rng) if has_own else (None, set())
+    player, _ = facing(
+        Player(0, variant, shots, mine if has_own else theirs, own_shot),
+        Player(1, variant, shots, theirs, shot),
+    )
+    player.begin_turn()
     made, replies = [], []
-    script = data.draw(st.lists(moves(match), max_size=8))
-    for move in script + [(None, cell) for cell in sorted(cells_of(ships))]:
+    for aimed in [None] * 10 + [Move(None, cell) for cell in sorted(cells_of(theirs))]:
+        move = aimed or (rng.random() < 0.7 and legal_move(player, rng)) or any_move(match, rng)
         try:
-            replies += sea.fire(*move)
-            made.append(move_name(*move))
+            replies += player.make(move).replies
+            made.append(str(move))
         except Refused:
             with pytest.raises(fleetrules.MoveError):
-                rules.shoot(board, *made, move_name(*move))
-    assert rules.shoot(board, *made) == replies
+                rules.shoot(board, *made, str(move), own=own)
+    assert rules.shoot(board, *made, own=own) == replies
 
 
-@settings(max_examples=settings().max_examples // 2)
+@fewer
 @given(st.sampled_from([(9, 6), (7, 9), (5, 12)]), st.data())
 def test_distances_on_a_large_board(size, data):
     """There the engine works them out from rows and columns, and not step by step."""
@@ -57,73 +66,105 @@ def test_distances_on_a_large_board(size, data):
     assert [int(reply.say) for reply in replies] == [grid.distance(boat, {c}) for c in others]
 
 
-def played(match, data):
-    """The game and its model, as they start and after each move.
-
-    First come drawn moves, which may be refused, and then legal ones in strides to the end.
-    """
-    boards = [match.variant.listed(ships) for ships in match.fleets]
-    game = fleetrules.Game(fleetrules.loads(match.text), *boards)
-    model = shot_model.Game(match.variant, match.shots, *match.fleets)
-    script, stride = data.draw(st.lists(moves(match), max_size=12)), data.draw(st.integers(0, 40))
-    for number in range(LONGEST_GAME):
-        yield game, model
-        legal = model.legal_moves
-        if not script and not legal:
-            return
-        move = script.pop(0) if script else legal[number * stride % len(legal)]
-        note(f"player {model.turn}: {move_name(*move)}")
-        if move in legal:
-            assert game.fire(move_name(*move)) == model.fire(*move)
-        else:
-            with pytest.raises(fleetrules.MoveError):
-                game.fire(move_name(*move))
+def assert_agree(game, model):
+    assert game.moves == model.moves
+    assert (game.turn, game.winner, game.over) == (model.turn, model.winner, model.turn is None)
+    assert (game.shots_left, game.scores) == (model.shots_left, model.scores)
+    assert game.ending == model.ending
+    legal = sorted(map(str, model.legal_moves))
+    assert sorted(game.legal_moves) == legal
+    for number, player in enumerate(model.players):
+        view, expected = game.view(number), model.view(number)
+        assert {field: getattr(view, field) for field in expected} == expected
+        assert key_of(view.own) == model.variant.key(layout_of(player.sea.ships))
+        assert sorted(view.legal_moves) == (legal if number == model.turn else [])
 
 
-@given(matches(), st.data())
-def test_whole_games(match, data):
-    for game, model in played(match, data):
-        assert (game.turn, game.winner, game.over) == (model.turn, model.winner, model.turn is None)
-        assert (game.shots_left, game.scores) == (model.shots_left, model.scores)
-        assert game.moves == model.moves
-        assert game.legal_moves == [move_name(*move) for move in model.legal_moves]
-        for player, target in enumerate(model.targets):
-            view, is_to_move = game.view(player), player == model.turn
-            assert view.fired == tuple(model.fired[player])
-            assert view.pending == tuple(move for move, _ in model.pending if is_to_move)
-            assert view.incoming == tuple(move_name(*move) for move in target.own.moves)
-            assert view.untried == [name(c) for c in sorted(match.variant.board - target.shot)]
-            assert view.shots_left == (model.shots_left if is_to_move else 0)
-            left = {weapon.name: target.uses_left(weapon) for weapon in match.shots.weapons}
-            assert view.weapons == {weapon: uses for weapon, uses in left.items() if uses != 0}
-    assert fleetrules.Game.from_json(game.to_json()).moves == model.moves
-    if model.victors:
-        findings = fleetrules.loads(match.text).lint()
-        assert not [f for f in findings if f.code == "unreachable" and "defeat" in f.rules]
+@settings(max_examples=settings().max_examples * 2)
+@given(matches(), seeds)
+def test_whole_games(match, seed):
+    for game, model in played(match, seed):
+        assert_agree(game, model)
+    assert_agree(fleetrules.Game.from_json(game.to_json()), model)
 
 
-@given(matches(), st.data())
-def test_what_a_player_works_out_is_true(match, data):
-    for game, model in played(match, data):
-        for player, target in enumerate(model.targets):
-            view, ships = game.view(player), cells_of(target.fleet)
-            theirs, mine = target_chart(view), own_chart(view)
+@fewer
+@given(matches(), seeds, st.integers(0, 6))
+def test_a_copy_goes_its_own_way(match, seed, length):
+    game, rng = game_of(match), Random(seed)
+    *_, model = played_in_the_model(match, seed, length)
+    *_, twin = played_in_the_model(match, seed, length)
+    for _, move in moves_of(model):
+        game.fire(str(move))
+    branches = [(game, model), (game.copy(), twin)]
+    for game, model in branches * 4:
+        if model.turn is not None:
+            move = legal_move(model.players[model.turn], rng)
+            assert game.fire(str(move)) == model.fire(move)
+        for branch in branches:
+            assert_agree(*branch)
+
+
+def assert_replies_are_read_truly(view, player):
+    for (_, replies), (_, answers) in zip(view.fired, player.fired, strict=True):
+        for heard, answer in zip(replies, answers, strict=True):
+            if answer.event in ("scan", "use", "turn"):
+                assert (heard.hit, heard.sunk) == (False, False)
+            assert heard.hit in (None, answer.event in ("hit", "sunk", "defeat"))
+            # Of a later hit on a wreck, either may be said.
+            assert heard.sunk in (None, answer.sank, answer.is_sunk)
+
+
+@given(matches(), seeds)
+def test_what_a_view_states_is_true(match, seed):
+    for game, model in played(match, seed):
+        for number, player in enumerate(model.players):
+            view, ships = game.view(number), cells_of(player.target.ships)
+            assert ships.issuperset(drawn_as(view.known, "#"))
+            assert ships.isdisjoint(drawn_as(view.known, "."))
+            theirs, mine = view.target_chart(), view.own_chart()
             assert ships.issuperset(drawn_as(theirs, "X#"))
             assert ships.isdisjoint(drawn_as(theirs, "o~^"))
-            assert drawn_as(theirs, "Xo?") == sorted(target.shot)
-            assert drawn_as(mine, "X") == sorted(cells_of(target.own.fleet) & target.own.shot)
-    for player in (0, 1):
-        problem, truth = Knowledge.of(game.view(player)).problem(), game.view(1 - player).own._ships
-        assert {problem.ships[i] for domain in problem.domains for i in domain}.issuperset(truth)
-        assert all(problem.tally_test(tally)(truth) for tally in problem.tallies)
+            # Where ships move, a cell shot before may be seen to hold an unharmed one.
+            assert player.target.shot.issuperset(drawn_as(theirs, "Xo?"))
+            if not match.shots.ship_moves:
+                assert player.target.shot.issubset(drawn_as(theirs, "Xo?"))
+            assert set(drawn_as(mine, "X")) == {c for s in player.sea.ships for c in s.damage}
+            assert set(drawn_as(mine, "X#")) == cells_of(player.sea.ships)
+    for number, player in enumerate(model.players):
+        assert_replies_are_read_truly(game.view(number), player)
 
 
-@settings(max_examples=settings().max_examples // 2)
-@given(matches(), st.permutations(["random", "hunt", "odds"]), st.integers(0, 9))
+@given(matches(), seeds)
+def test_lint_calls_nothing_unreachable_that_a_game_reached(match, seed):
+    *_, model = played_in_the_model(match, seed)
+    reached = {move.word for _, move in moves_of(model)}
+    if {"defeat", "backfire"} & set(model.defeated.values()):
+        reached.add("defeat")
+    findings = fleetrules.loads(match.text).lint()
+    assert not [f for f in findings if f.code == "unreachable" and reached.intersection(f.rules)]
+
+
+@fewer
+@given(matches(), st.permutations(BOTS), seeds)
 def test_bots_make_only_legal_moves(match, bots, seed):
-    game = fleetrules.Game(fleetrules.loads(match.text), *map(match.variant.listed, match.fleets))
-    model, rng = shot_model.Game(match.variant, match.shots, *match.fleets), Random(seed)
+    game, model, rng = game_of(match), model_of(match), Random(seed)
     while not game.over and len(model.moves) < LONGEST_GAME_OF_BOTS:
-        legal = {move_name(*move): move for move in model.legal_moves}
+        legal = {str(move): move for move in model.legal_moves}
         move = fleetrules.bot(bots[game.turn])(game.view(game.turn), rng)
-        assert game.fire(move) == model.fire(*legal[move])
+        assert move in legal
+        assert game.fire(move) == model.fire(legal[move])
+
+
+@fewer
+@given(matches(), st.sampled_from(BOTS), seeds)
+def test_a_pickled_view_is_as_good_as_the_first(match, bot, seed):
+    game, choose = game_of(match), fleetrules.bot(bot)
+    *_, model = played_in_the_model(match, seed, seed % 12)
+    for _, move in moves_of(model):
+        game.fire(str(move))
+    for view in map(game.view, (0, 1)):
+        copy = pickle.loads(pickle.dumps(view))
+        assert (copy, copy.to_json()) == (view, view.to_json())
+        if view.player == game.turn:
+            assert choose(copy, Random(seed)) == choose(view, Random(seed))

@@ -1,7 +1,6 @@
 import pytest
 
 from fleetrules import Game
-from fleetrules.play.charts import target_chart
 from tests.fixtures import straight
 
 BOARD = ["AA..", "....", "..B."]
@@ -22,4 +21,4 @@ def test_the_winning_hit_is_drawn_as_a_hit(shots, moves, chart):
     game = Game(rules, BOARD, BOARD)
     for move in moves.split():
         game.fire(move)
-    assert "/".join(map("".join, target_chart(game.view(0)))) == chart
+    assert "/".join(map("".join, game.view(0).target_chart())) == chart

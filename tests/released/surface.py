@@ -97,7 +97,8 @@ def library():
             yield from (f"{name} is a {base}" for base in bases if base in fleetrules.__all__)
             for member in _members(thing):
                 yield f"{name} has {member}"
-                if inspect.isroutine(method := getattr(thing, member, None)):
+                method = getattr(thing, member, None)
+                if inspect.isroutine(method) and callable(method):
                     yield from _parameters(f"{name}.{member}", method)
     for name, value in _unexported().items():
         yield from _attributes(name, value)

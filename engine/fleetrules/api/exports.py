@@ -24,12 +24,12 @@ from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss
 from fleetrules.layouts.samples import Samples
 from fleetrules.play.record import WrongRecord
-from fleetrules.play.sea import Reply
+from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import AmbiguousShot, InvalidBoard
 from fleetrules.play.simulate import Simulation
 from fleetrules.play.view import View
 from fleetrules.proofs.diff import Difference
-from fleetrules.proofs.lint import Finding
+from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.prove import Proof
 from fleetrules.proofs.selftest import Outcome
 from fleetrules.puzzles.solitaire import Puzzle, Solution

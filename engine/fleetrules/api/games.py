@@ -5,6 +5,7 @@ import os
 import random
 from collections.abc import Sequence
 from concurrent.futures import Executor
+from copy import deepcopy
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,7 +13,7 @@ from fleetrules import limits
 from fleetrules.api.loading import built
 from fleetrules.api.rules import Rules, Seconds
 from fleetrules.budget import Budget, Progress
-from fleetrules.check.layout import ships_of
+from fleetrules.check.layout import Layout, ships_of
 from fleetrules.errors import InputError
 from fleetrules.files import read_text, write_atomically
 from fleetrules.language.sources import Finder, from_text
@@ -38,6 +39,24 @@ class Game(Referee):
         self.rules = rules
         self.notes: dict[str, Any] = {}
 
+    @property
+    def fleets(self) -> tuple[Layout, Layout]:
+        """Both, as they were at the start. This is the referee's knowledge, not a player's."""
+        first, second = (Layout(self.rules._compiled, ships) for ships in self._fleets)
+        return first, second
+
+    def copy(self) -> Self:
+        """An independent game. It takes the same short time however many moves have been made."""
+        twin = super().copy()
+        twin.notes = deepcopy(self.notes) if self.notes else {}
+        return twin
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.copy()
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self).from_json, (self.to_json(),)
 
@@ -47,7 +66,7 @@ class Game(Referee):
 
     def to_json(self) -> dict[str, Any]:
         """The record: the ruleset's resolved text, both layouts and every move."""
-        return record_of(self, self.rules.source, self.notes).model_dump(mode="json")
+        return record_of(self, self.rules.source, self.notes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the record atomically."""

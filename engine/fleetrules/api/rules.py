@@ -17,7 +17,7 @@ from fleetrules.check.report import VALID, Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.compile.given import narrowed, ruleset_for
 from fleetrules.compile.problem import Problem, problem_of
-from fleetrules.errors import BoardError, Impossible, InputError
+from fleetrules.errors import Impossible, InputError
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
 from fleetrules.language.resolve import condition
@@ -27,9 +27,12 @@ from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
 from fleetrules.layouts.samples import Drawing, Samples, fleets
 from fleetrules.model.summary import summary
-from fleetrules.play.sea import Reply
-from fleetrules.play.shoot import shoot, valid_layouts
-from fleetrules.proofs.lint import Finding, lint
+from fleetrules.play.given import problem_given
+from fleetrules.play.replies import Reply
+from fleetrules.play.shoot import only_layout, shoot
+from fleetrules.play.view import View
+from fleetrules.proofs.findings import Finding
+from fleetrules.proofs.lint import lint
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests
 from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle
@@ -58,9 +61,9 @@ class Rules:
     """Made by `load` or `loads`. It never changes, and can be shared between threads.
 
     A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, or the `Path` of a
-    file. `given` is a partly known board in the same forms. A `timeout` is in seconds, with 0 or
-    None for none; where a result has no "unknown" of its own, running out raises `Undecided`.
-    `progress` is called now and then with the share of the work that is done.
+    file. `given` is a partly known board in the same forms, or a player's `View`. A `timeout` is
+    in seconds, with 0 or None for none; where a result has no "unknown" of its own, running out
+    raises `Undecided`. `progress` is called now and then with the share of the work that is done.
     """
 
     def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
@@ -161,27 +164,25 @@ class Rules:
         if isinstance(board, Layout) and ships_of(board, self._compiled) is not None:
             return board
         found = only(boards_of(self._checker, board), "board")
-        layouts = list(islice(valid_layouts(self._checker, found, Budget.of(timeout)), 2))
-        if len(layouts) > 1:
-            raise BoardError(
-                "this board can be read as more than one layout; give each ship a mark of its "
-                "own, or give the board as a list of ships"
-            )
-        return Layout(self._compiled, layouts[0])
+        return Layout(self._compiled, only_layout(self._checker, found, Budget.of(timeout)))
 
     def replies(
-        self, board: Any, *moves: str, timeout: Seconds = limits.TIMEOUT
+        self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
     ) -> Iterator[Reply]:
         """The replies to these moves, made one after another at one board.
 
-        Those before a refused or an ambiguous move come before its error.
+        `own` is the shooter's board, by default the same without damage. The replies before a
+        refused or an ambiguous move come before its error.
         """
         found = only(boards_of(self._checker, board), "board")
-        return chain.from_iterable(shoot(self._checker, found, moves, Budget.of(timeout)))
+        home = None if own is None else only(boards_of(self._checker, own), "board")
+        return chain.from_iterable(shoot(self._checker, found, moves, Budget.of(timeout), home))
 
-    def shoot(self, board: Any, *moves: str, timeout: Seconds = limits.TIMEOUT) -> list[Reply]:
+    def shoot(
+        self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
+    ) -> list[Reply]:
         """The same replies as `replies`, in a list."""
-        return list(self.replies(board, *moves, timeout=timeout))
+        return list(self.replies(board, *moves, own=own, timeout=timeout))
 
     def judge(
         self, protocol: str, text: str | BinaryIO, *, timeout: Seconds = limits.TIMEOUT
@@ -211,6 +212,10 @@ class Rules:
     def _narrowed(self, given: Any, budget: Budget) -> tuple[Checker, Problem]:
         if given is None:
             return self._checker, problem_of(self._compiled, budget)
+        if isinstance(given, View):
+            problem = problem_given(given, self._compiled, budget)
+            is_ours = problem.compiled is self._compiled
+            return self._checker if is_ours else Checker(problem.compiled), problem
         known = only(givens_of(self._checker, given), "partly known board")
         compiled = ruleset_for(known, self._compiled)
         checker = self._checker if compiled is self._compiled else Checker(compiled)

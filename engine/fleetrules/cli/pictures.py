@@ -45,10 +45,11 @@ def picture(
     rows: Sequence[Sequence[str]],
     marked: Iterable[str] = (),
     styles: dict[str, str] | None = None,
+    brackets: str = _FAULT,
 ) -> list[Line]:
-    """Marked cells stand in brackets, so that they show without colour."""
-    faulty = set(marked)
-    blank = set(geometry.holes) - faulty
+    """Marked cells stand in brackets, so that they show without colour. `brackets` is a style."""
+    chosen = set(marked)
+    blank = set(geometry.holes) - chosen
     ruler = Ruler(geometry, (mark for row in rows for mark in row), gap=1, indent=1)
     styles = {".": "dim"} | (styles or {})
     heading = "".join(f" {flush_right(label, ruler.size)}" for label in geometry.columns)
@@ -56,14 +57,14 @@ def picture(
     for number, (names, row) in enumerate(zip(geometry.cells, rows, strict=True)):
         line, in_brackets = [ruler.start(number)], False
         for name, written in zip(names, row, strict=True):
-            mark, is_faulty = written or ".", name in faulty
+            mark, is_marked = written or ".", name in chosen
             if mark == "." and name in blank:
                 mark = " "
-            line.append((_gap(in_brackets, is_faulty), _FAULT))
-            style = _FAULT if is_faulty else styles.get(mark, "")
+            line.append((_gap(in_brackets, is_marked), brackets))
+            style = brackets if is_marked else styles.get(mark, "")
             line.append((flush_right(mark, ruler.size), style))
-            in_brackets = is_faulty
-        lines.append([*line, (_gap(in_brackets, False), _FAULT)])
+            in_brackets = is_marked
+        lines.append([*line, (_gap(in_brackets, False), brackets)])
     return lines
 
 

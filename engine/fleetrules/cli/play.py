@@ -2,17 +2,18 @@ import contextlib
 import os
 import random
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from fleetrules import Game, InputError, View, bot, limits
+from fleetrules import Game, InputError, RuleError, View, bot, limits
+from fleetrules.cli import narration
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import width
 from fleetrules.cli.output import remark, say, searching
 from fleetrules.cli.pictures import picture, tell_joins
-from fleetrules.wording import plural
 
 _STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
 
@@ -81,10 +82,12 @@ class _Table:
             with contextlib.suppress(ImportError):
                 import readline  # noqa: F401 - it gives `input` line editing
         say(f"Playing {game.rules.name} against the bot {game.notes['bot']}. Type `help` for help.")
+        if not game.moves:
+            _tell(narration.news(None, game.view(self._me)))
         while not game.over:
             if game.turn != self._me:
                 rng = random.Random(f"{game.notes['seed']}/{len(game.moves)}")
-                self._fire("The bot", self._bot(game.view(1 - self._me), rng))
+                self._fire(self._bot(game.view(1 - self._me), rng))
             elif not self._ask():
                 hint = (
                     f"Go on with `fleetrules play --resume {self._path}`."
@@ -93,39 +96,34 @@ class _Table:
                 )
                 say(hint)
                 return
-        self._draw()
-        ending = (
-            "It is a draw."
-            if game.winner is None
-            else "You win!"
-            if game.winner == self._me
-            else "The bot wins."
-        )
-        say((ending, "bold"))
+        self._draw(game.view(self._me))
+        _tell(narration.ending(game, self._me))
 
-    def _fire(self, who: str, move: str) -> None:
-        heard = self._game.fire(move)
+    def _fire(self, move: str) -> None:
+        game, before = self._game, self._game.view(self._me)
+        try:
+            game.fire(move)
+        except RuleError:
+            self._keep()
+            raise
+        mine = game.moves[-1].move if before.turn == self._me else None
+        try:
+            self._keep()
+        finally:
+            _tell(narration.news(before, game.view(self._me), mine))
+
+    def _keep(self) -> None:
         if self._path:
             self._game.save(self._path)
-        made = self._game.moves[-1].move
-        plain = len(heard) == 1 and heard[0].cell == made
-        said = ", ".join(f"{h.cell} {h.say}" if h.cell and not plain else h.say for h in heard)
-        say((f"{who}: {made}", "bold"), f" - {said}" * bool(said))
 
     def _ask(self) -> bool:
         """Ask until the person has moved. False if they leave."""
-        self._draw()
-        view, geometry = self._game.view(self._me), self._game.rules.geometry
-        weapons = [
-            f"{name} ({'no limit' if uses is None else uses})"
-            for name, uses in view.weapons.items()
-        ]
-        prompt = "; ".join([plural(view.shots_left, "shot"), *weapons])
-        holes = set(geometry.holes)
-        example = next(name for row in geometry.cells for name in row if name not in holes)
+        view = self._game.view(self._me)
+        self._draw(view, narration.limited_reach(view) or ())
+        _tell(narration.standing(view))
         while True:
             try:
-                typed = input(f"Your move ({prompt}): ").strip()
+                typed = input(narration.prompt(view)).strip()
                 word, _, rest = typed.partition(" ")
                 if word.lower() in ("quit", "exit"):
                     return False
@@ -134,13 +132,16 @@ class _Table:
                         Path(rest.strip()).expanduser() if rest else self._path or Path("game.json")
                     )
                     say(f"Saved as {self._path}.")
+                elif word.lower() == "moves":
+                    moves = view.moves_with(rest.strip()) if rest else view.legal_moves
+                    say(" ".join(moves) or "None is allowed now.")
                 elif word.lower() in ("help", "?", ""):
-                    armed = [f"{name}@{example}" for name in view.weapons]
-                    say(f"Type a move ({', '.join([example, *armed])}), `save FILE` or `quit`.")
-                    say(", ".join(f"{mark} {meaning}" for mark, meaning in View.LEGEND.items()))
+                    _help(view)
                 else:
-                    self._fire("You", typed)
+                    self._fire(typed)
                     return True
+            except RuleError:
+                raise
             except (InputError, UnicodeDecodeError) as error:
                 remark(str(error))
                 if self._game.view(self._me) != view:
@@ -149,10 +150,10 @@ class _Table:
                 say()
                 return False
 
-    def _draw(self) -> None:
-        view, geometry = self._game.view(self._me), self._game.rules.geometry
+    def _draw(self, view: View, in_reach: Iterable[str] = ()) -> None:
+        geometry = view.geometry
         left = picture(geometry, view.own_chart(), styles=_STYLES)
-        right = picture(geometry, view.target_chart(), styles=_STYLES)
+        right = picture(geometry, view.target_chart(), in_reach, _STYLES, brackets="cyan")
         # On hexagons, every other line is longer.
         sizes = [sum(width(text) for text, _ in line) for line in left]
         title = " Your fleet".ljust(max(sizes) + 4)
@@ -160,3 +161,16 @@ class _Table:
         for mine, size, theirs in zip(left, sizes, right, strict=True):
             say(*mine, " " * (len(title) - size), *theirs)
         tell_joins(geometry)
+
+
+def _tell(lines: Iterable[narration.Line]) -> None:
+    for line in lines:
+        say(*line)
+
+
+def _help(view: View) -> None:
+    sorts = [view.reach, *map(view.moves_with, view.weapons | view.ship_moves)]
+    examples = ", ".join(moves[0] for moves in sorts if moves)
+    say(f"Type a move ({examples}), `save FILE` or `quit`.")
+    say("`moves` lists all that are allowed, and `moves NAME` those with one weapon or move.")
+    say(", ".join(f"{mark} {meaning}" for mark, meaning in View.LEGEND.items()))

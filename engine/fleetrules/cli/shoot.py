@@ -1,17 +1,25 @@
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from fleetrules import AmbiguousShot, Geometry, InvalidBoard, Reply, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.check import tell
+from fleetrules.cli.narration import sightings
 from fleetrules.cli.output import Status, emit, remark, say, working
 
 
 def shoot(
     file: Annotated[str, Argument(help="One board; - for standard input.")],
-    cells: Annotated[list[str], Argument(help="Shots in order, such as B2 or bomb@B2.")],
+    cells: Annotated[
+        list[str], Argument(help="Shots in order, such as B2, bomb@B2 or sail@B2>B4.")
+    ],
     ruleset: o.Ruleset = None,
+    own: Annotated[
+        Path | None,
+        Option("--own", metavar="FILE", help="The shooter's board; by default the same, unhurt."),
+    ] = None,
     water: o.Water = None,
     hit: o.Hit = None,
     missed: o.Missed = None,
@@ -23,7 +31,8 @@ def shoot(
     """Answer shots at one board."""
     rules = o.chosen(ruleset, settings, config).with_marks(water=water, hit=hit, missed=missed)
     try:
-        replies = rules.replies(o.source(file), *_moves(cells, rules.geometry), timeout=timeout)
+        moves = _moves(cells, rules.geometry)
+        replies = rules.replies(o.source(file), *moves, own=own, timeout=timeout)
         if not as_json:
             remark((f"under {rules.name}", "dim"))
         with working("reading the board"):
@@ -55,7 +64,5 @@ def _moves(words: list[str], geometry: Geometry) -> list[str]:
 
 def _line(reply: Reply) -> str:
     notes = ["shoot again"] * reply.again + ["skip turn"] * reply.skip
-    for word, is_ship in (("water", False), ("ship", True)):
-        if cells := [seen.cell for seen in reply.revealed if seen.ship == is_ship]:
-            notes.append(f"{word} at {' '.join(cells)}")
+    notes += sightings(reply.revealed)
     return f"{reply.cell}: {reply.say}" + (f" ({'; '.join(notes)})" if notes else "")

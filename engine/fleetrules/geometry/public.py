@@ -1,5 +1,10 @@
 """A board's geometry as users see it: what it takes to draw one, and to name its cells."""
 
+from collections.abc import Mapping
+from functools import cached_property
+from types import MappingProxyType
+from typing import Any
+
 from fleetrules.geometry.labels import Labels
 
 
@@ -41,6 +46,19 @@ class Geometry:
         """The name in `cells` that a person means by `a5`, `A-5` or `A 5`, if there is one."""
         cell = self._labels.find(text)
         return None if cell is None else self._labels.name[cell]
+
+    def sides(self, cell: str) -> tuple[str, ...]:
+        """The cells that share a side with this one."""
+        return self._labels.names(self._labels.topology.sides(1 << self._labels.cell(cell)))
+
+    @cached_property
+    def colours(self) -> Mapping[str, int]:
+        """A number from 0 for each cell: two as on a chessboard, or three on hexagons."""
+        names, topology = self._labels.name, self._labels.topology
+        return MappingProxyType({names[cell]: topology.colour(cell) for cell in topology.cells})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Geometry, (self._labels,)
 
     def __repr__(self) -> str:
         return f"<Geometry {len(self.columns)}×{len(self.rows)} {self.cell_shape}>"

@@ -12,6 +12,7 @@ from fleetrules.language.slips import explain
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BLOCKS
 from fleetrules.spans import Source, Span
+from fleetrules.wording import choices
 
 _CHAINS = {"either", "both", "comparison", "union", "intersection", "sum", "product"}
 _NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group", "list"}
@@ -22,9 +23,13 @@ _OPTIONS = {
     "with": "with",
     "uses": "uses",
     "scan": "scan",
+    "covers": "covers",
+    "aim": "aim",
+    "only_if": "if",
+    "range": "range",
+    "set": "set",
     "again": "shoot again",
     "skip": "skip turn",
-    "reveal": "reveal",
     "test_board": "board",
     "expect_valid": "valid",
     "expect_breaks": "breaks",
@@ -36,6 +41,7 @@ _DEFINITIONS: dict[str, type[s.Param | s.Region | s.Let]] = {
     "let": s.Let,
 }
 _CONDITIONS: dict[str, type[s.Rule | s.Claim]] = {"rule": s.Rule, "claim": s.Claim}
+_TEST_SETTINGS = ("own", "check")
 _OPENERS = re.compile(
     rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()\[\]]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
 )
@@ -184,16 +190,22 @@ class _Builder:
     def _test(self, span: Span, text: s.Text, *steps: s.Option) -> s.Node:
         return s.Test(span=span, text=text, steps=steps)
 
+    def _test_setting(self, span: Span, name: s.Name, value: s.Expr) -> s.Option:
+        if name.word not in _TEST_SETTINGS:
+            hint = choices(name.word, ("board", "expect", *_TEST_SETTINGS))
+            raise RuleError.at(name.span, f"a test has no `{name.word}:`", hint)
+        return s.Option(span=span, word=name.word, values=(value,))
+
     def _setting(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
         return s.Setting(span=span, name=name, value=value)
 
     def _shapes(self, _: Span, *shapes: s.Option) -> tuple[s.Option, ...]:
         return shapes
 
-    def _flag(self, span: Span, token: Token, *values: s.Text) -> s.Option:
+    def _flag(self, span: Span, token: Token, *values: s.Expr) -> s.Option:
         return s.Option(span=span, word=str(token), values=values)
 
-    _label = _flag
+    _label = _on_place = _verdict = _flag
 
     def _kind(self, span: Span, name: s.Name, shapes: Any, *options: s.Option) -> s.Node:
         return s.Kind(span=span, name=name, shapes=shapes, options=options)
@@ -201,10 +213,19 @@ class _Builder:
     def _weapon(self, span: Span, name: s.Name, shape: s.Option, *options: s.Option) -> s.Node:
         return s.Weapon(span=span, name=name, shape=shape, options=options)
 
+    def _var(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
+        return s.Var(span=span, name=name, value=value)
+
+    def _move(self, span: Span, name: s.Name, ships: s.Expr, *options: s.Option) -> s.Node:
+        return s.Move(span=span, name=name, ships=ships, options=options)
+
+    def _also(self, span: Span, event: s.Name, test: s.Expr | None, *actions: s.Option) -> s.Node:
+        return s.On(span=span, event=event, condition=test, actions=actions, is_also=True)
+
     def _on(self, span: Span, event: s.Name, test: s.Expr | None, *actions: s.Option) -> s.Node:
         return s.On(span=span, event=event, condition=test, actions=actions)
 
-    def _say(self, span: Span, text: s.Text) -> s.Say:
+    def _speech(self, span: Span, word: Token, text: s.Text) -> s.Say:
         # Where each character of the unescaped text stands in the file.
         first = text.span.start + 1
         written = re.finditer(r'\\["\\]|.', text.span.text[1:])
@@ -227,4 +248,4 @@ class _Builder:
                 hint = f"write `{found[0] * 2}` for the brace itself"
                 raise RuleError.at(brace, f"this `{found[0]}` has no partner", hint)
         values.append(s.Text(span=text.span, value=plain + text.value[done:]))
-        return s.Say(span=span, word="say", values=tuple(values))
+        return s.Say(span=span, word=str(word), values=tuple(values))

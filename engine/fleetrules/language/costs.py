@@ -44,12 +44,16 @@ class Costs:
                 return Cost(0, len(term.value) if term.type is Type.PLACES else 0)
             case t.Variable() | t.Not() | t.Logic() | t.SetOperation() | t.Compare() | t.OfKind():
                 return Cost(0)
-            case t.SceneValue():
+            case t.Using():
+                return Cost(0)
+            case t.SceneValue() | t.Remembered() if term.type is Type.NUMBER:
+                return Cost(0, limits.LARGEST.bit_length())
+            case t.SceneValue() | t.Remembered():
                 return Cost(0, sum(self._most) if term.type is Type.SHIPS else 0)
-            case t.Fleet():
+            case t.Fleet() | t.OwnFleet():
                 most = sum(self._most[kind] for kind in term.kinds)
                 return Cost(most // 4, most)
-            case t.Sole():
+            case t.Sole() | t.OwnSole():
                 return Cost(sum(self._most) // 4)
             case t.CellsOf():
                 return Cost(sizes[0])

@@ -1,4 +1,4 @@
-"""The board, and the names that stand for expressions: regions, lets and the land.
+"""The board, and the names that stand for expressions: regions, lets, variables and the land.
 
 Each is worked out once, after those that it is made from, and as late as may be. Those that give
 the board or a ship its size come before there is a board. Those that the outline is made from are
@@ -12,11 +12,11 @@ from functools import partial
 from fleetrules.errors import RuleError
 from fleetrules.language import settings
 from fleetrules.language.inherit import Merged
-from fleetrules.language.scope import FIXED, LET, SIZE, SIZE_SETTINGS, Context, Scope
+from fleetrules.language.scope import FIRST_VALUE, FIXED, LET, SIZE, SIZE_SETTINGS, Context, Scope
 from fleetrules.language.symbols import Sort, Symbol, symbol_of
-from fleetrules.language.typecheck import check_let, constant
+from fleetrules.language.typecheck import check_let, constant, first_value
 from fleetrules.model import syntax as s
-from fleetrules.model.ruleset import Let
+from fleetrules.model.ruleset import Let, Var
 from fleetrules.model.terms import Const, Type
 from fleetrules.spans import Diagnostic
 
@@ -29,7 +29,11 @@ class Definitions:
     def __init__(self, merged: Merged, scope: Scope) -> None:
         self._merged = merged
         self._scope = scope
-        nodes: list[s.Region | s.Let] = [*merged.of(s.Region), *merged.of(s.Let)]
+        nodes: list[s.Region | s.Let | s.Var] = [
+            *merged.of(s.Region),
+            *merged.of(s.Let),
+            *merged.of(s.Var),
+        ]
         self._written = {symbol_of(node): node.value for node in nodes}
         if land := settings.given(merged.settings, "land"):
             self._written[_LAND] = land
@@ -60,7 +64,9 @@ class Definitions:
         """The lets that are used where only numbers and params may be."""
         merged = self._merged
         given = [merged.settings[name] for name in SIZE_SETTINGS if name in merged.settings]
-        for node in (*given, *merged.of(s.Kind), *merged.of(s.Weapon)):
+        options = [o for weapon in merged.of(s.Weapon) for o in (weapon.shape, *weapon.options)]
+        sizes = [option for option in options if option.word in ("line", "uses")]
+        for node in (*given, *merged.of(s.Kind), *sizes):
             for use in s.walk(node):
                 if isinstance(use, s.Name):
                     self._define_for(use, replace(SIZE, use=use.span))
@@ -113,10 +119,18 @@ class Definitions:
             self._scope.attempt(partial(self._define, due[at], context))
 
     def _define(self, symbol: Symbol, context: Context) -> None:
-        """`context` is that of a let; the others are fixed places."""
+        """`context` is that of a let; the others are constants."""
         scope, value = self._scope, self._written[symbol]
         if symbol.sort is Sort.LET:
             scope.lets[symbol.name] = check_let(value, scope, context, symbol in scope.names.used)
+        elif symbol.sort is Sort.VAR:
+            first, span = (
+                first_value(value, scope, FIRST_VALUE),
+                self._merged.named[symbol.name].span,
+            )
+            scope.variables[symbol.name] = Var(
+                span=span, name=symbol.name, sort=first.type, first=first.value
+            )
         else:
             scope.regions[symbol.name] = constant(value, Type.PLACE, scope, FIXED)
 

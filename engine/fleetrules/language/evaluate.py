@@ -1,6 +1,6 @@
 """What an expression means: a term becomes a Python closure over a scene."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import combinations, starmap
 from operator import attrgetter
@@ -14,9 +14,16 @@ from fleetrules.model.words import ARITHMETIC, COMPARISONS, SET_OPERATORS
 
 
 class Scene:
-    """What expressions look at. `ships` are in the fleet's order, which `pairs` follows."""
+    """What expressions look at. `ships` are in the fleet's order, which `pairs` follows.
+
+    `variables` are those of loops. A scene in a game has the other SCENE_VALUES too.
+    """
 
     __slots__ = ("cell", "occupied", "own", "ship", "ships", "variables")
+
+    # Only in a game: the player's variables, and the name of the weapon or move being used.
+    memory: Mapping[str, Any]
+    using: str | None
 
     def __init__(self, ships: Sequence[Any] = (), occupied: int | None = None) -> None:
         self.ships = ships
@@ -48,6 +55,8 @@ class _Missing(NamedTuple):
     horizontal: bool = False
     vertical: bool = False
     hits: int = 0
+    damage: int = 0
+    vital: int = 0
     sunk: bool = False
 
 
@@ -74,6 +83,15 @@ def closure(term: Term, topology: Topology) -> Closure:
         case t.Sole(kind=kind):
             missing = _Missing(kind)
             return lambda scene: next((s for s in scene.ships if s.kind == kind), missing)
+        case t.OwnFleet(kinds=kinds):
+            return lambda scene: [ship for ship in scene.own if ship.kind in kinds]
+        case t.OwnSole(kind=kind):
+            missing = _Missing(kind)
+            return lambda scene: next((s for s in scene.own if s.kind == kind), missing)
+        case t.Remembered(name=name):
+            return lambda scene: scene.memory[name]
+        case t.Using(name=name):
+            return lambda scene: scene.using == name
         case t.CellsOf(ships=t.Variable(slot=slot)):
             # Most loops do this in each round, so it is worth saving a call.
             return lambda scene: scene.variables[slot].cells

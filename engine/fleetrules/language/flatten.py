@@ -31,7 +31,7 @@ def flattened(merged: Merged, scope: Scope) -> str:
         *block("fleet", *merged.of(s.Kind)),
         *block("adjacency"),
         *merged.of(s.Rule),
-        *block("shots", *merged.of(s.Weapon), *merged.lines),
+        *block("shots", *merged.of(s.Var), *merged.of(s.Weapon), *merged.of(s.Move), *merged.lines),
         *merged.of(s.Claim),
         *merged.tests,
     ]

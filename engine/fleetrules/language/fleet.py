@@ -7,10 +7,11 @@ from fleetrules.errors import InputError, RuleError
 from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.language.scope import Scope
-from fleetrules.language.settings import LARGEST, Settings, lattice, marks, number, once_each
+from fleetrules.language.settings import Settings, lattice, marks, number, once_each
+from fleetrules.limits import LARGEST
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Kind
-from fleetrules.model.words import ATTRIBUTES, SHOT_ATTRIBUTES
+from fleetrules.model.words import ATTRIBUTES, HIDEABLE_ATTRIBUTES, SHOT_ATTRIBUTES
 
 
 def drawing(option: s.Option, scope: Scope) -> list[str]:
@@ -103,7 +104,8 @@ def _numbers(node: s.Kind, scope: Scope) -> dict[str, int]:
     numbers: dict[str, int] = {}
     for name, value in (option.values for option in node.options if option.word == "with"):
         word = name.span.text
-        if word in numbers or word in ATTRIBUTES or word in SHOT_ATTRIBUTES:
+        is_built_in = word in ATTRIBUTES or word in SHOT_ATTRIBUTES
+        if word in numbers or (is_built_in and word not in HIDEABLE_ATTRIBUTES):
             raise RuleError.at(name.span, f"this ship has a `.{word}` already")
         numbers[word] = number(value, scope, f"`{word}`", -LARGEST)
     return numbers

@@ -11,7 +11,7 @@ from fleetrules.language.slips import COMMENT
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model import words
-from fleetrules.model.terms import Fleet, Reads, Term, Type
+from fleetrules.model.terms import Fleet, OwnFleet, Reads, Term, Type
 from fleetrules.spans import Span
 from fleetrules.wording import choices, listing, shorten, suggest
 
@@ -38,6 +38,8 @@ _SORTS = {
     Sort.KIND: (SHIPS, Reads.FLEET),
     Sort.REGION: (PLACE, Reads.NOTHING),
     Sort.PARAM: (NUMBER, Reads.NOTHING),
+    Sort.WEAPON: (TRUTH, Reads.USE),
+    Sort.MOVE: (TRUTH, Reads.USE),
 }
 # Where each type is wanted: what a name there would be, and the types that would serve.
 # PLACES is wanted by a loop, which takes ships too.
@@ -70,6 +72,7 @@ class Surroundings(NamedTuple):
             if symbol.sort in _SORTS
         }
         known |= {name: (let.term.type, let.term.reads) for name, let in scope.lets.items()}
+        known |= {name: (var.sort, Reads.MEMORY) for name, var in scope.variables.items()}
         absent = {*words.DIRECTIONS} - {*scope.topology.lattice.directions}
         for word in (w for w in vocabulary.VALUES if w not in scope.names.declared):
             if word not in absent:
@@ -81,6 +84,7 @@ class Surroundings(NamedTuple):
             for name, (type_, reads) in known.items()
             if name not in self.variables
             and reads in context.may_read
+            and not (context.blind and reads & Reads.HIDDEN)
             and (context.has_board or type_ is NUMBER)
         }
         return [name for name, type_ in types.items() if type_ in serving]
@@ -108,7 +112,7 @@ def mismatch(term: Term, wanted: Type, scope: Scope) -> RuleError:
 
 def not_one_ship(ships: Term, scope: Scope) -> str:
     """Why the ships of one kind cannot stand for a ship; "" for any other term."""
-    if not isinstance(ships, Fleet) or len(ships.kinds) != 1:
+    if not isinstance(ships, Fleet | OwnFleet) or len(ships.kinds) != 1:
         return ""
     kind = scope.kinds[min(ships.kinds)]
     count = kind.most if kind.fewest == kind.most else f"{kind.fewest}..{kind.most}"
@@ -150,6 +154,23 @@ def out_of_place(word: Span, context: Context, use: Span | None) -> RuleError:
         f" of {word.source.name}" if word.source is not use.source else ""
     )
     return RuleError.at(use, message, f"it is made from `{shorten(word.text)}`, on {where}")
+
+
+def hidden_fleet(term: Term, written: Span, scope: Scope, context: Context) -> RuleError:
+    """For an expression that reads the ships under fire where it may not."""
+    # A let's own parts lie elsewhere, so the last part within the expression is the let's name.
+    use = word = term
+    while inner := next((part for part in word.children() if part.reads & Reads.HIDDEN), None):
+        word = inner
+        if word.span.source is written.source and written.start <= word.span.start < written.end:
+            use = word
+    name, symbol = shorten(use.span.text), scope.names.references.get(use.span)
+    hint = "the player's own ships are `own`" if Reads.OWN in context.may_read else ""
+    if symbol and symbol.sort is Sort.LET:
+        hint = f"`{name}` is a let that is made from them"
+    elif symbol and symbol.sort is Sort.KIND:
+        hint = f"write `own.{name}` for the player's own" if hint else f"write `ship in {name}`"
+    return RuleError.at(use.span, f"`{name}` reads the ships under fire, and {context.blind}", hint)
 
 
 def not_on_hexagons(name: s.Name, scope: Scope) -> RuleError:
@@ -233,6 +254,8 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         return RuleError.at(span, f"`{word}` needs brackets", f"write `{word}(…)`")
     what, serving = _WANTED.get(wanted, _ANY) if wanted else _ANY
     fitting = [name for name in here.values(serving) if name != word]
+    if wanted is NUMBER and Reads.MEMORY in here.context.may_read and scope.variables:
+        what = "no variable or param"
     ship = next((name for name in here.values({SHIP}) if name not in scope.names.declared), None)
     if PLACE in serving and _is_cell(word, scope):
         hint = f'a place takes quotes: "{word}"'

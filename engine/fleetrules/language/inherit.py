@@ -16,6 +16,12 @@ from fleetrules.spans import Diagnostic, Source, Span
 from fleetrules.wording import choices, nearest
 
 N = TypeVar("N", bound=s.Named)
+# Options that a colon turns into settings: whose they are, and how they are written.
+_OPTIONS = {
+    "uses": ("a weapon's", "uses 2"),
+    "aim": ("a weapon's", "aim edge"),
+    "range": ("a move's", "range 2"),
+}
 
 
 class State(NamedTuple):
@@ -42,6 +48,11 @@ class Merged:
 
     def of(self, sort: type[N]) -> list[N]:
         return [node for node in self.named.values() if isinstance(node, sort)]
+
+    @property
+    def events(self) -> list[str]:
+        """What may follow `on`."""
+        return [*EVENTS, *(node.name.word for node in (*self.of(s.Weapon), *self.of(s.Move)))]
 
 
 def merge(source: Source, finder: Finder, scope: Scope) -> Merged:
@@ -130,8 +141,7 @@ class _Overlay:
                 entries += [(entry, node.word) for entry in node.entries]
             else:
                 entries.append((node, ""))
-        # Drops come first wherever they stand, since they speak only of what is inherited.
-        entries.sort(key=lambda e: (not isinstance(e[0], s.Broken), not isinstance(e[0], s.Drop)))
+        entries.sort(key=lambda entry: _precedence(entry[0]))
         for node, block in entries:
             try:
                 self._add(node, block)
@@ -139,8 +149,10 @@ class _Overlay:
                 self._scope.report(*error.diagnostics)
                 self._doubt(node, block)
         self._forget_doubted(file.span.source)
-        closed = {line.event.word for line in self._lines if line.condition is None}
-        merged.lines = self._lines + [on for on in merged.lines if on.event.word not in closed]
+        plain = [line for line in self._lines if not line.is_also]
+        closed = {line.event.word for line in plain if line.condition is None}
+        kept = [line for line in merged.lines if line.is_also or line.event.word not in closed]
+        merged.lines = plain + kept + [line for line in self._lines if line.is_also]
 
     def _doubt(self, refused: s.Node, block: str) -> None:
         doubts = self._scope.doubts
@@ -187,19 +199,19 @@ class _Overlay:
             case s.Test():
                 merged.tests.append(node)
             case s.Drop(name=name, is_event=True):
-                event = _event(name)
-                kept = [line for line in merged.lines if line.event.word != event]
-                if len(kept) == len(merged.lines) and not doubts.may_change("shots"):
-                    raise RuleError.at(name.span, f"no `on {event}` line is inherited")
-                merged.lines = kept
+                if not self._drop_lines(name.word) and not doubts.may_change("shots"):
+                    if name.word not in merged.events:
+                        raise unknown_event(name, merged)
+                    raise RuleError.at(name.span, f"no `on {name.word}` line is inherited")
             case s.Drop(name=name):
                 if dropped := merged.named.pop(name.word, None):
                     merged.mentions.append((name, dropped))
+                    if name.word not in EVENTS:
+                        self._drop_lines(name.word)
                 elif not doubts.may_give(name.word):
                     message = f"nothing named `{name.word}` is inherited"
                     raise RuleError.at(name.span, message, self._droppable(name.word))
-            case s.On(event=event):
-                _event(event)
+            case s.On():
                 self._lines.append(node)
             case s.Named(name=name):
                 if name.word in RESERVED or name.word in BUILT_IN_RULES:
@@ -218,13 +230,19 @@ class _Overlay:
                 if name.word not in SETTINGS[block]:
                     homes = [f"it belongs in `{b}`" for b in SETTINGS if name.word in SETTINGS[b]]
                     hint = homes[0] if homes else choices(name.word, SETTINGS[block])
-                    if name.word == "uses":
-                        hint = "a weapon's option has no colon, as in `uses 2`"
+                    if example := _OPTIONS.get(name.word):
+                        hint = f"{example[0]} option has no colon, as in `{example[1]}`"
                     raise RuleError.at(name.span, f"`{block}` has no setting `{name.word}`", hint)
                 self._once(block, "touch" if block == "adjacency" else name.word, name)
                 if block == "adjacency":
                     merged.settings.pop("gap" if name.word == "touch" else "touch", None)
                 merged.settings[name.word] = node
+
+    def _drop_lines(self, event: str) -> bool:
+        """Whether there were any."""
+        before = self._merged.lines
+        self._merged.lines = [line for line in before if line.event.word != event]
+        return len(self._merged.lines) < len(before)
 
     def _droppable(self, word: str) -> str:
         """A hint on a `drop` of something that is not there."""
@@ -237,7 +255,13 @@ class _Overlay:
         return choices(word, self._merged.named)
 
 
-def _event(name: s.Name) -> str:
-    if name.word not in EVENTS:
-        raise RuleError.at(name.span, f"no event named `{name.word}`", choices(name.word, EVENTS))
-    return name.word
+def _precedence(node: s.Node) -> int:
+    """Drops come early wherever they stand, since they speak only of what is inherited."""
+    if isinstance(node, s.Drop):
+        return 1 if node.is_event else 2
+    return 0 if isinstance(node, s.Broken) else 3
+
+
+def unknown_event(name: s.Name, merged: Merged) -> RuleError:
+    hint = choices(name.word, merged.events)
+    return RuleError.at(name.span, f"no event named `{name.word}`", hint)

@@ -4,11 +4,14 @@
 DEFINITIONS = ("param", "region", "let")
 CONDITIONS = ("rule", "claim")
 # What begins an entry of `shots`, besides a setting.
-SHOT_ENTRIES = ("on", "weapon")
+SHOT_ENTRIES = ("on", "also", "weapon", "move", "var")
 # What goes on with an entry: a lone word, an option with a value, a shape or an action.
-FLAGS = ("diagonal", "fixed", "unmirrored", "scan")
-VALUED_OPTIONS = ("count", "uses", "named", "mark")
-PHRASES = ("line", "shape", "with", "say", "shoot", "skip", "reveal")
+FLAGS = ("diagonal", "fixed", "unmirrored", "scan", "win", "lose")
+VALUED_OPTIONS = ("count", "uses", "named", "mark", "aim", "range")
+PHRASES = (
+    *("line", "shape", "covers", "with"),
+    *("say", "tell", "set", "shoot", "skip", "reveal", "expose", "strike", "backfire"),
+)
 
 
 def any_of(*words: str) -> str:

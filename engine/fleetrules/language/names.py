@@ -18,7 +18,11 @@ from fleetrules.spans import Diagnostic, Source
 
 Symbols = Mapping[str, Symbol]
 # The settings that take an expression. The others take a word, or text that is no place.
-_EXPRESSION_SETTINGS = (*SIZE_SETTINGS, "outline", "land", "per_turn", "defeat", "score")
+_EXPRESSION_SETTINGS = (
+    *SIZE_SETTINGS,
+    *("outline", "land", "per_turn", "reach", "sinks", "defeat", "score"),
+)
+_OWN = Symbol("own", Sort.VALUE)
 _BUILT_IN: dict[Sort, Container[str]] = {
     Sort.VALUE: VALUES,
     Sort.FUNCTION: CALLS,
@@ -41,10 +45,14 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
     }
     binder = _Binder(scope, files)
     settings = [merged.settings[name] for name in _EXPRESSION_SETTINGS if name in merged.settings]
-    for node in (*merged.named.values(), *settings, *merged.lines):
+    checks = [step for test in merged.tests for step in test.steps if step.word == "check"]
+    for node in (*merged.named.values(), *settings, *merged.lines, *checks):
         binder.bind(node, {})
+    events = {word: names.declared[word] for word in names.of_sort(Sort.WEAPON, Sort.MOVE)}
+    events |= {word: Symbol(word, Sort.EVENT) for word in words.EVENTS}
     for line in merged.lines:
-        names.references[line.event.span] = Symbol(line.event.word, Sort.EVENT)
+        if line.event.word in events:
+            names.references[line.event.span] = events[line.event.word]
     rules = {word: Symbol(word, Sort.RULE) for word in words.BUILT_IN_RULES}
     rules |= {word: names.declared[word] for word in names.of_sort(Sort.RULE)}
     for test in merged.tests:
@@ -82,7 +90,7 @@ def _hides(symbol: Symbol | None, role: Sort) -> bool:
     if symbol is None:
         return False
     if role is Sort.ATTRIBUTE:
-        return symbol.name in words.BOUNDS
+        return symbol.name in words.HIDEABLE_ATTRIBUTES
     if role is Sort.FUNCTION:
         # Nobody takes `sides(s)` for the rule `sides`, which is the likeliest place to write it.
         return symbol.sort.has_value and symbol.name not in words.RESERVED
@@ -102,6 +110,9 @@ class _Binder:
         match node:
             case s.Name():
                 self._refer(node, Sort.VALUE, variables)
+            case s.Attribute(owner=s.Name(word="own")) if self._is_kind(node.name):
+                self._names.references[node.owner.span] = _OWN
+                self._refer(node.name, Sort.VALUE, {})
             case s.Attribute():
                 self._refer(node.name, Sort.ATTRIBUTE, {})
                 parts = [node.owner]
@@ -124,6 +135,15 @@ class _Binder:
         for part in parts:
             self.bind(part, variables)
 
+    def _file_of(self, name: s.Name) -> Names:
+        return self._ancestors.get(name.span.source, self._names)
+
+    def _is_kind(self, name: s.Name) -> bool:
+        """After `own.`, a word of the language is a kind only if its own file knows the kind."""
+        names = self._file_of(name) if name.word in ATTRIBUTES else self._names
+        symbol = names.declared.get(name.word)
+        return symbol is not None and symbol.sort is Sort.KIND
+
     def _loop(self, loop: s.Loop, outer: Symbols) -> Symbols:
         self.bind(loop.over, outer)
         own = {name.word: Symbol(name.word, Sort.VARIABLE, name.span) for name in loop.names}
@@ -140,7 +160,7 @@ class _Binder:
             self._names.used.add(symbol)
 
     def _meaning(self, name: s.Name, role: Sort, variables: Symbols) -> Symbol | None:
-        word, file = name.word, self._ancestors.get(name.span.source, self._names)
+        word, file = name.word, self._file_of(name)
         if role is Sort.ATTRIBUTE:
             here, at_last = file.numbers.get(word), self._names.numbers.get(word)
         elif word in variables:
@@ -150,7 +170,9 @@ class _Binder:
         if word not in _BUILT_IN[role] or _hides(here, role):
             # Authors declare no functions.
             return None if role is Sort.FUNCTION else at_last
-        is_hideable = word in words.BOUNDS if role is Sort.ATTRIBUTE else word not in words.RESERVED
+        is_hideable = word not in words.RESERVED
+        if role is Sort.ATTRIBUTE:
+            is_hideable = word in words.HIDEABLE_ATTRIBUTES
         if at_last and is_hideable and (not here or _hides(at_last, role)):
             self._refuse(at_last, name)
         return Symbol(word, role)

@@ -96,7 +96,7 @@ class Printer:
 
     def _step(self, step: s.Option) -> None:
         if step.values and isinstance(rows := step.values[0], s.Texts):
-            self._open(step.span, rows.span.start, "board: [", _INDENT)
+            self._open(step.span, rows.span.start, f"{step.word}: [", _INDENT)
             for row in rows.items:
                 self._emit(row.span, quote(row.value) + ",", _INDENT * 2)
             self._close(step.span, "]", _INDENT)
@@ -128,9 +128,14 @@ class Printer:
                 return f"{name.word}: " + ", ".join([either, *map(self._option, options)])
             case s.Weapon(name=name, shape=shape, options=options):
                 return f"weapon {name.word}: " + ", ".join(map(self._option, (shape, *options)))
+            case s.Var(name=name, value=value):
+                return f"var {name.word} = {show(value)}"
+            case s.Move(name=name, ships=ships, options=options):
+                return f"move {name.word}: " + ", ".join([show(ships), *map(self._option, options)])
             case s.On(event=event, condition=condition, actions=actions):
+                head = f"{'also ' * node.is_also}on {event.word}"
                 test = f" if {show(condition)}" if condition else ""
-                return f"on {event.word}{test}: " + ", ".join(map(self._option, actions))
+                return f"{head}{test}: " + ", ".join(map(self._option, actions))
         raise AssertionError(node)
 
     def _option(self, option: s.Option) -> str:
@@ -141,9 +146,10 @@ class Printer:
                 else f"{{{self.expression(part)}}}"
                 for i, part in enumerate(option.values)
             ]
-            return f"say {quote(''.join(parts))}"
-        between = {"count": "..", "with": " = ", "shoot": ": "}.get(option.word, "")
-        words = f"{option.word} {between.join(map(self.expression, option.values))}".strip()
+            return f"{option.word} {quote(''.join(parts))}"
+        between = {"count": "..", "with": " = ", "set": " = ", "shoot": ": "}.get(option.word, "")
+        word = option.word + ":" * (option.word in ("own", "check"))
+        words = f"{word} {between.join(map(self.expression, option.values))}".strip()
         return f"expect: {words}" if option.word in ("valid", "breaks") else words
 
     def _wrapped(self, node: s.Expr, indent: str = _INDENT, lead: str = "") -> str:

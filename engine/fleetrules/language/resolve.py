@@ -12,17 +12,17 @@ from fleetrules.language.definitions import Definitions
 from fleetrules.language.flatten import flattened
 from fleetrules.language.inherit import Merged, merge
 from fleetrules.language.names import bind_expression, bind_ruleset
-from fleetrules.language.scope import RULE, Reported, Scope, Stop
+from fleetrules.language.scope import RULE, Scope, Stop
 from fleetrules.language.shots import shots
 from fleetrules.language.sources import Finder
 from fleetrules.language.symbols import Names, Sort, Symbol
+from fleetrules.language.tests import test_of
 from fleetrules.language.typecheck import check
 from fleetrules.model import syntax as s
-from fleetrules.model.ruleset import Rule, Ruleset, Test
+from fleetrules.model.ruleset import Rule, Ruleset
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import BUILT_IN_RULES
 from fleetrules.spans import Diagnostic, Source, Span
-from fleetrules.wording import choices
 
 
 class Analysis(NamedTuple):
@@ -70,6 +70,7 @@ def _scope_of(ruleset: Ruleset) -> Scope:
         params=ruleset.params,
         regions={**ruleset.regions, "land": ruleset.land},
         lets=ruleset.lets,
+        variables={var.name: var for var in ruleset.shots.variables},
         kinds=list(ruleset.kinds),
         topology=ruleset.topology,
         labels={None: ruleset.labels} | ruleset.file_labels,
@@ -94,7 +95,7 @@ class _Resolver:
         definitions.board_and_rest()
         rules = [attempt(partial(self._rule, node)) for node in merged.of(s.Rule)]
         claims = [attempt(partial(self._rule, node)) for node in merged.of(s.Claim)]
-        tests = [attempt(partial(self._test, node)) for node in merged.tests]
+        tests = [attempt(partial(test_of, node, scope)) for node in merged.tests]
         shooting = attempt(partial(shots, merged, scope))
         if scope.diagnostics:
             return None
@@ -164,37 +165,3 @@ class _Resolver:
         term = check(node.value, Type.TRUTH, self._scope, RULE)
         text = node.text.value if node.text else ""
         return Rule(span=node.span, name=node.name.word, text=text, term=term)
-
-    def _test(self, node: s.Test) -> Test:
-        scope = self._scope
-        single = settings.once_each(step for step in node.steps if step.word in ("board", "valid"))
-        if "board" not in single:
-            raise RuleError.at(node.text.span, "this test has no `board: […]`")
-        if len(node.steps) == 1:
-            raise RuleError.at(node.text.span, "this test expects nothing", "add `expect: valid`")
-        breaks = [step.values[0].span for step in node.steps if step.word == "breaks"]
-        shots = [step.values for step in node.steps if step.word == "shoot"]
-        for name in breaks:
-            if scope.doubts.may_give(name.text):
-                raise Reported
-            if name not in scope.names.references:
-                rules = [*BUILT_IN_RULES, *scope.names.of_sort(Sort.RULE)]
-                raise RuleError.at(name, f"no rule named `{name.text}`", choices(name.text, rules))
-            if "valid" in single or shots:
-                other = "be valid" if "valid" in single else "be shot at"
-                raise RuleError.at(name, f"a board that breaks a rule cannot also {other}")
-        rows = single["board"].values[0]
-        assert isinstance(rows, s.Texts)
-        return Test(
-            span=node.span,
-            text=node.text.value,
-            rows=tuple(row.value for row in rows.items),
-            valid=not breaks,
-            breaks=tuple(name.text for name in breaks),
-            shots=tuple((_text(move), _text(reply)) for move, reply in shots),
-        )
-
-
-def _text(node: s.Expr) -> str:
-    assert isinstance(node, s.Text)
-    return node.value

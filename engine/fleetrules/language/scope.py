@@ -9,7 +9,7 @@ from fleetrules.errors import RuleError
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.topology import Topology
 from fleetrules.language.symbols import Names
-from fleetrules.model.ruleset import Kind, Let
+from fleetrules.model.ruleset import Kind, Let, Var
 from fleetrules.model.terms import Reads
 from fleetrules.spans import Diagnostic, Source, Span
 
@@ -45,6 +45,7 @@ class Scope:
     params: dict[str, int] = field(default_factory=dict)
     regions: dict[str, int] = field(default_factory=dict)
     lets: dict[str, Let] = field(default_factory=dict)
+    variables: dict[str, Var] = field(default_factory=dict)
     kinds: list[Kind] = field(default_factory=list)
     topology: Topology = field(default_factory=lambda: Topology(1, 1))
     # The labels in force in each file. None stands for the ruleset as a whole. There are none
@@ -93,16 +94,35 @@ class Context:
     has_board: bool = True
     # For a let that is needed before there is a board: the name that needs it.
     use: Span | None = None
+    # Why the ships under fire may not be read here, though `SHIP in KIND` may name their kinds.
+    blind: str = ""
 
 
-_LAYOUT = Reads.OCCUPIED | Reads.FLEET
-_GAME = _LAYOUT | Reads.OWN | Reads.DAMAGE
+_GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.COURSE | Reads.MEMORY
+_AIMED = _GAME | Reads.CELL | Reads.USE
+_SLIDE = Reads.SHIP | Reads.SLIDE
+_WOULD_LEAK = "a refused move would give the hidden fleet away"
 SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, False)
 SIZE_SETTINGS = ("width", "height", "gap", "limit")
 FIXED = Context("a fixed place, which is the same in every layout", Reads.NOTHING)
-RULE = Context("a rule; it belongs in `shots`", _LAYOUT)
-TURN = Context("this setting; only `on` lines know the shot", _GAME)
-MISS = Context("`on miss`, where no ship is hit", _GAME | Reads.CELL)
-HIT = Context("`on` lines", _GAME | Reads.CELL | Reads.SHIP)
+FIRST_VALUE = Context("a variable's first value, which is a constant", Reads.NOTHING)
+RULE = Context("a rule; it belongs in `shots`", Reads.HIDDEN)
+SETTING = Context("this setting; only `on` lines know the shot", _GAME)
+CHECK = Context("a check; only `on` lines know the shot", _GAME)
+SINKS = Context(
+    "`sinks`, which reads only `ship` and constants",
+    Reads.HIDDEN | Reads.DAMAGE | Reads.SHIP,
+    blind="`sinks` reads only `ship` and constants",
+)
+REACH = Context("`reach`, which gives the cells that may be shot", _GAME, blind=_WOULD_LEAK)
+AIM = Context("`aim`, which gives the cells that may be aimed at", _GAME, blind=_WOULD_LEAK)
+WEAPON_IF = Context("a weapon's `if`; `aim` says where it may go", _GAME, blind=_WOULD_LEAK)
+MOVE_IF = Context("a move's `if`", _GAME | _SLIDE, blind=_WOULD_LEAK)
+COVERS = Context("`covers`, which comes before anything is struck", _GAME | Reads.CELL)
+TURN = Context("`on turn`, which comes before any shot", _GAME)
+MISS = Context("`on miss`, where no ship is hit", _AIMED)
+HIT = Context("the line of a hit; it belongs to a move", _AIMED | Reads.SHIP)
+WEAPON = Context("a weapon's line, which comes before anything is struck", _AIMED)
+MOVE = Context("a move's line", _AIMED | _SLIDE)
 # A let may look at anything. Each use is held to its own context.
 LET = Context("a let", ~Reads.NOTHING)

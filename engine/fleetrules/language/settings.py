@@ -18,17 +18,16 @@ from fleetrules.model.terms import Type
 from fleetrules.wording import choices, plural, shorten
 
 Settings = Mapping[str, s.Setting]
-LARGEST = 10**limits.DIGITS - 1
 
 
-def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = LARGEST) -> int:
+def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.LARGEST) -> int:
     value = constant(node, Type.NUMBER, scope, SIZE)
     if value < low:
         is_range = what == "the count" and isinstance(node, s.Chain) and node.operators == ("-",)
         hint = "a range is written `count 1..3`" if is_range else ""
         raise RuleError.at(node.span, f"{what} is {value}, but must be at least {low}", hint)
     if value > high:
-        limit = f"{limits.DIGITS} digits" if high == LARGEST else high
+        limit = f"{limits.DIGITS} digits" if high == limits.LARGEST else high
         raise RuleError.at(node.span, f"{what} is {value}, past the limit of {limit}")
     return value
 

@@ -1,43 +1,43 @@
-"""The `shots` block."""
+"""The `shots` block: its settings, variables, weapons and moves. lines.py has the `on` lines."""
 
 from functools import cache, partial
 
+from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.geometry.shapes import drawn_cells
+from fleetrules.language import scope as contexts
 from fleetrules.language import settings
 from fleetrules.language.builder import parse_expression
+from fleetrules.language.costs import Costs
 from fleetrules.language.fleet import drawing
 from fleetrules.language.inherit import Merged
+from fleetrules.language.lines import held_back, line_of
 from fleetrules.language.names import bind_expression
-from fleetrules.language.scope import HIT, MISS, TURN, Context, Reported, Scope
-from fleetrules.language.typecheck import check, check_said
+from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.typecheck import check, own_kinds
 from fleetrules.model import syntax as s
-from fleetrules.model.ruleset import OnLine, Shots, Weapon
-from fleetrules.model.terms import Term, Type
+from fleetrules.model.ruleset import ShipMove, Shots, Var, Weapon
+from fleetrules.model.terms import Reads, Term, Type
+from fleetrules.model.words import CELL_EVENTS
 from fleetrules.spans import Source
 
 _FORMULAS = {
-    "per_turn": (Type.NUMBER, "1"),
-    "defeat": (Type.TRUTH, "all(s.sunk for s in ships)"),
-    "score": (Type.NUMBER, "count(s for s in ships if s.sunk)"),
+    "per_turn": (Type.NUMBER, contexts.SETTING),
+    "reach": (Type.PLACE, contexts.REACH),
+    "sinks": (Type.TRUTH, contexts.SINKS),
+    "defeat": (Type.TRUTH, contexts.SETTING),
+    "score": (Type.NUMBER, contexts.SETTING),
+}
+_DEFAULTS = {
+    "per_turn": "1",
+    "defeat": "all(s.sunk for s in ships)",
+    "score": "count(s for s in ships if s.sunk)",
 }
 _WORDS = {
-    "repeat": ("refuse", "miss", "echo"),
+    "repeat": ("refuse", "miss", "echo", "damage"),
     "announce": ("each", "after", "totals"),
     "equal_turns": ("false", "true"),
 }
-
-
-@cache
-def _default(name: str) -> s.Expr:
-    return parse_expression(Source(f"the default `{name}`", _FORMULAS[name][1]))
-
-
-def _formula(given: settings.Settings, name: str, scope: Scope) -> Term:
-    written = given[name].value if name in given else _default(name)
-    if name not in given:
-        bind_expression(written, scope)
-    return check(written, _FORMULAS[name][0], scope, TURN)
 
 
 def shots(merged: Merged, scope: Scope) -> Shots:
@@ -47,56 +47,100 @@ def shots(merged: Merged, scope: Scope) -> Shots:
     limit = None
     if node := settings.given(given, "limit"):
         limit = attempt(partial(settings.number, node, scope, "the limit", 0))
-    weapons = [attempt(partial(_weapon, node, scope)) for node in merged.of(s.Weapon)]
     announce = given["announce"] if words["announce"] in ("after", "totals") else None
-    lines = [attempt(partial(_line, node, scope, announce)) for node in merged.lines]
+    weapons = [attempt(partial(_weapon, node, scope, announce)) for node in merged.of(s.Weapon)]
+    moves = [attempt(partial(_move, node, scope, words["repeat"])) for node in merged.of(s.Move)]
+    lines = [attempt(partial(line_of, node, merged, scope, announce)) for node in merged.lines]
     if scope.diagnostics:
         raise Reported
-    return Shots.model_validate(
-        {**words, **formulas, "limit": limit, "weapons": weapons, "lines": lines}
-    )
+    variables = [_variable(node, scope) for node in merged.of(s.Var)]
+    entries = {"variables": variables, "weapons": weapons, "moves": moves, "lines": lines}
+    found = Shots.model_validate({**words, **formulas, "limit": limit, **entries})
+    _refuse_long_moves(found, scope)
+    return found
 
 
-def _weapon(node: s.Weapon, scope: Scope) -> Weapon:
-    options = settings.once_each(node.options)
-    uses = options.get("uses")
+@cache
+def _default(name: str) -> s.Expr:
+    return parse_expression(Source(f"the default `{name}`", _DEFAULTS[name]))
+
+
+def _formula(given: settings.Settings, name: str, scope: Scope) -> Term | None:
+    if name in given:
+        written = given[name].value
+    elif name in _DEFAULTS:
+        bind_expression(written := _default(name), scope)
+    else:
+        return None
+    wanted, context = _FORMULAS[name]
+    return check(written, wanted, scope, context)
+
+
+def _variable(node: s.Var, scope: Scope) -> Var:
+    """One that the outline is made from was worked out on the frame."""
+    var = scope.variables[node.name.word]
+    if var.sort is Type.PLACE:
+        return var.model_copy(update={"first": var.first & scope.topology.full})
+    return var
+
+
+def _term(option: s.Option | None, wanted: Type, scope: Scope, context: Context) -> Term | None:
+    if option is None:
+        return None
+    return scope.attempt(partial(check, option.values[0], wanted, scope, context))
+
+
+def _uses(option: s.Option | None, scope: Scope) -> int | None:
+    return settings.number(option.values[0], scope, "`uses`", 0) if option else None
+
+
+def _weapon(node: s.Weapon, scope: Scope, announce: s.Setting | None) -> Weapon:
+    options = settings.once_each((node.shape, *node.options))
+    covers = _term(options.get("covers"), Type.PLACE, scope, contexts.COVERS)
+    if announce and covers and covers.reads & Reads.HIDDEN:
+        what = "an area that reads the ships under fire"
+        raise held_back(what, node.shape.span, announce, f"replace or drop `{node.name.word}`")
     return Weapon(
         span=node.span,
         name=node.name.word,
-        cells=drawn_cells(drawing(node.shape, scope), "#H"),
-        uses=settings.number(uses.values[0], scope, "`uses`", 0) if uses else None,
+        cells=() if "covers" in options else drawn_cells(drawing(node.shape, scope), "#H"),
+        covers=covers,
+        uses=_uses(options.get("uses"), scope),
         scan="scan" in options,
+        aim=_term(options.get("aim"), Type.PLACE, scope, contexts.AIM),
+        condition=_term(options.get("if"), Type.TRUTH, scope, contexts.WEAPON_IF),
     )
 
 
-def _line(node: s.On, scope: Scope, announce: s.Setting | None) -> OnLine:
-    context = MISS if node.event.word == "miss" else HIT
-    actions = settings.once_each(action for action in node.actions if action.word != "reveal")
-    if announce and (again := actions.get("shoot again")):
-        written = f"`announce: {announce.value.span.text}`"
-        message = f"`shoot again` needs `announce: each`, but {written} holds replies back"
-        hint = f"{written} is on line {announce.span.line}"
-        if announce.span.source is not again.span.source:
-            hint = f"add `announce: each`, or replace or drop the `on {node.event.word}` line"
-        raise RuleError.at(again.span, message, hint)
-    condition = None
-    if node.condition:
-        condition = scope.attempt(partial(check, node.condition, Type.TRUTH, scope, context))
-    say = actions.get("say")
-    places = [action.values[0] for action in node.actions if action.word == "reveal"]
-    return OnLine(
+def _move(node: s.Move, scope: Scope, repeat: str | None) -> ShipMove:
+    """`repeat` is None if that setting has a mistake."""
+    if repeat not in ("damage", None) and not scope.doubts.may_change("shots"):
+        message = "a move needs `repeat: damage`, or a ship could hide on cells shot before"
+        raise RuleError.at(node.name.span, message, "add `repeat: damage`")
+    options = settings.once_each(node.options)
+    furthest = options.get("range")
+    return ShipMove(
         span=node.span,
-        event=node.event.word,
-        condition=condition,
-        say=_template(say, scope, context) if say else None,
-        again="shoot again" in actions,
-        skip="skip turn" in actions,
-        reveal=tuple(check(place, Type.PLACE, scope, context) for place in places),
+        name=node.name.word,
+        kinds=own_kinds(node.ships, scope, contexts.SETTING),
+        range=settings.number(furthest.values[0], scope, "the range", 1) if furthest else 1,
+        uses=_uses(options.get("uses"), scope),
+        condition=_term(options.get("if"), Type.TRUTH, scope, contexts.MOVE_IF),
     )
 
 
-def _template(say: s.Option, scope: Scope, context: Context) -> tuple[str | Term, ...]:
-    return tuple(
-        part.value if isinstance(part, s.Text) else check_said(part, scope, context)
-        for part in say.values
-    )
+def _refuse_long_moves(shots: Shots, scope: Scope) -> None:
+    """`strike` and `covers` may take one move to every cell, and the lines run at each."""
+    spreading = [action.span for action in shots.actions("strike")]
+    spreading += [weapon.covers.span for weapon in shots.weapons if weapon.covers]
+    if not spreading:
+        return
+    terms = [term for line in shots.lines if line.event in CELL_EVENTS for term in line.terms]
+    costs = Costs(scope.topology, scope.kinds)
+    each = sum(costs.of(term).work for term in (*terms, shots.defeat, shots.sinks) if term)
+    if each * len(scope.topology.cells) > limits.MOVE_WORK:
+        message = (
+            "a move that this takes to every cell may take more than the limit of "
+            f"{limits.MOVE_WORK:,} steps"
+        )
+        raise RuleError.at(spreading[0], message, "use fewer loops in `on` lines and `defeat`")

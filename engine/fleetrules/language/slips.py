@@ -31,8 +31,14 @@ _NEXT = {
     "board": (["a setting such as `width: 8`"], {"KEY"}),
     "adjacency": (["a setting such as `touch: never`"], {"KEY"}),
     "fleet": (["a ship kind such as `cruiser: line 3`"], {"KEY"}),
-    "shots": (["a setting", "a `weapon`", "an `on` line"], {"KEY", *SHOT_ENTRIES}),
-    "test": (["`board:`", "`expect:`", "`shoot`"], {"board", "expect", "shoot"}),
+    "shots": (
+        ["a setting", "a `var`", "a `weapon`", "a `move`", "an `on` line"],
+        {"KEY", *SHOT_ENTRIES},
+    ),
+    "test": (
+        ["`board:`", "`own:`", "`expect:`", "`shoot`", "`check:`"],
+        {"board", "expect", "shoot", "KEY"},
+    ),
 }
 _HABITS = {
     "/": "division is written `//`, and a comment starts with `#`",
@@ -49,6 +55,13 @@ _NAMING = any_of(*CONDITIONS, *DEFINITIONS)
 # Likely slips, as patterns over the line with ⌖ at the error.
 _SLIPS = (
     (r"(, *|^ +)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
+    (r"\b⌖?(covers|aim|range)⌖? *[:=]", "an option has no `:` or `=`, as in `aim edge`"),
+    (r"\bset \w+ *⌖[-+*]=", "write the sum out, as in `set n = n + 1`"),
+    (r"\bon \w+.*[:,] *⌖\w+ *[-+]?=", "a variable is changed with `set NAME = …`"),
+    (
+        r"\bshoot again ⌖(?!(say|skip|set|tell|reveal)\b)",
+        "write `shoot again 2`, or `(…)` round a sum",
+    ),
     (r'\bnamed *⌖?[:=] *⌖?"|, *named ⌖\w', 'a name for messages is written `named "Patrol Boat"`'),
     (r'\bmark *⌖?[:=] *⌖?"|, *mark ⌖\w', 'a mark is written `mark "M"`'),
     (r"with ⌖?\w+ *⌖?(:| \d)", "a ship's number is written `with cost = 3`"),
@@ -58,7 +71,7 @@ _SLIPS = (
     (r"count \w+ *⌖to\b", "a range is written `count 1..3`"),
     (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
     (r"extends \w+⌖[./\\-]", 'a file goes in quotes: `extends "house.rules"`'),
-    (rf"^ *drop ⌖?({_NAMING}|weapon|kind|ship) ⌖?\w", "`drop` takes the name alone"),
+    (rf"^ *drop ⌖?({_NAMING}|var|weapon|move|kind|ship) ⌖?\w", "`drop` takes the name alone"),
     (r"^ *drop \w+⌖,", "write a `drop` for each name"),
     (r'^ *(ruleset|rule|claim) *⌖[":]', "a name such as `my_rule` comes first"),
     (rf"^ *(ruleset|{_NAMING}) ⌖\d", "a name starts with a letter"),

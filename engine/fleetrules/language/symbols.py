@@ -14,7 +14,9 @@ class Sort(StrEnum):
     PARAM = "param"
     REGION = "region"
     LET = "let"
+    VAR = "variable"
     WEAPON = "weapon"
+    MOVE = "move"
     RULE = "rule"
     CLAIM = "claim"
     VARIABLE = "loop variable"
@@ -27,7 +29,11 @@ class Sort(StrEnum):
 
     @property
     def has_value(self) -> bool:
-        return self in (Sort.KIND, Sort.PARAM, Sort.REGION, Sort.LET, Sort.VARIABLE, Sort.VALUE)
+        """A weapon or a move is a condition too, but only in `on` lines."""
+        return self in _WITH_VALUES
+
+
+_WITH_VALUES = {Sort.KIND, Sort.PARAM, Sort.REGION, Sort.LET, Sort.VAR, Sort.VARIABLE, Sort.VALUE}
 
 
 SORTS: dict[type[s.Named], Sort] = {
@@ -35,7 +41,9 @@ SORTS: dict[type[s.Named], Sort] = {
     s.Param: Sort.PARAM,
     s.Region: Sort.REGION,
     s.Let: Sort.LET,
+    s.Var: Sort.VAR,
     s.Weapon: Sort.WEAPON,
+    s.Move: Sort.MOVE,
     s.Rule: Sort.RULE,
     s.Claim: Sort.CLAIM,
 }

@@ -1,5 +1,6 @@
 """A resolved ruleset: parents merged, params applied, places on the board, types checked."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
 from fleetrules.model.syntax import Frozen, Instance, Node
 from fleetrules.model.terms import Node as TermNode
-from fleetrules.model.terms import Reads, Term
+from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.spans import Source, Span
 
 # `Instance` takes no union.
@@ -61,33 +62,89 @@ class Let:
     is_made_from_ships: bool
 
 
+class Var(Node):
+    name: str
+    sort: Type
+    first: bool | int
+
+
 class Weapon(Node):
+    """Its area is a drawing, `cells`, or else what `covers` gives."""
+
     name: str
     cells: tuple[Offset, ...]
+    covers: AnyTerm | None
     uses: int | None
     scan: bool
+    aim: AnyTerm | None
+    condition: AnyTerm | None
+
+
+class ShipMove(Node):
+    name: str
+    kinds: frozenset[int]
+    range: int
+    uses: int | None
+    condition: AnyTerm | None
+
+
+class Action(Node):
+    """`say` and `tell` have text and terms by turns, and the others at most one term."""
+
+    word: str
+    values: tuple[str | AnyTerm, ...] = ()
+    # The one that `set` changes.
+    variable: str = ""
+
+    @property
+    def terms(self) -> list[Term]:
+        return [value for value in self.values if not isinstance(value, str)]
 
 
 class OnLine(Node):
     event: str
+    is_also: bool
     condition: AnyTerm | None
-    # Text and terms by turns; None for the default text.
-    say: tuple[str | AnyTerm, ...] | None
-    again: bool
-    skip: bool
-    reveal: tuple[AnyTerm, ...]
+    actions: tuple[Action, ...]
+
+    @property
+    def terms(self) -> list[Term]:
+        of_actions = [term for action in self.actions for term in action.terms]
+        return [self.condition, *of_actions] if self.condition else of_actions
 
 
 class Shots(Frozen):
     per_turn: AnyTerm
+    reach: AnyTerm | None
     repeat: str
+    sinks: AnyTerm | None
     announce: str
     defeat: AnyTerm
     limit: int | None
     score: AnyTerm
     equal_turns: bool
+    variables: tuple[Var, ...]
     weapons: tuple[Weapon, ...]
+    moves: tuple[ShipMove, ...]
+    # Of the plain lines a child's come first, and of the `also` lines a parent's.
     lines: tuple[OnLine, ...]
+
+    @property
+    def tools(self) -> dict[str, Weapon | ShipMove]:
+        """The weapons and the moves, by name."""
+        return {w.name: w for w in self.weapons} | {move.name: move for move in self.moves}
+
+    def actions(self, *words: str) -> list[Action]:
+        return [action for line in self.lines for action in line.actions if action.word in words]
+
+    def terms(self) -> Iterator[Term]:
+        """Every expression of the block."""
+        yield from filter(None, (self.per_turn, self.reach, self.sinks, self.defeat, self.score))
+        for weapon in self.weapons:
+            yield from filter(None, (weapon.covers, weapon.aim, weapon.condition))
+        yield from filter(None, (move.condition for move in self.moves))
+        for line in self.lines:
+            yield from line.terms
 
 
 class Test(Node):
@@ -95,7 +152,9 @@ class Test(Node):
     rows: tuple[str, ...]
     valid: bool
     breaks: tuple[str, ...]
-    shots: tuple[tuple[str, str], ...]
+    own: tuple[str, ...] | None
+    # Each move with the reply to expect, and the checks between them.
+    steps: tuple[tuple[str, str] | AnyTerm, ...]
 
 
 class Ruleset(Frozen):

@@ -3,13 +3,39 @@
 from typing import Any
 
 from fleetrules.geometry.public import Geometry
-from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.ruleset import Ruleset, ShipMove, Weapon
 from fleetrules.model.syntax import Node
-from fleetrules.model.terms import Term
+from fleetrules.model.terms import Term, Type
 
 
 def _written(node: Term | Node) -> str:
     return node.span.text
+
+
+def _if_given(term: Term | None) -> str | None:
+    return _written(term) if term else None
+
+
+def _weapon(weapon: Weapon) -> dict[str, Any]:
+    return {
+        "name": weapon.name,
+        "cells": list(map(list, weapon.cells)),
+        "uses": weapon.uses,
+        "scan": weapon.scan,
+        "covers": _if_given(weapon.covers),
+        "aim": _if_given(weapon.aim),
+        "if": _if_given(weapon.condition),
+    }
+
+
+def _move(move: ShipMove, ruleset: Ruleset) -> dict[str, Any]:
+    return {
+        "name": move.name,
+        "kinds": [ruleset.kinds[kind].name for kind in sorted(move.kinds)],
+        "range": move.range,
+        "uses": move.uses,
+        "if": _if_given(move.condition),
+    }
 
 
 def summary(ruleset: Ruleset) -> dict[str, Any]:
@@ -65,10 +91,14 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             "limit": shots.limit,
             "score": _written(shots.score),
             "equal_turns": shots.equal_turns,
-            "weapons": [
-                {"name": w.name, "cells": list(map(list, w.cells)), "uses": w.uses, "scan": w.scan}
-                for w in shots.weapons
-            ],
+            "reach": _if_given(shots.reach),
+            "sinks": _if_given(shots.sinks),
+            "variables": {
+                var.name: list(labels.names(var.first)) if var.sort is Type.PLACE else var.first
+                for var in shots.variables
+            },
+            "weapons": list(map(_weapon, shots.weapons)),
+            "moves": [_move(move, ruleset) for move in shots.moves],
             "on": list(map(_written, shots.lines)),
         },
         "source": ruleset.text,

@@ -128,6 +128,10 @@ class Let(Named):
     value: Expr
 
 
+class Var(Named):
+    value: Expr
+
+
 class Rule(Named):
     text: Text | None
     value: Expr
@@ -144,7 +148,7 @@ class Setting(Node):
 
 
 class Option(Node):
-    """A word with its values: a shape, an option of a kind or a weapon, or a step of a test."""
+    """A word with its values: a shape, an option of an entry, an action or a step of a test."""
 
     word: str
     values: tuple[Expr, ...] = ()
@@ -160,14 +164,20 @@ class Weapon(Named):
     options: tuple[Option, ...]
 
 
+class Move(Named):
+    ships: Expr
+    options: tuple[Option, ...]
+
+
 class Say(Option):
-    """Its values are plain text and expressions by turns, text first and last."""
+    """`say` or `tell`. Its values are plain text and expressions by turns, text first and last."""
 
 
 class On(Node):
     event: Name
     condition: Expr | None
     actions: tuple[Option, ...]
+    is_also: bool = False
 
 
 class Block(Node):

@@ -39,6 +39,13 @@ class Reads(Flag):
     DAMAGE = auto()
     CELL = auto()
     SHIP = auto()
+    # The round, who began, and the cells shot.
+    COURSE = auto()
+    MEMORY = auto()
+    # Which weapon or move is being used, and its area.
+    USE = auto()
+    SLIDE = auto()
+    HIDDEN = OCCUPIED | FLEET
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +114,7 @@ class Node:
     @cached_property
     def is_local(self) -> bool:
         """Whether it has a value without the rest of the fleet."""
-        return not self.reads & (Reads.OCCUPIED | Reads.FLEET | Reads.OWN)
+        return not self.reads & (Reads.HIDDEN | Reads.OWN)
 
 
 @dataclass(frozen=True, eq=False)
@@ -145,6 +152,33 @@ class Sole(Node):
     """The one ship of a kind with `count 1`."""
 
     kind: int
+
+
+@dataclass(frozen=True, eq=False)
+class OwnFleet(Node):
+    """As `Fleet`, among the ships of the player to move."""
+
+    kinds: frozenset[int]
+
+
+@dataclass(frozen=True, eq=False)
+class OwnSole(Node):
+    kind: int
+
+
+@dataclass(frozen=True, eq=False)
+class Remembered(Node):
+    """The value of a `var`."""
+
+    sort: Type
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
+class Using(Node):
+    """Whether this weapon or move is the one being used."""
+
+    name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -275,6 +309,10 @@ Term = (
     | SceneValue
     | Fleet
     | Sole
+    | OwnFleet
+    | OwnSole
+    | Remembered
+    | Using
     | CellsOf
     | Pairs
     | PlaceList
@@ -298,6 +336,13 @@ SCENE_VALUES = {
     "own": (Type.SHIPS, Reads.OWN),
     "cell": (Type.PLACE, Reads.CELL),
     "ship": (Type.SHIP, Reads.SHIP),
+    "goes_first": (Type.TRUTH, Reads.COURSE),
+    "round": (Type.NUMBER, Reads.COURSE),
+    "shot": (Type.PLACE, Reads.COURSE),
+    "own_shot": (Type.PLACE, Reads.COURSE),
+    "area": (Type.PLACE, Reads.USE),
+    "direction": (Type.DIRECTION, Reads.SLIDE),
+    "steps": (Type.NUMBER, Reads.SLIDE),
 }
 SHIP_ATTRIBUTES = {
     "size": (Type.NUMBER, Reads.NOTHING),
@@ -305,6 +350,8 @@ SHIP_ATTRIBUTES = {
     "vertical": (Type.TRUTH, Reads.NOTHING),
     "hits": (Type.NUMBER, Reads.DAMAGE),
     "sunk": (Type.TRUTH, Reads.DAMAGE),
+    "damage": (Type.PLACE, Reads.DAMAGE),
+    "vital": (Type.PLACE, Reads.DAMAGE),
 }
 
 
@@ -328,17 +375,17 @@ def _swapped(field: Any, changed: dict[Term, Term]) -> Any:
 
 def _type_of(term: Term) -> Type:
     match term:
-        case Const() | Variable():
+        case Const() | Variable() | Remembered():
             return term.sort
-        case Not() | Logic() | Compare() | Member() | OfKind():
+        case Not() | Logic() | Compare() | Member() | OfKind() | Using():
             return Type.TRUTH
         case Count() | Arithmetic():
             return Type.NUMBER
         case CellsOf() | SetOperation():
             return Type.PLACE
-        case Fleet():
+        case Fleet() | OwnFleet():
             return Type.SHIPS
-        case Sole():
+        case Sole() | OwnSole():
             return Type.SHIP
         case Pairs():
             return Type.PAIRS
@@ -365,6 +412,12 @@ def _read_by(term: Term) -> Reads:
     match term:
         case Fleet() | Sole():
             return Reads.FLEET
+        case OwnFleet() | OwnSole():
+            return Reads.OWN
+        case Remembered():
+            return Reads.MEMORY
+        case Using():
+            return Reads.USE
         case SceneValue():
             return SCENE_VALUES[term.name][1]
         case Attribute():

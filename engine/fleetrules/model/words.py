@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 
 from fleetrules.geometry.lattices import HEX, SQUARE
 from fleetrules.geometry.topology import Topology
-from fleetrules.model.terms import SHIP_ATTRIBUTES, Function, Reads, Type
+from fleetrules.model.terms import SCENE_VALUES, SHIP_ATTRIBUTES, Function, Reads, Type
 
 _NUMBER, _TRUTH, _PLACE, _DIRECTION = Type.NUMBER, Type.TRUTH, Type.PLACE, Type.DIRECTION
 _ONE, _TWO = (_PLACE,), (_PLACE, _PLACE)
@@ -92,6 +92,8 @@ ATTRIBUTES = {name: of for name, (of, reads) in SHIP_ATTRIBUTES.items() if not r
 SHOT_ATTRIBUTES = {"name": Type.TEXT} | {
     name: of for name, (of, reads) in SHIP_ATTRIBUTES.items() if reads is Reads.DAMAGE
 }
+# A `with` number of the same name hides one of these.
+HIDEABLE_ATTRIBUTES = (*BOUNDS, "damage", "vital")
 
 
 class Constant(NamedTuple):
@@ -140,7 +142,7 @@ SET_OPERATORS: dict[str, Operator] = {
 }
 
 VALUES = ("true", "false", "ships", "edge", "corners", "land", "rows", "columns")
-SHOT_VALUES = ("own", "cell", "ship")
+SHOT_VALUES = tuple(word for word in SCENE_VALUES if word != "occupied")
 KEYWORDS = ("and", "or", "not", "if", "else", "in", "for")
 BLOCKS = ("board", "fleet", "adjacency", "shots")
 STATEMENTS = (
@@ -154,7 +156,10 @@ SETTINGS = {
         *("land", "water", "hit", "missed"),
     ),
     "adjacency": ("touch", "gap"),
-    "shots": ("per_turn", "repeat", "announce", "defeat", "limit", "score", "equal_turns"),
+    "shots": (
+        *("per_turn", "reach", "repeat", "sinks", "announce"),
+        *("defeat", "limit", "score", "equal_turns"),
+    ),
 }
 BUILT_IN_RULES = ("board", "fleet", "adjacency")
 RESERVED = frozenset(
@@ -162,10 +167,12 @@ RESERVED = frozenset(
         *("row", "column", "around", "cells", "overlaps", "inside", "touches", "distance"),
         *("all", "any", "none", "count", "sum", "min", "max", "pairs"),
         *VALUES,
-        *SHOT_VALUES,
+        *("own", "cell", "ship"),
         *KEYWORDS,
     ]
 )
 # The words that give way to a name of the author's own.
-HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS]) - RESERVED
-EVENTS = ("miss", "hit", "sunk", "defeat")
+HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS, *SHOT_VALUES]) - RESERVED
+# What a struck cell can be. A weapon's or a move's name is an event too, unless it is one of these.
+CELL_EVENTS = ("miss", "hit", "sunk", "defeat")
+EVENTS = (*CELL_EVENTS, "turn")

@@ -1,80 +1,75 @@
-"""Bots. A bot is a function from a view and a source of chance to a move."""
+"""Bots. A bot is a function from a view and a source of chance to a move.
+
+They use only what is public of a view, and remember nothing between moves.
+"""
 
 import random
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from fleetrules.errors import InputError
-from fleetrules.geometry.masks import bits
-from fleetrules.play.knowledge import Knowledge
 from fleetrules.play.view import View
-from fleetrules.search.bitsets import members
 from fleetrules.wording import choices
 
 Bot = Callable[[View, random.Random], str]
 
-
-def _untried(view: View, rng: random.Random) -> int:
-    """Any cell not yet shot; or, where all are and repeats are allowed, any cell."""
-    topology = view._shot_rules.compiled.topology
-    cells, shot = topology.cells, view._shot
-    while True:
-        cell = cells[int(rng.random() * len(cells))]
-        if not shot >> cell & 1 or shot == topology.full:
-            return cell
-
-
-def _aimed(view: View, worth: Mapping[int, float], cell: int, searching: bool) -> str:
-    """The shot at the cell, unless a weapon strikes more worth or a scan is due."""
-    shot_rules = view._shot_rules
-    best, move = worth.get(cell, 0), shot_rules.names[cell]
-    for name, uses in view.weapons.items():
-        weapon = shot_rules.weapons[name]
-        # A bot that scanned without limit would never shoot.
-        if weapon.scan and not (searching and uses is not None and len(view.fired) < 10):
-            continue
-        for corner in shot_rules.compiled.topology.cells:
-            struck = bits(shot_rules.footprint(weapon, corner) & ~view._shot)
-            total = sum(worth.get(c, 0) for c in struck) / (2 if weapon.scan else 1)
-            if total > best * 1.001:
-                best, move = total, shot_rules.move_name(weapon, corner)
-    return move
+# How often `random` moves a ship, where it can.
+_RESTLESS = 0.2
+# How often it keeps to a scan that it has drawn, if that has no limit. They would crowd shots out.
+_CURIOUS = 0.25
+# To `hunt`, each known hit on a ship, up to the most, makes it so many times as likely.
+_PER_HIT, _MOST_HITS = 8.0, 100
+# From this chance on, a shot is no longer a search.
+_LIKELY = 0.5
+# Scanning a cell is worth this share of striking it.
+_SCANNING = 0.5
+# A ship moves to get in reach of cells that are so many times as good as those in reach now.
+_WORTH_A_MOVE = 2.5
+# Two sums that differ by no more than this factor count as equal.
+_ROUNDING = 1.001
 
 
 def random_bot(view: View, rng: random.Random) -> str:
-    """Any cell that it has not shot, now and then with a weapon."""
-    shot_rules, cell = view._shot_rules, _untried(view, rng)
-    if view.weapons and (name := rng.choice([None, *view.weapons])):
-        weapon = shot_rules.weapons[name]
-        # Scans without limit would crowd the shots out.
-        idle = weapon.scan and weapon.uses is None and rng.random() * len(view.weapons) > 1
-        if not idle and not shot_rules.wasted(weapon, cell, view._shot):
-            return shot_rules.move_name(weapon, cell)
-    return shot_rules.names[cell]
+    """Any cell that it has not shot; now and then a weapon, or a ship's move."""
+    if view.ship_moves and rng.random() < _RESTLESS and (slides := _slides(view)):
+        return rng.choice(slides)
+    weapons = view.weapons
+    if weapons and (name := rng.choice([None, *weapons])) and (moves := view.moves_with(name)):
+        move = rng.choice(moves)
+        if weapons[name] or not view.preview(move).scanned or rng.random() < _CURIOUS:
+            return move
+    untried = view.untried
+    if untried and view.allows(cell := rng.choice(untried)):
+        return cell
+    reach, fresh = view.reach, set(untried)
+    return rng.choice([cell for cell in reach if cell in fresh] or reach or view.legal_moves)
 
 
 def hunt(view: View, rng: random.Random) -> str:
     """Every other cell until it hits, and then the neighbours; never where no ship can be."""
-    known, topology = Knowledge.of(view), view._shot_rules.compiled.topology
-    over, untried = known.conflicts.over, topology.full & ~view._shot
-    worth: dict[int, float] = defaultdict(float)
-    for index in members(known.possible & known.conflicts.covering(known.found)):
-        if known.is_afloat(index):
-            cells = known.ships[index].cells
-            hits = cells & known.found
-            for cell in bits((topology.grow(hits) & cells & untried) or cells & untried):
-                worth[cell] += 8.0 ** min(hits.bit_count(), 100)
-    if worth:
-        most = max(worth.values())
-        return _aimed(view, worth, rng.choice([c for c in worth if worth[c] == most]), False)
-    if "order" not in view._notes:
-        shuffled = rng.sample(topology.cells, len(topology.cells))
-        view._notes["order"] = sorted(shuffled, key=topology.colour)
-    open_cells = (c for c in view._notes["order"] if untried >> c & 1 and known.possible & over[c])
-    first = next(open_cells, None)
-    if first is None:
-        return view._shot_rules.names[_untried(view, rng)]
-    return _aimed(view, dict.fromkeys([first, *open_cells], 1) if view.weapons else {}, first, True)
+    if worth := _round_the_hits(view):
+        return _best_move(view, rng, worth, is_searching=False)
+    reach = view.reach
+    rng.shuffle(reach)
+    untried, colours = set(view.untried), view.geometry.colours
+    reach.sort(key=lambda cell: (cell not in untried, colours[cell]))
+    open_cells = (cell for cell in reach if any(cell in s.targets for s in view.ships_at(cell)))
+    if (first := next(open_cells, None)) is None:
+        return random_bot(view, rng)
+    if not view.weapons:
+        return first
+    return _best_move(view, rng, dict.fromkeys(open_cells, 1) | {first: _ROUNDING}, True)
+
+
+def _round_the_hits(view: View) -> dict[str, float]:
+    wounded, sides = view.wounded, view.geometry.sides
+    worth: dict[str, float] = defaultdict(float)
+    for ship in dict.fromkeys(ship for cell in wounded for ship in view.ships_at(cell)):
+        hits = [cell for cell in ship.cells if cell in wounded]
+        near = {*hits, *(side for cell in hits for side in sides(cell))}
+        for cell in [cell for cell in ship.targets if cell in near] or ship.targets:
+            worth[cell] += _PER_HIT ** min(len(hits), _MOST_HITS)
+    return worth
 
 
 def odds(view: View, rng: random.Random) -> str:
@@ -82,22 +77,57 @@ def odds(view: View, rng: random.Random) -> str:
 
     Sunk ships count for nothing, and of a ship with vital cells only those count.
     """
-    from fleetrules.search.chooser.weighing import likely_shares
-
-    known = Knowledge.of(view)
-    for shares in likely_shares(known.problem(), known.conflicts, rng.getrandbits(64)):
-        worth: dict[int, float] = defaultdict(float)
-        for index, share in enumerate(shares):
-            if share and known.is_afloat(index):
-                ship = known.ships[index]
-                for cell in bits(ship.vital) if ship.vital else ship.positions:
-                    worth[cell] += share
-        for cell in bits(view._shot):
-            worth.pop(cell, None)
-        if worth:
-            cell = max(worth, key=worth.__getitem__)
-            return _aimed(view, worth, cell, worth[cell] < 0.5)
+    if worth := view.chances(rng.getrandbits(64)):
+        return _best_move(view, rng, worth, max(worth.values()) < _LIKELY)
     return hunt(view, rng)
+
+
+def _best_move(
+    view: View, rng: random.Random, worth: Mapping[str, float], is_searching: bool
+) -> str:
+    """The best plain shot, unless a weapon is worth more, or a ship's move brings more in reach."""
+    reach = set(view.reach)
+    values = {cell: value for cell, value in worth.items() if cell in reach}
+    plain = max(values.values(), default=0)
+    for move, value in _weapon_values(view, worth, is_searching).items():
+        # Once a ship is found, a weapon that is as good as a shot may as well do its work.
+        if value > plain * _ROUNDING if is_searching else value * _ROUNDING > plain:
+            values[move] = value * _ROUNDING**2
+    best = max(values.values(), default=0)
+    if view.ship_moves and best * _WORTH_A_MOVE < max(worth.values()):
+        for move in _slides(view):
+            gain = max((worth.get(cell, 0) for cell in view.preview(move).reach), default=0)
+            values[move] = gain / _WORTH_A_MOVE
+        best = max(values.values(), default=0)
+    if not best:
+        return random_bot(view, rng)
+    return rng.choice([move for move, value in values.items() if value == best])
+
+
+def _weapon_values(view: View, worth: Mapping[str, float], is_searching: bool) -> dict[str, float]:
+    values: dict[str, float] = {}
+    scanned = _scanned(view) if is_searching and view.weapons else None
+    for move in (move for name in view.weapons for move in view.moves_with(name)):
+        preview = view.preview(move)
+        if preview.scanned and scanned is not None:
+            fresh = (worth.get(cell, 0) for cell in preview.scanned if cell not in scanned)
+            values[move] = min(sum(fresh), 1) * _SCANNING
+        elif preview.struck:
+            values[move] = sum(worth.get(cell, 0) for cell in preview.struck)
+    return values
+
+
+def _scanned(view: View) -> set[str] | None:
+    """The cells scanned so far, or None if a scan was the last move: a shot should follow it up."""
+    moves = [*(move for volley in view.fired for move in volley.moves), *view.pending]
+    scans = {move: view.preview(move).scanned for move in set(moves) if view.allows(move)}
+    if moves and scans.get(moves[-1]):
+        return None
+    return {cell for cells in scans.values() for cell in cells}
+
+
+def _slides(view: View) -> list[str]:
+    return [move for name in view.ship_moves for move in view.moves_with(name)]
 
 
 BOTS: dict[str, Bot] = {"random": random_bot, "hunt": hunt, "odds": odds}

@@ -1,15 +1,22 @@
 """Shots at one board, which may stand for more than one layout."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.report import Report, Violation
 from fleetrules.compile.placements import Placement
-from fleetrules.errors import InputError, MoveError, Undecided
+from fleetrules.errors import BoardError, InputError, MoveError, RuleError, Undecided
 from fleetrules.formats.board import Board
-from fleetrules.play.sea import Reply, Sea, ShipAtSea, shot_rules_of
+from fleetrules.geometry.masks import bits
+from fleetrules.play import course
+from fleetrules.play.notation import parse
+from fleetrules.play.replies import Reply
+from fleetrules.play.sea import Sea
+from fleetrules.play.shot_rules import Aim, ShotRules, shot_rules_of
+from fleetrules.play.state import Made, State
 from fleetrules.wording import listing
 
 
@@ -59,37 +66,80 @@ def valid_layouts(
     return checker.layouts(board, budget)
 
 
-def shoot(
-    checker: Checker, board: Board, moves: Iterable[str], budget: Budget
-) -> Iterator[tuple[Reply, ...]]:
-    """The replies to each move, as far as all of the board's layouts agree on them.
+def only_layout(checker: Checker, board: Board, budget: Budget) -> tuple[Placement, ...]:
+    layout, *others = islice(valid_layouts(checker, board, budget), 2)
+    if others:
+        raise BoardError(
+            "this board can be read as more than one layout; give each ship a mark of its "
+            "own, or give the board as a list of ships"
+        )
+    return layout
 
-    There is no second board, so `own` is the same fleet without damage.
-    """
-    shot_rules = shot_rules_of(checker.compiled)
-    parsed = [shot_rules.parse(move) for move in moves]
+
+def _shot_before(checker: Checker, board: Board) -> int:
     marked = checker.marked(board)
-    # For each move, its different replies. Moves after the first doubtful one are dropped.
-    answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
-    refusal = None
+    return (marked.hit | marked.missed) & checker.compiled.topology.full
+
+
+def _sea(rules: ShotRules, ships: Sequence[Placement], shot: int) -> Sea:
+    sea = course.fresh_sea(ships)
+    for cell in bits(shot):
+        sea = sea.struck(cell, rules.lines.sinks)
+    return sea
+
+
+def long_turn(rules: ShotRules, own: Sea, target: Sea) -> State:
+    """A game in which the first player's turn never ends."""
+    state, _ = course.start(rules, own, target, is_one_turn=True)
+    if state.error:
+        raise state.error
+    return state
+
+
+def fire(rules: ShotRules, state: State, aim: Aim) -> Made:
+    made = course.apply(rules, state, aim)[0]
+    if state.error:
+        raise state.error
+    assert isinstance(made, Made)
+    return made
+
+
+def long_turns(
+    checker: Checker, board: Board, own: Board | None, budget: Budget
+) -> Iterator[State]:
+    """One for each layout that the board may mean. Without `own`, the shooter has the same."""
+    rules, shot = shot_rules_of(checker.compiled), _shot_before(checker, board)
+    home = own and _sea(rules, only_layout(checker, own, budget), _shot_before(checker, own))
     for ships in valid_layouts(checker, board, budget):
-        sea = Sea(shot_rules, ships, (marked.hit | marked.missed) & checker.compiled.topology.full)
-        sea.scene.own = [ShipAtSea(ship) for ship in ships]
-        for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
-            if reason := sea.refusal(*move):
-                refusal = MoveError(reason)
+        yield long_turn(rules, home or course.fresh_sea(ships), _sea(rules, ships, shot))
+        budget.check()
+
+
+def shoot(
+    checker: Checker, board: Board, moves: Iterable[str], budget: Budget, own: Board | None = None
+) -> Iterator[tuple[Reply, ...]]:
+    """The replies to each move, as far as all of the board's layouts agree on them."""
+    rules = shot_rules_of(checker.compiled)
+    aims = [parse(rules, move) for move in moves]
+    # For each move, its different replies. Moves after the first doubtful one are dropped.
+    answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in aims]
+    failure = None
+    for state in long_turns(checker, board, own, budget):
+        for number, (aim, seen) in enumerate(zip(aims, answers, strict=False)):
+            try:
+                seen[tuple(fire(rules, state, aim).replies)] = None
+            except (MoveError, RuleError) as error:
+                failure = error
                 del answers[number:]
                 break
-            seen[tuple(sea.fire(*move))] = None
             if len(seen) > 1:
                 del answers[number + 1 :]
                 break
         if not answers:
             break
-        budget.check()
-    for move, seen in zip(parsed, answers, strict=False):
+    for aim, seen in zip(aims, answers, strict=False):
         if len(seen) > 1:
-            raise AmbiguousShot(shot_rules.move_name(*move), list(seen))
+            raise AmbiguousShot(aim.text, list(seen))
         yield next(iter(seen))
-    if refusal:
-        raise refusal
+    if failure:
+        raise failure

@@ -27,6 +27,8 @@ from fleetrules.search.intervals import Z, wilson
 _GAMES_A_TASK = 10
 _TASKS_AHEAD = 256
 _LONGEST_LIMIT = 20_000
+# Shots for each cell, past which a game is taken to have no end. More if a cell may need several.
+_PATIENCE, _PATIENCE_WITH_DAMAGE = 10, 100
 MOST_GAMES = 10_000_000
 
 # The winner, or None for a draw, and the winner's shots.
@@ -59,7 +61,8 @@ class Simulation(Result):
 def play_out(game: Referee, bots: Sequence[Bot], rng: random.Random, compiled: Compiled) -> _Ending:
     ruleset, shots = compiled.ruleset, [0, 0]
     allowed = max(ruleset.shots.limit or 0, game.shots_left)
-    patience = 10 * len(compiled.topology.cells) + 100 + min(allowed, _LONGEST_LIMIT)
+    per_cell = _PATIENCE_WITH_DAMAGE if ruleset.shots.repeat == "damage" else _PATIENCE
+    patience = per_cell * (len(compiled.topology.cells) + 10) + min(allowed, _LONGEST_LIMIT)
     while (turn := game.turn) is not None:
         game.fire(bots[turn](game.view(turn), rng))
         shots[turn] += 1

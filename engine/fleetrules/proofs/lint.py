@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, zip_longest
 from string import digits
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fleetrules.budget import Budget
-from fleetrules.check.report import Result
 from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import violations_of
 from fleetrules.compile.compiled import Compiled
@@ -18,55 +18,28 @@ from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.model.terms import Const, negated
-from fleetrules.proofs.defeat import at_best
+from fleetrules.model.terms import Term, negated
+from fleetrules.proofs.findings import Finding, finding
+from fleetrules.proofs.shot_lint import dead_text, hopeless
 from fleetrules.search.chooser import find
-from fleetrules.spans import Span
 from fleetrules.wording import is_typo, listing
 
-Code = Literal["impossible", "redundant", "unused", "unreachable", "misspelt", "unknown"]
 # Shorter words, as in `row_a` and `row_b` or `min` and `mid`, have another letter on purpose.
 _SHORTEST_MISSPELT = 4
-
-
-class Finding(Result):
-    """`rules` names what it is about. The code `unknown` is a question left open."""
-
-    code: Code
-    rules: list[str]
-    message: str
-    file: str
-    line: int
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.code}: {self.message}"
-
-
-def _finding(code: Code, names: list[str], message: str, span: Span) -> Finding:
-    return Finding(code=code, rules=names, message=message, file=span.source.name, line=span.line)
 
 
 def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
     ruleset = compiled.ruleset
     for name in ruleset.unused:
         message = f"the {ruleset.sorts[name]} `{name}` is never used"
-        yield _finding("unused", [name], message, ruleset.spans[name])
-    closed: dict[str, Span] = {}
-    for line in ruleset.shots.lines:
-        if earlier := closed.get(line.event):
-            message = (
-                f"this line is never used, since the `on {line.event}` on line {earlier.line} "
-                "has no condition"
-            )
-            yield _finding("unreachable", [f"on {line.event}"], message, line.span)
-        elif line.condition is None:
-            closed[line.event] = line.span
+        yield finding("unused", [name], message, ruleset.spans[name])
+    yield from dead_text(ruleset.shots)
     try:
         yield from _misspelt(ruleset, budget)
         yield from _Linter(compiled, budget).findings()
     except Undecided as error:
         message = f"could not tell whether any layout is valid: {error}"
-        yield _finding("unknown", [], message, ruleset.spans["ruleset"])
+        yield finding("unknown", [], message, ruleset.spans["ruleset"])
 
 
 def _misspelt(ruleset: Ruleset, budget: Budget) -> Iterator[Finding]:
@@ -80,7 +53,7 @@ def _misspelt(ruleset: Ruleset, budget: Budget) -> Iterator[Finding]:
                     f"the {sorts[name]} `{name}` is added beside the inherited `{other}`; "
                     f"did you mean `{other}`, to replace it?"
                 )
-                yield _finding("misspelt", [name, other], message, spans[name])
+                yield finding("misspelt", [name, other], message, spans[name])
                 break
         if inherited:
             budget.check()
@@ -139,7 +112,7 @@ class _Linter:
         if valid is None:
             yield self._conflict()
             return
-        yield from self._defeat(valid.ships)
+        yield from hopeless(self._compiled.ruleset, partial(self._can_hold, valid.ships))
         # Later rules go first, and a redundant one is left out from then on, so that all of the
         # rules reported can be removed together.
         kept = list(self._names)
@@ -153,27 +126,19 @@ class _Linter:
                 if self._found(self._breaking(name, others, budget), others, budget) is None:
                     kept = others
                     message = f"`{name}` rules out no layout that the other rules allow"
-                    yield _finding("redundant", [name], message, span)
+                    yield finding("redundant", [name], message, span)
             except Undecided as error:
                 message = f"could not tell whether `{name}` is redundant: {error}"
-                yield _finding("unknown", [name], message, span)
+                yield finding("unknown", [name], message, span)
 
-    def _defeat(self, layout: Sequence[Placement]) -> Iterator[Finding]:
-        shots = self._compiled.ruleset.shots
-        if isinstance(shots.defeat, Const) and shots.limit is not None:
-            return  # `defeat: false` is how a game of so many shots is left to its score.
-        span, budget = shots.defeat.span, self._budget.share(0.5)
-        hope = at_best(shots.defeat, len(self._compiled.kinds))
-        if closure(hope, self._compiled.topology)(Scene(layout)):
-            return
-        try:
-            problem = self._under(self._names).demanding([hope], budget)
-            if self._found(problem, self._names, budget) is None:
-                message = "no play can meet `defeat`, not even one that sinks every ship"
-                yield _finding("unreachable", ["defeat"], message, span)
-        except Undecided as error:
-            message = f"could not tell whether any play can meet `defeat`: {error}"
-            yield _finding("unknown", ["defeat"], message, span)
+    def _can_hold(self, layout: Sequence[Placement], condition: Term) -> bool:
+        """Whether some valid layout meets it. This one is tried first."""
+        holds = closure(condition, self._compiled.topology)(Scene(layout))
+        if holds or not condition.reads:
+            return bool(holds)
+        budget = self._budget.share(0.5)
+        problem = self._under(self._names).demanding([condition], budget)
+        return self._found(problem, self._names, budget) is not None
 
     def _breaking(self, name: str, others: list[str], budget: Budget) -> Problem:
         problem = self._under(others)
@@ -188,10 +153,10 @@ class _Linter:
         if not names or names == ["adjacency"]:
             kept = f" with `{self._compiled.ruleset.adjacency}`" if names else ""
             reason = self._bare.obstacle or f"the fleet does not fit on the board{kept}"
-            return _finding("impossible", ["fleet", *names], reason + doubt, self._spans["fleet"])
+            return finding("impossible", ["fleet", *names], reason + doubt, self._spans["fleet"])
         quoted = listing([f"`{name}`" for name in names])
         message = f"no layout meets {quoted}{' together' if len(names) > 1 else ''}{doubt}"
-        return _finding("impossible", names, message, self._spans[names[-1]])
+        return finding("impossible", names, message, self._spans[names[-1]])
 
     def _smallest_conflict(self) -> list[str]:
         """A conflict holds a rule that each layout breaks, so layouts found rule sets out."""

@@ -15,16 +15,19 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import spoken
 from fleetrules.model import terms as t
-from fleetrules.model.ruleset import Kind, OnLine, Ruleset, Weapon
+from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, Weapon
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
-from fleetrules.play.sea import FALLBACKS, default_reply
+from fleetrules.play.lines import tried
 from fleetrules.wording import listing
+
+_ORDER = "the order of `also` lines"
+_ORDERED = ("set", "backfire", "strike", "tell")
 
 
 class ShotSetting(Result):
-    """A setting, weapon or event of `shots` that two rulesets give different meanings."""
+    """A setting, variable, weapon, move or event that two rulesets give different meanings."""
 
     setting: str
     a: str
@@ -49,6 +52,8 @@ def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
     ours, theirs = first.entries(), second.entries()
     # An event's own lines may differ only in what it would fall back on anyway.
     alike = [f"on {event}" for event in EVENTS if first.tried(event) == second.tried(event)]
+    if sorted(ours[_ORDER].meaning) != sorted(theirs[_ORDER].meaning):
+        alike.append(_ORDER)  # It shows in the lines themselves.
     found = []
     for name in ours | theirs:
         x, y = ours.get(name, _Entry()), theirs.get(name, _Entry())
@@ -111,25 +116,49 @@ class _Side:
         shots, found = self._ruleset.shots, {}
         for name in SETTINGS["shots"]:
             value = getattr(shots, name)
-            if isinstance(value, Term) and not isinstance(value, t.Const):
+            if value is None and name != "limit":
+                continue
+            if isinstance(value, Term) and (not isinstance(value, t.Const) or name == "reach"):
                 found[name] = _Entry(self._meaning(value), _written(value), (value,))
             else:
                 value = value.value if isinstance(value, t.Const) else value
                 found[name] = _Entry(value, str(value).lower())
+        for var in shots.variables:
+            first = t.Const(var.span, var.sort, var.first)
+            found[f"var {var.name}"] = _Entry(self._meaning(first), _written(var), (first,))
         for weapon in shots.weapons:
             if weapon.uses != 0:
-                board = self._board_under(weapon)
-                meaning = weapon.cells, weapon.uses, weapon.scan, board
-                found[f"weapon {weapon.name}"] = _Entry(meaning, _written(weapon), board=board)
-        for event in EVENTS:
-            if lines := self._lines([event]):
-                parts = (p for on in lines for p in (on.condition, *(on.say or ()), *on.reveal))
-                found[f"on {event}"] = _Entry(
-                    [self._line(line) for line in lines],
-                    "; ".join(map(_written, lines)),
-                    tuple(part for part in parts if isinstance(part, Term)),
+                board, terms = (
+                    self._board_under(weapon),
+                    (weapon.covers, weapon.aim, weapon.condition),
                 )
+                meaning = weapon.cells, weapon.uses, weapon.scan, board
+                found[f"weapon {weapon.name}"] = self._entry(weapon, meaning, terms, board)
+        for move in shots.moves:
+            if move.uses != 0:
+                board = _sort_of_board(self._ruleset.topology.lattice.is_hex, False, False)
+                terms = (t.OwnFleet(move.span, move.kinds), move.condition, None)
+                found[f"move {move.name}"] = self._entry(
+                    move, (move.range, move.uses, board), terms, board
+                )
+        for event in (*EVENTS, *shots.tools):
+            own = [line for line in shots.lines if line.event == event]
+            plain = list(_reachable(line for line in own if not line.is_also))
+            for word, lines in (("on", plain), ("also on", [on for on in own if on.is_also])):
+                if lines:
+                    found[f"{word} {event}"] = _Entry(
+                        [self._line(line) for line in lines],
+                        "; ".join(map(_written, lines)),
+                        tuple(term for line in lines for term in line.terms),
+                    )
+        # `also` lines of several events run in the order in which they are written.
+        order = [f"also on {line.event}" for line in tried(shots, "defeat").also]
+        found[_ORDER] = _Entry(order, ", ".join(order))
         return found
+
+    def _entry(self, node: Node, meaning: Any, terms: Iterable[Term | None], board: str) -> _Entry:
+        meanings = [term and self._meaning(term) for term in terms]
+        return _Entry((meaning, meanings), _written(node), tuple(filter(None, terms)), board)
 
     def _board_under(self, weapon: Weapon) -> str:
         """The sort of board, as far as it changes the cells that the weapon covers."""
@@ -146,22 +175,21 @@ class _Side:
         topology = self._ruleset.topology
         return _sort_of_board(topology.lattice.is_hex, topology.wraps_across, topology.wraps_down)
 
-    def _lines(self, events: Iterable[str]) -> list[OnLine]:
-        lines = self._ruleset.shots.lines
-        return list(_reachable(line for event in events for line in lines if line.event == event))
-
     def _line(self, line: OnLine) -> Any:
-        say = line.say or (default_reply(line.event),)
-        reveal = frozenset(map(self._meaning, line.reveal))
-        said = tuple(part if isinstance(part, str) else self._meaning(part) for part in say)
-        return line.condition and self._meaning(line.condition), said, line.again, line.skip, reveal
+        """The order of actions counts only where one changes what the next may read."""
+        actions = [self._action(action) for action in line.actions]
+        is_ordered = any(action.word in _ORDERED for action in line.actions)
+        return line.condition and self._meaning(line.condition), actions if is_ordered else set(
+            actions
+        )
+
+    def _action(self, action: Action) -> Any:
+        values = (part if isinstance(part, str) else self._meaning(part) for part in action.values)
+        return action.word, action.variable, tuple(filter(None, values))
 
     def tried(self, event: str) -> list[Any]:
-        """The meanings of the lines that the event may use, down to the last resort."""
-        lines = self._lines(FALLBACKS[event])
-        last_resort = None, (default_reply(event),), False, False, frozenset[Any]()
-        ends = bool(lines) and lines[-1].condition is None
-        return [*map(self._line, lines), *([] if ends else [last_resort])]
+        """The meanings of the plain lines that the event may use, down to the last resort."""
+        return list(map(self._line, tried(self._ruleset.shots, event).plain))
 
     def _kind(self, number: int) -> int | str:
         return self._matched.get(number, self._ruleset.kinds[number].name)
@@ -179,9 +207,9 @@ class _Side:
         """What sets the term apart from others of its class, leaving its children aside."""
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
         match term:
-            case t.Fleet() | t.OfKind():
+            case t.Fleet() | t.OwnFleet() | t.OfKind():
                 return len(term.kinds) == len(kinds) or frozenset(map(self._kind, term.kinds))
-            case t.Sole():
+            case t.Sole() | t.OwnSole():
                 return self._kind(term.kind)
             case t.Table(type=Type.NUMBER):
                 # A kind that only one fleet has is a difference in the fleets, not in the shots.
@@ -193,7 +221,7 @@ class _Side:
                 return tuple(tuple(map(topology.position, bits(place))) for place in term.value)
             case t.Const():
                 return term.value
-            case t.SceneValue() | t.Attribute():
+            case t.SceneValue() | t.Attribute() | t.Remembered() | t.Using():
                 return term.name
             case t.Logic():
                 return term.word
@@ -224,9 +252,9 @@ class _Side:
     def _in_words(self, term: Term) -> str:
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
         match term:
-            case t.Fleet() | t.OfKind():
+            case t.Fleet() | t.OwnFleet() | t.OfKind():
                 return "about " + _drawn([kinds[k] for k in sorted(term.kinds)])
-            case t.Sole():
+            case t.Sole() | t.OwnSole():
                 return _drawn([kinds[term.kind]])
             case t.Table(type=Type.NUMBER):
                 return ", ".join(

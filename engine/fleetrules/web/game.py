@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from fleetrules import Game, Undecided, View, bot
 from fleetrules.budget import Budget
@@ -46,7 +47,7 @@ def _bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
 def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Table:
     _bot_moves(game, name, seed, budget)
     view, theirs = game.view(_PERSON), game.view(_BOT).own
-    both = [{"ships": fleet.to_json()["ships"]} for fleet in (view.own, theirs)]
+    both = [{"ships": fleet.to_json()["ships"]} for fleet in game.fleets]
     moves = [made.move for made in game.moves]
     return Table(
         position=q.Position(fleets=both, moves=moves, bot=name, seed=seed),
@@ -72,14 +73,21 @@ def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Ta
 
 def _log(game: Game) -> Iterator[Turn]:
     """Both players' volleys in order, with what was heard and not what the referee knows."""
-    volleys = [iter(game.view(player).fired) for player in (_PERSON, _BOT)]
+    volleys = [(v for v in game.view(player).fired if v.moves) for player in (_PERSON, _BOT)]
+    # The bot's moves as the person saw them: that of a ship is only its name.
+    incoming = iter(game.view(_PERSON).incoming)
     told: Counter[int] = Counter()
     for player, _, _ in game.moves:
         if not told[player] and (volley := next(volleys[player], None)):
             told[player] = len(volley.moves)
+            moves = volley.moves if player == _PERSON else islice(incoming, len(volley.moves))
             yield Turn(
                 by="you" if player == _PERSON else "bot",
-                moves=list(volley.moves),
-                replies=[Said(cell=heard.cell, say=heard.say) for heard in volley.replies],
+                moves=(shown := list(moves)),
+                replies=[
+                    Said(cell=heard.cell, say=heard.say)
+                    for heard in volley.replies
+                    if heard.cell in shown or heard.cell not in volley.moves
+                ],
             )
         told[player] -= 1

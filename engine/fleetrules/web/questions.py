@@ -7,10 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSche
 from fleetrules import limits as library
 from fleetrules.web import limits
 
-_LARGEST = 10**library.DIGITS - 1
-
 Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS)]
-Number = Annotated[int, Field(ge=-_LARGEST, le=_LARGEST)]
+Number = Annotated[int, Field(ge=-library.LARGEST, le=library.LARGEST)]
 Params = Annotated[dict[Name, Number], Field(max_length=limits.PARAMS)]
 # The library reads a board and says what is wrong with it. It never takes text for a path.
 Board = Annotated[

@@ -6,17 +6,45 @@ expression, and come back through `TypeChecker.infer` for the parts.
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
+from fleetrules.language import hints
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.language.typecheck import calls, lets, operators, places, values
 from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Let
-from fleetrules.model.terms import Const, Term, Type
+from fleetrules.model.terms import Const, Reads, Term, Type
 
 
 def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
     checker = TypeChecker(scope, context, _infer)
-    return _within_limits(checker, node, checker.expect(node, wanted))
+    term = checker.expect(node, wanted)
+    if context.blind and term.reads & Reads.HIDDEN:
+        raise hints.hidden_fleet(term, node.span, scope, context)
+    return _within_limits(checker, node, term)
+
+
+def first_value(node: s.Expr, scope: Scope, context: Context) -> Const:
+    """What a variable starts as."""
+    checker = TypeChecker(scope, context, _infer)
+    term = checker.folded(_within_limits(checker, node, checker.infer(node)))
+    if term.type not in (Type.NUMBER, Type.TRUTH, Type.PLACE):
+        message = f"a variable holds a number, a condition or a place, not {term.type.value}"
+        raise RuleError.at(node.span, message)
+    if not isinstance(term, Const):
+        raise Reported
+    if term.type is Type.NUMBER and abs(term.value) > limits.LARGEST:
+        raise RuleError.at(node.span, f"this number is past the limit of {limits.DIGITS} digits")
+    return term
+
+
+def own_kinds(node: s.Expr, scope: Scope, context: Context) -> frozenset[int]:
+    """The kinds that a move is for."""
+    checker = TypeChecker(scope, context, _infer)
+    kinds = checker.own_kinds(checker.infer(node, Type.SHIPS))
+    if kinds is None:
+        hint = "write `own`, `own.KIND`, or several of those joined by `|`"
+        raise RuleError.at(node.span, "a move is for the player's own ships", hint)
+    return kinds
 
 
 def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:

@@ -9,7 +9,7 @@ from fleetrules.language import hints
 from fleetrules.language.costs import Costs
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.scope import Context, Reported, Scope
-from fleetrules.language.symbols import Symbol
+from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model.terms import Const, Reads, Term, Type
@@ -40,8 +40,9 @@ class TypeChecker:
 
     @property
     def has_read_own(self) -> bool:
-        """Until `own` is read, every ship in sight is one of those under fire."""
-        return Reads.OWN in self.needs
+        """Until `own` or a moving `ship` is read, every ship in sight is one under fire."""
+        may_move = Reads.SHIP in self.needs and Reads.SLIDE in self.context.may_read
+        return Reads.OWN in self.needs or (may_move and bool(self.scope.names.of_sort(Sort.MOVE)))
 
     def meaning(self, name: s.Name) -> Symbol | None:
         return self.scope.names.references.get(name.span)
@@ -89,15 +90,21 @@ class TypeChecker:
             return term.ships if term.ships.type is Type.SHIP else self.one_ship(term.ships)
         if isinstance(term, t.SceneValue) and term.name == "occupied":
             term = t.Fleet(term.span, frozenset(range(len(self.scope.kinds))))
-        if not isinstance(term, t.Fleet):
+        if not isinstance(term, t.Fleet | t.OwnFleet):
             return None
         if not term.kinds and self.scope.doubts.may_change("fleet"):
             raise Reported
         if len(term.kinds) == 1:
             (number,) = term.kinds
             if self.scope.kinds[number].fewest == self.scope.kinds[number].most == 1:
-                return t.Sole(term.span, number)
+                return (t.Sole if isinstance(term, t.Fleet) else t.OwnSole)(term.span, number)
         return None
+
+    def own_kinds(self, term: Term) -> frozenset[int] | None:
+        """Those of `own` or of `own.KIND`; None for any other term."""
+        if isinstance(term, t.SceneValue) and term.name == "own":
+            return frozenset(range(len(self.scope.kinds)))
+        return term.kinds if isinstance(term, t.OwnFleet) else None
 
     # Limits and constants.
 

@@ -86,9 +86,16 @@ def _set_operation(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Te
         raise hints.mismatch(terms[0], NUMBER, checker.scope)
     fleets = [term.kinds for term in terms if isinstance(term, t.Fleet)]
     if len(fleets) == len(terms):
-        kinds = fleets[0]
-        for operator, others in zip(operators, fleets[1:], strict=True):
-            kinds = words.SET_OPERATORS[operator](kinds, others)
-        return t.Fleet(span, kinds)
+        return t.Fleet(span, _joined(operators, fleets))
+    own = [kinds for kinds in map(checker.own_kinds, terms) if kinds is not None]
+    if len(own) == len(terms) and any(isinstance(term, t.OwnFleet) for term in terms):
+        return t.OwnFleet(span, _joined(operators, own))
     places = tuple(checker.convert(term, PLACE) for term in terms)
     return checker.made(t.SetOperation(span, operators, places))
+
+
+def _joined(operators: tuple[str, ...], fleets: list[frozenset[int]]) -> frozenset[int]:
+    kinds = fleets[0]
+    for operator, others in zip(operators, fleets[1:], strict=True):
+        kinds = words.SET_OPERATORS[operator](kinds, others)
+    return kinds

@@ -12,6 +12,7 @@ from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Const, Reads, Term, Type
+from fleetrules.wording import choices
 
 
 def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
@@ -24,6 +25,12 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         raise Reported
     if symbol is None:
         raise hints.unknown_name(node, wanted, checker.surroundings)
+    if symbol.sort in (Sort.WEAPON, Sort.MOVE):
+        if Reads.USE not in checker.context.may_read:
+            message = f"`{word}` is a {symbol.sort}, which has a value only in the lines of a shot"
+            raise RuleError.at(span, message, hints.hiding(symbol))
+        checker.allow(Reads.USE, span)
+        return t.Using(span, word)
     if not symbol.sort.has_value:
         message = f"`{word}` is a {symbol.sort}, which has no value"
         raise RuleError.at(span, message, hints.hiding(symbol))
@@ -38,8 +45,16 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     if symbol.sort is Sort.KIND:
         checker.need_board(span)
         checker.allow(Reads.FLEET, span)
-        return t.Fleet(span, frozenset(n for n, k in enumerate(scope.kinds) if k.name == word))
+        return t.Fleet(span, _kind_named(checker, word))
+    if symbol.sort is Sort.VAR:
+        checker.allow(Reads.MEMORY, span)
+        if word in scope.variables:
+            return t.Remembered(span, scope.variables[word].sort, word)
     raise Reported  # Its own definition has the mistake.
+
+
+def _kind_named(checker: TypeChecker, word: str) -> frozenset[int]:
+    return frozenset(n for n, kind in enumerate(checker.scope.kinds) if kind.name == word)
 
 
 def _region(checker: TypeChecker, node: s.Name) -> Term:
@@ -70,6 +85,12 @@ def _built_in(checker: TypeChecker, node: s.Name) -> Term:
 def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     word, span, scope = node.name.word, node.span, checker.scope
     symbol, kinds = checker.meaning(node.name), scope.kinds
+    if (
+        isinstance(node.owner, s.Name)
+        and node.owner.word == "own"
+        and (not symbol or symbol.sort not in (Sort.ATTRIBUTE, Sort.NUMBER))
+    ):
+        return _own_kind(checker, node)
     if symbol and symbol.sort is Sort.ATTRIBUTE and word in words.BOUNDS:
         owner = checker.infer(node.owner, Type.PLACE)
         place = checker.convert(checker.one_ship(owner) or owner, Type.PLACE)
@@ -89,3 +110,14 @@ def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     if word == "name":
         return checker.made(t.Table(span, ship, tuple(kind.title for kind in kinds)))
     return checker.made(t.Attribute(span, ship, word))
+
+
+def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
+    word, scope, symbol = node.name.word, checker.scope, checker.meaning(node.name)
+    checker.infer(node.owner)
+    if symbol and symbol.sort is Sort.KIND:
+        return t.OwnFleet(node.span, _kind_named(checker, word))
+    if scope.doubts.may_give(word) or scope.doubts.may_change("fleet"):
+        raise Reported
+    hint = choices(word, scope.names.of_sort(Sort.KIND))
+    raise RuleError.at(node.name.span, f"no ship kind named `{word}`", hint)

@@ -1,0 +1,127 @@
+"""A game told in lines, from the side of the person who plays it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from fleetrules import Game, View
+from fleetrules.cli.output import Piece
+from fleetrules.wording import plural
+
+Line = list[Piece]
+
+# A list of cells in a line stops after so many.
+_LISTED = 30
+# Why a game ended, if the person has won and if the bot has.
+_ENDINGS = {
+    "defeat": ("Their fleet is defeated.", "Your fleet is defeated."),
+    "win": ("You have met a rule that wins.", "The bot has met a rule that wins."),
+    "lose": ("The bot has met a rule that loses.", "You have met a rule that loses."),
+    "backfire": ("A backfire has defeated their fleet.", "A backfire has defeated your fleet."),
+}
+
+
+def _cells(names: Sequence[str]) -> str:
+    rest = len(names) - _LISTED
+    return (" ".join(names[:_LISTED]) or "none") + f" and {rest:,} more" * (rest > 0)
+
+
+def sightings(seen: Iterable[tuple[str, bool]]) -> list[str]:
+    by_sort: dict[str, list[str]] = {"water": [], "ship": []}
+    for cell, is_ship in seen:
+        by_sort["ship" if is_ship else "water"].append(cell)
+    return [f"{word} at {' '.join(cells)}" for word, cells in by_sort.items() if cells]
+
+
+def _said(replies: Sequence[Any], move: str | None) -> str:
+    """Revealed water shows on the chart, and would crowd the line."""
+    words = [f"{h.cell} {h.say}" if h.cell not in (None, move) else h.say for h in replies]
+    ships = sightings(seen for heard in replies for seen in heard.revealed if seen.ship)
+    return ", ".join(filter(None, [*words, *ships]))
+
+
+def _headed(head: str, text: str) -> Line:
+    return [(head, "bold"), f" - {text}" * bool(text)]
+
+
+def _told(received: Any) -> Iterator[Line]:
+    yield from ([("The bot tells you: ", "bold"), text] for text in received.told)
+    if exposed := sightings(received.exposed):
+        yield [("The bot gives away: ", "bold"), "; ".join(exposed)]
+
+
+def news(before: View | None, after: View, move: str | None = None) -> Iterator[Line]:
+    """What has happened between two views. `move` is the person's, if they have just made one."""
+    fired = after.fired[len(before.fired) if before else 0 :]
+    received = after.received[len(before.received) if before else 0 :]
+    if before and move:
+        replies = [heard for volley in fired if volley.moves for heard in volley.replies]
+        is_alone = sum(len(volley.moves) for volley in fired) == 1
+        is_one = is_alone and (len(replies) == 1 or "@" in move)
+        yield _headed(f"You: {move}", _said(replies, move if is_one else None))
+        yield from _backfire(before, after)
+    for seen in (seen for seen in received if seen.move):
+        effects = [event if cell == seen.move else f"{cell} {event}" for cell, event in seen.struck]
+        yield _headed(f"The bot: {seen.move}", ", ".join(effects))
+        yield from _told(seen)
+    yield from _lost_turns(before, after)
+    yield from (line for seen in received if not seen.move for line in _told(seen))
+    yield from (_headed("Your turn", _said(v.replies, None)) for v in fired if not v.moves)
+
+
+def _backfire(before: View, after: View) -> Iterator[Line]:
+    if before.own == after.own:
+        rows = zip(after.geometry.cells, before.own_chart(), after.own_chart(), strict=True)
+        marks = (cell for row in rows for cell in zip(*row, strict=True))
+        struck = [f"{name} {View.LEGEND[new]}" for name, old, new in marks if old != new]
+        if struck:
+            yield _headed("It backfires on your fleet", ", ".join(struck))
+
+
+def _lost_turns(before: View | None, after: View) -> Iterator[Line]:
+    """Turns are numbered from 2, two to a round. Those that lie between two views were lost."""
+    last = 2 * before.round + (before.turn or 0) if before else 1
+    for turn in range(last + 1, 0 if after.turn is None else 2 * after.round + after.turn):
+        yield ["You lose a turn." if turn % 2 == after.player else "The bot loses a turn."]
+
+
+def limited_reach(view: View) -> list[str] | None:
+    """The cells at which a plain shot may go, unless that is as usual."""
+    reach = view.reach
+    return None if reach == view.untried or len(reach) == len(view.geometry.colours) else reach
+
+
+def standing(view: View) -> Iterator[Line]:
+    """What the person has, and where they may aim."""
+    if variables := view.variables:
+        values = (
+            f"{name} = {_cells(value) if isinstance(value, tuple) else str(value).lower()}"
+            for name, value in variables.items()
+        )
+        yield [f"Round {view.round}: {', '.join(values)}"]
+    if (reach := limited_reach(view)) is not None:
+        yield [f"A shot may go to: {_cells(reach)}"]
+    for name in view.weapons:
+        aims = [move.removeprefix(f"{name}@") for move in view.moves_with(name)]
+        if not set(aims).issuperset(view.untried):
+            yield [f"{name} may be aimed at: {_cells(aims)}"]
+
+
+def prompt(view: View) -> str:
+    tools = (view.weapons | view.ship_moves).items()
+    left = [f"{name} ({'no limit' if uses is None else uses})" for name, uses in tools]
+    return f"Your move ({'; '.join([plural(view.shots_left, 'shot'), *left])}): "
+
+
+def ending(game: Game, person: int) -> Iterator[Line]:
+    if game.ending == "error":
+        yield ["The game has ended in an error."]
+        return
+    if game.ending == "score":
+        mine, theirs = game.scores[person], game.scores[1 - person]
+        yield [f"Neither side has a move left. Your score is {mine}, and the bot's is {theirs}."]
+    elif game.ending in _ENDINGS:
+        yield [_ENDINGS[game.ending][game.winner != person]]
+    else:
+        yield ["Both sides are defeated."]
+    results = {None: "It is a draw.", person: "You win!"}
+    yield [(results.get(game.winner, "The bot wins."), "bold")]

@@ -1,0 +1,113 @@
+"""The `on` lines of `shots`, and which actions each may have."""
+
+from functools import partial
+
+from fleetrules.errors import RuleError
+from fleetrules.language import scope as contexts
+from fleetrules.language import settings
+from fleetrules.language.inherit import Merged, unknown_event
+from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.symbols import Sort
+from fleetrules.language.typecheck import check, check_said
+from fleetrules.model import syntax as s
+from fleetrules.model.ruleset import Action, OnLine
+from fleetrules.model.terms import Const, Type
+from fleetrules.spans import Span
+from fleetrules.wording import choices, listing
+
+_ONCE_A_LINE = ("say", "shoot again", "skip turn", "win", "lose")
+_ON_TURN = ("set", "say", "tell", "reveal", "expose", "win", "lose")
+# These show at once what a shot did.
+_TELLING = ("shoot again", "strike", "backfire", "win", "lose")
+
+
+def line_of(node: s.On, merged: Merged, scope: Scope, announce: s.Setting | None) -> OnLine:
+    """`announce` is given if it holds replies back."""
+    context = _context(node.event, merged, scope)
+    settings.once_each(action for action in node.actions if action.word in _ONCE_A_LINE)
+    for action in node.actions:
+        _refuse_misplaced(action, node, context, announce)
+    condition = None
+    if node.condition:
+        condition = scope.attempt(partial(check, node.condition, Type.TRUTH, scope, context))
+    actions = [scope.attempt(partial(_action, action, scope, context)) for action in node.actions]
+    return OnLine(
+        span=node.span,
+        event=node.event.word,
+        is_also=node.is_also,
+        condition=condition,
+        actions=tuple(filter(None, actions)),
+    )
+
+
+def held_back(what: str, span: Span, announce: s.Setting, otherwise: str) -> RuleError:
+    """For something that would give a reply away early. `otherwise` is how a child avoids it."""
+    written = f"`announce: {announce.value.span.text}`"
+    message = f"{what} needs `announce: each`, but {written} holds replies back"
+    hint = f"{written} is on line {announce.span.line}"
+    if announce.span.source is not span.source:
+        hint = f"add `announce: each`, or {otherwise}"
+    return RuleError.at(span, message, hint)
+
+
+def _context(event: s.Name, merged: Merged, scope: Scope) -> Context:
+    symbol = scope.names.references.get(event.span)
+    if symbol is None:
+        if scope.doubts.may_give(event.word):
+            raise Reported
+        raise unknown_event(event, merged)
+    if symbol.sort is Sort.EVENT:
+        return {"miss": contexts.MISS, "turn": contexts.TURN}.get(event.word, contexts.HIT)
+    return contexts.WEAPON if symbol.sort is Sort.WEAPON else contexts.MOVE
+
+
+def _refuse_misplaced(
+    action: s.Option, line: s.On, context: Context, announce: s.Setting | None
+) -> None:
+    word, event = action.word, line.event.word
+    if context is contexts.TURN:
+        if word not in _ON_TURN:
+            hint = f"it may {listing([f'`{allowed}`' for allowed in _ON_TURN])}"
+            raise RuleError.at(action.span, f"`on turn` cannot `{word}`", hint)
+    elif announce:
+        otherwise = f"replace or drop the `on {event}` line"
+        if line.is_also:
+            otherwise = f"`drop on {event}`"
+        if word in _TELLING:
+            raise held_back(f"`{word}`", action.span, announce, otherwise)
+        if word == "set" and context in (contexts.WEAPON, contexts.MOVE):
+            raise held_back(f"`set` in `on {event}`", action.span, announce, otherwise)
+
+
+def _action(node: s.Option, scope: Scope, context: Context) -> Action:
+    made = partial(Action, span=node.span, word=node.word)
+    match node.word, node.values:
+        case "say" | "tell", parts:
+            values = (
+                part.value if isinstance(part, s.Text) else check_said(part, scope, context)
+                for part in parts
+            )
+            return made(values=tuple(values))
+        case "set", (s.Name() as name, value):
+            wanted = _type_of_variable(name, scope)
+            return made(values=(check(value, wanted, scope, context),), variable=name.word)
+        case "shoot again", ():
+            return made(values=(Const(node.span, Type.NUMBER, 1),))
+        case word, (value,):
+            wanted = Type.NUMBER if word == "shoot again" else Type.PLACE
+            return made(values=(check(value, wanted, scope, context),))
+    return made()
+
+
+def _type_of_variable(name: s.Name, scope: Scope) -> Type:
+    word, symbol = name.word, scope.names.references.get(name.span)
+    if word in scope.variables:
+        return scope.variables[word].sort
+    if scope.doubts.may_give(word) or (symbol and symbol.sort is Sort.VAR):
+        raise Reported
+    known = scope.names.of_sort(Sort.VAR)
+    hint = choices(word, known) if known else f"add `var {word} = 0` to `shots`"
+    if symbol:
+        what = f"a {symbol.sort}" if symbol.span else "a word of the language"
+        raise RuleError.at(name.span, f"`{word}` is {what}, and only a `var` can be set")
+    raise RuleError.at(name.span, f"no variable named `{word}`", hint)

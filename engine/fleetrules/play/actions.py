@@ -1,0 +1,129 @@
+"""What each action of an `on` line does to the scene."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from fleetrules import limits
+from fleetrules.compile.compiled import Compiled
+from fleetrules.geometry.masks import bits
+from fleetrules.language.evaluate import Scene, closure, spoken
+from fleetrules.model.ruleset import Action
+from fleetrules.model.terms import Term, Type
+from fleetrules.play.scene import ShotScene
+from fleetrules.play.sea import ShipAtSea, Sinks, is_holed
+
+Value = Callable[[Any], Any]
+Step = Callable[[ShotScene], None]
+
+
+class Overflow(Exception):
+    """A variable has passed the limit on numbers."""
+
+    def __init__(self, action: Action) -> None:
+        self.action = action
+
+
+class Evaluator:
+    """Makes terms ready to run. knowing/guesses.py has one that does without the hidden fleet."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        self.compiled = compiled
+
+    def value(self, term: Term, action: Action | None = None) -> Value:
+        return closure(term, self.compiled.topology)
+
+    def defeat(self) -> Value:
+        return self.value(self.compiled.ruleset.shots.defeat)
+
+    def words(self, term: Term) -> Value:
+        """The value as a part of what is said or told."""
+        compiled, value = self.compiled, closure(term, self.compiled.topology)
+        speakers: dict[Type, Value] = {
+            Type.PLACE: compiled.labels.describe,
+            Type.SHIP: compiled.describe,
+        }
+        speak = speakers.get(term.type, spoken)
+        return lambda scene: speak(value(scene))
+
+
+def sinks_of(compiled: Compiled) -> Sinks:
+    if (term := compiled.ruleset.shots.sinks) is None:
+        return is_holed
+    holds = closure(term, compiled.topology)
+
+    def sinks(ship: ShipAtSea) -> bool:
+        scene = Scene()
+        scene.ship = ship
+        return bool(holds(scene))
+
+    return sinks
+
+
+def step_of(action: Action, evaluator: Evaluator) -> Step:
+    if action.word in ("say", "tell"):
+        return partial(_say if action.word == "say" else _tell, _template(action, evaluator))
+    if action.word in _FLAGS:
+        flag = _FLAGS[action.word]
+        return lambda scene: setattr(scene, flag, True)
+    (term,) = action.terms
+    value, compiled = evaluator.value(term, action), evaluator.compiled
+    if action.word == "set":
+        return partial(_set, action, term.type is Type.NUMBER, value)
+    if action.word == "backfire":
+        hurts_again = compiled.ruleset.shots.repeat == "damage"
+        return partial(_backfire, sinks_of(compiled), hurts_again, value)
+    return partial(_WITH_VALUE[action.word], value)
+
+
+def _template(action: Action, evaluator: Evaluator) -> Value:
+    if not action.terms:
+        return lambda _: action.values
+    parts = [p if isinstance(p, str) else evaluator.words(p) for p in action.values if p]
+    return lambda scene: tuple([part if isinstance(part, str) else part(scene) for part in parts])
+
+
+def _say(parts: Value, scene: ShotScene) -> None:
+    scene.said = (*scene.said, " ", *parts(scene)) if scene.said else parts(scene)
+
+
+def _tell(parts: Value, scene: ShotScene) -> None:
+    scene.told += (parts(scene),)
+
+
+def _set(action: Action, is_number: bool, value: Value, scene: ShotScene) -> None:
+    new = value(scene)
+    if is_number and abs(new) > limits.LARGEST:
+        raise Overflow(action)
+    scene.memory = {**scene.memory, action.variable: new}
+
+
+def _again(count: Value, scene: ShotScene) -> None:
+    scene.again = max(scene.again, count(scene))
+
+
+def _reveal(place: Value, scene: ShotScene) -> None:
+    scene.revealed |= place(scene)
+
+
+def _expose(place: Value, scene: ShotScene) -> None:
+    scene.exposed |= place(scene)
+
+
+def _strike(place: Value, scene: ShotScene) -> None:
+    scene.strikes += (place(scene),)
+
+
+def _backfire(sinks: Sinks, hurts_again: bool, place: Value, scene: ShotScene) -> None:
+    cells, home = place(scene), scene.home
+    for cell in bits(cells & ~(scene.backfired if hurts_again else home.shot)):
+        home = home.struck(cell, sinks)
+    if scene.ship in scene.own:  # It is about to move, and takes its new damage along.
+        scene.ship = home.ships[scene.own.index(scene.ship)]
+    scene.set_home(home)
+    scene.backfired |= cells
+    scene.exposed |= cells
+
+
+_FLAGS = {"skip turn": "skip", "win": "wins", "lose": "loses"}
+_WITH_VALUE = {"shoot again": _again, "reveal": _reveal, "expose": _expose, "strike": _strike}

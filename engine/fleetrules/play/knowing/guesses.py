@@ -1,0 +1,171 @@
+"""The ruleset's own lines, run without the hidden fleet.
+
+A guess supposes one ship on the struck cell, or water. Where a line's condition needs more than
+that, the run forks, and each branch notes what it has assumed. Where a line says a value that
+can't be worked out, it leaves a gap. A guess is possible if one of its runs says what was heard.
+"""
+
+from collections.abc import Callable, Iterator
+from copy import copy
+from functools import lru_cache
+from typing import Any
+
+from fleetrules.language.evaluate import spoken
+from fleetrules.model import terms as t
+from fleetrules.model.ruleset import Action
+from fleetrules.model.terms import Reads, Term, Type
+from fleetrules.play.actions import Evaluator, Overflow, Value
+from fleetrules.play.knowing.facts import Fact, fact_maker
+from fleetrules.play.lines import Lines
+from fleetrules.play.meanings import could_be, gaps
+from fleetrules.play.scene import ShotScene
+from fleetrules.play.shot_rules import ShotRules
+
+# Past so many runs of one guess, anything is taken to be possible.
+_MOST_RUNS = 64
+# What is no longer known after an action whose value is not.
+SPOILT_BY = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.COURSE}
+# All that a guess may fail to know. It always knows the ship that it supposes.
+ALL_DOUBTS = ~(Reads.SHIP | Reads.DAMAGE | Reads.SLIDE)
+
+
+class Guess(ShotScene):
+    """One run. `doubts` is what it cannot read."""
+
+    doubts = Reads.HIDDEN
+    may_win = False
+    # The branches to take, and how many have been taken.
+    path: tuple[bool, ...] = ()
+    taken = 0
+    facts: tuple[Fact, ...] = ()
+    # Whether it has assumed or done more than `facts` and the scene tell.
+    is_vague = False
+    # Each unknown value that it said or revealed, with its fact, which still lacks the value.
+    unsaid: tuple[tuple[Term, Fact | None], ...] = ()
+    unrevealed: tuple[Fact | None, ...] = ()
+
+    def fork(self) -> bool:
+        if self.taken == len(self.path):
+            self.path += (False,)
+        self.taken += 1
+        return self.path[self.taken - 1]
+
+    def assume(self, fact: Fact | None, value: Any) -> None:
+        if fact is None or value is None:
+            self.is_vague = True
+        else:
+            self.facts += (fact._replace(value=value),)
+
+    def hear(self, say: str, revealed: int) -> bool:
+        """Whether the run could have given this reply. If so, it fills its gaps from that."""
+        if self.revealed & ~revealed or (self.revealed != revealed and not self.unrevealed):
+            return False
+        if not (could_be(self.said, say) if self.unsaid else "".join(self.said) == say):
+            return False
+        for fact in self.unrevealed:
+            self.assume(fact, None if self.revealed or len(self.unrevealed) > 1 else revealed)
+        for term, text in gaps(self.said, say) if self.unsaid else ():
+            number = int(text) if text and term.type is Type.NUMBER else None
+            self.assume(dict(self.unsaid)[term], number)
+        return True
+
+
+class _Guesser(Evaluator):
+    def _fact(self, term: Term) -> Callable[[Guess], Fact | None]:
+        make = fact_maker(term, self.compiled.topology)
+        known = term.reads & ~Reads.HIDDEN
+        return lambda scene: make(scene) if make and not known & scene.doubts else None
+
+    def _unless_doubted(self, term: Term, known: Value, unknown: Value) -> Value:
+        if term.reads & Reads.HIDDEN:
+            return unknown
+        if not term.reads & ALL_DOUBTS:
+            return known
+        return lambda scene: unknown(scene) if term.reads & scene.doubts else known(scene)
+
+    def value(self, term: Term, action: Action | None = None) -> Value:
+        unknown = self._effect(term, action.word) if action else self._condition(term)
+        return self._unless_doubted(term, super().value(term), unknown)
+
+    def defeat(self) -> Value:
+        return lambda scene: scene.may_win and scene.fork()
+
+    def words(self, term: Term) -> Value:
+        return self._unless_doubted(term, super().words(term), self._gap(term))
+
+    def _condition(self, term: Term) -> Value:
+        if isinstance(term, t.Not):
+            operand = self.value(term.operand)
+            return lambda scene: not operand(scene)
+        if isinstance(term, t.Logic):
+            combine, parts = all if term.word == "and" else any, [*map(self.value, term.operands)]
+            return lambda scene: combine(part(scene) for part in parts)
+        fact = self._fact(term)
+
+        def forked(scene: Guess) -> bool:
+            scene.assume(fact(scene), holds := scene.fork())
+            return holds
+
+        return forked
+
+    def _effect(self, term: Term, word: str) -> Value:
+        fact = self._fact(term)
+
+        def nothing(scene: Guess) -> int:
+            if word == "reveal":
+                scene.unrevealed += (fact(scene),)
+            elif word != "expose":
+                scene.is_vague = True
+                scene.doubts |= SPOILT_BY.get(word, Reads.NOTHING)
+            return 0
+
+        return nothing
+
+    def _gap(self, term: Term) -> Value:
+        if isinstance(term, t.If) and term.type is Type.TEXT:
+            test, then, other = self.value(term.test), *map(self.words, term.children()[1:])
+            return lambda scene: then(scene) if test(scene) else other(scene)
+        if term.type is Type.TRUTH:
+            holds = self.value(term)
+            return lambda scene: spoken(bool(holds(scene)))
+        fact = self._fact(term)
+
+        def gap(scene: Guess) -> Term:
+            # A let is one term wherever it is used, and may have another value each time.
+            fresh = copy(term)
+            scene.unsaid += ((fresh, fact(scene)),)
+            return fresh
+
+        return gap
+
+
+class Guesses:
+    def __init__(self, rules: ShotRules) -> None:
+        guesser = _Guesser(rules.compiled)
+        self.lines = Lines(guesser)
+        self.may_slide: dict[str, Value] = {
+            name: guesser.value(move.condition) if move.condition else lambda _: True
+            for name, move in rules.moves.items()
+        }
+
+
+guesses_of = lru_cache(maxsize=16)(Guesses)
+
+
+def runs(fresh: Callable[[], Guess], play: Callable[[Guess], bool]) -> Iterator[Guess]:
+    """Each run for which `play` gives true."""
+    paths: list[tuple[bool, ...]] = [()]
+    for _ in range(_MOST_RUNS):
+        scene = fresh()
+        scene.path = given = paths.pop()
+        try:
+            if play(scene):
+                yield scene
+        except Overflow:
+            pass  # That would have ended the game.
+        paths += [(*scene.path[:at], True) for at in range(len(given), len(scene.path))]
+        if not paths:
+            return
+    scene = fresh()
+    scene.is_vague, scene.doubts = True, ALL_DOUBTS
+    yield scene

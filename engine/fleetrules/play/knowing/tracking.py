@@ -1,0 +1,189 @@
+"""Where the ships of a fleet that moves may be.
+
+Each ship has a *track*: its possible places and damage, with weights that add up to 1. Tracks are
+taken to be independent. When one of the ships must have done something, such as to be hit or to
+slide, each track becomes a mix of having done it and not, by its odds against the others. This is
+an estimate that serves to aim by, and nothing exact is worked out from it.
+"""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+
+from fleetrules.budget import Budget
+from fleetrules.compile.problem import problem_of
+from fleetrules.geometry.masks import bits, mask_of
+from fleetrules.language.evaluate import Scene, closure
+from fleetrules.model.terms import Reads
+from fleetrules.play.knowing.facts import Fact
+from fleetrules.play.knowing.guesses import ALL_DOUBTS, Guess, guesses_of, runs
+from fleetrules.play.knowing.reading import Belief, Shares
+from fleetrules.play.knowing.targets import targets_of
+from fleetrules.play.meanings import could_be
+from fleetrules.play.scene import ShotScene, Standing
+from fleetrules.play.sea import NO_SHIPS, Sea, Ship, ShipAtSea
+from fleetrules.play.shot_rules import ShotRules
+from fleetrules.play.slides import slid, ways_from
+from fleetrules.play.state import Suffered
+
+Track = Mapping[Ship, float]
+
+# Past so many entries, a track keeps only the likeliest, though never fewer than it began with.
+_WIDEST = 600
+# What is left of a weight that a fact speaks against. The fact may turn on several ships at once.
+_DOUBT = 1e-4
+# The odds of a ship that must have done it.
+_CERTAIN = 1e12
+# A cell counts as known to hold a ship from this chance on.
+_SURE = 0.99
+_NOBODY = Standing(0, 0, 0, NO_SHIPS, 0, {}, {})
+
+
+def _scaled(track: Track, total: float = 1.0) -> dict[Ship, float]:
+    whole = sum(track.values())
+    return {ship: part for ship, w in track.items() if whole and (part := w / whole * total) > 0}
+
+
+@lru_cache(maxsize=8)
+def _first_tracks(rules: ShotRules) -> tuple[Track, ...]:
+    problem = problem_of(rules.compiled, Budget())
+    tracks: list[Track] = []
+    for domain, (_, most) in zip(problem.domains, problem.counts, strict=True):
+        tracks += [_scaled({(problem.ships[i], 0, 0, False): 1 for i in domain})] * most
+    return tuple(tracks)
+
+
+@lru_cache(maxsize=1 << 16)
+def _slides(rules: ShotRules, ship: Ship, name: str, told: tuple[str, ...]) -> list[Ship]:
+    """Where the ship may be after a slide of which this was told."""
+    move, guesses, before = rules.moves[name], guesses_of(rules), ShipAtSea(*ship)
+    if before.sunk or before.kind not in move.kinds:
+        return []
+
+    def fresh(direction: str, steps: int) -> Guess:
+        scene = Guess(_NOBODY)
+        scene.doubts, scene.ship = ALL_DOUBTS, before
+        scene.direction, scene.steps = direction, steps
+        return scene
+
+    def play(scene: Guess) -> bool:
+        if not guesses.may_slide[name](scene):
+            return False
+        guesses.lines.use(scene, name)
+        return len(scene.told) == len(told) and all(map(could_be, scene.told, told))
+
+    return [
+        after.state
+        for direction, steps, _ in ways_from(rules, before.placement.positions[0], move.range)
+        if (after := slid(rules, before, direction, steps))
+        and any(runs(partial(fresh, direction, steps), play))
+    ]
+
+
+class Tracks(Belief):
+    """Ships that nothing has told apart share one track, and the first stands for them all."""
+
+    def __init__(self, rules: ShotRules) -> None:
+        super().__init__(rules)
+        self._tracks = _first_tracks(rules)
+
+    def _set(self, tracks: Sequence[Track]) -> None:
+        """A track that has lost its ship starts afresh."""
+        done: dict[int, Track] = {}
+        for track, first in zip(tracks, _first_tracks(self.rules), strict=True):
+            if id(track) not in done:
+                kept, widest = track, max(_WIDEST, len(first))
+                if len(track) > widest:
+                    kept = {s: track[s] for s in heapq.nlargest(widest, track, track.__getitem__)}
+                done[id(track)] = _scaled(kept) or first
+        self._tracks = tuple(done[id(track)] for track in tracks)
+
+    def _one_of(self, split: Callable[[Track], tuple[Track, Track]], may_be_none: bool) -> None:
+        """One ship at most has done something. `split` gives a track if it did, and if not."""
+        parts = {id(track): split(track) for track in {id(t): t for t in self._tracks}.values()}
+        odds: dict[int, float] = defaultdict(float)
+        for track in self._tracks:
+            did, did_not = (sum(part.values()) for part in parts[id(track)])
+            odds[id(track)] += did / max(did_not, 1 / _CERTAIN)
+        total = sum(odds.values()) + may_be_none
+        tracks = []
+        for track in self._tracks:
+            did_it, rest = parts[id(track)]
+            if share := odds.pop(id(track), 0):
+                rest = _scaled(rest, 1 - share / total)
+                for ship, weight in _scaled(did_it, share / total).items():
+                    rest[ship] = rest.get(ship, 0) + weight
+            tracks.append(rest)
+        self._set(tracks)
+
+    def _weigh(self, shows: Callable[[ShipAtSea], bool], is_shown: bool) -> None:
+        """Either some ship shows a sign, or none does."""
+        showing = {ship for ship in set[Ship]().union(*self._tracks) if shows(ShipAtSea(*ship))}
+        absent = [1 - sum(w for ship, w in t.items() if ship in showing) for t in self._tracks]
+        weighed: dict[int, Track] = {}
+        for at, track in enumerate(self._tracks):
+            by_others = max(_DOUBT, 1 - math.prod(absent[:at] + absent[at + 1 :]))
+            yes, no = (1, by_others) if is_shown else (_DOUBT, 1)
+            weighed[id(track)] = {s: w * (yes if s in showing else no) for s, w in track.items()}
+        self._set([weighed[id(track)] for track in self._tracks])
+
+    def over(self, cell: int) -> list[Ship]:
+        return list({s: 0 for track in self._tracks for s in track if s[0].cells >> cell & 1})
+
+    def keep(self, cell: int, ships: Mapping[Ship, Ship], may_be_water: bool) -> None:
+        def split(track: Track) -> tuple[Track, Track]:
+            there: dict[Ship, float] = defaultdict(float)
+            for ship, after in ships.items():
+                there[after] += track.get(ship, 0)
+            return there, {s: w for s, w in track.items() if not s[0].cells >> cell & 1}
+
+        self._one_of(split, may_be_water)
+
+    def note(self, fact: Fact) -> None:
+        value = closure(fact.subject(), self.rules.topology)
+        unshown = value(Scene())
+        self._weigh(lambda ship: value(Scene([ship])) != unshown, fact.value != unshown)
+
+    def between(self, place: int, low: int, high: int) -> None:
+        if low or not high:
+            self._weigh(lambda ship: ship.cells & place != 0, low > 0)
+
+    def suffer(self, event: Suffered) -> None:
+        move, told = event.received.move, event.received.told
+        if move and not event.is_slide and move in self.rules.plain_shots:
+            self._reached(self.rules.plain_shots[move].cell)
+        super().suffer(event)
+        if move and event.is_slide:
+            self._one_of(partial(self._slid, move, told), False)
+
+    def _slid(self, move: str, told: tuple[str, ...], track: Track) -> tuple[Track, Track]:
+        moved: dict[Ship, float] = defaultdict(float)
+        for ship, weight in track.items():
+            for after in _slides(self.rules, ship, move, told):
+                moved[after] += weight
+        return moved, track
+
+    def _reached(self, cell: int) -> None:
+        """A shot gives the shooter away, where `reach` depends on their ships alone."""
+        term = self.rules.reach
+        if term and term.reads & ~Reads.DAMAGE == Reads.OWN:
+            reach = self.rules.value(term)
+
+            def reaches(*ships: ShipAtSea) -> bool:
+                return bool(reach(ShotScene(_NOBODY._replace(own=Sea.of(ships)))) >> cell & 1)
+
+            if not reaches():
+                self._weigh(reaches, True)
+
+    def wounded(self) -> int:
+        kinds, held = targets_of(self.rules).kinds, defaultdict[int, float](float)
+        for (placement, damage, _, sunk), weight in next(self.shares(0)):
+            if damage and not sunk and placement.kind in kinds:
+                for cell in bits(damage):
+                    held[cell] += weight
+        return mask_of(cell for cell, chance in held.items() if chance >= _SURE)
+
+    def shares(self, seed: int) -> Iterator[Shares]:
+        yield (entry for track in self._tracks for entry in track.items())

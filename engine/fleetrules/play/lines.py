@@ -1,0 +1,138 @@
+"""The meaning of a shot: what it does to a cell, which event that is, and which lines then run."""
+
+from typing import NamedTuple
+
+from fleetrules.model import terms as t
+from fleetrules.model import words
+from fleetrules.model.ruleset import Action, OnLine, Shots
+from fleetrules.play.actions import Evaluator, Step, Value, sinks_of, step_of
+from fleetrules.play.scene import ShotScene
+
+# The events whose plain lines an event may use, in the order in which they are tried.
+_TRIED_AS = {"sunk": ("sunk", "hit"), "defeat": ("defeat", "sunk", "hit")}
+_ON_A_REPEAT = ("say", "reveal", "skip turn")
+
+
+class Tried(NamedTuple):
+    """The lines for an event. Of the plain ones the first that applies runs, then any `also`."""
+
+    plain: list[OnLine]
+    also: list[OnLine]
+
+
+def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) -> Tried:
+    """The last resort is among the plain lines, and its words in each line that has none.
+
+    `sinks` matters only for a `defeat`, which may come without a sinking.
+    """
+    if is_use and event in words.EVENTS:
+        events: tuple[str, ...] = ()  # After `on`, that name means the event.
+    else:
+        events = _TRIED_AS.get(event, (event,))
+    plain = [on for each in events for on in shots.lines if on.event == each and not on.is_also]
+    also = [
+        line
+        for line in shots.lines
+        if line.is_also and line.event in events and (sinks or line.event != "sunk")
+    ]
+    if usual := _usual_words(shots, event, is_use):
+        last_resort = OnLine(
+            span=usual.span, event=event, is_also=False, condition=None, actions=()
+        )
+        plain = [_saying(line, usual) for line in (*plain, last_resort)]
+    ends = [at + 1 for at, line in enumerate(plain) if line.condition is None]
+    return Tried(plain[: min(ends, default=len(plain))], also)
+
+
+def _usual_words(shots: Shots, event: str, is_use: bool) -> Action | None:
+    if not is_use:
+        text = "Miss" if event == "miss" else "Hit"
+        said = Action(span=shots.defeat.span, word="say", values=(text,))
+        return said if event in words.CELL_EVENTS else None
+    for span in (weapon.span for weapon in shots.weapons if weapon.name == event and weapon.scan):
+        places = t.SceneValue(span, "area"), t.SceneValue(span, "occupied")
+        found = t.Call(span, words.CELLS, (t.SetOperation(span, ("&",), places),))
+        return Action(span=span, word="say", values=(found,))
+    return None
+
+
+def _saying(line: OnLine, usual: Action) -> OnLine:
+    if any(action.word == "say" for action in line.actions):
+        return line
+    return line.model_copy(update={"actions": (usual, *line.actions)})
+
+
+class _Line(NamedTuple):
+    applies: Value | None
+    steps: list[Step]
+    on_a_repeat: list[Step]
+
+
+_Ready = tuple[list[_Line], list[_Line]]
+
+
+class Lines:
+    """A ruleset's lines, ready to run."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator, shots = evaluator, evaluator.compiled.ruleset.shots
+        self.is_defeated = evaluator.defeat()
+        self.sinks = sinks_of(evaluator.compiled)
+        self._repeat = shots.repeat
+        self._of_event = {event: self._ready(tried(shots, event)) for event in words.EVENTS}
+        self._of_defeat_afloat = self._ready(tried(shots, "defeat", sinks=False))
+        self._of_use = {name: self._ready(tried(shots, name, is_use=True)) for name in shots.tools}
+        self.has_turn_lines = any(self._of_event["turn"])
+
+    def _ready(self, lines: Tried) -> _Ready:
+        return list(map(self._line, lines.plain)), list(map(self._line, lines.also))
+
+    def _line(self, line: OnLine) -> _Line:
+        steps = [(action.word, step_of(action, self._evaluator)) for action in line.actions]
+        return _Line(
+            self._evaluator.value(line.condition) if line.condition else None,
+            [step for _, step in steps],
+            [step for word, step in steps if word in _ON_A_REPEAT],
+        )
+
+    def begin_turn(self, scene: ShotScene) -> None:
+        _run(self._of_event["turn"], scene)
+
+    def use(self, scene: ShotScene, name: str) -> None:
+        _run(self._of_use[name], scene)
+
+    def strike(self, scene: ShotScene, cell: int) -> tuple[str, str]:
+        """Strike one cell. Gives the event, and what it did as the fleet's owner sees it."""
+        sea, place = scene.target, 1 << cell
+        is_idle = self._repeat != "damage" and sea.shot & place != 0
+        before = ship = sea.ship_at(cell)
+        if not is_idle:
+            scene.set_target(sea := sea.struck(cell, self.sinks))
+            ship = before and sea.ship_at(cell)
+        if before is None or ship is None or (is_idle and self._repeat == "miss"):
+            ship, event, done, lines = None, "miss", "miss", self._of_event["miss"]
+        else:
+            sinks = ship.sunk and (is_idle or not before.sunk)
+            done = "sunk" if sinks else "hit"
+            event = "defeat" if self.is_defeated(scene) else done
+            is_afloat = event == "defeat" and not sinks
+            lines = self._of_defeat_afloat if is_afloat else self._of_event[event]
+        scene.cell, scene.ship = place, ship
+        _run(lines, scene, is_idle)
+        if self._repeat == "damage" and (before is None or before.damage & place):
+            scene.again = 0
+        return event, "repeat" if is_idle else done
+
+
+def _run(lines: _Ready, scene: ShotScene, is_idle: bool = False) -> None:
+    scene.begin_reply()
+    plain, also = lines
+    for applies, steps, on_a_repeat in plain:
+        if applies is None or applies(scene):
+            for step in on_a_repeat if is_idle else steps:
+                step(scene)
+            break
+    for applies, steps, on_a_repeat in also:
+        if applies is None or applies(scene):
+            for step in on_a_repeat if is_idle else steps:
+                step(scene)

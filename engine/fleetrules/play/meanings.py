@@ -1,0 +1,120 @@
+"""What a reply's words tell in any language, going by the lines that could have said them.
+
+What is said is plain text with gaps for values. A gap takes any text that a value of its type could
+be, so a reply is followed through the parts by the set of positions that it may have reached.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import takewhile
+
+from fleetrules.model import terms as t
+from fleetrules.model.ruleset import OnLine, Ruleset
+from fleetrules.model.terms import Term, Type
+from fleetrules.model.words import DIRECTIONS
+from fleetrules.play.lines import Tried, tried
+from fleetrules.play.replies import Meaning
+
+Parts = Sequence[str | Term]
+
+
+def _texts(term: Term) -> list[str] | None:
+    """All that the term may be said as, if that is a short list."""
+    match term:
+        case t.If(type=Type.TEXT):
+            return [*(_texts(term.then) or ()), *(_texts(term.otherwise) or ())]
+        case t.Const(type=Type.TEXT):
+            return [term.value]
+        case t.Table(type=Type.TEXT):
+            return list(term.values)
+    return {Type.TRUTH: ["true", "false"], Type.DIRECTION: list(DIRECTIONS)}.get(term.type)
+
+
+def _ends_of(part: str | Term, text: str, start: int) -> Iterable[int]:
+    if (options := [part] if isinstance(part, str) else _texts(part)) is not None:
+        return [start + len(option) for option in options if text.startswith(option, start)]
+    if isinstance(part, str) or part.type is not Type.NUMBER:
+        return range(start, len(text) + 1)
+    first = start + text.startswith("-", start)
+    digits = list(takewhile("0123456789".__contains__, text[first:]))
+    return range(first + 1, first + len(digits) + 1)
+
+
+def _ends(parts: Parts, text: str, starts: set[int]) -> set[int]:
+    for part in parts:
+        starts = {end for start in starts for end in _ends_of(part, text, start)}
+    return starts
+
+
+def could_be(parts: Parts, text: str) -> bool:
+    return len(text) in _ends(parts, text, {0})
+
+
+def gaps(parts: Parts, text: str) -> Iterator[tuple[Term, str | None]]:
+    """Each gap of parts that `could_be` the text, and what stands there if that is sure."""
+    for at, part in enumerate(parts):
+        if not isinstance(part, str):
+            found = {
+                text[start:end]
+                for start in _ends(parts[:at], text, {0})
+                for end in _ends_of(part, text, start)
+                if len(text) in _ends(parts[at + 1 :], text, {end})
+            }
+            yield part, found.pop() if len(found) == 1 else None
+
+
+def _said(line: OnLine) -> Parts:
+    return next((action.values for action in line.actions if action.word == "say"), ())
+
+
+def _could_say(lines: Tried, text: str) -> bool:
+    reached = {end for line in lines.plain for end in _ends(_said(line), text, {0})}
+    for line in filter(_said, lines.also):
+        further = _ends((" ", *_said(line)), text, reached)
+        reached = further if line.condition is None else reached | further
+    return len(text) in reached
+
+
+def kinds_to_sink(ruleset: Ruleset) -> frozenset[int] | None:
+    """If `defeat` is just that all ships of some kinds are sunk, those kinds."""
+    match ruleset.shots.defeat:
+        case t.Fold(
+            word="all",
+            body=t.Attribute(name="sunk", ship=t.Variable()),
+            clauses=(t.Clause(over=t.Fleet(kinds=kinds), conditions=conditions),),
+        ):
+            for condition in conditions:
+                match condition:
+                    case t.OfKind(ship=t.Variable()):
+                        kinds &= condition.kinds
+                    case t.Not(operand=t.OfKind(ship=t.Variable(), kinds=others)):
+                        kinds -= others
+                    case _:
+                        return None
+            return kinds
+    return None
+
+
+class Meanings:
+    def __init__(self, ruleset: Ruleset) -> None:
+        shots, needed = ruleset.shots, kinds_to_sink(ruleset) or frozenset()
+        self._lines = {event: tried(shots, event) for event in ("miss", "hit", "sunk", "defeat")}
+        self._defeat_afloat = tried(shots, "defeat", sinks=False)
+        self._needs_all = len(needed) == len(ruleset.kinds)
+        self._needs_some = any(ruleset.kinds[kind].fewest for kind in needed)
+        self.of = lru_cache(4096)(self._of)
+
+    def _of(self, text: str, may_win: bool, is_alone: bool) -> Meaning:
+        """`is_alone` tells that no other cell was struck since `defeat` was last found false."""
+        misses, hits, sinks = (_could_say(self._lines[e], text) for e in ("miss", "hit", "sunk"))
+        if may_win:
+            sinks |= _could_say(self._lines["defeat"], text)
+            if self._needs_all:
+                sinks |= _could_say(self._defeat_afloat, text)  # It has hit a wreck.
+            elif not (is_alone and self._needs_some):
+                hits |= _could_say(self._defeat_afloat, text)
+        return Meaning(_agreed(hits or sinks, misses), _agreed(sinks, hits or misses))
+
+
+def _agreed(yes: bool, no: bool) -> bool | None:
+    return None if yes == no else yes

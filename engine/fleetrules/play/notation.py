@@ -1,0 +1,70 @@
+"""Moves as they are typed: `B2`, `bomb@B2` and `sail@B2>B4`."""
+
+from fleetrules import limits
+from fleetrules.errors import InputError, MoveError
+from fleetrules.play.shot_rules import Aim, ShotRules
+from fleetrules.play.slides import ways_from
+from fleetrules.wording import choices, shorten
+
+
+def parse(rules: ShotRules, move: str) -> Aim:
+    if not isinstance(move, str):
+        raise MoveError(f"a move is text such as `B2`, not {shorten(repr(move))}")
+    if plain := rules.plain_shots.get(move):
+        return plain
+    typed, at, cells = move.rpartition("@")
+    if not at:
+        if rules.moves and ">" in move and rules.compiled.labels.find(move) is None:
+            raise MoveError(f"a ship's move has its name first: `{_example(rules, *rules.moves)}`")
+        return rules.plain_shots[rules.names[_cell(rules, cells)]]
+    name = typed
+    if name not in rules.tools:
+        name = {tool.casefold(): tool for tool in rules.tools}.get(typed.strip().casefold(), "")
+    if name in rules.moves:
+        return _slide(rules, name, cells)
+    if name not in rules.weapons:
+        what = "weapon or move" if rules.moves else "weapon"
+        raise MoveError(f"no {what} named `{shorten(typed)}`; {choices(typed, rules.tools)}")
+    return aimed(rules, name, _cell(rules, cells))
+
+
+def aimed(rules: ShotRules, weapon: str, cell: int) -> Aim:
+    return Aim(f"{weapon}@{rules.names[cell]}", cell, weapon)
+
+
+def sliding(rules: ShotRules, move: str, cell: int, way: tuple[str, int, int]) -> Aim:
+    direction, steps, to = way
+    return Aim(f"{move}@{rules.names[cell]}>{rules.names[to]}", cell, move, direction, steps)
+
+
+def _cell(rules: ShotRules, text: str) -> int:
+    try:
+        cell = rules.compiled.labels.cell(text)
+    except InputError as error:
+        raise MoveError(str(error)) from None
+    if rules.topology.holes >> cell & 1:
+        raise MoveError(f"{rules.names[cell]} is outside the board's outline")
+    return cell
+
+
+def _example(rules: ShotRules, move: str, *_: str) -> str:
+    return f"{move}@{'>'.join(rules.names[cell] for cell in rules.topology.cells[:2])}"
+
+
+def _slide(rules: ShotRules, name: str, text: str) -> Aim:
+    # A label may have a `>` of its own.
+    marks = [at for at, mark in enumerate(text[: 2 * limits.SIDE]) if mark == ">"]
+    if not marks:
+        raise MoveError(f"a ship's move says from where to where, as in `{_example(rules, name)}`")
+    find = rules.compiled.labels.find
+    fitting = (at for at in marks if None not in (find(text[:at]), find(text[at + 1 :])))
+    mark = next(fitting, marks[0])
+    start, end = _cell(rules, text[:mark].strip()), _cell(rules, text[mark + 1 :].strip())
+    for way in ways_from(rules, start, limits.SIDE):
+        if way[-1] == end:
+            return sliding(rules, name, start, way)
+    if start == end:
+        raise MoveError(f"the ship on {rules.names[start]} must move by at least one cell")
+    raise MoveError(
+        f"{rules.names[start]} to {rules.names[end]} is no straight line across the cells' sides"
+    )

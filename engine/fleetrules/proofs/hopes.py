@@ -1,0 +1,193 @@
+"""Whether any play could meet a condition of `shots`, put as a condition on the layout alone.
+
+Sinking everything is not the best that a play can do: "three ships are sunk" holds only midway.
+So each look at the damage is given the value that suits it: a ship is sunk where that helps the
+condition, and unhurt where that helps. The result holds on every layout on which some play meets
+the condition. If no valid layout meets it, then no play does; the converse can fail, as it does
+for "sunk and not sunk".
+
+A variable is given the lowest or the highest value that its `set` actions can lead to.
+"""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count, product, repeat
+
+from fleetrules.language.evaluate import Scene, closure
+from fleetrules.model import terms as t
+from fleetrules.model import words
+from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.terms import Reads, Term, Type
+
+_PLAY = ~Reads.HIDDEN
+# A bound on a variable that still moves after so many rounds of its `set` actions is given up.
+_ROUNDS = 4
+# For each value that a function takes, whether the result rises with it or falls.
+_RISES = {
+    **dict.fromkeys((words.CELLS, words.ROWS_OF, words.COLUMNS_OF), (True,)),
+    **dict.fromkeys((words.MIN, words.MAX, words.OVERLAPS), (True, True)),
+    words.INSIDE: (False, True),
+}
+
+
+class _Unbounded(Exception):
+    """A part has no highest or lowest value that shows from its form."""
+
+
+class Hopes:
+    def __init__(self, ruleset: Ruleset) -> None:
+        self._ruleset, shots = ruleset, ruleset.shots
+        # For a variable's name and `upper`, the value that it never passes, if one is known.
+        self._limits = {(v.name, up): v.first for v in shots.variables for up in (False, True)}
+        for rounds in count():
+            before = dict(self._limits)
+            for action, upper in product(shots.actions("set"), (False, True)):
+                self._widen(action.variable, upper, action.terms[0], gives_up=rounds >= _ROUNDS)
+            if self._limits == before:
+                break
+
+    def _widen(self, name: str, upper: bool, value: Term, gives_up: bool) -> None:
+        if (old := self._limits.get((name, upper))) is None:
+            return
+        with contextlib.suppress(_Unbounded):
+            bound = self._bound(value, upper)
+            if not bound.reads:
+                new = closure(bound, self._ruleset.topology)(Scene())
+                if value.type is Type.PLACE:
+                    new = old | new if upper else old & new
+                else:
+                    new = max(old, new) if upper else min(old, new)
+                if new == old or not gives_up:
+                    self._limits[name, upper] = new
+                    return
+        del self._limits[name, upper]
+
+    def at_best(self, condition: Term) -> Term:
+        """A condition that holds on each layout on which this one can."""
+        if not condition.reads & Reads.HIDDEN:
+            # The shooter's fleet is a valid layout too, so it can take the other's place.
+            condition = condition.transform(self._under_fire)
+        return self._bound(condition, True)
+
+    def _under_fire(self, term: Term) -> Term:
+        match term:
+            case t.SceneValue(name="own"):
+                return t.Fleet(term.span, frozenset(range(len(self._ruleset.kinds))))
+            case t.OwnFleet():
+                return t.Fleet(term.span, term.kinds)
+            case t.OwnSole():
+                return t.Sole(term.span, term.kind)
+        return term
+
+    def _bound(self, term: Term, upper: bool) -> Term:
+        """A term that no play takes this one above, or below.
+
+        True is above false, and a place is above those that lie inside it.
+        """
+        if not term.reads & _PLAY:
+            return term
+        try:
+            return self._by_form(term, upper)
+        except _Unbounded:
+            if term.type is Type.NUMBER and not upper and _never_negative(term):
+                return t.Const(term.span, term.type, 0)
+            if term.type is not Type.TRUTH:
+                raise
+            return t.Const(term.span, Type.TRUTH, upper)
+
+    def _by_form(self, term: Term, upper: bool) -> Term:
+        def each(parts: Iterable[Term], rises: Iterable[bool] = repeat(True)) -> tuple[Term, ...]:
+            return tuple(
+                self._bound(part, upper == up) for part, up in zip(parts, rises, strict=False)
+            )
+
+        match term:
+            case t.Attribute(name="hits") if upper and self._ruleset.shots.repeat != "damage":
+                return self._bound(replace(term, name="size"), upper)
+            case t.Attribute(name="damage"):
+                whole = t.CellsOf(term.span, term.ship)
+                return self._bound(whole, upper) if upper else t.Const(term.span, term.type, 0)
+            case t.SceneValue(name="round") if not upper:
+                return t.Const(term.span, term.type, 1)
+            case t.Remembered() if (term.name, upper) in self._limits:
+                return t.Const(term.span, term.type, self._limits[term.name, upper])
+            case t.Logic():
+                return replace(term, operands=each(term.operands))
+            case t.Not():
+                return replace(term, operand=self._bound(term.operand, not upper))
+            case t.Compare() if term.left.type is Type.NUMBER:
+                return self._comparison(term, upper)
+            case t.Arithmetic(operators=("+" | "-", *_)) | t.SetOperation():
+                rises = [True, *(operator != "-" for operator in term.operators)]
+                return replace(term, operands=each(term.operands, rises))
+            case t.Arithmetic() if "%" not in term.operators and _never_negative(term):
+                return replace(term, operands=each(term.operands))
+            case t.Call() if term.function in _RISES:
+                return replace(term, args=each(term.args, _RISES[term.function]))
+            case t.If() if term.type in (Type.NUMBER, Type.TRUTH, Type.PLACE):
+                return self._choice(term, upper)
+            case t.Fold():
+                return self._fold(term, upper)
+        raise _Unbounded
+
+    def _comparison(self, term: t.Compare, upper: bool) -> Term:
+        def by(operator: str) -> Term:
+            left_upper = upper == (operator in (">", ">="))
+            sides = self._bound(term.left, left_upper), self._bound(term.right, not left_upper)
+            return t.Compare(term.span, operator, *sides)
+
+        if term.operator == "==":
+            return t.Logic(term.span, "and", (by("<="), by(">=")))
+        if term.operator == "!=":
+            return t.Logic(term.span, "or", (by("<"), by(">")))
+        return by(term.operator)
+
+    def _choice(self, term: t.If, upper: bool) -> Term:
+        branches = self._bound(term.then, upper), self._bound(term.otherwise, upper)
+        if not term.test.reads & _PLAY:
+            return t.If(term.span, term.test, *branches)
+        if term.type is Type.TRUTH:
+            return t.Logic(term.span, "or" if upper else "and", branches)
+        if term.type is Type.PLACE:
+            return t.SetOperation(term.span, ("|" if upper else "&",), branches)
+        return t.If(term.span, t.Compare(term.span, ">" if upper else "<", *branches), *branches)
+
+    def _fold(self, term: t.Fold, upper: bool) -> Term:
+        word, body, clauses = term.word, term.body, term.clauses
+        if any(clause.over.reads & _PLAY for clause in clauses):
+            raise _Unbounded
+        play_picks = any(test.reads & _PLAY for clause in clauses for test in clause.conditions)
+        if play_picks and (word == "min" or (word in ("sum", "max") and not _never_negative(body))):
+            raise _Unbounded
+        # More rounds can only lower `all`, and only raise the others.
+        more_rounds = upper != (word == "all")
+        bounded = tuple(
+            replace(
+                clause,
+                conditions=tuple(self._bound(test, more_rounds) for test in clause.conditions),
+            )
+            for clause in clauses
+        )
+        return t.Fold(term.span, word, self._bound(body, upper), bounded)
+
+
+def _never_negative(term: Term) -> bool:
+    match term:
+        case t.Const():
+            return bool(term.value >= 0)
+        case t.Table():
+            return all(number >= 0 for number in term.values)
+        case t.Arithmetic():
+            return "-" not in term.operators and all(map(_never_negative, term.operands))
+        case t.If():
+            return _never_negative(term.then) and _never_negative(term.otherwise)
+        case t.Fold():
+            return _never_negative(term.body)
+        case t.Call(function=words.MIN):
+            return all(map(_never_negative, term.args))
+        case t.Call(function=words.MAX):
+            return any(map(_never_negative, term.args))
+        case t.Call(function=function):
+            return function in (words.CELLS, words.DISTANCE, words.ABS, *words.BOUNDS.values())
+    return isinstance(term, t.Attribute | t.Count)

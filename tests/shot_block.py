@@ -1,0 +1,96 @@
+"""A `shots` block as the plain model reads it, and as text for the engine.
+
+An expression is its text and a function, as in tests/expressions.py. The defaults are those of
+docs/shots.md.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+ALWAYS = ("true", lambda s, v: True)
+EVERYWHERE = ("everywhere", lambda s, v: v["everywhere"])
+
+
+class Variable(NamedTuple):
+    name: str
+    text: str
+    start: int | bool | frozenset
+
+
+class Weapon(NamedTuple):
+    """`covers` is an expression of `cell`, even where the text has a drawing."""
+
+    name: str
+    text: str
+    covers: tuple
+    reads_ships: bool
+    uses: int | None
+    scan: bool
+    aim: tuple
+    condition: tuple
+
+
+class ShipMove(NamedTuple):
+    name: str
+    text: str
+    ships: tuple
+    range: int
+    uses: int | None
+    condition: tuple
+
+
+class Action(NamedTuple):
+    """`word` is the one that it opens with, and `variable` is for `set`."""
+
+    word: str
+    text: str
+    expression: tuple = ALWAYS
+    variable: str = ""
+
+
+class Line(NamedTuple):
+    text: str
+    is_also: bool
+    event: str
+    condition: tuple
+    actions: list[Action]
+
+
+@dataclass(frozen=True)
+class Shots:
+    """`written` has the settings that are not left out."""
+
+    written: tuple[str, ...] = ()
+    per_turn: tuple = ("1", lambda s, v: 1)
+    reach: tuple = EVERYWHERE
+    repeat: str = "refuse"
+    sinks: tuple = (
+        "ship in ship.damage or overlaps(ship.vital, ship.damage)",
+        lambda s, v: (
+            v["ship"].cells <= v["ship"].damage or bool(v["ship"].vital & v["ship"].damage)
+        ),
+    )
+    announce: str = "each"
+    defeat: tuple = ("all(s.sunk for s in ships)", lambda s, v: all(x.sunk for x in s))
+    limit: int | None = None
+    score: tuple = ("count(s for s in ships if s.sunk)", lambda s, v: sum(x.sunk for x in s))
+    equal_turns: bool = False
+    variables: tuple[Variable, ...] = ()
+    weapons: tuple[Weapon, ...] = ()
+    ship_moves: tuple[ShipMove, ...] = ()
+    lines: tuple[Line, ...] = ()
+
+    @property
+    def by_name(self):
+        """The weapons and the moves of ships."""
+        return {entry.name: entry for entry in (*self.weapons, *self.ship_moves)}
+
+    @property
+    def text(self):
+        entries = (*self.variables, *self.weapons, *self.ship_moves, *self.lines)
+        parts = [*self.written, *(entry.text for entry in entries)]
+        return "\n".join(["shots {", *(f"    {part}" for part in parts), "}"])
+
+
+def spoken(value):
+    return {True: "true", False: "false"}[value] if isinstance(value, bool) else str(value)

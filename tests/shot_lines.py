@@ -1,0 +1,178 @@
+"""Strategies for `on` lines: every event and action, wherever the manual allows it."""
+
+from hypothesis import strategies as st
+
+from tests.board_model import name
+from tests.expressions import direction, is_named, number, place, truths
+from tests.scopes import NO_WORDS, Words, constant, pick, scope_of, variable
+from tests.shot_block import ALWAYS, Action, Line, spoken
+
+CELL_EVENTS = ["miss", "hit", "sunk", "defeat"]
+TEXTS = [("Yes", "Yes"), ("Hit", "Hit"), ("Miss", "Miss"), (" ", " "), ("{{", "{"), ("}}", "}")]
+# Each action as often as it is to come up.
+PLAIN_ACTIONS = ["say"] * 4 + ["shoot"] * 3 + ["reveal", "reveal", "skip"]
+ACTIONS = [*PLAIN_ACTIONS, *["set"] * 5, *["tell", "expose"] * 2, *["strike", "backfire"] * 3]
+ACTIONS += ["win", "lose"]
+ONCE_IN_A_LINE = {"say", "shoot", "skip", "win", "lose"}
+AT_THE_START_OF_A_TURN = {"set", "say", "tell", "reveal", "expose", "win", "lose"}
+NOT_WHEN_HELD_BACK = {"shoot", "strike", "backfire"}
+
+
+def words_of(shots):
+    """Those that every expression may read. Variables come twice, to be read more often."""
+    found = {int: ["round"], bool: ["goes_first"], frozenset: ["shot", "own_shot"]}
+    for each in shots.variables:
+        found[type(each.start)] += [each.name] * 2
+    return Words(*map(tuple, found.values()))
+
+
+def with_a_heading(words):
+    return words.plus(numbers=["steps"] * 4, directions=["direction"])
+
+
+def _part_of_text(draw, scope):
+    titles = [kind.title or kind.name for kind in scope.variant.kinds]
+    sorts = ["text"] * 3 + ["number", "truth", "direction"] + ["word"] * 3 * scope.has_words
+    match pick(draw, sorts + ["cell"] * len(scope.places) + ["name"] * len(scope.ships)):
+        case "text":
+            return constant(*pick(draw, TEXTS))
+        case "cell":
+            return "{cell}", lambda s, v: name(min(v["cell"]))
+        case "name":
+            return "{ship.name}", lambda s, v: titles[v["ship"].kind]
+        case "word":
+            words = scope.words
+            text, value = variable(pick(draw, words.numbers + words.truths + words.directions))
+        case "number":
+            text, value = number(draw, scope, 1)
+        case "direction":
+            text, value = direction(draw, scope, 1)
+        case "truth":
+            text, value = draw(truths(scope, 0))
+    return "{" + text.replace('"', r"\"") + "}", value
+
+
+def _text(draw, scope):
+    parts = [_part_of_text(draw, scope) for _ in range(pick(draw, [1, 1, 2, 3]))]
+    text = "".join(text for text, _ in parts)
+    return f'"{text}"', lambda s, v: "".join(spoken(value(s, v)) for _, value in parts)
+
+
+def _near(draw, scope):
+    """Mostly a few cells by the one struck, since a large place would end a game at once."""
+    if not scope.places or not scope.has_words or pick(draw, [True, False, False]):
+        return place(draw, scope, 1)
+    grid = scope.grid
+    usual = [
+        variable("cell"),
+        ("sides(cell)", lambda s, v: grid.sides(v["cell"])),
+        ("cell | around(cell)", lambda s, v: v["cell"] | grid.around(v["cell"])),
+        ("ray(cell, left)", lambda s, v: grid.ray(v["cell"], "left")),
+    ]
+    return pick(draw, usual + [("ship", lambda s, v: v["ship"].cells)] * len(scope.ships))
+
+
+def _small_number(draw, scope, span):
+    text, value = number(draw, scope, 1)
+    return f"({text} % {span} - 1)", lambda s, v: value(s, v) % span - 1
+
+
+def _new_value(draw, scope, word, start):
+    is_usual = pick(draw, [True, False])
+    if isinstance(start, bool):
+        return (f"not {word}", lambda s, v: not v[word]) if is_usual else draw(truths(scope, 1))
+    if isinstance(start, int):
+        step = f"{word} + 1", lambda s, v: v[word] + 1
+        return step if is_usual else _small_number(draw, scope, 5)
+    text, cells = _near(draw, scope)
+    return (f"{word} | ({text})", lambda s, v: v[word] | cells(s, v)) if is_usual else (text, cells)
+
+
+def _action(draw, scope, shots, word):
+    match word:
+        case "say" | "tell":
+            expression = _text(draw, scope)
+        case "reveal" | "expose" | "strike" | "backfire":
+            expression = _near(draw, scope)
+        case "set":
+            changed = pick(draw, shots.variables)
+            expression = _new_value(draw, scope, changed.name, changed.start)
+            return Action(word, f"set {changed.name} = {expression[0]}", expression, changed.name)
+        case "shoot":
+            count = pick(draw, [None] + [None, 2, 2, "any", "any"] * scope.has_words)
+            if count == "any":
+                expression = _small_number(draw, scope, 4)
+            else:
+                expression = constant(str(count or ""), count or 1)
+            return Action(word, f"shoot again {expression[0]}".strip(), expression)
+        case "skip":
+            return Action(word, "skip turn")
+        case "win" | "lose":
+            return Action(word, word)
+    return Action(word, f"{word} {expression[0]}", expression)
+
+
+def _allowed(shots, event, is_plain):
+    barred = set() if shots.variables else {"set"}
+    if event == "turn":
+        barred |= set(ACTIONS) - AT_THE_START_OF_A_TURN
+    elif shots.announce != "each":
+        barred |= NOT_WHEN_HELD_BACK | {"win", "lose"}
+        barred |= {"set"} if event in shots.by_name else set()
+    return [word for word in (PLAIN_ACTIONS if is_plain else ACTIONS) if word not in barred]
+
+
+def _scope(draw, variant, shots, event, is_plain):
+    words, moves_a_ship = words_of(shots), any(m.name == event for m in shots.ship_moves)
+    if event != "turn":
+        words = words.plus(truths=shots.by_name, places=["area"] * 2)
+    if moves_a_ship:
+        words = with_a_heading(words)
+    return scope_of(
+        draw,
+        variant,
+        in_shots=True,
+        places=("cell",) * (event != "turn"),
+        ships=("ship",) * (moves_a_ship or event in ("hit", "sunk", "defeat")),
+        words=NO_WORDS if is_plain else words,
+    )
+
+
+@st.composite
+def lines(draw, variant, shots, is_plain):
+    """A plain line has only `say`, `reveal`, `shoot again` and `skip turn`, after a cell."""
+    others = [
+        "miss",
+        "hit",
+        "turn",
+        "turn",
+        *shots.by_name,
+        *[m.name for m in shots.ship_moves] * 3,
+    ]
+    event = pick(draw, CELL_EVENTS + others * (not is_plain))
+    is_also = not is_plain and pick(draw, [False, False, True])
+    scope, allowed, words = (
+        _scope(draw, variant, shots, event, is_plain),
+        _allowed(shots, event, is_plain),
+        [],
+    )
+    for _ in range(pick(draw, [1, 2, 2, 3, 4])):
+        words.append(
+            pick(draw, [w for w in allowed if w not in ONCE_IN_A_LINE.intersection(words)])
+        )
+    sorts = ["none"] * 4 + ["any"] * 2 + ["name"] * len(scope.ships)
+    # Else most games with such a line would be over before they had begun.
+    match pick(draw, sorts + ["late"] * 12 * ("win" in words or "lose" in words)):
+        case "none":
+            condition = ALWAYS
+        case "any":
+            condition = draw(truths(scope, 1))
+        case "name":
+            condition = is_named(draw, scope, *variable("ship"))
+        case "late":
+            last = pick(draw, [1, 2, 4])
+            condition = f"round > {last}", lambda s, v: v["round"] > last
+    actions = [_action(draw, scope, shots, word) for word in words]
+    head = f"{'also ' * is_also}on {event}" + f" if {condition[0]}" * (condition is not ALWAYS)
+    text = f"{head}: {', '.join(action.text for action in actions)}"
+    return Line(text, is_also, event, condition, actions)
