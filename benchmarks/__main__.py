@@ -5,7 +5,7 @@ import sys
 from benchmarks.checking import arrays, check, process
 from benchmarks.layouts import chains, count, sample
 from benchmarks.memory import budgets, memory
-from benchmarks.playing import games, odds
+from benchmarks.playing import duels, games, odds
 from benchmarks.searching import hard_questions, search, solitaire
 
 # Each yields rows of the table, and checks its answers.
@@ -16,7 +16,7 @@ SUITES = {
         *(search, hard_questions, solitaire),
         *(count, sample, chains),
         *(memory, budgets),
-        *(games, odds),
+        *(games, odds, duels),
     )
 }
 

@@ -4,15 +4,18 @@ import random
 import statistics
 import time
 from functools import partial
+from itertools import cycle, islice
 
 import fleetrules
 from benchmarks import peers
 from benchmarks.measure import (
     Row,
     across,
+    by_turns,
     duration,
     faster,
     timed,
+    times,
 )
 from benchmarks.rulesets import HARD, SHIPPED
 
@@ -22,6 +25,67 @@ def games():
     ours, _ = timed(lambda: fleetrules.simulate(rules, 2_000, 1, bots=("random", "random")), 2)
     peer, _ = timed(lambda: peers.open_spiel_games(500), 2)
     yield faster("A random game of `openspiel`", ours / 2_000, "OpenSpiel", peer / 500, 2)
+
+    copies = {name: _moves_for_a_copy(source) for name, source in SHIPPED.items()}
+    shown = "{:.2f} moves".format
+    work = "`Game.copy()`, halfway through a random game"
+    yield across(work, copies, shown, max, "10 moves", lambda moves: moves <= 10)
+
+    short, long = by_turns(partial(_long_game, 4_000), partial(_long_game, 40_000), 3)
+    yield Row(
+        "A game of 40,000 moves, with a view for each",
+        duration(long),
+        f"4,000 moves: {duration(short)}",
+        f"{times(long / short)} the time",
+        "about 10×",
+        long / short < 13,
+    )
+
+
+def _moves_for_a_copy(source):
+    rules, rng = fleetrules.load(source), random.Random(1)
+    start = fleetrules.Game(rules, *rules.sample(2, 1, uniform=False))
+    game = start.copy()
+    while not game.over:
+        game.fire(fleetrules.bot("random")(game.view(game.turn), rng))
+    moves = [made.move for made in game.moves[: len(game.moves) // 2]]
+
+    def replayed():
+        game = start.copy()
+        for move in moves:
+            game.fire(move)
+        return game
+
+    playing, halfway = timed(replayed, 20)
+    copying, _ = timed(lambda: [halfway.copy() for _ in moves], 20)
+    return copying / playing
+
+
+def _long_game(moves):
+    rules = fleetrules.loads("ruleset endless extends classic shots { repeat: miss defeat: false }")
+    game = fleetrules.Game(rules, *rules.sample(2, 1))
+    cells = cycle(game.legal_moves)
+
+    def play():
+        for cell in islice(cells, moves):
+            assert game.view(game.turn).allows(cell)
+            game.fire(cell)
+
+    return timed(play)[0]
+
+
+def duels():
+    """`odds` begins half of the games."""
+    shares = {}
+    for name, source in SHIPPED.items():
+        play = partial(fleetrules.simulate, fleetrules.load(source), 20, uniform=False)
+        first, second = play(1, bots=("odds", "random")), play(2, bots=("random", "odds"))
+        won = first.first_wins.value + 1 - second.first_wins.value - second.draws.value
+        shares[name] = won / 2
+    unfair = shares.pop("handicap")
+    work = "`odds` beats `random`, 40 games"
+    yield across(work, shares, "{:.0%}".format, min, "80%", lambda share: share >= 0.8)
+    yield Row("The same, `handicap`", f"{unfair:.0%}", "", "", "", True)
 
 
 def odds():
