@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -47,6 +48,23 @@ def test_no_shot_where_no_ship_can_be(name, seed):
         bot = fleetrules.bot(name if game.turn == 0 else "random")
         game.fire(bot(game.view(game.turn), rng))
     assert not {f"{c}{r}" for c in "CDEF" for r in (8, 10)} & set(game.view(1).incoming)
+
+
+@pytest.mark.parametrize(
+    ("name", "tools"), [("kaisen", {"sail"}), ("advanced_mission", {"bomb", "sonar"})]
+)
+@pytest.mark.slow
+def test_odds_beats_random_with_its_weapons_and_moves(name, tools):
+    rules, rng, won, used = load(name), random.Random(1), 0, set()
+    fleets, bots = rules.sample(11, seed=1), [fleetrules.bot("random"), fleetrules.bot("odds")]
+    for first, second in pairwise(fleets):
+        game = Game(rules, first, second)
+        while not game.over:
+            game.fire(bots[game.turn](game.view(game.turn), rng))
+        won += game.winner == 1
+        used |= {made.move.partition("@")[0] for made in game.moves if made.player == 1}
+    assert won >= 8
+    assert tools <= used
 
 
 def test_odds_takes_the_likeliest_cell_over_whole_fleets():

@@ -1,5 +1,7 @@
 """Searches that are given a view, against playing the game again with every hidden fleet."""
 
+from copy import deepcopy
+
 import pytest
 from hypothesis import given, note, settings
 from hypothesis import strategies as st
@@ -21,16 +23,18 @@ players = st.sampled_from([0, 1])
 
 
 def knowledge_after(match, player, moves):
-    """None if the moves cannot be made, each by the same player."""
-    model = model_of(match)
+    """Before each of the player's moves, and at the end. None if the moves cannot be made so."""
+    model, known = model_of(match), []
     for mover, move in moves:
         if model.turn != mover:
             return None
+        if mover == player:
+            known.append(deepcopy(model.knowledge(player)))
         try:
             model.fire(move)
         except Refused:
             return None
-    return model.knowledge(player)
+    return [*known, model.knowledge(player)]
 
 
 def view_after(match, rules, player, moves):
@@ -49,7 +53,8 @@ def view_after(match, rules, player, moves):
 )
 def test_the_layouts_are_those_that_would_give_the_view(match, seed, length, player):
     *_, model = played_in_the_model(match, seed, length)
-    variant, moves, known = match.variant, moves_of(model), model.knowledge(player)
+    variant, moves = match.variant, moves_of(model)
+    known = knowledge_after(match, player, moves)
     fleets = [
         fleet
         for fleet in variant.layouts

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import fleetrules
@@ -52,3 +54,20 @@ def test_wrong_moves_and_fleets(server):
         assert response.status_code == 422, response.text
     refused = server.post("game", ruleset="small", board="####\n....\n....\n....")
     assert refused.json()["violations"]
+
+
+def test_a_game_in_which_ships_move(server):
+    rules, rng = fleetrules.load("kaisen"), random.Random(1)
+    table = server.answer("game", ruleset="kaisen", bot="random", seed=1)
+    fleets = table["position"]["fleets"]
+    game = fleetrules.Game(rules, *fleets)
+    while not table["result"]:
+        move = fleetrules.bot("odds")(game.view(0), rng)
+        table = server.answer("move", ruleset="kaisen", position=table["position"], move=move)
+        for made in table["position"]["moves"][len(game.moves) :]:
+            game.fire(made)
+        assert table["own"] == game.view(0).own_chart()
+    assert table["position"]["fleets"] == fleets
+    theirs = [move for turn in table["log"] if turn["by"] == "bot" for move in turn["moves"]]
+    assert "sail" in theirs
+    assert not any(">" in move for move in theirs)

@@ -89,7 +89,7 @@ def _moves(view: View) -> Iterator[tuple[int, str]]:
 
 
 def _gives(view: View, hidden: Sequence[Placement]) -> bool:
-    """Whether the same moves would have shown the player the same, at every step."""
+    """Whether the same moves would have shown the player the same, at each of theirs and now."""
     rules, player, expected = view._rules, view.player, iter(view._events)
     seas = [course.fresh_sea(view._standing.own.placements), course.fresh_sea(hidden)]
     state, events = course.start(rules, seas[player], seas[1 - player])

@@ -1,0 +1,70 @@
+"""What `play` tells a person of the shot rules."""
+
+from pathlib import Path
+
+import pytest
+
+POND = "ruleset pond board { width: 4 height: 1 } fleet { boat: line 2 }\n"
+# Both boats lie on A1 and B1, so the bot's fleet is known.
+ANCHORED = POND + 'rule anchored: overlaps(ships, "A1")\n'
+
+
+@pytest.fixture
+def play(cli):
+    def run(shots, *typed, rules=ANCHORED, options=()):
+        Path("pond.rules").write_text(f"{rules}shots {{ {shots} }}")
+        return cli("play", "-r", "pond.rules", "--seed", 1, *options, stdin="\n".join(typed))
+
+    return run
+
+
+def test_aim_weapons_and_variables(play):
+    shots = 'var gold = 2 var seen = "D1" reach: "A1:B1" weapon bomb: line 1, aim "C1", uses 2'
+    run = play(shots, "D1", "moves", "moves bomb")
+    for line in ("Round 1: gold = 2, seen = D1", "go to: A1 B1", "bomb may be aimed at: C1"):
+        assert line in run.out
+    assert "Your move (1 shot; bomb (2)): A1 B1 bomb@C1\n" in run.out
+    assert "D1 is out of reach" in run.err
+
+
+def test_what_the_bot_tells_is_shown_and_its_replies_are_not(play):
+    out = play('on hit: say "secret", tell "Got you"', "D1").out
+    assert "The bot tells you: Got you" in out
+    assert "secret" not in out
+
+
+def test_a_lost_turn(play):
+    assert (
+        "You lose a turn."
+        in play("on miss: skip turn", "D1", rules=ANCHORED.replace("e 2", "e 3")).out
+    )
+
+
+@pytest.mark.parametrize(
+    ("shots", "typed", "ending"),
+    [
+        ("", ["A1", "B1"], "Their fleet is defeated.\nYou win!\n"),
+        ("on hit: win", ["A1"], "You have met a rule that wins.\nYou win!\n"),
+        ("on miss: lose", ["D1"], "You have met a rule that loses.\nThe bot wins.\n"),
+        ("on miss: backfire own", ["D1"], "A backfire has defeated your fleet.\nThe bot wins.\n"),
+        ("on hit: win, lose", ["A1"], "Both sides are defeated.\nIt is a draw.\n"),
+        ("limit: 1", ["D1"], "Your score is 0, and the bot's is 0.\nIt is a draw.\n"),
+    ],
+)
+def test_why_the_game_ended(play, shots, typed, ending):
+    assert play(shots, *typed).out.endswith(ending)
+
+
+def test_a_game_with_a_moved_ship_is_resumed(play, cli):
+    Path("mine.txt").write_text("##..")
+    options = "--fleet", "mine.txt", "--save", "game.json"
+    play("repeat: damage move sail: own, uses 2", "sail@A1>B1", rules=POND, options=options)
+    assert "sail (1)" in cli("play", "--resume", "game.json", stdin="quit").out
+    assert cli("replay", "game.json").status == 0
+
+
+def test_shoot_with_ones_own_board(cli):
+    Path("pond.rules").write_text(POND + 'shots { on miss: say "{own.boat.left}" }')
+    Path("mine.txt").write_text("..##")
+    run = cli("shoot", "-r", "pond.rules", "--own", "mine.txt", "-", "D1", stdin="##..")
+    assert run.out == "D1: 3\n"
