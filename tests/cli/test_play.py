@@ -59,7 +59,8 @@ def test_a_game_with_a_moved_ship_is_resumed(play, cli):
     Path("mine.txt").write_text("##..")
     options = "--fleet", "mine.txt", "--save", "game.json"
     play("repeat: damage move sail: own, uses 2", "sail@A1>B1", rules=POND, options=options)
-    assert "sail (1)" in cli("play", "--resume", "game.json", stdin="quit").out
+    out = cli("play", "--resume", "game.json", stdin="quit").out
+    assert "Your ships: boat on B1\nYour move (1 shot; sail (1)):" in out
     assert cli("replay", "game.json").status == 0
 
 

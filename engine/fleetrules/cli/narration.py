@@ -98,6 +98,8 @@ def standing(view: View) -> Iterator[Line]:
             for name, value in variables.items()
         )
         yield [f"Round {view.round}: {', '.join(values)}"]
+    if view.ship_moves:
+        yield [f"Your ships: {', '.join(f'{s.kind} on {s.cells[0]}' for s in view.own.ships)}"]
     if (reach := limited_reach(view)) is not None:
         yield [f"A shot may go to: {_cells(reach)}"]
     for name in view.weapons:
@@ -107,8 +109,9 @@ def standing(view: View) -> Iterator[Line]:
 
 
 def prompt(view: View) -> str:
+    """A weapon without `uses` gets no number, since a variable may still limit it."""
     tools = (view.weapons | view.ship_moves).items()
-    left = [f"{name} ({'no limit' if uses is None else uses})" for name, uses in tools]
+    left = [name if uses is None else f"{name} ({uses})" for name, uses in tools]
     return f"Your move ({'; '.join([plural(view.shots_left, 'shot'), *left])}): "
 
 
