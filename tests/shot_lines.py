@@ -30,9 +30,19 @@ def with_a_heading(words):
     return words.plus(numbers=["steps"] * 4, directions=["direction"])
 
 
+def _hits_on_an_own_ship(variant):
+    """A kind stands for its ship only with `count 1`."""
+    kind = variant.kinds[0]
+    text = f"own.{kind.name}.hits"
+    if (kind.fewest, kind.most) != (1, 1):
+        text = f"sum(s.hits for s in own.{kind.name})"
+    return text, lambda s, v: sum(ship.hits for ship in v["own"] if ship.kind == 0)
+
+
 def _part_of_text(draw, scope):
     titles = [kind.title or kind.name for kind in scope.variant.kinds]
     sorts = ["text"] * 3 + ["number", "truth", "direction"] + ["word"] * 3 * scope.has_words
+    sorts += ["steps"] * 4 * ("steps" in scope.words.numbers) + ["own ship"] * scope.has_words
     match pick(draw, sorts + ["cell"] * len(scope.places) + ["name"] * len(scope.ships)):
         case "text":
             return constant(*pick(draw, TEXTS))
@@ -40,6 +50,10 @@ def _part_of_text(draw, scope):
             return "{cell}", lambda s, v: name(min(v["cell"]))
         case "name":
             return "{ship.name}", lambda s, v: titles[v["ship"].kind]
+        case "steps":
+            text, value = variable("steps")
+        case "own ship":
+            text, value = _hits_on_an_own_ship(scope.variant)
         case "word":
             words = scope.words
             text, value = variable(pick(draw, words.numbers + words.truths + words.directions))

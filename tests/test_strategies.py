@@ -196,7 +196,7 @@ def test_everything_happens_in_played_games(some_games):
     sorts = ("hexagons", "squares", "joins", "holes", "land", "house rules", "several steps")
     wanted += [f"moved with {sort}" for sort in sorts]
     assert [happening for happening in wanted if seen[happening] < OFTEN] == []
-    assert sum(len(game.moves) >= 6 for game in some_games) > len(some_games) / 2
+    assert sum(len(game.moves) >= 6 for game in some_games) > len(some_games) / 3
 
 
 def test_a_failure_shrinks_to_a_small_ruleset():

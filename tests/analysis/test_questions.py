@@ -6,7 +6,7 @@ import fleetrules
 from tests.fixtures import BUILT_INS, house, load, straight
 
 ALIKE = [
-    {"classic", "salvo", "openspiel"},
+    {"classic", "salvo", "openspiel", "advanced_mission"},
     {"russian", "codeforces", "morskoy_boy"},
     {"russian_touching", "italian"},
 ]

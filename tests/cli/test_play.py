@@ -69,3 +69,6 @@ def test_shoot_with_ones_own_board(cli):
     Path("mine.txt").write_text("..##")
     run = cli("shoot", "-r", "pond.rules", "--own", "mine.txt", "-", "D1", stdin="##..")
     assert run.out == "D1: 3\n"
+    run = cli("shoot", "-r", "pond.rules", "--own", "-", "mine.txt", "A1", stdin=".##.")
+    assert run.out == "A1: 2\n"
+    assert "only one of the two" in cli("shoot", "-r", "pond.rules", "--own", "-", "-", "A1").err

@@ -38,7 +38,7 @@ def test_shipped_files_are_formatted(path):
 
 @given(st.sampled_from(SHIPPED), st.randoms(use_true_random=True))
 def test_comments_anywhere_are_kept_and_a_second_run_changes_nothing(path, rng):
-    tokens = re.findall(r'"[^"]*"|\w+|\.\.|[<>=!]=|\S', re.sub(r"(?m)^#.*", "", path.read_text()))
+    tokens = re.findall(r'"[^"]*"|\w+|\.\.|[<>=!]=|\S', re.sub(r"(?m)^ *#.*", "", path.read_text()))
     gaps = [
         rng.choice([" "] * 6 + ["\n", "\n\n", f" # c{n} {{\n", f"\n\n# c{n}\n\n"])
         for n in range(len(tokens))

@@ -14,6 +14,7 @@ MISTAKES = [
     ("weapon b: line 2, aim ships - shot", "ships", LEAK),
     ("weapon b: line 2, if battleship.sunk", "battleship", LEAK),
     ("weapon b: line 2, if cell in edge", "cell", "`aim` says where"),
+    ("weapon b: covers cell if round > 2", "2", "a comma before its `if`"),
     ("weapon b: covers 3", "3", "expected a place"),
     ("repeat: damage move sail: own, if any(s.sunk for s in ships)", "ships", LEAK),
     ("repeat: damage move sail: ships", "ships", "own ships"),

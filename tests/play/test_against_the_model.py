@@ -123,8 +123,10 @@ def test_what_a_view_states_is_true(match, seed):
             assert ships.issuperset(drawn_as(view.known, "#"))
             assert ships.isdisjoint(drawn_as(view.known, "."))
             theirs, mine = view.target_chart(), view.own_chart()
-            assert ships.issuperset(drawn_as(theirs, "X#"))
-            assert ships.isdisjoint(drawn_as(theirs, "o~^"))
+            # The chart keeps the last that was heard of a cell, even once a ship has moved.
+            if not any(move.to for move in player.other.moves):
+                assert ships.issuperset(drawn_as(theirs, "X#"))
+                assert ships.isdisjoint(drawn_as(theirs, "o~^"))
             # Where ships move, a cell shot before may be seen to hold an unharmed one.
             assert player.target.shot.issuperset(drawn_as(theirs, "Xo?"))
             if not match.shots.ship_moves:

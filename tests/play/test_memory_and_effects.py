@@ -37,7 +37,8 @@ def test_the_other_player_learns_of_a_move_only_its_name_and_what_is_told():
         ("sail@B1>A1", "would leave the board"),
         ("sail@A1>A2", "touches"),
         ("sail@A1>B2", "straight"),
-        ("sail@A1", "sail@"),
+        ("sail@A1", "as in `sail@A1>B1`"),
+        ("sail", "as in `sail@A1>B1`"),
     ],
 )
 def test_a_refused_slide_says_why_and_changes_nothing(move, why):
@@ -46,6 +47,22 @@ def test_a_refused_slide_says_why_and_changes_nothing(move, why):
     with pytest.raises(MoveError, match=why):
         game.fire(move)
     assert (game.to_json(), game.view(0), game.view(1)) == before
+
+
+def test_a_moves_lines_expose_the_ship_before_it_moves_and_a_struck_cells_lines_after():
+    lines = 'on sail: expose "A1", strike "D3" on miss: expose "C1"'
+    game, _ = played(f"repeat: damage move sail: own {lines}", "sail@B1>C1")
+    assert game.view(1).received[0].exposed == (("A1", True), ("C1", True))
+
+
+def test_an_own_ship_is_of_its_kind_wherever_the_other_fleet_lies():
+    rules = small('reach: everywhere if own.s1 in s1 else nowhere on miss: say "{own.s1 in s2}"')
+    assert rules.shoot(BOARD, "D1", own=["...B", "....", "AA.."])[0].say == "false"
+
+
+def test_an_ability_that_strikes_nothing():
+    shots = 'weapon spy: covers nowhere, scan on spy: say "Look", reveal first(ships)'
+    assert played(shots)[0].fire("spy@D1") == (("spy@D1", "Look", (("A1", True),)),)
 
 
 def test_a_variable_past_the_limit_ends_the_game_and_its_record_opens():
@@ -139,7 +156,7 @@ def _with_as_many_hits(rules, view):
         ("var x = 0", 2),
         ("reach: edge", 2),
         ("per_turn: 2 if goes_first else 1", 2),
-        ("on hit: shoot again 2", 2),
+        ("on hit: shoot again 1", 2),
         ('also on miss: say "!"', 2),
     ],
 )
@@ -175,6 +192,8 @@ def test_shoot_takes_the_shooters_board():
     rules = small('on miss: say "{own.s1.top}"')
     mine = ["...B", "....", "AA.."]
     assert [rules.shoot(BOARD, "D1", own=own)[0].say for own in (None, mine)] == ["3", "1"]
+    with pytest.raises(InputError, match="the shooter's board: the board is invalid"):
+        rules.shoot(BOARD, "D1", own=["....", "....", "AA.."])
 
 
 @pytest.mark.parametrize(

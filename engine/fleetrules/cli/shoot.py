@@ -1,9 +1,8 @@
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from fleetrules import AmbiguousShot, Geometry, InvalidBoard, Reply, limits
+from fleetrules import AmbiguousShot, Geometry, InputError, InvalidBoard, Reply, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.check import tell
 from fleetrules.cli.narration import sightings
@@ -17,7 +16,7 @@ def shoot(
     ],
     ruleset: o.Ruleset = None,
     own: Annotated[
-        Path | None,
+        str | None,
         Option("--own", metavar="FILE", help="The shooter's board; by default the same, unhurt."),
     ] = None,
     water: o.Water = None,
@@ -30,9 +29,11 @@ def shoot(
 ) -> None:
     """Answer shots at one board."""
     rules = o.chosen(ruleset, settings, config).with_marks(water=water, hit=hit, missed=missed)
+    if file == own == "-":
+        raise InputError("only one of the two boards can come from standard input")
     try:
         moves = _moves(cells, rules.geometry)
-        replies = rules.replies(o.source(file), *moves, own=own, timeout=timeout)
+        replies = rules.replies(o.source(file), *moves, own=o.given(own), timeout=timeout)
         if not as_json:
             remark((f"under {rules.name}", "dim"))
         with working("reading the board"):

@@ -139,6 +139,8 @@ def _cut_short(piece: Piece, wanted: set[str]) -> Diagnostic:
 def _missing(piece: Piece, after: Span, wanted: set[str], hint: str = "") -> Diagnostic:
     if "else" in wanted:
         wanted, hint = {"else"}, "a choice is written `A if CONDITION else B`"
+        if piece.sort == "shots" and piece.lexemes[0].text in ("weapon", "move"):
+            hint = f"an option has a comma before its `if`, and {hint}"
     message = f"expected {_expected(piece, wanted)} after `{shorten(after.text)}`"
     return Diagnostic.at(after, message, hint)
 

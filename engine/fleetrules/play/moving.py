@@ -47,7 +47,7 @@ def slide(rules: ShotRules, scene: ShotScene, aim: Aim) -> None:
 def made(rules: ShotRules, scene: ShotScene, aim: Aim, variables: Mapping[str, Any]) -> Effects:
     """The scene comes with the variables that the player sees. `variables` are the true ones."""
     prepare(rules, scene, aim)
-    scene.memory, exposable = variables, scene.home.occupied
+    scene.memory, unmoved, exposed_early = variables, scene.home.occupied, 0
     replies: list[Reply] = []
     queue, queued = [aim.cell], 1 << aim.cell
     earned, skips, defeats = 0, False, False
@@ -58,6 +58,7 @@ def made(rules: ShotRules, scene: ShotScene, aim: Aim, variables: Mapping[str, A
             replies.append(_reply(rules, scene, aim.cell, "scan" if is_scan else "use"))
         earned, skips, queue, queued = scene.again, scene.skip, [], 0
         if aim.steps:
+            exposed_early, scene.exposed = scene.exposed, 0
             slide(rules, scene, aim)
         elif not is_scan:
             scene.strikes = (scene.area, *scene.strikes)
@@ -71,7 +72,11 @@ def made(rules: ShotRules, scene: ShotScene, aim: Aim, variables: Mapping[str, A
         defeats = defeats or event == "defeat"
         if scene.strikes:
             queued = _enqueue(rules, scene, queue, queued)
-    seen = received(rules, scene, aim.tool if aim.steps else aim.text, tuple(done), exposable)
+    ships = scene.home.occupied
+    if exposed_early:  # A move's own lines saw the ship where it lay before.
+        ships = (ships & scene.exposed) | (unmoved & ~scene.exposed)
+        scene.exposed |= exposed_early
+    seen = received(rules, scene, aim.tool if aim.steps else aim.text, tuple(done), ships)
     return quick_tuple(Effects, (replies, tuple(queue), seen, earned, skips, defeats))
 
 

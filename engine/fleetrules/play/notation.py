@@ -16,6 +16,8 @@ def parse(rules: ShotRules, move: str) -> Aim:
     if not at:
         if rules.moves and ">" in move and rules.compiled.labels.find(move) is None:
             raise MoveError(f"a ship's move has its name first: `{_example(rules, *rules.moves)}`")
+        if (alone := move.strip()) in rules.tools and rules.compiled.labels.find(move) is None:
+            raise MoveError(f"say where, as in `{_example(rules, alone)}`")
         return rules.plain_shots[rules.names[_cell(rules, cells)]]
     name = typed
     if name not in rules.tools:
@@ -47,8 +49,9 @@ def _cell(rules: ShotRules, text: str) -> int:
     return cell
 
 
-def _example(rules: ShotRules, move: str, *_: str) -> str:
-    return f"{move}@{'>'.join(rules.names[cell] for cell in rules.topology.cells[:2])}"
+def _example(rules: ShotRules, tool: str, *_: str) -> str:
+    cells = rules.topology.cells[: 2 if tool in rules.moves else 1]
+    return f"{tool}@{'>'.join(rules.names[cell] for cell in cells)}"
 
 
 def _slide(rules: ShotRules, name: str, text: str) -> Aim:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 from fleetrules.check.layout import Layout
 from fleetrules.errors import FleetrulesError, InputError, MoveError, RuleError
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.model.terms import Attribute, Const, OwnFleet, OwnSole, Reads, Term
+from fleetrules.model.terms import Attribute, OwnFleet, OwnSole, Reads, Term
 from fleetrules.model.words import CELL_EVENTS
 from fleetrules.play.referee import Referee
 from fleetrules.play.state import Made
@@ -58,13 +58,13 @@ class Record(_Model):
 def _needs_version_2(ruleset: Ruleset) -> bool:
     """Whether its shots have memory or effects, which a reader of version 1 cannot play."""
     shots = ruleset.shots
-    earned = (term for action in shots.actions("shoot again") for term in action.terms)
     return bool(
         any((shots.variables, shots.moves, shots.reach, shots.sinks, shots.repeat == "damage"))
         or any(weapon.covers or weapon.aim or weapon.condition for weapon in shots.weapons)
         or any(line.is_also or line.event not in CELL_EVENTS for line in shots.lines)
         or shots.actions("tell", "expose", "strike", "backfire", "win", "lose")
-        or any(not isinstance(term, Const) or term.value != 1 for term in earned)
+        # Without a number of its own, the action stands for the 1.
+        or any(action.terms[0].span != action.span for action in shots.actions("shoot again"))
         or any(_is_new(part) for term in shots.terms() for part in term.walk())
     )
 

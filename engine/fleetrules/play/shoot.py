@@ -109,7 +109,10 @@ def long_turns(
 ) -> Iterator[State]:
     """One for each layout that the board may mean. Without `own`, the shooter has the same."""
     rules, shot = shot_rules_of(checker.compiled), _shot_before(checker, board)
-    home = own and _sea(rules, only_layout(checker, own, budget), _shot_before(checker, own))
+    try:
+        home = own and _sea(rules, only_layout(checker, own, budget), _shot_before(checker, own))
+    except InputError as error:
+        raise BoardError(f"in `own`, the shooter's board: {error}") from None
     for ships in valid_layouts(checker, board, budget):
         yield long_turn(rules, home or course.fresh_sea(ships), _sea(rules, ships, shot))
         budget.check()

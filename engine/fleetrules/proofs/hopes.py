@@ -17,7 +17,7 @@ from itertools import count, product, repeat
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.ruleset import Ruleset, ShipMove, Weapon
 from fleetrules.model.terms import Reads, Term, Type
 
 _PLAY = ~Reads.HIDDEN
@@ -36,13 +36,18 @@ class _Unbounded(Exception):
 
 
 class Hopes:
-    def __init__(self, ruleset: Ruleset) -> None:
-        self._ruleset, shots = ruleset, ruleset.shots
+    """With `first_use`, they are for the time until that weapon or move is first used."""
+
+    def __init__(self, ruleset: Ruleset, first_use: Weapon | ShipMove | None = None) -> None:
+        self._ruleset, self._tool, shots = ruleset, first_use, ruleset.shots
+        unrun = {first_use.name} - set(words.EVENTS) if first_use else set()
+        lines = [line for line in shots.lines if line.event not in unrun]
+        sets = [action for line in lines for action in line.actions if action.word == "set"]
         # For a variable's name and `upper`, the value that it never passes, if one is known.
         self._limits = {(v.name, up): v.first for v in shots.variables for up in (False, True)}
         for rounds in count():
             before = dict(self._limits)
-            for action, upper in product(shots.actions("set"), (False, True)):
+            for action, upper in product(sets, (False, True)):
                 self._widen(action.variable, upper, action.terms[0], gives_up=rounds >= _ROUNDS)
             if self._limits == before:
                 break
@@ -108,8 +113,12 @@ class Hopes:
             case t.Attribute(name="damage"):
                 whole = t.CellsOf(term.span, term.ship)
                 return self._bound(whole, upper) if upper else t.Const(term.span, term.type, 0)
-            case t.SceneValue(name="round") if not upper:
+            case t.Attribute(name="sunk") if upper and (sinks := self._sinks(term.ship)):
+                return self._bound(sinks, upper)
+            case t.SceneValue(name="round" | "steps") if not upper:
                 return t.Const(term.span, term.type, 1)
+            case t.SceneValue(name="steps") if isinstance(self._tool, ShipMove):
+                return t.Const(term.span, term.type, self._tool.range)
             case t.Remembered() if (term.name, upper) in self._limits:
                 return t.Const(term.span, term.type, self._limits[term.name, upper])
             case t.Logic():
@@ -131,10 +140,29 @@ class Hopes:
                 return self._fold(term, upper)
         raise _Unbounded
 
+    def _sinks(self, ship: Term) -> Term | None:
+        """`sinks` for this ship, unless its loops might take over the ship's variable."""
+        sinks = self._ruleset.shots.sinks
+        if sinks is None or any(isinstance(part, t.Fold) for part in sinks.walk()):
+            return None
+
+        def for_the_ship(part: Term) -> Term:
+            match part:
+                case t.SceneValue(name="ship"):
+                    return ship
+                case t.Attribute(name="sunk"):  # It is tested only on a ship afloat.
+                    return t.Const(part.span, Type.TRUTH, False)
+            return part
+
+        return sinks.transform(for_the_ship)
+
     def _comparison(self, term: t.Compare, upper: bool) -> Term:
         def by(operator: str) -> Term:
             left_upper = upper == (operator in (">", ">="))
-            sides = self._bound(term.left, left_upper), self._bound(term.right, not left_upper)
+            try:
+                sides = self._bound(term.left, left_upper), self._bound(term.right, not left_upper)
+            except _Unbounded:
+                return t.Const(term.span, Type.TRUTH, upper)
             return t.Compare(term.span, operator, *sides)
 
         if term.operator == "==":

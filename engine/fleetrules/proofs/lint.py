@@ -20,7 +20,7 @@ from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Term, negated
 from fleetrules.proofs.findings import Finding, finding
-from fleetrules.proofs.shot_lint import dead_text, hopeless
+from fleetrules.proofs.shot_lint import dead_text, hopeless, wrong_sides
 from fleetrules.search.chooser import find
 from fleetrules.wording import is_typo, listing
 
@@ -34,6 +34,7 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
         message = f"the {ruleset.sorts[name]} `{name}` is never used"
         yield finding("unused", [name], message, ruleset.spans[name])
     yield from dead_text(ruleset.shots)
+    yield from wrong_sides(ruleset)
     try:
         yield from _misspelt(ruleset, budget)
         yield from _Linter(compiled, budget).findings()

@@ -36,6 +36,31 @@ def dead_text(shots: Shots) -> Iterator[Finding]:
             yield finding("unreachable", names, message, line.span)
 
 
+def wrong_sides(ruleset: Ruleset) -> Iterator[Finding]:
+    """The player's own ships taken together with a kind under fire, as in `own - mine`."""
+    shots, kinds = ruleset.shots, {kind.name for kind in ruleset.kinds}
+    for part in (part for term in shots.terms() for part in term.walk()):
+        if isinstance(part, t.SetOperation):
+            fleets = [each.ships for each in part.operands if isinstance(each, t.CellsOf)]
+            named = (each.span.text for each in fleets if isinstance(each, t.Fleet))
+            kind = next((word for word in named if word in kinds), None)
+            if kind and any(map(_is_own, fleets)):
+                message = f"`{kind}` here is the other player's; did you mean `own.{kind}`?"
+                yield finding("misspelt", [kind], message, part.span)
+    for line in (line for line in shots.lines if line.event in words.CELL_EVENTS):
+        for part in (part for term in line.terms for part in term.walk()):
+            match part:
+                case t.Member(ship=t.SceneValue(name="ship")) if _is_own(part.ships):
+                    message = "`ship` is the one under fire here, so it is never in `own`"
+                    yield finding("unreachable", [f"on {line.event}"], message, part.span)
+
+
+def _is_own(ships: Term) -> bool:
+    return isinstance(ships, t.OwnFleet) or (
+        isinstance(ships, t.SceneValue) and ships.name == "own"
+    )
+
+
 def _names_in(terms: Iterable[Term]) -> set[str]:
     return {part.name for term in terms for part in term.walk() if isinstance(part, t.Remembered)}
 
@@ -51,26 +76,28 @@ def _variables_read(shots: Shots) -> set[str]:
 
 def hopeless(ruleset: Ruleset, can_hold: Callable[[Term], bool]) -> Iterator[Finding]:
     """`can_hold` tells whether a valid layout meets a condition, or raises Undecided."""
-    hopes = Hopes(ruleset)
-    for name, condition, span, what, why in _needs(ruleset.shots):
+    for name, condition, span, what, why in _needs(ruleset):
         try:
-            if not can_hold(hopes.at_best(condition)):
+            if not can_hold(condition):
                 yield finding("unreachable", [name], f"no play can {what}{why}", span)
         except Undecided as error:
             message = f"could not tell whether any play can {what}: {error}"
             yield finding("unknown", [name], message, span)
 
 
-def _needs(shots: Shots) -> Iterator[tuple[str, Term, Span, str, str]]:
+def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
+    shots = ruleset.shots
     # `defeat: false` is how a game is left to its score, or to `win` and `lose`.
     ends_otherwise = shots.limit is not None or shots.actions("win", "lose")
     if not (isinstance(shots.defeat, t.Const) and ends_otherwise):
-        why = ", not even one that sinks every ship"
-        yield "defeat", shots.defeat, shots.defeat.span, "meet `defeat`", why
+        why = ", not even one that sinks every ship" + " that `sinks` lets sink" * bool(shots.sinks)
+        is_blamed = shots.sinks and shots.defeat.span.source is not ruleset.spans["ruleset"].source
+        span = (shots.sinks if shots.sinks and is_blamed else shots.defeat).span
+        yield "defeat", Hopes(ruleset).at_best(shots.defeat), span, "meet `defeat`", why
     for name, tool in shots.tools.items():
         what = f"use the {'move' if isinstance(tool, ShipMove) else 'weapon'} `{name}`"
         for condition, why in _conditions(tool):
-            yield name, condition, tool.span, what, f", since {why}"
+            yield name, Hopes(ruleset, tool).at_best(condition), tool.span, what, f", since {why}"
 
 
 def _conditions(tool: Weapon | ShipMove) -> Iterator[tuple[Term, str]]:

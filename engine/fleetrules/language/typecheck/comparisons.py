@@ -108,6 +108,8 @@ def _kinds_named(text: Const, scope: Scope) -> frozenset[int]:
 
 
 def _member(checker: TypeChecker, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
+    if isinstance(left, t.OwnFleet) and right.type is SHIPS:
+        left = checker.one_ship(left) or left
     if left.type is not SHIP or right.type is not SHIPS:
         places = checker.convert(left, PLACE), checker.convert(right, PLACE)
         return checker.made(t.Call(span, words.INSIDE, places))
