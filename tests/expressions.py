@@ -299,7 +299,9 @@ def truths(draw, scope, depth):
             else:
                 left = _fleet_place(draw, scope, depth)
             right = place(draw, scope, min(depth, 1))
-            return _binary(draw, EQUALITIES | {"in": operator.le}, left, right)
+            # `own.KIND in KIND` would ask for the kind.
+            signs = EQUALITIES | ({} if "own." in left[0] else {"in": operator.le})
+            return _binary(draw, signs, left, right)
         case "compare":
             sides = number(draw, scope, depth, varying), number(draw, scope, 0)
             return _binary(draw, EQUALITIES | ORDERS, *sides)

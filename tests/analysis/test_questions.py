@@ -27,7 +27,7 @@ def test_each_pair_of_built_ins():
         assert found.relation == expected, (a, b)
         if found.only_a:
             assert load(a).check(str(found.only_a)).valid
-            assert found.only_a_breaks == load(b).check(str(found.only_a)).violations != []
+            assert found.only_a_breaks == load(b).check(found.only_a.grid).violations != []
 
 
 def test_two_kinds_of_one_shape_accept_the_same_boards_as_one():

@@ -5,7 +5,7 @@ They use only what is public of a view, and remember nothing between moves.
 
 import random
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from fleetrules.errors import InputError
 from fleetrules.play.view import View
@@ -19,6 +19,8 @@ _RESTLESS = 0.2
 _CURIOUS = 0.25
 # To `hunt`, each known hit on a ship, up to the most, makes it so many times as likely.
 _PER_HIT, _MOST_HITS = 8.0, 100
+# To `hunt`, any cell at which a ship may lie has this chance of a hit.
+_BLIND = 0.15
 # From this chance on, a shot is no longer a search.
 _LIKELY = 0.5
 # Scanning a cell is worth this share of striking it.
@@ -48,7 +50,7 @@ def random_bot(view: View, rng: random.Random) -> str:
 def hunt(view: View, rng: random.Random) -> str:
     """Every other cell until it hits, and then the neighbours; never where no ship can be."""
     if worth := _round_the_hits(view):
-        return _best_move(view, rng, worth, is_searching=False)
+        return _best_move(view, rng, worth, _weapon_moves(view), is_searching=False)
     reach = view.reach
     rng.shuffle(reach)
     untried, colours = set(view.untried), view.geometry.colours
@@ -56,9 +58,11 @@ def hunt(view: View, rng: random.Random) -> str:
     open_cells = (cell for cell in reach if any(cell in s.targets for s in view.ships_at(cell)))
     if (first := next(open_cells, None)) is None:
         return random_bot(view, rng)
-    if not view.weapons:
+    # It learns too little from a scan to spend turn after turn on one without a limit.
+    if not (moves := _weapon_moves(view, [name for name, uses in view.weapons.items() if uses])):
         return first
-    return _best_move(view, rng, dict.fromkeys(open_cells, 1) | {first: _ROUNDING}, True)
+    worth = dict.fromkeys(open_cells, _BLIND) | {first: _BLIND * _ROUNDING}
+    return _best_move(view, rng, worth, moves, is_searching=True)
 
 
 def _round_the_hits(view: View) -> dict[str, float]:
@@ -78,18 +82,34 @@ def odds(view: View, rng: random.Random) -> str:
     Sunk ships count for nothing, and of a ship with vital cells only those count.
     """
     if worth := view.chances(rng.getrandbits(64)):
-        return _best_move(view, rng, worth, max(worth.values()) < _LIKELY)
+        is_searching = max(worth.values()) < _LIKELY
+        moves = _weapon_moves(view, view.weapons if is_searching else ())
+        return _best_move(view, rng, worth, moves, is_searching)
     return hunt(view, rng)
 
 
+def _weapon_moves(view: View, scans: Collection[str] = ()) -> list[str]:
+    """With any weapon that strikes, and with those scans that are named."""
+    found = []
+    for name in view.weapons:
+        moves = view.moves_with(name)
+        if moves and (name in scans or not view.preview(moves[0]).scanned):
+            found += moves
+    return found
+
+
 def _best_move(
-    view: View, rng: random.Random, worth: Mapping[str, float], is_searching: bool
+    view: View,
+    rng: random.Random,
+    worth: Mapping[str, float],
+    with_weapons: list[str],
+    is_searching: bool,
 ) -> str:
     """The best plain shot, unless a weapon is worth more, or a ship's move brings more in reach."""
     reach = set(view.reach)
     values = {cell: value for cell, value in worth.items() if cell in reach}
     plain = max(values.values(), default=0)
-    for move, value in _weapon_values(view, worth, is_searching).items():
+    for move, value in _weapon_values(view, worth, with_weapons, is_searching).items():
         # Once a ship is found, a weapon that is as good as a shot may as well do its work.
         if value > plain * _ROUNDING if is_searching else value * _ROUNDING > plain:
             values[move] = value * _ROUNDING**2
@@ -104,10 +124,12 @@ def _best_move(
     return rng.choice([move for move, value in values.items() if value == best])
 
 
-def _weapon_values(view: View, worth: Mapping[str, float], is_searching: bool) -> dict[str, float]:
+def _weapon_values(
+    view: View, worth: Mapping[str, float], moves: list[str], is_searching: bool
+) -> dict[str, float]:
     values: dict[str, float] = {}
-    scanned = _scanned(view) if is_searching and view.weapons else None
-    for move in (move for name in view.weapons for move in view.moves_with(name)):
+    scanned = _scanned(view) if is_searching and moves else None
+    for move in moves:
         preview = view.preview(move)
         if preview.scanned and scanned is not None:
             fresh = (worth.get(cell, 0) for cell in preview.scanned if cell not in scanned)

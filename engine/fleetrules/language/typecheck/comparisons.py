@@ -108,14 +108,14 @@ def _kinds_named(text: Const, scope: Scope) -> frozenset[int]:
 
 
 def _member(checker: TypeChecker, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
-    if isinstance(left, t.OwnFleet) and right.type is SHIPS:
-        left = checker.one_ship(left) or left
-    if left.type is not SHIP or right.type is not SHIPS:
-        places = checker.convert(left, PLACE), checker.convert(right, PLACE)
-        return checker.made(t.Call(span, words.INSIDE, places))
     # Kinds' names ask for the kind alone, so they serve for the shooter's ships too. Whatever is
     # made from `ships` holds only ships under fire.
     asks_for_side = checker.has_read_own and lets.is_made_from_ships(written, checker.scope)
     if isinstance(right, t.Fleet) and not asks_for_side:
-        return checker.made(t.OfKind(span, left, right.kinds))
-    return checker.made(t.Member(span, left, right))
+        ship = checker.one_ship(left) if isinstance(left, t.OwnFleet) else left
+        if ship and ship.type is SHIP:
+            return checker.made(t.OfKind(span, ship, right.kinds))
+    if left.type is SHIP and right.type is SHIPS:
+        return checker.made(t.Member(span, left, right))
+    places = checker.convert(left, PLACE), checker.convert(right, PLACE)
+    return checker.made(t.Call(span, words.INSIDE, places))
