@@ -448,6 +448,8 @@ class Game:
     def settle(self, outcome):
         """Passes it on to the other player, and tells whether it defeats either."""
         player, reasons = outcome.player, outcome.defeats
+        if player.number in self.defeated:  # In a last turn, a backfire has nothing left to defeat.
+            reasons = reasons[0], "lose" if "lose" in outcome.done else None
         self.outcomes.append(outcome)
         if outcome.move or outcome.told or outcome.exposed:
             player.other.received.append(outcome.as_received)

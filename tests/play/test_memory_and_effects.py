@@ -75,6 +75,12 @@ def test_a_variable_past_the_limit_ends_the_game_and_its_record_opens():
         game.rules.count(given=game.view(0))
 
 
+def test_a_backfire_does_not_cut_a_last_turn_short():
+    shots = "per_turn: 2 equal_turns: true defeat: s1.sunk on miss: backfire cell"
+    game, _ = played(shots, "C3", "D1", "C3")
+    assert game.ending == "both"
+
+
 def test_strikes_that_strike_in_turn_come_to_an_end():
     game, _ = played("repeat: damage also on miss: strike everywhere also on hit: strike cell")
     assert len(game.fire("D1")) == 12
