@@ -378,7 +378,7 @@ class Outcome:
         player, defeat = self.player, self.player.shots.defeat
         is_met = any(reply.event == "defeat" for reply in self.replies)
         is_met = is_met or (self.move is not None and player.value(defeat))
-        is_met_at_home = "backfire" in self.done and player.other.value(defeat)
+        is_met_at_home = self.backfired and player.other.value(defeat)
         return (
             "defeat" if is_met else "win" if "win" in self.done else None,
             "backfire" if is_met_at_home else "lose" if "lose" in self.done else None,
