@@ -22,24 +22,30 @@ from benchmarks.rulesets import HARD, SHIPPED
 
 def games():
     rules = fleetrules.load("openspiel")
-    ours, _ = timed(lambda: fleetrules.simulate(rules, 2_000, 1, bots=("random", "random")), 2)
-    peer, _ = timed(lambda: peers.open_spiel_games(500), 2)
-    yield faster("A random game of `openspiel`", ours / 2_000, "OpenSpiel", peer / 500, 2)
+    play = partial(fleetrules.simulate, rules, 1_000, 1, bots=("random", "random"))
+    ours, peer = by_turns(
+        lambda: timed(play)[0] / 1_000,
+        lambda: timed(lambda: peers.open_spiel_games(500))[0] / 500,
+        5,
+    )
+    yield faster("A random game of `openspiel`", ours, "OpenSpiel", peer, 2)
 
     copies = {name: _moves_for_a_copy(source) for name, source in SHIPPED.items()}
     shown = "{:.2f} moves".format
     work = "`Game.copy()`, halfway through a random game"
     yield across(work, copies, shown, max, "10 moves", lambda moves: moves <= 10)
 
-    short, long = by_turns(partial(_long_game, 4_000), partial(_long_game, 40_000), 3)
-    yield Row(
-        "A game of 40,000 moves, with a view for each",
-        duration(long),
-        f"4,000 moves: {duration(short)}",
-        f"{times(long / short)} the time",
-        "about 10×",
-        long / short < 13,
-    )
+    # The shortest game is over before Python's garbage collector has made one full pass.
+    for moves, target in ((4_000, ""), (40_000, "about 10×")):
+        short, long = by_turns(partial(_long_game, moves), partial(_long_game, 10 * moves), 2)
+        yield Row(
+            f"A game of {10 * moves:,} moves, with a view for each",
+            duration(long),
+            f"{moves:,} moves: {duration(short)}",
+            f"{times(long / short)} the time",
+            target,
+            not target or long / short < 13,
+        )
 
 
 def _moves_for_a_copy(source):
@@ -75,17 +81,20 @@ def _long_game(moves):
 
 
 def duels():
-    """`odds` begins half of the games."""
     shares = {}
     for name, source in SHIPPED.items():
-        play = partial(fleetrules.simulate, fleetrules.load(source), 20, uniform=False)
-        first, second = play(1, bots=("odds", "random")), play(2, bots=("random", "odds"))
-        won = first.first_wins.value + 1 - second.first_wins.value - second.draws.value
-        shares[name] = won / 2
-    unfair = shares.pop("handicap")
-    work = "`odds` beats `random`, 40 games"
+        rules = fleetrules.load(source)
+        # A few games are enough only where `odds` wins them all.
+        shares[name] = _share_won(rules, 10) == 1 or _share_won(rules, 100)
+    work = "`odds` beats `random`"
     yield across(work, shares, "{:.0%}".format, min, "80%", lambda share: share >= 0.8)
-    yield Row("The same, `handicap`", f"{unfair:.0%}", "", "", "", True)
+
+
+def _share_won(rules, games):
+    """`odds` begins half of the games."""
+    play = partial(fleetrules.simulate, rules, games // 2, uniform=False)
+    first, second = play(1, bots=("odds", "random")), play(2, bots=("random", "odds"))
+    return (first.first_wins.value + 1 - second.first_wins.value - second.draws.value) / 2
 
 
 def odds():

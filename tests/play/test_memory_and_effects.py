@@ -120,6 +120,22 @@ def test_a_view_as_json():
     assert shown["known"][0] == "#???"
 
 
+def test_games_under_one_ruleset_share_nothing_that_shows():
+    rules = small('repeat: miss on miss: say "Not {cell}", tell "Missed"')
+    other = ["...B", "....", "AA.."]
+    games = [Game(rules, BOARD, BOARD), Game(rules, other, other)]
+    said = [[game.fire(move)[0].say for move in ("B2", "B2", "D1", "A1")] for game in games * 2]
+    assert [each[2:] for each in said] == [
+        ["Not D1", "Hit"],
+        ["Hit", "Not A1"],
+        *[["Not D1", "Not A1"]] * 2,
+    ]
+    games[0].view(0).untried.clear()
+    assert [len(game.view(0).untried) for game in games] == [10, 10]
+    assert "A1" in games[0].view(0).untried
+    assert "A1" not in games[1].view(1).untried
+
+
 def test_a_long_game_can_be_pickled():
     game, _ = played("repeat: miss", *["D1"] * 3_000)
     assert pickle.loads(pickle.dumps(game.view(0))) == game.view(0)

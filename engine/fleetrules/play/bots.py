@@ -41,7 +41,7 @@ def random_bot(view: View, rng: random.Random) -> str:
         if weapons[name] or not view.preview(move).scanned or rng.random() < _CURIOUS:
             return move
     untried = view.untried
-    if untried and view.allows(cell := rng.choice(untried)):
+    if untried and view.allows(cell := untried[int(rng.random() * len(untried))]):
         return cell
     reach, fresh = view.reach, set(untried)
     return rng.choice([cell for cell in reach if cell in fresh] or reach or view.legal_moves)

@@ -22,10 +22,13 @@ from fleetrules.play.replies import (
     heard,
     quick_tuple,
 )
-from fleetrules.play.scene import ShotScene
+from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.sea import Sea, ShipAtSea
 from fleetrules.play.shot_rules import Aim, ShotRules
 from fleetrules.play.state import REFEREE, Answered, Attempt, Event, Made, Player, State, Suffered
+
+# Its events but the answer, its effects, and its volley if it cannot have won and if it may have.
+_KeptMiss = tuple[tuple[Event, ...], Effects, list[Volley]]
 
 
 def fresh_sea(fleet: Iterable[Placement]) -> Sea:
@@ -57,6 +60,12 @@ def apply(rules: ShotRules, state: State, aim: Aim) -> list[Event]:
     me, other, before = state.players[turn], state.players[1 - turn], state.standing(turn)
     if reason := legal.refusal(rules, before, aim):
         raise MoveError(reason)
+    kept, key = rules.misses, None
+    # `defeat` is tested after a player's first move, whatever that is.
+    if kept is not None and me.moves and not aim.tool and aim.cell not in other.sea.at:
+        key = turn, aim.cell, before.shot >> aim.cell & 1
+        if key in kept:
+            return _miss_again(rules, state, aim, before, kept[key])
     scene = ShotScene(before, other.sea)
     try:
         effects = made(rules, scene, aim, me.variables)
@@ -76,15 +85,16 @@ def apply(rules: ShotRules, state: State, aim: Aim) -> list[Event]:
     at_once = rules.announce == "each"
     if at_once:
         me.shown = me.variables
-    if not state.is_one_turn:
-        # A salvo is fired to its end, or its end would tell which shot was the last hit.
-        left = 0 if is_decisive and at_once else state.shots_left - 1 + earned
-        state.shots_left = left and _allowed(rules, state, turn, left)
+    # A salvo is fired to its end, or its end would tell which shot was the last hit.
+    _spend(rules, state, turn, earned, ends_turn=is_decisive and at_once)
 
     events: list[Event] = [
         quick_tuple(Made, (REFEREE, turn, aim.text, replies, earned, me.variables, seen)),
         quick_tuple(Suffered, (1 - turn, seen, scene.backfired, aim.steps > 0)),
     ]
+    if kept is not None and key:
+        answers = (_as_heard(rules, aim, replies, False, wins, True) for wins in (False, True))
+        kept[key] = tuple(events), effects, [Volley((aim.text,), each) for each in answers]
     if state.shots_left:
         if at_once:
             events.append(_announce(rules, state, turn, may_win=False))
@@ -96,6 +106,32 @@ def apply(rules: ShotRules, state: State, aim: Aim) -> list[Event]:
     may_win = may_have_won(rules, state.turn, state.winner, turn)
     events.append(_announce(rules, state, turn, may_win))
     return events + later
+
+
+def _miss_again(
+    rules: ShotRules, state: State, aim: Aim, before: Standing, kept: _KeptMiss
+) -> list[Event]:
+    """See misses.py."""
+    (shown, effects, volleys), turn = kept, before.player
+    me, other = state.players[turn], state.players[1 - turn]
+    other.sea = other.sea.struck(aim.cell, rules.lines.sinks)
+    me.moves += 1
+    me.skips |= effects.skips
+    _spend(rules, state, turn, effects.earned, other.defeated is not None)
+    later: list[Event] = []
+    may_win = False
+    if not state.shots_left:
+        _next_turn(rules, state, 1 - turn, later)
+        may_win = may_have_won(rules, state.turn, state.winner, turn)
+    volley = volleys[may_win]
+    attempt = quick_tuple(Attempt, (aim, before, effects.struck, volley.replies))
+    return [*shown, quick_tuple(Answered, (turn, volley, (attempt,), [])), *later]
+
+
+def _spend(rules: ShotRules, state: State, turn: int, earned: int, ends_turn: bool) -> None:
+    if not state.is_one_turn:
+        left = 0 if ends_turn else state.shots_left - 1 + earned
+        state.shots_left = left and _allowed(rules, state, turn, left)
 
 
 def may_have_won(rules: ShotRules, turn: int | None, winner: int | None, player: int) -> bool:
@@ -127,8 +163,8 @@ def _verdicts(me: Player, other: Player, scene: ShotScene) -> bool:
 
 def _allowed(rules: ShotRules, state: State, turn: int, shots: int) -> int:
     """So many shots, as far as the limit and the board leave any."""
-    if rules.limit is not None:
-        shots = min(shots, rules.limit - state.players[turn].moves)
+    if rules.limit is not None and (left := rules.limit - state.players[turn].moves) < shots:
+        shots = left
     if rules.refuses:
         shots = min(shots, (rules.topology.full ^ state.players[1 - turn].sea.shot).bit_count())
     if shots <= 0 or (rules.reach and not legal.can_move(rules, state.standing(turn))):
@@ -185,7 +221,7 @@ def _next_turn(rules: ShotRules, state: State, turn: int, events: list[Event]) -
         elif rules.lines.has_turn_lines and _open_turn(rules, state, turn, events):
             if state.error:
                 return None
-        elif shots := _allowed(rules, state, turn, _per_turn(rules, state, turn)):
+        elif shots := _allowed(rules, state, turn, rules.per_turn or _per_turn(rules, state, turn)):
             state.shots_left = shots
             return None
         else:
@@ -194,8 +230,6 @@ def _next_turn(rules: ShotRules, state: State, turn: int, events: list[Event]) -
 
 
 def _per_turn(rules: ShotRules, state: State, turn: int) -> int:
-    if rules.per_turn is not None:
-        return rules.per_turn
     shots: int = rules.value(rules.shots.per_turn)(state.scene(turn))
     return shots
 

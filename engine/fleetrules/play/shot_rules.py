@@ -11,6 +11,7 @@ from fleetrules.geometry.masks import bits
 from fleetrules.geometry.public import Geometry
 from fleetrules.geometry.topology import Topology
 from fleetrules.model.terms import Const, Reads, Term, Type
+from fleetrules.play import misses
 from fleetrules.play.actions import Evaluator, Value
 from fleetrules.play.lines import Lines
 from fleetrules.play.meanings import Meanings
@@ -44,6 +45,7 @@ class ShotRules:
         self.names = names = compiled.labels.name
         self.plain_shots = {names[cell]: Aim(names[cell], cell) for cell in self.topology.cells}
         self._by_bit = [names.get(cell, "") for cell in range(self.topology.full.bit_length())]
+        self._untried = [(0, self.named(self.topology.full))] * 2
         self.geometry = Geometry(compiled.labels)
         self.laid = lru_cache(4096)(self._laid)
         # Every move asks for these, and a field of a pydantic model is slow to read.
@@ -55,6 +57,10 @@ class ShotRules:
         # Whether `defeat` can change only with a hit.
         reads_more = shots.defeat.reads & ~(Reads.HIDDEN | Reads.DAMAGE)
         self.defeat_needs_a_hit = not reads_more and not shots.moves
+        # What came of each miss so far, or None if misses differ from game to game.
+        self.misses: dict[tuple[int, int, int], Any] | None = None
+        if self.defeat_needs_a_hit and misses.are_alike(shots):
+            self.misses = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shot_rules_of, (self.compiled,)
@@ -78,6 +84,18 @@ class ShotRules:
     def named(self, place: int) -> list[str]:
         """In reading order. Unlike `Labels.names`, it is quick on a place of many cells."""
         return list(compress(self._by_bit, bin(place)[:1:-1].encode().translate(_FLAGS)))
+
+    def untried(self, player: int, shot: int) -> list[str]:
+        """It is mostly the player's last answer less one cell, which is quicker to make."""
+        earlier, names = self._untried[player]
+        fresh, left = shot ^ earlier, self.topology.full & ~shot
+        if fresh & shot and fresh.bit_count() == 1:
+            names = names.copy()
+            del names[(left & fresh - 1).bit_count()]
+        elif fresh:
+            names = self.named(left)
+        self._untried[player] = shot, names
+        return names.copy()
 
     def sightings(self, place: int, occupied: int) -> tuple[Sighting, ...]:
         return tuple([Sighting(self.names[c], occupied >> c & 1 == 1) for c in bits(place)])

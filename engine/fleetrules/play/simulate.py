@@ -21,6 +21,7 @@ from fleetrules.errors import Impossible, InputError
 from fleetrules.layouts import samples
 from fleetrules.play.bots import Bot, bot_named
 from fleetrules.play.referee import Referee
+from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.search.chooser import Fairness
 from fleetrules.search.intervals import Z, wilson
 
@@ -77,7 +78,7 @@ def play_out(game: Referee, bots: Sequence[Bot], rng: random.Random, compiled: C
 def _play(
     compiled: Compiled, bots: Sequence[str | Bot], seed: int, first: int, fleets: _Fleets
 ) -> list[_Ending]:
-    checker, players = Checker(compiled), [bot_named(bot) for bot in bots]
+    checker, players = shot_rules_of(compiled).checker, [bot_named(bot) for bot in bots]
     endings = []
     for number, pair in enumerate(zip(fleets[::2], fleets[1::2], strict=True), first):
         game = Referee(compiled, *map(checker.verified, pair))

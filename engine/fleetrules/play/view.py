@@ -130,7 +130,7 @@ class View:
     @property
     def untried(self) -> list[str]:
         """The cells that have not been shot, in reading order."""
-        return self._rules.named(self._rules.topology.full & ~self._standing.shot)
+        return self._rules.untried(self._standing.player, self._standing.shot)
 
     @property
     def reach(self) -> list[str]:
@@ -141,6 +141,8 @@ class View:
     def weapons(self) -> dict[str, int | None]:
         """Those at hand, each with its uses left; None for no limit."""
         rules, standing = self._rules, self._standing
+        if not rules.weapons:
+            return {}
         return {
             name: legal.uses_left(weapon, standing)
             for name, weapon in rules.weapons.items()
@@ -150,6 +152,8 @@ class View:
     @property
     def ship_moves(self) -> dict[str, int | None]:
         """Each `move` that has uses left, with how many; None for no limit."""
+        if not self._rules.moves:
+            return {}
         left = {name: legal.uses_left(m, self._standing) for name, m in self._rules.moves.items()}
         return {name: uses for name, uses in left.items() if uses != 0}
 
@@ -169,11 +173,10 @@ class View:
         """Whether the move is among `legal_moves`, without listing them."""
         rules, standing = self._rules, self._standing
         try:
-            return standing.shots_left > 0 and not legal.refusal(
-                rules, standing, parse(rules, move)
-            )
+            aim = parse(rules, move)
         except MoveError:
             return False
+        return standing.shots_left > 0 and not legal.refusal(rules, standing, aim)
 
     def preview(self, move: str) -> Preview:
         """An area that reads the hidden fleet is taken as if that had no ships."""
