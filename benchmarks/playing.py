@@ -1,5 +1,6 @@
 """Games and bots."""
 
+import gc
 import random
 import statistics
 import time
@@ -77,6 +78,7 @@ def _long_game(moves):
             assert game.view(game.turn).allows(cell)
             game.fire(cell)
 
+    gc.collect()  # Else what earlier games left would put off its next full pass.
     return timed(play)[0]
 
 

@@ -50,14 +50,15 @@ def start(
     return state, events
 
 
-def apply(rules: ShotRules, state: State, aim: Aim) -> list[Event]:
+def apply(rules: ShotRules, state: State, aim: Aim, before: Standing | None = None) -> list[Event]:
     """Make a move for the player whose turn it is. If it is refused, nothing changes.
 
-    If a variable overflows, the game is over and `state.error` says so.
+    If a variable overflows, the game is over and `state.error` says so. `before` is that player's
+    standing, if the caller has it at hand.
     """
     if (turn := state.turn) is None:
         raise MoveError("the game is over")
-    me, other, before = state.players[turn], state.players[1 - turn], state.standing(turn)
+    me, other, before = state.players[turn], state.players[1 - turn], before or state.standing(turn)
     if reason := legal.refusal(rules, before, aim):
         raise MoveError(reason)
     kept, key = rules.misses, None
@@ -203,19 +204,19 @@ def _as_heard(
 
 def _next_turn(rules: ShotRules, state: State, turn: int, events: list[Event]) -> None:
     """Start the next turn in which somebody has a move, or end the game."""
-    first, second = state.players
-    passed = [False, False]
+    first, second = players = state.players
+    passed = 0  # A bit for each player.
     while True:
         if first.defeated or (second.defeated and not (turn == 1 and rules.equal_turns)):
             ending = (
                 "both" if first.defeated and second.defeated else first.defeated or second.defeated
             )
             return _end(state, ending, bool(second.defeated), bool(first.defeated))
-        if passed[0] and passed[1]:
+        if passed == 0b11:
             return _end(state, "score", *scores(rules, state))
         state.turn = turn
         state.round += turn == 0
-        player = state.players[turn]
+        player = players[turn]
         if player.skips:
             player.skips = False
         elif rules.lines.has_turn_lines and _open_turn(rules, state, turn, events):
@@ -225,7 +226,7 @@ def _next_turn(rules: ShotRules, state: State, turn: int, events: list[Event]) -
             state.shots_left = shots
             return None
         else:
-            passed[turn] = True
+            passed |= 1 << turn
         turn = 1 - turn
 
 

@@ -11,6 +11,7 @@ from fleetrules.play.course import fresh_sea
 from fleetrules.play.history import History, items
 from fleetrules.play.notation import parse
 from fleetrules.play.replies import Heard, Reply
+from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.state import REFEREE, Answered, Event, Made
 from fleetrules.play.view import View
@@ -33,6 +34,8 @@ class Referee:
         self._shot_rules = shot_rules_of(compiled)
         self._fleets = first, second
         self._seen: list[History] = [None, None, None]
+        # That of the player to move, once a view has needed it.
+        self._standing: Standing | None = None
         self._state, events = course.start(self._shot_rules, fresh_sea(first), fresh_sea(second))
         self._deliver(events)
 
@@ -98,8 +101,9 @@ class Referee:
         if player not in (0, 1):
             raise InputError(f"the players are 0 and 1, not {player!r}")
         state = self._state
-        pending = state.pending if player == state.turn else None
-        standing, seen = state.standing(player), self._seen[player]
+        standing, seen, pending = state.standing(player), self._seen[player], None
+        if player == state.turn:
+            self._standing, pending = standing, state.pending
         has_failed = state.error is not None
         return View(self._shot_rules, standing, state.turn, state.winner, seen, pending, has_failed)
 
@@ -111,8 +115,8 @@ class Referee:
         """
         if self._state.turn is None:
             raise MoveError("the game is over")
-        rules = self._shot_rules
-        return self._deliver(course.apply(rules, self._state, parse(rules, move)))
+        rules, before, self._standing = self._shot_rules, self._standing, None
+        return self._deliver(course.apply(rules, self._state, parse(rules, move), before))
 
     def _deliver(self, events: Iterable[Event]) -> tuple[Heard, ...]:
         seen = self._seen

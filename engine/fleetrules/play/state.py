@@ -58,8 +58,8 @@ class State:
         return State(players, *course, self.winner, self.ending, self.error)
 
     def standing(self, player: int) -> Standing:
-        me, shot = self.players[player], self.players[1 - player].sea.shot
-        shots = self.shots_left if player == self.turn else 0
+        players, shots = self.players, self.shots_left if player == self.turn else 0
+        me, shot = players[player], players[1 - player].sea.shot
         return quick_tuple(Standing, (player, self.round, shots, me.sea, shot, me.shown, me.used))
 
     def scene(self, player: int) -> ShotScene:
