@@ -36,6 +36,11 @@ class Span:
     def text(self) -> str:
         return self.source.text[self.start : self.end]
 
+    @property
+    def one_line(self) -> str:
+        """The text as a message quotes it, with one space for each run of them."""
+        return " ".join(self.text.split())
+
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}"
 

@@ -24,7 +24,7 @@ class Blame(NamedTuple):
 
 
 def _quoted(term: Term) -> str:
-    return f"`{shorten(' '.join(term.span.text.split()), 60)}`"
+    return f"`{shorten(term.span.one_line, 60)}`"
 
 
 class FaultFinder:

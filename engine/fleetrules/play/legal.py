@@ -123,7 +123,7 @@ def _where(rules: ShotRules, place: int) -> str:
 
 
 def _quoted(condition: Term) -> str:
-    return f"`{shorten(' '.join(condition.span.text.split()), _QUOTED)}`"
+    return f"`{shorten(condition.span.one_line, _QUOTED)}`"
 
 
 def _slide_refusal(

@@ -15,7 +15,8 @@ def parse(rules: ShotRules, move: str) -> Aim:
     typed, at, cells = move.rpartition("@")
     if not at:
         if rules.moves and ">" in move and rules.compiled.labels.find(move) is None:
-            raise MoveError(f"a ship's move has its name first: `{_example(rules, *rules.moves)}`")
+            example = _example(rules, next(iter(rules.moves)))
+            raise MoveError(f"a ship's move has its name first: `{example}`")
         if (alone := move.strip()) in rules.tools and rules.compiled.labels.find(move) is None:
             raise MoveError(f"say where, as in `{_example(rules, alone)}`")
         return rules.plain_shots[rules.names[_cell(rules, cells)]]
@@ -49,7 +50,7 @@ def _cell(rules: ShotRules, text: str) -> int:
     return cell
 
 
-def _example(rules: ShotRules, tool: str, *_: str) -> str:
+def _example(rules: ShotRules, tool: str) -> str:
     cells = rules.topology.cells[: 2 if tool in rules.moves else 1]
     return f"{tool}@{'>'.join(rules.names[cell] for cell in cells)}"
 

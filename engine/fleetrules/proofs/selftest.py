@@ -101,8 +101,7 @@ def _failed_check(rules: ShotRules, test: Test, state: State) -> str:
                 for name, x in rules.shown(scene.memory).items()
                 if name in read
             ]
-            written = " ".join(step.span.text.split())
-            return "; ".join([f"`{written}` does not hold {when}", *values])
+            return "; ".join([f"`{step.span.one_line}` does not hold {when}", *values])
     return ""
 
 

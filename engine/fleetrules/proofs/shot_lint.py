@@ -90,9 +90,11 @@ def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
     # `defeat: false` is how a game is left to its score, or to `win` and `lose`.
     ends_otherwise = shots.limit is not None or shots.actions("win", "lose")
     if not (isinstance(shots.defeat, t.Const) and ends_otherwise):
-        why = ", not even one that sinks every ship" + " that `sinks` lets sink" * bool(shots.sinks)
-        is_blamed = shots.sinks and shots.defeat.span.source is not ruleset.spans["ruleset"].source
-        span = (shots.sinks if shots.sinks and is_blamed else shots.defeat).span
+        why, span = ", not even one that sinks every ship", shots.defeat.span
+        if shots.sinks:
+            why += " that `sinks` lets sink"
+            if span.source is not ruleset.spans["ruleset"].source:
+                span = shots.sinks.span
         yield "defeat", Hopes(ruleset).at_best(shots.defeat), span, "meet `defeat`", why
     for name, tool in shots.tools.items():
         what = f"use the {'move' if isinstance(tool, ShipMove) else 'weapon'} `{name}`"

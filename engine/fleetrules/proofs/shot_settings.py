@@ -96,7 +96,7 @@ def _matches(ours: tuple[Kind, ...], theirs: tuple[Kind, ...]) -> list[tuple[int
 
 
 def _written(node: Term | Node) -> str:
-    return " ".join(node.span.text.split())
+    return node.span.one_line
 
 
 def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
