@@ -21,6 +21,8 @@ CALLS = [
     ("lint small.rules", 0, "nothing to report"),
     ("check -r russian {boards}/valid.txt", 0, ": valid"),
     ("check -r russian --json {boards}/touching.txt", 1, '"adjacency"'),
+    ("check -r russian --partial {boards}/valid.txt", 0, "valid so far"),
+    ("spots -r russian boat", 0, "100 spots"),
     ("shoot -r russian {boards}/valid.txt A1", 0, "A1: "),
     ("count -r russian", 0, "1855545978831780"),
     ("heatmap -r small.rules --format svg", 0, "</svg>"),

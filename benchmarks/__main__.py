@@ -5,6 +5,7 @@ import sys
 from benchmarks.checking import arrays, check, process
 from benchmarks.layouts import chains, count, sample
 from benchmarks.memory import budgets, memory
+from benchmarks.placing import placing
 from benchmarks.playing import duels, games, odds
 from benchmarks.searching import hard_questions, search, solitaire
 
@@ -14,7 +15,7 @@ SUITES = {
     for suite in (
         *(check, arrays, process),
         *(search, hard_questions, solitaire),
-        *(count, sample, chains),
+        *(count, sample, chains, placing),
         *(memory, budgets),
         *(games, odds, duels),
     )

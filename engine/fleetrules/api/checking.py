@@ -11,21 +11,24 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.report import Report
 from fleetrules.errors import Undecided
 from fleetrules.formats.board import Board
+from fleetrules.layouts.placing import PartialChecker
 
 
-def reports(checker: Checker, source: Any, budget: Budget, keep_going: bool) -> Iterator[Report]:
-    """Each board has the whole time-out."""
+def reports(
+    checker: Checker, judge: Checker | PartialChecker, source: Any, budget: Budget, keep_going: bool
+) -> Iterator[Report]:
+    """Each board has the whole time-out. `judge` gets all that `checker` does not pass in bulk."""
 
     def checked(board: Board) -> Report:
         try:
-            report = checker.check(board, budget.renewed())
+            report = judge.check(board, budget.renewed())
         except Undecided as error:
             if not keep_going:
                 raise
             return Report(None, file=board.file, line=board.line, reason=str(error))
         return Report(True, file=board.file, line=board.line) if report.valid else report
 
-    for item in boards_or_array(checker, source):
+    for item in boards_or_array(judge.notation, source):
         if isinstance(item, Board):
             yield checked(item)
             continue

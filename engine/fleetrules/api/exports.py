@@ -22,7 +22,9 @@ from fleetrules.errors import (
 from fleetrules.geometry.public import Geometry
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss
+from fleetrules.layouts.placing import Spot
 from fleetrules.layouts.samples import Samples
+from fleetrules.play.hints import Hint, hint
 from fleetrules.play.record import WrongRecord
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import AmbiguousShot, InvalidBoard
@@ -46,6 +48,7 @@ __all__ = [
     "Game",
     "Geometry",
     "Heatmap",
+    "Hint",
     "Impossible",
     "InputError",
     "InvalidBoard",
@@ -65,6 +68,7 @@ __all__ = [
     "Shelf",
     "Simulation",
     "Solution",
+    "Spot",
     "Undecided",
     "View",
     "Violation",
@@ -73,6 +77,7 @@ __all__ = [
     "catalogue",
     "diff",
     "format_rules",
+    "hint",
     "load",
     "loads",
     "simulate",

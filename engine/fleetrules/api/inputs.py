@@ -11,9 +11,10 @@ from typing import Any, BinaryIO, TypeVar
 from fleetrules.check.checker import Checker
 from fleetrules.errors import BoardError
 from fleetrules.files import open_bytes
-from fleetrules.formats.board import Board
+from fleetrules.formats.board import Board, Notation
 from fleetrules.formats.given import Given, GivenMarks, given_from
-from fleetrules.formats.reading import read_boards, read_givens
+from fleetrules.formats.known import Known, known_from
+from fleetrules.formats.reading import read_boards, read_givens, read_known
 from fleetrules.formats.values import boards_in
 
 T = TypeVar("T")
@@ -41,20 +42,25 @@ def npy_array(stream: BinaryIO, name: str, source: Any) -> Any:
     return as_batch(load_array(Path(source) if on_disk else stream.read(), name))
 
 
-def boards_or_array(checker: Checker, source: Any) -> Iterator[Board | tuple[Any, str]]:
+def boards_or_array(notation: Notation, source: Any) -> Iterator[Board | tuple[Any, str]]:
     """Each board of the source. A .npy file comes whole, with its name."""
-    compiled = checker.compiled
     with _opened(source) as (data, name):
         if not isinstance(data, str) and not hasattr(data, "read"):
-            yield from boards_in(data, compiled.topology.width)
+            yield from boards_in(
+                data, notation.labels.topology.width, may_be_empty=notation.is_partial
+            )
         elif not isinstance(data, str) and (array := npy_array(data, name, source)) is not None:
             yield array, name
         else:
-            yield from read_boards(data, checker.notation, name)
+            yield from read_boards(data, notation, name)
 
 
-def boards_of(checker: Checker, source: Any) -> Iterator[Board]:
-    for item in boards_or_array(checker, source):
+def one_board(notation: Notation, source: Any) -> Board:
+    return only(_boards(notation, source), "board")
+
+
+def _boards(notation: Notation, source: Any) -> Iterator[Board]:
+    for item in boards_or_array(notation, source):
         if isinstance(item, Board):
             yield item
         else:
@@ -70,6 +76,13 @@ def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
             yield from read_givens(data, checker.notation, name)
         else:
             yield given_from(data, GivenMarks(checker.marks))
+
+
+def known_of(notation: Notation, source: Any) -> Known:
+    with _opened(source) as (data, name):
+        if isinstance(data, str) or hasattr(data, "read"):
+            return only(read_known(data, notation, name), "partly known board")
+        return known_from(data, notation)
 
 
 def only(items: Iterator[T], what: str) -> T:

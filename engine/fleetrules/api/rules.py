@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
 from fleetrules import limits
 from fleetrules.api.checking import reports
-from fleetrules.api.inputs import boards_of, givens_of, only
+from fleetrules.api.inputs import givens_of, one_board, only
+from fleetrules.api.narrowing import narrowed_by
 from fleetrules.api.sheets import sheet
 from fleetrules.api.solving import solution, solutions
 from fleetrules.budget import Budget, Progress
@@ -15,8 +16,7 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.check.report import VALID, Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
-from fleetrules.compile.given import narrowed, ruleset_for
-from fleetrules.compile.problem import Problem, problem_of
+from fleetrules.compile.problem import problem_of
 from fleetrules.errors import Impossible, InputError
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
@@ -25,12 +25,11 @@ from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
+from fleetrules.layouts.placing import PartialChecker, Spot, spots
 from fleetrules.layouts.samples import Drawing, Samples, fleets
 from fleetrules.model.summary import summary
-from fleetrules.play.given import problem_given
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
-from fleetrules.play.view import View
 from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
 from fleetrules.proofs.prove import Proof, prove
@@ -61,14 +60,15 @@ class Rules:
     """Made by `load` or `loads`. It never changes, and can be shared between threads.
 
     A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, or the `Path` of a
-    file. `given` is a partly known board in the same forms, or a player's `View`. A `timeout` is
-    in seconds, with 0 or None for none; where a result has no "unknown" of its own, running out
-    raises `Undecided`. `progress` is called now and then with the share of the work that is done.
+    file. `given` is a partly known board or some ships in the same forms, or a player's `View`.
+    A `timeout` is in seconds, with 0 or None for none; where a result has no "unknown" of its own,
+    running out raises `Undecided`. `progress` is called now and then with the share that is done.
     """
 
     def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
         self._compiled = compiled
         self._checker = Checker(compiled, marks)
+        self._partial = PartialChecker(self._checker)
         self._plain_rows = self._checker.plain_rows
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -121,23 +121,31 @@ class Rules:
         marks = self._checker.marks.override(water=water, hit=hit, missed=missed)
         return Rules(self._compiled, marks)
 
-    def check(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Report:
-        """Whether one board is valid, and why not."""
+    def check(
+        self, board: Any, *, partial: bool = False, timeout: Seconds = limits.TIMEOUT
+    ) -> Report:
+        """Whether one board is valid, and why not. With `partial`, whether it can be completed."""
         rows: Any = board.strip().split("\n") if type(board) is str else board
         rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
         if type(rows) in (list, tuple) and self._plain_rows.accepts(rows):
             return VALID
-        found = only(boards_of(self._checker, board), "board")
-        return self._checker.check(found, Budget.of(timeout))
+        judge = self._partial if partial else self._checker
+        return judge.check(one_board(judge.notation, board), Budget.of(timeout))
 
     def check_each(
-        self, boards: Any, *, keep_going: bool = False, timeout: Seconds = limits.TIMEOUT
+        self,
+        boards: Any,
+        *,
+        partial: bool = False,
+        keep_going: bool = False,
+        timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Report]:
         """A report for each board of a text, a file, a stream or a list, as it is read.
 
         With `keep_going`, a board that runs out of time gets a report with a `reason`.
         """
-        return reports(self._checker, boards, Budget.of(timeout), keep_going)
+        judge = self._partial if partial else self._checker
+        return reports(self._checker, judge, boards, Budget.of(timeout), keep_going)
 
     def check_many(
         self, boards: Any, *, timeout: Seconds = limits.TIMEOUT, progress: Progress | None = None
@@ -163,7 +171,7 @@ class Rules:
         """The one layout that a valid board means."""
         if isinstance(board, Layout) and ships_of(board, self._compiled) is not None:
             return board
-        found = only(boards_of(self._checker, board), "board")
+        found = one_board(self._checker.notation, board)
         return Layout(self._compiled, only_layout(self._checker, found, Budget.of(timeout)))
 
     def replies(
@@ -174,8 +182,8 @@ class Rules:
         `own` is the shooter's board, by default the same without damage. The replies before a
         refused or an ambiguous move come before its error.
         """
-        found = only(boards_of(self._checker, board), "board")
-        home = None if own is None else only(boards_of(self._checker, own), "board")
+        found = one_board(self._checker.notation, board)
+        home = None if own is None else one_board(self._checker.notation, own)
         return chain.from_iterable(shoot(self._checker, found, moves, Budget.of(timeout), home))
 
     def shoot(
@@ -209,17 +217,16 @@ class Rules:
         term = condition(from_text(expression, "<claim>"), self._compiled.ruleset)
         return prove(self._checker, term, Budget.of(timeout))
 
-    def _narrowed(self, given: Any, budget: Budget) -> tuple[Checker, Problem]:
-        if given is None:
-            return self._checker, problem_of(self._compiled, budget)
-        if isinstance(given, View):
-            problem = problem_given(given, self._compiled, budget)
-            is_ours = problem.compiled is self._compiled
-            return self._checker if is_ours else Checker(problem.compiled), problem
-        known = only(givens_of(self._checker, given), "partly known board")
-        compiled = ruleset_for(known, self._compiled)
-        checker = self._checker if compiled is self._compiled else Checker(compiled)
-        return checker, narrowed(problem_of(compiled, budget), known)
+    def spots(
+        self, kind: str, *, given: Any = None, timeout: Seconds = limits.TIMEOUT
+    ) -> list[Spot]:
+        """Each placement of one more ship of this kind after which the fleet can be completed."""
+        budget = Budget.of(timeout)
+        checker, problem, taken, grid = narrowed_by(given, self._checker, budget)
+        found = spots(checker, problem, taken, kind, budget)
+        if grid and not found:
+            grid.refuse_if_all_known()
+        return found
 
     def enumerate(
         self, *, given: Any = None, allow_empty: bool = True, timeout: Seconds = None
@@ -229,8 +236,8 @@ class Rules:
         With `allow_empty=False`, a stream that has none raises Impossible, which says why.
         """
         budget = Budget.of(timeout)
-        checker, problem = self._narrowed(given, budget)
-        layouts = checker.witnesses(chooser.every(problem, budget))
+        checker, problem, *_ = narrowed_by(given, self._checker, budget)
+        layouts = checker.witnesses(problem.wholes(chooser.every(problem, budget)))
 
         def first() -> Iterator[Layout]:
             if (layout := next(layouts, None)) is None:
@@ -256,7 +263,7 @@ class Rules:
     ) -> Count:
         """How many layouts there are: exactly, or past the budgets an estimate that says so."""
         budget = Budget.of(timeout, memory, progress)
-        return census.count(self._narrowed(given, budget)[1], budget)
+        return census.count(narrowed_by(given, self._checker, budget).problem, budget)
 
     def heatmap(
         self,
@@ -267,7 +274,7 @@ class Rules:
         progress: Progress | None = None,
     ) -> Heatmap:
         budget = Budget.of(timeout, memory, progress)
-        return census.heatmap(self._narrowed(given, budget)[1], budget)
+        return census.heatmap(narrowed_by(given, self._checker, budget).problem, budget)
 
     def _drawing(
         self,
@@ -281,7 +288,7 @@ class Rules:
         progress: Progress | None = None,
     ) -> Drawing:
         budget = Budget.of(timeout, memory, progress)
-        checker, problem = self._narrowed(given, budget)
+        checker, problem, *_ = narrowed_by(given, self._checker, budget)
         return Drawing(checker, problem, budget, n, seed, unique, uniform)
 
     def samples(

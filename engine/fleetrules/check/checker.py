@@ -12,7 +12,7 @@ from fleetrules.check.cover import Cover, agrees_with_marks, candidates, crowds
 from fleetrules.check.explain import Explainer
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
-from fleetrules.check.pools import pools_of
+from fleetrules.check.pools import pool_for_each_kind, pools_of
 from fleetrules.check.report import VALID, Report, Violation
 from fleetrules.check.rows import PlainRows
 from fleetrules.check.salvage import Reading
@@ -20,7 +20,7 @@ from fleetrules.check.straight import StraightFleet
 from fleetrules.check.table import Table
 from fleetrules.check.violations import violation, violations_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.placements import Placement
+from fleetrules.compile.placements import Drawn, Placement
 from fleetrules.compile.problem import Choice, ships_chosen
 from fleetrules.errors import BoardError, Undecided
 from fleetrules.formats.board import Board, Marked, Notation, Row
@@ -35,8 +35,10 @@ _STEPS_FOR_A_NOTE, _MARKS_NAMED = 20_000, 8
 
 
 class Checker:
-    def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
-        self.compiled = compiled
+    def __init__(
+        self, compiled: Compiled, marks: Marks | None = None, is_partial: bool = False
+    ) -> None:
+        self.compiled, self._is_partial = compiled, is_partial
         self.marks = marks or compiled.marks
         self._pools = pools_of(compiled)
         self.table = Table(compiled, self._pools)
@@ -58,7 +60,7 @@ class Checker:
         if listed := self._listed(board):
             if next(listed.layouts(budget), None) is not None:
                 return VALID
-            if self.compiled.largest_ship > 1:
+            if not self._may_be_single_cells:
                 refuse_misread_list(board)
             return self._invalid(board, partial(self._faults_of_list, listed))
         if not self._has_size(board):
@@ -70,6 +72,13 @@ class Checker:
         if not lenient:
             refuse_misread(board, self.compiled.topology, self.marks)
         return report
+
+    @cached_property
+    def _may_be_single_cells(self) -> bool:
+        """Whether a fleet may have nothing but ships of one cell."""
+        kinds = self.compiled.kinds
+        single = [any(len(shape.cells) == 1 for shape in kind.orientations) for kind in kinds]
+        return any(single) and all(s or not k.fewest for s, k in zip(single, kinds, strict=True))
 
     def _invalid(self, board: Board, explain: Callable[[], list[Violation]]) -> Report:
         return Report(False, explain, partial(self.rows_of, board), board.file, board.line)
@@ -138,6 +147,16 @@ class Checker:
 
     def readings(self, board: Marked, budget: Budget) -> Iterator[tuple[Placement, ...]]:
         return _distinct(self._covers(board, budget))
+
+    def drawn(self, board: Board, budget: Budget) -> Drawn | None:
+        """None where the board shows by itself that it is no ships of these kinds."""
+        if listed := self._listed(board):
+            return listed.drawn()
+        if not self._has_size(board):
+            return None
+        marked = self._as_meant(board, budget)
+        ships = candidates(self.compiled, pool_for_each_kind(self.compiled), marked)
+        return Drawn(marked.occupied, ships)
 
     def allows(self, ships: Sequence[Placement]) -> bool:
         """Whether this very layout, in the fleet's order, is valid."""
@@ -244,7 +263,9 @@ class Checker:
         ] or found
 
     def _faults_of_list(self, listed: Listed) -> list[Violation]:
-        if (turned := listed.turned()) is None or _some(turned.layouts) is None:
+        # That a few ships would fit if they were turned is no sign of anything.
+        turned = None if self._is_partial else listed.turned()
+        if turned is None or _some(turned.layouts) is None:
             return listed.violations()
         labels = self.compiled.labels
         why = (

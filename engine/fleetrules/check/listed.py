@@ -15,7 +15,7 @@ from fleetrules.check.report import Violation
 from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import violation, violations_of
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.placements import Placement, in_order
+from fleetrules.compile.placements import Drawn, Placement, in_order
 from fleetrules.errors import BoardError, InputError
 from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Marked, located
 from fleetrules.formats.ship_lines import plain_name
@@ -25,6 +25,19 @@ from fleetrules.limits import SIDE
 from fleetrules.wording import a_kind, choices, plural, shorten
 
 _SWAPPED = {"right": "down", "down": "right", "left": "up", "up": "left"}
+
+
+def kinds_named(compiled: Compiled, name: str) -> list[int]:
+    """Several kinds may share a title."""
+    kinds = list(enumerate(compiled.kinds))
+    if exact := [k for k, kind in kinds if kind.name == name]:
+        return exact
+    return [k for k, kind in kinds if plain_name(name) in map(plain_name, (kind.name, kind.title))]
+
+
+def no_such_kind(compiled: Compiled, name: str) -> str:
+    hint = choices(name, [kind.name for kind in compiled.kinds])
+    return f"no ship kind named `{shorten(name)}`; {hint}"
 
 
 class _Entry(NamedTuple):
@@ -66,7 +79,8 @@ class Listed:
             raise self._error(ship, str(error)) from None
 
     def _entry(self, ship: ListedShip) -> _Entry:
-        compiled, topology, kinds = self._compiled, self._compiled.topology, self._kinds(ship.kind)
+        compiled, topology = self._compiled, self._compiled.topology
+        kinds = kinds_named(compiled, ship.kind) if ship.kind else range(len(compiled.kinds))
         vital = mask_of(map(compiled.labels.cell, ship.vital or ()))
         entries = []
         for spots in self._meanings(ship, kinds):
@@ -97,16 +111,6 @@ class Listed:
                 + SHIP_FORMS
             )
         return entry
-
-    def _kinds(self, name: str | None) -> list[int]:
-        kinds = list(enumerate(self._compiled.kinds))
-        if not name:
-            return [k for k, _ in kinds]
-        if exact := [k for k, kind in kinds if kind.name == name]:
-            return exact
-        return [
-            k for k, kind in kinds if plain_name(name) in map(plain_name, (kind.name, kind.title))
-        ]
 
     def _position(self, name: str) -> Offset:
         if (position := self._compiled.labels.position(name)) is None:
@@ -177,9 +181,20 @@ class Listed:
         """Whether no ship overhangs or shares a cell."""
         return self.occupied.bit_count() == sum(entry.size for entry in self._entries)
 
+    def drawn(self) -> Drawn | None:
+        """None if a ship overhangs or shares a cell."""
+        ships = [ship for entry in self._entries for ship in entry.placements]
+        return Drawn(self.occupied, ships) if self._has_all_cells else None
+
+    def refuse_unknown_kinds(self) -> None:
+        for entry in self._entries:
+            if not entry.kinds:
+                raise self._error(entry.listed, self._fault(entry).message)
+
     def _cover(self) -> Cover:
         entries = self._entries
-        ships = in_order(ship for entry in entries for ship in entry.placements)
+        counts = self._compiled.counts
+        ships = in_order(s for entry in entries for s in entry.placements if counts[s.kind][1])
         # As if each had a mark of its own, so that kinds are handed out in the list's order.
         board = Marked(self.occupied, tuple((str(n), e.cells) for n, e in enumerate(entries)))
         return Cover(self._compiled, pool_for_each_kind(self._compiled), board, ships)
@@ -230,9 +245,7 @@ class Listed:
     def _fault(self, entry: _Entry) -> Violation:
         compiled, name = self._compiled, entry.listed.kind
         if name and not entry.kinds:
-            hint = choices(name, [kind.name for kind in compiled.kinds])
-            message = f"no ship kind named `{shorten(name)}`; {hint}"
-            return violation(compiled, "extra", message, entry.cells)
+            return violation(compiled, "extra", no_such_kind(compiled, name), entry.cells)
         name = name and compiled.kinds[entry.kinds[0]].noun
         if entry.overhangs:
             beyond = plural(entry.size - entry.cells.bit_count(), "cell")

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from fleetrules import InputError, Report, Rules, limits
 from fleetrules.cli import options as o
@@ -13,6 +13,9 @@ def check(
         list[str] | None, Argument(help="Board files; - or none for standard input.")
     ] = None,
     ruleset: o.Ruleset = None,
+    partial: Annotated[
+        bool, Option("--partial", help="Take each board as the ships placed so far.")
+    ] = False,
     water: o.Water = None,
     hit: o.Hit = None,
     missed: o.Missed = None,
@@ -27,11 +30,14 @@ def check(
     with working("checking"):
         for file in files or ["-"]:
             try:
-                for report in rules.check_each(o.source(file), keep_going=True, timeout=timeout):
+                reports = rules.check_each(
+                    o.source(file), partial=partial, keep_going=True, timeout=timeout
+                )
+                for report in reports:
                     if as_json:
                         emit(report.to_json() | {"file": report.file, "line": report.line})
                     else:
-                        tell(report, rules)
+                        tell(report, rules, partial)
                     statuses.add(_status(report))
             except InputError as error:
                 complain(error)
@@ -43,12 +49,12 @@ def _status(report: Report) -> Status:
     return Status.UNDECIDED if report.reason else Status.YES if report.valid else Status.NO
 
 
-def tell(report: Report, rules: Rules) -> None:
+def tell(report: Report, rules: Rules, partial: bool = False) -> None:
     where, under = f"{report.file}:{report.line}: ", f" under {rules.name}"
     if report.reason:
         say(where, ("unknown", "yellow"), f"{under}: {report.reason}")
     elif report.valid:
-        say(where, ("valid", "green"), under)
+        say(where, ("valid", "green"), " so far" * partial, under)
     else:
         say(where, ("invalid", "bold red"), under)
         show(rules.geometry, report.rows, report.violations)

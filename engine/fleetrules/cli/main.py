@@ -15,7 +15,17 @@ from fleetrules.cli.output import Status, complain, remark, say
 _ABOUT = "A rules engine for Battleship: describe a variant in a short file, then ask about it."
 # Each is a function of that name, or else a group called `app`, in the module of that name.
 _PANELS = {
-    "Boards": ["check", "shoot", "judge", "sample", "enumerate", "count", "heatmap", "probe"],
+    "Boards": [
+        "check",
+        "spots",
+        "shoot",
+        "judge",
+        "sample",
+        "enumerate",
+        "count",
+        "heatmap",
+        "probe",
+    ],
     "Rules": ["test", "fmt", "lint", "prove", "diff", "serve", "rules"],
     "Games and puzzles": ["play", "replay", "simulate", "solve", "puzzle"],
 }

@@ -70,7 +70,7 @@ NotUniform = Annotated[
 Exact = Annotated[bool, Option("--exact", help="Exactly uniform layouts, or none.")]
 Given = Annotated[
     str | None,
-    Option("--given", metavar="FILE", help="Only layouts that agree with this partly known board."),
+    Option("--given", metavar="FILE", help="A partly known board, or a list of the ships so far."),
 ]
 Water = Annotated[str | None, Option("--water", metavar="MARKS", help="The marks of water.")]
 Hit = Annotated[str | None, Option("--hit", metavar="MARKS", help="The marks of a hit ship cell.")]

@@ -5,6 +5,7 @@ placement is used, and the rest are gates. A gate's inputs come before it, and e
 one gate. A linear form maps literals to coefficients, with its constant under TRUE.
 """
 
+import copy
 import math
 import threading
 from collections import defaultdict
@@ -66,6 +67,16 @@ class Circuit:
         self.of_kind: list[list[int]] = [[] for _ in counts]
         for index, ship in enumerate(ships):
             self.of_kind[ship.kind].append(index)
+        self._true_leaves: Sequence[int] = ()
+
+    def for_the_rest(self, pinned: Sequence[int]) -> "Circuit":
+        """The same gates where these placements are used: counts and sums are of the others."""
+        rest, counts = copy.copy(self), list(self.counts)
+        for index in pinned:
+            fewest, most = counts[kind := self.ships[index].kind]
+            counts[kind] = max(fewest - 1, 0), most - 1
+        rest.counts, rest._true_leaves = counts, [index + FIRST_LEAF for index in pinned]
+        return rest
 
     def _gate(self, gate: Gate) -> int:
         with self.lock:
@@ -127,7 +138,7 @@ class Circuit:
         while sums := [(v, terms.pop(v)) for v in self.sums.intersection(terms)]:
             inputs = ((literal, w) for v, w in sums for literal, _ in self.gates[v].inputs)
             add(terms, _positive(inputs))
-        constant = terms.pop(TRUE, 0)
+        constant = sum(terms.pop(literal, 0) for literal in (TRUE, *self._true_leaves))
         weights = {v - FIRST_LEAF: w for v, w in terms.items() if w and v < self.first_gate}
         return Split(weights, constant, {v: w for v, w in terms.items() if w and v in self.gates})
 

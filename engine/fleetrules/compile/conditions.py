@@ -147,6 +147,24 @@ def on_each_ship(term: Term, counts: Sequence[tuple[int, int]]) -> Term | None:
     return loop if _witnesses(loop, True) == 1 else None
 
 
+def once_broken_stays_so(
+    term: Term, counts: Sequence[tuple[int, int]], open_fleet: Grounder, budget: Budget
+) -> Term | None:
+    """The term in a form for part of a fleet, if no ship that is added can make it true again.
+
+    `open_fleet` is on the same placements, with any number of each kind up to its most.
+    """
+    loop = _as_loop(term, counts)
+    if _witnesses(loop, True) is not None:
+        return loop
+    lasts = (
+        isinstance(c, PerShip)
+        or (isinstance(c, Tally) and c.low is None and min(c.weights.values(), default=0) >= 0)
+        for c in _by_formula(loop, open_fleet, budget)
+    )
+    return loop if all(lasts) else None
+
+
 def _test(term: Term, grounder: Grounder) -> Test:
     evaluate = closure(term, grounder.topology)
     return lambda layout: bool(evaluate(Scene(layout)))

@@ -1,8 +1,9 @@
 """Placements: a kind, in one orientation, at one spot."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from operator import attrgetter
+from typing import NamedTuple
 
 from fleetrules.geometry.masks import lowest
 from fleetrules.geometry.stamps import Stamp
@@ -35,6 +36,13 @@ class Placement:
 
     def as_kind(self, kind: int) -> "Placement":
         return self if kind == self.kind else Placement(kind, self.stamp, self.anchor, self._spread)
+
+
+class Drawn(NamedTuple):
+    """Ships that have been put down: their cells, and each placement that one of them may be."""
+
+    cells: int
+    ships: Sequence[Placement]
 
 
 def in_order(ships: Iterable[Placement]) -> tuple[Placement, ...]:

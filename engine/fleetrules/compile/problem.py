@@ -50,6 +50,9 @@ class Problem:
     totals: dict[tuple[int, int, int], Tally] = field(default_factory=dict)
     # The conditions of each house rule, for as long as there are no others.
     rules: Mapping[str, Sequence[Condition]] = field(default_factory=dict)
+    # Placements that every layout has. The counts, the tallies and the engines' choices are then
+    # those of the rest of the fleet, while tests and literals still speak of the whole.
+    pinned: tuple[int, ...] = ()
 
     @classmethod
     def bare(cls, compiled: Compiled) -> "Problem":
@@ -84,9 +87,10 @@ class Problem:
     def demanding(self, terms: Iterable[Term], budget: Budget) -> "Problem":
         return self.adding(c for term in terms for c in classify(term, self.grounder, budget))
 
-    @property
+    @cached_property
     def circuit(self) -> Circuit:
-        return self.grounder.circuit
+        circuit = self.grounder.circuit
+        return circuit.for_the_rest(self.pinned) if self.pinned else circuit
 
     @property
     def ships(self) -> Sequence[Placement]:
@@ -94,14 +98,20 @@ class Problem:
 
     @property
     def counts(self) -> Sequence[tuple[int, int]]:
-        return self.grounder.circuit.counts
+        return self.circuit.counts
 
     def reach(self, index: int) -> int:
         ship = self.ships[index]
         return ship.reach if self.apart else ship.cells
 
+    def whole(self, choice: Choice) -> Choice:
+        return (*self.pinned, *choice) if self.pinned else choice
+
+    def wholes(self, choices: Iterable[Choice]) -> Iterable[Choice]:
+        return map(self.whole, choices) if self.pinned else choices
+
     def layout(self, choice: Choice) -> tuple[Placement, ...]:
-        return ships_chosen(self.ships, choice)
+        return ships_chosen(self.ships, self.whole(choice))
 
     def tally_test(self, tally: Tally) -> Test:
         weights = {self.ships[index]: weight for index, weight in tally.weights.items()}

@@ -25,6 +25,8 @@ class Notation(NamedTuple):
     kinds: tuple[str, ...]
     # How many ships a fleet may have.
     ships: range
+    # Whether the fleets are still being placed, so that an empty list is one of them.
+    is_partial: bool = False
 
 
 class ListedShip(NamedTuple):

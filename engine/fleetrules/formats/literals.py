@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from fleetrules import limits
-from fleetrules.formats.board import Board, located
+from fleetrules.formats.board import Board, Notation, located
 from fleetrules.formats.values import boards_in
 from fleetrules.wording import shorten
 
@@ -25,7 +25,8 @@ _DTYPE = re.compile(r",\s*dtype=[\w'<]+")
 _DEEPEST = 8
 
 
-def read_literals(chunks: Iterable[str], width: int, height: int, file: str) -> Iterator[Board]:
+def read_literals(chunks: Iterable[str], notation: Notation, file: str) -> Iterator[Board]:
+    width, height = notation.labels.topology.width, notation.labels.topology.height
     rows: list[Any] = []
     first = 1
     for line, value in values(chunks, width, file):
@@ -43,7 +44,7 @@ def read_literals(chunks: Iterable[str], width: int, height: int, file: str) -> 
             yield from boards_in(rows, width, file, first)
             rows = []
         if value is not None:
-            yield from boards_in(value, width, file, line)
+            yield from boards_in(value, width, file, line, notation.is_partial)
     if rows:
         yield from boards_in(rows, width, file, first)
 

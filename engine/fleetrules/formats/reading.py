@@ -10,8 +10,9 @@ from typing import BinaryIO, NamedTuple, TextIO
 from fleetrules import limits
 from fleetrules.files import NOT_UTF8
 from fleetrules.formats.board import Board, Notation, located
-from fleetrules.formats.given import Given, GivenMarks, given_from
+from fleetrules.formats.given import UNKNOWN, Given, GivenMarks, given_from
 from fleetrules.formats.given_text import GivenTextReader
+from fleetrules.formats.known import Known, known_from
 from fleetrules.formats.lines import Line, Sort, is_spelt
 from fleetrules.formats.literals import OPENING, read_literals, values
 from fleetrules.formats.misreading import expected
@@ -98,17 +99,21 @@ def _sniff(source: str | BinaryIO, file: str) -> _Form:
 
 def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
     lines, literals = _sniff(source, file)
-    sorter, topology = Sorter(notation, file), notation.labels.topology
+    sorter = Sorter(notation, file)
     if literals is None:
         return _read_lines(sorter.lines(lines), sorter, notation, file)
     for line in sorter.lines(lines):
         if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
             raise line.error(file, "{} stands outside any list")
-    return read_literals(literals, topology.width, topology.height, file)
+    return read_literals(literals, notation, file)
 
 
 def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Given]:
-    lines, literals = _sniff(source, file)
+    return _givens(_sniff(source, file), notation, file)
+
+
+def _givens(form: _Form, notation: Notation, file: str) -> Iterator[Given]:
+    lines, literals = form
     marks, labels = GivenMarks(notation.marks, file), notation.labels
     listed = values(literals or (), labels.topology.width, file)
     givens = chain(
@@ -118,6 +123,40 @@ def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> I
     if (first := next(givens, None)) is None:
         raise located(file, 1, "no grid found; expected rows of `?`, `.` and `#`")
     return chain([first], givens)
+
+
+def read_known(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Known]:
+    """As `read_givens`, but a file may list ships instead."""
+    lines, literals = _sniff(source, file)
+    if literals is not None:
+        yield from map(
+            Known,
+            GivenTextReader(notation.labels, GivenMarks(notation.marks, file), file).read(lines),
+        )
+        for line, value in values(literals, notation.labels.topology.width, file):
+            yield known_from(value, notation, file, line)
+        return
+    sorter, head = Sorter(notation, file), list(islice(lines, _LINES_ABOVE_A_BOARD))
+    lines = chain(head, lines)
+    if _lists_only_ships(list(sorter.lines(head)), sorter, file):
+        for board in _read_lines(sorter.lines(lines), sorter, notation, file):
+            yield Known(ships=board)
+    else:
+        yield from map(Known, _givens(_Form(lines, None), notation, file))
+
+
+def _lists_only_ships(lines: list[Line], sorter: Sorter, file: str) -> bool:
+    """The title of a grid may name cells too, but not a whole ship with its kind."""
+    written = (line for line in lines if line.sort not in (Sort.BLANK, Sort.COMMENT))
+    with_cells = {line.number: line for line in written if sorter.ships.has_cell(line.text)}
+    rows = (line for line in lines if line.sort is Sort.ROW)
+    if not any(UNKNOWN in row.text or row.number not in with_cells for row in rows):
+        return bool(with_cells)
+    for line in with_cells.values():
+        if line.sort is Sort.SHIP and (ship := sorter.ships.parse(line.text)) and ship.kind:
+            message = "{} is a ship, but this file has a grid; only JSON can hold both"
+            raise line.error(file, message)
+    return False
 
 
 def _read_lines(

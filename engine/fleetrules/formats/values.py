@@ -1,6 +1,7 @@
 """Boards from Python values: nested lists, arrays and layout objects."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from fleetrules import limits
@@ -18,9 +19,13 @@ class _Malformed(Exception):
     """Carries a message up to where the file and the line are known."""
 
 
-def boards_in(value: Any, width: int, file: str = "", line: int = 1) -> Iterator[Board]:
+def boards_in(
+    value: Any, width: int, file: str = "", line: int = 1, may_be_empty: bool = False
+) -> Iterator[Board]:
     """The board that a value is, or the boards that it lists."""
     value = _plain(value)
+    if may_be_empty and _is_list(value) and not value:
+        value = {"ships": []}
     many = _is_list(value) and len(value) > 0 and all(is_board(item, width) for item in value)
     for item in value if many else [value]:
         try:
@@ -41,19 +46,30 @@ def is_board(value: Any, width: int) -> bool:
     return rows or _is_list(first) or isinstance(first, Mapping)
 
 
+def lists_ships(value: Any) -> bool:
+    """Whether a value is a list of ships, which may be empty, or an object with one."""
+    value = _plain(value)
+    ships: Any = value.get("ships") if isinstance(value, Mapping) else value
+    return _is_list(ships) and all(
+        isinstance(ship, Mapping) and "cells" in ship for ship in map(_plain, ships)
+    )
+
+
 def _is_list(value: Any) -> bool:
     return isinstance(value, list | tuple)
 
 
 def _plain(value: Any) -> Any:
-    """Arrays as lists and layouts as objects, without importing their classes."""
+    """Arrays as lists, and layouts and ships as objects, without importing their classes."""
+    if is_dataclass(value) and hasattr(value, "cells") and not isinstance(value, type):
+        return asdict(value)
     if hasattr(value, "tolist"):
         return value.tolist()
     return value.to_json() if hasattr(value, "to_json") else value
 
 
 def _board(value: Any, file: str, line: int) -> Board:
-    if _is_list(value) and value and isinstance(value[0], Mapping):
+    if _is_list(value) and value and isinstance(_plain(value[0]), Mapping):
         value = {"ships": value}
     grid, ships = value, None
     if isinstance(value, Mapping):
@@ -110,7 +126,7 @@ def _ships(ships: Any) -> list[ListedShip]:
     if len(ships) > limits.SHIPS + 1:
         raise _Malformed(f"{len(ships)} ships are past the limit of {limits.SHIPS}")
     listed = []
-    for ship in ships:
+    for ship in map(_plain, ships):
         if not isinstance(ship, Mapping):
             raise _Malformed(_SHIPS)
         kind, cells, vital = ship.get("kind"), ship.get("cells"), ship.get("vital")

@@ -90,6 +90,9 @@ def heatmap(problem: Problem, budget: Budget) -> Heatmap:
     from fleetrules.search.arrays import Tables
 
     total, uses, low, high = census(problem, budget, with_uses=True)
+    uses = list(uses)
+    for index in problem.pinned:
+        uses[index] = total
     cells = Tables(problem).heat(uses)
     result = Heatmap(
         count=total, exact=low is None, low=low, high=high, cells=cells, reason=_reason(problem)

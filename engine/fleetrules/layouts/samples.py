@@ -73,7 +73,7 @@ class Drawing:
                 yield from batch[start : start + 1_000].tolist()
 
     def layouts(self) -> Iterator[Layout]:
-        return self.checker.witnesses(self.choices())
+        return self.checker.witnesses(self.problem.wholes(self.choices()))
 
     def boards(self) -> Iterator["Array"]:
         """Arrays of 0 and 1. The checker sees the first layout of each."""
@@ -83,7 +83,7 @@ class Drawing:
         size = 1 + (1 << 23) // tables.bits
         for batch in self.batches():
             for start in range(0, len(batch), size):
-                self.checker.verified(batch[start].tolist())
+                self.checker.verified(self.problem.whole(batch[start].tolist()))
                 yield tables.paint(batch[start : start + size])
 
     def array(self, count: int) -> "Array":
@@ -136,7 +136,10 @@ def choices(checker: Checker, count: int, rng: random.Random, budget: Budget) ->
     return list(Drawing(checker, problem, budget, count, seed, readily=True).choices())
 
 
-def fleets(checker: Checker, seed: int, budget: Budget) -> tuple[list[Layout], bool]:
-    """Two layouts for a game, and whether they are uniform."""
-    drawing = Drawing(checker, problem_of(checker.compiled, budget), budget, 2, seed, readily=True)
+def fleets(
+    checker: Checker, seed: int, budget: Budget, count: int = 2
+) -> tuple[list[Layout], bool]:
+    """Layouts for games, and whether they are uniform."""
+    problem = problem_of(checker.compiled, budget)
+    drawing = Drawing(checker, problem, budget, count, seed, readily=True)
     return list(drawing.layouts()), drawing.fairness is Fairness.UNIFORM

@@ -81,7 +81,11 @@ def odds(view: View, rng: random.Random) -> str:
 
     Sunk ships count for nothing, and of a ship with vital cells only those count.
     """
-    if worth := view.chances(rng.getrandbits(64)):
+    return by_chances(view, rng, view.chances(rng.getrandbits(64)))
+
+
+def by_chances(view: View, rng: random.Random, worth: Mapping[str, float]) -> str:
+    if worth:
         is_searching = max(worth.values()) < _LIKELY
         moves = _weapon_moves(view, view.weapons if is_searching else ())
         return _best_move(view, rng, worth, moves, is_searching)

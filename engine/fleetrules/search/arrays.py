@@ -92,8 +92,10 @@ class Tables:
 
     def paint(self, batch: Array) -> Array:
         """Boards of 0 and 1, as an array of shape (layouts, height, width)."""
-        topology = self.topology
-        flat = np.unpackbits(self.occupied(batch).view(np.uint8), 1, self.bits, "little")
+        topology, occupied = self.topology, self.occupied(batch)
+        for index in self.problem.pinned:
+            occupied |= self.cells[index]
+        flat = np.unpackbits(occupied.view(np.uint8), 1, self.bits, "little")
         return flat.reshape(len(batch), topology.height, topology.stride)[:, :, : topology.width]
 
     def uses(self, batch: Array, weights: Array | None = None) -> Array:

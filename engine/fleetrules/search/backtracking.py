@@ -122,7 +122,8 @@ class Backtracking(Engine, constraint.Constraint):  # type: ignore[misc]
         if not self._viable(self._states[0], 0):
             return iter(())
         if not self._slots:
-            return iter([()] if all(test(()) for test in self.uncarried) else ())
+            ships = self.problem.layout(())
+            return iter([()] if all(test(ships) for test in self.uncarried) else ())
         # The solver takes an empty domain for a mistake; `_viable` has ruled that out.
         solver = constraint.Problem(_InOrder(forwardcheck=False))
         for depth in range(len(self._slots)):

@@ -37,7 +37,7 @@ class Encoder:
         adjacency = problem.compiled.ruleset.adjacency if problem.apart else Adjacency()
         self._windows = Windows(adjacency, problem.compiled.topology)
         self._false = backend.add_atom()
-        self._atoms = {TRUE: -self._false}
+        self._atoms = dict.fromkeys((TRUE, *(i + FIRST_LEAF for i in problem.pinned)), -self._false)
         for domain in problem.domains:
             for index in budget.watching(domain):
                 self._atoms[index + FIRST_LEAF] = backend.add_atom(_symbol(index))

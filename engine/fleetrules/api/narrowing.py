@@ -1,0 +1,43 @@
+"""What a caller gives of a layout, as the problem that is left."""
+
+from typing import Any, NamedTuple
+
+from fleetrules.api.inputs import known_of
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.given import narrowed, ruleset_for
+from fleetrules.compile.problem import Problem, problem_of
+from fleetrules.formats.given import Given
+from fleetrules.layouts.placing import with_ships
+from fleetrules.play.given import problem_given
+from fleetrules.play.view import View
+
+
+class Narrowed(NamedTuple):
+    """A view or a puzzle may bring rules of its own, and `checker` is for those."""
+
+    checker: Checker
+    problem: Problem
+    # The cells of the ships that are given.
+    taken: int = 0
+    grid: Given | None = None
+
+
+def narrowed_by(given: Any, checker: Checker, budget: Budget) -> Narrowed:
+    def checker_for(compiled: Compiled) -> Checker:
+        return checker if compiled is checker.compiled else Checker(compiled)
+
+    if given is None:
+        return Narrowed(checker, problem_of(checker.compiled, budget))
+    if isinstance(given, View):
+        problem = problem_given(given, checker.compiled, budget)
+        return Narrowed(checker_for(problem.compiled), problem)
+    grid, ships = known_of(checker.notation, given)
+    own = checker_for(ruleset_for(grid, checker.compiled)) if grid else checker
+    problem, taken = problem_of(own.compiled, budget), 0
+    if grid:
+        problem = narrowed(problem, grid)
+    if ships:
+        problem, taken = with_ships(own, problem, ships, budget)
+    return Narrowed(own, problem, taken, grid)

@@ -1,0 +1,31 @@
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from fleetrules import limits
+from fleetrules.cli import options as o
+from fleetrules.cli.output import Status, emit, remark, say, searching
+from fleetrules.wording import plural, shorten
+
+
+def spots(
+    kind: Annotated[str, Argument(help="The kind of the next ship.")],
+    ruleset: o.Ruleset = None,
+    given: o.Given = None,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    verbose: o.Verbose = False,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """List where one more ship may lie, so that the fleet can still be completed."""
+    rules = o.chosen(ruleset, settings, config)
+    with searching("placing", {"cells": None} if as_json else None):
+        found = rules.spots(kind, given=o.given(given), timeout=timeout)
+    for spot in found:
+        emit(spot.to_json()) if as_json else say(str(spot))
+    if not as_json:
+        summary = f"{plural(len(found), 'spot')} for one more `{shorten(kind)}` under {rules.name}"
+        advice = "; `check --partial` says if the ships so far are at fault"
+        remark((summary + advice * bool(given and not found), "dim"))
+    raise Exit(Status.YES if found else Status.NO)
