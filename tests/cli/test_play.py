@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+import fleetrules
+
 POND = "ruleset pond board { width: 4 height: 1 } fleet { boat: line 2 }\n"
 # Both boats lie on A1 and B1, so the bot's fleet is known.
 ANCHORED = POND + 'rule anchored: overlaps(ships, "A1")\n'
@@ -72,3 +74,43 @@ def test_shoot_with_ones_own_board(cli):
     run = cli("shoot", "-r", "pond.rules", "--own", "-", "mine.txt", "A1", stdin=".##.")
     assert run.out == "A1: 2\n"
     assert "only one of the two" in cli("shoot", "-r", "pond.rules", "--own", "-", "-", "A1").err
+
+
+HARBOUR = """\
+ruleset harbour board { width: 4 height: 3 } adjacency { touch: never }
+fleet { cruiser: line 3  boat: line 1, count 1..2, named "Rowing Boat" }
+"""
+
+
+def placed(play, *typed):
+    run = play("", *typed, "quit", rules=HARBOUR, options=["--place", "--save", "game.json"])
+    ships = fleetrules.Game.load("game.json").fleets[0].ships
+    return run, [" ".join(ship.cells) for ship in ships]
+
+
+def test_ships_are_placed_one_at_a_time(play):
+    run, ships = placed(play, "a2 h", "what", "done", "a1 h", "d2", "A3", "done")
+    assert ships == ["A1 B1 C1", "A3"]
+    for told in ("no room under `adjacency`", "cruiser is missing", "touches", "boat, or `done`"):
+        assert told in run.out
+    assert "`what` names no cell" in run.err
+
+
+def test_spots_are_picked_by_number_and_taken_back(play):
+    typed = ["rowing boat D3", "undo", "boat A3", "B1", "2", "hint", "1"]
+    assert placed(play, *typed)[1] in (["B1 C1 D1", "A3", cell] for cell in ("C3", "D3"))
+
+
+def test_the_rest_is_placed_on_request(play):
+    assert placed(play, "D1 D3", "finish")[1][0] == "D1 D2 D3"
+
+
+def test_leaving_while_placing_saves_nothing(play):
+    assert play("", "A1 h", options=["--place", "--save", "x.json"], rules=HARBOUR).status == 0
+    assert not Path("x.json").exists()
+
+
+def test_a_hint_makes_no_move(play):
+    out = play("", "A1", "hint", "quit").out
+    assert "Try B1.\nThe likeliest cells, as an estimate: B1 100%\n" in out
+    assert "You: B1" not in out

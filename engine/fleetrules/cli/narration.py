@@ -1,9 +1,10 @@
 """A game told in lines, from the side of the person who plays it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from heapq import nlargest
 from typing import Any
 
-from fleetrules import Game, View
+from fleetrules import Game, Hint, View
 from fleetrules.cli.output import Piece
 from fleetrules.wording import plural
 
@@ -11,6 +12,8 @@ Line = list[Piece]
 
 # A list of cells in a line stops after so many.
 _LISTED = 30
+# A hint names so many cells.
+_HINTED = 5
 # Why a game ended, if the person has won and if the bot has.
 _ENDINGS = {
     "defeat": ("Their fleet is defeated.", "Your fleet is defeated."),
@@ -106,6 +109,13 @@ def standing(view: View) -> Iterator[Line]:
         aims = [move.removeprefix(f"{name}@") for move in view.moves_with(name)]
         if not set(aims).issuperset(view.untried):
             yield [f"{name} may be aimed at: {_cells(aims)}"]
+
+
+def advice(hint: Hint) -> Iterator[Line]:
+    yield ["Try ", (str(hint.move), "bold"), "."]
+    if best := nlargest(_HINTED, hint.chances, key=hint.chances.__getitem__):
+        chances = ", ".join(f"{cell} {hint.chances[cell]:.0%}" for cell in best)
+        yield [f"The likeliest cells, as an estimate: {chances}"]
 
 
 def prompt(view: View) -> str:

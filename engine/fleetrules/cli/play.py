@@ -8,12 +8,13 @@ from typing import Annotated
 
 from typer import Option
 
-from fleetrules import Game, InputError, RuleError, View, bot, limits
+from fleetrules import Game, InputError, RuleError, View, bot, hint, limits
 from fleetrules.cli import narration
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import width
 from fleetrules.cli.output import remark, say, searching
 from fleetrules.cli.pictures import picture, tell_joins
+from fleetrules.cli.placing import Placing
 
 _STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
 
@@ -26,6 +27,7 @@ def play(
     fleet: Annotated[
         Path | None, Option("--fleet", metavar="FILE", help="Your board; by default a random one.")
     ] = None,
+    place: Annotated[bool, Option("--place", help="Place your ships one at a time.")] = False,
     second: Annotated[bool, Option("--second", help="Let the bot move first.")] = False,
     save: Annotated[
         Path | None, Option("--save", metavar="FILE", help="Save the game here after each move.")
@@ -45,8 +47,15 @@ def play(
         raise InputError("standard input is closed, so no move can be read")
     chosen = {name: x for name, x in (("bot", opponent), ("seed", seed)) if x is not None}
     seed = random.randrange(10**9) if seed is None else seed
+    if sys.stdin.isatty():
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401 - it gives `input` line editing
+    if place and fleet:
+        raise InputError("--place does not go with --fleet")
+    if save:
+        _refuse_to_overwrite(save, resume)
     if resume:
-        if ruleset or fleet or second or settings:
+        if ruleset or fleet or place or second or settings:
             raise InputError("a saved game has its own rules and fleets; give only --resume")
         game = Game.load(resume)
     else:
@@ -55,13 +64,21 @@ def play(
             mine, theirs, uniform = rules.fleets(seed, timeout=timeout)
         if not uniform:
             remark("Exactly uniform fleets would take too long here, so these are not.")
-        boards = [fleet or mine, theirs]
+        own = Placing(rules, seed, timeout).run() if place else fleet or mine
+        if own is None:
+            return
+        boards = [own, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
     game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen
     table = _Table(game, resume)
     if save:
         table.save_as(save)
     table.run()
+
+
+def _refuse_to_overwrite(path: Path, own: Path | None) -> None:
+    if os.path.lexists(path) and not (own and path.resolve() == own.resolve()):
+        raise InputError(f"{path} exists already; choose another name, or go on with --resume")
 
 
 class _Table:
@@ -71,16 +88,12 @@ class _Table:
         self._bot = bot(str(game.notes["bot"]))
 
     def save_as(self, path: Path) -> None:
-        if os.path.lexists(path) and not (self._path and path.resolve() == self._path.resolve()):
-            raise InputError(f"{path} exists already; choose another name, or go on with --resume")
+        _refuse_to_overwrite(path, self._path)
         self._game.save(path)
         self._path = path
 
     def run(self) -> None:
         game = self._game
-        if sys.stdin.isatty():
-            with contextlib.suppress(ImportError):
-                import readline  # noqa: F401 - it gives `input` line editing
         say(f"Playing {game.rules.name} against the bot {game.notes['bot']}. Type `help` for help.")
         if not game.moves:
             _tell(narration.news(None, game.view(self._me)))
@@ -89,12 +102,12 @@ class _Table:
                 rng = random.Random(f"{game.notes['seed']}/{len(game.moves)}")
                 self._fire(self._bot(game.view(1 - self._me), rng))
             elif not self._ask():
-                hint = (
+                parting = (
                     f"Go on with `fleetrules play --resume {self._path}`."
                     if self._path
                     else "The game is not saved."
                 )
-                say(hint)
+                say(parting)
                 return
         self._draw(game.view(self._me))
         _tell(narration.ending(game, self._me))
@@ -135,6 +148,8 @@ class _Table:
                 elif word.lower() == "moves":
                     moves = view.moves_with(rest.strip()) if rest else view.legal_moves
                     say(" ".join(moves) or "None is allowed now.")
+                elif typed.lower() == "hint":
+                    _tell(narration.advice(hint(view)))
                 elif word.lower() in ("help", "?", ""):
                     _help(view)
                 else:
@@ -171,6 +186,6 @@ def _tell(lines: Iterable[narration.Line]) -> None:
 def _help(view: View) -> None:
     sorts = [view.reach, *map(view.moves_with, view.weapons | view.ship_moves)]
     examples = ", ".join(moves[0] for moves in sorts if moves)
-    say(f"Type a move ({examples}), `save FILE` or `quit`.")
+    say(f"Type a move ({examples}), `hint`, `save FILE` or `quit`.")
     say("`moves` lists all that are allowed, and `moves NAME` those with one weapon or move.")
     say(", ".join(f"{mark} {meaning}" for mark, meaning in View.LEGEND.items()))
