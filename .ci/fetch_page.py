@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 from urllib.request import ProxyHandler, Request, build_opener
 
 fetch = build_opener(ProxyHandler({})).open
-command = [sys.executable, "-m", "fleetrules", "serve", "--port", "0"]
+command = [sys.executable, "-m", "fleetrules", "serve", "--port", "0", "--data", "matches.sqlite"]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
     try:
         address = re.search(r"http://127\.0\.0\.1:\d+", server.stdout.readline())[0]
@@ -22,6 +22,10 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         body, headers = b'{"ruleset": "classic"}', {"content-type": "application/json"}
         answer = json.load(fetch(Request(f"{address}/api/count", body, headers), timeout=60))
         assert answer["count"] == 30_093_975_536
+        made = json.load(fetch(Request(f"{address}/api/matches", body, headers), timeout=60))
+        token = {"authorization": f"Bearer {made['token']}"}
+        placing = Request(f"{address}/api/matches/{made['id']}/fleet", None, token, method="PUT")
+        assert json.load(fetch(placing, timeout=60))["placed"] == [True, False]
         print(f"the installed page, its {len(files)} files and the API are served")
     finally:
         server.send_signal(signal.SIGINT)

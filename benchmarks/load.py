@@ -1,7 +1,7 @@
-"""How fast `POST /api/check` answers while hard counts run: `python -m benchmarks.load`.
+"""How fast `POST /api/check` answers beside hard counts and matches: `python -m benchmarks.load`.
 
-It starts a server of its own on loopback and takes about half a minute. It exits with 1 if the
-median latency beside one count is more than three times the idle median.
+It starts a server of its own on loopback and takes about two minutes. It exits with 1 if the
+median latency beside one count, or beside the matches, is more than three times the idle median.
 """
 
 import contextlib
@@ -20,6 +20,9 @@ from fleetrules.web.limits import Capacity
 
 ALLOWED = 3.0
 ROUNDS, SECONDS = 3, 2.0
+MATCHES = 200
+# The seconds that a player thinks over a move.
+PAUSES = {"all waiting": "inf", "a move in 2 s": "2", "no pause": "0"}
 BOARD = ["####.###.#", "." * 10, "###.##.##.", "." * 10, "##.#.#.#..", *["." * 10] * 5]
 HARD = """\
 ruleset hard
@@ -32,7 +35,16 @@ rule spread: sum(distance(a, b) for a, b in pairs(ships)) % 1000003 == 0
 
 @contextlib.contextmanager
 def serving() -> Iterator[str]:
-    command = [sys.executable, "-m", "fleetrules", "serve", "--port", "0"]
+    command = [
+        sys.executable,
+        "-m",
+        "fleetrules",
+        "serve",
+        "--port",
+        "0",
+        "--data",
+        "matches.sqlite",
+    ]
     with (
         tempfile.TemporaryDirectory() as folder,
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server,
@@ -92,26 +104,44 @@ def refusal(address: str, capacity: Capacity) -> float:
         return 1000 * (time.perf_counter() - start)
 
 
+def beside_matches(address: str, pause: str) -> tuple[list[float], str]:
+    """The milliseconds of each check, and how the matches fared meanwhile."""
+    command = [sys.executable, "-m", "benchmarks.matches", address, str(MATCHES), pause]
+    pipes: Any = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as players:
+        if not players.stdout.readline():
+            sys.exit("the matches did not begin")
+        time.sleep(SECONDS)
+        times = checks(address, ROUNDS * SECONDS)
+        rate, taken = map(float, players.communicate()[0].split())
+    return times, f"{rate:.0f} moves a second, each in {taken:.0f} ms" if rate else ""
+
+
 def main() -> int:
     capacity = Capacity()
-    taken: dict[int, list[float]] = {0: [], 1: [], capacity.heavy_workers: []}
+    by_counts: dict[int, list[float]] = {0: [], 1: [], capacity.heavy_workers: []}
+    by_matches = {}
     with serving() as address:
         checks(address, 0.5)
         # Taking turns spreads the machine's other work evenly over the cases.
-        for _ in range(ROUNDS):
-            for counts, times in taken.items():
+        for name, pause in PAUSES.items():
+            for counts, times in by_counts.items():
                 with counting(address, counts):
                     times += checks(address, SECONDS)
+            by_matches[f"{MATCHES} matches, {name}"] = beside_matches(address, pause)
+            time.sleep(SECONDS)  # For the moves that are still on their way.
         refused = refusal(address, capacity)
 
-    idle = statistics.median(taken[0])
-    print("hard counts  checks  median ms  p95 ms  p99 ms  median / idle")
-    for counts, times in taken.items():
+    idle = statistics.median(by_counts[0])
+    rows = {f"hard counts: {counts}": (times, "") for counts, times in by_counts.items()}
+    print(f"{'beside':26}  checks  median ms  p95 ms  p99 ms  median / idle")
+    for name, (times, note) in (rows | by_matches).items():
         median, cuts = statistics.median(times), statistics.quantiles(times, n=100)
         figures = f"{median:9.2f}  {cuts[94]:6.2f}  {cuts[98]:6.2f}  {median / idle:13.2f}"
-        print(f"{counts:11}  {len(times):6}  {figures}")
+        print(f"{name:26}  {len(times):6}  {figures}  {note}")
     print(f"a 503 under overload: {refused:.1f} ms")
-    return int(statistics.median(taken[1]) > ALLOWED * idle)
+    judged = [by_counts[1], *(times for times, _ in by_matches.values())]
+    return int(max(map(statistics.median, judged)) > ALLOWED * idle)
 
 
 if __name__ == "__main__":

@@ -27,3 +27,5 @@ WRAPPED_CELLS = 200_000
 
 TIMEOUT = 30.0
 MEMORY = 2 << 30
+# That a server keeps, unless it is told otherwise.
+MATCHES = 10_000

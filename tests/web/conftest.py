@@ -35,12 +35,15 @@ FILES = {
     "secret.rules": "ruleset secret\nextends small\n",
 }
 _WITH_CAPACITY = """\
+from pathlib import Path
+
 from fleetrules import Config, Shelf
 from fleetrules.web.limits import Capacity
+from fleetrules.web.matches.store import Store
 from fleetrules.web.server import serve
 
-shelf = Shelf(Config.read())
-serve(shelf, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True))
+shelf, store = Shelf(Config.read()), Store(Path("matches.sqlite"), 100)
+serve(shelf, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True), store)
 """
 
 
@@ -62,14 +65,16 @@ class Server(NamedTuple):
 
 
 @contextlib.contextmanager
-def _running(folder, capacity=None, options=()):
+def _running(folder, capacity=None, options=(), data="matches.sqlite"):
     arguments = ["-m", "fleetrules", "serve", "--port", "0", *options]
+    arguments += ["--data", data] if data else []
+    environment = {k: v for k, v in os.environ.items() if k != "FLEETRULES_RULESET"}
     with (
         (folder / "server.log").open("w") as log,
         subprocess.Popen(
             [sys.executable, *(["-c", _WITH_CAPACITY.format(capacity)] if capacity else arguments)],
             cwd=folder,
-            env={k: v for k, v in os.environ.items() if k != "FLEETRULES_RULESET"},
+            env=environment | {"XDG_DATA_HOME": str(folder / "data")},
             stdout=subprocess.PIPE,
             stderr=log,
             text=True,
@@ -115,8 +120,8 @@ def start(tmp_path):
     """Starts a server for one test, in `tmp_path`. Give options, or the fields of `Capacity`."""
     _furnished(tmp_path)
     with contextlib.ExitStack() as stack:
-        yield lambda *options, **capacity: stack.enter_context(
-            _running(tmp_path, capacity, options)
+        yield lambda *options, data="matches.sqlite", **capacity: stack.enter_context(
+            _running(tmp_path, capacity, options, data)
         )
 
 

@@ -143,3 +143,19 @@ def test_the_configured_ruleset_and_params(start, tmp_path):
     parent = tmp_path / "rules/small.rules"
     parent.write_text(parent.read_text().replace("width: 4", "width: 12"))
     assert server.answer("load", ruleset="secret")["board"]["width"] == 12
+
+
+def test_a_fleet_being_placed(server):
+    ships = [{"kind": "cruiser", "cells": "A1:C1"}]
+    assert server.answer("check", ruleset="small", board=ships, partial=True)["valid"]
+    assert not server.answer("check", ruleset="small", board=ships)["valid"]
+    spots = server.answer("spots", ruleset="small", kind="boat", given={"ships": ships})
+    assert spots == [{"cells": [f"{column}{row}"]} for row in (3, 4) for column in "ABCD"]
+    assert server.answer("count", ruleset="small", given=ships)["count"] == len(spots)
+    assert server.post("spots", ruleset="small", kind="tug").status_code == 422
+
+
+def test_a_puzzle_is_made_and_solved(server):
+    puzzle = server.answer("puzzle", ruleset="small", seed=1)
+    solved = server.answer("solve", ruleset="small", puzzle=puzzle, count=True)
+    assert (solved["solution"], solved["solutions"]) == (puzzle["solution"], 1)

@@ -1,4 +1,4 @@
-"""Each `curl` in docs/http-api.md gets the answer that is shown below it."""
+"""Each `curl` in the pages on the HTTP API gets the answer that is shown below it."""
 
 import json
 import re
@@ -7,9 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from fleetrules.web.routes import ROUTES
-
-PAGE = (Path(__file__).parents[2] / "docs/http-api.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+PAGE = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("http-api.md", "matches.md"))
 EXAMPLES = re.findall(r"```sh\n(curl .*?)```\s*```json\n(.*?)```", PAGE, re.DOTALL)
 
 
@@ -30,6 +29,8 @@ def test_example(server, command, shown):
     assert _cut_down(answer, json.loads(shown)) == json.loads(shown)
 
 
-def test_nothing_is_passed_over():
+def test_nothing_is_passed_over(server):
     assert len(EXAMPLES) == PAGE.count("curl ") > 0
-    assert [route.path for route in ROUTES if f"`POST /api/{route.path}`" not in PAGE] == []
+    paths = server.get("/openapi.json").json()["paths"]
+    routes = [f"`{method.upper()} {path}`" for path in paths for method in paths[path]]
+    assert [route for route in routes if route not in PAGE] == []

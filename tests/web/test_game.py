@@ -71,3 +71,17 @@ def test_a_game_in_which_ships_move(server):
     theirs = [move for turn in table["log"] if turn["by"] == "bot" for move in turn["moves"]]
     assert "sail" in theirs
     assert not any(">" in move for move in theirs)
+
+
+def test_a_hint_is_the_librarys_for_the_persons_view(server, small):
+    table = server.answer("game", source=small, seed=1)
+    assert table["uniform"] is True
+    position = server.answer("move", source=small, position=table["position"], move="B2")[
+        "position"
+    ]
+    game = fleetrules.Game(fleetrules.loads(small), *position["fleets"])
+    for move in position["moves"]:
+        game.fire(move)
+    hint = server.answer("hint", source=small, position=position)
+    assert hint == fleetrules.hint(game.view(0)).to_json()
+    assert hint["chances"][hint["move"]] == max(hint["chances"].values())

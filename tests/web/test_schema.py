@@ -5,12 +5,17 @@ from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
 from fleetrules.web.routes import ROUTES
+from tests.web.matches import playing, seated
 
 OPERATIONS = [
     *(("POST", f"/api/{route.path}") for route in ROUTES),
     ("GET", "/api/rulesets"),
     ("GET", "/api/rulesets/{name}"),
     ("GET", "/api/about"),
+    ("POST", "/api/matches"),
+    *(("POST", f"/api/matches/{{id}}/{path}") for path in ("join", "moves")),
+    ("PUT", "/api/matches/{id}/fleet"),
+    *(("GET", f"/api/matches/{{id}}{path}") for path in ("", "/rules", "/hint")),
 ]
 
 
@@ -33,7 +38,7 @@ def test_made_up_requests(schemathesis, server, method, path):
     )
 
     operation = schemathesis.openapi.from_dict(server.get("/openapi.json").json())[path][method]
-    modes = schemathesis.GenerationMode if method == "POST" else ["positive"]
+    modes = schemathesis.GenerationMode if method != "GET" else ["positive"]
     cases = [operation.as_strategy(schemathesis.GenerationMode(mode)) for mode in modes]
     checks = [
         schemathesis.checks.not_a_server_error,
@@ -52,7 +57,12 @@ def test_made_up_requests(schemathesis, server, method, path):
     @given(st.one_of(cases))
     def attempt(case):
         case.call_and_validate(base_url=server.url, checks=checks)
-        if method == "POST":
+        if "{id}" in path:
+            player = seated(server)[0] if method == "PUT" else playing(server)[0]
+            case.path_parameters, case.query = {"id": player.id}, {}
+            case.headers = {"Authorization": f"Bearer {player.token}"}
+            case.call_and_validate(base_url=server.url, checks=checks)
+        elif method == "POST":
             case.body = _aimed(case.body)
             case.call_and_validate(base_url=server.url, checks=checks)
 

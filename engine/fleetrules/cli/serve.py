@@ -1,8 +1,9 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from fleetrules import Config, Shelf
+from fleetrules import Config, InputError, Shelf, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import remark, say
 
@@ -22,14 +23,40 @@ def serve(
             help="Answer to this host name too; * for any. May be repeated.",
         ),
     ] = None,
+    origins: Annotated[
+        list[str] | None,
+        Option(
+            "--allow-origin",
+            metavar="URL",
+            help="Let pages of this site call the API; * for any. May be repeated.",
+        ),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        Option("--data", metavar="FILE", help="Keep matches here; by default in your data folder."),
+    ] = None,
+    most: Annotated[
+        int, Option("--max-matches", metavar="N", min=0, help="The most matches to keep.")
+    ] = limits.MATCHES,
     config: o.Config = None,
 ) -> None:
     """Start the playground and the HTTP API."""
     # No other command should pay for importing FastAPI.
+    from platformdirs import user_data_path
+
     from fleetrules.web import server
     from fleetrules.web.limits import Capacity
+    from fleetrules.web.matches.store import Store, StoreError
 
-    server.serve(Shelf(Config.read(config)), host, port, Capacity(), _announce, allowed or ())
+    shelf = Shelf(Config.read(config))
+    store = Store(data or user_data_path("fleetrules", appauthor=False) / "matches.sqlite", most)
+    # The default file waits for the first match, so that all else works without a data folder.
+    if data:
+        try:
+            store.open()
+        except StoreError as error:
+            raise InputError(f"{data}: {error}") from None
+    server.serve(shelf, host, port, Capacity(), _announce, store, allowed or (), origins or ())
 
 
 def _announce(address: str) -> None:

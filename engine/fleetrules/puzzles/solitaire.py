@@ -56,7 +56,7 @@ class Puzzle(Result):
     grid: list[str]
     rows: list[int]
     columns: list[int]
-    fleet: list[int] | None
+    fleet: list[int] | None = None
     solution: Layout
     _compiled: Compiled = PrivateAttr()
 

@@ -15,10 +15,25 @@ class Answer(NamedTuple):
 
     status: int
     body: bytes
+    # Seconds, where it is worth asking again soon.
+    retry_after: int | None = None
 
     @classmethod
     def of(cls, data: Any, status: int = 200) -> "Answer":
         return cls(status, json.dumps(data, default=lambda result: result.to_json()).encode())
+
+
+class Unsent(NamedTuple):
+    """What a worker has worked out for the server itself, and not for the client."""
+
+    value: Any
+
+
+class Refused(Exception):
+    """Ends a request with this answer."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
 
 
 class Result(BaseModel):
@@ -29,7 +44,18 @@ class Result(BaseModel):
 
 
 Fault = Literal[
-    "request", "not_found", "rules", "board", "move", "impossible", "undecided", "busy", "internal"
+    "request",
+    "not_found",
+    "rules",
+    "board",
+    "move",
+    "conflict",
+    "impossible",
+    "undecided",
+    "busy",
+    "full",
+    "storage",
+    "internal",
 ]
 
 
@@ -103,6 +129,11 @@ class Reply(Result):
     possible: list["Reply"] = []
 
 
+class Spot(Result):
+    cells: list[str]
+    vital: list[str] = []
+
+
 class Uncounted(Result):
     """Not even an estimate was reached."""
 
@@ -148,3 +179,5 @@ class Table(Result):
     pending: list[str]
     # Once the game is over.
     bot_fleet: Layout | None
+    # At the start: whether the random fleets were exactly uniform.
+    uniform: bool | None = None

@@ -1,6 +1,5 @@
 """The FastAPI application: it hands requests to the pool and serves the page."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
 from pathlib import Path
@@ -13,12 +12,14 @@ from starlette.exceptions import HTTPException
 from fleetrules import Shelf, limits, vocabulary
 from fleetrules.web import jobs
 from fleetrules.web import questions as q
-from fleetrules.web.answers import About, Answer, Entry, Offered, Refusal, refusal
-from fleetrules.web.guard import Guard, response
+from fleetrules.web.answers import About, Answer, Entry, Offered, Refusal, Refused, refusal
+from fleetrules.web.guard import Guard, response, unless_left
 from fleetrules.web.hosts import Hosts
-from fleetrules.web.pool import Busy, Pool
+from fleetrules.web.matches.routes import router
+from fleetrules.web.matches.service import Matches
+from fleetrules.web.pool import Lane, Pool
 from fleetrules.web.routes import ROUTES, Route
-from fleetrules.web.worker import Job, Unanswered
+from fleetrules.web.worker import Job
 from fleetrules.wording import shorten
 
 _STATIC = Path(__file__).with_name("static")
@@ -34,10 +35,9 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "The request is wrong, or has no answer"},
     503: {"model": Refusal, "description": "The server is busy"},
 }
-_CLIENT_CLOSED = 499
 
 
-def create_app(shelf: Shelf, pool: Pool, hosts: Hosts) -> FastAPI:
+def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts) -> FastAPI:
     app = FastAPI(
         title="fleetrules",
         summary="A rules engine for Battleship",
@@ -47,7 +47,11 @@ def create_app(shelf: Shelf, pool: Pool, hosts: Hosts) -> FastAPI:
         redoc_url=None,
         responses=_REFUSALS,
         generate_unique_id_function=lambda route: route.name,
-        exception_handlers={RequestValidationError: _wrong_body, HTTPException: _wrong_route},
+        exception_handlers={
+            RequestValidationError: _wrong_body,
+            HTTPException: _wrong_route,
+            Refused: _refused,
+        },
     )
     app.add_middleware(Guard, hosts=hosts)
     for route in ROUTES:
@@ -70,6 +74,7 @@ def create_app(shelf: Shelf, pool: Pool, hosts: Hosts) -> FastAPI:
     async def about() -> About:
         return About(ruleset=shelf.default, bots=list(get_args(q.BotName)), words=vocabulary())
 
+    app.include_router(router(matches))
     _add_page(app)
     return app
 
@@ -90,28 +95,10 @@ async def _answer(
     heavy: bool = False,
     unknown: dict[str, Any] | None = None,
 ) -> Response:
-    work, leaving = asyncio.create_task(pool.run(job, heavy)), asyncio.create_task(_left(request))
-    try:
-        await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
-        if not work.done():
-            return Response(status_code=_CLIENT_CLOSED)
-        outcome = work.result()
-    except Busy:
-        busy = refusal(503, "busy", "every worker is busy; try again in a moment")
-        return response(busy, {"Retry-After": "1"})
-    finally:
-        work.cancel()
-        leaving.cancel()
-    if not isinstance(outcome, Unanswered):
-        return response(outcome)
-    if unknown is None:
-        return response(refusal(422, "undecided", outcome.reason))
-    return response(Answer.of(unknown | {"reason": outcome.reason}))
-
-
-async def _left(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
+    lane = Lane.HEAVY if heavy else Lane.QUICK
+    answer = await unless_left(request, pool.answer(job, lane, unknown))
+    assert isinstance(answer, Answer)
+    return response(answer)
 
 
 def _add_page(app: FastAPI) -> None:
@@ -132,6 +119,10 @@ def _add_page(app: FastAPI) -> None:
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> Response:
         return await static("index.html")
+
+
+async def _refused(_: Request, error: Refused) -> Response:
+    return response(error.answer)
 
 
 async def _wrong_body(_: Request, error: RequestValidationError) -> Response:

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from fleetrules import Game, Undecided, View, bot
+import fleetrules
+from fleetrules import Game, Hint, Undecided, View, bot
 from fleetrules.budget import Budget
 from fleetrules.web import limits
 from fleetrules.web import questions as q
@@ -19,33 +20,47 @@ def start(offer: Offer, asked: q.NewGame) -> Table:
     rules, budget = offer.chosen(asked), Budget.of(asked.seconds)
     seed = random.randrange(10**9) if asked.seed is None else asked.seed
     own = None if asked.board is None else rules.layout(asked.board, timeout=asked.seconds)
-    mine, theirs, _ = rules.fleets(seed, timeout=asked.seconds, memory=offer.memory)
-    return _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
+    mine, theirs, uniform = rules.fleets(seed, timeout=asked.seconds, memory=offer.memory)
+    table = _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
+    return table.model_copy(update={"uniform": uniform})
 
 
 def move(offer: Offer, asked: q.Move) -> Table:
     position, budget = asked.position, Budget.of(asked.seconds)
-    game = Game(offer.chosen(asked), *position.fleets)
-    for made in position.moves:
-        game.fire(made)
+    game = _replayed(offer, asked)
     # A position that this server gave out never has the bot to move.
-    _bot_moves(game, position.bot, position.seed, budget)
+    bot_moves(game, position.bot, position.seed, budget)
     game.fire(asked.move)
     return _after_the_bot(game, position.bot, position.seed, budget)
 
 
-def _bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
+def hint(offer: Offer, asked: q.AboutGame) -> Hint:
+    return fleetrules.hint(_replayed(offer, asked).view(_PERSON))
+
+
+def _replayed(offer: Offer, asked: q.AboutGame) -> Game:
+    game = Game(offer.chosen(asked), *asked.position.fleets)
+    for made in asked.position.moves:
+        game.fire(made)
+    return game
+
+
+def bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
     made = len(game.moves)
     while game.turn == _BOT and made <= limits.GAME_MOVES:
         budget.check()
         game.fire(bot(name)(game.view(_BOT), random.Random(f"{seed}/{made}")))
         made += 1
-    if made > limits.GAME_MOVES:
+    refuse_too_long(made)
+
+
+def refuse_too_long(moves: int) -> None:
+    if moves > limits.GAME_MOVES:
         raise Undecided(f"the game is longer than the limit of {limits.GAME_MOVES:,} moves")
 
 
 def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Table:
-    _bot_moves(game, name, seed, budget)
+    bot_moves(game, name, seed, budget)
     view, theirs = game.view(_PERSON), game.view(_BOT).own
     both = [{"ships": fleet.to_json()["ships"]} for fleet in game.fleets]
     moves = [made.move for made in game.moves]

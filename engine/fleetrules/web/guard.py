@@ -1,6 +1,8 @@
 """Checks of every request's host and body, and the headers of every response."""
 
 import asyncio
+from collections.abc import Coroutine
+from typing import Any, TypeVar
 
 from pydantic_core import from_json
 from starlette.datastructures import Headers
@@ -9,25 +11,48 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fleetrules.web import limits
-from fleetrules.web.answers import Answer, refusal
+from fleetrules.web.answers import Answer, Refused, refusal
 from fleetrules.web.hosts import Hosts
 from fleetrules.wording import shorten
+
+T = TypeVar("T")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-_HEADERS = [
-    (b"content-security-policy", _POLICY.encode()),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"no-referrer"),
-    (b"cache-control", b"no-cache"),
-]
+_HEADERS = {
+    b"content-security-policy": _POLICY.encode(),
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"no-referrer",
+    b"cache-control": b"no-cache",
+}
+_CLIENT_CLOSED = 499
 _TOO_LARGE = f"the body is larger than the limit of {limits.BODY_BYTES / 1e6:g} MB"
 
 
 def response(answer: Answer, headers: dict[str, str] | None = None) -> Response:
+    if answer.retry_after:
+        headers = {"Retry-After": str(answer.retry_after), **(headers or {})}
     return Response(answer.body, answer.status, headers, "application/json")
+
+
+async def unless_left(request: Request, work: Coroutine[Any, Any, T]) -> T:
+    """The work is cancelled if the client closes its connection first."""
+
+    async def left() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    working, leaving = asyncio.create_task(work), asyncio.create_task(left())
+    try:
+        await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not working.done():
+            raise Refused(Answer(_CLIENT_CLOSED, b""))
+        return working.result()
+    finally:
+        working.cancel()
+        leaving.cancel()
 
 
 class Guard:
@@ -37,7 +62,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *_HEADERS]
+                message["headers"] = [*(_HEADERS | dict(message["headers"])).items()]
             await send(message)
 
         unread: list[Message] = []
@@ -77,7 +102,7 @@ async def _body(request: Request) -> bytes | Answer:
                     return refusal(413, "request", _TOO_LARGE)
     except TimeoutError:
         return refusal(408, "request", f"the body took over {limits.BODY_SECONDS:g} s to arrive")
-    if not body or request.method != "POST":
+    if not body or request.method not in ("POST", "PUT"):
         return b""
     return _objection(request.headers, body) or bytes(body)
 

@@ -49,8 +49,12 @@ def format_(_: Offer, asked: q.Text) -> Any:
     return Formatted(source=format_rules(asked.source, file=REQUEST_FILE))
 
 
-def check(offer: Offer, asked: q.AboutBoard) -> Any:
-    return _reading(offer, asked).check(asked.board, timeout=asked.seconds)
+def check(offer: Offer, asked: q.Checking) -> Any:
+    return _reading(offer, asked).check(asked.board, partial=asked.partial, timeout=asked.seconds)
+
+
+def spots(offer: Offer, asked: q.Spotting) -> Any:
+    return offer.chosen(asked).spots(asked.kind, given=asked.given, timeout=asked.seconds)
 
 
 def shoot(offer: Offer, asked: q.Shots) -> Any:
@@ -89,6 +93,14 @@ def count(offer: Offer, asked: q.AboutLayouts) -> Any:
 def heatmap(offer: Offer, asked: q.AboutLayouts) -> Any:
     rules = offer.chosen(asked)
     return rules.heatmap(given=asked.given, timeout=asked.seconds, memory=offer.memory)
+
+
+def solve(offer: Offer, asked: q.Solving) -> Any:
+    return offer.chosen(asked).solve(asked.puzzle, count=asked.count, timeout=asked.seconds)
+
+
+def puzzle(offer: Offer, asked: q.Seeded) -> Any:
+    return offer.chosen(asked).puzzle(asked.seed, timeout=asked.seconds)
 
 
 def diff(offer: Offer, asked: q.Pair) -> Any:

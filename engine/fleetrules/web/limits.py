@@ -9,6 +9,8 @@ SAMPLES = 1_000
 SHOTS = 10_000
 GAME_MOVES = 20_000
 PARAMS = 100
+# How long a match is kept after its last change.
+MATCH_DAYS, FINISHED_MATCH_DAYS = 30, 7
 NAME_CHARACTERS = 200
 
 
@@ -22,6 +24,14 @@ class Capacity:
     heavy_queue: int = 6
     # How long a job may wait for a worker.
     patience: float = 2.0
+    # Many matches may move at once, and a late move is better than a refused one.
+    match_workers: int = 2
+    match_queue: int = 1_000
+    match_patience: float = 20.0
+    # As `quick_seconds`.
+    match_seconds: float = 5.0
+    # How long a client waits for news. Proxies often cut a silent connection after 30 s.
+    match_wait: float = 25.0
     # Searches watch their own time-out. A worker that is this much later is killed.
     grace: float = 5.0
     # A worker's address space.

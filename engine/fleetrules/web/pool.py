@@ -1,4 +1,4 @@
-"""Two lanes of worker processes, so that quick jobs never wait behind heavy ones."""
+"""Lanes of worker processes, so that quick jobs never wait behind heavy ones or matches."""
 
 import asyncio
 import contextlib
@@ -7,21 +7,31 @@ import queue
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from enum import Enum
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
+from typing import Any
 
 from fleetrules import Shelf
-from fleetrules.web.answers import Answer
+from fleetrules.web.answers import Answer, Unsent, refusal
 from fleetrules.web.launch import fork_server, launch
 from fleetrules.web.limits import Capacity
-from fleetrules.web.worker import OUT_OF_MEMORY, Job, Unanswered
+from fleetrules.web.worker import OUT_OF_MEMORY, Job, Outcome, Unanswered
 
 _GLANCE_SECONDS = 0.05
 # How long a worker that has closed its pipe gets to end by itself, and so tell why.
 _ENDING_SECONDS = 1.0
 
 
-class Busy(Exception):
+class Lane(Enum):
+    """Each with how far its workers lower their priority."""
+
+    QUICK = 0
+    MATCHES = 10
+    HEAVY = 19
+
+
+class _Busy(Exception):
     """No worker is free, and none will be soon."""
 
 
@@ -32,12 +42,12 @@ class _Late(Exception):
 class _Worker:
     """The server's end of one worker, whose process starts when it is needed. Calls block."""
 
-    def __init__(self, shelf: Shelf, capacity: Capacity, heavy: bool) -> None:
-        self._arguments = shelf, capacity, heavy
+    def __init__(self, shelf: Shelf, capacity: Capacity, lane: Lane) -> None:
+        self._arguments = shelf, capacity, lane.value
         self._memory = capacity.memory
         self._running: tuple[BaseProcess, Connection] | None = None
 
-    def ask(self, job: Job, seconds: float, dropped: threading.Event) -> Answer | Unanswered:
+    def ask(self, job: Job, seconds: float, dropped: threading.Event) -> Outcome:
         try:
             pipe = self.started()
             pipe.send(job)
@@ -46,7 +56,7 @@ class _Worker:
                 if dropped.is_set() or time.monotonic() > deadline:
                     self.stop()
                     raise _Late
-            outcome: Answer | Unanswered = pipe.recv()
+            outcome: Outcome = pipe.recv()
         except (EOFError, OSError) as error:
             outcome = Unanswered(self._cause(error))
             self.stop()
@@ -97,10 +107,10 @@ class _Lane:
         for each in workers:
             self._idle.put(each)
 
-    async def run(self, job: Job, seconds: float) -> Answer | Unanswered:
+    async def run(self, job: Job, seconds: float) -> Outcome:
         """Cancelling this call stops the job."""
         if len(self._admitted) >= self._room:
-            raise Busy
+            raise _Busy
         dropped = threading.Event()
         self._admitted.add(dropped)
         queued = self._threads.submit(self._ask, job, seconds, dropped)
@@ -108,14 +118,14 @@ class _Lane:
         try:
             await asyncio.wait([outcome], timeout=self._patience)
             if queued.cancel():
-                raise Busy
+                raise _Busy
             return await outcome
         finally:
             outcome.cancel()
             dropped.set()
             self._admitted.discard(dropped)
 
-    def _ask(self, job: Job, seconds: float, dropped: threading.Event) -> Answer | Unanswered:
+    def _ask(self, job: Job, seconds: float, dropped: threading.Event) -> Outcome:
         free = self._idle.get()
         try:
             return free.ask(job, seconds, dropped)
@@ -134,20 +144,24 @@ class Pool:
     """Enter it on the main thread, and run jobs from one event loop."""
 
     def __init__(self, shelf: Shelf, capacity: Capacity) -> None:
-        def lane(size: int, places: int, heavy: bool) -> _Lane:
-            workers = [_Worker(shelf, capacity, heavy) for _ in range(size)]
-            return _Lane(workers, places, capacity.patience)
-
-        self._capacity = capacity
-        self._quick = lane(capacity.quick_workers, capacity.quick_queue, False)
-        self._heavy = lane(capacity.heavy_workers, capacity.heavy_queue, True)
+        self._capacity = c = capacity
+        sizes = {
+            Lane.QUICK: (c.quick_workers, c.quick_queue, c.patience),
+            Lane.MATCHES: (c.match_workers, c.match_queue, c.match_patience),
+            Lane.HEAVY: (c.heavy_workers, c.heavy_queue, c.patience),
+        }
+        self._lanes = {
+            lane: _Lane([_Worker(shelf, capacity, lane) for _ in range(workers)], places, patience)
+            for lane, (workers, places, patience) in sizes.items()
+        }
+        self._seconds = {Lane.QUICK: c.quick_seconds, Lane.MATCHES: c.match_seconds}
 
     def __enter__(self) -> "Pool":
         with contextlib.ExitStack() as stack:
             stack.enter_context(fork_server())
-            stack.callback(self._heavy.close)
-            stack.callback(self._quick.close)
-            for each in self._quick.workers:
+            for lane in self._lanes.values():
+                stack.callback(lane.close)
+            for each in self._lanes[Lane.QUICK].workers:
                 each.started()
             self._ending = stack.pop_all()
         return self
@@ -155,14 +169,28 @@ class Pool:
     def __exit__(self, *_: object) -> None:
         self._ending.close()
 
-    async def run(self, job: Job, heavy: bool) -> Answer | Unanswered:
-        """Raises Busy. Any job can prove heavy: even a check may take a long search."""
+    async def answer(
+        self, job: Job, lane: Lane, unknown: dict[str, Any] | None = None
+    ) -> Answer | Unsent:
+        """`unknown` is the answer, beside a `reason`, when a limit comes first; else a 422 is."""
         try:
-            if not heavy:
-                return await self._quick.run(job, self._capacity.quick_seconds)
-        except _Late:
-            pass
+            outcome = await self._run(job, lane)
+        except _Busy:
+            return refusal(503, "busy", "every worker is busy; try again in a moment")._replace(
+                retry_after=1
+            )
+        if not isinstance(outcome, Unanswered):
+            return outcome
+        if unknown is None:
+            return refusal(422, "undecided", outcome.reason)
+        return Answer.of(unknown | {"reason": outcome.reason})
+
+    async def _run(self, job: Job, lane: Lane) -> Outcome:
+        """Any job can prove heavy: even a check may take a long search."""
+        if lane is not Lane.HEAVY:
+            with contextlib.suppress(_Late):
+                return await self._lanes[lane].run(job, self._seconds[lane])
         try:
-            return await self._heavy.run(job, job.asked.seconds + self._capacity.grace)
+            return await self._lanes[Lane.HEAVY].run(job, job.asked.seconds + self._capacity.grace)
         except _Late:
             return Unanswered(f"the time-out of {job.asked.seconds:g} s ran out")

@@ -19,7 +19,7 @@ Board = Annotated[
 Given = Annotated[
     Any,
     WithJsonSchema({"type": ["string", "array", "object", "null"]}),
-    Field(description="Only layouts that agree with this partly known board."),
+    Field(description="A partly known board, or a list of the ships so far."),
 ]
 
 
@@ -75,6 +75,10 @@ class AboutBoard(AboutRules):
     missed: Name | None = Field(default=None, description="The marks of shot water.")
 
 
+class Checking(AboutBoard):
+    partial: bool = Field(default=False, description="Take the board as the ships placed so far.")
+
+
 class Shots(AboutBoard):
     cells: list[Name] = Field(
         min_length=1, max_length=limits.SHOTS, description="Shots in order: `B2`, `bomb@B2`."
@@ -83,6 +87,19 @@ class Shots(AboutBoard):
 
 class AboutLayouts(AboutRules):
     given: Given = None
+
+
+class Spotting(AboutLayouts):
+    kind: Name = Field(description="The kind of the next ship.")
+
+
+class Solving(AboutRules):
+    puzzle: Annotated[Board, Field(description="A puzzle's text, or its object.")]
+    count: bool = Field(default=False, description="Count all of the solutions.")
+
+
+class Seeded(AboutRules):
+    seed: Number | None = None
 
 
 class Sampling(AboutLayouts):
@@ -138,6 +155,9 @@ class Position(Body):
     seed: Name
 
 
-class Move(AboutRules):
+class AboutGame(AboutRules):
     position: Position
+
+
+class Move(AboutGame):
     move: Name = Field(description="`B2`, or `bomb@B2`.")

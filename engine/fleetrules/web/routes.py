@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from fleetrules import Count, Difference, Heatmap, Layout, NearMiss, Proof
+from fleetrules import Count, Difference, Heatmap, Hint, Layout, NearMiss, Proof, Puzzle, Solution
 from fleetrules.web import answers as a
 from fleetrules.web import game, jobs
 from fleetrules.web import questions as q
@@ -26,10 +26,11 @@ ROUTES = [
         "check",
         "Say whether a board is valid, and why not",
         jobs.check,
-        q.AboutBoard,
+        q.Checking,
         a.Verdict,
         unknown={"valid": None, "violations": []},
     ),
+    Route("spots", "List where one more ship may lie", jobs.spots, q.Spotting, list[a.Spot]),
     Route("shoot", "Answer shots at one board", jobs.shoot, q.Shots, list[a.Reply]),
     Route(
         "sample",
@@ -57,6 +58,16 @@ ROUTES = [
         heavy=True,
         unknown={"count": None, "exact": False, "cells": None},
     ),
+    Route(
+        "solve",
+        "Solve a Solitaire puzzle",
+        jobs.solve,
+        q.Solving,
+        Solution,
+        heavy=True,
+        unknown={"solution": None, "unique": None, "solutions": None, "unknown": True},
+    ),
+    Route("puzzle", "Make a Solitaire puzzle", jobs.puzzle, q.Seeded, Puzzle, heavy=True),
     Route(
         "diff",
         "Find boards that one ruleset accepts and the other rejects",
@@ -95,4 +106,5 @@ ROUTES = [
     Route("format", "Lay out a rule file", jobs.format_, q.Text, a.Formatted),
     Route("game", "Start a game against a bot", game.start, q.NewGame, a.Table, heavy=True),
     Route("move", "Make a move, and let the bot reply", game.move, q.Move, a.Table),
+    Route("hint", "A good move in a game against a bot", game.hint, q.AboutGame, Hint),
 ]

@@ -5,6 +5,7 @@ import errno
 import os
 import signal
 import socket
+import sys
 from collections.abc import Callable, Iterable
 
 import uvicorn
@@ -13,8 +14,14 @@ from fleetrules import InputError, Shelf
 from fleetrules.web.app import create_app
 from fleetrules.web.hosts import Hosts
 from fleetrules.web.limits import Capacity
+from fleetrules.web.matches.service import Matches
+from fleetrules.web.matches.store import Store
+from fleetrules.web.origins import allowing, origin_of
 from fleetrules.web.pool import Pool
 from fleetrules.wording import shorten
+
+# The most that macOS lets a process ask for.
+_OPEN_FILES = 10_240
 
 
 class _Server(uvicorn.Server):
@@ -31,25 +38,46 @@ def serve(
     port: int,
     capacity: Capacity,
     announce: Callable[[str], None],
+    store: Store,
     allowed_hosts: Iterable[str] = (),
+    allowed_origins: Iterable[str] = (),
 ) -> None:
     """Serve until SIGINT or SIGTERM. `announce` gets the address once requests are taken."""
     if hasattr(signal, "SIGPIPE"):
         # A client or a worker that goes away must not take the server with it.
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    origins = list(map(origin_of, allowed_origins))
+    _allow_many_connections()
     with (
         contextlib.suppress(KeyboardInterrupt),
         _listening(host, port) as listener,
         Pool(shelf, capacity) as pool,
+        contextlib.closing(Matches(store, pool, capacity.match_wait)) as matches,
     ):
         address, port = listener.getsockname()[:2]
-        app = create_app(shelf, pool, Hosts.of(host, address, allowed_hosts))
+        app = create_app(shelf, pool, matches, Hosts.of(host, address, allowed_hosts))
         config = uvicorn.Config(
-            app, log_level="warning", lifespan="off", ws="none", server_header=False
+            allowing(app, origins),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            server_header=False,
         )
         announce(f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}")
         _Server(config).run([listener])
+
+
+def _allow_many_connections() -> None:
+    """Each waiting client is an open file, and many systems start a process with room for few."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(hard, _OPEN_FILES)
+        if 0 <= soft < wanted:
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _listening(host: str, port: int) -> socket.socket:

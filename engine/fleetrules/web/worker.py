@@ -20,7 +20,7 @@ from fleetrules import (
     Undecided,
 )
 from fleetrules.processes import follow_parent
-from fleetrules.web.answers import Answer, refusal
+from fleetrules.web.answers import Answer, Unsent, refusal
 from fleetrules.web.limits import Capacity
 from fleetrules.web.offer import NotOffered, Offer
 from fleetrules.web.questions import Question
@@ -28,7 +28,6 @@ from fleetrules.web.questions import Question
 WARM = "fleetrules.web.warm"
 # An exit status that neither Python nor a signal gives.
 OUT_OF_MEMORY = 77
-_LOWEST_PRIORITY = 19
 
 Work = Callable[[Offer, Any], Any]
 
@@ -44,10 +43,13 @@ class Unanswered(NamedTuple):
     reason: str
 
 
-def serve(pipe: Connection, shelf: Shelf, capacity: Capacity, heavy: bool) -> None:
+Outcome = Answer | Unsent | Unanswered
+
+
+def serve(pipe: Connection, shelf: Shelf, capacity: Capacity, niceness: int) -> None:
     follow_parent()
     importlib.import_module(WARM)
-    _confine(capacity.memory, heavy)
+    _confine(capacity.memory, niceness)
     offer = Offer(shelf, capacity.search_memory)
     try:
         pipe.send(None)
@@ -60,22 +62,22 @@ def serve(pipe: Connection, shelf: Shelf, capacity: Capacity, heavy: bool) -> No
         os._exit(OUT_OF_MEMORY)
 
 
-def _confine(memory: int, heavy: bool) -> None:
+def _confine(memory: int, niceness: int) -> None:
     if sys.platform == "win32":
         return
     import resource
 
-    if heavy:
-        os.nice(_LOWEST_PRIORITY)
+    os.nice(niceness)
     # This fails where a lower limit is in force already, and on macOS, which has no such limit.
     with contextlib.suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _outcome(job: Job, offer: Offer) -> Answer | Unanswered:
+def _outcome(job: Job, offer: Offer) -> Outcome:
     try:
-        return Answer.of(job.work(offer, job.asked))
+        result = job.work(offer, job.asked)
+        return result if isinstance(result, Unsent) else Answer.of(result)
     except Undecided as error:
         return Unanswered(str(error))
     except FleetrulesError as error:

@@ -1,0 +1,81 @@
+"""The requests and the answers of the routes for matches."""
+
+from typing import Any, Self
+
+from pydantic import Field, model_validator
+
+from fleetrules.web import limits
+from fleetrules.web import questions as q
+from fleetrules.web.answers import Result
+from fleetrules.web.matches.model import State
+
+
+class NewMatch(q.AboutRules):
+    bot: q.BotName | None = Field(default=None, description="The second player, if it is a bot.")
+    seed: q.Number | None = Field(
+        default=None, description="For tests against a bot. Whoever knows it knows the bot's fleet."
+    )
+
+    @model_validator(mode="after")
+    def _seeded_only_with_a_bot(self) -> Self:
+        if self.seed is not None and self.bot is None:
+            raise ValueError("`seed` goes only with `bot`: it would give the other's fleet away")
+        return self
+
+
+class Joining(q.Body):
+    invite: q.Name
+
+
+class Fleet(q.Question):
+    board: q.Board | None = Field(default=None, description="By default a random fleet.")
+
+
+class NextMove(q.Question):
+    move: q.Name = Field(description="`B2`, `bomb@B2` or `sail@B2>B4`.")
+    after: int = Field(ge=0, le=limits.GAME_MOVES, description="The `moves` that you last saw.")
+
+
+class Seat(Result):
+    """`token` is shown only once. With a bot there is no `invite`, and `uniform` for its fleet."""
+
+    id: str
+    player: int
+    token: str
+    invite: str | None = None
+    uniform: bool | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True)
+
+
+class Charts(Result):
+    """Rows of marks, which `legend` explains."""
+
+    own: list[list[str]]
+    target: list[list[str]]
+    legend: dict[str, str]
+
+
+class Side(Result):
+    """A match as one player sees it. `ending`, `scores` and `record` come once it is over."""
+
+    id: str
+    ruleset: str
+    bot: str | None
+    player: int
+    state: State
+    moves: int
+    step: int
+    joined: bool
+    placed: list[bool]
+    fleet: dict[str, Any] | None
+    view: dict[str, Any] | None
+    charts: Charts | None
+    ending: str | None = None
+    scores: list[int] | None = None
+    record: dict[str, Any] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        # The view is large, and is JSON already.
+        return {name: value for name, value in self if name in self.model_fields_set}

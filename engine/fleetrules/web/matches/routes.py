@@ -1,0 +1,73 @@
+"""The routes under /api/matches."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from fleetrules import Hint
+from fleetrules.web import limits
+from fleetrules.web.answers import Answer, Outline, Refusal
+from fleetrules.web.guard import response, unless_left
+from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Seat, Side
+from fleetrules.web.matches.service import Matches
+
+_BEARER = HTTPBearer(auto_error=False, description="A player's token.")
+
+
+async def _token(header: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> str:
+    return header.credentials if header else ""
+
+
+_Token = Annotated[str, Depends(_token)]
+_WAITS = f"Wait up to {limits.Capacity.match_wait:g} s while"
+_After = Annotated[
+    int | None, Query(ge=0, description=f"{_WAITS} `moves` is this, in one `state`.")
+]
+_Since = Annotated[int | None, Query(ge=0, description=f"{_WAITS} `step` is this.")]
+
+
+def _private(answer: Answer) -> Response:
+    return response(answer, {"Cache-Control": "no-store"})
+
+
+def router(matches: Matches) -> APIRouter:
+    """A change goes on if its client leaves, so that to send it again finds it made."""
+    routes = APIRouter(
+        prefix="/api/matches",
+        responses={507: {"model": Refusal, "description": "The server's disk is full"}},
+    )
+
+    @routes.post("", summary="Start a match", response_model=Seat)
+    async def create_match(asked: NewMatch) -> Response:
+        return _private(Answer.of(await matches.create(asked)))
+
+    @routes.post("/{id}/join", summary="Trade an invitation for a token", response_model=Seat)
+    async def join_match(id: str, asked: Joining) -> Response:
+        return _private(Answer.of(await matches.join(id, asked.invite)))
+
+    @routes.put("/{id}/fleet", summary="Place your fleet", response_model=Side)
+    async def place_fleet(id: str, token: _Token, asked: Fleet | None = None) -> Response:
+        return _private(await matches.place(id, token, asked or Fleet()))
+
+    @routes.post("/{id}/moves", summary="Make a move", response_model=Side)
+    async def make_move(id: str, token: _Token, asked: NextMove) -> Response:
+        return _private(await matches.move(id, token, asked))
+
+    @routes.get(
+        "/{id}", summary="Your side of a match, now or once it changes", response_model=Side
+    )
+    async def read_match(
+        id: str, token: _Token, request: Request, after: _After = None, since: _Since = None
+    ) -> Response:
+        return _private(await unless_left(request, matches.read(id, token, after, since)))
+
+    @routes.get("/{id}/rules", summary="The rules of a match", response_model=Outline)
+    async def match_rules(id: str, token: _Token) -> Response:
+        return _private(await matches.outline(id, token))
+
+    @routes.get("/{id}/hint", summary="A good move, from your view alone", response_model=Hint)
+    async def match_hint(id: str, token: _Token) -> Response:
+        return _private(await matches.hint(id, token))
+
+    return routes

@@ -1,0 +1,138 @@
+"""The data file: crashes, a full disk, limits, secrets and versions."""
+
+import contextlib
+import os
+import random
+import resource
+import signal
+import sqlite3
+import threading
+from pathlib import Path
+
+import httpx
+import pytest
+
+from tests.web.matches import Player, against_a_bot, ok, playing, refused
+
+VERSION_1 = Path(__file__).with_name("matches_v1.sql")
+DAY = 24 * 60 * 60
+
+
+def sql(path, script):
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
+
+
+def test_acknowledged_moves_survive_kill_9(start, small):
+    server = start()
+    source = small + "shots { per_turn: 10000, repeat: miss }"
+    player, acknowledged = playing(server, source=source)[0], 0
+    for _ in range(3):
+        kill = server.process.pid, signal.SIGKILL
+        acknowledged = ok(player.post("B2", acknowledged))["moves"]
+        threading.Timer(random.uniform(0.05, 0.3), os.killpg, kill).start()
+        with pytest.raises(httpx.TransportError):
+            while True:
+                acknowledged = ok(player.post("B2", acknowledged))["moves"]
+        server.process.wait()
+        player = player._replace(server=(server := start()))
+        # The move that was on its way may have been kept. Sent again, it is made once.
+        assert player.read()["moves"] in (acknowledged, acknowledged + 1)
+        assert ok(player.post("B2", acknowledged))["moves"] == acknowledged + 1
+        acknowledged += 1
+
+
+def test_no_token_is_stored_or_logged(start, tmp_path):
+    server = start()
+    first, second = playing(server)
+    waiting = server.answer("matches", ruleset="small")
+    first.move("A1")
+    assert first.post("A1", -1).status_code == 422
+    secrets = [first.token, second.token, waiting["token"], waiting["invite"]]
+    files = [tmp_path / "server.log", *tmp_path.glob("matches.sqlite*")]
+    kept = b"".join(path.read_bytes() for path in files)
+    server.process.terminate()
+    kept += server.process.stdout.read().encode()
+    assert first.id.encode() in kept
+    assert [secret for secret in secrets if secret.encode() in kept or len(secret) < 40] == []
+    assert (tmp_path / "matches.sqlite").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_full_disk_harms_no_match(start):
+    server = start()
+    first, second = playing(server)
+    before = first.move("A1")
+    pid, sizes = server.process.pid, resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (1, sizes[1]))
+    for answer in (second.post("A1", 1), server.post("matches", ruleset="small")):
+        assert refused(answer) == (507, "storage")
+        assert "disk is full" in answer.json()["message"]
+    assert first.read() == before
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, sizes)
+    assert ok(second.post("B1", 1))["view"]["fired"][0]["moves"] == ["B1"]
+
+
+def test_too_many_matches_until_one_expires(start, tmp_path):
+    server, data = start("--max-matches", "2"), tmp_path / "matches.sqlite"
+    going, _ = playing(server)
+    finished = against_a_bot(server, source="ruleset s extends small shots { limit: 1 }")
+    finished.place()
+    assert finished.move("A1")["state"] == "over"
+    sql(data, f"UPDATE matches SET expires = expires - {6 * DAY}")
+    assert refused(server.post("matches", ruleset="small")) == (503, "full")
+    sql(data, f"UPDATE matches SET expires = expires - {2 * DAY}")
+    assert finished.send("GET").status_code == 404
+    assert server.answer("matches", ruleset="small")
+    assert going.move("A1")["moves"] == 1
+    sql(data, f"UPDATE matches SET expires = expires - {29 * DAY}")
+    assert going.read()["moves"] == 1
+    sql(data, f"UPDATE matches SET expires = expires - {2 * DAY}")
+    assert going.send("GET").status_code == 404
+
+
+def test_two_servers_share_a_file(start):
+    first, second = playing(start())
+    second = second._replace(server=start())
+    first.move("A1")
+    second.move("B2")
+    assert first.read()["view"]["incoming"] == ["B2"]
+
+
+def test_a_file_of_version_1_opens(start, tmp_path):
+    sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
+    server = start()
+    first, second = (Player(server, "playing", token) for token in ("first", "second"))
+    assert first.read()["view"]["known"] == ["???#", "????", "????", "????"]
+    assert second.move("A1")["view"]["fired"][0]["replies"][0]["hit"] is True
+    assert server.answer("matches/invited/join", invite="invite")["player"] == 1
+    assert Player(server, "bot", "first").move("B2")["moves"] == 4
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("PRAGMA application_id = 1179407442; PRAGMA user_version = 2", "has version 2"),
+        ("CREATE TABLE matches (team, goals)", "another program"),
+        (None, "not a database"),
+    ],
+)
+def test_a_file_that_is_not_ours_is_left_alone(cli, script, message):
+    data = Path("data.db")
+    sql(data, script) if script else data.write_text("Dear diary, " * 100)
+    before = data.read_bytes()
+    run = cli("serve", "--port", 0, "--data", data)
+    assert (run.status, message in run.err, "data.db" in run.err) == (2, True, True)
+    assert (data.read_bytes(), list(Path().iterdir())) == (before, [data])
+
+
+def test_the_default_file_is_made_for_the_first_match(start, tmp_path):
+    (tmp_path / "data").write_text("This is in the folder's way.")
+    server = start(data=None)
+    assert server.answer("load", ruleset="small")
+    answer = server.post("matches", ruleset="small")
+    assert refused(answer) == (503, "storage")
+    assert str(tmp_path) not in answer.text
+    (tmp_path / "data").unlink()
+    assert server.answer("matches", ruleset="small")
+    assert (tmp_path / "data/fleetrules/matches.sqlite").exists()

@@ -1,0 +1,92 @@
+"""Pages of other sites, and the example that is one."""
+
+import contextlib
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from fleetrules import InputError
+from fleetrules.web.origins import origin_of
+from tests.fixtures import ROOT
+
+ALLOW = "access-control-allow-origin"
+
+
+@pytest.mark.parametrize(
+    ("url", "origin"),
+    [
+        ("http://localhost:3000/", "http://localhost:3000"),
+        ("HTTPS://Games.Example.org:443/play?x", "https://games.example.org"),
+        ("http://[::1]:81", "http://[::1]:81"),
+        ("https://bücher.example", "https://xn--bcher-kva.example"),
+        ("*", "*"),
+    ],
+)
+def test_an_address_as_people_paste_it(url, origin):
+    assert origin_of(url) == origin
+
+
+@pytest.mark.parametrize(
+    "url", ["localhost:3000", "example.org", "null", "", "http://a:b", "https://*.example.org"]
+)
+def test_what_is_no_address(url):
+    with pytest.raises(InputError, match="such as http://localhost:3000"):
+        origin_of(url)
+
+
+def test_only_the_allowed_origin_may_read(start, server):
+    allowing = start("--allow-origin", "https://games.example/")
+
+    def preflight(to, origin):
+        headers = {"Origin": origin, "Access-Control-Request-Method": "PUT"}
+        headers["Access-Control-Request-Headers"] = "authorization,content-type"
+        return to.client.options("/api/matches/1/fleet", headers=headers)
+
+    allowed = preflight(allowing, "https://games.example")
+    assert (allowed.status_code, allowed.headers[ALLOW]) == (200, "https://games.example")
+    assert ALLOW not in preflight(allowing, "https://other.example").headers
+    assert ALLOW not in preflight(server, "https://games.example").headers
+    wrong = allowing.client.post(
+        "/api/check", content="{", headers={"Origin": "https://games.example"}
+    )
+    assert (wrong.status_code, wrong.headers[ALLOW]) == (415, "https://games.example")
+
+
+@pytest.fixture
+def site():
+    handler = partial(SimpleHTTPRequestHandler, directory=ROOT / "examples/game")
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
+        threading.Thread(target=files.serve_forever).start()
+        yield f"http://127.0.0.1:{files.server_port}"
+        files.shutdown()
+
+
+def test_the_example_page_plays_a_match(browser, expect, site, start):
+    server = start("--allow-origin", site)
+    with (
+        contextlib.closing(browser.new_page()) as host,
+        contextlib.closing(browser.new_page()) as guest,
+    ):
+        host.goto(f"{site}/match.html")
+        host.get_by_label("Server").fill(server.url)
+        host.get_by_label("Rules").fill("small")
+        host.get_by_role("button", name="Start").click()
+        expect(host.get_by_role("status")).to_have_text("Waiting for your friend.")
+        guest.goto(host.get_by_role("link").inner_text())
+        expect(guest.get_by_role("status")).to_have_text("Their move.")
+        guest.reload()
+        host.get_by_label("Or type a move").fill("Z9")
+        host.get_by_role("button", name="Play").click()
+        expect(host.get_by_role("alert")).to_contain_text("not on the board")
+        mover, waiter = host, guest
+        while True:
+            expect(mover.get_by_role("status")).to_have_text("Your move.")
+            mover.locator("#target button:enabled").first.click()
+            expect(mover.get_by_role("status")).not_to_have_text("Your move.")
+            if mover.get_by_role("status").inner_text() == "You win.":
+                break
+            mover, waiter = waiter, mover
+        expect(waiter.get_by_role("status")).to_have_text("You lose.")
+        assert waiter.locator("#own [data-mark=X]").count() == 4
