@@ -36,10 +36,11 @@ def fresh_sea(fleet: Iterable[Placement]) -> Sea:
 
 
 def start(
-    rules: ShotRules, first: Sea, second: Sea, is_one_turn: bool = False
+    rules: ShotRules, first: Sea, second: Sea, is_one_turn: bool = False, is_solo: bool = False
 ) -> tuple[State, list[Event]]:
     variables = {var.name: var.first for var in rules.shots.variables}
     players = Player(first, variables, variables, {}), Player(second, variables, variables, {})
+    players[1].skips = players[1].is_idle = is_solo
     state = State(players, is_one_turn)
     events: list[Event] = []
     if is_one_turn:
@@ -218,7 +219,8 @@ def _next_turn(rules: ShotRules, state: State, turn: int, events: list[Event]) -
         state.round += turn == 0
         player = players[turn]
         if player.skips:
-            player.skips = False
+            player.skips = player.is_idle
+            passed |= player.is_idle << turn
         elif rules.lines.has_turn_lines and _open_turn(rules, state, turn, events):
             if state.error:
                 return None

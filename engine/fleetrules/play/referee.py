@@ -26,17 +26,23 @@ class Move(NamedTuple):
 
 
 class Referee:
-    """Players are 0, who moves first, and 1."""
+    """Players are 0, who moves first, and 1, who never moves if the game `is_solo`."""
 
     def __init__(
-        self, compiled: Compiled, first: Sequence[Placement], second: Sequence[Placement]
+        self,
+        compiled: Compiled,
+        first: Sequence[Placement],
+        second: Sequence[Placement],
+        *,
+        is_solo: bool = False,
     ) -> None:
         self._shot_rules = shot_rules_of(compiled)
         self._fleets = first, second
         self._seen: list[History] = [None, None, None]
         # That of the player to move, once a view has needed it.
         self._standing: Standing | None = None
-        self._state, events = course.start(self._shot_rules, fresh_sea(first), fresh_sea(second))
+        seas = fresh_sea(first), fresh_sea(second)
+        self._state, events = course.start(self._shot_rules, *seas, is_solo=is_solo)
         self._deliver(events)
 
     def copy(self) -> Self:

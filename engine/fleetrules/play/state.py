@@ -29,10 +29,19 @@ class Player:
     skips: bool = False
     # How they came to be defeated: `defeat`, `win`, `backfire` or `lose`.
     defeated: str | None = None
+    # One who is only a target, and passes every turn. `skips` is then always true.
+    is_idle: bool = False
 
     def copy(self) -> "Player":
         return Player(
-            self.sea, self.variables, self.shown, self.used, self.moves, self.skips, self.defeated
+            self.sea,
+            self.variables,
+            self.shown,
+            self.used,
+            self.moves,
+            self.skips,
+            self.defeated,
+            self.is_idle,
         )
 
 

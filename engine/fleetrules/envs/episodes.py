@@ -1,0 +1,130 @@
+"""What both environments share: their spaces, fresh fleets, and a game that takes numbers."""
+
+import contextlib
+import random
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, SupportsIndex
+
+import numpy as np
+from gymnasium import spaces
+
+from fleetrules import limits
+from fleetrules.api.loading import load
+from fleetrules.api.rules import Rules
+from fleetrules.budget import Budget
+from fleetrules.check.layout import Layout, ships_of
+from fleetrules.envs.actions import Actions
+from fleetrules.envs.planes import Planes
+from fleetrules.errors import InputError, MoveError, RuleError
+from fleetrules.layouts.samples import fleets
+from fleetrules.play.referee import Referee
+from fleetrules.play.shot_rules import shot_rules_of
+from fleetrules.play.view import View
+
+Ruleset = Rules | str | PathLike[str]
+Observation = dict[str, Any]
+
+RENDER_MODES = ["ansi"]
+# A game is cut short after so many moves for each cell. Random play ends long before.
+_MOVES_A_CELL = 200
+# Fleets are far cheaper in bulk, so each draw is twice as large as the last, up to this.
+_MOST_FLEETS = 512
+
+
+class Episodes:
+    def __init__(self, rules: Ruleset, max_moves: int | None, render_mode: str | None) -> None:
+        if render_mode not in (None, *RENDER_MODES):
+            raise InputError(f"the only render mode is `ansi`, not `{render_mode}`")
+        self.rules = rules if isinstance(rules, Rules) else load(rules)
+        shot_rules = shot_rules_of(self.rules._compiled)
+        self.actions, self.planes = Actions(shot_rules), Planes(shot_rules)
+        self.cells = len(shot_rules.topology.cells)
+        self._max_moves = _MOVES_A_CELL * self.cells if max_moves is None else max_moves
+        self.rng = random.Random()
+        self._fleets: list[Layout] = []
+        self._drawn, self._is_uniform = 1, True
+        self._game: Referee | None = None
+
+    def observation_space(self) -> spaces.Dict:
+        return spaces.Dict(
+            observation=spaces.Box(-1, 1, self.planes.shape, np.float32),
+            action_mask=spaces.Box(0, 1, (self.actions.count,), np.int8),
+        )
+
+    @property
+    def game(self) -> Referee:
+        if self._game is None:
+            raise InputError("call `reset` first")
+        return self._game
+
+    def begin(self, seed: int | None, options: Mapping[str, Any] | None, is_solo: bool) -> None:
+        if seed is not None:
+            self.rng, self._fleets, self._drawn = random.Random(int(seed)), [], 1
+        if (boards := (options or {}).get("fleets")) is None:
+            layouts = self._two_fleets()
+            self._info: dict[str, Any] = {"uniform": self._is_uniform}
+        elif not isinstance(boards, list | tuple) or len(boards) != 2:
+            raise InputError("the option `fleets` takes two boards")
+        else:
+            layouts, self._info = list(map(self.rules.layout, boards)), {}
+        first, second = (ships_of(layout, self.rules._compiled) or () for layout in layouts)
+        self._game = Referee(self.rules._compiled, first, second, is_solo=is_solo)
+        self._moves = 0
+        # The player who has made a move that is not allowed.
+        self._forfeited: int | None = None
+
+    def _two_fleets(self) -> list[Layout]:
+        if not self._fleets:
+            self._drawn = min(2 * self._drawn, _MOST_FLEETS)
+            seed, budget = self.rng.getrandbits(64), Budget.of(limits.TIMEOUT)
+            self._fleets, self._is_uniform = fleets(self.rules._checker, seed, budget, self._drawn)
+        return [self._fleets.pop(), self._fleets.pop()]
+
+    @property
+    def is_over(self) -> bool:
+        return self.game.over or self._forfeited is not None
+
+    @property
+    def is_cut_short(self) -> bool:
+        return self._moves >= self._max_moves and not self.is_over
+
+    @property
+    def turn(self) -> int | None:
+        return None if self.is_over or self.is_cut_short else self.game.turn
+
+    def act(self, action: SupportsIndex) -> None:
+        """An action that is not allowed loses the game."""
+        try:
+            self.fire(self.actions.move(action))
+        except MoveError as error:
+            self._forfeited = self.game.turn
+            self._info |= {"refusal": str(error)}
+
+    def fire(self, move: str) -> None:
+        # Such an error ends the game, as `ending` then says.
+        with contextlib.suppress(RuleError):
+            self.game.fire(move)
+        self._moves += 1
+
+    def result(self, player: int) -> float:
+        winner = self.game.winner if self._forfeited is None else 1 - self._forfeited
+        return 0.0 if winner is None else 1.0 if winner == player else -1.0
+
+    def observation(self, player: int) -> Observation:
+        view = self.game.view(player)
+        return {"observation": self.planes.of(view), "action_mask": self.actions.mask(view)}
+
+    def info(self) -> dict[str, Any]:
+        ending = self.game.ending if self._forfeited is None else "forfeit"
+        return self._info | ({"ending": ending} if ending else {})
+
+
+def drawn(view: View) -> str:
+    """The player's two charts, side by side."""
+    is_hex = view.geometry.cell_shape == "hex"
+    rows = enumerate(zip(view.own_chart(), view.target_chart(), strict=True))
+    return "\n".join(
+        " " * (is_hex and number % 2) + f"{' '.join(own)}    {' '.join(target)}"
+        for number, (own, target) in rows
+    )

@@ -1,0 +1,74 @@
+"""The Gymnasium environment."""
+
+from typing import Any, SupportsIndex
+
+import numpy as np
+from gymnasium import Env, spaces
+from numpy.typing import NDArray
+
+from fleetrules.envs.episodes import RENDER_MODES, Episodes, Observation, Ruleset, drawn
+from fleetrules.play.bots import Bot, bot_named
+from fleetrules.play.view import View
+
+_AGENT, _OTHER = 0, 1
+
+
+class OnePlayer(Env[Observation, Any]):
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 4}  # noqa: RUF012 - Gymnasium's own
+
+    def __init__(self, episodes: Episodes, bot: Bot | None, render_mode: str | None) -> None:
+        self._episodes, self._bot, self.render_mode = episodes, bot, render_mode
+        self.observation_space = episodes.observation_space()
+        self.action_space = spaces.Discrete(episodes.actions.count)
+        self.planes = episodes.planes.names
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._episodes.begin(seed, options, is_solo=self._bot is None)
+        return self._after_the_bot()
+
+    def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        episodes = self._episodes
+        if episodes.turn == _AGENT:
+            episodes.act(action)
+        observation, info = self._after_the_bot()
+        # Alone, every game would be won in the end, so each move has a price.
+        reward = episodes.result(_AGENT) - (0 if self._bot else 1 / episodes.cells)
+        return observation, reward, episodes.is_over, episodes.is_cut_short, info
+
+    def _after_the_bot(self) -> tuple[Observation, dict[str, Any]]:
+        episodes = self._episodes
+        while self._bot and episodes.turn == _OTHER:
+            episodes.fire(self._bot(episodes.game.view(_OTHER), episodes.rng))
+        observation = episodes.observation(_AGENT)
+        return observation, episodes.info() | {"action_mask": observation["action_mask"].copy()}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Under the name that sb3-contrib looks for."""
+        return self._episodes.actions.mask(self.view()).astype(bool)
+
+    def view(self) -> View:
+        return self._episodes.game.view(_AGENT)
+
+    def action_of(self, move: str) -> int:
+        return self._episodes.actions.number(move)
+
+    def move_of(self, action: SupportsIndex) -> str:
+        return self._episodes.actions.move(action)
+
+    def render(self) -> Any:
+        return drawn(self.view()) if self.render_mode else None
+
+
+def one_player(
+    rules: Ruleset,
+    bot: str | Bot | None = None,
+    *,
+    max_moves: int | None = None,
+    render_mode: str | None = None,
+) -> OnePlayer:
+    """The agent is player 0. Without a bot, the other side never moves."""
+    opponent = None if bot is None else bot_named(bot)
+    return OnePlayer(Episodes(rules, max_moves, render_mode), opponent, render_mode)

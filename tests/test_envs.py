@@ -1,0 +1,132 @@
+"""The environments, under their libraries' own tests and against the referee."""
+
+import pickle
+import subprocess
+import sys
+from random import Random
+
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from hypothesis import given
+from pettingzoo.test import api_test, seed_test
+
+import fleetrules
+from fleetrules.envs import one_player, two_players
+from tests.fixtures import BUILT_INS, EXAMPLES, load
+from tests.shot_games import LONGEST_GAME, game_of, seeds
+from tests.shot_strategies import matches
+
+POND = "ruleset pond board { width: 4 height: 1 } fleet { boat: line 2 }\n"
+FLEETS = {"fleets": ["##..", "..##"]}
+
+# PettingZoo's test knows by name which of its own games may have a mask beside the observation.
+pytestmark = pytest.mark.filterwarnings("ignore:Observation space for each agent probably")
+
+
+def pond(shots=""):
+    return fleetrules.loads(f"{POND}shots {{ {shots} }}")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", [*BUILT_INS, *EXAMPLES], ids=lambda s: getattr(s, "stem", s))
+def test_the_libraries_own_tests(source):
+    rules = load(source)
+    api_test(two_players(rules), num_cycles=20)
+    seed_test(lambda: two_players(rules), num_cycles=10)
+    check_env(one_player(rules, "hunt"), skip_render_check=True)
+
+
+@pytest.mark.parametrize("shots", ["", "limit: 1", "per_turn: 2 announce: totals", "on hit: lose"])
+@pytest.mark.filterwarnings("ignore:.*not having a spec")
+def test_the_libraries_own_tests_to_the_end_of_a_game(shots):
+    api_test(two_players(pond(shots), render_mode="ansi"))
+    api_test(two_players(pond(shots), max_moves=2))
+    seed_test(lambda: two_players(pond(shots)))
+    for bot in (None, "odds"):
+        check_env(one_player(pond(shots), bot, render_mode="ansi"))
+
+
+@given(matches(), seeds)
+def test_the_mask_is_the_legal_moves_and_the_game_is_the_referees(match, seed):
+    rules, rng = fleetrules.loads(match.text), Random(seed)
+    game, env = game_of(match, rules), two_players(rules)
+    env.reset(options={"fleets": game.fleets})
+    while not game.over and len(game.moves) < LONGEST_GAME:
+        assert env.agent_selection == f"player_{game.turn}"
+        seen = env.observe(env.agent_selection)
+        assert env.observation_space(env.agent_selection).contains(seen)
+        assert not env.observe(f"player_{1 - game.turn}")["action_mask"].any()
+        moves = {env.move_of(action): action for action in np.flatnonzero(seen["action_mask"])}
+        assert sorted(moves) == sorted(set(game.legal_moves))
+        move = rng.choice(sorted(moves))
+        assert env.action_of(move) == moves[move]
+        env.step(moves[move])
+        game.fire(move)
+    assert [env.view(agent) for agent in env.agents] == [game.view(0), game.view(1)]
+    assert list(env.terminations.values()) == [game.over] * 2
+    assert list(env.rewards.values()) == {None: [0, 0], 0: [1, -1], 1: [-1, 1]}[game.winner]
+
+
+def test_an_observation_shows_the_view_and_no_more():
+    def after_a_miss(hidden):
+        env = one_player(pond('var gold = 3 var seen = "B1" weapon bomb: line 2, uses 1'))
+        env.reset(options={"fleets": ["##..", hidden]})
+        stack = env.step(env.action_of("A1"))[0]["observation"]
+        return dict(zip(env.planes, stack[0].T.tolist(), strict=True))
+
+    planes = after_a_miss("..##")
+    assert planes == after_a_miss(".##.")
+    assert (planes["own:boat"], planes["miss"]) == ([1, 1, 0, 0], [1, 0, 0, 0])
+    assert (planes["possible:boat"], planes["var:seen"]) == ([0, 1, 1, 1], [0, 1, 0, 0])
+    assert (planes["var:gold"], planes["uses:bomb"]) == ([0.75] * 4, [0.5] * 4)
+
+
+@pytest.mark.parametrize("shots", ["", "on miss: skip turn", "equal_turns: true"])
+def test_alone_each_move_has_a_price_and_nobody_shoots_back(shots):
+    env = one_player(pond(shots))
+    env.reset(options=FLEETS)
+    steps = [env.step(action)[1:3] for action in (0, 2, 3)]
+    assert steps == [(-0.25, False), (-0.25, False), (0.75, True)]
+    assert not env.view().incoming
+
+
+def test_a_bot_of_ones_own_shoots_back():
+    env = one_player(pond(), lambda view, _: view.untried[0])
+    env.reset(options=FLEETS)
+    assert env.step(0)[1:3] == (0, False)
+    _, reward, terminated, _, info = env.step(1)
+    assert (reward, terminated, info["ending"]) == (-1, True, "defeat")
+
+
+@pytest.mark.parametrize("action", [0, 99, -1])
+def test_an_action_that_is_not_allowed_loses(action):
+    env = one_player(pond(), "random")
+    env.reset(options=FLEETS)
+    env.step(0)
+    _, reward, terminated, _, info = env.step(action)
+    assert (reward, terminated, info["ending"]) == (-1, True, "forfeit")
+    assert info["refusal"]
+
+
+def test_an_endless_game_is_cut_short():
+    env = one_player(pond("repeat: miss"), max_moves=3)
+    env.reset(options=FLEETS)
+    assert [env.step(0)[2:4] for _ in range(3)] == [(False, False)] * 2 + [(False, True)]
+
+
+def test_fleets_change_from_game_to_game_and_follow_the_seed():
+    def fleets(env):
+        env.reset(seed=5)
+        return [(env.reset()[1]["uniform"], env.view().own) for _ in range(9)]
+
+    env = one_player("classic")
+    assert fleets(env) == fleets(pickle.loads(pickle.dumps(one_player("classic"))))
+    assert len(set(fleets(env))) == 9
+
+
+@pytest.mark.slow
+def test_without_the_extra_the_error_names_it():
+    code = "import sys; sys.modules['gymnasium'] = None; import fleetrules.envs"
+    error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert "install fleetrules with its extra `rl`" in error
