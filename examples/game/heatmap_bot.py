@@ -1,0 +1,30 @@
+"""A bot that shoots where most of the fleets that fit its view have a ship, and a short contest."""
+
+import sys
+
+import fleetrules
+
+SECONDS_A_MOVE = 2
+
+
+def heatmap_bot(rules):
+    """A bot is a function from a view and a `random.Random` to a move."""
+
+    def choose(view, rng):
+        cells = set(view.reach) & set(view.untried)
+        try:
+            heat = rules.heatmap(given=view, timeout=SECONDS_A_MOVE)
+        except (fleetrules.InputError, fleetrules.Undecided):
+            # Ships move under these rules, or the time has run out.
+            return fleetrules.bot("hunt")(view, rng)
+        rows = zip(heat.geometry.cells, heat.cells, strict=True)
+        fleets = {cell: n for row in rows for cell, n in zip(*row, strict=True) if cell in cells}
+        return max(fleets, key=fleets.get) if fleets else rng.choice(view.legal_moves)
+
+    return choose
+
+
+if __name__ == "__main__":
+    rules, games = fleetrules.load(), int(sys.argv[1]) if sys.argv[1:] else 2
+    result = fleetrules.simulate(rules, games, seed=1, bots=(heatmap_bot(rules), "random"))
+    print(f"Under {rules.name}, it won {result.first_wins.value:.0%} of {games} games.")
