@@ -45,6 +45,11 @@ def test_no_ship_yet(nothing):
     assert rules.spots("s3", given=nothing) == rules.spots("s3")
 
 
+def test_an_empty_file_is_not_taken_for_no_ships():
+    with pytest.raises(fleetrules.BoardError, match=r"`\[\]` if there are none yet"):
+        load("russian").spots("boat", given="")
+
+
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_a_fleet_built_from_spots(name):
     rules, ships = load(name), []
@@ -112,6 +117,41 @@ def test_a_kind_of_which_the_fleet_has_none():
     ships = [*rules.sample(1, 1, given=[{"kind": "boat", "cells": "A1"}])[0].ships]
     free = next(s for s in house("fleet { tug: line 2 }").spots("tug", given=ships))
     assert [v.code for v in rules.check([*ships, free]).violations] == ["extra"]
+
+
+@pytest.mark.parametrize("slip", ["cruiser A1h", "cruiser", "C1v", "Patrol boat"])
+@pytest.mark.parametrize("form", ["carrier A1 h\n{}", "{}\ncarrier A1 h"])
+def test_a_mistyped_ship_is_never_passed_over(slip, form):
+    rules, text = house("fleet { patrol_boat: line 2 }", "classic"), form.format(slip)
+    for ask in (lambda: rules.check(text, partial=True), lambda: rules.sample(given=text)):
+        with pytest.raises(fleetrules.BoardError, match=f"`{slip}` is no ship"):
+            ask()
+
+
+def test_a_gap_ends_only_a_full_fleet():
+    rules = fleetrules.loads("ruleset r extends classic fleet { carrier: line 5, count 0..1 }")
+    text = "battleship A1 h\ncruiser A2 h\nsubmarine A3 h\ndestroyer A4 h\n\ncarrier A1 v\n"
+    assert {code for _, code in faults(rules, text)} == {"overlap"}
+    assert len(list(rules.check_each(f"{text}\ncarrier A1 v\ncruiser A2 v", partial=True))) == 2
+
+
+def test_the_line_of_a_spot_keeps_its_vital_cell():
+    rules = fleetrules.loads('ruleset r board { width: 3 height: 2 } fleet { c: shape ["H#"] }')
+    spots = rules.spots("c")
+    assert len(spots) == 14
+    for spot in spots:
+        assert rules.layout(f"{spot}  # mine").ships[0].vital == spot.vital
+
+
+@pytest.mark.parametrize("wrong", [CRUISER, {"ships": [{"kind": "cruiser", "cell": "B2:D2"}]}])
+def test_what_is_nearly_a_list_of_ships_is_shown_the_form(wrong):
+    with pytest.raises(fleetrules.BoardError, match="ships are listed as"):
+        load("russian").count(given=wrong)
+
+
+def test_one_too_many_is_not_told_as_a_range():
+    [violation] = load("classic").check("carrier A1 h\ncarrier C1 h", partial=True).violations
+    assert "found 2, expected at most 1" in violation.message
 
 
 def test_names_of_kinds():

@@ -81,7 +81,7 @@ def test_a_partial_check_blames_only_what_is_at_fault(variant, data):
         return holding(replace(variant, rules=kept, adjacency=adjacency).layouts, ships)
 
     codes = {violation.code for violation in report.violations}
-    assert "missing" not in codes or len(ships) >= sum(kind.most for kind in variant.kinds)
+    assert "missing" not in codes
     if "no_room" in codes:
         names = {violation.rule for violation in report.violations} - {"fleet"}
         assert codes == {"no_room"}
@@ -133,7 +133,7 @@ def test_ships_and_a_partly_known_board_together(variant, data):
 
 def rest_of(variant, ships):
     rules = fleetrules.loads(variant.text)
-    board = known_from(variant.listed(ships), rules._checker.notation).ships
+    board = known_from(variant.listed(ships), rules._partial.notation).ships
     problem, _ = with_ships(rules._checker, Problem.of(rules._compiled, Budget()), board, Budget())
     layouts = holding(variant.layouts, ships)
     assert not (problem.obstacle and layouts)

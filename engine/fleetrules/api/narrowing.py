@@ -33,7 +33,7 @@ def narrowed_by(given: Any, checker: Checker, budget: Budget) -> Narrowed:
     if isinstance(given, View):
         problem = problem_given(given, checker.compiled, budget)
         return Narrowed(checker_for(problem.compiled), problem)
-    grid, ships = known_of(checker.notation, given)
+    grid, ships = known_of(checker.notation._replace(is_partial=True), given)
     own = checker_for(ruleset_for(grid, checker.compiled)) if grid else checker
     problem, taken = problem_of(own.compiled, budget), 0
     if grid:

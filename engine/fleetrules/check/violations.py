@@ -125,7 +125,8 @@ class _Telling:
         for pool in self._pools:
             ships = [ship for ship in self._reading.ships if ship.kind in pool.kinds]
             count = len(ships) + sum(kind in pool.kinds for kind in unplaced)
-            wanted = f"{pool.fewest} to " * (pool.fewest < pool.most) + str(pool.most)
+            lead = f"{pool.fewest} to " if pool.fewest else "at most "
+            wanted = lead * (pool.fewest < pool.most) + str(pool.most)
             tally = f"found {count}, expected {wanted}"
             name, at = self._name(pool), self._compiled.kinds[pool.kinds[-1]].name
             if (short := pool.fewest - count) > 0:

@@ -8,7 +8,7 @@ from typing import Any
 from fleetrules import InputError, Layout, Rules, Spot, Undecided
 from fleetrules.cli.output import remark, say
 from fleetrules.cli.pictures import picture, show, tell_joins
-from fleetrules.wording import plural, shorten
+from fleetrules.wording import plural, shorten, suggest
 
 # A longer list of spots would push the board off the screen.
 _LISTED = 20
@@ -120,6 +120,9 @@ class Placing:
         for name in sorted(names, key=len, reverse=True):
             if f"{typed} ".casefold().startswith(f"{name} "):
                 return names[name], typed[len(name) :].strip()
+        word = typed.split()[0]
+        if word.isalpha() and len(word) > 1 and (hint := suggest(word, names)):
+            raise InputError(f"no ship kind named `{shorten(word)}`; {hint}")
         return kind, typed
 
     def _put(self, kind: str, where: str) -> None:
@@ -131,7 +134,8 @@ class Placing:
                 return
             if not fitting and all(len(spot.cells) > 1 for spot in spots):
                 raise InputError(f"the {kind} has no spot{f' over {cell}' if where else ''}")
-        if not any(map(rules.geometry.find, re.split(r"[\s:;-]+", where))):
+        # With numbers for both sorts of label, a cell's name has a comma.
+        if not any(map(rules.geometry.find, re.findall(r"\d+,\d+|\w+", where))):
             raise InputError(f"`{shorten(where)}` names no cell of the board; try `help`")
         line = f"{kind} {where}"
         cells = self._cells_of(line)

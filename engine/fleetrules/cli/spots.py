@@ -26,6 +26,6 @@ def spots(
         emit(spot.to_json()) if as_json else say(str(spot))
     if not as_json:
         summary = f"{plural(len(found), 'spot')} for one more `{shorten(kind)}` under {rules.name}"
-        advice = "; `check --partial` says if the ships so far are at fault"
+        advice = "; the fleet has no room for another, or already fails `check --partial`"
         remark((summary + advice * bool(given and not found), "dim"))
     raise Exit(Status.YES if found else Status.NO)

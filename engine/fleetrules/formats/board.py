@@ -25,7 +25,7 @@ class Notation(NamedTuple):
     kinds: tuple[str, ...]
     # How many ships a fleet may have.
     ships: range
-    # Whether the fleets are still being placed, so that an empty list is one of them.
+    # Whether the fleets are still being placed, so that any number of ships may be one.
     is_partial: bool = False
 
 

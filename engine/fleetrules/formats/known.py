@@ -23,7 +23,7 @@ def known_from(value: Any, notation: Notation, file: str = "", line: int = 1) ->
         blank = [UNKNOWN * width] * notation.labels.topology.height
         cells = given_from({"grid": blank} | rest, marks, file, line)
         value = {"ships": value["ships"]}
-    return Known(cells, next(boards_in(value, width, file, line, may_be_empty=True)))
+    return Known(cells, next(boards_in(value, width, file, line, notation.is_partial)))
 
 
 def _has_hints(value: Mapping[str, Any]) -> bool:

@@ -112,7 +112,8 @@ def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> I
     return _givens(_sniff(source, file), notation, file)
 
 
-def _givens(form: _Form, notation: Notation, file: str) -> Iterator[Given]:
+def _givens(form: _Form, notation: Notation, file: str, also: str = "") -> Iterator[Given]:
+    """`also` is what else the caller would have taken."""
     lines, literals = form
     marks, labels = GivenMarks(notation.marks, file), notation.labels
     listed = values(literals or (), labels.topology.width, file)
@@ -121,7 +122,7 @@ def _givens(form: _Form, notation: Notation, file: str) -> Iterator[Given]:
         (given_from(value, marks, file, line) for line, value in listed),
     )
     if (first := next(givens, None)) is None:
-        raise located(file, 1, "no grid found; expected rows of `?`, `.` and `#`")
+        raise located(file, 1, f"no grid found; expected rows of `?`, `.` and `#`{also}")
     return chain([first], givens)
 
 
@@ -142,13 +143,18 @@ def read_known(source: str | BinaryIO, notation: Notation, file: str = "") -> It
         for board in _read_lines(sorter.lines(lines), sorter, notation, file):
             yield Known(ships=board)
     else:
-        yield from map(Known, _givens(_Form(lines, None), notation, file))
+        also = ", or a list of ships, which is `[]` if there are none yet"
+        yield from map(Known, _givens(_Form(lines, None), notation, file, also))
 
 
 def _lists_only_ships(lines: list[Line], sorter: Sorter, file: str) -> bool:
     """The title of a grid may name cells too, but not a whole ship with its kind."""
     written = (line for line in lines if line.sort not in (Sort.BLANK, Sort.COMMENT))
-    with_cells = {line.number: line for line in written if sorter.ships.has_cell(line.text)}
+    with_cells = {
+        line.number: line
+        for line in written
+        if sorter.ships.has_cell(line.text) or sorter.ships.may_be_mistyped(line.text)
+    }
     rows = (line for line in lines if line.sort is Sort.ROW)
     if not any(UNKNOWN in row.text or row.number not in with_cells for row in rows):
         return bool(with_cells)

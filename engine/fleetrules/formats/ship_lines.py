@@ -30,6 +30,8 @@ _NOTE = re.compile(r"\s#\s.*")
 # Two numbers with a comma are a cell's name, where both sorts of label are numbers.
 _PART = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])|\w+")
 _LIKE_A_CELL = re.compile(r"[^\W\d]{1,2}\d{1,3}|\d{1,3}[^\W\d]")
+_STARTS_LIKE_A_CELL = re.compile(r"(?<!\w)[^\W\d]{1,2}\d")
+_VITAL = re.compile(r"(?<=\w)[\s,;]+vital\b", re.IGNORECASE)
 _BETWEEN_PARTS = re.compile(r"""[\s,;:|=>()\[\]"'→–-]*\.?|\.\.""")
 
 
@@ -64,6 +66,10 @@ class ShipParser:
     def has_cell(self, text: str) -> bool:
         return any(map(self._is_cell, self._parts(text)))
 
+    def may_be_mistyped(self, text: str) -> bool:
+        """For a line that is no ship: whether it is a kind alone, or has such as `A1h`."""
+        return plain_name(text) in self._plain_kinds or bool(_STARTS_LIKE_A_CELL.search(text))
+
     def _is_cell(self, part: str) -> bool:
         is_name = bool(_LIKE_A_CELL.fullmatch(part)) and plain_name(part) not in self._plain_kinds
         return (
@@ -89,6 +95,14 @@ class ShipParser:
 
     def _parse(self, text: str) -> ListedShip | None:
         """None for a line that has nothing of a ship."""
+        head, *tails = _VITAL.split(_NOTE.sub("", text))
+        vital = self._parts(tails[0]) if len(tails) == 1 else []
+        if vital and all(map(self._is_cell, vital)) and self.has_cell(head):
+            ship = self._parse_cells(head)
+            return ship and ship._replace(vital=vital)
+        return self._parse_cells(text)
+
+    def _parse_cells(self, text: str) -> ListedShip | None:
         named = self._whole_name and self._whole_name.search(text)
         rest = f"{text[: named.start()]} {text[named.end() :]}" if named else text
         rest = DATE.sub("", _NOTE.sub("", _BULLET.sub("", rest))).strip()
@@ -140,15 +154,22 @@ class ShipParser:
 
 
 class ShipReader:
-    """Gaps set fleets apart, unless the ships above a gap are too few for one."""
+    """Gaps set fleets apart, unless the ships above a gap are too few for one.
+
+    In a fleet that is being placed no count would show that a ship was lost. So there a gap ends
+    only a full fleet, and a line that may be a mistyped ship is an error.
+    """
 
     def __init__(self, notation: Notation, parser: ShipParser, file: str) -> None:
         self._parser, self._sizes, self._file = parser, notation.ships, file
+        self._is_partial = notation.is_partial
 
     def read(self, lines: Iterable[Line]) -> Iterator[Board]:
         fleet: list[Line] = []
         for part in self._parts(with_gaps((line, bool(self._ship(line))) for line in lines)):
             is_short = len(fleet) < self._sizes.start and len(fleet + part) < self._sizes.stop
+            if self._is_partial:
+                is_short = len(fleet) < self._sizes[-1]
             if fleet and not is_short:
                 yield self._board(fleet)
                 fleet = []
@@ -182,6 +203,7 @@ class ShipReader:
             ship = self._parser.parse(line.text)
         except InputError as error:
             raise located(self._file, line.number, str(error)) from None
-        if not ship and line.sort is Sort.ROW:
+        is_doubtful = self._is_partial and self._parser.may_be_mistyped(line.text)
+        if not ship and (line.sort is Sort.ROW or is_doubtful):
             raise line.error(self._file, f"{{}} is no ship; {SHIP_FORMS}")
         return ship and ship._replace(line=line.number)

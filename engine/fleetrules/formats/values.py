@@ -47,8 +47,10 @@ def is_board(value: Any, width: int) -> bool:
 
 
 def lists_ships(value: Any) -> bool:
-    """Whether a value is a list of ships, which may be empty, or an object with one."""
+    """Whether a value is meant as a list of ships, which may be empty, or an object with one."""
     value = _plain(value)
+    if isinstance(value, Mapping) and "grid" not in value:
+        return "ships" in value or "cells" in value
     ships: Any = value.get("ships") if isinstance(value, Mapping) else value
     return _is_list(ships) and all(
         isinstance(ship, Mapping) and "cells" in ship for ship in map(_plain, ships)

@@ -43,7 +43,7 @@ class Spot(PlacedShip):
 
     def __str__(self) -> str:
         """A line for a list of ships."""
-        note = f"  # vital: {' '.join(self.vital)}" if self.vital else ""
+        note = f" vital {' '.join(self.vital)}" if self.vital else ""
         return f"{self.kind} {' '.join(self.cells)}{note}"
 
 
