@@ -3,6 +3,7 @@
 import pickle
 import subprocess
 import sys
+from copy import deepcopy
 from random import Random
 
 import numpy as np
@@ -123,6 +124,20 @@ def test_fleets_change_from_game_to_game_and_follow_the_seed():
     env = one_player("classic")
     assert fleets(env) == fleets(pickle.loads(pickle.dumps(one_player("classic"))))
     assert len(set(fleets(env))) == 9
+
+
+@pytest.mark.parametrize("twin_of", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+@pytest.mark.parametrize("bot", [None, "hunt"])
+def test_a_copy_goes_on_as_the_original_does(twin_of, bot):
+    def course(env):
+        seen = [env.step(action)[0] for action in (33, 44)] + [env.reset()[0]]
+        return [each["observation"].tolist() for each in seen]
+
+    env = one_player("classic", bot)
+    env.reset(seed=1)
+    env.step(0)
+    twin = twin_of(env)
+    assert course(twin) == course(env)
 
 
 @pytest.mark.slow

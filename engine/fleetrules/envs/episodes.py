@@ -68,11 +68,27 @@ class Episodes:
             raise InputError("the option `fleets` takes two boards")
         else:
             layouts, self._info = list(map(self.rules.layout, boards)), {}
-        first, second = (ships_of(layout, self.rules._compiled) or () for layout in layouts)
-        self._game = Referee(self.rules._compiled, first, second, is_solo=is_solo)
+        self._start = layouts, is_solo
+        self._game = self._new_game()
         self._moves = 0
         # The player who has made a move that is not allowed.
         self._forfeited: int | None = None
+
+    def _new_game(self) -> Referee:
+        compiled, (layouts, is_solo) = self.rules._compiled, self._start
+        first, second = (ships_of(layout, compiled) or () for layout in layouts)
+        return Referee(compiled, first, second, is_solo=is_solo)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A game goes as its moves."""
+        return self.__dict__ | {"_game": self._game and [made.move for made in self._game.moves]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        if state["_game"] is not None:
+            self._game = self._new_game()
+            for move in state["_game"]:
+                self._fire(move)
 
     def _two_fleets(self) -> list[Layout]:
         if not self._fleets:
@@ -102,10 +118,13 @@ class Episodes:
             self._info |= {"refusal": str(error)}
 
     def fire(self, move: str) -> None:
+        self._fire(move)
+        self._moves += 1
+
+    def _fire(self, move: str) -> None:
         # Such an error ends the game, as `ending` then says.
         with contextlib.suppress(RuleError):
             self.game.fire(move)
-        self._moves += 1
 
     def result(self, player: int) -> float:
         winner = self.game.winner if self._forfeited is None else 1 - self._forfeited
