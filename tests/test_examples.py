@@ -27,8 +27,10 @@ def configured(folder, ruleset):
 def test_two_players_place_their_ships_and_play(tmp_path):
     (tmp_path / "pond.rules").write_text(POND + "adjacency { touch: never }")
     first = ["hello", "cruiser A2 h", "cruiser A1 h", "boat D2", "boat D3", ""]
-    moves = ["A1", "D1", "A1", "B1", "D2", "C1", "A2", "A3"]
-    typed = [*first, "A1 C1", "boat A3", "", *moves]
+    turns = ["A1", "D1", "A1 B1", "D2", "C1", "A2", "A3"]
+    # An empty line answers each request to press Enter.
+    typed = ["", *first, "", "A1 C1", "boat A3", ""]
+    typed += [line for turn in turns for line in ("", "", *turn.split())]
     done = run("two_players.py", configured(tmp_path, "pond.rules"), typed)
     assert (done.returncode, done.stderr) == (0, "")
     for told in ("no board found", "no room under `adjacency`", "touches the boat", "shot already"):
@@ -41,14 +43,14 @@ def test_two_players_under_the_rules_of_the_config(tmp_path, ruleset):
     # Whoever's turn it is, each cell comes up again until both have shot it.
     cells = [f"{column}{row}" for column in "ABCDEFGHIJ" for row in range(1, 11)]
     folder = configured(tmp_path, ruleset) if ruleset else GAME
-    done = run("two_players.py", folder, ["", "", *cells * 50])
+    done = run("two_players.py", folder, [*[""] * 4, *cells * 200])
     assert done.stdout.startswith(f"{ruleset or 'russian'}: ")
     assert done.stdout.endswith(" wins.\n")
 
 
 def test_two_players_may_leave():
     done = run("two_players.py", GAME, [""])
-    assert (done.returncode, "Traceback" in done.stderr) == (1, False)
+    assert (done.returncode, "Traceback" in done.stderr) == (0, False)
 
 
 @pytest.mark.parametrize("ruleset", ["small.rules", "kaisen"])

@@ -26,5 +26,6 @@ def heatmap_bot(rules):
 
 if __name__ == "__main__":
     rules, games = fleetrules.load(), int(sys.argv[1]) if sys.argv[1:] else 2
+    print(f"Playing {games} games against `random`, with up to {SECONDS_A_MOVE} s for a move.")
     result = fleetrules.simulate(rules, games, seed=1, bots=(heatmap_bot(rules), "random"))
     print(f"Under {rules.name}, it won {result.first_wins.value:.0%} of {games} games.")

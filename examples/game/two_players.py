@@ -3,8 +3,15 @@
 import fleetrules
 
 
+def hand_over(name):
+    input("\n" * 50 + f"{name}, take the keyboard and press Enter. ")
+
+
 def place(rules, name):
+    hand_over(name)
     ships = []
+    print("Kinds:", ", ".join(f"{k['kind']} ({k['max']})" for k in rules.to_json()["fleet"]))
+    print("Give a kind and its cells, its two ends, or a start and `h` or `v`.")
     while line := input(f"{name}, type a ship, or Enter to place the rest at random: ").strip():
         try:
             rules.check(line, partial=True)  # This raises if the line is no ship at all.
@@ -24,8 +31,7 @@ def draw(view):
     for n, (own, target) in enumerate(zip(view.own_chart(), view.target_chart(), strict=True)):
         shift = " " * (geometry.cell_shape == "hex" and n % 2)
         print(f"{geometry.rows[n]:>3}{shift}  {'  '.join(own)}     {'  '.join(target)}")
-    for text in (text for seen in view.received[-1:] for text in seen.told):
-        print(f"They say: {text}")
+    print(*(text for seen in view.received[-1:] for text in seen.told))
 
 
 def main():
@@ -33,8 +39,12 @@ def main():
     print(f"{rules.name}: {rules.description}")
     names = ["Player 1", "Player 2"]
     game = fleetrules.Game(rules, *(place(rules, name) for name in names))
+    seated = 1
     while not game.over:
         view = game.view(game.turn)
+        if view.player != seated:
+            input("Press Enter to end your turn. ")
+            hand_over(names[seated := view.player])
         draw(view)
         try:
             move = input(f"{names[view.player]}, your move (such as {view.legal_moves[-1]}): ")
@@ -48,5 +58,7 @@ def main():
 if __name__ == "__main__":
     try:
         main()
-    except (EOFError, KeyboardInterrupt, fleetrules.FleetrulesError) as error:
-        raise SystemExit(f"\n{error}") from None
+    except (EOFError, KeyboardInterrupt):
+        print()
+    except fleetrules.FleetrulesError as error:
+        raise SystemExit(error) from None

@@ -74,6 +74,7 @@ def test_the_example_page_plays_a_match(browser, expect, site, start):
         host.get_by_label("Rules").fill("small")
         host.get_by_role("button", name="Start").click()
         expect(host.get_by_role("status")).to_have_text("Waiting for your friend.")
+        guest.goto(f"{site}/match.html")
         guest.goto(host.get_by_role("link").inner_text())
         expect(guest.get_by_role("status")).to_have_text("Their move.")
         guest.reload()
@@ -83,10 +84,13 @@ def test_the_example_page_plays_a_match(browser, expect, site, start):
         mover, waiter = host, guest
         while True:
             expect(mover.get_by_role("status")).to_have_text("Your move.")
-            mover.locator("#target button:enabled").first.click()
+            mover.locator("#target [aria-disabled=false]").first.click()
             expect(mover.get_by_role("status")).not_to_have_text("Your move.")
             if mover.get_by_role("status").inner_text() == "You win.":
                 break
             mover, waiter = waiter, mover
         expect(waiter.get_by_role("status")).to_have_text("You lose.")
         assert waiter.locator("#own [data-mark=X]").count() == 4
+        expect(mover.locator("#target :focus")).to_have_attribute("data-mark", "X")
+        waiter.get_by_role("button", name="Leave").click()
+        expect(waiter.get_by_role("button", name="Start")).to_be_visible()
