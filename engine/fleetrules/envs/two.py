@@ -22,9 +22,7 @@ class TwoPlayers(AECEnv):  # type: ignore[misc]
         }
         self.possible_agents = list(_AGENTS)
         self.observation_spaces = {agent: episodes.observation_space() for agent in _AGENTS}
-        self.action_spaces = {
-            agent: spaces.Discrete[Any](episodes.actions.count) for agent in _AGENTS
-        }
+        self.action_spaces = {agent: spaces.Discrete(episodes.actions.count) for agent in _AGENTS}
         self.planes = episodes.planes.names
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
