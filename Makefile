@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint dev bench
+.PHONY: demo test quick lint dev docs extension bench
 
 demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
@@ -21,6 +21,12 @@ lint: dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: .venv/with-test
+	$(BIN)/python -m tests.word_tables
+
+extension:
+	cd editors/vscode && npm install --ignore-scripts --no-audit --no-fund && npm run package
 
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.load

@@ -1,11 +1,14 @@
 """Runs the installed command's main uses, in the current folder. Each must answer as it should."""
 
+import json
 import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 BOARDS = Path(__file__).parents[1] / "examples/boards"
+FILE, START = {"uri": "untitled:a"}, {"line": 0, "character": 0}
+OPENED = {"languageId": "fleetrules", "version": 1, "text": "ruleset a"}
 # The arguments, the exit status and a part of the output.
 CALLS = [
     ("--help", 0, "heatmap"),
@@ -50,4 +53,15 @@ for call, status, part in CALLS:
     )
     if run.returncode != status or part not in run.stdout:
         sys.exit(f"`fleetrules {call}` gave status {run.returncode} and this:\n{run.stdout}")
+
+messages = [
+    {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+    {"method": "textDocument/didOpen", "params": {"textDocument": FILE | OPENED}},
+    {"id": 2, "method": "textDocument/hover", "params": {"textDocument": FILE, "position": START}},
+]
+bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+framed = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+answers = subprocess.check_output([sys.executable, "-m", "fleetrules", "lsp"], input=framed)
+if b"Opens the file" not in answers:
+    sys.exit(f"the language server gave no hover, but this:\n{answers.decode()}")
 print(f"{len(CALLS)} calls of the installed command answer as they should")

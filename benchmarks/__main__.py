@@ -3,6 +3,7 @@
 import sys
 
 from benchmarks.checking import arrays, check, process
+from benchmarks.editing import editing
 from benchmarks.layouts import chains, count, sample
 from benchmarks.memory import budgets, memory
 from benchmarks.placing import placing
@@ -18,6 +19,7 @@ SUITES = {
         *(count, sample, chains, placing),
         *(memory, budgets),
         *(games, odds, duels),
+        editing,
     )
 }
 

@@ -37,7 +37,7 @@ class Config:
     @staticmethod
     def read(file: str | os.PathLike[str] | None = None) -> "Config":
         """The named file, or else the one in the nearest folder upward that has one."""
-        return _nearest() if file is None else _named(Path(file))
+        return nearest(Path.cwd()) if file is None else _named(Path(file))
 
 
 def from_environment() -> str | None:
@@ -73,11 +73,12 @@ def _named(path: Path) -> Config:
     return _validated(table, path)
 
 
-def _nearest() -> Config:
-    for folder in (Path.cwd(), *Path.cwd().parents):
+def nearest(start: Path) -> Config:
+    for folder in (start, *start.parents):
         for found in (folder / "fleetrules.toml", folder / "pyproject.toml"):
             if os.path.isfile(found) and (table := _table(found)) is not None:
-                return _validated(table, Path(os.path.relpath(found)))
+                is_here = start == Path.cwd()
+                return _validated(table, Path(os.path.relpath(found)) if is_here else found)
     return Config()
 
 

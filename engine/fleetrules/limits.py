@@ -29,3 +29,5 @@ TIMEOUT = 30.0
 MEMORY = 2 << 30
 # That a server keeps, unless it is told otherwise.
 MATCHES = 10_000
+# Of a workspace, for the uses of a name.
+FOLDERS_SEARCHED = 20_000

@@ -46,6 +46,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f"did you mean `{near}`?" if near else ""
 
 
+def suggested(hint: str) -> str | None:
+    """The word that a hint of `suggest`, or a message with one, names."""
+    found = re.search(r"did you mean `([^`]+)`[?,]", hint)
+    return found[1] if found else None
+
+
 def choices(word: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or else lists them."""
     names = list(dict.fromkeys(known))

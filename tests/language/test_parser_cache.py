@@ -15,6 +15,7 @@ def fresh(monkeypatch):
     def run(path):
         monkeypatch.setattr(parser, "_TABLES", path)
         parser._parser.cache_clear()
+        parser._kept.clear()
         return fleetrules.format_rules(TEXT)
 
     yield run

@@ -6,8 +6,10 @@ import pytest
 
 from fleetrules import format_rules
 from fleetrules.language import keywords
+from fleetrules.language.builder import build
 from fleetrules.language.parser import grammar
-from fleetrules.language.recovery import read
+from fleetrules.language.pieces import Piece
+from fleetrules.language.recovery import parse, read
 from fleetrules.model import words
 from fleetrules.spans import Source
 
@@ -81,3 +83,19 @@ def test_a_map_keeps_its_rows_on_their_lines():
 def test_a_long_let_is_wrapped():
     part = "none(overlaps(s, edge) for s in ships if s.size >= 3)"
     assert format_rules(f"let r = {part} or {part}") == f"let r =\n    {part}\n    or {part}\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "fleet {\ntest : line 1\nrule : line 2\n} # c\nrule a: true",
+        "fleet { k: line 1 }\nparam let = 1\nlet a = 1 +\nlet \nrule b: a > 0 # d",
+    ],
+)
+def test_a_statements_word_in_the_margin_may_be_a_name(body):
+    source = Source("t", f"ruleset t\n{body}")
+    statements, comments = build(Piece(source, source.text))
+    assert (parse(source).statements, parse(source).comments) == (
+        tuple(statements),
+        tuple(comments),
+    )

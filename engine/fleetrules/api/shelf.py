@@ -33,7 +33,7 @@ def _stamp(path: Path) -> _Stamp:
 class _DiscreetFinder(Finder):
     """Gives files their bare names, so that no message tells where they lie, and notes each."""
 
-    read: dict[Path, _Stamp] = field(default_factory=dict)
+    stamps: dict[Path, _Stamp] = field(default_factory=dict)
 
     def named(self, name: str, asker: Source | None = None) -> Source:
         known = self.catalogue(asker)
@@ -53,7 +53,7 @@ class _DiscreetFinder(Finder):
         except InputError:
             raise InputError(f"the server cannot read {name} as a rule file") from None
         if source.path:
-            self.read[source.path] = _stamp(source.path)
+            self.stamps[source.path] = _stamp(source.path)
         return replace(source, name=name)
 
 
@@ -123,7 +123,7 @@ class Shelf:
         kept = self._kept.pop(key, None)
         if kept is None or any(_stamp(path) != stamp for path, stamp in kept[1].items()):
             finder = self._finder()
-            kept = built(find(finder), finder, params), finder.read
+            kept = built(find(finder), finder, params), finder.stamps
         self._kept[key] = kept
         if len(self._kept) > _KEPT:
             self._kept.popitem(last=False)

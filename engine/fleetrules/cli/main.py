@@ -26,7 +26,7 @@ _PANELS = {
         "heatmap",
         "probe",
     ],
-    "Rules": ["test", "fmt", "lint", "prove", "diff", "serve", "rules"],
+    "Rules": ["test", "fmt", "lint", "prove", "diff", "serve", "lsp", "rules"],
     "Games and puzzles": ["play", "replay", "simulate", "solve", "puzzle"],
 }
 _PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names}

@@ -10,7 +10,7 @@ from fleetrules.errors import RuleError
 from fleetrules.language.pieces import FORMULA, Piece
 from fleetrules.language.slips import explain
 from fleetrules.model import syntax as s
-from fleetrules.model.words import BLOCKS
+from fleetrules.model.words import BLOCKS, TEST_SETTINGS
 from fleetrules.spans import Source, Span
 from fleetrules.wording import choices
 
@@ -41,7 +41,6 @@ _DEFINITIONS: dict[str, type[s.Param | s.Region | s.Let]] = {
     "let": s.Let,
 }
 _CONDITIONS: dict[str, type[s.Rule | s.Claim]] = {"rule": s.Rule, "claim": s.Claim}
-_TEST_SETTINGS = ("own", "check")
 _OPENERS = re.compile(
     rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()\[\]]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
 )
@@ -72,14 +71,13 @@ def parse_expression(source: Source) -> s.Expr:
 def build(piece: Piece) -> tuple[list[Any], list[Span]]:
     """The statements, entries or expression of a piece, and its comments."""
     try:
-        return build_unexplained(piece)
+        return built(piece, *piece.parse())
     except UnexpectedInput as error:
         raise RuleError(explain(piece, error)) from None
 
 
-def build_unexplained(piece: Piece) -> tuple[list[Any], list[Span]]:
-    """As `build`, but a syntax error stays Lark's own."""
-    trees, comments = piece.parse()
+def built(piece: Piece, trees: list[Any], comments: list[Token]) -> tuple[list[Any], list[Span]]:
+    """As `build`, for a piece that has been parsed."""
     builder = _Builder(piece)
     return list(map(builder.build, trees)), list(map(builder.span, comments))
 
@@ -191,8 +189,8 @@ class _Builder:
         return s.Test(span=span, text=text, steps=steps)
 
     def _test_setting(self, span: Span, name: s.Name, value: s.Expr) -> s.Option:
-        if name.word not in _TEST_SETTINGS:
-            hint = choices(name.word, ("board", "expect", *_TEST_SETTINGS))
+        if name.word not in TEST_SETTINGS:
+            hint = choices(name.word, ("board", "expect", *TEST_SETTINGS))
             raise RuleError.at(name.span, f"a test has no `{name.word}:`", hint)
         return s.Option(span=span, word=name.word, values=(value,))
 

@@ -35,7 +35,9 @@ def drawing(option: s.Option, scope: Scope) -> list[str]:
 
 def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
     options = once_each(option for option in node.options if option.word != "with")
-    orientations = _orientations(node, options, lattice(settings), scope)
+    cells = lattice(settings)
+    shapes = [cells.drawing(drawing(written, scope)) for written in node.shapes]
+    orientations = _orientations(node, shapes, options, cells)
     fewest = most = 1
     if count := options.get("count"):
         ends = [number(end, scope, "the count", 0, limits.SHIPS) for end in count.values]
@@ -49,6 +51,7 @@ def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
         name=node.name.word,
         title=_title(options["named"]) if "named" in options else node.name.word,
         mark=_mark(options["mark"], settings, scope) if "mark" in options else None,
+        shapes=tuple(dict.fromkeys(shapes)),
         orientations=orientations,
         fewest=fewest,
         most=most,
@@ -57,7 +60,7 @@ def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
 
 
 def _orientations(
-    node: s.Kind, options: Mapping[str, s.Option], cells: Lattice, scope: Scope
+    node: s.Kind, shapes: list[Shape], options: Mapping[str, s.Option], cells: Lattice
 ) -> tuple[Shape, ...]:
     if diagonal := options.get("diagonal"):
         if cells.is_hex:
@@ -66,8 +69,7 @@ def _orientations(
         if all(shape.word != "line" for shape in node.shapes):
             raise RuleError.at(diagonal.span, "only a `line` can be `diagonal`")
     found: list[Shape] = []
-    for written in node.shapes:
-        shape = cells.drawing(drawing(written, scope))
+    for written, shape in zip(node.shapes, shapes, strict=True):
         mirror = "unmirrored" not in options
         found += [shape] if "fixed" in options else cells.orientations(shape, mirror)
         if diagonal and written.word == "line":

@@ -43,7 +43,7 @@ _SORTS = {
 }
 # Where each type is wanted: what a name there would be, and the types that would serve.
 # PLACES is wanted by a loop, which takes ships too.
-_WANTED = {
+WANTED = {
     NUMBER: ("no param", {NUMBER}),
     TRUTH: ("nothing", {TRUTH}),
     SHIP: ("no ship", {SHIP}),
@@ -65,6 +65,9 @@ class Surroundings(NamedTuple):
 
     def values(self, serving: set[Type]) -> list[str]:
         """The names of these types, the author's own first."""
+        return list(self.types(serving))
+
+    def types(self, serving: set[Type]) -> dict[str, Type]:
         scope, context = self.scope, self.context
         known = {
             name: _SORTS[symbol.sort]
@@ -87,7 +90,7 @@ class Surroundings(NamedTuple):
             and not (context.blind and reads & Reads.HIDDEN)
             and (context.has_board or type_ is NUMBER)
         }
-        return [name for name, type_ in types.items() if type_ in serving]
+        return {name: type_ for name, type_ in types.items() if type_ in serving}
 
     def attributes(self) -> list[str]:
         """What may follow a ship and a dot."""
@@ -220,7 +223,7 @@ def _is_cell(word: str, scope: Scope) -> bool:
 
 
 def is_near_a_place(word: str, here: Surroundings) -> bool:
-    return _is_cell(word, here.scope) or bool(suggest(word, here.values(_WANTED[PLACE][1])))
+    return _is_cell(word, here.scope) or bool(suggest(word, here.values(WANTED[PLACE][1])))
 
 
 def unknown_attribute(name: s.Name, here: Surroundings) -> RuleError:
@@ -252,7 +255,7 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         return RuleError.at(span, "`none` is no place", "write `nowhere`, or `everywhere`")
     if word in vocabulary.CALLS and word in words.RESERVED:
         return RuleError.at(span, f"`{word}` needs brackets", f"write `{word}(…)`")
-    what, serving = _WANTED.get(wanted, _ANY) if wanted else _ANY
+    what, serving = WANTED.get(wanted, _ANY) if wanted else _ANY
     fitting = [name for name in here.values(serving) if name != word]
     if wanted is NUMBER and Reads.MEMORY in here.context.may_read and scope.variables:
         what = "no variable or param"

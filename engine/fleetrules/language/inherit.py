@@ -34,6 +34,8 @@ class State(NamedTuple):
 @dataclass
 class Merged:
     header: s.Header
+    # The ruleset's own file, and then its ancestors.
+    files: list[s.File]
     named: dict[str, s.Named] = field(default_factory=dict)
     settings: dict[str, s.Setting] = field(default_factory=dict)
     lines: list[s.On] = field(default_factory=list)
@@ -57,7 +59,7 @@ class Merged:
 
 def merge(source: Source, finder: Finder, scope: Scope) -> Merged:
     files = _ancestry(source, finder, scope)
-    merged = Merged(_header(files[0], scope))
+    merged = Merged(_header(files[0], scope), files)
     for file in reversed(files):
         inherited = set(merged.named)
         _Overlay(merged, scope).apply(file)

@@ -18,7 +18,7 @@ from fleetrules.spans import Diagnostic, Source
 
 Symbols = Mapping[str, Symbol]
 # The settings that take an expression. The others take a word, or text that is no place.
-_EXPRESSION_SETTINGS = (
+EXPRESSION_SETTINGS = (
     *SIZE_SETTINGS,
     *("outline", "land", "per_turn", "reach", "sinks", "defeat", "score"),
 )
@@ -44,7 +44,7 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
         for source, state in list(merged.history.items())[:-1]
     }
     binder = _Binder(scope, files)
-    settings = [merged.settings[name] for name in _EXPRESSION_SETTINGS if name in merged.settings]
+    settings = [merged.settings[name] for name in EXPRESSION_SETTINGS if name in merged.settings]
     checks = [step for test in merged.tests for step in test.steps if step.word == "check"]
     for node in (*merged.named.values(), *settings, *merged.lines, *checks):
         binder.bind(node, {})

@@ -33,7 +33,7 @@ _NEEDS_MORE |= _OPTIONS - {*keywords.FLAGS}
 # `//` also divides and `--` also subtracts, so they count only before prose or in the margin.
 _PROSE = rf"[ ]*[^\W\d]\w*[ ]+(?!{any_of(*words.KEYWORDS, *keywords.SHOT_ENTRIES)}\b|\w+[ ]*:)\w"
 # Other languages' quotes and comments are one lexeme each, so that what they hold misleads nobody.
-_LEXEME = re.compile(
+LEXEME = re.compile(
     rf"""\#.*
     | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*+' | [“„«‘][^“”„«»‘’"\n]*+[“”»’"]
     | /\*(?s:.*?)(?:\*/|\Z) | (?m:^)(?://|--).* | (?://|--)(?={_PROSE}).*
@@ -84,7 +84,7 @@ class Lexeme(NamedTuple):
 def lexemes(text: str) -> list[Lexeme]:
     found: list[Lexeme] = []
     line_start = done = 0
-    for match in _LEXEME.finditer(text):
+    for match in LEXEME.finditer(text):
         if not match[0].startswith("#"):
             newline = text.rfind("\n", done, match.start())
             line_start = max(line_start, newline + 1)

@@ -1,21 +1,23 @@
 """Reads a whole rule file, and goes on past its syntax errors.
 
-A file that parses is read in one go. Any other is cut into pieces, and each piece that does not
+A file that parses needs no more. Any other is cut into pieces, and each piece that does not
 parse gives one message and a `Broken` node, from which later passes learn what not to blame.
 """
 
 import contextlib
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, starmap
+from typing import Any
 
-from lark import UnexpectedInput
+from lark import Token, UnexpectedInput
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import brackets
-from fleetrules.language.builder import build, build_unexplained, refuse_deep
-from fleetrules.language.keywords import CONDITIONS, DEFINITIONS
+from fleetrules.language.builder import build, built, refuse_deep
+from fleetrules.language.keywords import CONDITIONS, DEFINITIONS, any_of
 from fleetrules.language.pieces import FORMULA, STATEMENT, Lexeme, Piece, cut, lexemes
 from fleetrules.language.slips import NO_HEADER
 from fleetrules.model import syntax as s
@@ -24,6 +26,7 @@ from fleetrules.spans import Diagnostic, Source, Span
 from fleetrules.wording import nearest
 
 Run = Sequence[Lexeme]
+_BEFORE_A_STATEMENT = re.compile(rf"\n(?={any_of(*STATEMENTS)} )")
 
 
 def parse(source: Source) -> s.File:
@@ -41,7 +44,7 @@ def read(source: Source) -> tuple[s.File, list[Diagnostic]]:
     try:
         refuse_deep(source)
         with contextlib.suppress(UnexpectedInput, RuleError):
-            statements, comments = build_unexplained(whole)
+            statements, comments = _statement_by_statement(source)
             return s.File(span=span, statements=tuple(statements), comments=tuple(comments)), []
         reader.read()
         if not reader.diagnostics:
@@ -51,6 +54,50 @@ def read(source: Source) -> tuple[s.File, list[Diagnostic]]:
         reader.diagnostics += error.diagnostics
         reader.statements.append(_unread(span))
     return s.File(span=span, statements=tuple(reader.statements), comments=()), reader.diagnostics
+
+
+def _statement_by_statement(source: Source) -> tuple[list[s.Node], list[Span]]:
+    """The same as one parse of the whole, but the parser knows the unchanged parts again.
+
+    Runs of statements that parse apart mean the same together, since each opens with a keyword.
+    Where a part does not parse, the cut may have been wrong, so all the rest is taken as one.
+    """
+
+    def part(start: int, end: int) -> tuple[Piece, list[Any], list[Token]]:
+        piece = Piece(source, source.text[start:end], STATEMENT, range(start, end + 1))
+        return piece, *piece.parse()
+
+    parsed, size = [], len(source.text)
+    cuts = [0, *(found.end() for found in _BEFORE_A_STATEMENT.finditer(source.text)), size]
+    for start, end in pairwise(cuts):
+        try:
+            parsed.append(part(start, end))
+        except UnexpectedInput:
+            parsed.append(part(start, size))
+            break
+    parts = list(starmap(built, parsed))
+    return [n for nodes, _ in parts for n in nodes], [c for _, comments in parts for c in comments]
+
+
+def piece_with(every: Run, lexeme: Lexeme) -> tuple[Run, str]:
+    """The statement or the entry that holds a lexeme other than a block's braces, and its sort."""
+    for run, opener in _statements(every):
+        if opener and lexeme in (inside := run[opener + 1 : -1 if run[-1].text == "}" else None]):
+            return next(entry for entry in cut(inside, run[0].text) if lexeme in entry), run[0].text
+        if lexeme in run:
+            return run, STATEMENT
+    raise AssertionError(lexeme)
+
+
+def _statements(every: Run) -> Iterator[tuple[Run, int]]:
+    """Each with the index of its `{` if it is a block or a test, and otherwise 0."""
+    for run in cut(every, STATEMENT):
+        while run and (opener := _opener(run)):
+            end = _block_end(run)
+            yield run[:end], opener
+            run = run[end:]
+        if run:
+            yield run, 0
 
 
 class _Reader:
@@ -70,12 +117,10 @@ class _Reader:
         return dict(pairwise(self._lexemes))
 
     def read(self) -> None:
-        for run in cut(self._lexemes, STATEMENT):
-            while run and (opener := _opener(run)):
-                end = _block_end(run)
-                self.statements += self._block(run[:end], opener)
-                run = run[end:]
-            if run:
+        for run, opener in _statements(self._lexemes):
+            if opener:
+                self.statements += self._block(run, opener)
+            else:
                 self.statements += self._piece(run, STATEMENT, len(self.statements) == 1)
 
     def _span(self, run: Run) -> Span:

@@ -32,16 +32,20 @@ class Analysis(NamedTuple):
     symbols: list[Symbol]
     references: dict[Span, Symbol]
     ruleset: Ruleset | None
+    scope: Scope
+    # None if too many mistakes came before the files were merged.
+    merged: Merged | None
 
 
 def analyse(source: Source, finder: Finder, params: Mapping[str, int] | None = None) -> Analysis:
     """Never raises, whatever the text. `params` override those that the ruleset declares."""
-    scope, ruleset = Scope(), None
+    scope, merged, ruleset = Scope(), None, None
     with contextlib.suppress(Stop):
         merged = merge(source, finder, scope)
         bind_ruleset(merged, scope)
         ruleset = _Resolver(merged, scope).run(params or {})
-    return Analysis(scope.mistakes(), scope.names.symbols, scope.names.references, ruleset)
+    names = scope.names
+    return Analysis(scope.mistakes(), names.symbols, names.references, ruleset, scope, merged)
 
 
 def resolve(source: Source, finder: Finder, params: Mapping[str, int]) -> Ruleset:
@@ -105,7 +109,8 @@ class _Resolver:
         for setting, rule in (("touch", "adjacency"), ("gap", "adjacency"), ("land", "land")):
             if setting in given:
                 spans[rule] = given[setting].span
-        land, declared = scope.regions.pop("land"), scope.names.declared
+        regions, declared = dict(scope.regions), scope.names.declared
+        land = regions.pop("land")
         named = scope.names.of_sort(Sort.PARAM, Sort.REGION, Sort.LET)
         return Ruleset.model_validate(
             {
@@ -116,7 +121,7 @@ class _Resolver:
                 "file_labels": {file: scope.labels[file] for file in merged.history},
                 "marks": marks,
                 "land": land,
-                "regions": scope.regions,
+                "regions": regions,
                 "lets": scope.lets,
                 "kinds": scope.kinds,
                 "adjacency": adjacency,

@@ -10,7 +10,7 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.topology import Topology
 from fleetrules.language.symbols import Names
 from fleetrules.model.ruleset import Kind, Let, Var
-from fleetrules.model.terms import Reads
+from fleetrules.model.terms import Reads, Type
 from fleetrules.spans import Diagnostic, Source, Span
 
 T = TypeVar("T")
@@ -53,6 +53,9 @@ class Scope:
     labels: dict[Source | None, Labels] = field(default_factory=dict)
     # Each quoted place, before the outline is cut from it.
     places: dict[Span, int] = field(default_factory=dict)
+    # For editors: what each whole expression should be, and the kinds that are named in quotes.
+    wanted: dict[Span, tuple[Type | None, "Context"]] = field(default_factory=dict)
+    quoted_kinds: dict[Span, str] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     doubts: Doubts = field(default_factory=Doubts)
     # What counts towards the limits on all of the expressions together.

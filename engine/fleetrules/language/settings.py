@@ -1,20 +1,21 @@
 """The values of settings and options, each checked against what it may be."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry import labels as naming
-from fleetrules.geometry.adjacency import TOUCHES, Adjacency
+from fleetrules.geometry.adjacency import Adjacency
 from fleetrules.geometry.lattices import LATTICES, Lattice
 from fleetrules.geometry.stamps import cells_cut
-from fleetrules.geometry.topology import WRAPS, Topology
+from fleetrules.geometry.topology import Topology
 from fleetrules.language.scope import SIZE, Reported, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Type
+from fleetrules.model.words import CHOICES
 from fleetrules.wording import choices, plural, shorten
 
 Settings = Mapping[str, s.Setting]
@@ -32,8 +33,9 @@ def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.L
     return value
 
 
-def word(settings: Settings, name: str, options: Sequence[str]) -> str:
-    """One of the options; the first if the setting is not given."""
+def word(settings: Settings, name: str) -> str:
+    """One of the setting's choices; the first if it is not given."""
+    options = CHOICES[name]
     if name not in settings:
         return options[0]
     node = settings[name].value
@@ -60,14 +62,14 @@ def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
 
 
 def lattice(settings: Settings) -> Lattice:
-    return LATTICES[word(settings, "cells", list(LATTICES))]
+    return LATTICES[word(settings, "cells")]
 
 
 def frame(settings: Settings, scope: Scope) -> Topology:
     """The board before an outline is cut from it. The fleet must be known by now."""
     width, height = (scope.attempt(partial(_side, settings, n, scope)) for n in ("width", "height"))
     cells = scope.attempt(partial(lattice, settings))
-    wrap = scope.attempt(partial(word, settings, "wrap", WRAPS))
+    wrap = scope.attempt(partial(word, settings, "wrap"))
     if not (width and height and cells and wrap):
         raise Reported
     topology = Topology(width, height, cells, wrap)
@@ -99,7 +101,7 @@ def _side(settings: Settings, name: str, scope: Scope) -> int:
 def _axis(settings: Settings, name: str, default: str, count: int, final: bool) -> tuple[str, ...]:
     node = settings[name].value if name in settings else None
     if not isinstance(node, s.Text | s.Texts):
-        style = word(settings, name, ("letters", "numbers")) if node else default
+        style = word(settings, name) if node else default
         return naming.letters(count) if style == "letters" else naming.numbers(count)
     found = tuple(node.value if isinstance(node, s.Text) else (item.value for item in node.items))
     if not found or (final and len(found) != count):
@@ -118,8 +120,8 @@ def labels(settings: Settings, topology: Topology, final: bool) -> naming.Labels
         topology,
         _axis(settings, "columns", "letters", topology.width, final),
         _axis(settings, "rows", "numbers", topology.height, final),
-        word(settings, "call", ("column_first", "row_first")) == "row_first",
-        word(settings, "origin", ("top_left", "bottom_left")) == "bottom_left",
+        word(settings, "call") == "row_first",
+        word(settings, "origin") == "bottom_left",
     )
     written = [settings[name] for name in ("columns", "rows") if name in settings]
     if final and written and (name := result.ambiguous()):
@@ -149,7 +151,7 @@ def adjacency(settings: Settings, scope: Scope) -> Adjacency:
     if "gap" in settings:
         gap = number(settings["gap"].value, scope, "the gap", 0)
         return Adjacency(gap=gap, sides=gap == 0)
-    touch = word(settings, "touch", TOUCHES)
+    touch = word(settings, "touch")
     if touch == "corners" and lattice(settings).is_hex:
         touch = "never"  # Hexagons that meet at a corner share a side.
     return Adjacency(gap=int(touch == "never"), sides=touch == "anywhere")

@@ -33,16 +33,12 @@ _DEFAULTS = {
     "defeat": "all(s.sunk for s in ships)",
     "score": "count(s for s in ships if s.sunk)",
 }
-_WORDS = {
-    "repeat": ("refuse", "miss", "echo", "damage"),
-    "announce": ("each", "after", "totals"),
-    "equal_turns": ("false", "true"),
-}
+_WORDS = ("repeat", "announce", "equal_turns")
 
 
 def shots(merged: Merged, scope: Scope) -> Shots:
     given, attempt = merged.settings, scope.attempt
-    words = {name: attempt(partial(settings.word, given, name, _WORDS[name])) for name in _WORDS}
+    words = {name: attempt(partial(settings.word, given, name)) for name in _WORDS}
     formulas = {name: attempt(partial(_formula, given, name, scope)) for name in _FORMULAS}
     limit = None
     if node := settings.given(given, "limit"):

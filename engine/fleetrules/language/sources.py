@@ -24,7 +24,10 @@ def from_text(text: str, name: str, path: Path | None = None, built_in: bool = F
 
 
 def from_path(path: Path) -> Source:
-    text = read_text(path, limits.RULE_FILE_BYTES)
+    return of_file(path, read_text(path, limits.RULE_FILE_BYTES))
+
+
+def of_file(path: Path, text: str) -> Source:
     real = path.resolve()
     built_in = real.parent == data_folder("rulesets").resolve()
     return from_text(text, path.name if built_in else str(path), real, built_in)
@@ -40,6 +43,15 @@ class Finder:
     folders: tuple[Path, ...] = ()
     offered: Mapping[str, Path] | None = None
 
+    def exists(self, path: Path) -> bool:
+        return os.path.isfile(path)
+
+    def read(self, path: Path) -> Source:
+        return from_path(path)
+
+    def files_in(self, folder: Path) -> list[Path]:
+        return sorted(folder.glob(f"*{SUFFIX}"))
+
     def catalogue(self, asker: Source | None = None) -> dict[str, Path]:
         asking = asker.path if asker else None
         if self.offered is not None and asking is None:
@@ -47,7 +59,7 @@ class Finder:
         folders = () if asker and asker.built_in else self.folders
         found: dict[str, Path] = {}
         for folder in (*folders, data_folder("rulesets")):
-            for path in sorted(folder.glob(f"*{SUFFIX}")):
+            for path in self.files_in(folder):
                 if path.resolve() != asking:
                     found.setdefault(path.stem, path)
         return found
@@ -63,10 +75,10 @@ class Finder:
     def named(self, name: str, asker: Source | None = None) -> Source:
         known = self.catalogue(asker)
         if name in known:
-            return from_path(known[name])
+            return self.read(known[name])
         hint = suggest(name, known) or "`fleetrules rules list` shows the names"
         beside = (asker.path.parent if asker and asker.path else Path()) / (name + SUFFIX)
-        if self.offered is None and os.path.isfile(beside):
+        if self.offered is None and self.exists(beside):
             hint = f'for the file, write "{beside.name}"'
         raise InputError(f"no ruleset named `{shorten(name)}`; {hint}")
 
@@ -74,9 +86,9 @@ class Finder:
         if asker.path is None and self.offered is not None:
             raise InputError("here a ruleset can extend only one of the offered names, not a path")
         target = (asker.path.parent if asker.path else Path()) / path.replace("\\", "/")
-        if not os.path.isfile(target):
+        if not self.exists(target):
             bare = path in self.catalogue(asker)
             hint = f"for the ruleset of that name, write `extends {path}`"
             raise InputError(f"there is no file {target}" + (f"; {hint}" if bare else ""))
         inside = target.is_relative_to(Path.cwd())
-        return from_path(target.relative_to(Path.cwd()) if inside else target)
+        return self.read(target.relative_to(Path.cwd()) if inside else target)

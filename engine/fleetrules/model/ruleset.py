@@ -26,6 +26,8 @@ class Kind(Node):
     title: str
     # The mark that stands for it in board files, if it has one.
     mark: str | None = None
+    # As they are written.
+    shapes: tuple[Instance[Shape], ...]
     # Every way that a ship of this kind may lie.
     orientations: tuple[Instance[Shape], ...]
     fewest: int

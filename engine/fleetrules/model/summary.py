@@ -70,6 +70,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
                 "mark": kind.mark,
                 "min": kind.fewest,
                 "max": kind.most,
+                "shapes": [shape.rows() for shape in kind.shapes],
                 "orientations": [shape.rows() for shape in kind.orientations],
                 "with": kind.numbers,
             }

@@ -13,8 +13,9 @@ from functools import partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from fleetrules.geometry.lattices import HEX, SQUARE
-from fleetrules.geometry.topology import Topology
+from fleetrules.geometry.adjacency import TOUCHES as TOUCHING
+from fleetrules.geometry.lattices import HEX, LATTICES, SQUARE
+from fleetrules.geometry.topology import WRAPS, Topology
 from fleetrules.model.terms import SCENE_VALUES, SHIP_ATTRIBUTES, Function, Reads, Type
 
 _NUMBER, _TRUTH, _PLACE, _DIRECTION = Type.NUMBER, Type.TRUTH, Type.PLACE, Type.DIRECTION
@@ -161,6 +162,22 @@ SETTINGS = {
         *("defeat", "limit", "score", "equal_turns"),
     ),
 }
+# The words that a setting takes. Unless it may be something else too, the first is its default.
+CHOICES = {
+    "columns": ("letters", "numbers"),
+    "rows": ("letters", "numbers"),
+    "call": ("column_first", "row_first"),
+    "origin": ("top_left", "bottom_left"),
+    "cells": tuple(LATTICES),
+    "wrap": WRAPS,
+    "land": ("none",),
+    "touch": TOUCHING,
+    "repeat": ("refuse", "miss", "echo", "damage"),
+    "announce": ("each", "after", "totals"),
+    "limit": ("none",),
+    "equal_turns": ("false", "true"),
+}
+TEST_SETTINGS = ("own", "check")
 BUILT_IN_RULES = ("board", "fleet", "adjacency")
 RESERVED = frozenset(
     [

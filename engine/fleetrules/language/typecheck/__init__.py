@@ -4,19 +4,23 @@ language/names.py has said what each name stands for. The modules here each take
 expression, and come back through `TypeChecker.infer` for the parts.
 """
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import hints
-from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.scope import LET, Context, Reported, Scope, Stop
+from fleetrules.language.symbols import Symbol
 from fleetrules.language.typecheck import calls, lets, operators, places, values
 from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Let
-from fleetrules.model.terms import Const, Reads, Term, Type
+from fleetrules.model.terms import Const, Reads, Term, Type, Variable
 
 
 def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
-    checker = TypeChecker(scope, context, _infer)
+    checker = _checker(node, wanted, scope, context)
     term = checker.expect(node, wanted)
     if context.blind and term.reads & Reads.HIDDEN:
         raise hints.hidden_fleet(term, node.span, scope, context)
@@ -25,7 +29,7 @@ def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
 
 def first_value(node: s.Expr, scope: Scope, context: Context) -> Const:
     """What a variable starts as."""
-    checker = TypeChecker(scope, context, _infer)
+    checker = _checker(node, None, scope, context)
     term = checker.folded(_within_limits(checker, node, checker.infer(node)))
     if term.type not in (Type.NUMBER, Type.TRUTH, Type.PLACE):
         message = f"a variable holds a number, a condition or a place, not {term.type.value}"
@@ -39,7 +43,7 @@ def first_value(node: s.Expr, scope: Scope, context: Context) -> Const:
 
 def own_kinds(node: s.Expr, scope: Scope, context: Context) -> frozenset[int]:
     """The kinds that a move is for."""
-    checker = TypeChecker(scope, context, _infer)
+    checker = _checker(node, Type.SHIPS, scope, context)
     kinds = checker.own_kinds(checker.infer(node, Type.SHIPS))
     if kinds is None:
         hint = "write `own`, `own.KIND`, or several of those joined by `|`"
@@ -49,7 +53,7 @@ def own_kinds(node: s.Expr, scope: Scope, context: Context) -> frozenset[int]:
 
 def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
     """The value of a number or a place, in a context that may read nothing."""
-    checker = TypeChecker(scope, context, _infer)
+    checker = _checker(node, wanted, scope, context)
     term = checker.folded(_within_limits(checker, node, checker.expect(node, wanted)))
     if not isinstance(term, Const):
         raise Reported
@@ -59,7 +63,7 @@ def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
 
 def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
     """What stands between braces in a reply."""
-    checker = TypeChecker(scope, context, _infer)
+    checker = _checker(node, None, scope, context)
     term = checker.infer(node, Type.TEXT)
     if term.type is Type.SHIPS:
         term = checker.one_ship(term) or term
@@ -70,7 +74,7 @@ def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
 
 
 def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Let:
-    checker = TypeChecker(scope, context, _infer)
+    checker = _checker(node, None, scope, context)
     term = checker.infer(node, Type.TEXT if lets.is_text(node, scope) else None)
     texts = lets.quotes(term)
     if not is_used:
@@ -85,6 +89,22 @@ def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Le
         is_quoted=bool(texts),
         is_made_from_ships=lets.is_made_from_ships(node, scope),
     )
+
+
+def guess(node: s.Expr, scope: Scope, variables: Mapping[Symbol, Type]) -> Term | None:
+    """A part of an expression by itself, for editors. Its mistakes are not reported."""
+    checker = TypeChecker(replace(scope, diagnostics=[]), LET, _infer)
+    for slot, (symbol, type_) in enumerate(variables.items()):
+        checker.variables[symbol] = Variable(node.span, type_, slot)
+    try:
+        return checker.infer(node)
+    except (RuleError, Reported, Stop):
+        return None
+
+
+def _checker(node: s.Expr, wanted: Type | None, scope: Scope, context: Context) -> TypeChecker:
+    scope.wanted[node.span] = wanted, context
+    return TypeChecker(scope, context, _infer)
 
 
 def _within_limits(checker: TypeChecker, node: s.Expr, term: Term) -> Term:

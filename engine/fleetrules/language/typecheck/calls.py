@@ -14,7 +14,7 @@ from fleetrules.model.terms import Clause, Const, Function, Term, Type
 from fleetrules.wording import choices, listing, plural
 
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
-_ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
+ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
 # `for ship in ships` and `for row in rows` are too natural to refuse.
 _FREE_FOR_LOOPS = ("ship", "row", "column")
 
@@ -105,7 +105,7 @@ def fold(checker: TypeChecker, node: s.Fold) -> Term:
 
 def _collection(checker: TypeChecker, node: s.Expr) -> Term:
     term = checker.infer(node, PLACES)
-    if term.type not in _ITEMS:
+    if term.type not in ITEMS:
         message = (
             f"expected ships, pairs, `rows`, `columns` or a list, but this is {term.type.value}"
         )
@@ -116,7 +116,7 @@ def _collection(checker: TypeChecker, node: s.Expr) -> Term:
 
 def _clause(checker: TypeChecker, loop: s.Loop) -> Clause:
     over = _collection(checker, loop.over)
-    types = _ITEMS[over.type]
+    types = ITEMS[over.type]
     if len(loop.names) != len(types):
         hint = "write `for a, b in pairs(…)`" if len(types) == 2 else "two names go with `pairs`"
         raise RuleError.at(loop.span, f"this loop takes {plural(len(types), 'name')}", hint)

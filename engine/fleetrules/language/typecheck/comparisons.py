@@ -97,6 +97,8 @@ def _kinds_named(text: Const, scope: Scope) -> frozenset[int]:
     """The kind with this identifier, or else those with this title."""
     name, known = text.value, scope.names.of_sort(Sort.KIND)
     kinds = [number for number, kind in enumerate(scope.kinds) if kind.name == name]
+    if kinds:
+        scope.quoted_kinds[text.span] = name
     kinds = kinds or [number for number, kind in enumerate(scope.kinds) if kind.title == name]
     if kinds:
         return frozenset(kinds)

@@ -1,0 +1,14 @@
+from typing import Annotated
+
+from typer import Option
+
+
+def lsp(
+    # Some editors pass this whether or not they are asked to.
+    _stdio: Annotated[bool, Option("--stdio", hidden=True)] = False,
+) -> None:
+    """Run the language server for an editor, on standard input and output."""
+    # No other command should pay for importing pygls.
+    from fleetrules.lsp.server import serve
+
+    serve()

@@ -1,0 +1,218 @@
+"""The words that could stand at the cursor, the likeliest first."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from fleetrules.check.report import Result
+from fleetrules.editing.document import Document
+from fleetrules.editing.expecting import Expected, expected_at
+from fleetrules.editing.glossary import Note, choice_described, described
+from fleetrules.editing.hover import declared
+from fleetrules.editing.mending import Cursor
+from fleetrules.editing.tokens import CHOICE, RULESET
+from fleetrules.language import hints, vocabulary
+from fleetrules.language.names import EXPRESSION_SETTINGS
+from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.model import syntax as s
+from fleetrules.model import words
+from fleetrules.model.terms import Fleet, OwnFleet, Term, Type
+
+# Besides what has the type that is wanted: what may begin such an expression, as in `s.size > 1`.
+_BEGINNINGS = {Type.TRUTH: set(Type), Type.NUMBER: {Type.SHIP}}
+_WORD = re.compile(r"\w*")
+
+
+class Completion(Result):
+    """`role` is such as `keyword` or `region`, and `type` is that of its value, if it has one."""
+
+    word: str
+    role: str
+    type: str = ""
+    # What always follows the word, unless that is there already: `(` or `: `.
+    suffix: str = ""
+    notes: Sequence[Note] = ()
+
+
+class Completions(Result):
+    """Any of the items may replace the text from `start` to `end`, whatever that text is."""
+
+    start: int
+    end: int
+    items: list[Completion]
+
+
+def completions(document: Document, at: int) -> Completions:
+    text = document.text
+    start, end = at - _word_length(text[:at][::-1]), at + _word_length(text[at:])
+    items: dict[str, Completion] = {}
+    if not text[start:end][:1].isdecimal():
+        cursor = Cursor(document, start, end)
+        for item in _offered(document, cursor, start):
+            is_there = cursor.following and item.suffix.startswith(cursor.following)
+            items.setdefault(item.word, item.model_copy(update={"suffix": ""} if is_there else {}))
+    return Completions(start=start, end=end, items=list(items.values()))
+
+
+def _word_length(text: str) -> int:
+    return len(text) - len(_WORD.sub("", text, count=1))
+
+
+def _offered(document: Document, cursor: Cursor, start: int) -> Iterator[Completion]:
+    accepted = cursor.accepted
+    if "NAME" in accepted and (mended := cursor.mended()):
+        nodes = mended.nodes_at(start)
+        if isinstance(nodes[-1], s.Name):
+            yield from _names(mended, nodes)
+    yield from _keywords(document, cursor, start)
+    if "KEY" in accepted:
+        yield from _keys(document, cursor.block, start)
+
+
+def _built_in(role: str, word: str, suffix: str = "") -> Completion:
+    return Completion(word=word, role=role, suffix=suffix, notes=described(role, word))
+
+
+def _own(document: Document, symbol: Symbol, suffix: str = "") -> Completion:
+    notes = [declared(document, symbol)]
+    return Completion(word=symbol.name, role=symbol.sort, suffix=suffix, notes=notes)
+
+
+def _of_sort(document: Document, *sorts: Sort) -> list[Completion]:
+    symbols = document.scope.names.declared.values()
+    return [_own(document, symbol) for symbol in symbols if symbol.sort in sorts]
+
+
+def _keywords(document: Document, cursor: Cursor, start: int) -> Iterator[Completion]:
+    found = {word for word in cursor.accepted if word.islower() and described("keyword", word)}
+    if cursor.is_first and "ruleset" in found:
+        found = {"ruleset"}
+    elif "ruleset" in found:
+        has_parent = document.extends and document.extends.span.start != start
+        found -= {"ruleset", "extends"} if has_parent else {"ruleset"}
+    # Where a value is wanted, `not` fits only a condition, and is offered as one.
+    for word in sorted(found - {"not"} if "NUMBER" in cursor.accepted else found):
+        if cursor.block == "test" and word in ("board", "expect"):
+            yield _built_in("setting" if word == "board" else "keyword", word, ": ")
+        else:
+            yield _built_in("keyword", word)
+
+
+def _inherited(document: Document) -> list[Symbol]:
+    symbols = document.scope.names.declared.values()
+    return [x for x in symbols if x.span and x.span.source is not document.source]
+
+
+def _keys(document: Document, block: str, start: int) -> list[Completion]:
+    """What may stand before a colon: the settings not yet given, or a kind to replace."""
+    if block == "fleet":
+        return [_own(document, x, ": ") for x in _inherited(document) if x.sort is Sort.KIND]
+    settings = (n.name for n in s.walk(document.files[0]) if isinstance(n, s.Setting))
+    given = {name.word for name in settings if name.span.start != start}
+    names = words.SETTINGS.get(block, words.TEST_SETTINGS)
+    return [_built_in("setting", name, ": ") for name in names if name not in given]
+
+
+def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
+    """For the last of the nodes. A name that is being declared gets none."""
+    *_, parent, name = nodes
+    is_first = name is s.children(parent)[0]
+    match parent:
+        case s.Extends():
+            known = sorted(document.finder.catalogue(document.source))
+            return [Completion(word=x, role=RULESET) for x in known if x.isidentifier()]
+        case s.Drop(is_event=False):
+            return [_own(document, symbol) for symbol in _inherited(document)]
+        case s.Drop() | s.On() if is_first:
+            events = [_built_in("event", word) for word in words.EVENTS]
+            return events + _of_sort(document, Sort.WEAPON, Sort.MOVE)
+        case s.Option(word="set") if is_first:
+            return _of_sort(document, Sort.VAR)
+        case s.Option(word="breaks"):
+            built_in = [_built_in("rule", word) for word in words.BUILT_IN_RULES]
+            return _of_sort(document, Sort.RULE) + built_in
+        case s.Option(word="with") if is_first:
+            numbers = document.scope.names.numbers.values()
+            return [_own(document, symbol) for symbol in numbers if symbol.span != name.span]
+        case s.Header() | s.Named() if is_first:
+            return []
+        case s.Param() | s.Option(word="own"):
+            return []
+        case s.Loop() if name.span.start < parent.over.span.start:
+            return []
+        case s.Setting(name=s.Name(word=setting)):
+            takes_expression = setting in EXPRESSION_SETTINGS
+            return [*_choices(setting), *(_values(document, nodes) if takes_expression else ())]
+        case s.Attribute() if name is parent.name:
+            return _attributes(document, parent.owner, expected_at(nodes, document.scope))
+    return _values(document, nodes)
+
+
+def _choices(setting: str) -> list[Completion]:
+    return [
+        Completion(word=word, role=CHOICE, notes=choice_described(setting, word))
+        for word in words.CHOICES.get(setting, ())
+    ]
+
+
+def _serving(wanted: frozenset[Type]) -> tuple[set[Type], set[Type]]:
+    """The types that would do, and those too that may begin something that would."""
+    serving = {t for each in wanted for t in hints.WANTED.get(each, (None, {each}))[1]} or set(Type)
+    return serving, serving.union(*(_BEGINNINGS.get(each, ()) for each in wanted))
+
+
+def _by_type(
+    items: Iterable[Completion], types: Mapping[str, Type], here: Expected
+) -> list[Completion]:
+    """Those that fit, with their types. `types` go by word and suffix."""
+    serving, possible = _serving(here.types)
+    typed = [(item, types[item.word + item.suffix]) for item in items]
+    typed.sort(key=lambda pair: pair[1] not in serving and pair[0].role != Sort.VARIABLE)
+    return [item.model_copy(update={"type": t.value}) for item, t in typed if t in possible]
+
+
+def _values(document: Document, nodes: Sequence[s.Node]) -> list[Completion]:
+    here, names = expected_at(nodes, document.scope), document.scope.names
+    types = here.surroundings.types(_serving(here.types)[1])
+    if Type.DIRECTION not in here.types:
+        types = {
+            w: t for w, t in types.items() if t is not Type.DIRECTION or w not in words.DIRECTIONS
+        }
+    operators = {word for node in nodes if isinstance(node, s.Chain) for word in node.operators}
+    if here.context.blind and operators & {"in", "not in"}:
+        types |= dict.fromkeys(names.of_sort(Sort.KIND), Type.SHIPS)  # As in `ship in cruiser`.
+    symbols = names.declared | {symbol.name: symbol for symbol in here.variables}
+    items = [_own(document, symbols[w]) if w in symbols else _built_in("value", w) for w in types]
+    for word in filter(lambda word: _may_be_called(word, symbols, here), vocabulary.CALLS):
+        items.append(_built_in("function", word, suffix := " [" if word == "map" else "("))
+        types[word + suffix] = vocabulary.CALLS[word]
+    wants_condition = not here.types or Type.TRUTH in here.types
+    return _by_type(items, types, here) + [_built_in("keyword", "not")] * wants_condition
+
+
+def _may_be_called(word: str, symbols: Mapping[str, Symbol], here: Expected) -> bool:
+    if word in symbols and symbols[word].sort.has_value and word not in words.RESERVED:
+        return False
+    functions = words.FUNCTIONS.get(word, ())
+    if not here.context.has_board:
+        return any({f.result, *f.parameters} == {Type.NUMBER} for f in functions)
+    return not (here.scope.topology.lattice.is_hex and any(f.needs_squares for f in functions))
+
+
+def _attributes(document: Document, owner: s.Expr, here: Expected) -> list[Completion]:
+    if owner.span.text == "own":
+        return _of_sort(document, Sort.KIND)
+    numbers, term = here.scope.names.numbers, here.term_of(owner)
+    known = here.surroundings.attributes() if _may_be_a_ship(term, here) else list(words.BOUNDS)
+    items = [
+        _own(document, numbers[w]) if w in numbers else _built_in("attribute", w) for w in known
+    ]
+    return _by_type(items, vocabulary.ATTRIBUTES | dict.fromkeys(numbers, Type.NUMBER), here)
+
+
+def _may_be_a_ship(term: Term | None, here: Expected) -> bool:
+    """An unknown name may be the variable of a loop whose `for` is yet to be typed."""
+    if isinstance(term, Fleet | OwnFleet):
+        return [(here.scope.kinds[k].fewest, here.scope.kinds[k].most) for k in term.kinds] == [
+            (1, 1)
+        ]
+    return term is None or term.type is Type.SHIP

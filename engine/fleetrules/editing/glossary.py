@@ -1,0 +1,45 @@
+"""The meanings of the language's words, from grammar/words.toml."""
+
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+
+from fleetrules.check.report import Result
+from fleetrules.files import data_folder
+
+
+class Note(Result):
+    """A paragraph of help. Only `code` and `drawing` hold an author's text, to be shown as it is.
+
+    `text` has code in backticks, and no other markup.
+    """
+
+    code: str = ""
+    text: str = ""
+    drawing: Sequence[str] = ()
+
+
+@cache
+def tables() -> dict[str, list[list[str]]]:
+    return tomllib.loads((data_folder("grammar") / "words.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def entries() -> dict[str, list[Note]]:
+    """By `ROLE.WORD`."""
+    found: dict[str, list[Note]] = {}
+    for words, form, *defaults, meaning in (row for rows in tables().values() for row in rows):
+        text = " ".join([meaning.removesuffix(".") + ".", *(f"Default: {d}." for d in defaults)])
+        note = Note(code=form.replace("`, `", "\n").strip("`"), text=text)
+        for word in words.split():
+            found.setdefault(word, []).append(note)
+    return found
+
+
+def described(role: str, word: str) -> list[Note]:
+    return entries().get(f"{role}.{word}", [])
+
+
+def choice_described(setting: str, word: str) -> list[Note]:
+    """A value of a setting that has no entry of its own is told of in the setting's."""
+    return described(setting, word) or described("setting", setting)

@@ -1,0 +1,158 @@
+"""What there is to say of the word under the pointer."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from fleetrules.check.report import Result
+from fleetrules.editing.document import Document, header_of
+from fleetrules.editing.expecting import Expected, expected_at
+from fleetrules.editing.glossary import Note, choice_described, described
+from fleetrules.editing.tokens import CHOICE, COMMENT, RULESET, Token, token_at
+from fleetrules.errors import RuleError
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.shapes import Shape
+from fleetrules.language.fleet import drawing
+from fleetrules.language.scope import Reported, Scope, Stop
+from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.model import syntax as s
+from fleetrules.model.terms import Const, Term, Type
+from fleetrules.wording import plural, shorten
+
+# More would not fit in a tooltip.
+_LINES_QUOTED, _CHARACTERS_QUOTED, _SIDE_DRAWN = 12, 800, 30
+
+
+class Hover(Result):
+    """Help on the text from `start` to `end`."""
+
+    start: int
+    end: int
+    notes: list[Note]
+
+
+def hover(document: Document, at: int) -> Hover | None:
+    token = token_at(document, at)
+    if token is None or token.role == COMMENT:
+        return None
+    nodes = document.nodes_at(token.span.start)
+    notes = [*_meaning(document, token, nodes), *_pictures(document, token, nodes)]
+    return Hover(start=token.span.start, end=token.span.end, notes=notes) if notes else None
+
+
+def declared(document: Document, symbol: Symbol) -> Note:
+    """What an author's name is, and how it is written."""
+    node = document.declarations.get(symbol.name)
+    is_written = node and symbol.sort not in (Sort.VARIABLE, Sort.NUMBER)
+    text = f"A {symbol.sort}"
+    if (type_ := _type_of(symbol, document.scope)) is not None:
+        text += f": {type_.value}"
+    if symbol.span and symbol.span.source is not document.source:
+        text += ", inherited"
+    return Note(code=_quoted(node) if node and is_written else symbol.name, text=text + ".")
+
+
+def _quoted(node: s.Node) -> str:
+    indent = " " * (node.span.column - 1)
+    lines = [line.removeprefix(indent) for line in node.span.text.split("\n")]
+    shown = lines[:_LINES_QUOTED] + ["…"] * (len(lines) > _LINES_QUOTED)
+    return shorten("\n".join(shown), _CHARACTERS_QUOTED)
+
+
+def _type_of(symbol: Symbol, scope: Scope) -> Type | None:
+    if symbol.sort is Sort.LET and symbol.name in scope.lets:
+        return scope.lets[symbol.name].term.type
+    if symbol.sort is Sort.VAR and symbol.name in scope.variables:
+        return scope.variables[symbol.name].sort
+    return None
+
+
+def _expected(document: Document, nodes: Sequence[s.Node]) -> Expected | None:
+    """None outside expressions."""
+    is_within = any(node.span in document.scope.wanted for node in nodes)
+    return expected_at(nodes, document.scope) if is_within else None
+
+
+def _meaning(document: Document, token: Token, nodes: Sequence[s.Node]) -> list[Note]:
+    word, symbol = token.span.text, token.symbol
+    if symbol and symbol.sort is Sort.VARIABLE and (here := _expected(document, nodes)):
+        return [Note(code=word, text=f"A {symbol.sort}: {here.variables[symbol].value}.")]
+    if symbol:
+        return [declared(document, symbol)]
+    match nodes[-2:]:
+        case [s.Setting(name=name), _] if token.role == CHOICE:
+            return choice_described(name.word, word)
+        case [s.Extends(), _]:
+            return list(_ruleset(document.files[1:2]))
+        case _ if token.role == RULESET:
+            return list(_ruleset(document.files[:1]))
+    return described(token.role, word)
+
+
+def _ruleset(files: Sequence[s.File]) -> Iterator[Note]:
+    return (Note(code=_quoted(header)) for header in map(header_of, files) if header)
+
+
+def _pictures(document: Document, token: Token, nodes: Sequence[s.Node]) -> list[Note]:
+    scope, symbol = document.scope, token.symbol
+    if symbol and symbol.sort is Sort.KIND:
+        kinds = (kind for kind in scope.kinds if kind.name == symbol.name)
+        return [note for kind in kinds for note in _shapes(kind.shapes, scope)]
+    node = document.declarations.get(symbol.name) if symbol else None
+    if symbol and symbol.sort is Sort.WEAPON and isinstance(node, s.Weapon):
+        nodes = [node.shape]
+    for option in nodes:
+        if isinstance(option, s.Option) and option.word in ("line", "shape"):
+            with suppress(RuleError, Reported, Stop):
+                return _shapes([scope.topology.lattice.drawing(drawing(option, scope))], scope)
+    place = _place(document, token, nodes)
+    return [] if place is None or not scope.labels else [_cells(place, scope.labels[None])]
+
+
+def _shapes(shapes: Sequence[Shape], scope: Scope) -> list[Note]:
+    return [
+        Note(
+            text=f"{plural(len(shape.cells), 'cell')}"
+            + f", {len(shape.vital)} vital" * bool(shape.vital),
+            drawing=_spaced(shape.rows(), scope.topology.lattice.is_hex),
+        )
+        for shape in shapes
+    ]
+
+
+def _spaced(rows: Sequence[Sequence[str]], is_hex: bool, room: int = 1) -> list[str]:
+    if max(len(rows), len(rows[0])) > _SIDE_DRAWN:
+        return []
+    return [
+        " " * (is_hex and number % 2) + " ".join(mark.rjust(room) for mark in row).rstrip()
+        for number, row in enumerate(rows)
+    ]
+
+
+def _place(document: Document, token: Token, nodes: Sequence[s.Node]) -> int | None:
+    """The fixed place that it names, or that the call which it opens gives."""
+    scope, symbol = document.scope, token.symbol
+    term: Term | None = None
+    if symbol and symbol.sort is Sort.REGION:
+        return scope.regions.get(symbol.name)
+    if symbol and symbol.sort is Sort.LET and symbol.name in scope.lets:
+        term = scope.lets[symbol.name].term
+        if term.span in scope.places:
+            return scope.places[term.span] & scope.topology.full
+    elif here := _expected(document, nodes):
+        whole = (n for n in nodes if isinstance(n, s.Map) or n.span.start == token.span.start)
+        node = next((n for n in whole if isinstance(n, s.Map | s.Call | s.Name | s.Text)), None)
+        term = here.term_of(node) if node else None
+    return term.value if isinstance(term, Const) and term.type is Type.PLACE else None
+
+
+def _cells(place: int, labels: Labels) -> Note:
+    topology, room = labels.topology, max(map(len, labels.columns))
+    marks = topology.draw(".", [(place, "#"), (topology.holes, " ")])
+    lines = _spaced(marks, topology.lattice.is_hex, room)
+    if lines:
+        margin = max(map(len, labels.rows))
+        named = zip(
+            ("", *labels.rows_from_top), _spaced([labels.columns], False, room) + lines, strict=True
+        )
+        lines = [f"{label:>{margin}} {line}" for label, line in named]
+    return Note(code=labels.describe(place), text=plural(place.bit_count(), "cell"), drawing=lines)

@@ -1,0 +1,130 @@
+"""Where a name is written, across files, and renaming it.
+
+Each file is analysed with its ancestors, and gives a set of places for each symbol. Sets that share
+a place are one name: so a parent's kind, a child's replacement and another child's use go together.
+A rename is tried before it is offered, and refused if any name would then mean something else.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from fleetrules.editing.document import Document
+from fleetrules.editing.project import Project, path_named
+from fleetrules.editing.tokens import Token, token_at, tokens
+from fleetrules.errors import InputError
+from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.model import syntax as s
+from fleetrules.spans import Span
+from fleetrules.wording import shorten
+
+
+class Occurrence(NamedTuple):
+    path: Path
+    start: int
+    end: int
+
+    @classmethod
+    def of(cls, span: Span) -> "Occurrence":
+        return cls(path_named(span.source.name), span.start, span.end)
+
+
+def definition(document: Document, at: int) -> Span | None:
+    """For `extends`, the parent. For a declaration, the inherited one that it replaces, if any."""
+    token = token_at(document, at)
+    if token and any(isinstance(node, s.Extends) for node in document.nodes_at(token.span.start)):
+        return next((Span(file.span.source, 0, 0) for file in document.files[1:]), None)
+    if not token or not token.symbol:
+        return None
+    mentions = document.analysis.merged.mentions if document.analysis.merged else []
+    replaced = (name.span for name, node in mentions if node.name.span == token.span)
+    return next(
+        (span for span in replaced if span.source is not document.source), token.symbol.span
+    )
+
+
+def _written(document: Document) -> Iterator[tuple[Span, Symbol]]:
+    """Each place in it or its ancestors that stands for an author's name."""
+    analysis, declared = document.analysis, document.scope.names.declared
+    yield from ((symbol.span, symbol) for symbol in analysis.symbols if symbol.span)
+    yield from analysis.references.items()
+    yield from ((token.span, token.symbol) for token in tokens(document) if token.symbol)
+    for span, name in document.scope.quoted_kinds.items():
+        yield from _within(span, rf'"({name})\\?"', declared[name])
+    shots = (n for n in s.walk(document.files[0]) if isinstance(n, s.Option) and n.word == "shoot")
+    for move in (shot.values[0].span for shot in shots):
+        tool = declared.get(move.text.strip('"').partition("@")[0].strip())
+        if tool and tool.sort in (Sort.WEAPON, Sort.MOVE):
+            yield from _within(move, rf"({tool.name})\s*@", tool)
+
+
+def _within(span: Span, pattern: str, symbol: Symbol) -> Iterator[tuple[Span, Symbol]]:
+    if found := re.compile(pattern).search(span.source.text, span.start, span.end):
+        yield Span(span.source, *found.span(1)), symbol
+
+
+def occurrences(project: Project, document: Document, at: int) -> list[Occurrence]:
+    token = token_at(document, at)
+    if not token or not token.symbol:
+        return []
+    word, is_local = token.symbol.name, token.symbol.sort is Sort.VARIABLE
+    groups: defaultdict[Symbol, set[Occurrence]] = defaultdict(set)
+    for other in [document] if is_local else project.mentioning(document, word):
+        for span, symbol in _written(other):
+            if symbol.name == word and symbol.span:
+                groups[symbol].add(Occurrence.of(span))
+    found, apart = {Occurrence.of(token.span)}, list(groups.values())
+    while joined := [group for group in apart if group & found]:
+        found = found.union(*joined)
+        apart = [group for group in apart if group not in joined]
+    return sorted(found)
+
+
+def declares(project: Project, place: Occurrence) -> bool:
+    token = token_at(project.document(place.path), place.start)
+    return bool(token and token.symbol and token.symbol.span == token.span)
+
+
+def renamable(document: Document, at: int) -> Token:
+    token = token_at(document, at)
+    if not token or not token.symbol:
+        raise InputError("only a name that a rule file declares can be renamed")
+    return token
+
+
+def renamed(project: Project, document: Document, at: int, name: str) -> list[Occurrence]:
+    """The places that take the new name. Raises InputError if that would change a meaning."""
+    token = renamable(document, at)
+    old, places = token.span.text, occurrences(project, document, at)
+    if not name.isidentifier():
+        raise InputError(f"`{shorten(name)}` is no name; use letters, digits and `_`")
+    texts: dict[Path, str] = {}
+    for path, start, end in reversed(places):
+        source = project.document(path).source
+        if source.built_in and not document.source.built_in:
+            raise InputError(f"`{old}` belongs to the built-in {source.name}, and keeps its name")
+        text = texts.get(path, source.text)
+        texts[path] = text[:start] + name + text[end:]
+
+    def moved(place: Occurrence) -> Occurrence:
+        earlier = sum(other.path == place.path and other.start < place.start for other in places)
+        start = place.start + earlier * (len(name) - len(old))
+        return Occurrence(place.path, start, start + len(name))
+
+    after = project.with_texts(texts)
+    for other in project.mentioning(document, old, name):
+        _refuse_new_mistakes(other, after.document(path_named(other.source.name)), name)
+    path, start, _ = moved(Occurrence.of(token.span))
+    if occurrences(after, after.document(path), start) != list(map(moved, places)):
+        raise InputError(f"`{name}` means something else where `{old}` is used")
+    return places
+
+
+def _refuse_new_mistakes(before: Document, after: Document, name: str) -> None:
+    if len(after.analysis.diagnostics) > len(before.analysis.diagnostics):
+        known = {(d.file, d.line) for d in before.analysis.diagnostics}
+        new = min(after.analysis.diagnostics, key=lambda d: (d.file, d.line) in known)
+        where = f"{Path(new.file).name}:{new.line}"
+        raise InputError(f"with the name `{name}`, {where} would not load: {new.message}")

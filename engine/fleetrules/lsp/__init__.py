@@ -1,0 +1,1 @@
+"""The language server. editing/ has the answers; this speaks the protocol."""

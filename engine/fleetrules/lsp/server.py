@@ -1,0 +1,233 @@
+"""The protocol's requests and notifications, each handed on to editing/."""
+
+import contextlib
+import functools
+import gc
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, TypeVar
+
+from lsprotocol import types as t
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from fleetrules import FleetrulesError, RuleError
+from fleetrules.editing import occurrences as names
+from fleetrules.editing.completion import completions
+from fleetrules.editing.glossary import Note
+from fleetrules.editing.hover import hover
+from fleetrules.editing.tokens import tokens
+from fleetrules.language.formatter import formatted
+from fleetrules.lsp import showing
+from fleetrules.lsp.files import Files
+from fleetrules.lsp.watching import Standing, Watcher
+
+P = TypeVar("P")
+# An analysis makes many objects and little garbage. Python's own 700 would slow it by a tenth or more.
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+_WATCHED = ("**/*.rules", "**/fleetrules.toml", "**/pyproject.toml")
+
+
+class Server(LanguageServer):
+    def __init__(self) -> None:
+        # Each change brings the whole text, which is short, so no line ending can be miscounted.
+        super().__init__("fleetrules", version("fleetrules"), t.TextDocumentSyncKind.Full)
+        self._watcher = Watcher(self._show)
+
+    @functools.cached_property
+    def files(self) -> Files:
+        return Files(self.workspace)
+
+    def can(self, capability: str) -> Any:
+        """What the editor says of a capability, such as `workspace.inlay_hint`; else None."""
+        found: Any = self.client_capabilities
+        for name in capability.split("."):
+            found = getattr(found, name, None)
+        return found
+
+    def changed(self, uri: str | None = None) -> None:
+        self.files = Files(self.workspace)
+        self._watcher.changed(self.files.project, self.files.path(uri) if uri else None)
+
+    def standing(self, uri: str) -> Standing:
+        return self._watcher.standing(self.files.project, self.files.path(uri))
+
+    def _show(self, path: Path) -> None:
+        files, remarks = self.files, self._watcher.standings[path].remarks
+        found = [showing.diagnostic(remark, files.positions(path), files) for remark in remarks]
+        news = t.PublishDiagnosticsParams(files.uri(path), found, files.version(path))
+        self.text_document_publish_diagnostics(news)
+        if self.can("workspace.inlay_hint.refresh_support"):
+            self.workspace_inlay_hint_refresh(None)
+
+
+server = Server()
+
+
+def serve() -> None:
+    """Over standard input and output, until the editor ends it."""
+    # pygls would log each refusal with a traceback.
+    logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_bug)
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    server.start_io()
+
+
+def _is_a_bug(record: logging.LogRecord) -> bool:
+    return not (record.exc_info and isinstance(record.exc_info[1], JsonRpcException))
+
+
+def _request(method: str, options: Any = None) -> Callable[[Callable[[P], Any]], Any]:
+    """Registers a handler. The library's errors become refusals that the editor shows."""
+
+    def register(handler: Callable[[P], Any]) -> Any:
+        def answer(params: P) -> Any:
+            try:
+                return handler(params)
+            except FleetrulesError as error:
+                raise JsonRpcException(str(error), t.LSPErrorCodes.RequestFailed) from None
+
+        return server.feature(method, options)(answer)
+
+    return register
+
+
+@server.feature(t.INITIALIZED)
+def _initialized(_: t.InitializedParams) -> None:
+    if server.can("workspace.did_change_watched_files.dynamic_registration"):
+        watched = t.DidChangeWatchedFilesRegistrationOptions(
+            list(map(t.FileSystemWatcher, _WATCHED))
+        )
+        wish = t.Registration("files", t.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
+        server.client_register_capability(t.RegistrationParams([wish]))
+
+
+@server.feature(t.TEXT_DOCUMENT_DID_OPEN)
+@server.feature(t.TEXT_DOCUMENT_DID_CHANGE)
+def _edited(params: t.DidOpenTextDocumentParams | t.DidChangeTextDocumentParams) -> None:
+    server.changed(params.text_document.uri)
+
+
+@server.feature(t.TEXT_DOCUMENT_DID_SAVE)
+@server.feature(t.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+@server.feature(t.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+def _changed_on_disk(_: object) -> None:
+    server.changed()
+
+
+@server.feature(t.TEXT_DOCUMENT_DID_CLOSE)
+def _closed(params: t.DidCloseTextDocumentParams) -> None:
+    server.changed()
+    server.text_document_publish_diagnostics(
+        t.PublishDiagnosticsParams(params.text_document.uri, [])
+    )
+
+
+@_request(t.TEXT_DOCUMENT_COMPLETION, t.CompletionOptions(trigger_characters=["."]))
+def _completion(params: t.CompletionParams) -> list[t.CompletionItem]:
+    document, positions = server.files.opened(params.text_document.uri)
+    found = completions(document, positions.offset(params.position))
+    formats = server.can("text_document.completion.completion_item.documentation_format")
+    has_snippets = server.can("text_document.completion.completion_item.snippet_support")
+    return list(showing.completion_items(found, positions, formats, has_snippets))
+
+
+@_request(t.TEXT_DOCUMENT_HOVER)
+def _hover(params: t.HoverParams) -> t.Hover | None:
+    document, positions = server.files.opened(params.text_document.uri)
+    if not (found := hover(document, positions.offset(params.position))):
+        return None
+    notes = found.notes
+    if document.header and document.header.name.span.start == found.start:
+        notes = [*notes, Note(code=server.standing(params.text_document.uri).count or "")]
+    content = showing.markup(notes, server.can("text_document.hover.content_format"))
+    return t.Hover(content, positions.range(found.start, found.end))
+
+
+@_request(t.TEXT_DOCUMENT_DEFINITION)
+def _definition(params: t.DefinitionParams) -> t.Location | None:
+    document, positions = server.files.opened(params.text_document.uri)
+    span = names.definition(document, positions.offset(params.position))
+    return server.files.location(names.Occurrence.of(span)) if span else None
+
+
+@_request(t.TEXT_DOCUMENT_REFERENCES)
+def _references(params: t.ReferenceParams) -> list[t.Location]:
+    files = server.files
+    document, positions = files.opened(params.text_document.uri)
+    found = names.occurrences(files.project, document, positions.offset(params.position))
+    if not params.context.include_declaration:
+        found = [place for place in found if not names.declares(files.project, place)]
+    return list(map(files.location, found))
+
+
+@_request(t.TEXT_DOCUMENT_PREPARE_RENAME)
+def _prepare_rename(params: t.PrepareRenameParams) -> t.Range:
+    document, positions = server.files.opened(params.text_document.uri)
+    span = names.renamable(document, positions.offset(params.position)).span
+    return positions.range(span.start, span.end)
+
+
+@_request(t.TEXT_DOCUMENT_RENAME)
+def _rename(params: t.RenameParams) -> t.WorkspaceEdit:
+    files, name = server.files, params.new_name
+    document, positions = files.opened(params.text_document.uri)
+    changes = defaultdict(list)
+    for place in names.renamed(files.project, document, positions.offset(params.position), name):
+        location = files.location(place)
+        changes[location.uri].append(t.TextEdit(location.range, name))
+    return t.WorkspaceEdit(dict(changes))
+
+
+@_request(t.TEXT_DOCUMENT_CODE_ACTION, t.CodeActionOptions([t.CodeActionKind.QuickFix]))
+def _quick_fixes(params: t.CodeActionParams) -> list[t.CodeAction]:
+    """Those on the lines of the range, wherever the cursor stands in them."""
+    uri, files, actions = params.text_document.uri, server.files, []
+    _, positions = files.opened(uri)
+    for remark in server.standing(uri).remarks:
+        line = positions.position(remark.start).line
+        if (fix := remark.fix) and params.range.start.line <= line <= params.range.end.line:
+            action = t.CodeAction(
+                f"Change to `{fix.text}`",
+                t.CodeActionKind.QuickFix,
+                [showing.diagnostic(remark, positions, files)],
+                is_preferred=True,
+                edit=t.WorkspaceEdit({uri: [t.TextEdit(positions.range(*fix[:2]), fix.text)]}),
+            )
+            actions.append(action)
+    return actions
+
+
+@_request(t.TEXT_DOCUMENT_FORMATTING)
+def _formatting(params: t.DocumentFormattingParams) -> list[t.TextEdit]:
+    """A file with a syntax error is left as it is, and its diagnostics say why."""
+    document, positions = server.files.opened(params.text_document.uri)
+    with contextlib.suppress(RuleError):
+        if (text := formatted(document.source)) != document.text:
+            return [t.TextEdit(positions.range(0, len(document.text)), text)]
+    return []
+
+
+@_request(t.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, showing.LEGEND)
+def _semantic_tokens(params: t.SemanticTokensParams) -> t.SemanticTokens:
+    document, positions = server.files.opened(params.text_document.uri)
+    return showing.semantic_tokens(tokens(document), positions)
+
+
+@server.feature(t.TEXT_DOCUMENT_INLAY_HINT)
+async def _count(params: t.InlayHintParams) -> list[t.InlayHint]:
+    """An editor that cannot be told to ask again gets its answer when the count is done."""
+    standing = server.standing(params.text_document.uri)
+    if not standing.count:
+        return []
+    document, positions = server.files.opened(params.text_document.uri)
+    assert document.header
+    end = positions.position(document.header.span.end)
+    if not params.range.start.line <= end.line <= params.range.end.line:
+        return []
+    if not server.can("workspace.inlay_hint.refresh_support"):
+        await standing.is_settled.wait()
+    return [t.InlayHint(end, standing.count, padding_left=True)] if standing.count else []

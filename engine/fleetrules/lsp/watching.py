@@ -1,0 +1,111 @@
+"""What is said of the open files without being asked: their mistakes, lint and counts.
+
+The file that was edited is answered at once. Those that may extend it, and all searches, wait for a
+pause in the typing. An answer is shown only for the very texts that it was worked out from.
+"""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from fleetrules import InputError
+from fleetrules.editing.document import Document
+from fleetrules.editing.project import Project
+from fleetrules.editing.remarks import Remark, mistakes, of_finding
+from fleetrules.lsp.searches import search
+
+# Long enough to take up the edits that have arrived meanwhile, and too short to see.
+_BURST_SECONDS = 0.005
+_PAUSE_SECONDS = 0.3
+_SEARCHES_AT_ONCE = 2
+_COUNTS_KEPT = 64
+
+
+@dataclass
+class Standing:
+    """Of one file. `texts` are its own and its ancestors'."""
+
+    texts: list[str]
+    remarks: list[Remark]
+    count: str | None = None
+    search: asyncio.Task[None] | None = None
+    is_settled: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+class Watcher:
+    def __init__(self, show: Callable[[Path], None]) -> None:
+        """`show` is called when there is news of a file."""
+        self.standings: dict[Path, Standing] = {}
+        self._show = show
+        self._round: asyncio.Task[None] | None = None
+        self._room = asyncio.Semaphore(_SEARCHES_AT_ONCE)
+        # By the resolved text, so that an edit to a comment counts nothing again.
+        self._counts: LRUCache[str, str] = LRUCache(_COUNTS_KEPT)
+
+    def changed(self, project: Project, edited: Path | None = None) -> None:
+        for path in self.standings.keys() - project.texts.keys() | {edited}:
+            self._forget(path)
+        if self._round:
+            self._round.cancel()
+        self._round = asyncio.create_task(self._look_over(project, edited))
+
+    def standing(self, project: Project, path: Path) -> Standing:
+        """As of now, with a search begun if the file loads."""
+        document: Document | None = None
+        try:
+            document = project.document(path)
+            found = Standing([file.span.source.text for file in document.files], mistakes(document))
+        except InputError as error:
+            found = Standing([], [Remark(0, 0, str(error))])
+        if path in project.config_errors:
+            found.remarks.append(Remark(0, 0, project.config_errors[path]))
+        old = self.standings.get(path)
+        if old and (old.texts, [r for r in old.remarks if not r.code]) == (
+            found.texts,
+            found.remarks,
+        ):
+            return old
+        self._forget(path)
+        self.standings[path] = found
+        if document and (ruleset := document.analysis.ruleset):
+            found.count = self._counts.get(ruleset.text, "counting layouts…")
+            found.search = asyncio.create_task(self._search(project, path, document, ruleset.text))
+        else:
+            found.is_settled.set()
+        self._show(path)
+        return found
+
+    def _forget(self, path: Path | None) -> None:
+        if path and (old := self.standings.pop(path, None)):
+            old.count = None
+            old.is_settled.set()
+            if old.search:
+                old.search.cancel()
+
+    async def _look_over(self, project: Project, edited: Path | None) -> None:
+        await asyncio.sleep(_BURST_SECONDS)
+        if edited and edited in project.texts:
+            self.standing(project, edited)
+            await asyncio.sleep(_PAUSE_SECONDS)
+        for path in project.texts:
+            self.standing(project, path)
+            await asyncio.sleep(_BURST_SECONDS)
+
+    async def _search(self, project: Project, path: Path, document: Document, meaning: str) -> None:
+        standing = self.standings[path]
+        await asyncio.sleep(_PAUSE_SECONDS)
+        answers = search(path, project.texts, with_count=meaning not in self._counts)
+        async with self._room, aclosing(answers):
+            async for answer in answers:
+                if isinstance(answer, str):
+                    self._counts[meaning] = answer
+                else:
+                    standing.remarks += [of_finding(document, finding) for finding in answer]
+                    self._show(path)
+        standing.count = self._counts.get(meaning, "layouts: unknown; the search ended early")
+        standing.is_settled.set()
+        self._show(path)

@@ -1,0 +1,114 @@
+import pytest
+
+from fleetrules.editing.completion import completions
+from fleetrules.editing.tokens import tokens
+from fleetrules.language.symbols import Sort
+from tests.editing.documents import HEAD, at_cursor, document
+from tests.fixtures import EXAMPLES, ROOT
+
+
+def offered(text, head=HEAD):
+    return [item.word for item in completions(*at_cursor(text, head)).items]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("‸", "adjacency board claim drop fleet let param region rule shots test"),
+        ("drop ‸", "battleship cruiser destroyer boat on"),
+        ("shots { weapon bomb: line 2\n on ‸", "miss hit sunk defeat turn bomb"),
+        ("rule ‸", ""),
+        ("rule a: all(true for ‸", ""),
+        ("param p = ‸", ""),
+        ("# rule a: ‸", ""),
+        ('rule a "Some ‸', ""),
+        ("rule a: cells(ships) > 1‸", ""),
+        ("rule a: all(s.size > 1 ‸", "and for if in not or"),
+        ("rule a: all(s.‸", "horizontal vertical size top bottom left right"),
+        ("rule a: all(r.‸ > 1 for r in rows)", "top bottom left right"),
+        ("rule a: boat.‸", "top bottom left right"),
+        (
+            "rule a: all(true for s in ‸",
+            "battleship cruiser destroyer boat ships rows columns pairs",
+        ),
+        (
+            "rule a: all(s.size > ‸ for s in ships)",
+            "s margin cells distance min max abs count sum battleship",
+        ),
+        (
+            "board { cells: hex } region r = ray(bay, ‸",
+            "left right up_left up_right down_left down_right",
+        ),
+        ("board { width: ‸ }", "margin min max abs"),
+        ("board { wrap: ‸", "none across down both"),
+        ("adjacency {\n    to‸\n}", "touch gap"),
+        ("adjacency { touch: never, ‸ }", "gap"),
+        ("fleet {\n    ‸\n}", "battleship cruiser destroyer boat"),
+        ("fleet { raft: ‸ }", "line shape"),
+        ("shots { var n = 0 on hit: set ‸", "n"),
+        ("shots { on hit: shoot ‸", "again"),
+        ("shots { per_turn: count(own.‸) }", "battleship cruiser destroyer boat"),
+        ("shots { on hit: reveal ship.‸ }", "damage vital"),
+        ('test "t" {\n    ‸\n}', "board expect shoot own check"),
+        ('rule r: true test "t" { board: ["#"] expect: breaks ‸', "r board fleet adjacency"),
+    ],
+)
+def test_just_these(text, expected):
+    assert offered(text) == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "present", "absent"),
+    [
+        ("rule a: overlaps(ships, ‸", "bay edge cruiser around", "margin true cells up shot"),
+        ("rule a: all(overlaps(‸, bay) for a, b in pairs(ships))", "a b", "margin"),
+        ("rule a: all(true for s in ships) and ‸", "overlaps not", "s"),
+        ("region lake = ‸", "bay edge", "ships cruiser"),
+        ("shots { reach: ‸ }", "own shot", "ships cruiser cell"),
+        ("shots { on miss if ‸: win }", "cell round", "ship"),
+        ('shots { on hit: say "Hit {sh‸', "ship margin", "say"),
+        ('shots { on hit: say "{{ship.‸"', "", "name"),
+        ('shots { on hit: say "{ship.‸} it is" }', "name sunk", "ships"),
+        ("fleet { raft: line 1, with cost = 2 } rule a: all(s.‸", "cost size", "sunk"),
+        ("board { cells: hex } rule a: ‸", "overlaps", "crosses"),
+        ("rule broken: ((\nrule a: overlaps(‸\nrule b: true", "bay", "margin"),
+    ],
+)
+def test_by_type_and_by_where_it_stands(text, present, absent):
+    found = set(offered(text))
+    assert (set(present.split()) - found, set(absent.split()) & found) == (set(), set())
+
+
+def test_a_file_opens_with_its_header_and_may_extend_a_name():
+    assert offered("‸", head="") == ["ruleset"]
+    assert "extends" in offered("ruleset t\n‸", head="")
+    assert {"classic", "russian"} < set(offered("ruleset t\nextends ru‸", head=""))
+
+
+def test_what_follows_a_word_is_added_unless_it_is_there():
+    def suffixes(text):
+        found = completions(*at_cursor(text))
+        return found.end - found.start, {item.word: item.suffix for item in found.items}
+
+    assert suffixes("adjacency { g‸ }") == (1, {"touch": ": ", "gap": ": "})
+    assert suffixes("adjacency { g‸ap: 1 }") == (3, {"touch": "", "gap": ""})
+    assert suffixes("rule a: ov‸")[1]["overlaps"] == "("
+    assert suffixes("rule a: ov‸(ships, bay)")[1]["overlaps"] == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "path", [*sorted((ROOT / "rulesets").glob("*.rules")), *EXAMPLES], ids=lambda path: path.name
+)
+def test_each_word_of_a_real_file_is_offered_where_it_stands(path):
+    """In a finished file, with the cursor at the word's start."""
+    whole = document(path.read_text(encoding="utf-8").partition("\ntest ")[0])
+    asked = [
+        span
+        for span, role, symbol in tokens(whole)
+        if role in ("keyword", "setting", "choice", *Sort) and not (symbol and symbol.span == span)
+    ]
+    assert asked
+    for span in asked:
+        found = [item.word for item in completions(whole, span.start).items]
+        assert span.text in found, f"{span}:{span.column}"
