@@ -1,4 +1,5 @@
 from itertools import combinations
+from types import SimpleNamespace
 
 import pytest
 
@@ -126,3 +127,21 @@ def test_failing_tests_and_claims_say_why():
     assert outcomes[1].message == "expected it to break `fleet`, but it is valid"
     assert outcomes[2].message == 'expected "Hit" for C1, but the reply is "Miss"'
     assert outcomes[3].counterexample.grid == [".AA"]
+
+
+@pytest.mark.parametrize("needs", [[30, *[0] * 11], [70, 0], [0, 30, 999, 0], [30, 30, 0]])
+def test_time_that_one_claim_leaves_goes_to_the_others(monkeypatch, needs):
+    """On a clock of the test's own, a claim `cells(ships) > N` takes N seconds of the 100."""
+    clock = SimpleNamespace(monotonic=lambda: clock.now, now=0)
+
+    def prove(_, claim, budget):
+        need, left = int(claim.span.text.split()[-1]), budget.left
+        clock.now += min(need, left)
+        return fleetrules.Proof(verdict="holds" if need <= left else "unknown")
+
+    rules = house(" ".join(f"claim c{at}: cells(ships) > {n}" for at, n in enumerate(needs)))
+    monkeypatch.setattr("fleetrules.budget.time", clock)
+    monkeypatch.setattr("fleetrules.proofs.selftest.prove", prove)
+    verdicts = [outcome.verdict for outcome in rules.test(together=True, timeout=100)]
+    assert verdicts == ["passed" if need < 100 else "unknown" for need in needs]
+    assert clock.now <= 100

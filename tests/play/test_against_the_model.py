@@ -133,6 +133,13 @@ def test_what_a_view_states_is_true(match, seed):
                 assert player.target.shot.issubset(drawn_as(theirs, "Xo?"))
             assert set(drawn_as(mine, "X")) == {c for s in player.sea.ships for c in s.damage}
             assert set(drawn_as(mine, "X#")) == cells_of(player.sea.ships)
+            kinds = [kind.name for kind in match.variant.kinds]
+            own, other = (
+                {name(cell): kinds[s.kind] for s in sea.ships if s.sunk for cell in s.cells}
+                for sea in (player.sea, player.target)
+            )
+            assert set(view.own_wrecks) == set(own)
+            assert all(kind in (None, other[cell]) for cell, kind in view.wrecks.items())
     for number, player in enumerate(model.players):
         assert_replies_are_read_truly(game.view(number), player)
 

@@ -9,6 +9,8 @@ from fleetrules.api.vocabulary import vocabulary
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Report, Violation
 from fleetrules.config import Config
+from fleetrules.editing.completion import Completions
+from fleetrules.editing.hover import Hover
 from fleetrules.errors import (
     BoardError,
     FleetrulesError,
@@ -40,6 +42,7 @@ from fleetrules.validators.probe import ProbeReport
 __all__ = [
     "AmbiguousShot",
     "BoardError",
+    "Completions",
     "Config",
     "Count",
     "Difference",
@@ -49,6 +52,7 @@ __all__ = [
     "Geometry",
     "Heatmap",
     "Hint",
+    "Hover",
     "Impossible",
     "InputError",
     "InvalidBoard",

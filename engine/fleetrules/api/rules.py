@@ -33,7 +33,7 @@ from fleetrules.play.shoot import only_layout, shoot
 from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
 from fleetrules.proofs.prove import Proof, prove
-from fleetrules.proofs.selftest import Outcome, run_tests
+from fleetrules.proofs.selftest import Outcome, run_tests, run_together
 from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle
 from fleetrules.search import chooser
 from fleetrules.validators.judges import JUDGES
@@ -205,9 +205,9 @@ class Rules:
         """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""
         return run_tests(self._checker, Budget.of(timeout))
 
-    def test(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
-        """The same outcomes as `outcomes`, in a list."""
-        return list(self.outcomes(timeout=timeout))
+    def test(self, *, together: bool = False, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
+        """The outcomes in a list. With `together`, they share one time-out as they need it."""
+        return list((run_together if together else run_tests)(self._checker, Budget.of(timeout)))
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
         return list(lint(self._compiled, Budget.of(timeout)))

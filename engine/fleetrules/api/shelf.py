@@ -1,6 +1,7 @@
 """Loading for a server, where names and rule text come from strangers."""
 
 import os
+import re
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -9,6 +10,9 @@ from pathlib import Path
 from fleetrules.api.loading import Params, built, configured, merged
 from fleetrules.api.rules import Rules
 from fleetrules.config import Config, from_environment
+from fleetrules.editing.completion import Completions, completions
+from fleetrules.editing.document import Document
+from fleetrules.editing.hover import Hover, hover
 from fleetrules.errors import InputError
 from fleetrules.language.sources import Finder, from_path, from_text
 from fleetrules.params import refuse_unknown
@@ -114,6 +118,21 @@ class Shelf:
         rules = self._loaded((file, text), lambda _: from_text(text, file), merged(shared, params))
         refuse_unknown(params or {}, [rules])
         return rules
+
+    def completions(self, text: str, at: int) -> Completions:
+        """The words that can stand after so many characters of a text, finished or not."""
+        return completions(self._document(text, at), at)
+
+    def hover(self, text: str, at: int) -> Hover | None:
+        """Help on the word that stands after so many characters, if there is any."""
+        return hover(self._document(text, at), at)
+
+    def _document(self, text: str, at: int) -> Document:
+        if not 0 <= at <= len(text):
+            raise InputError(f"the position {at} is outside the text, which has {len(text):,}")
+        # Spaces keep every position where it is.
+        text = re.sub("^\ufeff|\r(?=\n)", " ", text)
+        return Document(from_text(text, "<text>"), self._finder())
 
     def _finder(self) -> _DiscreetFinder:
         return _DiscreetFinder(tuple(self._config.paths), self._files)

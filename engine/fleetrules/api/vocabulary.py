@@ -1,14 +1,19 @@
 """The words of the rule language, for editors."""
 
+from fleetrules.language import keywords
 from fleetrules.language.vocabulary import CALLS, VALUES
 from fleetrules.model import words
 
+_SECOND_WORDS = ("again", "turn", "valid", "breaks")
+
 
 def vocabulary() -> dict[str, list[str]]:
-    """The language's `statements`, `keywords`, `functions` and `values`, for highlighting."""
+    """The language's words by their sort, for highlighting. `phrases` are options and actions."""
     return {
         "statements": list(words.STATEMENTS),
         "keywords": list(words.KEYWORDS),
+        "entries": list(keywords.SHOT_ENTRIES),
+        "phrases": [*keywords.FLAGS, *keywords.VALUED_OPTIONS, *keywords.PHRASES, *_SECOND_WORDS],
         "functions": sorted(CALLS),
         "values": sorted({*VALUES, *words.EVENTS}),
     }

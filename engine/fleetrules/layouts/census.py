@@ -44,7 +44,8 @@ class Count(Result):
         def spelt(value: Any) -> Any:
             return list(map(spelt, value)) if isinstance(value, list) else str(value)
 
-        return {k: spelt(v) for k, v in self if k not in ("exact", "reason") and v is not None}
+        large = ("count", "low", "high", "cells")
+        return {name: spelt(value) for name, value in self if name in large and value is not None}
 
     def __str__(self) -> str:
         if self.low is None or self.high is None:
@@ -56,9 +57,13 @@ class Count(Result):
 
 
 class Heatmap(Count):
-    """For each cell, row by row from the top, the layouts that have a ship there."""
+    """For each cell, row by row from the top, the layouts that have a ship there.
+
+    An estimate's cells are at best as sure as if they came from `draws` uniform layouts.
+    """
 
     cells: list[list[int]]
+    draws: int | None = None
     _labels: Labels = PrivateAttr()
 
     @property
@@ -82,20 +87,26 @@ def _reason(problem: Problem) -> str:
 
 
 def count(problem: Problem, budget: Budget) -> Count:
-    total, _, low, high = census(problem, budget, with_uses=False)
+    total, _, low, high, _ = census(problem, budget, with_uses=False)
     return Count(count=total, exact=low is None, low=low, high=high, reason=_reason(problem))
 
 
 def heatmap(problem: Problem, budget: Budget) -> Heatmap:
     from fleetrules.search.arrays import Tables
 
-    total, uses, low, high = census(problem, budget, with_uses=True)
+    total, uses, low, high, draws = census(problem, budget, with_uses=True)
     uses = list(uses)
     for index in problem.pinned:
         uses[index] = total
     cells = Tables(problem).heat(uses)
     result = Heatmap(
-        count=total, exact=low is None, low=low, high=high, cells=cells, reason=_reason(problem)
+        count=total,
+        exact=low is None,
+        low=low,
+        high=high,
+        cells=cells,
+        draws=draws,
+        reason=_reason(problem),
     )
     result._labels = problem.compiled.labels
     return result

@@ -26,7 +26,7 @@ from fleetrules.lsp.files import Files
 from fleetrules.lsp.watching import Standing, Watcher
 
 P = TypeVar("P")
-# An analysis makes many objects and little garbage. Python's own 700 would slow it by a tenth or more.
+# An analysis makes many objects and little garbage. The usual 700 would slow it by a tenth.
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _WATCHED = ("**/*.rules", "**/fleetrules.toml", "**/pyproject.toml")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from fleetrules.formats.given import SHIP, UNKNOWN, WATER
-from fleetrules.geometry.masks import mask_of, union
+from fleetrules.geometry.masks import bits, mask_of, union
 from fleetrules.play.knowing.knowledge import Knowledge
 from fleetrules.play.knowing.reading import Belief
 from fleetrules.play.replies import Sighting
@@ -67,6 +67,16 @@ def target_chart(
     marks = [(water, "~"), (rules.compiled.ruleset.land, "^"), (ships, "#"), (shot, "?")]
     hit = ships & (belief.answered if isinstance(belief, Knowledge) else shot)
     return _chart(rules, [*marks, (missed, "o"), (hit, "X")])
+
+
+def wrecks(rules: ShotRules, knowledge: Knowledge) -> dict[str, str | None]:
+    found = {}
+    for cell in bits(knowledge.found):
+        ships = knowledge.over(cell)
+        if ships and all(is_sunk for *_, is_sunk in ships):
+            kind, *others = {rules.compiled.kinds[ship[0].kind].name for ship in ships}
+            found[rules.names[cell]] = None if others else kind
+    return found
 
 
 def own_chart(rules: ShotRules, sea: Sea) -> list[list[str]]:

@@ -7,12 +7,13 @@ from typing import Any, ClassVar, NamedTuple
 
 from fleetrules.check.layout import Layout
 from fleetrules.errors import MoveError
-from fleetrules.geometry.masks import mask_of
+from fleetrules.geometry.masks import mask_of, union
 from fleetrules.geometry.public import Geometry
 from fleetrules.play import charts, legal, moving
 from fleetrules.play.course import may_have_won
 from fleetrules.play.history import History, history_of, items
 from fleetrules.play.knowing.beliefs import belief_of
+from fleetrules.play.knowing.knowledge import Knowledge
 from fleetrules.play.knowing.reading import Belief
 from fleetrules.play.knowing.targets import PossibleShip, targets_of
 from fleetrules.play.notation import parse
@@ -95,6 +96,11 @@ class View:
     def own(self) -> Layout:
         """The player's fleet, where it lies now."""
         return Layout(self._rules.compiled, self._standing.own.placements)
+
+    @property
+    def own_wrecks(self) -> list[str]:
+        """The cells of the player's ships that are sunk."""
+        return self._rules.named(union(s.cells for s in self._standing.own.ships if s.sunk))
 
     @property
     def variables(self) -> dict[str, Any]:
@@ -213,6 +219,12 @@ class View:
     def wounded(self) -> list[str]:
         """The cells that are known to hold a ship which may still have to be sunk."""
         return self._rules.named(self._belief.wounded())
+
+    @property
+    def wrecks(self) -> dict[str, str | None]:
+        """The cells that are known to hold a sunk ship, each with its kind if that is known too."""
+        belief = None if self._rules.moves else self._belief
+        return charts.wrecks(self._rules, belief) if isinstance(belief, Knowledge) else {}
 
     def ships_at(self, cell: str) -> list[PossibleShip]:
         """The ships still to be sunk that may lie on the cell, each taken by itself."""

@@ -16,11 +16,15 @@ from fleetrules.search.engine import no_layout
 
 
 class Proof(Result):
-    """A claim about an impossible ruleset fails, with no counterexample."""
+    """A claim about an impossible ruleset fails, with no counterexample.
+
+    `cells` are those of the counterexample that the `reason` is about.
+    """
 
     verdict: Literal["holds", "fails", "unknown"]
     counterexample: Layout | None = None
     reason: str = ""
+    cells: tuple[str, ...] = ()
 
 
 def prove(checker: Checker, claim: Term, budget: Budget) -> Proof:
@@ -39,4 +43,5 @@ def prove(checker: Checker, claim: Term, budget: Budget) -> Proof:
     if closure(claim, compiled.topology)(scene):
         raise AssertionError("a search found a counterexample on which the claim holds")
     blame = next(FaultFinder(compiled, scene).blame(claim))
-    return Proof(verdict="fails", counterexample=Layout(compiled, ships), reason=str(blame))
+    layout, cells = Layout(compiled, ships), compiled.labels.names(blame.cells)
+    return Proof(verdict="fails", counterexample=layout, reason=str(blame), cells=cells)

@@ -1,17 +1,18 @@
 """A rule file's own tests and claims."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, Literal
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
-from fleetrules.check.report import Result
+from fleetrules.check.report import Result, Violation
 from fleetrules.errors import InputError, Undecided
 from fleetrules.formats.board import Board
 from fleetrules.formats.values import boards_in
 from fleetrules.language.evaluate import closure, spoken
-from fleetrules.model.ruleset import Test
+from fleetrules.model.ruleset import Rule, Test
 from fleetrules.model.terms import Remembered
 from fleetrules.play.notation import parse
 from fleetrules.play.shoot import fire, long_turns, shoot
@@ -21,10 +22,17 @@ from fleetrules.proofs.prove import prove
 
 Verdict = Literal["passed", "failed", "unknown"]
 _OF_PROOF: dict[str, Verdict] = {"holds": "passed", "fails": "failed", "unknown": "unknown"}
+# A search cannot be taken up again, so the first tries get only this share of a common time-out.
+_FIRST_TRIES = 0.2
+_FURTHER_ROUNDS = 2
 
 
 class Outcome(Result):
-    """How one `test` block or one `claim` came out."""
+    """How one `test` block or one `claim` came out.
+
+    A failed test has its `board` as rows of `#` and `.`. `cells` are those at fault, there or in a
+    claim's counterexample.
+    """
 
     kind: Literal["test", "claim"]
     name: str
@@ -33,40 +41,75 @@ class Outcome(Result):
     file: str
     line: int
     counterexample: Layout | None = None
+    board: tuple[str, ...] | None = None
+    cells: tuple[str, ...] = ()
+
+
+def _trials(checker: Checker) -> list[Callable[[Budget], Outcome]]:
+    ruleset = checker.compiled.ruleset
+    tests = [partial(_tested, checker, test) for test in ruleset.tests]
+    return [*tests, *(partial(_proved, checker, claim) for claim in ruleset.claims)]
 
 
 def run_tests(checker: Checker, budget: Budget) -> Iterator[Outcome]:
     """Each test and each claim has the whole time-out."""
-    ruleset = checker.compiled.ruleset
-    for test in ruleset.tests:
-        file, line = test.span.source.name, test.span.line
-        try:
-            message = _failure(checker, test, budget.renewed())
-            verdict: Verdict = "failed" if message else "passed"
-        except InputError as error:
-            # The outcome has the test's place, so its message need not.
-            verdict, message = "failed", str(error).removeprefix(f"{file}:{line}: ")
-        except Undecided as error:
-            verdict, message = "unknown", str(error)
-        yield Outcome(
-            kind="test", name=test.text, verdict=verdict, message=message, file=file, line=line
-        )
-    for claim in ruleset.claims:
-        proof = prove(checker, claim.term, budget.renewed())
-        yield Outcome(
-            kind="claim",
-            name=claim.name,
-            verdict=_OF_PROOF[proof.verdict],
-            message=proof.reason,
-            file=claim.span.source.name,
-            line=claim.span.line,
-            counterexample=proof.counterexample,
-        )
+    return (trial(budget.renewed()) for trial in _trials(checker))
 
 
-def _failure(checker: Checker, test: Test, budget: Budget) -> str:
-    board = _board(checker, test, test.rows)
-    violations = checker.check(board, budget).violations
+def run_together(checker: Checker, budget: Budget) -> list[Outcome]:
+    """All within one time-out. Each has a short try, and those left open share the rest."""
+    trials, outcomes = _trials(checker), []
+    tried = [budget.left * _FIRST_TRIES / max(1, len(trials))] * len(trials)
+    for trial, seconds in zip(trials, tried, strict=True):
+        outcomes.append(trial(budget.share(1, at_most=seconds)))
+    for _ in range(_FURTHER_ROUNDS):
+        waiting = [at for at, outcome in enumerate(outcomes) if outcome.verdict == "unknown"]
+        for done, at in enumerate(waiting):
+            share = budget.share(1 / (len(waiting) - done))
+            if share.left > tried[at]:
+                tried[at], outcomes[at] = share.left, trials[at](share)
+    return outcomes
+
+
+def _tested(checker: Checker, test: Test, budget: Budget) -> Outcome:
+    file, line = test.span.source.name, test.span.line
+    outcome = partial(Outcome, kind="test", name=test.text, file=file, line=line)
+    drawn: dict[str, Any] = {}
+    try:
+        board = _board(checker, test, test.rows)
+        violations = checker.check(board, budget).violations
+        if all(violation.code != "size" for violation in violations):
+            rows = checker.compiled.topology.draw(".", [(checker.marked(board).occupied, "#")])
+            cells = dict.fromkeys(cell for violation in violations for cell in violation.cells)
+            drawn = {"board": tuple(map("".join, rows)), "cells": tuple(cells)}
+        message = _failure(checker, test, board, violations, budget)
+    except InputError as error:
+        # The outcome has the test's place, so its message need not.
+        message = str(error).removeprefix(f"{file}:{line}: ")
+    except Undecided as error:
+        return outcome(verdict="unknown", message=str(error))
+    if not message:
+        return outcome(verdict="passed", message="")
+    return outcome(verdict="failed", message=message, **drawn)
+
+
+def _proved(checker: Checker, claim: Rule, budget: Budget) -> Outcome:
+    proof = prove(checker, claim.term, budget)
+    return Outcome(
+        kind="claim",
+        name=claim.name,
+        verdict=_OF_PROOF[proof.verdict],
+        message=proof.reason,
+        file=claim.span.source.name,
+        line=claim.span.line,
+        counterexample=proof.counterexample,
+        cells=proof.cells,
+    )
+
+
+def _failure(
+    checker: Checker, test: Test, board: Board, violations: list[Violation], budget: Budget
+) -> str:
     found = "; ".join(f"{violation.rule}: {violation.message}" for violation in violations)
     if test.valid and violations:
         return f"expected a valid board, but it breaks {found}"

@@ -76,7 +76,7 @@ def sampled(
     each = candidates / trials
     low, high = (candidates * Fraction(share) for share in wilson(hits, trials))
     scaled = [round(each * count) for count in uses.tolist()]
-    return Census(round(each * hits), scaled, math.floor(low), math.ceil(high))
+    return Census(round(each * hits), scaled, math.floor(low), math.ceil(high), hits)
 
 
 def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
@@ -104,7 +104,9 @@ def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
         for used in uses.tolist():
             above, below = used.as_integer_ratio()
             scaled.append(_rounded(above * scale.numerator, below * scale.denominator))
-    return Census(round(count), scaled, math.floor(low), math.ceil(high))
+    # Kish's effective sample size.
+    draws = totals.sum() ** 2 / sum(np.exp(2 * (run.log_weights - top)).sum() for run in found)
+    return Census(round(count), scaled, math.floor(low), math.ceil(high), round(draws))
 
 
 def _rounded(above: int, below: int) -> int:

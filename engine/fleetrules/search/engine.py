@@ -50,6 +50,8 @@ class Census(NamedTuple):
     uses: Sequence[int]
     low: int | None = None
     high: int | None = None
+    # Estimated uses are at best as sure as if they came from so many uniform draws.
+    draws: int | None = None
 
 
 class Engine:

@@ -98,7 +98,7 @@ class Markov(Engine):
 
     def _is_precise(self) -> bool:
         with contextlib.suppress(Exhausted):
-            _, _, low, high = mean_of(self._runs, None)
+            _, _, low, high, _ = mean_of(self._runs, None)
             return (high or 0) <= (low or 0) * _PRECISE
         return False
 
