@@ -178,29 +178,43 @@ def touch():
 
 
 @pytest.fixture
-def page(browser, server, touch):
-    context = browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=touch)
-    opened, faults = context.new_page(), []
-    opened.on("pageerror", lambda error: faults.append(error))
-    opened.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    opened.on("request", lambda sent: server.url in sent.url or faults.append(sent.url))
-    yield opened
-    context.close()
+def visitor(browser, touch):
+    """Makes a browser context, as another person would have, and gives its first page."""
+    contexts, faults = [], []
+
+    def watch(page):
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on(
+            "console", lambda line: "Content Security" in line.text and faults.append(line.text)
+        )
+        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+
+    def make():
+        contexts.append(
+            browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=touch)
+        )
+        contexts[-1].on("page", watch)
+        return contexts[-1].new_page()
+
+    yield make
+    for context in contexts:
+        context.close()
     assert not faults
 
 
 @pytest.fixture
+def page(visitor):
+    return visitor()
+
+
+@pytest.fixture
 def edit(page, server, expect):
-    """Puts text in the editor, waits until it has loaded, and opens a tab."""
+    """Puts text in the editor, waits until it has been checked, and opens a tab."""
 
     def put(source, tab="Layouts"):
         if page.url == "about:blank":
             page.goto(server.url)
-            expect(page.locator("#source")).not_to_have_value("")
-        with page.expect_response(
-            lambda got: got.url.endswith("/load") and got.request.post_data_json["source"] == source
-        ):
-            page.fill("#source", source)
+        page.fill("#source", source)
         expect(page.locator("#problems")).to_have_attribute("aria-busy", "false")
         page.get_by_role("tab", name=tab).click()
 

@@ -4,18 +4,15 @@ import re
 
 import fleetrules
 from tests.fixtures import ROOT
+from tests.web.pages import cell, open_offered, shoot_anywhere
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def cell(page, board, name):
-    return page.locator(f'#{board} [data-cell="{name}"]')
 
 
 def test_the_first_visit(page, server, expect):
     page.goto(server.url)
     expect(page.locator("#count")).to_contain_text("Counted exactly")
-    expect(page.locator("#test-summary")).to_contain_text("2 passed")
+    expect(page.locator("#test-summary")).to_contain_text("1 passed")
     expect(page.locator("#lint-summary")).to_contain_text("Clean")
     expect(page.locator("#samples .board")).to_have_count(4)
     expect(cell(page, "heatmap", "A1")).to_have_attribute("aria-label", "A1: never a ship")
@@ -61,10 +58,8 @@ def test_the_toolbar(page, edit, expect, small):
     assert saving.value.suggested_filename == "small.rules"
     assert saving.value.path().read_text() == formatted
     for name in ("planes", "child"):
-        page.select_option("#open", name)
+        open_offered(page, name)
         expect(page.locator("#problems")).to_contain_text(f"{name} loads")
-    page.get_by_role("button", name="Bring it back").click()
-    expect(page.locator("#source")).to_have_value(formatted)
 
 
 def test_a_count_keeps_every_digit(page, edit, expect):
@@ -101,6 +96,7 @@ def test_checks(page, edit, expect, small):
 
 def test_drawing_by_mouse_and_keyboard(page, edit, expect, small):
     edit(small, "Draw")
+    page.click("#by-cells")
     cell(page, "canvas", "A1").hover()
     page.mouse.down()
     cell(page, "canvas", "B1").hover()
@@ -112,7 +108,7 @@ def test_drawing_by_mouse_and_keyboard(page, edit, expect, small):
     for key in ("Space", "ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#verdict")).to_contain_text("Valid")
-    expect(cell(page, "canvas", "D4")).to_have_attribute("aria-label", "D4: ship")
+    expect(cell(page, "canvas", "D4")).to_have_attribute("aria-label", "D4: ship (boat)")
     expect(page.locator("#canvas .fault")).to_have_count(0)
     page.click("#clear")
     expect(page.locator("#verdict")).to_contain_text("Draw this fleet")
@@ -136,10 +132,9 @@ def test_a_game(page, edit, expect, small):
     expect(status).to_contain_text("Your turn")
     expect(page.locator("#own .ship")).to_have_count(4)
     expect(page.locator("#target .ship")).to_have_count(0)
-    page.select_option("#weapon", "bomb")
+    page.get_by_role("button", name="bomb").click()
     while "Your turn" in status.inner_text():
-        page.locator('#target [aria-label$="not shot"]').first.click()
-        expect(status).to_have_attribute("aria-busy", "false")
+        shoot_anywhere(page, expect)
     expect(status).to_contain_text(re.compile("You win|The bot wins"))
     expect(page.locator("#log li").last).to_contain_text("bomb@A1")
     expect(page.locator("#log")).to_contain_text("Splash")
@@ -149,11 +144,19 @@ def test_a_game(page, edit, expect, small):
 def test_rule_text_stays_text(page, edit, expect, small):
     shots = f'shots {{ on miss: say "{MARKUP}" on hit: say "{MARKUP}" }}'
     edit(f'{small}rule r "{MARKUP}": not overlaps(ships, "A1")\n{shots}', "Draw")
-    for name in ("A1", "B1", "C1", "D4"):
+    for name in ("A1", "D4"):
         cell(page, "canvas", name).click()
     expect(page.locator("#verdict")).to_contain_text(MARKUP)
     page.get_by_role("tab", name="Play").click()
     page.click("#new-game")
     cell(page, "target", "B2").click()
     expect(page.locator("#log")).to_contain_text(MARKUP)
-    expect(page.locator("main img")).to_have_count(0)
+    page.locator("#source").evaluate(
+        "(area) => area.setSelectionRange(area.value.indexOf('r \"<'), 999)"
+    )
+    page.locator("#source").press("F1")
+    expect(page.locator("#tooltip")).to_contain_text(MARKUP)
+    page.fill("#draft-name", MARKUP)
+    page.click("#open")
+    expect(page.locator("#drafts")).to_contain_text(MARKUP)
+    expect(page.locator("img")).to_have_count(1)

@@ -5,6 +5,8 @@ import re
 
 import pytest
 
+from tests.web.pages import cell, names, shoot_anywhere
+
 ATOLL = """\
 ruleset atoll
 board {
@@ -23,12 +25,16 @@ adjacency { touch: never }
 HIT = "([x, y]) => document.elementFromPoint(x, y).dataset.cell ?? null"
 
 
-def cell(page, board, name):
-    return page.locator(f'#{board} [data-cell="{name}"]')
+@pytest.fixture
+def edit(edit, page):
+    """With Draw set to free drawing."""
 
+    def put(source, tab="Layouts"):
+        edit(source, tab)
+        if tab == "Draw":
+            page.click("#by-cells")
 
-def names(cells):
-    return cells.evaluate_all("cells => cells.map((cell) => cell.dataset.cell)")
+    return put
 
 
 def centre(page, name):
@@ -170,8 +176,7 @@ def test_a_game_on_hexagons(page, edit, expect):
     expect(page.locator("#own .hex .ship")).to_have_count(4)
     expect(page.locator('#target [title*="("]')).to_have_count(0)
     while "Your turn" in status.inner_text():
-        page.locator('#target [aria-label$="not shot"]').first.click()
-        expect(status).to_have_attribute("aria-busy", "false")
+        shoot_anywhere(page, expect)
     expect(status).to_contain_text(re.compile("You win|The bot wins"))
     expect(page.locator("#log li").last).to_contain_text("B1")
     expect(page.locator('#target .ship[title$="(Weapons <b>platform</b>)"]')).to_have_count(3)

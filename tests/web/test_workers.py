@@ -130,6 +130,7 @@ def test_a_busy_port(tmp_path):
         run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=60)
     assert (run.returncode, run.stdout) == (2, "")
     assert f"port {port}: the port is in use" in run.stderr
+    assert "drafts for each port apart" in " ".join(run.stderr.split())
 
 
 @pytest.mark.slow

@@ -78,9 +78,13 @@ class Entry(Result):
 
 
 class About(Result):
-    """`ruleset` is the configured one. `words` are those of the language, for highlighting."""
+    """`ruleset` is the configured one. `words` are those of the language, for highlighting.
+
+    `local` tells that the server listens only on loopback.
+    """
 
     ruleset: str | None
+    local: bool
     bots: list[str]
     words: dict[str, list[str]]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, get_args
 
 from fastapi import FastAPI, Request, Response
@@ -17,27 +16,19 @@ from fleetrules.web.guard import Guard, response, unless_left
 from fleetrules.web.hosts import Hosts
 from fleetrules.web.matches.routes import router
 from fleetrules.web.matches.service import Matches
+from fleetrules.web.pages import add_pages
 from fleetrules.web.pool import Lane, Pool
 from fleetrules.web.routes import ROUTES, Route
 from fleetrules.web.worker import Job
 from fleetrules.wording import shorten
 
-_STATIC = Path(__file__).with_name("static")
-# The system's own table of types is not to be trusted with modules.
-_TYPES = {
-    ".html": "text/html",
-    ".css": "text/css",
-    ".js": "text/javascript",
-    ".svg": "image/svg+xml",
-    ".rules": "text/plain",
-}
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "The request is wrong, or has no answer"},
     503: {"model": Refusal, "description": "The server is busy"},
 }
 
 
-def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts) -> FastAPI:
+def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts, is_local: bool) -> FastAPI:
     app = FastAPI(
         title="fleetrules",
         summary="A rules engine for Battleship",
@@ -72,10 +63,11 @@ def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts) -> Fast
 
     @app.get("/api/about", summary="What the page needs at its start")
     async def about() -> About:
-        return About(ruleset=shelf.default, bots=list(get_args(q.BotName)), words=vocabulary())
+        bots = list(get_args(q.BotName))
+        return About(ruleset=shelf.default, local=is_local, bots=bots, words=vocabulary())
 
     app.include_router(router(matches))
-    _add_page(app)
+    add_pages(app)
     return app
 
 
@@ -99,26 +91,6 @@ async def _answer(
     answer = await unless_left(request, pool.answer(job, lane, unknown))
     assert isinstance(answer, Answer)
     return response(answer)
-
-
-def _add_page(app: FastAPI) -> None:
-    """The files are read once, here, so no request's text ever becomes a path."""
-    files = {
-        path.name: (path.read_bytes(), _TYPES[path.suffix])
-        for path in _STATIC.iterdir()
-        if path.suffix in _TYPES
-    }
-
-    @app.api_route("/static/{name}", methods=["GET", "HEAD"], include_in_schema=False)
-    async def static(name: str) -> Response:
-        if name not in files:
-            raise HTTPException(404)
-        content, media_type = files[name]
-        return Response(content, media_type=media_type)
-
-    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
-    async def page() -> Response:
-        return await static("index.html")
 
 
 async def _refused(_: Request, error: Refused) -> Response:

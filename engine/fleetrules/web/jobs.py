@@ -6,6 +6,7 @@ from typing import Any
 
 import fleetrules
 from fleetrules import AmbiguousShot, InputError, NotUniformWarning, Rules, format_rules
+from fleetrules.budget import Budget
 from fleetrules.params import refuse_unknown
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Entry, Formatted
@@ -47,6 +48,14 @@ def load(offer: Offer, asked: q.AboutRules) -> Any:
 
 def format_(_: Offer, asked: q.Text) -> Any:
     return Formatted(source=format_rules(asked.source, file=REQUEST_FILE))
+
+
+def complete(offer: Offer, asked: q.InText) -> Any:
+    return offer.shelf.completions(asked.source, asked.at)
+
+
+def hover(offer: Offer, asked: q.InText) -> Any:
+    return offer.shelf.hover(asked.source, asked.at)
 
 
 def check(offer: Offer, asked: q.Checking) -> Any:
@@ -120,6 +129,19 @@ def lint(offer: Offer, asked: q.AboutRules) -> Any:
 
 def test(offer: Offer, asked: q.AboutRules) -> Any:
     rules = offer.chosen(asked)
-    # The library gives each claim the whole time-out, and the request has it only once.
-    each = asked.seconds / max(1, len(rules.claims))
-    return [outcome.to_json() | {"ruleset": rules.name} for outcome in rules.test(timeout=each)]
+    outcomes = rules.test(together=True, timeout=asked.seconds)
+    return [outcome.to_json() | {"ruleset": rules.name} for outcome in outcomes]
+
+
+def simulate(offer: Offer, asked: q.Simulating) -> Any:
+    rules, budget = offer.chosen(asked), Budget.of(asked.seconds)
+    # The library's time-out is only on drawing the fleets.
+    with warnings.catch_warnings(action="ignore", category=NotUniformWarning):
+        return fleetrules.simulate(
+            rules,
+            asked.n,
+            asked.seed,
+            bots=asked.bots,
+            timeout=asked.seconds / 2,
+            progress=lambda done: None if done == 1 else budget.check(),
+        )

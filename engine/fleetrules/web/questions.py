@@ -68,6 +68,10 @@ class Text(Question):
     source: str = Field(description="A rule file's text.")
 
 
+class InText(Text):
+    at: int = Field(ge=0, description="How many code points stand before the cursor.")
+
+
 class AboutBoard(AboutRules):
     board: Board
     water: Name | None = Field(default=None, description="The marks of water.")
@@ -137,6 +141,11 @@ class Pair(Question):
 
 
 BotName = Literal["random", "hunt", "odds"]
+
+
+class Simulating(Seeded):
+    n: int = Field(default=200, ge=1, le=limits.GAMES, description="How many games.")
+    bots: list[BotName] = Field(default=["hunt", "hunt"], min_length=2, max_length=2)
 
 
 class NewGame(AboutRules):

@@ -2,7 +2,20 @@
 
 from typing import Any, NamedTuple
 
-from fleetrules import Count, Difference, Heatmap, Hint, Layout, NearMiss, Proof, Puzzle, Solution
+from fleetrules import (
+    Completions,
+    Count,
+    Difference,
+    Heatmap,
+    Hint,
+    Hover,
+    Layout,
+    NearMiss,
+    Proof,
+    Puzzle,
+    Simulation,
+    Solution,
+)
 from fleetrules.web import answers as a
 from fleetrules.web import game, jobs
 from fleetrules.web import questions as q
@@ -104,6 +117,9 @@ ROUTES = [
     ),
     Route("load", "Load a ruleset and outline it", jobs.load, q.AboutRules, a.Outline),
     Route("format", "Lay out a rule file", jobs.format_, q.Text, a.Formatted),
+    Route("complete", "The words that can stand here", jobs.complete, q.InText, Completions),
+    Route("hover", "Help on the word that stands here", jobs.hover, q.InText, Hover | None),
+    Route("simulate", "Play bots' games", jobs.simulate, q.Simulating, Simulation, heavy=True),
     Route("game", "Start a game against a bot", game.start, q.NewGame, a.Table, heavy=True),
     Route("move", "Make a move, and let the bot reply", game.move, q.Move, a.Table),
     Route("hint", "A good move in a game against a bot", game.hint, q.AboutGame, Hint),

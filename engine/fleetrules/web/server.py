@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable, Iterable
+from ipaddress import ip_address
 
 import uvicorn
 
@@ -56,7 +57,8 @@ def serve(
         contextlib.closing(Matches(store, pool, capacity.match_wait)) as matches,
     ):
         address, port = listener.getsockname()[:2]
-        app = create_app(shelf, pool, matches, Hosts.of(host, address, allowed_hosts))
+        hosts = Hosts.of(host, address, allowed_hosts)
+        app = create_app(shelf, pool, matches, hosts, ip_address(address).is_loopback)
         config = uvicorn.Config(
             allowing(app, origins),
             log_level="warning",
@@ -91,7 +93,11 @@ def _listening(host: str, port: int) -> socket.socket:
         raise InputError(f"{where}: there is no such host") from None
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            cure = "choose another with --port, or any free one with --port 0"
+            cure = (
+                "stop what is using it, or choose another with --port, or any free one with "
+                "--port 0. A browser keeps the playground's drafts for each port apart, so those "
+                f"that were written on port {port} show only there"
+            )
             raise InputError(f"{where}: the port is in use; {cure}") from None
         raise InputError(f"{where}: {os.strerror(error.errno or 0)}") from None
     # Connections inherit this. Without it, each answer on a kept connection waits 40 ms.

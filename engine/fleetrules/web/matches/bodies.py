@@ -50,15 +50,23 @@ class Seat(Result):
 
 
 class Charts(Result):
-    """Rows of marks, which `legend` explains."""
+    """Rows of marks, which `legend` explains, and the cells of ships that are known to be sunk."""
 
     own: list[list[str]]
     target: list[list[str]]
     legend: dict[str, str]
+    own_wrecks: list[str]
+    wrecks: dict[str, str | None]
+
+
+class Preview(Result):
+    struck: list[str]
+    scanned: list[str]
+    reach: list[str]
 
 
 class Side(Result):
-    """A match as one player sees it. `ending`, `scores` and `record` come once it is over."""
+    """A match as one player sees it. From `ending` on, the fields come once it is over."""
 
     id: str
     ruleset: str
@@ -74,6 +82,7 @@ class Side(Result):
     charts: Charts | None
     ending: str | None = None
     scores: list[int] | None = None
+    fleets: list[dict[str, Any]] | None = None
     record: dict[str, Any] | None = None
 
     def to_json(self) -> dict[str, Any]:

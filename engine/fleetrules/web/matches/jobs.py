@@ -12,7 +12,7 @@ from fleetrules.budget import Budget
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Answer, Unsent
 from fleetrules.web.game import bot_moves, refuse_too_long
-from fleetrules.web.matches.bodies import Charts, NewMatch, Side
+from fleetrules.web.matches.bodies import Charts, NewMatch, Preview, Side
 from fleetrules.web.matches.model import Match
 from fleetrules.web.offer import Offer
 
@@ -98,6 +98,10 @@ def hint(offer: Offer, task: Task) -> Hint:
     return fleetrules.hint(_game(offer, task.match).view(task.player))
 
 
+def preview(offer: Offer, task: Task) -> Preview:
+    return Preview(**_game(offer, task.match).view(task.player).preview(task.move)._asdict())
+
+
 def _rules(offer: Offer, source: str) -> Rules:
     return offer.shelf.loads(source, file="<match>")
 
@@ -142,6 +146,7 @@ def _shown(rules: Rules, match: Match, game: Game | None) -> Unsent:
     ending: dict[str, Any] = {}
     if game and game.over:
         ending = {"ending": game.ending, "scores": list(game.scores), "record": game.to_json()}
+        ending["fleets"] = [game.view(player).own.to_json() for player in range(2)]
     answers = [
         Answer.of(_side(rules, match, player, game.view(player) if game else None, ending))
         for player in range(1 if match.bot else 2)
@@ -155,7 +160,13 @@ def _side(
     """It has the player's view and not the game, so that it cannot tell more."""
     charts = None
     if view:
-        charts = Charts(own=view.own_chart(), target=view.target_chart(), legend=dict(view.LEGEND))
+        charts = Charts(
+            own=view.own_chart(),
+            target=view.target_chart(),
+            legend=dict(view.LEGEND),
+            own_wrecks=view.own_wrecks,
+            wrecks=view.wrecks,
+        )
     return Side(
         id=match.id,
         ruleset=rules.name,

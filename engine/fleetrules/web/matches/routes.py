@@ -9,7 +9,8 @@ from fleetrules import Hint
 from fleetrules.web import limits
 from fleetrules.web.answers import Answer, Outline, Refusal
 from fleetrules.web.guard import response, unless_left
-from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Seat, Side
+from fleetrules.web.matches import jobs
+from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Preview, Seat, Side
 from fleetrules.web.matches.service import Matches
 
 _BEARER = HTTPBearer(auto_error=False, description="A player's token.")
@@ -25,6 +26,7 @@ _After = Annotated[
     int | None, Query(ge=0, description=f"{_WAITS} `moves` is this, in one `state`.")
 ]
 _Since = Annotated[int | None, Query(ge=0, description=f"{_WAITS} `step` is this.")]
+_Move = Annotated[str, Query(max_length=limits.NAME_CHARACTERS)]
 
 
 def _private(answer: Answer) -> Response:
@@ -68,6 +70,10 @@ def router(matches: Matches) -> APIRouter:
 
     @routes.get("/{id}/hint", summary="A good move, from your view alone", response_model=Hint)
     async def match_hint(id: str, token: _Token) -> Response:
-        return _private(await matches.hint(id, token))
+        return _private(await matches.advice(jobs.hint, id, token))
+
+    @routes.get("/{id}/preview", summary="The cells that a move would take", response_model=Preview)
+    async def match_preview(id: str, token: _Token, move: _Move) -> Response:
+        return _private(await matches.advice(jobs.preview, id, token, move))
 
     return routes

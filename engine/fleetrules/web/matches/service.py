@@ -145,10 +145,11 @@ class Matches:
         answer: Answer = await self._worked_out(jobs.outline, jobs.Task(match=match, player=player))
         return answer
 
-    async def hint(self, match_id: str, token: str) -> Answer:
+    async def advice(self, work: Work, match_id: str, token: str, move: str = "") -> Answer:
         match, player = await self._seat(match_id, token)
         _insist_on_play(match)
-        answer: Answer = await self._worked_out(jobs.hint, jobs.Task(match=match, player=player))
+        task = jobs.Task(match=match, player=player, move=move)
+        answer: Answer = await self._worked_out(work, task)
         return answer
 
     async def _seat(self, match_id: str, token: str) -> tuple[Match, int]:

@@ -1,12 +1,19 @@
-// Requests, and places on the page that show only the answer to their latest one.
+// Requests. They wait while the server is away, and searches take turns, so that the page's own
+// never fill the server's workers.
 
-import { fill, note, prose, sentence } from "./dom.js";
+import { byId } from "./dom.js";
 
 /** The time-out of the page's searches. */
 export const SECONDS = 10;
 /** The `file` of messages about the editor's own text. */
 export const OWN_FILE = "<source>";
-const TRIES = 20;
+const [TRIES_WHILE_BUSY, TRIES_WHEN_CUT_OFF] = [20, 3];
+const KNOCK_MILLISECONDS = 1000;
+// The most urgent first. Those that nobody has asked for leave a worker to the others.
+const ASKED_FOR = ["prove", "diff", "sample", "simulate"];
+const UNASKED = ["count", "test", "lint", "heatmap"];
+const SEARCHES = [...ASKED_FOR, ...UNASKED];
+const WORKERS = 3;
 
 export class Refusal extends Error {
   constructor({ error, message, diagnostics = [], violations = [] }) {
@@ -17,68 +24,71 @@ export class Refusal extends Error {
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
-/** A POST if there is a body. While the server is busy, it asks again. */
-export async function ask(route, body, signal) {
-  const request = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify({ timeout: SECONDS, ...body }),
-  };
-  for (let tries = 1; ; tries++) {
+let returning;
+
+/** Resolves once the server answers again. */
+function serverIsBack() {
+  const answers = () => fetch("api/about").then(({ ok }) => ok, () => false);
+  return (returning ??= (async () => {
+    while (!(await answers())) {
+      byId("away").hidden = false;
+      await pause(KNOCK_MILLISECONDS);
+    }
+    byId("away").hidden = true;
+    returning = undefined;
+  })());
+}
+
+async function send(route, request) {
+  for (let [busy, cutOff] = [0, 0]; ; ) {
     let response, answer;
     try {
-      response = await fetch(`api/${route}`, { ...request, signal });
+      response = await fetch(`api/${route}`, request);
       answer = await response.json();
     } catch {
-      signal?.throwIfAborted();
-      throw new Refusal({ error: "offline", message: "the server does not answer; is `fleetrules serve` running?" });
+      request.signal?.throwIfAborted();
+      if (++cutOff > TRIES_WHEN_CUT_OFF) throw new Refusal({ error: "offline", message: "the server keeps breaking off" });
+      await serverIsBack();
+      continue;
     }
-    signal?.throwIfAborted();
+    request.signal?.throwIfAborted();
     if (response.ok) return answer;
-    if (response.status !== 503 || tries === TRIES) throw new Refusal(answer);
+    if (answer.error !== "busy" || ++busy === TRIES_WHILE_BUSY) throw new Refusal(answer);
     await pause(500 + 1000 * Math.random());
   }
 }
 
-export function explained(refusal) {
-  const tone = ["undecided", "busy"].includes(refusal.kind) ? "open" : "bad";
-  const located = refusal.diagnostics.map(({ message, hint }) => (hint ? `${message}; ${hint}` : message));
-  const lines = located.length ? located : [refusal.message.replaceAll(OWN_FILE, "your rules")];
-  return lines.map((line) => note(tone, prose(sentence(line))));
+const [waiting, running] = [new Set(), new Set()];
+
+function startSearches() {
+  const unasked = (turn) => UNASKED.includes(turn.route);
+  for (const turn of [...waiting].sort((a, b) => SEARCHES.indexOf(a.route) - SEARCHES.indexOf(b.route))) {
+    if (running.size === WORKERS || (unasked(turn) && [...running].filter(unasked).length === WORKERS - 1)) return;
+    waiting.delete(turn);
+    running.add(turn);
+    turn.begin();
+  }
 }
 
-export class Live {
-  busy = false;
-  #running;
-
-  /** The elements are marked busy while a request runs. A refusal is shown in the first. */
-  constructor(...elements) {
-    this.elements = elements;
+async function inTurn(route, request) {
+  const turn = { route };
+  try {
+    await new Promise((begin) => {
+      waiting.add(Object.assign(turn, { begin }));
+      // Once all that one edit asks for is in the line.
+      setTimeout(startSearches);
+    });
+    return await send(route, request);
+  } finally {
+    running.delete(turn);
+    startSearches();
   }
+}
 
-  /** `work` gets an `ask` that is aborted by the next run, so a late answer is never shown. */
-  async run(work, refused = (refusal) => fill(this.elements[0], explained(refusal))) {
-    this.stop();
-    const { signal } = (this.#running = new AbortController());
-    this.#mark(true);
-    try {
-      await work((route, body) => ask(route, body, signal));
-    } catch (error) {
-      if (signal.aborted) return;
-      if (!(error instanceof Refusal)) throw error;
-      refused(error);
-    } finally {
-      if (!signal.aborted) this.#mark(false);
-    }
-  }
-
-  stop() {
-    this.#running?.abort();
-    this.#mark(false);
-  }
-
-  #mark(busy) {
-    this.busy = busy;
-    for (const element of this.elements) element.setAttribute("aria-busy", busy);
-  }
+/** A POST if there is a body. `token` is that of a match. */
+export function ask(route, body, { signal, token, method = body ? "POST" : "GET" } = {}) {
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const timeout = route.startsWith("matches") ? undefined : SECONDS;
+  const request = { method, headers, signal, body: body && JSON.stringify({ timeout, ...body }) };
+  return (SEARCHES.includes(route) ? inTurn : send)(route, request);
 }

@@ -1,16 +1,11 @@
-// A board on the page, to look at or to act on.
+// A board on the page, to look at. pointing.js lets a person act on one.
 
 import { h } from "./dom.js";
 import { Topology, isShifted } from "./topology.js";
 
 // The most columns of a board that shares a row with something else.
 const NARROW = 16;
-const ARROWS = {
-  ArrowLeft: (topology, r, c) => topology.alongRow(r, c, -1),
-  ArrowRight: (topology, r, c) => topology.alongRow(r, c, 1),
-  ArrowUp: (topology, r, c) => topology.alongColumn(r, c, -1),
-  ArrowDown: (topology, r, c) => topology.alongColumn(r, c, 1),
-};
+export const VITAL = "◆";
 
 /** The key to the dashed lines along joined sides. */
 function joinKey({ joinedAcross, joinedDown }) {
@@ -19,7 +14,34 @@ function joinKey({ joinedAcross, joinedDown }) {
   return (across || down) && h("div.joins", {}, across, down);
 }
 
+/** The shortest lines that make one piece of a ship whose cells do not all share sides, as a path. */
+function ties(topology, cells) {
+  const apart = (a, b) => {
+    const [[x1, y1], [x2, y2]] = [topology.middle(...a), topology.middle(...b)];
+    return topology.beyondSides(...a).some(([, r, c]) => r === b[0] && c === b[1]) ? 0 : Math.hypot(x1 - x2, y1 - y2);
+  };
+  let [path, rest] = ["", cells.slice(1).map((cell) => ({ cell, from: cells[0], length: apart(cells[0], cell) }))];
+  while (rest.length) {
+    const next = rest.reduce((best, each) => (each.length < best.length ? each : best));
+    if (next.length) {
+      // From rim to rim, to leave the marks clear.
+      const [from, to] = [topology.middle(...next.from), topology.middle(...next.cell)];
+      const along = (share) => from.map((start, axis) => start + (to[axis] - start) * share);
+      path += `M${along(0.36 / next.length)}L${along(1 - 0.36 / next.length)}`;
+    }
+    rest = rest.filter((each) => each !== next);
+    for (const each of rest) {
+      const length = apart(next.cell, each.cell);
+      if (length < each.length) Object.assign(each, { from: next.cell, length });
+    }
+  }
+  return path;
+}
+
 export class Board {
+  #painted = new Map();
+  #ties = h("path");
+
   /** `shape` is the `board` of a ruleset's outline. */
   constructor(shape, title, { labels = true } = {}) {
     this.shape = shape;
@@ -32,95 +54,71 @@ export class Board {
     const rows = this.cells.map((cells, r) =>
       h(isShifted(shape, r) ? "div.shifted" : "div", { role: "row" }, label("rowheader", shape.rows[r]), cells),
     );
-    this.grid = h(`div.board.${shape.cell_shape}`, { role: "table", "aria-label": title }, header, rows);
+    const over = h("svg.ties", { viewBox: `0 0 ${shape.width} ${shape.height}`, preserveAspectRatio: "none", "aria-hidden": true }, this.#ties);
+    this.grid = h(`div.board.${shape.cell_shape}`, { role: "table", "aria-label": title }, header, rows, over);
     this.grid.classList.toggle("labelled", labels);
     this.grid.classList.toggle("joined-across", this.topology.joinedAcross);
     this.grid.classList.toggle("joined-down", this.topology.joinedDown);
-    this.element = h(shape.width > NARROW ? "div.frame.broad" : "div.frame", {}, this.grid, labels && joinKey(this.topology));
-    this.element.style.setProperty("--columns", shape.width);
-    this.element.style.setProperty("--rows", shape.height);
+    const size = { "--columns": shape.width, "--rows": shape.height };
+    this.element = h(shape.width > NARROW ? "div.frame.broad" : "div.frame", size, this.grid, labels && joinKey(this.topology));
   }
 
   /**
-   * `look(r, c, name)` gives a cell's `classes`, its `meaning` in words, and if need be its
-   * `text`, its `ship` and that ship's `kind`. Neighbours with the same `ship` are drawn as one
-   * hull. A hole is left unpainted, unless it is given a ship.
+   * `look(r, c, name)` gives a cell's `classes`, its `meaning` in words, and if need be its `text`,
+   * its `ship`, that ship's `kind` and whether it is `vital`. Cells with the same `ship` are drawn
+   * as one hull where they meet, and if it is an object, tied where they don't. A hole is left
+   * unpainted, unless it is given a ship.
    */
   paint(look) {
     const looks = this.shape.cells.map((row, r) => row.map((name, c) => look(r, c, name)));
+    const ships = new Map();
     this.each((cell, r, c) => {
-      const { classes = [], meaning, ship, kind, text = kind?.mark ?? "" } = looks[r][c];
+      const { classes = [], meaning, ship, kind, vital, text = vital ? VITAL : (kind?.letter ?? "") } = looks[r][c];
       const exists = this.topology.exists[r][c];
       if (!exists && !ship) return;
-      const name = (cell.dataset.cell = this.shape.cells[r][c]);
+      if (typeof ship === "object") ships.set(ship, [...(ships.get(ship) ?? []), [r, c]]);
+      const name = this.shape.cells[r][c];
       const joins = ship ? this.topology.beyondSides(r, c).filter(([, row, column]) => looks[row]?.[column]?.ship === ship) : [];
       const land = this.land.has(name);
-      const names = ["cell", land && "land", ship && "ship", !exists && "astray", ...joins.map(([side]) => side), ...classes];
-      cell.className = names.filter(Boolean).join(" ");
-      cell.textContent = text;
-      cell.title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}${kind ? ` (${kind.name})` : ""}`;
-      cell.setAttribute("aria-label", cell.title);
+      const className = ["cell", land && "land", ship && "ship", !exists && "astray", ...joins.map(([side]) => side), ...classes].filter(Boolean).join(" ");
+      const title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}${vital ? ", vital" : ""}${kind ? ` (${kind.name})` : ""}`;
+      const whole = [className, text, title].join("\n");
+      if (this.#painted.get(cell) === whole) return;
+      this.#painted.set(cell, whole);
+      Object.assign(cell, { className, title, textContent: text, ariaLabel: title }).dataset.cell = name;
     });
+    this.#ties.setAttribute("d", [...ships.values()].map((cells) => ties(this.topology, cells)).join(""));
     return this;
   }
 
-  /** `hullAt(r, c)` gives a cell's `ship` and `kind`, if any. `faults` are names of cells. */
+  /** `hullAt(r, c)` gives what `paint` takes, if anything. `faults` are names of cells. */
   show(hullAt, faults = new Set()) {
     return this.paint((r, c, name) => {
       const hull = hullAt(r, c) ?? {};
       if (!faults.has(name)) return hull;
-      return { ...hull, classes: ["fault"], text: "!", meaning: `${hull.ship ? "ship" : "water"}, breaks a rule` };
+      return { ...hull, classes: ["fault"], text: "!", meaning: `${hull.ship ? "ship" : "water"}, at fault` };
     });
   }
 
   each(visit) {
     this.cells.forEach((row, r) => row.forEach((cell, c) => visit(cell, r, c)));
   }
-
-  /** `press(r, c)` on a click, Space or Enter; `drag(r, c)` as a held mouse enters a cell. */
-  listen(press, drag) {
-    let current;
-    let [dragging, pressedEarly] = [false, false];
-    this.grid.setAttribute("role", "grid");
-    this.each((cell, r, c) => {
-      if (!this.topology.exists[r][c]) return;
-      current ??= cell;
-      cell.setAttribute("role", "gridcell");
-      cell.tabIndex = cell === current ? 0 : -1;
-      cell.onfocus = () => {
-        current.tabIndex = -1;
-        (current = cell).tabIndex = 0;
-      };
-      // A finger must be free to scroll, so only a mouse acts before it is lifted.
-      cell.onpointerdown = (event) => {
-        dragging = pressedEarly = Boolean(drag) && event.pointerType === "mouse" && event.button === 0;
-        if (dragging) press(r, c);
-      };
-      cell.onpointerenter = (event) => {
-        dragging &&= event.buttons === 1;
-        if (dragging) drag(r, c);
-      };
-      cell.onclick = (event) => {
-        if (!pressedEarly || event.detail === 0) press(r, c);
-      };
-      cell.onkeydown = (event) => {
-        if (Object.hasOwn(ARROWS, event.key)) {
-          const [row, column] = ARROWS[event.key](this.topology, r, c);
-          this.cells[row][column].focus();
-        } else if (event.key === " " || event.key === "Enter") press(r, c);
-        else return;
-        event.preventDefault();
-      };
-    });
-    return this;
-  }
 }
 
-/** A layout's `{ship, kind}` by row and column. `outline` is that of the rules that made it. */
-export function hulls({ board, fleet }, layout) {
-  const kinds = new Map(fleet.map((kind) => [kind.kind, kind]));
-  const named = new Map(layout?.ships.flatMap((ship) => ship.cells.map((name) => [name, { ship, kind: kinds.get(ship.kind) }])));
-  return (r, c) => named.get(board.cells[r][c]);
+/** By identifier. A kind has a `letter` if it has a mark, or if its shape does not tell it from another. */
+export function kindsOf({ fleet }) {
+  const shapes = (kind) => kind.orientations.map(String);
+  const used = fleet.filter(({ max }) => max);
+  const isAlike = (kind) => used.some((other) => other !== kind && shapes(other).some((shape) => shapes(kind).includes(shape)));
+  return new Map(used.map((kind) => [kind.kind, { ...kind, letter: kind.mark ?? (isAlike(kind) ? [...kind.name][0].toUpperCase() : "") }]));
+}
+
+/** A layout's `{ship, kind, vital}` by row and column. `outline` is that of the rules that made it. */
+export function hulls(outline, layout) {
+  const kinds = kindsOf(outline);
+  const parts = (ship) => ship.cells.map((name) => [name, { ship, kind: kinds.get(ship.kind), vital: ship.vital?.includes(name) }]);
+  const named = new Map(layout?.ships.flatMap(parts));
+  return (r, c) => named.get(outline.board.cells[r][c]);
 }
 
 /** A layout, on the board of its own rules or `on` another of the same size. */

@@ -1,8 +1,8 @@
 // The Checks view and its two tiles: tests, claims, lint, and a claim typed on the spot.
 
-import { Live, explained } from "./api.js";
-import { picture } from "./board.js";
+import { Board, picture } from "./board.js";
 import { byId, fill, h, note, plural, prose, quiet, sentence } from "./dom.js";
+import { Live, explained } from "./live.js";
 
 const TONES = { passed: "good", holds: "good", failed: "bad", fails: "bad", unknown: "open" };
 
@@ -13,7 +13,7 @@ function testSummary(outcomes) {
   const having = (wanted) => outcomes.filter(({ verdict }) => verdict === wanted).length;
   const verdict = ["failed", "unknown", "passed"].find(having);
   const claims = outcomes.filter(({ kind }) => kind === "claim").length;
-  const detail = `${plural(outcomes.length - claims, "test")}, ${plural(claims, "claim")}`;
+  const detail = [[outcomes.length - claims, "test"], [claims, "claim"]].flatMap(([number, noun]) => (number ? plural(number, noun) : [])).join(", ");
   return summary(TONES[verdict], `${having(verdict)} ${verdict}`, detail);
 }
 
@@ -23,8 +23,13 @@ function lintSummary(findings) {
   return summary(codes.includes("impossible") ? "bad" : "open", plural(findings.length, "finding"), sentence(codes.join(", ")));
 }
 
-function evidence(outline, message, counterexample) {
-  return [message && h("p", {}, prose(sentence(message))), counterexample && picture(outline, counterexample, "Counterexample")];
+function evidence(outline, message, { counterexample, board, cells }) {
+  const faults = new Set(cells);
+  return [
+    message && h("p", {}, prose(sentence(message))),
+    counterexample && picture(outline, counterexample, "Counterexample", { faults }),
+    board && new Board(outline.board, "The test’s board").show((r, c) => ({ ship: board[r][c] === "#" }), faults).element,
+  ];
 }
 
 /** Returns what to call with new rules. The tiles are always on show, so these always run. */
@@ -46,7 +51,7 @@ export function checkTiles(editor) {
     note(
       TONES[found.verdict],
       [h("strong", {}, sentence(`${found.kind} ${found.verdict}`)), ` ${found.name} `, editor.link(found)],
-      evidence(outline, found.message, found.counterexample),
+      evidence(outline, found.message, found),
     );
   const finding = (found) =>
     note(found.code === "impossible" ? "bad" : "open", h("strong", {}, sentence(found.code)), " ", prose(found.message), " ", editor.link(found));
@@ -64,10 +69,14 @@ export function checksView() {
   const prove = () =>
     rules && expression && live.run(async (ask) => {
       const { source, outline } = rules;
-      const { verdict, reason, counterexample } = await ask("prove", { source, expression });
-      const words = { holds: "It holds", fails: "It fails", unknown: "Unknown" }[verdict];
-      fill(byId("proof"), note(TONES[verdict], h("strong", {}, words), evidence(outline, reason, counterexample)));
+      const proof = await ask("prove", { source, expression });
+      const words = { holds: "It holds", fails: "It fails", unknown: "Unknown" }[proof.verdict];
+      fill(byId("proof"), note(TONES[proof.verdict], h("strong", {}, words), evidence(outline, proof.reason, proof)));
     });
+  byId("expression").oninput = () => {
+    expression = "";
+    live.stop();
+  };
   byId("prove").onsubmit = (event) => {
     event.preventDefault();
     expression = byId("expression").value;

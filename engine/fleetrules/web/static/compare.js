@@ -1,10 +1,10 @@
 // The Compare view: boards that tell the editor's rules from an offered ruleset.
 
-import { Live } from "./api.js";
 import { picture } from "./board.js";
-import { byId, fill, h, note, quiet, sentence } from "./dom.js";
+import { byId, fill, h, note, options, quiet, sentence } from "./dom.js";
 import { cellsOf, violationList } from "./lists.js";
-import { keep, recall } from "./store.js";
+import { Live } from "./live.js";
+import { browser } from "./store.js";
 import { sameSize, sameTopology } from "./topology.js";
 
 function headline({ relation, reason }, name) {
@@ -45,8 +45,8 @@ function shots({ shots: settings = [], replies }, name, outline) {
 export function compareView(editor, names) {
   const [live, menu] = [new Live(byId("difference")), byId("other")];
   let rules;
-  fill(menu, names.map((name) => h("option", { value: name }, name)));
-  menu.value = [recall("other"), "russian", ...names].find((name) => names.includes(name));
+  fill(menu, options(names));
+  menu.value = [browser.recall("other"), "russian", ...names].find((name) => names.includes(name));
 
   const compare = () =>
     rules && live.run(async (ask) => {
@@ -71,7 +71,7 @@ export function compareView(editor, names) {
       );
     });
   menu.onchange = () => {
-    keep("other", menu.value);
+    browser.keep("other", menu.value);
     compare();
   };
 

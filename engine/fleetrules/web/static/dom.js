@@ -4,13 +4,19 @@ export const byId = (id) => document.getElementById(id);
 
 const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
-/** `h("p.note", {title: "…"}, children…)`. Children that are false, null or "" are left out. */
+const DRAWN = ["svg", "path"];
+
+/**
+ * `h("p.note", {title: "…", click() {}, "--size": 2}, children…)`. Children that are false, null
+ * or "" are left out.
+ */
 export function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
-  const element = document.createElement(tag);
+  const element = DRAWN.includes(tag) ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
   element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name, value);
+    else if (name.startsWith("--")) element.style.setProperty(name, value);
     else element.setAttribute(name, value);
   }
   for (const child of present(children)) element.append(child);
@@ -33,6 +39,14 @@ export const note = (tone, ...children) => h(`div.note.${tone}`, {}, h("div", {}
 
 export const quiet = (...children) => h("p.quiet", {}, children);
 
-export const plural = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+export const plural = (number, noun) => `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const options = (names) => names.map((name) => h("option", { value: name }, name));
+
+/** A share in whole percent. Only none and all are 0 and 100. */
+export function percent(share) {
+  const rounded = Math.round(share * 100);
+  return rounded === 0 && share > 0 ? "<1" : rounded === 100 && share < 1 ? ">99" : String(rounded);
+}

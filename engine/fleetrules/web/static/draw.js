@@ -1,85 +1,42 @@
-// The Draw view: a board that is checked after every stroke.
+// The Draw view. It has two ways to make a fleet, each of which keeps its own.
 
-import { Live, pause } from "./api.js";
-import { Board } from "./board.js";
-import { byId, fill, h, note, sentence } from "./dom.js";
-import { sample } from "./layouts.js";
-import { cellsOf, fleetList, violationList } from "./lists.js";
-import { keep, recall } from "./store.js";
-import { Topology } from "./topology.js";
+import { byId, fill } from "./dom.js";
+import { Live } from "./live.js";
+import { Placing } from "./placing.js";
+import { Sketch } from "./sketch.js";
+import { browser } from "./store.js";
 
-// The cells of one drag are checked together.
-const STROKE_MILLISECONDS = 40;
-
-export function drawView(editor) {
+/** `play()` takes the fleet to a game. */
+export function drawView(editor, play) {
   const live = new Live(byId("verdict"));
-  // Kept by position, so that a drawing outlasts a change of board. What is then off the board
-  // or in a hole counts as water, and comes back with its cell.
-  const saved = recall("drawing");
-  let drawn = new Set(Array.isArray(saved) ? saved : []);
-  let rules, board, adding;
-  let faults = new Set();
+  const ways = { "by-ships": new Placing(editor, live, play), "by-cells": new Sketch(editor, live, play) };
+  let rules, way;
 
-  const rows = (shape) => new Topology(shape).exists.map((row, r) => row.map((exists, c) => Number(exists && drawn.has(`${r},${c}`))));
-
-  function paint() {
-    const cells = rows(board.shape);
-    board.show((r, c) => ({ ship: cells[r][c] }), faults);
+  function choose(id) {
+    way = ways[id];
+    for (const each of Object.keys(ways)) byId(each).ariaPressed = each === id;
+    fill(byId("fill"), way.fillWords);
+    fill(byId("how"), way.advice);
+    live.stop();
+    if (rules) way.show(rules);
   }
 
-  function verdict({ valid, violations, reason }, empty) {
-    if (valid) return note("good", h("strong", {}, "Valid"), " This board meets every rule.");
-    if (valid === null) return note("open", h("strong", {}, "Unknown"), " ", sentence(reason));
-    return empty ? note("plain", "Draw this fleet. Cells that break a rule are marked as you go.") : violationList(violations, editor);
+  for (const id of Object.keys(ways)) {
+    byId(id).onclick = () => {
+      browser.keep("way", id);
+      choose(id);
+    };
   }
-
-  function changed() {
-    keep("drawing", [...drawn]);
-    paint();
-    live.run(async (ask) => {
-      await pause(STROKE_MILLISECONDS);
-      const cells = rows(board.shape);
-      const report = await ask("check", { source: rules.source, board: cells });
-      faults = cellsOf(report.violations);
-      paint();
-      fill(byId("verdict"), verdict(report, !cells.flat().includes(1)));
-    });
-  }
-
-  function stroke(r, c) {
-    if (adding) drawn.add(`${r},${c}`);
-    else drawn.delete(`${r},${c}`);
-    faults.delete(board.shape.cells[r][c]);
-    changed();
-  }
-
-  function press(r, c) {
-    adding = !drawn.has(`${r},${c}`);
-    stroke(r, c);
-  }
-
-  function replace(cells) {
-    [drawn, faults] = [new Set(cells), new Set()];
-    changed();
-  }
-
-  byId("clear").onclick = () => rules && replace([]);
-  byId("fill").onclick = () =>
-    rules && live.run(async (ask) => {
-      const [{ grid }] = await sample(ask, rules.source, 1);
-      replace(grid.flatMap((row, r) => Array.from(row).flatMap((mark, c) => (mark === "." ? [] : `${r},${c}`))));
-    });
+  byId("clear").onclick = () => rules && way.clear();
+  byId("fill").onclick = () => rules && way.fill();
+  byId("draw").onkeydown = (event) => rules && way.key?.(event);
+  // A drawing from the first release, which had no other way, stays on show.
+  choose([browser.recall("way"), browser.recall("drawing") && "by-cells", "by-ships"].find((id) => id in ways));
 
   return {
-    rows,
-    update(loaded) {
-      rules = loaded;
-      faults = new Set();
-      board = new Board(rules.outline.board, "Your drawing").listen(press, stroke);
-      fill(byId("canvas"), board.element);
-      fill(byId("wanted"), fleetList(rules.outline));
-      changed();
-    },
+    /** The fleet as a board to send, under these rules. */
+    board: (ask, loaded) => way.asBoard(ask, loaded),
+    update: (loaded) => way.show((rules = loaded)),
     stop: () => live.stop(),
   };
 }

@@ -1,15 +1,13 @@
 // Colours for one line of rule text. This only guesses; the server's parser has the last word.
 
-const SHOT_LINES = /^(weapon|on)$/;
-const PHRASES = /^(line|shape|diagonal|fixed|unmirrored|named|mark|map|with|uses|scan|say|shoot|again|skip|turn|reveal|valid|breaks)$/;
 const TOKEN = /(#.*)|("(?:[^"\\]|\\.)*"?)|(\d+)|([\p{L}_][\p{L}\p{N}_]*)(?=(\s*[:(])?)|[^#"\d\p{L}_]+/gsu;
 
 function sortOfWord(word, before, after, words) {
   if (words.keywords.includes(word)) return "keyword";
   if (after?.endsWith("(") && words.functions.includes(word)) return "function";
   if (after?.endsWith(":") && /(^|[{,])\s*$/.test(before)) return "key";
-  if (words.statements.includes(word) || SHOT_LINES.test(word)) return "keyword";
-  if (PHRASES.test(word) || word === "count") return "function";
+  if (words.statements.includes(word) || words.entries.includes(word)) return "keyword";
+  if (words.phrases.includes(word) || word === "map") return "function";
   return words.values.includes(word) ? "number" : "";
 }
 

@@ -1,14 +1,17 @@
 // The Layouts view: the heat map, samples and the fleet.
 
-import { Live, SECONDS } from "./api.js";
+import { SECONDS } from "./api.js";
 import { Board, picture } from "./board.js";
-import { byId, fill, h, note, quiet, sentence } from "./dom.js";
+import { byId, fill, h, note, plural, quiet, sentence } from "./dom.js";
+import { heatScale } from "./heat.js";
 import { fleetList } from "./lists.js";
+import { Live } from "./live.js";
 
 const SAMPLES = 4;
-const SHADES = 7;
-// The top of an estimate's scale is at least so many times its bottom, or noise would look like a pattern.
-const ESTIMATE_RANGE = 2;
+// With fewer draws on the average cell, an estimate of its share is off by more than a tenth.
+const FEWEST_DRAWS_A_CELL = 100;
+// Shares are worked out in whole numbers, to this many parts.
+const PARTS = 10n ** 12n;
 
 const FAIRNESS = {
   uniform: "Every valid layout is equally likely.",
@@ -16,32 +19,30 @@ const FAIRNESS = {
   varied: "Varied, but not uniform.",
 };
 
+export const fairnessOf = (layout) => FAIRNESS[layout.fairness ?? "uniform"];
+
 /** The short time-out keeps a slow exact method from being chosen. */
-export async function sample(ask, source, n) {
+export async function sample(ask, question) {
   try {
-    return await ask("sample", { source, n, timeout: SECONDS / 2 });
+    return await ask("sample", { ...question, timeout: SECONDS / 2 });
   } catch (error) {
     if (error.kind !== "undecided") throw error;
-    return ask("sample", { source, n, any: true });
+    return ask("sample", { ...question, any: true });
   }
 }
 
-function heatmap(shape, { count, exact, digits, reason }) {
+function heatmap(shape, { count, exact, digits, draws, reason }) {
   if (count === null) return note("open", sentence(reason));
   if (digits.count === "0") return quiet("There is no layout to map.");
-  const total = BigInt(digits.count);
-  const shares = digits.cells.map((row) => row.map((n) => Number((BigInt(n) * 1000000n) / total) / 10000));
-  const used = shares.flat().filter(Boolean);
-  const most = Math.max(...used);
-  const least = Math.min(...used, exact ? most : most / ESTIMATE_RANGE);
-  const board = new Board(shape, "Heat map").paint((r, c) => {
-    const share = shares[r][c];
-    // All cells may be alike, as on a torus.
-    const rank = most > least ? (share - least) / (most - least) : 1;
-    const shade = 1 + Math.round(rank * (SHADES - 1));
-    if (digits.cells[r][c] === "0") return { text: "–", classes: ["heat"], meaning: "never a ship" };
-    return { text: share < 0.5 ? "<1" : Math.round(share), classes: ["heat", `heat-${Math.max(shade, 1)}`], meaning: `${share.toFixed(2)}%` };
-  });
+  const share = (n) => (n === "0" ? 0 : Math.max(1, Number((BigInt(n) * PARTS) / BigInt(digits.count))) / Number(PARTS));
+  const shares = digits.cells.map((row) => row.map(share));
+  const mean = shares.flat().reduce((sum, each) => sum + each) / (shape.width * shape.height - shape.holes.length - shape.land.length);
+  if (!exact && mean * draws < FEWEST_DRAWS_A_CELL) {
+    return note("open", `No map: ${plural(draws, "random layout")} are too few to tell these cells apart.`);
+  }
+  const [look, land] = [heatScale(shares.flat(), exact), new Set(shape.land)];
+  const never = { text: "–", classes: ["heat"], meaning: "never a ship" };
+  const board = new Board(shape, "Heat map").paint((r, c, name) => ((exact && !shares[r][c]) || land.has(name) ? never : look(shares[r][c])));
   return [board.element, quiet(`Percentage of layouts with a ship on the cell${exact ? "" : ", estimated"}.`)];
 }
 
@@ -52,10 +53,9 @@ export function layoutsView() {
   const resample = () =>
     samples.run(async (ask) => {
       const { source, outline } = rules;
-      const layouts = await sample(ask, source, SAMPLES);
+      const layouts = await sample(ask, { source, n: SAMPLES });
       const pictures = layouts.map((layout, index) => picture(outline, layout, `Sample ${index + 1}`, { labels: false }));
-      const how = FAIRNESS[layouts.at(-1).fairness ?? "uniform"];
-      fill(byId("samples"), h("div.gallery", {}, pictures), quiet(how));
+      fill(byId("samples"), h("div.gallery", {}, pictures), quiet(fairnessOf(layouts.at(-1))));
     });
   byId("resample").onclick = () => rules && resample();
 

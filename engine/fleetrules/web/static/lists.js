@@ -1,27 +1,39 @@
 // The lists that several views share.
 
-import { h, note, prose } from "./dom.js";
+import { kindsOf } from "./board.js";
+import { h, note, prose, sentence } from "./dom.js";
 import { isShifted } from "./topology.js";
 
 export const cellsOf = (violations) => new Set(violations.flatMap(({ cells }) => cells));
 
+/** Without an editor, they have no links. */
 export function violationList(violations, editor) {
-  return violations.map((found) => note("bad", h("strong", {}, found.rule), " ", prose(found.message), " ", editor.link(found)));
+  return violations.map((found) => note("bad", h("strong", {}, found.rule), " ", prose(found.message), " ", editor?.link(found)));
 }
 
-function silhouette(shape, rows) {
+export function validNote(play, remark) {
+  return note("good", h("strong", {}, "Valid"), " This board meets every rule. ", remark && `${remark} `, h("button.where", { click: play }, "Play this fleet"));
+}
+
+/** What a check has said. `valid` is what to show if all is well. */
+export function verdict(report, valid, editor) {
+  if (report.valid === null) return note("open", h("strong", {}, "Unknown"), " ", sentence(report.reason));
+  return report.valid ? valid : violationList(report.violations, editor);
+}
+
+export function silhouette(shape, rows) {
   const part = (mark) => (mark === "." ? "i" : mark === "H" ? "i.vital" : "i.hull");
   const cells = rows.flatMap((row, r) => Array.from(row, (mark) => h(part(mark) + (isShifted(shape, r) ? ".shifted" : ""))));
-  const element = h(`span.silhouette.${shape.cell_shape}`, { "aria-hidden": true }, cells);
-  element.style.setProperty("--columns", rows[0].length);
-  return element;
+  return h(`span.silhouette.${shape.cell_shape}`, { "aria-hidden": true, "--columns": rows[0].length, "--longest": Math.max(rows.length, rows[0].length) }, cells);
 }
 
-export function fleetList({ board, fleet }) {
-  const entry = ({ name, mark, min, max, orientations }) => {
-    const flattest = orientations.reduce((best, rows) => (rows.length < best.length ? rows : best));
-    const count = min === max ? min : `${min}–${max}`;
-    return h("li", {}, silhouette(board, flattest), `${count} × ${name}`, mark && h("code", { title: "Its mark" }, mark));
-  };
-  return h("ul.fleet", {}, fleet.filter(({ max }) => max).map(entry));
+/** Each of a kind's shapes, and then the words. */
+export function kindLabel(board, { shapes, letter }, words) {
+  const drawn = shapes.map((rows, at) => [at > 0 && h("span.quiet", {}, "or"), silhouette(board, rows)]);
+  return [drawn, h("span", {}, words), letter && h("code", { title: "Its mark" }, letter)];
+}
+
+export function fleetList(outline) {
+  const entry = (kind) => h("li", {}, kindLabel(outline.board, kind, `${kind.min === kind.max ? kind.min : `${kind.min}–${kind.max}`} × ${kind.name}`));
+  return h("ul.fleet", {}, [...kindsOf(outline).values()].map(entry));
 }

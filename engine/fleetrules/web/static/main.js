@@ -1,71 +1,77 @@
-// Wires the editor to the views: text that loads is handed to them as `{source, outline}`.
+// Wires the drafts, the editor and the views together.
 
-import { Live, ask, explained, pause } from "./api.js";
+import { completion, hover } from "./assist.js";
 import { checkTiles, checksView } from "./checks.js";
 import { compareView } from "./compare.js";
 import { countTile } from "./count.js";
-import { byId, fill, h, note, prose } from "./dom.js";
+import { byId, fill, note } from "./dom.js";
+import { Drafts, titleOf } from "./drafts.js";
 import { drawView } from "./draw.js";
 import { Editor } from "./editor.js";
+import { fairnessView } from "./fairness.js";
 import { layoutsView } from "./layouts.js";
+import { takeLink, unpacked } from "./links.js";
+import { Latest, explained } from "./live.js";
+import { loader } from "./loading.js";
+import { opener, textOf } from "./opener.js";
 import { playView } from "./play.js";
-import { keep, recall } from "./store.js";
 import { Tabs } from "./tabs.js";
-import { starter, textOf, toolbar } from "./toolbar.js";
+import { toolbar } from "./toolbar.js";
 
-const TYPING_MILLISECONDS = 250;
-const problems = byId("problems");
-const loading = new Live(problems);
+const [notice, nameField] = [byId("notice"), byId("draft-name")];
 
-async function start() {
-  const [about, catalogue] = await Promise.all([ask("about"), ask("rulesets")]);
-  const editor = new Editor(about.words, edited);
-  const drawing = drawView(editor);
-  const followers = [checkTiles(editor), countTile()];
+async function start(ask) {
+  const [about, catalogue, example] = await Promise.all([
+    ask("about"),
+    ask("rulesets"),
+    fetch("static/starter.rules").then((file) => file.text()),
+  ]);
+  const [drafts, names] = [new Drafts(), catalogue.map(({ name }) => name)];
+  const editor = new Editor(about.words, () => changed(drafts.change({ text: editor.text })));
+  const show = (id) => tabs.show(id);
+  const drawing = drawView(editor, () => play.withDrawing());
+  const play = playView(about, drawing, show);
   const tabs = new Tabs({
     layouts: layoutsView(),
     checks: checksView(),
-    compare: compareView(editor, catalogue.map(({ name }) => name)),
+    compare: compareView(editor, names),
     draw: drawing,
-    play: playView(about.bots, drawing),
+    play,
+    fairness: fairnessView(names, about.bots),
   });
-  let rules;
+  const followers = [checkTiles(editor), countTile(show), (rules) => tabs.update(rules)];
+  const load = loader(editor, (rules) => followers.forEach((follow) => follow(rules)));
 
-  function setStale(stale) {
-    const answers = rules ? "Answers are for the last version that did." : "Answers appear once they do.";
-    fill(byId("stale"), `The rules do not load. ${answers}`);
-    byId("stale").hidden = !stale;
-    byId("results").classList.toggle("stale", stale);
+  function changed(isKept) {
+    nameField.placeholder = titleOf({ text: editor.text });
+    load(isKept);
   }
 
-  function refused(refusal) {
-    editor.mark(refusal.diagnostics);
-    const located = refusal.diagnostics.map((found) =>
-      note("bad", editor.link(found), " ", prose(found.message), found.hint && h("span.quiet", {}, " – ", prose(found.hint))),
-    );
-    fill(problems, located.length ? located : explained(refusal));
-    setStale(true);
+  function open(draft) {
+    drafts.open(draft);
+    [editor.text, nameField.value] = [draft.text, draft.name ?? ""];
+    fill(notice);
+    changed();
   }
 
-  function edited() {
-    const source = editor.text;
-    const kept = keep("draft", source);
-    loading.run(async (ask) => {
-      await pause(TYPING_MILLISECONDS);
-      const outline = await ask("load", { source });
-      const { name, board } = outline;
-      const saved = kept ? "The draft is kept in this browser." : "This browser does not keep the draft.";
-      editor.mark([]);
-      fill(problems, note("good", h("strong", {}, name), ` loads: ${board.width} × ${board.height}. `, h("span.quiet", {}, saved)));
-      setStale(false);
-      rules = { source, outline };
-      tabs.update(rules);
-      for (const follow of followers) follow(rules);
-    }, refused);
+  async function followLink() {
+    const { rules, invite } = takeLink();
+    const text = invite ? await play.join(invite) : rules && (await unpacked(rules));
+    if (text) open(drafts.all.find((draft) => draft.text === text) ?? { text });
+    else if (rules) fill(notice, note("bad", "This link’s rules cannot be read. Was it cut short?"));
   }
 
-  toolbar(editor, catalogue, () => rules?.outline.name ?? "draft");
-  editor.text = recall("draft") ?? (await (about.ruleset ? textOf(ask, about.ruleset) : starter()));
+  completion(editor);
+  hover(editor);
+  toolbar(editor, about.local);
+  opener(drafts, catalogue, example, open);
+  nameField.oninput = () => drafts.change({ name: nameField.value.trim() });
+  addEventListener("beforeunload", (event) => drafts.isAtRisk && event.preventDefault());
+  addEventListener("hashchange", followLink);
+  open(drafts.current ?? { text: about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example });
+  editor.area.readOnly = false;
+  for (const button of document.querySelectorAll(".toolbar button")) button.disabled = false;
+  await followLink();
 }
 
-new Live(byId("notice")).run(start);
+new Latest().run(start, (refusal) => fill(notice, explained(refusal)));

@@ -1,99 +1,123 @@
-// The Play view. The server referees; the page only keeps the position between moves.
+// The Play view: starting, joining and going on with matches.
 
-import { Live } from "./api.js";
-import { Board, hulls } from "./board.js";
-import { byId, fill, h, note, plural } from "./dom.js";
+import { byId, fill, h, note, options, quiet } from "./dom.js";
+import { linkBox, linkToMatch } from "./links.js";
+import { violationList } from "./lists.js";
+import { Live, explained } from "./live.js";
+import { Match, begin, forget, join, seats } from "./match.js";
+import { thisTab } from "./store.js";
+import { Table } from "./table.js";
 
-// By the meanings in the server's legend.
-const LOOKS = {
-  ship: { ship: "#" },
-  hit: { ship: "#", classes: ["hit"], text: "✕" },
-  miss: { classes: ["miss"], text: "●" },
-  "shot, result unknown": { classes: ["unsure"], text: "?" },
-  "seen water": { classes: ["seen"], text: "~" },
-  land: { classes: ["land"] },
-};
-const ENDINGS = { won: ["good", "You win!"], lost: ["bad", "The bot wins."], drawn: ["plain", "It is a draw."] };
+const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "numeric" });
+const keyOf = ({ id, player }) => `${id}.${player}`;
 
-function told({ moves, replies }) {
-  if (moves.length === 1 && replies.length === 1 && replies[0].cell === moves[0]) return `${moves[0]}: ${replies[0].say}`;
-  return `${moves.join(" ")}: ${replies.map(({ cell, say }) => (cell ? `${cell} ${say}` : say)).join(", ")}`;
-}
+/** `about` is the server's, `drawing` the Draw view, and `show(id)` opens a view. */
+export function playView(about, drawing, show) {
+  const live = new Live(byId("starting"));
+  let rules, match, table;
 
-function status({ result, shots_left: left, log, pending }) {
-  const [tone, words] = ENDINGS[result] ?? ["plain", `Your turn: ${plural(left, "shot")}.`];
-  const mine = log.findLastIndex(({ by }) => by === "you");
-  const theirs = log.slice(mine + 1).map(told).join("; ");
-  const news = pending.length ? `Awaiting replies to ${pending.join(" ")}` : mine < 0 ? "Choose a cell in their waters." : told(log[mine]);
-  return note(tone, h("strong", {}, words), " ", news, theirs && h("div.quiet", {}, `The bot shot ${theirs}`));
-}
-
-function legend(meanings) {
-  return meanings.map((meaning) => {
-    const { ship, classes = [], text } = LOOKS[meaning];
-    return h("span", {}, h(["span", "cell", ...(ship ? ["ship"] : []), ...classes].join("."), { "aria-hidden": true }, text), meaning);
-  });
-}
-
-export function playView(bots, drawing) {
-  const live = new Live(byId("game-status"));
-  const weapon = byId("weapon");
-  let rules, game;
-  fill(byId("bot"), bots.map((name) => h("option", { value: name }, name)));
-  byId("bot").value = bots.at(-1);
-
-  function show(table) {
-    game.table = table;
-    const look = (mark, unmarked) => ({ ...LOOKS[table.legend[mark]], meaning: table.legend[mark] ?? unmarked });
-    const { outline } = game.rules;
-    const [mine, theirs] = [hulls(outline, table.position.fleets[0]), hulls(outline, table.bot_fleet)];
-    game.own.paint((r, c) => ({ ...look(table.own[r][c], "water"), ...mine(r, c) }));
-    game.target.paint((r, c) => {
-      const [mark, hull] = [table.target[r][c], theirs(r, c)];
-      if (mark === "." && hull) return { ...hull, classes: ["ghost"], meaning: "ship, not found" };
-      return { ...look(mark, "not shot"), kind: hull?.kind };
+  /** The work's refusal is shown; otherwise nothing is. */
+  const attempt = (work) =>
+    live.run(async (ask) => {
+      await work(ask);
+      fill(byId("starting"));
     });
-    const [chosen, armed] = [weapon.value, Object.entries(table.weapons)];
-    const options = armed.map(([name, uses]) => h("option", { value: name }, uses === null ? name : `${name} (${uses} left)`));
-    fill(weapon, h("option", { value: "" }, "Plain shot"), options);
-    weapon.value = Object.hasOwn(table.weapons, chosen) ? chosen : "";
-    weapon.hidden = !armed.length;
-    const used = new Set([...table.own.flat(), ...table.target.flat(), "X", "o"]);
-    byId("legend").className = `legend ${outline.board.cell_shape}`;
-    fill(byId("legend"), legend(Object.keys(table.legend).filter((mark) => used.has(mark)).map((mark) => table.legend[mark])));
-    fill(byId("log"), table.log.map((turn) => h(`li.${turn.by}`, {}, h("strong", {}, turn.by === "you" ? "You" : "Bot"), " ", told(turn))).reverse());
-    fill(byId("game-status"), status(table));
-    byId("table").hidden = false;
+
+  async function sit(seat) {
+    // A game with a friend stays on offer until it is over.
+    if (match && keyOf(match.seat) !== keyOf(seat) && (match.seat.bot || match.seat.state === "over")) forget(match.seat);
+    match?.leave();
+    const next = (match = new Match(seat, () => match === next && render()));
+    table = undefined;
+    thisTab.keep("seat", keyOf(seat));
+    await next.open().catch((error) => {
+      if (error.kind === "not_found") forget(seat);
+      throw error.kind === "not_found" ? Object.assign(error, { message: "the server no longer has this game" }) : error;
+    });
+  }
+
+  function lobby() {
+    const { side, seat, refusal } = match;
+    const isPlaced = side.placed[side.player];
+    const button = (words, click) => h("button", { click }, words);
+    const choices = h(
+      "div.controls",
+      {},
+      button("Random fleet", () => match.place()),
+      button("My fleet from Draw", () => attempt(placeDrawing)),
+      button("Go to Draw", () => show("draw")),
+    );
+    const waiting = side.joined ? "Your friend is here, and is placing a fleet." : "Waiting for your friend to open the link.";
+    return [
+      !side.joined && seat.invite && linkBox("Send this invitation to your friend. It works once.", linkToMatch(seat), about.local),
+      h("div", { id: "lobby" }, note("plain", "A match under ", h("strong", {}, `${side.ruleset}.`), " ", isPlaced ? `Your fleet is placed. ${waiting}` : "Choose your fleet to begin.")),
+      refusal && (refusal.violations.length ? [quiet("That fleet is not valid:"), violationList(refusal.violations)] : explained(refusal)),
+      !isPlaced && choices,
+    ];
+  }
+
+  function render() {
+    if (match.side.state === "placing") fill(byId("table"), lobby());
+    else {
+      if (!table) fill(byId("table"), (table = new Table(match)).elements);
+      table.show();
+    }
+    const kept = seats();
+    const title = ({ ruleset, bot, begun }) => `${ruleset} against ${bot ?? "a friend"}, ${WHEN.format(begun)}`;
+    fill(byId("game"), kept.map((seat) => h("option", { value: keyOf(seat) }, title(seat))));
+    byId("game").value = keyOf(match.seat);
+    byId("games").hidden = kept.length < 2;
     noteOldRules();
   }
 
   function noteOldRules() {
-    byId("old-rules").hidden = !game || Boolean(game.table.result) || game.rules.outline.source === rules.outline.source;
+    byId("old-rules").hidden = !rules || !match?.side || match.side.state === "over" || match.outline.source === rules.outline.source;
   }
 
-  function fire(r, c) {
-    // A second click must not call off the move that is on its way.
-    if (game.table.result || live.busy) return;
-    const { source, outline } = game.rules;
-    const move = (weapon.value && `${weapon.value}@`) + outline.board.cells[r][c];
-    live.run(async (ask) => show(await ask("move", { source, position: game.table.position, move })));
+  async function placeDrawing(ask) {
+    await match.place(await drawing.board(ask, { source: match.outline.source, outline: match.outline }));
   }
 
-  byId("new-game").onclick = () =>
-    rules && live.run(async (ask) => {
-      const [begun, shape] = [rules, rules.outline.board];
-      const board = byId("own-fleet").checked ? drawing.rows(shape) : null;
-      const table = await ask("game", { source: begun.source, bot: byId("bot").value, board });
-      game = { rules: begun, own: new Board(shape, "Your fleet"), target: new Board(shape, "Their waters").listen(fire) };
-      fill(byId("own"), game.own.element);
-      fill(byId("target"), game.target.element);
-      show(table);
+  const start = (bot) =>
+    rules && attempt(async (ask) => {
+      await sit(await begin(ask, rules.source, bot));
+      await (byId("own-fleet").checked ? placeDrawing(ask) : match.place());
+      byId("table").scrollIntoView({ block: "nearest" });
     });
+
+  fill(byId("bot"), options(about.bots));
+  byId("bot").value = about.bots.at(-1);
+  byId("new-game").onclick = () => start(byId("bot").value);
+  byId("friend").onclick = () => start();
+  byId("game").onchange = () => attempt(() => sit(seats().find((seat) => keyOf(seat) === byId("game").value) ?? match.seat));
+  const last = seats().find((seat) => keyOf(seat) === thisTab.recall("seat")) ?? seats()[0];
+  if (last) attempt(() => sit(last));
 
   return {
     update(changed) {
       rules = changed;
       noteOldRules();
+    },
+
+    /** Gives the drawing to the match that waits for a fleet, or else to a new game. */
+    withDrawing() {
+      show("play");
+      if (match?.side?.state === "placing" && !match.side.placed[match.side.player]) return attempt(placeDrawing);
+      byId("own-fleet").checked = true;
+      return start(byId("bot").value);
+    },
+
+    /** Returns the text of the match's rules, unless the invitation is refused. */
+    async join(invitation) {
+      let source;
+      show("play");
+      await attempt(async (ask) => {
+        await sit(await join(ask, ...invitation.split(".")).catch((error) => {
+          throw Object.assign(error, { message: "this invitation has been used, or is damaged or too old; ask for a new one" });
+        }));
+        source = match.outline.source;
+      });
+      return source;
     },
   };
 }

@@ -1,7 +1,7 @@
 // The row of tabs. A view is told of new rules only while it is on show.
 
 import { byId } from "./dom.js";
-import { keep, recall } from "./store.js";
+import { browser } from "./store.js";
 
 export class Tabs {
   #tabs = [...document.querySelectorAll("[role=tab]")];
@@ -9,7 +9,7 @@ export class Tabs {
   #current;
   #rules;
 
-  /** `views` has, by panel id, objects with `update(rules)` and perhaps `stop()`, for stale work. */
+  /** `views` has, by panel id, objects with `update(rules)` and perhaps `stop()`, to drop old answers. */
   constructor(views) {
     this.views = views;
     this.#tabs.forEach((tab, index) => {
@@ -19,13 +19,17 @@ export class Tabs {
         if (step) this.#select(this.#tabs.at((index + step) % this.#tabs.length)).focus();
       };
     });
-    this.#select(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === recall("tab")) ?? this.#tabs[0]);
+    this.#select(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === browser.recall("tab")) ?? this.#tabs[0]);
   }
 
   update(rules) {
     this.#rules = rules;
     for (const [id, view] of Object.entries(this.views)) if (id !== this.#current) view.stop?.();
     this.#tell();
+  }
+
+  show(id) {
+    this.#select(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === id)).focus();
   }
 
   #select(chosen) {
@@ -35,7 +39,7 @@ export class Tabs {
       byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
     }
     this.#current = chosen.getAttribute("aria-controls");
-    keep("tab", this.#current);
+    browser.keep("tab", this.#current);
     this.#tell();
     return chosen;
   }

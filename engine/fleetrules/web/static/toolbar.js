@@ -1,51 +1,30 @@
-// Opening, formatting and downloading the editor's text.
+// Formatting, sharing and downloading the editor's text.
 
-import { Live } from "./api.js";
-import { byId, fill, h, note } from "./dom.js";
+import { byId, fill, h } from "./dom.js";
+import { linkBox, linkToRules } from "./links.js";
+import { Latest, explained } from "./live.js";
+import { wordAfter } from "./text.js";
 
-export const starter = async () => (await fetch("static/starter.rules")).text();
+export function toolbar(editor, isLocal) {
+  const [notice, latest] = [byId("notice"), new Latest()];
+  editor.area.addEventListener("input", () => fill(notice));
 
-export const textOf = async (ask, name) => (await ask(`rulesets/${encodeURIComponent(name)}`)).text;
-
-/** `fileName()` gives the name to save under, without its ending. */
-export function toolbar(editor, catalogue, fileName) {
-  const [notice, menu] = [byId("notice"), byId("open")];
-  const live = new Live(notice);
-  // No file's name has a slash.
-  const STARTER = "/starter";
-  let opened;
-
-  menu.append(
-    h("option", { value: STARTER }, "The playground’s example"),
-    ...catalogue.map(({ name, description }) => h("option", { value: name }, description ? `${name} – ${description}` : name)),
-  );
-  menu.onchange = () => {
-    const name = menu.value;
-    menu.value = "";
-    live.run(async (ask) => {
-      const text = await (name === STARTER ? starter() : textOf(ask, name));
-      const [draft, untouched] = [editor.text, editor.text === opened];
-      editor.text = opened = text;
-      if (untouched || draft === text) return;
-      const restore = () => {
-        editor.text = draft;
-        fill(notice);
-      };
-      fill(notice, note("plain", "This replaced your draft. ", h("button.where", { click: restore }, "Bring it back")));
-    });
+  const format = async (ask) => {
+    const before = editor.text;
+    const { source } = await ask("format", { source: before });
+    if (editor.text === before) editor.rewrite(source);
   };
-  byId("source").addEventListener("input", () => fill(notice));
+  byId("format").onclick = () => latest.run(format, (refusal) => fill(notice, explained(refusal).slice(0, 1)));
 
-  byId("format").onclick = () =>
-    live.run(async (ask) => {
-      const before = editor.text;
-      const { source } = await ask("format", { source: before });
-      if (editor.text === before) editor.rewrite(source);
-    });
+  byId("share").onclick = async () => {
+    if (notice.querySelector(".link")) return fill(notice);
+    fill(notice, linkBox("This link carries the rules as they are now.", await linkToRules(editor.text), isLocal));
+    notice.querySelector("input").focus();
+  };
 
   byId("download").onclick = () => {
     const href = URL.createObjectURL(new Blob([editor.text], { type: "application/octet-stream" }));
-    h("a", { href, download: `${fileName()}.rules` }).click();
+    h("a", { href, download: `${wordAfter("ruleset", editor.text) ?? "draft"}.rules` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
 }

@@ -30,6 +30,7 @@ export class Topology {
     const holes = new Set(shape.holes);
     this.shape = shape;
     this.exists = shape.cells.map((row) => row.map((name) => !holes.has(name)));
+    this.positions = new Map(shape.cells.flatMap((row, r) => row.map((name, c) => [name, [r, c]])));
     this.joinedAcross = shape.wrap === "across" || shape.wrap === "both";
     this.joinedDown = shape.wrap === "down" || shape.wrap === "both";
   }
@@ -43,6 +44,25 @@ export class Topology {
         return [side, this.joinedDown ? modulo(row, height) : row, this.joinedAcross ? modulo(column, width) : column];
       })
       .filter(([, row, column]) => row !== r || column !== c);
+  }
+
+  /** Where a cell's middle is, in cells from the top left corner. */
+  middle(r, c) {
+    return [c + (isShifted(this.shape, r) ? 1 : 0.5), r + 0.5];
+  }
+
+  /** The cells of a drawing, whose cell `handle` is put on (r, c); null unless all exist. */
+  laid(cells, handle, r, c) {
+    const { cell_shape: cellShape, width, height } = this.shape;
+    // On hexagons, columns that lean keep a shape's form on every row.
+    const lean = (row) => (cellShape === "hex" ? Math.floor(row / 2) : 0);
+    const [down, across] = [r - handle[0], c - lean(r) - (handle[1] - lean(handle[0]))];
+    const moved = cells.map(([row, column]) => {
+      const [newRow, newColumn] = [row + down, column - lean(row) + across + lean(row + down)];
+      return [this.joinedDown ? modulo(newRow, height) : newRow, this.joinedAcross ? modulo(newColumn, width) : newColumn];
+    });
+    const fits = moved.every(([row, column]) => this.exists[row]?.[column]) && new Set(moved.map(String)).size === cells.length;
+    return fits ? moved : null;
   }
 
   /** The next cell to the left (-1) or right (1), over holes and joins; or else the same cell. */

@@ -1,0 +1,71 @@
+// The Fairness view: games between two bots, under the editor's rules and under their parent's.
+
+import { byId, fill, h, note, options, plural, quiet } from "./dom.js";
+import { Live } from "./live.js";
+import { histogram, intervals } from "./plots.js";
+import { wordAfter } from "./text.js";
+
+// The most that the server allows.
+const SECONDS = 60;
+// The same rules give the same figures.
+const SEED = 1;
+
+function edge({ first_wins: wins, draws, games }) {
+  const even = (1 - draws.value) / 2;
+  if (wins.low > even) return "the first player has an edge";
+  if (wins.high < even) return "the second player has an edge";
+  return draws.value === 1 ? "every game is a draw" : `${plural(games, "game")} show no edge for either player`;
+}
+
+function report(runs) {
+  const share = (value) => `${Math.round(value * 100)}%`;
+  const series = (field) => runs.flatMap((run, at) => (run[field] ? { name: run.name, at, ...run[field] } : []));
+  const heading = (words) => h("div.heading", {}, h("h2", {}, words));
+  const shots = series("shots_to_win").map(({ name, at, value, low, high }) => ({
+    at,
+    counts: runs[at].histogram,
+    label: `${name}: median ${value}${low === null ? "" : ` (${low}–${high})`}`,
+  }));
+  const uneven = runs.filter(({ uniform }) => !uniform).map(({ name, fairness }) => ` Under ${name} the fleets are ${fairness}, not exactly uniform.`);
+  return [
+    note("plain", runs.map((run) => h("div", {}, "Under ", h("strong", {}, run.name), ` ${edge(run)}.`))),
+    heading("The first player wins"),
+    intervals(series("first_wins"), share),
+    runs.some(({ draws }) => draws.value) && [heading("Draws"), intervals(series("draws"), share)],
+    shots.length > 0 && [heading("The winner’s shots"), histogram(shots, "How many games were won in each number of shots")],
+    quiet("Bars and brackets are 95% intervals. Bots are not people: another may find another edge.", uneven),
+  ];
+}
+
+export function fairnessView(names, bots) {
+  const [live, baseline, players, games] = [new Live(byId("plots")), byId("baseline"), byId("players"), byId("how-many")];
+  const known = new Map();
+  let rules, parent;
+  fill(baseline, options(names));
+  fill(players, options(bots));
+  players.value = "hunt";
+
+  const run = () =>
+    rules && live.run(async (ask) => {
+      const setting = { n: Number(games.value), bots: [players.value, players.value], seed: SEED, timeout: SECONDS };
+      const [name, key] = [baseline.value, JSON.stringify([baseline.value, setting])];
+      const simulate = (choice) =>
+        ask("simulate", { ...choice, ...setting }).catch((error) => {
+          throw error.kind === "undecided" ? Object.assign(error, { message: `${error.message}; try fewer games, or a quicker bot` }) : error;
+        });
+      const ours = await simulate({ source: rules.source });
+      if (!known.has(key)) known.set(key, await simulate({ ruleset: name }));
+      fill(byId("plots"), report([{ ...ours, name: "your rules" }, { ...known.get(key), name }]));
+    });
+  for (const menu of [baseline, players, games]) menu.onchange = run;
+
+  return {
+    update(changed) {
+      rules = changed;
+      const named = [wordAfter("extends", rules.source), "classic"].find((name) => names.includes(name));
+      if (named !== parent) baseline.value = parent = named;
+      run();
+    },
+    stop: () => live.stop(),
+  };
+}

@@ -1,0 +1,64 @@
+// The dialog behind "Open…": the drafts, and the rulesets to start one from.
+
+import { byId, fill, h, note } from "./dom.js";
+import { titleOf } from "./drafts.js";
+import { Latest, explained } from "./live.js";
+
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const textOf = async (ask, name) => (await ask(`rulesets/${encodeURIComponent(name)}`)).text;
+
+const choice = (title, detail, click) => h("button.choice", { click }, h("strong", {}, title), h("span.quiet", {}, detail));
+
+/** `open(draft)` puts a draft, or a `{text}`, in the editor. */
+export function opener(drafts, catalogue, example, open) {
+  const [dialog, latest] = [byId("opener"), new Latest()];
+
+  function list() {
+    const entry = (draft) => {
+      const isOpen = draft.id === drafts.current.id;
+      const reopen = () => {
+        dialog.close();
+        if (!isOpen) open(draft);
+      };
+      const bin = h("button", { "aria-label": `Delete ${titleOf(draft)}`, click: () => remove(draft, isOpen) }, "Delete");
+      return h("li", {}, choice(titleOf(draft), WHEN.format(draft.changed) + (isOpen ? " · open now" : ""), reopen), bin);
+    };
+    const all = drafts.all;
+    fill(byId("drafts"), all.length ? all.map(entry) : h("li.quiet", {}, "Whatever you change is kept here."));
+  }
+
+  function remove(draft, isOpen) {
+    const restore = drafts.delete(draft);
+    if (isOpen) open(drafts.all[0] ?? { text: example });
+    const undo = () => {
+      restore();
+      fill(byId("deleted"));
+      list();
+    };
+    fill(byId("deleted"), note("plain", `Deleted ${titleOf(draft)}. `, h("button.where", { click: undo }, "Bring it back")));
+    list();
+  }
+
+  function begin(read) {
+    dialog.close();
+    latest.run(async (ask) => open({ text: await read(ask) }), (refusal) => fill(byId("notice"), explained(refusal)));
+  }
+
+  fill(
+    byId("offered"),
+    h("li", {}, choice("The playground’s example", "A harbour, two house rules and a claim", () => begin(() => example))),
+    catalogue.map(({ name, description }) => h("li", {}, choice(name, description, () => begin((ask) => textOf(ask, name))))),
+  );
+  byId("open").onclick = () => {
+    fill(byId("deleted"));
+    list();
+    dialog.showModal();
+  };
+  dialog.onclick = ({ target, x, y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (target === dialog && !(left <= x && x <= right && top <= y && y <= bottom)) dialog.close();
+  };
+  // A ruleset that is slow to come must not take the editor from one who has gone on typing.
+  byId("source").addEventListener("input", () => latest.stop());
+}

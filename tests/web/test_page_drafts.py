@@ -1,0 +1,127 @@
+"""No action in the playground but deleting a draft loses it."""
+
+import json
+import re
+
+import pytest
+
+from tests.web.pages import open_offered
+
+
+def titles(page):
+    page.click("#open")
+    found = page.locator("#drafts strong").all_text_contents()
+    page.keyboard.press("Escape")
+    return sorted(found)
+
+
+def reopen(page, title):
+    page.click("#open")
+    page.locator("#drafts").get_by_text(title, exact=True).click()
+
+
+@pytest.mark.parametrize("then", ["reload", "x", "Control+z"])
+def test_opening_a_ruleset_keeps_the_draft(page, edit, expect, small, then):
+    edit(small)
+    open_offered(page, "planes")
+    expect(page.locator("#problems")).to_contain_text("planes loads")
+    page.reload() if then == "reload" else page.locator("#source").press(then)
+    expect(page.locator("#source")).to_have_value(re.compile("ruleset planes"))
+    reopen(page, "small")
+    expect(page.locator("#source")).to_have_value(small)
+
+
+def test_an_open_that_fails_keeps_the_draft(page, edit, expect, small):
+    edit(small)
+    open_offered(page, "orphan")
+    expect(page.locator("#notice")).to_contain_text("cannot read")
+    page.reload()
+    expect(page.locator("#source")).to_have_value(small)
+
+
+@pytest.mark.parametrize("opens_another", [True, False])
+def test_each_tab_keeps_its_own(page, edit, expect, server, small, opens_another):
+    edit(small)
+    second = page.context.new_page()
+    second.goto(server.url)
+    expect(second.locator("#source")).to_have_value(small)
+    if opens_another:
+        open_offered(second, "planes")
+        expect(second.locator("#problems")).to_contain_text("planes loads")
+    second.fill("#source", "ruleset second")
+    page.reload()
+    expect(page.locator("#source")).to_have_value(small)
+    assert titles(page) == ["second", "small"]
+
+
+def test_nothing_opens_until_it_is_chosen(page, edit, expect, small):
+    edit(small)
+    for key in ("ArrowDown", "Enter", "ArrowDown", "Tab", "Tab", "Tab", "Tab", "Escape"):
+        page.press("#open", key) if key == "Enter" else page.keyboard.press(key)
+    page.press("#open", "ArrowDown")
+    expect(page.locator("#opener")).to_be_hidden()
+    expect(page.locator("#source")).to_have_value(small)
+
+
+def test_naming_deleting_and_bringing_back(page, edit, expect, small):
+    edit(small)
+    page.fill("#draft-name", "For Sunday")
+    open_offered(page, "salvo")
+    expect(page.locator("#problems")).to_contain_text("salvo loads")
+    edit("ruleset other extends salvo")
+    assert titles(page) == ["For Sunday", "other"]
+    page.click("#open")
+    page.get_by_role("button", name="Delete other").click()
+    expect(page.locator("#source")).to_have_value(small)
+    expect(page.locator("#drafts li")).to_have_count(1)
+    page.get_by_role("button", name="Bring it back").click()
+    page.reload()
+    assert titles(page) == ["For Sunday", "other"]
+
+
+def test_what_the_first_release_stored(page, server, expect, small):
+    stored = {"draft": small, "drawing": ["0,0", "0,1", "0,2", "3,3"], "tab": "draw"}
+    page.goto(f"{server.url}/manual/language.md")
+    for key, value in stored.items():
+        page.evaluate(
+            "([k, v]) => localStorage.setItem(k, v)", [f"fleetrules.{key}", json.dumps(value)]
+        )
+    page.goto(server.url)
+    expect(page.locator("#source")).to_have_value(small)
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    page.reload()
+    assert titles(page) == ["small"]
+
+
+def test_a_browser_without_storage_says_so_and_keeps_drafts_for_now(page, edit, expect, small):
+    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    edit(small)
+    expect(page.locator("#problems")).to_contain_text("cannot keep the draft")
+    open_offered(page, "planes")
+    expect(page.locator("#problems")).to_contain_text("planes loads")
+    reopen(page, "small")
+    expect(page.locator("#source")).to_have_value(small)
+
+
+def test_a_link_carries_the_rules(page, edit, expect, visitor, server, small):
+    edit(text := small + "# Морской бой 🚢\n")
+    page.click("#share")
+    link = page.get_by_label("Link").input_value()
+    expect(page.locator("#notice")).to_contain_text("only from this machine")
+    friend = visitor()
+    friend.goto(server.url)
+    friend.fill("#source", "ruleset theirs")
+    friend.goto(link)
+    expect(friend.locator("#source")).to_have_value(text)
+    assert "theirs" in titles(friend)
+    friend.goto(link[:-20])
+    expect(friend.locator("#notice")).to_contain_text("cannot be read")
+    expect(friend.locator("#source")).to_have_value(text)
+
+
+def test_a_download_has_the_name_in_the_text(page, edit, small):
+    edit(small)
+    edit("# ruleset old\nruleset renamed rule")
+    with page.expect_download() as saving:
+        page.click("#download")
+    assert saving.value.suggested_filename == "renamed.rules"

@@ -1,0 +1,98 @@
+"""Placing ships in the playground, and drawing them freely."""
+
+import pytest
+
+import fleetrules
+from tests.web.pages import cell, names, stroke
+
+PAIR = "ruleset pair board { width: 5 height: 2 } fleet { long: line 3 short: line 2 }"
+
+
+def placed(page):
+    return names(page.locator("#canvas .ship:not(.held)"))
+
+
+@pytest.mark.parametrize("touch", [False, True])
+def test_pick_turn_drop_and_finish(page, edit, expect, small, touch):
+    def press(element):
+        element.tap() if touch else element.click()
+
+    edit(small, "Draw")
+    expect(page.locator("#spots")).to_contain_text("16 spots left for the cruiser")
+    press(page.locator("#turn"))
+    assert names(page.locator("#canvas .spot")) == [f"{c}{r}" for r in "12" for c in "ABCD"]
+    press(cell(page, "canvas", "A4"))
+    assert placed(page) == ["A2", "A3", "A4"]
+    expect(page.locator("#spots")).to_contain_text("8 spots left for the boat")
+    press(cell(page, "canvas", "B1"))
+    expect(page.locator("#verdict")).to_contain_text("adjacency")
+    press(cell(page, "canvas", "B1"))
+    expect(page.locator("#verdict")).to_contain_text("So far, so good")
+    press(page.get_by_role("button", name="Finish for me"))
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    fleet = placed(page)
+    assert len(fleet) == 4 and {"A2", "A3", "A4"} < set(fleet)
+    page.reload()
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    assert placed(page) == fleet
+
+
+def test_by_keyboard(page, edit, expect, small):
+    edit(small, "Draw")
+    cell(page, "canvas", "A1").focus()
+    for key in ("ArrowRight", "r"):
+        page.keyboard.press(key)
+    expect(page.locator("#canvas .held.fits")).to_have_count(3)
+    for key in ("Space", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.locator("#canvas .held.misfit")).to_have_count(1)
+    for key in ("ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    assert placed(page) == ["B1", "D1", "B2", "B3"]
+
+
+def test_dragging_from_the_tray_and_across_the_board(page, edit, expect, small):
+    edit(small, "Draw")
+    page.get_by_role("button", name="cruiser").hover()
+    page.mouse.down()
+    cell(page, "canvas", "A1").hover()
+    page.mouse.up()
+    stroke(page, "B1", "C3")
+    assert placed(page) == ["B3", "C3", "D3"]
+
+
+@pytest.mark.parametrize("board", ["cells: hex", "cells: hex wrap: both", "wrap: across"])
+def test_the_dots_of_all_turns_are_the_spots(page, edit, expect, board):
+    source = f'ruleset t board {{ width: 4 height: 4 {board} }} fleet {{ a: shape ["H#", "#."] }}'
+    rules = fleetrules.loads(source)
+    edit(source, "Draw")
+    expect(page.locator("#spots")).to_contain_text(f"{len(rules.spots('a'))} spots")
+    dots = 0
+    for _ in rules.to_json()["fleet"][0]["orientations"]:
+        dots += page.locator("#canvas .spot").count()
+        page.click("#turn")
+    assert dots == len(rules.spots("a"))
+
+
+def test_a_stroke_is_a_ship(page, edit, expect):
+    edit(PAIR, "Draw")
+    page.click("#by-cells")
+    stroke(page, "A1", "B1")
+    stroke(page, "E1", "C1")
+    assert placed(page) == ["A1", "B1", "C1", "D1", "E1"]
+    page.get_by_role("button", name="Play this fleet").click()
+    expect(page.locator("#game-status")).to_contain_text("Your turn")
+    assert names(page.locator('#own [title$="(short)"]')) == ["A1", "B1"]
+
+
+@pytest.mark.parametrize("how", ["one stroke", "at random"])
+def test_whatever_is_valid_in_draw_can_be_played(page, edit, expect, how):
+    edit(PAIR, "Draw")
+    page.click("#by-cells")
+    stroke(page, "A1", "E1") if how == "one stroke" else page.click("#fill")
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    shown = names(page.locator('#canvas [title$="(short)"]'))
+    page.get_by_role("button", name="Play this fleet").click()
+    expect(page.locator("#game-status")).to_contain_text("Your turn")
+    assert names(page.locator('#own [title$="(short)"]')) == shown != []

@@ -1,0 +1,69 @@
+"""The playground's editor: completion, hover, mistakes and indentation."""
+
+from tests.web.pages import is_in_sight
+
+
+def typed(page, text):
+    page.locator("#source").press("Control+End")
+    page.keyboard.type(text)
+
+
+def test_completion(page, edit, expect, small):
+    edit(small)
+    typed(page, 'rule r "🚢": ov')
+    expect(page.get_by_role("option", selected=True).and_(page.locator("li"))).to_contain_text(
+        "overlaps"
+    )
+    expect(page.locator("#suggested")).to_contain_text("Whether some of P's cells are in Q")
+    page.keyboard.press("Enter")
+    page.keyboard.type("c")
+    expect(page.locator("#suggestions code")).to_have_text(["cruiser", "corners", "column"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Tab")
+    page.keyboard.type(", b")
+    page.locator("#suggestions").get_by_text("boat").click()
+    page.keyboard.type(") or true")
+    expect(page.locator("#suggestions code")).to_have_text(["true"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#source")).to_have_value(
+        f'{small}rule r "🚢": overlaps(corners, boat) or true\n'
+    )
+
+
+def test_hover(page, edit, expect, small):
+    edit(small + 'region bay = "A1:B1" rule r: not overlaps(ships, bay)')
+    box = page.locator("#painted span", has_text="bay").last.bounding_box()
+    page.mouse.move(box["x"] + 4, box["y"] + 4)
+    expect(page.locator("#tooltip pre").last).to_contain_text("1 # # . .")
+    page.mouse.move(900, 10)
+    expect(page.locator("#tooltip")).to_be_hidden()
+
+
+def test_the_reference_is_served_with_the_page(page, edit, expect, small):
+    edit(small)
+    with page.context.expect_page() as opening:
+        page.get_by_role("link", name="Reference").click()
+    manual = opening.value
+    expect(manual.locator("table").first).to_contain_text("Opens the file")
+    manual.get_by_role("link", name="Shots in tests").click()
+    expect(manual.locator(":target")).to_have_text("Tests")
+
+
+def test_every_mistake_of_a_line_is_underlined_and_the_line_stays_in_sight(
+    page, edit, expect, small
+):
+    edit(small + "\n" * 60)
+    typed(page, "rule r: aa > 1 and bb > 1 and cc > 1")
+    expect(page.locator("#painted mark")).to_have_text(["aa", "bb", "cc"])
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
+    line, panel = (page.locator(each).bounding_box() for each in (".line.faulty", "#problems"))
+    assert line["y"] + line["height"] <= panel["y"]
+    assert is_in_sight(page.locator("#problems"))
+
+
+def test_indentation(page, edit, expect):
+    edit("")
+    typed(page, 'test "{" {\nboard: [\n"#"\n]\n}\nrule a:\n1 > 0\n# Done:\n')
+    expect(page.locator("#source")).to_have_value(
+        'test "{" {\n    board: [\n        "#"\n    ]\n}\nrule a:\n    1 > 0\n# Done:\n'
+    )

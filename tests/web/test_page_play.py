@@ -1,0 +1,170 @@
+"""Games in the playground. Most fleets here have only one place, so each game is known."""
+
+import re
+
+import pytest
+
+from tests.web.pages import cell, is_in_sight, names, shoot, shoot_anywhere
+
+FIXED = """ruleset fixed
+board { width: 6 height: 6 }
+fleet { plane: shape ["H##"], fixed raft: line 1 mine: line 1 }
+rule moored: plane == "A1:C1" and raft == "F6" and mine == "A6"
+"""
+
+
+@pytest.fixture
+def play(page, edit, expect):
+    def begin(source, bot="random"):
+        edit(source, "Play")
+        page.select_option("#bot", bot)
+        page.click("#new-game")
+        expect(page.locator("#game-status")).to_contain_text("Your turn")
+        return page.locator("#game-status")
+
+    return begin
+
+
+def test_mines_heads_wrecks_and_a_lost_turn(page, play, expect):
+    lines = 'on sunk if ship in mine: say "Mine!", skip turn, tell "Ouch" on sunk: say "Down"'
+    status = play(
+        FIXED + f'shots {{ {lines} repeat: echo reach: "A1:F6" if goes_first else "C3" }}'
+    )
+    marks = [cell(page, "own", name).inner_text() for name in ("A1", "B1", "F6", "A6")]
+    assert marks == ["◆", "", "R", "M"]
+    shoot(page, expect, "B1")
+    expect(cell(page, "target", "B1")).to_have_text("✕")
+    expect(status).not_to_contain_text("lose")
+    shoot(page, expect, "A1")
+    assert names(page.locator("#target .sunk")) == ["A1", "B1"]
+    shoot(page, expect, "A6")
+    expect(cell(page, "target", "A6")).to_have_text("M")
+    expect(status).to_contain_text("You lose a turn")
+    expect(page.locator("#legend")).to_contain_text("sunk")
+
+
+def test_limit_variables_what_is_told_and_the_score(page, play, expect):
+    lines = 'also on hit: set gold = gold + 5 also on miss: tell "Rats"'
+    reach = 'reach: "A1:F1" if goes_first else "C3:D3"'
+    status = play(FIXED + f"shots {{ limit: 2 var gold = 1 score: gold {reach} {lines} }}")
+    expect(page.locator("#target .barred")).to_have_count(30)
+    shoot(page, expect, "B1")
+    expect(page.locator("#facts")).to_contain_text(re.compile("Moves left 1 of 2.*gold 6"))
+    expect(status).to_contain_text("The bot tells you: “Rats”")
+    shoot(page, expect, "A4")
+    expect(status).to_contain_text(re.compile("A4 is out of reach.*Your turn.*Rats"))
+    shoot(page, expect, "C1")
+    expect(status).to_contain_text(
+        "You win! Neither side has a move left. The score is 11 for you and 1"
+    )
+
+
+@pytest.mark.parametrize("touch", [False, True])
+def test_an_area_is_shown_and_a_scan_leaves_a_mark(page, play, expect, touch):
+    weapons = 'weapon radar: shape ["##", "##"], scan weapon bomb: covers row(cell), aim column(1)'
+    play(FIXED + f"shots {{ {weapons} }}")
+    page.get_by_role("button", name="radar").click()
+    aimed = cell(page, "target", "B1")
+    aimed.tap() if touch else aimed.hover()
+    expect(page.locator("#target .area")).to_have_count(4)
+    aimed.tap() if touch else aimed.click()
+    expect(aimed).to_have_text("2")
+    page.reload()
+    expect(page.locator("#target .scanned")).to_have_count(4)
+    page.get_by_role("button", name="bomb").click()
+    expect(page.locator("#target .barred")).to_have_count(30)
+    page.click("#new-game")
+    expect(page.locator("#target .scanned")).to_have_count(0)
+    expect(page.get_by_role("button", name="Plain shot")).to_have_attribute("aria-pressed", "true")
+
+
+def test_a_ship_moves(page, play, expect):
+    play("""ruleset t board { width: 3 height: 1 } fleet { raft: line 1 }
+        shots { repeat: damage reach: nowhere move sail: own, range 2 }""")
+    [start] = names(page.locator("#own .ship"))
+    cell(page, "own", start).click()
+    first, _ = names(page.locator("#own .spot"))
+    cell(page, "own", first).click()
+    expect(page.locator("#log")).to_contain_text(f"sail@{start}>{first}")
+    assert names(page.locator("#own .ship")) == [first]
+
+
+def test_clicks_made_while_a_move_is_on_its_way(page, play, expect):
+    status, held = play(FIXED), []
+    page.route("**/moves", lambda route: held.append(route), times=1)
+    for name in ("C3", "D3", "D3", "E3"):
+        cell(page, "target", name).click()
+    expect(page.locator("#target .aimed")).to_have_count(3)
+    held[0].continue_()
+    expect(status).to_have_attribute("aria-busy", "false")
+    assert names(page.locator("#target .miss")) == ["C3", "D3", "E3"]
+    expect(status.locator(".bad")).to_have_count(0)
+
+
+@pytest.mark.parametrize("width", [360, 1280])
+def test_the_status_is_whole_and_in_sight_on_a_large_board(page, play, expect, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    bomb = 'weapon bomb: shape ["###", "###", "###"]'
+    status = play(f"ruleset t extends small board {{ width: 30 height: 30 }} shots {{ {bomb} }}")
+    page.get_by_role("button", name="bomb").click()
+    shoot(page, expect, "B2")
+    expect(status).to_contain_text(re.compile("D4 .*The bot: "))
+    assert is_in_sight(status.locator(".note > div"))
+
+
+def test_a_hint_a_reload_and_the_bot_that_plays(page, play, expect, small):
+    status = play(small, bot="hunt")
+    page.select_option("#bot", "odds")
+    shoot(page, expect, "B2")
+    log = page.locator("#log").inner_text()
+    page.reload()
+    expect(page.locator("#log")).to_have_text(log, use_inner_text=True)
+    expect(page.locator("#facts")).to_contain_text("against the bot hunt")
+    page.click("#hint")
+    expect(status).to_contain_text("estimated")
+    [advised] = names(page.locator("#target .heat.advised"))
+    shoot(page, expect, advised)
+    expect(page.locator("#target .heat")).to_have_count(0)
+
+
+def test_an_unfinished_fleet_is_refused_with_a_way_on(page, edit, expect, small):
+    edit(small, "Draw")
+    cell(page, "canvas", "A1").click()
+    page.get_by_role("tab", name="Play").click()
+    page.check("#own-fleet")
+    page.click("#new-game")
+    expect(page.locator("#table")).to_contain_text("boat is missing")
+    page.get_by_role("button", name="Go to Draw").click()
+    page.click("#fill")
+    page.get_by_role("button", name="Play this fleet").click()
+    expect(page.locator("#game-status")).to_contain_text("Your turn")
+
+
+def test_a_match_between_two_browsers(page, edit, expect, visitor, small):
+    edit(small.replace("ruleset small", "ruleset ours") + 'shots { on miss: say "Splash" }', "Play")
+    page.click("#friend")
+    link = page.get_by_label("Link").input_value()
+    expect(page.locator("#table")).to_contain_text("can be reached only from this machine")
+    friend = visitor()
+    friend.goto(link)
+    expect(friend.locator("#problems")).to_contain_text("ours loads")
+    expect(page.locator("#lobby")).to_contain_text("Your friend is here")
+    friend.get_by_role("button", name="Go to Draw").click()
+    for name in ("A1", "D4"):
+        cell(friend, "canvas", name).click()
+    friend.get_by_role("button", name="Play this fleet").click()
+    expect(friend.locator("#game-status")).to_contain_text("Your friend is to move")
+    friend.reload()
+    for name in ("A1", "B1", "C1", "D4"):
+        expect(page.locator("#game-status")).to_contain_text("Your turn")
+        expect(page.locator("#target .ghost")).to_have_count(0)
+        shoot(page, expect, name)
+        if name != "D4":
+            expect(friend.locator("#game-status")).to_contain_text("Your turn")
+            shoot_anywhere(friend, expect)
+    expect(page.locator("#game-status")).to_contain_text("You win! Their fleet is defeated.")
+    expect(friend.locator("#game-status")).to_contain_text("Your friend wins.")
+    expect(friend.locator("#own .sunk")).to_have_count(4)
+    latecomer = visitor()
+    latecomer.goto(link)
+    expect(latecomer.locator("#starting")).to_contain_text("has been used")
