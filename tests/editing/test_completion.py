@@ -17,6 +17,9 @@ def offered(text, head=HEAD):
         ("‸", "adjacency board claim drop fleet let param region rule shots test"),
         ("drop ‸", "battleship cruiser destroyer boat on"),
         ("shots { weapon bomb: line 2\n on ‸", "miss hit sunk defeat turn bomb"),
+        ("drop on ‸", "miss hit sunk"),
+        ("shots { repeat: damage move m: ‸", "own"),
+        ("shots { on turn: ‸", "expose lose reveal say set tell win"),
         ("rule ‸", ""),
         ("rule a: all(true for ‸", ""),
         ("param p = ‸", ""),
@@ -63,7 +66,9 @@ def test_just_these(text, expected):
         ("rule a: overlaps(ships, ‸", "bay edge cruiser around", "margin true cells up shot"),
         ("rule a: all(overlaps(‸, bay) for a, b in pairs(ships))", "a b", "margin"),
         ("rule a: all(true for s in ships) and ‸", "overlaps not", "s"),
-        ("region lake = ‸", "bay edge", "ships cruiser"),
+        ("region lake = ‸", "bay edge", "ships cruiser lake"),
+        ('shots { announce: after\n on hit: say "a", ‸ }', "tell", "say shoot strike win"),
+        ('fleet { raft: shape ["#"], count 2, ‸', "fixed", "count diagonal"),
         ("shots { reach: ‸ }", "own shot", "ships cruiser cell"),
         ("shots { on miss if ‸: win }", "cell round", "ship"),
         ('shots { on hit: say "Hit {sh‸', "ship margin", "say"),
@@ -91,7 +96,7 @@ def test_what_follows_a_word_is_added_unless_it_is_there():
         return found.end - found.start, {item.word: item.suffix for item in found.items}
 
     assert suffixes("adjacency { g‸ }") == (1, {"touch": ": ", "gap": ": "})
-    assert suffixes("adjacency { g‸ap: 1 }") == (3, {"touch": "", "gap": ""})
+    assert suffixes("adjacency { g‸: 1 }") == (1, {"touch": "", "gap": ""})
     assert suffixes("rule a: ov‸")[1]["overlaps"] == "("
     assert suffixes("rule a: ov‸(ships, bay)")[1]["overlaps"] == ""
 

@@ -99,6 +99,7 @@ def test_each_shape_of_a_kind_is_drawn():
         ("ruel a: true", "rule a: true"),
         ("fleet { raft: line 1, coutn 2 }", "fleet { raft: line 1, count 2 }"),
         ('rule a: overlaps(ships, "В2")', 'rule a: overlaps(ships, "B2")'),
+        ('region lake = "A1:В2"', 'region lake = "A1:B2"'),
         ('shots { on hit: say "{ship.nmae}" }', 'shots { on hit: say "{ship.name}" }'),
         (
             'shots { on hit if ship.name == "baot": win }',
@@ -110,6 +111,11 @@ def test_did_you_mean_is_a_fix(text, mended):
     whole = HEAD + text
     [(start, end, new)] = [remark.fix for remark in mistakes(document(whole))]
     assert whole[:start] + new + whole[end:] == HEAD + mended
+
+
+def test_a_title_without_its_quote():
+    [remark] = mistakes(document(HEAD + 'test "abc\n{ }'))
+    assert "quote" in remark.message
 
 
 @given(st.sampled_from(EXAMPLES), st.data())

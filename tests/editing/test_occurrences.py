@@ -14,6 +14,7 @@ rule cheap: all(s.cost < 3 + margin for s in raft) and all(s.size > 0 for s in s
 shots {
     weapon bomb: line 2
     on hit if ship.name == "raft": say "raft {count(own.raft)}"
+    on sunk if ship.name == ("raft" if round > 1 else "none"): win
 }
 test "t" { board: ["#..."] shoot "bomb@C1": "Miss, Miss" }
 """,
@@ -45,10 +46,10 @@ def lines(project, places):
 @pytest.mark.parametrize(
     ("file", "text", "expected"),
     [
-        ("sibling.rules", "raft", "base:4 base:5 base:8 base:8 child:3 sibling:3"),
-        ("deep/child.rules", "raft", "base:4 base:5 base:8 base:8 child:3 sibling:3"),
+        ("sibling.rules", "raft", "base:4 base:5 base:8 base:8 base:9 child:3 sibling:3"),
+        ("deep/child.rules", "raft", "base:4 base:5 base:8 base:8 base:9 child:3 sibling:3"),
         ("stranger.rules", "raft", "stranger:3"),
-        ("base.rules", "bomb", "base:7 base:10 child:5"),
+        ("base.rules", "bomb", "base:7 base:11 child:5"),
         ("base.rules", "cost <", "base:4 base:5 child:3"),
         ("base.rules", "s.cost", "base:5 base:5"),
         ("base.rules", "ships", ""),
@@ -96,3 +97,17 @@ def test_a_rename_keeps_every_file_as_it_was(project, at, tmp_path, old, new):
 def test_a_rename_that_would_change_a_meaning_is_refused(project, at, file, text, new, why):
     with pytest.raises(fleetrules.InputError, match=why):
         renamed(project, *at(file, text), new)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'extends "base.rules" shots { on hit: say "{cells(raft)}" set }',
+        'extends "base.rules" shots { on hit if ship.name == "raft": set }',
+        'extends "base.rules" extends "base.rules" rule r: count(raft) > 0',
+    ],
+)
+def test_a_mistake_that_hides_a_use_stops_a_rename(project, at, tmp_path, text):
+    (tmp_path / "broken.rules").write_text(f"ruleset broken {text}")
+    with pytest.raises(fleetrules.InputError, match="broken.rules:1 may use `raft`"):
+        renamed(project, *at("base.rules", "raft"), "skiff")

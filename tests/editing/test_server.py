@@ -88,7 +88,7 @@ async def client(lsp_client: pytest_lsp.LanguageClient, tmp_path):
     )
     yield
     await lsp_client.shutdown_session()
-    assert not lsp_client.messages
+    assert (lsp_client.messages, lsp_client._server.returncode) == ([], 0)
 
 
 @pytest.fixture
@@ -162,9 +162,9 @@ async def test_a_long_count_holds_nothing_up_and_is_never_shown_for_other_rules(
 
 async def test_completion_and_hover(editor):
     editor.write("a.rules", POND + 'rule a "```": true\nrule b: overlaps(ships, aro')
-    items = await editor.client.text_document_completion_async(
-        t.CompletionParams(**editor.at("a.rules", "aro"))
-    )
+    end = t.Position(4, len("rule b: overlaps(ships, aro"))
+    asked = t.CompletionParams(editor.file("a.rules"), end)
+    items = await editor.client.text_document_completion_async(asked)
     [around] = [item for item in items if item.label == "around"]
     assert editor.edited("a.rules", [around.text_edit]).endswith("(ships, around($0)")
     assert (around.detail, "diagonals included" in around.documentation.value) == ("a place", True)
@@ -218,3 +218,41 @@ async def test_a_file_past_the_limit(editor):
     editor.write("a.rules", "#" * (limits.RULE_FILE_BYTES + 1))
     [found] = await editor.diagnostics("a.rules", 1)
     assert "larger than the limit" in found.message
+
+
+@pytest.mark.parametrize("told_by", ["a save", "a watcher"])
+async def test_a_change_on_disk(editor, tmp_path, told_by):
+    (tmp_path / "pond.rules").write_text(POND)
+    editor.write("child.rules", 'ruleset child extends "pond.rules"')
+    await editor.diagnostics("child.rules", 0)
+    (tmp_path / "pond.rules").unlink()
+    if told_by == "a save":
+        editor.client.text_document_did_save(
+            t.DidSaveTextDocumentParams(editor.file("child.rules"))
+        )
+    else:
+        event = t.FileEvent(editor.uri("pond.rules"), t.FileChangeType.Deleted)
+        editor.client.workspace_did_change_watched_files(t.DidChangeWatchedFilesParams([event]))
+    await editor.diagnostics("child.rules", 1)
+
+
+async def test_a_rename_reads_closed_files_anew(editor, tmp_path):
+    (tmp_path / "pond.rules").write_text(POND)
+    editor.write("child.rules", 'ruleset child extends "pond.rules" rule a: count(raft) > 0')
+    asked = t.RenameParams(new_name="skiff", **editor.at("child.rules", "raft"))
+    for comments in range(2):
+        (tmp_path / "pond.rules").write_text("#\n" * comments + POND)
+        edit = await editor.client.text_document_rename_async(asked)
+        assert edit.changes[editor.uri("pond.rules")][0].range.start.line == 2 + comments
+
+
+async def test_a_file_that_is_open_twice(editor, tmp_path):
+    (tmp_path / "pond.rules").write_text(POND)
+    (tmp_path / "link.rules").symlink_to("pond.rules")
+    editor.write("pond.rules", "# one\n" + POND)
+    editor.write("link.rules", POND)
+    asked = t.DocumentFormattingParams(editor.file("pond.rules"), t.FormattingOptions(4, True))
+    [edit] = await editor.client.text_document_formatting_async(asked)
+    assert edit.new_text.startswith("# one")
+    editor.write("pond.rules", POND + "rule")
+    await editor.diagnostics("pond.rules", 1)

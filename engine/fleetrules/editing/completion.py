@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from fleetrules.check.report import Result
 from fleetrules.editing.document import Document
@@ -10,7 +11,7 @@ from fleetrules.editing.glossary import Note, choice_described, described
 from fleetrules.editing.hover import declared
 from fleetrules.editing.mending import Cursor
 from fleetrules.editing.tokens import CHOICE, RULESET
-from fleetrules.language import hints, vocabulary
+from fleetrules.language import hints, keywords, lines, vocabulary
 from fleetrules.language.names import EXPRESSION_SETTINGS
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
@@ -34,7 +35,7 @@ class Completion(Result):
 
 
 class Completions(Result):
-    """Any of the items may replace the text from `start` to `end`, whatever that text is."""
+    """Any item may replace what has been typed of the word, from `start` to the cursor at `end`."""
 
     start: int
     end: int
@@ -48,9 +49,9 @@ def completions(document: Document, at: int) -> Completions:
     if not text[start:end][:1].isdecimal():
         cursor = Cursor(document, start, end)
         for item in _offered(document, cursor, start):
-            is_there = cursor.following and item.suffix.startswith(cursor.following)
+            is_there = end == at and cursor.following and item.suffix.startswith(cursor.following)
             items.setdefault(item.word, item.model_copy(update={"suffix": ""} if is_there else {}))
-    return Completions(start=start, end=end, items=list(items.values()))
+    return Completions(start=start, end=at, items=list(items.values()))
 
 
 def _word_length(text: str) -> int:
@@ -89,12 +90,32 @@ def _keywords(document: Document, cursor: Cursor, start: int) -> Iterator[Comple
     elif "ruleset" in found:
         has_parent = document.extends and document.extends.span.start != start
         found -= {"ruleset", "extends"} if has_parent else {"ruleset"}
+    found -= _refused(document, cursor)
     # Where a value is wanted, `not` fits only a condition, and is offered as one.
     for word in sorted(found - {"not"} if "NUMBER" in cursor.accepted else found):
         if cursor.block == "test" and word in ("board", "expect"):
             yield _built_in("setting" if word == "board" else "keyword", word, ": ")
         else:
             yield _built_in("keyword", word)
+
+
+def _refused(document: Document, cursor: Cursor) -> set[str]:
+    """The options and actions that the grammar takes, but that this entry cannot have."""
+    typed = [lexeme.text for lexeme in cursor.before]
+    if cursor.block not in ("fleet", "shots") or typed[-1:] not in ([","], [":"]):
+        return set()
+    heads = {word for before, word in pairwise(typed) if before in (",", ":")}
+    once = (*keywords.FLAGS, *keywords.VALUED_OPTIONS, *lines.ONCE_A_LINE, "if")
+    refused = [word for word in once if word.split()[0] in heads]
+    merged = document.analysis.merged
+    announce = merged and merged.settings.get("announce")
+    if "line" not in typed or document.scope.topology.lattice.is_hex:
+        refused.append("diagonal")
+    if ("on", "turn") in pairwise(typed):
+        refused += {*lines.TELLING, "skip turn"} - {*lines.ON_TURN}
+    elif announce and announce.value.span.text != "each":
+        refused += lines.TELLING
+    return {phrase.split()[0] for phrase in refused}
 
 
 def _inherited(document: Document) -> list[Symbol]:
@@ -122,9 +143,12 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
             return [Completion(word=x, role=RULESET) for x in known if x.isidentifier()]
         case s.Drop(is_event=False):
             return [_own(document, symbol) for symbol in _inherited(document)]
-        case s.Drop() | s.On() if is_first:
-            events = [_built_in("event", word) for word in words.EVENTS]
-            return events + _of_sort(document, Sort.WEAPON, Sort.MOVE)
+        case s.Drop():
+            inherited = (node for file in document.files[1:] for node in s.walk(file))
+            events = {node.event.word for node in inherited if isinstance(node, s.On)}
+            return [item for item in _events(document) if item.word in events]
+        case s.On() if is_first:
+            return _events(document)
         case s.Option(word="set") if is_first:
             return _of_sort(document, Sort.VAR)
         case s.Option(word="breaks"):
@@ -145,6 +169,11 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
         case s.Attribute() if name is parent.name:
             return _attributes(document, parent.owner, expected_at(nodes, document.scope))
     return _values(document, nodes)
+
+
+def _events(document: Document) -> list[Completion]:
+    events = [_built_in("event", word) for word in words.EVENTS]
+    return events + _of_sort(document, Sort.WEAPON, Sort.MOVE)
 
 
 def _choices(setting: str) -> list[Completion]:
@@ -172,7 +201,12 @@ def _by_type(
 
 def _values(document: Document, nodes: Sequence[s.Node]) -> list[Completion]:
     here, names = expected_at(nodes, document.scope), document.scope.names
+    entry, whole = next(pair for pair in pairwise(nodes) if isinstance(pair[1], s.Expr))
+    if isinstance(entry, s.Move) and whole is entry.ships:
+        return [_built_in("value", "own")]
     types = here.surroundings.types(_serving(here.types)[1])
+    if isinstance(entry, s.Region) or (isinstance(entry, s.Setting) and entry.name.word == "land"):
+        types.pop(entry.name.word, None)  # Nothing is made from itself.
     if Type.DIRECTION not in here.types:
         types = {
             w: t for w, t in types.items() if t is not Type.DIRECTION or w not in words.DIRECTIONS

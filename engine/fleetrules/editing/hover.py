@@ -75,7 +75,10 @@ def _expected(document: Document, nodes: Sequence[s.Node]) -> Expected | None:
 def _meaning(document: Document, token: Token, nodes: Sequence[s.Node]) -> list[Note]:
     word, symbol = token.span.text, token.symbol
     if symbol and symbol.sort is Sort.VARIABLE and (here := _expected(document, nodes)):
-        return [Note(code=word, text=f"A {symbol.sort}: {here.variables[symbol].value}.")]
+        loops = (loop for node in nodes if isinstance(node, s.Fold) for loop in node.loops)
+        over = next(loop.over for loop in loops if symbol.span in [n.span for n in loop.names])
+        if here.term_of(over):
+            return [Note(code=word, text=f"A {symbol.sort}: {here.variables[symbol].value}.")]
     if symbol:
         return [declared(document, symbol)]
     match nodes[-2:]:

@@ -37,7 +37,8 @@ class Cursor:
         # There is none in a comment.
         self._lexeme = here = next((x for x in every if x.start <= start < x.end), None)
         self._run, self.block = piece_with(every, here) if here else ([], "")
-        self._before = [x for x in self._run if x.end <= start]
+        # The lexemes of the piece up to the cursor.
+        self.before = [x for x in self._run if x.end <= start]
         self._opening = Piece(document.source, "", self.block).opening if here else ""
         self.is_first = bool(every) and every[0] is here
         self.following = text[self._end :].lstrip(" \t")[:1]
@@ -45,7 +46,7 @@ class Cursor:
     @cached_property
     def _formula(self) -> str | None:
         """If the cursor is between the braces of a reply: what stands there before it."""
-        if not (self._lexeme and self._before and self._before[-1].text in ("say", "tell")):
+        if not (self._lexeme and self.before and self.before[-1].text in ("say", "tell")):
             return None
         found = _OPEN_BRACE.fullmatch(self._text, self._lexeme.start, self._start)
         return found["formula"].replace('\\"', '"') if found else None
@@ -59,7 +60,7 @@ class Cursor:
         if here is None or here.text != _STAND_IN:
             return set()
         found = accepted_after(self._opening + self._text[self._run[0].start : self._start], "file")
-        if self._before and found & {"}", "$END"} and not _is_apart(here, self._before[-1]):
+        if self.before and found & {"}", "$END"} and not _is_apart(here, self.before[-1]):
             return found - accepted_after(self._opening, "file")
         return found
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from fleetrules.editing.document import Document
 from fleetrules.editing.project import Project, path_named
-from fleetrules.editing.tokens import Token, token_at, tokens
+from fleetrules.editing.tokens import TEXT, UNKNOWN, Token, token_at, tokens
 from fleetrules.errors import InputError
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
@@ -115,11 +115,27 @@ def renamed(project: Project, document: Document, at: int, name: str) -> list[Oc
 
     after = project.with_texts(texts)
     for other in project.mentioning(document, old, name):
+        _refuse_unread_uses(other, old, places)
         _refuse_new_mistakes(other, after.document(path_named(other.source.name)), name)
     path, start, _ = moved(Occurrence.of(token.span))
     if occurrences(after, after.document(path), start) != list(map(moved, places)):
         raise InputError(f"`{name}` means something else where `{old}` is used")
     return places
+
+
+def _refuse_unread_uses(document: Document, old: str, places: list[Occurrence]) -> None:
+    """A mistake may keep the analysis from a use, or from the parent that declares the name."""
+    paths = {path_named(file.span.source.name) for file in document.files}
+    is_kin = document.scope.doubts.may_give(old) or any(place.path in paths for place in places)
+    if not document.analysis.diagnostics or not is_kin:
+        return
+    uses = re.compile(rf'^({old})$|^"({old})\s*["@]|\{{[^}}]*\b({old})\b')
+    for span, role, _ in tokens(document):
+        if role in (TEXT, UNKNOWN) and (use := uses.search(span.text)):
+            start = span.start + use.start(use.lastindex or 0)
+            if Occurrence.of(Span(span.source, start, start + len(old))) not in places:
+                where = f"{Path(span.source.name).name}:{span.line}"
+                raise InputError(f"{where} may use `{old}`, but has mistakes; mend them first")
 
 
 def _refuse_new_mistakes(before: Document, after: Document, name: str) -> None:

@@ -52,9 +52,12 @@ def _mistake(document: Document, found: Diagnostic) -> Remark:
         return _inherited(document, message, None, Origin(found.file, found.line))
     start = _line_start(document.text, found.line) + found.column - 1
     end = min(start + found.length, len(document.text))
-    meant, word = suggested(message), re.fullmatch(r'"?([^":]+)"?', document.text[start:end])
-    fix = Fix(start + word.start(1), start + word.end(1), meant) if meant and word else None
-    return Remark(start, end, message, fix=fix)
+    if not (meant := suggested(message)):
+        return Remark(start, end, message)
+    # The stretch may hold more than the word at fault, such as quotes. The message names that.
+    words = list(re.compile(r'[^"\\:]+').finditer(document.text, start, end))
+    named = [word for word in words if len(words) == 1 or f"`{word[0]}`" in found.message]
+    return Remark(start, end, message, fix=Fix(*named[0].span(), meant) if named else None)
 
 
 def of_finding(document: Document, found: Finding) -> Remark:

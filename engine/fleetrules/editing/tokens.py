@@ -4,6 +4,7 @@ Where the text parses, the syntax and the bound names say so. In a piece with a 
 is told by its neighbours, so that colours and help stay while a line is being typed.
 """
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -61,10 +62,11 @@ def tokens(document: Document) -> list[Token]:
 
 def token_at(document: Document, at: int) -> Token | None:
     """The one with this character, or else the word that ends just before it."""
-    near = [token for token in tokens(document) if token.span.start <= at <= token.span.end]
-    if near and (at < near[-1].span.end or near[-1].span.text.isidentifier()):
-        return near[-1]
-    return None
+    every = tokens(document)
+    if not (begun := bisect_right(every, at, key=lambda token: token.span.start)):
+        return None
+    span = every[begun - 1].span
+    return every[begun - 1] if at < span.end + span.text.isidentifier() else None
 
 
 def _of_symbol(span: Span, symbol: Symbol) -> Token:

@@ -15,16 +15,16 @@ from fleetrules.model.terms import Const, Type
 from fleetrules.spans import Span
 from fleetrules.wording import choices, listing
 
-_ONCE_A_LINE = ("say", "shoot again", "skip turn", "win", "lose")
-_ON_TURN = ("set", "say", "tell", "reveal", "expose", "win", "lose")
+ONCE_A_LINE = ("say", "shoot again", "skip turn", "win", "lose")
+ON_TURN = ("set", "say", "tell", "reveal", "expose", "win", "lose")
 # These show at once what a shot did.
-_TELLING = ("shoot again", "strike", "backfire", "win", "lose")
+TELLING = ("shoot again", "strike", "backfire", "win", "lose")
 
 
 def line_of(node: s.On, merged: Merged, scope: Scope, announce: s.Setting | None) -> OnLine:
     """`announce` is given if it holds replies back."""
     context = _context(node.event, merged, scope)
-    settings.once_each(action for action in node.actions if action.word in _ONCE_A_LINE)
+    settings.once_each(action for action in node.actions if action.word in ONCE_A_LINE)
     for action in node.actions:
         _refuse_misplaced(action, node, context, announce)
     condition = None
@@ -66,14 +66,14 @@ def _refuse_misplaced(
 ) -> None:
     word, event = action.word, line.event.word
     if context is contexts.TURN:
-        if word not in _ON_TURN:
-            hint = f"it may {listing([f'`{allowed}`' for allowed in _ON_TURN])}"
+        if word not in ON_TURN:
+            hint = f"it may {listing([f'`{allowed}`' for allowed in ON_TURN])}"
             raise RuleError.at(action.span, f"`on turn` cannot `{word}`", hint)
     elif announce:
         otherwise = f"replace or drop the `on {event}` line"
         if line.is_also:
             otherwise = f"`drop on {event}`"
-        if word in _TELLING:
+        if word in TELLING:
             raise held_back(f"`{word}`", action.span, announce, otherwise)
         if word == "set" and context in (contexts.WEAPON, contexts.MOVE):
             raise held_back(f"`set` in `on {event}`", action.span, announce, otherwise)

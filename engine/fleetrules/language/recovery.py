@@ -172,7 +172,10 @@ class _Reader:
             yield s.Block(span=self._span(run), word=word, entries=tuple(entries))
         elif not any(isinstance(entry, s.Broken) for entry in entries):
             (title,) = self._piece(run[1:2], FORMULA)
-            yield s.Test.model_validate({"span": self._span(run), "text": title, "steps": entries})
+            if isinstance(title, s.Text):
+                yield s.Test.model_validate(
+                    {"span": self._span(run), "text": title, "steps": entries}
+                )
 
     def _hides_brace(self, last: Lexeme) -> bool:
         """Whether a mistake, such as a missing quote, took the rest of a line that has a `}`."""

@@ -19,11 +19,13 @@ from fleetrules.lsp.positions import Positions
 class Files:
     """A snapshot, made anew after each change."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, latest: str | None = None) -> None:
+        """Of two buffers of one file, that at the address `latest` counts."""
         self._codec = workspace.position_codec
         roots = [to_fs_path(uri) for uri in workspace.folders] or [workspace.root_path]
         self._roots = [Path(root) for root in roots if root]
-        self._open = {self.path(each.uri): each for each in workspace.text_documents.values()}
+        buffers = sorted(workspace.text_documents.values(), key=lambda each: each.uri == latest)
+        self._open = {self.path(each.uri): each for each in buffers}
         self._positions: dict[Path, Positions] = {}
 
     @cached_property

@@ -8,6 +8,7 @@ import contextlib
 import json
 import os
 import sys
+import threading
 from collections.abc import AsyncGenerator, Mapping
 from pathlib import Path
 from typing import Any
@@ -37,12 +38,12 @@ async def search(
     )
     assert process.stdin and process.stdout
     try:
-        process.stdin.write(json.dumps(asked).encode())
-        process.stdin.close()
+        process.stdin.write(json.dumps(asked).encode() + b"\n")
         async for line in process.stdout:
             answer = json.loads(line)
             yield answer if isinstance(answer, str) else list(map(Finding.model_validate, answer))
     finally:
+        process.stdin.close()
         with contextlib.suppress(ProcessLookupError):
             process.kill()
         await process.wait()
@@ -65,10 +66,16 @@ def _count(rules: Rules) -> str:
     return plural(found.count, "layout") + ": impossible" * (not found.count)
 
 
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)
+
+
 def _main() -> None:
     if sys.platform != "win32":
         os.nice(_LOWEST_PRIORITY)
-    asked = json.load(sys.stdin)
+    asked = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
     project = Project({Path(path): text for path, text in asked["texts"].items()})
     document = project.document(Path(asked["path"]))
     if ruleset := document.analysis.ruleset:

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import gc
 import logging
+import sys
 from collections import defaultdict
 from collections.abc import Callable
 from importlib.metadata import version
@@ -17,12 +18,14 @@ from pygls.lsp.server import LanguageServer
 from fleetrules import FleetrulesError, RuleError
 from fleetrules.editing import occurrences as names
 from fleetrules.editing.completion import completions
+from fleetrules.editing.document import Document
 from fleetrules.editing.glossary import Note
 from fleetrules.editing.hover import hover
 from fleetrules.editing.tokens import tokens
 from fleetrules.language.formatter import formatted
 from fleetrules.lsp import showing
 from fleetrules.lsp.files import Files
+from fleetrules.lsp.positions import Positions
 from fleetrules.lsp.watching import Standing, Watcher
 
 P = TypeVar("P")
@@ -49,8 +52,18 @@ class Server(LanguageServer):
         return found
 
     def changed(self, uri: str | None = None) -> None:
-        self.files = Files(self.workspace)
+        self.files = Files(self.workspace, uri)
         self._watcher.changed(self.files.project, self.files.path(uri) if uri else None)
+
+    def opened(self, uri: str) -> tuple[Document, Positions]:
+        """A file may be open twice, as through a link. The buffer that is asked about counts."""
+        if self.files.uri(self.files.path(uri)) != uri:
+            self.changed(uri)
+        return self.files.opened(uri)
+
+    def read_anew(self, uri: str) -> Files:
+        """For answers about other files, which may have changed on disk unannounced."""
+        return Files(self.workspace, uri)
 
     def standing(self, uri: str) -> Standing:
         return self._watcher.standing(self.files.project, self.files.path(uri))
@@ -73,7 +86,9 @@ def serve() -> None:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_bug)
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    server.start_io()
+    # pygls closes the stream at the end, and the command flushes its own after that.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
 
 
 def _is_a_bug(record: logging.LogRecord) -> bool:
@@ -114,7 +129,11 @@ def _edited(params: t.DidOpenTextDocumentParams | t.DidChangeTextDocumentParams)
 @server.feature(t.TEXT_DOCUMENT_DID_SAVE)
 @server.feature(t.WORKSPACE_DID_CHANGE_WATCHED_FILES)
 @server.feature(t.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
-def _changed_on_disk(_: object) -> None:
+def _changed_on_disk(
+    _: t.DidSaveTextDocumentParams
+    | t.DidChangeWatchedFilesParams
+    | t.DidChangeWorkspaceFoldersParams,
+) -> None:
     server.changed()
 
 
@@ -128,7 +147,7 @@ def _closed(params: t.DidCloseTextDocumentParams) -> None:
 
 @_request(t.TEXT_DOCUMENT_COMPLETION, t.CompletionOptions(trigger_characters=["."]))
 def _completion(params: t.CompletionParams) -> list[t.CompletionItem]:
-    document, positions = server.files.opened(params.text_document.uri)
+    document, positions = server.opened(params.text_document.uri)
     found = completions(document, positions.offset(params.position))
     formats = server.can("text_document.completion.completion_item.documentation_format")
     has_snippets = server.can("text_document.completion.completion_item.snippet_support")
@@ -137,7 +156,7 @@ def _completion(params: t.CompletionParams) -> list[t.CompletionItem]:
 
 @_request(t.TEXT_DOCUMENT_HOVER)
 def _hover(params: t.HoverParams) -> t.Hover | None:
-    document, positions = server.files.opened(params.text_document.uri)
+    document, positions = server.opened(params.text_document.uri)
     if not (found := hover(document, positions.offset(params.position))):
         return None
     notes = found.notes
@@ -149,14 +168,15 @@ def _hover(params: t.HoverParams) -> t.Hover | None:
 
 @_request(t.TEXT_DOCUMENT_DEFINITION)
 def _definition(params: t.DefinitionParams) -> t.Location | None:
-    document, positions = server.files.opened(params.text_document.uri)
+    files = server.read_anew(params.text_document.uri)
+    document, positions = files.opened(params.text_document.uri)
     span = names.definition(document, positions.offset(params.position))
-    return server.files.location(names.Occurrence.of(span)) if span else None
+    return files.location(names.Occurrence.of(span)) if span else None
 
 
 @_request(t.TEXT_DOCUMENT_REFERENCES)
 def _references(params: t.ReferenceParams) -> list[t.Location]:
-    files = server.files
+    files = server.read_anew(params.text_document.uri)
     document, positions = files.opened(params.text_document.uri)
     found = names.occurrences(files.project, document, positions.offset(params.position))
     if not params.context.include_declaration:
@@ -166,34 +186,36 @@ def _references(params: t.ReferenceParams) -> list[t.Location]:
 
 @_request(t.TEXT_DOCUMENT_PREPARE_RENAME)
 def _prepare_rename(params: t.PrepareRenameParams) -> t.Range:
-    document, positions = server.files.opened(params.text_document.uri)
+    document, positions = server.opened(params.text_document.uri)
     span = names.renamable(document, positions.offset(params.position)).span
     return positions.range(span.start, span.end)
 
 
 @_request(t.TEXT_DOCUMENT_RENAME)
 def _rename(params: t.RenameParams) -> t.WorkspaceEdit:
-    files, name = server.files, params.new_name
+    files, name = server.read_anew(params.text_document.uri), params.new_name
     document, positions = files.opened(params.text_document.uri)
     changes = defaultdict(list)
     for place in names.renamed(files.project, document, positions.offset(params.position), name):
         location = files.location(place)
-        changes[location.uri].append(t.TextEdit(location.range, name))
+        # Any other buffer is a view, such as of an older commit.
+        if location.uri.startswith(("file:", "untitled:", params.text_document.uri)):
+            changes[location.uri].append(t.TextEdit(location.range, name))
     return t.WorkspaceEdit(dict(changes))
 
 
 @_request(t.TEXT_DOCUMENT_CODE_ACTION, t.CodeActionOptions([t.CodeActionKind.QuickFix]))
 def _quick_fixes(params: t.CodeActionParams) -> list[t.CodeAction]:
     """Those on the lines of the range, wherever the cursor stands in them."""
-    uri, files, actions = params.text_document.uri, server.files, []
-    _, positions = files.opened(uri)
+    uri, actions = params.text_document.uri, []
+    _, positions = server.opened(uri)
     for remark in server.standing(uri).remarks:
         line = positions.position(remark.start).line
         if (fix := remark.fix) and params.range.start.line <= line <= params.range.end.line:
             action = t.CodeAction(
                 f"Change to `{fix.text}`",
                 t.CodeActionKind.QuickFix,
-                [showing.diagnostic(remark, positions, files)],
+                [showing.diagnostic(remark, positions, server.files)],
                 is_preferred=True,
                 edit=t.WorkspaceEdit({uri: [t.TextEdit(positions.range(*fix[:2]), fix.text)]}),
             )
@@ -204,7 +226,7 @@ def _quick_fixes(params: t.CodeActionParams) -> list[t.CodeAction]:
 @_request(t.TEXT_DOCUMENT_FORMATTING)
 def _formatting(params: t.DocumentFormattingParams) -> list[t.TextEdit]:
     """A file with a syntax error is left as it is, and its diagnostics say why."""
-    document, positions = server.files.opened(params.text_document.uri)
+    document, positions = server.opened(params.text_document.uri)
     with contextlib.suppress(RuleError):
         if (text := formatted(document.source)) != document.text:
             return [t.TextEdit(positions.range(0, len(document.text)), text)]
@@ -213,7 +235,7 @@ def _formatting(params: t.DocumentFormattingParams) -> list[t.TextEdit]:
 
 @_request(t.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, showing.LEGEND)
 def _semantic_tokens(params: t.SemanticTokensParams) -> t.SemanticTokens:
-    document, positions = server.files.opened(params.text_document.uri)
+    document, positions = server.opened(params.text_document.uri)
     return showing.semantic_tokens(tokens(document), positions)
 
 
@@ -223,7 +245,7 @@ async def _count(params: t.InlayHintParams) -> list[t.InlayHint]:
     standing = server.standing(params.text_document.uri)
     if not standing.count:
         return []
-    document, positions = server.files.opened(params.text_document.uri)
+    document, positions = server.opened(params.text_document.uri)
     assert document.header
     end = positions.position(document.header.span.end)
     if not params.range.start.line <= end.line <= params.range.end.line:

@@ -88,8 +88,10 @@ def _titled(text: Term, scope: Scope) -> Term:
             text, then=_titled(text.then, scope), otherwise=_titled(text.otherwise, scope)
         )
     if isinstance(text, Const):
-        titles = (kind.title for kind in scope.kinds if kind.name == text.value)
-        return replace(text, value=next(titles, text.value))
+        for kind in scope.kinds:
+            if kind.name == text.value:
+                scope.quoted_kinds[text.span] = kind.name
+                return replace(text, value=kind.title)
     return text
 
 
