@@ -7,6 +7,7 @@ import pytest
 
 import fleetrules
 from fleetrules import Game
+from fleetrules.api.narrowing import narrowed_by
 from fleetrules.budget import Budget
 from fleetrules.search.arrays import Tables
 from fleetrules.search.chooser import weighing
@@ -139,7 +140,7 @@ def no_beam(monkeypatch):
 def test_fitted_shares_are_near_the_truth_on_a_roomy_board():
     rules = straight(12, 12, [4, 3, 2], "anywhere")
     known = ["?" * 12] * 5 + ["??.??##?????"] + ["?" * 12] * 6
-    _, problem = rules._narrowed(known, Budget())
+    problem = narrowed_by(known, rules._checker, Budget()).problem
     fitted = Tables(problem).heat(fitted_shares(problem, Conflicts(problem)).tolist())
     heat = rules.heatmap(given=known)
     assert np.abs(np.array(fitted) - np.array(heat.cells) / heat.count).max() < 0.1

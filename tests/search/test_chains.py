@@ -144,7 +144,7 @@ def test_an_estimate_and_its_heat_map_are_near_the_truth(name):
 def test_an_estimate_of_a_full_size_board():
     engine = started("chains", load("russian"))
     engine.allow(1_000_000)
-    total, _, low, high = engine.estimate()
+    total, _, low, high, _ = engine.estimate()
     assert abs(total - 1_855_545_978_831_780) < high - low < total / 10
 
 

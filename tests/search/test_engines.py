@@ -74,7 +74,7 @@ def test_an_engine_finds_a_layout_if_there_is_one(name, question, variant):
 def test_an_engine_counts_exactly(name, variant):
     engine, _ = forced(name, variant)
     assert engine.count(with_uses=False).total == len(variant.layouts)
-    total, uses, low, high = engine.count(with_uses=True)
+    total, uses, low, high, _ = engine.count(with_uses=True)
     assert (total, low, high) == (len(variant.layouts), None, None)
     assert engine.tables.heat(uses) == variant.heat(variant.layouts)
 
@@ -101,7 +101,7 @@ def test_an_engine_estimates_near_the_truth(name, variant):
     engine, _ = forced(name, variant)
     engine.allow(40_000)
     try:
-        total, _, low, high = engine.estimate()
+        total, _, low, high, _ = engine.estimate()
     except Exhausted:
         return
     # Three times the interval's width leaves chance no say.

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from fleetrules import loads, vocabulary
+from fleetrules import loads, simulate, vocabulary
 from fleetrules.play.bots import BOTS
 from fleetrules.web.questions import BotName
 from fleetrules.web.routes import ROUTES
@@ -50,7 +50,15 @@ def test_the_answers_are_the_librarys(server, source):
     flat = POND.format("")
     witness = answer("diff", a={"source": flat}, b={"source": source})["only_a"]["grid"]
     assert (loads(flat).check(witness).valid, rules.check(witness).valid) == (True, False)
-    assert {route.path for route in ROUTES} - asked.keys() == {"game", "move"}
+    spots = answer("spots", kind=layout.ships[0].kind)
+    assert spots == [spot.to_json() for spot in rules.spots(layout.ships[0].kind)]
+    puzzle = answer("puzzle", seed=1)
+    assert answer("solve", puzzle={k: puzzle[k] for k in ("grid", "rows", "columns")})["unique"]
+    assert answer("simulate", n=2, seed=1) == simulate(rules, 2, 1).to_json()
+    at = source.index("cells(ships)")
+    assert answer("hover", at=at)["notes"][0]["code"] == "cells(P)"
+    assert "mine" in [item["word"] for item in answer("complete", at=at + len("cells("))["items"]]
+    assert {route.path for route in ROUTES} - asked.keys() == {"game", "move", "hint"}
 
 
 @boards

@@ -209,6 +209,7 @@ def made_from_the_view(view, fleet, match_id):
     """All that an answer may hold until the game is over."""
     moves = sum(len(volley.moves) for volley in view.fired) + len(view.pending + view.incoming)
     charts = {"own": view.own_chart(), "target": view.target_chart(), "legend": dict(view.LEGEND)}
+    charts |= {"own_wrecks": view.own_wrecks, "wrecks": view.wrecks}
     told = {"player": view.player, "moves": moves, "step": moves + 3, "charts": charts}
     fixed = {"id": match_id, "ruleset": "made", "bot": None, "state": "playing", "joined": True}
     own = {"placed": [True, True], "fleet": fleet.to_json(), "view": view.to_json()}
@@ -238,6 +239,8 @@ def test_every_answer_is_a_function_of_the_view(server, match, seed):
                 view.preview(cell)
             assert players[turn].post(cell, made).json()["message"] == str(refusal.value)
         move = rng.choice(view.legal_moves)
+        previewed = players[turn].read("/preview", move=move)
+        assert previewed == as_json(view.preview(move)._asdict())
         answers = [(turn, ok(players[turn].post(move, made)))]
         game.fire(move)
     assert ("record" in answers[0][1]) == game.over

@@ -97,6 +97,13 @@ def test_a_verdict_goes_with_its_condition(page, edit, expect, small):
     assert page.locator("#proof").inner_text() == ""
 
 
+def test_many_trivial_claims_leave_a_hard_one_its_time(page, edit, expect):
+    trivial = " ".join(f"claim c{number}: true" for number in range(300))
+    hard = "claim hard: all(cells(ships & r) <= 8 for r in rows)"
+    edit(f"ruleset t extends russian {hard} {trivial}", "Checks")
+    expect(page.locator("#test-summary")).to_contain_text("301 passed")
+
+
 def test_the_server_goes_away_and_comes_back(page, start, expect, small):
     first = start()
     page.goto(first.url)

@@ -96,3 +96,18 @@ def test_whatever_is_valid_in_draw_can_be_played(page, edit, expect, how):
     page.get_by_role("button", name="Play this fleet").click()
     expect(page.locator("#game-status")).to_contain_text("Your turn")
     assert names(page.locator('#own [title$="(short)"]')) == shown != []
+
+
+def test_no_ship_is_lost(page, edit, expect, small):
+    edit(small, "Draw")
+    cell(page, "canvas", "D2").hover()
+    page.keyboard.press("r")
+    cell(page, "canvas", "D2").click()
+    cell(page, "canvas", "D3").click()
+    page.keyboard.press("Escape")
+    edit(small.replace("width: 4", "width: 3"), "Draw")
+    page.get_by_role("button", name="boat").click()
+    cell(page, "canvas", "A1").click()
+    edit(small, "Draw")
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    assert placed(page) == ["A1", "D2", "D3", "D4"]

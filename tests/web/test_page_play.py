@@ -155,12 +155,15 @@ def test_a_match_between_two_browsers(page, edit, expect, visitor, small):
     friend.get_by_role("button", name="Play this fleet").click()
     expect(friend.locator("#game-status")).to_contain_text("Your friend is to move")
     friend.reload()
+    shoot(friend, expect, "A1")
+    expect(friend.locator("#game-status")).to_contain_text("the other player's turn")
     for name in ("A1", "B1", "C1", "D4"):
         expect(page.locator("#game-status")).to_contain_text("Your turn")
         expect(page.locator("#target .ghost")).to_have_count(0)
         shoot(page, expect, name)
         if name != "D4":
             expect(friend.locator("#game-status")).to_contain_text("Your turn")
+            expect(friend.locator("#game-status .bad")).to_have_count(0)
             shoot_anywhere(friend, expect)
     expect(page.locator("#game-status")).to_contain_text("You win! Their fleet is defeated.")
     expect(friend.locator("#game-status")).to_contain_text("Your friend wins.")
@@ -168,3 +171,36 @@ def test_a_match_between_two_browsers(page, edit, expect, visitor, small):
     latecomer = visitor()
     latecomer.goto(link)
     expect(latecomer.locator("#starting")).to_contain_text("has been used")
+
+
+def test_a_second_tab_catches_up(page, play, expect, server):
+    play(FIXED)
+    second = page.context.new_page()
+    second.goto(server.url)
+    expect(second.locator("#game-status")).to_contain_text("Your turn")
+    for name in ("C3", "D3"):
+        shoot(page, expect, name)
+    shoot(second, expect, "E3")
+    expect(second.locator("#game-status")).to_contain_text("has gone on meanwhile")
+    assert second.locator("#log").inner_text() == page.locator("#log").inner_text()
+
+
+def test_no_game_is_lost_to_another(page, play, edit, expect):
+    play(FIXED)
+    shoot(page, expect, "C3")
+    page.click("#friend")
+    page.goto(page.get_by_label("Link").input_value())
+    expect(page.locator("#starting")).to_contain_text("your own invitation")
+    edit("ruleset broken", "Play")
+    page.click("#new-game")
+    expect(page.locator("#starting")).to_contain_text("needs rules that load")
+    page.select_option("#game", index=1)
+    expect(page.locator("#log")).to_contain_text("You: C3")
+
+
+def test_a_backfire_and_a_pass(page, play, expect):
+    lines = 'reach: "A6" if goes_first else nowhere on sunk: backfire "A1" | "B2"'
+    status = play(FIXED + f"shots {{ {lines} repeat: echo }}")
+    shoot(page, expect, "A6")
+    expect(status).to_contain_text("backfires on your own sea: A1 hit, B2 miss")
+    expect(status).to_contain_text("The bot has no move, and passes")

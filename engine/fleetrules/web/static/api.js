@@ -22,13 +22,22 @@ export class Refusal extends Error {
   }
 }
 
+/** For `catch`: gives a refusal of this kind other words, in which `{}` stands for its own. */
+export const reworded = (kind, words) => (error) => {
+  throw error.kind === kind ? Object.assign(error, { message: words.replace("{}", () => error.message) }) : error;
+};
+
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 let returning;
 
 /** Resolves once the server answers again. */
 function serverIsBack() {
-  const answers = () => fetch("api/about").then(({ ok }) => ok, () => false);
+  const answers = () =>
+    fetch("api/about").then(
+      ({ ok }) => ok,
+      () => false,
+    );
   return (returning ??= (async () => {
     while (!(await answers())) {
       byId("away").hidden = false;
@@ -40,14 +49,15 @@ function serverIsBack() {
 }
 
 async function send(route, request) {
-  for (let [busy, cutOff] = [0, 0]; ; ) {
+  for (let [busy, cutOff] = [0, 0]; ;) {
     let response, answer;
     try {
       response = await fetch(`api/${route}`, request);
       answer = await response.json();
     } catch {
       request.signal?.throwIfAborted();
-      if (++cutOff > TRIES_WHEN_CUT_OFF) throw new Refusal({ error: "offline", message: "the server keeps breaking off" });
+      if (++cutOff > TRIES_WHEN_CUT_OFF)
+        throw new Refusal({ error: "offline", message: "the server keeps breaking off" });
       await serverIsBack();
       continue;
     }

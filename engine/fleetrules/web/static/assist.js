@@ -9,7 +9,11 @@ const MARGIN = 8;
 const LETTER = /[\p{L}\p{N}_]/u;
 
 const help = (notes) =>
-  notes.map(({ code, text, drawing }) => [code && h("pre.form", {}, code), text && h("p", {}, prose(text)), drawing.length > 0 && h("pre", {}, drawing.join("\n"))]);
+  notes.map(({ code, text, drawing }) => [
+    code && h("pre.form", {}, code),
+    text && h("p", {}, prose(text)),
+    drawing.length > 0 && h("pre", {}, drawing.join("\n")),
+  ]);
 
 /** Below the box, or above it if there is more room. */
 function showAt(popup, { left, top, bottom }) {
@@ -33,7 +37,11 @@ export function completion(editor) {
     let [start, end] = [area.selectionStart, area.selectionStart];
     while (LETTER.test(text[start - 1] ?? "")) start--;
     while (LETTER.test(text[end] ?? "")) end++;
-    return { start, end, typed: text.slice(start, area.selectionStart), round: `${start} ${text.slice(0, start)}${text.slice(end)}` };
+    return {
+      start,
+      typed: text.slice(start, area.selectionStart),
+      round: `${start} ${text.slice(0, start)}${text.slice(end)}`,
+    };
   }
 
   function close() {
@@ -52,8 +60,7 @@ export function completion(editor) {
   }
 
   function accept({ word: text, suffix }) {
-    const { start, end } = word();
-    editor.replace(start, end, text + suffix);
+    editor.replace(word().start, area.selectionEnd, text + suffix);
     close();
   }
 
@@ -62,9 +69,19 @@ export function completion(editor) {
     shown = offer.items.filter((item) => item.word.toLowerCase().startsWith(typed.toLowerCase()));
     if (!shown.length) return close();
     const entry = (item, at) =>
-      h("li", { id: `suggestion-${at}`, role: "option", click: () => accept(item) }, h("code", {}, item.word), h("span.quiet", {}, item.type || item.role.replaceAll("`", "")));
+      h(
+        "li",
+        { id: `suggestion-${at}`, role: "option", click: () => accept(item) },
+        h("code", {}, item.word),
+        h("span.quiet", {}, item.type || item.role.replaceAll("`", "")),
+      );
     fill(list, shown.map(entry));
-    choose(Math.max(0, shown.findIndex((item) => item.word === typed)));
+    choose(
+      Math.max(
+        0,
+        shown.findIndex((item) => item.word === typed),
+      ),
+    );
   }
 
   function suggest() {
@@ -72,14 +89,18 @@ export function completion(editor) {
     if (offer.round === round) return show();
     close();
     latest.run(async (ask) => {
-      const { items } = await ask("complete", { source: editor.text, at: codePointsIn(editor.text, area.selectionStart) });
+      const { items } = await ask("complete", {
+        source: editor.text,
+        at: codePointsIn(editor.text, area.selectionStart),
+      });
       offer = { round, items };
       if (word().round === round) show();
     });
   }
 
   area.addEventListener("input", ({ inputType, data }) => {
-    const isTyped = ["insertText", "insertCompositionText"].includes(inputType) && /^([\p{L}\p{N}_]+|\.)$/u.test(data ?? "");
+    const isTyped =
+      ["insertText", "insertCompositionText"].includes(inputType) && /^([\p{L}\p{N}_]+|\.)$/u.test(data ?? "");
     if (isTyped || (inputType === "deleteContentBackward" && !popup.hidden && word().typed)) suggest();
     else close();
   });
@@ -90,7 +111,8 @@ export function completion(editor) {
     else if (popup.hidden || event.isComposing) return /^(Arrow|Escape)/.test(key) && close();
     else if (step) choose(chosen + step);
     // Enter after a whole word is a new line.
-    else if ((key === "Tab" && !event.shiftKey) || (key === "Enter" && shown[chosen].word !== word().typed)) accept(shown[chosen]);
+    else if ((key === "Tab" && !event.shiftKey) || (key === "Enter" && shown[chosen].word !== word().typed))
+      accept(shown[chosen]);
     else return /^(Arrow|Escape|Home|End|Page)/.test(key) && close();
     event.preventDefault();
   });
@@ -135,7 +157,8 @@ export function hover(editor) {
     explain(area.selectionStart);
   });
   // The pointer may go on to the tooltip, to scroll it.
-  for (const element of [area, tooltip]) element.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && atRest(close));
+  for (const element of [area, tooltip])
+    element.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && atRest(close));
   tooltip.addEventListener("pointerenter", () => clearTimeout(timer));
   for (const name of ["input", "pointerdown", "blur"]) area.addEventListener(name, close);
   area.closest(".editor").addEventListener("scroll", close);

@@ -50,17 +50,32 @@ export class Board {
     // Each only keeps its room until it is painted.
     this.cells = shape.cells.map((row) => row.map(() => h("div.blank", { role: "cell" })));
     const label = (role, text) => labels && h("div.label", { role }, text);
-    const header = labels && h("div", { role: "row" }, ["", ...shape.columns].map((text) => label("columnheader", text)));
+    const header =
+      labels &&
+      h(
+        "div",
+        { role: "row" },
+        ["", ...shape.columns].map((text) => label("columnheader", text)),
+      );
     const rows = this.cells.map((cells, r) =>
       h(isShifted(shape, r) ? "div.shifted" : "div", { role: "row" }, label("rowheader", shape.rows[r]), cells),
     );
-    const over = h("svg.ties", { viewBox: `0 0 ${shape.width} ${shape.height}`, preserveAspectRatio: "none", "aria-hidden": true }, this.#ties);
+    const over = h(
+      "svg.ties",
+      { viewBox: `0 0 ${shape.width} ${shape.height}`, preserveAspectRatio: "none", "aria-hidden": true },
+      this.#ties,
+    );
     this.grid = h(`div.board.${shape.cell_shape}`, { role: "table", "aria-label": title }, header, rows, over);
     this.grid.classList.toggle("labelled", labels);
     this.grid.classList.toggle("joined-across", this.topology.joinedAcross);
     this.grid.classList.toggle("joined-down", this.topology.joinedDown);
     const size = { "--columns": shape.width, "--rows": shape.height };
-    this.element = h(shape.width > NARROW ? "div.frame.broad" : "div.frame", size, this.grid, labels && joinKey(this.topology));
+    this.element = h(
+      shape.width > NARROW ? "div.frame.broad" : "div.frame",
+      size,
+      this.grid,
+      labels && joinKey(this.topology),
+    );
   }
 
   /**
@@ -78,9 +93,20 @@ export class Board {
       if (!exists && !ship) return;
       if (typeof ship === "object") ships.set(ship, [...(ships.get(ship) ?? []), [r, c]]);
       const name = this.shape.cells[r][c];
-      const joins = ship ? this.topology.beyondSides(r, c).filter(([, row, column]) => looks[row]?.[column]?.ship === ship) : [];
+      const joins = ship
+        ? this.topology.beyondSides(r, c).filter(([, row, column]) => looks[row]?.[column]?.ship === ship)
+        : [];
       const land = this.land.has(name);
-      const className = ["cell", land && "land", ship && "ship", !exists && "astray", ...joins.map(([side]) => side), ...classes].filter(Boolean).join(" ");
+      const className = [
+        "cell",
+        land && "land",
+        ship && "ship",
+        !exists && "astray",
+        ...joins.map(([side]) => side),
+        ...classes,
+      ]
+        .filter(Boolean)
+        .join(" ");
       const title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}${vital ? ", vital" : ""}${kind ? ` (${kind.name})` : ""}`;
       const whole = [className, text, title].join("\n");
       if (this.#painted.get(cell) === whole) return;
@@ -109,14 +135,21 @@ export class Board {
 export function kindsOf({ fleet }) {
   const shapes = (kind) => kind.orientations.map(String);
   const used = fleet.filter(({ max }) => max);
-  const isAlike = (kind) => used.some((other) => other !== kind && shapes(other).some((shape) => shapes(kind).includes(shape)));
-  return new Map(used.map((kind) => [kind.kind, { ...kind, letter: kind.mark ?? (isAlike(kind) ? [...kind.name][0].toUpperCase() : "") }]));
+  const isAlike = (kind) =>
+    used.some((other) => other !== kind && shapes(other).some((shape) => shapes(kind).includes(shape)));
+  return new Map(
+    used.map((kind) => [
+      kind.kind,
+      { ...kind, letter: kind.mark ?? (isAlike(kind) ? [...kind.name][0].toUpperCase() : "") },
+    ]),
+  );
 }
 
 /** A layout's `{ship, kind, vital}` by row and column. `outline` is that of the rules that made it. */
 export function hulls(outline, layout) {
   const kinds = kindsOf(outline);
-  const parts = (ship) => ship.cells.map((name) => [name, { ship, kind: kinds.get(ship.kind), vital: ship.vital?.includes(name) }]);
+  const parts = (ship) =>
+    ship.cells.map((name) => [name, { ship, kind: kinds.get(ship.kind), vital: ship.vital?.includes(name) }]);
   const named = new Map(layout?.ships.flatMap(parts));
   return (r, c) => named.get(outline.board.cells[r][c]);
 }

@@ -13,14 +13,23 @@ function testSummary(outcomes) {
   const having = (wanted) => outcomes.filter(({ verdict }) => verdict === wanted).length;
   const verdict = ["failed", "unknown", "passed"].find(having);
   const claims = outcomes.filter(({ kind }) => kind === "claim").length;
-  const detail = [[outcomes.length - claims, "test"], [claims, "claim"]].flatMap(([number, noun]) => (number ? plural(number, noun) : [])).join(", ");
+  const detail = [
+    [outcomes.length - claims, "test"],
+    [claims, "claim"],
+  ]
+    .flatMap(([number, noun]) => (number ? plural(number, noun) : []))
+    .join(", ");
   return summary(TONES[verdict], `${having(verdict)} ${verdict}`, detail);
 }
 
 function lintSummary(findings) {
   if (!findings.length) return summary("good", "Clean", "Nothing to report");
   const codes = [...new Set(findings.map(({ code }) => code))];
-  return summary(codes.includes("impossible") ? "bad" : "open", plural(findings.length, "finding"), sentence(codes.join(", ")));
+  return summary(
+    codes.includes("impossible") ? "bad" : "open",
+    plural(findings.length, "finding"),
+    sentence(codes.join(", ")),
+  );
 }
 
 function evidence(outline, message, { counterexample, board, cells }) {
@@ -28,7 +37,8 @@ function evidence(outline, message, { counterexample, board, cells }) {
   return [
     message && h("p", {}, prose(sentence(message))),
     counterexample && picture(outline, counterexample, "Counterexample", { faults }),
-    board && new Board(outline.board, "The test’s board").show((r, c) => ({ ship: board[r][c] === "#" }), faults).element,
+    board &&
+      new Board(outline.board, "The test’s board").show((r, c) => ({ ship: board[r][c] === "#" }), faults).element,
   ];
 }
 
@@ -54,10 +64,31 @@ export function checkTiles(editor) {
       evidence(outline, found.message, found),
     );
   const finding = (found) =>
-    note(found.code === "impossible" ? "bad" : "open", h("strong", {}, sentence(found.code)), " ", prose(found.message), " ", editor.link(found));
+    note(
+      found.code === "impossible" ? "bad" : "open",
+      h("strong", {}, sentence(found.code)),
+      " ",
+      prose(found.message),
+      " ",
+      editor.link(found),
+    );
   const updates = [
-    listed("test", "tests", "test-summary", testSummary, outcome, "Write a `test` block or a `claim`, and it runs here."),
-    listed("lint", "lint", "lint-summary", lintSummary, finding, "No rule conflicts with another or does nothing, and nothing is unused."),
+    listed(
+      "test",
+      "tests",
+      "test-summary",
+      testSummary,
+      outcome,
+      "Write a `test` block or a `claim`, and it runs here.",
+    ),
+    listed(
+      "lint",
+      "lint",
+      "lint-summary",
+      lintSummary,
+      finding,
+      "No rule conflicts with another or does nothing, and nothing is unused.",
+    ),
   ];
   return (rules) => updates.forEach((update) => update(rules));
 }
@@ -67,7 +98,9 @@ export function checksView() {
   let rules, expression;
 
   const prove = () =>
-    rules && expression && live.run(async (ask) => {
+    rules &&
+    expression &&
+    live.run(async (ask) => {
       const { source, outline } = rules;
       const proof = await ask("prove", { source, expression });
       const words = { holds: "It holds", fails: "It fails", unknown: "Unknown" }[proof.verdict];

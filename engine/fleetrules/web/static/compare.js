@@ -26,15 +26,24 @@ function witness(title, layout, violations, accepting, rejecting, editor) {
   const elsewhere = `The same cells on the board of ${rejecting.name}`;
   const boards = sameTopology(accepting.board, rejecting.board)
     ? rejected(title)
-    : [picture(accepting, layout, title), sameSize(accepting.board, rejecting.board) && [quiet(`${elsewhere}:`), rejected(elsewhere)]];
+    : [
+        picture(accepting, layout, title),
+        sameSize(accepting.board, rejecting.board) && [quiet(`${elsewhere}:`), rejected(elsewhere)],
+      ];
   return h("div", {}, h("div.heading", {}, h("h2", {}, title)), boards, violationList(violations, editor));
 }
 
 function shots({ shots: settings = [], replies }, name, outline) {
   if (!settings.length && !replies) return null;
-  const row = (tag, texts) => h("tr", {}, texts.map((text) => h(tag, {}, text)));
+  const row = (tag, texts) =>
+    h(
+      "tr",
+      {},
+      texts.map((text) => h(tag, {}, text)),
+    );
   const rows = settings.map(({ setting, a, b }) => row("td", [setting, a, b]));
-  if (replies) rows.push(row("td", [`last reply to ${replies.shots.join(" ")} on the board below`, replies.a, replies.b]));
+  if (replies)
+    rows.push(row("td", [`last reply to ${replies.shots.join(" ")} on the board below`, replies.a, replies.b]));
   return [
     h("div.heading", {}, h("h2", {}, "Shots")),
     h("table", {}, row("th", ["Setting", "Your rules", name]), rows),
@@ -49,7 +58,8 @@ export function compareView(editor, names) {
   menu.value = [browser.recall("other"), "russian", ...names].find((name) => names.includes(name));
 
   const compare = () =>
-    rules && live.run(async (ask) => {
+    rules &&
+    live.run(async (ask) => {
       const [name, ours] = [menu.value, rules.outline];
       const [found, theirs] = await Promise.all([
         ask("diff", { a: { source: rules.source }, b: name }),

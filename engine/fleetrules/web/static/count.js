@@ -6,7 +6,11 @@ import { Live } from "./live.js";
 const FIGURES = 3;
 
 /** A line may end after any comma. */
-const whole = (digits) => BigInt(digits).toLocaleString("en-US").split(/(?<=,)/).map((group) => [group, h("wbr")]);
+const whole = (digits) =>
+  BigInt(digits)
+    .toLocaleString("en-US")
+    .split(/(?<=,)/)
+    .map((group) => [group, h("wbr")]);
 
 /** An estimate, without the digits that it cannot vouch for. */
 function rounded(digits) {
@@ -23,7 +27,10 @@ function worded({ count, exact, digits, reason }, seeWhy) {
     return [h("p.figure", {}, "about ", rounded(digits.count)), interval];
   }
   if (digits.count !== "0") return [h("p.figure", {}, whole(digits.count)), quiet("Counted exactly")];
-  return [h("p.figure.bad", {}, "0"), quiet("These rules are impossible. ", h("button.where", { click: seeWhy }, "See why"))];
+  return [
+    h("p.figure.bad", {}, "0"),
+    quiet("These rules are impossible. ", h("button.where", { click: seeWhy }, "See why")),
+  ];
 }
 
 /** `show(id)` opens a view. */

@@ -29,7 +29,10 @@ export function drawView(editor, play) {
   }
   byId("clear").onclick = () => rules && way.clear();
   byId("fill").onclick = () => rules && way.fill();
-  byId("draw").onkeydown = (event) => rules && way.key?.(event);
+  addEventListener("keydown", (event) => {
+    const isTyping = event.target.closest("textarea, input, dialog");
+    if (rules && !byId("draw").hidden && !isTyping) way.key?.(event);
+  });
   // A drawing from the first release, which had no other way, stays on show.
   choose([browser.recall("way"), browser.recall("drawing") && "by-cells", "by-ships"].find((id) => id in ways));
 

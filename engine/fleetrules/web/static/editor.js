@@ -68,7 +68,8 @@ export class Editor {
   /** The answers are about `asked`, and the text now means the same. Their links follow its lines. */
   follow(asked) {
     [this.#asked, this.#alike] = [asked, this.text];
-    for (const link of document.querySelectorAll("[data-line]")) link.textContent = `line ${this.#lineNow(link.dataset.line)}`;
+    for (const link of document.querySelectorAll("[data-line]"))
+      link.textContent = `line ${this.#lineNow(link.dataset.line)}`;
   }
 
   #lineNow(line) {
@@ -81,12 +82,18 @@ export class Editor {
   /** Where an answer says that something is written: a link into the editor, or another file's name. */
   link({ file, line }) {
     if (file !== OWN_FILE) return h("span.where", {}, `${file}:${line}`);
-    return h("button.where", { "data-line": line, click: () => this.#goTo(this.#lineNow(line), 1) }, `line ${this.#lineNow(line)}`);
+    return h(
+      "button.where",
+      { "data-line": line, click: () => this.#goTo(this.#lineNow(line), 1) },
+      `line ${this.#lineNow(line)}`,
+    );
   }
 
   /** The same, for a mistake in the text as it is. */
   linkToMistake({ file, line, column }) {
-    return file === OWN_FILE ? h("button.where", { click: () => this.#goTo(line, column) }, `line ${line}`) : this.link({ file, line });
+    return file === OWN_FILE
+      ? h("button.where", { click: () => this.#goTo(line, column) }, `line ${line}`)
+      : this.link({ file, line });
   }
 
   /** Where a character is on the screen. */
@@ -101,7 +108,13 @@ export class Editor {
       if (rest < node.length) break;
     }
     const { top, bottom } = row.getBoundingClientRect();
-    return range.getClientRects()[0] ?? { top, bottom, left: row.getBoundingClientRect().left + parseFloat(getComputedStyle(row).paddingLeft) };
+    return (
+      range.getClientRects()[0] ?? {
+        top,
+        bottom,
+        left: row.getBoundingClientRect().left + parseFloat(getComputedStyle(row).paddingLeft),
+      }
+    );
   }
 
   /** The offset of the word or the text at a point of the screen, if one is there. */
@@ -114,7 +127,8 @@ export class Editor {
     const start = lineStart(this.text, [...this.#painted.children].indexOf(row) + 1) + before.toString().length;
     // A reply's text holds words of its own.
     const isHere = ({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom;
-    for (let at = 0; at < Math.min(part.textContent.length, LONGEST_PAINTED); at++) if (isHere(this.boxAt(start + at))) return start + at;
+    for (let at = 0; at < Math.min(part.textContent.length, LONGEST_PAINTED); at++)
+      if (isHere(this.boxAt(start + at))) return start + at;
     return start;
   }
 
@@ -168,11 +182,16 @@ export class Editor {
   }
 
   #row({ text, faults }) {
-    const stretches = faults.map(({ column, length }) => [unitsIn(text, column - 1), unitsIn(text, column - 1 + length)]);
+    const stretches = faults.map(({ column, length }) => [
+      unitsIn(text, column - 1),
+      unitsIn(text, column - 1 + length),
+    ]);
     let at = 0;
     const parts = (text.length > LONGEST_PAINTED ? [[text, ""]] : tokens(text, this.words)).map(([token, sort]) => {
       const [start, end] = [at, (at += token.length)];
-      const cuts = [...new Set([start, ...stretches.flat().filter((cut) => start < cut && cut < end), end])].sort((a, b) => a - b);
+      const cuts = [...new Set([start, ...stretches.flat().filter((cut) => start < cut && cut < end), end])].sort(
+        (a, b) => a - b,
+      );
       return cuts.slice(1).map((to, index) => {
         const from = cuts[index];
         const part = h(sort ? `span.${sort}` : "span", {}, text.slice(from, to));

@@ -1,5 +1,6 @@
 // The Fairness view: games between two bots, under the editor's rules and under their parent's.
 
+import { reworded } from "./api.js";
 import { byId, fill, h, note, options, plural, quiet } from "./dom.js";
 import { Live } from "./live.js";
 import { histogram, intervals } from "./plots.js";
@@ -26,19 +27,32 @@ function report(runs) {
     counts: runs[at].histogram,
     label: `${name}: median ${value}${low === null ? "" : ` (${low}–${high})`}`,
   }));
-  const uneven = runs.filter(({ uniform }) => !uniform).map(({ name, fairness }) => ` Under ${name} the fleets are ${fairness}, not exactly uniform.`);
+  const uneven = runs
+    .filter(({ uniform }) => !uniform)
+    .map(({ name, fairness }) => ` Under ${name} the fleets are ${fairness}, not exactly uniform.`);
   return [
-    note("plain", runs.map((run) => h("div", {}, "Under ", h("strong", {}, run.name), ` ${edge(run)}.`))),
+    note(
+      "plain",
+      runs.map((run) => h("div", {}, "Under ", h("strong", {}, run.name), ` ${edge(run)}.`)),
+    ),
     heading("The first player wins"),
     intervals(series("first_wins"), share),
     runs.some(({ draws }) => draws.value) && [heading("Draws"), intervals(series("draws"), share)],
-    shots.length > 0 && [heading("The winner’s shots"), histogram(shots, "How many games were won in each number of shots")],
+    shots.length > 0 && [
+      heading("The winner’s shots"),
+      histogram(shots, "How many games were won in each number of shots"),
+    ],
     quiet("Bars and brackets are 95% intervals. Bots are not people: another may find another edge.", uneven),
   ];
 }
 
 export function fairnessView(names, bots) {
-  const [live, baseline, players, games] = [new Live(byId("plots")), byId("baseline"), byId("players"), byId("how-many")];
+  const [live, baseline, players, games] = [
+    new Live(byId("plots")),
+    byId("baseline"),
+    byId("players"),
+    byId("how-many"),
+  ];
   const known = new Map();
   let rules, parent;
   fill(baseline, options(names));
@@ -46,16 +60,23 @@ export function fairnessView(names, bots) {
   players.value = "hunt";
 
   const run = () =>
-    rules && live.run(async (ask) => {
+    rules &&
+    live.run(async (ask) => {
       const setting = { n: Number(games.value), bots: [players.value, players.value], seed: SEED, timeout: SECONDS };
       const [name, key] = [baseline.value, JSON.stringify([baseline.value, setting])];
       const simulate = (choice) =>
-        ask("simulate", { ...choice, ...setting }).catch((error) => {
-          throw error.kind === "undecided" ? Object.assign(error, { message: `${error.message}; try fewer games, or a quicker bot` }) : error;
-        });
+        ask("simulate", { ...choice, ...setting }).catch(
+          reworded("undecided", "{}; try fewer games, or a quicker bot"),
+        );
       const ours = await simulate({ source: rules.source });
       if (!known.has(key)) known.set(key, await simulate({ ruleset: name }));
-      fill(byId("plots"), report([{ ...ours, name: "your rules" }, { ...known.get(key), name }]));
+      fill(
+        byId("plots"),
+        report([
+          { ...ours, name: "your rules" },
+          { ...known.get(key), name },
+        ]),
+      );
     });
   for (const menu of [baseline, players, games]) menu.onchange = run;
 

@@ -24,13 +24,16 @@ export class Hand {
     this.#handle = Math.min(this.#handle, this.#drawn.length - 1);
   }
 
-  /** From now on it is held by its first cell. */
+  /** Returns the ship that was lifted, if any. The next is held by its first cell. */
   letGo() {
-    this.#handle = 0;
+    const { lifted } = this;
+    [this.#handle, this.lifted] = [0];
+    return lifted;
   }
 
-  /** Turns it and holds it so that at this cell it is the ship that `isIt`, if there is such a way. */
-  hold(cell, isIt) {
+  /** Takes a ship off the board by this cell, turned so that `isIt` holds there, if it can be. */
+  lift(lifted, cell, isIt) {
+    this.lifted = lifted;
     for (this.#way = 0; this.#way < this.kind.orientations.length; this.#way++) {
       for (this.#handle = 0; this.#handle < this.#drawn.length; this.#handle++) {
         const ship = this.at(cell, true);
@@ -45,7 +48,12 @@ export class Hand {
     const [drawn, names] = [this.#drawn, this.#topology.shape.cells];
     for (const handle of [drawn[this.#handle], ...(exactly ? [] : drawn)]) {
       const cells = this.#topology.laid(drawn, handle, r, c)?.map(([row, column]) => names[row][column]);
-      if (cells) return { kind: this.kind.kind, cells, vital: cells.filter((_, at) => this.rows[drawn[at][0]][drawn[at][1]] === "H") };
+      if (cells)
+        return {
+          kind: this.kind.kind,
+          cells,
+          vital: cells.filter((_, at) => this.rows[drawn[at][0]][drawn[at][1]] === "H"),
+        };
     }
     return null;
   }

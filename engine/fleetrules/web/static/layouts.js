@@ -34,15 +34,20 @@ export async function sample(ask, question) {
 function heatmap(shape, { count, exact, digits, draws, reason }) {
   if (count === null) return note("open", sentence(reason));
   if (digits.count === "0") return quiet("There is no layout to map.");
-  const share = (n) => (n === "0" ? 0 : Math.max(1, Number((BigInt(n) * PARTS) / BigInt(digits.count))) / Number(PARTS));
+  const share = (n) =>
+    n === "0" ? 0 : Math.max(1, Number((BigInt(n) * PARTS) / BigInt(digits.count))) / Number(PARTS);
   const shares = digits.cells.map((row) => row.map(share));
-  const mean = shares.flat().reduce((sum, each) => sum + each) / (shape.width * shape.height - shape.holes.length - shape.land.length);
+  const mean =
+    shares.flat().reduce((sum, each) => sum + each) /
+    (shape.width * shape.height - shape.holes.length - shape.land.length);
   if (!exact && mean * draws < FEWEST_DRAWS_A_CELL) {
     return note("open", `No map: ${plural(draws, "random layout")} are too few to tell these cells apart.`);
   }
   const [look, land] = [heatScale(shares.flat(), exact), new Set(shape.land)];
   const never = { text: "–", classes: ["heat"], meaning: "never a ship" };
-  const board = new Board(shape, "Heat map").paint((r, c, name) => ((exact && !shares[r][c]) || land.has(name) ? never : look(shares[r][c])));
+  const board = new Board(shape, "Heat map").paint((r, c, name) =>
+    (exact && !shares[r][c]) || land.has(name) ? never : look(shares[r][c]),
+  );
   return [board.element, quiet(`Percentage of layouts with a ship on the cell${exact ? "" : ", estimated"}.`)];
 }
 
@@ -54,7 +59,9 @@ export function layoutsView() {
     samples.run(async (ask) => {
       const { source, outline } = rules;
       const layouts = await sample(ask, { source, n: SAMPLES });
-      const pictures = layouts.map((layout, index) => picture(outline, layout, `Sample ${index + 1}`, { labels: false }));
+      const pictures = layouts.map((layout, index) =>
+        picture(outline, layout, `Sample ${index + 1}`, { labels: false }),
+      );
       fill(byId("samples"), h("div.gallery", {}, pictures), quiet(fairnessOf(layouts.at(-1))));
     });
   byId("resample").onclick = () => rules && resample();

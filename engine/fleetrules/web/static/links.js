@@ -10,7 +10,9 @@ const linkWith = (name, value) => `${location.origin}${location.pathname}#${name
 
 export async function linkToRules(text) {
   const packed = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = Array.from(new Uint8Array(await new Response(packed).arrayBuffer()), (byte) => String.fromCharCode(byte));
+  const bytes = Array.from(new Uint8Array(await new Response(packed).arrayBuffer()), (byte) =>
+    String.fromCharCode(byte),
+  );
   return linkWith("rules", btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""));
 }
 
@@ -23,8 +25,12 @@ export async function unpacked(value) {
     transform: (chunk, stream) => ((size += chunk.length) > MOST_BYTES ? stream.error() : stream.enqueue(chunk)),
   });
   try {
-    const bytes = Uint8Array.from(atob(value.replaceAll("-", "+").replaceAll("_", "/")), (letter) => letter.charCodeAt(0));
-    return await new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limited)).text();
+    const bytes = Uint8Array.from(atob(value.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
+      letter.charCodeAt(0),
+    );
+    return await new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limited),
+    ).text();
   } catch {
     return null;
   }
@@ -41,8 +47,16 @@ function reach(isLocal) {
   if (!LOOPBACK.test(location.hostname)) return null;
   const code = (text) => h("code", {}, text);
   return isLocal
-    ? ["The server can be reached only from this machine, so the link works nowhere else. For others, start it with ", code("--host 0.0.0.0"), "."]
-    : ["This link works only on this machine. For others, put the machine’s name or address in place of ", code(location.hostname), "."];
+    ? [
+        "The server can be reached only from this machine, so the link works nowhere else. For others, start it with ",
+        code("--host 0.0.0.0"),
+        ".",
+      ]
+    : [
+        "This link works only on this machine. For others, put the machine’s name or address in place of ",
+        code(location.hostname),
+        ".",
+      ];
 }
 
 /** A link to copy. `isLocal` tells that the server listens only on loopback. */
@@ -51,7 +65,10 @@ export function linkBox(words, link, isLocal) {
   const copy = async () => {
     field.select();
     // The clipboard's own interface is there only on loopback and with TLS.
-    const copied = await navigator.clipboard?.writeText(link).then(() => true, () => false);
+    const copied = await navigator.clipboard?.writeText(link).then(
+      () => true,
+      () => false,
+    );
     button.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl-C";
   };
   const button = h("button", { click: copy }, "Copy");

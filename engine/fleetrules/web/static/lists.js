@@ -8,11 +8,19 @@ export const cellsOf = (violations) => new Set(violations.flatMap(({ cells }) =>
 
 /** Without an editor, they have no links. */
 export function violationList(violations, editor) {
-  return violations.map((found) => note("bad", h("strong", {}, found.rule), " ", prose(found.message), " ", editor?.link(found)));
+  return violations.map((found) =>
+    note("bad", h("strong", {}, found.rule), " ", prose(found.message), " ", editor?.link(found)),
+  );
 }
 
 export function validNote(play, remark) {
-  return note("good", h("strong", {}, "Valid"), " This board meets every rule. ", remark && `${remark} `, h("button.where", { click: play }, "Play this fleet"));
+  return note(
+    "good",
+    h("strong", {}, "Valid"),
+    " This board meets every rule. ",
+    remark && `${remark} `,
+    h("button.where", { click: play }, "Play this fleet"),
+  );
 }
 
 /** What a check has said. `valid` is what to show if all is well. */
@@ -23,8 +31,14 @@ export function verdict(report, valid, editor) {
 
 export function silhouette(shape, rows) {
   const part = (mark) => (mark === "." ? "i" : mark === "H" ? "i.vital" : "i.hull");
-  const cells = rows.flatMap((row, r) => Array.from(row, (mark) => h(part(mark) + (isShifted(shape, r) ? ".shifted" : ""))));
-  return h(`span.silhouette.${shape.cell_shape}`, { "aria-hidden": true, "--columns": rows[0].length, "--longest": Math.max(rows.length, rows[0].length) }, cells);
+  const cells = rows.flatMap((row, r) =>
+    Array.from(row, (mark) => h(part(mark) + (isShifted(shape, r) ? ".shifted" : ""))),
+  );
+  return h(
+    `span.silhouette.${shape.cell_shape}`,
+    { "aria-hidden": true, "--columns": rows[0].length, "--longest": Math.max(rows.length, rows[0].length) },
+    cells,
+  );
 }
 
 /** Each of a kind's shapes, and then the words. */
@@ -34,6 +48,11 @@ export function kindLabel(board, { shapes, letter }, words) {
 }
 
 export function fleetList(outline) {
-  const entry = (kind) => h("li", {}, kindLabel(outline.board, kind, `${kind.min === kind.max ? kind.min : `${kind.min}–${kind.max}`} × ${kind.name}`));
+  const entry = (kind) =>
+    h(
+      "li",
+      {},
+      kindLabel(outline.board, kind, `${kind.min === kind.max ? kind.min : `${kind.min}–${kind.max}`} × ${kind.name}`),
+    );
   return h("ul.fleet", {}, [...kindsOf(outline).values()].map(entry));
 }

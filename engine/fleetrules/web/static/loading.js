@@ -7,11 +7,11 @@ import { meaningOf } from "./text.js";
 
 const TYPING_MILLISECONDS = 250;
 
-/** Returns what to call when the text has changed. `loaded(rules)` gets rules with a new meaning. */
+/** `loaded(rules)` gets rules with a new meaning. */
 export function loader(editor, loaded) {
   const [problems, stale] = [byId("problems"), byId("stale")];
   const live = new Live(problems);
-  let rules, meaning;
+  let rules, meaning, pending;
 
   /** Until the text has loaded, the answers are old, and say so. */
   function setOld(isOld, why) {
@@ -23,7 +23,13 @@ export function loader(editor, loaded) {
   function refused(refusal) {
     editor.mark(refusal.diagnostics);
     const located = refusal.diagnostics.map((found) =>
-      note("bad", editor.linkToMistake(found), " ", prose(found.message), found.hint && h("span.quiet", {}, " – ", prose(found.hint))),
+      note(
+        "bad",
+        editor.linkToMistake(found),
+        " ",
+        prose(found.message),
+        found.hint && h("span.quiet", {}, " – ", prose(found.hint)),
+      ),
     );
     fill(problems, located.length ? located : explained(refusal));
     const cause = located.length ? "The rules do not load." : "The rules could not be checked.";
@@ -33,12 +39,15 @@ export function loader(editor, loaded) {
   function accepted(isKept) {
     const { name, board } = rules.outline;
     const unkept = !isKept && h("strong", {}, " This browser cannot keep the draft, so download it.");
-    fill(problems, note(isKept ? "good" : "open", h("strong", {}, name), ` loads: ${board.width} × ${board.height}.`, unkept));
+    fill(
+      problems,
+      note(isKept ? "good" : "open", h("strong", {}, name), ` loads: ${board.width} × ${board.height}.`, unkept),
+    );
     editor.follow(rules.source);
     setOld(false, "");
   }
 
-  return (isKept = true) => {
+  function check(isKept = true) {
     const source = editor.text;
     const newMeaning = meaningOf(source);
     if (newMeaning === meaning) return live.run(() => accepted(isKept));
@@ -49,5 +58,14 @@ export function loader(editor, loaded) {
       accepted(isKept);
       loaded(rules);
     }, refused);
+  }
+
+  return {
+    changed: (isKept) => (pending = check(isKept)),
+    /** Whether the latest rules are those of the text, once that has been checked. */
+    async isCurrent() {
+      await pending;
+      return meaningOf(editor.text) === meaning;
+    },
   };
 }

@@ -30,7 +30,7 @@ async function start(ask) {
   const editor = new Editor(about.words, () => changed(drafts.change({ text: editor.text })));
   const show = (id) => tabs.show(id);
   const drawing = drawView(editor, () => play.withDrawing());
-  const play = playView(about, drawing, show);
+  const play = playView(about, drawing, show, () => loading.isCurrent());
   const tabs = new Tabs({
     layouts: layoutsView(),
     checks: checksView(),
@@ -40,11 +40,11 @@ async function start(ask) {
     fairness: fairnessView(names, about.bots),
   });
   const followers = [checkTiles(editor), countTile(show), (rules) => tabs.update(rules)];
-  const load = loader(editor, (rules) => followers.forEach((follow) => follow(rules)));
+  const loading = loader(editor, (rules) => followers.forEach((follow) => follow(rules)));
 
   function changed(isKept) {
     nameField.placeholder = titleOf({ text: editor.text });
-    load(isKept);
+    loading.changed(isKept);
   }
 
   function open(draft) {

@@ -1,10 +1,11 @@
 // One side of a match. The server keeps the game; the browser keeps the seat, and the story so far.
 
-import { Refusal, ask, pause } from "./api.js";
+import { Refusal, ask, pause, reworded } from "./api.js";
 import { browser } from "./store.js";
 import { toldOn } from "./story.js";
 
 const RETRY_MILLISECONDS = 2000;
+const BOT_GAMES_KEPT = 5;
 const key = ({ id, player }) => `seats.${id}.${player}`;
 
 /** The latest first. */
@@ -13,6 +14,10 @@ export const seats = () => browser.all("seats.").sort((a, b) => b.begun - a.begu
 export const forget = (seat) => browser.forget(key(seat));
 
 function seated(seat) {
+  for (const old of seats()
+    .filter(({ bot }) => bot)
+    .slice(BOT_GAMES_KEPT - 1))
+    forget(old);
   const whole = { ...seat, begun: Date.now(), story: { lines: [], scanned: [] } };
   browser.keep(key(whole), whole);
   return whole;
@@ -21,8 +26,10 @@ function seated(seat) {
 export const begin = async (ask, source, bot) => seated(await ask("matches", { source, bot }));
 
 /** An invitation works once, so its link leads back to the seat that it gave. */
-export async function join(ask, id, invite) {
-  return browser.recall(key({ id, player: 1 })) ?? seated(await ask(`matches/${encodeURIComponent(id)}/join`, { invite }));
+export async function join(ask, id, invite = "") {
+  const joining = () => ask(`matches/${encodeURIComponent(id)}/join`, { invite });
+  const damaged = "this invitation has been used, or is damaged or too old; ask for a new one";
+  return browser.recall(key({ id, player: 1 })) ?? seated(await joining().catch(reworded("not_found", damaged)));
 }
 
 export class Match {
@@ -74,15 +81,20 @@ export class Match {
   }
 
   async #send(move) {
-    const scanned = this.outline.shots.weapons.some(({ name, scan }) => scan && move.startsWith(`${name}@`)) ? (await this.preview(move)).scanned : [];
+    const scanned = this.outline.shots.weapons.some(({ name, scan }) => scan && move.startsWith(`${name}@`))
+      ? (await this.preview(move)).scanned
+      : [];
     try {
       const side = await this.#ask("/moves", { move, after: this.side.moves });
       this.seat.story.scanned.push(...scanned);
       this.#take(side);
     } catch (error) {
-      // Another tab may have moved.
-      if (error.kind === "conflict") this.#take(await this.#ask(""));
-      throw error;
+      if (error.kind !== "conflict") throw error;
+      const moves = this.side.moves;
+      this.#take(await this.#ask(""));
+      throw this.side.moves === moves
+        ? error
+        : Object.assign(error, { message: "the game has gone on meanwhile; choose again" });
     }
   }
 
@@ -90,7 +102,9 @@ export class Match {
     while (this.side.state !== "over" && !this.#left.signal.aborted) {
       try {
         const side = await this.#ask(`?since=${this.side.step}`);
-        if (side.step > this.side.step) this.#take(side);
+        if (side.step <= this.side.step) continue;
+        this.refusal = undefined;
+        this.#take(side);
       } catch (error) {
         if (error.kind === "not_found") return this.#tried(() => Promise.reject(error));
         await pause(RETRY_MILLISECONDS);
@@ -99,7 +113,10 @@ export class Match {
   }
 
   #ask(path, body, method) {
-    return ask(`matches/${this.seat.id}${path}`, body, { token: this.seat.token, method, signal: this.#left.signal });
+    const options = { token: this.seat.token, method, signal: this.#left.signal };
+    return ask(`matches/${this.seat.id}${path}`, body, options).catch(
+      reworded("not_found", "the server no longer has this game"),
+    );
   }
 
   async #tried(work, earlier) {
@@ -116,8 +133,11 @@ export class Match {
 
   #take(side) {
     if (side.step < this.side?.step) return;
-    this.side = side;
-    Object.assign(this.seat, { story: toldOn(this.seat.story, side), bot: side.bot, ruleset: side.ruleset, state: side.state });
+    // Another tab on this seat may have followed more of the game.
+    const kept = browser.recall(key(this.seat));
+    const isAhead = kept?.moves > this.seat.moves && kept.moves <= side.moves;
+    const story = toldOn((isAhead ? kept : this.seat).story, (this.side = side), this.outline);
+    Object.assign(this.seat, { story, bot: side.bot, ruleset: side.ruleset, state: side.state, moves: side.moves });
     browser.keep(key(this.seat), this.seat);
     this.changed();
   }

@@ -4,11 +4,12 @@ import { byId, fill, h, note } from "./dom.js";
 import { titleOf } from "./drafts.js";
 import { Latest, explained } from "./live.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 export const textOf = async (ask, name) => (await ask(`rulesets/${encodeURIComponent(name)}`)).text;
 
-const choice = (title, detail, click) => h("button.choice", { click }, h("strong", {}, title), h("span.quiet", {}, detail));
+const choice = (title, detail, click) =>
+  h("button.choice", { click }, h("strong", {}, title), h("span.quiet", {}, detail));
 
 /** `open(draft)` puts a draft, or a `{text}`, in the editor. */
 export function opener(drafts, catalogue, example, open) {
@@ -21,8 +22,17 @@ export function opener(drafts, catalogue, example, open) {
         dialog.close();
         if (!isOpen) open(draft);
       };
-      const bin = h("button", { "aria-label": `Delete ${titleOf(draft)}`, click: () => remove(draft, isOpen) }, "Delete");
-      return h("li", {}, choice(titleOf(draft), WHEN.format(draft.changed) + (isOpen ? " · open now" : ""), reopen), bin);
+      const bin = h(
+        "button",
+        { "aria-label": `Delete ${titleOf(draft)}`, click: () => remove(draft, isOpen) },
+        "Delete",
+      );
+      return h(
+        "li",
+        {},
+        choice(titleOf(draft), WHEN.format(draft.changed) + (isOpen ? " · open now" : ""), reopen),
+        bin,
+      );
     };
     const all = drafts.all;
     fill(byId("drafts"), all.length ? all.map(entry) : h("li.quiet", {}, "Whatever you change is kept here."));
@@ -36,19 +46,35 @@ export function opener(drafts, catalogue, example, open) {
       fill(byId("deleted"));
       list();
     };
-    fill(byId("deleted"), note("plain", `Deleted ${titleOf(draft)}. `, h("button.where", { click: undo }, "Bring it back")));
+    fill(
+      byId("deleted"),
+      note("plain", `Deleted ${titleOf(draft)}. `, h("button.where", { click: undo }, "Bring it back")),
+    );
     list();
   }
 
   function begin(read) {
     dialog.close();
-    latest.run(async (ask) => open({ text: await read(ask) }), (refusal) => fill(byId("notice"), explained(refusal)));
+    latest.run(
+      async (ask) => open({ text: await read(ask) }),
+      (refusal) => fill(byId("notice"), explained(refusal)),
+    );
   }
 
   fill(
     byId("offered"),
-    h("li", {}, choice("The playground’s example", "A harbour, two house rules and a claim", () => begin(() => example))),
-    catalogue.map(({ name, description }) => h("li", {}, choice(name, description, () => begin((ask) => textOf(ask, name))))),
+    h(
+      "li",
+      {},
+      choice("The playground’s example", "A harbour, two house rules and a claim", () => begin(() => example)),
+    ),
+    catalogue.map(({ name, description }) =>
+      h(
+        "li",
+        {},
+        choice(name, description, () => begin((ask) => textOf(ask, name))),
+      ),
+    ),
   );
   byId("open").onclick = () => {
     fill(byId("deleted"));

@@ -11,21 +11,27 @@ import { Topology } from "./topology.js";
 
 const keyOf = ({ cells, vital = [] }) => JSON.stringify([cells.toSorted(), vital.toSorted()]);
 
-/** The stored ships that these rules have, and that lie on their board. */
+/** The stored `ships` that these rules have and that lie on their board, and the `others`, as stored. */
 function recalled(outline) {
-  const [{ exists }, kinds] = [new Topology(outline.board), kindsOf(outline)];
+  const [{ exists }, kinds, stored] = [new Topology(outline.board), kindsOf(outline), browser.recall("placed") ?? []];
   const names = (cells) => cells.map(([r, c]) => outline.board.cells[r][c]);
   const fits = ({ kind, cells }) => kinds.has(kind) && cells.every(([r, c]) => exists[r]?.[c]);
-  return (browser.recall("placed") ?? []).filter(fits).map(({ kind, cells, vital }) => ({ kind, cells: names(cells), vital: names(vital) }));
+  const ships = stored
+    .filter(fits)
+    .map(({ kind, cells, vital }) => ({ kind, cells: names(cells), vital: names(vital) }));
+  return { ships, others: stored.filter((ship) => !fits(ship)) };
 }
 
 export class Placing {
   fillWords = "Finish for me";
-  advice = "Pick a ship, and click or tap a cell to drop it. A ship on the board can be picked up again. Keys: the arrows and Space, R to turn, Esc to put back.";
+  advice =
+    "Pick a ship, and click or tap a cell to drop it. A ship on the board can be picked up again. Keys: the arrows and Space, R to turn, Esc to put it back, Delete to remove it.";
   #rules;
   #board;
   #kinds;
   #ships;
+  // Those that other rules had. They come back with those rules.
+  #others;
   #hand;
   #pointed;
   // Whether a held mouse has the ship, so that to let go drops it.
@@ -46,7 +52,8 @@ export class Placing {
 
   show(rules) {
     const { outline } = (this.#rules = rules);
-    [this.#kinds, this.#ships, this.#pointed] = [kindsOf(outline), recalled(outline), null];
+    ({ ships: this.#ships, others: this.#others } = recalled(outline));
+    [this.#kinds, this.#hand, this.#pointed] = [kindsOf(outline)];
     this.#board = listen(new Board(outline.board, "Your fleet"), {
       press: (cell, isTouch) => this.#press(cell, isTouch),
       release: (cell) => this.#isCarried && this.#drop(cell),
@@ -59,14 +66,20 @@ export class Placing {
       event.preventDefault();
       this.#turn();
     };
-    const button = (kind) => h("button", { click: () => this.#pick(kind), pointerdown: (event) => this.#carry(kind, event) });
+    const button = (kind) =>
+      h("button", { click: () => this.#pick(kind), pointerdown: (event) => this.#carry(kind, event) });
     this.#tray = new Map([...this.#kinds.values()].map((kind) => [kind, button(kind)]));
     fill(byId("canvas"), this.#board.element);
-    fill(byId("wanted"), h("div.fleet.tray", { role: "group", "aria-label": "Ships to place" }, [...this.#tray.values()], this.#turner), this.#remaining);
+    fill(
+      byId("wanted"),
+      h("div.fleet.tray", { role: "group", "aria-label": "Ships to place" }, [...this.#tray.values()], this.#turner),
+      this.#remaining,
+    );
     this.#pick(this.#next());
   }
 
   clear() {
+    [this.#others, this.#hand] = [[]];
     this.#change([]);
   }
 
@@ -78,12 +91,13 @@ export class Placing {
   }
 
   asBoard(_, { outline }) {
-    return { ships: recalled(outline) };
+    return { ships: recalled(outline).ships };
   }
 
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() === "r") this.#turn();
+    else if (event.key === "Escape" && this.#hand?.lifted) this.#change([...this.#ships, this.#hand.letGo()]);
     else if (["Escape", "Delete", "Backspace"].includes(event.key)) this.#pick(null);
   }
 
@@ -94,7 +108,9 @@ export class Placing {
   /** The kind to go on with: the same one, or else the first that the fleet still needs. */
   #next() {
     const kinds = [...this.#kinds.values()];
-    return [...kinds.filter((kind) => kind === this.#hand?.kind), ...kinds].find((kind) => this.#placed(kind) < kind.min);
+    return [...kinds.filter((kind) => kind === this.#hand?.kind), ...kinds].find(
+      (kind) => this.#placed(kind) < kind.min,
+    );
   }
 
   #carry(kind, { pointerType, button }) {
@@ -121,9 +137,12 @@ export class Placing {
     this.#pointed = isTouch && !ship ? null : cell;
     if (!ship) return this.#drop(cell);
     this.#hand = new Hand(this.#board.topology, this.#kinds.get(ship.kind));
-    this.#hand.hold(cell, (laid) => keyOf(laid) === keyOf(ship));
+    this.#hand.lift(ship, cell, (laid) => keyOf(laid) === keyOf(ship));
     this.#isCarried = !isTouch;
-    this.#change(this.#ships.filter((other) => other !== ship), this.#hand.kind);
+    this.#change(
+      this.#ships.filter((other) => other !== ship),
+      this.#hand.kind,
+    );
   }
 
   #drop(cell) {
@@ -137,7 +156,12 @@ export class Placing {
   #change(ships, kind, remark) {
     const positions = (names = []) => names.map((name) => this.#board.topology.positions.get(name));
     this.#ships = ships;
-    browser.keep("placed", ships.map(({ kind, cells, vital }) => ({ kind, cells: positions(cells), vital: positions(vital) })));
+    const stored = ships.map((ship) => ({
+      kind: ship.kind,
+      cells: positions(ship.cells),
+      vital: positions(ship.vital),
+    }));
+    browser.keep("placed", [...stored, ...this.#others]);
     this.#pick(kind === undefined ? this.#next() : kind, remark);
   }
 
@@ -151,8 +175,14 @@ export class Placing {
       const isWhole = mayBeWhole && (await ask("check", { source, board })).valid;
       const report = isWhole ? { valid: true, violations: [] } : await ask("check", { source, board, partial: true });
       const spots = kind && report.valid ? await ask("spots", { source, kind: kind.kind, given: board }) : [];
-      [this.#faults, this.#spots] = [cellsOf(report.violations), report.valid === null ? null : new Set(spots.map(keyOf))];
-      const soFar = note("plain", this.#ships.length ? "So far, so good: the rest has room." : "Place this fleet, ship by ship.");
+      [this.#faults, this.#spots] = [
+        cellsOf(report.violations),
+        report.valid === null ? null : new Set(spots.map(keyOf)),
+      ];
+      const soFar = note(
+        "plain",
+        this.#ships.length ? "So far, so good: the rest has room." : "Place this fleet, ship by ship.",
+      );
       fill(byId("verdict"), verdict(report, isWhole ? validNote(this.play, remark) : soFar, this.editor));
       this.#paintTray();
       this.#paint();
@@ -169,8 +199,13 @@ export class Placing {
     fill(this.#turner, "↻ Turn", hand && silhouette(shape, hand.rows));
     this.#turner.disabled = !(hand?.kind.orientations.length > 1);
     this.#dots = new Set();
-    if (hand && this.#spots) this.#board.each((_, r, c) => this.#isSpot(hand.at([r, c], true)) && this.#dots.add(`${r},${c}`));
-    const words = hand && this.#spots && !this.#faults.size && `${plural(this.#spots.size, "spot")} left for the ${hand.kind.name}.${this.#spots.size ? " Dots mark where it can go, this way round." : ""}`;
+    if (hand && this.#spots)
+      this.#board.each((_, r, c) => this.#isSpot(hand.at([r, c], true)) && this.#dots.add(`${r},${c}`));
+    const words =
+      hand &&
+      this.#spots &&
+      !this.#faults.size &&
+      `${plural(this.#spots.size, "spot")} left for the ${hand.kind.name}.${this.#spots.size ? " Dots mark where it can go, this way round." : ""}`;
     fill(this.#remaining, words);
   }
 
@@ -184,8 +219,14 @@ export class Placing {
     const ship = this.#pointed && !placed(...this.#pointed) && this.#hand?.at(this.#pointed);
     const held = hulls(outline, { ships: ship ? [ship] : [] });
     const fits = this.#isSpot(ship);
-    const look = { classes: ["held", fits && "fits", fits === false && "misfit"], meaning: fits === false ? "ship in hand, no room" : "ship in hand" };
+    const look = {
+      classes: ["held", fits && "fits", fits === false && "misfit"],
+      meaning: fits === false ? "ship in hand, no room" : "ship in hand",
+    };
     const dot = { classes: ["spot"], text: "•", meaning: "a spot" };
-    this.#board.show((r, c) => (held(r, c) ? { ...held(r, c), ...look } : (placed(r, c) ?? (this.#dots.has(`${r},${c}`) ? dot : {}))), this.#faults);
+    this.#board.show(
+      (r, c) => (held(r, c) ? { ...held(r, c), ...look } : (placed(r, c) ?? (this.#dots.has(`${r},${c}`) ? dot : {}))),
+      this.#faults,
+    );
   }
 }

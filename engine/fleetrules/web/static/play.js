@@ -8,11 +8,20 @@ import { Match, begin, forget, join, seats } from "./match.js";
 import { thisTab } from "./store.js";
 import { Table } from "./table.js";
 
-const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "numeric" });
+const WHEN = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "numeric",
+  minute: "numeric",
+  second: "numeric",
+});
 const keyOf = ({ id, player }) => `${id}.${player}`;
 
-/** `about` is the server's, `drawing` the Draw view, and `show(id)` opens a view. */
-export function playView(about, drawing, show) {
+/**
+ * `about` is the server's, and `drawing` the Draw view. `show(id)` opens a view, and `hasLoaded()`
+ * tells whether the latest rules are those of the editor's text.
+ */
+export function playView(about, drawing, show, hasLoaded) {
   const live = new Live(byId("starting"));
   let rules, match, table;
 
@@ -24,15 +33,15 @@ export function playView(about, drawing, show) {
     });
 
   async function sit(seat) {
-    // A game with a friend stays on offer until it is over.
-    if (match && keyOf(match.seat) !== keyOf(seat) && (match.seat.bot || match.seat.state === "over")) forget(match.seat);
+    const isSpent = match && (match.seat.state === "over" || (match.seat.bot && !match.seat.moves));
+    if (isSpent && keyOf(match.seat) !== keyOf(seat)) forget(match.seat);
     match?.leave();
     const next = (match = new Match(seat, () => match === next && render()));
     table = undefined;
     thisTab.keep("seat", keyOf(seat));
     await next.open().catch((error) => {
       if (error.kind === "not_found") forget(seat);
-      throw error.kind === "not_found" ? Object.assign(error, { message: "the server no longer has this game" }) : error;
+      throw error;
     });
   }
 
@@ -47,11 +56,28 @@ export function playView(about, drawing, show) {
       button("My fleet from Draw", () => attempt(placeDrawing)),
       button("Go to Draw", () => show("draw")),
     );
-    const waiting = side.joined ? "Your friend is here, and is placing a fleet." : "Waiting for your friend to open the link.";
+    const waiting = side.joined
+      ? "Your friend is here, and is placing a fleet."
+      : "Waiting for your friend to open the link.";
     return [
-      !side.joined && seat.invite && linkBox("Send this invitation to your friend. It works once.", linkToMatch(seat), about.local),
-      h("div", { id: "lobby" }, note("plain", "A match under ", h("strong", {}, `${side.ruleset}.`), " ", isPlaced ? `Your fleet is placed. ${waiting}` : "Choose your fleet to begin.")),
-      refusal && (refusal.violations.length ? [quiet("That fleet is not valid:"), violationList(refusal.violations)] : explained(refusal)),
+      !side.joined &&
+        seat.invite &&
+        linkBox("Send this invitation to your friend. It works once.", linkToMatch(seat), about.local),
+      h(
+        "div",
+        { id: "lobby" },
+        note(
+          "plain",
+          "A match under ",
+          h("strong", {}, `${side.ruleset}.`),
+          " ",
+          isPlaced ? `Your fleet is placed. ${waiting}` : "Choose your fleet to begin.",
+        ),
+      ),
+      refusal &&
+        (refusal.violations.length
+          ? [quiet("That fleet is not valid:"), violationList(refusal.violations)]
+          : explained(refusal)),
       !isPlaced && choices,
     ];
   }
@@ -63,33 +89,51 @@ export function playView(about, drawing, show) {
       table.show();
     }
     const kept = seats();
-    const title = ({ ruleset, bot, begun }) => `${ruleset} against ${bot ?? "a friend"}, ${WHEN.format(begun)}`;
-    fill(byId("game"), kept.map((seat) => h("option", { value: keyOf(seat) }, title(seat))));
+    const title = ({ ruleset, bot, player, begun }) =>
+      `${ruleset} against ${bot ?? (player ? "your host" : "your guest")}, ${WHEN.format(begun)}`;
+    fill(
+      byId("game"),
+      kept.map((seat) => h("option", { value: keyOf(seat) }, title(seat))),
+    );
     byId("game").value = keyOf(match.seat);
     byId("games").hidden = kept.length < 2;
     noteOldRules();
   }
 
   function noteOldRules() {
-    byId("old-rules").hidden = !rules || !match?.side || match.side.state === "over" || match.outline.source === rules.outline.source;
+    byId("old-rules").hidden =
+      !rules || !match?.side || match.side.state === "over" || match.outline.source === rules.outline.source;
   }
 
   async function placeDrawing(ask) {
     await match.place(await drawing.board(ask, { source: match.outline.source, outline: match.outline }));
   }
 
-  const start = (bot) =>
-    rules && attempt(async (ask) => {
+  async function start(bot) {
+    if (!(await hasLoaded())) return fill(byId("starting"), note("open", "A new game needs rules that load."));
+    return attempt(async (ask) => {
       await sit(await begin(ask, rules.source, bot));
       await (byId("own-fleet").checked ? placeDrawing(ask) : match.place());
       byId("table").scrollIntoView({ block: "nearest" });
     });
+  }
+
+  /** Returns the text of the match's rules, unless the invitation is refused. */
+  async function accept(id, invite) {
+    let source;
+    await attempt(async (ask) => {
+      await sit(await join(ask, id, invite));
+      source = match.outline.source;
+    });
+    return source;
+  }
 
   fill(byId("bot"), options(about.bots));
   byId("bot").value = about.bots.at(-1);
   byId("new-game").onclick = () => start(byId("bot").value);
   byId("friend").onclick = () => start();
-  byId("game").onchange = () => attempt(() => sit(seats().find((seat) => keyOf(seat) === byId("game").value) ?? match.seat));
+  byId("game").onchange = () =>
+    attempt(() => sit(seats().find((seat) => keyOf(seat) === byId("game").value) ?? match.seat));
   const last = seats().find((seat) => keyOf(seat) === thisTab.recall("seat")) ?? seats()[0];
   if (last) attempt(() => sit(last));
 
@@ -107,17 +151,15 @@ export function playView(about, drawing, show) {
       return start(byId("bot").value);
     },
 
-    /** Returns the text of the match's rules, unless the invitation is refused. */
+    /** Returns the rules for the editor, if they are new to this browser. */
     async join(invitation) {
-      let source;
+      const [id, invite] = invitation.split(".");
+      const held = seats().filter((seat) => seat.id === id);
       show("play");
-      await attempt(async (ask) => {
-        await sit(await join(ask, ...invitation.split(".")).catch((error) => {
-          throw Object.assign(error, { message: "this invitation has been used, or is damaged or too old; ask for a new one" });
-        }));
-        source = match.outline.source;
-      });
-      return source;
+      if (held.length !== 1 || held[0].player !== 0) return accept(id, invite);
+      await attempt(() => sit(held[0]));
+      const both = h("button.where", { click: () => accept(id, invite) }, "Use it up, to play both sides");
+      return fill(byId("starting"), note("open", "This is your own invitation. ", both));
     },
   };
 }

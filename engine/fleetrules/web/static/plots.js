@@ -4,7 +4,12 @@ import { h } from "./dom.js";
 
 const [MOST_BINS, TICKS] = [24, 4];
 
-const axis = (labels) => h("div.axis", { "aria-hidden": true }, labels.map((label) => h("span", {}, label)));
+const axis = (labels) =>
+  h(
+    "div.axis",
+    { "aria-hidden": true },
+    labels.map((label) => h("span", {}, label)),
+  );
 
 /** For each series a `value` between `low` and `high`, all from 0 to 1. */
 export function intervals(series, worded) {
@@ -33,7 +38,11 @@ export function histogram(series, title) {
   return h(
     "div.histogram",
     {},
-    h("div.key", {}, series.map(({ at, label }) => h(`span.series-${at}`, {}, label))),
+    h(
+      "div.key",
+      {},
+      series.map(({ at, label }) => h(`span.series-${at}`, {}, label)),
+    ),
     h("span.quiet.peak", {}, `${top} games`),
     h("svg", { viewBox: `0 0 ${bins} ${top}`, preserveAspectRatio: "none", role: "img", "aria-label": title }, paths),
     axis(Array.from({ length: TICKS + 1 }, (_, tick) => least + (tick * bins * width) / TICKS)),

@@ -32,7 +32,8 @@ export function listen(board, { press, point, drag, release }) {
     cell.tabIndex = cell === current ? 0 : -1;
   });
 
-  const on = (name, handle) => grid.addEventListener(name, (event) => at(event.target) && handle(at(event.target), event));
+  const on = (name, handle) =>
+    grid.addEventListener(name, (event) => at(event.target) && handle(at(event.target), event));
   on("focusin", (cell, { target }) => {
     current.tabIndex = -1;
     (current = target).tabIndex = 0;
@@ -44,8 +45,15 @@ export function listen(board, { press, point, drag, release }) {
     held = pressedEarly && { cell, x, y };
     if (pressedEarly) press(cell, false);
   });
-  on("pointerup", (cell, { pointerType, button }) => pointerType === "mouse" && button === 0 && cell !== held?.cell && release?.(cell));
-  on("click", (cell, { detail, pointerType }) => (!pressedEarly || detail === 0) && press(cell, pointerType === "touch"));
+  on(
+    "pointerup",
+    (cell, { pointerType, button }) =>
+      pointerType === "mouse" && button === 0 && cell !== held?.cell && release?.(cell),
+  );
+  on(
+    "click",
+    (cell, { detail, pointerType }) => (!pressedEarly || detail === 0) && press(cell, pointerType === "touch"),
+  );
   on("keydown", (cell, event) => {
     if (Object.hasOwn(ARROWS, event.key)) {
       const [row, column] = ARROWS[event.key](board.topology, ...cell);
@@ -60,7 +68,9 @@ export function listen(board, { press, point, drag, release }) {
     if (!held || !drag) return;
     const steps = Math.ceil(Math.hypot(x - held.x, y - held.y) / STEP_PIXELS);
     for (let step = 1; step <= steps; step++) {
-      const cell = at(document.elementFromPoint(held.x + ((x - held.x) * step) / steps, held.y + ((y - held.y) * step) / steps));
+      const cell = at(
+        document.elementFromPoint(held.x + ((x - held.x) * step) / steps, held.y + ((y - held.y) * step) / steps),
+      );
       if (cell && cell !== held.cell) drag((held.cell = cell));
     }
     Object.assign(held, { x, y });

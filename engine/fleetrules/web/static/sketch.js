@@ -53,7 +53,10 @@ export class Sketch {
     this.live.run(async (ask) => {
       const [layout] = await sample(ask, { source: this.#rules.source });
       const { positions } = this.#board.topology;
-      this.#change(layout.ships.map(({ cells }) => cells.map((name) => String(positions.get(name)))), layout.uniform === false && fairnessOf(layout));
+      this.#change(
+        layout.ships.map(({ cells }) => cells.map((name) => String(positions.get(name)))),
+        layout.uniform === false && fairnessOf(layout),
+      );
     });
   }
 
@@ -77,7 +80,10 @@ export class Sketch {
   #on(shape) {
     const { exists } = new Topology(shape);
     const cells = (stroke) => stroke.map((cell) => String(cell).split(",")).filter(([r, c]) => exists[r]?.[c]);
-    const [strokes, grid] = [this.#strokes.map(cells).filter(({ length }) => length), exists.map((row) => row.map(() => 0))];
+    const [strokes, grid] = [
+      this.#strokes.map(cells).filter(({ length }) => length),
+      exists.map((row) => row.map(() => 0)),
+    ];
     for (const [r, c] of strokes.flat()) grid[r][c] = 1;
     return { strokes, grid };
   }
@@ -89,14 +95,21 @@ export class Sketch {
     const report = byStrokes ? { valid: true, violations: [] } : await ask("check", { source, board: grid });
     const given = { grid: grid.map((row) => row.map((mark) => ".#"[mark]).join("")), ...(byStrokes && { ships }) };
     const layouts = report.valid && (await unlessRefused(ask("sample", { source, given, any: true, seed: 0 })));
-    return { report, grid, layout: layouts?.[0], isSplitAnew: !byStrokes && ships.some(({ cells }) => cells.length > 1) };
+    return {
+      report,
+      grid,
+      layout: layouts?.[0],
+      isSplitAnew: !byStrokes && ships.some(({ cells }) => cells.length > 1),
+    };
   }
 
   #check(remark) {
     const { outline } = this.#rules;
     const { strokes } = this.#on(outline.board);
     // Cells that were clicked one by one run together.
-    const ships = new Map(strokes.flatMap((stroke, at) => stroke.map((cell) => [String(cell), stroke.length > 1 ? at + 1 : -1])));
+    const ships = new Map(
+      strokes.flatMap((stroke, at) => stroke.map((cell) => [String(cell), stroke.length > 1 ? at + 1 : -1])),
+    );
     const drawn = (r, c) => ({ ship: ships.get(`${r},${c}`) });
     this.#board.show(drawn);
     this.live.run(async (ask) => {
@@ -105,7 +118,10 @@ export class Sketch {
       this.#board.show(layout ? hulls(outline, layout) : drawn, cellsOf(report.violations));
       const valid = validNote(this.play, isSplitAnew ? "Its ships are as shown, and not as they were drawn." : remark);
       const invitation = note("plain", "Draw this fleet. Cells that break a rule are marked as you go.");
-      fill(byId("verdict"), report.valid === false && !strokes.length ? invitation : verdict(report, valid, this.editor));
+      fill(
+        byId("verdict"),
+        report.valid === false && !strokes.length ? invitation : verdict(report, valid, this.editor),
+      );
     });
   }
 }

@@ -43,7 +43,9 @@ class Store {
 
   /** The values whose keys begin so. Each has a key of its own, so that no tab undoes another's. */
   all(start) {
-    const saved = this.#tried(Object.keys, []).flatMap((key) => (key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []));
+    const saved = this.#tried(Object.keys, []).flatMap((key) =>
+      key.startsWith(PREFIX) ? key.slice(PREFIX.length) : [],
+    );
     const keys = [...new Set([...saved, ...this.#unsaved.keys()])].filter((key) => key.startsWith(start));
     return keys.map((key) => this.recall(key)).filter(Boolean);
   }

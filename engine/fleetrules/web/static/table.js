@@ -33,16 +33,23 @@ export class Table {
 
   constructor(match) {
     const [{ board, shots }, parts] = [(this.#match = match).outline, this.#parts];
-    this.target = listen(new Board(board, "Their waters"), { press: (cell, isTouch) => this.#shoot(cell, isTouch), point: (cell) => this.#point(cell) });
+    this.target = listen(new Board(board, "Their waters"), {
+      press: (cell, isTouch) => this.#shoot(cell, isTouch),
+      point: (cell) => this.#point(cell),
+    });
     this.own = new Board(board, "Your fleet");
     if (shots.moves.length) listen(this.own, { press: (cell) => this.#sail(cell) });
     const names = [...shots.weapons, ...shots.moves].map(({ name }) => name);
-    this.tools = new Map((names.length ? [PLAIN, ...names] : []).map((name) => [name, h("button", { click: () => this.#choose(name) })]));
+    this.tools = new Map(
+      (names.length ? [PLAIN, ...names] : []).map((name) => [name, h("button", { click: () => this.#choose(name) })]),
+    );
     parts.legend.classList.add(board.cell_shape);
-    const sea = (id, title, { element }, extra) => h("div", {}, h("div.heading", {}, h("h2", {}, title), extra), h("div", { id }, element));
+    const sea = (id, title, { element }, extra) =>
+      h("div", {}, h("div.heading", {}, h("h2", {}, title), extra), h("div", { id }, element));
     this.elements = [
       parts.facts,
-      names.length > 0 && h("div.tools", { id: "tools", role: "group", "aria-label": "Weapons and moves" }, [...this.tools.values()]),
+      names.length > 0 &&
+        h("div.tools", { id: "tools", role: "group", "aria-label": "Weapons and moves" }, [...this.tools.values()]),
       h("div.pair", {}, sea("target", "Their waters", this.target, parts.hint), sea("own", "Your fleet", this.own)),
       parts.legend,
       parts.log,
@@ -52,7 +59,8 @@ export class Table {
 
   show() {
     const [{ side, outline, seat, queue }, parts] = [this.#match, this.#parts];
-    if (side.moves !== this.#moves) [this.#moves, this.#hint, this.#areas, this.#tapped, this.#ship] = [side.moves, null, new Map()];
+    if (side.moves !== this.#moves)
+      [this.#moves, this.#hint, this.#areas, this.#tapped, this.#ship] = [side.moves, null, new Map()];
     for (const [name, button] of this.tools) {
       const uses = { ...side.view.weapons, ...side.view.ship_moves }[name];
       fill(button, name || "Plain shot", typeof uses === "number" && h("span.quiet", {}, ` × ${uses}`));
@@ -79,18 +87,25 @@ export class Table {
   /** What follows `tool@` in the moves that are allowed. */
   #aims(tool) {
     const { view } = this.#match.side;
-    return tool === PLAIN ? view.reach : view.legal_moves.filter((move) => move.startsWith(`${tool}@`)).map((move) => move.slice(tool.length + 1));
+    return tool === PLAIN
+      ? view.reach
+      : view.legal_moves.filter((move) => move.startsWith(`${tool}@`)).map((move) => move.slice(tool.length + 1));
   }
 
   /** By cell, the moves that take a ship's first cell there. */
   #slides(ship) {
     const starts = ship.cells.map((cell) => `${cell}>`);
-    return new Map(this.#aims(this.#tool).flatMap((aim) => starts.filter((start) => aim.startsWith(start)).map((start) => [aim.slice(start.length), aim])));
+    return new Map(
+      this.#aims(this.#tool).flatMap((aim) =>
+        starts.filter((start) => aim.startsWith(start)).map((start) => [aim.slice(start.length), aim]),
+      ),
+    );
   }
 
   #advice() {
     if (!this.#match.side.view.shots_left) return "";
-    if (this.#isSailing) return this.#ship ? `Choose where its cell ${this.#ship.cells[0]} goes.` : "Choose one of your ships.";
+    if (this.#isSailing)
+      return this.#ship ? `Choose where its cell ${this.#ship.cells[0]} goes.` : "Choose one of your ships.";
     if (this.#tapped) return `Tap ${this.#tapped} again to fire.`;
     if (this.#hint) return `Try ${this.#hint.move}. The shades are estimated chances, in percent.`;
     return this.#match.side.moves ? "" : "Choose a cell in their waters.";
@@ -101,24 +116,35 @@ export class Table {
     const look = targetLooks(outline, side, seat.story.scanned);
     const aims = side.view.shots_left && !this.#isSailing && new Set(this.#aims(this.#tool));
     const chances = new Map(Object.entries(this.#hint?.chances ?? {}));
-    const [heat, area] = [heatScale([...chances.values()], false), new Set(this.#areas.get(`${this.#tool}@${this.#pointed}`))];
+    const [heat, area] = [
+      heatScale([...chances.values()], false),
+      new Set(this.#areas.get(`${this.#tool}@${this.#pointed}`)),
+    ];
     const [untried, isAt] = [new Set(side.view.untried), (move, name) => move === name || move?.endsWith(`@${name}`)];
     this.target.paint((r, c, name) => {
       let found = look(r, c, name);
       const isBarred = aims && !aims.has(name) && untried.has(name);
       if (isBarred) found = { ...marked(found, "barred"), meaning: `${found.meaning}, out of reach` };
       else if (chances.has(name) && !found.ship) found = heat(chances.get(name));
-      return marked(found, area.has(name) && "area", isAt(this.#hint?.move, name) && "advised", queue.some((move) => isAt(move, name)) && "aimed");
+      return marked(
+        found,
+        area.has(name) && "area",
+        isAt(this.#hint?.move, name) && "advised",
+        queue.some((move) => isAt(move, name)) && "aimed",
+      );
     });
   }
 
   #paintOwn() {
     const { side, outline } = this.#match;
     const [look, slides] = [ownLooks(outline, side), this.#ship ? this.#slides(this.#ship) : new Map()];
-    const movable = new Set(this.#isSailing && !this.#ship ? side.view.own.ships.filter((ship) => this.#slides(ship).size) : []);
+    const movable = new Set(
+      this.#isSailing && !this.#ship ? side.view.own.ships.filter((ship) => this.#slides(ship).size) : [],
+    );
     this.own.paint((r, c, name) => {
       const found = look(r, c, name);
-      if (slides.has(name)) return { ...marked(found, "spot", "area"), text: found.text ?? "•", meaning: "a place to move to" };
+      if (slides.has(name))
+        return { ...marked(found, "spot", "area"), text: found.text ?? "•", meaning: "a place to move to" };
       return marked(found, (movable.has(found.ship) || (found.ship && found.ship === this.#ship)) && "advised");
     });
   }
@@ -153,7 +179,8 @@ export class Table {
 
   #sail(cell) {
     const [name, { side, outline }] = [this.#name(cell), this.#match];
-    if (!this.#isSailing) this.#tool = outline.shots.moves.find((move) => this.#aims(move.name).length)?.name ?? this.#tool;
+    if (!this.#isSailing)
+      this.#tool = outline.shots.moves.find((move) => this.#aims(move.name).length)?.name ?? this.#tool;
     if (!this.#isSailing) return;
     const aim = this.#ship && this.#slides(this.#ship).get(name);
     if (aim) return this.#fire(`${this.#tool}@${aim}`);

@@ -19,7 +19,9 @@ export class Tabs {
         if (step) this.#select(this.#tabs.at((index + step) % this.#tabs.length)).focus();
       };
     });
-    this.#select(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === browser.recall("tab")) ?? this.#tabs[0]);
+    this.#select(
+      this.#tabs.find((tab) => tab.getAttribute("aria-controls") === browser.recall("tab")) ?? this.#tabs[0],
+    );
   }
 
   update(rules) {

@@ -7,7 +7,10 @@ const INDENT = "    ";
 export const pieces = (text) => [...text.matchAll(PIECE)].filter(([piece]) => piece[0] !== "#");
 
 /** Texts that differ only in comments and layout have the same. */
-export const meaningOf = (text) => pieces(text).map(([piece]) => piece).join("\n");
+export const meaningOf = (text) =>
+  pieces(text)
+    .map(([piece]) => piece)
+    .join("\n");
 
 /** The name after `ruleset` or `extends`, even in a text that does not load. */
 export function wordAfter(keyword, text) {

@@ -3,7 +3,14 @@
 // Steps in rows and columns, from a row that is not shifted.
 const SIDES = {
   square: { left: [0, -1], right: [0, 1], up: [-1, 0], down: [1, 0] },
-  hex: { left: [0, -1], right: [0, 1], "up-left": [-1, -1], "up-right": [-1, 0], "down-left": [1, -1], "down-right": [1, 0] },
+  hex: {
+    left: [0, -1],
+    right: [0, 1],
+    "up-left": [-1, -1],
+    "up-right": [-1, 0],
+    "down-left": [1, -1],
+    "down-right": [1, 0],
+  },
 };
 
 const modulo = (number, size) => ((number % size) + size) % size;
@@ -59,9 +66,13 @@ export class Topology {
     const [down, across] = [r - handle[0], c - lean(r) - (handle[1] - lean(handle[0]))];
     const moved = cells.map(([row, column]) => {
       const [newRow, newColumn] = [row + down, column - lean(row) + across + lean(row + down)];
-      return [this.joinedDown ? modulo(newRow, height) : newRow, this.joinedAcross ? modulo(newColumn, width) : newColumn];
+      return [
+        this.joinedDown ? modulo(newRow, height) : newRow,
+        this.joinedAcross ? modulo(newColumn, width) : newColumn,
+      ];
     });
-    const fits = moved.every(([row, column]) => this.exists[row]?.[column]) && new Set(moved.map(String)).size === cells.length;
+    const fits =
+      moved.every(([row, column]) => this.exists[row]?.[column]) && new Set(moved.map(String)).size === cells.length;
     return fits ? moved : null;
   }
 
