@@ -25,7 +25,7 @@ export function ownLooks(outline, { view, charts }) {
   return (r, c, name) => {
     const hull = hullAt(r, c);
     const found = { ...look(wrecks.has(name) ? "sunk" : (charts.legend[charts.own[r][c]] ?? "water")), ...hull };
-    return found.text && hull?.kind.letter ? { ...found, text: hull.kind.letter } : found;
+    return wrecks.has(name) && hull.kind.letter ? { ...found, text: hull.kind.letter } : found;
   };
 }
 

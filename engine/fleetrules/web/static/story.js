@@ -31,6 +31,13 @@ function said({ moves, replies }) {
   return [...words, ships && `a ship at ${ships}`].filter(Boolean).join(", ");
 }
 
+/** The replies to a salvo may name its moves already. */
+function answered(volley) {
+  const { moves, replies } = volley;
+  const areNamed = moves.length > 1 && moves.every((move) => replies.some(({ cell }) => cell === move));
+  return `You: ${[!areNamed && moves.join(" "), said(volley)].filter(Boolean).join(" – ")}`;
+}
+
 function suffered({ move, struck }) {
   const effects = struck.map(({ cell, event }) => (cell === move ? event : `${cell} ${event}`)).join(", ");
   return [move, effects].filter(Boolean).join(move === struck[0]?.cell ? " " : " – ");
@@ -88,12 +95,7 @@ export function toldOn(story, side, { board, shots }) {
   ];
   const add = (by, texts) => lines.push(...texts.map((text) => ({ by, text })));
 
-  add(
-    "you",
-    fired
-      .filter(({ moves }) => moves.length)
-      .map((volley) => [`You: ${volley.moves.join(" ")}`, said(volley)].filter(Boolean).join(" – ")),
-  );
+  add("you", fired.filter(({ moves }) => moves.length).map(answered));
   add("rules", backfires(before, side, received, board.cells.flat()));
   // A friend's shots arrive one by one, and those of a turn share a line.
   const opening = `${opponent(side)}: `;
