@@ -135,17 +135,17 @@ def test_an_estimate_and_its_heat_map_are_near_the_truth(name):
     heat, engine = CASES[name].heatmap(), started("chains", CASES[name])
     engine.wants_uses = True
     engine.allow(600_000)
-    total, uses, _, _ = engine.estimate()
-    assert total == pytest.approx(heat.count, rel=0.06)
-    assert np.abs(np.array(engine.tables.heat(uses)) - heat.cells).max() < 0.1 * heat.count
+    found = engine.estimate()
+    assert found.total == pytest.approx(heat.count, rel=0.06)
+    assert np.abs(np.array(engine.tables.heat(found.uses)) - heat.cells).max() < 0.1 * heat.count
 
 
 @pytest.mark.slow
 def test_an_estimate_of_a_full_size_board():
     engine = started("chains", load("russian"))
     engine.allow(1_000_000)
-    total, _, low, high, _ = engine.estimate()
-    assert abs(total - 1_855_545_978_831_780) < high - low < total / 10
+    found = engine.estimate()
+    assert abs(found.total - 1_855_545_978_831_780) < found.high - found.low < found.total / 10
 
 
 @pytest.mark.slow

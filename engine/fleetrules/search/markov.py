@@ -98,8 +98,8 @@ class Markov(Engine):
 
     def _is_precise(self) -> bool:
         with contextlib.suppress(Exhausted):
-            _, _, low, high, _ = mean_of(self._runs, None)
-            return (high or 0) <= (low or 0) * _PRECISE
+            mean = mean_of(self._runs, None)
+            return (mean.high or 0) <= (mean.low or 0) * _PRECISE
         return False
 
     def _islands(self, grown: Grown) -> list[Weighted]:
