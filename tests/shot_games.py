@@ -7,7 +7,7 @@ from hypothesis import note
 from hypothesis import strategies as st
 
 import fleetrules
-from tests import shot_model
+from tests import game_model
 from tests.shot_model import Refused
 from tests.shot_strategies import any_move, legal_move
 
@@ -18,7 +18,7 @@ seeds = st.integers(0, 999)
 
 
 def model_of(match):
-    return shot_model.Game(match.variant, match.shots, *match.fleets)
+    return game_model.Game(match.variant, match.shots, *match.fleets)
 
 
 def game_of(match, rules=None):
