@@ -3,7 +3,7 @@
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
 
@@ -71,3 +71,18 @@ def write_atomically(path: Path, text: str) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def write_new(folder: Path, files: Mapping[str, str]) -> None:
+    """Write all of the files into the folder or none, and never over anything that is there."""
+    with reporting("make the folder", folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    if taken := next((name for name in files if os.path.lexists(folder / name)), None):
+        raise InputError(f"{folder / taken} is there already; nothing was written")
+    with contextlib.ExitStack() as undo:
+        for name, text in files.items():
+            path = folder / name
+            with reporting("write", path), path.open("x", encoding="utf-8", newline="") as file:
+                undo.callback(path.unlink, missing_ok=True)
+                file.write(text)
+        undo.pop_all()

@@ -19,6 +19,8 @@ LET_PARTS = 100_000
 # One line of a board file, or one board written as a list.
 BOARD_CHARACTERS = 1_000_000
 RECORD_BYTES = 100_000_000
+# Made by one call.
+PUZZLES, SUITE_BOARDS = 1_000, 10_000
 ERRORS_SHOWN = 20
 # Searches list every placement of every kind; checking does not.
 PLACEMENTS = 250_000

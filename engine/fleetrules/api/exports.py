@@ -36,8 +36,10 @@ from fleetrules.proofs.diff import Difference
 from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.prove import Proof
 from fleetrules.proofs.selftest import Outcome
-from fleetrules.puzzles.solitaire import Puzzle, Solution
+from fleetrules.puzzles.puzzle import Puzzle
+from fleetrules.puzzles.solving import Solution
 from fleetrules.validators.probe import ProbeReport
+from fleetrules.validators.suite import Suite
 
 __all__ = [
     "AmbiguousShot",
@@ -73,6 +75,7 @@ __all__ = [
     "Simulation",
     "Solution",
     "Spot",
+    "Suite",
     "Undecided",
     "View",
     "Violation",

@@ -14,7 +14,8 @@ from fleetrules.files import open_bytes
 from fleetrules.formats.board import Board, Notation
 from fleetrules.formats.given import Given, GivenMarks, given_from
 from fleetrules.formats.known import Known, known_from
-from fleetrules.formats.reading import read_boards, read_givens, read_known
+from fleetrules.formats.puzzle_files import read_givens, read_known
+from fleetrules.formats.reading import read_boards
 from fleetrules.formats.values import boards_in
 
 T = TypeVar("T")

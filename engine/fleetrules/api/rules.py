@@ -34,11 +34,16 @@ from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests, run_together
-from fleetrules.puzzles.solitaire import Puzzle, Solution, make_puzzle
+from fleetrules.puzzles.booklet import booklet
+from fleetrules.puzzles.coding import coder
+from fleetrules.puzzles.making import puzzles
+from fleetrules.puzzles.puzzle import Puzzle
+from fleetrules.puzzles.solving import Solution
 from fleetrules.search import chooser
 from fleetrules.validators.judges import JUDGES
 from fleetrules.validators.probe import ProbeReport, probe
 from fleetrules.validators.programs import Command, Function
+from fleetrules.validators.suite import Suite, suite
 from fleetrules.wording import choices
 
 if TYPE_CHECKING:
@@ -382,19 +387,67 @@ class Rules:
         tried = Function(validator) if callable(validator) else Command(validator, time_limit, each)
         return probe(self._checker, tried, seed, Budget.of(timeout, progress=progress))
 
+    def suite(
+        self,
+        n: int = 100,
+        seed: int | None = None,
+        *,
+        timeout: Seconds = limits.TIMEOUT,
+        progress: Progress | None = None,
+    ) -> Suite:
+        """A shuffled mix of valid boards and every sort of near miss, for other validators."""
+        return suite(self._checker, n, seed, Budget.of(timeout, progress=progress))
+
     def solve(
-        self, puzzle: Any, *, count: bool = False, timeout: Seconds = limits.TIMEOUT
+        self,
+        puzzle: Any,
+        *,
+        count: bool = False,
+        explain: bool = False,
+        timeout: Seconds = limits.TIMEOUT,
     ) -> Solution:
-        """Solve one Solitaire puzzle. With `count`, count all of its solutions."""
+        """Solve and grade one puzzle. `count` counts its solutions, and `explain` gives steps."""
         given = only(givens_of(self._checker, puzzle), "puzzle")
-        return solution(self._checker, given, count, Budget.of(timeout))
+        return solution(self._checker, given, count, explain, Budget.of(timeout))
 
     def solve_each(
-        self, puzzles: Any, *, count: bool = False, timeout: Seconds = limits.TIMEOUT
+        self,
+        puzzles: Any,
+        *,
+        count: bool = False,
+        explain: bool = False,
+        timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Solution]:
         """Solve each puzzle of a text or a file, as it is read. Out of time, it is `unknown`."""
-        return solutions(self._checker, puzzles, count, Budget.of(timeout))
+        return solutions(self._checker, puzzles, count, explain, Budget.of(timeout))
 
-    def puzzle(self, seed: int | None = None, *, timeout: Seconds = limits.TIMEOUT) -> Puzzle:
-        """A Solitaire puzzle with exactly one solution and no hint to spare."""
-        return make_puzzle(self._checker, seed, Budget.of(timeout))
+    def puzzle(
+        self,
+        seed: int | None = None,
+        *,
+        difficulty: str | None = None,
+        timeout: Seconds = limits.TIMEOUT,
+    ) -> Puzzle:
+        """A Solitaire puzzle with exactly one solution, and no hint to spare at its difficulty."""
+        return next(self.puzzles(1, seed, difficulty=difficulty, timeout=timeout))
+
+    def puzzles(
+        self,
+        n: int = 1,
+        seed: int | None = None,
+        *,
+        difficulty: str | None = None,
+        format: str = "text",
+        timeout: Seconds = limits.TIMEOUT,
+        progress: Progress | None = None,
+    ) -> Iterator[Puzzle]:
+        """Puzzles with different solutions, as they are made. Each has the whole time-out.
+
+        With a `format` of `Puzzle.to_text`, rules that it cannot hold are refused at once.
+        """
+        coder(format, self._compiled)
+        return puzzles(self._checker, n, seed, difficulty, Budget.of(timeout, progress=progress))
+
+    def booklet(self, puzzles: Iterable[Puzzle]) -> str:
+        """HTML to print: the rules, these puzzles with their grades, and then their answers."""
+        return booklet(self._compiled, list(puzzles))

@@ -6,27 +6,46 @@ from typing import Any
 from fleetrules.api.inputs import givens_of
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
-from fleetrules.errors import Undecided
+from fleetrules.errors import BoardError, Undecided
 from fleetrules.formats.given import Given
-from fleetrules.puzzles.solitaire import Solution, solve
+from fleetrules.model.stating import full_name
+from fleetrules.puzzles.solving import Solution, solve
+from fleetrules.wording import shorten
 
 
-def solution(checker: Checker, given: Given, count: bool, budget: Budget) -> Solution:
-    found = solve(checker, given, count, budget)
+def solution(
+    checker: Checker, given: Given, count: bool, explain: bool, budget: Budget
+) -> Solution:
+    try:
+        found = solve(checker, given, count, explain, budget)
+    except BoardError as error:
+        raise BoardError("; ".join(filter(None, [str(error), _note(checker, given)]))) from None
     if not found.solution and not found.unknown:
         given.refuse_if_all_known()
-    return _of_puzzle(found, given)
+    return _of_puzzle(found, checker, given)
 
 
-def solutions(checker: Checker, source: Any, count: bool, budget: Budget) -> Iterator[Solution]:
+def solutions(
+    checker: Checker, source: Any, count: bool, explain: bool, budget: Budget
+) -> Iterator[Solution]:
     """Each puzzle has the whole time-out."""
     for given in givens_of(checker, source):
         try:
-            found = solution(checker, given, count, budget.renewed())
+            found = solution(checker, given, count, explain, budget.renewed())
         except Undecided as error:
-            found = _of_puzzle(Solution(solution=None, unknown=True, reason=str(error)), given)
+            unknown = Solution(solution=None, unknown=True, reason=str(error))
+            found = _of_puzzle(unknown, checker, given)
         yield found
 
 
-def _of_puzzle(found: Solution, given: Given) -> Solution:
-    return found.model_copy(update={"file": given.file, "line": given.line, "fleet": given.fleet})
+def _of_puzzle(found: Solution, checker: Checker, given: Given) -> Solution:
+    sizes = tuple(len(shape.cells) for shape in given.fleet) if given.fleet else None
+    origin = {"file": given.file, "line": given.line, "fleet": sizes, "note": _note(checker, given)}
+    return found.model_copy(update=origin)
+
+
+def _note(checker: Checker, given: Given) -> str | None:
+    ruleset = checker.compiled.ruleset
+    if given.fleet or given.ruleset in ("", ruleset.name, full_name(ruleset)):
+        return None
+    return f"this puzzle is for the ruleset {shorten(given.ruleset, 200)}, not {full_name(ruleset)}"

@@ -15,19 +15,13 @@ from fleetrules.cli.output import Status, complain, remark, say
 _ABOUT = "A rules engine for Battleship: describe a variant in a short file, then ask about it."
 # Each is a function of that name, or else a group called `app`, in the module of that name.
 _PANELS = {
-    "Boards": [
-        "check",
-        "spots",
-        "shoot",
-        "judge",
-        "sample",
-        "enumerate",
-        "count",
-        "heatmap",
-        "probe",
-    ],
-    "Rules": ["test", "fmt", "lint", "prove", "diff", "serve", "lsp", "rules"],
-    "Games and puzzles": ["play", "replay", "simulate", "solve", "puzzle"],
+    "Check boards and shots": ["check", "spots", "shoot", "judge"],
+    "Count and sample fleets": ["count", "heatmap", "sample", "enumerate"],
+    "Write rules": ["test", "fmt", "lint", "prove", "diff", "rules"],
+    "Test another validator": ["probe", "suite"],
+    "Puzzles": ["solve", "puzzle"],
+    "Games": ["play", "replay", "simulate"],
+    "Servers": ["serve", "lsp"],
 }
 _PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names}
 

@@ -1,25 +1,44 @@
+from collections import Counter
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from fleetrules import limits
+from fleetrules import InputError, Puzzle, Rules, Undecided, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, searching
 from fleetrules.files import write_atomically
+from fleetrules.wording import listing, plural
 
 
 class Format(StrEnum):
     text = "text"
     json = "json"
     svg = "svg"
+    html = "html"
+    puzzlink = "puzzlink"
+    boats = "boats"
+
+
+class Difficulty(StrEnum):
+    easy = "easy"
+    medium = "medium"
+    hard = "hard"
+    fiendish = "fiendish"
 
 
 def puzzle(
     ruleset: o.Ruleset = None,
+    n: Annotated[int, Option("-n", metavar="N", min=1, help="How many.")] = 1,
+    difficulty: Annotated[
+        Difficulty | None,
+        Option("--difficulty", case_sensitive=False, help="Solvable at this level and no lower."),
+    ] = None,
     seed: o.Seed = None,
-    form: Annotated[Format, Option("--format", help="How to print it.")] = Format.text,
+    form: Annotated[
+        Format, Option("--format", help="How to print them; html is a booklet with answers.")
+    ] = Format.text,
     solution: Annotated[
         Path | None,
         Option(
@@ -32,17 +51,49 @@ def puzzle(
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Make a Solitaire puzzle with exactly one solution and no hint to spare."""
+    """Make graded Solitaire puzzles, each with exactly one solution."""
     rules = o.chosen(ruleset, settings, config)
-    with searching("making a puzzle"):
-        made = rules.puzzle(seed, timeout=timeout)
+    form = Format.json if as_json else form
+    if form is Format.svg and n > 1:
+        raise InputError("an SVG holds one puzzle; use --format html for a booklet")
+    code = form if form in (Format.puzzlink, Format.boats) else Format.text
+    made: list[Puzzle] = []
+    try:
+        with searching("making puzzles" if n > 1 else "making a puzzle") as progress:
+            for one in rules.puzzles(
+                n, seed, difficulty=difficulty, format=code, timeout=timeout, progress=progress
+            ):
+                made.append(one)
+    except Undecided as error:
+        if not made:
+            raise
+        _write(made, form, solution, rules)
+        raise Undecided(f"made only {len(made):,} of {plural(n, 'puzzle')}: {error}") from None
+    _write(made, form, solution, rules)
+
+
+def _write(made: list[Puzzle], form: Format, solution: Path | None, rules: Rules) -> None:
     if solution:
-        text = made.solution.to_svg() if solution.suffix == ".svg" else str(made.solution)
+        layouts = [puzzle.solution for puzzle in made]
+        is_svg = solution.suffix == ".svg"
+        text = "\n".join(rules.sheet(layouts)) if is_svg else "\n\n".join(map(str, layouts))
         write_atomically(solution, text + "\n")
-    if as_json or form is Format.json:
-        emit(made.to_json())
+    if form is Format.json:
+        for puzzle in made:
+            emit(puzzle.to_json())
     elif form is Format.svg:
-        say(made.to_svg())
+        say(made[0].to_svg())
+    elif form is Format.html:
+        say(rules.booklet(made))
     else:
-        say(str(made))
-        remark((f"a puzzle under {rules.name}, with one solution", "dim"))
+        say(("\n\n" if form is Format.text else "\n").join(p.to_text(form) for p in made))
+    if form not in (Format.json, Format.svg):
+        remark((_summary(made, rules), "dim"))
+
+
+def _summary(made: list[Puzzle], rules: Rules) -> str:
+    grades = Counter(puzzle.difficulty or "not graded in time" for puzzle in made)
+    if len(made) == 1:
+        return f"a puzzle under {rules.name}, with one solution: {next(iter(grades))}"
+    spread = listing([f"{count:,} {grade}" for grade, count in grades.most_common()])
+    return f"{len(made):,} puzzles under {rules.name}, each with one solution: {spread}"

@@ -1,30 +1,32 @@
+from textwrap import indent
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from fleetrules import Solution, limits
 from fleetrules.cli import options as o
-from fleetrules.cli.output import Status, emit, say, searching, worst
+from fleetrules.cli.output import Status, emit, remark, say, searching, worst
 from fleetrules.wording import plural
 
 
 def solve(
     file: Annotated[
-        str, Argument(help="Puzzles as text or JSON Lines; - for standard input.")
+        str, Argument(help="Text, JSON, puzz.link URLs, Boats IDs or .dzn; - for standard input.")
     ] = "-",
     ruleset: o.Ruleset = None,
     count: Annotated[bool, Option("--count", help="Count all of the solutions.")] = False,
+    explain: Annotated[bool, Option("--explain", help="Print each step with its reason.")] = False,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
     verbose: o.Verbose = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Solve Solitaire Battleships (Bimaru), and say whether the solution is unique."""
+    """Solve Solitaire Battleships (Bimaru), and give its grade if the solution is unique."""
     rules = o.chosen(ruleset, settings, config)
     statuses = set()
     with searching("solving", {"solution": None, "unknown": True} if as_json else None):
-        solutions = rules.solve_each(o.source(file), count=count, timeout=timeout)
+        solutions = rules.solve_each(o.source(file), count=count, explain=explain, timeout=timeout)
         for number, found in enumerate(solutions):
             status = (
                 Status.UNDECIDED if found.unknown else Status.YES if found.solution else Status.NO
@@ -35,7 +37,12 @@ def solve(
             else:
                 under = "its own fleet" if found.fleet else rules.name
                 title = f"# {found.file}:{found.line}, under {under}: {_verdict(found)}"
-                say("\n" * bool(number) + title + (f"\n{found.solution}" if found.solution else ""))
+                # As comments, so that `check` reads the output with its steps too.
+                steps = [indent(str(step), "# ") for step in found.steps or ()]
+                grid = [str(found.solution)] if found.solution else []
+                say("\n" * bool(number) + "\n".join([title, *steps, *grid]))
+            if found.note:
+                remark(f"{found.file}:{found.line}: {found.note}; choose it with --rules")
     raise Exit(worst(statuses))
 
 
@@ -45,6 +52,6 @@ def _verdict(found: Solution) -> str:
     uniqueness = {True: "unique", False: "not unique", None: "unknown whether it is unique"}[
         found.unique
     ]
-    if found.solutions is not None:
-        return f"{plural(found.solutions, 'solution')}, {uniqueness}"
-    return f"solved, {uniqueness}" + f": {found.reason}" * bool(found.reason)
+    lead = "solved" if found.solutions is None else plural(found.solutions, "solution")
+    verdict = ", ".join(filter(None, [lead, uniqueness, found.difficulty]))
+    return verdict + f": {found.reason}" * bool(found.reason)

@@ -1,5 +1,6 @@
 """A partly known board as conditions on layouts."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,6 +12,7 @@ from fleetrules.compile.problem import Problem
 from fleetrules.formats.given import SHIP, UNKNOWN, WATER, Given
 from fleetrules.formats.marks import PARTS
 from fleetrules.geometry.masks import bits, mask_of
+from fleetrules.geometry.shapes import Shape
 from fleetrules.geometry.topology import Topology
 from fleetrules.wording import plural
 
@@ -22,7 +24,10 @@ def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
     """The rules that a puzzle is set under: its own fleet if it has one."""
     width, height = len(given.grid[0]), len(given.grid)
     if given.fleet:
-        kinds = "".join(f" ship{n}: line {n}, count {k}" for n, k in Counter(given.fleet).items())
+        kinds = "".join(
+            f" {_kind(shape, number)}, count {count}"
+            for number, (shape, count) in enumerate(Counter(given.fleet).items(), 1)
+        )
         return from_resolved_text(
             f"ruleset solitaire board {{ width: {width} height: {height} }}"
             f" fleet {{{kinds} }} adjacency {{ touch: never }}"
@@ -41,14 +46,32 @@ def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
     return compiled
 
 
+def _kind(shape: Shape, number: int) -> str:
+    if shape.height == 1:
+        return f"ship{shape.width}: line {shape.width}"
+    return f"piece{number}: shape {json.dumps(shape.rows())}"
+
+
+def _joined(ship: Placement, cell: int, topology: Topology) -> list[str]:
+    """The ends whose ways the ship runs on in from this cell."""
+    rest = ship.cells ^ 1 << cell
+    return [mark for mark, way in _ENDS.items() if topology.step(1 << cell, way) & rest]
+
+
+def turn_at(ship: Placement, cell: int, topology: Topology) -> frozenset[str]:
+    """The two ways in which the ship runs on from a corner; none for any other cell."""
+    joined = "".join(_joined(ship, cell, topology))
+    is_corner = len(joined) == 2 and joined not in ("<>", "^v")
+    return frozenset(map(_ENDS.__getitem__, joined if is_corner else ""))
+
+
 def part_at(ship: Placement, cell: int, topology: Topology) -> str:
     """The Solitaire mark of a ship's cell, told by which of its sides join the ship."""
     if ship.size == 1:
         return "o"
     if topology.lattice.is_hex:
         return SHIP
-    rest = ship.cells ^ 1 << cell
-    joined = [mark for mark, way in _ENDS.items() if topology.step(1 << cell, way) & rest]
+    joined = _joined(ship, cell, topology)
     return joined[0] if len(joined) == 1 else "=" if joined else SHIP
 
 
@@ -92,23 +115,36 @@ def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
     return found
 
 
+class Hints:
+    """What a grid says of single cells. `marks` has those that say more than ship or water."""
+
+    def __init__(self, given: Given, compiled: Compiled) -> None:
+        self._topology = topology = compiled.topology
+        cells = dict(zip(topology.frame.cells, "".join(given.grid), strict=True))
+        self.water = mask_of(cell for cell, mark in cells.items() if mark == WATER)
+        self.ships = mask_of(cell for cell, mark in cells.items() if mark not in UNKNOWN + WATER)
+        self.marks = {c: mark for c, mark in cells.items() if mark not in UNKNOWN + WATER + SHIP}
+        self._kind_of = compiled.marks.kind_of
+        self._turns = {topology.cell(*at): ways for at, ways in given.turns.items()}
+
+    def suit(self, ship: Placement, cell: int) -> bool:
+        """Whether a ship on this marked cell agrees with the mark."""
+        mark, topology = self.marks[cell], self._topology
+        if mark not in PARTS:
+            return self._kind_of[mark] == ship.kind
+        if cell in self._turns and self._turns[cell] != turn_at(ship, cell, topology):
+            return False
+        return part_at(ship, cell, topology) == mark
+
+
 def narrowed(problem: Problem, given: Given) -> Problem:
-    topology, kind_of = problem.compiled.topology, problem.compiled.marks.kind_of
-    marks = zip(topology.frame.cells, "".join(given.grid), strict=True)
-    known = {cell: mark for cell, mark in marks if mark != UNKNOWN}
-    water = mask_of(cell for cell, mark in known.items() if mark == WATER)
-    parts = {cell: mark for cell, mark in known.items() if mark in PARTS}
-    kinds = {c: kind_of[m] for c, m in known.items() if m in kind_of and m not in SHIP + PARTS}
-    hinted = mask_of(parts) | mask_of(kinds)
-
-    def fits_hints(ship: Placement) -> bool:
-        is_of_kind = all(kinds.get(cell, ship.kind) == ship.kind for cell in ship.positions)
-        return is_of_kind and has_parts(ship, parts, topology)
-
+    topology, hints = problem.compiled.topology, Hints(given, problem.compiled)
+    water, marked = hints.water, mask_of(hints.marks)
     banned = frozenset(
         index
         for index, ship in enumerate(problem.ships)
-        if ship.cells & water or (ship.cells & hinted and not fits_hints(ship))
+        if ship.cells & water
+        or (ship.cells & marked and not all(hints.suit(ship, c) for c in bits(ship.cells & marked)))
     )
     conditions: list[Condition] = [PerShip(banned)]
     for line, total in zip(
@@ -116,4 +152,4 @@ def narrowed(problem: Problem, given: Given) -> Problem:
     ):
         if total is not None:
             conditions.append(cells_between(problem, line, total, total))
-    return replace(problem.adding(conditions), required=mask_of(known) ^ water, is_given=True)
+    return replace(problem.adding(conditions), required=hints.ships, is_given=True)

@@ -1,22 +1,36 @@
 """Partly known boards and Solitaire puzzles, and their form as JSON."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from fleetrules import limits
 from fleetrules.errors import BoardError
 from fleetrules.formats.board import located
 from fleetrules.formats.marks import PARTS, Marks
+from fleetrules.geometry.lattices import SQUARE
+from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.wording import plural, shorten, suggest
 
 UNKNOWN, WATER, SHIP = "?.#"
 Totals = tuple[int | None, ...]
+MEANINGS = {
+    "o": "a ship of one cell",
+    "<": "a ship's left end",
+    ">": "a ship's right end",
+    "^": "a ship's top end",
+    "v": "a ship's bottom end",
+    "=": "a ship's middle",
+    SHIP: "any part of a ship",
+    WATER: "water",
+}
 _KEYS = ("grid", "rows", "columns", "fleet")
 _SHIPS = re.compile("ship|boat|fleet|length", re.IGNORECASE)
 _HINTS = re.compile("hint|clue|given", re.IGNORECASE)
 _TOTALS = re.compile("total|sums?$|counts$", re.IGNORECASE)
+_LARGEST_FLEET = f"{limits.SHIPS} ships of {limits.SIDE} cells"
 _NUMBERS = re.compile(r"\d[\s,;]+\d")
 
 
@@ -27,10 +41,14 @@ class Given:
     grid: tuple[str, ...]
     rows: Totals
     columns: Totals
-    # Lengths of straight ships that never touch, in place of the ruleset's fleet.
-    fleet: tuple[int, ...] | None = None
+    # Ships that never touch, in place of the ruleset's fleet.
+    fleet: tuple[Shape, ...] | None = None
     file: str = ""
     line: int = 1
+    # Where more is known of a `=`: the two ways in which its ship turns, or none if it runs on.
+    turns: Mapping[Offset, frozenset[str]] = field(default_factory=dict)
+    # The ruleset that it says it is for.
+    ruleset: str = ""
 
     def error(self, message: str) -> BoardError:
         return located(self.file, self.line, message)
@@ -62,6 +80,36 @@ class Given:
             for row, total in zip(self.grid, rows, strict=True)
         ]
         return "\n".join([*lines, " ".join(total.rjust(size) for total in columns)])
+
+
+def in_rows(marks: Sequence[str], width: int) -> tuple[str, ...]:
+    return tuple("".join(marks[at : at + width]) for at in range(0, len(marks), width))
+
+
+def refuse_size(width: int, height: int) -> None:
+    if not width or not height:
+        raise BoardError(f"a board of {width}×{height} has no cells")
+    if max(width, height) > limits.SIDE:
+        limit = f"{limits.SIDE}×{limits.SIDE}"
+        raise BoardError(f"a board of {width}×{height} is past the limit of {limit}")
+
+
+def fleet_of(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
+    """Largest first, and ships that are alike turned alike. Straight ones lie across."""
+    fleet = list(islice(shapes, limits.SHIPS + 1))
+    if not fleet:
+        raise BoardError("this puzzle's fleet has no ships")
+    if len(fleet) > limits.SHIPS:
+        raise BoardError(f"the fleet is past the limit of {_LARGEST_FLEET}")
+    turned = {shape: min(SQUARE.orientations(shape, mirror=True)) for shape in set(fleet)}
+    return tuple(sorted(map(turned.__getitem__, fleet), key=lambda s: (-len(s.cells), s)))
+
+
+def counted_fleet(counts: Sequence[int]) -> tuple[Shape, ...]:
+    """From how many straight ships there are of each length, from 1 up."""
+    if any(counts[limits.SIDE :]):
+        raise BoardError(f"the fleet is past the limit of {_LARGEST_FLEET}")
+    return fleet_of(SQUARE.line(n) for n, count in enumerate(counts, 1) for _ in range(count))
 
 
 class GivenMarks:
@@ -117,8 +165,9 @@ def given_from(value: Any, marks: GivenMarks, file: str = "", line: int = 1) -> 
         if not fleet or not _are_numbers(fleet, 1, False):
             raise error("`fleet` must list the lengths of the ships, such as [3, 2, 2]")
         if len(fleet) > limits.SHIPS or max(fleet) > limits.SIDE:
-            raise error(f"`fleet` is past the limit of {limits.SHIPS} ships of {limits.SIDE} cells")
-        fleet = tuple(sorted(fleet, reverse=True))
+            raise error(f"`fleet` is past the limit of {_LARGEST_FLEET}")
+        fleet = fleet_of(map(SQUARE.line, fleet))
+    ruleset = fields.get("ruleset")
     return Given(
         grid,
         totals("rows", len(grid)),
@@ -126,6 +175,7 @@ def given_from(value: Any, marks: GivenMarks, file: str = "", line: int = 1) -> 
         fleet,
         file,
         line,
+        ruleset=ruleset if isinstance(ruleset, str) else "",
     )
 
 

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from fleetrules import limits
+from fleetrules.errors import BoardError
 from fleetrules.formats.board import Row
 from fleetrules.formats.given import UNKNOWN, WATER, Given, GivenMarks, Totals
 from fleetrules.formats.lines import DATE, Line, is_blank, is_comment, is_divider, split
 from fleetrules.formats.margins import Margins
 from fleetrules.geometry.labels import Labels
-from fleetrules.wording import plural
+from fleetrules.wording import plural, shorten
 
 # `v` and `o` are marks, so only other letters make words.
 _WORD = re.compile(r"[^\W\dvVoO]{2}")
@@ -22,6 +23,7 @@ _TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Î
 _FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
 _NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
 _DATA = re.compile(r"\W*(?:rows?|col(?:umn)?s?|totals?|sums?|hints?|clues?)\b\D*\d", re.IGNORECASE)
+_RULESET = re.compile(r'"?#\s*ruleset:\s*(\w+(?: with \w+=-?\d+(?: \w+=-?\d+)*)?)[\s",;]*')
 _MISPLACED = (
     "{} looks like totals or hints; put hints in the grid, each row's total at its end, and the "
     "columns' totals on a line below the grid"
@@ -32,8 +34,20 @@ class GivenTextReader:
     def __init__(self, labels: Labels, marks: GivenMarks, file: str) -> None:
         self._width, self._height = labels.topology.width, labels.topology.height
         self._margins, self._marks, self._file = Margins(labels, file), marks, file
+        # Of the comments that name a ruleset, those that no grid has followed yet, by their lines.
+        self._named: dict[int, str] = {}
 
-    def read(self, texts: Iterable[str]) -> Iterator[Given]:
+    def read(self, texts: Iterable[tuple[int, str]]) -> Iterator[Given]:
+        """From lines with their numbers."""
+        try:
+            yield from self._read(texts)
+        except BoardError as error:
+            if not self._named:
+                raise
+            named = shorten(next(iter(self._named.values())))
+            raise BoardError(f"{error}; this puzzle is for the ruleset {named}") from None
+
+    def _read(self, texts: Iterable[tuple[int, str]]) -> Iterator[Given]:
         rows: list[Line] = []
         for line in self._lines(texts):
             if len(rows) == self._height:
@@ -52,9 +66,12 @@ class GivenTextReader:
         if rows:
             yield self._puzzle(rows, None)
 
-    def _lines(self, texts: Iterable[str]) -> Iterator[Line]:
+    def _lines(self, texts: Iterable[tuple[int, str]]) -> Iterator[Line]:
         """All but blank lines, comments, titles and dividers."""
-        for number, text in enumerate(texts, 1):
+        for number, text in texts:
+            if named := _RULESET.fullmatch(text.strip()):
+                self._named[number] = named[1]
+                continue
             if is_blank(text, self._width):
                 continue
             cells, delimited = split(text, self._width)
@@ -151,7 +168,9 @@ class GivenTextReader:
         rows = [line.cells[1:] if is_labelled else line.cells for line in lines]
         grid, totals = zip(*map(self._row, lines, rows), strict=True)
         columns = columns or (None,) * self._width
-        given = Given(grid, totals, columns, None, self._file, lines[0].number)
+        first = lines[0].number
+        above = [self._named.pop(number) for number in list(self._named) if number < first]
+        given = Given(grid, totals, columns, None, self._file, first, ruleset="".join(above[-1:]))
         if given.lacks_ship_cells:
             given.refuse_if_all_known()
         return given

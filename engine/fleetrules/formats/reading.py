@@ -10,11 +10,8 @@ from typing import BinaryIO, NamedTuple, TextIO
 from fleetrules import limits
 from fleetrules.files import NOT_UTF8
 from fleetrules.formats.board import Board, Notation, located
-from fleetrules.formats.given import UNKNOWN, Given, GivenMarks, given_from
-from fleetrules.formats.given_text import GivenTextReader
-from fleetrules.formats.known import Known, known_from
 from fleetrules.formats.lines import Line, Sort, is_spelt
-from fleetrules.formats.literals import OPENING, read_literals, values
+from fleetrules.formats.literals import OPENING, read_literals
 from fleetrules.formats.misreading import expected
 from fleetrules.formats.ship_lines import ShipReader
 from fleetrules.formats.sorting import Sorter
@@ -30,7 +27,7 @@ _STATEMENT = re.compile(r'\s*(board|fleet|adjacency|shots|test\s*".*")\s*\{')
 _PUZZLE_ROW = re.compile(r"\?[ ,;]*\?[ ,;]+\d+\s*$")
 _CHUNK = 1 << 16
 # How far down the form of a file may show, for lists and for ships or rows.
-_TITLES_ABOVE_A_LIST, _LINES_ABOVE_A_LIST, _LINES_ABOVE_A_BOARD = 3, 20, 400
+_TITLES_ABOVE_A_LIST, _LINES_ABOVE_A_LIST, LINES_ABOVE_A_BOARD = 3, 20, 400
 
 
 def chunks_of(source: str | BinaryIO | io.TextIOBase, file: str) -> Iterator[str]:
@@ -77,95 +74,38 @@ def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
         yield chunk
 
 
-class _Form(NamedTuple):
+class Form(NamedTuple):
     """A file's lines of text, and then any lists or objects, after as many blank lines."""
 
     lines: Iterator[str]
     literals: Iterator[str] | None
 
 
-def _sniff(source: str | BinaryIO, file: str) -> _Form:
-    chunks, seen, titles = chunks_of(source, file), list[str](), 0
+def sniff(chunks: Iterator[str], file: str) -> Form:
+    seen, titles = list[str](), 0
     for chunk in chunks:
         if OPENING.match(chunk.strip()):
-            return _Form(whole_lines(seen, file), chain("\n" * len(seen), [chunk], chunks))
+            return Form(whole_lines(seen, file), chain("\n" * len(seen), [chunk], chunks))
         seen.append(chunk)
         titles += bool(chunk.strip()) and not chunk.startswith("# ")
         is_row = _ROW.search(chunk) and not is_spelt(chunk)
         if is_row or titles > _TITLES_ABOVE_A_LIST or len(seen) > _LINES_ABOVE_A_LIST:
             break
-    return _Form(whole_lines(chain(seen, chunks), file), None)
+    return Form(whole_lines(chain(seen, chunks), file), None)
 
 
 def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
-    lines, literals = _sniff(source, file)
+    lines, literals = sniff(chunks_of(source, file), file)
     sorter = Sorter(notation, file)
     if literals is None:
-        return _read_lines(sorter.lines(lines), sorter, notation, file)
+        return read_lines(sorter.lines(lines), sorter, notation, file)
     for line in sorter.lines(lines):
         if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
             raise line.error(file, "{} stands outside any list")
     return read_literals(literals, notation, file)
 
 
-def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Given]:
-    return _givens(_sniff(source, file), notation, file)
-
-
-def _givens(form: _Form, notation: Notation, file: str, also: str = "") -> Iterator[Given]:
-    """`also` is what else the caller would have taken."""
-    lines, literals = form
-    marks, labels = GivenMarks(notation.marks, file), notation.labels
-    listed = values(literals or (), labels.topology.width, file)
-    givens = chain(
-        GivenTextReader(labels, marks, file).read(lines),
-        (given_from(value, marks, file, line) for line, value in listed),
-    )
-    if (first := next(givens, None)) is None:
-        raise located(file, 1, f"no grid found; expected rows of `?`, `.` and `#`{also}")
-    return chain([first], givens)
-
-
-def read_known(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Known]:
-    """As `read_givens`, but a file may list ships instead."""
-    lines, literals = _sniff(source, file)
-    if literals is not None:
-        yield from map(
-            Known,
-            GivenTextReader(notation.labels, GivenMarks(notation.marks, file), file).read(lines),
-        )
-        for line, value in values(literals, notation.labels.topology.width, file):
-            yield known_from(value, notation, file, line)
-        return
-    sorter, head = Sorter(notation, file), list(islice(lines, _LINES_ABOVE_A_BOARD))
-    lines = chain(head, lines)
-    if _lists_only_ships(list(sorter.lines(head)), sorter, file):
-        for board in _read_lines(sorter.lines(lines), sorter, notation, file):
-            yield Known(ships=board)
-    else:
-        also = ", or a list of ships, which is `[]` if there are none yet"
-        yield from map(Known, _givens(_Form(lines, None), notation, file, also))
-
-
-def _lists_only_ships(lines: list[Line], sorter: Sorter, file: str) -> bool:
-    """The title of a grid may name cells too, but not a whole ship with its kind."""
-    written = (line for line in lines if line.sort not in (Sort.BLANK, Sort.COMMENT))
-    with_cells = {
-        line.number: line
-        for line in written
-        if sorter.ships.has_cell(line.text) or sorter.ships.may_be_mistyped(line.text)
-    }
-    rows = (line for line in lines if line.sort is Sort.ROW)
-    if not any(UNKNOWN in row.text or row.number not in with_cells for row in rows):
-        return bool(with_cells)
-    for line in with_cells.values():
-        if line.sort is Sort.SHIP and (ship := sorter.ships.parse(line.text)) and ship.kind:
-            message = "{} is a ship, but this file has a grid; only JSON can hold both"
-            raise line.error(file, message)
-    return False
-
-
-def _read_lines(
+def read_lines(
     lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
 ) -> Iterator[Board]:
     count = _Count(notation.labels.topology.width)
@@ -193,7 +133,7 @@ def _read_lines(
 def _holds_ships(lines: Iterator[Line], sorter: Sorter, file: str) -> tuple[bool, Iterator[Line]]:
     """Whether the file lists ships rather than draws grids, and its lines again."""
     seen, has_cell = [], False
-    for line in islice(lines, _LINES_ABOVE_A_BOARD):
+    for line in islice(lines, LINES_ABOVE_A_BOARD):
         seen.append(line)
         if _STATEMENT.match(line.text):
             raise line.error(file, "{} is a line of a rule file, not of a board; use --rules")

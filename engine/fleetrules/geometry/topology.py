@@ -8,7 +8,7 @@ The *frame* is the board's rectangle, with its joins but without its outline. St
 are taken on the frame, so they pass over holes.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import product
 
@@ -254,12 +254,6 @@ class Topology:
         while (grown := grow(start) & within) != start:
             start = grown
         return start
-
-    def components(self, place: int, diagonally: bool = False) -> Iterator[int]:
-        while place:
-            part = self.component(place & -place, place, diagonally)
-            yield part
-            place ^= part
 
     @property
     def narrow_sweep(self) -> str | None:

@@ -13,7 +13,7 @@ from fleetrules.pictures.backdrop import backdrop, centre, far_corner, join_key,
 # For each Solitaire mark: whether the part runs on to the left, right, top and bottom.
 _RUNS_ON = {"o": "", "<": "r", ">": "l", "^": "b", "v": "t", "=": "lrtb"}
 _PART_RADIUS = 0.36
-_FLEET_SCALE = 0.5
+_FLEET_SCALE, _KEY_SIZE = 0.5, 0.8
 
 
 def _hint(x: float, y: float, mark: str) -> Iterator[str]:
@@ -59,6 +59,18 @@ def _silhouette(lattice: Lattice, rows: Sequence[str]) -> tuple[str, float, floa
     return content, wide * _FLEET_SCALE, high * _FLEET_SCALE
 
 
+def hint(mark: str) -> str:
+    """One mark by itself, for a key."""
+    return "".join(
+        svg.document(_KEY_SIZE, _KEY_SIZE, "", _hint(_KEY_SIZE / 2, _KEY_SIZE / 2, mark))
+    )
+
+
+def ship(lattice: Lattice, rows: Sequence[str]) -> str:
+    content, wide, high = _silhouette(lattice, rows)
+    return "".join(svg.document(wide, high, "", [content]))
+
+
 def puzzle(
     labels: Labels, land: int, given: Given, fleet: Sequence[tuple[str, list[str]]], title: str
 ) -> str:
@@ -74,4 +86,4 @@ def puzzle(
         x = beside if ship else 1
         parts.append(svg.moved(1, y, ship) + svg.text_from(x, y + 0.22, caption))
         y, wide = y + height + 0.25, max(wide, x + svg.text_width(caption))
-    return "\n".join(svg.document(wide, y + 0.5, title, parts))
+    return "\n".join(svg.document(wide, y + 0.5 if fleet else joins.bottom, title, parts))

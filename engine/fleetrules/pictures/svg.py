@@ -21,7 +21,7 @@ _FONT_SIZE = 13
 _LETTER_WIDTH = 8 / 13
 
 
-def _escaped(words: object) -> str:
+def escaped(words: object) -> str:
     return html.escape(re.sub("[\ufffe\uffff]", "\ufffd", printable(str(words))))
 
 
@@ -30,13 +30,13 @@ def _pixels(length: float) -> str:
 
 
 def _title(words: str) -> str:
-    return f"<title>{_escaped(words)}</title>" if words else ""
+    return f"<title>{escaped(words)}</title>" if words else ""
 
 
 def text(x: float, y: float, words: object, colour: str = _INK, size: int = _FONT_SIZE) -> str:
     """Centred on the point."""
     place = f'x="{x * CELL:g}" y="{y * CELL + size * 0.35:g}"'
-    return f'<text {place} fill="{colour}" font-size="{size}">{_escaped(words)}</text>'
+    return f'<text {place} fill="{colour}" font-size="{size}">{escaped(words)}</text>'
 
 
 def text_from(x: float, y: float, words: str, size: int = _FONT_SIZE) -> str:

@@ -1,27 +1,25 @@
 """Looks for boards on which another validator disagrees with a ruleset."""
 
 import random
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
+from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
-from fleetrules.compile.circuit import FIRST_LEAF
-from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.conditions import Tally
-from fleetrules.compile.placements import Placement
-from fleetrules.compile.problem import Problem
-from fleetrules.geometry.masks import union
-from fleetrules.layouts import samples
-from fleetrules.layouts.near_misses import NearMisses
-from fleetrules.search.chooser import find
 from fleetrules.validators.programs import Command, Failure, Function, Rows, quoted
-from fleetrules.wording import a_kind, plural
+from fleetrules.validators.trials import (
+    VALID,
+    edges,
+    features,
+    one_mark,
+    sorts_of_miss,
+    valid_layouts,
+)
+from fleetrules.wording import plural
 
-_VALID, _ANYWHERE, _AT_EACH_EDGE = 100, 6, 3
+_ANYWHERE, _AT_EACH_EDGE = 6, 3
 _REJECTS = "rejects a valid board"
 
 
@@ -62,68 +60,22 @@ class _Case(NamedTuple):
     errors: str = ""
 
 
-def _edges(compiled: Compiled) -> dict[str, int]:
-    topology = compiled.topology
-    rows, columns = (list(filter(None, lines)) for lines in (topology.rows, topology.columns))
-    sides = (rows[0], rows[-1], columns[0], columns[-1])
-    return dict(zip(("top row", "bottom row", "left column", "right column"), sides, strict=True))
-
-
-def _valid_case(compiled: Compiled, ships: Sequence[Placement]) -> _Case:
-    topology, occupied = compiled.topology, union(ship.cells for ship in ships)
-    features = {
-        f"a ship in the {name}" for name, edge in _edges(compiled).items() if edge & occupied
-    }
-    for ship in ships:
-        way = "across" if ship.horizontal else "down" if ship.vertical else "in more than one line"
-        features.add(f"{a_kind(compiled.kinds[ship.kind].noun)} that lies {way}")
-    if any(topology.grow(a.cells) & b.cells for a, b in combinations(ships, 2)):
-        features.add("ships that touch")
-    rows = ["".join(row) for row in topology.draw("0", [(occupied, "*")])]
-    return _Case(rows, features=frozenset(features))
-
-
-def _valid_cases(checker: Checker, rng: random.Random, budget: Budget) -> list[_Case]:
-    """Random layouts, and more until every cell and each kind in each orientation has come up."""
-    problem = Problem.of(checker.compiled, budget)
-    layouts = [checker.verified(choice) for choice in samples.choices(checker, _VALID, rng, budget)]
-    goals: dict[object, list[int]] = defaultdict(list)
-    for index in (index for domain in problem.domains for index in domain):
-        ship = problem.ships[index]
-        for goal in (*ship.positions, (ship.kind, ship.stamp.cells)):
-            goals[goal].append(index)
-    used = {ship for layout in layouts for ship in layout}
-    for indexes in goals.values():
-        if used.isdisjoint(problem.layout(indexes)):
-            literal = problem.circuit.any_of(index + FIRST_LEAF for index in indexes)
-            choice = find(
-                problem.adding([Tally(dict.fromkeys(indexes, 1), 1, None, literal)]), budget
-            )
-            if choice is not None:
-                layouts.append(checker.verified(choice))
-                used.update(layouts[-1])
-    return [_valid_case(checker.compiled, ships) for ships in dict.fromkeys(layouts)]
-
-
 def _suites(
     checker: Checker, rng: random.Random, budget: Budget
 ) -> Iterator[tuple[str, list[_Case]]]:
     compiled = checker.compiled
-    yield _REJECTS, _valid_cases(checker, rng, budget)
-    misses = NearMisses(checker, rng, budget)
-    places = [compiled.topology.full] * _ANYWHERE + list(_edges(compiled).values()) * _AT_EACH_EDGE
-    for rule in ("adjacency", "fleet", "board", *compiled.holds):
-        for make in misses.makers(rule):
-            if first := make(compiled.topology.full):
-                found = [g.miss for g in (first, *map(make, places)) if g and g.plainly]
-                cases = [
-                    _Case(
-                        ["".join("0" if mark == "." else "*" for mark in row) for row in miss.grid],
-                        "; ".join(map(str, miss.violations)),
-                    )
-                    for miss in found
-                ]
-                yield f"accepts a board where {first.miss.fault}", cases
+    yield (
+        _REJECTS,
+        [
+            _Case(one_mark(Layout(compiled, ships).grid), features=features(compiled, ships))
+            for ships in valid_layouts(checker, VALID, rng, budget)
+        ],
+    )
+    places = [compiled.topology.full] * _ANYWHERE + list(edges(compiled).values()) * _AT_EACH_EDGE
+    for make, first in sorts_of_miss(checker, rng, budget):
+        found = [g.miss for g in (first, *map(make, places)) if g and g.plainly]
+        cases = [_Case(one_mark(m.grid), "; ".join(map(str, m.violations))) for m in found]
+        yield f"accepts a board where {first.miss.fault}", cases
 
 
 def probe(

@@ -16,7 +16,7 @@ from fleetrules.wording import shorten
 Rows = Sequence[str]
 _OUTPUT_BYTES = 1 << 20
 # Codeforces 100H promises no more in one input, so a correct program may have room for no more.
-_BOARDS_A_RUN = 10
+BOARDS_A_RUN = 10
 # Lines of error output to show. Node and Java name the error near the top, and Python at the end.
 _FIRST_LINES, _LAST_LINES = 6, 4
 
@@ -26,6 +26,14 @@ class Verdict(NamedTuple):
 
     valid: bool
     errors: str = ""
+
+
+def _grids(boards: Sequence[Rows]) -> str:
+    return "\n".join("\n".join(rows) + "\n" for rows in boards)
+
+
+def codeforces_input(boards: Sequence[Rows]) -> str:
+    return f"{len(boards)}\n{_grids(boards)}"
 
 
 def quoted(errors: str) -> str:
@@ -75,11 +83,10 @@ class Command:
 
     @property
     def boards_a_run(self) -> int:
-        return 1 if self.one_at_a_time else _BOARDS_A_RUN
+        return 1 if self.one_at_a_time else BOARDS_A_RUN
 
     def text(self, boards: Sequence[Rows]) -> str:
-        grids = "\n".join("\n".join(rows) + "\n" for rows in boards)
-        return grids if self.one_at_a_time else f"{len(boards)}\n{grids}"
+        return _grids(boards) if self.one_at_a_time else codeforces_input(boards)
 
     def verdicts(self, boards: Sequence[Rows]) -> list[Verdict]:
         status, output, errors = self._run(self.text(boards))

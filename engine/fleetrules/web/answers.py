@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from fleetrules import Finding, Layout, Outcome, Violation
+from fleetrules import Finding, Layout, Outcome, Puzzle, Suite, Violation
 from fleetrules.spans import Diagnostic
 from fleetrules.web.questions import Position
 
@@ -152,6 +152,23 @@ class RulesetFinding(Finding):
 
 class RulesetOutcome(Outcome):
     ruleset: str
+
+
+class WrittenPuzzle(Puzzle):
+    """`text` is there if a `format` was asked for."""
+
+    text: str = ""
+
+
+class Booklet(Result):
+    puzzles: list[Puzzle]
+    html: str
+
+
+class WrittenSuite(Suite):
+    """`texts` has each file that the command writes, by its name."""
+
+    texts: dict[str, str]
 
 
 class Said(Result):

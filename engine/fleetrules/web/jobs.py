@@ -105,11 +105,39 @@ def heatmap(offer: Offer, asked: q.AboutLayouts) -> Any:
 
 
 def solve(offer: Offer, asked: q.Solving) -> Any:
-    return offer.chosen(asked).solve(asked.puzzle, count=asked.count, timeout=asked.seconds)
+    rules = offer.chosen(asked)
+    return rules.solve(
+        asked.puzzle, count=asked.count, explain=asked.explain, timeout=asked.seconds
+    )
 
 
-def puzzle(offer: Offer, asked: q.Seeded) -> Any:
-    return offer.chosen(asked).puzzle(asked.seed, timeout=asked.seconds)
+def puzzle(offer: Offer, asked: q.Puzzling) -> Any:
+    code = "text" if asked.format in ("json", "svg") else asked.format
+    (made,) = offer.chosen(asked).puzzles(
+        1, asked.seed, difficulty=asked.difficulty, format=code, timeout=asked.seconds
+    )
+    if asked.format == "json":
+        return made
+    return made.to_json() | {"text": made.to_svg() if asked.format == "svg" else made.to_text(code)}
+
+
+def booklet(offer: Offer, asked: q.Booklet) -> Any:
+    rules, budget = offer.chosen(asked), Budget.of(asked.seconds)
+    # The library's time-out is for each puzzle.
+    puzzles = rules.puzzles(
+        asked.n,
+        asked.seed,
+        difficulty=asked.difficulty,
+        timeout=asked.seconds,
+        progress=lambda _: budget.check(),
+    )
+    made = list(puzzles)
+    return {"puzzles": made, "html": rules.booklet(made)}
+
+
+def suite(offer: Offer, asked: q.Suiting) -> Any:
+    made = offer.chosen(asked).suite(asked.n, asked.seed, timeout=asked.seconds)
+    return made.to_json() | {"texts": made.files()}
 
 
 def diff(offer: Offer, asked: q.Pair) -> Any:

@@ -100,10 +100,29 @@ class Spotting(AboutLayouts):
 class Solving(AboutRules):
     puzzle: Annotated[Board, Field(description="A puzzle's text, or its object.")]
     count: bool = Field(default=False, description="Count all of the solutions.")
+    explain: bool = Field(default=False, description="Give each step with its reason.")
 
 
 class Seeded(AboutRules):
     seed: Number | None = None
+
+
+class Graded(Seeded):
+    difficulty: Literal["easy", "medium", "hard", "fiendish"] | None = None
+
+
+class Puzzling(Graded):
+    format: Literal["json", "text", "svg", "puzzlink", "boats"] = Field(
+        default="json", description="Any other than `json` adds the field `text`."
+    )
+
+
+class Booklet(Graded):
+    n: int = Field(default=1, ge=1, le=limits.PUZZLES, description="How many puzzles.")
+
+
+class Suiting(Seeded):
+    n: int = Field(default=100, ge=1, le=limits.SAMPLES, description="How many boards.")
 
 
 class Sampling(AboutLayouts):

@@ -12,7 +12,6 @@ from fleetrules import (
     Layout,
     NearMiss,
     Proof,
-    Puzzle,
     Simulation,
     Solution,
 )
@@ -80,7 +79,9 @@ ROUTES = [
         heavy=True,
         unknown={"solution": None, "unique": None, "solutions": None, "unknown": True},
     ),
-    Route("puzzle", "Make a Solitaire puzzle", jobs.puzzle, q.Seeded, Puzzle, heavy=True),
+    Route("puzzle", "Make a puzzle", jobs.puzzle, q.Puzzling, a.WrittenPuzzle, heavy=True),
+    Route("booklet", "Make puzzles to print", jobs.booklet, q.Booklet, a.Booklet, heavy=True),
+    Route("suite", "Make tests for a validator", jobs.suite, q.Suiting, a.WrittenSuite, heavy=True),
     Route(
         "diff",
         "Find boards that one ruleset accepts and the other rejects",

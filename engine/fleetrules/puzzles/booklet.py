@@ -1,0 +1,61 @@
+"""Puzzles to print: the rules, the numbered puzzles, and the answers at the back."""
+
+from collections.abc import Iterator, Sequence
+
+from fleetrules.compile.compiled import Compiled
+from fleetrules.errors import InputError
+from fleetrules.formats.given import MEANINGS
+from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.stating import drawings_of, fleet_lines, full_name, rule_lines
+from fleetrules.pictures import handout, solitaire
+from fleetrules.puzzles.puzzle import Puzzle
+
+_TASK = (
+    "Find where the fleet lies. Each number tells how many cells of its row or column have a ship. "
+    "Every puzzle has exactly one solution."
+)
+_ZIGZAG = "A column of hexagons zigzags down from its label to its number."
+# A larger fleet under each puzzle would crowd the page.
+_CELLS_TO_TICK_OFF = 60
+
+
+def booklet(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
+    ruleset = compiled.ruleset
+    if not puzzles:
+        raise InputError("a booklet needs at least one puzzle")
+    if any(not isinstance(p, Puzzle) or p._compiled.ruleset.text != ruleset.text for p in puzzles):
+        raise InputError(f"this booklet takes only puzzles that were made under {ruleset.name}")
+    answers = ((f"Answer {n}", p.solution.to_svg()) for n, p in enumerate(puzzles, 1))
+    return handout.document(
+        f"Solitaire Battleships: {full_name(ruleset)}",
+        [*_introduction(ruleset, puzzles), _boards(compiled, puzzles)],
+        "Answers",
+        [handout.figures(compiled.topology, handout.TO_READ, answers)],
+    )
+
+
+def _introduction(ruleset: Ruleset, puzzles: Sequence[Puzzle]) -> Iterator[str]:
+    topology = ruleset.topology
+    yield handout.paragraph(_TASK + f" {_ZIGZAG}" * topology.lattice.is_hex)
+    yield handout.fleet_key(topology.lattice, fleet_lines(ruleset))
+    yield handout.bullets(rule_lines(ruleset))
+    positions = list(map(topology.position, topology.cells))
+    used = {puzzle.grid[row][column] for puzzle in puzzles for row, column in positions}
+    yield handout.key((words, solitaire.hint(m)) for m, words in MEANINGS.items() if m in used)
+
+
+def _boards(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
+    ruleset, fleet = compiled.ruleset, ""
+    drawn = [(kind, drawings_of(kind, ruleset)) for kind in ruleset.kinds if kind.most]
+    is_settled = all(kind.fewest == kind.most and len(shapes) == 1 for kind, shapes in drawn)
+    if is_settled and compiled.cell_range[1] <= _CELLS_TO_TICK_OFF:
+        ships = (shapes[0] for kind, shapes in drawn for _ in range(kind.most))
+        fleet = handout.fleet_strip(ruleset.topology.lattice, ships)
+
+    def figure(number: int, puzzle: Puzzle) -> tuple[str, str]:
+        name = f"Puzzle {number}"
+        board = solitaire.puzzle(ruleset.labels, ruleset.land, puzzle._given(), [], name)
+        return f"{name}: {puzzle.difficulty or 'not graded'}", board + fleet
+
+    figures = (figure(number, puzzle) for number, puzzle in enumerate(puzzles, 1))
+    return handout.figures(ruleset.topology, handout.TO_WRITE_IN, figures)

@@ -1,0 +1,76 @@
+"""A puzzle that was made, as users get it."""
+
+from typing import Any
+
+from pydantic import PrivateAttr
+
+from fleetrules.check.checker import Checker
+from fleetrules.check.layout import Layout
+from fleetrules.check.report import Result
+from fleetrules.compile.compiled import Compiled
+from fleetrules.formats.given import Given
+from fleetrules.model.stating import fleet_lines, full_name, rule_lines
+from fleetrules.pictures import solitaire
+from fleetrules.puzzles.coding import coder
+from fleetrules.puzzles.reasoning.reasoner import Level
+
+
+class Puzzle(Result):
+    """Only JSON has the solution. `fleet` is null unless lengths say it all.
+
+    `difficulty` is null if none was asked for, and the time ran out before it was known.
+    """
+
+    grid: list[str]
+    rows: list[int]
+    columns: list[int]
+    fleet: list[int] | None = None
+    solution: Layout
+    ruleset: str = ""
+    difficulty: Level | None = None
+    _compiled: Compiled = PrivateAttr()
+
+    def _given(self) -> Given:
+        return Given(tuple(self.grid), tuple(self.rows), tuple(self.columns))
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in super().to_json().items() if value is not None}
+
+    def __str__(self) -> str:
+        *rows, totals = str(self._given()).split("\n")
+        if self._compiled.topology.lattice.is_hex:
+            half_cell = " " * ((len(str(max(self.columns))) + 1) // 2)
+            rows[1::2] = [half_cell + row for row in rows[1::2]]
+        return "\n".join([*rows, totals])
+
+    def to_text(self, format: str = "text") -> str:
+        """As `text`, which is `str()` under comments; or on one line, as `puzzlink` or `boats`."""
+        if write := coder(format, self._compiled):
+            return write(self._given())
+        grade = [f"# difficulty: {self.difficulty}"] if self.difficulty else []
+        return "\n".join([f"# ruleset: {self.ruleset}", *grade, str(self)])
+
+    def to_svg(self) -> str:
+        ruleset = self._compiled.ruleset
+        key = [
+            ("or like this" if number else caption, rows)
+            for caption, drawings in fleet_lines(ruleset)
+            for number, rows in enumerate(drawings)
+        ]
+        key += [(line, [""]) for line in rule_lines(ruleset)]
+        title = f"Solitaire Battleships: {ruleset.name}"
+        return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), key, title)
+
+
+def puzzle_of(checker: Checker, given: Given, solution: Layout, grade: Level | None) -> Puzzle:
+    puzzle = Puzzle(
+        grid=list(given.grid),
+        rows=[total or 0 for total in given.rows],
+        columns=[total or 0 for total in given.columns],
+        fleet=list(checker.straight.lengths) if checker.straight else None,
+        solution=solution,
+        ruleset=full_name(checker.compiled.ruleset),
+        difficulty=grade,
+    )
+    puzzle._compiled = checker.compiled
+    return puzzle

@@ -1,0 +1,1 @@
+"""Solving a puzzle as a person does, to grade it and to explain it."""

@@ -1,0 +1,106 @@
+"""Takes the easiest step that there is, again and again. A puzzle's grade is its hardest step.
+
+A *trial* supposes that one cell is a ship or is water, and goes on by easy and medium steps. If it
+ends in a contradiction, the cell is the other. Trials are never nested: a puzzle that needs more
+takes search.
+"""
+
+from collections.abc import Iterator
+from typing import Literal, get_args
+
+from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
+from fleetrules.compile.problem import problem_of
+from fleetrules.formats.board import Marked
+from fleetrules.formats.given import Given
+from fleetrules.geometry.masks import bits
+from fleetrules.puzzles.reasoning.house_rules import HouseRules
+from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
+from fleetrules.puzzles.reasoning.spots import spots_of
+from fleetrules.puzzles.reasoning.techniques import EASY, MEDIUM, Techniques, totals
+
+Level = Literal["easy", "medium", "hard", "fiendish"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+
+class Reasoner:
+    def __init__(self, checker: Checker, budget: Budget) -> None:
+        self._checker, self._budget = checker, budget
+        self._problem = problem_of(checker.compiled, budget)
+        self._spots = spots_of(self._problem, budget)
+        self._rules = HouseRules(self._problem, self._spots, budget)
+        self.direct: Techniques = {**EASY, **MEDIUM, Why.FINISHED: self._finished}
+        # The medium steps settle all that the easy ones on ship cells do.
+        self._quick: Techniques = {Why.TOTAL: totals, **MEDIUM, Why.FINISHED: self._finished}
+
+    def notes(self, given: Given) -> Notes:
+        return Notes(self._problem, self._spots, self._rules, given)
+
+    def _finished(self, notes: Notes) -> Iterator[Deduction]:
+        if not (notes.unknown or self._checker.is_valid(Marked(notes.ships).plain(), self._budget)):
+            yield Deduction(Why.FINISHED, fails=True)
+
+    def next_step(self, notes: Notes, techniques: Techniques) -> Deduction | None:
+        self._budget.check()
+        for technique in techniques.values():
+            for deduction in technique(notes):
+                return deduction
+        return None
+
+    def again(self, notes: Notes, step: Deduction) -> Deduction | None:
+        """The same sort of step on the same subject, if these notes allow it."""
+        self._budget.check()
+        return next((d for d in self.direct[step.why](notes) if d.subject == step.subject), None)
+
+    def run(self, notes: Notes, techniques: Techniques) -> list[Deduction]:
+        """Takes steps until there are none, or one fails."""
+        taken = []
+        while deduction := self.next_step(notes, techniques):
+            taken.append(deduction)
+            if deduction.fails:
+                break
+            notes.take(deduction)
+        return taken
+
+    def trials(self, notes: Notes, solution: int | None) -> Iterator[Deduction]:
+        """One pass over the unknown cells. The caller may take steps as it goes.
+
+        No trial of what is true can fail, so knowing the one solution only saves time.
+        """
+        # What a trial came to without failing cannot fail either, until the notes know more.
+        held_ships = held_water = unknown = 0
+        for cell in bits(notes.unknown):
+            place = 1 << cell
+            for supposed in (Deduction(Why.TRIAL, ships=place), Deduction(Why.TRIAL, water=place)):
+                if unknown != notes.unknown:
+                    unknown = notes.unknown
+                    held_ships, held_water = (0, 0) if solution is None else (solution, ~solution)
+                if not unknown & (supposed.ships & ~held_ships | supposed.water & ~held_water):
+                    continue
+                tried = notes.copy()
+                tried.take(supposed)
+                if any(deduction.fails for deduction in self.run(tried, self._quick)[-1:]):
+                    yield Deduction(Why.TRIAL, cell, ships=supposed.water, water=supposed.ships)
+                else:
+                    held_ships, held_water = held_ships | tried.ships, held_water | tried.water
+
+    def advance(self, notes: Notes, level: Level, solution: int) -> None:
+        """Takes all the steps that this level has, short of search. `solution` is one of them."""
+        self.run(notes, EASY if level == "easy" else self._quick)
+        before = 0
+        while level in ("hard", "fiendish") and before != notes.unknown:
+            before = notes.unknown
+            for deduction in self.trials(notes, solution):
+                notes.take(deduction)
+                self.run(notes, self._quick)
+        if notes.ships & ~solution or notes.water & solution:
+            raise AssertionError("a step of reasoning went against a solution")
+
+    def grade(self, given: Given, solution: int) -> Level:
+        """Of a puzzle whose one solution has these ship cells."""
+        notes = self.notes(given)
+        for level in LEVELS[:-1]:
+            self.advance(notes, level, solution)
+            if not notes.unknown:
+                return level
+        return LEVELS[-1]

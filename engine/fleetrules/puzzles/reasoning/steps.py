@@ -1,0 +1,104 @@
+"""A puzzle's steps in the order that a person would take them, each with its reason."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import indent
+
+from fleetrules.check.report import Result
+from fleetrules.formats.given import Given
+from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
+from fleetrules.puzzles.reasoning.reasoner import Level, Reasoner
+from fleetrules.puzzles.reasoning.reasons import reason_for
+from fleetrules.puzzles.reasoning.techniques import EASY
+
+
+class Step(Result):
+    """The cells that one step settles. One that settles none has found a contradiction.
+
+    A hard step has the steps of its `trial`, which hold only under what it supposes.
+    """
+
+    level: Level
+    reason: str
+    ships: tuple[str, ...]
+    water: tuple[str, ...]
+    trial: tuple["Step", ...] = ()
+
+    def __str__(self) -> str:
+        sorts = (("ship", self.ships), ("water", self.water))
+        settled = "; ".join(f"{word} at {' '.join(cells)}" for word, cells in sorts if cells)
+        lines = [f"{self.level}: {self.reason}" + f" → {settled}" * bool(settled)]
+        return "\n".join(lines + [indent(str(step), "    ") for step in self.trial])
+
+
+def steps(reasoner: Reasoner, given: Given, solution: int | None) -> Iterator[Step]:
+    """With the puzzle's one solution, they settle every cell; else they go as far as they can."""
+    notes = reasoner.notes(given)
+    while True:
+        trial: list[Step] = []
+        if not (deduction := reasoner.next_step(notes, reasoner.direct)):
+            deduction, trial = _shortest_trial(reasoner, notes, solution)
+        if not deduction and solution is not None and notes.unknown:
+            cells = notes.unknown & solution or notes.unknown
+            cell = cells & -cells
+            deduction = Deduction(Why.SEARCH, ships=cell & solution, water=cell & ~solution)
+        if not deduction:
+            return
+        yield from _told(notes, deduction, trial)
+        if deduction.fails:
+            return
+        notes.take(deduction)
+
+
+def _told(notes: Notes, deduction: Deduction, trial: Sequence[Step] = ()) -> Iterator[Step]:
+    """Nothing for a step that only ticks off a ship whose cells are all settled."""
+    if deduction.ships or deduction.water or deduction.fails:
+        names = notes.compiled.labels.names
+        yield Step(
+            level=_level(deduction.why),
+            reason=reason_for(deduction, notes),
+            ships=names(deduction.ships),
+            water=names(deduction.water),
+            trial=tuple(trial),
+        )
+
+
+def _level(why: Why) -> Level:
+    if why in (Why.TRIAL, Why.SEARCH):
+        return "hard" if why is Why.TRIAL else "fiendish"
+    return "easy" if why in EASY else "medium"
+
+
+def _shortest_trial(
+    reasoner: Reasoner, notes: Notes, solution: int | None
+) -> tuple[Deduction | None, list[Step]]:
+    def supposing(outcome: Deduction) -> Notes:
+        tried = notes.copy()
+        tried.take(outcome._replace(ships=outcome.water, water=outcome.ships))
+        return tried
+
+    outcomes = reasoner.trials(notes, solution)
+    courses = {outcome: reasoner.run(supposing(outcome), reasoner.direct) for outcome in outcomes}
+    if not courses:
+        return None, []
+    outcome = min(courses, key=lambda outcome: len(courses[outcome]))
+    course = courses[outcome]
+    # Leave out each step that the contradiction can do without.
+    for at in reversed(range(len(course) - 1)):
+        course = _failing(reasoner, supposing(outcome), course[:at] + course[at + 1 :]) or course
+    tried, told = supposing(outcome), list[Step]()
+    for deduction in course:
+        told += _told(tried, deduction)
+        tried.take(deduction)
+    return outcome, told
+
+
+def _failing(reasoner: Reasoner, notes: Notes, course: list[Deduction]) -> list[Deduction] | None:
+    """Those steps of the course that still hold, if they still end in a contradiction."""
+    taken = []
+    for wanted in course:
+        if deduction := reasoner.again(notes, wanted):
+            taken.append(deduction)
+            if deduction.fails:
+                return taken
+            notes.take(deduction)
+    return None

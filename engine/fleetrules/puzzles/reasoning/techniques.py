@@ -1,0 +1,148 @@
+"""The steps that need no trial. Each technique yields what follows from the notes as they are.
+
+The easy ones look at one line, or at one cell and its neighbours, and know the fleet's shapes but
+not which ships are left. The medium ones look at the free spots. All are monotonic: what follows
+from some notes follows from any that know more, so the order of steps never changes a grade.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from fleetrules.geometry.masks import bits, lowest, mask_of
+from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
+
+Techniques = dict[Why, Callable[[Notes], Iterator[Deduction]]]
+
+
+def totals(notes: Notes) -> Iterator[Deduction]:
+    ships, unknown = notes.ships, notes.unknown
+    for number, cells, total in notes.lines:
+        lacking, rest = total - (cells & ships).bit_count(), cells & unknown
+        if not 0 <= lacking <= rest.bit_count():
+            yield Deduction(Why.TOTAL, number, fails=True)
+        elif rest and not lacking:
+            yield Deduction(Why.TOTAL, number, water=rest)
+        elif rest and lacking == rest.bit_count():
+            yield Deduction(Why.TOTAL, number, ships=rest)
+
+
+def neighbours(notes: Notes) -> Iterator[Deduction]:
+    """What a ship cell's mark says of the cells next to it, and the water round it."""
+    for cell in bits(notes.ships & ~notes.found_cells):
+        near = notes.compiled.spread(1 << cell) | notes.compiled.topology.sides(1 << cell)
+        key = cell, notes.ships & near, notes.water & near
+        if key not in notes.neighbourhoods:
+            notes.neighbourhoods[key] = _from_neighbours(notes, cell, near)
+        if deduction := notes.neighbourhoods[key]:
+            yield deduction
+
+
+def _from_neighbours(notes: Notes, cell: int, near: int) -> Deduction | None:
+    over, beside = notes.spots.over, notes.spots.beside
+    spots = notes.suiting.get(cell, over[cell])
+    for other in bits(near & notes.water):
+        spots &= ~over[other]
+    for other in bits(near & notes.ships):
+        spots &= ~beside[other]
+    if not spots:
+        return Deduction(Why.NEIGHBOURS, cell, fails=True)
+    ships, water = _shared(notes, spots, near)
+    ships &= notes.compiled.topology.sides(1 << cell) if cell in notes.marks else 0
+    return Deduction(Why.NEIGHBOURS, cell, ships, water) if ships or water else None
+
+
+def whole_ships(notes: Notes) -> Iterator[Deduction]:
+    """Water round ship cells that make a ship, and can be no part of a larger one."""
+    table = notes.spots
+    for cell in bits(notes.ships & ~notes.found_cells):
+        spots = table.over[cell] & notes.clear & notes.uncrowded
+        if spots.bit_count() == 1 and not table.cells[spot := lowest(spots)] & notes.unknown:
+            holding = notes.clear
+            for part in bits(table.cells[spot]):
+                holding &= table.over[part]
+            if holding == spots and (water := table.rings[spot] & notes.unknown):
+                yield Deduction(Why.WHOLE_SHIP, spot, water=water)
+
+
+def through_cells(notes: Notes) -> Iterator[Deduction]:
+    """What all of the free spots on a ship cell share."""
+    for cell in bits(notes.ships & ~notes.found_cells):
+        if deduction := _among(notes, Why.THROUGH, cell, notes.free & notes.spots.over[cell], 1):
+            yield deduction
+
+
+def quotas(notes: Notes) -> Iterator[Deduction]:
+    """What the ships of one sort that are left share, wherever they lie."""
+    for number, quota in enumerate(notes.spots.quotas):
+        needed = quota.fewest - (quota.spots & notes.found).bit_count()
+        spots = notes.free & quota.spots
+        if needed > 0 and (deduction := _among(notes, Why.QUOTA, number, spots, needed)):
+            yield deduction
+
+
+def _among(notes: Notes, why: Why, subject: int, spots: int, needed: int) -> Deduction | None:
+    """From knowing that so many of the spots have a ship."""
+    spare = spots.bit_count() - needed
+    if spare < 0:
+        return Deduction(why, subject, fails=True, spots=spots, needed=needed)
+    if not spare:
+        # One at a time, so that the next must be free beside it.
+        spot = lowest(spots)
+        ships = notes.spots.cells[spot] & notes.unknown
+        water = notes.spots.rings[spot] & notes.unknown
+        return Deduction(why, subject, ships, water, 1 << spot, spots=spots, needed=needed)
+    # A cell that fewer than `needed` of the spots lack is in one of any `needed` of them.
+    near = 0
+    for spot in islice(_from_the_last(spots), needed):
+        near |= notes.spots.cells[spot] | notes.spots.rings[spot]
+    ships, water = _shared(notes, spots, near, needed)
+    if ships & water:
+        return Deduction(why, subject, fails=True, spots=spots, needed=needed)
+    if ships or water:
+        return Deduction(why, subject, ships, water, spots=spots, needed=needed)
+    return None
+
+
+def _from_the_last(spots: int) -> Iterator[int]:
+    while spots:
+        yield (spot := spots.bit_length() - 1)
+        spots ^= 1 << spot
+
+
+def _shared(notes: Notes, spots: int, near: int, needed: int = 1) -> tuple[int, int]:
+    """Of the unknown cells that are near: those that `needed` ships must cover, or lie beside."""
+    over, beside, spare = notes.spots.over, notes.spots.beside, spots.bit_count() - needed
+    ships = water = 0
+    for cell in bits(near & notes.unknown):
+        if (spots & over[cell]).bit_count() > spare:
+            ships |= 1 << cell
+        if (spots & beside[cell]).bit_count() > spare:
+            water |= 1 << cell
+    return ships, water
+
+
+def uncovered(notes: Notes) -> Iterator[Deduction]:
+    free, over = notes.free, notes.spots.over
+    if water := mask_of([cell for cell in bits(notes.unknown) if not free & over[cell]]):
+        yield Deduction(Why.UNCOVERED, water=water)
+
+
+def fleet_cells(notes: Notes) -> Iterator[Deduction]:
+    """The fleet's own total, which tells something only where some lines have none."""
+    (fewest, most), ships = notes.compiled.cell_range, notes.ships.bit_count()
+    possible = ships + notes.unknown.bit_count()
+    if ships > most or possible < fewest:
+        yield Deduction(Why.FLEET_CELLS, fails=True)
+    elif notes.unknown and ships == most:
+        yield Deduction(Why.FLEET_CELLS, water=notes.unknown)
+    elif notes.unknown and possible == fewest:
+        yield Deduction(Why.FLEET_CELLS, ships=notes.unknown)
+
+
+EASY: Techniques = {Why.TOTAL: totals, Why.NEIGHBOURS: neighbours, Why.WHOLE_SHIP: whole_ships}
+MEDIUM: Techniques = {
+    Why.THROUGH: through_cells,
+    Why.QUOTA: quotas,
+    Why.UNCOVERED: uncovered,
+    Why.FLEET_CELLS: fleet_cells,
+}
