@@ -4,6 +4,7 @@ import sys
 
 from benchmarks.checking import arrays, check, process
 from benchmarks.editing import editing
+from benchmarks.handouts import handouts
 from benchmarks.layouts import chains, count, sample
 from benchmarks.memory import budgets, memory
 from benchmarks.placing import placing
@@ -15,7 +16,7 @@ SUITES = {
     suite.__name__: suite
     for suite in (
         *(check, arrays, process),
-        *(search, hard_questions, solitaire),
+        *(search, hard_questions, solitaire, handouts),
         *(count, sample, chains, placing),
         *(memory, budgets),
         *(games, odds, duels),

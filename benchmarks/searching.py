@@ -2,12 +2,14 @@
 
 import json
 import math
+from collections import Counter
 from functools import partial
 from itertools import combinations, islice
 from unittest import mock
 
 import fleetrules
 from benchmarks import peers
+from benchmarks.handouts import LEVELS
 from benchmarks.measure import (
     Row,
     across,
@@ -124,3 +126,6 @@ def solitaire():
         yield faster(
             f"Solve {len(puzzles)} {path.stem} puzzles, with uniqueness", ours, name, peer, 3
         )
+        grades = Counter(solution.difficulty for solution in found if solution.unique)
+        spread = ", ".join(f"{grades[level]} {level}" for level in LEVELS)
+        yield Row(f"The grades of the {grades.total()} that are unique", "", "", spread, "", True)
