@@ -260,10 +260,9 @@ def test_pictures_show_faults_and_every_shape(cli):
 def test_a_puzzle_keeps_its_solution_apart(cli):
     puzzle = cli("puzzle", "-r", "russian", "--seed", 1, "--solution", "solution.txt").out
     run = cli("solve", "-r", "russian", "--count", stdin=puzzle)
-    assert (
-        run.out
-        == "# <stdin>:1, under russian: 1 solution, unique\n" + Path("solution.txt").read_text()
-    )
+    title, _, solution = run.out.partition("\n")
+    assert title.startswith("# <stdin>:3, under russian: 1 solution, unique, ")
+    assert solution == Path("solution.txt").read_text()
 
 
 @pytest.mark.slow

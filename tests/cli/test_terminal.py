@@ -134,3 +134,29 @@ def test_tables_line_up_with_wide_names(cli, wide):
     assert len({re.match(r"\S+ +", line).end() for line in listed}) == 1
     names, wins = on_screen(cli("simulate", *wide, "-r", "classic", "-n", 1).out)[2:4]
     assert names.index("classic") == wins.rindex("   ") + 3
+
+
+def test_help_groups_the_commands_by_job(cli):
+    text = cli("--help").out
+    puzzles = text[text.index("─ Puzzles") : text.index("─ Games")]
+    assert re.findall(r"^│ (\w+)", puzzles, re.MULTILINE) == ["solve", "puzzle"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
+@pytest.mark.slow
+def test_making_puzzles_shows_a_progress_bar():
+    ours, theirs = os.openpty()
+    command = [sys.executable, "-m", "fleetrules", "puzzle", "-r", "russian", "-n", "1000"]
+    environment, shown = os.environ | {"TERM": "xterm", "NO_COLOR": "1"}, b""
+    with subprocess.Popen(
+        command, stdout=subprocess.DEVNULL, stderr=theirs, env=environment
+    ) as run:
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as terminal:
+            try:
+                while not re.search(rb"making puzzles.* [1-9]%", shown):
+                    more = terminal.read(4096)
+                    assert more
+                    shown += more
+            finally:
+                run.kill()

@@ -76,6 +76,9 @@ def test_one_puzzle_in_each_format(cli, tmp_path, text):
         URL + "/",
         URL + "&from=mail",
         f"<{URL}>",
+        f"**{URL}**, or “{URL}”: seen it?",
+        f'|1|<a href="{URL}">{URL}</a>|',
+        f"1,{ID}\nSunday's",
         f"Today's puzzle is [here]({URL}).",
         f"Puzzles\n\n# {URL}x\n1. {URL}.\n",
         f"name,link,grade\nfirst,{URL},easy",
@@ -104,8 +107,24 @@ def test_codes_and_grids_in_one_file():
 
     assert own_fleets(URL, ID, "", URL) == [True, True, True]
     assert own_fleets(URL, other, ID) == [True, False, True]
-    assert own_fleets(URL, grid) == own_fleets(grid, f"From {URL}") == [False]
-    assert own_fleets("https://example.org/12", grid) == [False]
+    assert own_fleets(f"{URL},{ID}") == [True, True]
+    assert (own_fleets(URL, grid), own_fleets(grid, f"From {URL}")) == ([True], [False])
+    assert own_fleets(URL, grid.replace("o", "?")) == [True, False]
+    for title in ("https://example.org/12", URL[:-9], URL.replace("battleship", "x"), "12:30,5,6,"):
+        assert own_fleets(f"See {title}", grid, f"See {title}") == [False]
+
+
+def test_given_says_which_rules_held(cli):
+    for command in ("count", "heatmap", "sample", "enumerate"):
+        run = cli(command, "-r", "russian", "--given", "-", stdin=URL)
+        assert "1 layout under the puzzle's own fleet" in run.out + run.err
+    run = cli("count", "--given", "-", stdin=load("russian").puzzle(1).to_text())
+    assert "this puzzle is for the ruleset russian, not classic" in run.err
+
+
+def test_a_row_that_is_run_together_may_lack_its_total():
+    rules = straight(4, 2, [2])
+    assert plain(rules.solve("???? ?\n???? 0\n1 1 ? ?").solution) == ["##..", "...."]
 
 
 def test_puzzles_before_a_damaged_one_are_solved(cli):
@@ -134,6 +153,8 @@ def test_puzzles_before_a_damaged_one_are_solved(cli):
         (URL.replace("/6/6", "/0/6"), "has no cells"),
         (ID.replace(":3,", ":"), "has 11 totals, but a board of 6×6 takes 12"),
         (ID + "z", "more cells"),
+        (f"{URL}\nTuesday {ID[:13]}", "line 2: this Boats ID has 1 total,"),
+        (ID.replace("S", "\nS"), "line 2: this may be the rest of the Boats ID above"),
         (ID.replace("C", "X"), "`X` is no hint of Boats"),
         (ID.replace("f3", "f2"), "longer than its longest, 2"),
         (ID.replace("f3,3,2,1", "f99"), "past the limit of 200 ships"),

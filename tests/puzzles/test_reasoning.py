@@ -191,7 +191,9 @@ def test_the_reasons_of_an_easy_puzzle():
 def test_steps_use_the_house_rules(rule, grid):
     puzzle = {"grid": [grid]}
     assert straight(6, 1, [2, 1]).solve(puzzle).unique is False
-    assert straight(6, 1, [2, 1], more=f"rule house: {rule}").solve(puzzle).difficulty == "medium"
+    found = straight(6, 1, [2, 1], more=f"rule house: {rule}").solve(puzzle, explain=True)
+    assert found.difficulty == "medium"
+    assert any(step.reason.startswith("by the house rules, ") for step in found.steps)
 
 
 def test_kinds_of_one_shape_are_counted_together():

@@ -73,3 +73,16 @@ def test_a_printed_puzzle_states_each_rule():
         "The house rule “free corners” requires that this is true: not overlaps(ships, corners)"
         in texts
     )
+
+
+def test_a_printed_puzzle_says_what_the_lets_in_a_rule_stand_for():
+    rules = """
+        let limit = 1 + 1  let top = cells(ships & row(1))  let spare = limit - top  let idle = 3
+        rule few: spare >= 0
+    """
+    picture = straight(4, 4, [2], more=rules).puzzle(1).to_svg()
+    assert [text for text in ElementTree.fromstring(picture).itertext() if "stands" in text] == [
+        "“spare” stands for limit - top",
+        "“limit” stands for 1 + 1",
+        "“top” stands for cells(ships & row(1))",
+    ]

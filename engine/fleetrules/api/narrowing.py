@@ -3,15 +3,33 @@
 from typing import Any, NamedTuple
 
 from fleetrules.api.inputs import known_of
+from fleetrules.api.solving import note_on
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.given import narrowed, ruleset_for
 from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.formats.given import Given
+from fleetrules.formats.known import Known
 from fleetrules.layouts.placing import with_ships
 from fleetrules.play.given import problem_given
 from fleetrules.play.view import View
+
+
+class Read(NamedTuple):
+    """What is given, once it is read. A `note` says that it names another ruleset."""
+
+    known: Known
+    has_own_fleet: bool
+    note: str | None
+
+
+def read_given(source: Any, checker: Checker) -> Read:
+    if isinstance(source, Read):
+        return source
+    known = known_of(checker.notation._replace(is_partial=True), source)
+    grid = known.cells
+    return Read(known, bool(grid and grid.fleet), note_on(checker, grid) if grid else None)
 
 
 class Narrowed(NamedTuple):
@@ -33,7 +51,7 @@ def narrowed_by(given: Any, checker: Checker, budget: Budget) -> Narrowed:
     if isinstance(given, View):
         problem = problem_given(given, checker.compiled, budget)
         return Narrowed(checker_for(problem.compiled), problem)
-    grid, ships = known_of(checker.notation._replace(is_partial=True), given)
+    grid, ships = read_given(given, checker).known
     own = checker_for(ruleset_for(grid, checker.compiled)) if grid else checker
     problem, taken = problem_of(own.compiled, budget), 0
     if grid:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 from fleetrules import limits
 from fleetrules.api.checking import reports
 from fleetrules.api.inputs import givens_of, one_board, only
-from fleetrules.api.narrowing import narrowed_by
+from fleetrules.api.narrowing import Read, narrowed_by, read_given
 from fleetrules.api.sheets import sheet
 from fleetrules.api.solving import solution, solutions
 from fleetrules.budget import Budget, Progress
@@ -221,6 +221,10 @@ class Rules:
         """Whether an expression holds for every valid layout."""
         term = condition(from_text(expression, "<claim>"), self._compiled.ruleset)
         return prove(self._checker, term, Budget.of(timeout))
+
+    def read_given(self, source: Any) -> Read:
+        """Read a `given` once, to see if it `has_own_fleet` or a `note`, and to use it again."""
+        return read_given(source, self._checker)
 
     def spots(
         self, kind: str, *, given: Any = None, timeout: Seconds = limits.TIMEOUT

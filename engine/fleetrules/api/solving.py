@@ -19,7 +19,7 @@ def solution(
     try:
         found = solve(checker, given, count, explain, budget)
     except BoardError as error:
-        raise BoardError("; ".join(filter(None, [str(error), _note(checker, given)]))) from None
+        raise BoardError("; ".join(filter(None, [str(error), note_on(checker, given)]))) from None
     if not found.solution and not found.unknown:
         given.refuse_if_all_known()
     return _of_puzzle(found, checker, given)
@@ -40,11 +40,16 @@ def solutions(
 
 def _of_puzzle(found: Solution, checker: Checker, given: Given) -> Solution:
     sizes = tuple(len(shape.cells) for shape in given.fleet) if given.fleet else None
-    origin = {"file": given.file, "line": given.line, "fleet": sizes, "note": _note(checker, given)}
+    origin = {
+        "file": given.file,
+        "line": given.line,
+        "fleet": sizes,
+        "note": note_on(checker, given),
+    }
     return found.model_copy(update=origin)
 
 
-def _note(checker: Checker, given: Given) -> str | None:
+def note_on(checker: Checker, given: Given) -> str | None:
     ruleset = checker.compiled.ruleset
     if given.fleet or given.ruleset in ("", ruleset.name, full_name(ruleset)):
         return None

@@ -18,10 +18,9 @@ def count(
     """Count the valid layouts: exactly, or past the budgets as an estimate that says so."""
     rules = o.chosen(ruleset, settings, config)
     with searching("counting", {"count": None, "exact": False} if as_json else None) as progress:
-        found = rules.count(
-            given=o.given(given), timeout=timeout, memory=memory << 20, progress=progress
-        )
-    emit(found.to_json()) if as_json else say(headline(found, rules.name, given))
+        known, under = o.given(given, rules)
+        found = rules.count(given=known, timeout=timeout, memory=memory << 20, progress=progress)
+    emit(found.to_json()) if as_json else say(headline(found, under, given))
     raise Exit(Status.NO if found.exact and not found.count else Status.YES)
 
 

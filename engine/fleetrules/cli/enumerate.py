@@ -24,9 +24,10 @@ def enumerate(
     """Stream every valid layout, each once."""
     rules, count = o.chosen(ruleset, settings, config), 0
     with searching("enumerating"):
-        layouts = rules.enumerate(given=o.given(given), allow_empty=False, timeout=timeout)
+        known, under = o.given(given, rules)
+        layouts = rules.enumerate(given=known, allow_empty=False, timeout=timeout)
         for layout in islice(layouts, n):
             emit(layout.to_json()) if as_json else say("\n" * bool(count) + str(layout))
             count += 1
     if not as_json:
-        remark((f"{plural(count, 'layout')} under {rules.name}", "dim"))
+        remark((f"{plural(count, 'layout')} under {under}", "dim"))

@@ -37,15 +37,14 @@ def heatmap(
     form = Format.json if as_json else form
     unknown = {"count": None, "exact": False, "cells": None} if form is Format.json else None
     with searching("counting", unknown) as progress:
-        found = rules.heatmap(
-            given=o.given(given), timeout=timeout, memory=memory << 20, progress=progress
-        )
+        known, under = o.given(given, rules)
+        found = rules.heatmap(given=known, timeout=timeout, memory=memory << 20, progress=progress)
     if form is Format.json:
         emit(found.to_json())
     elif form is Format.svg:
         say(found.to_svg())
     else:
-        _draw(found, headline(found, rules.name, given))
+        _draw(found, headline(found, under, given))
     raise Exit(Status.NO if found.exact and not found.count else Status.YES)
 
 

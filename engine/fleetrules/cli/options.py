@@ -11,7 +11,7 @@ from typer import Argument, Context, Option
 
 import fleetrules
 from fleetrules import InputError, Rules
-from fleetrules.cli.output import telling_attempts
+from fleetrules.cli.output import remark, telling_attempts
 from fleetrules.params import refuse_unknown
 from fleetrules.wording import shorten
 
@@ -121,8 +121,14 @@ def standard_input() -> BinaryIO:
     return sys.stdin.buffer
 
 
-def given(file: str | None) -> Path | BinaryIO | None:
-    return None if file is None else source(file)
+def given(file: str | None, rules: Rules) -> tuple[object, str]:
+    """What the file gives, and what to call the rules that then hold."""
+    if file is None:
+        return None, rules.name
+    read = rules.read_given(source(file))
+    if read.note:
+        remark(f"{read.note}; choose it with --rules")
+    return read, "the puzzle's own fleet" if read.has_own_fleet else rules.name
 
 
 def uniform(exact: bool, any_: bool) -> bool | None:

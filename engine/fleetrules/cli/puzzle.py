@@ -75,7 +75,7 @@ def puzzle(
 def _write(made: list[Puzzle], form: Format, solution: Path | None, rules: Rules) -> None:
     if solution:
         layouts = [puzzle.solution for puzzle in made]
-        is_svg = solution.suffix == ".svg"
+        is_svg = solution.suffix.lower() == ".svg"
         text = "\n".join(rules.sheet(layouts)) if is_svg else "\n\n".join(map(str, layouts))
         write_atomically(solution, text + "\n")
     if form is Format.json:

@@ -52,7 +52,6 @@ def sample(
     if breaking and exact:
         raise InputError("near misses are never uniform, so --breaking does not go with --exact")
     options: dict[str, Any] = {
-        "given": o.given(given),
         "unique": unique,
         "uniform": o.uniform(exact, any_),
         "timeout": timeout,
@@ -61,12 +60,13 @@ def sample(
     stream: Iterator[Any] = iter(())
     try:
         with _never_empty(form, rules), searching("sampling") as progress:
+            known, under = o.given(given, rules)
             if breaking:
                 stream = rules.near_misses(breaking, n, seed, unique=unique, timeout=timeout)
                 _write(map(_array, stream) if form is Format.npy else stream, form, n, rules)
             else:
                 draw = rules.sample_arrays if form is Format.npy else rules.samples
-                stream = draw(n, seed, progress=progress, **options)
+                stream = draw(n, seed, given=known, progress=progress, **options)
                 _write(stream, form, n, rules)
     except (Undecided, Impossible):
         if isinstance(stream, Samples) and stream.caveat:
@@ -77,7 +77,7 @@ def sample(
             (f"{plural(n, 'board')} breaking `{breaking}` under {rules.name}, not uniform", "dim")
         )
     elif form is Format.grid or stream.caveat:
-        remark((f"{plural(n, 'layout')} under {rules.name}, {_worded(stream)}", "dim"))
+        remark((f"{plural(n, 'layout')} under {under}, {_worded(stream)}", "dim"))
 
 
 def _worded(samples: Samples[Any]) -> str:

@@ -33,7 +33,8 @@ def shoot(
         raise InputError("only one of the two boards can come from standard input")
     try:
         moves = _moves(cells, rules.geometry)
-        replies = rules.replies(o.source(file), *moves, own=o.given(own), timeout=timeout)
+        home = None if own is None else o.source(own)
+        replies = rules.replies(o.source(file), *moves, own=home, timeout=timeout)
         if not as_json:
             remark((f"under {rules.name}", "dim"))
         with working("reading the board"):

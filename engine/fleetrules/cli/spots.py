@@ -21,11 +21,12 @@ def spots(
     """List where one more ship may lie, so that the fleet can still be completed."""
     rules = o.chosen(ruleset, settings, config)
     with searching("placing", {"cells": None} if as_json else None):
-        found = rules.spots(kind, given=o.given(given), timeout=timeout)
+        known, under = o.given(given, rules)
+        found = rules.spots(kind, given=known, timeout=timeout)
     for spot in found:
         emit(spot.to_json()) if as_json else say(str(spot))
     if not as_json:
-        summary = f"{plural(len(found), 'spot')} for one more `{shorten(kind)}` under {rules.name}"
+        summary = f"{plural(len(found), 'spot')} for one more `{shorten(kind)}` under {under}"
         advice = "; the fleet has no room for another, or already fails `check --partial`"
         remark((summary + advice * bool(given and not found), "dim"))
     raise Exit(Status.YES if found else Status.NO)

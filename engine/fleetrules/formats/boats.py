@@ -22,37 +22,32 @@ from fleetrules.formats.given import (
 from fleetrules.geometry.shapes import Shape
 from fleetrules.wording import plural
 
-# The game's web page takes an ID after `#`. In place of `:`, a second `#` begins a random seed.
+# With its `f`, an ID is known by the part before `:`, or before the `#` of a random seed.
 FORM = re.compile(
-    r"(?:\S*boats\S*?#|(?i:boats: *))?(?P<width>[0-9]{1,4})(?:x(?P<height>[0-9]{1,4}))?"
-    r"(?:f(?P<longest>[0-9]{1,2}))?(?:d[a-z])?S?(?P<counts>(?:,[0-9]{1,4})*)"
-    r"(?::(?P<data>[-0-9]+,[-0-9]+,\S*)|(?(longest)#(?P<seed>\w+)|(?!)))"
+    r"(?<![\w.:/-])(?P<width>[0-9]{1,4})(?:x(?P<height>[0-9]{1,4}))?(?:f(?P<longest>[0-9]{1,2}))?"
+    r"(?:d[a-z])?S?(?P<counts>(?:,[0-9]{1,4}){0,99})"
+    r"(?(longest)(?::|(?P<seed>#))|:(?=[-0-9]+,[-0-9]+,))"
+    r"(?P<totals>(?:(?:[0-9]{1,4}|-),?)*)(?P<cells>[0-9A-Za-z]*)"
 )
-_DATA = re.compile(r"(?P<totals>(?:(?:[0-9]{1,4}|-)(?:,|$|(?=[A-Za-z])))+)(?P<cells>[A-Za-z]*),*")
 _MARKS = {"W": WATER, "V": SHIP, "S": "o", "T": "^", "B": "v", "L": "<", "R": ">", "C": "="}
+_LETTERS = {*_MARKS, *ascii_lowercase}
 _USUAL_LONGEST, _LONGEST, _SIDES = 4, 9, range(2, 100)
 
 
 def read(found: re.Match[str]) -> Given:
     if found["seed"]:
         raise BoardError("this is a random seed of Boats; copy the game ID, which has a `:`")
-    width, height = int(found["width"]), int(found["height"] or found["width"])
+    width, height = _sides(found)
     refuse_size(width, height)
-    if not (data := _DATA.fullmatch(found["data"])):
-        raise BoardError("in a Boats ID, `:` is followed by totals with commas, and then letters")
-    totals = [None if n == "-" else int(n) for n in data["totals"].rstrip(",").split(",")]
+    totals = [None if n == "-" else int(n) for n in re.findall("[0-9]{1,4}|-", found["totals"])]
     if len(totals) != width + height:
         raise BoardError(
             f"this Boats ID has {plural(len(totals), 'total')}, but a board of {width}×{height} "
             f"takes {width + height}"
         )
-    if wrong := {*data["cells"]} - {*_MARKS, *ascii_lowercase}:
+    if wrong := {*found["cells"]} - _LETTERS:
         raise BoardError(f"`{min(wrong)}` is no hint of Boats; those are {' '.join(_MARKS)}")
-    cells = "".join(
-        _MARKS.get(letter) or UNKNOWN * (ascii_lowercase.index(letter) + 1)
-        for letter in data["cells"]
-    )
-    if len(cells) > width * height:
+    if len(cells := _cells(found["cells"])) > width * height:
         raise BoardError(f"this Boats ID has more cells than a board of {width}×{height}")
     return Given(
         in_rows(cells.ljust(width * height, UNKNOWN), width),
@@ -60,6 +55,21 @@ def read(found: re.Match[str]) -> Given:
         tuple(totals[:width]),
         _fleet(int(found["longest"] or _USUAL_LONGEST), found["counts"].split(",")[1:]),
     )
+
+
+def _sides(found: re.Match[str]) -> tuple[int, int]:
+    return int(found["width"]), int(found["height"] or found["width"])
+
+
+def _cells(letters: str) -> str:
+    return "".join(_MARKS.get(c) or UNKNOWN * (ascii_lowercase.index(c) + 1) for c in letters)
+
+
+def may_go_on(found: re.Match[str], text: str) -> bool:
+    """Whether the text could be more of its hints. An ID has no end by which to tell."""
+    letters, (width, height) = found["cells"] + text, _sides(found)
+    is_open = not found.string[found.end() :].strip() and _LETTERS.issuperset(letters)
+    return is_open and text != text.lower() and len(_cells(letters)) <= width * height
 
 
 def _fleet(longest: int, written: list[str]) -> tuple[Shape, ...]:

@@ -1,9 +1,14 @@
-"""Puzzles that are written on one line, alone or among grids."""
+"""Puzzles that are written on one line, as puzz.link and Boats have them, alone or among grids.
+
+A link above or below a grid may only say where that is from. So there, one that cannot be read is
+passed over, and one with the very same puzzle is no second puzzle.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from fleetrules.errors import BoardError
@@ -13,79 +18,80 @@ from fleetrules.formats.given import Given
 from fleetrules.formats.given_text import GivenTextReader
 from fleetrules.wording import shorten
 
-# What mail, chat, Markdown and spreadsheets put round a link.
-_WORD = re.compile(r"""[^\s"'`<>;()]+""")
-_LINK = re.compile(r"\w+://\S+")
+_LINK = re.compile(r"\b\w{1,9}://\S+")
 
 
-def _words(text: str) -> list[str]:
-    return [] if text.lstrip().startswith("# ") else _WORD.findall(unquote(text))
-
-
-def _codes_in(text: str) -> list[re.Match[str]]:
-    """Words beside a code are its title. A full stop after it ends a sentence."""
-    words = (word.rstrip(".") for word in _words(text) if len(word) > 1)
-    found = (puzzlink.FORM.fullmatch(word) or boats.FORM.fullmatch(word) for word in words)
-    return list(filter(None, found))
-
-
-def _decoded(code: re.Match[str], file: str, line: int) -> Given:
-    try:
-        given = puzzlink.read(code) if code.re is puzzlink.FORM else boats.read(code)
-    except BoardError as error:
-        raise located(file, line, str(error)) from None
-    return replace(given, file=file, line=line)
+class _Line(NamedTuple):
+    number: int
+    text: str
+    # What its codes came to: puzzles, or why they are none.
+    read: list[Given | BoardError]
 
 
 def has_code(texts: Iterable[str]) -> bool:
     return any(map(_codes_in, texts))
 
 
+def _codes_in(text: str) -> list[re.Match[str]]:
+    """A link's own text is often the link again."""
+    if text.lstrip().startswith("# "):
+        return []
+    text = unquote(text)
+    found = [*puzzlink.FORM.finditer(text), *boats.FORM.finditer(text)]
+    return list({code[0]: code for code in sorted(found, key=re.Match.start)}.values())
+
+
 def puzzles_in(texts: Iterable[str], grids: GivenTextReader, file: str) -> Iterator[Given]:
-    """A code next to a grid with the same totals is that grid's caption, and no puzzle."""
-    held: Given | None = None
     last: Given | None = None
-    try:
-        for given in _all_in(texts, grids, file):
-            # Only a code has a fleet of its own.
-            if held and (given.fleet or not _are_alike(held, given)):
-                yield held
-            held = None
-            if not given.fleet:
-                yield given
-            elif not last or last.fleet or not _are_alike(last, given):
-                held = given
-            last = given
-    except BoardError:
-        yield from filter(None, [held])
-        raise
-    yield from filter(None, [held])
-
-
-def _are_alike(first: Given, second: Given) -> bool:
-    return (first.rows, first.columns) == (second.rows, second.columns)
-
-
-def _all_in(texts: Iterable[str], grids: GivenTextReader, file: str) -> Iterator[Given]:
-    """Another site's link may say where a grid is from. Among codes, it is a puzzle unread."""
-    lines = ((number, text, _codes_in(text)) for number, text in enumerate(texts, 1))
-    for is_coded, run in groupby(lines, key=lambda line: bool(line[2])):
-        if is_coded:
-            yield from (_decoded(code, file, number) for number, _, codes in run for code in codes)
+    unread: BoardError | None = None
+    for item in _items(texts, grids, file):
+        if isinstance(item, BoardError):
+            unread = unread or (None if last and _is_grid(last) else item)
             continue
-        links: list[tuple[int, str]] = []
-        has_grid = False
-        for given in grids.read(_noting_links(run, links)):
-            has_grid = True
-            yield given
-        if links and not has_grid:
-            number, link = links[0]
-            raise located(file, number, f"`{shorten(link)}` is no link that holds a puzzle")
+        if unread and not _is_grid(item):
+            raise unread
+        is_twin = last and _is_grid(last) != _is_grid(item) and _shown(last) == _shown(item)
+        last, unread = item, None
+        if not is_twin:
+            yield item
+    if unread:
+        raise unread
 
 
-def _noting_links(
-    lines: Iterable[tuple[int, str, object]], links: list[tuple[int, str]]
-) -> Iterator[tuple[int, str]]:
-    for number, text, _ in lines:
-        links += [(number, word) for word in _words(text) if _LINK.fullmatch(word) and not links]
-        yield number, text
+def _is_grid(given: Given) -> bool:
+    return given.fleet is None
+
+
+def _shown(given: Given) -> object:
+    return given.grid, given.rows, given.columns
+
+
+def _items(texts: Iterable[str], grids: GivenTextReader, file: str) -> Iterator[Given | BoardError]:
+    for is_coded, lines in groupby(_lines(texts, file), key=lambda line: bool(line.read)):
+        if is_coded:
+            yield from (item for line in lines for item in line.read)
+        else:
+            yield from grids.read((line.number, line.text) for line in lines)
+
+
+def _lines(texts: Iterable[str], file: str) -> Iterator[_Line]:
+    above: list[re.Match[str]] = []
+    for number, text in enumerate(texts, 1):
+        codes = _codes_in(text)
+        read = [_decoded(code, file, number) for code in codes]
+        if not codes and not text.lstrip().startswith("# ") and (link := _LINK.search(text)):
+            message = f"`{shorten(link[0])}` is no link that holds a puzzle; put `# ` before a note"
+            read.append(located(file, number, message))
+        if above and above[-1].re is boats.FORM and boats.may_go_on(above[-1], text.strip()):
+            message = "this may be the rest of the Boats ID above; join them, or put `# ` before it"
+            raise located(file, number, message)
+        above = codes
+        yield _Line(number, text, read)
+
+
+def _decoded(code: re.Match[str], file: str, line: int) -> Given | BoardError:
+    try:
+        given = puzzlink.read(code) if code.re is puzzlink.FORM else boats.read(code)
+    except BoardError as error:
+        return located(file, line, str(error))
+    return replace(given, file=file, line=line)

@@ -19,7 +19,8 @@ _OPENING = re.compile(rf"(?:{'|'.join(_NAMES)})\s*=\s*(?:$|\[|array|\d+\s*;)")
 _STATEMENT = re.compile(r"(\w+)\s*=(.*)", re.DOTALL)
 _ARRAY = re.compile(r"array[12]d\s*\([^][]*(\[.*\])\s*\)", re.DOTALL)
 _NUMBER = re.compile(r"[0-9]{1,9}")
-_LINES_OF_COMMENT = 200
+# How far down the first statement may stand.
+_LINES_OF_COMMENT, _CHARACTERS_OF_COMMENT = 200, 20_000
 
 
 def sniffed(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
@@ -27,7 +28,9 @@ def sniffed(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
     head: list[str] = []
     for chunk in chunks:
         head.append(chunk)
-        if (text := _COMMENT.sub("", "".join(head)).strip()) or len(head) > _LINES_OF_COMMENT:
+        whole = "".join(head)
+        text = _COMMENT.sub("", whole).strip()
+        if text or len(head) > _LINES_OF_COMMENT or len(whole) > _CHARACTERS_OF_COMMENT:
             return bool(_OPENING.match(text)), chain(head, chunks)
     return False, iter(head)
 

@@ -23,7 +23,7 @@ _TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Î
 _FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
 _NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
 _DATA = re.compile(r"\W*(?:rows?|col(?:umn)?s?|totals?|sums?|hints?|clues?)\b\D*\d", re.IGNORECASE)
-_RULESET = re.compile(r'"?#\s*ruleset:\s*(\w+(?: with \w+=-?\d+(?: \w+=-?\d+)*)?)[\s",;]*')
+_RULESET = re.compile(r'"?#\s*[Rr]uleset:\s*(\w+(?: with \w+=-?\d+(?: \w+=-?\d+)*)?)[\s",;]*')
 _MISPLACED = (
     "{} looks like totals or hints; put hints in the grid, each row's total at its end, and the "
     "columns' totals on a line below the grid"
@@ -75,6 +75,8 @@ class GivenTextReader:
             if is_blank(text, self._width):
                 continue
             cells, delimited = split(text, self._width)
+            if list(cells[1:]) == [UNKNOWN] and len(cells[0]) == self._width > 1:
+                cells = [*cells[0], UNKNOWN]  # A row that is run together, without a total.
             if not isinstance(cells, str):
                 cells = ["" if _TOTAL.fullmatch(cell) else cell for cell in cells]
             line = Line(number, text, cells, delimited)

@@ -25,10 +25,11 @@ from fleetrules.geometry.topology import Topology
 from fleetrules.wording import plural, shorten
 
 FORM = re.compile(
-    r"(?:\S*/p(?:\.html)?\?|(?=battleship/\d))(?P<sort>[a-z-]+)(?:_edit|_play)?/(?P<data>\S*)"
+    r"(?:/p(?:\.html)?\?|(?<![\w/?])(?=battleship/\d))(?P<sort>[a-z-]+)(?:_edit|_play)?/"
+    r"(?P<data>[-+=.:/0-9A-Za-z]*[0-9A-Za-z])"
 )
 _SITE = "https://puzz.link/p?battleship"
-_DATA = re.compile(r"([0-9]{1,4})/([0-9]{1,4})/([^/]*)/(/[a-z]|[0-9]{1,4}(?:/[0-9a-z]+)*)/?")
+_DATA = re.compile(r"([0-9]{1,4})/([0-9]{1,4})/([^/]*)/(/[a-z]|[0-9]{1,4}(?:/[0-9a-z]+)*)")
 _VALUE = re.compile(r"(?P<number>[0-9a-f]|-[0-9a-f]{2})|(?P<skip>[g-z])|\.")
 _PIECE = re.compile(r"([1-9a-z])([1-9a-z])([0-9a-v]+)")
 _DIGITS, _SKIPS = digits + ascii_lowercase, ascii_lowercase[6:]
@@ -59,8 +60,7 @@ def read(found: re.Match[str]) -> Given:
         raise BoardError(f"this link is to a puzzle of `{shorten(found['sort'])}`, not battleship")
     if found["data"].startswith("v:"):
         raise BoardError("this link is marked `v:`, as a variant with rules that it does not hold")
-    # Sites that pass a link on add their own parameters, and a spreadsheet its next cell.
-    if not (data := _DATA.fullmatch(re.split("[&#,]", found["data"])[0])):
+    if not (data := _DATA.fullmatch(found["data"])):
         raise BoardError(
             "this link is cut short or damaged; it should end with the width, the height, the "
             "totals and hints, and the fleet, as in `/6/6/312103402220g5s6h2o0m//c`"

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.model.ruleset import Kind, Rule, Ruleset
+from fleetrules.model.terms import Term
 
 # A text in quotes is matched first, since a `#` in one starts no comment.
 _COMMENTS = re.compile(r'("[^"\n]*")|#.*')
@@ -41,8 +42,21 @@ def _may_turn(kind: Kind, lattice: Lattice, mirror: bool) -> bool:
 
 def rule_lines(ruleset: Ruleset) -> list[str]:
     land = ["No ship lies on land, which is the colour of sand."] if ruleset.land else []
-    rules = [*map(_worded, ruleset.rules), *_regions(ruleset)] if ruleset.rules else []
+    rules = (
+        [*map(_worded, ruleset.rules), *_lets(ruleset), *_regions(ruleset)] if ruleset.rules else []
+    )
     return [_spacing(ruleset), *_turning(ruleset), *land, *rules]
+
+
+def _lets(ruleset: Ruleset) -> Iterator[str]:
+    """Those that the conditions on the page name, and those that these name in turn."""
+    texts, told = [_written(rule.term) for rule in ruleset.rules if not rule.text], set()
+    while texts:
+        for name in re.findall(r"\w+", texts.pop(0)):
+            if name in ruleset.lets and name not in told:
+                told.add(name)
+                texts.append(_written(ruleset.lets[name].term))
+                yield f"“{name}” stands for {texts[-1]}"
 
 
 def _regions(ruleset: Ruleset) -> Iterator[str]:
@@ -83,6 +97,9 @@ def _turning(ruleset: Ruleset) -> Iterator[str]:
 
 def _worded(rule: Rule) -> str:
     """Without a text of its own, only the rule's condition can tell a solver what it asks."""
-    name, condition = rule.name.replace("_", " "), _COMMENTS.sub(r"\1", rule.term.span.text)
-    stated = f"The house rule “{name}” requires that this is true: {condition}"
-    return rule.text or " ".join(stated.split())
+    name = rule.name.replace("_", " ")
+    return rule.text or f"The house rule “{name}” requires that this is true: {_written(rule.term)}"
+
+
+def _written(term: Term) -> str:
+    return " ".join(_COMMENTS.sub(r"\1", term.span.text).split())

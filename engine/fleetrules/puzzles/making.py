@@ -5,7 +5,6 @@ cell. For fiendish, or no grade, there must be just one solution. A puzzle that 
 than was asked is thrown away, and the next layout is tried.
 """
 
-import contextlib
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -91,9 +90,12 @@ class _Maker:
 
     def _puzzle(self, draft: "_Draft", ships: Sequence[Placement]) -> Puzzle | None:
         hints, grade = draft.fewest_hints(self._level, self._rng), None
-        # A puzzle of any grade will do without one.
-        with contextlib.suppress(*[] if self._level else [Undecided]):
+        try:
             grade = draft.grade(hints)
+        except Undecided:
+            # Where any grade will do, so will none.
+            if self._level:
+                raise
         if self._level not in (None, grade):
             return None
         if self._level in LEVELS[:-1] and draft.in_doubt(hints, None):

@@ -91,7 +91,8 @@ def suite(checker: Checker, count: int, seed: int | None, budget: Budget) -> Sui
     compiled, rng = checker.compiled, random.Random(seed)
     valid = valid_boards(checker, count, rng, budget)
     misses = Misses(checker, rng, budget)
-    room = max(min(max(count // 2, len(misses.faults)), count - 1), count - len(valid))
+    wanted = max(count // 2, len(misses.faults))
+    room = count - min(max(count - wanted, 1), len(valid))
     boards: list[tuple[Grid, str | None]] = []
     for board in islice(misses, room):
         boards.append(board)

@@ -75,8 +75,9 @@ class Notes:
         self.ships = self.water = self.found = self.found_cells = 0
         self.unknown = topology.frame.full
         # The spots that agree with the marks and lie on no water; that have no ship cell in their
-        # ring; and that the fleet and the house rules allow beside those found.
-        self.clear, self.uncrowded, self._allowed = spots.everything, spots.everything, spots.lawful
+        # ring; and that the fleet, and the house rules, allow beside the ships that are found.
+        self.clear = self.uncrowded = self._vacant = spots.everything
+        self._lawful = spots.lawful
         for cell, suiting in self.suiting.items():
             self.clear &= suiting | ~spots.over[cell]
         self._free: int | None = None
@@ -93,12 +94,12 @@ class Notes:
         for spot in bits(deduction.found):
             self.found |= 1 << spot
             self.found_cells |= self.spots.cells[spot]
-            self._allowed &= self._rules.allowed_beside(spot)
+            self._lawful &= self._rules.allowed_beside(spot)
             for cell in bits(self.spots.cells[spot]):
-                self._allowed &= ~self.spots.over[cell]
+                self._vacant &= ~self.spots.over[cell]
             for sort in self.spots.sorts:
                 if (sort.spots & self.found).bit_count() >= sort.most:
-                    self._allowed &= ~sort.spots
+                    self._vacant &= ~sort.spots
 
     def _settle(self, ships: int, water: int) -> None:
         self.ships |= ships
@@ -114,13 +115,17 @@ class Notes:
     def free(self) -> int:
         """The spots where a ship that is not yet found can still lie."""
         if self._free is None:
-            free = self.clear & self.uncrowded & self._allowed
-            for _, cells, total in self.lines:
-                if unknown := cells & self.unknown:
-                    key = total - (cells & self.ships).bit_count(), unknown
-                    free &= self._within_room.get(key) or self._keeping_to(*key)
-            self._free = self._rules.within_sums(self.found, free)
+            self._free = self._rules.within_sums(self.found, self.with_room() & self._lawful)
         return self._free
+
+    def with_room(self) -> int:
+        """The spots that would be free without the house rules."""
+        spots = self.clear & self.uncrowded & self._vacant
+        for _, cells, total in self.lines:
+            if unknown := cells & self.unknown:
+                key = total - (cells & self.ships).bit_count(), unknown
+                spots &= self._within_room.get(key) or self._keeping_to(*key)
+        return spots
 
     def _keeping_to(self, room: int, cells: int) -> int:
         """The spots that have at most so many of these cells."""

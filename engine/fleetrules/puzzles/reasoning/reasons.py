@@ -3,7 +3,7 @@
 from typing import assert_never
 
 from fleetrules.formats.given import MEANINGS
-from fleetrules.geometry.masks import bits, lowest
+from fleetrules.geometry.masks import bits, lowest, union
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
 from fleetrules.puzzles.reasoning.spots import Quota
 from fleetrules.wording import a_kind, listing
@@ -14,6 +14,20 @@ _SPOTS_NAMED = 4
 
 def reason_for(step: Deduction, notes: Notes) -> str:
     """The notes are as they were before the step."""
+    is_by_rules = _looked_at(step, notes) & notes.with_room() & ~notes.free
+    return "by the house rules, " * bool(is_by_rules) + _reason(step, notes)
+
+
+def _looked_at(step: Deduction, notes: Notes) -> int:
+    """The spots that the step would have had to reckon with, were they free."""
+    if step.why is Why.QUOTA:
+        kinds = notes.spots.quotas[step.subject].kinds
+        return union(sort.spots for sort in notes.spots.sorts if kinds[0] in sort.kinds)
+    cells = {Why.THROUGH: [step.subject], Why.UNCOVERED: bits(step.water)}.get(step.why, [])
+    return union(notes.spots.over[cell] for cell in cells)
+
+
+def _reason(step: Deduction, notes: Notes) -> str:
     labels = notes.compiled.labels
     match step.why:
         case Why.TOTAL:

@@ -68,7 +68,7 @@ class Store:
             database.execute("DELETE FROM matches WHERE expires <= ?", (time.time(),))
             if database.execute("SELECT count(*) FROM matches").fetchone()[0] >= self._most:
                 raise TooMany(
-                    f"the server keeps at most {self._most:,} matches, and has that many; "
+                    f"the server has as many matches as it keeps, {self._most:,}; "
                     "a new one can start once an old one has expired"
                 )
             database.execute("INSERT INTO matches VALUES (?, ?, ?, ?)", (match.id, *_row(match)))
