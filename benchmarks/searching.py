@@ -124,8 +124,13 @@ def solitaire():
         assert all(n in (None, count) for n, count in zip(theirs, counts, strict=True))
         name = "CP-SAT" + f", {theirs.count(None)} unfinished at 30 s" * (None in theirs)
         yield faster(
-            f"Solve {len(puzzles)} {path.stem} puzzles, with uniqueness", ours, name, peer, 3
+            f"Solve {len(puzzles)} {path.stem} puzzles, with uniqueness and grades",
+            ours,
+            name,
+            peer,
+            3,
         )
         grades = Counter(solution.difficulty for solution in found if solution.unique)
         spread = ", ".join(f"{grades[level]} {level}" for level in LEVELS)
-        yield Row(f"The grades of the {grades.total()} that are unique", "", "", spread, "", True)
+        if grades:
+            yield Row(f"The grades of the {grades.total()} unique ones", "", "", spread, "", True)
