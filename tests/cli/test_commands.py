@@ -51,7 +51,8 @@ def test_check_of_one_board_loads_no_heavy_library():
         "import sys; from fleetrules.cli.main import run;"
         "run(['check', '-r', 'russian_touching', sys.argv[1]]);"
         "print({'numpy', 'clingo', 'constraint', 'fastapi', 'uvicorn', 'pydantic_settings',"
-        "'multiprocessing'} & set(sys.modules))"
+        "'multiprocessing', 'fleetrules.puzzles.reasoning', 'fleetrules.formats.puzzlink'}"
+        "& set(sys.modules))"
     )
     output = subprocess.run(
         [sys.executable, "-c", code, TOUCHING], capture_output=True, text=True

@@ -14,7 +14,6 @@ from fleetrules.files import open_bytes
 from fleetrules.formats.board import Board, Notation
 from fleetrules.formats.given import Given, GivenMarks, given_from
 from fleetrules.formats.known import Known, known_from
-from fleetrules.formats.puzzle_files import read_givens, read_known
 from fleetrules.formats.reading import read_boards
 from fleetrules.formats.values import boards_in
 
@@ -72,6 +71,8 @@ def _boards(notation: Notation, source: Any) -> Iterator[Board]:
 
 
 def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
+    from fleetrules.formats.puzzle_files import read_givens
+
     with _opened(source) as (data, name):
         if isinstance(data, str) or hasattr(data, "read"):
             yield from read_givens(data, checker.notation, name)
@@ -80,6 +81,8 @@ def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
 
 
 def known_of(notation: Notation, source: Any) -> Known:
+    from fleetrules.formats.puzzle_files import read_known
+
     with _opened(source) as (data, name):
         if isinstance(data, str) or hasattr(data, "read"):
             return only(read_known(data, notation, name), "partly known board")

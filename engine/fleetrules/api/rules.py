@@ -34,9 +34,6 @@ from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests, run_together
-from fleetrules.puzzles.booklet import booklet
-from fleetrules.puzzles.coding import coder
-from fleetrules.puzzles.making import puzzles
 from fleetrules.puzzles.puzzle import Puzzle
 from fleetrules.puzzles.solving import Solution
 from fleetrules.search import chooser
@@ -449,9 +446,14 @@ class Rules:
 
         With a `format` of `Puzzle.to_text`, rules that it cannot hold are refused at once.
         """
+        from fleetrules.puzzles.coding import coder
+        from fleetrules.puzzles.making import puzzles
+
         coder(format, self._compiled)
         return puzzles(self._checker, n, seed, difficulty, Budget.of(timeout, progress=progress))
 
     def booklet(self, puzzles: Iterable[Puzzle]) -> str:
         """HTML to print: the rules, these puzzles with their grades, and then their answers."""
+        from fleetrules.puzzles.booklet import booklet
+
         return booklet(self._compiled, list(puzzles))

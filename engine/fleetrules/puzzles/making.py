@@ -21,8 +21,9 @@ from fleetrules.errors import InputError, Undecided
 from fleetrules.formats.given import SHIP, UNKNOWN, WATER, Given
 from fleetrules.geometry.masks import bits, union
 from fleetrules.layouts import samples
+from fleetrules.puzzles.grades import LEVELS, Level
 from fleetrules.puzzles.puzzle import Puzzle, puzzle_of
-from fleetrules.puzzles.reasoning.reasoner import LEVELS, Level, Reasoner
+from fleetrules.puzzles.reasoning.reasoner import Reasoner
 from fleetrules.puzzles.solving import solutions
 from fleetrules.wording import choices, plural
 

@@ -11,8 +11,7 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
 from fleetrules.model.stating import fleet_lines, full_name, rule_lines
 from fleetrules.pictures import solitaire
-from fleetrules.puzzles.coding import coder
-from fleetrules.puzzles.reasoning.reasoner import Level
+from fleetrules.puzzles.grades import Level
 
 
 class Puzzle(Result):
@@ -45,6 +44,8 @@ class Puzzle(Result):
 
     def to_text(self, format: str = "text") -> str:
         """As `text`, which is `str()` under comments; or on one line, as `puzzlink` or `boats`."""
+        from fleetrules.puzzles.coding import coder
+
         if write := coder(format, self._compiled):
             return write(self._given())
         grade = [f"# difficulty: {self.difficulty}"] if self.difficulty else []

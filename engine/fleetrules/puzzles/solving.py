@@ -19,8 +19,7 @@ from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.given import Given
 from fleetrules.geometry.masks import union
-from fleetrules.puzzles.reasoning.reasoner import Level, Reasoner
-from fleetrules.puzzles.reasoning.steps import Step, steps
+from fleetrules.puzzles.grades import Level, Step
 from fleetrules.search import chooser
 
 
@@ -68,6 +67,9 @@ def solutions(problem: Problem, budget: Budget) -> Iterator[tuple[int, Choice]]:
 
 def solve(checker: Checker, given: Given, count: bool, explain: bool, budget: Budget) -> Solution:
     """Raises Undecided if the time runs out before a first solution."""
+    from fleetrules.puzzles.reasoning.reasoner import Reasoner
+    from fleetrules.puzzles.reasoning.steps import steps
+
     compiled = ruleset_for(given, checker.compiled)
     checker = checker if compiled is checker.compiled else Checker(compiled)
     found, cells = _searched(checker, given, count, budget)

@@ -6,7 +6,6 @@ takes search.
 """
 
 from collections.abc import Iterator
-from typing import Literal, get_args
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
@@ -14,13 +13,11 @@ from fleetrules.compile.problem import problem_of
 from fleetrules.formats.board import Marked
 from fleetrules.formats.given import Given
 from fleetrules.geometry.masks import bits
+from fleetrules.puzzles.grades import LEVELS, Level
 from fleetrules.puzzles.reasoning.house_rules import HouseRules
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
 from fleetrules.puzzles.reasoning.spots import spots_of
 from fleetrules.puzzles.reasoning.techniques import EASY, MEDIUM, Techniques, totals
-
-Level = Literal["easy", "medium", "hard", "fiendish"]
-LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 class Reasoner:

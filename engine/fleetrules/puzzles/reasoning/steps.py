@@ -1,33 +1,13 @@
 """A puzzle's steps in the order that a person would take them, each with its reason."""
 
 from collections.abc import Iterator, Sequence
-from textwrap import indent
 
-from fleetrules.check.report import Result
 from fleetrules.formats.given import Given
+from fleetrules.puzzles.grades import Level, Step
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
-from fleetrules.puzzles.reasoning.reasoner import Level, Reasoner
+from fleetrules.puzzles.reasoning.reasoner import Reasoner
 from fleetrules.puzzles.reasoning.reasons import reason_for
 from fleetrules.puzzles.reasoning.techniques import EASY
-
-
-class Step(Result):
-    """The cells that one step settles. One that settles none has found a contradiction.
-
-    A hard step has the steps of its `trial`, which hold only under what it supposes.
-    """
-
-    level: Level
-    reason: str
-    ships: tuple[str, ...]
-    water: tuple[str, ...]
-    trial: tuple["Step", ...] = ()
-
-    def __str__(self) -> str:
-        sorts = (("ship", self.ships), ("water", self.water))
-        settled = "; ".join(f"{word} at {' '.join(cells)}" for word, cells in sorts if cells)
-        lines = [f"{self.level}: {self.reason}" + f" → {settled}" * bool(settled)]
-        return "\n".join(lines + [indent(str(step), "    ") for step in self.trial])
 
 
 def steps(reasoner: Reasoner, given: Given, solution: int | None) -> Iterator[Step]:
