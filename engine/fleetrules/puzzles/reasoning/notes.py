@@ -80,6 +80,8 @@ class Notes:
         self._lawful = spots.lawful
         for cell, suiting in self.suiting.items():
             self.clear &= suiting | ~spots.over[cell]
+        # The spots that kept within the totals, as they were before the cells that are fresh.
+        self._roomy, self._fresh = spots.everything, self.unknown
         self._free: int | None = None
         # Both are shared with all copies.
         self._within_room: dict[tuple[int, int], int] = {}
@@ -105,6 +107,7 @@ class Notes:
         self.ships |= ships
         self.water |= water
         self.unknown &= ~(ships | water)
+        self._fresh |= ships | water
         for cell in bits(water):
             self.clear &= ~self.spots.over[cell]
         for cell in bits(ships):
@@ -120,17 +123,20 @@ class Notes:
 
     def with_room(self) -> int:
         """The spots that would be free without the house rules."""
-        spots = self.clear & self.uncrowded & self._vacant
+        spots, fresh = self._roomy, self._fresh
         for _, cells, total in self.lines:
-            if unknown := cells & self.unknown:
+            if cells & fresh and (unknown := cells & self.unknown):
                 key = total - (cells & self.ships).bit_count(), unknown
                 spots &= self._within_room.get(key) or self._keeping_to(*key)
-        return spots
+        self._roomy, self._fresh = spots, 0
+        return spots & self.clear & self.uncrowded & self._vacant
 
     def _keeping_to(self, room: int, cells: int) -> int:
         """The spots that have at most so many of these cells."""
+        if room >= self.compiled.largest_ship:
+            return self.spots.everything
         # The spots with at least 0, 1, 2… of the cells so far.
-        having = [self.spots.everything] + [0] * (min(room, self.compiled.largest_ship) + 1)
+        having = [self.spots.everything] + [0] * (room + 1)
         for cell in bits(cells):
             for count in range(len(having) - 1, 0, -1):
                 having[count] |= having[count - 1] & self.spots.over[cell]

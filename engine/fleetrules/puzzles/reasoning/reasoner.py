@@ -60,13 +60,13 @@ class Reasoner:
         return taken
 
     def trials(self, notes: Notes, solution: int | None) -> Iterator[Deduction]:
-        """One pass over the unknown cells. The caller may take steps as it goes.
+        """Goes over the unknown cells, and round again for as long as the caller takes steps.
 
         No trial of what is true can fail, so knowing the one solution only saves time.
         """
         # What a trial came to without failing cannot fail either, until the notes know more.
         held_ships = held_water = unknown = 0
-        for cell in bits(notes.unknown):
+        for cell in _rounds(notes):
             place = 1 << cell
             for supposed in (Deduction(Why.TRIAL, ships=place), Deduction(Why.TRIAL, water=place)):
                 if unknown != notes.unknown:
@@ -84,9 +84,7 @@ class Reasoner:
     def advance(self, notes: Notes, level: Level, solution: int) -> None:
         """Takes all the steps that this level has, short of search. `solution` is one of them."""
         self.run(notes, EASY if level == "easy" else self._quick)
-        before = 0
-        while level in ("hard", "fiendish") and before != notes.unknown:
-            before = notes.unknown
+        if level in ("hard", "fiendish"):
             for deduction in self.trials(notes, solution):
                 notes.take(deduction)
                 self.run(notes, self._quick)
@@ -101,3 +99,10 @@ class Reasoner:
             if not notes.unknown:
                 return level
         return LEVELS[-1]
+
+
+def _rounds(notes: Notes) -> Iterator[int]:
+    before = 0
+    while before != notes.unknown:
+        before = notes.unknown
+        yield from bits(before)

@@ -6,10 +6,10 @@ from some notes follows from any that know more, so the order of steps never cha
 """
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
+from fleetrules.puzzles.reasoning.spots import Spots
 
 Techniques = dict[Why, Callable[[Notes], Iterator[Deduction]]]
 
@@ -92,9 +92,9 @@ def _among(notes: Notes, why: Why, subject: int, spots: int, needed: int) -> Ded
         water = notes.spots.rings[spot] & notes.unknown
         return Deduction(why, subject, ships, water, 1 << spot, spots=spots, needed=needed)
     # A cell that fewer than `needed` of the spots lack is in one of any `needed` of them.
-    near = 0
-    for spot in islice(_from_the_last(spots), needed):
-        near |= notes.spots.cells[spot] | notes.spots.rings[spot]
+    near = _near_both_ends(notes.spots, spots, needed) & notes.unknown
+    if not near:
+        return None
     ships, water = _shared(notes, spots, near, needed)
     if ships & water:
         return Deduction(why, subject, fails=True, spots=spots, needed=needed)
@@ -103,10 +103,16 @@ def _among(notes: Notes, why: Why, subject: int, spots: int, needed: int) -> Ded
     return None
 
 
-def _from_the_last(spots: int) -> Iterator[int]:
-    while spots:
-        yield (spot := spots.bit_length() - 1)
-        spots ^= 1 << spot
+def _near_both_ends(table: Spots, spots: int, count: int) -> int:
+    """The cells on or round one of the first `count` spots, and one of the last too."""
+    near_first = near_last = 0
+    early = late = spots
+    for _ in range(count):
+        first, last = lowest(early), late.bit_length() - 1
+        near_first |= table.cells[first] | table.rings[first]
+        near_last |= table.cells[last] | table.rings[last]
+        early, late = early ^ 1 << first, late ^ 1 << last
+    return near_first & near_last
 
 
 def _shared(notes: Notes, spots: int, near: int, needed: int = 1) -> tuple[int, int]:
