@@ -54,6 +54,9 @@ def test_the_answers_are_the_librarys(server, source):
     assert spots == [spot.to_json() for spot in rules.spots(layout.ships[0].kind)]
     puzzle = answer("puzzle", seed=1)
     assert answer("solve", puzzle={k: puzzle[k] for k in ("grid", "rows", "columns")})["unique"]
+    assert answer("booklet", n=2, seed=1)["html"] == rules.booklet(rules.puzzles(2, 1))
+    verdicts = [(case["grid"], case["valid"]) for case in answer("suite", n=12, seed=1)["cases"]]
+    assert verdicts == [(case.grid, case.valid) for case in rules.suite(12, 1).cases]
     assert answer("simulate", n=2, seed=1) == simulate(rules, 2, 1).to_json()
     at = source.index("cells(ships)")
     assert answer("hover", at=at)["notes"][0]["code"] == "cells(P)"
