@@ -32,9 +32,13 @@ def has_code(texts: Iterable[str]) -> bool:
     return any(map(_codes_in, texts))
 
 
+def _is_comment(text: str) -> bool:
+    return text.lstrip().startswith("# ")
+
+
 def _codes_in(text: str) -> list[re.Match[str]]:
     """A link's own text is often the link again."""
-    if text.lstrip().startswith("# "):
+    if _is_comment(text):
         return []
     text = unquote(text)
     found = [*puzzlink.FORM.finditer(text), *boats.FORM.finditer(text)]
@@ -79,7 +83,7 @@ def _lines(texts: Iterable[str], file: str) -> Iterator[_Line]:
     for number, text in enumerate(texts, 1):
         codes = _codes_in(text)
         read = [_decoded(code, file, number) for code in codes]
-        if not codes and not text.lstrip().startswith("# ") and (link := _LINK.search(text)):
+        if not codes and not _is_comment(text) and (link := _LINK.search(text)):
             message = f"`{shorten(link[0])}` is no link that holds a puzzle; put `# ` before a note"
             read.append(located(file, number, message))
         if above and above[-1].re is boats.FORM and boats.may_go_on(above[-1], text.strip()):

@@ -38,7 +38,6 @@ def _bounds(weights: list[_Weight], fewest: int, most: int) -> tuple[int, int]:
 class HouseRules:
     def __init__(self, problem: Problem, spots: Spots, budget: Budget) -> None:
         self._spots = spots
-        self._lawful = {index for domain in problem.domains for index in domain}
         self._conflicts = Conflicts(problem, budget) if problem.pairs else None
         self._sums = [(t, list(self._weights(t))) for t in budget.watching(problem.tallies)]
         self.allowed_beside = cache(self._allowed_beside)
@@ -46,7 +45,7 @@ class HouseRules:
     def _allowed_beside(self, spot: int) -> int:
         if not self._conflicts:
             return self._spots.everything
-        indexes = self._lawful.intersection(self._spots.placements[spot])
+        indexes = self._spots.lawful_placements(spot)
         return self._spots.of(members(union(map(self._conflicts.allowed_beside, indexes))))
 
     def _weights(self, tally: Tally) -> Iterator[list[_Weight]]:
@@ -54,7 +53,7 @@ class HouseRules:
         for sort in self._spots.sorts:
             found = defaultdict(list)
             for spot in members(sort.spots & self._spots.lawful):
-                indexes = self._lawful.intersection(self._spots.placements[spot])
+                indexes = self._spots.lawful_placements(spot)
                 weights = [tally.weights.get(index, 0) for index in indexes]
                 found[min(weights), max(weights)].append(spot)
             yield [_Weight(*bounds, bitset(spots)) for bounds, spots in found.items()]

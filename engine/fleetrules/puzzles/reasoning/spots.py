@@ -54,13 +54,17 @@ class Spots:
         self.beside = sets_over(enumerate(map(bits, self.rings)), budget)
         self.everything = (1 << len(firsts)) - 1
         # Those that no house rule forbids by themselves.
-        self.lawful = self.of(index for domain in problem.domains for index in domain)
+        self._lawful_placements = {index for domain in problem.domains for index in domain}
+        self.lawful = self.of(self._lawful_placements)
         self.quotas = self.sorts + [
             Quota((kind,), spots, counts[kind][0], sort.most)
             for sort in self.sorts
             for kind in sort.kinds
             if (spots := self.of(problem.domains[kind])) != sort.spots & self.lawful
         ]
+
+    def lawful_placements(self, spot: int) -> set[int]:
+        return self._lawful_placements.intersection(self.placements[spot])
 
     def of(self, placements: Iterable[int]) -> int:
         return bitset(map(self._spot_of.__getitem__, placements))
