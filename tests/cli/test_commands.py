@@ -262,7 +262,8 @@ def test_a_puzzle_keeps_its_solution_apart(cli):
     puzzle = cli("puzzle", "-r", "russian", "--seed", 1, "--solution", "solution.txt").out
     run = cli("solve", "-r", "russian", "--count", stdin=puzzle)
     title, _, solution = run.out.partition("\n")
-    assert title.startswith("# <stdin>:3, under russian: 1 solution, unique, ")
+    grade = puzzle.splitlines()[1].removeprefix("# difficulty: ")
+    assert title == f"# <stdin>:3, under russian: 1 solution, unique, {grade}"
     assert solution == Path("solution.txt").read_text()
 
 
