@@ -42,11 +42,8 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Runs first, so that `-m` sees the marks."""
     for item in items:
-        fixtures = set(getattr(item, "fixturenames", ()))
-        if "cases" in fixtures:
+        if "cases" in getattr(item, "fixturenames", ()):
             item.add_marker("published")
-        if fixtures & {"cases", "server", "start", "browser"}:
-            item.add_marker("slow")
 
 
 @pytest.fixture
