@@ -9,8 +9,9 @@ from pathlib import Path
 import httpx
 
 import fleetrules
-from tests.fixtures import BUILT_INS, EXAMPLES
+from tests.fixtures import BUILT_INS, EXAMPLES, ROOT
 from tests.released import surface
+from tests.released.manual import Manual
 
 COMMAND = [sys.executable, "-m", "fleetrules"]
 
@@ -31,10 +32,13 @@ def main(folder):
             done = subprocess.run([*COMMAND, *arguments], cwd=scratch, stdout=subprocess.PIPE)
             return done.returncode, done.stdout
 
+        manual = Manual(ROOT)
         facts = {
-            "library": surface.library(),
+            "library": filter(manual.shows_call, surface.library()),
+            "environments": filter(manual.shows_call, surface.environments()),
+            "json": filter(manual.shows_field, surface.json_fields(Path(scratch), run)),
+            # The manual sends its readers to `--help` and /openapi.json for all of these.
             "flags": surface.flags(),
-            "json": surface.json_fields(Path(scratch), run),
             "routes": surface.routes(_openapi()),
         }
         (folder / "records").mkdir(parents=True, exist_ok=True)

@@ -1,7 +1,7 @@
 """What programs can rely on, as flat facts that a later release must still have.
 
-A fact is one line. Those with `needs` say what a caller must give, so a release may lose them
-but not gain them; every other fact must stay.
+A release pins those of them that its user docs show. A fact is one line. Those with `needs` say
+what a caller must give, so a release may lose them but not gain them; every other fact must stay.
 """
 
 import dataclasses
@@ -32,6 +32,7 @@ FILES = {
     "tarn.rules": 'ruleset tarn extends "pond.rules" rule ashore: not overlaps(ships, "A1")',
     "valid.txt": "##..\n....\n..#.\n",
     "invalid.txt": "##..\n..#.\n....\n",
+    "some.txt": "destroyer A1 B1\n",
     "puzzle.txt": "<??? 2\n???? 0\n???? 1\n1 1 1 0\n",
 }
 CALLS = [
@@ -56,9 +57,11 @@ CALLS = [
     "simulate -r pond.rules -n 40 --seed 1",
     "solve -r pond.rules --count puzzle.txt",
     "puzzle -r pond.rules --seed 1",
+    "check -r pond.rules --partial some.txt",
+    "spots boat -r pond.rules --given some.txt",
+    "solve -r pond.rules --explain puzzle.txt",
+    "suite -r pond.rules -n 6 --seed 1 --out homework",
 ]
-# The library makes these from its private parts, so their constructors are no promise.
-_MADE_BY_THE_LIBRARY = {"Rules", "Layout", "Report", "View", "Puzzle", "Heatmap"}
 
 
 def _parameters(name, function):
@@ -68,6 +71,7 @@ def _parameters(name, function):
         return
     for position, p in enumerate(p for p in parameters if p.name != "self"):
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.VAR_POSITIONAL):
+            yield f"{name} takes argument {position}"
             yield f"{name} takes {p.name} at {position}"
         if p.kind in (p.POSITIONAL_OR_KEYWORD, p.KEYWORD_ONLY):
             yield f"{name} takes {p.name}="
@@ -90,8 +94,7 @@ def library():
         yield f"{name} is exported"
         if hasattr(thing, "model_rebuild"):
             thing.model_rebuild()  # pydantic makes the signature when the model is first used.
-        if name not in _MADE_BY_THE_LIBRARY:
-            yield from _parameters(name, thing)
+        yield from _parameters(name, thing)
         if inspect.isclass(thing):
             bases = [base.__name__ for base in thing.__mro__[1:]]
             yield from (f"{name} is a {base}" for base in bases if base in fleetrules.__all__)
@@ -102,6 +105,18 @@ def library():
                     yield from _parameters(f"{name}.{member}", method)
     for name, value in _unexported().items():
         yield from _attributes(name, value)
+
+
+def environments():
+    from fleetrules import envs
+
+    for name in envs.__all__:
+        yield f"{name} is exported"
+        yield from _parameters(name, getattr(envs, name))
+        env = getattr(envs, name)(fleetrules.loads(POND))
+        members = [*_members(type(env)), *(m for m in vars(env) if not m.startswith("_"))]
+        yield from (f"{name}() has {member}" for member in members)
+        yield from (f"{name}().planes has {plane}" for plane in env.planes)
 
 
 def finished_game(rules, seed=1):
@@ -116,6 +131,7 @@ def _unexported():
     rules = fleetrules.loads(POND)
     game = fleetrules.Game(rules, FILES["valid.txt"], FILES["valid.txt"])
     heard = game.fire("A1")
+    view = game.view(0)
     try:
         fleetrules.loads("ruleset broken rule")
     except fleetrules.RuleError as error:
@@ -123,15 +139,16 @@ def _unexported():
     return {
         "Game.fire()": heard,
         "Game.moves": game.moves,
-        "View.fired": game.view(0).fired,
-        "Layout.ships": game.view(0).own.ships,
+        "View.fired": view.fired,
+        "View.received": game.view(1).received,
+        "View.preview()": view.preview("bomb@A2"),
+        "View.ships_at()": view.ships_at("A1"),
+        "Layout.ships": view.own.ships,
         "RuleError.diagnostics": diagnostics,
     }
 
 
 def _attributes(path, value):
-    if hasattr(value, "_fields"):
-        yield f"{path} unpacks as {', '.join(value._fields)}"
     if hasattr(value, "_fields") or dataclasses.is_dataclass(value):
         names = getattr(value, "_fields", None) or [f.name for f in dataclasses.fields(value)]
         for name in (name for name in names if not name.startswith("_")):
@@ -214,7 +231,9 @@ def routes(openapi):
             route = f"{method.upper()} {path}"
             yield f"{route} is a route"
             parts = {"body": operation.get("requestBody", {}), **operation["responses"]}
-            for name in ("body", "200", "422"):
+            queries = (p for p in operation.get("parameters", ()) if p["in"] == "query")
+            yield from (f"{route} takes {query['name']}" for query in queries)
+            for name in ("body", "200", "201", "422"):
                 for form in parts.get(name, {}).get("content", {}).values():
                     yield from _schema(f"{route} {name}", form["schema"], schemas, name == "body")
 
@@ -222,7 +241,10 @@ def routes(openapi):
 def broken(pinned, current):
     """The facts that were lost, and the new demands on calls that were pinned."""
     pinned, current = set(pinned), set(current)
-    subjects = {fact.partition(verb)[0] for fact in pinned for verb in (" takes ", " has ", " is ")}
+    subjects = {fact.partition(verb)[0] for fact in pinned for verb in (" has ", " is ")}
+    # That a class is pinned does not mean that users call it.
+    subjects -= {name for name in fleetrules.__all__ if inspect.isclass(getattr(fleetrules, name))}
+    subjects |= {fact.partition(" takes ")[0] for fact in pinned}
     lost = {fact for fact in pinned - current if " needs " not in fact}
     demands = {f for f in current - pinned if " needs " in f and f.split(" needs ")[0] in subjects}
     return sorted(lost | demands)
