@@ -33,7 +33,7 @@ bench: .venv/with-bench
 	$(BIN)/python -m benchmarks
 
 # The project, alone or with one of its extras.
-.venv/with-%: pyproject.toml
+.venv/with-%: pyproject.toml grammar/fleetrules.lark engine/fleetrules/language/tables.py
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".$(if $(filter project,$*),,[$*])"
 	touch $@
