@@ -4,7 +4,7 @@ Counting shows that one is missing or spare, but not which. The likely mends are
 parser, so that the bracket marked is one whose mending makes the piece read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lark import UnexpectedInput
@@ -47,7 +47,9 @@ def unpaired(piece: Piece, stop: int) -> Diagnostic | None:
     run = piece.lexemes
     texts = [lexeme.text for lexeme in run]
     spare = {closer: texts.count(closer) - texts.count(_OPENERS[closer]) for closer in _OPENERS}
-    opened = _open_at(run, stop)
+    if wrong_opener := _wrong_opener(piece, stop, spare):
+        return wrong_opener
+    opened = open_at(run, stop)
     found = texts[stop] if stop < len(run) else ""
     if opened and found in _OPENERS:
         opener, wrong = texts[opened[-1]], run[stop]
@@ -61,6 +63,42 @@ def unpaired(piece: Piece, stop: int) -> Diagnostic | None:
             return _one_too_many(piece.span_of(closer))
     if found in _OPENERS and spare[found] > 0:
         return _one_too_many(piece.span_of(run[stop]))
+    return None
+
+
+def _wrong_opener(piece: Piece, stop: int, spare: Mapping[str, int]) -> Diagnostic | None:
+    """An opening bracket of the wrong sort, which the parser met before or where it stopped.
+
+    `spare` tells how many more there are of each closing bracket than of its opening one.
+    """
+    run = piece.lexemes
+    if not (pair := _first_mismatch(run)):
+        return None
+    start, end = pair
+    opener, closer = run[start], run[end]
+    if start > stop or not spare[closer.text] > 0 > spare[CLOSERS[opener.text]]:
+        return None
+    # If the parser got as far as the closing bracket, that is the likelier slip. `map (` is an
+    # exception, since it parses as a call.
+    if end <= stop and run[start - 1].text != "map":
+        return None
+    meant = _OPENERS[closer.text]
+    if start < stop and not reads_with(piece, opener.start, opener.end, meant):
+        return None
+    message = f"this `{opener.text}` does not match its `{closer.text}`"
+    return Diagnostic.at(piece.span_of(opener), message, f"write `{meant}`")
+
+
+def _first_mismatch(run: Sequence[Lexeme]) -> tuple[int, int] | None:
+    """The indexes of the first two brackets that pair up by position, but are of two sorts."""
+    opened = []
+    for at, lexeme in enumerate(run):
+        if lexeme.text in CLOSERS:
+            opened.append(at)
+        elif lexeme.text in _OPENERS and opened:
+            start = opened.pop()
+            if run[start].text != _OPENERS[lexeme.text]:
+                return start, at
     return None
 
 
@@ -87,7 +125,7 @@ def never_opened(piece: Piece) -> Diagnostic | None:
     return None
 
 
-def _open_at(run: Sequence[Lexeme], stop: int) -> list[int]:
+def open_at(run: Sequence[Lexeme], stop: int) -> list[int]:
     """The indexes of the brackets that are open there, outermost first."""
     opened = []
     for at, lexeme in enumerate(run[:stop]):
@@ -134,7 +172,7 @@ def _unclosed(piece: Piece, stop: int, missing: int) -> Diagnostic | None:
     run = piece.lexemes
     due = min(_overrun(run[:stop]), _outdented(run[:stop]))
     for at in dict.fromkeys((due, stop, stop - (run[stop - 1].text == ","))):
-        opened, after = _open_at(run, at)[-missing:], run[at - 1].end
+        opened, after = open_at(run, at)[-missing:], run[at - 1].end
         closers = "".join(CLOSERS[run[index].text] for index in reversed(opened))
         if opened and reads_with(piece, after, after, closers):
             # A comma alone would not tell which of a list's commas is meant.
@@ -143,4 +181,4 @@ def _unclosed(piece: Piece, stop: int, missing: int) -> Diagnostic | None:
             return never_closed(piece.span_of(run[opened[-1]]), before)
     if stop < len(run):
         return None
-    return never_closed(piece.span_of(run[_open_at(run, stop)[-1]]), piece.following)
+    return never_closed(piece.span_of(run[open_at(run, stop)[-1]]), piece.following)

@@ -33,6 +33,7 @@ _CONVERSIONS = {
     (DIRECTION, PLACE): "a direction goes after a place, as in `ray(s, left)`",
 }
 _BY_NUMBER = "rows and columns go by number, from 1"
+_NAMED_BY_A_LOOP = "a loop gives a ship its name, as in `all(… for {} in ships)`"
 MAP = 'write `map ["##.", ".##"]`'
 _SORTS = {
     Sort.KIND: (SHIPS, Reads.FLEET),
@@ -102,15 +103,22 @@ class Surroundings(NamedTuple):
 # Values of the wrong type, or in the wrong place.
 
 
-def mismatch(term: Term, wanted: Type, scope: Scope) -> RuleError:
+def mismatch(term: Term, wanted: Type, scope: Scope, context: Context) -> RuleError:
     message = f"expected {wanted.value}, but this is {term.type.value}"
     hint = _CONVERSIONS.get((term.type, wanted), "")
+    if wanted is SHIPS:
+        hint = plural_meant(term, context) or hint
     if wanted is SHIP and (why := not_one_ship(term, scope)):
         message = f"expected a ship, but {why}"
     symbol = scope.names.references.get(term.span)
     if symbol and symbol.span and vocabulary.VALUES.get(symbol.name, (None,))[0] is wanted:
         hint = hiding(symbol)
     return RuleError.at(term.span, message, hint)
+
+
+def plural_meant(term: Term, context: Context) -> str:
+    """A hint on `ship` where several ships are wanted, if `ships` may stand there."""
+    return "did you mean `ships`?" if term.span.text == "ship" and not context.blind else ""
 
 
 def not_one_ship(ships: Term, scope: Scope) -> str:
@@ -253,7 +261,9 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         return RuleError.at(span, f"expected a value before `{word}`")
     if word == "none" and wanted is PLACE:
         return RuleError.at(span, "`none` is no place", "write `nowhere`, or `everywhere`")
-    if word in vocabulary.CALLS and word in words.RESERVED:
+    # A loop over `row` means `rows`, and brackets would not help it.
+    is_call = word in vocabulary.CALLS and (wanted is not PLACES or word == "pairs")
+    if is_call and word in words.RESERVED:
         return RuleError.at(span, f"`{word}` needs brackets", f"write `{word}(…)`")
     what, serving = WANTED.get(wanted, _ANY) if wanted else _ANY
     fitting = [name for name in here.values(serving) if name != word]
@@ -264,6 +274,12 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         hint = f'a place takes quotes: "{word}"'
     elif ship and word in here.attributes():
         hint = f"write `{ship}.{word}`"
+    elif word == "ship" and ship in fitting:
+        hint = f"the loop's ship is `{ship}`"
+        if "ships" in fitting:
+            hint += ", and the whole fleet is `ships`"
+    elif word == "ship" and wanted is SHIP:
+        hint = _NAMED_BY_A_LOOP.format(word)
     elif near := suggest(word, fitting):
         hint = near
     elif vocabulary.CALLS.get(word) in serving:
@@ -279,5 +295,5 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
     elif wanted is NUMBER:
         hint = f"write a number, or add `param {word} = …`"
     else:
-        hint = f"a loop gives a ship its name, as in `all(… for {word} in ships)`"
+        hint = _NAMED_BY_A_LOOP.format(word)
     return RuleError.at(span, f"{what} named `{word}`", hint)

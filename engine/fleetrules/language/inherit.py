@@ -11,7 +11,7 @@ from fleetrules.language.slips import NO_HEADER
 from fleetrules.language.sources import Finder
 from fleetrules.language.symbols import SORTS
 from fleetrules.model import syntax as s
-from fleetrules.model.words import BUILT_IN_RULES, EVENTS, RESERVED, SETTINGS
+from fleetrules.model.words import BLOCKS, BUILT_IN_RULES, EVENTS, RESERVED, SETTINGS
 from fleetrules.spans import Diagnostic, Source, Span
 from fleetrules.wording import choices, nearest
 
@@ -21,6 +21,11 @@ _OPTIONS = {
     "uses": ("a weapon's", "uses 2"),
     "aim": ("a weapon's", "aim edge"),
     "range": ("a move's", "range 2"),
+}
+_INSTEAD_OF_DROPPING = {
+    "board": "give its settings other values, as in `board { width: 8 }`",
+    "fleet": "write a `drop` for each kind",
+    "shots": "drop its lines by event, as in `drop on hit`, or give its settings other values",
 }
 
 
@@ -211,8 +216,7 @@ class _Overlay:
                     if name.word not in EVENTS:
                         self._drop_lines(name.word)
                 elif not doubts.may_give(name.word):
-                    message = f"nothing named `{name.word}` is inherited"
-                    raise RuleError.at(name.span, message, self._droppable(name.word))
+                    raise RuleError.at(name.span, *self._why_not_dropped(name.word))
             case s.On():
                 self._lines.append(node)
             case s.Named(name=name):
@@ -246,15 +250,28 @@ class _Overlay:
         self._merged.lines = [line for line in before if line.event.word != event]
         return len(self._merged.lines) < len(before)
 
-    def _droppable(self, word: str) -> str:
-        """A hint on a `drop` of something that is not there."""
+    def _why_not_dropped(self, word: str) -> tuple[str, str]:
+        """The message and the hint for a `drop` of a word that names nothing inherited."""
+        merged, absent = self._merged, f"nothing named `{word}` is inherited"
         if word in ("adjacency", *SETTINGS["adjacency"]):
-            return "write `adjacency { touch: anywhere }`"
+            refused = f"`{word}` cannot be dropped: ships can never overlap"
+            given = merged.settings.get("touch") or merged.settings.get("gap")
+            if given is None or given.value.span.text in ("anywhere", "0"):
+                return f"{refused}, and they may touch already", ""
+            return refused, "to let them touch, write `adjacency { touch: anywhere }`"
+        if word in BLOCKS:
+            return f"the block `{word}` cannot be dropped as a whole", _INSTEAD_OF_DROPPING[word]
         if word in EVENTS:
-            return f"write `drop on {word}`"
-        if not self._merged.history:
-            return "this ruleset extends no other"
-        return choices(word, self._merged.named)
+            has_lines = any(line.event.word == word for line in merged.lines)
+            return absent, f"write `drop on {word}`" if has_lines else ""
+        for block, settings in SETTINGS.items():
+            if word in settings:
+                value = "none" if word in ("land", "wrap") else "…"
+                hint = f"give it another value, as in `{block} {{ {word}: {value} }}`"
+                return f"the setting `{word}` cannot be dropped", hint
+        if not merged.history:
+            return absent, "this ruleset extends no other"
+        return absent, choices(word, merged.named)
 
 
 def _precedence(node: s.Node) -> int:

@@ -9,7 +9,7 @@ from fleetrules.language import brackets
 from fleetrules.language.keywords import CONDITIONS, DEFINITIONS, SHOT_ENTRIES, any_of
 from fleetrules.language.parser import accepted
 from fleetrules.language.pieces import FORMULA, OPERATORS, STATEMENT, Lexeme, Piece, is_statement
-from fleetrules.model.words import BLOCKS, FUNCTIONS, KEYWORDS, SETTINGS, STATEMENTS
+from fleetrules.model.words import BLOCKS, FOLDS, FUNCTIONS, KEYWORDS, SETTINGS, STATEMENTS
 from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import listing, shorten, suggest
 
@@ -50,6 +50,10 @@ _HABITS = {
     "≥": "write `>=`",
     "≠": "write `!=`",
 }
+_INSTEAD_OF_A_LIST = (
+    "write `union(s for s in ships if …)` for the cells of some ships, "
+    "or pick them where they are used, as in `all(… for s in ships if …)`"
+)
 _QUOTES = "'“”„«»‘’"
 _NAMING = any_of(*CONDITIONS, *DEFINITIONS)
 # Likely slips, as patterns over the line with ⌖ at the error.
@@ -148,8 +152,14 @@ def _missing(piece: Piece, after: Span, wanted: set[str], hint: str = "") -> Dia
 def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Diagnostic:
     run, span = piece.lexemes, piece.span_of(found)
     before = piece.span_of(run[max(0, stop - 1)])
-    if wanted == {"{"} and found.text not in (":", "=", "(", "["):
-        return _missing(piece, before, wanted)
+    if wanted == {"{"}:
+        if found.text not in (":", "=", "(", "["):
+            return _missing(piece, before, wanted)
+        head = run[0].text if run[0].text in BLOCKS else 'test "…"'
+        message = f"unexpected `{found.text}`; expected `{{`"
+        return Diagnostic.at(span, message, f"a block is written `{head} {{ … }}`")
+    if stray_loop := _stray_loop(piece, stop, wanted):
+        return stray_loop
     if hint := _slip(span) or _habit(found.text, wanted):
         return Diagnostic.at(span, f"unexpected {_shown(found.text)}", hint)
     # The parser takes a keyword for a name where a value is due, and stops only after it.
@@ -164,7 +174,7 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         hint = _misplaced(piece, found) or _mend(piece, found, wanted)
         if piece.sort == STATEMENT and not hint:
             return Diagnostic.at(span, message + listing([f"`{w}`" for w in STATEMENTS[1:]], "or"))
-    elif before.text in FUNCTIONS and "(" in wanted:
+    elif before.text in (*FUNCTIONS, *FOLDS) and "(" in wanted and "NUMBER" not in wanted:
         hint = f"write `{before.text}(…)`"
     elif mark := _left_out(piece, found, wanted):
         if found.opens_line:
@@ -175,6 +185,31 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         if not hint and (unopened := brackets.never_opened(piece)):
             return unopened
     return Diagnostic.at(span, message + _expected(piece, wanted), hint)
+
+
+def _stray_loop(piece: Piece, stop: int, wanted: set[str]) -> Diagnostic | None:
+    """For a loop outside the brackets of a word that takes one, as in `[s for s in ships]`."""
+    run = piece.lexemes
+    texts = [lexeme.text for lexeme in run]
+    if texts[stop] == "{" and "NUMBER" in wanted and "for" in texts[stop:]:
+        stop = texts.index("for", stop)
+    # Before `in` come one name, or two and a comma.
+    if not stop or texts[stop] != "for" or "in" not in texts[stop + 2 : stop + 5]:
+        return None
+    hint = "write `all(… for s in ships)`"
+    if opened := brackets.open_at(run, stop):
+        start = opened[-1]
+        caller = texts[start - 1] if start and texts[start] == "(" else ""
+        if caller in FOLDS:
+            return None
+        if start > 1 and texts[start - 2] in FOLDS and texts[start - 1] == "(":
+            hint = f"leave out the inner brackets, as in `{texts[start - 2]}(… for s in ships)`"
+        elif caller not in FUNCTIONS:
+            hint = _INSTEAD_OF_A_LIST
+    elif texts[0] not in CONDITIONS:
+        hint = _INSTEAD_OF_A_LIST
+    message = "a loop goes only in the brackets of a word such as `all`, `count` or `union`"
+    return Diagnostic.at(piece.span_of(run[stop]), message, hint)
 
 
 def _left_out(piece: Piece, found: Lexeme, wanted: set[str]) -> str | None:
@@ -227,8 +262,6 @@ def _mend(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
         for mark in sorted(wanted & {":", "="}):
             if brackets.reads_with(piece, found.start, found.end, mark):
                 return f"write `{mark}`"
-    if text == ":" and first.text in BLOCKS and piece.sort == STATEMENT:
-        return f"a block is written `{first.text} {{ … }}`"
     if text == "{" and first.text in ("ruleset", *CONDITIONS):
         return f"`{first.text}` takes no braces"
     if not text.isidentifier():

@@ -110,6 +110,9 @@ def _proved(checker: Checker, claim: Rule, budget: Budget) -> Outcome:
 def _failure(
     checker: Checker, test: Test, board: Board, violations: list[Violation], budget: Budget
 ) -> str:
+    # A board of another size breaks `board`, and a test may expect just that.
+    if set(test.breaks) != {"board"} and (wrong := _wrong_size(checker, board, "board")):
+        return wrong
     found = "; ".join(f"{violation.rule}: {violation.message}" for violation in violations)
     if test.valid and violations:
         return f"expected a valid board, but it breaks {found}"
@@ -121,6 +124,8 @@ def _failure(
     if not test.steps:
         return ""
     own = None if test.own is None else _board(checker, test, test.own)
+    if own is not None and (wrong := _wrong_size(checker, own, "`own` board")):
+        return wrong
     shots = [step for step in test.steps if isinstance(step, tuple)]
     answers = shoot(checker, board, [move for move, _ in shots], budget, own)
     for (move, expected), replies in zip(shots, answers, strict=True):
@@ -129,6 +134,20 @@ def _failure(
     states = long_turns(checker, board, own, budget) if len(shots) < len(test.steps) else ()
     rules = shot_rules_of(checker.compiled)
     return next(filter(None, (_failed_check(rules, test, state) for state in states)), "")
+
+
+def _wrong_size(checker: Checker, board: Board, which: str) -> str:
+    """What to say of a test's grid that has not the ruleset's size, as after a resize; else ""."""
+    topology = checker.compiled.topology
+    if not board.rows:
+        return ""
+    drawn, wanted = f"{len(board.rows[0])}×{len(board.rows)}", f"{topology.width}×{topology.height}"
+    if drawn == wanted:
+        return ""
+    return (
+        f"the test's {which} is {drawn}, but the ruleset's size is {wanted}; "
+        "if it still has the old size, redraw it"
+    )
 
 
 def _failed_check(rules: ShotRules, test: Test, state: State) -> str:

@@ -110,7 +110,7 @@ def _collection(checker: TypeChecker, node: s.Expr) -> Term:
             f"expected ships, pairs, `rows`, `columns` or a list, but this is {term.type.value}"
         )
         hint = "`cells(…)` counts the cells of a place" if term.type is PLACE else ""
-        raise RuleError.at(node.span, message, hint)
+        raise RuleError.at(node.span, message, hints.plural_meant(term, checker.context) or hint)
     return term
 
 

@@ -75,7 +75,7 @@ class TypeChecker:
         if wanted is Type.SHIP and (ship := self.one_ship(term)):
             return ship
         if wanted is not Type.PLACE or term.type not in (Type.SHIP, Type.SHIPS):
-            raise hints.mismatch(term, wanted, self.scope)
+            raise hints.mismatch(term, wanted, self.scope, self.context)
         if isinstance(term, t.Fleet) and len(term.kinds) == len(self.scope.kinds):
             return t.SceneValue(term.span, "occupied")
         return self.made(t.CellsOf(term.span, term))

@@ -83,7 +83,7 @@ def _set_operation(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Te
     if any(operator not in words.SET_OPERATORS for operator in operators):
         if terms[0].type is PLACE and "+" in operators:
             raise RuleError.at(span, "`+` adds numbers", "join places with `|`")
-        raise hints.mismatch(terms[0], NUMBER, checker.scope)
+        raise hints.mismatch(terms[0], NUMBER, checker.scope, checker.context)
     fleets = [term.kinds for term in terms if isinstance(term, t.Fleet)]
     if len(fleets) == len(terms):
         return t.Fleet(span, _joined(operators, fleets))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from fleetrules.errors import RuleError
 from fleetrules.language import hints, vocabulary
-from fleetrules.language.scope import Reported
+from fleetrules.language.scope import RULE, Reported
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import lets
 from fleetrules.language.typecheck.checker import TypeChecker
@@ -35,7 +35,7 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         message = f"`{word}` is a {symbol.sort}, which has no value"
         raise RuleError.at(span, message, hints.hiding(symbol))
     if symbol.sort is Sort.VALUE:
-        return _built_in(checker, node)
+        return _built_in(checker, node, wanted)
     if symbol.sort is Sort.PARAM and word in scope.params:
         return Const(span, Type.NUMBER, scope.params[word])
     if symbol.sort is Sort.LET and word in scope.lets:
@@ -64,7 +64,7 @@ def _region(checker: TypeChecker, node: s.Name) -> Term:
     return Const(node.span, Type.PLACE, checker.scope.regions[node.word])
 
 
-def _built_in(checker: TypeChecker, node: s.Name) -> Term:
+def _built_in(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     word, span, scope = node.word, node.span, checker.scope
     type_, reads = vocabulary.VALUES[word]
     if word in ("true", "false"):
@@ -76,6 +76,11 @@ def _built_in(checker: TypeChecker, node: s.Name) -> Term:
         if constant.needs_squares:
             checker.need_squares(node)
         return Const(span, type_, constant.on(scope.topology))
+    if reads not in checker.context.may_read:
+        # To move these to a line of `shots` would not help, so another name must be meant.
+        cannot_serve = wanted in (Type.SHIPS, Type.PLACES) and type_ is not Type.SHIPS
+        if cannot_serve or (word == "ship" and checker.context is RULE):
+            raise hints.unknown_name(node, wanted, checker.surroundings)
     checker.allow(reads, span)
     if word == "ships":
         return t.Fleet(span, frozenset(range(len(scope.kinds))))
