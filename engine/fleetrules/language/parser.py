@@ -2,26 +2,20 @@
 
 import threading
 from functools import cache
-from importlib.util import cache_from_source
 from operator import itemgetter
-from pathlib import Path
 
 from cachetools import LRUCache
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from fleetrules.files import data_folder
+from fleetrules.language import tables
 
 _UNSPELT = ("NAME", "KEY", "NUMBER", "STRING", "$END")
 # No text parses that has this outside its quotes and comments.
 _STOPPER = "$"
-# Making the parser takes longer than checking a board, so Lark keeps it, if it can, and remakes it
-# when it is stale. The file is a pickle, so it lies with the bytecode, and not in Lark's own
-# choice, the temp folder, where anyone could write it.
-_TABLES = Path(cache_from_source(__file__)).with_suffix(".lark")
 
-# The lexer's callback belongs to the parser, which all threads share.
+# All threads share the lexer's list of comments, and the cache of trees.
 _lock = threading.Lock()
-_comments: list[Token] = []
 # An editor reads the same statements again at each key, and parsing is most of that work.
 _CHARACTERS_KEPT = 100_000
 _kept: LRUCache[tuple[str, str], tuple[int, Tree[Token], list[Token]]] = LRUCache(
@@ -35,19 +29,7 @@ def grammar() -> str:
 
 @cache
 def _parser() -> Lark:
-    return Lark(
-        grammar(),
-        parser="lalr",
-        start=["file", "formula"],
-        propagate_positions=True,
-        lexer_callbacks={"COMMENT": _keep_comment},
-        cache=str(_TABLES),
-    )
-
-
-def _keep_comment(token: Token) -> Token:
-    _comments.append(token)
-    return token
+    return tables.parser_for(grammar())
 
 
 def parse_tree(text: str, start: str) -> tuple[Tree[Token], list[Token]]:
@@ -55,8 +37,8 @@ def parse_tree(text: str, start: str) -> tuple[Tree[Token], list[Token]]:
     with _lock:
         found = _kept.get((text, start))
         if found is None:
-            _comments.clear()
-            found = len(text) + 1, _parser().parse(text, start=start), list(_comments)
+            tables.comments.clear()
+            found = len(text) + 1, _parser().parse(text, start=start), list(tables.comments)
             if len(text) < _CHARACTERS_KEPT:
                 _kept[text, start] = found
         return found[1:]
