@@ -1,8 +1,15 @@
-"""Commands whose `--help` shows no type beside a flag, since a flag takes no value."""
+"""Typer's commands, with two changes.
 
+`--help` shows no type beside a flag, since a flag takes no value. And an argument that starts as a
+negative number does, such as the cell `-1,2`, is no option.
+"""
+
+import re
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
+
+_NEGATIVE = re.compile(r"-\.?\d")
 
 
 def _plain_flags(params: list[Any]) -> list[Any]:
@@ -15,6 +22,17 @@ def _plain_flags(params: list[Any]) -> list[Any]:
 class Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
         return _plain_flags(super().get_params(ctx))
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        names = {
+            name for param in self.get_params(ctx) for name in param.opts + param.secondary_opts
+        }
+        unknown = [
+            a for a in args if a.startswith("-") and a.partition("=")[0] not in {"-", *names}
+        ]
+        # Any other unknown option is still reported as one.
+        ctx.ignore_unknown_options = bool(unknown) and all(map(_NEGATIVE.match, unknown))
+        return super().parse_args(ctx, args)
 
 
 class Group(TyperGroup):

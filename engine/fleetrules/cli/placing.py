@@ -134,8 +134,9 @@ class Placing:
                 return
             if not fitting and all(len(spot.cells) > 1 for spot in spots):
                 raise InputError(f"the {kind} has no spot{f' over {cell}' if where else ''}")
-        # With numbers for both sorts of label, a cell's name has a comma.
-        if not any(map(rules.geometry.find, re.findall(r"\d+,\d+|\w+", where))):
+        # A cell's name may have a comma between two numbers, and labels any punctuation.
+        words = [*re.split(r"[\s:]", where), *re.findall(r"-?\d+,-?\d+|\w+", where)]
+        if not any(map(rules.geometry.find, words)):
             raise InputError(f"`{shorten(where)}` names no cell of the board; try `help`")
         line = f"{kind} {where}"
         cells = self._cells_of(line)

@@ -7,11 +7,13 @@ a direction. A line that has part of a ship is a ship or an error; it is never t
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 
 from fleetrules import limits
 from fleetrules.errors import InputError
 from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Notation, located
 from fleetrules.formats.lines import DATE, Line, Sort, single_spaced, with_gaps
+from fleetrules.geometry.labels import NUMBER, Labels, is_number
 from fleetrules.wording import choices, shorten
 
 DIRECTIONS = {
@@ -27,8 +29,6 @@ DIRECTIONS = {
 _FILLERS = {"at", "from", "to", "length", "size"}
 _BULLET = re.compile(r"^\s*(?:\d+[.)]\s|[-*•]\s)")
 _NOTE = re.compile(r"\s#\s.*")
-# Two numbers with a comma are a cell's name, where both sorts of label are numbers.
-_PART = re.compile(r"(?<![\d,])\d+,\d+(?![\d,])|\w+")
 _LIKE_A_CELL = re.compile(r"[^\W\d]{1,2}\d{1,3}|\d{1,3}[^\W\d]")
 _STARTS_LIKE_A_CELL = re.compile(r"(?<!\w)[^\W\d]{1,2}\d")
 _VITAL = re.compile(r"(?<=\w)[\s,;]+vital\b", re.IGNORECASE)
@@ -40,10 +40,27 @@ def plain_name(kind: str) -> str:
     return re.sub(r"[\W_]", "", kind).casefold() or kind
 
 
+def _part_pattern(labels: Labels) -> re.Pattern[str]:
+    """What a line's parts look like. A sign or other punctuation in a label is part of its cell."""
+    others = re.escape("".join(sorted(set(re.sub(r"\w", "", "".join(chain(*labels.axes)))))))
+    number = NUMBER if "." in others else r"[-+−]?\d++"
+    # A hyphen just after a cell is no sign: it leads to the ship's other end.
+    two_numbers = rf"(?<![\w,])(?<!,[-+−]){number},{number}(?!,)"
+    word = rf"(?<!\w)[\w{others}]+"
+    first, second = ("|".join(map(re.escape, axis)) for axis in labels.axes)
+    name = rf"(?<![^\s:])(?:{first}),?(?:{second})(?![^\s:])"
+    are_plain = not re.search(r"[^A-Za-z0-9|]", first + second)
+    return re.compile(
+        "|".join([two_numbers, word] if are_plain else [name, two_numbers, word]), re.I
+    )
+
+
 class ShipParser:
     def __init__(self, notation: Notation) -> None:
         self._labels, self._kinds = notation.labels, notation.kinds
         self._plain_kinds = set(map(plain_name, notation.kinds))
+        self._part = _part_pattern(notation.labels)
+        self._has_two_numbers = all(any(map(is_number, axis)) for axis in notation.labels.axes)
         # Names such as `PT-109` or `Left Hook` would fall into parts that mean something else.
         whole = sorted((k for k in notation.kinds if not re.fullmatch(r"\w+", k)), key=len)
         either = "|".join(map(re.escape, reversed(whole)))
@@ -74,23 +91,30 @@ class ShipParser:
         is_name = bool(_LIKE_A_CELL.fullmatch(part)) and plain_name(part) not in self._plain_kinds
         return (
             is_name
-            or ("," in part and self._labels.position(part) is not None)
+            or ("," in part and self._has_two_numbers)
             or (self._labels.find(part) is not None)
         )
 
     def _parts(self, text: str, has_kind: bool = False) -> list[str]:
         parts: list[str] = []
-        for part in _PART.findall(text):
-            parts += [part] if self._is_cell(part) else part.split(",")
+        for part in self._part.findall(text):
+            if self._is_cell(part):
+                parts.append(part)
+            elif "-" in part and len(ends := self._labels.ends(part, "-")) == 1:
+                parts += ends[0]
+            elif not _BETWEEN_PARTS.fullmatch(part):
+                parts += part.split(",")
         has_kind |= any(plain_name(part) in self._plain_kinds for part in parts)
         if not has_kind or any(map(self._is_cell, parts)):
             return parts
-        # A cell's two labels may stand apart, as in `Carrier,B,2,H`.
+        # A cell's two labels may stand apart, as in `Carrier,B,2,H`, unless both are numbers.
         joined: list[str] = []
         for part in parts:
-            if joined and self._labels.find(joined[-1] + part) is not None:
-                part = joined.pop() + part
-            joined.append(part)
+            cell = self._labels.find(f"{joined[-1]} {part}") if joined else None
+            if cell is None or "," in self._labels.name[cell]:
+                joined.append(part)
+            else:
+                joined[-1] = self._labels.name[cell]
         return joined
 
     def _parse(self, text: str) -> ListedShip | None:
@@ -105,7 +129,9 @@ class ShipParser:
     def _parse_cells(self, text: str) -> ListedShip | None:
         named = self._whole_name and self._whole_name.search(text)
         rest = f"{text[: named.start()]} {text[named.end() :]}" if named else text
-        rest = DATE.sub("", _NOTE.sub("", _BULLET.sub("", rest))).strip()
+        if (bullet := _BULLET.match(rest)) and self._labels.find(bullet[0]) is None:
+            rest = rest[bullet.end() :]
+        rest = DATE.sub("", _NOTE.sub("", rest)).strip()
         cells, lengths, directions, words = [], [], [], [named[0]] if named else []
         for part in self._parts(rest, has_kind=bool(named)):
             if self._is_cell(part):
@@ -142,7 +168,7 @@ class ShipParser:
             max(len(lengths), len(directions)) > 1
             or not all(0 < float(length) <= limits.SIDE for length in lengths)
             or len({cell.upper() for cell in cells}) < len(cells) > 2
-            or not all(map(_BETWEEN_PARTS.fullmatch, _PART.split(rest)))
+            or not all(map(_BETWEEN_PARTS.fullmatch, self._part.split(rest)))
         ):
             raise InputError(f"{quoted} is no ship; {SHIP_FORMS}")
         return ListedShip(

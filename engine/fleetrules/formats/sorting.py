@@ -29,6 +29,8 @@ from fleetrules.formats.ship_lines import ShipParser
 
 _NUMBERING = re.compile(r"[#(\[]? ?[1-9]\d{0,2}[.):\]]?")
 _NUMBER = re.compile(rf"\d{{1,7}}|{_NUMBERING.pattern}")
+# Unlike what is left of `0,0 0,1` or `0,0:0,1` when it is split at its commas.
+_MARK = re.compile(r"-?\w*|.")
 _TOKENS = re.compile(r"""[^\s,;:="'()\[\]{}]+""")
 # A title such as `Board 100` has a few marks too, which on a narrow board are as long as a row.
 _FEWEST_MARKS_OF_A_ROW = 5
@@ -148,7 +150,8 @@ class Sorter:
         if _NUMBER.fullmatch(text) and (isinstance(cells, str) or len(cells) < self._width):
             return Sort.NUMBER
         has_water = not isinstance(cells, str) and not self._wet.isdisjoint(cells)
-        if self.ships.is_surely_a_ship(text, may_be_row=has_water and len(cells) >= self._width):
+        may_be_row = has_water and len(cells) >= self._width and all(map(_MARK.fullmatch, cells))
+        if self.ships.is_surely_a_ship(text, may_be_row):
             return Sort.SHIP
         if DATE.fullmatch(text.strip(",;")):
             return Sort.TITLE

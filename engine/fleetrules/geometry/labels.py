@@ -1,8 +1,15 @@
-"""The names of cells."""
+"""The names of cells.
+
+A cell's name is its two labels, run together as in `B2`, or with a comma between two numbers as in
+`-3,2`. No label has a space or a comma, so labels that are set apart by one are never in doubt.
+"""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from itertools import islice
 from string import ascii_uppercase
 
 from fleetrules.errors import InputError
@@ -15,9 +22,13 @@ _TWINS = (
     (str.maketrans(_LATIN, _CYRILLIC), "Latin", "Cyrillic"),
     (str.maketrans(_CYRILLIC, _LATIN), "Cyrillic", "Latin"),
 )
-_TWO_LABELS = re.compile(
-    r"([^\W\d]{1,2})[ -]?(\d{1,3})|(\d{1,3})[ -]?([^\W\d]{1,2})|(\d{1,3}),(\d{1,3})"
-)
+NUMBER = r"[-+−]?(?:\d*\.)?\d++"
+_NUMBER, _TWO_NUMBERS = re.compile(NUMBER), re.compile(f"{NUMBER},{NUMBER}")
+_NEGATIVE = re.compile(r"-[0.]*[1-9]")
+_SPACE_OR_COMMA = re.compile(r"\s*+,\s*|\s+")
+# With a space only before it, a hyphen is a minus sign.
+_HYPHEN = re.compile(r"(?<=\S)(?:\s++-\s+|-\s*)")
+_TWO_LABELS = re.compile(r"([^\W\d]{1,2}),?(\d{1,3})|(\d{1,3}),?([^\W\d]{1,2})|(\d{1,3}),(\d{1,3})")
 _ALL_LETTERS = 26 * 27
 
 
@@ -30,6 +41,10 @@ def letters(count: int) -> tuple[str, ...]:
 
 def numbers(count: int, first: int = 1) -> tuple[str, ...]:
     return tuple(map(str, range(first, first + count)))
+
+
+def is_number(label: str) -> bool:
+    return label.isdigit() or bool(_NUMBER.fullmatch(label))
 
 
 def _index(axis: tuple[str, ...], label: str) -> int | None:
@@ -53,6 +68,11 @@ class Labels:
     def rows_from_top(self) -> tuple[str, ...]:
         return self.rows[::-1] if self.from_bottom else self.rows
 
+    @property
+    def axes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The labels that open a name, and those that close it."""
+        return (self.rows, self.columns) if self.row_first else (self.columns, self.rows)
+
     @cached_property
     def _parts(self) -> dict[int, tuple[str, str]]:
         # A parent file's labels may be fewer or more than the final board needs.
@@ -67,15 +87,35 @@ class Labels:
 
     @cached_property
     def name(self) -> dict[int, str]:
+        numeric = set(filter(is_number, self.columns + self.rows))
         return {
-            cell: f"{a},{b}" if a.isdigit() and b.isdigit() else a + b
+            cell: f"{a},{b}" if a in numeric and b in numeric else a + b
             for cell, (a, b) in self._parts.items()
         }
 
     @cached_property
     def _cells(self) -> dict[str, int]:
-        spaced = {f"{a} {b}".upper(): cell for cell, (a, b) in self._parts.items()}
-        return spaced | {name.upper(): cell for cell, name in self.name.items()}
+        """The cell for each name, and for each pair of labels with a comma, in capitals."""
+        paired = {f"{a},{b}".upper(): cell for cell, (a, b) in self._parts.items()}
+        return paired | {name.upper(): cell for cell, name in self.name.items()}
+
+    @cached_property
+    def _without_comma(self) -> dict[str, int]:
+        """Numbers with a sign or a point may be run together too, where that is only one cell."""
+        cells = defaultdict(list)
+        for cell, (a, b) in self._parts.items():
+            if "," in self.name[cell] and not (a + b).isdigit():
+                cells[a + b].append(cell)
+        return {text: found[0] for text, found in cells.items() if len(found) == 1}
+
+    def run_together(self, text: str) -> str:
+        """The text with such names as `-3,2` spelt `-32`, as some game records have them."""
+
+        def spelt(name: re.Match[str]) -> str:
+            joined = name[0].replace(",", "")
+            return joined if joined in self._without_comma else name[0]
+
+        return _TWO_NUMBERS.sub(spelt, text)
 
     def ambiguous(self) -> str | None:
         """A name that two cells share, if there is one."""
@@ -86,17 +126,47 @@ class Labels:
         return tuple(map(self.name.__getitem__, bits(place)))
 
     def find(self, text: str) -> int | None:
-        cell = self._cells.get(text)
-        if cell is None:
-            typed = text.strip().upper()
-            cell = self._cells.get(typed, self._cells.get(re.sub(r"[\s,-]+", " ", typed)))
-        return cell
+        """The cell that the text names, in any letter case and with its labels perhaps apart."""
+        if (cell := self._cells.get(text)) is not None:
+            return cell
+        typed = text.strip().upper()
+        if (cell := self._cells.get(typed, self._without_comma.get(typed))) is not None:
+            return cell
+        cells = {self._cells[pair] for pair in self._with_comma(typed) if pair in self._cells}
+        return cells.pop() if len(cells) == 1 else None
+
+    def _with_comma(self, typed: str) -> Iterator[str]:
+        """The text with a comma for what may set its two labels apart."""
+        yield _SPACE_OR_COMMA.sub(",", typed)
+        if "-" not in typed:
+            return
+        has_negatives = any(map(_NEGATIVE.match, self.axes[1]))
+        for hyphen in islice(_HYPHEN.finditer(typed), self._most_in_a_name("-") + 1):
+            if not (has_negatives and _NEGATIVE.match(typed, hyphen.start())):
+                yield f"{typed[: hyphen.start()]},{typed[hyphen.end() :]}"
+
+    def _most_in_a_name(self, character: str) -> int:
+        return sum(max(label.count(character) for label in axis) for axis in self.axes)
+
+    def ends(self, text: str, between: str) -> list[tuple[str, str]]:
+        """Each way to read the text as two cells round a character that labels may have too."""
+        words = text.split()
+        if len(words) == 3 and words[1] == between:
+            cuts = [(words[0], words[2])]
+        else:
+            places = [at for at, character in enumerate(text) if character == between]
+            if len(places) > 1:
+                # One more may stand between the first cell's labels.
+                places = places[: self._most_in_a_name(between) + 2]
+            cuts = [(text[:at], text[at + 1 :]) for at in places]
+        return [cut for cut in cuts if None not in map(self.find, cut)]
 
     def position(self, text: str) -> tuple[int, int] | None:
         """The row and column of a cell, even of one past the edge where the labels count on."""
         if (cell := self.find(text)) is not None:
             return self.topology.position(cell)
-        if not (parts := _TWO_LABELS.fullmatch(text.strip().upper())):
+        spellings = self._with_comma(text.strip().upper())
+        if not (parts := next(filter(None, map(_TWO_LABELS.fullmatch, spellings)), None)):
             return None
         first, second = filter(None, parts.groups())
         row, column = (first, second) if self.row_first else (second, first)

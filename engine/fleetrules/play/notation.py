@@ -1,5 +1,7 @@
 """Moves as they are typed: `B2`, `bomb@B2` and `sail@B2>B4`."""
 
+import json
+
 from fleetrules import limits
 from fleetrules.errors import InputError, MoveError
 from fleetrules.play.shot_rules import Aim, ShotRules
@@ -37,7 +39,19 @@ def aimed(rules: ShotRules, weapon: str, cell: int) -> Aim:
 
 def sliding(rules: ShotRules, move: str, cell: int, way: tuple[str, int, int]) -> Aim:
     direction, steps, to = way
-    return Aim(f"{move}@{rules.names[cell]}>{rules.names[to]}", cell, move, direction, steps)
+    ends = f"{rules.names[cell]}>{rules.names[to]}"
+    # Labels may have a `>` of their own. Spaces then show which one is the move's.
+    if ends.count(">") > 1 and len(rules.compiled.labels.ends(ends, ">")) > 1:
+        ends = f"{rules.names[cell]} > {rules.names[to]}"
+    return Aim(f"{move}@{ends}", cell, move, direction, steps)
+
+
+def is_recorded_as(rules: ShotRules, value: object, recorded: object) -> bool:
+    """Whether a record has this JSON value, be it with a cell such as `-3,2` spelt `-32`."""
+    if recorded == value:
+        return True
+    respelt = rules.compiled.labels.run_together(json.dumps(value, ensure_ascii=False))
+    return bool(recorded == json.loads(respelt))
 
 
 def _cell(rules: ShotRules, text: str) -> int:
@@ -56,14 +70,16 @@ def _example(rules: ShotRules, tool: str) -> str:
 
 
 def _slide(rules: ShotRules, name: str, text: str) -> Aim:
-    # A label may have a `>` of its own.
-    marks = [at for at, mark in enumerate(text[: 2 * limits.SIDE]) if mark == ">"]
-    if not marks:
+    if ">" not in text:
         raise MoveError(f"a ship's move says from where to where, as in `{_example(rules, name)}`")
-    find = rules.compiled.labels.find
-    fitting = (at for at in marks if None not in (find(text[:at]), find(text[at + 1 :])))
-    mark = next(fitting, marks[0])
-    start, end = _cell(rules, text[:mark].strip()), _cell(rules, text[mark + 1 :].strip())
+    readings = rules.compiled.labels.ends(text, ">")
+    if len(readings) > 1:
+        raise MoveError(
+            f"`{shorten(text)}` can be read in several ways, since the labels have a `>` too; "
+            "put spaces round the one between the two cells"
+        )
+    ends = readings[0] if readings else text.split(">", 1)
+    start, end = (_cell(rules, each.strip()) for each in ends)
     for way in ways_from(rules, start, limits.SIDE):
         if way[-1] == end:
             return sliding(rules, name, start, way)
