@@ -78,13 +78,25 @@ def test_it_has_every_sort_of_near_miss(name):
     names = ["adjacency", "fleet", "board", *(rule["name"] for rule in rules.to_json()["rules"])]
     sorts = {miss.fault for rule in names for miss in rules.near_misses(rule, 6, 1)}
     sorts.remove("the grid has the wrong width")
-    suite = rules.suite(len(sorts) + 1, 2)
+    suite = rules.suite(rules.suite(1, 2).n_for_every_sort, 2)
     assert ({case.fault for case in suite.cases}, suite.left_out) == ({None, *sorts}, [])
+
+
+@pytest.mark.parametrize(("n", "valid"), [(2, 1), (3, 1), (12, 4)])
+def test_a_small_suite_has_the_authors_rules_first_and_a_third_valid(tmp_path, n, valid):
+    parent = f"{SMALL.source} rule inherited: not overlaps(ships, corners)"
+    (tmp_path / "small.rules").write_text(parent)
+    child = 'ruleset child extends small rule own_rule: not overlaps(ships, "C3")'
+    cases = fleetrules.loads(child, paths=[tmp_path]).suite(n, 1).cases
+    assert sum(case.valid for case in cases) == valid
+    expected = ["own_rule", "inherited", "adjacency", "fleet"][: n - valid]
+    assert {v.rule for case in cases for v in case.violations} == set(expected)
 
 
 def test_too_few_boards_for_every_sort_or_for_no_repeats(cli, tmp_path):
     run = cli("suite", "-r", "russian", "-n", 4, "--out", "few")
-    assert run.err.startswith("with -n 12 it would also show: two ships touch at")
+    assert run.err.startswith("with -n 16 it would also show: a ship is too long; two ships")
+    assert [len(SMALL.suite(n, 1).left_out) for n in (15, 16)] == [1, 0]
     (tmp_path / "one.rules").write_text(
         "ruleset one board { width: 2 height: 1 } fleet { a: line 1 }"
     )

@@ -35,6 +35,6 @@ def suite(
         misses = f"{n - valid:,} invalid, of {plural(len(faults), 'sort')}"
         say(f"{plural(n, 'board')} under {rules.name} in {out}: {valid:,} valid and {misses}")
     if made.left_out:
-        remark(f"with -n {n + len(made.left_out)} it would also show: {'; '.join(made.left_out)}")
+        remark(f"with -n {made.n_for_every_sort} it would also show: {'; '.join(made.left_out)}")
     if repeats := n - len({tuple(case.grid) for case in made.cases}):
         remark(f"too few different boards were found, so it has {plural(repeats, 'repeat')}")

@@ -8,9 +8,11 @@ import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO, Literal, NamedTuple
 
 from fleetrules.errors import InputError
+from fleetrules.files import reporting
 from fleetrules.wording import shorten
 
 Rows = Sequence[str]
@@ -106,7 +108,7 @@ class Command:
         return [Verdict(word == "YES") for word in words]
 
     def _run(self, text: str) -> tuple[int, str, str]:
-        with tempfile.TemporaryFile() as stdin:
+        with reporting("write", Path("a temporary file")), tempfile.TemporaryFile() as stdin:
             stdin.write(text.encode())
             stdin.seek(0)
             try:

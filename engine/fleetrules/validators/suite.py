@@ -1,10 +1,10 @@
 """Boards with their verdicts, to hand to those who write a validator."""
 
+import itertools
 import json
 import os
 import random
 from collections.abc import Iterator
-from itertools import chain, cycle, islice
 from pathlib import Path
 
 from pydantic import PrivateAttr
@@ -42,6 +42,12 @@ class Suite(Result):
     cases: list[Case]
     left_out: list[str]
     _compiled: Compiled = PrivateAttr()
+
+    @property
+    def n_for_every_sort(self) -> int:
+        """The fewest boards with which no sort of near miss is left out."""
+        sorts = len({case.fault for case in self.cases if case.fault}) + len(self.left_out)
+        return next(n for n in itertools.count(1) if n - _fewest_valid(n) >= sorts)
 
     def files(self) -> dict[str, str]:
         """The text of each file, by its name."""
@@ -84,26 +90,30 @@ def _why(case: Case) -> str:
     return f"{case.fault}: {'; '.join(v.message for v in case.violations)}" if case.fault else ""
 
 
+def _fewest_valid(boards: int) -> int:
+    return max(boards // 3, 1)
+
+
 def suite(checker: Checker, count: int, seed: int | None, budget: Budget) -> Suite:
-    """Half of the boards are valid; fewer, down to one, if that makes room for every sort."""
+    """Half of the boards are valid; fewer, down to a third, to make room for every sort."""
     if not 0 < count <= limits.SUITE_BOARDS:
         raise InputError(f"a suite has from 1 to {limits.SUITE_BOARDS:,} boards, not {count:,}")
     compiled, rng = checker.compiled, random.Random(seed)
     valid = valid_boards(checker, count, rng, budget)
     misses = Misses(checker, rng, budget)
     wanted = max(count // 2, len(misses.faults))
-    room = count - min(max(count - wanted, 1), len(valid))
+    room = count - min(max(count - wanted, _fewest_valid(count)), len(valid))
     boards: list[tuple[Grid, str | None]] = []
-    for board in islice(misses, room):
+    for board in itertools.islice(misses, room):
         boards.append(board)
         budget.report(len(boards) / room)
     boards += [(grid, None) for grid in valid[: count - len(boards)]]
     # Small rules may have too few boards, and then they come again.
-    boards = list(islice(cycle(boards), count))
+    boards = list(itertools.islice(itertools.cycle(boards), count))
     rng.shuffle(boards)
     # To the checker, as to those who get the boards, no mark stands for a kind.
     judge = Checker(compiled, Marks(".", "", ""))
-    taken = "".join(chain(compiled.marks.wet, compiled.marks.hit, compiled.marks.kind_of))
+    taken = "".join(itertools.chain(compiled.marks.wet, compiled.marks.hit, compiled.marks.kind_of))
     mark = compiled.marks.for_ships[0] if "#" in taken else "#"
 
     def case(grid: Grid, fault: str | None) -> Case:

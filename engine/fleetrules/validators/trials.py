@@ -25,8 +25,8 @@ VALID = 100
 def edges(compiled: Compiled) -> dict[str, int]:
     topology = compiled.topology
     rows, columns = (list(filter(None, lines)) for lines in (topology.rows, topology.columns))
-    sides = (rows[0], rows[-1], columns[0], columns[-1])
-    return dict(zip(("top row", "bottom row", "left column", "right column"), sides, strict=True))
+    sides = (rows[0], columns[0], rows[-1], columns[-1])
+    return dict(zip(("top row", "left column", "bottom row", "right column"), sides, strict=True))
 
 
 def features(compiled: Compiled, ships: Sequence[Placement]) -> frozenset[str]:
