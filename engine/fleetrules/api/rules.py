@@ -18,6 +18,7 @@ from fleetrules.check.report import VALID, Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.compile.problem import problem_of
 from fleetrules.errors import Impossible, InputError
+from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
 from fleetrules.language.resolve import condition
@@ -131,7 +132,7 @@ class Rules:
         rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
         if type(rows) in (list, tuple) and self._plain_rows.accepts(rows):
             return VALID
-        judge = self._partial if partial else self._checker
+        judge = self._partial if flag("partial", partial) else self._checker
         return judge.check(one_board(judge.notation, board), Budget.of(timeout))
 
     def check_each(
@@ -146,7 +147,8 @@ class Rules:
 
         With `keep_going`, a board that runs out of time gets a report with a `reason`.
         """
-        judge = self._partial if partial else self._checker
+        judge = self._partial if flag("partial", partial) else self._checker
+        keep_going = flag("keep_going", keep_going)
         return reports(self._checker, judge, boards, Budget.of(timeout), keep_going)
 
     def check_many(
@@ -184,9 +186,15 @@ class Rules:
         `own` is the shooter's board, by default the same without damage. The replies before a
         refused or an ambiguous move come before its error.
         """
+        return chain.from_iterable(self.replies_by_move(board, *moves, own=own, timeout=timeout))
+
+    def replies_by_move(
+        self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
+    ) -> Iterator[tuple[Reply, ...]]:
+        """The same replies as `replies`, in a tuple for each move. A move may have none."""
         found = one_board(self._checker.notation, board)
         home = None if own is None else one_board(self._checker.notation, own)
-        return chain.from_iterable(shoot(self._checker, found, moves, Budget.of(timeout), home))
+        return shoot(self._checker, found, moves, Budget.of(timeout), home)
 
     def shoot(
         self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
@@ -209,7 +217,8 @@ class Rules:
 
     def test(self, *, together: bool = False, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
         """The outcomes in a list. With `together`, they share one time-out as they need it."""
-        return list((run_together if together else run_tests)(self._checker, Budget.of(timeout)))
+        run = run_together if flag("together", together) else run_tests
+        return list(run(self._checker, Budget.of(timeout)))
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
         return list(lint(self._compiled, Budget.of(timeout)))
@@ -257,7 +266,7 @@ class Rules:
                 raise Impossible(f"impossible under {self.name}: {obstacle or what}")
             yield layout
 
-        return layouts if allow_empty else chain(first(), layouts)
+        return layouts if flag("allow_empty", allow_empty) else chain(first(), layouts)
 
     def count(
         self,
@@ -363,7 +372,7 @@ class Rules:
     ) -> Iterator[NearMiss]:
         """Boards that `check` rejects for this rule, each sort of fault in turn. Not uniform."""
         misses = NearMisses(self._checker, random.Random(seed), Budget.of(timeout))
-        return islice(misses.stream(rule, unique), max(n, 0))
+        return islice(misses.stream(rule, flag("unique", unique)), max(n, 0))
 
     def probe(
         self,
@@ -385,6 +394,7 @@ class Rules:
             raise InputError("give a command as a list of its arguments")
         if not 0 < time_limit < 1e6:
             raise InputError("the time limit must be above 0 and under a million seconds")
+        each = flag("each", each)
         tried = Function(validator) if callable(validator) else Command(validator, time_limit, each)
         return probe(self._checker, tried, seed, Budget.of(timeout, progress=progress))
 
@@ -409,6 +419,7 @@ class Rules:
     ) -> Solution:
         """Solve and grade one puzzle. `count` counts its solutions, and `explain` gives steps."""
         given = only(givens_of(self._checker, puzzle), "puzzle")
+        count, explain = flag("count", count), flag("explain", explain)
         return solution(self._checker, given, count, explain, Budget.of(timeout))
 
     def solve_each(
@@ -420,6 +431,7 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Solution]:
         """Solve each puzzle of a text or a file, as it is read. Out of time, it is `unknown`."""
+        count, explain = flag("count", count), flag("explain", explain)
         return solutions(self._checker, puzzles, count, explain, Budget.of(timeout))
 
     def puzzle(

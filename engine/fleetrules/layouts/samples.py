@@ -11,6 +11,7 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import InputError, NotUniformWarning
+from fleetrules.flags import flag
 from fleetrules.search import chooser
 from fleetrules.search.chooser import Fairness
 
@@ -41,6 +42,8 @@ class Drawing:
 
         if count < 0:
             raise InputError(f"cannot make {count} layouts")
+        unique = flag("unique", unique)
+        uniform = None if uniform is None else flag("uniform", uniform)
         self.checker, self.problem, self.budget = checker, problem, budget
         self.fairness = Fairness.CLOSE if uniform is False else Fairness.UNIFORM
         self.has_begun = False
