@@ -165,3 +165,28 @@ def variants(draw, size=None, rules=(0, 1, 1, 2), shapes=SHAPES):
     assume(variant.kinds)
     made = [draw(conditions(variant)) for _ in range(pick(draw, rules))]
     return replace(variant, rules=tuple(made))
+
+
+@st.composite
+def relatives(draw, variant):
+    """A variant of the same size, which mostly differs from this one in one way."""
+    changes = ["rule", "adjacency", "order", "one kind", "boats", "other", "grid", "grid"]
+    change = draw(st.sampled_from(changes))
+    if change == "grid":
+        grid = grids(draw, variant.width, variant.height)
+        kinds = [k._replace(option="") if k.option == "diagonal" else k for k in variant.kinds]
+        return replace(variant, grid=grid, kinds=tuple(kinds), rules=())
+    if change == "other":
+        return draw(variants(size=(variant.width, variant.height)))
+    if change == "rule":
+        return replace(variant, rules=(*variant.rules[1:], draw(conditions(variant))))
+    if change == "adjacency":
+        return replace(variant, adjacency=draw(st.sampled_from(ADJACENCIES)))
+    kinds = variant.kinds[::-1]
+    if change == "one kind":
+        first = kinds[0]._replace(name="first", fewest=min(1, kinds[0].fewest), most=1)
+        kinds = (first, first._replace(name="second", fewest=0, title="", mark=""), *kinds[1:])
+    elif change == "boats":
+        boats = Kind("boat", (1,), fewest=0, most=3)
+        return replace(variant, kinds=(*kinds[1:2], boats), adjacency="touch: anywhere", rules=())
+    return replace(variant, kinds=kinds, rules=())

@@ -73,6 +73,7 @@ def plural(number: int, noun: str) -> str:
 
 # An opening vowel, but for those that sound as in "unit", "u_boot", "euro" and "one".
 _VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_ -]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
+_TAKES_AN_S = re.compile(r"[a-z_ -]{3,}(?<![sxz])(?<![cs]h)(?<![^aeiou][yo])", re.IGNORECASE)
 
 
 def a_kind(name: str) -> str:
@@ -82,6 +83,18 @@ def a_kind(name: str) -> str:
     if len(words) < 3 or not words.isalpha():
         return f"a ship of the kind `{name}`"
     return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+
+
+def kinds_counted(number: int, names: list[str]) -> str:
+    """So many ships of any of these kinds: "one boat", "2 cruisers or submarines".
+
+    A name whose plural may not be made with an s stands before "ships", as in "2 s2 ships".
+    """
+    if number == 1:
+        return f"one {listing(names, 'or')}"
+    if all(_TAKES_AN_S.fullmatch(name) for name in names):
+        return f"{number:,} {listing([f'{name}s' for name in names], 'or')}"
+    return f"{number:,} {listing(names, 'or')} ships"
 
 
 def shorten(text: str, length: int = 40) -> str:

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fleetrules
-from tests.oracle import Kind, key_of
-from tests.strategies import ADJACENCIES, conditions, grids, variants
+from tests.oracle import key_of
+from tests.strategies import conditions, relatives, variants
 
 
 @given(variants(rules=(0, 1)), st.data())
@@ -22,30 +22,6 @@ def test_prove(variant, data):
     assert ("impossible" in proof.reason) == (not variant.layouts)
     (claim,) = rules.test()
     assert claim.verdict == {"holds": "passed", "fails": "failed"}[proof.verdict]
-
-
-@st.composite
-def relatives(draw, variant):
-    changes = ["rule", "adjacency", "order", "one kind", "boats", "other", "grid", "grid"]
-    change = draw(st.sampled_from(changes))
-    if change == "grid":
-        grid = grids(draw, variant.width, variant.height)
-        kinds = [k._replace(option="") if k.option == "diagonal" else k for k in variant.kinds]
-        return replace(variant, grid=grid, kinds=tuple(kinds), rules=())
-    if change == "other":
-        return draw(variants(size=(variant.width, variant.height)))
-    if change == "rule":
-        return replace(variant, rules=(*variant.rules[1:], draw(conditions(variant))))
-    if change == "adjacency":
-        return replace(variant, adjacency=draw(st.sampled_from(ADJACENCIES)))
-    kinds = variant.kinds[::-1]
-    if change == "one kind":
-        first = kinds[0]._replace(name="first", fewest=min(1, kinds[0].fewest), most=1)
-        kinds = (first, first._replace(name="second", fewest=0, title="", mark=""), *kinds[1:])
-    elif change == "boats":
-        boats = Kind("boat", (1,), fewest=0, most=3)
-        return replace(variant, kinds=(*kinds[1:2], boats), adjacency="touch: anywhere", rules=())
-    return replace(variant, kinds=kinds, rules=())
 
 
 def only_in(ours, theirs):

@@ -1,5 +1,6 @@
 """`--verbose` adds the engines' attempts to standard error, and changes nothing else."""
 
+import gc
 import logging
 from pathlib import Path
 
@@ -53,6 +54,8 @@ def test_each_search_tells_its_attempts_and_is_otherwise_the_same(cli, caplog, c
 
 
 def test_the_lines_are_those_that_a_program_gets_from_the_logger(cli, caplog):
+    # A search that another test left unfinished logs its line when it is collected.
+    gc.collect()
     with caplog.at_level(logging.INFO, "fleetrules.search"):
         loads(POND).count()
     logged = list(caplog.messages)

@@ -10,8 +10,10 @@ from math import inf
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.check.cover import Cover, agrees_with_marks, candidates, crowds
 from fleetrules.check.explain import Explainer
+from fleetrules.check.known_ships import KnownShip, violations_of_ships
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
+from fleetrules.check.marked_ships import marked_ships
 from fleetrules.check.pools import pool_for_each_kind, pools_of
 from fleetrules.check.report import VALID, Report, Violation
 from fleetrules.check.rows import PlainRows
@@ -63,12 +65,12 @@ class Checker:
             if not self._may_be_single_cells:
                 refuse_misread_list(board)
             return self._invalid(board, partial(self._faults_of_list, listed))
-        if not self._has_size(board):
+        if not self.has_size(board):
             report = self._invalid(board, partial(self._wrong_size, board, lenient))
         elif self.is_valid(marked := self._as_meant(board, budget), budget):
             return VALID
         else:
-            report = self._invalid(board, partial(self.violations, marked))
+            report = self._invalid(board, partial(self._faults_of_grid, board, marked))
         if not lenient:
             refuse_misread(board, self.compiled.topology, self.marks)
         return report
@@ -76,8 +78,7 @@ class Checker:
     @cached_property
     def _may_be_single_cells(self) -> bool:
         """Whether a fleet may have nothing but ships of one cell."""
-        kinds = self.compiled.kinds
-        single = [any(len(shape.cells) == 1 for shape in kind.orientations) for kind in kinds]
+        kinds, single = self.compiled.kinds, [1 in sizes for sizes in self.compiled.sizes]
         return any(single) and all(s or not k.fewest for s, k in zip(single, kinds, strict=True))
 
     def _invalid(self, board: Board, explain: Callable[[], list[Violation]]) -> Report:
@@ -93,7 +94,7 @@ class Checker:
             if board.rows:
                 return None
             raise
-        if board.rows and (listed.is_foreign or not self._has_size(board)):
+        if board.rows and (listed.is_foreign or not self.has_size(board)):
             return None
         if board.rows and self.marked(board).occupied != listed.occupied:
             raise board.error(
@@ -105,7 +106,7 @@ class Checker:
     def rows_of(self, board: Board) -> Sequence[Row]:
         """The board's grid, or else a drawing of its list of ships. An empty hole is `.`."""
         topology = self.compiled.topology
-        if topology.holes and self._has_size(board):
+        if topology.holes and self.has_size(board):
             rows = [list(row) for row in board.rows]
             for cell in bits(topology.holes & ~self.marked(board).occupied):
                 row, column = topology.position(cell)
@@ -117,7 +118,7 @@ class Checker:
         return topology.draw(".", zip(places, self.marks.for_ships, strict=False))
 
     def marked(self, board: Board) -> Marked:
-        if not self._has_size(board):
+        if not self.has_size(board):
             return Marked(0)
         marked = Marked.of(board.rows, self.compiled.topology, self.marks)
         if marked.kinds and not board.written and [mark for mark, _ in marked.groups] == ["1"]:
@@ -141,7 +142,7 @@ class Checker:
         """The valid layouts that the board may mean. Kinds never make two of one."""
         if listed := self._listed(board):
             return _distinct(listed.layouts(budget))
-        if not self._has_size(board):
+        if not self.has_size(board):
             return iter(())
         return self.readings(self._as_meant(board, budget), budget)
 
@@ -152,7 +153,7 @@ class Checker:
         """None where the board shows by itself that it is no ships of these kinds."""
         if listed := self._listed(board):
             return listed.drawn()
-        if not self._has_size(board):
+        if not self.has_size(board):
             return None
         marked = self._as_meant(board, budget)
         ships = candidates(self.compiled, pool_for_each_kind(self.compiled), marked)
@@ -188,7 +189,7 @@ class Checker:
         """Layouts that are verified when they are first looked at."""
         return map(Layout, repeat(self.compiled), found, repeat(self.verified))
 
-    def _has_size(self, board: Board) -> bool:
+    def has_size(self, board: Board) -> bool:
         topology = self.compiled.topology
         return len(board.rows) == topology.height and len(board.rows[0]) == topology.width
 
@@ -217,7 +218,11 @@ class Checker:
         )
 
     def violations(self, board: Marked) -> list[Violation]:
-        found = Explainer(self.compiled, self._pools, board).violations()
+        """Why a grid is invalid: by the ships that its marks show, or else by the likeliest."""
+        if shown := marked_ships(self.compiled, self._pools, board):
+            found = self.violations_of_ships(shown)
+        else:
+            found = Explainer(self.compiled, self._pools, board).violations()
         if board.kinds and (ships := _some(partial(self._covers, replace(board, kinds=None)))):
             return self._faults_of_marks(board, ships, found)
         is_marked = len(board.groups) > 1 or board.parts
@@ -226,9 +231,11 @@ class Checker:
         if board.parts:
             why = "of its Solitaire marks: `<` `>` `^` `v` are ends, `=` a middle, `o` a whole ship"
             return _noted(found, why)
+        if shown and not self._may_have_a_hit_mark(board):
+            return found
         mixed = [ship for ship in ships if sum(bool(ship.cells & p) for _, p in board.groups) > 1]
         # A slip in the ships takes up to two violations to tell.
-        if 2 * len(mixed) < len(found):
+        if not shown and 2 * len(mixed) < len(found):
             found = [
                 violation(
                     self.compiled,
@@ -244,6 +251,27 @@ class Checker:
             "it with --hit"
         )
         return _noted(found, why)
+
+    def _may_have_a_hit_mark(self, board: Marked) -> bool:
+        """Whether the board would be valid if one of the marks that a note names meant a hit."""
+        for mark, place in board.groups[:_MARKS_NAMED]:
+            others = tuple(group for group in board.groups if group[0] != mark)
+            if _some(partial(self._covers, replace(board, groups=others, hit=place))):
+                return True
+        return False
+
+    def _faults_of_grid(self, board: Board, marked: Marked) -> list[Violation]:
+        """A layout made under other rules is read as its grid, but its list shows its ships."""
+        with contextlib.suppress(BoardError):
+            places = Listed(self.compiled, board).places if board.ships else []
+            if places and _is_made_of(marked, places):
+                kinds = range(len(self.compiled.kinds))
+                ships = [KnownShip.on(self.compiled, place, kinds) for place in places]
+                return self.violations_of_ships(ships) or self.violations(marked)
+        return self.violations(marked)
+
+    def violations_of_ships(self, ships: Sequence[KnownShip]) -> list[Violation]:
+        return violations_of_ships(self.compiled, self._pools, ships)
 
     def _faults_of_marks(
         self, board: Marked, ships: Sequence[Placement], found: list[Violation]
@@ -283,6 +311,18 @@ def _some(
     with contextlib.suppress(Undecided):
         return next(layouts(UNLIMITED, _STEPS_FOR_A_NOTE), None)
     return None
+
+
+def _is_made_of(board: Marked, places: Sequence[int]) -> bool:
+    """Whether the places share out the board's ship cells, and each of them has one mark."""
+    cells = sum(place.bit_count() for place in places)
+    return (
+        union(places) == board.occupied
+        and cells == board.occupied.bit_count()
+        and all(
+            place and any(not place & ~marked for _, marked in board.groups) for place in places
+        )
+    )
 
 
 def _noted(found: list[Violation], why: str) -> list[Violation]:

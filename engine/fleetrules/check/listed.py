@@ -1,7 +1,6 @@
 """A list of ships: the placements that its entries mean, and their faults."""
 
 import contextlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -10,14 +9,15 @@ from typing import NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.cover import Cover
-from fleetrules.check.pools import pool_for_each_kind, pools_of
+from fleetrules.check.known_ships import KnownShip, cover_of, match_kinds
+from fleetrules.check.pools import pools_of
 from fleetrules.check.report import Violation
 from fleetrules.check.salvage import Reading
-from fleetrules.check.violations import violation, violations_of
+from fleetrules.check.violations import shapeless, violation, violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Drawn, Placement, in_order
 from fleetrules.errors import BoardError, InputError
-from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Marked, located
+from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, located
 from fleetrules.formats.ship_lines import plain_name
 from fleetrules.geometry.masks import mask_of, union
 from fleetrules.geometry.shapes import Offset
@@ -51,6 +51,10 @@ class _Entry(NamedTuple):
     @property
     def overhangs(self) -> bool:
         return self.cells.bit_count() < self.size
+
+    @property
+    def ship(self) -> KnownShip:
+        return KnownShip(self.cells, self.placements)
 
 
 class Listed:
@@ -157,8 +161,7 @@ class Listed:
         return self._compiled.topology.lattice.between(first, last)
 
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
-        shapes = [shape for kind in kinds for shape in self._compiled.kinds[kind].orientations]
-        lengths = {len(shape.cells) for shape in shapes}
+        lengths = {size for kind in kinds for size in self._compiled.sizes[kind]}
         if len(lengths) != 1 or not all(self._compiled.line_directions[k] for k in kinds):
             is_shared = ship.kind and len(kinds) > 1
             why = f", as `{shorten(ship.kind or '')}` names several kinds" if is_shared else ""
@@ -192,12 +195,7 @@ class Listed:
                 raise self._error(entry.listed, self._fault(entry).message)
 
     def _cover(self) -> Cover:
-        entries = self._entries
-        counts = self._compiled.counts
-        ships = in_order(s for entry in entries for s in entry.placements if counts[s.kind][1])
-        # As if each had a mark of its own, so that kinds are handed out in the list's order.
-        board = Marked(self.occupied, tuple((str(n), e.cells) for n, e in enumerate(entries)))
-        return Cover(self._compiled, pool_for_each_kind(self._compiled), board, ships)
+        return cover_of(self._compiled, [entry.ship for entry in self._entries])
 
     def turned(self) -> "Listed | None":
         """The list with across and down swapped, as it is where the other labels name the rows."""
@@ -217,30 +215,24 @@ class Listed:
         fleets = self._cover().some_layouts(()) if self._has_all_cells else []
         if options := [violations_of(compiled, Reading(ships), pools) for ships in fleets]:
             return min(options, key=len)
-        counts: Counter[int] = Counter()
-
-        def likeliest(kinds: Sequence[int]) -> int:
-            kind = min(kinds, key=lambda k: [counts[k] >= bound for bound in compiled.counts[k]])
-            counts[kind] += 1
-            return kind
-
+        # A ship that names its kind has the first claim to it, and one with a fault the last.
+        entries = sorted(self._entries, key=lambda e: (not e.listed.kind, not e.placements))
+        kinds = match_kinds(compiled.counts, [self._kinds_it_may_be(entry) for entry in entries])
         ships, unplaced, faults = [], [], []
-        for entry in sorted(self._entries, key=lambda e: (not e.listed.kind, not e.placements)):
+        for number, entry in enumerate(entries):
             if entry.placements:
-                kind = likeliest([ship.kind for ship in entry.placements])
-                ships.append(next(ship for ship in entry.placements if ship.kind == kind))
+                ships.append(entry.ship.as_kind(kinds.get(number)))
                 continue
             faults.append(self._fault(entry))
-            short = [
-                k for k in self._kinds_of_size(entry.size) if counts[k] < compiled.counts[k][1]
-            ]
-            if kinds := entry.kinds if entry.listed.kind else short:
-                unplaced.append(likeliest(kinds))
+            if number in kinds or (entry.listed.kind and entry.kinds):
+                unplaced.append(kinds.get(number, entry.kinds[0]))
         return faults + violations_of(compiled, Reading(in_order(ships)), pools, unplaced=unplaced)
 
-    def _kinds_of_size(self, size: int) -> list[int]:
-        kinds = enumerate(self._compiled.kinds)
-        return [k for k, kind in kinds if any(len(s.cells) == size for s in kind.orientations)]
+    def _kinds_it_may_be(self, entry: _Entry) -> list[int]:
+        if entry.placements:
+            return entry.ship.kinds
+        sizes = self._compiled.sizes
+        return [kind for kind in entry.kinds if entry.listed.kind or entry.size in sizes[kind]]
 
     def _fault(self, entry: _Entry) -> Violation:
         compiled, name = self._compiled, entry.listed.kind
@@ -252,7 +244,9 @@ class Listed:
             where = shorten(" ".join(entry.listed.cells).upper())
             message = f"the {name or 'ship'} at {where} has {beyond} off the board"
             return violation(compiled, "off_board", message, entry.cells)
+        if not name:
+            return shapeless(compiled, [entry.cells])
         where = compiled.labels.describe(entry.cells)
         subject = f"the cell at {where} is" if entry.size == 1 else f"the cells at {where} are"
-        shape = f"not the shape of {a_kind(name)}" if name else "no ship's shape"
-        return violation(compiled, "shape", f"{subject} {shape}", entry.cells)
+        message = f"{subject} not the shape of {a_kind(name)}"
+        return violation(compiled, "shape", message, entry.cells)

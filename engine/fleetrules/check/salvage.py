@@ -28,9 +28,13 @@ _CELLS_FOR_ALL_STEPS = 400
 
 
 class Reading(NamedTuple):
+    """One way to split a board into ships."""
+
     ships: tuple[Placement, ...]
     # Pieces that are no ship's shape.
     strays: tuple[int, ...] = ()
+    # Whether the board itself shows that each of these pieces is one ship.
+    is_certain: bool = False
 
 
 class _Partial(NamedTuple):

@@ -116,8 +116,7 @@ def _culprits(
 def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:
     """The one slip, if any, that makes a ship of the pool into these cells."""
     kind, size = pool.kinds[0], cells.bit_count()
-    shapes = compiled.kinds[kind].orientations
-    sizes = {len(shape.cells) for shape in shapes}
+    sizes = compiled.sizes[kind]
     if size in sizes:
         return How.BENT
     if size + 1 in sizes:

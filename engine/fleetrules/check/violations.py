@@ -1,7 +1,9 @@
 """The violations of one reading of a board."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from typing import NamedTuple
 
 from fleetrules.check.culprits import FaultFinder
 from fleetrules.check.pools import Pool, pool_for_each_kind
@@ -10,10 +12,10 @@ from fleetrules.check.salvage import Reading
 from fleetrules.check.slips import How, contacts, slips_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
-from fleetrules.geometry.masks import union
+from fleetrules.geometry.masks import lowest, union
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.ruleset import Rule
-from fleetrules.wording import a_kind, listing, plural
+from fleetrules.wording import a_kind, kinds_counted, listing, plural
 
 # A rule's further violations are summed up in one line, and so are a message's further ships.
 _SHOWN, _SHIPS_NAMED = 50, 10
@@ -45,6 +47,34 @@ def violation(
     return Violation(rule=rule, code=code, message=message, cells=names, file=file, line=line)
 
 
+def shapeless(compiled: Compiled, ships: Sequence[int], note: str = "") -> Violation:
+    """The violation of ships, all of one size, that have no kind's shape."""
+    size, sizes = ships[0].bit_count(), set[int]().union(*compiled.sizes)
+    is_line = all(compiled.topology.is_line(s, compiled.topology.lattice.directions) for s in ships)
+    long, short = ("long", "short") if is_line else ("large", "small")
+    where, is_one = _places(compiled, ships, "and"), len(ships) == 1
+    subject = f"the ship at {where}" if is_one else f"the ships at {where}"
+    are, have = ("is", "has") if is_one else ("are", "have")
+    if size > max(sizes):
+        fault = f"{are} too {long}: no kind has more than {plural(max(sizes), 'cell')}"
+    elif size < min(sizes):
+        fault = f"{are} too {short}: no kind has fewer than {plural(min(sizes), 'cell')}"
+    elif size not in sizes:
+        fault = f"{have} {plural(size, 'cell')}, which no kind has"
+    else:
+        fault = f"{have} a shape that no kind may lie in"
+    return violation(compiled, "shape", f"{subject} {fault}{note}", union(ships))
+
+
+def _places(compiled: Compiled, places: Iterable[int], joiner: str) -> str:
+    return _some_of([compiled.labels.describe(p) for p in sorted(places, key=lowest)], joiner)
+
+
+def _some_of(names: list[str], joiner: str) -> str:
+    more = ["more"] if len(names) > _SHIPS_NAMED else []
+    return listing(names[:_SHIPS_NAMED] + more, joiner)
+
+
 def broken_rules(compiled: Compiled, ships: Sequence[Placement], occupied: int) -> list[str]:
     scene = Scene(ships, occupied)
     return [name for name, holds in compiled.holds.items() if not holds(scene)]
@@ -74,7 +104,16 @@ def _first(violations: Iterable[Violation]) -> list[Violation]:
     return some
 
 
+class _Piece(NamedTuple):
+    """A ship or a stray piece, with what messages call it."""
+
+    name: str
+    cells: int
+
+
 class _Telling:
+    """The violations of one reading, sort by sort."""
+
     def __init__(
         self,
         compiled: Compiled,
@@ -88,23 +127,32 @@ class _Telling:
         self._occupied = union(reading.strays) | union(ship.cells for ship in reading.ships)
         self._contacts = contacts(reading.ships)
         self._guessed = alike[0].cells if alike else 0
+        slips = slips_of(compiled, pools, reading) if pools else []
+        if reading.is_certain and len(slips) > 1:
+            # It is another fleet, whose ships were not meant as any of these.
+            slips = []
         # For the cells of a piece, what it may have been meant as.
         self._meant = {
             slip.cells: f"the missing {self._name(slip.pool)}, {_CHANGES[slip.how]}"
-            for slip in (slips_of(compiled, pools, reading) if pools else ())
+            for slip in slips
             if slip.pool and slip.how in _CHANGES
         }
 
+    def _nouns(self, pool: Pool) -> list[str]:
+        return [self._compiled.kinds[kind].noun for kind in pool.kinds]
+
     def _name(self, pool: Pool) -> str:
-        return listing([self._compiled.kinds[kind].noun for kind in pool.kinds], "or")
+        return listing(self._nouns(pool), "or")
 
     def _places(self, ships: Sequence[Placement], joiner: str) -> str:
-        ships = sorted(ships, key=lambda ship: ship.positions)
-        places = [self._describe(ship.cells) for ship in ships[:_SHIPS_NAMED]]
-        return listing(places + ["more"] * (len(ships) > _SHIPS_NAMED), joiner)
+        return _places(self._compiled, (ship.cells for ship in ships), joiner)
 
     def _stray_name(self, cells: int) -> str:
-        return f"the {'cell' if cells.bit_count() == 1 else 'cells'} at {self._describe(cells)}"
+        noun = "ship" if self._reading.is_certain else "cell" if cells.bit_count() == 1 else "cells"
+        return f"the {noun} at {self._describe(cells)}"
+
+    def _guess(self, cells: int) -> str:
+        return f"; this may be {self._meant[cells]}" if cells in self._meant else ""
 
     def aground(self) -> Iterator[Violation]:
         if cells := self._occupied & self._compiled.ruleset.land:
@@ -115,11 +163,17 @@ class _Telling:
             yield violation(self._compiled, "off_board", message, cells)
 
     def strays(self) -> Iterator[Violation]:
+        if self._reading.is_certain:
+            by_size = defaultdict(list)
+            for cells in self._reading.strays:
+                by_size[cells.bit_count()].append(cells)
+            for ships in by_size.values():
+                yield shapeless(self._compiled, ships, self._guess(ships[0]))
+            return
         for cells in self._reading.strays:
             verb = "is" if cells.bit_count() == 1 else "are"
-            message = f"{self._stray_name(cells)} {verb} no ship's shape"
-            note = f"; this may be {self._meant[cells]}" if cells in self._meant else ""
-            yield violation(self._compiled, "shape", message + note, cells)
+            message = f"{self._stray_name(cells)} {verb} no ship's shape{self._guess(cells)}"
+            yield violation(self._compiled, "shape", message, cells)
 
     def miscounts(self, unplaced: Sequence[int]) -> Iterator[Violation]:
         for pool in self._pools:
@@ -128,12 +182,12 @@ class _Telling:
             lead = f"{pool.fewest} to " if pool.fewest else "at most "
             wanted = lead * (pool.fewest < pool.most) + str(pool.most)
             tally = f"found {count}, expected {wanted}"
-            name, at = self._name(pool), self._compiled.kinds[pool.kinds[-1]].name
+            nouns, at = self._nouns(pool), self._compiled.kinds[pool.kinds[-1]].name
             if (short := pool.fewest - count) > 0:
-                what = f"one {name} is" if short == 1 else f"{short} {name} ships are"
+                what = f"{kinds_counted(short, nouns)} {'is' if short == 1 else 'are'}"
                 yield violation(self._compiled, "missing", f"{what} missing: {tally}", 0, at)
             elif (over := count - pool.most) > 0:
-                what = f"one {name}" if over == 1 else f"{over} {name} ships"
+                what = kinds_counted(over, nouns)
                 where, cells = self._spare(ships, over)
                 yield violation(
                     self._compiled, "extra", f"{what} too many: {tally}{where}", cells, at
@@ -171,27 +225,53 @@ class _Telling:
             seeming = a_kind(compiled.kinds[self._alike[0].kind].noun)
             message = f"what looks like {seeming} at {places} is {kinds} that touch"
             yield violation(compiled, "touch", message, union(s.cells for s in self._alike))
+        if self._reading.is_certain:
+            yield from self._groups_too_near()
+            return
         for first, second in self._contacts:
             if not first.cells & self._guessed:
-                yield self._contact(compiled.describe(first), first.cells, second)
+                yield self._contact(self._piece(first), self._piece(second))
         for stray in self._reading.strays[:_SHOWN] if compiled.keeps_apart else ():
             reach = compiled.spread(stray)
             for ship in self._reading.ships:
                 if ship.cells & reach:
-                    yield self._contact(self._stray_name(stray), stray, ship, is_ship=False)
+                    yield self._contact(self._piece(ship), _Piece(self._stray_name(stray), stray))
 
-    def _contact(self, name: str, cells: int, other: Placement, is_ship: bool = True) -> Violation:
+    def _piece(self, ship: Placement) -> _Piece:
+        return _Piece(self._compiled.describe(ship), ship.cells)
+
+    def _groups_too_near(self) -> Iterator[Violation]:
+        """One violation for each group of ships in which each is too near another."""
+        compiled, reading = self._compiled, self._reading
+        pieces = [_Piece(self._stray_name(cells), cells) for cells in reading.strays]
+        pieces += map(self._piece, reading.ships)
+        pieces.sort(key=lambda piece: -piece.cells.bit_count())
+        near = {p: compiled.spread(p.cells) & self._occupied & ~p.cells for p in pieces}
+        waiting = [piece for piece in pieces if near[piece]]
+        while waiting:
+            group, cells = [waiting[0]], 0
+            while (reached := union(near[piece] for piece in group)) != cells:
+                cells, group = reached, [p for p in waiting if p is waiting[0] or p.cells & reached]
+            waiting = [piece for piece in waiting if not piece.cells & cells]
+            if len(group) == 2:
+                yield self._contact(*group)
+                continue
+            gap = compiled.ruleset.adjacency.gap
+            how = {0: "touch by a side", 1: "touch"}.get(gap, f"are nearer than the gap of {gap}")
+            names = _some_of([piece.name for piece in group], "and")
+            yield violation(compiled, "touch", f"{len(group)} ships {how}: {names}", cells)
+
+    def _contact(self, first: _Piece, second: _Piece) -> Violation:
         compiled, gap = self._compiled, self._compiled.ruleset.adjacency.gap
-        names = name, compiled.describe(other)
-        a, b = names if is_ship else reversed(names)
-        if shared := cells & other.cells:
+        (a, ours), (b, theirs) = first, second
+        if shared := ours & theirs:
             message = f"{a} overlaps {b}: they share {self._describe(shared)}"
             return violation(compiled, "overlap", message, shared)
-        between = compiled.topology.distance(cells, other.cells) - 1
+        between = compiled.topology.distance(ours, theirs) - 1
         message = f"{a} touches {b}" + ("" if gap else " by a side")
         if between:
             message = f"{a} is {plural(between, 'cell')} from {b}; the gap is {gap}"
-        near = compiled.spread(cells) & other.cells | other.reach & cells
+        near = compiled.spread(ours) & theirs | compiled.spread(theirs) & ours
         return violation(compiled, "touch", message, near)
 
     def house_rules(self) -> Iterator[Iterator[Violation]]:

@@ -104,8 +104,13 @@ class Compiled:
         return self._placements
 
     @cached_property
+    def sizes(self) -> list[set[int]]:
+        """For each kind, the numbers of cells that its shapes have."""
+        return [{len(shape.cells) for shape in kind.orientations} for kind in self.kinds]
+
+    @cached_property
     def largest_ship(self) -> int:
-        return max(len(shape.cells) for kind in self.kinds for shape in kind.orientations)
+        return max(map(max, self.sizes))
 
     @cached_property
     def line_directions(self) -> list[tuple[str, ...]]:
@@ -123,8 +128,7 @@ class Compiled:
     @cached_property
     def cell_range(self) -> tuple[int, int]:
         """The fewest and the most cells that a fleet covers."""
-        sizes = [[len(shape.cells) for shape in kind.orientations] for kind in self.kinds]
-        pairs = list(zip(self.counts, sizes, strict=True))
+        pairs = list(zip(self.counts, self.sizes, strict=True))
         return sum(n * min(s) for (n, _), s in pairs), sum(n * max(s) for (_, n), s in pairs)
 
 

@@ -4,15 +4,15 @@ from typing import Literal, NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
-from fleetrules.check.layout import Layout, LetteredLayout
+from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result, Violation
+from fleetrules.compile.placements import Placement
 from fleetrules.errors import Undecided
-from fleetrules.formats.board import Board
-from fleetrules.formats.marks import Marks
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.proofs.inclusion import only_in
 from fleetrules.proofs.replies import ReplyDifference, reply_difference
 from fleetrules.proofs.shot_settings import ShotSetting, shot_settings
+from fleetrules.proofs.witnesses import witness
 
 Relation = Literal["equivalent", "stricter", "looser", "different", "unknown"]
 _RELATIONS: dict[tuple[bool, bool], Relation] = {
@@ -40,28 +40,17 @@ class Difference(Result):
 
 
 class _OneWay(NamedTuple):
-    witness: Layout | None
-    violations: list[Violation]
+    """The ships of a layout that only one side accepts, or else why that is not known."""
+
+    ships: tuple[Placement, ...] | None
     doubt: str = ""
 
 
 def _one_way(ours: Checker, theirs: Checker, budget: Budget) -> _OneWay:
     try:
-        ships = only_in(ours, theirs, budget)
-        if ships is None:
-            return _OneWay(None, [])
-        # Their marks might give one of our letters a meaning.
-        neutral = Checker(theirs.compiled, Marks(".", "", ""))
-        # Ships that touch and print with one mark might pass for a larger ship of theirs.
-        for layout in (Layout(ours.compiled, ships), LetteredLayout(ours.compiled, ships)):
-            report = neutral.check(Board(layout.grid), budget.renewed(), lenient=True)
-            if not report.valid:
-                break
+        return _OneWay(only_in(ours, theirs, budget))
     except Undecided as error:
-        return _OneWay(None, [], str(error))
-    if report.valid:
-        raise AssertionError("a search found a difference that the checker does not see")
-    return _OneWay(layout, report.violations)
+        return _OneWay(None, str(error))
 
 
 def _sizes(a: Ruleset, b: Ruleset) -> str:
@@ -90,12 +79,14 @@ def diff(a: Checker, b: Checker, budget: Budget) -> Difference:
     except Undecided as error:
         cut_short = "" if doubt else f"the replies were not compared to the end: {error}"
     sizes = _sizes(a.compiled.ruleset, b.compiled.ruleset)
+    only_a, only_a_breaks = witness(a, b, forth.ships, budget)
+    only_b, only_b_breaks = witness(b, a, back.ships, budget)
     return Difference(
-        relation="unknown" if doubt else _RELATIONS[bool(forth.witness), bool(back.witness)],
-        only_a=forth.witness,
-        only_b=back.witness,
-        only_a_breaks=forth.violations,
-        only_b_breaks=back.violations,
+        relation="unknown" if doubt else _RELATIONS[bool(only_a), bool(only_b)],
+        only_a=only_a,
+        only_b=only_b,
+        only_a_breaks=only_a_breaks,
+        only_b_breaks=only_b_breaks,
         shots=settings,
         replies=replies,
         reason="; ".join(filter(None, [doubt, cut_short, sizes])),
