@@ -101,6 +101,24 @@ def test_what_follows_a_word_is_added_unless_it_is_there():
     assert suffixes("rule a: ov‸(ships, bay)")[1]["overlaps"] == ""
 
 
+@pytest.mark.parametrize(
+    ("text", "word", "result"),
+    [
+        ("rule a: count(batt‸leship) > 0", "battleship", "rule a: count(battleship) > 0"),
+        ("rule a: count(b‸attleship) > 0", "boat", "rule a: count(boat) > 0"),
+        ("board { wi‸dth: 8 }", "width", "board { width: 8 }"),
+        ("board { ‸width: 8 }", "height", "board { height: 8 }"),
+        ("board { wi‸dht }", "width", "board { width:  }"),
+        ("rule a: ov‸erlps(ships, bay)", "overlaps", "rule a: overlaps(ships, bay)"),
+    ],
+)
+def test_an_item_replaces_the_whole_word(text, word, result):
+    source, at = at_cursor(text)
+    found = completions(source, at)
+    (suffix,) = (item.suffix for item in found.items if item.word == word)
+    assert source.text[: found.start] + word + suffix + source.text[found.end :] == HEAD + result
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "path", [*sorted((ROOT / "rulesets").glob("*.rules")), *EXAMPLES], ids=lambda path: path.name

@@ -30,6 +30,25 @@ def test_completion(page, edit, expect, small):
     )
 
 
+def test_a_completion_inside_a_word_replaces_all_of_it(page, edit, expect, small):
+    head = f'{small}rule s "🚢": true '
+    for before, after, key, result in [
+        ("rule r: count(cru", "iser) > 0", "Enter", "rule r: count(cruiser) > 0"),
+        ("rule r: count(boat", "s) > 0", "Enter", "rule r: count(boat) > 0"),
+        ("rule r: ov", "erlps(ships, edge)", "Tab", "rule r: overlaps(ships, edge)"),
+        ("shots { li", "mt: 8 }", "Tab", "shots { limit: 8 }"),
+    ]:
+        edit(head + before + after)
+        page.locator("#source").press("Control+End")
+        for _ in after:
+            page.keyboard.press("ArrowLeft")
+        page.keyboard.press("Control+Space")
+        expect(page.locator("#suggestions code")).to_have_count(1)
+        expect(page.locator("#completion")).to_be_visible()
+        page.keyboard.press(key)
+        expect(page.locator("#source")).to_have_value(head + result)
+
+
 def test_hover(page, edit, expect, small):
     edit(small + 'region bay = "A1:B1" rule r: not overlaps(ships, bay)')
     box = page.locator("#painted span", has_text="bay").last.bounding_box()

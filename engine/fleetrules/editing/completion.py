@@ -35,7 +35,7 @@ class Completion(Result):
 
 
 class Completions(Result):
-    """Any item may replace what has been typed of the word, from `start` to the cursor at `end`."""
+    """Any item may replace the whole word at the cursor, which runs from `start` to `end`."""
 
     start: int
     end: int
@@ -49,9 +49,9 @@ def completions(document: Document, at: int) -> Completions:
     if not text[start:end][:1].isdecimal():
         cursor = Cursor(document, start, end)
         for item in _offered(document, cursor, start):
-            is_there = end == at and cursor.following and item.suffix.startswith(cursor.following)
+            is_there = cursor.following and item.suffix.startswith(cursor.following)
             items.setdefault(item.word, item.model_copy(update={"suffix": ""} if is_there else {}))
-    return Completions(start=start, end=at, items=list(items.values()))
+    return Completions(start=start, end=end, items=list(items.values()))
 
 
 def _word_length(text: str) -> int:

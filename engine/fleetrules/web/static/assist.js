@@ -6,7 +6,8 @@ import { codePointsIn } from "./text.js";
 
 const REST_MILLISECONDS = 350;
 const MARGIN = 8;
-const LETTER = /[\p{L}\p{N}_]/u;
+// At one offset, the letters of a word before it and after it.
+const WORD = /(?<=([\p{L}\p{N}_]*))([\p{L}\p{N}_]*)/uy;
 
 const help = (notes) =>
   notes.map(({ code, text, drawing }) => [
@@ -33,15 +34,11 @@ export function completion(editor) {
   let [shown, chosen] = [[], 0];
 
   function word() {
-    const text = editor.text;
-    let [start, end] = [area.selectionStart, area.selectionStart];
-    while (LETTER.test(text[start - 1] ?? "")) start--;
-    while (LETTER.test(text[end] ?? "")) end++;
-    return {
-      start,
-      typed: text.slice(start, area.selectionStart),
-      round: `${start} ${text.slice(0, start)}${text.slice(end)}`,
-    };
+    const [text, cursor] = [editor.text, area.selectionStart];
+    WORD.lastIndex = cursor;
+    const [, typed, rest] = WORD.exec(text);
+    const [start, end] = [cursor - typed.length, cursor + rest.length];
+    return { start, end, typed, rest, round: `${start} ${text.slice(0, start)}${text.slice(end)}` };
   }
 
   function close() {
@@ -60,8 +57,14 @@ export function completion(editor) {
   }
 
   function accept({ word: text, suffix }) {
-    editor.replace(word().start, area.selectionEnd, text + suffix);
+    const { start, end } = word();
+    editor.replace(start, Math.max(end, area.selectionEnd), text + suffix);
     close();
+  }
+
+  function isAfterChosenWord() {
+    const { typed, rest } = word();
+    return typed === shown[chosen].word && !rest;
   }
 
   function show() {
@@ -111,8 +114,7 @@ export function completion(editor) {
     else if (popup.hidden || event.isComposing) return /^(Arrow|Escape)/.test(key) && close();
     else if (step) choose(chosen + step);
     // Enter after a whole word is a new line.
-    else if ((key === "Tab" && !event.shiftKey) || (key === "Enter" && shown[chosen].word !== word().typed))
-      accept(shown[chosen]);
+    else if ((key === "Tab" && !event.shiftKey) || (key === "Enter" && !isAfterChosenWord())) accept(shown[chosen]);
     else return /^(Arrow|Escape|Home|End|Page)/.test(key) && close();
     event.preventDefault();
   });
