@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 import fleetrules
 from fleetrules import limits
 from fleetrules.lsp.showing import LEGEND
+from tests.editing.documents import FOREIGN
 from tests.fixtures import ROOT
 
 pytestmark = [pytest.mark.asyncio, pytest.mark.slow]
@@ -172,6 +173,33 @@ async def test_completion_and_hover(editor):
         t.HoverParams(**editor.at("a.rules", 'a "'))
     )
     assert hover.contents.value == '````fleetrules\nrule a "```": true\n````\n\nA rule.'
+
+
+async def test_a_completion_inside_a_word_replaces_all_of_it(editor):
+    editor.write("a.rules", POND)
+    asked = t.CompletionParams(**editor.at("a.rules", "dth"))
+    items = await editor.client.text_document_completion_async(asked)
+    [width] = [item for item in items if item.label == "width"]
+    assert editor.edited("a.rules", [width.text_edit]) == POND
+
+
+async def test_another_programs_file_gets_nothing_until_it_is_ours(editor):
+    name, client = "firestore.rules", editor.client
+    editor.write(name, FOREIGN["firestore"])
+    await editor.diagnostics(name, 0)
+    here = editor.at(name, "true")
+    assert not await client.text_document_completion_async(t.CompletionParams(**here))
+    assert not await client.text_document_hover_async(t.HoverParams(**here))
+    colours = t.SemanticTokensParams(editor.file(name))
+    assert not await client.text_document_semantic_tokens_full_async(colours)
+    assert not await editor.count(name)
+    editor.write(name, "")
+    [found] = await editor.diagnostics(name, 1)
+    assert "`ruleset NAME`" in found.message
+    asked = t.CompletionParams(editor.file(name), t.Position(0, 0))
+    assert [item.label for item in await client.text_document_completion_async(asked)] == [
+        "ruleset"
+    ]
 
 
 async def test_definition_references_and_rename(editor, tmp_path):

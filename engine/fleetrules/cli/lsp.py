@@ -1,6 +1,8 @@
 from typing import Annotated
 
-from typer import Option
+from typer import Exit, Option
+
+from fleetrules.cli.output import Status
 
 
 def lsp(
@@ -11,4 +13,4 @@ def lsp(
     # No other command should pay for importing pygls.
     from fleetrules.lsp.server import serve
 
-    serve()
+    raise Exit(Status.YES if serve() else Status.NO)

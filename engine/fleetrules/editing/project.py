@@ -9,6 +9,7 @@ from pathlib import Path
 from fleetrules import limits
 from fleetrules.config import nearest
 from fleetrules.editing.document import Document
+from fleetrules.editing.foreign import is_foreign
 from fleetrules.errors import InputError
 from fleetrules.files import SUFFIX, data_folder
 from fleetrules.language.sources import Finder, from_path, of_file
@@ -46,11 +47,18 @@ class Project:
     def __init__(self, texts: Mapping[Path, str], roots: Sequence[Path] = ()) -> None:
         self.texts, self._roots = texts, roots
         self._documents: dict[Path, Document] = {}
+        self._foreign: dict[Path, bool] = {}
         # By the file that it bears on.
         self.config_errors: dict[Path, str] = {}
 
     def with_texts(self, texts: Mapping[Path, str]) -> "Project":
         return Project({**self.texts, **texts}, self._roots)
+
+    def is_foreign(self, path: Path) -> bool:
+        """Whether the file is open, and is another program's."""
+        if path not in self._foreign:
+            self._foreign[path] = is_foreign(path, self.texts.get(path, ""))
+        return self._foreign[path]
 
     def document(self, path: Path) -> Document:
         """Names are looked for as the config file nearest to it says. Raises InputError."""
@@ -72,7 +80,8 @@ class Project:
             with contextlib.suppress(InputError):
                 if document.finder.exists(path):
                     other = self.document(path)
-                    if any(word in other.text for word in words):
+                    has_word = any(word in other.text for word in words)
+                    if has_word and not is_foreign(path, other.text):
                         yield other
 
     def _in_roots(self) -> list[Path]:

@@ -5,6 +5,7 @@ It reads the file's path and the open texts as JSON, and prints a line of JSON f
 
 import asyncio
 import contextlib
+import importlib
 import json
 import os
 import sys
@@ -23,6 +24,8 @@ _LINT_SECONDS, _COUNT_SECONDS = 10, limits.TIMEOUT
 _MEMORY = limits.MEMORY // 2
 _LOWEST_PRIORITY = 19
 _LONGEST_LINE = 1 << 26
+# The compiled libraries that the engines load when they are first used.
+_COMPILED_LIBRARIES = ("numpy", "numpy.random", "clingo", "constraint")
 
 
 async def search(
@@ -75,6 +78,10 @@ def _main() -> None:
     if sys.platform != "win32":
         os.nice(_LOWEST_PRIORITY)
     asked = json.loads(sys.stdin.readline())
+    # On Windows, loading a compiled library can hang while another thread reads standard input:
+    # https://github.com/numpy/numpy/issues/24290
+    for name in _COMPILED_LIBRARIES:
+        importlib.import_module(name)
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     project = Project({Path(path): text for path, text in asked["texts"].items()})
     document = project.document(Path(asked["path"]))

@@ -21,10 +21,12 @@ from fleetrules.editing.completion import completions
 from fleetrules.editing.document import Document
 from fleetrules.editing.glossary import Note
 from fleetrules.editing.hover import hover
+from fleetrules.editing.project import Project
 from fleetrules.editing.tokens import tokens
 from fleetrules.language.formatter import formatted
 from fleetrules.lsp import showing
 from fleetrules.lsp.files import Files
+from fleetrules.lsp.lifecycle import Lifecycle
 from fleetrules.lsp.positions import Positions
 from fleetrules.lsp.watching import Standing, Watcher
 
@@ -35,9 +37,12 @@ _WATCHED = ("**/*.rules", "**/fleetrules.toml", "**/pyproject.toml")
 
 
 class Server(LanguageServer):
+    protocol: Lifecycle
+
     def __init__(self) -> None:
         # Each change brings the whole text, which is short, so no line ending can be miscounted.
-        super().__init__("fleetrules", version("fleetrules"), t.TextDocumentSyncKind.Full)
+        sync = t.TextDocumentSyncKind.Full
+        super().__init__("fleetrules", version("fleetrules"), sync, protocol_cls=Lifecycle)
         self._watcher = Watcher(self._show)
 
     @functools.cached_property
@@ -54,6 +59,12 @@ class Server(LanguageServer):
     def changed(self, uri: str | None = None) -> None:
         self.files = Files(self.workspace, uri)
         self._watcher.changed(self.files.project, self.files.path(uri) if uri else None)
+
+    def stop_watching(self) -> None:
+        self._watcher.changed(Project({}))
+
+    def is_foreign(self, uri: str) -> bool:
+        return self.files.project.is_foreign(self.files.path(uri))
 
     def opened(self, uri: str) -> tuple[Document, Positions]:
         """A file may be open twice, as through a link. The buffer that is asked about counts."""
@@ -80,8 +91,8 @@ class Server(LanguageServer):
 server = Server()
 
 
-def serve() -> None:
-    """Over standard input and output, until the editor ends it."""
+def serve() -> bool:
+    """Serve on standard input and output. False if the editor sent `exit` before `shutdown`."""
     # pygls would log each refusal with a traceback.
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_bug)
     gc.freeze()
@@ -89,6 +100,7 @@ def serve() -> None:
     # pygls closes the stream at the end, and the command flushes its own after that.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)
+    return not server.protocol.has_exited_early
 
 
 def _is_a_bug(record: logging.LogRecord) -> bool:
@@ -96,10 +108,15 @@ def _is_a_bug(record: logging.LogRecord) -> bool:
 
 
 def _request(method: str, options: Any = None) -> Callable[[Callable[[P], Any]], Any]:
-    """Registers a handler. The library's errors become refusals that the editor shows."""
+    """Registers a handler of requests about a file. Another program's file gets no result.
+
+    The library's errors become refusals that the editor shows.
+    """
 
     def register(handler: Callable[[P], Any]) -> Any:
-        def answer(params: P) -> Any:
+        def answer(params: Any) -> Any:
+            if server.is_foreign(params.text_document.uri):
+                return None
             try:
                 return handler(params)
             except FleetrulesError as error:
@@ -118,6 +135,11 @@ def _initialized(_: t.InitializedParams) -> None:
         )
         wish = t.Registration("files", t.WORKSPACE_DID_CHANGE_WATCHED_FILES, watched)
         server.client_register_capability(t.RegistrationParams([wish]))
+
+
+@server.feature(t.SHUTDOWN)
+def _shut_down(_: None) -> None:
+    server.stop_watching()
 
 
 @server.feature(t.TEXT_DOCUMENT_DID_OPEN)

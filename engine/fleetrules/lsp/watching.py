@@ -36,6 +36,21 @@ class Standing:
     is_settled: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+def _analysed(project: Project, path: Path) -> tuple[Document | None, Standing]:
+    """The file, if it is ours and can be read, and its standing before any search."""
+    document: Document | None = None
+    if project.is_foreign(path):
+        return None, Standing([], [])
+    try:
+        document = project.document(path)
+        found = Standing([file.span.source.text for file in document.files], mistakes(document))
+    except InputError as error:
+        found = Standing([], [Remark(0, 0, str(error))])
+    if path in project.config_errors:
+        found.remarks.append(Remark(0, 0, project.config_errors[path]))
+    return document, found
+
+
 class Watcher:
     def __init__(self, show: Callable[[Path], None]) -> None:
         """`show` is called when there is news of a file."""
@@ -55,14 +70,7 @@ class Watcher:
 
     def standing(self, project: Project, path: Path) -> Standing:
         """As of now, with a search begun if the file loads."""
-        document: Document | None = None
-        try:
-            document = project.document(path)
-            found = Standing([file.span.source.text for file in document.files], mistakes(document))
-        except InputError as error:
-            found = Standing([], [Remark(0, 0, str(error))])
-        if path in project.config_errors:
-            found.remarks.append(Remark(0, 0, project.config_errors[path]))
+        document, found = _analysed(project, path)
         old = self.standings.get(path)
         if old and (old.texts, [r for r in old.remarks if not r.code]) == (
             found.texts,
