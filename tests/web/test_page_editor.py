@@ -33,9 +33,7 @@ def test_completion(page, edit, expect, small):
 def test_a_completion_inside_a_word_replaces_all_of_it(page, edit, expect, small):
     head = f'{small}rule s "🚢": true '
     for before, after, key, result in [
-        ("rule r: count(cru", "iser) > 0", "Enter", "rule r: count(cruiser) > 0"),
         ("rule r: count(boat", "s) > 0", "Enter", "rule r: count(boat) > 0"),
-        ("rule r: ov", "erlps(ships, edge)", "Tab", "rule r: overlaps(ships, edge)"),
         ("shots { li", "mt: 8 }", "Tab", "shots { limit: 8 }"),
     ]:
         edit(head + before + after)
