@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test quick lint dev docs extension bench
+.PHONY: demo test thorough lint dev docs extension bench
 
 demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
@@ -9,10 +9,11 @@ demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/touching.txt; test $$? -eq 1
 
 test: .venv/with-test
-	$(BIN)/pytest -q -n 2
+	@echo "This leaves out the slow tests and tries fewer random cases; 'make thorough' runs all."
+	HYPOTHESIS_PROFILE=quick $(BIN)/pytest -q -n 2 --dist worksteal -m 'not slow'
 
-quick: .venv/with-test
-	HYPOTHESIS_PROFILE=quick $(BIN)/pytest -q -n 2 -m 'not slow' -p no:schemathesis
+thorough: .venv/with-test
+	$(BIN)/pytest -q -n 2 --dist worksteal
 
 dev: .venv/with-dev
 

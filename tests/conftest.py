@@ -3,6 +3,7 @@ import json
 import os
 import signal
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,9 @@ from hypothesis.vendor.pretty import RepresentationPrinter
 from fleetrules.cli.main import run
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=4, derandomize=True, **_COMMON)
+settings.register_profile("quick", max_examples=20, derandomize=True, **_COMMON)
 settings.register_profile("standard", max_examples=80, derandomize=True, **_COMMON)
-settings.register_profile("thorough", max_examples=700, **_COMMON)
+settings.register_profile("fuzz", max_examples=700, **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "standard"))
 
 
@@ -30,32 +31,25 @@ def _failing_examples_are_shown(monkeypatch):
     monkeypatch.setattr("hypothesis.core.RepresentationPrinter", RepresentationPrinter)
 
 
-def pytest_configure(config):
+def pytest_configure():
     # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
-    config.addinivalue_line("markers", "published: needs the public test data in FLEETRULES_CASES")
-    config.addinivalue_line("markers", "slow: left out of `make quick`")
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """Runs first, so that `-m` sees the marks."""
-    for item in items:
-        if "cases" in getattr(item, "fixturenames", ()):
-            item.add_marker("published")
+def pytest_terminal_summary(terminalreporter):
+    """One line for each reason to skip, where pytest would give one for each place."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count} skipped: {reason}", yellow=True)
 
 
 @pytest.fixture
 def cases():
-    folder = os.environ.get("FLEETRULES_CASES")
-    if not folder or not Path(folder).is_dir():
-        reason = "FLEETRULES_CASES does not name the folder of public test data"
-        if os.environ.get("FLEETRULES_REQUIRE_ALL"):
-            hint = "leave these tests out with -m 'not published'"
-            pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set; {hint}", pytrace=False)
-        pytest.skip(reason)
-    return Path(folder).resolve()
+    if not (folder := os.environ.get("FLEETRULES_CASES")):
+        pytest.skip("FLEETRULES_CASES does not name the folder of public test data")
+    return Path(folder).resolve(strict=True)
 
 
 class Run(NamedTuple):

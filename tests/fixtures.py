@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
@@ -15,6 +16,18 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.rules"))
 BUILT_INS = fleetrules.catalogue()
 load = cache(fleetrules.load)
 RUSSIAN = (ROOT / "examples/boards/valid.txt").read_text().split()
+# Between them these have touching and spaced ships, hexagons, land, weapons, ships that move and a
+# rule on the whole fleet.
+_UNLIKE = {"advanced_mission", "hexagonal", "islands", "kaisen", "points", "russian"}
+
+
+def swept(sources):
+    """Shipped rulesets as a test's parameters. All but six unlike ones are left to `thorough`."""
+    names = [Path(source).stem for source in sources]
+    return [
+        pytest.param(source, id=name, marks=() if name in _UNLIKE else pytest.mark.slow)
+        for source, name in zip(sources, names, strict=True)
+    ]
 
 
 def pad(*rows, width=10, height=10):
@@ -37,4 +50,9 @@ def optional(module):
     """A development dependency. CI insists on it; elsewhere its tests are skipped."""
     if os.environ.get("FLEETRULES_REQUIRE_ALL"):
         return importlib.import_module(module)
-    return pytest.importorskip(module)
+    return pytest.importorskip(module, reason="a package of `make dev` is not installed")
+
+
+def needs_pettingzoo():
+    if sys.version_info >= (3, 15):
+        pytest.skip("PettingZoo cannot be installed on this version of Python")

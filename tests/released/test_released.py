@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import fleetrules
-from tests.fixtures import optional
+from tests.fixtures import needs_pettingzoo
 from tests.released import surface
 from tests.released.manual import Manual
 
@@ -26,7 +26,7 @@ def test_names_and_signatures(path):
 
 @stored("environments.txt")
 def test_environments(path):
-    optional("pettingzoo")
+    needs_pettingzoo()
     assert surface.broken(path.read_text().splitlines(), surface.environments()) == []
 
 

@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex
 from gymnasium import spaces
 from pettingzoo import AECEnv
 
-from fleetrules.envs.episodes import RENDER_MODES, Episodes, Observation, Ruleset, drawn
+from fleetrules.envs.episodes import RENDER_MODES, Episodes, Observation, drawn
 from fleetrules.play.view import View
 
 _AGENTS = ("player_0", "player_1")
@@ -74,10 +74,3 @@ class TwoPlayers(AECEnv):  # type: ignore[misc]
 
     def close(self) -> None:
         """It holds nothing but memory."""
-
-
-def two_players(
-    rules: Ruleset, *, max_moves: int | None = None, render_mode: str | None = None
-) -> TwoPlayers:
-    """`player_0` moves first. An agent may have several turns in a row."""
-    return TwoPlayers(Episodes(rules, max_moves, render_mode), render_mode)
