@@ -284,7 +284,8 @@ class Outcome:
             events = ["miss"]
         else:
             is_sinking = effect == "sunk" or (is_repeat and ship.sunk)
-            events = ["defeat"] * player.value(shots.defeat) + ["sunk"] * is_sinking + ["hit"]
+            is_defeat = not is_repeat and player.value(shots.defeat)
+            events = ["defeat"] * is_defeat + ["sunk"] * is_sinking + ["hit"]
         tried = events[:1]
         while tried[-1] in TRIED_AS:
             tried.append(TRIED_AS[tried[-1]])

@@ -172,23 +172,6 @@ def _with_as_many_hits(rules, view):
 
 
 @pytest.mark.parametrize(
-    ("shots", "version"),
-    [
-        ("per_turn: count(own) weapon bomb: line 2 on hit: shoot again", 1),
-        ("var x = 0", 2),
-        ("reach: edge", 2),
-        ("per_turn: 2 if goes_first else 1", 2),
-        ("on hit: shoot again 1", 2),
-        ('also on miss: say "!"', 2),
-    ],
-)
-def test_a_record_has_the_lowest_version_that_can_hold_it(shots, version):
-    record = played(shots, "D1")[0].to_json()
-    assert record["version"] == version
-    assert ("variables" in record["moves"][0]) == ("ending" in record) == (version == 2)
-
-
-@pytest.mark.parametrize(
     ("change", "message"),
     [
         (lambda r: r["moves"][0].update(variables={"trips": 2}), "move 1 .* wrong `variables`"),

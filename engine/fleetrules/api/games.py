@@ -14,7 +14,7 @@ from fleetrules.api.loading import built
 from fleetrules.api.rules import Rules, Seconds
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.layout import Layout, ships_of
-from fleetrules.errors import InputError
+from fleetrules.errors import BoardError
 from fleetrules.files import read_text, write_atomically
 from fleetrules.language.sources import Finder, from_text
 from fleetrules.play import simulate as simulation
@@ -75,24 +75,27 @@ class Game(Referee):
         )
 
     @classmethod
-    def from_json(cls, record: str | dict[str, Any]) -> Self:
-        """Play a record again. Raises WrongRecord at its first illegal move or wrong reply."""
-        read = read_record(record)
-        # A record stands alone, so it is not let to name any file.
-        rules = built(from_text(read.rules, "<record>"), Finder(offered={}), {})
-        if not all(isinstance(layout, dict | list) for layout in read.layouts):
-            raise InputError("this is no game record: `layouts` must hold two layouts")
+    def from_json(cls, record: str | dict[str, Any], *, file: str = "<record>") -> Self:
+        """Play a record again. Raises WrongRecord at its first illegal move or wrong reply.
+
+        `file` is what errors call a record that cannot be read.
+        """
+        read = read_record(record, file)
         try:
+            # A record stands alone, so it is not let to name any file.
+            rules = built(from_text(read.rules, f"the rules in {file}"), Finder(offered={}), {})
             game = cls(rules, *read.layouts)
         except InvalidBoard as error:
             raise WrongRecord(f"a fleet of this record breaks its rules: {error}") from None
+        except BoardError as error:
+            raise BoardError(f"a layout in {file} cannot be read: {error}") from None
         game.notes = read.notes
         replay(game, read)
         return game
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
-        return cls.from_json(read_text(Path(path), limits.RECORD_BYTES))
+        return cls.from_json(read_text(Path(path), limits.RECORD_BYTES), file=os.fspath(path))
 
 
 def bot(name: str) -> Bot:

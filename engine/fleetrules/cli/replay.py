@@ -20,7 +20,7 @@ def replay(
         if isinstance(source, Path):
             game = Game.load(source)
         else:
-            game = Game.from_json(decoded(source, "<stdin>", limits.RECORD_BYTES))
+            game = Game.from_json(decoded(source, "<stdin>", limits.RECORD_BYTES), file="<stdin>")
     except WrongRecord as error:
         emit({"valid": False, "move": error.move, "message": str(error)}) if as_json else say(
             str(error)

@@ -80,7 +80,13 @@ class Lines:
         self.sinks = sinks_of(evaluator.compiled)
         self._repeat = shots.repeat
         self._of_event = {event: self._ready(tried(shots, event)) for event in words.EVENTS}
-        self._of_defeat_afloat = self._ready(tried(shots, "defeat", sinks=False))
+        # By whether the hit sinks its ship, and whether it defeats the fleet.
+        self._of_hit = {
+            (False, False): self._of_event["hit"],
+            (True, False): self._of_event["sunk"],
+            (False, True): self._ready(tried(shots, "defeat", sinks=False)),
+            (True, True): self._of_event["defeat"],
+        }
         self._of_use = {name: self._ready(tried(shots, name, is_use=True)) for name in shots.tools}
         self.has_turn_lines = any(self._of_event["turn"])
 
@@ -101,6 +107,10 @@ class Lines:
     def use(self, scene: ShotScene, name: str) -> None:
         _run(self._of_use[name], scene)
 
+    def answer_hit(self, scene: ShotScene, sinks: bool, defeats: bool) -> None:
+        """Run the lines for a hit on the scene's ship, without striking it."""
+        _run(self._of_hit[sinks, defeats], scene)
+
     def strike(self, scene: ShotScene, cell: int) -> tuple[str, str]:
         """Strike one cell. Gives the event, and what it did as the fleet's owner sees it."""
         sea, place = scene.target, 1 << cell
@@ -114,9 +124,8 @@ class Lines:
         else:
             sinks = ship.sunk and (is_idle or not before.sunk)
             done = "sunk" if sinks else "hit"
-            event = "defeat" if self.is_defeated(scene) else done
-            is_afloat = event == "defeat" and not sinks
-            lines = self._of_defeat_afloat if is_afloat else self._of_event[event]
+            event = "defeat" if not is_idle and self.is_defeated(scene) else done
+            lines = self._of_hit[sinks, event == "defeat"]
         scene.cell, scene.ship = place, ship
         _run(lines, scene, is_idle)
         if self._repeat == "damage" and (before is None or before.damage & place):

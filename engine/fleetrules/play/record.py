@@ -6,14 +6,16 @@ from pydantic import BaseModel, Field, ValidationError
 
 from fleetrules.check.layout import Layout
 from fleetrules.errors import FleetrulesError, InputError, MoveError, RuleError
-from fleetrules.model.ruleset import Ruleset
-from fleetrules.model.terms import Attribute, OwnFleet, OwnSole, Reads, Term
-from fleetrules.model.words import CELL_EVENTS
 from fleetrules.play.referee import Referee
 from fleetrules.play.state import Made
 from fleetrules.wording import listing, shorten
 
+# Records are written in the last of these.
 _VERSIONS = (1, 2)
+_WHAT_IS_READ = (
+    "only what `fleetrules play --save` or `Game.save` writes is read: "
+    'a JSON object with "format": "fleetrules-game"'
+)
 
 
 class WrongRecord(FleetrulesError):
@@ -55,37 +57,15 @@ class Record(_Model):
     notes: dict[str, Any] = Field(default_factory=dict)
 
 
-def _needs_version_2(ruleset: Ruleset) -> bool:
-    """Whether its shots have memory or effects, which a reader of version 1 cannot play."""
-    shots = ruleset.shots
-    return bool(
-        any((shots.variables, shots.moves, shots.reach, shots.sinks, shots.repeat == "damage"))
-        or any(weapon.covers or weapon.aim or weapon.condition for weapon in shots.weapons)
-        or any(line.is_also or line.event not in CELL_EVENTS for line in shots.lines)
-        or shots.actions("tell", "expose", "strike", "backfire", "win", "lose")
-        # Without a number of its own, the action stands for the 1.
-        or any(action.terms[0].span != action.span for action in shots.actions("shoot again"))
-        or any(_is_new(part) for term in shots.terms() for part in term.walk())
-    )
-
-
-def _is_new(term: Term) -> bool:
-    if isinstance(term, Attribute):
-        return term.name in ("damage", "vital")
-    return isinstance(term, OwnFleet | OwnSole) or bool(term.reads & (Reads.COURSE | Reads.USE))
-
-
 def _effects(game: Referee, made: Made) -> dict[str, Any]:
     return {"variables": game._shot_rules.as_json(made.variables), "told": list(made.received.told)}
 
 
 def record_of(game: Referee, rules: str, notes: dict[str, Any]) -> dict[str, Any]:
     compiled = game._shot_rules.compiled
-    has_more = _needs_version_2(compiled.ruleset)
     first, second = (Layout(compiled, fleet).to_json() for fleet in game._fleets)
     record = Record(
-        format="fleetrules-game",
-        version=2 if has_more else 1,
+        version=_VERSIONS[-1],
         rules=rules,
         layouts=(first, second),
         moves=[
@@ -93,43 +73,54 @@ def record_of(game: Referee, rules: str, notes: dict[str, Any]) -> dict[str, Any
                 player=made.player,
                 move=made.move,
                 replies=[reply.to_json() for reply in made.replies],
-                **(_effects(game, made) if has_more else {}),
+                **_effects(game, made),
             )
             for made in game._made
         ],
         over=game.over,
         winner=game.winner,
+        ending=game.ending,
         notes=notes,
     )
-    if has_more:
-        record.ending = game.ending
-    return record.model_dump(mode="json", exclude_unset=True)
+    return record.model_dump(mode="json")
 
 
-class _Header(_Model):
+class _Format(_Model):
     format: Literal["fleetrules-game"]
+
+
+class _Version(_Model):
     version: int
 
 
-def read_record(data: str | dict[str, Any]) -> Record:
+def read_record(data: str | dict[str, Any], file: str) -> Record:
+    """`file` is what errors call the record."""
+
     def read(model: Any) -> Any:
         return (
             model.model_validate_json(data) if isinstance(data, str) else model.model_validate(data)
         )
 
     try:
-        if (version := read(_Header).version) not in _VERSIONS:
+        read(_Format)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = f" ({first['msg']})" if first["type"] == "json_invalid" else ""
+        raise InputError(f"{file} is no game record{cause}; {_WHAT_IS_READ}") from None
+    try:
+        if (version := read(_Version).version) not in _VERSIONS:
             known = listing(list(map(str, _VERSIONS)))
             raise InputError(
-                f"this record has version {version}, and this fleetrules reads only {known}"
+                f"{file} has version {version}, and this fleetrules reads only the game records "
+                f"of versions {known}"
             )
         record: Record = read(Record)
     except ValidationError as error:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
-        raise InputError(
-            f"this is no game record: {where}{': ' * bool(where)}{first['msg']}"
-        ) from None
+        raise InputError(f"{file} is no game record: {where}: {first['msg']}") from None
+    if not all(isinstance(layout, dict | list) for layout in record.layouts):
+        raise InputError(f"{file} is no game record: `layouts` must hold two layouts")
     return record
 
 
@@ -156,7 +147,10 @@ def _fault(game: Referee, recorded: RecordedMove) -> str | None:
     made = game._last_made
     true = [reply.to_json() for reply in made.replies]
     if len(true) != len(recorded.replies):
-        return f"has a wrong number of replies: {_both(len(recorded.replies), len(true))}"
+        cause = "" if made.received.struck else ", as it struck nothing"
+        return f"has a wrong number of replies: {_both(len(recorded.replies), len(true))}{cause}"
+    if _is_echo_of_a_defeat(game, made, recorded):
+        true = [{name: true[0][name] for name in ("cell", "again")}]
     for right, written in zip(true, recorded.replies, strict=True):
         for name, value in right.items():
             if (found := written.get(name, None if name == "say" else value)) != value:
@@ -165,6 +159,19 @@ def _fault(game: Referee, recorded: RecordedMove) -> str | None:
         if (found := getattr(recorded, name)) not in (None, value):
             return f"has a wrong `{name}`: {_both(found, value)}"
     return None
+
+
+def _is_echo_of_a_defeat(game: Referee, made: Made, recorded: RecordedMove) -> bool:
+    """Whether a repeat on a defeated fleet is recorded with the reply of `on defeat`.
+
+    Stored records have such replies under `repeat: echo`. The winner is the same either way.
+    """
+    return (
+        [reply.get("event") for reply in recorded.replies] == ["defeat"]
+        and [struck.event for struck in made.received.struck] == ["repeat"]
+        and made.replies[0].event != "miss"
+        and game._state.players[1 - made.player].defeated is not None
+    )
 
 
 def _both(written: object, true: object) -> str:
