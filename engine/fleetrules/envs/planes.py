@@ -77,6 +77,6 @@ class Planes:
         """For each kind, where a ship of it may still be afloat. That carries what words tell."""
         planes, belief = np.zeros((len(self._kinds), len(self._cells)), bool), view._belief
         for position, cell in enumerate(self._cells):
-            for kind in {ship.kind for ship, _, _, sunk in belief.over(cell) if not sunk}:
+            for kind in {ship.kind for ship, _, _, sunk in belief.may_lie(cell) if not sunk}:
                 planes[kind, position] = True
         return planes

@@ -49,12 +49,15 @@ def random_bot(view: View, rng: random.Random) -> str:
 
 def hunt(view: View, rng: random.Random) -> str:
     """Every other cell until it hits, and then the neighbours; never where no ship can be."""
+    if _has_nothing_to_aim_at(view):
+        return random_bot(view, rng)
     if worth := _round_the_hits(view):
         return _best_move(view, rng, worth, _weapon_moves(view), is_searching=False)
     reach = view.reach
     rng.shuffle(reach)
     untried, colours = set(view.untried), view.geometry.colours
-    reach.sort(key=lambda cell: (cell not in untried, colours[cell]))
+    # Among cells shot before, a colour that came first might never give way to the other.
+    reach.sort(key=lambda cell: (0, colours[cell]) if cell in untried else (1, 0))
     open_cells = (cell for cell in reach if any(cell in s.targets for s in view.ships_at(cell)))
     if (first := next(open_cells, None)) is None:
         return random_bot(view, rng)
@@ -63,6 +66,12 @@ def hunt(view: View, rng: random.Random) -> str:
         return first
     worth = dict.fromkeys(open_cells, _BLIND) | {first: _BLIND * _ROUNDING}
     return _best_move(view, rng, worth, moves, is_searching=True)
+
+
+def _has_nothing_to_aim_at(view: View) -> bool:
+    """Whether a long turn has shot at every cell, and all of its replies are still to come."""
+    pending, cells = view.pending, view.geometry.colours
+    return len(pending) >= len(cells) and set(pending).issuperset(view.reach)
 
 
 def _round_the_hits(view: View) -> dict[str, float]:
@@ -81,6 +90,8 @@ def odds(view: View, rng: random.Random) -> str:
 
     Sunk ships count for nothing, and of a ship with vital cells only those count.
     """
+    if _has_nothing_to_aim_at(view):
+        return random_bot(view, rng)
     return by_chances(view, rng, view.chances(rng.getrandbits(64)))
 
 

@@ -1,51 +1,28 @@
 """A player's knowledge drawn as grids, in the marks of `View.LEGEND` or of a partly known board."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 from fleetrules.formats.given import SHIP, UNKNOWN, WATER
 from fleetrules.geometry.masks import bits, mask_of, union
 from fleetrules.play.knowing.knowledge import Knowledge
-from fleetrules.play.knowing.reading import Belief
-from fleetrules.play.replies import Sighting
+from fleetrules.play.knowing.outright import Seen, answers, outright
 from fleetrules.play.sea import Sea
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import Answered, Suffered
 
-Seen = Answered | Suffered
 
-
-def _sighted(rules: ShotRules, sightings: Iterable[Sighting]) -> Iterator[tuple[int, bool]]:
-    return ((rules.plain_shots[name].cell, is_ship) for name, is_ship in sightings)
-
-
-def _answers(rules: ShotRules, event: Answered) -> Iterator[tuple[int, bool | None]]:
-    """Each struck cell, and whether its reply says that a ship lies there."""
-    verdicts = {reply.hit for reply in event.volley.replies if reply.cell is None}
-    # Replies that come without their cells tell of each one only if they all agree.
-    agreed = verdicts.pop() if len(verdicts) == 1 else None
-    for _, before, struck, replies in event.attempts:
-        hits = [agreed] * len(struck) if replies is None else [reply.hit for reply in replies]
-        for cell, hit in zip(struck, hits[len(hits) - len(struck) :], strict=True):
-            if rules.shots.repeat != "miss" or not before.shot >> cell & 1:
-                yield cell, hit
-
-
-def _outright(rules: ShotRules, event: Seen) -> Iterator[tuple[int, bool]]:
-    if isinstance(event, Suffered):
-        yield from _sighted(rules, event.received.exposed)
-        return
-    yield from ((cell, hit) for cell, hit in _answers(rules, event) if hit is not None)
-    for reply in event.volley.replies:
-        yield from _sighted(rules, reply.revealed)
+def _current(rules: ShotRules, events: Iterable[Seen]) -> dict[int, bool]:
+    """Whether a ship lies on each cell, as far as that was said since a ship last moved."""
+    marks: dict[int, bool] = {}
+    for event in events:
+        marks.update(outright(rules, event))
+        if isinstance(event, Suffered) and event.is_slide:
+            marks.clear()
+    return marks
 
 
 def known(rules: ShotRules, events: Iterable[Seen]) -> list[str]:
-    marks: dict[int, bool] = {}
-    for event in events:
-        marks.update(_outright(rules, event))
-        if isinstance(event, Suffered) and event.is_slide:
-            marks.clear()
-    ships, water = _masks(marks)
+    ships, water = _masks(_current(rules, events))
     rows = rules.topology.draw(UNKNOWN, [(water | rules.topology.holes, WATER), (ships, SHIP)])
     return list(map("".join, rows))
 
@@ -57,16 +34,34 @@ def _masks(marks: dict[int, bool]) -> tuple[int, int]:
 
 
 def target_chart(
-    rules: ShotRules, events: Iterable[Seen], shot: int, belief: Belief | None
+    rules: ShotRules, events: Iterable[Seen], shot: int, knowledge: Knowledge
 ) -> list[list[str]]:
-    """Where ships move, each cell shows the last that was heard of it."""
-    ships, water = _masks(dict(fact for event in events for fact in _outright(rules, event)))
-    missed = water & shot
-    if isinstance(belief, Knowledge):
-        ships, missed = ships | belief.found, missed | belief.empty(belief.answered)
+    """The chart of a fleet that lies still."""
+    ships, water = _masks(_current(rules, events))
+    ships |= knowledge.found
+    missed = water & shot | knowledge.empty(knowledge.answered)
     marks = [(water, "~"), (rules.compiled.ruleset.land, "^"), (ships, "#"), (shot, "?")]
-    hit = ships & (belief.answered if isinstance(belief, Knowledge) else shot)
-    return _chart(rules, [*marks, (missed, "o"), (hit, "X")])
+    return _chart(rules, [*marks, (missed, "o"), (ships & knowledge.answered, "X")])
+
+
+def moving_target_chart(rules: ShotRules, events: Sequence[Seen], shot: int) -> list[list[str]]:
+    """The chart of a fleet that moves: how the last shot at each cell fell, and what is there now.
+
+    A ship or water that was only seen is forgotten as soon as a ship moves.
+    """
+    last: dict[int, bool | None] = {}
+    for event in events:
+        if isinstance(event, Answered):
+            said = dict(outright(rules, event))
+            last.update((cell, said.get(cell)) for cell, _ in answers(rules, event))
+        elif event.backfired and not event.is_slide:
+            said = dict(outright(rules, event))
+            last.update((cell, said[cell]) for cell in bits(event.backfired))
+    hit, missed = _masks({cell: is_hit for cell, is_hit in last.items() if is_hit is not None})
+    ships, water = _masks(_current(rules, events))
+    marks = [(rules.compiled.ruleset.land, "^"), (shot, "?"), (missed, "o"), (hit, "X")]
+    seen_water = water & ~missed & ~rules.compiled.ruleset.land
+    return _chart(rules, [*marks, (seen_water, "~"), (ships & ~hit, "#")])
 
 
 def wrecks(rules: ShotRules, knowledge: Knowledge) -> dict[str, str | None]:

@@ -13,6 +13,7 @@ from fleetrules.play import charts, legal, moving
 from fleetrules.play.course import may_have_won
 from fleetrules.play.history import History, history_of, items
 from fleetrules.play.knowing.beliefs import belief_of
+from fleetrules.play.knowing.chances import chances_of
 from fleetrules.play.knowing.knowledge import Knowledge
 from fleetrules.play.knowing.reading import Belief
 from fleetrules.play.knowing.targets import PossibleShip, targets_of
@@ -228,18 +229,17 @@ class View:
 
     def ships_at(self, cell: str) -> list[PossibleShip]:
         """The ships still to be sunk that may lie on the cell, each taken by itself."""
-        ships = self._belief.over(parse(self._rules, cell).cell)
+        ships = self._belief.may_lie(parse(self._rules, cell).cell)
         return targets_of(self._rules).described(ships, self._spent)
 
     def chances(self, seed: int = 0) -> dict[str, float]:
         """For the cells worth a shot, about how likely it is to help sink a ship.
 
-        It is a quick estimate, over whole layouts where the board allows.
+        It is a quick estimate, over whole layouts where the board allows. A cell has 1, or is
+        left out, only where that is certain.
         """
-        for shares in self._belief.shares(seed):
-            if found := targets_of(self._rules).chances(shares, self._spent):
-                return found
-        return {}
+        names = self._rules.names
+        return {names[cell]: p for cell, p in chances_of(self._belief, self._spent, seed).items()}
 
     @cached_property
     def _spent(self) -> int:
@@ -258,8 +258,10 @@ class View:
 
     def target_chart(self) -> list[list[str]]:
         """Rows of marks: the other fleet's waters, as far as the replies tell."""
-        belief = None if self._rules.moves else self._belief
-        return charts.target_chart(self._rules, self._events, self._standing.shot, belief)
+        rules, shot = self._rules, self._standing.shot
+        if not rules.moves and isinstance(knowledge := self._belief, Knowledge):
+            return charts.target_chart(rules, self._events, shot, knowledge)
+        return charts.moving_target_chart(rules, self._events, shot)
 
     def to_json(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _COMPARED} | {

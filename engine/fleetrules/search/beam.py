@@ -107,6 +107,8 @@ class Beam:
         self._highs = np.array([high for _, _, high in needs])
         self._exact = self._lows == self._highs
         self._price = _price(problem)
+        # Whether any run has had to leave layouts out.
+        self.has_sampled = False
 
     def _packed(self, flags: Array) -> Array:
         padded = np.zeros((len(flags), self._size * 8), bool)
@@ -129,6 +131,7 @@ class Beam:
         if ways <= width:
             fleets = np.array(list(product(*(range(low, high + 1) for low, high in counts))))
         else:
+            self.has_sampled = True
             fleets = np.array([rng.integers(low, high + 1, width) for low, high in counts]).T
         count = len(fleets)
         missing, room = np.tile(self._lows, (count, 1)), np.tile(self._highs, (count, 1))
@@ -175,6 +178,7 @@ class Beam:
             nth = np.arange(len(parent)) - (branches.cumsum() - branches)[parent]
             log_weights = log_weights[parent]
         else:
+            self.has_sampled = True
             log_scales = _log_scales(partial, branches)
             weights = np.exp(np.minimum(log_weights - log_scales, 0))
             ends = (weights * branches).cumsum()

@@ -25,7 +25,7 @@ from fleetrules.play.shot_rules import ShotRules
 _MOST_RUNS = 64
 # What is no longer known after an action whose value is not.
 SPOILT_BY = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.COURSE}
-# All that a guess may fail to know. It always knows the ship that it supposes.
+# All that a guess may fail to know, if it supposes a ship together with its damage.
 ALL_DOUBTS = ~(Reads.SHIP | Reads.DAMAGE | Reads.SLIDE)
 
 
@@ -79,7 +79,7 @@ class _Guesser(Evaluator):
     def _unless_doubted(self, term: Term, known: Value, unknown: Value) -> Value:
         if term.reads & Reads.HIDDEN:
             return unknown
-        if not term.reads & ALL_DOUBTS:
+        if not term.reads & ~(Reads.SHIP | Reads.SLIDE):
             return known
         return lambda scene: unknown(scene) if term.reads & scene.doubts else known(scene)
 

@@ -119,6 +119,15 @@ class Knowledge(Belief):
         afloat = self.possible & self._tables.needed & ~self.sunk
         return mask_of(cell for cell in bits(self.found) if afloat & self._over[cell])
 
+    def must_help(self, cell: int) -> bool:
+        """So it is if the cell is a target of every ship that may lie on some known ship cell."""
+        targets = targets_of(self.rules).cells
+        return not self._unsure and any(
+            all(cell in targets(ship) for ship in self.over(known))
+            for known in bits(self.found)
+            if not self.possible & self._over[known] & ~self._over[cell]
+        )
+
     def _problem(self, more: Iterable[Condition]) -> Problem:
         banned = PerShip(frozenset(members(self._tables.conflicts.everything ^ self.possible)))
         problem = self._tables.problem.adding([banned, *self._tallies, *more])
@@ -134,5 +143,6 @@ class Knowledge(Belief):
     def shares(self, seed: int) -> Iterator[Shares]:
         from fleetrules.search.chooser.weighing import likely_shares
 
-        for shares in likely_shares(self._problem(()), self._tables.conflicts, seed):
-            yield ((self._ship(index), share) for index, share in enumerate(shares) if share)
+        for shares, is_exact in likely_shares(self._problem(()), self._tables.conflicts, seed):
+            ships = ((self._ship(index), share) for index, share in enumerate(shares) if share)
+            yield Shares(ships, is_exact and not self._unsure)

@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.model.terms import Reads
@@ -22,8 +22,13 @@ from fleetrules.play.shot_rules import Aim, ShotRules
 from fleetrules.play.state import Answered, Attempt, Suffered
 
 _SILENCE = Heard(None, "")
-# Ships, each with how likely it is.
-Shares = Iterable[tuple[Ship, float]]
+
+
+class Shares(NamedTuple):
+    """Ships, each with how likely it is. If it `is_exact`, every possible layout was weighed."""
+
+    ships: Iterable[tuple[Ship, float]]
+    is_exact: bool
 
 
 class Belief(ABC):
@@ -68,9 +73,17 @@ class Belief(ABC):
         self.keep(cell, {ship: self.struck(ship, cell) for ship in self.over(cell)}, True)
         self.answered |= 1 << cell
 
+    def may_lie(self, cell: int) -> list[Ship]:
+        """The ships that may lie on the cell. One that is afloat there is never left out."""
+        return self.over(cell)
+
+    def must_help(self, cell: int) -> bool:
+        """Whether it is plain, without weighing layouts, that a shot there helps to sink a ship."""
+        return False
+
     @abstractmethod
     def over(self, cell: int) -> list[Ship]:
-        """The ships that may lie on the cell."""
+        """The ships on the cell that the belief follows."""
 
     @abstractmethod
     def keep(self, cell: int, ships: Mapping[Ship, Ship], may_be_water: bool) -> None:

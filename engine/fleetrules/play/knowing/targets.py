@@ -63,15 +63,15 @@ class Targets:
     def described(self, ships: Iterable[Ship], spent: int) -> list[PossibleShip]:
         """Those that are still to be sunk. No shot is worth making at the `spent` cells."""
         wanted = (ship for ship in ships if not ship[3] and ship[0].kind in self.kinds)
-        return [self._described(ship, spent & ship[0].cells) for ship in wanted]
+        return list(dict.fromkeys(self._described(ship, spent & ship[0].cells) for ship in wanted))
 
-    def chances(self, shares: Iterable[tuple[Ship, float]], spent: int) -> dict[str, float]:
+    def worth(self, shares: Iterable[tuple[Ship, float]], spent: int) -> dict[int, float]:
+        """For each cell, the sum of the shares of the ships that a shot there helps to sink."""
         worth: dict[int, float] = defaultdict(float)
         for ship, share in shares:
             for cell in self.cells(ship):
                 worth[cell] += share
-        names = self._rules.names
-        return {names[c]: min(worth[c], 1.0) for c in sorted(worth) if not spent >> c & 1}
+        return {cell: share for cell, share in worth.items() if not spent >> cell & 1}
 
 
 targets_of = lru_cache(maxsize=16)(Targets)

@@ -3,7 +3,7 @@
 Each ship has a *track*: its possible places and damage, with weights that add up to 1. Tracks are
 taken to be independent. When one of the ships must have done something, such as to be hit or to
 slide, each track becomes a mix of having done it and not, by its odds against the others. This is
-an estimate that serves to aim by, and nothing exact is worked out from it.
+an estimate that serves to aim by. What a view states as certain is held to bounds.py.
 """
 
 import heapq
@@ -11,21 +11,23 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from typing import Self
 
 from fleetrules.budget import Budget
 from fleetrules.compile.problem import problem_of
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.terms import Reads
+from fleetrules.play.knowing.bounds import NOBODY, Bounds, after_slide
 from fleetrules.play.knowing.facts import Fact
-from fleetrules.play.knowing.guesses import ALL_DOUBTS, Guess, guesses_of, runs
+from fleetrules.play.knowing.guesses import ALL_DOUBTS
+from fleetrules.play.knowing.outright import Seen
 from fleetrules.play.knowing.reading import Belief, Shares
 from fleetrules.play.knowing.targets import targets_of
-from fleetrules.play.meanings import could_be
-from fleetrules.play.scene import ShotScene, Standing
-from fleetrules.play.sea import NO_SHIPS, Sea, Ship, ShipAtSea
+from fleetrules.play.replies import Received
+from fleetrules.play.scene import ShotScene
+from fleetrules.play.sea import Sea, Ship, ShipAtSea
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.slides import slid, ways_from
 from fleetrules.play.state import Suffered
 
 Track = Mapping[Ship, float]
@@ -36,9 +38,8 @@ _WIDEST = 600
 _DOUBT = 1e-4
 # The odds of a ship that must have done it.
 _CERTAIN = 1e12
-# A cell counts as known to hold a ship from this chance on.
+# From this chance on, a ship that is certain to lie on a cell is taken to be damaged and afloat.
 _SURE = 0.99
-_NOBODY = Standing(0, 0, 0, NO_SHIPS, 0, {}, {})
 
 
 def _scaled(track: Track, total: float = 1.0) -> dict[Ship, float]:
@@ -55,39 +56,17 @@ def _first_tracks(rules: ShotRules) -> tuple[Track, ...]:
     return tuple(tracks)
 
 
-@lru_cache(maxsize=1 << 16)
-def _slides(rules: ShotRules, ship: Ship, name: str, told: tuple[str, ...]) -> list[Ship]:
-    """Where the ship may be after a slide of which this was told."""
-    move, guesses, before = rules.moves[name], guesses_of(rules), ShipAtSea(*ship)
-    if before.sunk or before.kind not in move.kinds:
-        return []
-
-    def fresh(direction: str, steps: int) -> Guess:
-        scene = Guess(_NOBODY)
-        scene.doubts, scene.ship = ALL_DOUBTS, before
-        scene.direction, scene.steps = direction, steps
-        return scene
-
-    def play(scene: Guess) -> bool:
-        if not guesses.may_slide[name](scene):
-            return False
-        guesses.lines.use(scene, name)
-        return len(scene.told) == len(told) and all(map(could_be, scene.told, told))
-
-    return [
-        after.state
-        for direction, steps, _ in ways_from(rules, before.placement.positions[0], move.range)
-        if (after := slid(rules, before, direction, steps))
-        and any(runs(partial(fresh, direction, steps), play))
-    ]
-
-
 class Tracks(Belief):
     """Ships that nothing has told apart share one track, and the first stands for them all."""
 
     def __init__(self, rules: ShotRules) -> None:
         super().__init__(rules)
-        self._tracks = _first_tracks(rules)
+        self._tracks, self._bounds = _first_tracks(rules), Bounds.of(rules)
+
+    def after(self, event: Seen, may_win: bool) -> Self:
+        belief = super().after(event, may_win)
+        belief._bounds = self._bounds.after(event, may_win)
+        return belief
 
     def _set(self, tracks: Sequence[Track]) -> None:
         """A track that has lost its ship starts afresh."""
@@ -132,6 +111,12 @@ class Tracks(Belief):
     def over(self, cell: int) -> list[Ship]:
         return list({s: 0 for track in self._tracks for s in track if s[0].cells >> cell & 1})
 
+    def may_lie(self, cell: int) -> list[Ship]:
+        """The tracks know more of a ship's damage, and the bounds have what they have lost."""
+        bounded = self._bounds.afloat(cell)
+        possible = {ship[0] for ship in bounded}
+        return [*(ship for ship in self.over(cell) if ship[0] in possible), *bounded]
+
     def keep(self, cell: int, ships: Mapping[Ship, Ship], may_be_water: bool) -> None:
         def split(track: Track) -> tuple[Track, Track]:
             there: dict[Ship, float] = defaultdict(float)
@@ -151,17 +136,17 @@ class Tracks(Belief):
             self._weigh(lambda ship: ship.cells & place != 0, low > 0)
 
     def suffer(self, event: Suffered) -> None:
-        move, told = event.received.move, event.received.told
+        move = event.received.move
         if move and not event.is_slide and move in self.rules.plain_shots:
             self._reached(self.rules.plain_shots[move].cell)
         super().suffer(event)
         if move and event.is_slide:
-            self._one_of(partial(self._slid, move, told), False)
+            self._one_of(partial(self._slid, event.received), False)
 
-    def _slid(self, move: str, told: tuple[str, ...], track: Track) -> tuple[Track, Track]:
+    def _slid(self, seen: Received, track: Track) -> tuple[Track, Track]:
         moved: dict[Ship, float] = defaultdict(float)
         for ship, weight in track.items():
-            for after in _slides(self.rules, ship, move, told):
+            for after in after_slide(self.rules, ship, seen, ALL_DOUBTS):
                 moved[after] += weight
         return moved, track
 
@@ -172,18 +157,22 @@ class Tracks(Belief):
             reach = self.rules.value(term)
 
             def reaches(*ships: ShipAtSea) -> bool:
-                return bool(reach(ShotScene(_NOBODY._replace(own=Sea.of(ships)))) >> cell & 1)
+                return bool(reach(ShotScene(NOBODY._replace(own=Sea.of(ships)))) >> cell & 1)
 
             if not reaches():
                 self._weigh(reaches, True)
 
     def wounded(self) -> int:
         kinds, held = targets_of(self.rules).kinds, defaultdict[int, float](float)
-        for (placement, damage, _, sunk), weight in next(self.shares(0)):
+        for (placement, damage, _, sunk), weight in self._entries():
             if damage and not sunk and placement.kind in kinds:
                 for cell in bits(damage):
                     held[cell] += weight
-        return mask_of(cell for cell, chance in held.items() if chance >= _SURE)
+        likely = mask_of(cell for cell, chance in held.items() if chance >= _SURE)
+        return likely and likely & self._bounds.occupied() & ~self._bounds.wrecked
 
     def shares(self, seed: int) -> Iterator[Shares]:
-        yield (entry for track in self._tracks for entry in track.items())
+        yield Shares(self._entries(), is_exact=False)
+
+    def _entries(self) -> Iterator[tuple[Ship, float]]:
+        return (entry for track in self._tracks for entry in track.items())

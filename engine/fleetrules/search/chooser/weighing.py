@@ -17,13 +17,19 @@ _WIDTHS = (600, 4_000)
 _STEPS = 300_000
 
 
-def likely_shares(problem: Problem, conflicts: Conflicts, seed: int) -> Iterator[list[float]]:
-    """The share of layouts with each placement; and from other methods, if that is of no use."""
+def likely_shares(
+    problem: Problem, conflicts: Conflicts, seed: int
+) -> Iterator[tuple[list[float], bool]]:
+    """The share of layouts with each placement; and from other methods, if that is of no use.
+
+    With the shares comes whether they are exact, as every layout was weighed.
+    """
     tables, rng = Tables(problem), np.random.default_rng(seed)
     for width in _WIDTHS:
         if run_steps(problem, width) <= _STEPS:
-            batch, log_weights, _ = Beam(tables, conflicts).run(rng, width, Budget())
+            beam = Beam(tables, conflicts)
+            batch, log_weights, _ = beam.run(rng, width, Budget())
             if len(batch):
                 weights = np.exp(log_weights - log_weights.max())
-                yield tables.uses(batch, weights / weights.sum()).tolist()
-    yield fitted_shares(problem, conflicts).tolist()
+                yield tables.uses(batch, weights / weights.sum()).tolist(), not beam.has_sampled
+    yield fitted_shares(problem, conflicts).tolist(), False

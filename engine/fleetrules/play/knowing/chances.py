@@ -1,0 +1,34 @@
+"""How likely a shot at each cell is to help sink a ship. Only certainty gives 1 or 0."""
+
+from fleetrules.geometry.masks import bits
+from fleetrules.play.knowing.reading import Belief
+from fleetrules.play.knowing.targets import targets_of
+
+# An estimate stays between these. The least is below any cell's even share of the largest board.
+_LEAST, _MOST = 1e-6, 0.999
+# Exact shares have single precision. Their layouts are so few that each weighs more than this.
+_ROUNDING = 1e-6
+
+
+def chances_of(belief: Belief, spent: int, seed: int) -> dict[int, float]:
+    """By cell, in reading order. Those whose chance is 0 are left out, as the `spent` ones are."""
+    targets = targets_of(belief.rules)
+    worth: dict[int, float] = {}
+    for ships, is_exact in belief.shares(seed):
+        worth = targets.worth(ships, spent)
+        if is_exact:
+            return {c: 1.0 if p > 1 - _ROUNDING else p for c, p in sorted(worth.items())}
+        if worth:
+            break
+    chances = {}
+    for cell in bits(belief.rules.topology.full & ~spent):
+        estimate = worth.get(cell)
+        if estimate is None:
+            # A sample may have missed the few layouts that have a ship there.
+            if any(cell in targets.cells(ship) for ship in belief.may_lie(cell)):
+                chances[cell] = _LEAST
+        elif estimate > _MOST and belief.must_help(cell):
+            chances[cell] = 1.0
+        else:
+            chances[cell] = min(max(estimate, _LEAST), _MOST)
+    return chances
