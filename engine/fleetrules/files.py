@@ -73,16 +73,32 @@ def write_atomically(path: Path, text: str) -> None:
             draft.unlink(missing_ok=True)
 
 
+def create(path: Path, text: str) -> None:
+    """Write a new file whole or leave none, and never over anything that is there."""
+    with reporting("create", path), contextlib.ExitStack() as undo:
+        with path.open("x", encoding="utf-8", newline="") as file:
+            undo.callback(path.unlink, missing_ok=True)
+            file.write(text)
+        undo.pop_all()
+
+
 def write_new(folder: Path, files: Mapping[str, str]) -> None:
-    """Write all of the files into the folder or none, and never over anything that is there."""
-    with reporting("make the folder", folder):
-        folder.mkdir(parents=True, exist_ok=True)
+    """Write all of the files into the folder or leave nothing, not even a folder made for them."""
     if taken := next((name for name in files if os.path.lexists(folder / name)), None):
         raise InputError(f"{folder / taken} is there already; nothing was written")
     with contextlib.ExitStack() as undo:
+        for each in (*reversed(folder.parents), folder):
+            # A `..` may lead back to a folder that is there.
+            if not os.path.lexists(os.path.abspath(each)):
+                undo.callback(_remove_if_empty, each)
+        with reporting("make the folder", folder):
+            folder.mkdir(parents=True, exist_ok=True)
         for name, text in files.items():
-            path = folder / name
-            with reporting("write", path), path.open("x", encoding="utf-8", newline="") as file:
-                undo.callback(path.unlink, missing_ok=True)
-                file.write(text)
+            create(folder / name, text)
+            undo.callback((folder / name).unlink, missing_ok=True)
         undo.pop_all()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()

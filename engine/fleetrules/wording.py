@@ -71,6 +71,16 @@ def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def percent(part: float, whole: float = 1, places: int = 0, exact: bool = True) -> str:
+    """A share as a percentage, without the sign. Only exactly none and all are 0 and 100."""
+    rounded, step = round(100 * part / whole, places), 10**-places
+    if rounded == 0 and not (exact and part == 0):
+        return f"<{step:.{places}f}"
+    if rounded == 100 and not (exact and part == whole):
+        return f">{100 - step:.{places}f}"
+    return f"{rounded:.{places}f}"
+
+
 # An opening vowel, but for those that sound as in "unit", "u_boot", "euro" and "one".
 _VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_ -]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
 _TAKES_AN_S = re.compile(r"[a-z_ -]{3,}(?<![sxz])(?<![cs]h)(?<![^aeiou][yo])", re.IGNORECASE)

@@ -5,7 +5,7 @@ from typer import Option
 
 from fleetrules import limits
 from fleetrules.cli import options as o
-from fleetrules.cli.output import emit, remark, say, searching
+from fleetrules.cli.output import emit, remark, searching, write
 from fleetrules.wording import plural
 
 
@@ -27,7 +27,7 @@ def enumerate(
         known, under = o.given(given, rules)
         layouts = rules.enumerate(given=known, allow_empty=False, timeout=timeout)
         for layout in islice(layouts, n):
-            emit(layout.to_json()) if as_json else say("\n" * bool(count) + str(layout))
+            emit(layout.to_json()) if as_json else write(f"\n{layout}" if count else str(layout))
             count += 1
     if not as_json:
         remark((f"{plural(count, 'layout')} under {under}", "dim"))

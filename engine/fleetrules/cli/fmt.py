@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -6,7 +5,7 @@ from typer import Argument, Exit, Option
 
 from fleetrules import FleetrulesError, format_rules, limits
 from fleetrules.cli.options import standard_input
-from fleetrules.cli.output import Status, complain, say, worst
+from fleetrules.cli.output import Status, complain, say, worst, write
 from fleetrules.files import decoded, read_text, with_plain_newlines, write_atomically
 
 _STDIN = "<stdin>"
@@ -30,7 +29,7 @@ def fmt(
                 say(f"would reformat {file}")
                 statuses.add(Status.NO)
             elif file == "-" and not check:
-                say(text[:-1]) if sys.stdout.isatty() else sys.stdout.write(text)
+                write(text.removesuffix("\n"))
             elif text != written:
                 write_atomically(Path(file), text)
                 say(f"reformatted {file}")

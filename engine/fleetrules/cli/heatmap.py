@@ -7,8 +7,9 @@ from fleetrules import Heatmap, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_right
 from fleetrules.cli.count import headline
-from fleetrules.cli.output import Piece, Status, emit, say, searching
+from fleetrules.cli.output import Piece, Status, emit, say, searching, write
 from fleetrules.cli.pictures import Ruler, tell_joins
+from fleetrules.wording import percent
 
 # Pale to dark blue, among the 256 colours that nearly every terminal has.
 _SHADES = [f"color(16) on color({n})" for n in (231, 195, 153, 117, 75, 39)]
@@ -42,7 +43,7 @@ def heatmap(
     if form is Format.json:
         emit(found.to_json())
     elif form is Format.svg:
-        say(found.to_svg())
+        write(found.to_svg())
     else:
         _draw(found, headline(found, under, given))
     raise Exit(Status.NO if found.exact and not found.count else Status.YES)
@@ -52,7 +53,7 @@ def _draw(found: Heatmap, title: str) -> None:
     geometry, shades = found.geometry, found.shades
     as_counts = found.exact and max(map(max, found.cells)) < 10**6
     shown = [
-        [str(n) if as_counts else f"{100 * n / found.count:.1f}" for n in row]
+        [str(n) if as_counts else percent(n, found.count, 1, found.exact) for n in row]
         for row in found.cells
     ]
     ruler = Ruler(geometry, (text for row in shown for text in row), gap=2, indent=0)

@@ -7,7 +7,7 @@ from typer import Argument
 
 from fleetrules import limits
 from fleetrules.cli import options as o
-from fleetrules.cli.output import say
+from fleetrules.cli.output import write
 from fleetrules.files import open_bytes
 
 
@@ -33,4 +33,4 @@ def judge(
         open_bytes(source) if isinstance(source, Path) else contextlib.nullcontext(source) as stream
     ):
         for line in rules.judge(protocol.value, stream, timeout=timeout):
-            say(line)
+            write(line)

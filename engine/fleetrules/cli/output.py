@@ -43,6 +43,7 @@ def _console(stderr: bool) -> "Console":
 
 
 def say(*pieces: Piece, stderr: bool = False) -> None:
+    """Print a line for people. Control characters are spelt out, as logs end up on screens too."""
     stream = sys.stderr if stderr else sys.stdout
     parts = [(printable(p), "") if isinstance(p, str) else (printable(p[0]), p[1]) for p in pieces]
     if stream.isatty():
@@ -53,6 +54,14 @@ def say(*pieces: Piece, stderr: bool = False) -> None:
         _console(stderr).print(Text.assemble(*parts))
     else:
         stream.write("".join([text for text, _ in parts]) + "\n")
+
+
+def write(text: str) -> None:
+    """Print data, such as a rule file or a board: as it is, unless it goes to a terminal."""
+    if sys.stdout.isatty():
+        say(text)
+    else:
+        sys.stdout.write(text + "\n")
 
 
 def remark(*pieces: Piece) -> None:

@@ -7,7 +7,7 @@ from typer import Option
 
 from fleetrules import InputError, Puzzle, Rules, Undecided, limits
 from fleetrules.cli import options as o
-from fleetrules.cli.output import emit, remark, say, searching
+from fleetrules.cli.output import emit, remark, searching, write
 from fleetrules.files import write_atomically
 from fleetrules.wording import listing, plural
 
@@ -73,20 +73,27 @@ def puzzle(
 
 
 def _write(made: list[Puzzle], form: Format, solution: Path | None, rules: Rules) -> None:
-    if solution:
-        layouts = [puzzle.solution for puzzle in made]
-        is_svg = solution.suffix.lower() == ".svg"
-        text = "\n".join(rules.sheet(layouts)) if is_svg else "\n\n".join(map(str, layouts))
-        write_atomically(solution, text + "\n")
+    """The puzzles are printed even if their solutions cannot be saved."""
+    try:
+        if solution:
+            layouts = [puzzle.solution for puzzle in made]
+            is_svg = solution.suffix.lower() == ".svg"
+            text = "\n".join(rules.sheet(layouts)) if is_svg else "\n\n".join(map(str, layouts))
+            write_atomically(solution, text + "\n")
+    finally:
+        _print(made, form, rules)
+
+
+def _print(made: list[Puzzle], form: Format, rules: Rules) -> None:
     if form is Format.json:
         for puzzle in made:
             emit(puzzle.to_json())
     elif form is Format.svg:
-        say(made[0].to_svg())
+        write(made[0].to_svg())
     elif form is Format.html:
-        say(rules.booklet(made))
+        write(rules.booklet(made))
     else:
-        say(("\n\n" if form is Format.text else "\n").join(p.to_text(form) for p in made))
+        write(("\n\n" if form is Format.text else "\n").join(p.to_text(form) for p in made))
     if form not in (Format.json, Format.svg):
         remark((_summary(made, rules), "dim"))
 

@@ -8,8 +8,8 @@ from fleetrules import Config, InputError, catalogue, load
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.help import Command, Group
-from fleetrules.cli.output import Status, complain, emit, say
-from fleetrules.files import SUFFIX, reporting
+from fleetrules.cli.output import Status, complain, emit, say, write
+from fleetrules.files import SUFFIX, create
 
 app = Typer(cls=Group, help="List, show and start rulesets.", no_args_is_help=True)
 
@@ -94,7 +94,7 @@ def show(
     if name and ruleset:
         raise InputError("name one ruleset, with or without --rules")
     rules = o.chosen(name or ruleset, settings, config)
-    emit(rules.to_json()) if as_json else say(rules.source.rstrip("\n"))
+    emit(rules.to_json()) if as_json else write(rules.source.rstrip("\n"))
 
 
 @app.command(cls=Command)
@@ -103,6 +103,5 @@ def new(name: Annotated[str, Argument(help="The file to write; .rules is added."
     path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
     word = re.sub(r"\W", "_", path.name.removesuffix(SUFFIX))
     word = word if re.match(r"[^\W\d]", word) else f"house_{word}"
-    with reporting("create", path), path.open("x", encoding="utf-8") as file:
-        file.write(_STARTER.format(name=word))
+    create(path, _STARTER.format(name=word))
     say(f"wrote {path}; try `fleetrules test {path}`")

@@ -1,16 +1,15 @@
 import contextlib
-import os
 import sys
 from collections.abc import Iterator
 from enum import StrEnum
-from itertools import chain, islice
 from typing import Annotated, Any
 
 from typer import Option
 
 from fleetrules import Impossible, InputError, NearMiss, Rules, Samples, Undecided, limits
 from fleetrules.cli import options as o
-from fleetrules.cli.output import emit, remark, say, searching
+from fleetrules.cli.npy import write_npy
+from fleetrules.cli.output import emit, remark, searching, write
 from fleetrules.wording import plural
 
 
@@ -86,10 +85,10 @@ def _worded(samples: Samples[Any]) -> str:
 
 def _write(boards: Iterator[Any], form: Format, count: int, rules: Rules) -> None:
     if form is Format.npy:
-        _write_npy(boards, count, rules)
+        write_npy(boards, count, (rules.height, rules.width))
     elif form is Format.svg:
         for line in rules.sheet(boards, count):
-            say(line)
+            write(line)
     elif form is Format.json:
         for board in boards:
             emit(
@@ -98,7 +97,7 @@ def _write(boards: Iterator[Any], form: Format, count: int, rules: Rules) -> Non
             )
     else:
         for number, board in enumerate(boards):
-            say("\n" * bool(number) + str(board))
+            write(f"\n{board}" if number else str(board))
 
 
 def _array(board: NearMiss) -> list[list[list[bool]]]:
@@ -112,34 +111,5 @@ def _never_empty(form: Format, rules: Rules) -> Iterator[None]:
         yield
     except Undecided:
         if form is Format.npy and sys.stdout.buffer.seekable() and not sys.stdout.buffer.tell():
-            _write_npy_header(0, rules.height, rules.width)
+            write_npy(iter(()), 0, (rules.height, rules.width))
         raise
-
-
-def _write_npy_header(*shape: int) -> None:
-    """numpy pads it to the same length for any number of boards."""
-    from numpy.lib.format import write_array_header_1_0
-
-    header = {"descr": "|u1", "fortran_order": False, "shape": shape}
-    write_array_header_1_0(sys.stdout.buffer, header)
-
-
-def _write_npy(parts: Iterator[Any], count: int, rules: Rules) -> None:
-    import numpy as np
-
-    # The first is got at once, so that a search that fails leaves no header behind.
-    first = list(islice(parts, 1))
-    # A partly known board may have brought a size of its own.
-    size = np.shape(first[0])[1:] if first else (rules.height, rules.width)
-    stream, written = sys.stdout.buffer, 0
-    start = stream.tell() if stream.seekable() else None
-    try:
-        _write_npy_header(count, *size)
-        for part in chain(first, parts):
-            stream.write(np.ascontiguousarray(part, np.uint8).data)
-            written += len(part)
-    finally:
-        if written < count and start is not None:
-            stream.seek(start)
-            _write_npy_header(written, *size)
-            stream.seek(0, os.SEEK_END)

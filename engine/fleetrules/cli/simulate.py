@@ -1,4 +1,5 @@
 import random
+from collections.abc import Callable
 from typing import Annotated, Protocol
 
 from typer import Option
@@ -9,6 +10,7 @@ from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.output import emit, say, working
 from fleetrules.cli.workers import workers
+from fleetrules.wording import percent
 
 _BAR, _BINS = 22, 12
 
@@ -93,20 +95,27 @@ class _Interval(Protocol):
     def high(self) -> float | None: ...
 
 
-def _measured(interval: _Interval | None, style: str) -> str:
+def _measured(interval: _Interval | None, shown: Callable[[float], str]) -> str:
     if interval is None:
         return "no game was won"
-    if interval.low is None:
-        return f"{interval.value:{style}} (too few games)"
-    return f"{interval.value:{style}} ({interval.low:{style}} to {interval.high:{style}})"
+    if interval.low is None or interval.high is None:
+        return f"{shown(interval.value)} (too few games)"
+    return f"{shown(interval.value)} ({shown(interval.low)} to {shown(interval.high)})"
+
+
+def _share(value: float) -> str:
+    return f"{percent(value, places=1)}%"
 
 
 def _table(results: list[Simulation]) -> None:
     rows = [
         ["", *(result.ruleset for result in results)],
-        ["first player wins", *(_measured(result.first_wins, ".1%") for result in results)],
-        ["draws", *(_measured(result.draws, ".1%") for result in results)],
-        ["median shots to win", *(_measured(result.shots_to_win, "g") for result in results)],
+        ["first player wins", *(_measured(result.first_wins, _share) for result in results)],
+        ["draws", *(_measured(result.draws, _share) for result in results)],
+        [
+            "median shots to win",
+            *(_measured(result.shots_to_win, "{:g}".format) for result in results),
+        ],
     ]
     if shots := [count for result in results for count in result.histogram]:
         step = (max(shots) - min(shots)) // _BINS + 1

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fleetrules.geometry.labels import Labels
 from fleetrules.pictures import svg
 from fleetrules.pictures.backdrop import SMALL, centre, far_corner, join_key, lines_and_labels, tile
+from fleetrules.wording import percent
 
 # The top of an estimate's scale is at least so many times its bottom. Where all cells are alike,
 # as on a torus, the noise would otherwise be stretched into a pattern.
@@ -36,7 +37,7 @@ def heatmap(
         (row, column), middle = topology.position(cell), centre(topology, cell)
         layouts, (fill, ink) = cells[row][column], _colours(shares[row][column])
         shade = tile(topology.lattice, middle, 1, f'fill="{fill}"')
-        figure = svg.text(*middle, f"{layouts / (count or 1):.0%}", ink, 10)
+        figure = svg.text(*middle, f"{percent(layouts, count or 1, exact=exact)}%", ink, 10)
         parts.append(svg.with_tooltip(f"{labels.name[cell]}: {layouts}", shade + figure))
     right, bottom = far_corner(topology)
     joins = join_key(topology, bottom + 0.9)
