@@ -145,3 +145,13 @@ def test_without_the_extra_the_error_names_it():
     code = "import sys; sys.modules['gymnasium'] = None; import fleetrules.envs"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
     assert "install fleetrules with its extra `rl`" in error
+
+
+def test_a_bots_turn_without_end_cuts_the_game_short():
+    shots = "repeat: miss announce: after per_turn: 1 if goes_first else 999999999999"
+    env = one_player(pond(shots), "hunt", max_moves=10**4)
+    env.reset(options=FLEETS)
+    _, reward, terminated, truncated, info = env.step(0)
+    assert (reward, terminated, truncated) == (0, False, True)
+    assert "`per_turn`" in info["endless"]
+    assert not env.view().incoming

@@ -16,8 +16,9 @@ from fleetrules.budget import Budget
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.envs.actions import Actions
 from fleetrules.envs.planes import Planes
-from fleetrules.errors import InputError, MoveError, RuleError
+from fleetrules.errors import Impossible, InputError, MoveError, RuleError
 from fleetrules.layouts.samples import fleets
+from fleetrules.play.bots import Bot
 from fleetrules.play.referee import Referee
 from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
@@ -70,7 +71,7 @@ class Episodes:
             layouts, self._info = list(map(self.rules.layout, boards)), {}
         self._start = layouts, is_solo
         self._game = self._new_game()
-        self._moves = 0
+        self._moves, self._is_endless = 0, False
         # The player who has made a move that is not allowed.
         self._forfeited: int | None = None
 
@@ -103,7 +104,7 @@ class Episodes:
 
     @property
     def is_cut_short(self) -> bool:
-        return self._moves >= self._max_moves and not self.is_over
+        return (self._is_endless or self._moves >= self._max_moves) and not self.is_over
 
     @property
     def turn(self) -> int | None:
@@ -116,6 +117,17 @@ class Episodes:
         except MoveError as error:
             self._forfeited = self.game.turn
             self._info |= {"refusal": str(error)}
+
+    def let_move(self, bot: Bot, player: int) -> None:
+        """Make the bot's moves until its turn is over. A turn without end cuts the game short."""
+        try:
+            for _ in self.game.bot_turns(player):
+                if self.is_cut_short:
+                    break
+                self.fire(bot(self.game.view(player), self.rng))
+        except Impossible as error:
+            self._is_endless = True
+            self._info |= {"endless": str(error)}
 
     def fire(self, move: str) -> None:
         self._fire(move)

@@ -40,8 +40,8 @@ class OnePlayer(Env[Observation, Any]):
 
     def _after_the_bot(self) -> tuple[Observation, dict[str, Any]]:
         episodes = self._episodes
-        while self._bot and episodes.turn == _OTHER:
-            episodes.fire(self._bot(episodes.game.view(_OTHER), episodes.rng))
+        if self._bot and episodes.turn == _OTHER:
+            episodes.let_move(self._bot, _OTHER)
         observation = episodes.observation(_AGENT)
         return observation, episodes.info() | {"action_mask": observation["action_mask"].copy()}
 

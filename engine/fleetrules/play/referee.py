@@ -1,6 +1,6 @@
 """A game as users play it: a state, and the events that each player and the referee saw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 from fleetrules.compile.compiled import Compiled
@@ -8,6 +8,7 @@ from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
 from fleetrules.play import course
 from fleetrules.play.course import fresh_sea
+from fleetrules.play.endless import Patience
 from fleetrules.play.history import History, items
 from fleetrules.play.notation import parse
 from fleetrules.play.replies import Heard, Reply
@@ -123,6 +124,16 @@ class Referee:
             raise MoveError("the game is over")
         rules, before, self._standing = self._shot_rules, self._standing, None
         return self._deliver(course.apply(rules, self._state, parse(rules, move), before))
+
+    def bot_turns(self, *players: int) -> Iterator[int]:
+        """Who is to move, for as long as it is one of these players. Make one move for each.
+
+        Raises Impossible if they would go on without end.
+        """
+        patience = {player: Patience(self._shot_rules) for player in players}
+        while (turn := self.turn) is not None and turn in patience:
+            patience[turn].spend(self.round, self.shots_left)
+            yield turn
 
     def _deliver(self, events: Iterable[Event]) -> tuple[Heard, ...]:
         seen = self._seen

@@ -17,7 +17,7 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import problem_of
-from fleetrules.errors import Impossible, InputError
+from fleetrules.errors import InputError
 from fleetrules.layouts import samples
 from fleetrules.play.bots import Bot, bot_named
 from fleetrules.play.referee import Referee
@@ -27,9 +27,6 @@ from fleetrules.search.intervals import Z, wilson
 
 _GAMES_A_TASK = 10
 _TASKS_AHEAD = 256
-_LONGEST_LIMIT = 20_000
-# Shots for each cell, past which a game is taken to have no end. More if a cell may need several.
-_PATIENCE, _PATIENCE_WITH_DAMAGE = 10, 100
 MOST_GAMES = 10_000_000
 
 # The winner, or None for a draw, and the winner's shots.
@@ -59,19 +56,11 @@ class Simulation(Result):
     histogram: dict[int, int]
 
 
-def play_out(game: Referee, bots: Sequence[Bot], rng: random.Random, compiled: Compiled) -> _Ending:
-    ruleset, shots = compiled.ruleset, [0, 0]
-    allowed = max(ruleset.shots.limit or 0, game.shots_left)
-    per_cell = _PATIENCE_WITH_DAMAGE if ruleset.shots.repeat == "damage" else _PATIENCE
-    patience = per_cell * (len(compiled.topology.cells) + 10) + min(allowed, _LONGEST_LIMIT)
-    while (turn := game.turn) is not None:
+def _play_out(game: Referee, bots: Sequence[Bot], rng: random.Random) -> _Ending:
+    shots = [0, 0]
+    for turn in game.bot_turns(0, 1):
         game.fire(bots[turn](game.view(turn), rng))
         shots[turn] += 1
-        if shots[turn] > patience:
-            raise Impossible(
-                f"a game under {ruleset.name} does not end: a player has taken {patience:,} shots "
-                f"at {len(compiled.topology.cells)} cells; check `defeat`, or set a `limit`"
-            )
     return game.winner, 0 if game.winner is None else shots[game.winner]
 
 
@@ -82,7 +71,7 @@ def _play(
     endings = []
     for number, pair in enumerate(zip(fleets[::2], fleets[1::2], strict=True), first):
         game = Referee(compiled, *map(checker.verified, pair))
-        endings.append(play_out(game, players, random.Random(f"{seed}/{number}"), compiled))
+        endings.append(_play_out(game, players, random.Random(f"{seed}/{number}")))
     return endings
 
 

@@ -1,0 +1,55 @@
+"""When a game that bots play is taken to have no end."""
+
+from fleetrules.errors import Impossible
+from fleetrules.play.shot_rules import ShotRules
+
+# Shots for each cell, past which a game is taken to have no end. More if a cell may need several.
+_PER_CELL, _PER_CELL_WITH_DAMAGE = 10, 100
+# On a tiny board luck counts for more, so every board is taken to have so many cells more.
+_EXTRA_CELLS = 10
+# A `limit` or a turn of up to so many shots is played to its end. A longer one is as good as none.
+_LONGEST = 20_000
+
+
+class Patience:
+    """Counts the shots of one bot, and raises Impossible once there is no point in going on."""
+
+    def __init__(self, rules: ShotRules) -> None:
+        self._rules, self._cells = rules, len(rules.topology.cells)
+        per_cell = _PER_CELL_WITH_DAMAGE if rules.shots.repeat == "damage" else _PER_CELL
+        self._usual = per_cell * (self._cells + _EXTRA_CELLS)
+        # What the rules themselves allow: the `limit`, or the longest turn so far.
+        self._allowed = rules.limit if rules.limit and rules.limit <= _LONGEST else 0
+        self._taken = self._round = 0
+
+    def spend(self, round_: int, shots_left: int) -> None:
+        """Count a shot that is about to be taken."""
+        if round_ != self._round:
+            self._round = round_
+            self._begin_turn(shots_left)
+        if self._taken > self._usual + self._allowed:
+            if shots_left > _LONGEST:
+                raise self._endless_turn(shots_left)
+            advice = "lower the `limit`" if self._rules.limit else "set a `limit`"
+            raise self._endless(
+                f"after a player's {self._taken:,} shots at {self._cells:,} cells it still "
+                f"does not end; check `defeat`, or {advice}"
+            )
+        self._taken += 1
+
+    def _begin_turn(self, shots: int) -> None:
+        if shots <= _LONGEST:
+            self._allowed = max(self._allowed, shots)
+        elif self._rules.announce != "each" and not self._rules.reach:
+            # Such a turn is fired to its end, and only `reach` could leave it without a move.
+            raise self._endless_turn(shots)
+
+    def _endless_turn(self, shots: int) -> Impossible:
+        setting = "`per_turn`" if self._rules.announce != "each" else "`defeat` and `per_turn`"
+        return self._endless(
+            f"a turn with {shots:,} shots left at {self._cells:,} cells does not end; "
+            f"check {setting}"
+        )
+
+    def _endless(self, reason: str) -> Impossible:
+        return Impossible(f"a game under {self._rules.compiled.ruleset.name} is endless: {reason}")
