@@ -1,5 +1,7 @@
 """What `play` tells a person of the shot rules."""
 
+import json
+import re
 from pathlib import Path
 
 import pytest
@@ -115,3 +117,46 @@ def test_a_hint_makes_no_move(play):
     out = play("", "A1", "hint", "quit").out
     assert "Try B1.\nThe likeliest cells, as an estimate: B1 100%\n" in out
     assert "You: B1" not in out
+
+
+def test_a_hint_that_is_not_certain_is_not_rounded_to_all(play):
+    shots = "repeat: damage move sail: own, uses 0"
+    assert "B1 >99%" in play(shots, "A1", "hint", "quit").out
+
+
+TORPEDO = "weapon torpedo: covers ray(cell, right, ships - shot) - edge"
+
+
+@pytest.mark.parametrize(
+    ("shots", "said"),
+    [
+        (TORPEDO, " - struck nothing"),
+        (f'{TORPEDO} on torpedo: say "Away"', " - Away, struck nothing"),
+        (
+            "weapon torpedo: covers nowhere repeat: miss per_turn: 2 announce: after",
+            " - struck nothing",
+        ),
+        ("weapon torpedo: covers nowhere, scan", " - 0"),
+        ("weapon torpedo: line 1", " - C1 Miss"),
+    ],
+)
+def test_a_weapon_that_strikes_nothing_says_so(play, shots, said):
+    assert f"You: torpedo@C1{said}\n" in play(shots, "torpedo@C1").out
+
+
+def test_so_does_one_of_the_bots_and_its_record_has_no_reply(play, cli):
+    out = play(f"{TORPEDO} reach: nowhere", options=["--second", "--save", "game.json"]).out
+    assert re.search(r"The bot: torpedo@\w+ - struck nothing", out)
+    record = json.loads(Path("game.json").read_text())
+    assert (record["moves"][0]["replies"], cli("replay", "game.json").status) == ([], 0)
+    record["moves"][0]["replies"] = [{"say": "Miss"}]
+    assert "struck nothing" in cli("replay", stdin=json.dumps(record)).out
+
+
+def test_shoot_says_that_a_weapon_struck_nothing(cli):
+    Path("pond.rules").write_text(f"{POND}shots {{ {TORPEDO} }}")
+    command = "shoot", "-r", "pond.rules", "-", "A1", "torpedo@C1", "D1"
+    assert cli(*command, stdin="##..").out == "A1: Hit\ntorpedo@C1: struck nothing\nD1: Miss\n"
+    run = cli(*command, "--json", stdin="##..")
+    assert [reply["cell"] for reply in run.objects] == ["A1", "D1"]
+    assert run.err == "torpedo@C1: struck nothing\n"

@@ -1,15 +1,17 @@
 """A game told in lines, from the side of the person who plays it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from heapq import nlargest
 from typing import Any
 
-from fleetrules import Game, Hint, View
+from fleetrules import Game, Hint, Reply, Rules, View
 from fleetrules.cli.output import Piece
-from fleetrules.wording import plural
+from fleetrules.wording import percent, plural
 
 Line = list[Piece]
 
+STRUCK_NOTHING = "struck nothing"
 # A list of cells in a line stops after so many.
 _LISTED = 30
 # A hint names so many cells.
@@ -52,19 +54,41 @@ def _told(received: Any) -> Iterator[Line]:
         yield [("The bot gives away: ", "bold"), "; ".join(exposed)]
 
 
-def news(before: View | None, after: View, move: str | None = None) -> Iterator[Line]:
-    """What has happened between two views. `move` is the person's, if they have just made one."""
+def struck_nothing(rules: Rules, move: str, replies: Iterable[Reply]) -> bool:
+    """Whether the move was with a weapon that strikes, and there was no cell for it to strike."""
+    name, at, _ = move.rpartition("@")
+    if not at or any(reply.event != "use" for reply in replies):
+        return False
+    return name.strip().casefold() in _weapons_that_strike(rules)
+
+
+@lru_cache(maxsize=1)
+def _weapons_that_strike(rules: Rules) -> set[str]:
+    weapons = rules.to_json()["shots"]["weapons"]
+    return {weapon["name"].casefold() for weapon in weapons if not weapon["scan"]}
+
+
+def news(game: Game, before: View | None, after: View) -> Iterator[Line]:
+    """What the game's last move has changed in the person's view, or how the game begins."""
     fired = after.fired[len(before.fired) if before else 0 :]
     received = after.received[len(before.received) if before else 0 :]
-    if before and move:
-        replies = [heard for volley in fired if volley.moves for heard in volley.replies]
-        is_alone = sum(len(volley.moves) for volley in fired) == 1
-        is_one = is_alone and (len(replies) == 1 or "@" in move)
-        yield _headed(f"You: {move}", _said(replies, move if is_one else None))
-        yield from _backfire(before, after)
+    remarks: list[str] = []
+    if before:
+        player, move, true_replies = game.moves[-1]
+        # Both players see this at once, even where replies are held back.
+        if struck_nothing(game.rules, move, true_replies):
+            remarks.append(STRUCK_NOTHING)
+        if player == after.player:
+            replies = [heard for volley in fired if volley.moves for heard in volley.replies]
+            is_alone = sum(len(volley.moves) for volley in fired) == 1
+            is_one = is_alone and (len(replies) == 1 or "@" in move)
+            said = _said(replies, move if is_one else None)
+            parts = [said, *remarks] if is_alone else [*remarks, said]
+            yield _headed(f"You: {move}", ", ".join(filter(None, parts)))
+            yield from _backfire(before, after)
     for seen in (seen for seen in received if seen.move):
         effects = [event if cell == seen.move else f"{cell} {event}" for cell, event in seen.struck]
-        yield _headed(f"The bot: {seen.move}", ", ".join(effects))
+        yield _headed(f"The bot: {seen.move}", ", ".join(effects + remarks))
         yield from _told(seen)
     yield from _lost_turns(before, after)
     yield from (line for seen in received if not seen.move for line in _told(seen))
@@ -114,7 +138,7 @@ def standing(view: View) -> Iterator[Line]:
 def advice(hint: Hint) -> Iterator[Line]:
     yield ["Try ", (str(hint.move), "bold"), "."]
     if best := nlargest(_HINTED, hint.chances, key=hint.chances.__getitem__):
-        chances = ", ".join(f"{cell} {hint.chances[cell]:.0%}" for cell in best)
+        chances = ", ".join(f"{cell} {percent(hint.chances[cell])}%" for cell in best)
         yield [f"The likeliest cells, as an estimate: {chances}"]
 
 

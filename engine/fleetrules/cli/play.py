@@ -17,6 +17,7 @@ from fleetrules.cli.pictures import picture, tell_joins
 from fleetrules.cli.placing import Placing
 
 _STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
+_QUIT = ("quit", "exit")
 
 
 def play(
@@ -54,6 +55,8 @@ def play(
         raise InputError("--place does not go with --fleet")
     if save:
         _refuse_to_overwrite(save, resume)
+        if not os.path.isdir(save.parent):
+            raise InputError(f"cannot write {save}: there is no folder {save.parent}")
     if resume:
         if ruleset or fleet or place or second or settings:
             raise InputError("a saved game has its own rules and fleets; give only --resume")
@@ -70,9 +73,10 @@ def play(
         boards = [own, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
     game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen
-    table = _Table(game, resume)
+    table = _Table(game, save or resume)
     if save:
-        table.save_as(save)
+        _refuse_to_overwrite(save, resume)  # Placing the ships may have taken a while.
+        table.keep()
     table.run()
 
 
@@ -82,52 +86,89 @@ def _refuse_to_overwrite(path: Path, own: Path | None) -> None:
 
 
 class _Table:
+    """A game at the terminal. If it has a path, it is saved there after each move."""
+
     def __init__(self, game: Game, path: Path | None) -> None:
         self._game, self._path = game, path
         self._me = int(game.notes["person"] == 1)
         self._bot = bot(str(game.notes["bot"]))
-
-    def save_as(self, path: Path) -> None:
-        _refuse_to_overwrite(path, self._path)
-        self._game.save(path)
-        self._path = path
+        # Whether the last try at saving failed, so that the file lacks moves.
+        self._is_behind = False
 
     def run(self) -> None:
         game = self._game
         say(f"Playing {game.rules.name} against the bot {game.notes['bot']}. Type `help` for help.")
         if not game.moves:
-            _tell(narration.news(None, game.view(self._me)))
-        while not game.over:
-            if game.turn != self._me:
-                rng = random.Random(f"{game.notes['seed']}/{len(game.moves)}")
-                self._fire(self._bot(game.view(1 - self._me), rng))
-            elif not self._ask():
-                parting = (
-                    f"Go on with `fleetrules play --resume {self._path}`."
-                    if self._path
-                    else "The game is not saved."
-                )
-                say(parting)
-                return
-        self._draw(game.view(self._me))
-        _tell(narration.ending(game, self._me))
+            _tell(narration.news(game, None, game.view(self._me)))
+        self._let_the_bot_move()
+        while not game.over and self._ask():
+            self._let_the_bot_move()
+        if game.over:
+            self._draw(game.view(self._me))
+            _tell(narration.ending(game, self._me))
+        if self._is_behind:
+            self._save_at_last()
+        if not game.over and self._path:
+            say(f"Go on with `fleetrules play --resume {self._path}`.")
+        elif not game.over:
+            say("The game is not saved.")
+
+    def _let_the_bot_move(self) -> None:
+        game = self._game
+        for player in game.bot_turns(1 - self._me):
+            rng = random.Random(f"{game.notes['seed']}/{len(game.moves)}")
+            self._fire(self._bot(game.view(player), rng))
 
     def _fire(self, move: str) -> None:
         game, before = self._game, self._game.view(self._me)
         try:
             game.fire(move)
         except RuleError:
-            self._keep()
+            self.keep()
             raise
-        mine = game.moves[-1].move if before.turn == self._me else None
-        try:
-            self._keep()
-        finally:
-            _tell(narration.news(before, game.view(self._me), mine))
+        self.keep()
+        _tell(narration.news(game, before, game.view(self._me)))
 
-    def _keep(self) -> None:
-        if self._path:
+    def keep(self) -> None:
+        """Save the game. If that fails it goes on, and the person is told once."""
+        if not self._path:
+            return
+        try:
             self._game.save(self._path)
+        except InputError as error:
+            if not self._is_behind:
+                remark(f"{error}. The game goes on; `save FILE` saves it elsewhere.")
+            self._is_behind = True
+        else:
+            if self._is_behind:
+                remark(f"Saved as {self._path} again.")
+            self._is_behind = False
+
+    def _save_as(self, name: str) -> None:
+        path = Path(os.path.expanduser(name)) if name else self._path or Path("game.json")
+        _refuse_to_overwrite(path, self._path)
+        self._game.save(path)
+        self._path, self._is_behind = path, False
+        say(f"Saved as {path}.")
+
+    def _save_at_last(self) -> None:
+        """Before moves are lost, try once more, and then ask for another place."""
+        self.keep()
+        while self._is_behind:
+            try:
+                typed = input("The game is not saved. Type `save FILE`, or `quit` to lose it: ")
+                word, _, rest = typed.strip().partition(" ")
+                if word.lower() in _QUIT:
+                    break
+                if word.lower() == "save":
+                    self._save_as(rest.strip())
+            except (InputError, UnicodeDecodeError) as error:
+                remark(str(error))
+            except EOFError:
+                say()
+                break
+        if self._is_behind:
+            raise InputError(f"the game as it stands could not be saved as {self._path}")
 
     def _ask(self) -> bool:
         """Ask until the person has moved. False if they leave."""
@@ -138,13 +179,10 @@ class _Table:
             try:
                 typed = input(narration.prompt(view)).strip()
                 word, _, rest = typed.partition(" ")
-                if word.lower() in ("quit", "exit"):
+                if word.lower() in _QUIT:
                     return False
                 if word.lower() == "save":
-                    self.save_as(
-                        Path(rest.strip()).expanduser() if rest else self._path or Path("game.json")
-                    )
-                    say(f"Saved as {self._path}.")
+                    self._save_as(rest.strip())
                 elif word.lower() == "moves":
                     moves = view.moves_with(rest.strip()) if rest else view.legal_moves
                     say(" ".join(moves) or "None is allowed now.")
@@ -159,8 +197,6 @@ class _Table:
                 raise
             except (InputError, UnicodeDecodeError) as error:
                 remark(str(error))
-                if self._game.view(self._me) != view:
-                    return True  # The move was made, and only saving it failed.
             except EOFError:
                 say()
                 return False

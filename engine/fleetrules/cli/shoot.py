@@ -5,7 +5,7 @@ from typer import Argument, Exit, Option
 from fleetrules import AmbiguousShot, Geometry, InputError, InvalidBoard, Reply, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.check import tell
-from fleetrules.cli.narration import sightings
+from fleetrules.cli.narration import STRUCK_NOTHING, sightings, struck_nothing
 from fleetrules.cli.output import Status, emit, remark, say, working
 
 
@@ -34,12 +34,16 @@ def shoot(
     try:
         moves = _moves(cells, rules.geometry)
         home = None if own is None else o.source(own)
-        replies = rules.replies(o.source(file), *moves, own=home, timeout=timeout)
+        answers = rules.replies_by_move(o.source(file), *moves, own=home, timeout=timeout)
         if not as_json:
             remark((f"under {rules.name}", "dim"))
         with working("reading the board"):
-            for reply in replies:
-                emit(reply.to_json()) if as_json else say(_line(reply))
+            for move, replies in zip(moves, answers, strict=True):
+                for reply in replies:
+                    emit(reply.to_json()) if as_json else say(_line(reply))
+                if struck_nothing(rules, move, replies):
+                    line = f"{move}: {STRUCK_NOTHING}"
+                    remark(line) if as_json else say(line)
     except InvalidBoard as error:
         emit(error.report.to_json()) if as_json else tell(error.report, rules)
         raise Exit(Status.NO) from None
