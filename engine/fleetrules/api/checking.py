@@ -40,7 +40,7 @@ def reports(
             if is_valid:
                 yield Report(True, file=name, line=index + 1)
             else:
-                yield checked(board_at(array, index, name))
+                yield checked(board_at(array, index, checker.marks, name))
 
 
 def _passed_in_bulk(checker: Checker, array: Any, name: str, budget: Budget) -> Iterator[bool]:

@@ -47,7 +47,10 @@ def boards_or_array(notation: Notation, source: Any) -> Iterator[Board | tuple[A
     with _opened(source) as (data, name):
         if not isinstance(data, str) and not hasattr(data, "read"):
             yield from boards_in(
-                data, notation.labels.topology.width, may_be_empty=notation.is_partial
+                data,
+                notation.labels.topology.width,
+                may_be_empty=notation.is_partial,
+                marks=notation.marks,
             )
         elif not isinstance(data, str) and (array := npy_array(data, name, source)) is not None:
             yield array, name
@@ -67,7 +70,7 @@ def _boards(notation: Notation, source: Any) -> Iterator[Board]:
             from fleetrules.check.batch import board_at
 
             array, name = item
-            yield from (board_at(array, index, name) for index in range(len(array)))
+            yield from (board_at(array, index, notation.marks, name) for index in range(len(array)))
 
 
 def givens_of(checker: Checker, source: Any) -> Iterator[Given]:

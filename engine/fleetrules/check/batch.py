@@ -5,6 +5,7 @@ table, and what that leaves through the plain checker.
 """
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,13 @@ from fleetrules.check.planes import Array
 from fleetrules.check.sieve import Sieve, sieve_for
 from fleetrules.errors import BoardError
 from fleetrules.formats.board import Board
+from fleetrules.formats.marks import Marks
 from fleetrules.formats.values import boards_in
 
 _CELLS_AT_ONCE = 3_200_000
 # Each bit of a mark costs the sieve a pass, so larger marks are numbered afresh.
 _LARGEST_MARK = 255
+_NUMBER = re.compile("-?[1-9][0-9]*")
 
 
 def load_array(source: Path | bytes, name: str) -> Array:
@@ -43,8 +46,8 @@ def as_batch(boards: Any) -> Array:
     return np.asarray(array)
 
 
-def board_at(array: Array, index: int, file: str = "") -> Board:
-    return next(boards_in({"grid": array[index]}, array.shape[2], file, index + 1))
+def board_at(array: Array, index: int, marks: Marks, file: str = "") -> Board:
+    return next(boards_in({"grid": array[index]}, array.shape[2], file, index + 1, marks=marks))
 
 
 class BatchChecker:
@@ -58,7 +61,7 @@ class BatchChecker:
         for start in range(0, len(array), size):
             valid, unsure = self._settle(array[start : start + size], sieve)
             for index in np.flatnonzero(unsure).tolist():
-                board = board_at(array, start + index, file)
+                board = board_at(array, start + index, self._checker.marks, file)
                 valid[index] = self._checker.check(board, budget.renewed(), lenient=True).valid
             budget.report(min(1, (start + size) / len(array)))
             yield valid
@@ -67,11 +70,17 @@ class BatchChecker:
         """Which boards are valid, and for which that is still to be found out."""
         count, marks = len(boards), self._checker.marks
         valid, unsure = np.zeros(count, bool), np.ones(count, bool)
-        digits = {*marks.water, *marks.hit, *marks.missed, *marks.kind_of} & set("123456789")
-        if boards.dtype.kind in "UO" or digits or (boards.dtype.kind == "f" and (boards % 1).any()):
+        reserves_a_number = any(
+            map(_NUMBER.fullmatch, [*marks.wet, *marks.of("hit"), *marks.kind_of])
+        )
+        if (
+            boards.dtype.kind in "UO"
+            or reserves_a_number
+            or (boards.dtype.kind == "f" and (boards % 1).any())
+        ):
             return valid, unsure
         if boards.shape[1:] != (self._topology.height, self._topology.width):
-            board_at(boards, 0)  # Refuses a grid past the limit.
+            board_at(boards, 0, marks)  # Refuses a grid past the limit.
             return valid, ~unsure
         is_plain = boards.dtype.itemsize == 1 and boards.view(np.uint8).max() <= 1
         flags = (boards if is_plain else boards != 0).view(np.uint8)

@@ -62,7 +62,7 @@ class PlainRows:
         kinds = {ord(mark): kind for mark, kind in marks.kind_of.items()}
         self._text = _Alphabet(water, plain, kinds, ord("\n"))
         # A number may be spelt like a mark that the ruleset reserves.
-        reserved = set(marks.water + marks.missed)
+        reserved = marks.wet
         numbers = bytes(n for n in range(1, _END_OF_NUMBERS) if str(n) not in reserved)
         kinds = {n: marks.kind_of[str(n)] for n in numbers if str(n) in marks.kind_of}
         self._numbers = _Alphabet(b"\0", numbers, kinds, _END_OF_NUMBERS)

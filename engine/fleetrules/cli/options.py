@@ -72,9 +72,21 @@ Given = Annotated[
     str | None,
     Option("--given", metavar="FILE", help="A partly known board, or a list of the ships so far."),
 ]
-Water = Annotated[str | None, Option("--water", metavar="MARKS", help="The marks of water.")]
-Hit = Annotated[str | None, Option("--hit", metavar="MARKS", help="The marks of a hit ship cell.")]
-Missed = Annotated[str | None, Option("--missed", metavar="MARKS", help="The marks of shot water.")]
+Water = Annotated[
+    str | None,
+    Option(
+        "--water",
+        metavar="MARKS",
+        help="The marks of water: characters, as in .0, or whole cells, as in sea or -1,9.",
+    ),
+]
+Hit = Annotated[
+    str | None,
+    Option("--hit", metavar="MARKS", help="The marks of a hit ship cell, as for --water."),
+]
+Missed = Annotated[
+    str | None, Option("--missed", metavar="MARKS", help="The marks of shot water, as for --water.")
+]
 
 
 def _params(settings: list[str] | None) -> dict[str, int]:

@@ -14,6 +14,7 @@ from fleetrules.geometry.topology import Topology
 
 Row = Sequence[str]
 SHIP_FORMS = "write a ship to a line, by its cells' names: `B2 B6`, `B2 5 h` or `carrier B2 down`"
+CUT_INTO_ROWS = "the cells must be cut into rows"
 
 
 class Notation(NamedTuple):
@@ -49,16 +50,18 @@ class Board:
     ships: Sequence[ListedShip] | None = None
     file: str = ""
     line: int = 1
-    # False for numbers and booleans, where nobody can be mistaken about which is water.
+    # False for numbers and booleans, where 0 is water without saying.
     written: bool = True
     # The line of each row, if they have lines of their own.
     lines: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         if self.rows and max(len(self.rows), len(self.rows[0])) > limits.SIDE:
+            width, height = len(self.rows[0]), len(self.rows)
+            remedy = f"; {CUT_INTO_ROWS}" if 1 in (width, height) else ""
             raise self.error(
-                f"a grid of {len(self.rows[0])}×{len(self.rows)} is past the limit of "
-                f"{limits.SIDE}×{limits.SIDE}"
+                f"a grid of {width}×{height} is past the limit of "
+                f"{limits.SIDE}×{limits.SIDE}{remedy}"
             )
 
     def error(self, message: str, row: int = 0) -> BoardError:
@@ -85,13 +88,14 @@ class Marked:
     @classmethod
     def of(cls, rows: Sequence[Row], topology: Topology, marks: Marks) -> "Marked":
         places: dict[str, int] = {}
-        water = {"", *marks.water}
+        marks = marks.for_grid(rows)
+        water = {"", *marks.of("water")}
         for r, row in enumerate(rows):
             for cell, mark in enumerate(row, r * topology.stride):
                 if mark not in water:
                     places[mark] = places.get(mark, 0) | 1 << cell
-        hit = sum(places.pop(mark, 0) for mark in marks.hit)
-        missed = sum(places.pop(mark, 0) for mark in marks.missed)
+        hit = sum(places.pop(mark, 0) for mark in marks.of("hit"))
+        missed = sum(places.pop(mark, 0) for mark in marks.of("missed"))
         groups = sorted(places.items(), key=lambda group: (len(group[0]), group[0]))
         kinds = {mark: kind for mark, kind in marks.kind_of.items() if mark in places}
         return cls(hit | sum(places.values()), tuple(groups), hit, missed, None, kinds)

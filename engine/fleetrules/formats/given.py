@@ -117,11 +117,14 @@ class GivenMarks:
 
     def __init__(self, marks: Marks, file: str = "") -> None:
         self._file = file
-        self._meaning = dict.fromkeys(marks.wet, WATER) | dict.fromkeys(marks.hit, SHIP)
+        self._meaning = dict.fromkeys(marks.wet, WATER) | dict.fromkeys(marks.of("hit"), SHIP)
         self._meaning |= {mark: mark for mark in UNKNOWN + WATER + SHIP + PARTS}
         self._meaning |= {"": UNKNOWN, "V": "v"}
         self._meaning = {mark: mark for mark in marks.kind_of} | self._meaning
         self._meaning.setdefault("O", "o")
+
+    def __contains__(self, cell: str) -> bool:
+        return cell in self._meaning
 
     def read(self, cells: Sequence[str], line: int) -> str:
         for cell in cells:

@@ -63,6 +63,8 @@ class GivenTextReader:
             if _DATA.match(line.text) or (not rows and self._are_numbers(line)):
                 raise line.error(self._file, _MISPLACED)
             rows.append(line)
+            if len(rows) == self._height:
+                self._refuse_totals_in_front(rows)
         if rows:
             yield self._puzzle(rows, None)
 
@@ -105,7 +107,8 @@ class GivenTextReader:
 
     def _is_title(self, line: Line) -> bool:
         text, cells = line.text.strip(), line.cells
-        words = _WORD.search(cells) if isinstance(cells, str) else any(map(_WORD.search, cells))
+        tokens = [cells] if isinstance(cells, str) else cells
+        words = any(_WORD.search(token) and token not in self._marks for token in tokens)
         if not (words or DATE.fullmatch(text)) or self._margins.is_header(cells):
             return False
         if _FLEET.match(text):
@@ -126,6 +129,17 @@ class GivenTextReader:
     def _are_labelled(self, rows: list[Line]) -> bool:
         is_wider = all(len(r.cells) > self._width and not isinstance(r.cells, str) for r in rows)
         return is_wider and self._margins.are_row_labels([row.cells[0] for row in rows])
+
+    def _refuse_totals_in_front(self, rows: list[Line]) -> None:
+        if self._are_labelled(rows) or any(len(row.cells) <= self._width for row in rows):
+            return
+        fronts = [row.cells[0] for row in rows]
+        if all(map(_is_total, fronts)) and any(front not in self._marks for front in fronts):
+            raise rows[0].error(
+                self._file,
+                "these rows start with numbers that are not their labels; a row's total goes at "
+                "its end, and the columns' totals on a line below the grid",
+            )
 
     def _column_totals(self, line: Line, rows: list[Line]) -> Totals | None:
         """None if the line begins the next grid instead."""

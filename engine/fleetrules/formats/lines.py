@@ -98,7 +98,8 @@ def is_comment(text: str, cells: Row, width: int) -> bool:
         return True  # How a spreadsheet names its delimiter.
     if not text.startswith(("# ", "#\t", '"# ')):
         return False
-    if len(cells) in (width, width + 1) and cells[0] == "#":
+    is_framed = len(cells) == width + 2 and cells[-1] == "#"
+    if (len(cells) in (width, width + 1) or is_framed) and cells[0] == "#":
         return any(map(is_word, cells))
     return any(len(cell) > 1 or cell.isalnum() for cell in cells)
 

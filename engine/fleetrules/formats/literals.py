@@ -5,6 +5,7 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from fleetrules import limits
@@ -13,7 +14,9 @@ from fleetrules.formats.values import boards_in
 from fleetrules.wording import shorten
 
 _NAME = r"(?:(?:\w+ )?\w+\s*=\s*)?(?:(?:\w+\.)?array)?"
-OPENING = re.compile(_NAME + r"""(?:[\[({]\s*(?:[\[({"'\]}]|$|#\s|[-\w.]+\s*,)|\[\d[\d. ]+\])""")
+OPENING = re.compile(
+    _NAME + r"""(?:[\[({]\s*(?:[\[({"'\]}]|$|#\s|[-\w.]+\s*,)|\[ ?-?\d[-\d. ]+\])"""
+)
 # Strings and comments hide their brackets. The last alternatives wait for more text.
 _TOKEN = re.compile(
     r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|#.*\n|[][(){}]|(?P<cut>["'#].*\Z)"""
@@ -27,6 +30,7 @@ _DEEPEST = 8
 
 def read_literals(chunks: Iterable[str], notation: Notation, file: str) -> Iterator[Board]:
     width, height = notation.labels.topology.width, notation.labels.topology.height
+    boards = partial(boards_in, width=width, file=file, marks=notation.marks)
     rows: list[Any] = []
     first = 1
     for line, value in values(chunks, width, file):
@@ -41,12 +45,12 @@ def read_literals(chunks: Iterable[str], notation: Notation, file: str) -> Itera
             rows.append(value)
             value = None
         if rows and (value is not None or len(rows) == height):
-            yield from boards_in(rows, width, file, first)
+            yield from boards(rows, line=first)
             rows = []
         if value is not None:
-            yield from boards_in(value, width, file, line, notation.is_partial)
+            yield from boards(value, line=line, may_be_empty=notation.is_partial)
     if rows:
-        yield from boards_in(rows, width, file, first)
+        yield from boards(rows, line=first)
 
 
 def values(chunks: Iterable[str], width: int, file: str) -> Iterator[tuple[int, Any]]:

@@ -1,21 +1,32 @@
 """Signs that rows of cells were never meant as a board, or not with these marks.
 
-They are looked for only once a grid has failed its check, and they turn "invalid" into a refusal.
+They are looked for only once a text has failed to be read or a grid has failed its check. They turn
+"invalid" into a refusal, and give a refusal its cause.
 """
 
 import re
+import shlex
 from collections import Counter
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from itertools import chain, product
 from string import ascii_uppercase
 
-from fleetrules.formats.board import SHIP_FORMS, Board, Row
-from fleetrules.formats.lines import are_marks
+from fleetrules.formats.board import CUT_INTO_ROWS, SHIP_FORMS, Board, Row
+from fleetrules.formats.lines import Line, are_marks, is_spelt
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.topology import Topology
-from fleetrules.wording import plural, shorten
+from fleetrules.wording import listing, plural, shorten
 
-# From x and y alone, to a number, two ends and a length.
-_PARTS_OF_A_LISTED_SHIP = range(2, 7)
+BARE_NUMBERS = (
+    "this is no grid of the board's size. If it lists ships by bare numbers, programs differ in "
+    f"their order and origin; {SHIP_FORMS}"
+)
+BLANKS = "blanks set cells apart, so they cannot be water; write `.` for each cell of water"
+_BLANK_CELLS = re.compile(r"^ +\S|\S  ", re.MULTILINE)
+# A number, two ends and a length.
+_MOST_PARTS_OF_A_SHIP = 6
+_COORDINATE = re.compile(r"\d{0,4}")
+_FIELD = re.compile(r"[^\s,;:()-]+")
 _PUNCTUATION = frozenset(":!?()")
 _SHIPS_NUMBER = re.compile(r"-?\d{1,3}")
 # What is left of a list, a quotation or a measurement that was split as if it were a row.
@@ -36,16 +47,19 @@ def refuse_misread_list(board: Board) -> None:
 
 
 def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
+    marks = marks.for_grid(board.rows)
     width, height = len(board.rows[0]), len(board.rows)
-    if width != topology.width and _are_coordinates(board):
-        raise board.error(
-            f"this is no grid of {topology.width}×{topology.height}. If it lists ships by bare "
-            f"numbers, programs differ in their order and origin; {SHIP_FORMS}"
-        )
     has_size = (width, height) == (topology.width, topology.height)
+    if not has_size and (remedy := _other_form(board.rows, topology, marks)):
+        wanted = f"{topology.width}×{topology.height}"
+        raise board.error(f"this grid is {width}×{height} and the board {wanted}; {remedy}")
+    if are_bare_numbers(board.rows, topology.width):
+        raise board.error(BARE_NUMBERS)
+    # Where a word is known to be water, other words are ships.
+    named = {mark for mark, _ in marks.long}.intersection(chain.from_iterable(board.rows))
     for number, row in enumerate(board.rows):
         long = [cell for cell in row if len(cell) > 1 and not _SHIPS_NUMBER.fullmatch(cell)]
-        if any(map(_NO_MARK.fullmatch, long)) if has_size else long:
+        if any(map(_NO_MARK.fullmatch, set(long) - named)) if has_size else long and not named:
             raise board.error(
                 f"`{shorten(' '.join(row))}` is neither a row of "
                 f"{plural(topology.width, 'mark')} nor a title; write one row to a line, and "
@@ -54,16 +68,10 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
             )
     flat = list(chain.from_iterable(board.rows))
     cells = Counter(flat)
-    if board.written and marks.wet.isdisjoint(cells) and width == topology.width:
-        commonest = shorten(cells.most_common(1)[0][0])
-        remedy = (
-            f"if `{commonest}` is water, say so with --water or `water:` in the rules"
-            if len(commonest) == 1
-            else f"if `{commonest}` is water, write `.` for it"
-        )
-        raise board.error(f"this grid has no water, which is written `{marks.water}`; {remedy}")
+    if width == topology.width:
+        _refuse_other_water(board, cells, marks)
     # Numbers and addresses have both `.` and `0`, but a grid has one way to write water.
-    known = {*marks.wet, *marks.hit, *ascii_uppercase, "#"}
+    known = {*marks.wet, *marks.of("hit"), *ascii_uppercase, "#"}
     is_text = cells.keys() >= {".", "0"} or not cells.keys().isdisjoint(_PUNCTUATION)
     is_dry = board.written and marks.wet.isdisjoint(cells)
     is_blank_line = height == 1 and marks.wet.issuperset(cells)
@@ -71,14 +79,114 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
         raise board.error(f"this is no board; expected {expected(topology)}")
 
 
-def _are_coordinates(board: Board) -> bool:
-    """Short rows of separate cells, each with two numbers, some of which are more than a 0 or 1."""
-
-    def numbers(row: Row) -> list[str]:
-        return [] if isinstance(row, str) else [c for c in row if c.isdecimal() or not c]
-
-    return (
-        len(board.rows[0]) in _PARTS_OF_A_LISTED_SHIP
-        and all(len(numbers(row)) >= 2 for row in board.rows)
-        and any(n not in ("", "0", "1") for row in board.rows for n in numbers(row))
+def _refuse_other_water(board: Board, cells: Counter[str], marks: Marks) -> None:
+    commonest, count = cells.most_common(1)[0]
+    if commonest in marks.wet:
+        return
+    is_dry = marks.wet.isdisjoint(cells)
+    # An array may be all ships. It is in doubt if one of its numbers is too common for a ship's.
+    is_common = len(cells) > 1 and count > len(board.rows) + len(board.rows[0])
+    if commonest.startswith("-") and commonest[1:].isdecimal():
+        fault = f"`{shorten(commonest)}` is read as a ship, and is this grid's commonest mark"
+    elif is_dry and (board.written or is_common):
+        water = listing([f"`{mark}`" for mark in marks.of("water")], "or")
+        fault = f"this grid has no water, which is written {water}"
+    else:
+        return
+    mark = shorten(commonest)
+    raise board.error(
+        f"{fault}; if `{mark}` is water, say so with --water={shlex.quote(mark)} or `water:` in "
+        "the rules"
     )
+
+
+def _other_form(rows: Sequence[Row], topology: Topology, marks: Marks) -> str:
+    """What to mend, if a grid of another size may be the board in a form that is not read."""
+    width, height, cells = len(rows[0]), len(rows), topology.width * topology.height
+    is_recut = width * height == cells and width != topology.height
+    if is_recut or width >= cells > topology.width or width == 1 < topology.width:
+        return f"{CUT_INTO_ROWS} of {plural(topology.width, 'cell')}"
+    if height == topology.height and width >= 2 * topology.width:
+        return "write one mark for each cell, and boards one below another"
+    if _is_framed(rows, topology, marks):
+        return "remove the frame round it"
+    if _has_margins(rows, topology, marks):
+        return "remove what stands round it, such as a frame, totals, or labels that are not known"
+    return ""
+
+
+def _is_framed(rows: Sequence[Row], topology: Topology, marks: Marks) -> bool:
+    """Whether one mark stands at both ends of each row. Water must go all round some ships."""
+    sides = {mark for row in rows for mark in (row[0], row[-1])}
+    if len(rows[0]) != topology.width + 2 or len(sides) > 1:
+        return False
+    return marks.wet.isdisjoint(sides) or (
+        len(rows) == topology.height + 2
+        and sides == {*rows[0], *rows[-1]} != set(chain.from_iterable(rows))
+    )
+
+
+def _has_margins(rows: Sequence[Row], topology: Topology, marks: Marks) -> bool:
+    """Whether a grid of the board's size lies inside lines that have totals or no water."""
+    more_rows, more_columns = len(rows) - topology.height, len(rows[0]) - topology.width
+    if more_rows not in range(3) or more_columns not in range(3):
+        return False
+    for top, left in product(range(more_rows + 1), range(more_columns + 1)):
+        bottom, right = top + topology.height, left + topology.width
+        columns = list(zip(*rows[top:bottom], strict=True))
+        inner_rows, inner_columns = (
+            [row[left:right] for row in rows[top:bottom]],
+            columns[left:right],
+        )
+        # Each outer line, with the rows or columns that end on it.
+        outer = [(row[left:right], inner_columns) for row in (*rows[:top], *rows[bottom:])]
+        outer += [(column, inner_rows) for column in (*columns[:left], *columns[right:])]
+        used = set(chain.from_iterable(inner_rows))
+        # One more line of the ships' marks is only a grid too large.
+        is_too_large = len(outer) == 1 and used.issuperset(outer[0][0])
+        if (
+            (water := used & marks.wet)
+            and not is_too_large
+            and all(
+                water.isdisjoint(line) or _are_totals(line, ending, marks) for line, ending in outer
+            )
+        ):
+            return True
+    return False
+
+
+def _are_totals(line: Row, lines: Sequence[Row], marks: Marks) -> bool:
+    totals = [str(sum(cell not in marks.wet for cell in each)) for each in lines]
+    return list(line) == totals
+
+
+def are_bare_numbers(rows: Sequence[Row], width: int) -> bool:
+    """Whether these may be ships' coordinates: rows of numbers that are not the board's rows."""
+    if any(isinstance(row, str) for row in rows):
+        return False
+    cells = list(chain.from_iterable(rows))
+    numbers = [cell for cell in cells if _COORDINATE.fullmatch(cell)]
+    longest = max(map(len, rows), default=0)
+    # In a grid, most rows are as long as the board is wide, and most cells are water.
+    are_other_rows = 2 * sum(len(row) == width for row in rows) < len(rows)
+    is_mostly_water = 2 * sum(number in ("", "0") for number in numbers) >= len(numbers)
+    return (
+        are_other_rows
+        and 2 * len(numbers) >= len(cells)
+        and longest > 1
+        and (longest <= _MOST_PARTS_OF_A_SHIP or not is_mostly_water)
+        and not {"", "0", "1"}.issuperset(numbers)
+    )
+
+
+def lists_bare_numbers(lines: Iterable[Line], width: int) -> bool:
+    """The same for lines of text, where any punctuation may stand between the numbers."""
+    return are_bare_numbers([_FIELD.findall(line.text) for line in lines], width)
+
+
+def has_blank_cells(texts: Iterable[str], marks: Marks) -> bool:
+    """Whether lines have marks with blanks between them, and no water or words."""
+    text = "\n".join(texts)
+    has_water = not marks.wet.isdisjoint([*text, *text.split()])
+    has_words = any(map(is_spelt, text.split()))
+    return bool(_BLANK_CELLS.search(text)) and not has_water and not has_words

@@ -12,7 +12,13 @@ from fleetrules.files import NOT_UTF8
 from fleetrules.formats.board import Board, Notation, located
 from fleetrules.formats.lines import Line, Sort, is_spelt
 from fleetrules.formats.literals import OPENING, read_literals
-from fleetrules.formats.misreading import expected
+from fleetrules.formats.misreading import (
+    BARE_NUMBERS,
+    BLANKS,
+    expected,
+    has_blank_cells,
+    lists_bare_numbers,
+)
 from fleetrules.formats.ship_lines import ShipReader
 from fleetrules.formats.sorting import Sorter
 from fleetrules.formats.text import GridReader
@@ -25,6 +31,7 @@ _ROW = re.compile(r"[.0~?,;].*[.0~?,;]")
 _COUNT = re.compile("0|[1-9][0-9]{0,6}")
 _STATEMENT = re.compile(r'\s*(board|fleet|adjacency|shots|test\s*".*")\s*\{')
 _PUZZLE_ROW = re.compile(r"\?[ ,;]*\?[ ,;]+\d+\s*$")
+_SPACED_NUMBERS = re.compile(r"(?:\s*+\d\d?\b,?)+\s*")
 _CHUNK = 1 << 16
 # How far down the form of a file may show, for lists and for ships or rows.
 _TITLES_ABOVE_A_LIST, _LINES_ABOVE_A_LIST, LINES_ABOVE_A_BOARD = 3, 20, 400
@@ -109,7 +116,7 @@ def read_lines(
     lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
 ) -> Iterator[Board]:
     count = _Count(notation.labels.topology.width)
-    has_ships, lines = _holds_ships(count.taken_from(lines), sorter, file)
+    has_ships, lines = _holds_ships(count.taken_from(lines), sorter, notation, file)
     reader = (
         ShipReader(notation, sorter.ships, file)
         if has_ships
@@ -130,7 +137,9 @@ def read_lines(
         raise located(file, 1, f"no board found; expected {expected(notation.labels.topology)}")
 
 
-def _holds_ships(lines: Iterator[Line], sorter: Sorter, file: str) -> tuple[bool, Iterator[Line]]:
+def _holds_ships(
+    lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
+) -> tuple[bool, Iterator[Line]]:
     """Whether the file lists ships rather than draws grids, and its lines again."""
     seen, has_cell = [], False
     for line in islice(lines, LINES_ABOVE_A_BOARD):
@@ -142,7 +151,27 @@ def _holds_ships(lines: Iterator[Line], sorter: Sorter, file: str) -> tuple[bool
         if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
             return line.sort is Sort.SHIP, chain(seen, lines)
         has_cell |= line.sort is not Sort.COMMENT and sorter.ships.has_cell(line.text)
+    if not has_cell:
+        _refuse_blanks_or_numbers(seen, notation, file)
     return has_cell, chain(seen, lines)
+
+
+def _refuse_blanks_or_numbers(lines: list[Line], notation: Notation, file: str) -> None:
+    """For lines without water, which are a board only if ships fill all of its rows."""
+    width, height = notation.labels.topology.width, notation.labels.topology.height
+    if sum(len(line.cells) >= width for line in lines) >= height:
+        return
+    drawn = [
+        line
+        for line in lines
+        if len(line.cells) < width and has_blank_cells([line.text], notation.marks)
+    ]
+    rows = [line for line in lines if line.sort in (Sort.ROW, Sort.NUMBER)]
+    # Numbers may be spaced out to stand in columns, and are then no drawing.
+    if lists_bare_numbers(rows, width) and all(_SPACED_NUMBERS.fullmatch(d.text) for d in drawn):
+        raise rows[0].error(file, BARE_NUMBERS)
+    if drawn:
+        raise drawn[0].error(file, BLANKS)
 
 
 class _Count:

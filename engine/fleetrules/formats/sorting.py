@@ -41,6 +41,7 @@ class Sorter:
     def __init__(self, notation: Notation, file: str) -> None:
         self._width, self._file = notation.labels.topology.width, file
         self._wet = notation.marks.wet
+        self._long_marks = {mark for mark, _ in notation.marks.long}
         self._known = self._wet | {"#"}
         self.margins = Margins(notation.labels, file)
         self.ships = ShipParser(notation)
@@ -145,6 +146,9 @@ class Sorter:
             return Sort.COMMENT
         if self.margins.is_header(cells):
             return Sort.LABELS
+        # A mark such as `sea` or `~~` makes no title or divider of its row.
+        if len(cells) >= self._width and not self._long_marks.isdisjoint(cells):
+            return Sort.ROW
         if is_divider(cells):
             return Sort.DIVIDER
         if _NUMBER.fullmatch(text) and (isinstance(cells, str) or len(cells) < self._width):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from fleetrules import limits
 from fleetrules.formats.board import Board, Notation
 from fleetrules.formats.lines import Line, Sort, single_spaced
+from fleetrules.formats.misreading import BARE_NUMBERS, lists_bare_numbers
 from fleetrules.formats.sorting import Sorter
 from fleetrules.wording import plural
 
@@ -189,6 +190,8 @@ class GridReader:
 
     def _refuse_ragged(self, grid: Lines) -> None:
         if len({len(line.cells) for line in grid}) > 1:
+            if lists_bare_numbers(grid, self._width):
+                raise grid[0].error(self._file, BARE_NUMBERS)
             length = self._usual_length(grid)
             odd = next(line for line in grid if len(line.cells) != length)
             raise odd.error(

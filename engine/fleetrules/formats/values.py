@@ -5,7 +5,9 @@ from dataclasses import asdict, is_dataclass
 from typing import Any
 
 from fleetrules import limits
-from fleetrules.formats.board import Board, ListedShip, Row, located
+from fleetrules.formats.board import CUT_INTO_ROWS, Board, ListedShip, Row, located
+from fleetrules.formats.marks import Marks
+from fleetrules.formats.misreading import BARE_NUMBERS, BLANKS, are_bare_numbers, has_blank_cells
 from fleetrules.formats.ship_lines import DIRECTIONS
 from fleetrules.wording import plural, shorten
 
@@ -13,6 +15,7 @@ _SHIPS = (
     'ships are listed as {"ships": [{"kind": "cruiser", "cells": "B2:B4"}, …]}, by the names of '
     "their cells and not by bare numbers"
 )
+_USUAL_MARKS = Marks()
 
 
 class _Malformed(Exception):
@@ -20,7 +23,12 @@ class _Malformed(Exception):
 
 
 def boards_in(
-    value: Any, width: int, file: str = "", line: int = 1, may_be_empty: bool = False
+    value: Any,
+    width: int,
+    file: str = "",
+    line: int = 1,
+    may_be_empty: bool = False,
+    marks: Marks = _USUAL_MARKS,
 ) -> Iterator[Board]:
     """The board that a value is, or the boards that it lists."""
     value = _plain(value)
@@ -29,7 +37,7 @@ def boards_in(
     many = _is_list(value) and len(value) > 0 and all(is_board(item, width) for item in value)
     for item in value if many else [value]:
         try:
-            yield _board(_plain(item), file, line)
+            yield _board(_plain(item), width, marks, file, line)
         except _Malformed as error:
             raise located(file, line, str(error)) from None
 
@@ -70,7 +78,7 @@ def _plain(value: Any) -> Any:
     return value.to_json() if hasattr(value, "to_json") else value
 
 
-def _board(value: Any, file: str, line: int) -> Board:
+def _board(value: Any, width: int, marks: Marks, file: str, line: int) -> Board:
     if _is_list(value) and value and isinstance(_plain(value[0]), Mapping):
         value = {"ships": value}
     grid, ships = value, None
@@ -86,9 +94,19 @@ def _board(value: Any, file: str, line: int) -> Board:
     if not _is_list(grid) or not grid:
         raise _Malformed(f"expected a list of rows, found `{shorten(repr(grid))}`")
     grid = list(map(_plain, grid))
+    if len(grid) > width and all(isinstance(cell, int | float | None) for cell in grid):
+        raise _Malformed(
+            f"this is one flat list of {len(grid):,} cells; {CUT_INTO_ROWS}, with a list for each"
+        )
     rows = list(map(_row, grid))
+    if _is_water_negative(rows, marks):
+        rows = [_row(row, zero="0") for row in grid]
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]) or not row:
+            if are_bare_numbers(rows, width):
+                raise _Malformed(BARE_NUMBERS)
+            if all(isinstance(text, str) for text in grid) and has_blank_cells(grid, marks):
+                raise _Malformed(BLANKS)
             raise _Malformed(
                 f"the grid is ragged: row {number} has {plural(len(row), 'cell')} and row 1 has "
                 f"{len(rows[0])}; give every row the same number of cells"
@@ -97,21 +115,27 @@ def _board(value: Any, file: str, line: int) -> Board:
     return Board(rows, ships, file, line, written)
 
 
-def _row(row: Any) -> Row:
+def _is_water_negative(rows: list[Row], marks: Marks) -> bool:
+    """Where a number such as -1 is the water, 0 is free to be the first ship's."""
+    negative = {mark for mark, sort in marks.long if sort == "water" and mark.startswith("-")}
+    return bool(negative) and any(not negative.isdisjoint(row) for row in rows)
+
+
+def _row(row: Any, zero: str = "") -> Row:
     if isinstance(row, str):
         cells = row.replace(",", " ").replace(";", " ").split()
         return cells[0] if len(cells) == 1 else cells
     if not _is_list(row):
         raise _Malformed(f"expected a row of cells, found `{shorten(repr(row))}`; {_SHIPS}")
-    return list(map(_cell, row))
+    return [_cell(cell, zero) for cell in row]
 
 
-def _cell(cell: Any) -> str:
+def _cell(cell: Any, zero: str) -> str:
     if isinstance(cell, str):
         return cell.strip()
     cell = _plain(cell)
     if cell is None or (isinstance(cell, int | float) and cell == 0):
-        return ""
+        return "" if cell is None else zero
     if isinstance(cell, int | float) and cell % 1 == 0 and -(10**20) < cell < 10**20:
         return str(int(cell))
     found = shorten(repr(cell)) if isinstance(cell, float) else type(cell).__name__

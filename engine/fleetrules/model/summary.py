@@ -58,9 +58,9 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             "origin": "bottom_left" if labels.from_bottom else "top_left",
             "cells": geometry.cells,
             "land": list(labels.names(ruleset.land)),
-            "water": marks.water,
-            "hit": marks.hit,
-            "missed": marks.missed,
+            "water": marks.as_text("water"),
+            "hit": marks.as_text("hit"),
+            "missed": marks.as_text("missed"),
         },
         "regions": {name: list(labels.names(place)) for name, place in ruleset.regions.items()},
         "fleet": [
