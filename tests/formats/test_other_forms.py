@@ -101,6 +101,12 @@ def test_a_grid_that_is_only_too_large_or_small_is_invalid(rows):
     assert [v.code for v in load("russian").check("\n".join(rows)).violations] == ["size"]
 
 
+@pytest.mark.parametrize("rows", [["A.", "A."], ["AB.", "A.."]])
+def test_a_narrow_board_with_one_more_column_is_invalid(rows):
+    rules = straight(len(rows[0]) - 1, 2, [2])
+    assert [v.code for v in rules.check(rows).violations] == ["size"]
+
+
 def test_a_board_that_ships_fill_may_be_spaced_out():
     assert straight(2, 2, [2, 2], "anywhere").check("*  *  *\n\n 1  1\n 2  2").valid
 

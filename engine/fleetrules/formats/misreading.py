@@ -104,9 +104,11 @@ def _other_form(rows: Sequence[Row], topology: Topology, marks: Marks) -> str:
     """What to mend, if a grid of another size may be the board in a form that is not read."""
     width, height, cells = len(rows[0]), len(rows), topology.width * topology.height
     is_recut = width * height == cells and width != topology.height
-    if is_recut or width >= cells > topology.width or width == 1 < topology.width:
+    is_far_wider = width > topology.width + 1
+    is_one_line = (is_far_wider and width >= cells > topology.width) or width == 1 < topology.width
+    if is_recut or is_one_line:
         return f"{CUT_INTO_ROWS} of {plural(topology.width, 'cell')}"
-    if height == topology.height and width >= 2 * topology.width:
+    if is_far_wider and height == topology.height and width >= 2 * topology.width:
         return "write one mark for each cell, and boards one below another"
     if _is_framed(rows, topology, marks):
         return "remove the frame round it"
@@ -133,7 +135,7 @@ def _has_margins(rows: Sequence[Row], topology: Topology, marks: Marks) -> bool:
         return False
     for top, left in product(range(more_rows + 1), range(more_columns + 1)):
         bottom, right = top + topology.height, left + topology.width
-        columns = list(zip(*rows[top:bottom], strict=True))
+        columns: list[Row] = list(zip(*rows[top:bottom], strict=True))
         inner_rows, inner_columns = (
             [row[left:right] for row in rows[top:bottom]],
             columns[left:right],
@@ -143,7 +145,8 @@ def _has_margins(rows: Sequence[Row], topology: Topology, marks: Marks) -> bool:
         outer += [(column, inner_rows) for column in (*columns[:left], *columns[right:])]
         used = set(chain.from_iterable(inner_rows))
         # One more line of the ships' marks is only a grid too large.
-        is_too_large = len(outer) == 1 and used.issuperset(outer[0][0])
+        usual = used.union(ascii_uppercase, marks.kind_of)
+        is_too_large = len(outer) == 1 and usual.issuperset(outer[0][0])
         if (
             (water := used & marks.wet)
             and not is_too_large
