@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from fleetrules.check.layout import Layout
 from fleetrules.errors import FleetrulesError, InputError, MoveError, RuleError
+from fleetrules.play.notation import is_recorded_as
 from fleetrules.play.referee import Referee
 from fleetrules.play.state import Made
 from fleetrules.wording import listing, shorten
@@ -153,10 +154,12 @@ def _fault(game: Referee, recorded: RecordedMove) -> str | None:
         true = [{name: true[0][name] for name in ("cell", "again")}]
     for right, written in zip(true, recorded.replies, strict=True):
         for name, value in right.items():
-            if (found := written.get(name, None if name == "say" else value)) != value:
+            found = written.get(name, None if name == "say" else value)
+            if not is_recorded_as(game._shot_rules, value, found):
                 return f"has a wrong reply: for `{name}` {_both(found, value)}"
     for name, value in _effects(game, made).items():
-        if (found := getattr(recorded, name)) not in (None, value):
+        found = getattr(recorded, name)
+        if found is not None and not is_recorded_as(game._shot_rules, value, found):
             return f"has a wrong `{name}`: {_both(found, value)}"
     return None
 
