@@ -77,6 +77,8 @@ class _Array:
             end = self._start + self._header_bytes + boards * self._board_bytes
             self._stream.seek(self._start)
             self.add(_header(boards, self._size))
+            # A file opened with `>>` has taken the header at its end instead.
+            self.is_mended = self._stream.tell() == self._start + self._header_bytes
+            self.boards = boards
             self._stream.truncate(end)
             self._stream.seek(end)
-            self.boards, self.is_mended = boards, True

@@ -143,6 +143,8 @@ class Knowledge(Belief):
     def shares(self, seed: int) -> Iterator[Shares]:
         from fleetrules.search.chooser.weighing import likely_shares
 
+        if not self.possible & self._tables.needed & (~self.sunk | self._unsure):
+            return  # No ship is left to sink.
         for shares, is_exact in likely_shares(self._problem(()), self._tables.conflicts, seed):
             ships = ((self._ship(index), share) for index, share in enumerate(shares) if share)
             yield Shares(ships, is_exact and not self._unsure)
