@@ -6,10 +6,16 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
+from http.server import SimpleHTTPRequestHandler
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 import httpx
 import pytest
+
+from tests.fixtures import ROOT
+from tests.web.proxy import serving
 
 SMALL = """\
 ruleset small "Two ships on a small board"
@@ -64,8 +70,14 @@ class Server(NamedTuple):
         return response.json()
 
 
+def _let_no_file_grow():
+    import resource
+
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+
+
 @contextlib.contextmanager
-def _running(folder, capacity=None, options=(), data="matches.sqlite"):
+def _running(folder, capacity=None, options=(), data="matches.sqlite", is_disk_full=False):
     arguments = ["-m", "fleetrules", "serve", "--port", "0", *options]
     arguments += ["--data", data] if data else []
     environment = {k: v for k, v in os.environ.items() if k != "FLEETRULES_RULESET"}
@@ -79,6 +91,7 @@ def _running(folder, capacity=None, options=(), data="matches.sqlite"):
             stderr=log,
             text=True,
             start_new_session=True,
+            preexec_fn=_let_no_file_grow if is_disk_full else None,
         ) as process,
     ):
         try:
@@ -115,14 +128,32 @@ def server(home):
     assert "Traceback" not in (home / "server.log").read_text()
 
 
+@pytest.fixture(scope="session")
+def site():
+    """The address of another site, which serves the example game."""
+    with serving(partial(SimpleHTTPRequestHandler, directory=ROOT / "examples/game")) as files:
+        yield f"http://127.0.0.1:{files.server_port}"
+
+
+@pytest.fixture(scope="session")
+def public_server(tmp_path_factory, site):
+    """A server that answers to games.example, and to the pages of that site and of `site`."""
+    options = ["--allow-host", "games.example", "--allow-origin", "https://games.example/"]
+    folder = _furnished(tmp_path_factory.mktemp("public_home"))
+    with _running(folder, options=[*options, "--allow-origin", site]) as running:
+        yield running
+
+
 @pytest.fixture
 def start(tmp_path):
     """Starts a server for one test, in `tmp_path`. Give options, or the fields of `Capacity`."""
     _furnished(tmp_path)
     with contextlib.ExitStack() as stack:
-        yield lambda *options, data="matches.sqlite", **capacity: stack.enter_context(
-            _running(tmp_path, capacity, options, data)
-        )
+
+        def started(*options, data="matches.sqlite", is_disk_full=False, **capacity):
+            return stack.enter_context(_running(tmp_path, capacity, options, data, is_disk_full))
+
+        yield started
 
 
 @pytest.fixture
@@ -177,6 +208,10 @@ def touch():
     return False
 
 
+def _is_local(url):
+    return urlsplit(url.removeprefix("blob:")).hostname == "127.0.0.1"
+
+
 @pytest.fixture
 def visitor(browser, touch):
     """Makes a browser context, as another person would have, and gives its first page."""
@@ -187,7 +222,7 @@ def visitor(browser, touch):
         page.on(
             "console", lambda line: "Content Security" in line.text and faults.append(line.text)
         )
-        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        page.on("request", lambda sent: _is_local(sent.url) or faults.append(sent.url))
 
     def make():
         contexts.append(

@@ -1,8 +1,13 @@
 """A player of a match, as the tests drive one."""
 
+import contextlib
+import sqlite3
+from pathlib import Path
 from typing import Any, NamedTuple
 
 OWN, OTHER = "###.\n....\n....\n...#", "...#\n....\n....\n###."
+VERSION_1 = Path(__file__).with_name("matches_v1.sql")
+DAY = 24 * 60 * 60
 
 
 class Player(NamedTuple):
@@ -25,6 +30,11 @@ class Player(NamedTuple):
 
     def move(self, move):
         return ok(self.post(move, self.read()["moves"]))
+
+
+def sql(path, script):
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.executescript(script)
 
 
 def ok(response):

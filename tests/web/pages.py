@@ -14,6 +14,46 @@ def open_offered(page, name):
     page.locator("#offered").get_by_text(name, exact=True).click()
 
 
+def titles(page):
+    page.click("#open")
+    found = page.locator("#drafts strong").all_text_contents()
+    page.keyboard.press("Escape")
+    return sorted(found)
+
+
+def reopen(page, title):
+    page.click("#open")
+    page.locator("#drafts").get_by_text(title, exact=True).click()
+
+
+def stored(page):
+    return page.evaluate("({ ...localStorage })")
+
+
+def placed(page):
+    return names(page.locator("#canvas .ship:not(.held)"))
+
+
+def lose_answers(page, pattern, is_noticed):
+    """The first such request reaches the server, and then the page's console says "lost".
+
+    The page sees the request fail if that `is_noticed`, and otherwise waits for ever.
+    """
+    lost = []
+
+    def lose(route):
+        if lost:
+            route.continue_()
+            return
+        lost.append(route)
+        route.fetch()
+        page.evaluate("console.log('lost')")
+        if is_noticed:
+            route.abort()
+
+    page.route(pattern, lose)
+
+
 def stroke(page, first, last):
     """As quick as can be: the mouse is seen only at the two ends."""
     cell(page, "canvas", first).hover()

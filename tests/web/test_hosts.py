@@ -47,8 +47,8 @@ def test_another_host_is_refused(server, path):
     assert "--allow-host" in refused.json()["message"]
 
 
-def test_the_option_lets_a_host_in(start):
-    client = start("--allow-host", "games.example").client
+def test_the_option_lets_a_host_in(public_server):
+    client = public_server.client
     answers = [
         client.post("/api/load", json={"ruleset": "small"}, headers={"host": host})
         for host in ("games.example:8000", "other.example")

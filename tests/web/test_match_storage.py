@@ -1,26 +1,27 @@
 """The data file: crashes, a full disk, limits, secrets and versions."""
 
 import contextlib
+import errno
 import os
 import random
+import re
 import resource
 import signal
 import sqlite3
+import subprocess
+import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import httpx
 import pytest
 
-from tests.web.matches import Player, against_a_bot, ok, playing, refused
+from fleetrules.web.matches.store import NoSpace, Store
+from tests.fixtures import ROOT
+from tests.web.matches import DAY, VERSION_1, Player, against_a_bot, ok, playing, refused, sql
 
-VERSION_1 = Path(__file__).with_name("matches_v1.sql")
-DAY = 24 * 60 * 60
-
-
-def sql(path, script):
-    with contextlib.closing(sqlite3.connect(path)) as database:
-        database.executescript(script)
+with_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 
 
 def test_acknowledged_moves_survive_kill_9(start, small):
@@ -58,7 +59,7 @@ def test_no_token_is_stored_or_logged(start, tmp_path):
     assert (tmp_path / "matches.sqlite").stat().st_mode & 0o077 == 0
 
 
-@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+@with_prlimit
 def test_a_full_disk_harms_no_match(start):
     server = start()
     first, second = playing(server)
@@ -71,6 +72,73 @@ def test_a_full_disk_harms_no_match(start):
     assert first.read() == before
     resource.prlimit(pid, resource.RLIMIT_FSIZE, sizes)
     assert ok(second.post("B1", 1))["view"]["fired"][0]["moves"] == ["B1"]
+
+
+@with_prlimit
+@pytest.mark.parametrize("file", ["stopped", "new", "killed"])
+def test_a_server_starts_on_a_full_disk(start, file):
+    """Its log is on that disk too. Each heavy or match job here needs a worker to be started."""
+    if file != "new":
+        earlier = start()
+        player, _ = playing(earlier)
+        before = player.move("A1")
+        os.killpg(earlier.process.pid, signal.SIGKILL if file == "killed" else signal.SIGINT)
+        earlier.process.wait()
+    server = start(is_disk_full=True)
+    assert refused(server.post("matches", ruleset="small")) == (507, "storage")
+    assert server.get("/").is_success
+    assert server.answer("count", ruleset="small")["exact"]
+    assert refused(Player(server, "unknown", "token").send("GET")) == (404, "not_found")
+    if file != "new":
+        assert player._replace(server=server).read() == before
+    resource.prlimit(
+        server.process.pid, resource.RLIMIT_FSIZE, resource.getrlimit(resource.RLIMIT_FSIZE)
+    )
+    assert playing(server)[0].move("A1")["moves"] == 1
+
+
+def test_a_disk_with_no_room_for_a_file_counts_as_full(tmp_path, monkeypatch):
+    def touch(*_, **__):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(Path, "touch", touch)
+    store = Store(tmp_path / "matches.sqlite", 1)
+    with pytest.raises(NoSpace, match="disk is full"):
+        store.open()
+    assert (store.get("unknown"), list(tmp_path.iterdir())) == (None, [])
+
+
+def test_the_manual_s_backup_is_whole_while_moves_are_made(server, home, small):
+    manual = (ROOT / "docs/matches.md").read_text(encoding="utf-8")
+    [script] = re.findall(r"```sh\n(umask .*?)```", manual, re.DOTALL)
+    player = playing(server, source=small + "shots { per_turn: 10000, repeat: miss }")[0]
+    acknowledged, is_done, copy = [0], threading.Event(), home / "backup.sqlite"
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+    def move_on():
+        while not is_done.is_set():
+            acknowledged.append(ok(player.post("B2", acknowledged[-1]))["moves"])
+
+    def moves_in_a_backup():
+        copy.unlink(missing_ok=True)
+        least = acknowledged[-1]
+        subprocess.run(script, shell=True, cwd=home, env=os.environ | {"PATH": path}, check=True)
+        assert copy.stat().st_mode & 0o077 == 0
+        with contextlib.closing(sqlite3.connect(copy)) as database:
+            assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+        with contextlib.closing(Store(copy, 1)) as store:
+            moves = len(store.get(player.id).moves)
+        assert least <= moves <= acknowledged[-1] + 1
+        return moves
+
+    with ThreadPoolExecutor(1) as threads:
+        moving, copies = threads.submit(move_on), set()
+        try:
+            while len(copies) < 15 and not moving.done():
+                copies.add(moves_in_a_backup())
+        finally:
+            is_done.set()
+        moving.result()
 
 
 def test_too_many_matches_until_one_expires(start, tmp_path):

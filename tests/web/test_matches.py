@@ -5,6 +5,7 @@ import pickle
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 import pytest
 from hypothesis import given, settings
@@ -12,7 +13,18 @@ from hypothesis import given, settings
 import fleetrules
 from tests.shot_games import game_of, seeds
 from tests.shot_strategies import matches
-from tests.web.matches import OTHER, OWN, Player, against_a_bot, ok, playing, refused, seated
+from tests.web.matches import (
+    DAY,
+    OTHER,
+    OWN,
+    Player,
+    against_a_bot,
+    ok,
+    playing,
+    refused,
+    seated,
+    sql,
+)
 
 LONGEST_GAME = 14
 NOT_FOUND, CONFLICT = (404, "not_found"), (409, "conflict")
@@ -42,6 +54,43 @@ def test_from_the_invitation_to_the_record(server):
     assert second.read(after=7)["record"] == end["record"]
     assert refused(second.post("D2", 7)) == CONFLICT
     assert ok(first.post("C4", 6)) == end
+
+
+def test_the_same_guest_gets_the_seat_again_and_nobody_else(server):
+    made = server.answer("matches", ruleset="small")
+    join, asked = f"matches/{made['id']}/join", {"invite": made["invite"], "secret": "s" * 16}
+    assert refused(server.post(join, **asked | {"secret": "short"})) == (422, "request")
+    with ThreadPoolExecutor(4) as threads:
+        seats = list(threads.map(lambda _: server.answer(join, **asked), range(4)))
+    assert seats == [seats[0]] * 4
+    guest = Player(server, made["id"], seats[0]["token"])
+    assert (guest.place()["player"], guest.read()["step"]) == (1, 2)
+    assert server.answer(join, **asked)["token"] == guest.token
+    for other in ({"secret": None}, {"secret": "t" * 16}, {"invite": made["token"]}):
+        assert refused(server.post(join, **asked | other)) == NOT_FOUND
+
+
+def test_answers_tell_when_the_match_expires(server, home, small):
+    def days_left(answer):
+        return round((datetime.fromisoformat(answer["expires"]).timestamp() - time.time()) / DAY)
+
+    def let_pass(days):
+        update = f"UPDATE matches SET expires = expires - {days * DAY} WHERE id = '{made['id']}'"
+        sql(home / "matches.sqlite", update)
+
+    made = server.answer("matches", source=small + "shots { limit: 1 }")
+    join, asked = f"matches/{made['id']}/join", {"invite": made["invite"], "secret": "s" * 16}
+    joined = server.answer(join, **asked)
+    first, second = (Player(server, made["id"], seat["token"]) for seat in (made, joined))
+    assert [days_left(each) for each in (made, joined, first.place(), second.place())] == [30] * 4
+    let_pass(20)
+    assert days_left(first.read()) == 10
+    assert [days_left(player.move("A1")) for player in (first, second)] == [30, 7]
+    let_pass(6)
+    assert days_left(first.read()) == 1
+    let_pass(1)
+    for answer in (first.send("GET"), server.post(join, **asked)):
+        assert (refused(answer), "expired" in answer.json()["message"]) == (NOT_FOUND, True)
 
 
 def test_a_wrong_token_is_told_nothing(server):
@@ -205,13 +254,14 @@ def as_json(value):
     return json.loads(json.dumps(value))
 
 
-def made_from_the_view(view, fleet, match_id):
+def made_from_the_view(view, fleet, match_id, expires):
     """All that an answer may hold until the game is over."""
     moves = sum(len(volley.moves) for volley in view.fired) + len(view.pending + view.incoming)
     charts = {"own": view.own_chart(), "target": view.target_chart(), "legend": dict(view.LEGEND)}
     charts |= {"own_wrecks": view.own_wrecks, "wrecks": view.wrecks}
     told = {"player": view.player, "moves": moves, "step": moves + 3, "charts": charts}
     fixed = {"id": match_id, "ruleset": "made", "bot": None, "state": "playing", "joined": True}
+    fixed["expires"] = expires
     own = {"placed": [True, True], "fleet": fleet.to_json(), "view": view.to_json()}
     return as_json(told | fixed | own)
 
@@ -223,13 +273,13 @@ def test_every_answer_is_a_function_of_the_view(server, match, seed):
     game, rng = game_of(match), random.Random(seed)
     players = seated(server, source=match.text)
     before = players[1].read()
-    players[0].place(game.fleets[0].to_json())
-    assert players[1].read() == before | {"placed": [True, False], "step": 2}
+    expires = players[0].place(game.fleets[0].to_json())["expires"]
+    assert players[1].read() == before | {"placed": [True, False], "step": 2, "expires": expires}
     answers = [(1, players[1].place(game.fleets[1].to_json()))]
     while not game.over and len(game.moves) < LONGEST_GAME:
         for number, answer in [*answers, *enumerate(player.read() for player in players)]:
-            view = game.view(number)
-            assert answer == made_from_the_view(view, game.fleets[number], players[0].id)
+            view, expires = game.view(number), answers[0][1]["expires"]
+            assert answer == made_from_the_view(view, game.fleets[number], players[0].id, expires)
         turn, made, view = game.turn, len(game.moves), pickled(game.view(game.turn))
         assert players[turn].read("/hint") == fleetrules.hint(view).to_json()
         cell = rng.choice(rng.choice(view.geometry.cells))

@@ -1,15 +1,13 @@
 """Pages of other sites, and the example that is one."""
 
 import contextlib
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from fleetrules import InputError
 from fleetrules.web.origins import origin_of
-from tests.fixtures import ROOT
+from tests.web.matches import Player
+from tests.web.pages import lose_answers
 
 ALLOW = "access-control-allow-origin"
 
@@ -36,12 +34,12 @@ def test_what_is_no_address(url):
         origin_of(url)
 
 
-def test_only_the_allowed_origin_may_read(start, server):
-    allowing = start("--allow-origin", "https://games.example/")
+def test_only_the_allowed_origin_may_read(public_server, server):
+    allowing = public_server
 
     def preflight(to, origin):
         headers = {"Origin": origin, "Access-Control-Request-Method": "PUT"}
-        headers["Access-Control-Request-Headers"] = "authorization,content-type"
+        headers["Access-Control-Request-Headers"] = "authorization,content-type,match-token"
         return to.client.options("/api/matches/1/fleet", headers=headers)
 
     allowed = preflight(allowing, "https://games.example")
@@ -54,23 +52,13 @@ def test_only_the_allowed_origin_may_read(start, server):
     assert (wrong.status_code, wrong.headers[ALLOW]) == (415, "https://games.example")
 
 
-@pytest.fixture
-def site():
-    handler = partial(SimpleHTTPRequestHandler, directory=ROOT / "examples/game")
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as files:
-        threading.Thread(target=files.serve_forever).start()
-        yield f"http://127.0.0.1:{files.server_port}"
-        files.shutdown()
-
-
-def test_the_example_page_plays_a_match(browser, expect, site, start):
-    server = start("--allow-origin", site)
+def test_the_example_page_plays_a_match(browser, expect, site, public_server):
     with (
         contextlib.closing(browser.new_page()) as host,
         contextlib.closing(browser.new_page()) as guest,
     ):
         host.goto(f"{site}/match.html")
-        host.get_by_label("Server").fill(server.url)
+        host.get_by_label("Server").fill(public_server.url)
         host.get_by_label("Rules").fill("small")
         host.get_by_role("button", name="Start").click()
         expect(host.get_by_role("status")).to_have_text("Waiting for your friend.")
@@ -94,3 +82,17 @@ def test_the_example_page_plays_a_match(browser, expect, site, start):
         expect(mover.locator("#target :focus")).to_have_attribute("data-mark", "X")
         waiter.get_by_role("button", name="Leave").click()
         expect(waiter.get_by_role("button", name="Start")).to_be_visible()
+
+
+def test_the_example_page_gets_its_seat_after_a_lost_answer(page, expect, site, public_server):
+    made = public_server.answer("matches", ruleset="small")
+    Player(public_server, made["id"], made["token"]).place()
+    lose_answers(page, "**/join", is_noticed=True)
+    page.goto(
+        f"{site}/match.html#server={public_server.url}&id={made['id']}&invite={made['invite']}"
+    )
+    expect(page.get_by_role("alert")).not_to_be_empty()
+    with page.expect_request("**/rules") as asking:
+        page.reload()
+    assert "authorization" not in asking.value.headers
+    expect(page.get_by_role("status")).to_have_text("Their move.")

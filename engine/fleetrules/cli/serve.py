@@ -1,5 +1,9 @@
+import contextlib
+import io
+import sys
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TextIO
 
 from typer import Option
 
@@ -46,19 +50,36 @@ def serve(
 
     from fleetrules.web import server
     from fleetrules.web.limits import Capacity
-    from fleetrules.web.matches.store import Store, StoreError
+    from fleetrules.web.matches.store import NoSpace, Store, StoreError
 
     shelf = Shelf(Config.read(config))
     store = Store(data or user_data_path("fleetrules", appauthor=False) / "matches.sqlite", most)
+    warning = None
     # The default file waits for the first match, so that all else works without a data folder.
     if data:
         try:
             store.open()
+        except NoSpace:
+            warning = f"{data}: the disk is full or failing; no match can change until it has room"
         except StoreError as error:
             raise InputError(f"{data}: {error}") from None
-    server.serve(shelf, host, port, Capacity(), _announce, store, allowed or (), origins or ())
+    announce = partial(_announce, warning)
+    server.serve(shelf, host, port, Capacity(), announce, store, allowed or (), origins or ())
 
 
-def _announce(address: str) -> None:
-    say("The playground is at ", (address, "bold"))
-    remark(("The API is described at /openapi.json. Ctrl-C stops the server.", "dim"))
+def _announce(warning: str | None, address: str) -> None:
+    """The output may go to a file on a full disk, which is no reason not to serve."""
+    with contextlib.suppress(OSError):
+        sys.stdout, sys.stderr = _unbuffered(sys.stdout), _unbuffered(sys.stderr)
+        say("The playground is at ", (address, "bold"))
+        remark(("The API is described at /openapi.json. Ctrl-C stops the server.", "dim"))
+        if warning:
+            remark(("warning: ", "yellow"), warning)
+
+
+def _unbuffered(stream: TextIO) -> TextIO:
+    """A buffer keeps what it could not write, and Python starts no worker until that is flushed."""
+    if stream.isatty():
+        return stream
+    file = io.FileIO(stream.fileno(), "w", closefd=False)
+    return io.TextIOWrapper(file, stream.encoding, stream.errors, write_through=True)

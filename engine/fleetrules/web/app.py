@@ -36,6 +36,8 @@ def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts, is_loca
         # FastAPI's two viewers load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
+        # A redirect would name this server's own address and path, and so lead out of a proxy's.
+        redirect_slashes=False,
         responses=_REFUSALS,
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={
@@ -106,7 +108,9 @@ async def _wrong_body(_: Request, error: RequestValidationError) -> Response:
     return response(refusal(422, "request", "\n".join(lines)))
 
 
-async def _wrong_route(_: Request, error: HTTPException) -> Response:
+async def _wrong_route(request: Request, error: HTTPException) -> Response:
     if error.status_code == 404:
-        return response(refusal(404, "not_found", "no such route; /openapi.json lists them"))
+        slash = ", as none ends in a slash" if request.scope["path"].endswith("/") else ""
+        message = f"no such route{slash}; /openapi.json lists them"
+        return response(refusal(404, "not_found", message))
     return response(refusal(error.status_code, "request", error.detail), dict(error.headers or {}))

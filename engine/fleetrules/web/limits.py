@@ -14,6 +14,8 @@ PARAMS = 100
 # How long a match is kept after its last change.
 MATCH_DAYS, FINISHED_MATCH_DAYS = 30, 7
 NAME_CHARACTERS = 200
+# The least for a guest's `secret`: 16 hexadecimal digits are too many to guess over a network.
+SECRET_CHARACTERS = 16
 
 
 @dataclass(frozen=True)

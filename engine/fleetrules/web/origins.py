@@ -7,6 +7,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from fleetrules import InputError
+from fleetrules.web.matches.service import TOKEN_HEADER
 from fleetrules.wording import shorten
 
 _ANY = "*"
@@ -28,9 +29,9 @@ def origin_of(url: str) -> str:
             f"any, not `{shorten(url)}`"
         )
     host = f"[{host}]" if ":" in host else host
-    return f"{parts.scheme}://{host}" + f":{port}" * (
-        port not in (None, _USUAL_PORTS.get(parts.scheme))
-    )
+    if port in (None, _USUAL_PORTS.get(parts.scheme)):
+        return f"{parts.scheme}://{host}"
+    return f"{parts.scheme}://{host}:{port}"
 
 
 def allowing(app: ASGIApp, origins: Iterable[str]) -> ASGIApp:
@@ -41,6 +42,6 @@ def allowing(app: ASGIApp, origins: Iterable[str]) -> ASGIApp:
         app,
         allowed,
         allow_methods=["GET", "POST", "PUT"],
-        allow_headers=["Authorization"],
+        allow_headers=["Authorization", TOKEN_HEADER],
         expose_headers=["Retry-After"],
     )

@@ -1,6 +1,6 @@
 """The requests and the answers of the routes for matches."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
@@ -8,6 +8,14 @@ from fleetrules.web import limits
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Result
 from fleetrules.web.matches.model import State
+
+_Expiry = Annotated[
+    str,
+    Field(
+        description="When the match is deleted, in UTC, unless it changes before then.",
+        json_schema_extra={"format": "date-time"},
+    ),
+]
 
 
 class NewMatch(q.AboutRules):
@@ -25,6 +33,11 @@ class NewMatch(q.AboutRules):
 
 class Joining(q.Body):
     invite: q.Name
+    secret: q.Name | None = Field(
+        default=None,
+        min_length=limits.SECRET_CHARACTERS,
+        description="Random text of your own, with which a second try gives the same seat.",
+    )
 
 
 class Fleet(q.Question):
@@ -37,11 +50,12 @@ class NextMove(q.Question):
 
 
 class Seat(Result):
-    """`token` is shown only once. With a bot there is no `invite`, and `uniform` for its fleet."""
+    """A player's place in a match. With a bot there is no `invite`, and `uniform` for its fleet."""
 
     id: str
     player: int
     token: str
+    expires: _Expiry
     invite: str | None = None
     uniform: bool | None = None
 
@@ -75,6 +89,7 @@ class Side(Result):
     state: State
     moves: int
     step: int
+    expires: _Expiry
     joined: bool
     placed: list[bool]
     fleet: dict[str, Any] | None

@@ -137,7 +137,7 @@ def _after_the_bot(match: Match, game: Game, seconds: float) -> Unsent:
         with contextlib.suppress(RuleError):
             bot_moves(game, match.bot, match.seed, Budget.of(seconds))
         moves += tuple((made.player, made.move) for made in game.moves[len(moves) :])
-    match = match.model_copy(update={"moves": moves, "turn": game.turn})
+    match = match.model_copy(update={"moves": moves, "turn": game.turn}).renewed()
     _kept[match.id] = match, game
     return _shown(game.rules, match, game)
 
@@ -175,6 +175,7 @@ def _side(
         state=match.state,
         moves=len(match.moves),
         step=match.step,
+        expires=match.expiry_date,
         joined=match.is_joined,
         placed=[fleet is not None for fleet in match.fleets],
         fleet=match.fleets[player],

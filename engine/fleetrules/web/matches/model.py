@@ -1,10 +1,15 @@
 """A match as it is kept. Its JSON is part of the data file's format."""
 
+import time
+from datetime import UTC, datetime
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
+
+from fleetrules.web import limits
 
 State = Literal["placing", "playing", "over"]
+_DAY = 24 * 60 * 60
 
 
 class Match(BaseModel):
@@ -28,6 +33,8 @@ class Match(BaseModel):
     moves: tuple[tuple[int, str], ...] = ()
     # None before the game and after it.
     turn: int | None = None
+    # In seconds since 1970, as `renewed` sets it. The data file has a column for it.
+    expires: float = Field(default=0, exclude=True)
 
     @property
     def state(self) -> State:
@@ -42,5 +49,14 @@ class Match(BaseModel):
         """It grows with all that both sides can see, and with nothing else."""
         return self.is_joined + sum(fleet is not None for fleet in self.fleets) + len(self.moves)
 
+    @property
+    def expiry_date(self) -> str:
+        return datetime.fromtimestamp(self.expires, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
     def changed(self, **fields: Any) -> "Match":
-        return self.model_copy(update=fields | {"revision": self.revision + 1})
+        return self.model_copy(update=fields | {"revision": self.revision + 1}).renewed()
+
+    def renewed(self) -> "Match":
+        """The same match, to be kept from now on for as long as its state allows."""
+        days = limits.FINISHED_MATCH_DAYS if self.state == "over" else limits.MATCH_DAYS
+        return self.model_copy(update={"expires": time.time() + days * _DAY})

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from fastapi.security import APIKeyHeader, HTTPAuthorizationCredentials, HTTPBearer
 
 from fleetrules import Hint
 from fleetrules.web import limits
@@ -11,13 +11,20 @@ from fleetrules.web.answers import Answer, Outline, Refusal
 from fleetrules.web.guard import response, unless_left
 from fleetrules.web.matches import jobs
 from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Preview, Seat, Side
-from fleetrules.web.matches.service import Matches
+from fleetrules.web.matches.service import TOKEN_HEADER, Matches
 
-_BEARER = HTTPBearer(auto_error=False, description="A player's token.")
+_OWN_HEADER = APIKeyHeader(
+    name=TOKEN_HEADER, scheme_name="MatchToken", auto_error=False, description="A player's token."
+)
+_BEARER = HTTPBearer(auto_error=False, description=f"The same, if there is no `{TOKEN_HEADER}`.")
 
 
-async def _token(header: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)]) -> str:
-    return header.credentials if header else ""
+async def _token(
+    own: Annotated[str | None, Depends(_OWN_HEADER)],
+    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(_BEARER)],
+) -> str:
+    """The token's own header comes first, since `Authorization` may be meant for a proxy."""
+    return own or (bearer.credentials if bearer else "")
 
 
 _Token = Annotated[str, Depends(_token)]
@@ -46,7 +53,7 @@ def router(matches: Matches) -> APIRouter:
 
     @routes.post("/{id}/join", summary="Trade an invitation for a token", response_model=Seat)
     async def join_match(id: str, asked: Joining) -> Response:
-        return _private(Answer.of(await matches.join(id, asked.invite)))
+        return _private(Answer.of(await matches.join(id, asked)))
 
     @routes.put("/{id}/fleet", summary="Place your fleet", response_model=Side)
     async def place_fleet(id: str, token: _Token, asked: Fleet | None = None) -> Response:

@@ -18,9 +18,10 @@ from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 
+from fleetrules.web import limits
 from fleetrules.web.answers import Answer, Fault, Refused, Unsent, refusal
 from fleetrules.web.matches import jobs
-from fleetrules.web.matches.bodies import Fleet, NewMatch, NextMove, Seat
+from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Seat
 from fleetrules.web.matches.model import Match
 from fleetrules.web.matches.store import NoSpace, Store, StoreError, TooMany
 from fleetrules.web.pool import Lane, Pool
@@ -30,9 +31,14 @@ from fleetrules.wording import plural
 
 T = TypeVar("T")
 
+TOKEN_HEADER = "Match-Token"
 _ID_BYTES, _SECRET_BYTES = 12, 32
 # Both sides' answers for some thousands of matches on 10×10.
 _KEPT_BYTES = 64 << 20
+_MAY_HAVE_EXPIRED = (
+    f"the match may have expired, as one does {limits.MATCH_DAYS} days after its last change, "
+    f"or {limits.FINISHED_MATCH_DAYS} once it is over"
+)
 
 _log = logging.getLogger(__name__)
 
@@ -44,6 +50,13 @@ def _hashed(secret: str) -> str:
 
 def _fits(secret: str, key: str | None) -> bool:
     return key is not None and hmac.compare_digest(_hashed(secret), key)
+
+
+def _guests_token(asked: Joining) -> str:
+    """The same invitation and secret give the same token, and neither gives it alone."""
+    if asked.secret is None:
+        return secrets.token_urlsafe(_SECRET_BYTES)
+    return hmac.new(asked.invite.encode(), asked.secret.encode(), "sha256").hexdigest()
 
 
 def _refused(status: int, fault: Fault, message: str) -> Refused:
@@ -58,8 +71,9 @@ class Matches:
         self._disk = ThreadPoolExecutor(1)
         # For each match that a client waits on, the event of its next change.
         self._changes: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
-        self._kept: LRUCache[str, tuple[int, list[Answer]]] = LRUCache(
-            _KEPT_BYTES, lambda kept: sum(len(answer.body) for answer in kept[1])
+        # By a match's id: the revision and the expiry that its answers tell of, and those answers.
+        self._kept: LRUCache[str, tuple[int, float, list[Answer]]] = LRUCache(
+            _KEPT_BYTES, lambda kept: sum(len(answer.body) for answer in kept[-1])
         )
 
     def close(self) -> None:
@@ -79,21 +93,27 @@ class Matches:
             keys=(_hashed(token), None),
             invite=None if asked.bot else _hashed(invite),
             fleets=(None, bot_fleet),
-        )
+        ).renewed()
         await self._on_disk(self._store.add, match)
-        if asked.bot:
-            return Seat(id=match.id, player=0, token=token, uniform=bot_fleet.get("uniform", True))
-        return Seat(id=match.id, player=0, token=token, invite=invite)
+        extra = {"uniform": bot_fleet.get("uniform", True)} if asked.bot else {"invite": invite}
+        return Seat(id=match.id, player=0, token=token, expires=match.expiry_date, **extra)
 
-    async def join(self, match_id: str, invite: str) -> Seat:
-        token = secrets.token_urlsafe(_SECRET_BYTES)
+    async def join(self, match_id: str, asked: Joining) -> Seat:
+        token = _guests_token(asked)
         while True:
             match = await self._on_disk(self._store.get, match_id)
-            if match is None or not _fits(invite, match.invite):
-                message = "no match with this id takes this `invite`; one can be used only once"
+            if match and _fits(token, match.keys[1]):
+                break
+            if match is None or not _fits(asked.invite, match.invite):
+                message = (
+                    "no match with this id takes this `invite`: one can be used only once, "
+                    f"unless it comes with the same `secret`, and {_MAY_HAVE_EXPIRED}"
+                )
                 raise _refused(404, "not_found", message)
-            if await self._keep(match.changed(invite=None, keys=(match.keys[0], _hashed(token)))):
-                return Seat(id=match.id, player=1, token=token)
+            match = match.changed(invite=None, keys=(match.keys[0], _hashed(token)))
+            if await self._keep(match):
+                break
+        return Seat(id=match.id, player=1, token=token, expires=match.expiry_date)
 
     async def place(self, match_id: str, token: str, asked: Fleet) -> Answer:
         while True:
@@ -153,12 +173,15 @@ class Matches:
         return answer
 
     async def _seat(self, match_id: str, token: str) -> tuple[Match, int]:
-        """A wrong token and a wrong id get the same answer."""
+        """A wrong token, a wrong id and a match that has expired get the same answer."""
         if match := await self._on_disk(self._store.get, match_id):
             for player, key in enumerate(match.keys):
                 if _fits(token, key):
                     return match, player
-        message = "no match has this id and this token, which goes in `Authorization: Bearer`"
+        message = (
+            f"no match has this id and this token, which goes in `{TOKEN_HEADER}` or "
+            f"`Authorization: Bearer`; {_MAY_HAVE_EXPIRED}"
+        )
         raise _refused(404, "not_found", message)
 
     async def _change(self, work: Work, task: jobs.Task) -> Answer | None:
@@ -177,11 +200,11 @@ class Matches:
 
     def _remember(self, match: Match, answers: list[Answer]) -> None:
         with contextlib.suppress(ValueError):  # They are too large to keep.
-            self._kept[match.id] = match.revision, answers
+            self._kept[match.id] = match.revision, match.expires, answers
 
     async def _answer(self, match: Match, player: int) -> Answer:
-        revision, answers = self._kept.get(match.id, (None, []))
-        if revision != match.revision:
+        revision, expires, answers = self._kept.get(match.id, (None, None, []))
+        if (revision, expires) != (match.revision, match.expires):
             _, answers = await self._worked_out(jobs.show, jobs.Task(match=match, player=player))
             self._remember(match, answers)
         return answers[player]

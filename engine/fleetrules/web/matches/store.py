@@ -2,17 +2,18 @@
 
 A change is one statement, which is on the disk before it returns, and which takes effect only if
 the row still has the revision that the change was made from. So a crash or a full disk loses
-nothing that was acknowledged, and several servers may share a file.
+nothing that was acknowledged, and several servers on one machine may share a file.
 """
 
 import contextlib
+import errno
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 from fleetrules import InputError
-from fleetrules.web import limits
 from fleetrules.web.matches.model import Match
 
 VERSION = 1
@@ -25,8 +26,8 @@ _SCHEMA = (
     f"PRAGMA application_id = {_APPLICATION}",
     f"PRAGMA user_version = {VERSION}",
 )
-_DAY = 24 * 60 * 60
 _OWNER_ONLY = 0o600
+_LOOK_UP = "SELECT match, expires FROM matches WHERE id = ? AND expires > ?"
 
 
 class StoreError(InputError):
@@ -35,6 +36,10 @@ class StoreError(InputError):
 
 class NoSpace(StoreError):
     """A write has failed, and has changed nothing."""
+
+    @classmethod
+    def because(cls, cause: object) -> "NoSpace":
+        return cls(f"the server's disk is full or failing ({cause}); nothing has changed")
 
 
 class TooMany(StoreError):
@@ -58,10 +63,14 @@ class Store:
             self._connection = None
 
     def get(self, match_id: str) -> Match | None:
-        with self._database() as database:
-            query = "SELECT match FROM matches WHERE id = ? AND expires > ?"
-            row = database.execute(query, (match_id, time.time())).fetchone()
-        return Match.model_validate_json(row[0]) if row else None
+        try:
+            with self._database() as database:
+                return _found(database, match_id)
+        except NoSpace:
+            if self._connection:
+                raise
+        with _explained():
+            return _found_without_space(self.path, match_id)
 
     def add(self, match: Match) -> None:
         with self._database() as database, _transaction(database):
@@ -84,22 +93,49 @@ class Store:
 
     @contextlib.contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        try:
+        with _explained():
             self._connection = self._connection or _opened(self.path)
             yield self._connection
-        except OSError as error:
-            raise StoreError(f"the data file cannot be opened: {error.strerror}") from None
-        except sqlite3.Error as error:
-            # A quota, or a limit on a file's size, is only an I/O error to SQLite.
-            if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
-                message = f"the server's disk is full or failing ({error}); nothing has changed"
-                raise NoSpace(message) from None
-            raise StoreError(f"the data file cannot be used: {error}") from None
+
+
+@contextlib.contextmanager
+def _explained() -> Iterator[None]:
+    """Raises the system's errors and SQLite's as StoreError."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise NoSpace.because(error.strerror) from None
+        raise StoreError(f"the data file cannot be opened: {error.strerror}") from None
+    except sqlite3.Error as error:
+        # A quota, or a limit on a file's size, is only an I/O error to SQLite.
+        if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise NoSpace.because(error) from None
+        raise StoreError(f"the data file cannot be used: {error}") from None
+
+
+def _found(database: sqlite3.Connection, match_id: str) -> Match | None:
+    row = database.execute(_LOOK_UP, (match_id, time.time())).fetchone()
+    if row is None:
+        return None
+    return Match.model_validate_json(row[0]).model_copy(update={"expires": row[1]})
+
+
+def _found_without_space(path: Path, match_id: str) -> Match | None:
+    """Reads a match from a file that the disk is too full to open in the usual way.
+
+    SQLite needs room for the index of its log, in the `-shm` file. A connection that locks all
+    others out keeps that index in memory instead, so this one lasts for only one look-up.
+    """
+    if not path.exists():
+        return None
+    with contextlib.closing(sqlite3.connect(path)) as database:
+        database.execute("PRAGMA locking_mode = EXCLUSIVE")
+        return _found(database, match_id) if _has_tables(database) else None
 
 
 def _row(match: Match) -> tuple[int, float, str]:
-    days = limits.FINISHED_MATCH_DAYS if match.state == "over" else limits.MATCH_DAYS
-    return match.revision, time.time() + days * _DAY, match.model_dump_json()
+    return match.revision, match.expires, match.model_dump_json()
 
 
 @contextlib.contextmanager
@@ -116,26 +152,32 @@ def _opened(path: Path) -> sqlite3.Connection:
     database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
     try:
         with _transaction(database):
-            _make_or_check(database)
+            if not _has_tables(database):
+                for statement in _SCHEMA:
+                    database.execute(statement)
         database.execute("PRAGMA journal_mode = WAL")
         database.execute("PRAGMA synchronous = FULL")
-    except BaseException:
+    except BaseException as error:
         database.close()
+        if getattr(error, "sqlite_errorname", None) == "SQLITE_CANTOPEN":
+            # SQLite does not tell why it cannot make its log. The system does, for another file.
+            tempfile.TemporaryFile(dir=path.parent).close()
         raise
     return database
 
 
-def _make_or_check(database: sqlite3.Connection) -> None:
+def _has_tables(database: sqlite3.Connection) -> bool:
+    """False for an empty database. One that this version cannot read is refused."""
     application, version, changes = (
         database.execute(f"PRAGMA {name}").fetchone()[0]
         for name in ("application_id", "user_version", "schema_version")
     )
     if not (application or version or changes):
-        for statement in _SCHEMA:
-            database.execute(statement)
-    elif application != _APPLICATION:
+        return False
+    if application != _APPLICATION:
         raise StoreError("the data file is a database of another program")
-    elif version != VERSION:
+    if version != VERSION:
         raise StoreError(
             f"the data file has version {version}, and this fleetrules reads only {VERSION}"
         )
+    return True

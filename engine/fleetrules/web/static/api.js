@@ -29,12 +29,15 @@ export const reworded = (kind, words) => (error) => {
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
+/** `fetch` refuses an address that holds a password, as the page's own may behind a proxy. */
+export const fetched = (path, request) => fetch(new URL(path, location.origin + location.pathname), request);
+
 let returning;
 
 /** Resolves once the server answers again. */
 function serverIsBack() {
   const answers = () =>
-    fetch("api/about").then(
+    fetched("api/about").then(
       ({ ok }) => ok,
       () => false,
     );
@@ -52,7 +55,7 @@ async function send(route, request) {
   for (let [busy, cutOff] = [0, 0]; ;) {
     let response, answer;
     try {
-      response = await fetch(`api/${route}`, request);
+      response = await fetched(`api/${route}`, request);
       answer = await response.json();
     } catch {
       request.signal?.throwIfAborted();
@@ -95,9 +98,9 @@ async function inTurn(route, request) {
   }
 }
 
-/** A POST if there is a body. `token` is that of a match. */
+/** A POST if there is a body. `token` is that of a match; `Authorization` is left to a proxy. */
 export function ask(route, body, { signal, token, method = body ? "POST" : "GET" } = {}) {
-  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const headers = { "Content-Type": "application/json", ...(token && { "Match-Token": token }) };
   const timeout = route.startsWith("matches") ? undefined : SECONDS;
   const request = { method, headers, signal, body: body && JSON.stringify({ timeout, ...body }) };
   return (SEARCHES.includes(route) ? inTurn : send)(route, request);
