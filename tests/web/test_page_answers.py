@@ -193,3 +193,12 @@ def test_fairness_against_the_parent(page, edit, expect):
     expect(page.locator("#baseline")).to_have_value("small")
     expect(plots.locator(".reading strong").first).to_have_text("100%")
     expect(plots.locator(".histogram path")).to_have_count(2)
+
+
+def test_fairness_rounds_no_share_to_none_or_all(page, edit, expect, small):
+    wins = {"value": 0.996, "low": 0.9898, "high": 0.99996}
+    draws = {"value": 0.004, "low": 0.00004, "high": 0.0102}
+    answer(page, "simulate", {"games": 1000, "first_wins": wins, "draws": draws, "uniform": True})
+    edit(small, "Fairness")
+    readings = ["99.6% (99%–>99.9%)"] * 2 + ["0.4% (<0.1%–1%)"] * 2
+    expect(page.locator("#plots .reading")).to_have_text(readings)

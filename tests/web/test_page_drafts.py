@@ -1,23 +1,10 @@
 """No action in the playground but deleting a draft loses it."""
 
-import json
 import re
 
 import pytest
 
-from tests.web.pages import open_offered
-
-
-def titles(page):
-    page.click("#open")
-    found = page.locator("#drafts strong").all_text_contents()
-    page.keyboard.press("Escape")
-    return sorted(found)
-
-
-def reopen(page, title):
-    page.click("#open")
-    page.locator("#drafts").get_by_text(title, exact=True).click()
+from tests.web.pages import open_offered, reopen, titles
 
 
 @pytest.mark.parametrize("then", ["reload", "x", "Control+z"])
@@ -79,18 +66,23 @@ def test_naming_deleting_and_bringing_back(page, edit, expect, small):
     assert titles(page) == ["For Sunday", "other"]
 
 
-def test_what_the_first_release_stored(page, server, expect, small):
-    stored = {"draft": small, "drawing": ["0,0", "0,1", "0,2", "3,3"], "tab": "draw"}
-    page.goto(f"{server.url}/manual/language.md")
-    for key, value in stored.items():
-        page.evaluate(
-            "([k, v]) => localStorage.setItem(k, v)", [f"fleetrules.{key}", json.dumps(value)]
-        )
+def test_a_double_click_deletes_one_and_every_deletion_can_be_undone(page, server, expect):
     page.goto(server.url)
-    expect(page.locator("#source")).to_have_value(small)
-    expect(page.locator("#verdict")).to_contain_text("Valid")
+    for name in "abc":
+        page.fill("#source", f"ruleset {name}")
+        page.click("#open")
+        page.get_by_text("The playground’s example").click()
+        expect(page.locator("#source")).not_to_have_value(f"ruleset {name}")
+    page.click("#open")
+    page.get_by_role("button", name="Delete c").dblclick()
+    expect(page.locator("#drafts strong")).to_have_text(["b", "a"])
+    page.get_by_role("button", name="Delete b").click()
     page.reload()
-    assert titles(page) == ["small"]
+    page.click("#open")
+    page.get_by_role("button", name="Bring it back").last.click()
+    expect(page.locator("#drafts strong")).to_have_text(["c", "a"])
+    page.get_by_role("button", name="Bring it back").click()
+    expect(page.locator("#drafts strong")).to_have_text(["c", "b", "a"])
 
 
 def test_a_browser_without_storage_says_so_and_keeps_drafts_for_now(page, edit, expect, small):

@@ -3,13 +3,9 @@
 import pytest
 
 import fleetrules
-from tests.web.pages import cell, names, stroke
+from tests.web.pages import cell, names, open_offered, placed, reopen, stroke
 
 PAIR = "ruleset pair board { width: 5 height: 2 } fleet { long: line 3 short: line 2 }"
-
-
-def placed(page):
-    return names(page.locator("#canvas .ship:not(.held)"))
 
 
 @pytest.mark.parametrize("touch", [False, True])
@@ -111,3 +107,50 @@ def test_no_ship_is_lost(page, edit, expect, small):
     edit(small, "Draw")
     expect(page.locator("#verdict")).to_contain_text("Valid")
     assert placed(page) == ["A1", "D2", "D3", "D4"]
+
+
+@pytest.mark.parametrize("way", ["ships", pytest.param("cells", marks=pytest.mark.slow)])
+def test_a_fleet_belongs_to_its_draft(page, edit, expect, way):
+    def open_(name):
+        open_offered(page, name)
+        expect(page.locator("#problems")).to_contain_text(f"{name} loads")
+
+    edit(PAIR, "Draw")
+    page.click(f"#by-{way}")
+    open_("russian")
+    page.click("#fill")
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    fleet = placed(page)
+    open_("classic")
+    assert placed(page) == []
+    page.click("#clear")
+    open_("russian")
+    assert (len(fleet), placed(page)) == (20, fleet)
+    reopen(page, "pair")
+    expect(page.locator("#problems")).to_contain_text("pair loads")
+    assert placed(page) == []
+
+
+def test_a_lifted_ship_stays_where_it_was_until_it_is_dropped_or_removed(page, edit, expect, small):
+    def lift(name):
+        cell(page, "canvas", name).click()
+        assert name not in placed(page)
+
+    def reloaded():
+        page.reload()
+        expect(page.locator("#canvas .ship").first).to_be_visible()
+        return placed(page)
+
+    edit(small.replace("boat: line 1", "boat: line 1, count 1..2"), "Draw")
+    for name in ("A1", "D4"):
+        cell(page, "canvas", name).click()
+    lift("B1")
+    assert reloaded() == ["A1", "B1", "C1", "D4"]
+    lift("D4")
+    lift("B1")
+    assert placed(page) == ["D4"]
+    page.get_by_role("button", name="boat").click()
+    assert placed(page) == ["A1", "B1", "C1", "D4"]
+    lift("D4")
+    page.click("#remove")
+    assert reloaded() == ["A1", "B1", "C1"]

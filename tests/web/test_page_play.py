@@ -204,3 +204,60 @@ def test_a_backfire_and_a_pass(page, play, expect):
     shoot(page, expect, "A6")
     expect(status).to_contain_text("backfires on your own sea: A1 hit, B2 miss")
     expect(status).to_contain_text("The bot has no move, and passes")
+
+
+def test_a_double_click_or_a_held_key_is_one_move(page, play, expect):
+    def moves():
+        expect(status).to_have_attribute("aria-busy", "false")
+        return page.locator("#log .you").count()
+
+    radar = 'weapon radar: shape ["##"], scan'
+    status = play(FIXED + f'shots {{ {radar} repeat: miss reach: "A3:F4" }}')
+    # The second click may come before the answer to the first, or after it.
+    page.get_by_role("button", name="radar").click()
+    cell(page, "target", "B3").dblclick()
+    assert moves() == 1
+    cell(page, "target", "C3").click()
+    assert moves() == 2
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert moves() == 2
+    for _ in range(2):
+        page.keyboard.down("Enter")
+        assert moves() == 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("touch", [True])
+def test_a_quick_double_tap_fires_a_weapon_once(page, play, expect, touch):
+    play(FIXED + 'shots { weapon radar: shape ["##"], scan }')
+    page.get_by_role("button", name="radar").tap()
+    for taps in (1, 2, 3):
+        cell(page, "target", "B3").evaluate(
+            "(cell, tap) => cell.dispatchEvent(new PointerEvent('click', tap))",
+            {"bubbles": True, "pointerType": "touch", "detail": taps},
+        )
+        expect(page.locator("#game-status")).to_have_attribute("aria-busy", "false")
+    expect(page.locator("#log .you")).to_contain_text(["radar@B3"])
+    expect(page.locator("#log .you")).to_have_count(1)
+
+
+def test_a_weapon_stays_in_hand_until_it_is_fired(page, play, expect):
+    status = play(FIXED + "shots { weapon torpedo: covers row(cell), aim column(1) }")
+    torpedo = page.get_by_role("button", name="torpedo")
+    torpedo.click()
+    shoot(page, expect, "C3")
+    expect(status.locator(".bad")).to_be_visible()
+    expect(torpedo).to_have_attribute("aria-pressed", "true")
+    full = {"error": "storage", "message": "the disk is full"}
+    page.route("**/moves", lambda route: route.fulfill(status=507, json=full), times=1)
+    shoot(page, expect, "A3")
+    expect(status).to_contain_text("disk is full")
+    # The second click does not wait for the refusal of the first.
+    held = []
+    page.route("**/moves", lambda route: held.append(route), times=1)
+    for name in ("C3", "A3"):
+        cell(page, "target", name).click()
+    held[0].continue_()
+    expect(page.locator("#log .you")).to_contain_text(["torpedo@A3"])
+    expect(torpedo).to_have_attribute("aria-pressed", "false")

@@ -47,8 +47,14 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const options = (names) => names.map((name) => h("option", { value: name }, name));
 
-/** A share in whole percent. Only none and all are 0 and 100. */
-export function percent(share) {
-  const rounded = Math.round(share * 100);
-  return rounded === 0 && share > 0 ? "<1" : rounded === 100 && share < 1 ? ">99" : String(rounded);
+/** A share in percent, with at most so many decimals. Only none and all are 0 and 100. */
+export function percent(share, decimals = 0) {
+  const parts = 10 ** decimals;
+  const rounded = Math.round(share * 100 * parts) / parts;
+  if (rounded === 0 && share > 0) return `<${1 / parts}`;
+  if (rounded === 100 && share < 1) return `>${100 - 1 / parts}`;
+  return String(rounded);
 }
+
+/** Whether an event only repeats the one before it: the second click of a double click, or a held key. */
+export const isRepeat = (event) => event.detail > 1 || event.repeat === true;

@@ -6,15 +6,19 @@ import { Placing } from "./placing.js";
 import { Sketch } from "./sketch.js";
 import { browser } from "./store.js";
 
-/** `play()` takes the fleet to a game. */
-export function drawView(editor, play) {
+/** `draft` has `read()` and `change(fields)`, for the draft that is open. `play()` takes the fleet to a game. */
+export function drawView(editor, draft, play) {
   const live = new Live(byId("verdict"));
-  const ways = { "by-ships": new Placing(editor, live, play), "by-cells": new Sketch(editor, live, play) };
+  const ways = {
+    "by-ships": new Placing(editor, draft, live, play),
+    "by-cells": new Sketch(editor, draft, live, play),
+  };
   let rules, way;
 
   function choose(id) {
     way = ways[id];
     for (const each of Object.keys(ways)) byId(each).ariaPressed = each === id;
+    byId("remove").hidden = id !== "by-ships";
     fill(byId("fill"), way.fillWords);
     fill(byId("how"), way.advice);
     live.stop();
@@ -33,13 +37,14 @@ export function drawView(editor, play) {
     const isTyping = event.target.closest("textarea, input, dialog");
     if (rules && !byId("draw").hidden && !isTyping) way.key?.(event);
   });
-  // A drawing from the first release, which had no other way, stays on show.
-  choose([browser.recall("way"), browser.recall("drawing") && "by-cells", "by-ships"].find((id) => id in ways));
+  choose([browser.recall("way"), "by-ships"].find((id) => id in ways));
 
   return {
     /** The fleet as a board to send, under these rules. */
     board: (ask, loaded) => way.asBoard(ask, loaded),
     update: (loaded) => way.show((rules = loaded)),
+    /** Another draft is open, or another tab has changed this one's fleet. */
+    reread: () => rules && way.show(rules),
     stop: () => live.stop(),
   };
 }

@@ -1,7 +1,7 @@
 // The Fairness view: games between two bots, under the editor's rules and under their parent's.
 
 import { reworded } from "./api.js";
-import { byId, fill, h, note, options, plural, quiet } from "./dom.js";
+import { byId, fill, h, note, options, percent, plural, quiet } from "./dom.js";
 import { Live } from "./live.js";
 import { histogram, intervals } from "./plots.js";
 import { wordAfter } from "./text.js";
@@ -19,7 +19,7 @@ function edge({ first_wins: wins, draws, games }) {
 }
 
 function report(runs) {
-  const share = (value) => `${Math.round(value * 100)}%`;
+  const share = (value) => `${percent(value, 1)}%`;
   const series = (field) => runs.flatMap((run, at) => (run[field] ? { name: run.name, at, ...run[field] } : []));
   const heading = (words) => h("div.heading", {}, h("h2", {}, words));
   const shots = series("shots_to_win").map(({ name, at, value, low, high }) => ({

@@ -1,5 +1,6 @@
 // Wires the drafts, the editor and the views together.
 
+import { fetched } from "./api.js";
 import { completion, hover } from "./assist.js";
 import { checkTiles, checksView } from "./checks.js";
 import { compareView } from "./compare.js";
@@ -24,12 +25,14 @@ async function start(ask) {
   const [about, catalogue, example] = await Promise.all([
     ask("about"),
     ask("rulesets"),
-    fetch("static/starter.rules").then((file) => file.text()),
+    fetched("static/starter.rules").then((file) => file.text()),
   ]);
-  const [drafts, names] = [new Drafts(), catalogue.map(({ name }) => name)];
-  const editor = new Editor(about.words, () => changed(drafts.change({ text: editor.text })));
+  const names = catalogue.map(({ name }) => name);
+  const firstText = about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example;
+  const drafts = new Drafts(firstText, followed);
+  const editor = new Editor(about.words, () => changed(change({ text: editor.text })));
   const show = (id) => tabs.show(id);
-  const drawing = drawView(editor, () => play.withDrawing());
+  const drawing = drawView(editor, { read: () => drafts.current, change }, () => play.withDrawing());
   const play = playView(about, drawing, show, () => loading.isCurrent());
   const tabs = new Tabs({
     layouts: layoutsView(),
@@ -47,16 +50,43 @@ async function start(ask) {
     loading.changed(isKept);
   }
 
-  function open(draft) {
-    drafts.open(draft);
-    [editor.text, nameField.value] = [draft.text, draft.name ?? ""];
+  /** Returns whether the browser keeps the change. */
+  function change(fields) {
+    const isKept = drafts.change(fields);
+    showName();
+    return isKept;
+  }
+
+  function showName() {
+    const { name = "" } = drafts.current;
+    // A space that has just been typed at the end is no part of the name, but must stay.
+    if (nameField.value.trim() !== name) nameField.value = name;
+    byId("diverged").hidden = !drafts.hasDiverged;
+  }
+
+  function showDraft() {
+    editor.text = drafts.current.text;
+    showName();
     fill(notice);
     changed();
+    drawing.reread();
+  }
+
+  function open(draft) {
+    drafts.open(draft);
+    showDraft();
+  }
+
+  function followed(before) {
+    const fleets = ({ placed, drawing }) => JSON.stringify([placed, drawing]);
+    if (before.text !== drafts.current.text) return showDraft();
+    if (fleets(before) !== fleets(drafts.current)) drawing.reread();
+    return showName();
   }
 
   async function followLink() {
     const { rules, invite } = takeLink();
-    const text = invite ? await play.join(invite) : rules && (await unpacked(rules));
+    const text = rules && !invite ? await unpacked(rules) : await play.join(invite);
     if (text) open(drafts.all.find((draft) => draft.text === text) ?? { text });
     else if (rules) fill(notice, note("bad", "This link’s rules cannot be read. Was it cut short?"));
   }
@@ -65,10 +95,10 @@ async function start(ask) {
   hover(editor);
   toolbar(editor, about.local);
   opener(drafts, catalogue, example, open);
-  nameField.oninput = () => drafts.change({ name: nameField.value.trim() });
+  nameField.oninput = () => change({ name: nameField.value.trim() });
   addEventListener("beforeunload", (event) => drafts.isAtRisk && event.preventDefault());
   addEventListener("hashchange", followLink);
-  open(drafts.current ?? { text: about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example });
+  showDraft();
   editor.area.readOnly = false;
   for (const button of document.querySelectorAll(".toolbar button")) button.disabled = false;
   await followLink();

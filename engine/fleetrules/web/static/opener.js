@@ -1,6 +1,6 @@
 // The dialog behind "Open…": the drafts, and the rulesets to start one from.
 
-import { byId, fill, h, note } from "./dom.js";
+import { byId, fill, h, isRepeat, note } from "./dom.js";
 import { titleOf } from "./drafts.js";
 import { Latest, explained } from "./live.js";
 
@@ -20,7 +20,7 @@ export function opener(drafts, catalogue, example, open) {
       const isOpen = draft.id === drafts.current.id;
       const reopen = () => {
         dialog.close();
-        if (!isOpen) open(draft);
+        if (!isOpen || drafts.hasDiverged) open(draft);
       };
       const bin = h(
         "button",
@@ -34,29 +34,28 @@ export function opener(drafts, catalogue, example, open) {
         bin,
       );
     };
+    const undoing = (draft) => {
+      const undo = () => {
+        drafts.bringBack(draft);
+        list();
+      };
+      return note("plain", `Deleted ${titleOf(draft)}. `, h("button.where", { click: undo }, "Bring it back"));
+    };
     const all = drafts.all;
     fill(byId("drafts"), all.length ? all.map(entry) : h("li.quiet", {}, "Whatever you change is kept here."));
+    fill(byId("deleted"), drafts.deleted.map(undoing));
   }
 
   function remove(draft, isOpen) {
-    const restore = drafts.delete(draft);
+    drafts.delete(draft);
     if (isOpen) open(drafts.all[0] ?? { text: example });
-    const undo = () => {
-      restore();
-      fill(byId("deleted"));
-      list();
-    };
-    fill(
-      byId("deleted"),
-      note("plain", `Deleted ${titleOf(draft)}. `, h("button.where", { click: undo }, "Bring it back")),
-    );
     list();
   }
 
   function begin(read) {
     dialog.close();
     latest.run(
-      async (ask) => open({ text: await read(ask) }),
+      async (ask) => open(drafts.withText(await read(ask))),
       (refusal) => fill(byId("notice"), explained(refusal)),
     );
   }
@@ -77,10 +76,19 @@ export function opener(drafts, catalogue, example, open) {
     ),
   );
   byId("open").onclick = () => {
-    fill(byId("deleted"));
     list();
     dialog.showModal();
   };
+  // A click moves the lists, so the second of a double click would land on something else.
+  dialog.addEventListener(
+    "click",
+    (event) => {
+      if (!isRepeat(event)) return;
+      event.stopImmediatePropagation();
+      event.preventDefault();
+    },
+    { capture: true },
+  );
   dialog.onclick = ({ target, x, y }) => {
     const { left, right, top, bottom } = dialog.getBoundingClientRect();
     if (target === dialog && !(left <= x && x <= right && top <= y && y <= bottom)) dialog.close();

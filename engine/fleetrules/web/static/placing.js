@@ -12,14 +12,24 @@ import { Topology } from "./topology.js";
 const keyOf = ({ cells, vital = [] }) => JSON.stringify([cells.toSorted(), vital.toSorted()]);
 
 /** The stored `ships` that these rules have and that lie on their board, and the `others`, as stored. */
-function recalled(outline) {
-  const [{ exists }, kinds, stored] = [new Topology(outline.board), kindsOf(outline), browser.recall("placed") ?? []];
+function recalled(outline, stored) {
+  const [{ exists }, kinds] = [new Topology(outline.board), kindsOf(outline)];
   const names = (cells) => cells.map(([r, c]) => outline.board.cells[r][c]);
   const fits = ({ kind, cells }) => kinds.has(kind) && cells.every(([r, c]) => exists[r]?.[c]);
   const ships = stored
     .filter(fits)
     .map(({ kind, cells, vital }) => ({ kind, cells: names(cells), vital: names(vital) }));
   return { ships, others: stored.filter((ship) => !fits(ship)) };
+}
+
+/** Whether the stored ships could all be of this fleet, going by their kinds, sizes and numbers. */
+function belongTo(outline, stored) {
+  const [{ ships, others }, kinds] = [recalled(outline, stored), kindsOf(outline)];
+  const sizeOf = (rows) => rows.join("").replaceAll(".", "").length;
+  const belongs = ({ kind, cells }) =>
+    kinds.get(kind).shapes.some((rows) => sizeOf(rows) === cells.length) &&
+    ships.filter((ship) => ship.kind === kind).length <= kinds.get(kind).max;
+  return !others.length && ships.every(belongs);
 }
 
 export class Placing {
@@ -30,7 +40,7 @@ export class Placing {
   #board;
   #kinds;
   #ships;
-  // Those that other rules had. They come back with those rules.
+  // Those that an earlier text of the draft had. They come back with that text.
   #others;
   #hand;
   #pointed;
@@ -45,14 +55,16 @@ export class Placing {
   #turner = h("button", { id: "turn", click: () => this.#turn() });
   #remaining = h("p.quiet", { id: "spots", "aria-live": "polite" });
 
-  constructor(editor, live, play) {
-    Object.assign(this, { editor, live, play });
+  constructor(editor, draft, live, play) {
+    Object.assign(this, { editor, draft, live, play });
+    byId("remove").onclick = () => this.#remove();
     addEventListener("pointerup", () => (this.#isCarried = false));
   }
 
   show(rules) {
     const { outline } = (this.#rules = rules);
-    ({ ships: this.#ships, others: this.#others } = recalled(outline));
+    this.#claimOldFleet(outline);
+    ({ ships: this.#ships, others: this.#others } = recalled(outline, this.#stored));
     [this.#kinds, this.#hand, this.#pointed] = [kindsOf(outline)];
     this.#board = listen(new Board(outline.board, "Your fleet"), {
       press: (cell, isTouch) => this.#press(cell, isTouch),
@@ -86,19 +98,41 @@ export class Placing {
   fill() {
     this.live.run(async (ask) => {
       const [layout] = await sample(ask, { source: this.#rules.source, given: { ships: this.#ships } });
+      this.#hand?.letGo();
       this.#change(layout.ships, null, layout.uniform === false && fairnessOf(layout));
     });
   }
 
   asBoard(_, { outline }) {
-    return { ships: recalled(outline).ships };
+    return { ships: recalled(outline, this.#stored).ships };
   }
 
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.key.toLowerCase() === "r") this.#turn();
     else if (event.key === "Escape" && this.#hand?.lifted) this.#change([...this.#ships, this.#hand.letGo()]);
-    else if (["Escape", "Delete", "Backspace"].includes(event.key)) this.#pick(null);
+    else if (["Escape", "Delete", "Backspace"].includes(event.key)) this.#remove();
+  }
+
+  get #stored() {
+    return this.draft.read().placed ?? [];
+  }
+
+  /** The ships that an earlier release kept go to the first draft whose rules they fit. */
+  #claimOldFleet(outline) {
+    const unclaimed = browser.recall("unclaimed");
+    if (!unclaimed || !belongTo(outline, unclaimed)) return;
+    if (this.#stored.length || this.draft.change({ placed: unclaimed })) browser.forget("unclaimed");
+  }
+
+  /** Empties the hand. A ship that was lifted leaves the fleet. */
+  #remove() {
+    this.#hand = null;
+    this.#change(this.#ships, null);
+  }
+
+  #putBack() {
+    if (this.#hand?.lifted) this.#ships = [...this.#ships, this.#hand.letGo()];
   }
 
   #placed(kind) {
@@ -120,7 +154,10 @@ export class Placing {
   }
 
   #pick(kind, remark) {
-    if (kind !== this.#hand?.kind) this.#hand = kind && new Hand(this.#board.topology, kind);
+    if (kind !== this.#hand?.kind) {
+      this.#putBack();
+      this.#hand = kind && new Hand(this.#board.topology, kind);
+    }
     this.#check(remark);
   }
 
@@ -136,13 +173,13 @@ export class Placing {
     // A finger does not hover, so a ship in hand shows only where it was picked up.
     this.#pointed = isTouch && !ship ? null : cell;
     if (!ship) return this.#drop(cell);
+    this.#putBack();
     this.#hand = new Hand(this.#board.topology, this.#kinds.get(ship.kind));
     this.#hand.lift(ship, cell, (laid) => keyOf(laid) === keyOf(ship));
     this.#isCarried = !isTouch;
-    this.#change(
-      this.#ships.filter((other) => other !== ship),
-      this.#hand.kind,
-    );
+    // The draft keeps the ship where it was, until it is dropped or removed.
+    this.#ships = this.#ships.filter((other) => other !== ship);
+    this.#check();
   }
 
   #drop(cell) {
@@ -161,7 +198,8 @@ export class Placing {
       cells: positions(ship.cells),
       vital: positions(ship.vital),
     }));
-    browser.keep("placed", [...stored, ...this.#others]);
+    const placed = [...stored, ...this.#others];
+    if (JSON.stringify(placed) !== JSON.stringify(this.#stored)) this.draft.change({ placed });
     this.#pick(kind === undefined ? this.#next() : kind, remark);
   }
 
@@ -198,6 +236,7 @@ export class Placing {
     }
     fill(this.#turner, "↻ Turn", hand && silhouette(shape, hand.rows));
     this.#turner.disabled = !(hand?.kind.orientations.length > 1);
+    byId("remove").disabled = !hand?.lifted;
     this.#dots = new Set();
     if (hand && this.#spots)
       this.#board.each((_, r, c) => this.#isSpot(hand.at([r, c], true)) && this.#dots.add(`${r},${c}`));

@@ -1,12 +1,13 @@
 // The Play view: starting, joining and going on with matches.
 
-import { byId, fill, h, note, options, quiet } from "./dom.js";
+import { byId, fill, h, isRepeat, note, options, plural, quiet } from "./dom.js";
 import { linkBox, linkToMatch } from "./links.js";
 import { violationList } from "./lists.js";
 import { Live, explained } from "./live.js";
-import { Match, begin, forget, join, seats } from "./match.js";
+import { Match, begin, forget, join, keep, seats } from "./match.js";
 import { thisTab } from "./store.js";
 import { Table } from "./table.js";
+import { watching } from "./watching.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, {
   month: "short",
@@ -16,6 +17,13 @@ const WHEN = new Intl.DateTimeFormat(undefined, {
   second: "numeric",
 });
 const keyOf = ({ id, player }) => `${id}.${player}`;
+const isFinished = ({ state }) => state === "over";
+
+function title(seat) {
+  const { ruleset = "A game", bot, player, begun } = seat;
+  const words = `${ruleset} against ${bot ?? (player ? "your host" : "your guest")}, ${WHEN.format(begun)}`;
+  return isFinished(seat) ? `${words} (finished)` : words;
+}
 
 /**
  * `about` is the server's, and `drawing` the Draw view. `show(id)` opens a view, and `hasLoaded()`
@@ -23,6 +31,7 @@ const keyOf = ({ id, player }) => `${id}.${player}`;
  */
 export function playView(about, drawing, show, hasLoaded) {
   const live = new Live(byId("starting"));
+  const welcome = [...byId("table").children];
   let rules, match, table;
 
   /** The work's refusal is shown; otherwise nothing is. */
@@ -33,16 +42,32 @@ export function playView(about, drawing, show, hasLoaded) {
     });
 
   async function sit(seat) {
-    const isSpent = match && (match.seat.state === "over" || (match.seat.bot && !match.seat.moves));
-    if (isSpent && keyOf(match.seat) !== keyOf(seat)) forget(match.seat);
     match?.leave();
     const next = (match = new Match(seat, () => match === next && render()));
     table = undefined;
     thisTab.keep("seat", keyOf(seat));
     await next.open().catch((error) => {
-      if (error.kind === "not_found") forget(seat);
+      if (match === next) render();
       throw error;
     });
+  }
+
+  /** The seats can be brought back for as long as the note that tells of it is on show. */
+  function forgetSeats(gone) {
+    const current = gone.find((seat) => keyOf(seat) === keyOf(match?.seat ?? {}));
+    gone.forEach(forget);
+    if (current) {
+      match.leave();
+      match = table = undefined;
+    }
+    const undo = () => {
+      gone.forEach(keep);
+      attempt(async () => (current ? sit(current) : render()));
+    };
+    const bringBack = h("button.where", { click: undo }, "Undo");
+    live.stop();
+    fill(byId("starting"), note("plain", `This browser has forgotten ${plural(gone.length, "game")}. `, bringBack));
+    render();
   }
 
   function lobby() {
@@ -83,20 +108,21 @@ export function playView(about, drawing, show, hasLoaded) {
   }
 
   function render() {
-    if (match.side.state === "placing") fill(byId("table"), lobby());
+    if (!match?.side) fill(byId("table"), welcome);
+    else if (match.side.state === "placing") fill(byId("table"), lobby());
     else {
       if (!table) fill(byId("table"), (table = new Table(match)).elements);
       table.show();
     }
     const kept = seats();
-    const title = ({ ruleset, bot, player, begun }) =>
-      `${ruleset} against ${bot ?? (player ? "your host" : "your guest")}, ${WHEN.format(begun)}`;
     fill(
       byId("game"),
       kept.map((seat) => h("option", { value: keyOf(seat) }, title(seat))),
     );
-    byId("game").value = keyOf(match.seat);
-    byId("games").hidden = kept.length < 2;
+    byId("game").value = match ? keyOf(match.seat) : "";
+    byId("games").hidden = kept.length < (match ? 2 : 1);
+    byId("forget").hidden = !match;
+    byId("forget-finished").hidden = kept.filter(isFinished).length < 2;
     noteOldRules();
   }
 
@@ -121,8 +147,16 @@ export function playView(about, drawing, show, hasLoaded) {
   /** Returns the text of the match's rules, unless the invitation is refused. */
   async function accept(id, invite) {
     let source;
+    // The link has left the address, so a reload before the game is on show goes on from this.
+    thisTab.keep("invitation", { id, invite });
     await attempt(async (ask) => {
-      await sit(await join(ask, id, invite));
+      try {
+        await sit(await join(ask, id, invite));
+      } catch (error) {
+        if (["not_found", "request"].includes(error.kind)) thisTab.forget("invitation");
+        throw error;
+      }
+      thisTab.forget("invitation");
       source = match.outline.source;
     });
     return source;
@@ -130,10 +164,15 @@ export function playView(about, drawing, show, hasLoaded) {
 
   fill(byId("bot"), options(about.bots));
   byId("bot").value = about.bots.at(-1);
-  byId("new-game").onclick = () => start(byId("bot").value);
-  byId("friend").onclick = () => start();
-  byId("game").onchange = () =>
-    attempt(() => sit(seats().find((seat) => keyOf(seat) === byId("game").value) ?? match.seat));
+  const onClick = (id, act) => (byId(id).onclick = (event) => isRepeat(event) || act());
+  onClick("new-game", () => start(byId("bot").value));
+  onClick("friend", () => start());
+  onClick("forget", () => forgetSeats([match.seat]));
+  onClick("forget-finished", () => forgetSeats(seats().filter(isFinished)));
+  byId("game").onchange = () => {
+    const chosen = seats().find((seat) => keyOf(seat) === byId("game").value);
+    attempt(async () => (chosen ? sit(chosen) : render()));
+  };
   const last = seats().find((seat) => keyOf(seat) === thisTab.recall("seat")) ?? seats()[0];
   if (last) attempt(() => sit(last));
 
@@ -143,6 +182,8 @@ export function playView(about, drawing, show, hasLoaded) {
       noteOldRules();
     },
 
+    setShown: (isShown) => watching.setShown(isShown),
+
     /** Gives the drawing to the match that waits for a fleet, or else to a new game. */
     withDrawing() {
       show("play");
@@ -151,8 +192,17 @@ export function playView(about, drawing, show, hasLoaded) {
       return start(byId("bot").value);
     },
 
-    /** Returns the rules for the editor, if they are new to this browser. */
+    /**
+     * Accepts an invitation, or without one, any that this tab has had no answer to. Returns the rules
+     * for the editor, if they are new to this browser.
+     */
     async join(invitation) {
+      if (!invitation) {
+        const unanswered = thisTab.recall("invitation");
+        if (!unanswered) return undefined;
+        show("play");
+        return accept(unanswered.id, unanswered.invite);
+      }
       const [id, invite] = invitation.split(".");
       const held = seats().filter((seat) => seat.id === id);
       show("play");

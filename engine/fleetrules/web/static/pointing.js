@@ -1,5 +1,7 @@
 // Acting on a board by mouse, touch and keyboard.
 
+import { isRepeat } from "./dom.js";
+
 const ARROWS = {
   ArrowLeft: (topology, r, c) => topology.alongRow(r, c, -1),
   ArrowRight: (topology, r, c) => topology.alongRow(r, c, 1),
@@ -12,7 +14,8 @@ const STEP_PIXELS = 3;
 /**
  * Each of these gets `[r, c]`, and only `press` must be given.
  *
- * - `press`, with whether a finger did it: a click, a tap, Space or Enter.
+ * - `press`: a click, a tap, Space or Enter. It also gets whether a finger did it, and whether it only
+ *   repeats the press before it.
  * - `point`: the mouse or the focus has come to a cell; with null, it has left the board.
  * - `drag`: a held mouse has come to a cell. `release`: it is let go there.
  *
@@ -50,15 +53,14 @@ export function listen(board, { press, point, drag, release }) {
     (cell, { pointerType, button }) =>
       pointerType === "mouse" && button === 0 && cell !== held?.cell && release?.(cell),
   );
-  on(
-    "click",
-    (cell, { detail, pointerType }) => (!pressedEarly || detail === 0) && press(cell, pointerType === "touch"),
-  );
+  on("click", (cell, event) => {
+    if (!pressedEarly || event.detail === 0) press(cell, event.pointerType === "touch", isRepeat(event));
+  });
   on("keydown", (cell, event) => {
     if (Object.hasOwn(ARROWS, event.key)) {
       const [row, column] = ARROWS[event.key](board.topology, ...cell);
       board.cells[row][column].focus();
-    } else if (event.key === " " || event.key === "Enter") press(cell, false);
+    } else if (event.key === " " || event.key === "Enter") press(cell, false, isRepeat(event));
     else return;
     event.preventDefault();
   });

@@ -9,7 +9,6 @@ import { byId, fill, note } from "./dom.js";
 import { fairnessOf, sample } from "./layouts.js";
 import { cellsOf, fleetList, validNote, verdict } from "./lists.js";
 import { listen } from "./pointing.js";
-import { browser } from "./store.js";
 import { Topology } from "./topology.js";
 
 // The cells of one drag are checked together.
@@ -21,23 +20,27 @@ const unlessRefused = (asking) => asking.catch((error) => (error instanceof Refu
 export class Sketch {
   fillWords = "Random fleet";
   advice = "Drag to draw a ship, or click its cells. The arrow keys and Space do too. Click a cell again to erase it.";
-  // Lists of "r,c". A drawing outlasts a change of board: what is then off the board or in a hole
-  // counts as water, and comes back with its cell. The first release kept single cells.
-  #strokes = [browser.recall("drawing") ?? []].flat().map((stroke) => [stroke].flat());
   #rules;
   #board;
   #isAdding;
 
-  constructor(editor, live, play) {
-    Object.assign(this, { editor, live, play });
+  constructor(editor, draft, live, play) {
+    Object.assign(this, { editor, draft, live, play });
+  }
+
+  /**
+   * Lists of "r,c". A drawing outlasts a change of board: what is then off the board or in a hole
+   * counts as water, and comes back with its cell. The first release kept single cells.
+   */
+  get #strokes() {
+    return [this.draft.read().drawing ?? []].flat().map((stroke) => [stroke].flat());
   }
 
   show(rules) {
     this.#rules = rules;
     const press = (cell) => {
       this.#isAdding = !this.#strokes.flat().includes(String(cell));
-      this.#strokes.push([]);
-      this.#mark(cell);
+      this.#mark(cell, [...this.#strokes, []]);
     };
     this.#board = listen(new Board(rules.outline.board, "Your drawing"), { press, drag: (cell) => this.#mark(cell) });
     fill(byId("canvas"), this.#board.element);
@@ -46,7 +49,7 @@ export class Sketch {
   }
 
   clear() {
-    this.#change([]);
+    if (this.#strokes.length) this.#change([]);
   }
 
   fill() {
@@ -65,14 +68,14 @@ export class Sketch {
     return layout ? { ships: layout.ships } : grid;
   }
 
-  #mark(cell) {
-    const strokes = this.#strokes.map((stroke) => stroke.filter((each) => each !== String(cell)));
+  #mark(cell, before = this.#strokes) {
+    const strokes = before.map((stroke) => stroke.filter((each) => each !== String(cell)));
     if (this.#isAdding) strokes.at(-1).push(String(cell));
     this.#change(strokes.filter((stroke, at) => stroke.length || at === strokes.length - 1));
   }
 
   #change(strokes, remark) {
-    browser.keep("drawing", (this.#strokes = strokes));
+    this.draft.change({ drawing: strokes });
     this.#check(remark);
   }
 

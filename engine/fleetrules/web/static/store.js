@@ -19,6 +19,12 @@ class Store {
     }
   }
 
+  /** `changed()` is called when another tab has changed a value whose key begins so. */
+  watch(start, changed) {
+    // An event without a key tells that the whole storage was cleared.
+    addEventListener("storage", ({ key }) => (key === null || key.startsWith(PREFIX + start)) && changed());
+  }
+
   hasUnsaved(start) {
     return [...this.#unsaved.keys()].some((key) => key.startsWith(start));
   }

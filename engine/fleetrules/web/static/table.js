@@ -11,6 +11,8 @@ const PLAIN = "";
 
 const marked = (look, ...classes) => ({ ...look, classes: [...(look.classes ?? []), ...classes] });
 
+const isAt = (move, name) => move === name || move?.endsWith(`@${name}`);
+
 export class Table {
   #match;
   #tool = PLAIN;
@@ -34,11 +36,11 @@ export class Table {
   constructor(match) {
     const [{ board, shots }, parts] = [(this.#match = match).outline, this.#parts];
     this.target = listen(new Board(board, "Their waters"), {
-      press: (cell, isTouch) => this.#shoot(cell, isTouch),
+      press: (cell, isTouch, isRepeat) => this.#shoot(cell, isTouch, isRepeat),
       point: (cell) => this.#point(cell),
     });
     this.own = new Board(board, "Your fleet");
-    if (shots.moves.length) listen(this.own, { press: (cell) => this.#sail(cell) });
+    if (shots.moves.length) listen(this.own, { press: (cell, _, isRepeat) => isRepeat || this.#sail(cell) });
     const names = [...shots.weapons, ...shots.moves].map(({ name }) => name);
     this.tools = new Map(
       (names.length ? [PLAIN, ...names] : []).map((name) => [name, h("button", { click: () => this.#choose(name) })]),
@@ -120,7 +122,7 @@ export class Table {
       heatScale([...chances.values()], false),
       new Set(this.#areas.get(`${this.#tool}@${this.#pointed}`)),
     ];
-    const [untried, isAt] = [new Set(side.view.untried), (move, name) => move === name || move?.endsWith(`@${name}`)];
+    const untried = new Set(side.view.untried);
     this.target.paint((r, c, name) => {
       let found = look(r, c, name);
       const isBarred = aims && !aims.has(name) && untried.has(name);
@@ -166,11 +168,13 @@ export class Table {
     this.#paintTarget();
   }
 
-  #shoot(cell, isTouch) {
-    const name = this.#name(cell);
-    if (this.#match.side.state === "over") return;
-    if (this.#tool === PLAIN || this.#isSailing) return this.#fire(name);
-    if (!isTouch || this.#tapped === name) return this.#fire(`${this.#tool}@${name}`);
+  #shoot(cell, isTouch, isRepeat) {
+    const [name, { side, queue }] = [this.#name(cell), this.#match];
+    // A double click is one move. So is a double tap, whose first tap has only shown a weapon's area.
+    const isTwice = (isRepeat && this.#tapped !== name) || queue.some((move) => isAt(move, name));
+    if (side.state === "over" || isTwice) return;
+    if (this.#tool === PLAIN || this.#isSailing) return this.#fire(PLAIN, name);
+    if (!isTouch || this.#tapped === name) return this.#fire(this.#tool, name);
     // A finger does not hover, so its first tap shows the area.
     this.#tapped = name;
     this.#point(cell);
@@ -183,14 +187,21 @@ export class Table {
       this.#tool = outline.shots.moves.find((move) => this.#aims(move.name).length)?.name ?? this.#tool;
     if (!this.#isSailing) return;
     const aim = this.#ship && this.#slides(this.#ship).get(name);
-    if (aim) return this.#fire(`${this.#tool}@${aim}`);
+    if (aim) return this.#fire(this.#tool, aim);
     this.#ship = side.view.own.ships.find((ship) => ship.cells.includes(name) && this.#slides(ship).size);
     this.show();
   }
 
-  #fire(move) {
-    [this.#tool, this.#ship, this.#tapped] = [PLAIN];
-    this.#match.fire(move);
+  /**
+   * A tool stays in hand unless its move is made. One that is aimed as the rules allow is put away at
+   * once, since the next click may come before the answer, and is taken up again after a refusal.
+   */
+  async #fire(tool, aim) {
+    this.#tapped = undefined;
+    const isPutAway = tool === PLAIN || this.#aims(tool).includes(aim);
+    if (isPutAway) [this.#tool, this.#ship] = [PLAIN];
+    const isMade = await this.#match.fire(tool === PLAIN ? aim : `${tool}@${aim}`);
+    if (isPutAway && !isMade && this.#tool === PLAIN) this.#choose(tool);
   }
 
   async #advise() {

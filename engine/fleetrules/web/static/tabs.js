@@ -9,14 +9,17 @@ export class Tabs {
   #current;
   #rules;
 
-  /** `views` has, by panel id, objects with `update(rules)` and perhaps `stop()`, to drop old answers. */
+  /**
+   * `views` has, by panel id, objects with `update(rules)`. They may have `stop()`, to drop old answers,
+   * and `setShown(isShown)`.
+   */
   constructor(views) {
     this.views = views;
     this.#tabs.forEach((tab, index) => {
-      tab.onclick = () => this.#select(tab);
+      tab.onclick = () => this.#choose(tab);
       tab.onkeydown = ({ key }) => {
         const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-        if (step) this.#select(this.#tabs.at((index + step) % this.#tabs.length)).focus();
+        if (step) this.#choose(this.#tabs.at((index + step) % this.#tabs.length)).focus();
       };
     });
     this.#select(
@@ -31,7 +34,12 @@ export class Tabs {
   }
 
   show(id) {
-    this.#select(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === id)).focus();
+    this.#choose(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === id)).focus();
+  }
+
+  #choose(tab) {
+    browser.keep("tab", tab.getAttribute("aria-controls"));
+    return this.#select(tab);
   }
 
   #select(chosen) {
@@ -41,7 +49,7 @@ export class Tabs {
       byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
     }
     this.#current = chosen.getAttribute("aria-controls");
-    browser.keep("tab", this.#current);
+    for (const [id, view] of Object.entries(this.views)) view.setShown?.(id === this.#current);
     this.#tell();
     return chosen;
   }

@@ -1,0 +1,53 @@
+// When this tab may ask for a friend's move.
+//
+// A browser has only six connections to a server, for all of its tabs, and a request that waits for news
+// holds one. So a game out of sight asks nothing. Of those in sight, the one that was used last waits,
+// and the others ask now and then.
+
+const otherTabs = new BroadcastChannel("fleetrules.watching");
+
+class Watching {
+  /** Whether this tab's game was the last to be used. */
+  mayWait = false;
+  #isShown = false;
+  #interruption = new AbortController();
+
+  constructor() {
+    otherTabs.onmessage = () => {
+      this.mayWait = false;
+      this.interrupt();
+    };
+    document.addEventListener("visibilitychange", () => this.interrupt());
+  }
+
+  get isInSight() {
+    return this.#isShown && !document.hidden;
+  }
+
+  /** It is aborted when there is next a reason to ask differently, or to stop. */
+  get signal() {
+    return this.#interruption.signal;
+  }
+
+  /** Whether the Play view is on show. */
+  setShown(isShown) {
+    this.#isShown = isShown;
+    this.interrupt();
+  }
+
+  /** Makes this tab the one that waits, if its game is in sight. The others then look for news at once. */
+  claim() {
+    if (!this.isInSight) return;
+    otherTabs.postMessage("claim");
+    if (this.mayWait) return;
+    this.mayWait = true;
+    this.interrupt();
+  }
+
+  interrupt() {
+    this.#interruption.abort();
+    this.#interruption = new AbortController();
+  }
+}
+
+export const watching = new Watching();

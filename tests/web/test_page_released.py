@@ -1,0 +1,72 @@
+"""What earlier releases kept in the browser opens whole."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.web.matches import VERSION_1, sql
+from tests.web.pages import open_offered, placed, reopen, shoot, titles
+
+# Both storages, as that release's page left them. Its seats are in the matches of `VERSION_1`.
+F1BE7B3 = json.loads(Path(__file__).with_name("browser_f1be7b3.json").read_text(encoding="utf-8"))
+
+
+def come_back(page, server, storages):
+    page.goto(f"{server.url}/manual/matches.md")
+    for name, entries in storages.items():
+        page.evaluate(f"(entries) => Object.assign({name}, entries)", entries)
+    page.goto(server.url)
+
+
+def as_stored(**values):
+    return {"localStorage": {f"fleetrules.{key}": json.dumps(values[key]) for key in values}}
+
+
+def test_what_17c1337_stored(page, server, expect, small):
+    drawing = ["0,0", "0,1", "0,2", "3,3"]
+    come_back(page, server, as_stored(draft=small, drawing=drawing, tab="draw"))
+    expect(page.locator("#source")).to_have_value(small)
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    page.reload()
+    expect(page.locator("#verdict")).to_contain_text("Valid")
+    assert titles(page) == ["small"]
+
+
+@pytest.mark.parametrize("tab", ["new", pytest.param("still open", marks=pytest.mark.slow)])
+def test_what_f1be7b3_stored(page, start, tmp_path, expect, small, tab):
+    sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
+    come_back(page, start(), F1BE7B3 | ({"sessionStorage": {}} if tab == "new" else {}))
+    expect(page.locator("#source")).to_have_value(small)
+    expect(page.locator("#draft-name")).to_have_value("For Sunday")
+    for way, cells in (("ships", ["A1", "B1", "C1", "D4"]), ("cells", ["A2", "B2", "C2", "A4"])):
+        page.click(f"#by-{way}")
+        expect(page.locator("#verdict")).to_contain_text("Valid")
+        assert placed(page) == cells
+    page.get_by_role("tab", name="Play").click()
+    for seat, line in (("playing.0", "You: D1 – Hit"), ("bot.0", "You: A1 – Miss")):
+        page.select_option("#game", seat)
+        expect(page.locator("#log li").last).to_have_text(line)
+    shoot(page, expect, "B2")
+    expect(page.locator("#log")).to_contain_text("You: B2")
+    assert titles(page) == ["For Sunday", "house"]
+    reopen(page, "house")
+    expect(page.locator("#source")).to_have_value("ruleset house extends salvo\n")
+
+
+@pytest.mark.slow
+def test_a_text_that_only_a_tab_of_f1be7b3_had(page, server, expect):
+    draft = json.loads(F1BE7B3["sessionStorage"]["fleetrules.draft"]) | {"text": "ruleset ours"}
+    come_back(page, server, F1BE7B3 | {"sessionStorage": {"fleetrules.draft": json.dumps(draft)}})
+    expect(page.locator("#source")).to_have_value("ruleset ours")
+    assert titles(page) == ["For Sunday", "For Sunday (copy)", "house"]
+
+
+@pytest.mark.slow
+def test_a_fleet_that_f1be7b3_kept_without_a_draft_waits_for_its_rules(page, server, expect):
+    fleet = json.loads(F1BE7B3["localStorage"]["fleetrules.placed"])
+    come_back(page, server, as_stored(placed=fleet, tab="draw"))
+    for name, cells in (("classic", 0), ("small", 4)):
+        open_offered(page, name)
+        expect(page.locator("#problems")).to_contain_text(f"{name} loads")
+        assert page.locator("#canvas .ship:not(.held)").count() == cells

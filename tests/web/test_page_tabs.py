@@ -1,0 +1,154 @@
+"""The playground in several tabs of one browser."""
+
+import pytest
+
+from tests.web.matches import OTHER, OWN, playing
+from tests.web.pages import cell, names, reopen, stored, titles
+
+HIDE = """(hidden) => {
+    Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+@pytest.fixture
+def second(page, edit, expect, server, small):
+    """Another tab, on the draft that the first has written and named."""
+    edit(small, "Draw")
+    page.fill("#draft-name", "For Sunday")
+    tab = page.context.new_page()
+    tab.goto(server.url)
+    expect(tab.locator("#source")).to_have_value(small)
+    return tab
+
+
+def test_a_tab_that_changed_nothing_follows_and_writes_nothing(page, second, expect, small):
+    page.fill("#source", text := small + "rule coastal: inside(boat, edge)")
+    expect(second.locator("#source")).to_have_value(text)
+    expect(page.locator("#problems")).to_have_attribute("aria-busy", "false")
+    cell(page, "canvas", "A1").click()
+    expect(second.locator("#canvas .ship")).to_have_count(3)
+    before = stored(page)
+    page.close()
+    second.reload()
+    expect(second.locator("#source")).to_have_value(text)
+    assert (titles(second), stored(second)) == (["For Sunday"], before)
+
+
+@pytest.mark.slow
+def test_a_tab_that_was_away_catches_up(page, second, expect, server, small):
+    second.goto(f"{server.url}/manual/language.md")
+    page.fill("#source", text := small + "# Later")
+    second.goto(server.url)
+    expect(second.locator("#source")).to_have_value(text)
+    assert titles(second) == ["For Sunday"]
+
+
+@pytest.mark.slow
+def test_a_hidden_tab_follows_once_it_is_seen(page, second, expect, small):
+    second.evaluate(HIDE, True)
+    page.fill("#source", "ruleset later extends small")
+    expect(page.locator("#problems")).to_contain_text("later loads")
+    assert second.input_value("#source") == small
+    second.evaluate(HIDE, False)
+    expect(second.locator("#problems")).to_contain_text("later loads")
+
+
+@pytest.mark.slow
+def test_a_duplicate_of_a_tab_has_changed_nothing(page, edit, expect, small):
+    edit(small)
+    with page.expect_popup() as opening:
+        page.evaluate("void open(location.href)")
+    expect(opening.value.locator("#source")).to_have_value(small)
+    edit(text := small + "# Later")
+    expect(opening.value.locator("#source")).to_have_value(text)
+
+
+@pytest.mark.slow
+def test_a_key_in_one_tab_leaves_a_new_name_from_another(page, second, expect):
+    page.fill("#draft-name", "For Monday")
+    expect(second.locator("#draft-name")).to_have_value("For Monday")
+    second.locator("#source").press("#")
+    assert titles(second) == ["For Monday"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("then", ["reload", "type", "open"])
+def test_when_both_change_the_text_neither_passes_for_the_other(page, second, expect, small, then):
+    second.fill("#source", theirs := small + "# Theirs")
+    expect(page.locator("#diverged")).to_be_visible()
+    if then == "reload":
+        page.reload()
+    elif then == "type":
+        page.fill("#source", small + "# Ours")
+    else:
+        reopen(page, "For Sunday")
+    texts = {"reload": small, "type": small + "# Ours", "open": theirs}
+    expect(page.locator("#source")).to_have_value(texts[then])
+    expect(page.locator("#diverged")).to_be_hidden()
+    expect(second.locator("#source")).to_have_value(theirs)
+    page.click("#open")
+    latest_first = {
+        "reload": ["For Sunday", "For Sunday (copy)"],
+        "type": ["For Sunday (copy)", "For Sunday"],
+        "open": ["For Sunday"],
+    }
+    expect(page.locator("#drafts strong")).to_have_text(latest_first[then])
+
+
+@pytest.fixture
+def friend(page, server):
+    """The first player of a match, whose second seat the browser has."""
+    first, second = playing(server, (OWN, OTHER))
+    seat = {"id": second.id, "player": 1, "token": second.token, "begun": 0}
+    page.goto(f"{server.url}/manual/matches.md")
+    page.evaluate(
+        """(seat) => {
+            localStorage[`fleetrules.seats.${seat.id}.1`] = JSON.stringify(seat);
+            localStorage["fleetrules.tab"] = '"play"';
+        }""",
+        seat | {"story": {"lines": [], "scanned": []}},
+    )
+    return first
+
+
+def is_waiting(request):
+    return "?since=" in request.url
+
+
+@pytest.mark.parametrize("how", ["in another view", "in a hidden tab"])
+def test_a_game_out_of_sight_asks_nothing(page, expect, server, friend, how):
+    def set_hidden(is_hidden):
+        if how == "in a hidden tab":
+            page.evaluate(HIDE, is_hidden)
+        else:
+            page.get_by_role("tab", name="Checks" if is_hidden else "Play").click()
+
+    with page.expect_request(is_waiting):
+        page.goto(server.url)
+    with page.expect_event("requestfailed", is_waiting):
+        set_hidden(True)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    friend.move("B2")
+    expect(page.locator("#count")).to_contain_text("Counted exactly")
+    assert [url for url in asked if "/matches/" in url] == []
+    with page.expect_request(lambda request: request.url.endswith("?since=4")):
+        set_hidden(False)
+    assert names(page.locator("#own .miss")) == ["B2"]
+
+
+@pytest.mark.slow
+def test_of_seven_games_in_sight_one_waits_and_all_hear(page, expect, server, friend):
+    waiting, tabs = set(), [page.context.new_page() for _ in range(7)]
+    page.context.on("request", lambda request: is_waiting(request) and waiting.add(request))
+    for ending in ("requestfinished", "requestfailed"):
+        page.context.on(ending, lambda request: waiting.discard(request))
+    for tab in tabs:
+        with tab.expect_request(is_waiting):
+            tab.goto(server.url)
+    expect(tabs[-1].locator("#count")).to_contain_text("Counted exactly")
+    assert len(waiting) == 1
+    friend.move("B2")
+    for tab in tabs:
+        expect(tab.locator("#game-status")).to_contain_text("Your turn")
