@@ -3,6 +3,7 @@ import random
 import pytest
 
 import fleetrules
+from tests.web.matches import against_a_bot, refused
 
 OWN = "###.\n....\n....\n...#"
 
@@ -85,3 +86,15 @@ def test_a_hint_is_the_librarys_for_the_persons_view(server, small):
     hint = server.answer("hint", source=small, position=position)
     assert hint == fleetrules.hint(game.view(0)).to_json()
     assert hint["chances"][hint["move"]] == max(hint["chances"].values())
+
+
+def test_a_bot_s_endless_turn_is_refused(server, small):
+    shots = "repeat: miss announce: after per_turn: 1 if goes_first else 999999999999"
+    source = f"{small}shots {{ {shots} }}"
+    position = server.answer("game", source=source, bot="random")["position"]
+    player = against_a_bot(server, source=source)
+    player.place()
+    in_a_game = server.post("move", source=source, position=position, move="A1")
+    for answer in (in_a_game, player.post("A1", 0)):
+        assert refused(answer) == (422, "impossible")
+        assert "endless" in answer.json()["message"]

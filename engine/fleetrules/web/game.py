@@ -47,11 +47,12 @@ def _replayed(offer: Offer, asked: q.AboutGame) -> Game:
 
 def bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
     made = len(game.moves)
-    while game.turn == _BOT and made <= limits.GAME_MOVES:
+    refuse_too_long(made)
+    for _ in game.bot_turns(_BOT):
         budget.check()
         game.fire(bot(name)(game.view(_BOT), random.Random(f"{seed}/{made}")))
         made += 1
-    refuse_too_long(made)
+        refuse_too_long(made)
 
 
 def refuse_too_long(moves: int) -> None:

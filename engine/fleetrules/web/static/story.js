@@ -10,6 +10,7 @@ const ENDINGS = {
   score: ["Neither side has a move left.", "Neither side has a move left."],
   error: ["A variable has passed its limit.", "A variable has passed its limit."],
 };
+const STRUCK_NOTHING = "struck nothing";
 
 export const opponent = ({ bot }) => (bot ? "The bot" : "Your friend");
 
@@ -31,14 +32,20 @@ function said({ moves, replies }) {
   return [...words, ships && `a ship at ${ships}`].filter(Boolean).join(", ");
 }
 
+/** Whether the move is with a weapon that strikes cells. If there is none to strike, it gets no reply. */
+const strikes = (move, { weapons }) => weapons.some(({ name, scan }) => !scan && move.startsWith(`${name}@`));
+
 /** The replies to a salvo may name its moves already. */
-function answered(volley) {
+function answered(volley, shots) {
   const { moves, replies } = volley;
+  const isInVain = moves.every((move) => strikes(move, shots)) && replies.every(({ cell }) => moves.includes(cell));
+  const words = [said(volley), isInVain && STRUCK_NOTHING].filter(Boolean).join(", ");
   const areNamed = moves.length > 1 && moves.every((move) => replies.some(({ cell }) => cell === move));
-  return `You: ${[!areNamed && moves.join(" "), said(volley)].filter(Boolean).join(" – ")}`;
+  return `You: ${[!areNamed && moves.join(" "), words].filter(Boolean).join(" – ")}`;
 }
 
-function suffered({ move, struck }) {
+function suffered({ move, struck }, shots) {
+  if (!struck.length && strikes(move, shots)) return `${move} – ${STRUCK_NOTHING}`;
   const effects = struck.map(({ cell, event }) => (cell === move ? event : `${cell} ${event}`)).join(", ");
   return [move, effects].filter(Boolean).join(move === struck[0]?.cell ? " " : " – ");
 }
@@ -90,12 +97,15 @@ export function toldOn(story, side, { board, shots }) {
     [...story.lines],
     received
       .filter(({ move }) => move)
-      .map(suffered)
+      .map((seen) => suffered(seen, shots))
       .join("; "),
   ];
   const add = (by, texts) => lines.push(...texts.map((text) => ({ by, text })));
 
-  add("you", fired.filter(({ moves }) => moves.length).map(answered));
+  add(
+    "you",
+    fired.filter(({ moves }) => moves.length).map((volley) => answered(volley, shots)),
+  );
   add("rules", backfires(before, side, received, board.cells.flat()));
   // A friend's shots arrive one by one, and those of a turn share a line.
   const opening = `${opponent(side)}: `;
