@@ -1,20 +1,25 @@
-"""Real servers, each a process of its own on a free loopback port."""
+"""Real servers, each a process of its own on a free loopback port, and a browser.
+
+A request to a shared server takes milliseconds. A page, a server of a test's own, or requests made
+up by Schemathesis take seconds, so such a test is slow unless it is marked as a `main_path`.
+"""
 
 import contextlib
-import importlib
+import importlib.util
 import os
 import shutil
 import subprocess
 import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
 import httpx
 import pytest
 
-from tests.fixtures import ROOT
+from tests.fixtures import ROOT, optional
 from tests.web.proxy import serving
 
 SMALL = """\
@@ -51,6 +56,20 @@ from fleetrules.web.server import serve
 shelf, store = Shelf(Config.read()), Store(Path("matches.sqlite"), 100)
 serve(shelf, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True), store)
 """
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "main_path: takes seconds, but `make test` runs it")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Runs first, so that `-m` sees the marks. It gets the tests of other folders too."""
+    for item in items:
+        fixtures = set(item.fixturenames) if item.path.parent == Path(__file__).parent else set()
+        is_costly = fixtures & {"browser", "start", "schemathesis"}
+        if is_costly and not item.get_closest_marker("main_path"):
+            item.add_marker("slow")
 
 
 class Server(NamedTuple):
@@ -161,33 +180,25 @@ def small():
     return SMALL
 
 
-def _missing(reason):
-    if os.environ.get("FLEETRULES_REQUIRE_ALL") == "1":
-        pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set", pytrace=False)
-    pytest.skip(reason)
-
-
-def _needed(module):
-    try:
-        return importlib.import_module(module)
-    except ImportError:
-        return _missing(f"{module.partition('.')[0]} is not installed")
-
-
 @pytest.fixture
 def schemathesis():
-    return _needed("schemathesis")
+    return optional("schemathesis")
 
 
 @pytest.fixture(scope="module")
 def playwright():
-    return _needed("playwright.sync_api")
+    if not (importlib.util.find_spec("playwright") and shutil.which("chromium")):
+        reason = "a browser test needs `chromium` on PATH, and Playwright from `make dev`"
+        if os.environ.get("FLEETRULES_REQUIRE_ALL"):
+            pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set", pytrace=False)
+        pytest.skip(reason)
+    return importlib.import_module("playwright.sync_api")
 
 
 # Not for the whole session: Playwright keeps an event loop running, which other tests would meet.
 @pytest.fixture(scope="module")
 def browser(playwright):
-    chromium = shutil.which("chromium") or _missing("there is no `chromium` on PATH")
+    chromium = shutil.which("chromium")
     with playwright.sync_playwright() as driver:
         launched = driver.chromium.launch(
             executable_path=chromium, args=["--disable-gpu", "--disable-quic"]

@@ -28,6 +28,7 @@ def test_routes_answer_as_the_library_does(server):
     assert answer == suite.to_json() | {"texts": suite.files()}
 
 
+@pytest.mark.slow
 def test_routes_refuse(server):
     refused = server.post("puzzle", ruleset="classic", format="puzzlink")
     assert (refused.status_code, "touch: anywhere" in refused.json()["message"]) == (422, True)

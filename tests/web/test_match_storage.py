@@ -43,6 +43,7 @@ def test_acknowledged_moves_survive_kill_9(start, small):
         acknowledged += 1
 
 
+@pytest.mark.main_path
 def test_no_token_is_stored_or_logged(start, tmp_path):
     server = start()
     first, second = playing(server)
@@ -75,7 +76,9 @@ def test_a_full_disk_harms_no_match(start):
 
 
 @with_prlimit
-@pytest.mark.parametrize("file", ["stopped", "new", "killed"])
+@pytest.mark.parametrize(
+    "file", [pytest.param("stopped", marks=pytest.mark.main_path), "new", "killed"]
+)
 def test_a_server_starts_on_a_full_disk(start, file):
     """Its log is on that disk too. Each heavy or match job here needs a worker to be started."""
     if file != "new":
@@ -167,6 +170,7 @@ def test_two_servers_share_a_file(start):
     assert first.read()["view"]["incoming"] == ["B2"]
 
 
+@pytest.mark.main_path
 def test_a_file_of_version_1_opens(start, tmp_path):
     sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
     server = start()

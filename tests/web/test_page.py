@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 import fleetrules
 from tests.fixtures import ROOT
 from tests.web.pages import cell, open_offered, shoot_anywhere
@@ -9,6 +11,7 @@ from tests.web.pages import cell, open_offered, shoot_anywhere
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
+@pytest.mark.main_path
 def test_the_first_visit(page, server, expect):
     page.goto(server.url)
     expect(page.locator("#count")).to_contain_text("Counted exactly")
@@ -125,6 +128,7 @@ def test_a_diff(page, edit, expect):
     expect(difference.locator(".fault").first).to_be_visible()
 
 
+@pytest.mark.main_path
 def test_a_game(page, edit, expect, small):
     edit(small + 'shots { weapon bomb: line 2, uses 1 on miss: say "Splash" }', "Play")
     page.click("#new-game")

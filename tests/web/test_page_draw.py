@@ -109,7 +109,7 @@ def test_no_ship_is_lost(page, edit, expect, small):
     assert placed(page) == ["A1", "D2", "D3", "D4"]
 
 
-@pytest.mark.parametrize("way", ["ships", pytest.param("cells", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("way", [pytest.param("ships", marks=pytest.mark.main_path), "cells"])
 def test_a_fleet_belongs_to_its_draft(page, edit, expect, way):
     def open_(name):
         open_offered(page, name)
@@ -131,6 +131,7 @@ def test_a_fleet_belongs_to_its_draft(page, edit, expect, way):
     assert placed(page) == []
 
 
+@pytest.mark.main_path
 def test_a_lifted_ship_stays_where_it_was_until_it_is_dropped_or_removed(page, edit, expect, small):
     def lift(name):
         cell(page, "canvas", name).click()

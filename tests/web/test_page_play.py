@@ -206,6 +206,7 @@ def test_a_backfire_and_a_pass(page, play, expect):
     expect(status).to_contain_text("The bot has no move, and passes")
 
 
+@pytest.mark.main_path
 def test_a_double_click_or_a_held_key_is_one_move(page, play, expect):
     def moves():
         expect(status).to_have_attribute("aria-busy", "false")
@@ -227,7 +228,6 @@ def test_a_double_click_or_a_held_key_is_one_move(page, play, expect):
         assert moves() == 3
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("touch", [True])
 def test_a_quick_double_tap_fires_a_weapon_once(page, play, expect, touch):
     play(FIXED + 'shots { weapon radar: shape ["##"], scan }')
@@ -242,6 +242,7 @@ def test_a_quick_double_tap_fires_a_weapon_once(page, play, expect, touch):
     expect(page.locator("#log .you")).to_have_count(1)
 
 
+@pytest.mark.main_path
 def test_a_weapon_stays_in_hand_until_it_is_fired(page, play, expect):
     status = play(FIXED + "shots { weapon torpedo: covers row(cell), aim column(1) }")
     torpedo = page.get_by_role("button", name="torpedo")
@@ -261,3 +262,15 @@ def test_a_weapon_stays_in_hand_until_it_is_fired(page, play, expect):
     held[0].continue_()
     expect(page.locator("#log .you")).to_contain_text(["torpedo@A3"])
     expect(torpedo).to_have_attribute("aria-pressed", "false")
+
+
+@pytest.mark.parametrize("announce", ["each", "totals"])
+def test_a_weapon_that_strikes_nothing_says_so(page, play, expect, announce):
+    torpedo = 'weapon torpedo: covers cell & "A1", aim "A1:B1" if goes_first else "B1"'
+    play(FIXED + f"shots {{ {torpedo} reach: nowhere repeat: miss announce: {announce} }}")
+    for name in ("B1", "A1"):
+        page.get_by_role("button", name="torpedo").click()
+        shoot(page, expect, name)
+    struck, in_vain = page.locator("#log .you").all_text_contents()
+    assert (in_vain, "nothing" in struck) == ("You: torpedo@B1 – struck nothing", False)
+    expect(page.locator("#log .them").last).to_have_text("The bot: torpedo@B1 – struck nothing")

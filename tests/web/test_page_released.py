@@ -33,7 +33,7 @@ def test_what_17c1337_stored(page, server, expect, small):
     assert titles(page) == ["small"]
 
 
-@pytest.mark.parametrize("tab", ["new", pytest.param("still open", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("tab", [pytest.param("new", marks=pytest.mark.main_path), "still open"])
 def test_what_f1be7b3_stored(page, start, tmp_path, expect, small, tab):
     sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
     come_back(page, start(), F1BE7B3 | ({"sessionStorage": {}} if tab == "new" else {}))
@@ -54,7 +54,6 @@ def test_what_f1be7b3_stored(page, start, tmp_path, expect, small, tab):
     expect(page.locator("#source")).to_have_value("ruleset house extends salvo\n")
 
 
-@pytest.mark.slow
 def test_a_text_that_only_a_tab_of_f1be7b3_had(page, server, expect):
     draft = json.loads(F1BE7B3["sessionStorage"]["fleetrules.draft"]) | {"text": "ruleset ours"}
     come_back(page, server, F1BE7B3 | {"sessionStorage": {"fleetrules.draft": json.dumps(draft)}})
@@ -62,7 +61,6 @@ def test_a_text_that_only_a_tab_of_f1be7b3_had(page, server, expect):
     assert titles(page) == ["For Sunday", "For Sunday (copy)", "house"]
 
 
-@pytest.mark.slow
 def test_a_fleet_that_f1be7b3_kept_without_a_draft_waits_for_its_rules(page, server, expect):
     fleet = json.loads(F1BE7B3["localStorage"]["fleetrules.placed"])
     come_back(page, server, as_stored(placed=fleet, tab="draw"))

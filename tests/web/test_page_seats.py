@@ -13,12 +13,7 @@ def seats(page):
 
 
 @pytest.mark.parametrize(
-    "trouble",
-    [
-        "reload",
-        pytest.param("answer lost", marks=pytest.mark.slow),
-        pytest.param("tab closed", marks=pytest.mark.slow),
-    ],
+    "trouble", [pytest.param("reload", marks=pytest.mark.main_path), "answer lost", "tab closed"]
 )
 def test_a_guest_who_got_no_answer_gets_the_seat(page, expect, visitor, server, trouble):
     made = server.answer("matches", ruleset="small")
@@ -40,7 +35,6 @@ def test_a_guest_who_got_no_answer_gets_the_seat(page, expect, visitor, server, 
     expect(stranger.locator("#starting")).to_contain_text("has been used")
 
 
-@pytest.mark.slow
 def test_a_game_begins_though_the_answer_to_the_fleet_is_lost(page, edit, expect, small):
     edit(small, "Play")
     lose_answers(page, "**/fleet", is_noticed=True)
@@ -48,6 +42,7 @@ def test_a_game_begins_though_the_answer_to_the_fleet_is_lost(page, edit, expect
     expect(page.locator("#game-status")).to_contain_text("Your turn")
 
 
+@pytest.mark.main_path
 def test_a_seat_outlasts_a_server_that_does_not_know_it(page, edit, expect, small):
     edit(small, "Play")
     page.click("#new-game")
@@ -60,7 +55,6 @@ def test_a_seat_outlasts_a_server_that_does_not_know_it(page, edit, expect, smal
     expect(page.locator("#log")).to_contain_text("You: B2")
 
 
-@pytest.mark.slow
 def test_only_its_owner_forgets_a_seat(page, edit, expect, small):
     edit(small + "shots { limit: 1 }", "Play")
     for number in range(7):

@@ -22,6 +22,7 @@ def second(page, edit, expect, server, small):
     return tab
 
 
+@pytest.mark.main_path
 def test_a_tab_that_changed_nothing_follows_and_writes_nothing(page, second, expect, small):
     page.fill("#source", text := small + "rule coastal: inside(boat, edge)")
     expect(second.locator("#source")).to_have_value(text)
@@ -35,7 +36,6 @@ def test_a_tab_that_changed_nothing_follows_and_writes_nothing(page, second, exp
     assert (titles(second), stored(second)) == (["For Sunday"], before)
 
 
-@pytest.mark.slow
 def test_a_tab_that_was_away_catches_up(page, second, expect, server, small):
     second.goto(f"{server.url}/manual/language.md")
     page.fill("#source", text := small + "# Later")
@@ -44,7 +44,6 @@ def test_a_tab_that_was_away_catches_up(page, second, expect, server, small):
     assert titles(second) == ["For Sunday"]
 
 
-@pytest.mark.slow
 def test_a_hidden_tab_follows_once_it_is_seen(page, second, expect, small):
     second.evaluate(HIDE, True)
     page.fill("#source", "ruleset later extends small")
@@ -54,7 +53,6 @@ def test_a_hidden_tab_follows_once_it_is_seen(page, second, expect, small):
     expect(second.locator("#problems")).to_contain_text("later loads")
 
 
-@pytest.mark.slow
 def test_a_duplicate_of_a_tab_has_changed_nothing(page, edit, expect, small):
     edit(small)
     with page.expect_popup() as opening:
@@ -64,7 +62,6 @@ def test_a_duplicate_of_a_tab_has_changed_nothing(page, edit, expect, small):
     expect(opening.value.locator("#source")).to_have_value(text)
 
 
-@pytest.mark.slow
 def test_a_key_in_one_tab_leaves_a_new_name_from_another(page, second, expect):
     page.fill("#draft-name", "For Monday")
     expect(second.locator("#draft-name")).to_have_value("For Monday")
@@ -72,7 +69,6 @@ def test_a_key_in_one_tab_leaves_a_new_name_from_another(page, second, expect):
     assert titles(second) == ["For Monday"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("then", ["reload", "type", "open"])
 def test_when_both_change_the_text_neither_passes_for_the_other(page, second, expect, small, then):
     second.fill("#source", theirs := small + "# Theirs")
@@ -116,7 +112,9 @@ def is_waiting(request):
     return "?since=" in request.url
 
 
-@pytest.mark.parametrize("how", ["in another view", "in a hidden tab"])
+@pytest.mark.parametrize(
+    "how", ["in another view", pytest.param("in a hidden tab", marks=pytest.mark.main_path)]
+)
 def test_a_game_out_of_sight_asks_nothing(page, expect, server, friend, how):
     def set_hidden(is_hidden):
         if how == "in a hidden tab":
@@ -138,7 +136,6 @@ def test_a_game_out_of_sight_asks_nothing(page, expect, server, friend, how):
     assert names(page.locator("#own .miss")) == ["B2"]
 
 
-@pytest.mark.slow
 def test_of_seven_games_in_sight_one_waits_and_all_hear(page, expect, server, friend):
     waiting, tabs = set(), [page.context.new_page() for _ in range(7)]
     page.context.on("request", lambda request: is_waiting(request) and waiting.add(request))
