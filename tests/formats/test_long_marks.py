@@ -76,6 +76,15 @@ def test_a_word_and_a_list_of_characters_go_together():
     assert small(water="sea", hit="xX", missed="shot").shoot(text, "A1")[0].event == "sunk"
 
 
+@pytest.mark.parametrize(("mark", "slip"), [("sea", "Sea"), ("1", "１"), ("é", "e\u0301")])
+def test_two_spellings_of_one_mark_are_refused(mark, slip):
+    water = "sea" if mark == "sea" else "."
+    text = table(["11...", ".....", "aaa.b"], **{".": water, "1": "1" if mark == "sea" else mark})
+    assert small(water=water).check(text).valid
+    with pytest.raises(fleetrules.BoardError, match="line 1: .* two different marks"):
+        small(water=water).check(text.replace(mark, slip, 1))
+
+
 def test_commas_list_several_long_marks():
     text = table(["aaa..", "LLLLL", "ss..1"], L="lake", **{".": "sea"})
     assert small(water="sea, lake").check(text).valid

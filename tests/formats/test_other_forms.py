@@ -117,3 +117,12 @@ def test_a_board_that_ships_fill_may_be_spaced_out():
 def test_totals_in_front_of_the_rows(text):
     with pytest.raises(fleetrules.BoardError, match="total goes at its end"):
         straight(3, 2, [2]).solve(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Monday,,,\n,,,\n?,?,?,0\n?,?,?,2\n1,1,0,\n,,,\n", ",,,\n,,,2\n1,1,0,\n"],
+    ids=["as spacing", "as unknown cells"],
+)
+def test_the_empty_rows_of_a_puzzle_in_a_spreadsheet(text):
+    assert straight(3, 2, [2]).solve(text).solution.grid == ["...", "AA."]

@@ -58,6 +58,8 @@ class GivenTextReader:
                 rows = []
                 if totals:
                     continue
+            if self._are_spacing(rows) and self._spells_unknown_cells(line):
+                rows = []
             if not rows and self._is_heading(line):
                 continue
             if _DATA.match(line.text) or (not rows and self._are_numbers(line)):
@@ -65,8 +67,17 @@ class GivenTextReader:
             rows.append(line)
             if len(rows) == self._height:
                 self._refuse_totals_in_front(rows)
-        if rows:
+        if len(rows) == self._height or not self._are_spacing(rows):
             yield self._puzzle(rows, None)
+
+    def _are_spacing(self, rows: list[Line]) -> bool:
+        """Whether all are a spreadsheet's empty rows, which may only set puzzles apart."""
+        return not any(any(row.cells) for row in rows)
+
+    def _spells_unknown_cells(self, line: Line) -> bool:
+        """Where an unknown cell is written `?`, an empty row is not one of unknown cells."""
+        cells = line.cells[: self._width]
+        return UNKNOWN in cells and all(cells)
 
     def _lines(self, texts: Iterable[tuple[int, str]]) -> Iterator[Line]:
         """All but blank lines, comments, titles and dividers."""

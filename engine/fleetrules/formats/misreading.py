@@ -6,6 +6,7 @@ They are looked for only once a text has failed to be read or a grid has failed 
 
 import re
 import shlex
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, product
@@ -70,6 +71,7 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
     cells = Counter(flat)
     if width == topology.width:
         _refuse_other_water(board, cells, marks)
+        _refuse_two_spellings(board, cells)
     # Numbers and addresses have both `.` and `0`, but a grid has one way to write water.
     known = {*marks.wet, *marks.of("hit"), *ascii_uppercase, "#"}
     is_text = cells.keys() >= {".", "0"} or not cells.keys().isdisjoint(_PUNCTUATION)
@@ -98,6 +100,19 @@ def _refuse_other_water(board: Board, cells: Counter[str], marks: Marks) -> None
         f"{fault}; if `{mark}` is water, say so with --water={shlex.quote(mark)} or `water:` in "
         "the rules"
     )
+
+
+def _refuse_two_spellings(board: Board, cells: Counter[str]) -> None:
+    """Such as `sea` and `Sea`, or a digit and its full-width form. `a` and `A` are two ships."""
+    usual: dict[str, str] = {}
+    for mark, _ in cells.most_common():
+        plain = unicodedata.normalize("NFKC", mark.casefold() if len(mark) > 1 else mark)
+        if usual.setdefault(plain, mark) != mark:
+            raise board.error(
+                f"`{shorten(mark)}` and `{shorten(usual[plain])}` are read as two different marks; "
+                "spell them alike if they are one",
+                next(number for number, row in enumerate(board.rows) if mark in row),
+            )
 
 
 def _other_form(rows: Sequence[Row], topology: Topology, marks: Marks) -> str:
