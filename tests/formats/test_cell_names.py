@@ -153,3 +153,12 @@ def test_a_move_with_two_readings_is_refused_until_it_is_spaced():
 def test_a_place_may_run_signed_numbers_together():
     rules = labelled(SIGNED, SIGNED, 'region home = "-32:-22" | "3-2" | "1--3" | "1-0"')
     assert rules.to_json()["regions"]["home"] == ["1,-3", "3,-2", "1,0", "-3,2", "-2,2"]
+
+
+def test_a_record_may_run_signed_numbers_together():
+    text = (FILES / "axes-record.json").read_text()
+    game = fleetrules.Game.from_json(text)
+    assert [made.move for made in game.moves] == ["1,-1", "-1,1", "-1,-1", "1,1", "-1,0"]
+    assert game.winner == 0
+    with pytest.raises(fleetrules.WrongRecord):
+        fleetrules.Game.from_json(text.replace("Nothing at -11", "Nothing at 1-1"))

@@ -134,7 +134,7 @@ def test_a_kinds_mark_outlasts_a_word_that_has_its_letter():
     rules = fleetrules.loads(
         'ruleset x board { width: 3 height: 1 } fleet { a: line 1, mark "a" b: line 1, mark "b" }'
     ).with_marks(water="sea")
-    assert rules.check("a,sea,b").valid
+    assert rules.layout("b,sea,a").grid == ["b.a"]
     assert not rules.check("a,sea,a")
 
 

@@ -54,21 +54,21 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
     if not has_size and (remedy := _other_form(board.rows, topology, marks)):
         wanted = f"{topology.width}×{topology.height}"
         raise board.error(f"this grid is {width}×{height} and the board {wanted}; {remedy}")
-    if are_bare_numbers(board.rows, topology.width):
+    if width != topology.width and are_bare_numbers(board.rows, topology.width):
         raise board.error(BARE_NUMBERS)
     # Where a word is known to be water, other words are ships.
-    named = {mark for mark, _ in marks.long}.intersection(chain.from_iterable(board.rows))
+    flat = list(chain.from_iterable(board.rows))
+    cells = Counter(flat)
+    named = {mark for mark, _ in marks.long if mark in cells}
     for number, row in enumerate(board.rows):
         long = [cell for cell in row if len(cell) > 1 and not _SHIPS_NUMBER.fullmatch(cell)]
-        if any(map(_NO_MARK.fullmatch, set(long) - named)) if has_size else long and not named:
+        if long and (any(map(_NO_MARK.fullmatch, set(long) - named)) if has_size else not named):
             raise board.error(
                 f"`{shorten(' '.join(row))}` is neither a row of "
                 f"{plural(topology.width, 'mark')} nor a title; write one row to a line, and "
                 "start comments with `# `",
                 number,
             )
-    flat = list(chain.from_iterable(board.rows))
-    cells = Counter(flat)
     if width == topology.width:
         _refuse_other_water(board, cells, marks)
         _refuse_two_spellings(board, cells)
@@ -104,6 +104,8 @@ def _refuse_other_water(board: Board, cells: Counter[str], marks: Marks) -> None
 
 def _refuse_two_spellings(board: Board, cells: Counter[str]) -> None:
     """Such as `sea` and `Sea`, or a digit and its full-width form. `a` and `A` are two ships."""
+    if all(len(mark) < 2 and mark.isascii() for mark in cells):
+        return
     usual: dict[str, str] = {}
     for mark, _ in cells.most_common():
         plain = unicodedata.normalize("NFKC", mark.casefold() if len(mark) > 1 else mark)
