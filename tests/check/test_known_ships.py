@@ -40,6 +40,10 @@ def test_ships_that_touch_and_share_the_mark_of_their_sort_are_still_told_apart(
     assert told(load("russian"), rows) == ["the cruiser at A3:C3 touches the cruiser at D3:F3"]
 
 
+def test_a_lettered_ship_of_another_shape_is_not_taken_for_boats():
+    assert told(straight(5, 2, [2, 1, 1, 1]), ["AA.BB", "A...."])[0].startswith("the ship at A1 B1")
+
+
 @pytest.mark.parametrize(
     ("rows", "fault"),
     [

@@ -34,6 +34,7 @@ def marked_ships(
         return None
     kinds_shown = {mark: {k for ship in shown[mark] for k in ship.kinds} for mark in shown}
     marks_of_kind = Counter(kind for kinds in kinds_shown.values() for kind in kinds)
+    repeats_a_mark = any(len(shown[mark]) > 1 for mark in free_marks)
     ships: list[KnownShip] = []
     for mark, place in board.groups:
         if mark in kind_of:
@@ -41,9 +42,15 @@ def marked_ships(
         elif len(shown[mark]) == 1 and shown[mark][0].placements:
             found = shown[mark]
         else:
-            # If the mark stands for a sort of ship, then no other mark has that sort.
+            # Ships of one sort may touch, and look like one. A repeated mark or a size suggests
+            # that the mark stands for a sort, and then no other mark has that sort.
             taken = set(marks_of_kind - Counter(kinds_shown[mark]))
-            free = [pool._replace(fewest=1) for pool in pools if taken.isdisjoint(pool.kinds)]
+            free = [
+                pool._replace(fewest=1)
+                for pool in pools
+                if taken.isdisjoint(pool.kinds)
+                and (repeats_a_mark or mark in map(str, compiled.sizes[pool.kinds[0]]))
+            ]
             found = _cut(compiled, place, free) or _alike(shown[mark])
         if not found:
             return None

@@ -77,7 +77,8 @@ def _tested(checker: Checker, test: Test, budget: Budget) -> Outcome:
     drawn: dict[str, Any] = {}
     try:
         board = _board(checker, test, test.rows)
-        violations = checker.check(board, budget).violations
+        # A test's grid of another size is just that, and no board in some other form.
+        violations = checker.check(board, budget, lenient=not checker.has_size(board)).violations
         if all(violation.code != "size" for violation in violations):
             rows = checker.compiled.topology.draw(".", [(checker.marked(board).occupied, "#")])
             cells = dict.fromkeys(cell for violation in violations for cell in violation.cells)
