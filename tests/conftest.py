@@ -14,7 +14,7 @@ from hypothesis.vendor.pretty import RepresentationPrinter
 from fleetrules.cli.main import run
 
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=20, derandomize=True, **_COMMON)
+settings.register_profile("quick", max_examples=12, derandomize=True, **_COMMON)
 settings.register_profile("standard", max_examples=80, derandomize=True, **_COMMON)
 settings.register_profile("fuzz", max_examples=700, **_COMMON)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "standard"))

@@ -35,8 +35,12 @@ def output_of(command):
     return "".join(line.rstrip() + "\n" for line in run.stdout.splitlines())
 
 
-@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
-@pytest.mark.slow
+def with_speed(path):
+    is_slow = path.stem in ("counting", "games", "tutorial", "validators")
+    return pytest.param(path, id=path.name, marks=pytest.mark.slow if is_slow else ())
+
+
+@pytest.mark.parametrize("path", list(map(with_speed, PAGES)))
 def test_examples(path, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)

@@ -1,5 +1,6 @@
 """The environments, under their libraries' own tests and against the referee."""
 
+import importlib
 import pickle
 import subprocess
 import sys
@@ -10,16 +11,16 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 from hypothesis import given
-from pettingzoo.test import api_test, seed_test
 
 import fleetrules
 from fleetrules.envs import one_player, two_players
-from tests.fixtures import BUILT_INS, EXAMPLES, load
+from tests.fixtures import BUILT_INS, EXAMPLES, load, needs_pettingzoo, swept
 from tests.shot_games import LONGEST_GAME, game_of, seeds
 from tests.shot_strategies import matches
 
 POND = "ruleset pond board { width: 4 height: 1 } fleet { boat: line 2 }\n"
 FLEETS = {"fleets": ["##..", "..##"]}
+ENDINGS = ["", "limit: 1", "per_turn: 2 announce: totals", "on hit: lose"]
 
 # PettingZoo's test knows by name which of its own games may have a mask beside the observation.
 pytestmark = pytest.mark.filterwarnings("ignore:Observation space for each agent probably")
@@ -29,25 +30,39 @@ def pond(shots=""):
     return fleetrules.loads(f"{POND}shots {{ {shots} }}")
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("source", [*BUILT_INS, *EXAMPLES], ids=lambda s: getattr(s, "stem", s))
-def test_the_libraries_own_tests(source):
-    rules = load(source)
-    api_test(two_players(rules), num_cycles=20)
-    seed_test(lambda: two_players(rules), num_cycles=10)
-    check_env(one_player(rules, "hunt"), skip_render_check=True)
+@pytest.fixture(scope="module")
+def zoo():
+    """PettingZoo's own tests."""
+    needs_pettingzoo()
+    return importlib.import_module("pettingzoo.test")
 
 
-@pytest.mark.parametrize("shots", ["", "limit: 1", "per_turn: 2 announce: totals", "on hit: lose"])
+@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
+def test_pettingzoos_own_tests(zoo, source):
+    zoo.api_test(two_players(load(source)), num_cycles=20)
+    zoo.seed_test(lambda: two_players(load(source)), num_cycles=10)
+
+
+@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
+def test_gymnasiums_own_tests(source):
+    check_env(one_player(load(source), "hunt"), skip_render_check=True)
+
+
+@pytest.mark.parametrize("shots", ENDINGS)
+def test_pettingzoos_own_tests_to_the_end_of_a_game(zoo, shots):
+    zoo.api_test(two_players(pond(shots), render_mode="ansi"))
+    zoo.api_test(two_players(pond(shots), max_moves=2))
+    zoo.seed_test(lambda: two_players(pond(shots)))
+
+
+@pytest.mark.parametrize("shots", ENDINGS)
 @pytest.mark.filterwarnings("ignore:.*not having a spec")
-def test_the_libraries_own_tests_to_the_end_of_a_game(shots):
-    api_test(two_players(pond(shots), render_mode="ansi"))
-    api_test(two_players(pond(shots), max_moves=2))
-    seed_test(lambda: two_players(pond(shots)))
+def test_gymnasiums_own_tests_to_the_end_of_a_game(shots):
     for bot in (None, "odds"):
         check_env(one_player(pond(shots), bot, render_mode="ansi"))
 
 
+@pytest.mark.usefixtures("zoo")
 @given(matches(), seeds)
 def test_the_mask_is_the_legal_moves_and_the_game_is_the_referees(match, seed):
     rules, rng = fleetrules.loads(match.text), Random(seed)
@@ -140,7 +155,6 @@ def test_a_copy_goes_on_as_the_original_does(twin_of, bot):
     assert course(twin) == course(env)
 
 
-@pytest.mark.slow
 def test_without_the_extra_the_error_names_it():
     code = "import sys; sys.modules['gymnasium'] = None; import fleetrules.envs"
     error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
@@ -155,3 +169,12 @@ def test_a_bots_turn_without_end_cuts_the_game_short():
     assert (reward, terminated, truncated) == (0, False, True)
     assert "`per_turn`" in info["endless"]
     assert not env.view().incoming
+
+
+def test_without_pettingzoo_only_two_players_is_refused():
+    code = (
+        "import sys; sys.modules['pettingzoo'] = None; from fleetrules.envs import *;"
+        "print(one_player('kaisen').planes[0]); two_players('kaisen')"
+    )
+    run = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (run.stdout, "under Python 3.14 or older" in run.stderr) == ("sea\n", True)

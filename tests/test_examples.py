@@ -10,8 +10,6 @@ from tests.fixtures import ROOT
 GAME = ROOT / "examples/game"
 POND = "ruleset pond board { width: 4 height: 3 } fleet { cruiser: line 3 boat: line 1 }\n"
 
-pytestmark = pytest.mark.slow
-
 
 def run(program, folder, typed=(), arguments=()):
     command = [sys.executable, str(GAME / program), *arguments]

@@ -5,30 +5,34 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from tests.fixtures import ROOT
 
-pytestmark = pytest.mark.slow
+TESTS = """
+import pytest
+def test_a(cases): pass
+def test_b(cases): pass
+def test_c(): pytest.skip("another reason")
+def test_d(): pass
+"""
 
 
-@pytest.mark.parametrize(
-    ("required", "options", "summary"),
-    [
-        ("", [], "1 passed, 1 skipped"),
-        ("1", [], "1 passed, 1 error"),
-        ("1", ["-m", "not published"], "1 passed, 1 deselected"),
-    ],
-)
-def test_without_the_data(tmp_path, required, options, summary):
-    shutil.copy(ROOT / "tests/conftest.py", tmp_path)
-    (tmp_path / "test_two.py").write_text("def test_a(cases): pass\ndef test_b(): pass\n")
-    variables = {"FLEETRULES_REQUIRE_ALL": required, "FLEETRULES_CASES": "", "PYTEST_ADDOPTS": ""}
-    run = subprocess.run(
-        [sys.executable, "-m", "pytest", "-q", "--strict-markers", *options],
-        cwd=tmp_path,
-        env=os.environ | variables | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"},
-        capture_output=True,
-        text=True,
-    )
-    assert run.stdout.splitlines()[-1].startswith(summary)
+def last_lines(folder, cases):
+    shutil.copy(ROOT / "tests/conftest.py", folder)
+    (folder / "test_four.py").write_text(TESTS)
+    variables = {"FLEETRULES_CASES": cases, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    command = [sys.executable, "-m", "pytest", "-q"]
+    run = subprocess.run(command, cwd=folder, env=os.environ | variables, capture_output=True)
+    return run.stdout.decode().splitlines()[-3:]
+
+
+def test_without_the_data_each_reason_to_skip_is_given_once(tmp_path):
+    *reasons, total = last_lines(tmp_path, "")
+    assert reasons == [
+        "2 skipped: FLEETRULES_CASES does not name the folder of public test data",
+        "1 skipped: another reason",
+    ]
+    assert total.startswith("1 passed, 3 skipped")
+
+
+def test_a_folder_that_is_named_must_be_there(tmp_path):
+    assert last_lines(tmp_path, "nowhere")[-1].startswith("1 passed, 1 skipped, 2 errors")

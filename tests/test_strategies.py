@@ -14,8 +14,6 @@ from tests.shot_lines import ACTIONS, AT_THE_START_OF_A_TURN, CELL_EVENTS
 from tests.shot_strategies import matches
 from tests.strategies import variants
 
-pytestmark = pytest.mark.slow
-
 # A sample here is a small share of the examples in one run, so two in it mean about ten there.
 OFTEN = 2
 WORDS = [
@@ -61,6 +59,7 @@ def some():
     return drawn(variants(), 400)
 
 
+@pytest.mark.slow
 def test_most_rulesets_have_layouts_and_most_rules_exclude_some(some):
     selective = [is_selective(variant, test) for variant in some for _, test in variant.rules]
     assert len({(v.grid, v.kinds, v.adjacency) for v in some}) > 0.8 * len(some)
@@ -93,6 +92,7 @@ def sorts_of(variant):
     return [sort for sort, applies in sorts.items() if applies and ships]
 
 
+@pytest.mark.slow
 def test_every_sort_of_board_and_kind_comes_up(some):
     seen = Counter(sort for variant in some for sort in sorts_of(variant))
     on_both = [f"wrap {wrap}" for wrap in ("none", "across", "down", "both")]
@@ -116,6 +116,7 @@ def some_matches():
     return drawn(matches(), 300)
 
 
+@pytest.mark.slow
 def test_shot_rules_use_every_setting_event_action_and_option(some_matches):
     words = [
         *("per_turn:", "defeat:", "score:", "limit: none", "limit: 3", "equal_turns: true"),
@@ -135,6 +136,7 @@ def test_shot_rules_use_every_setting_event_action_and_option(some_matches):
     assert sum(bool(grid.holes) for grid in armed) > 10
 
 
+@pytest.mark.slow
 def test_every_word_comes_up_in_lines_that_run(some_games):
     words = [rf"\b{word}\b" for word in (*STATE, "direction", "steps")]
     words += [rf"(?<!set ){word}" for word in ("tally", "flag", "zone")]

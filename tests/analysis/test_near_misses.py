@@ -20,7 +20,6 @@ from tests.fixtures import ROOT, house, load, straight
         (ROOT / "examples/islands.rules", "board", 2),
     ],
 )
-@pytest.mark.slow
 def test_near_misses_break_their_rule_alone(name, rule, sorts):
     rules = load(name)
     misses = list(rules.near_misses(rule, 12, seed=1))
@@ -74,7 +73,6 @@ def test_probe_catches_a_flaw(validator, flaw, caught):
         assert SMALL.check(found.board).valid == (found.sort == "rejects a valid board")
 
 
-@pytest.mark.slow
 def test_probe_passes_a_correct_validator(validator):
     assert SMALL.probe([*validator, "none"]).disagreements == []
 
@@ -86,7 +84,6 @@ def test_probe_by_exit_status(validator):
     assert all(d.sort.startswith("accepts") for d in found)
 
 
-@pytest.mark.slow
 def test_probe_takes_a_function_and_covers_every_cell():
     rules, seen = load("french_paper"), set()
 

@@ -6,8 +6,6 @@ import pytest
 
 from tests.fixtures import straight
 
-pytestmark = pytest.mark.slow
-
 # One ship of two on a strip, so that a validator is one line.
 STRIP = straight(14, 1, [2])
 IS_VALID = "import sys\ndef valid(row): return row.strip('0') == '**'\n"

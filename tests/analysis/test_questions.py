@@ -48,7 +48,6 @@ def test_a_rule_written_two_ways():
     assert fleetrules.diff(a, b).relation == "equivalent"
 
 
-@pytest.mark.slow
 def test_a_rule_on_pairs_that_restates_the_adjacency():
     apart = house("rule r: none(touches(a, b) for a, b in pairs(ships))", "russian_touching")
     assert fleetrules.diff(apart, load("russian"), timeout=120).relation == "equivalent"
@@ -107,7 +106,6 @@ def test_out_of_time_is_unknown():
         ('shots { on hit: say "a" }', []),
     ],
 )
-@pytest.mark.slow
 def test_lint(text, findings):
     assert [(finding.code, finding.rules) for finding in house(text).lint()] == findings
 

@@ -59,7 +59,6 @@ def test_it_catches_what_probe_catches(flaw, n):
         assert any(flawed.valid(rows, flaw) != valid for rows, valid in boards), seed
 
 
-@pytest.mark.slow
 def test_a_program_reads_its_files():
     files = SMALL.suite(20, 1).files()
 
@@ -72,7 +71,6 @@ def test_a_program_reads_its_files():
 
 
 @pytest.mark.parametrize("name", ["french_paper", ROOT / "examples/islands.rules"])
-@pytest.mark.slow
 def test_it_has_every_sort_of_near_miss(name):
     rules = load(name)
     names = ["adjacency", "fleet", "board", *(rule["name"] for rule in rules.to_json()["rules"])]

@@ -5,7 +5,7 @@ import pytest
 
 from fleetrules.check.cover import Cover
 from fleetrules.check.table import Table
-from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, pad, straight
+from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, pad, straight, swept
 
 
 def forbid(monkeypatch, owner, name):
@@ -16,8 +16,7 @@ def ones(rows):
     return [[int(mark != ".") for mark in row] for row in rows]
 
 
-@pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
-@pytest.mark.slow
+@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
 def test_the_table_settles_every_shipped_ruleset(monkeypatch, name):
     rules = load(name)
     grids = [layout.grid for layout in rules.sample(5, seed=1)]

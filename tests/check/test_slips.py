@@ -222,7 +222,6 @@ def test_codes_of_the_board():
     assert [code for code, *_ in told(RUSSIAN[1:])] == ["size"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_slips_of_lettered_ships_under_every_built_in(name):
     """Where each ship has a letter, no other slip gives the same board."""

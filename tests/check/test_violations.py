@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fleetrules
-from tests.fixtures import RUSSIAN, house, load, pad, straight
+from tests.fixtures import RUSSIAN, house, load, pad, straight, swept
 
 BLOCK = pad(*["#####"] * 4)
 
@@ -119,7 +119,6 @@ def test_a_dense_blob_without_room_for_the_longest_ship():
     assert {rule for rule, _, _ in found(load("classic"), rows)} == {"fleet"}
 
 
-@pytest.mark.slow
 def test_the_largest_board():
     rules = straight(100, 100, [3] * 100 + [1] * 100, "anywhere")
     assert rules.check(pad("#" * 100, "#" * 100, "#" * 100, "#" * 100, width=100, height=100)).valid
@@ -154,8 +153,7 @@ def test_a_list_of_ships_is_that_one_layout():
     )
 
 
-@pytest.mark.parametrize("name", fleetrules.catalogue())
-@pytest.mark.slow
+@pytest.mark.parametrize("name", swept(fleetrules.catalogue()))
 def test_a_batch_agrees_with_check(name):
     rules, rng = load(name), np.random.default_rng(1)
     boards = np.repeat(rules.sample_array(5, seed=1), 14, axis=0)

@@ -36,7 +36,6 @@ def test_check_goes_on_after_a_bad_file(cli):
 
 
 @pytest.mark.parametrize("name", ["russian", "italian", "morskoy_boy", "weighted_salvo"])
-@pytest.mark.slow
 def test_the_picture_of_a_board_reads_back(cli, name):
     miss = cli("sample", "-r", name, "--breaking", "fleet", "--seed", 1).out
     first = cli("check", "-r", name, stdin=miss)
@@ -45,7 +44,6 @@ def test_the_picture_of_a_board_reads_back(cli, name):
     assert (again.status, again.out.splitlines()[1:]) == (1, first.out.splitlines()[1:])
 
 
-@pytest.mark.slow
 def test_check_of_one_board_loads_no_heavy_library():
     code = (
         "import sys; from fleetrules.cli.main import run;"
@@ -138,7 +136,6 @@ def test_fmt_keeps_links_modes_and_broken_files(cli):
     assert cli("fmt", stdin="ruleset   b").out == "ruleset b\n"
 
 
-@pytest.mark.slow
 def test_exit_statuses_and_json(cli, tiny):
     Path("none.rules").write_text(straight(4, 4, [5]).source)
     none = ["-r", "none.rules"]
@@ -198,7 +195,6 @@ def test_a_sample_that_stops_early_still_says_that_it_is_not_uniform(cli, tiny):
     assert "so far" not in cli("sample", "--any", "--given", "-", *tiny, stdin="...\n" * 3).err
 
 
-@pytest.mark.slow
 def test_npy_files(cli, tiny):
     data = subprocess.run(
         [*COMMAND, "sample", "-n", "70", "--seed", "1", "--format", "npy"], capture_output=True
@@ -216,7 +212,6 @@ def test_npy_files(cli, tiny):
     assert cli("check", "cut.npy").status == 2
 
 
-@pytest.mark.slow
 def test_a_sample_that_stops_early_leaves_a_readable_file(cli, tiny):
     arguments = ["sample", "-n", "5", "--unique", *tiny, "--format"]
     with open("boards.npy", "wb") as file:
@@ -226,7 +221,6 @@ def test_a_sample_that_stops_early_leaves_a_readable_file(cli, tiny):
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="there is no /dev/full")
-@pytest.mark.slow
 def test_a_full_disk_is_no_verdict():
     with open("/dev/full", "w") as full:
         run = subprocess.run([*COMMAND, "check", TOUCHING], stdout=full, stderr=subprocess.PIPE)
@@ -248,7 +242,6 @@ def test_users_text_stays_text(cli):
         assert "<b>" in svg.itertext()
 
 
-@pytest.mark.slow
 def test_pictures_show_faults_and_every_shape(cli):
     miss = cli("sample", "-r", "russian", "--breaking", "fleet", "--format", "svg").out
     assert "a ship is bent" in ElementTree.fromstring(miss).itertext()
@@ -267,7 +260,6 @@ def test_a_puzzle_keeps_its_solution_apart(cli):
     assert solution == Path("solution.txt").read_text()
 
 
-@pytest.mark.slow
 def test_probe_saves_the_failing_input(cli, tiny):
     yes = "import sys; print('YES\\n' * int(sys.stdin.readline()))"
     assert (
@@ -308,7 +300,6 @@ def test_jobs_change_no_figure(cli):
 
 
 @pytest.mark.parametrize("ending", ["interrupt", "closed pipe"])
-@pytest.mark.slow
 def test_a_search_ends_quietly(ending):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*COMMAND, "enumerate", "--timeout", "0"], **pipes) as process:

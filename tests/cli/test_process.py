@@ -13,7 +13,6 @@ from tests.fixtures import ROOT
 from tests.processes import COMMAND, eventually, family, with_proc
 
 pytestmark = [
-    pytest.mark.slow,
     pytest.mark.skipif(os.name != "posix", reason="these need a shell and signals"),
 ]
 CHECK = ["check", "-r", "russian", ROOT / "examples/boards/valid.txt"]
@@ -83,6 +82,7 @@ def _workers(process):
 
 @with_proc
 @pytest.mark.parametrize("ending", ["a worker is killed", "Ctrl-C", "SIGTERM", "SIGKILL"])
+@pytest.mark.slow
 def test_no_worker_outlives_a_simulation(ending):
     command = [*COMMAND, "simulate", "-n", "100000", "--jobs", "2"]
     with subprocess.Popen(

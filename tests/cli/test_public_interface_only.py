@@ -24,7 +24,6 @@ def test_ruff_refuses_a_private_member(package, is_refused):
     assert (run.returncode, "SLF001" in run.stdout) == (int(is_refused), is_refused)
 
 
-@pytest.mark.slow
 def test_import_linter_refuses_a_private_module(tmp_path):
     shutil.copytree(ROOT / "engine/fleetrules", tmp_path / "fleetrules")
     shutil.copy(ROOT / "pyproject.toml", tmp_path)

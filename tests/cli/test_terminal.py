@@ -30,7 +30,6 @@ def _commands(command, path=()):
 
 
 @pytest.mark.parametrize("path", list(_commands(get_command(main.app_for([])))), ids=" ".join)
-@pytest.mark.slow
 def test_help_gives_flags_no_type(cli, path):
     run = cli(*path, "--help")
     assert (run.status, "--help" in run.out, "bool" in run.out.lower()) == (0, True, False)
@@ -56,7 +55,6 @@ def test_completion(cli, monkeypatch, typed, offered):
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="there is no bash")
-@pytest.mark.slow
 def test_bash_completes_with_the_script_that_is_shown():
     script = """
         eval "$(fleetrules --show-completion)"
@@ -143,7 +141,6 @@ def test_help_groups_the_commands_by_job(cli):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
-@pytest.mark.slow
 def test_making_puzzles_shows_a_progress_bar():
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "fleetrules", "puzzle", "-r", "russian", "-n", "1000"]

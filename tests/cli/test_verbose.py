@@ -43,7 +43,6 @@ def _files(cli):
 
 
 @pytest.mark.parametrize("call", SEARCHES)
-@pytest.mark.slow
 def test_each_search_tells_its_attempts_and_is_otherwise_the_same(cli, caplog, call):
     told = cli(*call.split(), "--verbose")
     attempts = [record.getMessage() for record in caplog.records]

@@ -136,7 +136,6 @@ def test_a_formula_on_a_plain_board_is_true_and_false_where_its_rule_is(expressi
     assert agreeing_values(expression, *sea(BOARDS["flat"])) == {True, False}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("board", list(BOARDS)[1:])
 def test_formulas_agree_with_their_rules_on_other_boards(board):
     telling = [e for e in EXPRESSIONS if len(agreeing_values(e, *sea(BOARDS[board]))) == 2]

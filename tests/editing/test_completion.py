@@ -119,7 +119,6 @@ def test_an_item_replaces_the_whole_word(text, word, result):
     assert source.text[: found.start] + word + suffix + source.text[found.end :] == HEAD + result
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "path", [*sorted((ROOT / "rulesets").glob("*.rules")), *EXAMPLES], ids=lambda path: path.name
 )

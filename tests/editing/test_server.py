@@ -14,7 +14,7 @@ from fleetrules.lsp.showing import LEGEND
 from tests.editing.documents import FOREIGN
 from tests.fixtures import ROOT
 
-pytestmark = [pytest.mark.asyncio, pytest.mark.slow]
+pytestmark = pytest.mark.asyncio
 PATIENCE = 60
 POND = "ruleset pond\nboard { width: 3 height: 1 }\nfleet { raft: line 1 }\n"
 WHOLE = t.Range(t.Position(0, 0), t.Position(999, 0))
@@ -110,6 +110,7 @@ async def test_mistakes_in_an_unfinished_file_and_their_fixes(editor, newline):
     assert mended == editor.texts["pond.rules"].replace("rafft", "raft")
 
 
+@pytest.mark.slow
 async def test_a_child_follows_its_unsaved_parent(editor):
     editor.write("child.rules", 'ruleset child\nextends "pond.rules"\nrule a: count(raft) == 1\n')
     [missing] = await editor.diagnostics("child.rules", 1)

@@ -97,7 +97,6 @@ def test_a_form_reads_as_the_clean_one(form):
     ]
     + [FORMS["semicolons and empty cells"], FORMS["JSON"] + "\n", GRID.replace("\n", "\n\n")],
 )
-@pytest.mark.slow
 def test_many_boards(board, between, count):
     assert cells(between.join([board] * count)) == [RUSSIAN] * count
 

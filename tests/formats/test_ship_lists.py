@@ -34,7 +34,6 @@ def test_ways_to_write_one_ship(line):
 
 
 @pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
-@pytest.mark.slow
 def test_a_sample_reads_back_from_its_cells(name):
     rules = load(name)
     (layout,) = rules.sample(seed=1, uniform=False)

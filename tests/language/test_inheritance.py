@@ -1,7 +1,7 @@
 import pytest
 
 import fleetrules
-from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load
+from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, swept
 
 
 def write(folder, **files):
@@ -90,8 +90,7 @@ def test_keywords_can_name_kinds():
     assert rules.check(RUSSIAN).valid
 
 
-@pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
-@pytest.mark.slow
+@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
 def test_each_shipped_ruleset_passes_its_tests_and_shows_as_itself(name):
     rules = load(name)
     shown = fleetrules.loads(rules.source)

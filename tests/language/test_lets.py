@@ -148,18 +148,15 @@ def chain(first, step, length):
     ],
     ids=["doubling", "squaring", "deep", "cycle"],
 )
-@pytest.mark.slow
 def test_a_chain_past_a_limit_gets_one_refusal(text, says):
     (found,) = mistakes(text)
     assert says in found.message
 
 
-@pytest.mark.slow
 def test_constants_may_chain_as_far_as_they_like():
     assert house(chain("1", "@ + 1", 1500)).prove("a1500 == 1501").verdict == "holds"
 
 
-@pytest.mark.slow
 def test_the_deepest_chain_works_in_every_engine():
     rules = straight(2, 2, [2], more=chain("count(ships)", "sum(@ for s in ships)", 48))
     assert rules.count().count == len(list(rules.enumerate())) == 4

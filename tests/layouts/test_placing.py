@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import fleetrules
-from tests.fixtures import BUILT_INS, house, load, pad, straight
+from tests.fixtures import BUILT_INS, house, load, pad, straight, swept
 
 CRUISER = {"kind": "cruiser", "cells": ["B2", "C2", "D2"]}
 FORMS = [
@@ -50,7 +50,7 @@ def test_an_empty_file_is_not_taken_for_no_ships():
         load("russian").spots("boat", given="")
 
 
-@pytest.mark.parametrize("name", BUILT_INS)
+@pytest.mark.parametrize("name", swept(BUILT_INS))
 def test_a_fleet_built_from_spots(name):
     rules, ships = load(name), []
     for kind in rules.to_json()["fleet"]:

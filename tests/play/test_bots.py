@@ -13,15 +13,20 @@ from fleetrules.search.arrays import Tables
 from fleetrules.search.chooser import weighing
 from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.fitting import fitted_shares
-from tests.fixtures import BUILT_INS, EXAMPLES, house, load, optional, pad, straight
+from tests.fixtures import BUILT_INS, EXAMPLES, house, load, optional, pad, straight, swept
 
 TOTALS = house("shots { per_turn: 3 announce: totals }", "classic")
 MUTE = house('shots { on miss: say "..." on hit: say "..." on sunk: say "..." }', "classic")
+CATALOGUE = [*swept([*BUILT_INS, *EXAMPLES]), TOTALS, MUTE]
+
+
+@pytest.fixture
+def rules(request):
+    return request.param if isinstance(request.param, fleetrules.Rules) else load(request.param)
 
 
 @pytest.mark.parametrize("bots", [("odds", "hunt"), ("hunt", "random")])
-@pytest.mark.parametrize("rules", [*map(load, (*BUILT_INS, *EXAMPLES)), TOTALS, MUTE], ids=repr)
-@pytest.mark.slow
+@pytest.mark.parametrize("rules", CATALOGUE, indirect=True, ids=repr)
 def test_bots_finish_and_never_rule_out_the_truth(rules, bots):
     fleets, rng = rules.sample(2, seed=2), random.Random(2)
     game = Game(rules, *fleets)
@@ -39,7 +44,6 @@ def test_bots_finish_and_never_rule_out_the_truth(rules, bots):
 
 @pytest.mark.parametrize("name", ["hunt", "odds"])
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.slow
 def test_no_shot_where_no_ship_can_be(name, seed):
     board = pad("###.###.#.", "", "##.##.##.#", "", "#.#", "", "", "", "..####")
     game, rng = Game(load("russian"), board, board), random.Random(seed)
@@ -54,7 +58,6 @@ def test_no_shot_where_no_ship_can_be(name, seed):
 @pytest.mark.parametrize(
     ("name", "tools"), [("kaisen", {"sail"}), ("advanced_mission", {"bomb", "sonar"})]
 )
-@pytest.mark.slow
 def test_odds_beats_random_with_its_weapons_and_moves(name, tools):
     rules, rng, won, used = load(name), random.Random(1), 0, set()
     fleets, bots = rules.sample(11, seed=1), [fleetrules.bot("random"), fleetrules.bot("odds")]
@@ -79,7 +82,6 @@ def test_odds_takes_the_likeliest_cell_over_whole_fleets():
     assert heat[int(move[1]) - 1]["ABCDE".index(move[0])] == max(map(max, heat))
 
 
-@pytest.mark.slow
 def test_the_figures_are_the_same_on_any_executor():
     alone = fleetrules.simulate(load("russian"), 35, seed=4)
     assert sum(alone.histogram.values()) == 35
@@ -125,7 +127,6 @@ def test_a_bot_of_ones_own_and_an_unfair_rule():
 
 
 @pytest.mark.parametrize("bot", ["random", "hunt", "odds"])
-@pytest.mark.slow
 def test_games_that_cannot_end_are_reported(bot):
     endless = straight(3, 3, [2], more="shots { repeat: miss defeat: false }")
     with pytest.raises(fleetrules.Impossible, match="does not end"):
@@ -146,12 +147,12 @@ def test_fitted_shares_are_near_the_truth_on_a_roomy_board():
     assert np.abs(np.array(fitted) - np.array(heat.cells) / heat.count).max() < 0.1
 
 
+@pytest.mark.slow
 def test_without_the_beam_odds_still_beats_hunt(no_beam):
     found = fleetrules.simulate(load("classic"), 60, 1, bots=("odds", "hunt"))
     assert found.first_wins.low > 0.5
 
 
-@pytest.mark.parametrize("rules", [*map(load, (*BUILT_INS, *EXAMPLES)), TOTALS, MUTE], ids=repr)
-@pytest.mark.slow
+@pytest.mark.parametrize("rules", CATALOGUE, indirect=True, ids=repr)
 def test_without_the_beam_odds_finishes(no_beam, rules):
     assert fleetrules.simulate(rules, 1, 1, bots=("odds", "odds"), uniform=False).games == 1

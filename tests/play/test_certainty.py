@@ -119,7 +119,6 @@ def test_where_ships_move_often(rules, games):
                 assert_holds(game.view(game.turn), game.view(1 - game.turn))
 
 
-@pytest.mark.slow
 @settings(max_examples=max(1, settings().max_examples // 2))
 @given(matches(["moving", "moving", "still", "plain"]), seeds)
 def test_under_any_shot_rules(match, seed):

@@ -309,7 +309,6 @@ HOOKS = 'ruleset hooks fleet { hook: shape ["#.", "#.", "##"], count 3 } adjacen
     ],
     ids=lambda value: getattr(value, "name", value),
 )
-@pytest.mark.slow
 def test_a_made_puzzle_keeps_its_solution_and_grade(rules, form):
     for puzzle in rules.puzzles(3, 1):
         found = RULES.solve(puzzle.to_text(form))

@@ -12,7 +12,6 @@ POND = "ruleset pond board { width: 4 height: 3 } fleet { destroyer: line 2 boat
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("name", ["russian", "classic", ROOT / "examples/open_water.rules"])
-@pytest.mark.slow
 def test_a_puzzle_has_its_grade_and_no_hint_to_spare_at_it(name, level):
     rules = load(name)
     puzzle = rules.puzzle(2, difficulty=level, timeout=0)

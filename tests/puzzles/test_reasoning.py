@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import fleetrules
 from fleetrules.puzzles.reasoning.reasoner import Reasoner
 from tests.board_model import name
-from tests.fixtures import BUILT_INS, EXAMPLES, house, load, straight
+from tests.fixtures import BUILT_INS, EXAMPLES, house, load, straight, swept
 from tests.oracle import cells_of
 from tests.puzzles.desk import LEVELS, Contradiction, Desk
 from tests.strategies import variants
@@ -81,8 +81,7 @@ def test_a_made_puzzle_under_any_rules(variant, level, seed):
     assert_sound(found.steps, [ship_cells(puzzle.solution)])
 
 
-@pytest.mark.parametrize("source", [*BUILT_INS, *EXAMPLES], ids=lambda s: getattr(s, "stem", s))
-@pytest.mark.slow
+@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
 def test_every_step_under_the_catalogue(source):
     rules = load(source)
     puzzle = rules.puzzle(1, timeout=0)
@@ -92,7 +91,6 @@ def test_every_step_under_the_catalogue(source):
 
 
 @pytest.mark.parametrize("seed", range(3))
-@pytest.mark.slow
 def test_each_step_of_a_trial_follows_from_those_before_it(seed):
     """With all of its totals a trial has no solution, and the exact solver would pass any step.
 
@@ -157,6 +155,7 @@ def test_a_plain_model_gives_the_same_grades(level):
 
 
 @pytest.mark.parametrize("part", range(4))
+@pytest.mark.slow
 def test_every_step_of_the_published_puzzles(cases, part):
     for line in (cases / "solitaire/csplib.jsonl").read_text().splitlines()[part::4]:
         case, found = json.loads(line), load("classic").solve(line, explain=True, timeout=0)

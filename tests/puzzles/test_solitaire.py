@@ -11,7 +11,6 @@ def plain(layout):
 
 
 @pytest.mark.parametrize("name", ["russian", "classic", "planes", ROOT / "examples/islands.rules"])
-@pytest.mark.slow
 def test_a_puzzle_has_one_solution_and_no_hint_to_spare(name):
     rules = load(name)
     puzzle = rules.puzzle(seed=3)
@@ -41,6 +40,7 @@ def test_no_solution_has_a_reason(rows, columns, reason):
 
 
 @pytest.mark.parametrize("part", range(4))
+@pytest.mark.slow
 def test_published_puzzles(cases, part):
     for line in (cases / "solitaire/csplib.jsonl").read_text().splitlines()[part::4]:
         case = json.loads(line)
@@ -50,6 +50,7 @@ def test_published_puzzles(cases, part):
         assert bare.solutions == case["solutions_without_hints"]
 
 
+@pytest.mark.slow
 def test_published_larger_puzzles(cases):
     for case in map(json.loads, (cases / "solitaire/solbat.jsonl").read_text().splitlines()):
         solution = load("classic").solve(case, timeout=0).solution

@@ -57,7 +57,6 @@ def test_the_time_out_ends_the_making_of_tables(monkeypatch, build):
         build(problem, Budget.of(len(problem.ships) / 2))
 
 
-@pytest.mark.slow
 def test_memory_for_one_engine_gets_what_rejection_can_tell(monkeypatch):
     monkeypatch.setattr(time, "monotonic", count(step=1e-4).__next__)
     roomy = straight(40, 40, [2, 2])

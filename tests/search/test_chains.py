@@ -66,12 +66,10 @@ def test_every_layout_is_as_likely(name):
     assert_as_good_as_uniform(CASES[name])
 
 
-@pytest.mark.slow
 def test_under_a_given_board():
     assert_as_good_as_uniform(CASES["alike"], given=["????", "?#??", "???."])
 
 
-@pytest.mark.slow
 def test_a_few_layouts_that_no_move_leads_to_still_come():
     rules, known = CASES["fixed"], ["?????", "?#???", "???.?", "?????"]
     layouts, count = set(rules.enumerate(given=known)), 20_000
@@ -80,7 +78,6 @@ def test_a_few_layouts_that_no_move_leads_to_still_come():
     assert sum(abs(n / count - 1 / len(layouts)) for n in counts.values()) / 2 < 0.06
 
 
-@pytest.mark.slow
 def test_where_each_move_must_pass_the_tests(monkeypatch):
     monkeypatch.setattr(markov, "_PASSING_SHARE", 1)
     assert_as_good_as_uniform(
@@ -107,7 +104,6 @@ def test_a_full_board_has_its_exact_heat_map():
     ],
     ids=["frozen", "two halves"],
 )
-@pytest.mark.slow
 def test_a_packing_that_single_moves_cannot_connect_is_only_varied(rules):
     counts, fairness = drawn(rules, 1_000)
     assert (set(counts), fairness) == (set(rules.enumerate()), "varied")
@@ -140,7 +136,6 @@ def test_an_estimate_and_its_heat_map_are_near_the_truth(name):
     assert np.abs(np.array(engine.tables.heat(found.uses)) - heat.cells).max() < 0.1 * heat.count
 
 
-@pytest.mark.slow
 def test_an_estimate_of_a_full_size_board():
     engine = started("chains", load("russian"))
     engine.allow(1_000_000)

@@ -142,7 +142,6 @@ def test_the_sweep_settles_a_tight_torus(clock):
         house("board { width: 6 height: 7 wrap: both }").sample()
 
 
-@pytest.mark.slow
 def test_rare_draws_among_many_layouts_start_no_listing(clock, attempts):
     clock(0)
     assert len(house(TORUS).sample(1_200, 1, unique=True)) == 1_200
@@ -153,7 +152,6 @@ def test_rare_draws_among_many_layouts_start_no_listing(clock, attempts):
     ("question", "library"),
     [("count()", "numpy"), ("sample()", "numpy"), ("prove('false')", "constraint")],
 )
-@pytest.mark.slow
 def test_only_the_library_of_an_engine_that_is_tried_is_loaded(question, library):
     script = (
         f"import sys, fleetrules; fleetrules.load('planes').{question};"

@@ -37,13 +37,11 @@ def test_a_ship_that_does_not_fit_is_named():
         rules.sample()
 
 
-@pytest.mark.slow
 def test_known_counts():
     assert load("classic").count().count == 30_093_975_536
     assert straight(7, 7, [5, 4, 3, 3, 2]).count().count == 405_864
 
 
-@pytest.mark.slow
 def test_limits_on_columns_are_counted_like_limits_on_rows():
     rows, columns = (
         house(f"rule r: all(cells(ships & line) <= 3 for line in {lines})").count(
@@ -101,7 +99,6 @@ def test_past_the_memory_budget_an_estimate_says_so():
     assert sum(map(sum, heat.cells)) == pytest.approx(17 * heat.count)
 
 
-@pytest.mark.slow
 def test_the_beam_estimates_what_rejection_cannot():
     found = started("beam", load("german")).estimate()
     assert found.low <= 26_509_655_816_984 <= found.high < 1.5 * found.low
@@ -114,7 +111,6 @@ def with_boats(most, more=""):
     )
 
 
-@pytest.mark.slow
 def test_the_beam_keeps_the_large_fleets_of_a_count_range():
     without_boats = straight(8, 8, [3, 3, 3], "anywhere").count().count * math.factorial(3)
     true = without_boats * sum(math.comb(64 - 9, boats) for boats in range(41))
@@ -122,7 +118,6 @@ def test_the_beam_keeps_the_large_fleets_of_a_count_range():
     assert found.total == pytest.approx(true, rel=0.05)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", ["beam", "chains"])
 def test_no_estimate_leaves_out_a_rare_branch_that_has_most_of_the_layouts(name):
     fixed = 'inside(a, "A1:C1") and inside(b, "C4:E4") and inside(c, "A8:C8")'
@@ -132,7 +127,6 @@ def test_no_estimate_leaves_out_a_rare_branch_that_has_most_of_the_layouts(name)
         engine.estimate()
 
 
-@pytest.mark.slow
 def test_a_rule_on_pairs_is_counted_by_listing_where_that_is_small():
     apart = straight(
         7, 7, [4, 3, 2], "anywhere", "rule r: none(touches(a, b) for a, b in pairs(ships))"
@@ -145,6 +139,7 @@ def test_out_of_time_is_not_zero():
         house("").count(timeout=1e-9)
 
 
+@pytest.mark.slow
 def test_published_counts(cases):
     for line in (cases / "counts.jsonl").read_text().splitlines():
         case = json.loads(line)

@@ -97,6 +97,7 @@ def test_an_engine_draws_only_valid_layouts(name, variant):
 
 @each_engine(Question.ESTIMATE)
 @given(variant=variants())
+@pytest.mark.slow
 def test_an_engine_estimates_near_the_truth(name, variant):
     engine, _ = forced(name, variant)
     engine.allow(40_000)

@@ -8,7 +8,7 @@ import fleetrules
 from fleetrules.search.engine import Question
 from fleetrules.search.frontier import Frontier
 from fleetrules.search.orders import Order
-from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, RUSSIAN, house, load, straight
+from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, RUSSIAN, house, load, straight, swept
 from tests.search.engines import engines_for, looks_uniform, started
 
 DRAWS = 12_000
@@ -32,7 +32,6 @@ def drawn_by(name, rules):
 
 @pytest.mark.parametrize("name", [*engines_for(Question.DRAW), "the race"])
 @pytest.mark.parametrize("rules", [STRAIT, RANGES, straight(4, 4, [3, 1, 1])], ids=range(3))
-@pytest.mark.slow
 def test_each_engine_is_uniform(name, rules):
     counts = Counter(drawn_by(name, rules))
     assert len(counts) == rules.count().count
@@ -48,8 +47,7 @@ def test_placing_one_ship_after_another_is_not():
     assert not looks_uniform(list(counts.values()), 6)
 
 
-@pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
-@pytest.mark.slow
+@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
 def test_each_shipped_ruleset_samples(name):
     rules = load(name)
     layouts = rules.sample(3, seed=7)
@@ -99,7 +97,6 @@ def test_a_tight_fleet_is_impossible(uniform):
 CROWDED = straight(20, 20, [4] * 8 + [2] * 16 + [1] * 16)
 
 
-@pytest.mark.slow
 def test_where_nothing_uniform_finishes_a_sample_says_so():
     with pytest.raises(fleetrules.Undecided, match="no uniform method finished.*--any"):
         CROWDED.sample(uniform=True, timeout=0.5)
@@ -117,7 +114,6 @@ def test_no_warning_for_a_uniform_sample_or_for_one_who_asked():
     assert (len(list(quick)), quick.caveat["uniform"]) == (3, False)
 
 
-@pytest.mark.slow
 def test_games_on_a_crowded_board_say_so():
     assert CROWDED.fleets(1)[2] is False
     with pytest.warns(fleetrules.NotUniformWarning):
@@ -125,7 +121,6 @@ def test_games_on_a_crowded_board_say_so():
     assert (found.games, found.uniform, found.fairness) == (2, False, "close to uniform")
 
 
-@pytest.mark.slow
 def test_the_commands_say_so(cli):
     Path("crowded.rules").write_text(CROWDED.source)
     sample = ("sample", "-r", "crowded.rules", "-n", 2, "--seed", 1)

@@ -34,7 +34,6 @@ SMALL = "board { width: 6 height: 6 } drop battleship fleet { cruiser: line 3 de
 CORNERS = "rule free: not overlaps(ships, corners)"
 
 
-@pytest.mark.slow
 def test_the_processor_changes_no_sample():
     features = np.show_config("dicts")["SIMD Extensions"].get("found")
     if not features:
@@ -86,7 +85,6 @@ SEEDED = {
 
 
 @pytest.mark.parametrize("name", SEEDED)
-@pytest.mark.slow
 def test_a_pause_changes_no_output(name, cli, monkeypatch):
     def with_pause(start):
         """The clock stands still, but for a leap of nearly the whole time-out."""

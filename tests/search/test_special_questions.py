@@ -21,7 +21,6 @@ def test_a_claim_that_needs_counting_is_settled_by_sums(caplog):
     assert load("russian").prove(HALVES.format("!= 10")).verdict == "fails"
 
 
-@pytest.mark.slow
 def test_a_rule_on_pairs_is_counted_exactly():
     found = load(ROOT / "examples/open_water.rules").count(timeout=120)
     assert (found.count, found.exact) == (50_960_263_337_568, True)

@@ -195,7 +195,6 @@ def test_fairness_against_the_parent(page, edit, expect):
     expect(plots.locator(".histogram path")).to_have_count(2)
 
 
-@pytest.mark.main_path
 def test_fairness_rounds_no_share_to_none_or_all(page, edit, expect, small):
     wins = {"value": 0.996, "low": 0.9898, "high": 0.99996}
     draws = {"value": 0.004, "low": 0.00004, "high": 0.0102}

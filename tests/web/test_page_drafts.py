@@ -66,7 +66,6 @@ def test_naming_deleting_and_bringing_back(page, edit, expect, small):
     assert titles(page) == ["For Sunday", "other"]
 
 
-@pytest.mark.main_path
 def test_a_double_click_deletes_one_and_every_deletion_can_be_undone(page, server, expect):
     page.goto(server.url)
     for name in "abc":

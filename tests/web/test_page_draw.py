@@ -131,7 +131,6 @@ def test_a_fleet_belongs_to_its_draft(page, edit, expect, way):
     assert placed(page) == []
 
 
-@pytest.mark.main_path
 def test_a_lifted_ship_stays_where_it_was_until_it_is_dropped_or_removed(page, edit, expect, small):
     def lift(name):
         cell(page, "canvas", name).click()

@@ -206,7 +206,6 @@ def test_a_backfire_and_a_pass(page, play, expect):
     expect(status).to_contain_text("The bot has no move, and passes")
 
 
-@pytest.mark.main_path
 def test_a_double_click_or_a_held_key_is_one_move(page, play, expect):
     def moves():
         expect(status).to_have_attribute("aria-busy", "false")
@@ -242,7 +241,6 @@ def test_a_quick_double_tap_fires_a_weapon_once(page, play, expect, touch):
     expect(page.locator("#log .you")).to_have_count(1)
 
 
-@pytest.mark.main_path
 def test_a_weapon_stays_in_hand_until_it_is_fired(page, play, expect):
     status = play(FIXED + "shots { weapon torpedo: covers row(cell), aim column(1) }")
     torpedo = page.get_by_role("button", name="torpedo")

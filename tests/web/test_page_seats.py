@@ -42,7 +42,6 @@ def test_a_game_begins_though_the_answer_to_the_fleet_is_lost(page, edit, expect
     expect(page.locator("#game-status")).to_contain_text("Your turn")
 
 
-@pytest.mark.main_path
 def test_a_seat_outlasts_a_server_that_does_not_know_it(page, edit, expect, small):
     edit(small, "Play")
     page.click("#new-game")

@@ -22,7 +22,6 @@ def second(page, edit, expect, server, small):
     return tab
 
 
-@pytest.mark.main_path
 def test_a_tab_that_changed_nothing_follows_and_writes_nothing(page, second, expect, small):
     page.fill("#source", text := small + "rule coastal: inside(boat, edge)")
     expect(second.locator("#source")).to_have_value(text)
