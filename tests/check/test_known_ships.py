@@ -90,3 +90,72 @@ def test_a_grid_with_a_mark_for_every_cell_is_no_fleet():
     rows = [[str(40 * row + column) for column in range(40)] for row in range(40)]
     codes = {v.code for v in straight(40, 40, [2, 1]).check(rows).violations}
     assert {"missing", "extra"} <= codes
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        pad("AA_AABBBB_", "DD_EE....C", ".........C"),
+        pad("AAAA__BBBC", ".........C", "DDD__....C"),
+        pad("AAAA_.BBBB", "", "___.E_.C_C"),
+    ],
+)
+def test_a_hit_belongs_to_a_ship_beside_it_or_to_a_wreck(rows):
+    assert told(BOATS, rows) == ["2 boats are missing: found 0, expected 2"]
+
+
+def test_another_fleet_with_hits_takes_as_few_lines():
+    whole = told(load("russian"), pad("AAAAA.BBBB", "", "DDD.EE.CCC"))
+    assert told(load("russian"), pad("AA_A_.BBBB", "", "___.E_.C_C")) == whole
+
+
+def test_no_wreck_is_supposed_where_that_explains_no_more():
+    assert told(straight(5, 3, [3, 1]), ["AAA_.", ".....", "..B.."])[0].startswith(
+        "the ship at A1:D1 is too long"
+    )
+
+
+def test_wrecks_that_touch_are_not_taken_for_one_ship():
+    assert told(load("classic"), pad("AAAAA.BBBB", "", "_____")) == [
+        "one cruiser or submarine is missing: found 1, expected 2"
+    ]
+
+
+def test_the_hint_on_hits_comes_where_some_have_the_usual_mark():
+    assert "--hit" in told(straight(7, 1, [3, 3]), ["XAA.BB_"])[0]
+
+
+def test_one_initial_may_serve_two_sorts():
+    whole = told(load("russian"), pad("AAAAA.BBBB", "", "DDD.EE.CCC"))
+    assert told(load("russian"), pad("CCCCC.BBBB", "", "SSS.DD.CCC")) == whole
+
+
+@pytest.mark.parametrize(
+    ("rows", "first"),
+    [
+        (["55555.4444", "", "333.333"], "the ship at A1:E1 is too long"),
+        (["4444.2222", "", "333.333"], "one s2 too many: found 2"),
+        (["4444.22", "", "333.333333"], "one s3 too many: found 3"),
+    ],
+)
+def test_a_mark_that_is_a_size_makes_ships_of_that_size(rows, first):
+    rules = straight(10, 10, [4, 3, 3, 2, 1, 1, 1, 1, 1], "anywhere")
+    assert any(message.startswith(first) for message in told(rules, pad(*rows)))
+
+
+def test_a_ship_of_no_shape_with_a_kinds_mark_leaves_the_others_whole():
+    rules = house('fleet { boat: line 1, count 2  raft: line 2, mark "R" }', "classic")
+    assert told(rules, pad("AAAAA.BBBB", "", "DDD.EE.CCC", "", "RRRRRR")) == [
+        "the ship at E1:E6 is too long: no kind has more than 5 cells",
+        "2 boats are missing: found 0, expected 2",
+        "one raft is missing: found 0, expected 1",
+    ]
+
+
+def test_a_layout_with_other_labels_keeps_a_ship_that_is_cut_by_the_edge():
+    torus = fleetrules.loads(
+        'ruleset torus board { width: 5 height: 1 wrap: both columns: ["v", "w", "x", "y", "z"] }'
+        "fleet { ferry: line 3  boat: line 1 }"
+    )
+    layout = torus.layout(["AAB.A"])
+    assert told(straight(5, 1, [2, 1], "anywhere"), layout)[0].startswith("the ship at A1 B1 E1 is")

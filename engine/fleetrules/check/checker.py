@@ -10,10 +10,11 @@ from math import inf
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.check.cover import Cover, agrees_with_marks, candidates, crowds
 from fleetrules.check.explain import Explainer
+from fleetrules.check.hit_ships import violations_with_hits
 from fleetrules.check.known_ships import KnownShip, violations_of_ships
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
-from fleetrules.check.marked_ships import marked_ships
+from fleetrules.check.marked_ships import may_tell_ships_apart, violations_by_marks
 from fleetrules.check.pools import pool_for_each_kind, pools_of
 from fleetrules.check.report import VALID, Report, Violation
 from fleetrules.check.rows import PlainRows
@@ -219,10 +220,14 @@ class Checker:
 
     def violations(self, board: Marked) -> list[Violation]:
         """Why a grid is invalid: by the ships that its marks show, or else by the likeliest."""
-        if shown := marked_ships(self.compiled, self._pools, board):
-            found = self.violations_of_ships(shown)
-        else:
-            found = Explainer(self.compiled, self._pools, board).violations()
+        tell = violations_with_hits if board.hit else violations_by_marks
+        by_marks = tell(self.compiled, self._pools, board) if may_tell_ships_apart(board) else []
+        found = by_marks
+        # Hits may hide where one ship ends and the next begins, and a search may then do better.
+        if not by_marks or board.hit:
+            likeliest = Explainer(self.compiled, self._pools, board).violations()
+            found = min(by_marks or likeliest, likeliest, key=len)
+        shown = found is by_marks
         if board.kinds and (ships := _some(partial(self._covers, replace(board, kinds=None)))):
             return self._faults_of_marks(board, ships, found)
         is_marked = len(board.groups) > 1 or board.parts
@@ -256,19 +261,26 @@ class Checker:
         """Whether the board would be valid if one of the marks that a note names meant a hit."""
         for mark, place in board.groups[:_MARKS_NAMED]:
             others = tuple(group for group in board.groups if group[0] != mark)
-            if _some(partial(self._covers, replace(board, groups=others, hit=place))):
+            if _some(partial(self._covers, replace(board, groups=others, hit=board.hit | place))):
                 return True
         return False
 
     def _faults_of_grid(self, board: Board, marked: Marked) -> list[Violation]:
         """A layout made under other rules is read as its grid, but its list shows its ships."""
+        kinds = range(len(self.compiled.kinds))
+        ships = [KnownShip.on(self.compiled, p, kinds) for p in self._listed_places(board, marked)]
+        return (self.violations_of_ships(ships) if ships else []) or self.violations(marked)
+
+    def _listed_places(self, board: Board, marked: Marked) -> list[int]:
+        """The cells of each ship that comes listed with a grid, as far as the two show them."""
+        if not board.ships:
+            return []
         with contextlib.suppress(BoardError):
-            places = Listed(self.compiled, board).places if board.ships else []
-            if places and _is_made_of(marked, places):
-                kinds = range(len(self.compiled.kinds))
-                ships = [KnownShip.on(self.compiled, place, kinds) for place in places]
-                return self.violations_of_ships(ships) or self.violations(marked)
-        return self.violations(marked)
+            if _is_made_of(marked, places := Listed(self.compiled, board).places):
+                return places
+        # The list may have other labels. With as many marks as ships, each mark is still one ship.
+        has_a_mark_each = len(marked.groups) == len(board.ships) and not marked.hit
+        return [place for _, place in marked.groups] if has_a_mark_each else []
 
     def violations_of_ships(self, ships: Sequence[KnownShip]) -> list[Violation]:
         return violations_of_ships(self.compiled, self._pools, ships)
