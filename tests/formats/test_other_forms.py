@@ -107,6 +107,13 @@ def test_a_narrow_board_with_one_more_column_is_invalid(rows):
     assert [v.code for v in rules.check(rows).violations] == ["size"]
 
 
+def test_a_grid_of_another_size_is_invalid_though_its_water_is_a_number():
+    rows = [list(row.replace(".", "9")) for row in pad(*RUSSIAN, width=11, height=11)]
+    assert [v.code for v in load("russian").with_marks(water="9").check(rows).violations] == [
+        "size"
+    ]
+
+
 def test_a_board_that_ships_fill_may_be_spaced_out():
     assert straight(2, 2, [2, 2], "anywhere").check("*  *  *\n\n 1  1\n 2  2").valid
 

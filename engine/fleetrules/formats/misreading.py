@@ -54,11 +54,14 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
     if not has_size and (remedy := _other_form(board.rows, topology, marks)):
         wanted = f"{topology.width}×{topology.height}"
         raise board.error(f"this grid is {width}×{height} and the board {wanted}; {remedy}")
-    if width != topology.width and are_bare_numbers(board.rows, topology.width):
-        raise board.error(BARE_NUMBERS)
-    # Where a word is known to be water, other words are ships.
     flat = list(chain.from_iterable(board.rows))
     cells = Counter(flat)
+    # Whoever has named a number as water means a grid.
+    has_named_water = any(mark.isdigit() and mark != "0" for mark in marks.wet & cells.keys())
+    is_other_width = width != topology.width
+    if is_other_width and not has_named_water and are_bare_numbers(board.rows, topology.width):
+        raise board.error(BARE_NUMBERS)
+    # Where a word is known to be water, other words are ships.
     named = {mark for mark, _ in marks.long if mark in cells}
     for number, row in enumerate(board.rows):
         long = [cell for cell in row if len(cell) > 1 and not _SHIPS_NUMBER.fullmatch(cell)]
