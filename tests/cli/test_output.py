@@ -61,3 +61,8 @@ def test_a_simulation_rounds_no_share_to_none_or_all(cli, monkeypatch):
 def test_a_heat_map_rounds_no_share_to_none(cli):
     Path("wide.rules").write_text(straight(15, 15, [1]).source)
     assert cli("heatmap", "-r", "wide.rules", "--format", "svg").out.count("&lt;1%") == 225
+
+
+def test_one_game_is_not_told_in_the_plural(cli):
+    Path("pond.rules").write_text(straight(2, 1, [2]).source)
+    assert cli("simulate", "-r", "pond.rules", "-n", "1").out.startswith("1 game, ")

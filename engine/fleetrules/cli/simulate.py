@@ -10,7 +10,7 @@ from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.output import emit, say, working
 from fleetrules.cli.workers import workers
-from fleetrules.wording import percent
+from fleetrules.wording import percent, plural
 
 _BAR, _BINS = 22, 12
 
@@ -77,7 +77,8 @@ def simulate(
         for result in results:
             emit(result.to_json())
     else:
-        say(f"{n:,} games, {' against '.join(players)}, seed {seed}; 95% intervals in brackets\n")
+        pairing = " against ".join(players)
+        say(f"{plural(n, 'game')}, {pairing}, seed {seed}; 95% intervals in brackets\n")
         _table(results)
         for result in results:
             if not result.uniform:
