@@ -1,4 +1,4 @@
-"""The build hook that makes the parser's tables, so that no run has to."""
+"""The build hook that makes the parser's tables, and puts the house rules into the wheel."""
 
 import contextlib
 import sys
@@ -25,6 +25,9 @@ class TablesHook(BuildHookInterface):
             made = Path(self._scratch.name, tables.FILE.name)
             tables.save(grammar, made)
             build_data["force_include"][str(made)] = f"fleetrules/language/{made.name}"
+            # Of the examples, only the house rules belong in the package.
+            for path in (root / "examples").glob("*.rules"):
+                build_data["force_include"][str(path)] = f"fleetrules/examples/{path.name}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

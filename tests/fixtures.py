@@ -13,7 +13,7 @@ import fleetrules
 
 ROOT = Path(__file__).parents[1]
 EXAMPLES = sorted((ROOT / "examples").glob("*.rules"))
-BUILT_INS = fleetrules.catalogue()
+BUILT_INS = sorted(path.stem for path in (ROOT / "rulesets").glob("*.rules"))
 load = cache(fleetrules.load)
 RUSSIAN = (ROOT / "examples/boards/valid.txt").read_text().split()
 # Between them these have touching and spaced ships, hexagons, land, weapons, ships that move and a

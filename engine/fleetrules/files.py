@@ -14,7 +14,7 @@ NOT_UTF8 = "this is not UTF-8 text; save the file again with the encoding UTF-8"
 
 
 def data_folder(name: str) -> Path:
-    """`docs`, `grammar` or `rulesets`: at the top of a checkout, or in the installed package."""
+    """A folder such as `docs` or `rulesets`, in a checkout or in the installed package."""
     package = Path(__file__).parent
     return package / name if (package / name).is_dir() else package.parents[1] / name
 

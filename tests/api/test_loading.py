@@ -30,7 +30,7 @@ def test_params_outrank_shared_ones_and_those_the_config(config, confined):
     assert width("house", shared={"side": 12, "other": 1}) == 12
     assert width("house", shared={"side": 12}, params={"side": 13}) == 13
     assert width("russian", shared={"side": 12}) == 10
-    with pytest.raises(InputError, match="no param named `side` in russian"):
+    with pytest.raises(InputError, match="ship kind named `side` in russian"):
         width("russian", params={"side": 12})
 
 

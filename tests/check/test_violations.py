@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fleetrules
-from tests.fixtures import RUSSIAN, house, load, pad, straight, swept
+from tests.fixtures import BUILT_INS, RUSSIAN, house, load, pad, straight, swept
 
 BLOCK = pad(*["#####"] * 4)
 
@@ -153,7 +153,7 @@ def test_a_list_of_ships_is_that_one_layout():
     )
 
 
-@pytest.mark.parametrize("name", swept(fleetrules.catalogue()))
+@pytest.mark.parametrize("name", swept(BUILT_INS))
 def test_a_batch_agrees_with_check(name):
     rules, rng = load(name), np.random.default_rng(1)
     boards = np.repeat(rules.sample_array(5, seed=1), 14, axis=0)

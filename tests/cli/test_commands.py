@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import fleetrules
-from tests.fixtures import BUILT_INS, ROOT, RUSSIAN, load, pad, straight
+from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, RUSSIAN, load, pad, straight
 
 GRID = "\n".join(RUSSIAN) + "\n"
 TOUCHING = ROOT / "examples/boards/touching.txt"
@@ -103,7 +103,9 @@ def test_published_answers(cli, cases):
 
 
 def test_rules(cli):
-    assert [o["name"] for o in cli("rules", "list", "--json").objects] == BUILT_INS
+    assert [o["name"] for o in cli("rules", "list", "--json").objects] == sorted(
+        [*BUILT_INS, *(path.stem for path in EXAMPLES)]
+    )
     assert {"classic", "hexagonal"} < set(BUILT_INS)
     shown = cli("rules", "show", "openspiel", "--set", "width=12").out
     assert fleetrules.loads(shown).width == 12

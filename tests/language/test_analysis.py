@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fleetrules.language.resolve import analyse
+from fleetrules.language.resolve import Recipe, analyse
 from fleetrules.language.sources import Finder
 from fleetrules.spans import Source
 from tests.fixtures import EXAMPLES, ROOT
@@ -30,7 +30,7 @@ test "t" { board: ["#"] expect: breaks dear }
 
 
 def analysed(text):
-    return analyse(Source("t", text), Finder())
+    return analyse(Recipe((Source("t", text),), Finder()))
 
 
 def meanings(analysis, line):

@@ -2,7 +2,7 @@
 
 from fleetrules.api.comparing import diff
 from fleetrules.api.games import Game, bot, simulate
-from fleetrules.api.loading import catalogue, format_rules, load, loads
+from fleetrules.api.loading import catalogue, format_rules, load, load_all, loads
 from fleetrules.api.rules import Rules
 from fleetrules.api.shelf import Shelf
 from fleetrules.api.vocabulary import vocabulary
@@ -86,6 +86,7 @@ __all__ = [
     "format_rules",
     "hint",
     "load",
+    "load_all",
     "loads",
     "simulate",
     "vocabulary",

@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from fleetrules import limits
-from fleetrules.api.loading import built
+from fleetrules.api.recipes import built
 from fleetrules.api.rules import Rules, Seconds
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.errors import BoardError
 from fleetrules.files import read_text, write_atomically
+from fleetrules.language.resolve import Recipe
 from fleetrules.language.sources import Finder, from_text
 from fleetrules.play import simulate as simulation
 from fleetrules.play.bots import Bot, bot_named
@@ -83,7 +84,9 @@ class Game(Referee):
         read = read_record(record, file)
         try:
             # A record stands alone, so it is not let to name any file.
-            rules = built(from_text(read.rules, f"the rules in {file}"), Finder(offered={}), {})
+            rules = built(
+                Recipe((from_text(read.rules, f"the rules in {file}"),), Finder(offered={}))
+            )
             game = cls(rules, *read.layouts)
         except InvalidBoard as error:
             raise WrongRecord(f"a fleet of this record breaks its rules: {error}") from None

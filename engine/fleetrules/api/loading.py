@@ -1,98 +1,88 @@
 """Finding, loading and formatting rulesets."""
 
-import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from fleetrules import limits
+from fleetrules.api.recipes import (
+    Params,
+    built,
+    from_config,
+    given,
+    in_force,
+    refuse_misspelt,
+    shared_out,
+)
 from fleetrules.api.rules import Rules
-from fleetrules.compile.compiled import Compiled
-from fleetrules.config import DEFAULT, Config, from_environment
-from fleetrules.errors import InputError
+from fleetrules.config import Config, from_environment
 from fleetrules.language.formatter import formatted
-from fleetrules.language.resolve import resolve
-from fleetrules.language.sources import Finder, from_text
-from fleetrules.params import refuse_unknown
-from fleetrules.spans import Source
-from fleetrules.wording import shorten, suggest
-
-StrPath = str | os.PathLike[str]
-Params = Mapping[str, int]
+from fleetrules.language.overrides import Overrides
+from fleetrules.language.resolve import Recipe
+from fleetrules.language.sources import Choice, Finder, StrPath, from_text
 
 
 def load(
-    ruleset: StrPath | None = None,
+    ruleset: Choice | None = None,
     *,
     params: Params | None = None,
     shared: Params | None = None,
     paths: Iterable[StrPath] = (),
     config: StrPath | Config | None = None,
 ) -> Rules:
-    """A ruleset by name or path. `paths` are folders searched for names before the built-ins.
+    """A ruleset by name or path, or a game and its house rules, as a list or as `"a+b+c"`.
 
     With no ruleset given, it is chosen as the command line does: by FLEETRULES_RULESET, or the
     nearest config file, or else `classic`. `config` is a config, or its file, to use in any case.
-    `shared` are params meant for several rulesets, of which this one takes those that it has.
+    `params` has values for params, settings and the counts of kinds. `shared` are params meant for
+    several rulesets, of which this one takes those that it has. `paths` are folders that are
+    searched for names before the built-ins.
     """
-    if not isinstance(config, Config):
-        config = Config.read(config) if config is not None or ruleset is None else Config()
-    rules = configured(ruleset, config, merged(shared, params), tuple(map(Path, paths)))
-    refuse_unknown(params or {}, [rules])
+    (rules,) = _load_all([ruleset], params, shared, paths, config)
     return rules
+
+
+def load_all(
+    rulesets: Sequence[Choice | None],
+    *,
+    params: Params | None = None,
+    paths: Iterable[StrPath] = (),
+    config: StrPath | Config | None = None,
+) -> list[Rules]:
+    """Several rulesets, as `load` gives each, with one set of `params` for them all.
+
+    A key that any of them has as a param, or else as a kind, goes only to those that have it.
+    """
+    return _load_all(rulesets, params, None, paths, config)
+
+
+def _load_all(
+    rulesets: Sequence[Choice | None],
+    params: Params | None,
+    shared: Params | None,
+    paths: Iterable[StrPath],
+    config: StrPath | Config | None,
+) -> list[Rules]:
+    if not isinstance(config, Config):
+        config = Config.read(config) if config is not None or None in rulesets else Config()
+    finder = Finder((*map(Path, paths), *config.paths))
+    overrides = from_config(config, str(config.file or "the config"))._replace(shared=given(shared))
+    recipes = [Recipe(in_force(wanted, config, finder), finder, overrides) for wanted in rulesets]
+    loaded = list(map(built, shared_out(params, recipes)))
+    for wanted, rules in zip(rulesets, loaded, strict=True):
+        refuse_misspelt(config, rules, is_its_own=wanted is None and not from_environment())
+    return loaded
 
 
 def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] = ()) -> Rules:
     """A ruleset from its text. A path after `extends` is taken from the current folder."""
-    rules = built(from_text(text, "<text>"), Finder(tuple(map(Path, paths))), merged(params))
-    refuse_unknown(params or {}, [rules])
-    return rules
+    finder = Finder(tuple(map(Path, paths)))
+    return built(Recipe((from_text(text, "<text>"),), finder, Overrides(keys=given(params))))
 
 
 def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
-    """The names that `load` knows."""
+    """The names that `load` knows: the built-ins, the house rules, and those in `paths`."""
     return sorted(Finder(tuple(map(Path, paths))).catalogue())
 
 
 def format_rules(text: str, *, file: str = "<text>") -> str:
     """The text in the standard layout, with its comments and meaning. Messages call it `file`."""
     return formatted(from_text(text, file))
-
-
-def merged(*layers: Params | None) -> Params:
-    """Later params outrank earlier ones. All that a caller gives pass through here."""
-    params = {name: value for layer in layers for name, value in (layer or {}).items()}
-    for name, value in params.items():
-        if type(value) is not int or abs(value) >= 10**limits.DIGITS:
-            limit = f"within the limit of {limits.DIGITS} digits"
-            raise InputError(f"the param `{shorten(name)}` must be a whole number {limit}")
-    return params
-
-
-def built(source: Source, finder: Finder, params: Params) -> Rules:
-    return Rules(Compiled(resolve(source, finder, params)))
-
-
-def configured(
-    wanted: StrPath | None,
-    config: Config,
-    params: Params,
-    folders: tuple[Path, ...] = (),
-) -> Rules:
-    """A config file's params must all fit its own ruleset; another takes those that it has.
-
-    A near miss of one of the other's params is still refused.
-    """
-    finder = Finder((*folders, *config.paths))
-    environment = from_environment() if wanted is None else None
-    chosen = next(x for x in (wanted, environment, config.ruleset, DEFAULT) if x is not None)
-    by_config = wanted is None and environment is None
-    try:
-        source = finder.find(chosen)
-    except InputError as error:
-        origin = "" if wanted is not None else "FLEETRULES_RULESET" if environment else config.file
-        raise InputError(f"{origin}: {error}" if origin else str(error)) from None
-    rules = built(source, finder, merged(config.params, params))
-    unset = rules.params.keys() - config.params.keys()
-    meant = {k: v for k, v in config.params.items() if by_config or suggest(k, unset)}
-    refuse_unknown(meant, [rules], f"{config.file}: ")
-    return rules

@@ -21,7 +21,7 @@ from fleetrules.errors import Impossible, InputError
 from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
-from fleetrules.language.resolve import condition
+from fleetrules.language.resolve import Recipe, condition
 from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
@@ -68,14 +68,17 @@ class Rules:
     running out raises `Undecided`. `progress` is called now and then with the share that is done.
     """
 
-    def __init__(self, compiled: Compiled, marks: Marks | None = None) -> None:
+    def __init__(
+        self, compiled: Compiled, marks: Marks | None = None, recipe: Recipe | None = None
+    ) -> None:
         self._compiled = compiled
+        self._recipe = recipe
         self._checker = Checker(compiled, marks)
         self._partial = PartialChecker(self._checker)
         self._plain_rows = self._checker.plain_rows
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self._compiled, self._checker.marks)
+        return Rules, (self._compiled, self._checker.marks, self._recipe)
 
     def __repr__(self) -> str:
         return f"<Rules {self.name}>"
@@ -106,7 +109,7 @@ class Rules:
         return [claim.name for claim in self._compiled.ruleset.claims]
 
     @property
-    def params(self) -> dict[str, int]:
+    def params(self) -> dict[str, bool | int]:
         return dict(self._compiled.ruleset.params)
 
     @property
@@ -122,7 +125,7 @@ class Rules:
     ) -> "Rules":
         """The same rules, reading boards with other marks."""
         marks = self._checker.marks.override(water=water, hit=hit, missed=missed)
-        return Rules(self._compiled, marks)
+        return Rules(self._compiled, marks, self._recipe)
 
     def check(
         self, board: Any, *, partial: bool = False, timeout: Seconds = limits.TIMEOUT

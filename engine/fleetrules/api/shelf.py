@@ -3,19 +3,23 @@
 import os
 import re
 from collections import OrderedDict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
-from fleetrules.api.loading import Params, built, configured, merged
+from fleetrules.api.loading import load
+from fleetrules.api.recipes import Params, built, from_config, given, shared_out
 from fleetrules.api.rules import Rules
 from fleetrules.config import Config, from_environment
 from fleetrules.editing.completion import Completions, completions
 from fleetrules.editing.document import Document
 from fleetrules.editing.hover import Hover, hover
 from fleetrules.errors import InputError
-from fleetrules.language.sources import Finder, from_path, from_text
-from fleetrules.params import refuse_unknown
+from fleetrules.language.overrides import Overrides
+from fleetrules.language.printer import quote
+from fleetrules.language.resolve import Recipe
+from fleetrules.language.sources import Finder, StrPath, entries_of, from_text
 from fleetrules.spans import Source
 from fleetrules.wording import choices, shorten
 
@@ -39,11 +43,14 @@ class _DiscreetFinder(Finder):
 
     stamps: dict[Path, _Stamp] = field(default_factory=dict)
 
+    def find(self, wanted: StrPath) -> Source:
+        return self.named(os.fspath(wanted))
+
     def named(self, name: str, asker: Source | None = None) -> Source:
-        known = self.catalogue(asker)
-        if name not in known:
+        if not (path := self.locate(name, asker)):
+            known = self.catalogue(asker)
             raise InputError(f"no ruleset named `{shorten(name)}`; {choices(name, known)}")
-        return self._noted(lambda: from_path(known[name]), known[name].name)
+        return self._noted(lambda: self._read_by_name(path), path.name)
 
     def relative(self, path: str, asker: Source) -> Source:
         find = super().relative
@@ -75,11 +82,14 @@ class Shelf:
         self._default = None
         self._kept: OrderedDict[object, tuple[Rules, dict[Path, _Stamp]]] = OrderedDict()
         # Whoever sets the shelf up hears of a wrong configuration, with its paths.
-        configured(None, config, {})
+        load(config=config)
+        self._overrides = from_config(config, config.file.name if config.file else "the config")
         if chosen := from_environment() or config.ruleset:
-            name = str(chosen) if chosen in self._files else Path(chosen).stem
-            self._files[name] = finder.find(chosen).path or self._files[name]
-            self._default = name
+            names = []
+            for part in (part for entry in entries_of(chosen) for part in finder.parts_of(entry)):
+                names.append(name := str(part) if part in self._files else Path(part).stem)
+                self._files[name] = finder.find(part).path or self._files[name]
+            self._default = "+".join(names)
 
     @property
     def names(self) -> list[str]:
@@ -87,21 +97,36 @@ class Shelf:
 
     @property
     def default(self) -> str | None:
-        """The name of the ruleset that the config or FLEETRULES_RULESET chooses, if either does."""
+        """The name of the ruleset that the config or FLEETRULES_RULESET chooses, if either does.
+
+        For a list, it has the names of the entries with `+` between them.
+        """
         return self._default
 
     def text(self, name: str) -> str:
-        """The file as it is written."""
-        return self._finder().named(name).text
+        """The file as it is written. For a list, a file that extends its entries."""
+        finder = self._finder()
+        sources = finder.find_each(name)
+        if len(sources) == 1:
+            return sources[0].text
+        names = [os.fspath(part) for part in finder.parts_of(name)]
+        title = re.sub(r"\W|^(?=\d)", "_", "_".join(names))
+        entries = ", ".join(each if each.isidentifier() else quote(each) for each in names)
+        return f"ruleset {title}\nextends {entries}\n"
 
     def load(
-        self, name: str, *, params: Params | None = None, shared: Params | None = None
+        self,
+        name: str | Sequence[str],
+        *,
+        params: Params | None = None,
+        shared: Params | None = None,
+        with_settings: bool = True,
     ) -> Rules:
-        """As `fleetrules.load`, but only by one of `names`."""
-        values = merged(self._config.params, shared, params)
-        rules = self._loaded(name, lambda finder: finder.named(name), values)
-        refuse_unknown(params or {}, [rules])
-        return rules
+        """As `fleetrules.load`, but only by `names`. It may leave the config's `[settings]` out."""
+        overrides = self._overrides._replace(shared=given(shared), keys=given(params))
+        overrides = overrides if with_settings else overrides._replace(table=())
+        names = tuple(entries_of(name))
+        return self._loaded(names, lambda finder: finder.find_each(names), overrides)
 
     def loads(
         self,
@@ -111,13 +136,32 @@ class Shelf:
         shared: Params | None = None,
         file: str = "<text>",
     ) -> Rules:
-        """A ruleset from its text, which may extend one of `names`. Messages call it `file`.
+        """A ruleset from its text, which may extend any of `names`. Messages call it `file`.
 
-        The config's params are left out: they would overrule an author in silence.
+        The config's params and settings are left out: they would overrule an author in silence.
         """
-        rules = self._loaded((file, text), lambda _: from_text(text, file), merged(shared, params))
-        refuse_unknown(params or {}, [rules])
-        return rules
+        overrides = Overrides(shared=given(shared), keys=given(params))
+        return self._loaded((file, text, None), lambda _: (from_text(text, file),), overrides)
+
+    def load_all(
+        self,
+        rulesets: Sequence[Mapping[str, Any]],
+        *,
+        params: Params | None = None,
+        file: str = "<text>",
+    ) -> list[Rules]:
+        """As `fleetrules.load_all`. Each has a `ruleset` or a `source`, and perhaps `params`."""
+        finder = self._finder()
+
+        def recipe(each: Mapping[str, Any]) -> Recipe:
+            keys = given(each.get("params"))
+            if (text := each.get("source")) is not None:
+                return Recipe((from_text(text, file),), finder, Overrides(keys=keys))
+            return Recipe(
+                finder.find_each(each["ruleset"]), finder, self._overrides._replace(keys=keys)
+            )
+
+        return list(map(built, shared_out(params, list(map(recipe, rulesets)))))
 
     def completions(self, text: str, at: int) -> Completions:
         """The words that can stand after so many characters of a text, finished or not."""
@@ -137,12 +181,14 @@ class Shelf:
     def _finder(self) -> _DiscreetFinder:
         return _DiscreetFinder(tuple(self._config.paths), self._files)
 
-    def _loaded(self, what: object, find: Callable[[Finder], Source], params: Params) -> Rules:
-        key = what, frozenset(params.items())
+    def _loaded(
+        self, what: object, find: Callable[[Finder], tuple[Source, ...]], overrides: Overrides
+    ) -> Rules:
+        key = what, repr([[(each.key, each.value) for each in group] for group in overrides])
         kept = self._kept.pop(key, None)
         if kept is None or any(_stamp(path) != stamp for path, stamp in kept[1].items()):
             finder = self._finder()
-            kept = built(find(finder), finder, params), finder.stamps
+            kept = built(Recipe(find(finder), finder, overrides)), finder.stamps
         self._kept[key] = kept
         if len(self._kept) > _KEPT:
             self._kept.popitem(last=False)

@@ -27,7 +27,7 @@ def judge(
     config: o.Config = None,
 ) -> None:
     """Answer as Codeforces 100H or CodinGame's Battleship expects."""
-    rules = o.chosen(ruleset or protocol.value, settings, config)
+    (rules,) = o.several([ruleset or protocol.value], settings, config, has_fixed_boards=True)
     source = o.source(file)
     with (
         open_bytes(source) if isinstance(source, Path) else contextlib.nullcontext(source) as stream

@@ -4,15 +4,15 @@ import contextlib
 import re
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 from typer import Argument, Context, Option
 
 import fleetrules
 from fleetrules import InputError, Rules
 from fleetrules.cli.output import remark, telling_attempts
-from fleetrules.params import refuse_unknown
 from fleetrules.wording import shorten
 
 
@@ -89,31 +89,47 @@ Missed = Annotated[
 ]
 
 
-def _params(settings: list[str] | None) -> dict[str, int]:
-    params = {}
+def _values(settings: list[str] | None) -> dict[str, Any]:
+    values = {}
     for setting in settings or ():
-        found = re.fullmatch(r"\s*(\w+)\s*=\s*([-+]?[0-9]{1,100})\s*", setting)
+        found = re.fullmatch(r"\s*(\w+)\s*=\s*(\S.{0,999}?)\s*", setting)
         if not found:
-            raise InputError(f"--set takes NAME=NUMBER, such as margin=2, not `{shorten(setting)}`")
-        params[found[1]] = int(found[2])
-    return params
+            examples = "such as margin=2, touch=never or fleet=5,4,3"
+            raise InputError(f"--set takes NAME=VALUE, {examples}, not `{shorten(setting)}`")
+        values[found[1]] = _value(found[2])
+    return values
+
+
+def _value(text: str) -> Any:
+    """A number, a truth, a word, or a list of numbers, also as a config file writes them."""
+    if re.fullmatch(r"[-+]?[0-9]+", text):
+        return int(text)
+    if re.fullmatch(r"\[?\s*[0-9]+(\s*,\s*[0-9]+)*[\s,]*\]?", text):
+        return list(map(int, re.findall("[0-9]+", text)))
+    return {"true": True, "false": False}.get(text.lower(), text.strip("\"'"))
 
 
 def several(
-    wanted: Sequence[str | None] | None, settings: list[str] | None, config: Path | None
+    wanted: Sequence[str | None] | None,
+    settings: list[str] | None,
+    config: Path | None,
+    has_fixed_boards: bool = False,
 ) -> list[Rules]:
-    """The rulesets named, or the one in force. A `--set` applies to those that have the param."""
-    params, found = _params(settings), fleetrules.Config.read(config)
-    loaded = [fleetrules.load(name, shared=params, config=found) for name in wanted or [None]]
-    refuse_unknown(params, loaded)
-    return loaded
+    """The rulesets named, or the one in force. Fixed boards leave the config's `[settings]` out."""
+    found = fleetrules.Config.read(config)
+    found = replace(found, settings={}) if has_fixed_boards else found
+    return fleetrules.load_all(wanted or [None], params=_values(settings), config=found)
 
 
 def all_named(
-    names: list[str] | None, ruleset: str | None, settings: list[str] | None, config: Path | None
+    names: list[str] | None,
+    ruleset: str | None,
+    settings: list[str] | None,
+    config: Path | None,
+    has_fixed_boards: bool = False,
 ) -> list[Rules]:
     """For commands that take rulesets as arguments: those, and then the one after `--rules`."""
-    return several([*(names or ()), *filter(None, [ruleset])], settings, config)
+    return several([*(names or ()), *filter(None, [ruleset])], settings, config, has_fixed_boards)
 
 
 def chosen(wanted: str | None, settings: list[str] | None, config: Path | None) -> Rules:

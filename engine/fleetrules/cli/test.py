@@ -25,7 +25,7 @@ def test(
 ) -> None:
     """Run the tests of rule files, and prove their claims."""
     statuses = set()
-    for rules in o.all_named(names, ruleset, settings, config):
+    for rules in o.all_named(names, ruleset, settings, config, has_fixed_boards=True):
         verdicts: Counter[str] = Counter()
         with searching(f"testing {rules.name}"):
             for outcome in rules.outcomes(timeout=timeout):

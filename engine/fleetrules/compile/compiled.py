@@ -12,7 +12,7 @@ from fleetrules.errors import Undecided
 from fleetrules.geometry.masks import bits
 from fleetrules.geometry.stamps import stamps_of
 from fleetrules.language.evaluate import Closure, rule_closure
-from fleetrules.language.resolve import resolve
+from fleetrules.language.resolve import Recipe, resolve
 from fleetrules.language.sources import Finder
 from fleetrules.model.ruleset import Kind, Ruleset
 from fleetrules.spans import Source
@@ -135,4 +135,4 @@ class Compiled:
 @lru_cache(maxsize=16)
 def from_resolved_text(text: str) -> Compiled:
     """A ruleset that stands alone. It can extend nothing, so it makes us read no file."""
-    return Compiled(resolve(Source("<ruleset>", text), Finder(offered={}), {}))
+    return Compiled(resolve(Recipe((Source("<ruleset>", text),), Finder(offered={}))))

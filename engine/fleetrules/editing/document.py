@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from fleetrules.language.recovery import read
-from fleetrules.language.resolve import Analysis, analyse
+from fleetrules.language.resolve import Analysis, Recipe, analyse
 from fleetrules.language.scope import Scope
 from fleetrules.language.sources import Finder
 from fleetrules.model import syntax as s
@@ -22,7 +22,7 @@ class Document:
 
     @cached_property
     def analysis(self) -> Analysis:
-        return analyse(self.source, self.finder)
+        return analyse(Recipe((self.source,), self.finder))
 
     @property
     def scope(self) -> Scope:

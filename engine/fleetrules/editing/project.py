@@ -11,8 +11,8 @@ from fleetrules.config import nearest
 from fleetrules.editing.document import Document
 from fleetrules.editing.foreign import is_foreign
 from fleetrules.errors import InputError
-from fleetrules.files import SUFFIX, data_folder
-from fleetrules.language.sources import Finder, from_path, of_file
+from fleetrules.files import SUFFIX
+from fleetrules.language.sources import Finder, from_path, of_file, shipped_path
 from fleetrules.spans import Source
 
 _NOT_THE_AUTHORS = ("node_modules", "site-packages", "__pycache__")
@@ -38,7 +38,7 @@ class _OpenFinder(Finder):
 
 def path_named(file: str) -> Path:
     """The path of the `file` of a message."""
-    return (data_folder("rulesets") / file).resolve()
+    return shipped_path(file).resolve()
 
 
 class Project:

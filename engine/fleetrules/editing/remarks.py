@@ -40,7 +40,7 @@ def _line_start(text: str, line: int) -> int:
 
 
 def _inherited(document: Document, message: str, code: str | None, origin: Origin) -> Remark:
-    span = document.extends.parent.span if document.extends else None
+    span = document.extends.parents[0].span if document.extends else None
     start, end = (span.start, span.end) if span else (0, 0)
     name = re.split(r"[/\\]", origin.file)[-1]
     return Remark(start, end, f"in {name}:{origin.line}: {message}", code, origin=origin)

@@ -78,8 +78,10 @@ def _names(document: Document) -> dict[Span, Token]:
     found = {n.span: Token(n.span, UNKNOWN) for n in nodes if isinstance(n, s.Name)}
     for node in nodes:
         match node:
-            case s.Header(name=s.Name(span=span)) | s.Extends(parent=s.Name(span=span)):
+            case s.Header(name=s.Name(span=span)):
                 found[span] = Token(span, RULESET)
+            case s.Extends(parents=parents):
+                found |= {p.span: Token(p.span, RULESET) for p in parents if isinstance(p, s.Name)}
             case s.Setting(name=name, value=value):
                 found[name.span] = Token(name.span, "setting")
                 if value.span.text in CHOICES.get(name.word, ()):

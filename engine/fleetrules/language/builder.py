@@ -35,8 +35,7 @@ _OPTIONS = {
     "expect_breaks": "breaks",
     "test_shot": "shoot",
 }
-_DEFINITIONS: dict[str, type[s.Param | s.Region | s.Let]] = {
-    "param": s.Param,
+_DEFINITIONS: dict[str, type[s.Region | s.Let]] = {
     "region": s.Region,
     "let": s.Let,
 }
@@ -168,14 +167,22 @@ class _Builder:
     def _header(self, span: Span, name: s.Name, text: s.Text | None) -> s.Node:
         return s.Header(span=span, name=name, text=text)
 
-    def _extends(self, span: Span, parent: s.Name | s.Text) -> s.Node:
-        return s.Extends(span=span, parent=parent)
+    def _extends(self, span: Span, *parents: s.Name | s.Text) -> s.Node:
+        return s.Extends(span=span, parents=parents)
 
     def _drop(self, span: Span, name: s.Name) -> s.Node:
         return s.Drop(span=span, name=name, is_event=False)
 
     def _drop_on(self, span: Span, name: s.Name) -> s.Node:
         return s.Drop(span=span, name=name, is_event=True)
+
+    def _param(
+        self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr, ends: s.Range | None
+    ) -> s.Node:
+        return s.Param(span=span, name=name, text=text, value=value, range=ends)
+
+    def _span(self, span: Span, low: s.Expr, high: s.Expr) -> s.Expr:
+        return s.Range(span=span, low=low, high=high)
 
     def _definition(self, span: Span, word: Token, name: s.Name, value: s.Expr) -> s.Node:
         return _DEFINITIONS[word](span=span, name=name, value=value)
@@ -203,7 +210,7 @@ class _Builder:
     def _flag(self, span: Span, token: Token, *values: s.Expr) -> s.Option:
         return s.Option(span=span, word=str(token), values=values)
 
-    _label = _on_place = _verdict = _flag
+    _inherited = _label = _on_place = _verdict = _flag
 
     def _kind(self, span: Span, name: s.Name, shapes: Any, *options: s.Option) -> s.Node:
         return s.Kind(span=span, name=name, shapes=shapes, options=options)

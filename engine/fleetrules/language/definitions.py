@@ -10,14 +10,16 @@ from dataclasses import replace
 from functools import partial
 
 from fleetrules.errors import RuleError
+from fleetrules.geometry.labels import Labels
 from fleetrules.language import settings
-from fleetrules.language.inherit import Merged
+from fleetrules.language.merged import Merged
 from fleetrules.language.scope import FIRST_VALUE, FIXED, LET, SIZE, SIZE_SETTINGS, Context, Scope
 from fleetrules.language.symbols import Sort, Symbol, symbol_of
 from fleetrules.language.typecheck import check_let, constant, first_value
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Let, Var
 from fleetrules.model.terms import Const, Type
+from fleetrules.model.words import CHOICES
 from fleetrules.spans import Diagnostic
 
 _LAND = Symbol("land", Sort.VALUE)
@@ -35,8 +37,8 @@ class Definitions:
             *merged.of(s.Var),
         ]
         self._written = {symbol_of(node): node.value for node in nodes}
-        if land := settings.given(merged.settings, "land"):
-            self._written[_LAND] = land
+        if land := merged.settings.get("land"):
+            self._written[_LAND] = land.value
         else:
             scope.regions["land"] = 0
         self._needs = {
@@ -66,7 +68,11 @@ class Definitions:
         given = [merged.settings[name] for name in SIZE_SETTINGS if name in merged.settings]
         options = [o for weapon in merged.of(s.Weapon) for o in (weapon.shape, *weapon.options)]
         sizes = [option for option in options if option.word in ("line", "uses")]
-        for node in (*given, *merged.of(s.Kind), *sizes):
+        given += [merged.settings[name] for name in ("equal_turns",) if name in merged.settings]
+        in_force = (merged.settings, *(state.settings for state in merged.history.values()))
+        worded = [each[name] for each in in_force for name in CHOICES if name in each]
+        tests = [test for node in worded if _has_words(node) for test in s.tests_in(node.value)]
+        for node in (*given, *tests, *merged.of(s.Kind), *sizes):
             for use in s.walk(node):
                 if isinstance(use, s.Name):
                     self._define_for(use, replace(SIZE, use=use.span))
@@ -87,9 +93,13 @@ class Definitions:
     def _label(self) -> None:
         scope, merged = self._scope, self._merged
         in_force = {source: state.settings for source, state in merged.history.items()}
-        for source, given in [*in_force.items(), (None, merged.settings)]:
-            labels = scope.attempt(partial(settings.labels, given, scope.topology, not source))
-            if labels is None:
+        # Most files have the labels of another, and a large board's take a while to make.
+        made: dict[object, Labels | None] = {}
+        for source, given in [(None, merged.settings), *in_force.items()]:
+            key = tuple(id(given.get(name)) for name in ("columns", "rows", "call", "origin"))
+            if key not in made:
+                made[key] = scope.attempt(partial(settings.labels, given, scope, not source))
+            if (labels := made[key]) is None:
                 scope.labels.clear()
                 return
             scope.labels[source] = labels
@@ -131,8 +141,16 @@ class Definitions:
             scope.variables[symbol.name] = Var(
                 span=span, name=symbol.name, sort=first.type, first=first.value
             )
+        elif symbol == _LAND:
+            land = settings.given(self._merged.settings, "land", scope)
+            scope.regions["land"] = constant(land, Type.PLACE, scope, FIXED) if land else 0
         else:
             scope.regions[symbol.name] = constant(value, Type.PLACE, scope, FIXED)
+
+
+def _has_words(node: s.Setting) -> bool:
+    words = CHOICES[node.name.word]
+    return any(isinstance(each, s.Name) and each.word in words for each in s.choices(node.value))
 
 
 def _within(let: Let, outline: int) -> Let:

@@ -1,6 +1,7 @@
 """A ruleset and its parents as one file with the same meaning."""
 
-from fleetrules.language.inherit import Merged
+from fleetrules.language.evaluate import spoken
+from fleetrules.language.merged import Merged
 from fleetrules.language.printer import Printer, quote
 from fleetrules.language.scope import Scope
 from fleetrules.model import syntax as s
@@ -15,7 +16,7 @@ def flattened(merged: Merged, scope: Scope) -> str:
         for span, place in scope.places.items()
         if scope.labels_at(span) != labels
     }
-    rewritten |= {p.value.span: str(scope.params[p.name.word]) for p in merged.of(s.Param)}
+    rewritten |= {p.value.span: spoken(scope.params[p.name.word]) for p in merged.of(s.Param)}
 
     def block(word: str, *others: s.Node) -> list[s.Block]:
         given = [merged.settings[n] for n in SETTINGS.get(word, ()) if n in merged.settings]

@@ -7,7 +7,7 @@ from fleetrules.errors import InputError, RuleError
 from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.language.scope import Scope
-from fleetrules.language.settings import Settings, lattice, marks, number, once_each
+from fleetrules.language.settings import Settings, chosen, lattice, marks, number, once_each
 from fleetrules.limits import LARGEST
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Kind
@@ -35,15 +35,10 @@ def drawing(option: s.Option, scope: Scope) -> list[str]:
 
 def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
     options = once_each(option for option in node.options if option.word != "with")
-    cells = lattice(settings)
+    cells = lattice(settings, scope)
     shapes = [cells.drawing(drawing(written, scope)) for written in node.shapes]
     orientations = _orientations(node, shapes, options, cells)
-    fewest = most = 1
-    if count := options.get("count"):
-        ends = [number(end, scope, "the count", 0, limits.SHIPS) for end in count.values]
-        fewest, most = ends[0], ends[-1]
-        if fewest > most:
-            raise RuleError.at(count.span, "this range is empty", f"write `{most}..{fewest}`")
+    fewest, most = _count(options["count"], scope) if "count" in options else (1, 1)
     if most + sum(other.most for other in scope.kinds) > limits.SHIPS:
         raise RuleError.at(node.span, f"the fleet is past the limit of {limits.SHIPS} ships")
     return Kind(
@@ -56,7 +51,19 @@ def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
         fewest=fewest,
         most=most,
         numbers=_numbers(node, scope),
+        is_decoy="decoy" in options,
     )
+
+
+def _count(option: s.Option, scope: Scope) -> tuple[int, int]:
+    """The fewest and the most ships of a kind."""
+    amount = chosen(option.values[0], scope)
+    ends = (amount.low, amount.high) if isinstance(amount, s.Range) else (amount,)
+    numbers = [number(end, scope, "the count", 0, limits.SHIPS) for end in ends]
+    fewest, most = numbers[0], numbers[-1]
+    if fewest > most:
+        raise RuleError.at(option.span, "this range is empty", f"write `{most}..{fewest}`")
+    return fewest, most
 
 
 def _orientations(

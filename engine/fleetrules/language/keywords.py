@@ -6,7 +6,7 @@ CONDITIONS = ("rule", "claim")
 # What begins an entry of `shots`, besides a setting.
 SHOT_ENTRIES = ("on", "also", "weapon", "move", "var")
 # What goes on with an entry: a lone word, an option with a value, a shape or an action.
-FLAGS = ("diagonal", "fixed", "unmirrored", "scan", "win", "lose")
+FLAGS = ("diagonal", "fixed", "unmirrored", "decoy", "scan", "win", "lose", "inherited")
 VALUED_OPTIONS = ("count", "uses", "named", "mark", "aim", "range")
 PHRASES = (
     *("line", "shape", "covers", "with"),

@@ -1,17 +1,24 @@
 """The `on` lines of `shots`, and which actions each may have."""
 
+from collections import Counter
+from collections.abc import Container, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import scope as contexts
 from fleetrules.language import settings
-from fleetrules.language.inherit import Merged, unknown_event
+from fleetrules.language.merged import Merged
+from fleetrules.language.overlay import unknown_event
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import check, check_said
 from fleetrules.model import syntax as s
+from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Action, OnLine
-from fleetrules.model.terms import Const, Type
+from fleetrules.model.terms import Const, Term, Type
+from fleetrules.model.words import EVENTS
 from fleetrules.spans import Span
 from fleetrules.wording import choices, listing
 
@@ -21,31 +28,79 @@ ON_TURN = ("set", "say", "tell", "reveal", "expose", "win", "lose")
 TELLING = ("shoot again", "strike", "backfire", "win", "lose")
 
 
-def line_of(node: s.On, merged: Merged, scope: Scope, announce: s.Setting | None) -> OnLine:
-    """`announce` is given if it holds replies back."""
-    context = _context(node.event, merged, scope)
+class Held(NamedTuple):
+    """The `announce` that holds replies back: its word, and where it is written."""
+
+    word: str
+    span: Span
+
+
+def line_of(
+    node: s.On, merged: Merged, scope: Scope, held: Held | None, off: Container[str]
+) -> OnLine:
+    """`off` has the weapons and moves that params switch off."""
+    context, event = _context(node.event, merged, scope), node.event.word
     settings.once_each(action for action in node.actions if action.word in ONCE_A_LINE)
-    for action in node.actions:
-        _refuse_misplaced(action, node, context, announce)
     condition = None
     if node.condition:
         condition = scope.attempt(partial(check, node.condition, Type.TRUTH, scope, context))
-    actions = [scope.attempt(partial(_action, action, scope, context)) for action in node.actions]
+    never_runs = is_off(condition, off) or (event in off and event not in EVENTS)
+    written = node.actions[1:] if node.inherits and not node.is_also else node.actions
+    for action in written:
+        _refuse_misplaced(action, node, context, None if never_runs else held)
+    actions = [scope.attempt(partial(_action, action, scope, context)) for action in written]
     return OnLine(
         span=node.span,
-        event=node.event.word,
+        event=event,
         is_also=node.is_also,
         condition=condition,
         actions=tuple(filter(None, actions)),
+        inherits=node.inherits,
+        is_off=never_runs,
     )
 
 
-def held_back(what: str, span: Span, announce: s.Setting, otherwise: str) -> RuleError:
+def is_off(condition: Term | None, off: Container[str] = ()) -> bool:
+    """Whether params alone make the condition false. `off` are weapons and moves never used."""
+    return condition is not None and _value(condition, off) is False
+
+
+def _value(condition: Term, off: Container[str]) -> bool | None:
+    """None where it turns on the game."""
+    match condition:
+        case Const(value=value):
+            return bool(value)
+        case t.Using(name=name) if name in off:
+            return False
+        case t.Not(operand=operand):
+            return None if (value := _value(operand, off)) is None else not value
+        case t.Logic(word=word, operands=operands):
+            values, deciding = {_value(operand, off) for operand in operands}, word == "or"
+            return deciding if deciding in values else None if None in values else not deciding
+        case t.If(test=test, then=then, otherwise=otherwise) if _value(test, off) is not None:
+            return _value(then if _value(test, off) else otherwise, off)
+    return None
+
+
+def refuse_too_many_cases(lines: Sequence[OnLine]) -> None:
+    seen: Counter[str] = Counter()
+    for line in (line for line in lines if line.inherits and line.condition and not line.is_off):
+        family = "hit" if line.event in ("sunk", "defeat") else line.event
+        seen[family] += 1
+        if seen[family] > limits.INHERITING_LINES:
+            message = (
+                f"one event may try at most {limits.INHERITING_LINES} lines that have both `if` "
+                "and `inherited`"
+            )
+            raise RuleError.at(line.span, message, "use `also on` for what is only added")
+
+
+def held_back(what: str, span: Span, held: Held, otherwise: str) -> RuleError:
     """For something that would give a reply away early. `otherwise` is how a child avoids it."""
-    written = f"`announce: {announce.value.span.text}`"
+    written = f"`announce: {held.word}`"
     message = f"{what} needs `announce: each`, but {written} holds replies back"
-    hint = f"{written} is on line {announce.span.line}"
-    if announce.span.source is not span.source:
+    hint = f"{written} is on line {held.span.line}"
+    if held.span.source is not span.source:
         hint = f"add `announce: each`, or {otherwise}"
     return RuleError.at(span, message, hint)
 
@@ -61,22 +116,25 @@ def _context(event: s.Name, merged: Merged, scope: Scope) -> Context:
     return contexts.WEAPON if symbol.sort is Sort.WEAPON else contexts.MOVE
 
 
-def _refuse_misplaced(
-    action: s.Option, line: s.On, context: Context, announce: s.Setting | None
-) -> None:
+def _refuse_misplaced(action: s.Option, line: s.On, context: Context, held: Held | None) -> None:
     word, event = action.word, line.event.word
+    if word == "inherited":
+        message = "`inherited` comes first in its line"
+        if line.is_also:
+            message = "an `also` line needs no `inherited`, since it hides no other line"
+        raise RuleError.at(action.span, message)
     if context is contexts.TURN:
         if word not in ON_TURN:
             hint = f"it may {listing([f'`{allowed}`' for allowed in ON_TURN])}"
             raise RuleError.at(action.span, f"`on turn` cannot `{word}`", hint)
-    elif announce:
+    elif held:
         otherwise = f"replace or drop the `on {event}` line"
         if line.is_also:
             otherwise = f"`drop on {event}`"
         if word in TELLING:
-            raise held_back(f"`{word}`", action.span, announce, otherwise)
+            raise held_back(f"`{word}`", action.span, held, otherwise)
         if word == "set" and context in (contexts.WEAPON, contexts.MOVE):
-            raise held_back(f"`set` in `on {event}`", action.span, announce, otherwise)
+            raise held_back(f"`set` in `on {event}`", action.span, held, otherwise)
 
 
 def _action(node: s.Option, scope: Scope, context: Context) -> Action:

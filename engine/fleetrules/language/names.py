@@ -8,7 +8,7 @@ can turn the one into the other.
 
 from collections.abc import Container, Iterator, Mapping
 
-from fleetrules.language.inherit import Merged
+from fleetrules.language.merged import Merged
 from fleetrules.language.scope import SIZE_SETTINGS, Scope
 from fleetrules.language.symbols import Names, Sort, Symbol, symbol_of
 from fleetrules.language.vocabulary import ATTRIBUTES, CALLS, VALUES
@@ -20,7 +20,7 @@ Symbols = Mapping[str, Symbol]
 # The settings that take an expression. The others take a word, or text that is no place.
 EXPRESSION_SETTINGS = (
     *SIZE_SETTINGS,
-    *("outline", "land", "per_turn", "reach", "sinks", "defeat", "score"),
+    *("outline", "land", "per_turn", "reach", "sinks", "defeat", "score", "equal_turns"),
 )
 _OWN = Symbol("own", Sort.VALUE)
 _BUILT_IN: dict[Sort, Container[str]] = {
@@ -45,8 +45,14 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
     }
     binder = _Binder(scope, files)
     settings = [merged.settings[name] for name in EXPRESSION_SETTINGS if name in merged.settings]
+    # A setting that takes a word may choose it by a condition, and so may each file's labels.
+    in_force = (merged.settings, *(state.settings for state in merged.history.values()))
+    worded = (node for given in in_force for node in given.values() if _takes_a_word(node))
+    chosen_by = [
+        test for node in {id(n): n for n in worded}.values() for test in s.tests_in(node.value)
+    ]
     checks = [step for test in merged.tests for step in test.steps if step.word == "check"]
-    for node in (*merged.named.values(), *settings, *merged.lines, *checks):
+    for node in (*merged.named.values(), *settings, *chosen_by, *merged.lines, *checks):
         binder.bind(node, {})
     events = {word: names.declared[word] for word in names.of_sort(Sort.WEAPON, Sort.MOVE)}
     events |= {word: Symbol(word, Sort.EVENT) for word in words.EVENTS}
@@ -59,6 +65,10 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
         for name in _names_in_options(test.steps, "breaks"):
             if name.word in rules:
                 names.references[name.span] = rules[name.word]
+
+
+def _takes_a_word(node: s.Setting) -> bool:
+    return node.name.word not in EXPRESSION_SETTINGS
 
 
 def bind_expression(expression: s.Expr, scope: Scope) -> None:
@@ -136,10 +146,15 @@ class _Binder:
             self.bind(part, variables)
 
     def _file_of(self, name: s.Name) -> Names:
-        return self._ancestors.get(name.span.source, self._names)
+        source = name.span.source
+        # The text of a default has no file, and no names of its own.
+        is_default = source.built_in and source.path is None
+        return Names() if is_default else self._ancestors.get(source, self._names)
 
     def _is_kind(self, name: s.Name) -> bool:
         """After `own.`, a word of the language is a kind only if its own file knows the kind."""
+        if name.word == "decoys" and name.word not in self._file_of(name).declared:
+            return name.word not in self._file_of(name).numbers
         names = self._file_of(name) if name.word in ATTRIBUTES else self._names
         symbol = names.declared.get(name.word)
         return symbol is not None and symbol.sort is Sort.KIND

@@ -109,12 +109,15 @@ class Printer:
         match node:
             case s.Header(name=name, text=text):
                 return f"ruleset {name.word}" + (f" {show(text)}" if text else "")
-            case s.Extends(parent=parent):
-                return f"extends {show(parent)}"
+            case s.Extends(parents=parents):
+                return f"extends {', '.join(map(show, parents))}"
             case s.Drop(name=name, is_event=is_event):
                 return f"drop {'on ' * is_event}{name.word}"
-            case s.Param(name=name, value=value) | s.Region(name=name, value=value):
-                return f"{type(node).__name__.lower()} {name.word} = {show(value)}"
+            case s.Param(name=name, text=text, value=value, range=ends):
+                title = name.word + (f" {show(text)}" if text else "")
+                return f"param {title} = {show(value)}" + (f", range {show(ends)}" if ends else "")
+            case s.Region(name=name, value=value):
+                return f"region {name.word} = {show(value)}"
             case s.Let(name=name, value=value):
                 flat = f"let {name.word} = {show(value)}"
                 return flat if _fits(flat) else f"let {name.word} =\n{self._wrapped(value)}"
@@ -147,7 +150,7 @@ class Printer:
                 for i, part in enumerate(option.values)
             ]
             return f"{option.word} {quote(''.join(parts))}"
-        between = {"count": "..", "with": " = ", "set": " = ", "shoot": ": "}.get(option.word, "")
+        between = {"with": " = ", "set": " = ", "shoot": ": "}.get(option.word, "")
         word = option.word + ":" * (option.word in ("own", "check"))
         words = f"{word} {between.join(map(self.expression, option.values))}".strip()
         return f"expect: {words}" if option.word in ("valid", "breaks") else words
@@ -198,6 +201,8 @@ class Printer:
                 return show(operands[0]) + "".join(f" {op} {show(right)}" for op, right in rest)
             case s.Conditional(then=then, condition=condition, otherwise=otherwise):
                 return f"{show(then)} if {show(condition)} else {show(otherwise)}"
+            case s.Range(low=low, high=high):
+                return f"{show(low)}..{show(high)}"
             case s.Attribute(owner=owner, name=name):
                 return f"{show(owner)}.{name.word}"
             case s.Call(name=name, arguments=arguments):

@@ -1,17 +1,23 @@
 """Text to a resolved ruleset. The passes run in the order of `analyse` and `_Resolver.run`."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from fleetrules.errors import RuleError
-from fleetrules.language import fleet, settings
+from fleetrules.language import fleet, overrides, settings
 from fleetrules.language.builder import parse_expression
+from fleetrules.language.combining import report_clashes
 from fleetrules.language.definitions import Definitions
 from fleetrules.language.flatten import flattened
-from fleetrules.language.inherit import Merged, merge
+from fleetrules.language.inherit import merge
+from fleetrules.language.merged import Entry, Merged
+from fleetrules.language.misfits import Paths, blamed
 from fleetrules.language.names import bind_expression, bind_ruleset
+from fleetrules.language.overrides import Override, Overrides
+from fleetrules.language.params import param
 from fleetrules.language.scope import RULE, Scope, Stop
 from fleetrules.language.shots import shots
 from fleetrules.language.sources import Finder
@@ -37,22 +43,62 @@ class Analysis(NamedTuple):
     merged: Merged | None
 
 
-def analyse(source: Source, finder: Finder, params: Mapping[str, int] | None = None) -> Analysis:
-    """Never raises, whatever the text. `params` override those that the ruleset declares."""
+class Recipe(NamedTuple):
+    """All that a ruleset is loaded from: one file, or a game and its house rules."""
+
+    sources: tuple[Source, ...]
+    finder: Finder
+    overrides: Overrides = Overrides()
+
+
+def analyse(recipe: Recipe) -> Analysis:
+    """Never raises, whatever the texts."""
+    found = _analysis(recipe)
+    if not found.diagnostics or not found.merged or found.merged.clashes:
+        return found
+
+    def trial(without: Paths, settings: tuple[Override, ...]) -> list[Diagnostic]:
+        return _analysis(recipe, without, settings).diagnostics
+
+    def alone(entry: Entry) -> list[Diagnostic]:
+        return _analysis(Recipe((entry.source,), recipe.finder)).diagnostics
+
+    settings = recipe.overrides.for_(found.merged).settings
+    return found._replace(
+        diagnostics=list(blamed(found.diagnostics, found.merged.lists, settings, trial, alone))
+    )
+
+
+def _analysis(
+    recipe: Recipe, without: Paths = frozenset(), only: tuple[Override, ...] | None = None
+) -> Analysis:
+    """`without` are entries to leave out, and `only` the settings to keep, if not all."""
     scope, merged, ruleset = Scope(), None, None
     with contextlib.suppress(Stop):
-        merged = merge(source, finder, scope)
+        merged = merge(recipe.sources, recipe.finder, scope, without)
+        params, settings = recipe.overrides.for_(merged)
+        settings = settings if only is None else only
+        overrides.apply(settings, merged, scope)
+        overrides.decide_params(params, merged)
+        report_clashes(merged.clashes, scope)
         bind_ruleset(merged, scope)
-        ruleset = _Resolver(merged, scope).run(params or {})
+        ruleset = _Resolver(merged, scope, is_changed=bool(settings)).run(params)
     names = scope.names
     return Analysis(scope.mistakes(), names.symbols, names.references, ruleset, scope, merged)
 
 
-def resolve(source: Source, finder: Finder, params: Mapping[str, int]) -> Ruleset:
-    analysis = analyse(source, finder, params)
+def resolve(recipe: Recipe) -> Ruleset:
+    analysis = analyse(recipe)
     if analysis.ruleset is None:
         raise RuleError(*analysis.diagnostics)
     return analysis.ruleset
+
+
+def names_in(recipe: Recipe) -> dict[str, s.Named]:
+    """What the files declare, whether or not they would load."""
+    with contextlib.suppress(Stop):
+        return merge(recipe.sources, recipe.finder, Scope()).named
+    return {}
 
 
 def condition(source: Source, ruleset: Ruleset) -> Term:
@@ -82,23 +128,30 @@ def _scope_of(ruleset: Ruleset) -> Scope:
 
 
 class _Resolver:
-    def __init__(self, merged: Merged, scope: Scope) -> None:
+    def __init__(self, merged: Merged, scope: Scope, is_changed: bool) -> None:
+        """`is_changed` tells that settings make it another game than its file describes."""
         self._merged = merged
         self._scope = scope
+        self._is_changed = is_changed
 
-    def run(self, overrides: Mapping[str, int]) -> Ruleset | None:
+    def run(self, values: Mapping[str, Override]) -> Ruleset | None:
         merged, scope = self._merged, self._scope
         attempt, given, header = scope.attempt, merged.settings, merged.header
-        for param in merged.of(s.Param):
-            self._param(param, overrides)
+        written = merged.of(s.Param)
+        params = [
+            attempt(partial(param, node, values.get(node.name.word), scope)) for node in written
+        ]
+        scope.params |= {each.name: each.value for each in params if each}
         definitions = Definitions(merged, scope)
         definitions.sizes()
         marks = attempt(partial(settings.marks, given))
         adjacency = attempt(partial(settings.adjacency, given, scope))
         self._fleet()
         definitions.board_and_rest()
-        rules = [attempt(partial(self._rule, node)) for node in merged.of(s.Rule)]
-        claims = [attempt(partial(self._rule, node)) for node in merged.of(s.Claim)]
+        rules = [attempt(partial(_rule, node, scope)) for node in merged.of(s.Rule)]
+        if self._is_changed:
+            self._leave_out_what_no_longer_loads()
+        claims = [attempt(partial(_rule, node, scope)) for node in merged.of(s.Claim)]
         tests = [attempt(partial(test_of, node, scope)) for node in merged.tests]
         shooting = attempt(partial(shots, merged, scope))
         if scope.diagnostics:
@@ -117,6 +170,7 @@ class _Resolver:
                 "name": header.name.word,
                 "description": header.text.value if header.text else "",
                 "params": scope.params,
+                "declared_params": params,
                 "labels": scope.labels[None],
                 "file_labels": {file: scope.labels[file] for file in merged.history},
                 "marks": marks,
@@ -133,21 +187,25 @@ class _Resolver:
                 "unused": [name for name in named if declared[name] not in scope.names.used],
                 "sorts": {name: str(symbol.sort) for name, symbol in declared.items()},
                 "added": merged.added,
+                "files": [layer.source for layer in merged.layers],
                 "text": flattened(merged, scope),
             }
         )
 
-    def _param(self, node: s.Param, overrides: Mapping[str, int]) -> None:
-        def written() -> int:
-            negative = isinstance(node.value, s.Unary) and node.value.operator == "-"
-            digits = getattr(node.value, "operand", None) if negative else node.value
-            if not isinstance(digits, s.Number):
-                raise RuleError.at(node.value.span, "a param is a whole number, such as 3")
-            return -digits.value if negative else digits.value
+    def _leave_out_what_no_longer_loads(self) -> None:
+        """A claim or a test may speak of a cell or a kind that a setting has taken away."""
+        merged = self._merged
 
-        name, value = node.name.word, self._scope.attempt(written)
-        if value is not None:
-            self._scope.params[name] = overrides.get(name, value)
+        def loads(step: Callable[[Scope], object]) -> bool:
+            apart = replace(self._scope, diagnostics=[])
+            with contextlib.suppress(Stop):
+                return apart.attempt(partial(step, apart)) is not None and not apart.diagnostics
+            return False
+
+        merged.tests = [node for node in merged.tests if loads(partial(test_of, node))]
+        for claim in merged.of(s.Claim):
+            if not loads(partial(_rule, claim)):
+                del merged.named[claim.name.word], self._scope.names.declared[claim.name.word]
 
     def _fleet(self) -> None:
         merged, scope = self._merged, self._scope
@@ -165,8 +223,12 @@ class _Resolver:
             hint = "add `fleet { cruiser: line 3 }`, or `extends classic`"
             scope.report(Diagnostic.at(merged.header.span, "this ruleset has no ships", hint))
             scope.doubts.statements.add("extends")
+        elif all(map(overrides.is_decoy, merged.of(s.Kind))) and not scope.doubts.statements:
+            hint = "add a kind without `decoy`"
+            scope.report(Diagnostic.at(merged.blocks["fleet"], "this fleet has only decoys", hint))
 
-    def _rule(self, node: s.Rule | s.Claim) -> Rule:
-        term = check(node.value, Type.TRUTH, self._scope, RULE)
-        text = node.text.value if node.text else ""
-        return Rule(span=node.span, name=node.name.word, text=text, term=term)
+
+def _rule(node: s.Rule | s.Claim, scope: Scope) -> Rule:
+    term = check(node.value, Type.TRUTH, scope, RULE)
+    text = node.text.value if node.text else ""
+    return Rule(span=node.span, name=node.name.word, text=text, term=term)

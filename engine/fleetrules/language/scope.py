@@ -42,7 +42,7 @@ class Scope:
     """Filled in as a ruleset is resolved."""
 
     names: Names = field(default_factory=Names)
-    params: dict[str, int] = field(default_factory=dict)
+    params: dict[str, bool | int] = field(default_factory=dict)
     regions: dict[str, int] = field(default_factory=dict)
     lets: dict[str, Let] = field(default_factory=dict)
     variables: dict[str, Var] = field(default_factory=dict)

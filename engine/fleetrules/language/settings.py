@@ -11,6 +11,7 @@ from fleetrules.geometry.adjacency import Adjacency
 from fleetrules.geometry.lattices import LATTICES, Lattice
 from fleetrules.geometry.stamps import cells_cut
 from fleetrules.geometry.topology import Topology
+from fleetrules.language.inherited import default, is_none
 from fleetrules.language.scope import SIZE, Reported, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
@@ -33,12 +34,26 @@ def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.L
     return value
 
 
-def word(settings: Settings, name: str) -> str:
-    """One of the setting's choices; the first if it is not given."""
+def chosen(node: s.Expr, scope: Scope) -> s.Expr:
+    """The one of its `s.choices` that constant conditions choose."""
+    node = s.ungrouped(node)
+    if not isinstance(node, s.Conditional):
+        return node
+    holds = constant(node.condition, Type.TRUTH, scope, SIZE)
+    then, otherwise = chosen(node.then, scope), chosen(node.otherwise, scope)
+    return then if holds else otherwise
+
+
+def word(settings: Settings, name: str, scope: Scope) -> str:
+    """One of the setting's words; its default if it is not given."""
+    written = settings[name].value if name in settings else default(name)
+    for node in s.choices(written):
+        _one_of(node, name)
+    return _one_of(chosen(written, scope), name)
+
+
+def _one_of(node: s.Expr, name: str) -> str:
     options = CHOICES[name]
-    if name not in settings:
-        return options[0]
-    node = settings[name].value
     if not isinstance(node, s.Name) or node.word not in options:
         found = shorten(node.span.text)
         is_quoted = isinstance(node, s.Text) and node.value in options
@@ -47,10 +62,21 @@ def word(settings: Settings, name: str) -> str:
     return node.word
 
 
-def given(settings: Settings, name: str) -> s.Expr | None:
+def truth(settings: Settings, name: str, scope: Scope) -> bool:
+    """A setting that is `true`, `false` or any other constant condition."""
+    node = settings[name].value if name in settings else default(name)
+    is_unknown = isinstance(node, s.Name) and node.span not in scope.names.references
+    if is_unknown or isinstance(node, s.Text | s.Number):
+        return word(settings, name, scope) == "true"
+    return bool(constant(node, Type.TRUTH, scope, SIZE))
+
+
+def given(settings: Settings, name: str, scope: Scope) -> s.Expr | None:
     """The value of a setting whose default is `none`."""
     node = settings[name].value if name in settings else None
-    return None if isinstance(node, s.Name) and node.word == "none" else node
+    if node and any(map(is_none, s.choices(node))):
+        node = chosen(node, scope)
+    return None if node is None or is_none(node) else node
 
 
 def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
@@ -61,15 +87,15 @@ def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
     return found
 
 
-def lattice(settings: Settings) -> Lattice:
-    return LATTICES[word(settings, "cells")]
+def lattice(settings: Settings, scope: Scope) -> Lattice:
+    return LATTICES[word(settings, "cells", scope)]
 
 
 def frame(settings: Settings, scope: Scope) -> Topology:
     """The board before an outline is cut from it. The fleet must be known by now."""
     width, height = (scope.attempt(partial(_side, settings, n, scope)) for n in ("width", "height"))
-    cells = scope.attempt(partial(lattice, settings))
-    wrap = scope.attempt(partial(word, settings, "wrap"))
+    cells = scope.attempt(partial(lattice, settings, scope))
+    wrap = scope.attempt(partial(word, settings, "wrap", scope))
     if not (width and height and cells and wrap):
         raise Reported
     topology = Topology(width, height, cells, wrap)
@@ -93,15 +119,14 @@ def frame(settings: Settings, scope: Scope) -> Topology:
 
 
 def _side(settings: Settings, name: str, scope: Scope) -> int:
-    if name not in settings:
-        return 10
-    return number(settings[name].value, scope, f"the {name}", 1, limits.SIDE)
+    written = settings[name].value if name in settings else default(name)
+    return number(written, scope, f"the {name}", 1, limits.SIDE)
 
 
-def _axis(settings: Settings, name: str, default: str, count: int, final: bool) -> tuple[str, ...]:
-    node = settings[name].value if name in settings else None
+def _axis(settings: Settings, name: str, scope: Scope, count: int, final: bool) -> tuple[str, ...]:
+    node = chosen(settings[name].value if name in settings else default(name), scope)
     if not isinstance(node, s.Text | s.Texts):
-        style = word(settings, name) if node else default
+        style = _one_of(node, name)
         return naming.letters(count) if style == "letters" else naming.numbers(count)
     found = tuple(node.value if isinstance(node, s.Text) else (item.value for item in node.items))
     if not found or (final and len(found) != count):
@@ -114,14 +139,15 @@ def _axis(settings: Settings, name: str, default: str, count: int, final: bool) 
     return found
 
 
-def labels(settings: Settings, topology: Topology, final: bool) -> naming.Labels:
+def labels(settings: Settings, scope: Scope, final: bool) -> naming.Labels:
     """A parent's labels need not fit the final board: only its places are read with them."""
+    topology = scope.topology
     result = naming.Labels(
         topology,
-        _axis(settings, "columns", "letters", topology.width, final),
-        _axis(settings, "rows", "numbers", topology.height, final),
-        word(settings, "call") == "row_first",
-        word(settings, "origin") == "bottom_left",
+        _axis(settings, "columns", scope, topology.width, final),
+        _axis(settings, "rows", scope, topology.height, final),
+        word(settings, "call", scope) == "row_first",
+        word(settings, "origin", scope) == "bottom_left",
     )
     written = [settings[name] for name in ("columns", "rows") if name in settings]
     if final and written and (name := result.ambiguous()):
@@ -151,7 +177,7 @@ def adjacency(settings: Settings, scope: Scope) -> Adjacency:
     if "gap" in settings:
         gap = number(settings["gap"].value, scope, "the gap", 0)
         return Adjacency(gap=gap, sides=gap == 0)
-    touch = word(settings, "touch")
-    if touch == "corners" and lattice(settings).is_hex:
+    touch = word(settings, "touch", scope)
+    if touch == "corners" and lattice(settings, scope).is_hex:
         touch = "never"  # Hexagons that meet at a corner share a side.
     return Adjacency(gap=int(touch == "never"), sides=touch == "anywhere")

@@ -1,17 +1,17 @@
 """The `shots` block: its settings, variables, weapons and moves. lines.py has the `on` lines."""
 
-from functools import cache, partial
+from functools import partial
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.geometry.shapes import drawn_cells
 from fleetrules.language import scope as contexts
 from fleetrules.language import settings
-from fleetrules.language.builder import parse_expression
 from fleetrules.language.costs import Costs
 from fleetrules.language.fleet import drawing
-from fleetrules.language.inherit import Merged
-from fleetrules.language.lines import held_back, line_of
+from fleetrules.language.inherited import default
+from fleetrules.language.lines import Held, held_back, is_off, line_of, refuse_too_many_cases
+from fleetrules.language.merged import Merged
 from fleetrules.language.names import bind_expression
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.language.typecheck import check, own_kinds
@@ -19,7 +19,6 @@ from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import ShipMove, Shots, Var, Weapon
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.model.words import CELL_EVENTS
-from fleetrules.spans import Source
 
 _FORMULAS = {
     "per_turn": (Type.NUMBER, contexts.SETTING),
@@ -28,46 +27,48 @@ _FORMULAS = {
     "defeat": (Type.TRUTH, contexts.SETTING),
     "score": (Type.NUMBER, contexts.SETTING),
 }
-_DEFAULTS = {
-    "per_turn": "1",
-    "defeat": "all(s.sunk for s in ships)",
-    "score": "count(s for s in ships if s.sunk)",
-}
-_WORDS = ("repeat", "announce", "equal_turns")
+# Without a value, these have a meaning that needs no expression.
+_OPTIONAL = ("reach", "sinks")
 
 
 def shots(merged: Merged, scope: Scope) -> Shots:
     given, attempt = merged.settings, scope.attempt
-    words = {name: attempt(partial(settings.word, given, name)) for name in _WORDS}
+    words = {
+        name: attempt(partial(settings.word, given, name, scope)) for name in ("repeat", "announce")
+    }
+    equal_turns = attempt(partial(settings.truth, given, "equal_turns", scope))
     formulas = {name: attempt(partial(_formula, given, name, scope)) for name in _FORMULAS}
-    limit = None
-    if node := settings.given(given, "limit"):
-        limit = attempt(partial(settings.number, node, scope, "the limit", 0))
-    announce = given["announce"] if words["announce"] in ("after", "totals") else None
-    weapons = [attempt(partial(_weapon, node, scope, announce)) for node in merged.of(s.Weapon)]
+    limit = attempt(partial(_limit, given, scope))
+    held = None
+    if words["announce"] in ("after", "totals"):
+        held = Held(words["announce"], given["announce"].span)
+    weapons = [attempt(partial(_weapon, node, scope, held)) for node in merged.of(s.Weapon)]
     moves = [attempt(partial(_move, node, scope, words["repeat"])) for node in merged.of(s.Move)]
-    lines = [attempt(partial(line_of, node, merged, scope, announce)) for node in merged.lines]
+    off = {tool.name for tool in (*weapons, *moves) if tool and tool.is_off}
+    lines = [attempt(partial(line_of, node, merged, scope, held, off)) for node in merged.lines]
     if scope.diagnostics:
         raise Reported
     variables = [_variable(node, scope) for node in merged.of(s.Var)]
     entries = {"variables": variables, "weapons": weapons, "moves": moves, "lines": lines}
-    found = Shots.model_validate({**words, **formulas, "limit": limit, **entries})
+    others = {"limit": limit, "equal_turns": equal_turns}
+    found = Shots.model_validate({**words, **formulas, **others, **entries})
     _refuse_long_moves(found, scope)
+    refuse_too_many_cases(found.lines)
     return found
 
 
-@cache
-def _default(name: str) -> s.Expr:
-    return parse_expression(Source(f"the default `{name}`", _DEFAULTS[name]))
+def _limit(given: settings.Settings, scope: Scope) -> int | None:
+    node = settings.given(given, "limit", scope)
+    return settings.number(node, scope, "the limit", 0) if node else None
 
 
 def _formula(given: settings.Settings, name: str, scope: Scope) -> Term | None:
     if name in given:
         written = given[name].value
-    elif name in _DEFAULTS:
-        bind_expression(written := _default(name), scope)
-    else:
+    elif name in _OPTIONAL:
         return None
+    else:
+        bind_expression(written := default(name), scope)
     wanted, context = _FORMULAS[name]
     return check(written, wanted, scope, context)
 
@@ -90,12 +91,13 @@ def _uses(option: s.Option | None, scope: Scope) -> int | None:
     return settings.number(option.values[0], scope, "`uses`", 0) if option else None
 
 
-def _weapon(node: s.Weapon, scope: Scope, announce: s.Setting | None) -> Weapon:
+def _weapon(node: s.Weapon, scope: Scope, held: Held | None) -> Weapon:
     options = settings.once_each((node.shape, *node.options))
     covers = _term(options.get("covers"), Type.PLACE, scope, contexts.COVERS)
-    if announce and covers and covers.reads & Reads.HIDDEN:
+    condition = _term(options.get("if"), Type.TRUTH, scope, contexts.WEAPON_IF)
+    if held and covers and covers.reads & Reads.HIDDEN and not is_off(condition):
         what = "an area that reads the ships under fire"
-        raise held_back(what, node.shape.span, announce, f"replace or drop `{node.name.word}`")
+        raise held_back(what, node.shape.span, held, f"replace or drop `{node.name.word}`")
     return Weapon(
         span=node.span,
         name=node.name.word,
@@ -104,16 +106,18 @@ def _weapon(node: s.Weapon, scope: Scope, announce: s.Setting | None) -> Weapon:
         uses=_uses(options.get("uses"), scope),
         scan="scan" in options,
         aim=_term(options.get("aim"), Type.PLACE, scope, contexts.AIM),
-        condition=_term(options.get("if"), Type.TRUTH, scope, contexts.WEAPON_IF),
+        condition=condition,
+        is_off=is_off(condition),
     )
 
 
 def _move(node: s.Move, scope: Scope, repeat: str | None) -> ShipMove:
     """`repeat` is None if that setting has a mistake."""
-    if repeat not in ("damage", None) and not scope.doubts.may_change("shots"):
+    options = settings.once_each(node.options)
+    condition = _term(options.get("if"), Type.TRUTH, scope, contexts.MOVE_IF)
+    if not (repeat in ("damage", None) or scope.doubts.may_change("shots") or is_off(condition)):
         message = "a move needs `repeat: damage`, or a ship could hide on cells shot before"
         raise RuleError.at(node.name.span, message, "add `repeat: damage`")
-    options = settings.once_each(node.options)
     furthest = options.get("range")
     return ShipMove(
         span=node.span,
@@ -121,17 +125,19 @@ def _move(node: s.Move, scope: Scope, repeat: str | None) -> ShipMove:
         kinds=own_kinds(node.ships, scope, contexts.SETTING),
         range=settings.number(furthest.values[0], scope, "the range", 1) if furthest else 1,
         uses=_uses(options.get("uses"), scope),
-        condition=_term(options.get("if"), Type.TRUTH, scope, contexts.MOVE_IF),
+        condition=condition,
+        is_off=is_off(condition),
     )
 
 
 def _refuse_long_moves(shots: Shots, scope: Scope) -> None:
     """`strike` and `covers` may take one move to every cell, and the lines run at each."""
-    spreading = [action.span for action in shots.actions("strike")]
-    spreading += [weapon.covers.span for weapon in shots.weapons if weapon.covers]
+    lines = [line for line in shots.lines if not line.is_off]
+    spreading = [a.span for line in lines for a in line.actions if a.word == "strike"]
+    spreading += [w.covers.span for w in shots.weapons if w.covers and not w.is_off]
     if not spreading:
         return
-    terms = [term for line in shots.lines if line.event in CELL_EVENTS for term in line.terms]
+    terms = [term for line in lines if line.event in CELL_EVENTS for term in line.terms]
     costs = Costs(scope.topology, scope.kinds)
     each = sum(costs.of(term).work for term in (*terms, shots.defeat, shots.sinks) if term)
     if each * len(scope.topology.cells) > limits.MOVE_WORK:

@@ -1,8 +1,9 @@
 """Finding rule files, by name or by path."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from fleetrules import limits
@@ -10,6 +11,20 @@ from fleetrules.errors import InputError
 from fleetrules.files import SUFFIX, data_folder, read_text, with_plain_newlines
 from fleetrules.spans import Source
 from fleetrules.wording import shorten, suggest
+
+StrPath = str | os.PathLike[str]
+# One ruleset, or a game and its house rules.
+Choice = StrPath | Sequence[StrPath]
+
+
+def entries_of(wanted: Choice) -> Sequence[StrPath]:
+    entries = [wanted] if isinstance(wanted, str | os.PathLike) else wanted
+    is_list = isinstance(entries, list | tuple) and len(entries) > 0
+    if not is_list or not all(isinstance(entry, str | os.PathLike) for entry in entries):
+        raise InputError(
+            "a ruleset is a name or a path, or a list of them that starts with the game"
+        )
+    return entries
 
 
 def from_text(text: str, name: str, path: Path | None = None, built_in: bool = False) -> Source:
@@ -29,13 +44,25 @@ def from_path(path: Path) -> Source:
 
 def of_file(path: Path, text: str) -> Source:
     real = path.resolve()
-    built_in = real.parent == data_folder("rulesets").resolve()
+    built_in = real.parent == _shipped()[0]
     return from_text(text, path.name if built_in else str(path), real, built_in)
+
+
+@cache
+def _shipped() -> tuple[Path, Path]:
+    """The folders of the built-in rulesets and of the house rules."""
+    return data_folder("rulesets").resolve(), data_folder("examples").resolve()
+
+
+def shipped_path(file: str) -> Path:
+    """The path of the `file` of a message, which is bare for a ruleset found among the shipped."""
+    paths = [folder / file for folder in _shipped()]
+    return next((path for path in paths if path.exists()), paths[0])
 
 
 @dataclass(frozen=True)
 class Finder:
-    """Looks for names in some folders, then among the built-ins.
+    """Looks for names in some folders, then among the built-ins, and last among the house rules.
 
     With `offered`, text that came from no file can extend those names and nothing else.
     """
@@ -53,41 +80,76 @@ class Finder:
         return sorted(folder.glob(f"*{SUFFIX}"))
 
     def catalogue(self, asker: Source | None = None) -> dict[str, Path]:
-        asking = asker.path if asker else None
-        if self.offered is not None and asking is None:
-            return dict(self.offered)
-        folders = () if asker and asker.built_in else self.folders
-        found: dict[str, Path] = {}
-        for folder in (*folders, data_folder("rulesets")):
-            for path in self.files_in(folder):
-                if path.resolve() != asking:
-                    found.setdefault(path.stem, path)
-        return found
+        if self._is_confined(asker):
+            return dict(self.offered or {})
+        names = (path.stem for folder in self._folders(asker) for path in self.files_in(folder))
+        return {name: path for name in dict.fromkeys(names) if (path := self.locate(name, asker))}
 
-    def find(self, wanted: str | os.PathLike[str]) -> Source:
+    def locate(self, name: str, asker: Source | None = None) -> Path | None:
+        """The file of that name, if there is one besides the file that asks."""
+        if self._is_confined(asker):
+            return (self.offered or {}).get(name)
+        paths = (folder / (name + SUFFIX) for folder in self._folders(asker))
+        asking = asker.path if asker else None
+        return next((p for p in paths if self.exists(p) and p.resolve() != asking), None)
+
+    def _is_confined(self, asker: Source | None) -> bool:
+        return self.offered is not None and not (asker and asker.path)
+
+    def _folders(self, asker: Source | None) -> tuple[Path, ...]:
+        return _shipped() if asker and asker.built_in else (*self.folders, *_shipped())
+
+    def find_each(self, wanted: Choice) -> tuple[Source, ...]:
+        """What a user means by a name or a path, by several with `+` between them, or by a list."""
+        parts = [part for each in entries_of(wanted) for part in self.parts_of(each)]
+        if len(parts) > limits.ENTRIES:
+            raise InputError(f"this list is past the limit of {limits.ENTRIES} entries")
+        return tuple(map(self.find, parts))
+
+    def parts_of(self, wanted: StrPath) -> Sequence[StrPath]:
+        if not isinstance(wanted, str) or "+" not in wanted or self._is_one(wanted):
+            return [wanted]
+        parts = [part.strip() for part in wanted.split("+")]
+        if "" in parts:
+            raise InputError(f"`{shorten(wanted)}` has a `+` without a ruleset on each side")
+        return parts
+
+    def _is_one(self, wanted: str) -> bool:
+        """Whether a whole name with a `+` in it is that of one file."""
+        return bool(self.locate(wanted)) or (self.offered is None and os.path.isfile(wanted))
+
+    def find(self, wanted: StrPath) -> Source:
         """What a user means by a name or a path."""
         if isinstance(wanted, str) and "/" not in wanted and os.sep not in wanted:
             is_file = wanted.endswith(SUFFIX) or os.path.isfile(wanted)
-            if wanted in self.catalogue() or not is_file:
+            if self.locate(wanted) or not is_file:
                 return self.named(wanted)
         return from_path(Path(wanted))
 
     def named(self, name: str, asker: Source | None = None) -> Source:
-        known = self.catalogue(asker)
-        if name in known:
-            return self.read(known[name])
-        hint = suggest(name, known) or "`fleetrules rules list` shows the names"
+        if path := self.locate(name, asker):
+            return self._read_by_name(path)
+        hint = suggest(name, self.catalogue(asker)) or "`fleetrules rules list` shows the names"
         beside = (asker.path.parent if asker and asker.path else Path()) / (name + SUFFIX)
         if self.offered is None and self.exists(beside):
             hint = f'for the file, write "{beside.name}"'
         raise InputError(f"no ruleset named `{shorten(name)}`; {hint}")
 
+    def _read_by_name(self, path: Path) -> Source:
+        """A shipped house rule counts as a built-in only where it is found by name."""
+        source = self.read(path)
+        is_shipped = path.parent in _shipped()
+        return replace(source, name=path.name, built_in=True) if is_shipped else source
+
     def relative(self, path: str, asker: Source) -> Source:
-        if asker.path is None and self.offered is not None:
+        if self._is_confined(asker):
+            # A name that is no word can only be written in quotes.
+            if not path.isidentifier() and self.locate(path, asker):
+                return self.named(path, asker)
             raise InputError("here a ruleset can extend only one of the offered names, not a path")
         target = (asker.path.parent if asker.path else Path()) / path.replace("\\", "/")
         if not self.exists(target):
-            bare = path in self.catalogue(asker)
+            bare = path.isidentifier() and self.locate(path, asker)
             hint = f"for the ruleset of that name, write `extends {path}`"
             raise InputError(f"there is no file {target}" + (f"; {hint}" if bare else ""))
         inside = target.is_relative_to(Path.cwd())

@@ -6,7 +6,7 @@ from fleetrules.model.terms import Reads, Type
 
 # Each value's type, and what it looks at.
 VALUES = {
-    "ships": (Type.SHIPS, Reads.FLEET),
+    **dict.fromkeys(("ships", "decoys"), (Type.SHIPS, Reads.FLEET)),
     **{word: t.SCENE_VALUES[word] for word in words.SHOT_VALUES},
     "land": (Type.PLACE, Reads.NOTHING),
     **{word: (constant.type, Reads.NOTHING) for word, constant in words.CONSTANTS.items()},

@@ -20,6 +20,18 @@ from fleetrules.spans import Source, Span
 AnyTerm = Annotated[Term, GetPydanticSchema(lambda _, schema_of: schema_of(Instance[TermNode]))]
 
 
+class Param(Node):
+    """A number or a truth that can be set from outside. Only a number has a `low` and a `high`."""
+
+    name: str
+    text: str
+    value: bool | int
+    # As its file gives it.
+    default: bool | int
+    low: int | None
+    high: int | None
+
+
 class Kind(Node):
     name: str
     # What messages and pictures call it.
@@ -33,6 +45,8 @@ class Kind(Node):
     fewest: int
     most: int
     numbers: dict[str, int]
+    # A decoy is not in `ships` or `own`.
+    is_decoy: bool = False
 
     @property
     def noun(self) -> str:
@@ -80,6 +94,8 @@ class Weapon(Node):
     scan: bool
     aim: AnyTerm | None
     condition: AnyTerm | None
+    # Whether params alone make its condition false.
+    is_off: bool = False
 
 
 class ShipMove(Node):
@@ -88,6 +104,7 @@ class ShipMove(Node):
     range: int
     uses: int | None
     condition: AnyTerm | None
+    is_off: bool = False
 
 
 class Action(Node):
@@ -107,7 +124,16 @@ class OnLine(Node):
     event: str
     is_also: bool
     condition: AnyTerm | None
+    # Without `inherited`, which runs the next line that applies before these.
     actions: tuple[Action, ...]
+    inherits: bool = False
+    # Whether params alone keep it from ever running.
+    is_off: bool = False
+
+    @property
+    def is_last(self) -> bool:
+        """Whether no later `on` line for its event can ever run."""
+        return not (self.is_also or self.condition or self.inherits)
 
     @property
     def terms(self) -> list[Term]:
@@ -162,7 +188,8 @@ class Test(Node):
 class Ruleset(Frozen):
     name: str
     description: str
-    params: dict[str, int]
+    params: dict[str, bool | int]
+    declared_params: tuple[Param, ...]
     labels: Instance[Labels]
     # The labels in force in each of its files.
     file_labels: dict[Instance[Source], Instance[Labels]]
@@ -183,6 +210,8 @@ class Ruleset(Frozen):
     # The sort of each name, such as "ship kind", and the names that replace none of a parent's.
     sorts: dict[str, str]
     added: tuple[str, ...]
+    # Its own file and those that it extends, parents first.
+    files: tuple[Instance[Source], ...]
     # A rule file with the same meaning and no `extends`.
     text: str
 

@@ -73,6 +73,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
                 "shapes": [shape.rows() for shape in kind.shapes],
                 "orientations": [shape.rows() for shape in kind.orientations],
                 "with": kind.numbers,
+                "decoy": kind.is_decoy,
             }
             for kind in ruleset.kinds
         ],

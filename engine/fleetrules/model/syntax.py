@@ -1,6 +1,8 @@
 """What a rule file says, as written. Names are not yet resolved and types not yet checked."""
 
-from typing import Annotated, Literal, TypeVar
+import math
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, GetPydanticSchema
 from pydantic_core.core_schema import is_instance_schema
@@ -74,6 +76,13 @@ class Conditional(Expr):
     otherwise: Expr
 
 
+class Range(Expr):
+    """`low..high`, in a count or after a param."""
+
+    low: Expr
+    high: Expr
+
+
 class Attribute(Expr):
     owner: Expr
     name: Name
@@ -108,7 +117,9 @@ class Header(Node):
 
 
 class Extends(Node):
-    parent: Name | Text
+    """The game, and then any house rules."""
+
+    parents: tuple[Name | Text, ...]
 
 
 class Drop(Node):
@@ -117,7 +128,9 @@ class Drop(Node):
 
 
 class Param(Named):
+    text: Text | None
     value: Expr
+    range: Range | None
 
 
 class Region(Named):
@@ -179,6 +192,15 @@ class On(Node):
     actions: tuple[Option, ...]
     is_also: bool = False
 
+    @property
+    def inherits(self) -> bool:
+        return self.actions[0].word == "inherited"
+
+    @property
+    def is_last(self) -> bool:
+        """Whether no later `on` line for its event can ever run."""
+        return not (self.is_also or self.condition or self.inherits)
+
 
 class Block(Node):
     word: str
@@ -212,12 +234,46 @@ def children(node: Node) -> list[Node]:
     return [item for field in fields for item in field if isinstance(item, Node)]
 
 
-def walk(node: Node) -> list[Node]:
-    """The node and all within it, the outer ones first."""
+def walk(node: Node, most: float = math.inf) -> list[Node]:
+    """The node and all within it, the outer ones first. It stops soon after `most` of them."""
     found = [node]
     for part in found:
+        if len(found) > most:
+            break
         found += children(part)
     return found
+
+
+def replaced(node: Expr, change: Callable[[Node], Node | None]) -> Expr:
+    """The expression with another node for each part for which `change` gives one."""
+
+    def swapped(field: Any) -> Any:
+        if isinstance(field, tuple):
+            return tuple(map(swapped, field))
+        if not isinstance(field, Node):
+            return field
+        if new := change(field):
+            return new
+        return field.model_copy(update={name: swapped(v) for name, v in vars(field).items()})
+
+    result: Expr = swapped(node)
+    return result
+
+
+def choices(node: Expr) -> list[Expr]:
+    """The values that `a if c else b` chooses among. Any other expression is its only choice."""
+    node = ungrouped(node)
+    if isinstance(node, Conditional):
+        return [*choices(node.then), *choices(node.otherwise)]
+    return [node]
+
+
+def tests_in(node: Expr) -> list[Expr]:
+    """The conditions that choose among its `choices`."""
+    node = ungrouped(node)
+    if isinstance(node, Conditional):
+        return [node.condition, *tests_in(node.then), *tests_in(node.otherwise)]
+    return []
 
 
 def ungrouped(node: Expr) -> Expr:

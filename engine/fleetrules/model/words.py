@@ -177,6 +177,25 @@ CHOICES = {
     "limit": ("none",),
     "equal_turns": ("false", "true"),
 }
+# What the other settings are if no file gives them.
+DEFAULTS = {
+    "width": "10",
+    "height": "10",
+    "rows": "numbers",
+    "outline": "everywhere",
+    "land": "nowhere",
+    "water": '".0~-"',
+    "hit": '"_"',
+    "missed": '"/"',
+    "gap": "0",
+    "per_turn": "1",
+    "reach": "everywhere",
+    "sinks": "ship.damage == ship or overlaps(ship.damage, ship.vital)",
+    "defeat": "all(s.sunk for s in ships)",
+    "score": "count(s for s in ships if s.sunk)",
+}
+NUMBER_SETTINGS = ("width", "height", "gap", "per_turn", "limit", "score")
+TRUTH_SETTINGS = ("sinks", "defeat", "equal_turns")
 TEST_SETTINGS = ("own", "check")
 BUILT_IN_RULES = ("board", "fleet", "adjacency")
 RESERVED = frozenset(
@@ -189,7 +208,7 @@ RESERVED = frozenset(
     ]
 )
 # The words that give way to a name of the author's own.
-HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS, *SHOT_VALUES]) - RESERVED
+HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS, *SHOT_VALUES, "decoys"]) - RESERVED
 # What a struck cell can be. A weapon's or a move's name is an event too, unless it is one of these.
 CELL_EVENTS = ("miss", "hit", "sunk", "defeat")
 EVENTS = (*CELL_EVENTS, "turn")

@@ -31,7 +31,7 @@ def problem_given(view: View, compiled: Compiled, budget: Budget) -> Problem:
     if rules.compiled.ruleset.text != compiled.ruleset.text:
         name = rules.compiled.ruleset.name
         raise InputError(f"this view is of a game under other rules, named {name}")
-    if rules.moves:
+    if rules.ships_move:
         raise InputError(
             f"ships move under {compiled.ruleset.name}, so a view tells of no one layout; "
             "`View.chances` estimates where they are now"

@@ -29,12 +29,14 @@ def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) ->
         events: tuple[str, ...] = ()  # After `on`, that name means the event.
     else:
         events = _TRIED_AS.get(event, (event,))
-    plain = [on for each in events for on in shots.lines if on.event == each and not on.is_also]
+    lines = [line for line in shots.lines if not line.is_off]
+    plain = [on for each in events for on in lines if on.event == each and not on.is_also]
     also = [
         line
-        for line in shots.lines
+        for line in lines
         if line.is_also and line.event in events and (sinks or line.event != "sunk")
     ]
+    plain = _without_inherited(plain)
     if usual := _usual_words(shots, event, is_use):
         last_resort = OnLine(
             span=usual.span, event=event, is_also=False, condition=None, actions=()
@@ -42,6 +44,28 @@ def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) ->
         plain = [_saying(line, usual) for line in (*plain, last_resort)]
     ends = [at + 1 for at, line in enumerate(plain) if line.condition is None]
     return Tried(plain[: min(ends, default=len(plain))], also)
+
+
+def _without_inherited(lines: list[OnLine]) -> list[OnLine]:
+    """The same lines, where one with `inherited` becomes one for each line that it may run."""
+    later: list[OnLine] = []
+    for line in reversed(lines):
+        cases = [_laid_over(line, other) for other in later] if line.inherits else []
+        if not cases or later[-1].condition:
+            cases.append(line.model_copy(update={"inherits": False}) if line.inherits else line)
+        later = cases + later if line.condition else cases
+    return later
+
+
+def _laid_over(line: OnLine, other: OnLine) -> OnLine:
+    """`inherited` comes first, so nothing has changed when the other's condition is tested."""
+    condition = line.condition or other.condition
+    if line.condition and other.condition:
+        condition = t.Logic(line.condition.span, "and", (line.condition, other.condition))
+    speaks = any(action.word == "say" for action in line.actions)
+    kept = [action for action in other.actions if not (speaks and action.word == "say")]
+    actions = (*kept, *line.actions)
+    return line.model_copy(update={"condition": condition, "actions": actions, "inherits": False})
 
 
 def _usual_words(shots: Shots, event: str, is_use: bool) -> Action | None:

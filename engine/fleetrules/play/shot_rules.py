@@ -41,6 +41,7 @@ class ShotRules:
         self.meanings = Meanings(compiled.ruleset)
         self.weapons = {weapon.name: weapon for weapon in shots.weapons}
         self.moves = {move.name: move for move in shots.moves}
+        self.ships_move = not all(move.is_off for move in shots.moves)
         self.tools = shots.tools
         self.names = names = compiled.labels.name
         self.plain_shots = {names[cell]: Aim(names[cell], cell) for cell in self.topology.cells}
@@ -56,7 +57,7 @@ class ShotRules:
             self.per_turn = shots.per_turn.value
         # Whether `defeat` can change only with a hit.
         reads_more = shots.defeat.reads & ~(Reads.HIDDEN | Reads.DAMAGE)
-        self.defeat_needs_a_hit = not reads_more and not shots.moves
+        self.defeat_needs_a_hit = not reads_more and not self.ships_move
         # What came of each miss so far, or None if misses differ from game to game.
         self.misses: dict[tuple[int, int, int], Any] | None = None
         if self.defeat_needs_a_hit and misses.are_alike(shots):

@@ -224,7 +224,7 @@ class View:
     @property
     def wrecks(self) -> dict[str, str | None]:
         """The cells that are known to hold a sunk ship, each with its kind if that is known too."""
-        belief = None if self._rules.moves else self._belief
+        belief = None if self._rules.ships_move else self._belief
         return charts.wrecks(self._rules, belief) if isinstance(belief, Knowledge) else {}
 
     def ships_at(self, cell: str) -> list[PossibleShip]:
@@ -259,7 +259,7 @@ class View:
     def target_chart(self) -> list[list[str]]:
         """Rows of marks: the other fleet's waters, as far as the replies tell."""
         rules, shot = self._rules, self._standing.shot
-        if not rules.moves and isinstance(knowledge := self._belief, Knowledge):
+        if not rules.ships_move and isinstance(knowledge := self._belief, Knowledge):
             return charts.target_chart(rules, self._events, shot, knowledge)
         return charts.moving_target_chart(rules, self._events, shot)
 

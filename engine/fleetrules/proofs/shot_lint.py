@@ -28,7 +28,7 @@ def dead_text(shots: Shots) -> Iterator[Finding]:
                 "has no condition"
             )
             yield finding("unreachable", names, message, line.span)
-        elif not line.is_also and line.condition is None:
+        elif line.is_last:
             closed[line.event] = line.span
         earns = any(action.word == "shoot again" for action in line.actions)
         if earns and (line.event, shots.repeat) == ("miss", "damage"):
@@ -97,6 +97,9 @@ def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
                 span = shots.sinks.span
         yield "defeat", Hopes(ruleset).at_best(shots.defeat), span, "meet `defeat`", why
     for name, tool in shots.tools.items():
+        # A param may switch it on, but nothing can a plain `if false`.
+        if tool.is_off and tool.condition and tool.condition.span.text != "false":
+            continue
         what = f"use the {'move' if isinstance(tool, ShipMove) else 'weapon'} `{name}`"
         for condition, why in _conditions(tool):
             yield name, Hopes(ruleset, tool).at_best(condition), tool.span, what, f", since {why}"

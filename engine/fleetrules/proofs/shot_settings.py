@@ -102,7 +102,7 @@ def _written(node: Term | Node) -> str:
 def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
     for line in lines:
         yield line
-        if line.condition is None:
+        if line.is_last:
             return
 
 
@@ -179,9 +179,8 @@ class _Side:
         """The order of actions counts only where one changes what the next may read."""
         actions = [self._action(action) for action in line.actions]
         is_ordered = any(action.word in _ORDERED for action in line.actions)
-        return line.condition and self._meaning(line.condition), actions if is_ordered else set(
-            actions
-        )
+        condition = line.condition and self._meaning(line.condition)
+        return condition, line.inherits, actions if is_ordered else set(actions)
 
     def _action(self, action: Action) -> Any:
         values = (part if isinstance(part, str) else self._meaning(part) for part in action.values)

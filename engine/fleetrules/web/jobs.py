@@ -7,7 +7,6 @@ from typing import Any
 import fleetrules
 from fleetrules import AmbiguousShot, InputError, NotUniformWarning, Rules, format_rules
 from fleetrules.budget import Budget
-from fleetrules.params import refuse_unknown
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Entry, Formatted
 from fleetrules.web.offer import REQUEST_FILE, Offer
@@ -141,8 +140,7 @@ def suite(offer: Offer, asked: q.Suiting) -> Any:
 
 
 def diff(offer: Offer, asked: q.Pair) -> Any:
-    a, b = (offer.chosen(side, asked.params) for side in (asked.a, asked.b))
-    refuse_unknown(asked.params, [a, b])
+    a, b = offer.compared([asked.a, asked.b], asked.params)
     return fleetrules.diff(a, b, timeout=asked.seconds)
 
 

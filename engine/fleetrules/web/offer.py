@@ -1,7 +1,8 @@
 """The rulesets that a server offers, and the only way from a request to one of them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from fleetrules import InputError, Rules, Shelf
 from fleetrules.web.questions import Choice
@@ -22,14 +23,16 @@ class Offer:
     shelf: Shelf
     memory: int
 
-    def chosen(self, choice: Choice, shared: Mapping[str, int] | None = None) -> Rules:
-        """`shared` are params that the ruleset need not have."""
+    def chosen(self, choice: Choice) -> Rules:
         if choice.source is not None:
-            return self.shelf.loads(
-                choice.source, params=choice.params, shared=shared, file=REQUEST_FILE
-            )
-        name = self.known(choice.ruleset or "")
-        return self.shelf.load(name, params=choice.params, shared=shared)
+            return self.shelf.loads(choice.source, params=choice.params, file=REQUEST_FILE)
+        return self.shelf.load(self.known(choice.ruleset or ""), params=choice.params)
+
+    def compared(self, sides: Sequence[Choice], params: Mapping[str, Any]) -> list[Rules]:
+        """`params` are for all of the sides, below their own."""
+        for side in (side for side in sides if side.source is None):
+            self.known(side.ruleset or "")
+        return self.shelf.load_all(list(map(dict, sides)), params=params, file=REQUEST_FILE)
 
     def known(self, name: str) -> str:
         if name not in self.shelf.names:

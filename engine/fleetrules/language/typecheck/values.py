@@ -37,7 +37,8 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     if symbol.sort is Sort.VALUE:
         return _built_in(checker, node, wanted)
     if symbol.sort is Sort.PARAM and word in scope.params:
-        return Const(span, Type.NUMBER, scope.params[word])
+        value = scope.params[word]
+        return Const(span, Type.TRUTH if isinstance(value, bool) else Type.NUMBER, value)
     if symbol.sort is Sort.LET and word in scope.lets:
         return lets.used(checker, node, scope.lets[word], wanted)
     if symbol.sort is Sort.REGION:
@@ -55,6 +56,11 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
 
 def _kind_named(checker: TypeChecker, word: str) -> frozenset[int]:
     return frozenset(n for n, kind in enumerate(checker.scope.kinds) if kind.name == word)
+
+
+def _kinds(checker: TypeChecker, are_decoys: bool) -> frozenset[int]:
+    kinds = enumerate(checker.scope.kinds)
+    return frozenset(number for number, kind in kinds if kind.is_decoy == are_decoys)
 
 
 def _region(checker: TypeChecker, node: s.Name) -> Term:
@@ -82,8 +88,10 @@ def _built_in(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         if cannot_serve or (word == "ship" and checker.context is RULE):
             raise hints.unknown_name(node, wanted, checker.surroundings)
     checker.allow(reads, span)
-    if word == "ships":
-        return t.Fleet(span, frozenset(range(len(scope.kinds))))
+    if word in ("ships", "decoys"):
+        return t.Fleet(span, _kinds(checker, are_decoys=word == "decoys"))
+    if word == "own" and _kinds(checker, are_decoys=True):
+        return t.OwnFleet(span, _kinds(checker, are_decoys=False))
     return t.SceneValue(span, word)
 
 
@@ -122,6 +130,8 @@ def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
     checker.infer(node.owner)
     if symbol and symbol.sort is Sort.KIND:
         return t.OwnFleet(node.span, _kind_named(checker, word))
+    if symbol and symbol.sort is Sort.VALUE:
+        return t.OwnFleet(node.span, _kinds(checker, are_decoys=True))
     if scope.doubts.may_give(word) or scope.doubts.may_change("fleet"):
         raise Reported
     hint = choices(word, scope.names.of_sort(Sort.KIND))

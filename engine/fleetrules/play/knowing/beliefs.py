@@ -26,7 +26,7 @@ def belief_of(rules: ShotRules, seen: History, may_have_won: bool) -> Belief:
                 memo, ((count, belief),) = event.memo, kept
                 break
         unread.append(event)
-    belief = belief or (Tracks(rules) if rules.moves else Knowledge(rules))
+    belief = belief or (Tracks(rules) if rules.ships_move else Knowledge(rules))
     is_final = True
     for event in reversed(unread):
         belief = belief.after(event, event is winning)

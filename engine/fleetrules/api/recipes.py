@@ -1,0 +1,101 @@
+"""From what a caller asks for to loaded rules: which ruleset, and which value goes where."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+from fleetrules.api.rules import Rules
+from fleetrules.compile.compiled import Compiled
+from fleetrules.config import DEFAULT, Config, from_environment, overrides_of
+from fleetrules.errors import InputError
+from fleetrules.language.overrides import KEYS, Override, Overrides, names_a_param
+from fleetrules.language.resolve import Recipe, names_in, resolve
+from fleetrules.language.sources import Choice, Finder
+from fleetrules.model import syntax as s
+from fleetrules.spans import Source
+from fleetrules.wording import choices, is_typo, listing, shorten, suggest
+
+Params = Mapping[str, Any]
+
+
+def given(values: Params | None) -> tuple[Override, ...]:
+    if not all(isinstance(key, str) for key in values or {}):
+        raise InputError("the name of a param or a setting is text")
+    return tuple(Override.given(key, value) for key, value in (values or {}).items())
+
+
+def from_config(config: Config, file: str) -> Overrides:
+    """Messages call the config `file`."""
+    return Overrides(*(overrides_of(config, table, file) for table in ("params", "settings")))
+
+
+def in_force(wanted: Choice | None, config: Config, finder: Finder) -> tuple[Source, ...]:
+    """The files of the ruleset that is wanted, or else of the environment's or the config's."""
+    if wanted is not None:
+        return finder.find_each(wanted)
+    environment = from_environment()
+    try:
+        return finder.find_each(
+            next(x for x in (environment, config.ruleset, DEFAULT) if x is not None)
+        )
+    except InputError as error:
+        origin = "FLEETRULES_RULESET" if environment else config.file
+        raise InputError(f"{origin}: {error}" if origin else str(error)) from None
+
+
+def built(recipe: Recipe) -> Rules:
+    """Each of the recipe's `keys` must name something."""
+    rules = Rules(Compiled(resolve(recipe)), recipe=recipe)
+    refuse_unknown([given.key for given in recipe.overrides.keys], [rules])
+    return rules
+
+
+def shared_out(values: Params | None, recipes: Sequence[Recipe]) -> list[Recipe]:
+    """The recipes with those of the values that are for each, below any of their own.
+
+    A key that any of them declares as a param goes only to those that do, and a kind's likewise.
+    """
+    common = given(values)
+    declared = [names_in(recipe) if common and len(recipes) > 1 else {} for recipe in recipes]
+
+    def is_for(value: Override, named: Mapping[str, s.Named]) -> bool:
+        if any(names_a_param(value, other) for other in declared):
+            return names_a_param(value, named)
+        has_kind = [isinstance(each.get(value.key), s.Kind) for each in (named, *declared)]
+        return value.key in KEYS or has_kind[0] or not any(has_kind)
+
+    found = []
+    for recipe, named in zip(recipes, declared, strict=True):
+        keys = (*(value for value in common if is_for(value, named)), *recipe.overrides.keys)
+        found.append(recipe._replace(overrides=recipe.overrides._replace(keys=keys)))
+    return found
+
+
+def _kinds(rules: Rules) -> list[str]:
+    return [kind.name for kind in rules._compiled.kinds]
+
+
+def refuse_unknown(keys: Collection[str], loaded: Sequence[Rules], origin: str = "") -> None:
+    """Each key must be a setting, or a param or a kind of one of the rulesets."""
+    known = [*(name for rules in loaded for name in (*rules.params, *_kinds(rules))), *KEYS]
+    for key in (key for key in keys if key not in known):
+        # `fleet` takes kinds away, and a count for one of those has then nothing to do.
+        recipes = (rules._recipe for rules in loaded if rules._recipe)
+        if not any(isinstance(names_in(recipe).get(key), s.Kind) for recipe in recipes):
+            owners = listing([rules.name for rules in loaded], "or")
+            message = f"no param, setting or ship kind named `{shorten(key)}` in {owners}"
+            raise InputError(f"{origin}{message}; {choices(key, known)}")
+
+
+def refuse_misspelt(config: Config, rules: Rules, is_its_own: bool) -> None:
+    """A config's keys must all fit its own ruleset. Another skips those that it lacks.
+
+    A near miss of one of the other's params, or of a setting, is still refused.
+    """
+    unset, origin = rules.params.keys() - config.params.keys(), f"{config.file}: "
+    for key in (key for key in config.params if key not in rules.params):
+        if is_its_own or suggest(key, unset):
+            is_setting = key in KEYS or key in _kinds(rules)
+            hint = "it goes in [settings]" if is_setting else choices(key, rules.params)
+            raise InputError(f"{origin}no param named `{shorten(key)}` in {rules.name}; {hint}")
+    meant = [k for k in config.settings if is_its_own or any(is_typo(k, name) for name in KEYS)]
+    refuse_unknown(meant, [rules], origin)

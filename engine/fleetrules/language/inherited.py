@@ -1,0 +1,173 @@
+"""The word `inherited` in settings and kinds. Each use is replaced by the syntax it stands for.
+
+So later passes never see the word there, and `rules show` prints what it means. In an `on` line
+it stays, and play/lines.py gives it its meaning.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+
+from fleetrules import limits
+from fleetrules.errors import RuleError
+from fleetrules.language.builder import parse_expression
+from fleetrules.language.printer import Printer
+from fleetrules.model import syntax as s
+from fleetrules.model.words import CHOICES, DEFAULTS
+from fleetrules.spans import Source, Span
+
+WORD = "inherited"
+_GAPS = {"anywhere": 0, "never": 1}
+# These give a value to a name, which then hides the word.
+_HIDING = (s.Kind, s.Param, s.Region, s.Let, s.Var)
+_NEEDS_BRACKETS = (s.Chain, s.Conditional, s.Unary)
+
+
+@cache
+def default(name: str) -> s.Expr:
+    """The value of a setting that no file gives."""
+    text = DEFAULTS[name] if name in DEFAULTS else CHOICES[name][0]
+    return parse_expression(Source(f"the default `{name}`", text, built_in=True))
+
+
+def is_used(node: s.Node, named: Mapping[str, s.Named]) -> bool:
+    """Whether the statement builds on what it inherits. `named` are the names that its file has."""
+    match node:
+        case s.Setting():
+            is_hidden = isinstance(named.get(WORD), _HIDING)
+            return WORD in node.span.text and not is_hidden and any(_uses(node.value))
+        case s.Kind():
+            return any(shape.word == WORD for shape in node.shapes)
+    return isinstance(node, s.On) and node.inherits
+
+
+def _free_names(
+    node: s.Node, loops: tuple[s.Name, ...] = ()
+) -> Iterator[tuple[s.Name, tuple[s.Name, ...]]]:
+    """Each name for a value that is no loop's variable, with the variables in force there."""
+    match node:
+        case s.Name():
+            if all(variable.word != node.word for variable in loops):
+                yield node, loops
+        case s.Fold():
+            for loop in node.loops:
+                yield from _free_names(loop.over, loops)
+                loops += loop.names
+                for condition in loop.conditions:
+                    yield from _free_names(condition, loops)
+            yield from _free_names(node.body, loops)
+        case s.Attribute():
+            yield from _free_names(node.owner, loops)
+        case _:
+            is_call = isinstance(node, s.Call | s.Map)
+            for part in s.children(node)[1:] if is_call else s.children(node):
+                yield from _free_names(part, loops)
+
+
+def _uses(value: s.Expr) -> Iterator[tuple[s.Name, tuple[s.Name, ...]]]:
+    return (found for found in _free_names(value) if found[0].word == WORD)
+
+
+def setting(
+    node: s.Setting, settings: Mapping[str, s.Setting], notes: dict[Span, s.Node]
+) -> s.Setting:
+    """The setting with the value that it has in `settings` in the place of each `inherited`."""
+    name = node.name.word
+    old = (
+        settings.get("touch") or settings.get("gap")
+        if name in ("touch", "gap")
+        else settings.get(name)
+    )
+    uses = dict(_uses(node.value))
+    if old and s.ungrouped(node.value) in uses:
+        notes[next(iter(uses)).span] = old.value
+        return old
+    value = old.value if old else default(name)
+    where = next(iter(uses)).span
+    if old and old.name.word != name:
+        # `touch` and `gap` are one setting, and only numbers can say both.
+        if name == "gap":
+            value = _with_choices(value, lambda word: _as_gap(word, where))
+        else:
+            as_gap = _with_choices(
+                node.value, lambda word: word if word in uses else _as_gap(word, where)
+            )
+            node = node.model_copy(update={"name": old.name, "value": as_gap})
+    if name == "land":
+        value = _with_choices(value, lambda place: default("land") if is_none(place) else place)
+    _refuse_misuse(node, value, uses)
+    notes.update(dict.fromkeys((use.span for use in uses), value))
+
+    def substituted(part: s.Node) -> s.Node | None:
+        if not isinstance(part, s.Name) or part not in uses:
+            return None
+        return s.Group(span=part.span, inner=value) if isinstance(value, _NEEDS_BRACKETS) else value
+
+    whole = value if s.ungrouped(node.value) in uses else s.replaced(node.value, substituted)
+    _refuse_too_large(whole, where)
+    return node.model_copy(update={"value": whole})
+
+
+def is_none(node: s.Expr) -> bool:
+    return isinstance(node, s.Name) and node.word == "none"
+
+
+def _with_choices(value: s.Expr, change: Callable[[s.Expr], s.Expr]) -> s.Expr:
+    """The value with each of its `s.choices` changed."""
+    changed = {id(choice): change(choice) for choice in s.choices(value)}
+    return s.replaced(value, lambda part: changed.get(id(part)))
+
+
+def _as_gap(word: s.Expr, use: Span) -> s.Expr:
+    if not isinstance(word, s.Name) or word.word not in _GAPS:
+        message = (
+            f"`inherited` would mix a gap with `touch: {word.span.one_line}`, which is no number"
+        )
+        raise RuleError.at(use, message, f"that is on {word.span}; give the `gap` itself")
+    return s.Number(span=word.span, value=_GAPS[word.word])
+
+
+def _refuse_misuse(
+    node: s.Setting, value: s.Expr, uses: Mapping[s.Name, tuple[s.Name, ...]]
+) -> None:
+    name, chosen_among = node.name.word, s.choices(node.value)
+    free = {found.word for found, _ in _free_names(value)}
+    words = [
+        c for c in s.choices(value) if isinstance(c, s.Name) and c.word in CHOICES.get(name, ())
+    ]
+    for use, loops in uses.items():
+        if words and use not in chosen_among and name != "equal_turns":
+            message = f"`inherited` is `{words[0].word}` here, which is no number"
+            raise RuleError.at(use.span, message, f"give `{name}` a value of its own")
+        if hiding := next((variable for variable in loops if variable.word in free), None):
+            message = f"this would hide the `{hiding.word}` that the inherited `{name}` uses"
+            raise RuleError.at(hiding.span, message, "choose another name")
+
+
+def _refuse_too_large(value: s.Expr, use: Span) -> None:
+    """Each file of a chain can double the value, and `rules show` must still load."""
+    if len(s.walk(value, limits.LET_PARTS)) > limits.LET_PARTS:
+        message = f"written out, this is past the limit of {limits.LET_PARTS:,} parts"
+        raise RuleError.at(use, message)
+    text = Printer().expression(value)
+    if text.count("(") > limits.NESTING // 4:
+        try:
+            parse_expression(Source("", text))
+        except RuleError as error:
+            raise RuleError.at(use, f"written out, {error.diagnostics[0].message}") from None
+
+
+def kind(node: s.Kind, old: s.Kind, notes: dict[Span, s.Node]) -> s.Kind:
+    """The kind with the old one's shapes for `inherited`, and the old options that it leaves."""
+
+    def key(option: s.Option) -> tuple[str, str]:
+        return option.word, option.values[0].span.text if option.word == "with" else ""
+
+    shapes: list[s.Option] = []
+    for shape in node.shapes:
+        if shape.word != WORD:
+            shapes.append(shape)
+        elif notes.setdefault(shape.span, old) and old.shapes[0] not in shapes:
+            shapes += old.shapes
+    given = set(map(key, node.options))
+    kept = [option for option in old.options if key(option) not in given]
+    return node.model_copy(update={"shapes": tuple(shapes), "options": (*kept, *node.options)})

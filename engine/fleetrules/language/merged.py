@@ -1,0 +1,107 @@
+"""What a ruleset's files say together, once each has been laid over those below it."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self, TypeVar
+
+from fleetrules.model import syntax as s
+from fleetrules.model.words import EVENTS
+from fleetrules.spans import Source, Span
+
+N = TypeVar("N", bound=s.Named)
+# What two statements may both speak of: a "setting", a "name" or an "event", with its word.
+Subject = tuple[str, str]
+
+
+class State(NamedTuple):
+    """What a file has when it is loaded alone. Its own labels and names are those."""
+
+    named: dict[str, s.Named]
+    settings: dict[str, s.Setting]
+
+
+class Layer(NamedTuple):
+    """One file of a ruleset."""
+
+    file: s.File
+    # Its statements and the entries of its blocks, without those that have a mistake.
+    statements: tuple[s.Node, ...]
+    # The files that it is laid over, and so may overrule.
+    below: frozenset[Source]
+
+    @property
+    def source(self) -> Source:
+        return self.file.span.source
+
+
+class Entry(NamedTuple):
+    """One item of a list of rulesets."""
+
+    name: str
+    source: Source
+    # The names of its file and of its ancestors', as messages give them.
+    files: frozenset[str]
+
+
+class Clash(NamedTuple):
+    """Two statements that say different things of one subject, each with the name of its entry."""
+
+    first: tuple[str, s.Node]
+    second: tuple[str, s.Node]
+
+
+@dataclass
+class Merged:
+    header: s.Header
+    # Parents first, so the first is a whole game and the last is the ruleset's own file.
+    layers: list[Layer] = field(default_factory=list)
+    named: dict[str, s.Named] = field(default_factory=dict)
+    settings: dict[str, s.Setting] = field(default_factory=dict)
+    lines: list[s.On] = field(default_factory=list)
+    tests: list[s.Test] = field(default_factory=list)
+    blocks: dict[str, Span] = field(default_factory=dict)
+    # The names that the last file gives and that its parents did not.
+    added: list[str] = field(default_factory=list)
+    history: dict[Source, State] = field(default_factory=dict)
+    # The name in each `drop` with what it drops, and each replaced name with what replaces it.
+    mentions: list[tuple[s.Name, s.Named]] = field(default_factory=list)
+    # Where each file after `extends` is named, and that file.
+    parents: dict[Span, s.File] = field(default_factory=dict)
+    # Each list of several entries that the game is made of, the innermost first.
+    lists: list[list[Entry]] = field(default_factory=list)
+    # Those that nothing has decided so far.
+    clashes: dict[Subject, Clash] = field(default_factory=dict)
+    # What each `inherited` in a setting or a kind stands for.
+    inherited: dict[Span, s.Node] = field(default_factory=dict)
+    # The lines of `fleet` that are left out, since they inherit from a kind that is not there.
+    passed_over: list[s.Kind] = field(default_factory=list)
+
+    def copy(self) -> Self:
+        parts: dict[str, Any] = {
+            k: v.copy() for k, v in vars(self).items() if isinstance(v, list | dict)
+        }
+        return replace(self, **parts)
+
+    @property
+    def files(self) -> list[s.File]:
+        """The ruleset's own file, and then its ancestors."""
+        return [layer.file for layer in reversed(self.layers)]
+
+    def of(self, sort: type[N]) -> list[N]:
+        return [node for node in self.named.values() if isinstance(node, sort)]
+
+    @property
+    def events(self) -> list[str]:
+        """What may follow `on`."""
+        return [*EVENTS, *(node.name.word for node in (*self.of(s.Weapon), *self.of(s.Move)))]
+
+
+def subject_of(node: s.Node) -> Subject | None:
+    """What the statement speaks of, if a later one can take its place."""
+    match node:
+        case s.Setting(name=name):
+            return "setting", "touch" if name.word == "gap" else name.word
+        case s.Named(name=name) | s.Drop(name=name, is_event=False):
+            return "name", name.word
+        case s.On(event=event, condition=None, is_also=False):
+            return "event", event.word
+    return None

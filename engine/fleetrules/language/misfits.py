@@ -1,0 +1,77 @@
+"""Says which entries of a list, or which settings, are behind the mistakes of a ruleset.
+
+A mistake shows at one line, which may be the game's own: `shoot again` is an error once a house
+rule holds replies back. So the list is tried again with fewer entries, to find those that it takes.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from fleetrules.language.merged import Entry
+from fleetrules.language.overrides import Override
+from fleetrules.spans import Diagnostic
+from fleetrules.wording import listing
+
+_Position = tuple[str, int, int]
+Paths = frozenset[Path | None]
+# The mistakes of the ruleset without the entries of these paths, and with these of its settings.
+Trial = Callable[[Paths, tuple[Override, ...]], Collection[Diagnostic]]
+
+
+def blamed(
+    mistakes: Sequence[Diagnostic],
+    lists: Sequence[Sequence[Entry]],
+    settings: tuple[Override, ...],
+    trial: Trial,
+    alone: Callable[[Entry], Collection[Diagnostic]],
+) -> Iterator[Diagnostic]:
+    """The mistakes, each opened by its causes. `alone` gives those that an entry has by itself."""
+
+    @cache
+    def tried(without: Paths, keys: tuple[str, ...]) -> set[_Position]:
+        kept = tuple(given for given in settings if given.key in keys)
+        return set(map(_position, trial(without, kept)))
+
+    @cache
+    def own(rule: Entry) -> set[_Position]:
+        return set(map(_position, alone(rule)))
+
+    for mistake in mistakes:
+        where, without, keys = _position(mistake), Paths(), tuple(given.key for given in settings)
+        for key in keys:
+            if where in tried(without, fewer := tuple(other for other in keys if other != key)):
+                keys = fewer
+        causes = []
+        for game, *rules in reversed(lists):
+            # A mistake in the file that has the list is that file's own.
+            if not any(mistake.file in entry.files for entry in (game, *rules)):
+                continue
+            for rule in rules:
+                if where in tried(fewer_rules := without | {rule.source.path}, keys):
+                    without = fewer_rules
+            needed = [rule for rule in rules if rule.source.path not in without]
+            if needed and not any(where in own(rule) for rule in needed):
+                causes.append(_misfit(game, needed))
+        given = [each for each in settings if each.key in keys]
+        if given and not any(_is_at(mistake, each) for each in given):
+            causes = ["with " + listing([f"`{each.span.one_line}`" for each in given])]
+        yield replace(mistake, message=": ".join([*causes[:1], mistake.message]))
+
+
+def _position(mistake: Diagnostic) -> _Position:
+    """A mistake is known again by this, since its words may change with the board and the fleet."""
+    return mistake.file, mistake.line, mistake.column
+
+
+def _misfit(game: Entry, rules: Sequence[Entry]) -> str:
+    *others, last = (f"`{rule.name}`" for rule in rules)
+    company = f" with {listing(others)}" if others else ""
+    return f"{last} does not fit `{game.name}`{company}"
+
+
+def _is_at(mistake: Diagnostic, given: Override) -> bool:
+    return (mistake.file, mistake.line) == (given.span.source.name, given.span.line) and (
+        given.span.text in mistake.excerpt
+    )

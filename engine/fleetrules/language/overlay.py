@@ -1,0 +1,182 @@
+"""Lays statements over what is there: a name or a setting takes the place of the old one."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+
+from fleetrules.errors import RuleError
+from fleetrules.language import inherited
+from fleetrules.language.merged import Merged, subject_of
+from fleetrules.language.scope import Scope
+from fleetrules.language.symbols import SORTS
+from fleetrules.model import syntax as s
+from fleetrules.model.words import BLOCKS, EVENTS, SETTINGS
+from fleetrules.spans import Source
+from fleetrules.wording import choices, nearest
+
+_INSTEAD_OF_DROPPING = {
+    "board": "give its settings other values, as in `board { width: 8 }`",
+    "fleet": "write a `drop` for each kind",
+    "shots": "drop its lines by event, as in `drop on hit`, or give its settings other values",
+}
+_BLOCK_OF: dict[type[s.Node], str] = {
+    s.Kind: "fleet",
+    **dict.fromkeys((s.Var, s.Weapon, s.Move), "shots"),
+}
+
+
+class Overlay:
+    """Changes `merged` in place, and reports what does not fit there."""
+
+    def __init__(self, merged: Merged, scope: Scope) -> None:
+        self._merged = merged
+        self._scope = scope
+
+    def apply(self, statements: Iterable[s.Node], source: Source) -> None:
+        """Lay one whole file over its parents. Its lines are tried before theirs."""
+        merged = self._merged
+        merged.named = {k: v for k, v in merged.named.items() if not isinstance(v, s.Claim)}
+        merged.tests = []
+        statements = sorted(statements, key=_precedence)
+        for node in statements:
+            self.add(node, merged.named)
+        self.forget_doubted([source])
+        lines = [node for node in statements if isinstance(node, s.On)]
+        also = [line for line in lines if line.is_also]
+        self.add_lines([line for line in lines if not line.is_also], also)
+
+    def add(self, node: s.Node, names: Mapping[str, s.Named]) -> None:
+        """Any statement but an `on` line. `names` are those that its own file has."""
+        builds_on_it = inherited.is_used(node, names)
+        try:
+            self._add(node, builds_on_it)
+        except RuleError as error:
+            self._scope.report(*error.diagnostics)
+            self._doubt(node)
+        if (subject := subject_of(node)) and not builds_on_it:
+            self._merged.clashes.pop(subject, None)
+
+    def add_lines(self, plain: Sequence[s.On], also: Sequence[s.On]) -> None:
+        closed = {line.event.word for line in plain if line.is_last}
+        kept = [on for on in self._merged.lines if on.is_also or on.event.word not in closed]
+        self._merged.lines = [*plain, *kept, *also]
+
+    def drop_lines(self, event: str) -> bool:
+        """Whether there were any."""
+        before = self._merged.lines
+        self._merged.lines = [line for line in before if line.event.word != event]
+        self._merged.clashes.pop(("event", event), None)
+        return len(self._merged.lines) < len(before)
+
+    def forget_doubted(self, sources: Container[Source]) -> None:
+        """Leave out what the mistakes of these files may have been meant to replace or drop."""
+        merged, doubts = self._merged, self._scope.doubts
+        for name in doubts.names & merged.named.keys():
+            if merged.named[name].span.source not in sources:
+                del merged.named[name]
+        for block in filter(doubts.may_change, SETTINGS):
+            for name in merged.settings.keys() & SETTINGS[block]:
+                if merged.settings[name].span.source not in sources:
+                    del merged.settings[name]
+        if doubts.may_change("shots"):
+            merged.lines = []
+
+    def _doubt(self, refused: s.Node) -> None:
+        doubts = self._scope.doubts
+        match refused:
+            case s.Named(name=name):
+                doubts.names.add(name.word)
+                doubts.statements.update(filter(None, [_BLOCK_OF.get(type(refused))]))
+            case s.Setting(name=name):
+                doubts.statements.update(b for b in SETTINGS if name.word in SETTINGS[b])
+            case s.Drop(is_event=True):
+                doubts.statements.add("shots")
+            case s.Drop(name=name):
+                doubts.names.update(filter(None, [nearest(name.word, self._merged.named)]))
+
+    def _add(self, node: s.Node, builds_on_it: bool) -> None:
+        merged, doubts = self._merged, self._scope.doubts
+        match node:
+            case s.Broken():
+                doubts.names |= node.names
+                doubts.statements |= node.statements
+                if node.kind:
+                    doubts.kinds[node.kind.word] = node.kind.span
+            case s.Block():
+                merged.blocks[node.word] = node.span
+            case s.Test():
+                merged.tests.append(node)
+            case s.Drop(name=name, is_event=True):
+                if not self.drop_lines(name.word) and not doubts.may_change("shots"):
+                    if name.word not in merged.events:
+                        raise unknown_event(name, merged)
+                    raise RuleError.at(name.span, f"no `on {name.word}` line is inherited")
+            case s.Drop(name=name):
+                if dropped := merged.named.pop(name.word, None):
+                    merged.mentions.append((name, dropped))
+                    if name.word not in EVENTS:
+                        self.drop_lines(name.word)
+                elif not doubts.may_give(name.word):
+                    raise RuleError.at(name.span, *self._why_not_dropped(name.word))
+            case s.Kind(name=name) if builds_on_it:
+                if isinstance(old := merged.named.get(name.word), s.Kind):
+                    self._give(inherited.kind(node, old, merged.inherited))
+                else:
+                    merged.passed_over.append(node)
+            case s.Named():
+                self._give(node)
+            case s.Setting():
+                if builds_on_it:
+                    node = inherited.setting(node, merged.settings, merged.inherited)
+                if node.name.word in SETTINGS["adjacency"]:
+                    for either in SETTINGS["adjacency"]:
+                        merged.settings.pop(either, None)
+                merged.settings[node.name.word] = node
+
+    def _give(self, node: s.Named) -> None:
+        merged, name = self._merged, node.name
+        old = merged.named.get(name.word, node)
+        is_open = name.word in self._scope.doubts.names or ("name", name.word) in merged.clashes
+        if type(old) is not type(node) and not is_open:
+            message = f"`{name.word}` is the name of an inherited {SORTS[type(old)]}"
+            hint = f"choose another name, or add `drop {name.word}`"
+            raise RuleError.at(name.span, message, hint)
+        if old is not node:
+            merged.mentions.append((old.name, node))
+        merged.named[name.word] = node
+
+    def _why_not_dropped(self, word: str) -> tuple[str, str]:
+        """The message and the hint for a `drop` of a word that names nothing inherited."""
+        merged, absent = self._merged, f"nothing named `{word}` is inherited"
+        if word in ("adjacency", *SETTINGS["adjacency"]):
+            refused = f"`{word}` cannot be dropped: ships can never overlap"
+            given = merged.settings.get("touch") or merged.settings.get("gap")
+            if given is None or given.value.span.text in ("anywhere", "0"):
+                return f"{refused}, and they may touch already", ""
+            return refused, "to let them touch, write `adjacency { touch: anywhere }`"
+        if word in BLOCKS:
+            return f"the block `{word}` cannot be dropped as a whole", _INSTEAD_OF_DROPPING[word]
+        if word in EVENTS:
+            has_lines = any(line.event.word == word for line in merged.lines)
+            return absent, f"write `drop on {word}`" if has_lines else ""
+        for block, settings in SETTINGS.items():
+            if word in settings:
+                value = "none" if word in ("land", "wrap") else "…"
+                hint = f"give it another value, as in `{block} {{ {word}: {value} }}`"
+                return f"the setting `{word}` cannot be dropped", hint
+        if not merged.history:
+            return absent, "this ruleset extends no other"
+        return absent, choices(word, merged.named)
+
+
+def _precedence(node: s.Node) -> int:
+    """Drops come early wherever they stand, since they speak only of what is inherited.
+
+    Settings come last, since any name of their file may hide the word `inherited`.
+    """
+    if isinstance(node, s.Drop):
+        return 1 if node.is_event else 2
+    return 0 if isinstance(node, s.Broken) else 4 if isinstance(node, s.Setting) else 3
+
+
+def unknown_event(name: s.Name, merged: Merged) -> RuleError:
+    hint = choices(name.word, merged.events)
+    return RuleError.at(name.span, f"no event named `{name.word}`", hint)

@@ -1,0 +1,222 @@
+"""Values from outside the rule files, for params, settings and the counts of kinds.
+
+They come from a config file, `--set` or `params=`. A setting or a count becomes a statement, which
+is laid over the files as a child's would be.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from fleetrules import limits
+from fleetrules.errors import RuleError
+from fleetrules.language.merged import Clash, Merged
+from fleetrules.language.overlay import Overlay
+from fleetrules.language.printer import Printer
+from fleetrules.language.scope import Scope
+from fleetrules.model import syntax as s
+from fleetrules.model.words import CHOICES, NUMBER_SETTINGS, SETTINGS, TRUTH_SETTINGS
+from fleetrules.spans import Source, Span
+from fleetrules.wording import listing, shorten
+
+FLEET = "fleet"
+# The settings that take a number, a truth or one of a few words.
+KEYS = (
+    *(
+        n
+        for block in SETTINGS.values()
+        for n in block
+        if n in (*CHOICES, *NUMBER_SETTINGS, *TRUTH_SETTINGS)
+    ),
+    FLEET,
+)
+
+
+class Override(NamedTuple):
+    """One value. `span` is where it is written, or else shows it as it might have been."""
+
+    key: str
+    value: Any
+    span: Span
+
+    @classmethod
+    def given(cls, key: str, value: Any, origin: str = "<settings>") -> "Override":
+        text = f"{shorten(key)} = {as_text(value)}"
+        return cls(key, value, Span(Source(origin, text), 0, len(text)))
+
+
+def as_text(value: Any) -> str:
+    """The value as a config file would have it."""
+    if type(value) is int and not is_number(value):
+        return "a number of many digits"
+    return shorten(json.dumps(value, default=repr, ensure_ascii=False, skipkeys=True))
+
+
+class Sorted(NamedTuple):
+    """The values for one ruleset's params, by name, and those for its settings and kinds."""
+
+    params: dict[str, Override]
+    settings: tuple[Override, ...]
+
+
+class Overrides(NamedTuple):
+    """All values from outside. Later ones outrank earlier ones, and unknown keys are skipped."""
+
+    # A config file's `[params]`.
+    params: tuple[Override, ...] = ()
+    # Its `[settings]`, where a key is a setting or a kind before it is a param.
+    table: tuple[Override, ...] = ()
+    # Params that are meant for several rulesets.
+    shared: tuple[Override, ...] = ()
+    # From `--set` or `params=`, where a key is a param if it can be.
+    keys: tuple[Override, ...] = ()
+
+    def for_(self, merged: Merged) -> Sorted:
+        def is_param(given: Override) -> bool:
+            return isinstance(merged.named.get(given.key), s.Param)
+
+        params = {given.key: given for given in self.params}
+        settings: dict[str, Override] = {}
+        for given, is_for_a_param in [
+            *((given, is_param(given) and given.key not in KEYS) for given in self.table),
+            *((given, True) for given in self.shared if is_param(given)),
+            *((given, names_a_param(given, merged.named)) for given in self.keys),
+        ]:
+            subject = "touch" if given.key == "gap" else given.key
+            settings.pop(subject, None)
+            if is_for_a_param:
+                params[given.key] = given
+            else:
+                settings[subject] = given
+        return Sorted(params, tuple(settings.values()))
+
+
+def names_a_param(given: Override, named: Mapping[str, s.Named]) -> bool:
+    """Whether there is such a param. A setting of that name takes what the param cannot."""
+    param = named.get(given.key)
+    if not isinstance(param, s.Param):
+        return False
+    takes = bool if isinstance(param.value, s.Name) else int
+    return type(given.value) is takes or given.key not in KEYS
+
+
+def is_number(value: Any) -> bool:
+    return type(value) is int and abs(value) <= limits.LARGEST
+
+
+def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
+    """`fleet` comes first, since it makes the kinds that others may count."""
+    overlay = Overlay(merged, scope)
+    for given in sorted(settings, key=lambda given: given.key != FLEET):
+        try:
+            if given.key == FLEET:
+                statements = _fleet(given, merged)
+            elif given.key in KEYS:
+                statements = [_setting(given), *_shorter_labels(given, merged)]
+            else:
+                statements = _count(given, merged)
+        except RuleError as error:
+            scope.report(*error.diagnostics)
+            continue
+        undecided = merged.clashes.get(("name", given.key))
+        for node in statements:
+            overlay.add(node, {})
+        if undecided and not _is_only_about_the_count(undecided):
+            merged.clashes["name", given.key] = undecided
+        if given.key == FLEET:
+            # The decoys come after the new ships, as they came after the old.
+            for kind in filter(is_decoy, merged.of(s.Kind)):
+                merged.named[kind.name.word] = merged.named.pop(kind.name.word)
+
+
+def decide_params(keys: Iterable[str], merged: Merged) -> None:
+    """Two entries do not clash over the value of a param that is given from outside."""
+    for key in keys:
+        nodes = [node for _, node in merged.clashes.get(("name", key), ())]
+        if nodes and all(isinstance(node, s.Param) for node in nodes):
+            blank = {"value": s.Number(span=nodes[0].span, value=0)}
+            if len({Printer().line(node.model_copy(update=blank)) for node in nodes}) == 1:
+                del merged.clashes["name", key]
+
+
+def _lengths_of(value: Any) -> list[int] | None:
+    """The ships' lengths that a value of `fleet` gives, if it is one."""
+    lengths = list(value) if isinstance(value, list | tuple) else [value]
+    return lengths if lengths and all(map(is_number, lengths)) else None
+
+
+def _refusal(given: Override, takes: str) -> RuleError:
+    return RuleError.at(given.span, f"`{given.key}` takes {takes}, not {as_text(given.value)}")
+
+
+def _setting(given: Override) -> s.Setting:
+    key, value, span = given
+    words = [word for word in CHOICES.get(key, ()) if key not in TRUTH_SETTINGS]
+    if key in NUMBER_SETTINGS and is_number(value):
+        written: s.Expr = s.Number(span=span, value=value)
+    elif key in TRUTH_SETTINGS and type(value) is bool:
+        written = s.Name(span=span, word=str(value).lower())
+    elif type(value) is str and value in words:
+        written = s.Name(span=span, word=value)
+    else:
+        takes = ["a whole number"] if key in NUMBER_SETTINGS else []
+        takes += ["true", "false"] if key in TRUTH_SETTINGS else [f"`{word}`" for word in words]
+        raise _refusal(given, listing(takes, "or"))
+    return s.Setting(span=span, name=s.Name(span=span, word=key), value=written)
+
+
+def _shorter_labels(given: Override, merged: Merged) -> Iterable[s.Setting]:
+    """A board that is made smaller keeps the first of the labels that its file lists."""
+    old = merged.settings.get({"width": "columns", "height": "rows"}.get(given.key, ""))
+    match old:
+        case s.Setting(value=s.Text(value=labels) as value) if 0 < given.value < len(labels):
+            shorter = value.model_copy(update={"value": labels[: given.value]})
+            yield old.model_copy(update={"value": shorter})
+        case s.Setting(value=s.Texts(items=items) as listed) if 0 < given.value < len(items):
+            fewer = listed.model_copy(update={"items": items[: given.value]})
+            yield old.model_copy(update={"value": fewer})
+
+
+def _option(span: Span, word: str, number: int) -> s.Option:
+    return s.Option(span=span, word=word, values=(s.Number(span=span, value=number),))
+
+
+def _without_count(kind: s.Kind) -> s.Kind:
+    return kind.model_copy(update={"options": tuple(o for o in kind.options if o.word != "count")})
+
+
+def _count(given: Override, merged: Merged) -> list[s.Node]:
+    if not isinstance(kind := merged.named.get(given.key), s.Kind):
+        return []
+    if not is_number(given.value):
+        raise _refusal(given, "a whole number of ships")
+    options = (*_without_count(kind).options, _option(given.span, "count", given.value))
+    return [kind.model_copy(update={"options": options})]
+
+
+def _is_only_about_the_count(clash: Clash) -> bool:
+    kinds = [node for _, node in clash if isinstance(node, s.Kind)]
+    return len(kinds) == 2 and len({Printer().line(_without_count(kind)) for kind in kinds}) == 1
+
+
+def is_decoy(kind: s.Kind) -> bool:
+    return any(option.word == "decoy" for option in kind.options)
+
+
+def _fleet(given: Override, merged: Merged) -> list[s.Node]:
+    """Straight ships of these lengths, in the place of all kinds but decoys."""
+    if not (lengths := _lengths_of(given.value)):
+        raise _refusal(given, "the lengths of the ships, such as [5, 4, 3, 3, 2]")
+    span = given.span
+    ships = [
+        s.Kind(
+            span=span,
+            name=s.Name(span=span, word=f"ship{length}"),
+            shapes=(_option(span, "line", length),),
+            options=(_option(span, "count", count),) if count > 1 else (),
+        )
+        for length, count in Counter(lengths).items()
+    ]
+    old = (kind.name for kind in merged.of(s.Kind) if not is_decoy(kind))
+    return [*(s.Drop(span=span, name=name, is_event=False) for name in old), *ships]
