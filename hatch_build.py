@@ -26,7 +26,7 @@ class TablesHook(BuildHookInterface):
             tables.save(grammar, made)
             build_data["force_include"][str(made)] = f"fleetrules/language/{made.name}"
             # Of the examples, only the house rules belong in the package.
-            for path in (root / "examples").glob("*.rules"):
+            for path in (root / "examples").glob("*.*"):
                 build_data["force_include"][str(path)] = f"fleetrules/examples/{path.name}"
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:

@@ -3,6 +3,7 @@
 import sys
 
 from benchmarks.checking import arrays, check, process
+from benchmarks.combining import combining
 from benchmarks.editing import editing
 from benchmarks.handouts import handouts
 from benchmarks.layouts import chains, count, sample
@@ -20,7 +21,7 @@ SUITES = {
         *(count, sample, chains, placing),
         *(memory, budgets),
         *(games, odds, duels),
-        editing,
+        *(editing, combining),
     )
 }
 

@@ -12,7 +12,7 @@ import statistics
 import sys
 import time
 
-import fleetrules
+from benchmarks.rulesets import BUILT_INS
 
 
 class Player:
@@ -78,7 +78,7 @@ async def keep_playing(address, ruleset, players, pause, taken):
 
 
 async def main(address, count, pause):
-    names = fleetrules.catalogue()
+    names = BUILT_INS
     rulesets, taken = [names[number % len(names)] for number in range(count)], []
     matches = await asyncio.gather(*(begun(address, ruleset) for ruleset in rulesets))
     games = asyncio.gather(

@@ -6,6 +6,7 @@ import time
 
 import fleetrules
 from benchmarks.measure import Row, duration
+from benchmarks.rulesets import BUILT_INS
 
 FLEETS = 6
 MEDIAN_SECONDS, WORST_SECONDS = 0.05, 2
@@ -58,7 +59,7 @@ def _times(name):
 
 
 def placing():
-    sizes = {name: fleetrules.load(name) for name in fleetrules.catalogue()}
+    sizes = {name: fleetrules.load(name) for name in BUILT_INS}
     names = [name for name, rules in sizes.items() if (rules.width, rules.height) == (10, 10)]
     taken = {name: list(zip(*_times(name), strict=True)) for name in names}
     for column, work in enumerate(("`spots`", "A partial check, with its violations")):

@@ -6,9 +6,8 @@ from pathlib import Path
 import fleetrules
 
 _HERE = Path(__file__).parent
-SHIPPED = {name: name for name in fleetrules.catalogue()} | {
-    path.stem: str(path) for path in sorted(_HERE.parent.glob("examples/*.rules"))
-}
+BUILT_INS = sorted(path.stem for path in _HERE.parent.glob("rulesets/*.rules"))
+SHIPPED = {name: name for name in fleetrules.catalogue()}
 HARD = {path.stem: str(path) for path in sorted(_HERE.glob("hard/*.rules"))}
 
 

@@ -19,7 +19,7 @@ from benchmarks.measure import (
     timed,
 )
 from benchmarks.peers import CLASSIC
-from benchmarks.rulesets import SHIPPED, public_data
+from benchmarks.rulesets import BUILT_INS, SHIPPED, public_data
 from fleetrules.search import clauses
 from fleetrules.search.chooser import finding
 
@@ -55,7 +55,7 @@ def search():
             fleetrules.load("russian").prove(f"cells(ships & row(1)) <= {bound}").verdict == verdict
         )
 
-    everything = [fleetrules.load(name) for name in fleetrules.catalogue()]
+    everything = [fleetrules.load(name) for name in BUILT_INS]
     yield slowest(
         "`diff`, slowest pair of built-ins",
         [partial(decided, *p) for p in combinations(everything, 2)],

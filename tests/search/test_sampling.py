@@ -98,6 +98,8 @@ CROWDED = straight(20, 20, [4] * 8 + [2] * 16 + [1] * 16)
 
 
 def test_where_nothing_uniform_finishes_a_sample_says_so():
+    # The placements are made first, so that a busy machine has the time-out for the search.
+    assert CROWDED.sample(uniform=False)
     with pytest.raises(fleetrules.Undecided, match="no uniform method finished.*--any"):
         CROWDED.sample(uniform=True, timeout=0.5)
     with pytest.warns(fleetrules.NotUniformWarning, match="only close to uniform") as caught:

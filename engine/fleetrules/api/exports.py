@@ -2,7 +2,7 @@
 
 from fleetrules.api.comparing import diff
 from fleetrules.api.games import Game, bot, simulate
-from fleetrules.api.loading import catalogue, format_rules, load, load_all, loads
+from fleetrules.api.loading import catalogue, format_rules, house_rules, load, load_all, loads
 from fleetrules.api.rules import Rules
 from fleetrules.api.shelf import Shelf
 from fleetrules.api.vocabulary import vocabulary
@@ -34,6 +34,7 @@ from fleetrules.play.simulate import Simulation
 from fleetrules.play.view import View
 from fleetrules.proofs.diff import Difference
 from fleetrules.proofs.findings import Finding
+from fleetrules.proofs.options import Options
 from fleetrules.proofs.prove import Proof
 from fleetrules.proofs.selftest import Outcome
 from fleetrules.puzzles.puzzle import Puzzle
@@ -62,6 +63,7 @@ __all__ = [
     "MoveError",
     "NearMiss",
     "NotUniformWarning",
+    "Options",
     "Outcome",
     "ProbeReport",
     "Proof",
@@ -85,6 +87,7 @@ __all__ = [
     "diff",
     "format_rules",
     "hint",
+    "house_rules",
     "load",
     "load_all",
     "loads",

@@ -18,6 +18,7 @@ from fleetrules.language.formatter import formatted
 from fleetrules.language.overrides import Overrides
 from fleetrules.language.resolve import Recipe
 from fleetrules.language.sources import Choice, Finder, StrPath, from_text
+from fleetrules.proofs.options import offered
 
 
 def load(
@@ -81,6 +82,11 @@ def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] =
 def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
     """The names that `load` knows: the built-ins, the house rules, and those in `paths`."""
     return sorted(Finder(tuple(map(Path, paths))).catalogue())
+
+
+def house_rules(paths: Iterable[StrPath] = ()) -> list[str]:
+    """Those of the names that are offered as house rules, to add to a game."""
+    return [rule.name for rule in offered(Finder(tuple(map(Path, paths))))]
 
 
 def format_rules(text: str, *, file: str = "<text>") -> str:

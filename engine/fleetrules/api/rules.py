@@ -22,7 +22,7 @@ from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
 from fleetrules.language.resolve import Recipe, condition
-from fleetrules.language.sources import from_text
+from fleetrules.language.sources import Finder, from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
@@ -33,11 +33,13 @@ from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
 from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
+from fleetrules.proofs.options import Options, options
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests, run_together
 from fleetrules.puzzles.puzzle import Puzzle
 from fleetrules.puzzles.solving import Solution
 from fleetrules.search import chooser
+from fleetrules.spans import Source
 from fleetrules.validators.judges import JUDGES
 from fleetrules.validators.probe import ProbeReport, probe
 from fleetrules.validators.programs import Command, Function
@@ -72,7 +74,7 @@ class Rules:
         self, compiled: Compiled, marks: Marks | None = None, recipe: Recipe | None = None
     ) -> None:
         self._compiled = compiled
-        self._recipe = recipe
+        self._recipe = recipe or Recipe((Source("<ruleset>", self.source),), Finder(offered={}))
         self._checker = Checker(compiled, marks)
         self._partial = PartialChecker(self._checker)
         self._plain_rows = self._checker.plain_rows
@@ -225,6 +227,10 @@ class Rules:
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
         return list(lint(self._compiled, Budget.of(timeout)))
+
+    def options(self, *, timeout: Seconds = limits.TIMEOUT) -> Options:
+        """What a settings screen can offer: the params, and which house rules may be added."""
+        return options(self._compiled.ruleset, self._recipe, Budget.of(timeout))
 
     def prove(self, expression: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
         """Whether an expression holds for every valid layout."""

@@ -1,13 +1,16 @@
-"""Typer's commands, with two changes.
+"""Typer's commands, with three changes.
 
 `--help` shows no type beside a flag, since a flag takes no value. And an argument that starts as a
-negative number does, such as the cell `-1,2`, is no option.
+negative number does, such as the cell `-1,2`, is no option. And a second `-r` is an error where
+only one counts.
 """
 
 import re
 from typing import Any
 
 from typer.core import TyperCommand, TyperGroup
+
+from fleetrules import InputError
 
 _NEGATIVE = re.compile(r"-\.?\d")
 
@@ -32,7 +35,18 @@ class Command(TyperCommand):
         ]
         # Any other unknown option is still reported as one.
         ctx.ignore_unknown_options = bool(unknown) and all(map(_NEGATIVE.match, unknown))
+        self._refuse_a_second_ruleset(ctx, args)
         return super().parse_args(ctx, args)
+
+    def _refuse_a_second_ruleset(self, ctx: Any, args: list[str]) -> None:
+        single = [p for p in self.params if "--rules" in p.opts and not p.multiple]
+        if single and not ctx.resilient_parsing:
+            _, _, given = self.make_parser(ctx).parse_args(args=list(args))
+            if given.count(single[0]) > 1:
+                raise InputError(
+                    "this command takes one ruleset; to add house rules to a game, join them with "
+                    "`+`, as in -r classic+salvo"
+                )
 
 
 class Group(TyperGroup):

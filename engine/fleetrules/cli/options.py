@@ -17,11 +17,14 @@ from fleetrules.wording import shorten
 
 
 def ruleset_names(incomplete: str) -> list[str]:
-    """For the shell to complete. Where no name fits, it offers files."""
+    """For the shell to complete, also after a `+`. Where no name fits, it offers files."""
     folders: tuple[Path, ...] = ()
     with contextlib.suppress(InputError):
         folders = fleetrules.Config.read().paths
-    return [name for name in fleetrules.catalogue(folders) if name.startswith(incomplete)]
+    earlier, plus, last = incomplete.rpartition("+")
+    names = fleetrules.house_rules(folders) if plus else fleetrules.catalogue(folders)
+    fresh = (name for name in names if name not in earlier.split("+"))
+    return [earlier + plus + name for name in fresh if name.startswith(last)]
 
 
 def _be_verbose(context: Context, asked: bool) -> bool:
@@ -36,7 +39,7 @@ Ruleset = Annotated[
         "--rules",
         "-r",
         metavar="NAME_OR_PATH",
-        help="The ruleset to use.",
+        help="The ruleset to use, with any house rules after it, as in classic+salvo.",
         autocompletion=ruleset_names,
     ),
 ]
@@ -45,7 +48,12 @@ Names = Annotated[
     Argument(help="Names or paths; by default the ruleset in force.", autocompletion=ruleset_names),
 ]
 Set = Annotated[
-    list[str] | None, Option("--set", metavar="NAME=N", help="Override a param. May be repeated.")
+    list[str] | None,
+    Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="Give a param, a setting or a kind's count, as in width=8. May be repeated.",
+    ),
 ]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="The config file to use.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]

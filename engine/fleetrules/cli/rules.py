@@ -1,17 +1,20 @@
+import json
 import re
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Typer
 
-from fleetrules import Config, InputError, catalogue, load
+from fleetrules import Config, InputError, Rules, catalogue, house_rules, limits, load
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.help import Command, Group
-from fleetrules.cli.output import Status, complain, emit, say, write
+from fleetrules.cli.output import Status, complain, emit, remark, say, searching, write
 from fleetrules.files import SUFFIX, create
 
-app = Typer(cls=Group, help="List, show and start rulesets.", no_args_is_help=True)
+app = Typer(
+    cls=Group, help="List, show and start rulesets, and see their options.", no_args_is_help=True
+)
 
 _STARTER = """\
 # A variant of Battleship. Say only what differs from the ruleset that it extends.
@@ -57,12 +60,22 @@ test "a boat in the corner is refused" {{
 """
 
 
+_Name = Annotated[
+    str | None,
+    Argument(
+        help="A name, a path or a list; by default the ruleset in force.",
+        autocompletion=o.ruleset_names,
+    ),
+]
+
+
 @app.command("list", cls=Command)
 def list_(as_json: o.Json = False, config: o.Config = None) -> None:
-    """List the rulesets that have a name."""
+    """List the games and the house rules that have a name."""
     paths = Config.read(config).paths
-    known, status = catalogue(paths), Status.YES
-    for name in known:
+    known, added, status = catalogue(paths), house_rules(paths), Status.YES
+    games = [name for name in known if name not in added]
+    for name in known if as_json else [*games, *added]:
         try:
             description = load(name, paths=paths).description
         except InputError as error:
@@ -73,28 +86,61 @@ def list_(as_json: o.Json = False, config: o.Config = None) -> None:
             emit({"name": name, "description": description})
         else:
             say((flush_left(name, widest(known)), "bold"), f"  {description}")
+    if not as_json:
+        remark(f"the last {len(added)} are house rules: add them to a game, as in classic+salvo")
     raise Exit(status)
+
+
+def _one(
+    name: str | None, ruleset: str | None, settings: list[str] | None, config: Path | None
+) -> Rules:
+    if name and ruleset:
+        raise InputError("name one ruleset, with or without --rules; join a list with `+`")
+    return o.chosen(name or ruleset, settings, config)
 
 
 @app.command(cls=Command)
 def show(
-    name: Annotated[
-        str | None,
-        Argument(
-            help="A name or a path; by default the ruleset in force.",
-            autocompletion=o.ruleset_names,
-        ),
-    ] = None,
+    name: _Name = None,
     ruleset: o.Ruleset = None,
     as_json: o.Json = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Print a ruleset with `extends` resolved. The text loads again."""
-    if name and ruleset:
-        raise InputError("name one ruleset, with or without --rules")
-    rules = o.chosen(name or ruleset, settings, config)
+    """Print a ruleset as one file, with its house rules and settings. The text loads again."""
+    rules = _one(name, ruleset, settings, config)
     emit(rules.to_json()) if as_json else write(rules.source.rstrip("\n"))
+
+
+@app.command(cls=Command)
+def options(
+    name: _Name = None,
+    ruleset: o.Ruleset = None,
+    as_json: o.Json = False,
+    timeout: o.Timeout = limits.TIMEOUT,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """List a ruleset's params, and the house rules that can be added to it."""
+    rules = _one(name, ruleset, settings, config)
+    with searching("trying house rules"):
+        found = rules.options(timeout=timeout)
+    if as_json:
+        emit(found.to_json())
+        return
+    if params := found.params["properties"]:
+        say(f"Params of {rules.name}:")
+    for key, param in params.items():
+        ends = f", from {param['minimum']} to {param['maximum']}" if "minimum" in param else ""
+        title = f"  {param['title']}" if param["title"] != key else ""
+        say("  ", (f"{key} = {json.dumps(param['default'])}", "bold"), title, ends)
+    say("\n" if params else "", f"House rules for {rules.name}:")
+    width = widest([rule.name for rule in found.house_rules])
+    for rule in found.house_rules:
+        box = "[x]" if rule.chosen else {True: "[ ]", False: " - ", None: " ? "}[rule.fits]
+        say(f"  {box} ", (flush_left(rule.name, width), "bold"), f"  {rule.description}")
+        if rule.reason:
+            say((" " * (width + 8) + rule.reason, "dim"))
 
 
 @app.command(cls=Command)

@@ -22,9 +22,9 @@ def merge(
 ) -> Merged:
     """One file, or a list of them. House rules with a path in `without` are skipped."""
     merger = _Merger(finder, scope, without)
+    if len(sources) == 1:
+        return merger.alone(sources[0], with_tests=True)
     entries = [merger.alone(source) for source in sources]
-    if len(entries) == 1:
-        return entries[0].copy()
     merged = merger.listed([(entry, entry.header.span) for entry in entries])
     return merger.laid_over(merged, _file_for([entry.header for entry in entries]))
 
@@ -55,11 +55,11 @@ class _Merger:
         # The files that are waiting for their parents, the ruleset's own first.
         self._chain: list[Source] = []
 
-    def alone(self, source: Source) -> Merged:
+    def alone(self, source: Source, with_tests: bool = False) -> Merged:
         """What the file means when it is loaded by itself. The result is shared."""
         if source.path in self._done:
             return self._done[source.path]
-        file, diagnostics = read(source)
+        file, diagnostics = read(source, with_tests)
         self._scope.report(*diagnostics)
         below = Merged(header_of(file, self._scope))
         self._chain.append(source)

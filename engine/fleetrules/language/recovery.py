@@ -37,14 +37,17 @@ def parse(source: Source) -> s.File:
     return file
 
 
-def read(source: Source) -> tuple[s.File, list[Diagnostic]]:
-    """What can be read of the file, and its syntax errors. It never raises."""
+def read(source: Source, with_tests: bool = True) -> tuple[s.File, list[Diagnostic]]:
+    """What can be read of the file, and its syntax errors. It never raises.
+
+    Tests are often most of a file, and are not inherited, so they may be left out.
+    """
     whole, span = Piece(source, source.text), Span(source, 0, len(source.text))
     reader = _Reader(source)
     try:
         refuse_deep(source)
         with contextlib.suppress(UnexpectedInput, RuleError):
-            statements, comments = _statement_by_statement(source)
+            statements, comments = _statement_by_statement(source, with_tests)
             return s.File(span=span, statements=tuple(statements), comments=tuple(comments)), []
         reader.read()
         if not reader.diagnostics:
@@ -56,7 +59,7 @@ def read(source: Source) -> tuple[s.File, list[Diagnostic]]:
     return s.File(span=span, statements=tuple(reader.statements), comments=()), reader.diagnostics
 
 
-def _statement_by_statement(source: Source) -> tuple[list[s.Node], list[Span]]:
+def _statement_by_statement(source: Source, with_tests: bool) -> tuple[list[s.Node], list[Span]]:
     """The same as one parse of the whole, but the parser knows the unchanged parts again.
 
     Runs of statements that parse apart mean the same together, since each opens with a keyword.
@@ -65,7 +68,8 @@ def _statement_by_statement(source: Source) -> tuple[list[s.Node], list[Span]]:
 
     def part(start: int, end: int) -> tuple[Piece, list[Any], list[Token]]:
         piece = Piece(source, source.text[start:end], STATEMENT, range(start, end + 1))
-        return piece, *piece.parse()
+        trees, comments = piece.parse()
+        return piece, [tree for tree in trees if with_tests or tree.data != "test"], comments
 
     parsed, size = [], len(source.text)
     cuts = [0, *(found.end() for found in _BEFORE_A_STATEMENT.finditer(source.text)), size]

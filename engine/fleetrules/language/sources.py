@@ -12,6 +12,7 @@ from fleetrules.files import SUFFIX, data_folder, read_text, with_plain_newlines
 from fleetrules.spans import Source
 from fleetrules.wording import shorten, suggest
 
+BUILT_IN_HOUSE_RULES = "built_in_house_rules.txt"
 StrPath = str | os.PathLike[str]
 # One ruleset, or a game and its house rules.
 Choice = StrPath | Sequence[StrPath]
@@ -84,6 +85,13 @@ class Finder:
             return dict(self.offered or {})
         names = (path.stem for folder in self._folders(asker) for path in self.files_in(folder))
         return {name: path for name in dict.fromkeys(names) if (path := self.locate(name, asker))}
+
+    def possible_house_rules(self) -> list[str]:
+        """The names that may be house rules: all but those of the built-in games."""
+        games, examples = _shipped()
+        listed = (examples / BUILT_IN_HOUSE_RULES).read_text(encoding="utf-8").splitlines()
+        known = self.catalogue()
+        return sorted(name for name in known if known[name].parent != games or name in listed)
 
     def locate(self, name: str, asker: Source | None = None) -> Path | None:
         """The file of that name, if there is one besides the file that asks."""

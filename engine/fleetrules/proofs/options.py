@@ -1,0 +1,130 @@
+"""What a settings screen can offer for a ruleset: its params, and the house rules that fit it."""
+
+import contextlib
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from fleetrules.budget import Budget
+from fleetrules.check.report import Result
+from fleetrules.compile.compiled import Compiled
+from fleetrules.errors import InputError, Undecided
+from fleetrules.language.inherit import merge
+from fleetrules.language.printer import quote
+from fleetrules.language.recovery import read
+from fleetrules.language.resolve import Analysis, Recipe, analyse
+from fleetrules.language.scope import Scope
+from fleetrules.language.sources import Finder
+from fleetrules.model import syntax as s
+from fleetrules.model.ruleset import Param, Ruleset
+from fleetrules.proofs.playable import why_unplayable
+from fleetrules.spans import Source
+
+# What players call the settings that house rules most often clash over.
+_MATTERS = {
+    "per_turn": "how many shots a turn has",
+    "announce": "when shots are answered",
+    "repeat": "what a second shot at a cell does",
+    "defeat": "who has lost",
+    "sinks": "when a ship sinks",
+    "touch": "whether ships may touch",
+    "wrap": "which sides of the board are joined",
+}
+
+
+class HouseRule(Result):
+    """One that may be added. `fits` is null if that was not settled in time.
+
+    A `reason` says why it does not fit, or why that is not known.
+    """
+
+    name: str
+    description: str
+    chosen: bool
+    fits: bool | None
+    reason: str = ""
+
+
+class Options(Result):
+    """`params` is a JSON Schema of an object with a value for each param."""
+
+    params: dict[str, Any]
+    house_rules: list[HouseRule]
+
+
+class Offered(NamedTuple):
+    """A house rule as its file describes it."""
+
+    name: str
+    description: str
+    source: Source
+
+
+def options(ruleset: Ruleset, recipe: Recipe, budget: Budget) -> Options:
+    on_offer = list(offered(recipe.finder))
+    paths = {layer.source.path for layer in merge(recipe.sources, recipe.finder, Scope()).layers}
+    rules = []
+    for done, (name, description, source) in enumerate(on_offer):
+        # Most are settled at once, so a hard one may take more than its share.
+        share = budget.share(min(1, 2 / (len(on_offer) - done)))
+        try:
+            reason = _objection(analyse(_adding(recipe, name, source)), source, share)
+            fits: bool | None = reason is None
+        except Undecided as error:
+            fits, reason = None, f"Whether it fits is not known: {error}."
+        chosen, plain = source.path in paths, (reason or "").replace("`", "")
+        rules.append(
+            HouseRule(name=name, description=description, chosen=chosen, fits=fits, reason=plain)
+        )
+    properties = {param.name: _schema(param) for param in ruleset.declared_params}
+    return Options(params={"type": "object", "properties": properties}, house_rules=rules)
+
+
+def _schema(param: Param) -> dict[str, Any]:
+    """Its `default` is the value in force, which is what a screen should start with."""
+    schema = {
+        "title": param.text or param.name,
+        "type": "boolean" if isinstance(param.value, bool) else "integer",
+        "default": param.value,
+    }
+    return schema if param.low is None else schema | {"minimum": param.low, "maximum": param.high}
+
+
+def offered(finder: Finder) -> Iterator[Offered]:
+    """The house rules that have a name. A file that cannot be read is left out."""
+    for name in finder.possible_house_rules():
+        with contextlib.suppress(InputError):
+            source = finder.named(name)
+            statements = read(source, with_tests=False)[0].statements
+            if any(isinstance(node, s.Extends) for node in statements):
+                texts = (node.text for node in statements if isinstance(node, s.Header))
+                text = next(texts, None)
+                yield Offered(name, text.value if text else "", source)
+
+
+def _adding(recipe: Recipe, name: str, rule: Source) -> Recipe:
+    """Text that comes from no file gets it in its own `extends`, as an editor would add it."""
+    (first, *others), finder = recipe.sources, recipe.finder
+    if first.path is None:
+        lines = (node for node in read(first)[0].statements if isinstance(node, s.Extends))
+        if line := next(lines, None):
+            quoted = quote(str(rule.path) if finder.offered is None else name)
+            written = name if name.isidentifier() else quoted
+            text = f"{first.text[: line.span.end]}, {written}{first.text[line.span.end :]}"
+            return recipe._replace(sources=(replace(first, text=text),))
+    return recipe._replace(sources=(first, *others, rule))
+
+
+def _objection(analysis: Analysis, rule: Source, budget: Budget) -> str | None:
+    if analysis.ruleset:
+        return why_unplayable(Compiled(analysis.ruleset), budget)
+    if analysis.merged and (clashes := analysis.merged.clashes):
+        (sort, word), clash = next(iter(clashes.items()))
+        matter = f"what follows a {word}" if sort == "event" else f'what "{word}" is'
+        matter = _MATTERS.get(word, matter) if sort == "setting" else matter
+        rival = next(entry for entry, node in clash if node.span.source.path != rule.path)
+        return f"It cannot be used with {rival}, since they disagree on {matter}."
+    message = analysis.diagnostics[0].message
+    if message.endswith("holds replies back"):
+        return "With it, one rule would hold the replies back while another needs them at once."
+    return f"{message[0].upper()}{message[1:]}."
