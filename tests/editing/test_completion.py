@@ -19,7 +19,7 @@ def offered(text, head=HEAD):
         ("shots { weapon bomb: line 2\n on ‸", "miss hit sunk defeat turn bomb"),
         ("drop on ‸", "miss hit sunk"),
         ("shots { repeat: damage move m: ‸", "own"),
-        ("shots { on turn: ‸", "expose lose reveal say set tell win"),
+        ("shots { on turn: ‸", "expose inherited lose reveal say set tell win"),
         ("rule ‸", ""),
         ("rule a: all(true for ‸", ""),
         ("param p = ‸", ""),
@@ -32,7 +32,7 @@ def offered(text, head=HEAD):
         ("rule a: boat.‸", "top bottom left right"),
         (
             "rule a: all(true for s in ‸",
-            "battleship cruiser destroyer boat ships rows columns pairs",
+            "battleship cruiser destroyer boat ships decoys rows columns pairs",
         ),
         (
             "rule a: all(s.size > ‸ for s in ships)",
@@ -47,7 +47,7 @@ def offered(text, head=HEAD):
         ("adjacency {\n    to‸\n}", "touch gap"),
         ("adjacency { touch: never, ‸ }", "gap"),
         ("fleet {\n    ‸\n}", "battleship cruiser destroyer boat"),
-        ("fleet { raft: ‸ }", "line shape"),
+        ("fleet { raft: ‸ }", "inherited line shape"),
         ("shots { var n = 0 on hit: set ‸", "n"),
         ("shots { on hit: shoot ‸", "again"),
         ("shots { per_turn: count(own.‸) }", "battleship cruiser destroyer boat"),
