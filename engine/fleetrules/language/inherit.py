@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from fleetrules import limits
@@ -27,6 +28,12 @@ def merge(
     entries = [merger.alone(source) for source in sources]
     merged = merger.listed([(entry, entry.header.span) for entry in entries])
     return merger.laid_over(merged, _file_for([entry.header for entry in entries]))
+
+
+@lru_cache(maxsize=64)
+def _shipped_file(name: str, text: str, path: Path | None) -> tuple[s.File, list[Diagnostic]]:
+    """Most rulesets are built on the same few files, and reading them is a third of a load."""
+    return read(Source(name, text, path, built_in=True), with_tests=False)
 
 
 def _entry(merged: Merged) -> Entry:
@@ -59,7 +66,10 @@ class _Merger:
         """What the file means when it is loaded by itself. The result is shared."""
         if source.path in self._done:
             return self._done[source.path]
-        file, diagnostics = read(source, with_tests)
+        if source.built_in and not with_tests:
+            file, diagnostics = _shipped_file(source.name, source.text, source.path)
+        else:
+            file, diagnostics = read(source, with_tests)
         self._scope.report(*diagnostics)
         below = Merged(header_of(file, self._scope))
         self._chain.append(source)

@@ -44,7 +44,7 @@ def from_path(path: Path) -> Source:
 
 
 def of_file(path: Path, text: str) -> Source:
-    real = path.resolve()
+    real = _real(path)
     built_in = real.parent == _shipped()[0]
     return from_text(text, path.name if built_in else str(path), real, built_in)
 
@@ -53,6 +53,11 @@ def of_file(path: Path, text: str) -> Source:
 def _shipped() -> tuple[Path, Path]:
     """The folders of the built-in rulesets and of the house rules."""
     return data_folder("rulesets").resolve(), data_folder("examples").resolve()
+
+
+def _real(path: Path) -> Path:
+    """Resolving a path is slow, and those in the shipped folders need none."""
+    return path if path.parent in _shipped() else path.resolve()
 
 
 def shipped_path(file: str) -> Path:
@@ -97,9 +102,10 @@ class Finder:
         """The file of that name, if there is one besides the file that asks."""
         if self._is_confined(asker):
             return (self.offered or {}).get(name)
-        paths = (folder / (name + SUFFIX) for folder in self._folders(asker))
-        asking = asker.path if asker else None
-        return next((p for p in paths if self.exists(p) and p.resolve() != asking), None)
+        for path in (folder / (name + SUFFIX) for folder in self._folders(asker)):
+            if self.exists(path) and not (asker and asker.path and _real(path) == asker.path):
+                return path
+        return None
 
     def _is_confined(self, asker: Source | None) -> bool:
         return self.offered is not None and not (asker and asker.path)
