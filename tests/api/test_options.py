@@ -90,6 +90,8 @@ def test_a_text_gets_each_rule_in_its_own_list(folder):
     for rules in (fleetrules.loads(text, paths=[folder]), shelf.loads(text)):
         found = by_name(rules)
         assert [found[name].fits for name in ("thrice", "twice", "my-rule")] == [False, True, True]
+    assert shelf.house_rules == list(found)
+    assert shelf.loads(shelf.text("pond+calm")).source == shelf.load("pond+calm").source
     assert str(folder) not in str(shelf.load("pond").options().to_json())
 
 

@@ -16,10 +16,15 @@ from fleetrules.editing.completion import Completions, completions
 from fleetrules.editing.document import Document
 from fleetrules.editing.hover import Hover, hover
 from fleetrules.errors import InputError
+from fleetrules.language.inherit import file_for
 from fleetrules.language.overrides import Overrides
-from fleetrules.language.printer import quote
+from fleetrules.language.printer import Printer, quote
+from fleetrules.language.recovery import read
 from fleetrules.language.resolve import Recipe
+from fleetrules.language.scope import Scope
 from fleetrules.language.sources import Finder, StrPath, entries_of, from_text
+from fleetrules.language.statements import header_of
+from fleetrules.proofs.options import offered
 from fleetrules.spans import Source
 from fleetrules.wording import choices, shorten
 
@@ -96,6 +101,11 @@ class Shelf:
         return sorted(self._files)
 
     @property
+    def house_rules(self) -> list[str]:
+        """Those of the names that `Rules.options` offers."""
+        return [rule.name for rule in offered(self._finder())]
+
+    @property
     def default(self) -> str | None:
         """The name of the ruleset that the config or FLEETRULES_RULESET chooses, if either does.
 
@@ -110,9 +120,9 @@ class Shelf:
         if len(sources) == 1:
             return sources[0].text
         names = [os.fspath(part) for part in finder.parts_of(name)]
-        title = re.sub(r"\W|^(?=\d)", "_", "_".join(names))
+        header = file_for([header_of(read(each)[0], Scope()) for each in sources]).statements[0]
         entries = ", ".join(each if each.isidentifier() else quote(each) for each in names)
-        return f"ruleset {title}\nextends {entries}\n"
+        return f"{Printer().line(header)}\nextends {entries}\n"
 
     def load(
         self,

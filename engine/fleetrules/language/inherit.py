@@ -27,7 +27,7 @@ def merge(
         return merger.alone(sources[0], with_tests=True)
     entries = [merger.alone(source) for source in sources]
     merged = merger.listed([(entry, entry.header.span) for entry in entries])
-    return merger.laid_over(merged, _file_for([entry.header for entry in entries]))
+    return merger.laid_over(merged, file_for([entry.header for entry in entries]))
 
 
 @lru_cache(maxsize=64)
@@ -41,7 +41,7 @@ def _entry(merged: Merged) -> Entry:
     return Entry(merged.header.name.word, merged.layers[-1].source, files)
 
 
-def _file_for(headers: Sequence[s.Header]) -> s.File:
+def file_for(headers: Sequence[s.Header]) -> s.File:
     """A file that says nothing but the name of a list, which has no file of its own."""
     names = [header.name.word for header in headers]
     written = "+".join(names)
@@ -59,6 +59,7 @@ class _Merger:
     def __init__(self, finder: Finder, scope: Scope, without: Collection[Path | None]) -> None:
         self._finder, self._scope, self._without = finder, scope, without
         self._done: dict[Path, Merged] = {}
+        self._found: dict[tuple[str, bool], Source] = {}
         # The files that are waiting for their parents, the ruleset's own first.
         self._chain: list[Source] = []
 
@@ -137,7 +138,7 @@ class _Merger:
             )
         try:
             if isinstance(parent, s.Name):
-                found = self._finder.named(parent.word, self._chain[-1])
+                found = self._named(parent.word, self._chain[-1])
             else:
                 found = self._finder.relative(parent.value, self._chain[-1])
         except InputError as error:
@@ -149,3 +150,11 @@ class _Merger:
             message = f"this chain of `extends` is longer than the limit of {limits.EXTENDS}"
             raise RuleError.at(parent.span, message)
         return found
+
+    def _named(self, name: str, asker: Source) -> Source:
+        """The entries of a list mostly extend one file, which is then read only once."""
+        if asker.path is None or asker.path.stem == name:
+            return self._finder.named(name, asker)
+        if (key := (name, asker.built_in)) not in self._found:
+            self._found[key] = self._finder.named(name, asker)
+        return self._found[key]

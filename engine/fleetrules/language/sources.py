@@ -136,7 +136,7 @@ class Finder:
         """What a user means by a name or a path."""
         if isinstance(wanted, str) and "/" not in wanted and os.sep not in wanted:
             is_file = wanted.endswith(SUFFIX) or os.path.isfile(wanted)
-            if self.locate(wanted) or not is_file:
+            if not is_file or self.locate(wanted):
                 return self.named(wanted)
         return from_path(Path(wanted))
 
