@@ -86,6 +86,7 @@ def test_every_built_in_takes_settings(name):
 
 def test_a_smaller_board_keeps_its_first_labels_and_loads_despite_its_claims():
     assert fleetrules.load("morskoy_boy", params={"width": 3}).geometry.columns == list("АБВ")
+    assert fleetrules.load("morskoy_boy", params={"width": 12, "columns": "letters"}).width == 12
     text = 'ruleset a extends classic claim far: overlaps(ships, "J10") claim near: true'
     assert fleetrules.loads(text, params={"width": 8}).claims == ["near"]
 
@@ -122,6 +123,13 @@ def test_a_key_goes_only_to_the_rulesets_that_declare_it():
         ('[settings]\nruleset = "russian"', ["goes above [settings]"]),
         ("[params]\nwidth = 8", ["it goes in [settings]"]),
         ('[params]\ntouch = "never"', ["a setting goes in [settings]"]),
+        ("width = 8", ["it goes under [settings]"]),
+        ("[settings.board]\nwidth = 8", ["go straight under [settings]"]),
+        ('[settings]\ntouch = "never"\ngap = 2', ["not both", ":3:1"]),
+        (
+            'ruleset = "morskoy_boy"\n[settings]\nwidth = 12',
+            ["only 10 columns", "also set `columns`"],
+        ),
         ("ruleset = []", ["empty list"]),
         ('ruleset = "classic+slavo"', ["did you mean `salvo`?"]),
         (

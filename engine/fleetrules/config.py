@@ -6,7 +6,6 @@ import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +20,8 @@ from fleetrules.spans import Source, Span
 from fleetrules.wording import choices, suggest
 
 DEFAULT = "classic"
+# tomllib does not say where a value stands, so its line is looked up for messages.
+_KEY_AND_VALUE = re.compile(r"^[ \t]*+((\w++)[ \t]*+=[^#\n]*)", re.MULTILINE)
 
 
 class _File(BaseModel):
@@ -98,44 +99,44 @@ def _validated(table: Any, path: Path) -> Config:
     try:
         settings = _File.model_validate(table)
     except ValidationError as error:
-        # A value that may have several types has an error for each of them.
-        first = {
-            each["loc"][: 2 if each["loc"][0] == "params" else 1]: each
-            for each in reversed(error.errors())
-            if each["loc"]
-        }
-        faults = reversed(first.values()) if first else error.errors()
-        raise InputError("\n".join(f"{path}: {_explain(each)}" for each in faults)) from None
-
-    def beside(name: str) -> Path:
-        return path.parent / os.path.expanduser(name.replace("\\", "/"))
-
+        # A value that may be of several types has an error for each, of which one is enough.
+        faults: dict[str, str] = {}
+        for each in error.errors():
+            faults.setdefault(_key_of(each), f"{path}: {_explain(each)}")
+        raise InputError("\n".join(faults.values())) from None
+    for key, value in settings.settings.items():
+        if key in ("ruleset", "paths"):
+            raise InputError(f"{path}: `{key}` is a key of its own, and goes above [settings]")
+        if isinstance(value, dict):
+            raise InputError(f"{path}: the keys of `{key}` go straight under [settings]")
     names = [settings.paths] if isinstance(settings.paths, str) else settings.paths
-    for folder in map(beside, names):
+    folders = tuple(_beside(path, name) for name in names)
+    for folder in folders:
         if not os.path.isdir(folder):
             raise InputError(f"{path}: `paths` names {folder}, which is no folder")
-    folders = tuple(map(beside, names))
-
-    def entries(written: str) -> list[str | Path]:
-        if "+" in written and not beside(written).is_file() and not Finder(folders).locate(written):
-            return [entry for part in written.split("+") for entry in entries(part.strip())]
-        if not written and settings.ruleset != written:
-            raise InputError(f"{path}: an entry of `ruleset` is empty")
-        is_path = written.endswith(SUFFIX) or set(written) & set("/\\.")
-        return [beside(written) if is_path else written]
-
-    ruleset: str | Path | tuple[str | Path, ...] | None = None
-    if settings.ruleset == []:
-        raise InputError(f"{path}: `ruleset` is an empty list; name the game first")
-    if settings.ruleset is not None:
-        listed = [settings.ruleset] if isinstance(settings.ruleset, str) else settings.ruleset
-        found = tuple(entry for written in listed for entry in entries(written))
-        ruleset = found if len(found) > 1 else found[0]
-    if misplaced := settings.settings.keys() & {"ruleset", "paths"}:
-        raise InputError(
-            f"{path}: `{min(misplaced)}` is a key of its own, and goes above [settings]"
-        )
+    ruleset = (
+        None if settings.ruleset is None else _ruleset(settings.ruleset, path, Finder(folders))
+    )
     return Config(path, ruleset, folders, settings.params, settings.settings)
+
+
+def _beside(config: Path, name: str) -> Path:
+    return config.parent / os.path.expanduser(name.replace("\\", "/"))
+
+
+def _ruleset(
+    written: str | list[str], config: Path, finder: Finder
+) -> str | Path | tuple[str | Path, ...]:
+    """The entries, with each path taken from the config file's folder."""
+    entries: list[str | Path] = []
+    for item in [written] if isinstance(written, str) else written:
+        is_one = "+" not in item or os.path.isfile(_beside(config, item)) or finder.locate(item)
+        for name in [item] if is_one else map(str.strip, item.split("+")):
+            is_path = name.endswith(SUFFIX) or set(name) & set("/\\.")
+            entries.append(_beside(config, name) if is_path else name)
+    if not entries or "" in entries:
+        raise InputError(f"{config}: `ruleset` is an empty list, or has an empty entry")
+    return tuple(entries) if len(entries) > 1 else entries[0]
 
 
 def overrides_of(config: Config, table: str, name: str) -> tuple[Override, ...]:
@@ -144,23 +145,30 @@ def overrides_of(config: Config, table: str, name: str) -> tuple[Override, ...]:
     if values and config.file:
         with contextlib.suppress(InputError):
             text = with_plain_newlines(read_text(config.file, limits.RULE_FILE_BYTES))
-    heading = re.search(rf"^\s*\[\s*(tool\.fleetrules\.)?{table}\s*\]", text, re.MULTILINE)
+    source, spans = Source(name, text), dict[str, Span]()
+    if heading := re.search(rf"\[ *(tool\.fleetrules\.)?{table} *\]", text):
+        for line in _KEY_AND_VALUE.finditer(text, heading.end()):
+            spans.setdefault(
+                line[2], Span(source, line.start(1), line.start(1) + len(line[1].rstrip()))
+            )
+    return tuple(
+        Override(key, value, spans[key])
+        if key in spans
+        else Override.given(key, value, f"[{table}] of {name}")
+        for key, value in values.items()
+    )
 
-    def located(key: str, value: Any) -> Override:
-        pattern = re.compile(rf"^[ \t]*({re.escape(key)}\s*=[^#\n]*?)[ \t]*(#.*)?$", re.MULTILINE)
-        if heading and (line := pattern.search(text, heading.end())):
-            return Override(key, value, Span(Source(name, text), *line.span(1)))
-        return Override.given(key, value, f"[{table}] of {name}")
 
-    return tuple(starmap(located, values.items()))
+def _key_of(error: Any) -> str:
+    depth = 2 if error["loc"][:1] == ("params",) else 1
+    return ".".join(map(str, error["loc"][:depth]))
 
 
 def _explain(error: Any) -> str:
-    key = ".".join(
-        str(part) for part in error["loc"][: 2 if error["loc"][:1] == ("params",) else 1]
-    )
+    key = _key_of(error)
     if error["type"] == "extra_forbidden":
-        return f"unknown key `{key}`; {choices(key, _File.model_fields)}"
+        hint = "it goes under [settings]" if key in KEYS else choices(key, _File.model_fields)
+        return f"unknown key `{key}`; {hint}"
     if suggest(key.removeprefix("params."), _File.model_fields) and key.startswith("params."):
         return f"`{key}` must be a whole number; a key of its own goes above [params]"
     if key.startswith("params."):

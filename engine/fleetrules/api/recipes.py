@@ -6,7 +6,7 @@ from typing import Any
 from fleetrules.api.rules import Rules
 from fleetrules.compile.compiled import Compiled
 from fleetrules.config import DEFAULT, Config, from_environment, overrides_of
-from fleetrules.errors import InputError
+from fleetrules.errors import InputError, RuleError
 from fleetrules.language.overrides import KEYS, Override, Overrides, names_a_param
 from fleetrules.language.resolve import Recipe, names_in, resolve
 from fleetrules.language.sources import Choice, Finder
@@ -45,6 +45,12 @@ def in_force(wanted: Choice | None, config: Config, finder: Finder) -> tuple[Sou
 def built(recipe: Recipe) -> Rules:
     """Each of the recipe's `keys` must name something."""
     rules = Rules(Compiled(resolve(recipe)), recipe=recipe)
+    for values in (recipe.overrides.table, recipe.overrides.keys):
+        spacing = {
+            v.key: v.span for v in values if v.key in ("touch", "gap") and v.key not in rules.params
+        }
+        if len(spacing) > 1:
+            raise RuleError.at(spacing["gap"], "give `touch` or `gap`, not both")
     refuse_unknown([given.key for given in recipe.overrides.keys], [rules])
     return rules
 

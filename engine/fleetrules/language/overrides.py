@@ -6,7 +6,7 @@ is laid over the files as a child's would be.
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fleetrules import limits
@@ -18,9 +18,10 @@ from fleetrules.language.scope import Scope
 from fleetrules.model import syntax as s
 from fleetrules.model.words import CHOICES, NUMBER_SETTINGS, SETTINGS, TRUTH_SETTINGS
 from fleetrules.spans import Source, Span
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import listing, plural, shorten
 
 FLEET = "fleet"
+_AXES = {"width": "columns", "height": "rows"}
 # The settings that take a number, a truth or one of a few words.
 KEYS = (
     *(
@@ -83,12 +84,8 @@ class Overrides(NamedTuple):
             *((given, True) for given in self.shared if is_param(given)),
             *((given, names_a_param(given, merged.named)) for given in self.keys),
         ]:
-            subject = "touch" if given.key == "gap" else given.key
-            settings.pop(subject, None)
-            if is_for_a_param:
-                params[given.key] = given
-            else:
-                settings[subject] = given
+            settings.pop(given.key, None)
+            (params if is_for_a_param else settings)[given.key] = given
         return Sorted(params, tuple(settings.values()))
 
 
@@ -107,13 +104,13 @@ def is_number(value: Any) -> bool:
 
 def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
     """`fleet` comes first, since it makes the kinds that others may count."""
-    overlay = Overlay(merged, scope)
+    overlay, keys = Overlay(merged, scope), {given.key for given in settings}
     for given in sorted(settings, key=lambda given: given.key != FLEET):
         try:
             if given.key == FLEET:
                 statements = _fleet(given, merged)
             elif given.key in KEYS:
-                statements = [_setting(given), *_shorter_labels(given, merged)]
+                statements = [_setting(given), *_fitted_labels(given, merged, keys)]
             else:
                 statements = _count(given, merged)
         except RuleError as error:
@@ -166,16 +163,20 @@ def _setting(given: Override) -> s.Setting:
     return s.Setting(span=span, name=s.Name(span=span, word=key), value=written)
 
 
-def _shorter_labels(given: Override, merged: Merged) -> Iterable[s.Setting]:
+def _fitted_labels(given: Override, merged: Merged, keys: Container[str]) -> list[s.Setting]:
     """A board that is made smaller keeps the first of the labels that its file lists."""
-    old = merged.settings.get({"width": "columns", "height": "rows"}.get(given.key, ""))
-    match old:
-        case s.Setting(value=s.Text(value=labels) as value) if 0 < given.value < len(labels):
-            shorter = value.model_copy(update={"value": labels[: given.value]})
-            yield old.model_copy(update={"value": shorter})
-        case s.Setting(value=s.Texts(items=items) as listed) if 0 < given.value < len(items):
-            fewer = listed.model_copy(update={"items": items[: given.value]})
-            yield old.model_copy(update={"value": fewer})
+    axis = _AXES.get(given.key)
+    if not axis or axis in keys or not (old := merged.settings.get(axis)):
+        return []
+    if not isinstance(old.value, s.Text | s.Texts) or not 0 < given.value <= limits.SIDE:
+        return []
+    field = "value" if isinstance(old.value, s.Text) else "items"
+    labels = getattr(old.value, field)
+    if given.value > len(labels):
+        message = f"{old.span} has labels for only {plural(len(labels), axis[:-1])}"
+        raise RuleError.at(given.span, message, f'also set `{axis}` to "letters" or "numbers"')
+    fewer = old.value.model_copy(update={field: labels[: given.value]})
+    return [old.model_copy(update={"value": fewer})]
 
 
 def _option(span: Span, word: str, number: int) -> s.Option:
