@@ -7,8 +7,6 @@ NESTING = 50
 EXTENDS = 32
 # Of one list of rulesets.
 ENTRIES = 32
-# `on` lines with both `if` and `inherited` that one event tries. Each doubles the cases.
-INHERITING_LINES = 8
 DIGITS = 18
 LARGEST = 10**DIGITS - 1
 # What arithmetic on such numbers may grow to.

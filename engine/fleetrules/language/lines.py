@@ -1,11 +1,9 @@
 """The `on` lines of `shots`, and which actions each may have."""
 
-from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Container
 from functools import partial
 from typing import NamedTuple
 
-from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import scope as contexts
 from fleetrules.language import settings
@@ -80,19 +78,6 @@ def _value(condition: Term, off: Container[str]) -> bool | None:
         case t.If(test=test, then=then, otherwise=otherwise) if _value(test, off) is not None:
             return _value(then if _value(test, off) else otherwise, off)
     return None
-
-
-def refuse_too_many_cases(lines: Sequence[OnLine]) -> None:
-    seen: Counter[str] = Counter()
-    for line in (line for line in lines if line.inherits and line.condition and not line.is_off):
-        family = "hit" if line.event in ("sunk", "defeat") else line.event
-        seen[family] += 1
-        if seen[family] > limits.INHERITING_LINES:
-            message = (
-                f"one event may try at most {limits.INHERITING_LINES} lines that have both `if` "
-                "and `inherited`"
-            )
-            raise RuleError.at(line.span, message, "use `also on` for what is only added")
 
 
 def held_back(what: str, span: Span, held: Held, otherwise: str) -> RuleError:

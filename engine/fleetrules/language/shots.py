@@ -10,7 +10,7 @@ from fleetrules.language import settings
 from fleetrules.language.costs import Costs
 from fleetrules.language.fleet import drawing
 from fleetrules.language.inherited import default
-from fleetrules.language.lines import Held, held_back, is_off, line_of, refuse_too_many_cases
+from fleetrules.language.lines import Held, held_back, is_off, line_of
 from fleetrules.language.merged import Merged
 from fleetrules.language.names import bind_expression
 from fleetrules.language.scope import Context, Reported, Scope
@@ -53,7 +53,6 @@ def shots(merged: Merged, scope: Scope) -> Shots:
     others = {"limit": limit, "equal_turns": equal_turns}
     found = Shots.model_validate({**words, **formulas, **others, **entries})
     _refuse_long_moves(found, scope)
-    refuse_too_many_cases(found.lines)
     return found
 
 

@@ -14,7 +14,10 @@ _ON_A_REPEAT = ("say", "reveal", "skip turn")
 
 
 class Tried(NamedTuple):
-    """The lines for an event. Of the plain ones the first that applies runs, then any `also`."""
+    """The lines for an event. Of the plain ones the first that applies runs, then any `also`.
+
+    A plain line that `inherits` first runs the next one that applies.
+    """
 
     plain: list[OnLine]
     also: list[OnLine]
@@ -29,43 +32,41 @@ def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) ->
         events: tuple[str, ...] = ()  # After `on`, that name means the event.
     else:
         events = _TRIED_AS.get(event, (event,))
-    lines = [line for line in shots.lines if not line.is_off]
+    lines = [_without_a_constant_if(line) for line in shots.lines if not line.is_off]
     plain = [on for each in events for on in lines if on.event == each and not on.is_also]
     also = [
         line
         for line in lines
         if line.is_also and line.event in events and (sinks or line.event != "sunk")
     ]
-    plain = _without_inherited(plain)
     if usual := _usual_words(shots, event, is_use):
         last_resort = OnLine(
             span=usual.span, event=event, is_also=False, condition=None, actions=()
         )
         plain = [_saying(line, usual) for line in (*plain, last_resort)]
-    ends = [at + 1 for at, line in enumerate(plain) if line.condition is None]
-    return Tried(plain[: min(ends, default=len(plain))], also)
+    return Tried(_shortened(plain), also)
 
 
-def _without_inherited(lines: list[OnLine]) -> list[OnLine]:
-    """The same lines, where one with `inherited` becomes one for each line that it may run."""
+def _without_a_constant_if(line: OnLine) -> OnLine:
+    """The line is not off, so such a condition is true."""
+    is_constant = isinstance(line.condition, t.Const)
+    return line.model_copy(update={"condition": None}) if is_constant else line
+
+
+def _shortened(plain: list[OnLine]) -> list[OnLine]:
+    """Without the lines that never run. Where `inherited` can mean only one, it is written out."""
     later: list[OnLine] = []
-    for line in reversed(lines):
-        cases = [_laid_over(line, other) for other in later] if line.inherits else []
-        if not cases or later[-1].condition:
-            cases.append(line.model_copy(update={"inherits": False}) if line.inherits else line)
-        later = cases + later if line.condition else cases
+    for line in reversed(plain):
+        if line.inherits and (not later or later[0].is_last):
+            inherited = later[0].actions if later else ()
+            kept = [action for action in inherited if not (_says(line) and action.word == "say")]
+            line = line.model_copy(update={"actions": (*kept, *line.actions), "inherits": False})
+        later = [line] if line.is_last else [line, *later]
     return later
 
 
-def _laid_over(line: OnLine, other: OnLine) -> OnLine:
-    """`inherited` comes first, so nothing has changed when the other's condition is tested."""
-    condition = line.condition or other.condition
-    if line.condition and other.condition:
-        condition = t.Logic(line.condition.span, "and", (line.condition, other.condition))
-    speaks = any(action.word == "say" for action in line.actions)
-    kept = [action for action in other.actions if not (speaks and action.word == "say")]
-    actions = (*kept, *line.actions)
-    return line.model_copy(update={"condition": condition, "actions": actions, "inherits": False})
+def _says(line: OnLine) -> bool:
+    return any(action.word == "say" for action in line.actions)
 
 
 def _usual_words(shots: Shots, event: str, is_use: bool) -> Action | None:
@@ -81,7 +82,7 @@ def _usual_words(shots: Shots, event: str, is_use: bool) -> Action | None:
 
 
 def _saying(line: OnLine, usual: Action) -> OnLine:
-    if any(action.word == "say" for action in line.actions):
+    if line.inherits or _says(line):
         return line
     return line.model_copy(update={"actions": (usual, *line.actions)})
 
@@ -90,6 +91,9 @@ class _Line(NamedTuple):
     applies: Value | None
     steps: list[Step]
     on_a_repeat: list[Step]
+    inherits: bool
+    # The one of its steps that speaks.
+    say: Step | None
 
 
 _Ready = tuple[list[_Line], list[_Line]]
@@ -123,6 +127,8 @@ class Lines:
             self._evaluator.value(line.condition) if line.condition else None,
             [step for _, step in steps],
             [step for word, step in steps if word in _ON_A_REPEAT],
+            line.inherits,
+            dict(steps).get("say"),
         )
 
     def begin_turn(self, scene: ShotScene) -> None:
@@ -160,12 +166,19 @@ class Lines:
 def _run(lines: _Ready, scene: ShotScene, is_idle: bool = False) -> None:
     scene.begin_reply()
     plain, also = lines
-    for applies, steps, on_a_repeat in plain:
+    # `inherited` comes first in its line, so all of the conditions are tested before any step.
+    chosen: list[Step] = []
+    has_say = False
+    for applies, steps, on_a_repeat, inherits, say in plain:
         if applies is None or applies(scene):
-            for step in on_a_repeat if is_idle else steps:
-                step(scene)
-            break
-    for applies, steps, on_a_repeat in also:
+            own = on_a_repeat if is_idle else steps
+            chosen = ([step for step in own if step is not say] if has_say else own) + chosen
+            if not inherits:
+                break
+            has_say = has_say or say is not None
+    for step in chosen:
+        step(scene)
+    for applies, steps, on_a_repeat, _, _ in also:
         if applies is None or applies(scene):
             for step in on_a_repeat if is_idle else steps:
                 step(scene)

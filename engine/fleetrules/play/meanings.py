@@ -68,7 +68,11 @@ def _said(line: OnLine) -> Parts:
 
 
 def _could_say(lines: Tried, text: str) -> bool:
-    reached = {end for line in lines.plain for end in _ends(_said(line), text, {0})}
+    reached: set[int] = set()
+    for line in filter(_said, lines.plain):
+        reached |= _ends(_said(line), text, {0})
+        if line.condition is None:
+            break  # Even if it inherits, its words take the place of any later line's.
     for line in filter(_said, lines.also):
         further = _ends((" ", *_said(line)), text, reached)
         reached = further if line.condition is None else reached | further
