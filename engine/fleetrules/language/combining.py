@@ -1,12 +1,13 @@
 """Lays the later entries of a list over its game, all at once, and finds those that clash.
 
-The order of the entries hardly counts. For each subject, a file overrules those that it extends.
-What is then left must agree, and what uses `inherited` is laid over that in the list's order.
+Each entry has been merged alone before, and nothing here changes what its files say to each other:
+a file overrules those that it extends, and an entry's lines keep their order. What is left of the
+entries must then agree, and what uses `inherited` is laid over that in the order of the list.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from fleetrules.language import inherited
 from fleetrules.language.merged import Clash, Layer, Merged, Subject, subject_of
@@ -14,150 +15,210 @@ from fleetrules.language.overlay import Overlay
 from fleetrules.language.printer import Printer
 from fleetrules.language.scope import Scope
 from fleetrules.model import syntax as s
-from fleetrules.model.words import EVENTS
 from fleetrules.spans import Diagnostic, Source
+
+T = TypeVar("T", bound=Hashable)
 
 
 class _Said(NamedTuple):
-    """A statement, with its file and the name of the entry that brought it."""
+    """A statement, and its file."""
 
     node: s.Node
     layer: Layer
-    entry: str
 
 
-def combine(game: Merged, entries: Sequence[Merged], scope: Scope) -> None:
-    """Change the game by what each entry says above the file at its root."""
-    layers, names = _new_layers(game, entries)
+def combine(game: Merged, entries: Sequence[Merged], scope: Scope, is_game: bool = True) -> None:
+    """Change the game by what each entry says above its root. `is_game` is as for `Overlay`."""
+    layers, overlay = _new_layers(game, entries), Overlay(game, scope, is_game)
     for entry in entries:
-        game.history |= {k: v for k, v in entry.history.items() if k in names}
+        game.history |= {file: entry.history[file] for file in entry.history if file in layers}
         game.parents |= entry.parents
-    said = [_Said(node, each, names[each.source]) for each in layers for node in each.statements]
-    said = [each for each in said if not isinstance(each.node, s.Test | s.Claim)]
-    drops = [each for each in said if _dropped_event(each.node)]
-    # A line is no longer there if a file above its own drops it.
-    said = [each for each in said if not any(_drops(drop, each) for drop in drops)]
-    by_subject: dict[Subject, list[_Said]] = defaultdict(list)
-    overlay, clashes = Overlay(game, scope), {}
-    for each in said:
-        if subject := subject_of(each.node):
-            by_subject[subject].append(each)
-        elif isinstance(each.node, s.Broken | s.Block):
-            overlay.add(each.node, {})
-        elif event := _dropped_event(each.node):
-            overlay.drop_lines(event)
-    for subject, group in by_subject.items():
-        own = [each for each in group if not _builds_on_others(each, game)]
-        standing = [each for each in group if not any(_overrules(other, each) for other in own)]
-        deciding = _last_of_each_file([each for each in standing if each in own])
-        if rival := next((each for each in deciding if not _agree(each, deciding[0])), None):
-            clashes[subject] = Clash(*((each.entry, each.node) for each in (deciding[0], rival)))
-        if subject[0] == "name" and any(isinstance(each.node, s.Drop) for each in own):
-            _drop(subject[1], group, game, overlay)
-        for each in [*deciding[:1], *(each for each in standing if each not in own)]:
-            if not isinstance(each.node, s.Drop):
-                overlay.add(each.node, game.history[each.layer.source].named)
-    overlay.forget_doubted(names)
-    lines = [each for each in said if isinstance(each.node, s.On)]
-    also = [each.node for each in lines if isinstance(each.node, s.On) and each.node.is_also]
-    overlay.add_lines(_in_order_of_trying(layers, lines), also)
-    game.layers += layers
-    game.clashes |= clashes
+    said = [
+        _Said(node, layer)
+        for layer in layers.values()
+        for node in layer.statements
+        if not isinstance(node, s.On | s.Test | s.Claim)
+    ]
+    for node, _ in said:
+        if isinstance(node, s.Broken | s.Block):
+            overlay.add(node, {})
+    _drop(said, game, overlay)
+    rivals = _give(said, game, overlay)
+    overlay.forget_doubted(layers)
+    rivals |= _add_lines(entries, layers, overlay)
+    game.layers += layers.values()
+    game.clashes |= {subject: _clash(nodes, entries, layers) for subject, nodes in rivals.items()}
 
 
-def _new_layers(game: Merged, entries: Sequence[Merged]) -> tuple[list[Layer], dict[Source, str]]:
-    """The files that the entries add, each once, and the name of the first entry that has it."""
+def _new_layers(game: Merged, entries: Sequence[Merged]) -> dict[Source, Layer]:
+    """The files that the entries add, each once, and each after those that it extends."""
     applied = {layer.source for layer in game.layers}
+    chains = [
+        [each for each in entry.layers[1:] if each.source not in applied] for entry in entries
+    ]
     found: dict[Source, Layer] = {}
-    names: dict[Source, str] = {}
-    for entry in entries:
-        for layer in entry.layers[1:]:
-            if layer.source not in applied:
-                below = found.get(layer.source, layer).below | layer.below | applied
-                found[layer.source] = layer._replace(below=below)
-                names.setdefault(layer.source, entry.header.name.word)
-    return list(found.values()), names
+    for layer in (layer for chain in chains for layer in chain):
+        below = found.get(layer.source, layer).below | layer.below | applied
+        found[layer.source] = layer._replace(below=below)
+    files = [[layer.source for layer in chain] for chain in chains]
+    return {file: found[file] for file in _interleaved(files, list(found).index)}
+
+
+def _interleaved(sequences: Iterable[Sequence[T]], priority: Callable[[T], Any]) -> list[T]:
+    """The items of all the sequences, each once, and those of each sequence in its order.
+
+    Where that leaves a choice, or two sequences disagree, the lowest `priority` comes first.
+    """
+    waiting = [dict.fromkeys(sequence) for sequence in sequences]
+    found: list[T] = []
+    while waiting := [items for items in waiting if items]:
+        heads = [next(iter(items)) for items in waiting]
+        free = [h for h in heads if heads.count(h) == sum(h in items for items in waiting)]
+        found.append(min(free or heads, key=priority))
+        for items in waiting:
+            items.pop(found[-1], None)
+    return found
+
+
+# Settings and names.
 
 
 def _overrules(upper: _Said, lower: _Said) -> bool:
     return lower.layer.source in upper.layer.below and upper.layer.source not in lower.layer.below
 
 
-def _builds_on_others(said: _Said, game: Merged) -> bool:
+def _drop(said: Sequence[_Said], game: Merged, overlay: Overlay) -> None:
+    """Apply the drops to the game. It need not have a name that one of the entries gives."""
+    excused = {
+        each.node.name.word
+        for each in said
+        if isinstance(each.node, s.Named) and not _inherits(each, game)
+    }
+    for node, layer in said:
+        if isinstance(node, s.Drop) and node.is_event:
+            event = node.name.word
+            overlay.drop_lines(event)
+            if event not in {*game.events, *excused, *game.history[layer.source].named}:
+                overlay.add(node, {})  # It is misspelt, which the overlay reports.
+        elif isinstance(node, s.Drop):
+            if node.name.word in game.named or node.name.word not in excused:
+                overlay.add(node, {})
+            excused.add(node.name.word)
+
+
+def _give(said: Sequence[_Said], game: Merged, overlay: Overlay) -> dict[Subject, list[s.Node]]:
+    """Add the settings and the names. Gives the statements that disagree, by their subject."""
+    drops = [each for each in said if isinstance(each.node, s.Drop) and not each.node.is_event]
+    # The subjects keep the order in which they are given, which for kinds is that of the fleet.
+    outright: dict[Subject | None, list[_Said]] = defaultdict(list)
+    building: list[_Said] = []
+    for each in (each for each in said if isinstance(each.node, s.Setting | s.Named)):
+        subject = subject_of(each.node)
+        if not any(subject_of(drop.node) == subject and _overrules(drop, each) for drop in drops):
+            (building if _inherits(each, game) else outright[subject]).append(each)
+    for drop in drops:
+        # A file that drops a name and gives it anew is held to the latter.
+        group = outright[subject_of(drop.node)]
+        if all(each.layer is not drop.layer for each in group):
+            group.append(drop)
+
+    def stands(each: _Said) -> bool:
+        return not any(_overrules(other, each) for other in outright.get(subject_of(each.node), ()))
+
+    rivals: dict[Subject, list[s.Node]] = {}
+    for subject, group in outright.items():
+        # If no statement stands, their files overrule each other in a circle.
+        versions = _distinct([each.node for each in list(filter(stands, group)) or group])
+        if not isinstance(versions[0], s.Drop):
+            overlay.add(versions[0], game.history[versions[0].span.source].named)
+        if subject and len(versions) > 1:
+            rivals[subject] = versions
+    for node, layer in filter(stands, building):
+        overlay.add(node, game.history[layer.source].named)
+    return rivals
+
+
+def _inherits(said: _Said, game: Merged) -> bool:
     return inherited.is_used(said.node, game.history[said.layer.source].named)
 
 
-def _last_of_each_file(group: Sequence[_Said]) -> list[_Said]:
-    """What each file comes to. It may drop a name and give it anew, or have a line to spare."""
-    found: dict[Source, _Said] = {}
-    for each in sorted(group, key=lambda each: isinstance(each.node, s.Drop)):
-        found.setdefault(each.layer.source, each)
+def _distinct(nodes: Sequence[s.Node]) -> list[s.Node]:
+    """Of the statements that `fmt` prints alike, only the first."""
+    if len(nodes) < 2:
+        return list(nodes)
+    found: dict[str, s.Node] = {}
+    for node in nodes:
+        found.setdefault(Printer().line(node), node)
     return list(found.values())
 
 
-def _agree(first: _Said, second: _Said) -> bool:
-    return first is second or Printer().line(first.node) == Printer().line(second.node)
+# Lines.
 
 
-def _dropped_event(node: s.Node) -> str | None:
-    """The event whose lines the statement drops. Those of a weapon or a move go with its name."""
-    if isinstance(node, s.Drop) and (node.is_event or node.name.word not in EVENTS):
-        return node.name.word
-    return None
+def _add_lines(
+    entries: Sequence[Merged], layers: Mapping[Source, Layer], overlay: Overlay
+) -> dict[Subject, list[s.Node]]:
+    """Add the `on` lines. Gives those without `if` that disagree, by their event."""
+    lines = _lines_left(entries, layers)
+    also = [line for line in lines if line.is_also]
+    place = {file: number for number, file in enumerate(layers)}
+
+    def priority(line: s.On) -> tuple[bool, bool, int]:
+        """Lines with `if`, then those with `inherited`, then the rest; the later file's first."""
+        return line.condition is None, line.is_last, -place[line.span.source]
+
+    plain: list[s.On] = []
+    rivals: dict[Subject, list[s.Node]] = {}
+    for event in dict.fromkeys(line.event.word for line in lines):
+        wanted = {line.span for line in lines if line.event.word == event and not line.is_also}
+        of_entries = [[line for line in entry.lines if line.span in wanted] for entry in entries]
+        tried = _interleaved(of_entries, priority)
+        # Each file's last word on the event. What it has after that never runs.
+        ends: dict[Source, s.On] = {}
+        for line in (line for line in tried if line.is_last):
+            ends.setdefault(line.span.source, line)
+        versions = _distinct(list(ends.values()))
+        if len(versions) > 1:
+            rivals["event", event] = versions[::-1]
+        # Of files that end alike, the line is kept only once.
+        twins = {file for file, line in ends.items() if line not in versions}
+        end = next((at for at, line in enumerate(tried) if line.is_last), len(tried))
+        plain += [*tried[:end], *(on for on in tried[end:] if on.span.source not in twins)]
+    overlay.add_lines(plain, also)
+    return rivals
 
 
-def _drops(drop: _Said, other: _Said) -> bool:
-    is_line = isinstance(other.node, s.On) and other.node.event.word == _dropped_event(drop.node)
-    return is_line and _overrules(drop, other)
+def _lines_left(entries: Sequence[Merged], layers: Mapping[Source, Layer]) -> list[s.On]:
+    """The lines of the new files, but for those that an entry drops or hides when it is alone."""
+    lines = [n for layer in layers.values() for n in layer.statements if isinstance(n, s.On)]
+    for entry in entries:
+        kept = {line.span for line in entry.lines}
+        lines = [on for on in lines if on.span in kept or on.span.source not in entry.history]
+    return lines
 
 
-def _drop(name: str, group: Sequence[_Said], game: Merged, overlay: Overlay) -> None:
-    """The game need not have the name if the file that drops it has it from another, or anew."""
-    drop = next(each for each in group if isinstance(each.node, s.Drop))
-    is_given = any(not isinstance(each.node, s.Drop) for each in group)
-    if name in game.named or not is_given:
-        overlay.add(drop.node, {})
+# Clashes.
 
 
-def _in_order_of_trying(layers: Sequence[Layer], lines: Sequence[_Said]) -> list[s.On]:
-    """The plain lines: first those with `if`, then those with `inherited`, and then the others.
-
-    Within each of the three, the later entry's come first. But no line passes one for the same
-    event that its own entry tries before it, so that an entry means what it does alone.
-    """
-    ranked: list[tuple[int, s.On, _Said]] = []
-    for layer in reversed(layers):
-        for each in lines:
-            line = each.node
-            if each.layer is not layer or not isinstance(line, s.On) or line.is_also:
-                continue
-            before = [
-                (rank, other, said)
-                for rank, other, said in ranked
-                if other.event.word == line.event.word
-                and (said.layer is layer or _overrules(said, each))
-            ]
-            if not any(other.is_last and said.layer is not layer for _, other, said in before):
-                own_rank = 0 if line.condition else 1 if line.inherits else 2
-                ranked.append((max([own_rank, *(rank for rank, _, _ in before)]), line, each))
-    found: list[s.On] = []
-    closers: dict[str, Source] = {}
-    for _, line, _ in sorted(ranked, key=lambda each: each[0]):
-        # Another entry's last line for the event says the same, or else the two clash.
-        if closers.get(line.event.word, line.span.source) is line.span.source:
-            found.append(line)
-            if line.is_last:
-                closers[line.event.word] = line.span.source
-    return found
+def _clash(
+    nodes: Sequence[s.Node], entries: Sequence[Merged], layers: Mapping[Source, Layer]
+) -> Clash:
+    """Each statement with the name of its entry, or of its file if one entry brings several."""
+    files = [node.span.source for node in nodes]
+    names = [next(e.header.name.word for e in entries if file in e.history) for file in files]
+    if len(set(names)) < len(names):
+        names = [layers[file].name for file in files]
+    return tuple(zip(names, nodes, strict=True))
 
 
 def report_clashes(clashes: Mapping[Subject, Clash], scope: Scope) -> None:
-    """Report each at both of its lines. What rests on a name in a clash is not blamed as well."""
+    """Report each at all of its lines. What rests on a name in a clash is not blamed as well."""
     for (sort, word), clash in clashes.items():
         if sort == "name":
             scope.doubts.names.add(word)
         what = f"`on {word}`" if sort == "event" else f"`{word}`"
-        for (entry, node), (rival, other) in (clash, reversed(clash)):
+        for number, (entry, node) in enumerate(clash):
+            rival, other = clash[0 if number else 1]
             message = f"`{entry}` clashes with `{rival}`: they say different things of {what}"
             hint = (
                 f"the other line is {other.span}; leave one of them out, or decide {what} in a "

@@ -12,7 +12,7 @@ from fleetrules.errors import RuleError
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.printer import Printer
 from fleetrules.model import syntax as s
-from fleetrules.model.words import CHOICES, DEFAULTS
+from fleetrules.model.words import CHOICES, DEFAULTS, SETTINGS
 from fleetrules.spans import Source, Span
 
 WORD = "inherited"
@@ -71,27 +71,16 @@ def setting(
     node: s.Setting, settings: Mapping[str, s.Setting], notes: dict[Span, s.Node]
 ) -> s.Setting:
     """The setting with the value that it has in `settings` in the place of each `inherited`."""
-    name = node.name.word
-    old = (
-        settings.get("touch") or settings.get("gap")
-        if name in ("touch", "gap")
-        else settings.get(name)
-    )
-    uses = dict(_uses(node.value))
-    if old and s.ungrouped(node.value) in uses:
-        notes[next(iter(uses)).span] = old.value
-        return old
-    value = old.value if old else default(name)
+    name, uses = node.name.word, dict(_uses(node.value))
     where = next(iter(uses)).span
+    names = SETTINGS["adjacency"] if name in SETTINGS["adjacency"] else (name,)
+    old = next((settings[each] for each in names if each in settings), None)
+    value = old.value if old else default(name)
+    if s.ungrouped(node.value) in uses:
+        notes[where] = value
+        return old or node.model_copy(update={"value": value})
     if old and old.name.word != name:
-        # `touch` and `gap` are one setting, and only numbers can say both.
-        if name == "gap":
-            value = _with_choices(value, lambda word: _as_gap(word, where))
-        else:
-            as_gap = _with_choices(
-                node.value, lambda word: word if word in uses else _as_gap(word, where)
-            )
-            node = node.model_copy(update={"name": old.name, "value": as_gap})
+        node, value = _as_gaps(node, old, where)
     if name == "land":
         value = _with_choices(value, lambda place: default("land") if is_none(place) else place)
     _refuse_misuse(node, value, uses)
@@ -102,7 +91,7 @@ def setting(
             return None
         return s.Group(span=part.span, inner=value) if isinstance(value, _NEEDS_BRACKETS) else value
 
-    whole = value if s.ungrouped(node.value) in uses else s.replaced(node.value, substituted)
+    whole = s.replaced(node.value, substituted)
     _refuse_too_large(whole, where)
     return node.model_copy(update={"value": whole})
 
@@ -117,13 +106,32 @@ def _with_choices(value: s.Expr, change: Callable[[s.Expr], s.Expr]) -> s.Expr:
     return s.replaced(value, lambda part: changed.get(id(part)))
 
 
-def _as_gap(word: s.Expr, use: Span) -> s.Expr:
-    if not isinstance(word, s.Name) or word.word not in _GAPS:
-        message = (
-            f"`inherited` would mix a gap with `touch: {word.span.one_line}`, which is no number"
-        )
-        raise RuleError.at(use, message, f"that is on {word.span}; give the `gap` itself")
-    return s.Number(span=word.span, value=_GAPS[word.word])
+def _as_gaps(node: s.Setting, old: s.Setting, use: Span) -> tuple[s.Setting, s.Expr]:
+    """A `touch` laid over a `gap`, or the reverse, and the old value. Only numbers can say both."""
+
+    def as_gap(word: s.Expr) -> s.Expr:
+        if isinstance(word, s.Name) and word.word in _GAPS:
+            return s.Number(span=word.span, value=_GAPS[word.word])
+        if isinstance(word, s.Name) and word.word == WORD:
+            return word
+        raise mixing(word)
+
+    def mixing(word: s.Expr) -> RuleError:
+        written = f"`touch: {word.span.one_line}`"
+        message = f"`inherited` would mix a gap with {written}, which is no number"
+        return RuleError.at(use, message, f"that is on {word.span}; give the `gap` itself")
+
+    if node.name.word == "touch":
+        value = _with_choices(node.value, as_gap)
+        return node.model_copy(update={"name": old.name, "value": value}), old.value
+    if all(map(is_no_number, choices := s.choices(old.value))):
+        raise mixing(choices[0])
+    return node, _with_choices(old.value, lambda word: word if is_no_number(word) else as_gap(word))
+
+
+def is_no_number(node: s.Expr) -> bool:
+    """Whether it is a word that `limit` or `touch` takes, and that no number can stand for."""
+    return isinstance(node, s.Name) and node.word in ("none", "corners")
 
 
 def _refuse_misuse(
@@ -134,8 +142,10 @@ def _refuse_misuse(
     words = [
         c for c in s.choices(value) if isinstance(c, s.Name) and c.word in CHOICES.get(name, ())
     ]
+    # Where a condition chooses between `none` and a number, only the type check can tell.
+    is_word = len(words) == len(s.choices(value)) and name != "equal_turns"
     for use, loops in uses.items():
-        if words and use not in chosen_among and name != "equal_turns":
+        if is_word and use not in chosen_among:
             message = f"`inherited` is `{words[0].word}` here, which is no number"
             raise RuleError.at(use.span, message, f"give `{name}` a value of its own")
         if hiding := next((variable for variable in loops if variable.word in free), None):

@@ -32,6 +32,11 @@ class Layer(NamedTuple):
     def source(self) -> Source:
         return self.file.span.source
 
+    @property
+    def name(self) -> str:
+        headers = (node.name.word for node in self.statements if isinstance(node, s.Header))
+        return next(headers, self.source.name)
+
 
 class Entry(NamedTuple):
     """One item of a list of rulesets."""
@@ -42,11 +47,8 @@ class Entry(NamedTuple):
     files: frozenset[str]
 
 
-class Clash(NamedTuple):
-    """Two statements that say different things of one subject, each with the name of its entry."""
-
-    first: tuple[str, s.Node]
-    second: tuple[str, s.Node]
+# Statements that all say different things of one subject, each with the name of its entry.
+Clash = tuple[tuple[str, s.Node], ...]
 
 
 @dataclass
@@ -96,12 +98,10 @@ class Merged:
 
 
 def subject_of(node: s.Node) -> Subject | None:
-    """What the statement speaks of, if a later one can take its place."""
+    """The setting or the name that the statement gives or drops."""
     match node:
         case s.Setting(name=name):
             return "setting", "touch" if name.word == "gap" else name.word
         case s.Named(name=name) | s.Drop(name=name, is_event=False):
             return "name", name.word
-        case s.On(event=event, condition=None, is_also=False):
-            return "event", event.word
     return None

@@ -24,11 +24,16 @@ _BLOCK_OF: dict[type[s.Node], str] = {
 
 
 class Overlay:
-    """Changes `merged` in place, and reports what does not fit there."""
+    """Changes `merged` in place, and reports what does not fit there.
 
-    def __init__(self, merged: Merged, scope: Scope) -> None:
+    Unless it `is_game`, `merged` is only a later entry of a list. What does not fit is then left
+    out in silence, since it is yet to be laid over the list's game, which it may well fit.
+    """
+
+    def __init__(self, merged: Merged, scope: Scope, is_game: bool = True) -> None:
         self._merged = merged
         self._scope = scope
+        self._is_game = is_game
 
     def apply(self, statements: Iterable[s.Node], source: Source) -> None:
         """Lay one whole file over its parents. Its lines are tried before theirs."""
@@ -49,15 +54,19 @@ class Overlay:
         try:
             self._add(node, builds_on_it)
         except RuleError as error:
-            self._scope.report(*error.diagnostics)
-            self._doubt(node)
+            if self._is_game:
+                self._scope.report(*error.diagnostics)
+                self._doubt(node)
         if (subject := subject_of(node)) and not builds_on_it:
             self._merged.clashes.pop(subject, None)
 
     def add_lines(self, plain: Sequence[s.On], also: Sequence[s.On]) -> None:
+        """The plain lines are tried before those that are there, and the others run after them."""
         closed = {line.event.word for line in plain if line.is_last}
         kept = [on for on in self._merged.lines if on.is_also or on.event.word not in closed]
         self._merged.lines = [*plain, *kept, *also]
+        for event in closed:
+            self._merged.clashes.pop(("event", event), None)
 
     def drop_lines(self, event: str) -> bool:
         """Whether there were any."""

@@ -5,6 +5,8 @@ from itertools import repeat
 
 from fleetrules.errors import RuleError
 from fleetrules.language import hints
+from fleetrules.language.inherited import is_no_number
+from fleetrules.language.scope import SIZE, Reported
 from fleetrules.language.typecheck import lets
 from fleetrules.language.typecheck.checker import TypeChecker, all_found
 from fleetrules.language.typecheck.comparisons import comparisons
@@ -23,6 +25,8 @@ def unary(checker: TypeChecker, node: s.Unary) -> Term:
 
 
 def conditional(checker: TypeChecker, node: s.Conditional, wanted: Type | None) -> Term:
+    if checker.context is SIZE and any(map(is_no_number, s.choices(node))):
+        return _chosen_number(checker, node)
     steps = [partial(checker.expect, node.condition, TRUTH)]
     steps += [partial(checker.infer, branch, wanted) for branch in (node.then, node.otherwise)]
     test, then, otherwise = all_found([checker.scope.attempt(step) for step in steps])
@@ -36,6 +40,18 @@ def conditional(checker: TypeChecker, node: s.Conditional, wanted: Type | None) 
         # Quoted text keeps its own span, since a let may yet have it read as a place.
         return then if test.value else otherwise
     return checker.made(t.If(node.span, test, then, otherwise))
+
+
+def _chosen_number(checker: TypeChecker, node: s.Conditional) -> Term:
+    """`inherited + 5` over `limit: 30 if timed else none` is a number if `timed` is true."""
+    test = checker.folded(checker.expect(node.condition, TRUTH))
+    if not isinstance(test, Const):
+        raise Reported
+    chosen = s.ungrouped(node.then if test.value else node.otherwise)
+    if is_no_number(chosen):
+        message = f"`{chosen.span.text}` is chosen here, which is no number to calculate with"
+        raise RuleError.at(chosen.span, message)
+    return checker.expect(chosen, NUMBER)
 
 
 def chain(checker: TypeChecker, node: s.Chain) -> Term:
