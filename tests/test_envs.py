@@ -107,6 +107,29 @@ def test_alone_each_move_has_a_price_and_nobody_shoots_back(shots):
     assert not env.view().incoming
 
 
+def test_a_list_of_rulesets_in_either_form():
+    first, second = one_player("classic+salvo+mines"), one_player(["classic", "salvo", "mines"])
+    assert "own:mine" in first.planes
+    assert np.array_equal(*(env.reset(seed=1)[0]["observation"] for env in (first, second)))
+    assert first.view().shots_left == 5
+
+
+def test_what_is_switched_off_keeps_its_actions_and_planes():
+    shots = (
+        "repeat: damage if armed else refuse weapon bomb: line 2, if armed move sail: own, if armed"
+    )
+    text = f"{POND}param armed = true shots {{ {shots} }}"
+    on, off = (
+        one_player(fleetrules.loads(text, params={"armed": armed})) for armed in (True, False)
+    )
+    assert (on.planes, on.action_space) == (off.planes, off.action_space)
+    for env in (on, off):
+        seen, _ = env.reset(options=FLEETS)
+        for name, move in (("bomb", "bomb@A1"), ("sail", "sail@A1>B1")):
+            assert seen["action_mask"][env.action_of(move)] == (env is on)
+            assert seen["observation"][0, 0, env.planes.index(f"uses:{name}")] == (env is on)
+
+
 def test_a_bot_of_ones_own_shoots_back():
     env = one_player(pond(), lambda view, _: view.untried[0])
     env.reset(options=FLEETS)

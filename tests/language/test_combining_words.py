@@ -1,5 +1,7 @@
 """`inherited`, `decoy`, and params that are conditions or have a range."""
 
+import html
+
 import pytest
 
 import fleetrules
@@ -17,6 +19,7 @@ def child(tmp_path, parent, text):
     (tmp_path / "pond.rules").write_text(POND + parent)
     rules = fleetrules.loads(f"ruleset child extends pond\n{text}", paths=[tmp_path])
     assert "inherited" not in rules.source or "param inherited" in rules.source or "on " in text
+    assert fleetrules.loads(rules.source).source == rules.source
     return rules
 
 
@@ -54,6 +57,20 @@ def child(tmp_path, parent, text):
             "2 * (1 + 1)",
         ),
         ("shots { limit: 5 }", "shots { limit: inherited + 1 }", "shots", "limit", 6),
+        (
+            "shots { limit: 5 if true else none }",
+            "shots { limit: inherited + 1 }",
+            "shots",
+            "limit",
+            6,
+        ),
+        (
+            "adjacency { touch: corners if false else never }",
+            "adjacency { gap: inherited + 1 }",
+            "adjacency",
+            "gap",
+            2,
+        ),
         ("", "shots { limit: 3 if false else inherited }", "shots", "limit", None),
         ("", "shots { equal_turns: not inherited }", "shots", "equal_turns", True),
         ("param inherited = 7", "board { width: inherited }", "board", "width", 7),
@@ -74,6 +91,7 @@ def test_the_inherited_sinks_is_the_default_one():
     ("parent", "text", "cause"),
     [
         ("", "shots { limit: inherited + 1 }", "`inherited` is `none` here"),
+        ("shots { limit: 5 if false else none }", "shots { limit: inherited + 1 }", "`none` is"),
         ("adjacency { touch: corners }", "adjacency { gap: inherited + 1 }", "`touch: corners`"),
         (
             "shots { defeat: tug.sunk }",
@@ -82,7 +100,6 @@ def test_the_inherited_sinks_is_the_default_one():
         ),
         ("", 'shots { on hit: say "a", inherited }', "comes first"),
         ("", "shots { also on hit: inherited }", "`also` line"),
-        ("", "shots { " + "on hit if round > 1: inherited " * 9 + "}", "at most 8"),
         ("let nowhere = 1", 'board { land: inherited | "A1" }', "word of the language"),
     ],
 )
@@ -124,6 +141,15 @@ def test_inherited_falls_back_from_defeat_and_may_find_nothing():
     assert [(r.say, r.skip) for r in replies] == [("Miss", False), ("Hit", False), ("Down", True)]
 
 
+def test_any_number_of_lines_may_inherit_and_the_first_that_speaks_is_heard():
+    lines = (
+        f'on hit if round > {n % 2}: inherited, set n = n + 1, say "{n}"' for n in range(1, 1001)
+    )
+    rules = pond(f"shots {{ var n = 0 {' '.join(lines)} on hit: shoot again }}")
+    game = fleetrules.Game(rules, *[["##..", "...."]] * 2)
+    assert (game.fire("A1")[0].say, game.view(0).variables, game.turn) == ("2", {"n": 500}, 0)
+
+
 def test_inherited_as_a_shape_keeps_the_shapes_and_the_options(tmp_path):
     parent = 'fleet { raft: line 2, count 0..2, with cost = 1, with speed = 2, named "Raft" }'
     text = 'fleet { raft: inherited or shape ["#.#"], with cost = 5  yacht: inherited, diagonal }'
@@ -162,6 +188,32 @@ def test_there_may_be_no_decoys_but_not_only_decoys():
         fleetrules.loads("ruleset a fleet { mine: line 1, decoy }")
 
 
+@pytest.mark.parametrize(
+    ("shots", "kinds"),
+    [
+        ("defeat: tug.sunk", {"tug"}),
+        ("defeat: tug.sunk and mine.sunk", {"tug", "mine"}),
+        ("limit: 3 defeat: false score: sum(s.hits for s in decoys)", {"tug", "mine"}),
+    ],
+)
+def test_a_decoy_is_worth_a_shot_only_where_it_may_decide_the_game(shots, kinds):
+    rules = pond(f"fleet {{ mine: line 1, decoy }} shots {{ {shots} }}")
+    view = fleetrules.Game(rules, *[["AA.B", "...."]] * 2).view(0)
+    assert {ship.kind for ship in view.ships_at("A1")} == kinds
+
+
+def test_a_printed_page_says_which_rules_count_decoys_and_uses_its_own_labels(tmp_path):
+    parent = """fleet { mine: line 1, decoy } param calm = true
+    rule dry "Nothing on A1": not overlaps(ships | decoys, "A1")
+    rule low: not overlaps(ships, "D1")"""
+    sheet = child(tmp_path, parent, "board { origin: bottom_left }").suite(2, 1).files()
+    page = html.unescape(sheet["sheet.html"])
+    assert "child with calm=true" in page
+    assert "1 × mine, a decoy" in page
+    assert "Nothing on A1 (This takes in the mine.)" in page
+    assert 'not overlaps(ships, "D2")<' in page
+
+
 SWITCHES = """param held "Answer when all shots are in" = false
 param rafts "Rafts for each player" = 1, range 0..3
 fleet { raft: line 1, count rafts if held else 0..1 }
@@ -183,6 +235,7 @@ def test_a_param_switches_settings_lines_and_weapons(held, announce, fewest):
     assert (shown["fleet"][1]["min"], shown["params"]) == (fewest, {"held": held, "rafts": 1})
     game = fleetrules.Game(rules, *[["AA..", "B..."]] * 2)
     assert ("ram" in game.view(0).weapons) != held
+    assert game.view(0).ship_moves == {}
     game.fire("A1")
     assert game.turn == held
     assert rules.count(given=game.view(0)).count > 0

@@ -213,6 +213,36 @@ def test_a_list_may_be_an_entry(listed):
     assert (rules.width, rules.height) == (6, 4)
 
 
+@pytest.mark.parametrize(
+    ("third", "params"),
+    [("fleet { raft: line 2 }", {"raft": 1}), ("let n = 3", {"n": 3})],
+)
+def test_a_setting_does_not_silence_a_third_entry(listed, third, params):
+    a, b = (f"fleet {{ raft: line 1, count {n} }} param n = {n}" for n in (1, 2))
+    assert listed("pond+a+b", {"raft": 1, "n": 3}, a=a, b=b)
+    found = refusal(listed, "pond+a+b+c", {"raft": 1, "n": 3}, c=third)
+    assert [d.file[-7:] for d in found] == ["a.rules", "b.rules", "c.rules"]
+    assert all(f"`{key}`" in d.message for d in found for key in params)
+
+
+def test_a_clash_within_an_entry_names_its_files(listed):
+    files = {"a": 'shots { on miss: say "a" }', "b": 'shots { on miss: say "b" }'}
+    first, _ = refusal(listed, "pond+both", both="extends pond, a, b", **files)
+    assert first.message.startswith("`a` clashes with `b`")
+
+
+def test_an_entry_keeps_the_order_of_its_kinds_and_of_its_own_list(listed):
+    files = {
+        "a": 'shots { on miss if overlaps(cell, row(2)): say "a" }',
+        "b": 'shots { on miss: inherited, say "b" }',
+        "own": "extends pond, a, b drop boat fleet { raft: line 1, count 0  boat: line 1 }"
+        "shots { on miss: inherited, skip turn }",
+    }
+    for rules in (listed("own", **files), listed("pond+own")):
+        assert [kind["kind"] for kind in rules.to_json()["fleet"]] == ["tug", "raft", "boat"]
+        assert said(rules, "A2", "C1") == ["a", "b"]
+
+
 def test_a_record_opens_without_the_files(listed, tmp_path):
     rules = listed("pond+a", a='shots { on hit: inherited, say "Boom" }')
     game = fleetrules.Game(rules, BOARD, BOARD)

@@ -3,7 +3,6 @@
 import contextlib
 import random
 from collections.abc import Mapping
-from os import PathLike
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -17,13 +16,14 @@ from fleetrules.check.layout import Layout, ships_of
 from fleetrules.envs.actions import Actions
 from fleetrules.envs.planes import Planes
 from fleetrules.errors import Impossible, InputError, MoveError, RuleError
+from fleetrules.language.sources import Choice
 from fleetrules.layouts.samples import fleets
 from fleetrules.play.bots import Bot
 from fleetrules.play.referee import Referee
 from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
 
-Ruleset = Rules | str | PathLike[str]
+Ruleset = Rules | Choice
 Observation = dict[str, Any]
 
 RENDER_MODES = ["ansi"]

@@ -3,27 +3,32 @@
 import re
 from collections.abc import Iterator
 
+from fleetrules.errors import InputError
 from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.model.ruleset import Kind, Rule, Ruleset
-from fleetrules.model.terms import Term
+from fleetrules.model.terms import Term, kinds_read
+from fleetrules.wording import listing
 
 # A text in quotes is matched first, since a `#` in one starts no comment.
 _COMMENTS = re.compile(r'("[^"\n]*")|#.*')
+_DECOYS = "A decoy counts as a ship, but the rules below apply to it only where they say so."
 
 
 def full_name(ruleset: Ruleset) -> str:
     """With its params, since other values make other rules."""
-    params = " ".join(f"{name}={value}" for name, value in ruleset.params.items())
+    params = " ".join(f"{name}={str(value).lower()}" for name, value in ruleset.params.items())
     return f"{ruleset.name} with {params}" if params else ruleset.name
 
 
 def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
-    """For each kind, a caption and its drawings. Only a house rule makes its numbers matter."""
+    """For each kind, a caption and its drawings. Only house rules make its options matter."""
     for kind in (kind for kind in ruleset.kinds if kind.most):
         count = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest}–{kind.most}"
         numbers = [f"{name} {value}" for name, value in kind.numbers.items() if ruleset.rules]
-        yield ", ".join([f"{count} × {kind.title}", *numbers]), drawings_of(kind, ruleset)
+        decoy = ["a decoy"] if kind.is_decoy and ruleset.rules else []
+        caption = ", ".join([f"{count} × {kind.title}", *decoy, *numbers])
+        yield caption, drawings_of(kind, ruleset)
 
 
 def drawings_of(kind: Kind, ruleset: Ruleset) -> list[list[str]]:
@@ -42,20 +47,24 @@ def _may_turn(kind: Kind, lattice: Lattice, mirror: bool) -> bool:
 
 def rule_lines(ruleset: Ruleset) -> list[str]:
     land = ["No ship lies on land, which is the colour of sand."] if ruleset.land else []
-    rules = (
-        [*map(_worded, ruleset.rules), *_lets(ruleset), *_regions(ruleset)] if ruleset.rules else []
-    )
-    return [_spacing(ruleset), *_turning(ruleset), *land, *rules]
+    lines = [_spacing(ruleset), *_turning(ruleset), *land]
+    if ruleset.rules:
+        if any(kind.is_decoy and kind.most for kind in ruleset.kinds):
+            lines.append(_DECOYS)
+        lines += [_worded(rule, ruleset) for rule in ruleset.rules]
+        lines += [*_lets(ruleset), *_regions(ruleset)]
+    return lines
 
 
 def _lets(ruleset: Ruleset) -> Iterator[str]:
     """Those that the conditions on the page name, and those that these name in turn."""
-    texts, told = [_written(rule.term) for rule in ruleset.rules if not rule.text], set()
+    texts = [_written(rule.term, ruleset) for rule in ruleset.rules if not rule.text]
+    told = set()
     while texts:
         for name in re.findall(r"\w+", texts.pop(0)):
             if name in ruleset.lets and name not in told:
                 told.add(name)
-                texts.append(_written(ruleset.lets[name].term))
+                texts.append(_written(ruleset.lets[name].term, ruleset))
                 yield f"“{name}” stands for {texts[-1]}"
 
 
@@ -95,11 +104,24 @@ def _turning(ruleset: Ruleset) -> Iterator[str]:
         yield f"{'Other ships' if bound else 'Ships'} may be {how}."
 
 
-def _worded(rule: Rule) -> str:
+def _worded(rule: Rule, ruleset: Ruleset) -> str:
     """Without a text of its own, only the rule's condition can tell a solver what it asks."""
-    name = rule.name.replace("_", " ")
-    return rule.text or f"The house rule “{name}” requires that this is true: {_written(rule.term)}"
+    name, condition = rule.name.replace("_", " "), _written(rule.term, ruleset)
+    text = rule.text or f"The house rule “{name}” requires that this is true: {condition}"
+    read = (ruleset.kinds[number] for number in sorted(kinds_read(rule.term, len(ruleset.kinds))))
+    decoys = [f"the {kind.noun}" for kind in read if kind.is_decoy and kind.most]
+    return f"{text} (This takes in {listing(decoys)}.)" if decoys else text
 
 
-def _written(term: Term) -> str:
-    return " ".join(_COMMENTS.sub(r"\1", term.span.text).split())
+def _written(term: Term, ruleset: Ruleset) -> str:
+    """On one line, with its places in the labels of the printed board, which its file may lack."""
+    text = " ".join(_COMMENTS.sub(r"\1", term.span.text).split())
+    labels = ruleset.file_labels.get(term.span.source, ruleset.labels)
+
+    def relabelled(quoted: re.Match[str]) -> str:
+        try:
+            return f'"{ruleset.labels.describe(labels.place(quoted[1]))}"'
+        except InputError:  # It is the row of a map.
+            return quoted[0]
+
+    return text if labels == ruleset.labels else re.sub(r'"([^"]*)"', relabelled, text)

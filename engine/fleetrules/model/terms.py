@@ -425,6 +425,20 @@ def _read_by(term: Term) -> Reads:
     return Reads.NOTHING
 
 
+def kinds_read(term: Term, count: int) -> frozenset[int]:
+    """The kinds whose ships the term looks at in the fleet under fire, which has `count` kinds."""
+    found: set[int] = set()
+    for part in term.walk():
+        match part:
+            case Fleet():
+                found |= part.kinds
+            case Sole():
+                found.add(part.kind)
+            case SceneValue(name="occupied"):
+                found.update(range(count))
+    return frozenset(found)
+
+
 def negated(term: Term) -> Term:
     return term.operand if isinstance(term, Not) and not term.is_infix else Not(term.span, term)
 

@@ -12,7 +12,7 @@ _SIMPLE_ACTIONS = ("say", "tell", "shoot again", "skip turn")
 
 def are_alike(shots: Shots) -> bool:
     """Whether a plain shot at water turns only on its cell, and on whether that is a repeat."""
-    lines = [line for line in shots.lines if line.event == "miss"]
+    lines = [line for line in shots.lines if line.event == "miss" and not line.is_off]
     return (
         shots.announce == "each"
         and not shots.variables

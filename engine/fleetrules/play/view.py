@@ -158,10 +158,11 @@ class View:
 
     @property
     def ship_moves(self) -> dict[str, int | None]:
-        """Each `move` that has uses left, with how many; None for no limit."""
-        if not self._rules.moves:
+        """Each `move` that is not switched off and has uses left, with how many, or else None."""
+        if not self._rules.ships_move:
             return {}
-        left = {name: legal.uses_left(m, self._standing) for name, m in self._rules.moves.items()}
+        moves = (move for move in self._rules.moves.values() if not move.is_off)
+        left = {move.name: legal.uses_left(move, self._standing) for move in moves}
         return {name: uses for name, uses in left.items() if uses != 0}
 
     @property

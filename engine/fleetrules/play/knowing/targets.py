@@ -6,6 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fleetrules.geometry.masks import bits
+from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.terms import kinds_read
 from fleetrules.play.meanings import kinds_to_sink
 from fleetrules.play.sea import Ship, ShipAtSea
 from fleetrules.play.shot_rules import ShotRules
@@ -22,11 +24,18 @@ class PossibleShip(NamedTuple):
     targets: tuple[str, ...]
 
 
+def _counted(ruleset: Ruleset) -> frozenset[int]:
+    """The kinds that may decide a game: all but those decoys that `defeat` and `score` ignore."""
+    kinds, shots = ruleset.kinds, ruleset.shots
+    named = kinds_read(shots.defeat, len(kinds)) | kinds_read(shots.score, len(kinds))
+    return named | {number for number, kind in enumerate(kinds) if not kind.is_decoy}
+
+
 class Targets:
     def __init__(self, rules: ShotRules) -> None:
         self._rules, ruleset = rules, rules.compiled.ruleset
         # Those that are worth sinking.
-        self.kinds = kinds_to_sink(ruleset) or frozenset(range(len(ruleset.kinds)))
+        self.kinds = kinds_to_sink(ruleset) or _counted(ruleset)
         self._is_usual = rules.shots.sinks is None
         self._repeats = _MOST_REPEATS if rules.shots.repeat == "damage" else 1
         self._tried = lru_cache(1 << 16)(self._by_trying)
