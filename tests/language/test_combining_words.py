@@ -109,12 +109,16 @@ def test_a_misuse_of_inherited(tmp_path, parent, text, cause):
     assert len(caught.value.diagnostics) == 1
 
 
-def test_a_chain_that_doubles_a_value_is_refused_soon(tmp_path):
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [("inherited + inherited", "this is past the limit"), ("-(-(inherited))", "this is nested")],
+)
+def test_a_chain_that_makes_a_value_too_large_is_refused(tmp_path, value, cause):
     (tmp_path / "f0.rules").write_text(POND)
     for n in range(1, 30):
-        text = f"ruleset f{n} extends f{n - 1} shots {{ per_turn: inherited + inherited }}"
+        text = f"ruleset f{n} extends f{n - 1} shots {{ per_turn: {value} }}"
         (tmp_path / f"f{n}.rules").write_text(text)
-    with pytest.raises(RuleError, match="written out, this is past the limit"):
+    with pytest.raises(RuleError, match=f"written out, {cause}"):
         fleetrules.load("f29", paths=[tmp_path])
 
 

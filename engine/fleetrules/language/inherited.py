@@ -158,12 +158,21 @@ def _refuse_too_large(value: s.Expr, use: Span) -> None:
     if len(s.walk(value, limits.LET_PARTS)) > limits.LET_PARTS:
         message = f"written out, this is past the limit of {limits.LET_PARTS:,} parts"
         raise RuleError.at(use, message)
-    text = Printer().expression(value)
-    if text.count("(") > limits.NESTING // 4:
+    # Only the parser knows which nodes count as nesting, but it is slow on a large value.
+    if _height(value) > limits.NESTING:
         try:
-            parse_expression(Source("", text))
+            parse_expression(Source("", Printer().expression(value)))
         except RuleError as error:
             raise RuleError.at(use, f"written out, {error.diagnostics[0].message}") from None
+
+
+def _height(value: s.Expr) -> int:
+    """How many levels of nodes it has."""
+    height, level = 0, list[s.Node]([value])
+    while level:
+        height += 1
+        level = list({id(part): part for node in level for part in s.children(node)}.values())
+    return height
 
 
 def kind(node: s.Kind, old: s.Kind, notes: dict[Span, s.Node]) -> s.Kind:
