@@ -105,7 +105,10 @@ def test_rulesets(server):
     listed = server.get("/api/rulesets").json()
     names = [entry["name"] for entry in listed]
     assert names == sorted([*fleetrules.catalogue(), "child", "orphan", "small"])
-    assert {"name": "small", "description": "Two ships on a small board"} in listed
+    small = {"name": "small", "description": "Two ships on a small board", "house_rule": False}
+    assert small in listed
+    house_rules = [entry["name"] for entry in listed if entry["house_rule"]]
+    assert house_rules == sorted([*fleetrules.house_rules(), "child", "orphan"])
 
 
 def test_an_offered_text_loads_as_a_source(server, small):

@@ -25,7 +25,20 @@ def test_mistakes_in_rule_text_are_located(server):
         ("count", {"ruleset": "small", "timeout": 61}, "timeout:"),
         ("count", {"ruleset": "small", "params": {"margn": 1}}, "did you mean `margin`"),
         ("count", {"ruleset": "small", "params": {"margin": 10**18}}, "params.margin:"),
-        ("count", {"ruleset": "small", "params": {"margin": True}}, "params.margin:"),
+        ("count", {"ruleset": "small", "params": {"margin": True}}, "`margin` must be a whole"),
+        ("count", {"ruleset": "small", "params": {"margin": 1.5}}, "params.margin:"),
+        ("count", {"ruleset": "small", "params": {"touch": "nevr"}}, "`never`"),
+        ("count", {"ruleset": "small", "params": {"touch": "x" * 201}}, "params.touch:"),
+        ("count", {"ruleset": "small", "params": {"fleet": [1] * 201}}, "params.fleet:"),
+        ("count", {"ruleset": "small", "params": {"fleet": [True]}}, "params.fleet:"),
+        ("count", {"ruleset": "small", "params": {"fleet": []}}, "the lengths of the ships"),
+        ("count", {"ruleset": "small", "params": {"width": 10**9}}, "100"),
+        ("count", {"ruleset": []}, "ruleset: give a name"),
+        ("count", {"ruleset": ["small", 1]}, "ruleset: give a name"),
+        ("count", {"ruleset": ["small", *["sonar"] * 32]}, "1 to 32"),
+        ("count", {"ruleset": "small" + "+sonar" * 32}, "limit of 32"),
+        ("count", {"ruleset": "small+"}, "on each side"),
+        ("count", {"ruleset": "small+russian"}, "can only come first"),
         ("count", {"ruleset": "small", "given": 7}, ""),
         ("count", {"ruleset": "small", "rules": "small"}, "rules:"),
         ("check", {"ruleset": "small"}, "board:"),
@@ -86,6 +99,10 @@ def test_a_request_cannot_name_a_file(server, home):
     for name in ("secret", "secret.rules", "./secret.rules", str(home / "secret.rules")):
         assert server.post("load", ruleset=name).status_code == 404
         assert server.post("diff", a="small", b=name).status_code == 404
+        for listed in (f"small+{name}", ["small", name], [name, "sonar"]):
+            assert server.post("load", ruleset=listed).status_code == 404
+            assert server.post("diff", a="small", b=listed).status_code == 404
+        assert server.get(f"/api/rulesets/small+{name}").status_code == 404
         assert server.get(f"/api/rulesets/{name}").status_code == 404
         refused = server.post("load", source=f'ruleset a extends "{name}"')
         assert "only one of the offered names" in refused.json()["message"]
@@ -101,7 +118,14 @@ def test_messages_keep_the_server_s_folders_to_themselves(server, home):
     [found] = broken.json()["diagnostics"]
     assert found["file"] == "orphan.rules"
     assert found["message"] == "the server cannot read gone.rules as a rule file"
-    assert home.name not in broken.text + server.get("/api/rulesets").text
+    others = [
+        server.get("/api/rulesets"),
+        server.post("options", ruleset="small"),
+        server.post("load", ruleset="small+orphan"),
+        server.post("lint", ruleset="small+child"),
+    ]
+    for answer in (broken, *others):
+        assert home.name not in answer.text
 
 
 def test_the_page_may_load_nothing_from_elsewhere(server):

@@ -73,14 +73,18 @@ def refusal(status: int, error: Fault, message: str, **details: Any) -> Answer:
 
 
 class Entry(Result):
+    """An offered ruleset. A `house_rule` can also be added to another game."""
+
     name: str
     description: str
+    house_rule: bool
 
 
 class About(Result):
-    """`ruleset` is the configured one. `words` are those of the language, for highlighting.
+    """`ruleset` is the configured one, with `+` between the names if it is a list.
 
-    `local` tells that the server listens only on loopback.
+    `words` are those of the language, for highlighting. `local` tells that the server listens only
+    on loopback.
     """
 
     ruleset: str | None
@@ -96,16 +100,21 @@ class Outline(Result):
 
     name: str
     description: str
-    params: dict[str, int]
+    params: dict[str, bool | int]
     board: dict[str, Any]
     fleet: list[dict[str, Any]]
     source: str
 
 
 class Offered(Outline):
-    """`text` is the file as written, or `source` if the file would mean less on its own."""
+    """`text` is the file as written, or `source` if the file would mean less on its own.
+
+    For a list it is a file that extends the entries. `has_settings` tells that the `[settings]` of
+    the server's config file change the ruleset.
+    """
 
     text: str
+    has_settings: bool
 
 
 class Formatted(Result):

@@ -20,29 +20,37 @@ def _reading(offer: Offer, asked: q.AboutBoard) -> Rules:
 
 
 def catalogue(offer: Offer, _: q.Question) -> Any:
-    entries = []
+    entries, house_rules = [], offer.shelf.house_rules
     for name in offer.shelf.names:
         try:
             description = offer.shelf.load(name).description
         except InputError as error:
             description = "does not load: " + str(error).partition("\n")[0]
-        entries.append(Entry(name=name, description=description))
+        entries.append(Entry(name=name, description=description, house_rule=name in house_rules))
     return entries
 
 
 def offered(offer: Offer, asked: q.Named) -> Any:
-    shelf, name = offer.shelf, offer.known(asked.name)
+    shelf, name = offer.shelf, asked.name
+    offer.refuse_unknown(name)
     rules, written = shelf.load(name), shelf.text(name)
-    text = rules.source
-    # Sent back as `source`, a file can extend no path and gets no configured params.
+    text, has_settings = rules.source, True
+    # Sent back as `source`, a file can extend no path and gets nothing from the config.
     with contextlib.suppress(InputError):
         if shelf.loads(written).source == rules.source:
             text = written
-    return rules.to_json() | {"text": text}
+    # A list may load only because a setting decides a clash.
+    with contextlib.suppress(InputError):
+        has_settings = shelf.load(name, with_settings=False).source != rules.source
+    return rules.to_json() | {"text": text, "has_settings": has_settings}
 
 
 def load(offer: Offer, asked: q.AboutRules) -> Any:
     return offer.chosen(asked)
+
+
+def options(offer: Offer, asked: q.AboutRules) -> Any:
+    return offer.chosen(asked).options(timeout=asked.seconds)
 
 
 def format_(_: Offer, asked: q.Text) -> Any:
@@ -154,7 +162,8 @@ def lint(offer: Offer, asked: q.AboutRules) -> Any:
 
 
 def test(offer: Offer, asked: q.AboutRules) -> Any:
-    rules = offer.chosen(asked)
+    # The boards of tests are fixed, so they would not fit a board or a fleet of the config's.
+    rules = offer.chosen(asked, with_settings=False)
     outcomes = rules.test(together=True, timeout=asked.seconds)
     return [outcome.to_json() | {"ruleset": rules.name} for outcome in outcomes]
 

@@ -23,19 +23,26 @@ class Offer:
     shelf: Shelf
     memory: int
 
-    def chosen(self, choice: Choice) -> Rules:
+    def chosen(self, choice: Choice, with_settings: bool = True) -> Rules:
+        """`with_settings` is about the config's `[settings]`, which a `source` never gets."""
         if choice.source is not None:
             return self.shelf.loads(choice.source, params=choice.params, file=REQUEST_FILE)
-        return self.shelf.load(self.known(choice.ruleset or ""), params=choice.params)
+        wanted = choice.ruleset or ""
+        self.refuse_unknown(wanted)
+        return self.shelf.load(wanted, params=choice.params, with_settings=with_settings)
 
     def compared(self, sides: Sequence[Choice], params: Mapping[str, Any]) -> list[Rules]:
         """`params` are for all of the sides, below their own."""
         for side in (side for side in sides if side.source is None):
-            self.known(side.ruleset or "")
+            self.refuse_unknown(side.ruleset or "")
         return self.shelf.load_all(list(map(dict, sides)), params=params, file=REQUEST_FILE)
 
-    def known(self, name: str) -> str:
-        if name not in self.shelf.names:
-            hint = suggest(name, self.shelf.names) or "/api/rulesets lists the names"
-            raise NotOffered(f"no ruleset named `{shorten(name)}`; {hint}")
-        return name
+    def refuse_unknown(self, wanted: str | Sequence[str]) -> None:
+        """Each name must be on offer. The shelf says what is wrong with a stray `+`."""
+        names = self.shelf.names
+        for entry in [wanted] if isinstance(wanted, str) else wanted:
+            is_one = entry in names or "+" not in entry
+            for name in [entry] if is_one else filter(None, map(str.strip, entry.split("+"))):
+                if name not in names:
+                    hint = suggest(name, names) or "/api/rulesets lists the names"
+                    raise NotOffered(f"no ruleset named `{shorten(name)}`; {hint}")

@@ -2,14 +2,52 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema, model_validator
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WithJsonSchema,
+    WrapValidator,
+    model_validator,
+)
 
 from fleetrules import limits as library
 from fleetrules.web import limits
 
+
+def _or_else(message: str) -> WrapValidator:
+    """One message for a field that may have several types, in place of one for each type."""
+
+    def validated(value: Any, handler: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return handler(value)
+        except ValidationError:
+            raise ValueError(message) from None
+
+    return WrapValidator(validated)
+
+
 Name = Annotated[str, Field(max_length=limits.NAME_CHARACTERS)]
 Number = Annotated[int, Field(ge=-library.LARGEST, le=library.LARGEST)]
-Params = Annotated[dict[Name, Number], Field(max_length=limits.PARAMS)]
+Names = Annotated[
+    Annotated[str, Field(max_length=limits.NAME_CHARACTERS * library.ENTRIES)]
+    | Annotated[list[Name], Field(min_length=1, max_length=library.ENTRIES)],
+    _or_else(
+        f"give a name, several with `+` between them, or a list of 1 to {library.ENTRIES} names; "
+        f"a name has at most {limits.NAME_CHARACTERS} characters"
+    ),
+]
+Value = Annotated[
+    bool | Number | Name | Annotated[list[Number], Field(max_length=library.SHIPS)],
+    _or_else(
+        f"give true, false, a whole number of at most {library.DIGITS} digits, a word, "
+        f"or a list of at most {library.SHIPS} lengths"
+    ),
+]
+Params = Annotated[dict[Name, Value], Field(max_length=limits.PARAMS)]
 # The library reads a board and says what is wrong with it. It never takes text for a path.
 Board = Annotated[
     Any,
@@ -43,11 +81,16 @@ class Question(Body):
 class Choice(Body):
     """A ruleset: either `ruleset` or `source`."""
 
-    ruleset: Name | None = Field(default=None, description="A name from /api/rulesets.")
+    ruleset: Names | None = Field(
+        default=None,
+        description="A name from /api/rulesets, or a game and its house rules: `a+b`, or a list.",
+    )
     source: str | None = Field(
         default=None, description="A rule file's text. It may extend only offered names."
     )
-    params: Params = Field(default_factory=dict, description="Values for the ruleset's params.")
+    params: Params = Field(
+        default_factory=dict, description="Values for params, settings and the counts of kinds."
+    )
 
     @model_validator(mode="after")
     def _one_ruleset(self) -> Self:
@@ -147,16 +190,19 @@ class Claim(AboutRules):
 
 
 def _as_choice(side: Any) -> Any:
-    return {"ruleset": side} if isinstance(side, str) else side
+    return {"ruleset": side} if isinstance(side, str | list) else side
 
 
-Side = Annotated[Choice, BeforeValidator(_as_choice, json_schema_input_type=Name | Choice)]
+Side = Annotated[Choice, BeforeValidator(_as_choice, json_schema_input_type=Names | Choice)]
 
 
 class Pair(Question):
     a: Side
     b: Side
-    params: Params = Field(default_factory=dict, description="For each side that has the param.")
+    params: Params = Field(
+        default_factory=dict,
+        description="For both sides. A param or a kind goes only to a side that has it.",
+    )
 
 
 BotName = Literal["random", "hunt", "odds"]
