@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from fleetrules.errors import RuleError
-from fleetrules.language import fleet, overrides, settings
+from fleetrules.language import fleet, layering, overrides, settings
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.combining import report_clashes
 from fleetrules.language.definitions import Definitions
@@ -186,7 +186,9 @@ class _Resolver:
                 "spans": spans,
                 "unused": [name for name in named if declared[name] not in scope.names.used],
                 "sorts": {name: str(symbol.sort) for name, symbol in declared.items()},
-                "added": merged.added,
+                "added": list(layering.additions(merged)),
+                "hidings": list(layering.hidings(merged)),
+                "written_out": layering.written_out(merged),
                 "files": [layer.source for layer in merged.layers],
                 "text": flattened(merged, scope),
             }

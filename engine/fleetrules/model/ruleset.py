@@ -11,7 +11,7 @@ from fleetrules.geometry.adjacency import Adjacency
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
-from fleetrules.model.syntax import Frozen, Instance, Node
+from fleetrules.model.syntax import Frozen, Instance, Node, Option
 from fleetrules.model.terms import Node as TermNode
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.spans import Source, Span
@@ -185,6 +185,25 @@ class Test(Node):
     steps: tuple[tuple[str, str] | AnyTerm, ...]
 
 
+class Addition(Node):
+    """A name that a file gives, and that none of the files `below` it does."""
+
+    name: str
+    sort: str
+    below: frozenset[Instance[Source]]
+    # Whether it is a line of `fleet` that is left out, since it has no kind to inherit from.
+    is_passed_over: bool
+
+
+class Hiding(Node):
+    """An `on` line without `if`, with the actions of inherited lines that it keeps from running."""
+
+    event: str
+    effects: tuple[Instance[Option], ...]
+    # Whether lines for its own event are inherited, which `drop on` needs.
+    can_drop: bool
+
+
 class Ruleset(Frozen):
     name: str
     description: str
@@ -207,9 +226,12 @@ class Ruleset(Frozen):
     spans: dict[str, Instance[Span]]
     # The params, regions and lets that nothing refers to.
     unused: tuple[str, ...]
-    # The sort of each name, such as "ship kind", and the names that replace none of a parent's.
+    # The sort of each name, such as "ship kind".
     sorts: dict[str, str]
-    added: tuple[str, ...]
+    added: tuple[Addition, ...]
+    hidings: tuple[Hiding, ...]
+    # The value of each setting that uses `inherited`, with what that stands for in its place.
+    written_out: dict[str, str]
     # Its own file and those that it extends, parents first.
     files: tuple[Instance[Source], ...]
     # A rule file with the same meaning and no `extends`.

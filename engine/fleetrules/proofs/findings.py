@@ -5,7 +5,16 @@ from typing import Literal
 from fleetrules.check.report import Result
 from fleetrules.spans import Span
 
-Code = Literal["impossible", "redundant", "unused", "unreachable", "misspelt", "unknown"]
+Code = Literal[
+    "impossible",
+    "redundant",
+    "unused",
+    "unreachable",
+    "misspelt",
+    "hidden",
+    "misleading",
+    "unknown",
+]
 
 
 class Finding(Result):

@@ -14,10 +14,11 @@ from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.layouts.subsets import RuleSubsets, some_layout
+from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.model.terms import Term, negated
+from fleetrules.model.terms import Call, Term, negated
 from fleetrules.proofs.findings import Finding, finding
-from fleetrules.proofs.shot_lint import dead_text, hopeless, wrong_sides
+from fleetrules.proofs.shot_lint import dead_text, hidden_effects, hopeless, wrong_sides
 from fleetrules.wording import is_typo, listing
 
 # Shorter words, as in `row_a` and `row_b` or `min` and `mid`, have another letter on purpose.
@@ -30,7 +31,9 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
         message = f"the {ruleset.sorts[name]} `{name}` is never used"
         yield finding("unused", [name], message, ruleset.spans[name])
     yield from dead_text(ruleset.shots)
+    yield from hidden_effects(ruleset)
     yield from wrong_sides(ruleset)
+    yield from _inland(ruleset)
     try:
         yield from _misspelt(ruleset, budget)
         yield from _Linter(compiled, budget).findings()
@@ -39,18 +42,42 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
         yield finding("unknown", [], message, ruleset.spans["ruleset"])
 
 
+def _inland(ruleset: Ruleset) -> Iterator[Finding]:
+    """Each `touches` of `edge`, which reads as "lies on the edge" and means something else."""
+    terms = [rule.term for rule in (*ruleset.rules, *ruleset.claims)]
+    terms += [*(let.term for let in ruleset.lets.values()), *ruleset.shots.terms()]
+    calls = (part for term in terms for part in term.walk() if isinstance(part, Call))
+    # A let is written out wherever it is used, and its text is reported once.
+    written = {
+        call.args[0].span: call
+        for call in reversed(list(calls))
+        if call.function is words.TOUCHES and any(arg.span.text == "edge" for arg in call.args)
+    }
+    for call in reversed(written.values()):
+        message = (
+            "`touches` with `edge` is true of a ship one cell inland, since the edge is a ring of "
+            "cells; did you mean `overlaps`?"
+        )
+        yield finding("misleading", ["touches"], message, call.span)
+
+
 def _misspelt(ruleset: Ruleset, budget: Budget) -> Iterator[Finding]:
     """New names that look like those of inherited things which the file leaves as they are."""
     spans, sorts = ruleset.spans, ruleset.sorts
-    inherited = [name for name in sorts if spans[name].source is not spans["ruleset"].source]
-    for name in ruleset.added:
+    for added in ruleset.added:
+        name, inherited = added.name, [n for n in sorts if spans[n].source in added.below]
         for other in inherited:
-            if sorts[other] == sorts[name] and _looks_like(name, other):
+            if sorts[other] == added.sort and _looks_like(name, other):
                 message = (
-                    f"the {sorts[name]} `{name}` is added beside the inherited `{other}`; "
+                    f"the {added.sort} `{name}` is added beside the inherited `{other}`; "
                     f"did you mean `{other}`, to replace it?"
                 )
-                yield finding("misspelt", [name, other], message, spans[name])
+                if added.is_passed_over:
+                    message = (
+                        f"this line is passed over, since no kind `{name}` is inherited; "
+                        f"did you mean `{other}`?"
+                    )
+                yield finding("misspelt", [name, other], message, added.span)
                 break
         if inherited:
             budget.check()
@@ -87,7 +114,8 @@ class _Linter:
         if valid is None:
             yield self._conflict()
             return
-        yield from hopeless(self._compiled.ruleset, partial(self._can_hold, valid.ships))
+        can_hold = partial(self._can_hold, valid.ships)
+        yield from hopeless(self._compiled.ruleset, can_hold, self._budget)
         # Later rules go first, and a redundant one is left out from then on, so that all of the
         # rules reported can be removed together.
         kept = list(self._names)

@@ -1,16 +1,21 @@
-"""The parts of `shots` that no game can come to use."""
+"""The parts of `shots` that no game can come to use, or that do not do what they seem to."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
+from fleetrules.budget import Budget
 from fleetrules.errors import Undecided
+from fleetrules.language.evaluate import Scene, closure
+from fleetrules.language.lines import TELLING
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Weapon
 from fleetrules.model.terms import Term, Type
 from fleetrules.proofs.findings import Finding, finding
 from fleetrules.proofs.hopes import Hopes
+from fleetrules.proofs.switches import Switches
 from fleetrules.spans import Span
+from fleetrules.wording import listing, shorten
 
 
 def dead_text(shots: Shots) -> Iterator[Finding]:
@@ -31,14 +36,29 @@ def dead_text(shots: Shots) -> Iterator[Finding]:
         elif line.is_last:
             closed[line.event] = line.span
         earns = any(action.word == "shoot again" for action in line.actions)
-        if earns and (line.event, shots.repeat) == ("miss", "damage"):
+        if earns and not line.is_off and (line.event, shots.repeat) == ("miss", "damage"):
             message = "under `repeat: damage` a miss earns no shot, so `shoot again` does nothing"
             yield finding("unreachable", names, message, line.span)
 
 
+def hidden_effects(ruleset: Ruleset) -> Iterator[Finding]:
+    for hiding in ruleset.hidings:
+        event, effects = hiding.event, hiding.effects
+        quoted = dict.fromkeys(f"`{shorten(action.span.one_line)}`" for action in effects)
+        cures = []
+        is_held = ruleset.shots.announce != "each" and event != "turn"
+        if not (is_held and any(action.word in TELLING for action in effects)):
+            cures.append("begin it with `inherited` to keep what it hides")
+        if hiding.can_drop:
+            cures.append(f"add `drop on {event}` if that is meant")
+        message = f"this line has no `if`, so it hides the inherited {listing(list(quoted))}"
+        message += f" ({effects[0].span})" + (f"; {', or '.join(cures)}" if cures else "")
+        yield finding("hidden", [f"on {event}"], message, hiding.span)
+
+
 def wrong_sides(ruleset: Ruleset) -> Iterator[Finding]:
     """The player's own ships taken together with a kind under fire, as in `own - mine`."""
-    shots, kinds = ruleset.shots, {kind.name for kind in ruleset.kinds}
+    shots, kinds = ruleset.shots, {"decoys", *(kind.name for kind in ruleset.kinds)}
     for part in (part for term in shots.terms() for part in term.walk()):
         if isinstance(part, t.SetOperation):
             fleets = [each.ships for each in part.operands if isinstance(each, t.CellsOf)]
@@ -74,15 +94,31 @@ def _variables_read(shots: Shots) -> set[str]:
     return read
 
 
-def hopeless(ruleset: Ruleset, can_hold: Callable[[Term], bool]) -> Iterator[Finding]:
+def hopeless(
+    ruleset: Ruleset, can_hold: Callable[[Term], bool], budget: Budget
+) -> Iterator[Finding]:
     """`can_hold` tells whether a valid layout meets a condition, or raises Undecided."""
+    switches, tools = Switches(ruleset, budget), ruleset.shots.tools.values()
+    off = {tool.span for tool in tools if tool.is_off or tool.uses == 0}
     for name, condition, span, what, why in _needs(ruleset):
         try:
+            if span in off and any(_may_be_used(name, each) for each in switches.variants(name)):
+                continue
             if not can_hold(condition):
                 yield finding("unreachable", [name], f"no play can {what}{why}", span)
         except Undecided as error:
             message = f"could not tell whether any play can {what}: {error}"
             yield finding("unknown", [name], message, span)
+
+
+def _may_be_used(name: str, variant: Ruleset | None) -> bool:
+    """It may unless its conditions fail on any layout. One that does not load proves nothing."""
+    if variant is None:
+        return True
+    tool = variant.shots.tools[name]
+    hopes = [Hopes(variant, tool).at_best(condition) for condition, _ in _conditions(tool)]
+    fixed = (closure(hope, variant.topology) for hope in hopes if not hope.reads)
+    return not tool.is_off and all(holds(Scene()) for holds in fixed)
 
 
 def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
@@ -93,13 +129,11 @@ def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
         why, span = ", not even one that sinks every ship", shots.defeat.span
         if shots.sinks:
             why += " that `sinks` lets sink"
-            if span.source is not ruleset.spans["ruleset"].source:
-                span = shots.sinks.span
+            # The one that was written last is at fault. A default is in none of the files.
+            order = {source: number for number, source in enumerate(ruleset.files)}
+            span = max(span, shots.sinks.span, key=lambda each: order.get(each.source, -1))
         yield "defeat", Hopes(ruleset).at_best(shots.defeat), span, "meet `defeat`", why
     for name, tool in shots.tools.items():
-        # A param may switch it on, but nothing can a plain `if false`.
-        if tool.is_off and tool.condition and tool.condition.span.text != "false":
-            continue
         what = f"use the {'move' if isinstance(tool, ShipMove) else 'weapon'} `{name}`"
         for condition, why in _conditions(tool):
             yield name, Hopes(ruleset, tool).at_best(condition), tool.span, what, f", since {why}"

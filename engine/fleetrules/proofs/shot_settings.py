@@ -3,9 +3,10 @@
 They are compared by what their names stand for, and never by how they are spelt: a param is its
 number, a place its cells, `.cost` its number for each kind, and a kind the one that it matches in
 the other fleet. A drawn weapon, or a word such as `around`, means something else on hexagons or
-across a join. Two formulas of different build count as different, even if they always agree.
+across a join. `ships` and `own` stand for the kinds that are no decoys. Two formulas of different build count as different, even if they always agree.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple, assert_never
@@ -15,7 +16,7 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import spoken
 from fleetrules.model import terms as t
-from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, Weapon
+from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, ShipMove, Weapon
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
@@ -81,6 +82,7 @@ def _matches(ours: tuple[Kind, ...], theirs: tuple[Kind, ...]) -> list[tuple[int
 
     keys: list[Callable[[Kind], object]] = [
         lambda k: (k.name, shapes(k)),
+        lambda k: (k.is_decoy, shapes(k)),
         shapes,
         attrgetter("name"),
     ]
@@ -106,6 +108,27 @@ def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
             return
 
 
+def _written_out(event: str, line: OnLine) -> str:
+    """A line that `tried` has put together from one with `inherited` and one that it may run."""
+    condition = f" if {_written_condition(line.condition)}" if line.condition else ""
+    return f"on {event}{condition}: {', '.join(map(_written_action, line.actions))}"
+
+
+def _written_condition(term: Term) -> str:
+    """The conditions of two lines are joined under the first one's text."""
+    if isinstance(term, t.Logic) and term.span == term.operands[0].span:
+        return " and ".join(f"({_written_condition(part)})" for part in term.operands)
+    return _written(term)
+
+
+def _written_action(action: Action) -> str:
+    """No file has the text of the reply that is given where no line says anything."""
+    if action.word != "say" or re.match(r'say\s*"', action.span.text):
+        return _written(action)
+    (said,) = action.values
+    return f'say "{said}"' if isinstance(said, str) else "say the number of ship cells"
+
+
 class _Side:
     """One ruleset. `matched` numbers those of its kinds that the other has too, alike in both."""
 
@@ -119,7 +142,8 @@ class _Side:
             if value is None and name != "limit":
                 continue
             if isinstance(value, Term) and (not isinstance(value, t.Const) or name == "reach"):
-                found[name] = _Entry(self._meaning(value), _written(value), (value,))
+                text = self._ruleset.written_out.get(name) or _written(value)
+                found[name] = _Entry(self._meaning(value), " ".join(text.split()), (value,))
             else:
                 value = value.value if isinstance(value, t.Const) else value
                 found[name] = _Entry(value, str(value).lower())
@@ -144,21 +168,32 @@ class _Side:
         for event in (*EVENTS, *shots.tools):
             own = [line for line in shots.lines if line.event == event]
             plain = list(_reachable(line for line in own if not line.is_also))
-            for word, lines in (("on", plain), ("also on", [on for on in own if on.is_also])):
-                if lines:
-                    found[f"{word} {event}"] = _Entry(
-                        [self._line(line) for line in lines],
-                        "; ".join(map(_written, lines)),
-                        tuple(term for line in lines for term in line.terms),
-                    )
+            also = [line for line in own if line.is_also]
+            texts = list(map(_written, plain))
+            if any(line.inherits and not line.is_off for line in plain):
+                plain = tried(shots, event, is_use=event not in EVENTS).plain
+                texts = [_written_out(event, line) for line in plain if line.actions]
+            if plain:
+                found[f"on {event}"] = self._of_lines(plain, texts)
+            if also:
+                found[f"also on {event}"] = self._of_lines(also, map(_written, also))
         # `also` lines of several events run in the order in which they are written.
         order = [f"also on {line.event}" for line in tried(shots, "defeat").also]
         found[_ORDER] = _Entry(order, ", ".join(order))
         return found
 
-    def _entry(self, node: Node, meaning: Any, terms: Iterable[Term | None], board: str) -> _Entry:
-        meanings = [term and self._meaning(term) for term in terms]
-        return _Entry((meaning, meanings), _written(node), tuple(filter(None, terms)), board)
+    def _entry(
+        self, tool: Weapon | ShipMove, meaning: Any, terms: Iterable[Term | None], board: str
+    ) -> _Entry:
+        """One that is switched off means as little as one that is not given."""
+        meanings = meaning, [term and self._meaning(term) for term in terms]
+        given = tuple(filter(None, terms))
+        return _Entry(None if tool.is_off else meanings, _written(tool), given, board)
+
+    def _of_lines(self, lines: list[OnLine], texts: Iterable[str]) -> _Entry:
+        meanings = [self._line(line) for line in lines if not line.is_off]
+        terms = tuple(term for line in lines for term in line.terms)
+        return _Entry(meanings or None, "; ".join(texts), terms)
 
     def _board_under(self, weapon: Weapon) -> str:
         """The sort of board, as far as it changes the cells that the weapon covers."""
@@ -180,7 +215,7 @@ class _Side:
         actions = [self._action(action) for action in line.actions]
         is_ordered = any(action.word in _ORDERED for action in line.actions)
         condition = line.condition and self._meaning(line.condition)
-        return condition, line.inherits, actions if is_ordered else set(actions)
+        return condition, actions if is_ordered else set(actions)
 
     def _action(self, action: Action) -> Any:
         values = (part if isinstance(part, str) else self._meaning(part) for part in action.values)
@@ -195,6 +230,7 @@ class _Side:
 
     def _meaning(self, term: Term, slots: tuple[int, ...] = ()) -> Any:
         """A variable is known by its place among `slots`, those of the loops around it."""
+        term = self._by_kinds(term)
         if isinstance(term, t.Variable):
             return slots[::-1].index(term.slot)
         if isinstance(term, t.Fold):
@@ -202,12 +238,26 @@ class _Side:
         children = tuple(self._meaning(child, slots) for child in term.children())
         return type(term), term.type, self._value(term), children
 
+    def _by_kinds(self, term: Term) -> Term:
+        """`own`, and `ships` as a place, in the form that they have in a fleet with decoys."""
+        every = frozenset(range(len(self._ruleset.kinds)))
+        match term:
+            case t.SceneValue(name="own"):
+                return t.OwnFleet(term.span, every)
+            case t.SceneValue(name="occupied"):
+                return t.CellsOf(term.span, t.Fleet(term.span, every))
+        return term
+
     def _value(self, term: Term) -> Any:
         """What sets the term apart from others of its class, leaving its children aside."""
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
         match term:
             case t.Fleet() | t.OwnFleet() | t.OfKind():
-                return len(term.kinds) == len(kinds) or frozenset(map(self._kind, term.kinds))
+                if all(kind.is_decoy or n in term.kinds for n, kind in enumerate(kinds)):
+                    # As below, a kind that only one fleet has makes no difference here.
+                    left_out = self._matched.keys() - term.kinds
+                    return "all but", frozenset(map(self._kind, left_out))
+                return frozenset(map(self._kind, term.kinds))
             case t.Sole() | t.OwnSole():
                 return self._kind(term.kind)
             case t.Table(type=Type.NUMBER):
@@ -241,7 +291,7 @@ class _Side:
 
     def parts(self, entry: _Entry) -> dict[str, tuple[Any, str]]:
         """The names and fixed values in an entry, as written: each one's meaning, and in words."""
-        terms = (part for term in entry.terms for part in term.walk())
+        terms = (part for term in entry.terms for part in term.transform(self._by_kinds).walk())
         return {
             _written(term): (self._value(term), words)
             for term in terms
