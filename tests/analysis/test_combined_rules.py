@@ -23,6 +23,8 @@ FILES = {
     "loud": 'ruleset loud extends plain\n\nshots { on hit: say "Boom" }',
     "quiet": "ruleset quiet extends game drop on hit",
     "slip": "ruleset slip extends plain\nfleet { destoyer: line 1 }",
+    "near": "ruleset near board { width: 4 height: 2 } fleet { tugs: line 2 }",
+    "steady": "ruleset steady extends plain fleet { tug: inherited, fixed }",
     "buoys": "ruleset buoys extends plain fleet { buoy: line 1, decoy }",
 }
 
@@ -124,6 +126,7 @@ def test_a_misspelt_kind_that_inherits_or_stands_in_an_entry(child, folder):
     assert (finding.code, finding.rules, finding.line) == ("misspelt", ["destoyer", "destroyer"], 2)
     assert "passed over" in finding.message
     assert child("fleet { destroyers: inherited, fixed  destroyer: inherited }").lint() == []
+    assert found(fleetrules.load("near+steady", paths=[folder]), "misspelt") == []
     for rules in (fleetrules.load("game+slip", paths=[folder]), child("", "game, slip")):
         assert [(f.code, f.file, f.line) for f in rules.lint()] == [
             ("misspelt", str(folder / "slip.rules"), 2)
@@ -185,9 +188,8 @@ def test_diff_shows_what_inherited_comes_to(child):
         "per_turn": "2 * (count(own) + n)",
         "on hit": 'on hit: shoot again, say "Boom"',
         "on sunk": 'on sunk: shoot again, say "Boom", reveal ship',
-        "on miss": 'on miss if (goes_first or n > 0) and (round > 2): say "Miss", skip turn, '
-        'tell "Missed"; on miss if goes_first or n > 0: say "Water", tell "Missed"; '
-        'on miss if round > 2: say "Miss", skip turn; on miss: say "Water"',
+        "on miss": "on miss if goes_first or n > 0: (the next line that applies), "
+        'tell "Missed"; on miss if round > 2: say "Miss", skip turn; on miss: say "Water"',
         "on bomb": 'on bomb: set n = 1, tell "Duck"',
     }
 
@@ -197,6 +199,13 @@ def test_diff_takes_inherited_for_what_it_stands_for(child):
     again = """per_turn: (count(own) + n) + 1  on hit: say "Boom", shoot again
         on bomb: set n = 1, skip turn"""
     assert shots(child(f"shots {{ {kept} }}"), child(f"shots {{ {again} }}")) == {}
+
+
+def test_diff_shows_a_let_that_differs(child):
+    a, b = (child(f"let more = {n}  shots {{ per_turn: more }}") for n in ("round", "round + n"))
+    assert shots(a, b) == {
+        "per_turn": ("more (where `more` is `round`)", "more (where `more` is `round + n`)")
+    }
 
 
 READS = 'shots { per_turn: count(own)  on miss: say "{cells(ships & around(cell))}" }'

@@ -1,4 +1,4 @@
-"""What the files of a ruleset add to those below them, hide and take over, for `lint` and `diff`."""
+"""What a ruleset's files add, hide and take over from those below, for `lint` and `diff`."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,7 +28,10 @@ def additions(merged: Merged) -> Iterator[Addition]:
         below = (node for lower in _below(layer, merged.layers) for node in lower.statements)
         known = {node.name.word for node in below if isinstance(node, s.Named)}
         nodes = [node for node in merged.named.values() if node.name.word not in known]
-        for node in (*nodes, *merged.passed_over):
+        # A kind that the file has when it is alone is spelt rightly, though this game lacks it.
+        alone = merged.history[layer.source].named
+        nodes += [node for node in merged.passed_over if node.name.word not in alone]
+        for node in nodes:
             if node.span.source is layer.source:
                 yield Addition(
                     span=node.span,

@@ -19,6 +19,7 @@ from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Call, Term, negated
 from fleetrules.proofs.findings import Finding, finding
 from fleetrules.proofs.shot_lint import dead_text, hidden_effects, hopeless, wrong_sides
+from fleetrules.spans import Span
 from fleetrules.wording import is_typo, listing
 
 # Shorter words, as in `row_a` and `row_b` or `min` and `mid`, have another letter on purpose.
@@ -44,16 +45,15 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
 
 def _inland(ruleset: Ruleset) -> Iterator[Finding]:
     """Each `touches` of `edge`, which reads as "lies on the edge" and means something else."""
-    terms = [rule.term for rule in (*ruleset.rules, *ruleset.claims)]
-    terms += [*(let.term for let in ruleset.lets.values()), *ruleset.shots.terms()]
-    calls = (part for term in terms for part in term.walk() if isinstance(part, Call))
-    # A let is written out wherever it is used, and its text is reported once.
-    written = {
-        call.args[0].span: call
-        for call in reversed(list(calls))
-        if call.function is words.TOUCHES and any(arg.span.text == "edge" for arg in call.args)
-    }
-    for call in reversed(written.values()):
+    terms = [let.term for let in ruleset.lets.values()]
+    terms += [*(rule.term for rule in (*ruleset.rules, *ruleset.claims)), *ruleset.shots.terms()]
+    # A let is written out at each use, but only its own text is reported.
+    written: dict[Span, Call] = {}
+    for part in (part for term in terms for part in term.walk()):
+        if isinstance(part, Call) and part.function is words.TOUCHES:
+            for edge in (arg.span for arg in part.args if arg.span.text == "edge"):
+                written.setdefault(edge, part)
+    for call in written.values():
         message = (
             "`touches` with `edge` is true of a ship one cell inland, since the edge is a ring of "
             "cells; did you mean `overlaps`?"

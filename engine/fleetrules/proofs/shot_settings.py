@@ -3,7 +3,8 @@
 They are compared by what their names stand for, and never by how they are spelt: a param is its
 number, a place its cells, `.cost` its number for each kind, and a kind the one that it matches in
 the other fleet. A drawn weapon, or a word such as `around`, means something else on hexagons or
-across a join. `ships` and `own` stand for the kinds that are no decoys. Two formulas of different build count as different, even if they always agree.
+across a join. `ships` and `own` stand for the kinds that are no decoys.
+Two formulas of different build count as different, even if they always agree.
 """
 
 import re
@@ -61,7 +62,8 @@ def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
         if x.meaning != y.meaning and name not in alike:
             xs, ys = first.parts(x), second.parts(y)
             # What is spelt alike would hide the difference, so its value is given.
-            hidden = [part for part in xs if part in ys and xs[part][0] != ys[part][0]]
+            differing = [part for part in xs if part in ys and xs[part][0] != ys[part][0]]
+            hidden = [part for part in differing if xs[part][1] != ys[part][1]]
             texts = _where(x.text, hidden, xs), _where(y.text, hidden, ys)
             if x.board and y.board and x.board != y.board:
                 texts = f"{texts[0]} ({x.board})", f"{texts[1]} ({y.board})"
@@ -109,16 +111,10 @@ def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
 
 
 def _written_out(event: str, line: OnLine) -> str:
-    """A line that `tried` has put together from one with `inherited` and one that it may run."""
-    condition = f" if {_written_condition(line.condition)}" if line.condition else ""
-    return f"on {event}{condition}: {', '.join(map(_written_action, line.actions))}"
-
-
-def _written_condition(term: Term) -> str:
-    """The conditions of two lines are joined under the first one's text."""
-    if isinstance(term, t.Logic) and term.span == term.operands[0].span:
-        return " and ".join(f"({_written_condition(part)})" for part in term.operands)
-    return _written(term)
+    """A line as `tried` gives it. Its `inherited` is left only if it may run one of several."""
+    condition = f" if {_written(line.condition)}" if line.condition else ""
+    actions = ["(the next line that applies)"] if line.inherits else []
+    return f"on {event}{condition}: {', '.join([*actions, *map(_written_action, line.actions)])}"
 
 
 def _written_action(action: Action) -> str:
@@ -215,7 +211,7 @@ class _Side:
         actions = [self._action(action) for action in line.actions]
         is_ordered = any(action.word in _ORDERED for action in line.actions)
         condition = line.condition and self._meaning(line.condition)
-        return condition, actions if is_ordered else set(actions)
+        return condition, line.inherits, actions if is_ordered else set(actions)
 
     def _action(self, action: Action) -> Any:
         values = (part if isinstance(part, str) else self._meaning(part) for part in action.values)
@@ -292,11 +288,13 @@ class _Side:
     def parts(self, entry: _Entry) -> dict[str, tuple[Any, str]]:
         """The names and fixed values in an entry, as written: each one's meaning, and in words."""
         terms = (part for term in entry.terms for part in term.transform(self._by_kinds).walk())
-        return {
-            _written(term): (self._value(term), words)
-            for term in terms
-            if (words := self._in_words(term))
-        }
+        found = {}
+        for term in terms:
+            if words := self._in_words(term):
+                found[_written(term)] = self._value(term), words
+            elif let := self._ruleset.lets.get(term.span.text):
+                found[term.span.text] = self._meaning(let.term), f"`{_written(let.term)}`"
+        return found
 
     def _in_words(self, term: Term) -> str:
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
