@@ -123,6 +123,10 @@ def test_a_key_goes_only_to_the_rulesets_that_declare_it():
         ('[settings]\nruleset = "russian"', ["goes above [settings]"]),
         ("[params]\nwidth = 8", ["it goes in [settings]"]),
         ('[params]\ntouch = "never"', ["a setting goes in [settings]"]),
+        (
+            'ruleset = "russian+flagship+salvo"',
+            ["clashes with `salvo`", "`salvo` does not fit `russian`"],
+        ),
         ("width = 8", ["it goes under [settings]"]),
         ("[settings.board]\nwidth = 8", ["go straight under [settings]"]),
         ('[settings]\ntouch = "never"\ngap = 2', ["not both", ":3:1"]),

@@ -24,10 +24,10 @@ def merge(
     """One file, or a list of them. House rules with a path in `without` are skipped."""
     merger = _Merger(finder, scope, without)
     if len(sources) == 1:
-        return merger.alone(sources[0], with_tests=True)
-    entries = [merger.alone(source) for source in sources]
-    merged = merger.listed([(entry, entry.header.span) for entry in entries])
-    return merger.laid_over(merged, file_for([entry.header for entry in entries]))
+        return merger.alone(sources[0], is_game=True, with_tests=True)
+    entries = [merger.alone(source, is_game=number == 0) for number, source in enumerate(sources)]
+    merged = merger.listed([(entry, entry.header.span) for entry in entries], is_game=True)
+    return merger.laid_over(merged, file_for([entry.header for entry in entries]), is_game=True)
 
 
 @lru_cache(maxsize=64)
@@ -63,8 +63,11 @@ class _Merger:
         # The files that are waiting for their parents, the ruleset's own first.
         self._chain: list[Source] = []
 
-    def alone(self, source: Source, with_tests: bool = False) -> Merged:
-        """What the file means when it is loaded by itself. The result is shared."""
+    def alone(self, source: Source, is_game: bool, with_tests: bool = False) -> Merged:
+        """What the file means when it is loaded by itself. The result is shared.
+
+        `is_game` is false within a later entry of a list. All of the game is begun before those.
+        """
         if source.path in self._done:
             return self._done[source.path]
         if source.built_in and not with_tests:
@@ -74,16 +77,16 @@ class _Merger:
         self._scope.report(*diagnostics)
         below = Merged(header_of(file, self._scope))
         self._chain.append(source)
-        if parents := self._parents(file):
-            below = self.listed(parents)
+        if parents := self._parents(file, is_game):
+            below = self.listed(parents, is_game)
             below.parents |= {span: parent.layers[-1].file for parent, span in parents}
         self._chain.pop()
-        merged = self.laid_over(below, file)
+        merged = self.laid_over(below, file, is_game)
         if source.path:
             self._done[source.path] = merged
         return merged
 
-    def listed(self, entries: Sequence[tuple[Merged, Span]]) -> Merged:
+    def listed(self, entries: Sequence[tuple[Merged, Span]], is_game: bool) -> Merged:
         """The first entry with the others laid over it. Each comes with where it is named."""
         (game, _), *later = entries
         merged, rules = game.copy(), []
@@ -96,21 +99,21 @@ class _Merger:
             elif entry.layers[-1].source.path not in self._without:
                 rules.append(entry)
         if rules:
-            combine(merged, rules, self._scope)
+            combine(merged, rules, self._scope, is_game)
             merged.lists.append(list(map(_entry, (game, *rules))))
         return merged
 
-    def laid_over(self, merged: Merged, file: s.File) -> Merged:
+    def laid_over(self, merged: Merged, file: s.File, is_game: bool) -> Merged:
         source, statements = file.span.source, statements_of(file, self._scope)
         before = set(merged.named)
-        Overlay(merged, self._scope).apply(statements, source)
+        Overlay(merged, self._scope, is_game).apply(statements, source)
         merged.added = [name for name in merged.named if name not in before]
         merged.history[source] = State(dict(merged.named), dict(merged.settings))
         below = frozenset(layer.source for layer in merged.layers)
         merged.layers.append(Layer(file, statements, below))
         return replace(merged, header=header_of(file, self._scope))
 
-    def _parents(self, file: s.File) -> list[tuple[Merged, Span]]:
+    def _parents(self, file: s.File, is_game: bool) -> list[tuple[Merged, Span]]:
         """What the file extends, as far as that can be found."""
         lines = [node for node in file.statements if isinstance(node, s.Extends)]
         if len(lines) > 1:
@@ -120,7 +123,8 @@ class _Merger:
         found = []
         for number, parent in enumerate(lines[0].parents if lines else ()):
             try:
-                found.append((self.alone(self._find(parent, number)), parent.span))
+                source = self._find(parent, number)
+                found.append((self.alone(source, is_game and number == 0), parent.span))
             except RuleError as error:
                 self._give_up(error)
                 if number in (0, limits.ENTRIES):

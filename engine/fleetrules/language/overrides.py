@@ -198,7 +198,8 @@ def _count(given: Override, merged: Merged) -> list[s.Node]:
 
 def _is_only_about_the_count(clash: Clash) -> bool:
     kinds = [node for _, node in clash if isinstance(node, s.Kind)]
-    return len(kinds) == 2 and len({Printer().line(_without_count(kind)) for kind in kinds}) == 1
+    others = {Printer().line(_without_count(kind)) for kind in kinds}
+    return len(kinds) == len(clash) and len(others) == 1
 
 
 def is_decoy(kind: s.Kind) -> bool:

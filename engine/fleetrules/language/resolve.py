@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import fleet, layering, overrides, settings
 from fleetrules.language.builder import parse_expression
@@ -54,7 +55,7 @@ class Recipe(NamedTuple):
 def analyse(recipe: Recipe) -> Analysis:
     """Never raises, whatever the texts."""
     found = _analysis(recipe)
-    if not found.diagnostics or not found.merged or found.merged.clashes:
+    if not found.diagnostics or not found.merged:
         return found
 
     def trial(without: Paths, settings: tuple[Override, ...]) -> list[Diagnostic]:
@@ -64,9 +65,13 @@ def analyse(recipe: Recipe) -> Analysis:
         return _analysis(Recipe((entry.source,), recipe.finder)).diagnostics
 
     settings = recipe.overrides.for_(found.merged).settings
-    return found._replace(
-        diagnostics=list(blamed(found.diagnostics, found.merged.lists, settings, trial, alone))
-    )
+    # A clash names its entries already.
+    clashing = Scope()
+    with contextlib.suppress(Stop):
+        report_clashes(found.merged.clashes, clashing)
+    others = [mistake for mistake in found.diagnostics if mistake not in clashing.diagnostics]
+    named = blamed(others, found.merged.lists, settings, trial, alone)
+    return found._replace(diagnostics=[*clashing.mistakes(), *named][: limits.ERRORS_SHOWN])
 
 
 def _analysis(
