@@ -26,6 +26,27 @@ def test_the_standard_layout():
     )
 
 
+def test_the_layout_of_lists_params_and_inherited():
+    messy = (
+        'ruleset a extends classic ,\n"b c.rules",salvo param n"Mines"=-1,range-1 ..5 '
+        "param held=true fleet{carrier:inherited or line 2,decoy,count 2 if held else 0 ..n}"
+        'shots{announce:after if held else inherited on hit:inherited,say"a"}'
+    )
+    assert format_rules(messy) == (
+        'ruleset a\nextends classic, "b c.rules", salvo\n\n'
+        'param n "Mines" = -1, range -1..5\nparam held = true\n\n'
+        "fleet {\n    carrier: inherited or line 2, decoy, count 2 if held else 0..n\n}\n\n"
+        'shots {\n    announce: after if held else inherited\n    on hit: inherited, say "a"\n}\n'
+    )
+
+
+def test_a_long_list_has_an_entry_a_line():
+    entries = [f"house_rule_number_{n}" for n in range(6)]
+    tidy = format_rules(f"extends {', '.join(entries)}")
+    assert [line.strip(" ,") for line in tidy.removeprefix("extends").splitlines()] == entries
+    assert format_rules(tidy) == tidy
+
+
 def test_a_long_rule_is_wrapped():
     part = "none(overlaps(s, edge) for s in ships if s.size >= 3)"
     assert format_rules(f"rule r: {part} or {part}") == f"rule r:\n    {part}\n    or {part}\n"

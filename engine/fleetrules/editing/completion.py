@@ -1,5 +1,6 @@
 """The words that could stand at the cursor, the likeliest first."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
@@ -11,12 +12,15 @@ from fleetrules.editing.glossary import Note, choice_described, described
 from fleetrules.editing.hover import declared
 from fleetrules.editing.mending import Cursor
 from fleetrules.editing.tokens import CHOICE, RULESET
-from fleetrules.language import hints, keywords, lines, vocabulary
+from fleetrules.errors import InputError
+from fleetrules.language import hints, inherited, keywords, lines, vocabulary
 from fleetrules.language.names import EXPRESSION_SETTINGS
+from fleetrules.language.pieces import lexemes
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model import words
 from fleetrules.model.terms import Fleet, OwnFleet, Term, Type
+from fleetrules.spans import Source
 
 # Besides what has the type that is wanted: what may begin such an expression, as in `s.size > 1`.
 _BEGINNINGS = {Type.TRUTH: set(Type), Type.NUMBER: {Type.SHIP}}
@@ -109,11 +113,14 @@ def _refused(document: Document, cursor: Cursor) -> set[str]:
     refused = [word for word in once if word.split()[0] in heads]
     merged = document.analysis.merged
     announce = merged and merged.settings.get("announce")
-    if "line" not in typed or document.scope.topology.lattice.is_hex:
+    can_inherit = document.extends if cursor.block == "fleet" else "also" not in typed[:1]
+    if typed[-1] == "," or not can_inherit:
+        refused.append(inherited.WORD)
+    if not {"line", inherited.WORD} & {*typed} or document.scope.topology.lattice.is_hex:
         refused.append("diagonal")
     if ("on", "turn") in pairwise(typed):
         refused += {*lines.TELLING, "skip turn"} - {*lines.ON_TURN}
-    elif announce and announce.value.span.text != "each":
+    elif announce and "each" not in (word.span.text for word in s.choices(announce.value)):
         refused += lines.TELLING
     return {phrase.split()[0] for phrase in refused}
 
@@ -139,13 +146,12 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
     is_first = name is s.children(parent)[0]
     match parent:
         case s.Extends():
-            known = sorted(document.finder.catalogue(document.source))
-            return [Completion(word=x, role=RULESET) for x in known if x.isidentifier()]
+            return [Completion(word=x, role=RULESET) for x in _entries(document, parent, name)]
         case s.Drop(is_event=False):
             return [_own(document, symbol) for symbol in _inherited(document)]
         case s.Drop():
-            inherited = (node for file in document.files[1:] for node in s.walk(file))
-            events = {node.event.word for node in inherited if isinstance(node, s.On)}
+            below = (node for file in document.files[1:] for node in s.walk(file))
+            events = {node.event.word for node in below if isinstance(node, s.On)}
             return [item for item in _events(document) if item.word in events]
         case s.On() if is_first:
             return _events(document)
@@ -159,16 +165,47 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
             return [_own(document, symbol) for symbol in numbers if symbol.span != name.span]
         case s.Header() | s.Named() if is_first:
             return []
-        case s.Param() | s.Option(word="own"):
+        case s.Param():
+            return [_built_in("value", "true"), _built_in("value", "false")]
+        case s.Range() if isinstance(nodes[-3], s.Param):
+            return []
+        case s.Option(word="own"):
             return []
         case s.Loop() if name.span.start < parent.over.span.start:
             return []
-        case s.Setting(name=s.Name(word=setting)):
-            takes_expression = setting in EXPRESSION_SETTINGS
-            return [*_choices(setting), *(_values(document, nodes) if takes_expression else ())]
         case s.Attribute() if name is parent.name:
             return _attributes(document, parent.owner, expected_at(nodes, document.scope))
-    return _values(document, nodes)
+    setting = next((node for node in nodes if isinstance(node, s.Setting)), None)
+    return _in_setting(document, setting, nodes) if setting else _values(document, nodes)
+
+
+def _entries(document: Document, line: s.Extends, here: s.Node) -> Iterator[str]:
+    """The rulesets that the list does not name yet. Only the first may be a whole game."""
+    finder, listed = document.finder, {entry.span.text for entry in line.parents}
+    for name in sorted(finder.catalogue(document.source).keys() - listed):
+        with contextlib.suppress(InputError):
+            if name.isidentifier() and (
+                here is line.parents[0] or _extends_another(finder.named(name, document.source))
+            ):
+                yield name
+
+
+def _extends_another(source: Source) -> bool:
+    return "extends" in source.text and any(x.text == "extends" for x in lexemes(source.text))
+
+
+def _in_setting(
+    document: Document, setting: s.Setting, nodes: Sequence[s.Node]
+) -> list[Completion]:
+    name, is_whole = setting.name.word, any(nodes[-1] is x for x in s.choices(setting.value))
+    found = _choices(name) if is_whole else []
+    if name in EXPRESSION_SETTINGS or not is_whole:
+        found += _values(document, nodes)
+    wanted = expected_at(nodes[: nodes.index(setting) + 2], document.scope).types
+    fits = is_whole or wanted & _serving(expected_at(nodes, document.scope).types)[1]
+    if fits and document.extends:
+        found.append(_built_in("keyword", inherited.WORD))
+    return found
 
 
 def _events(document: Document) -> list[Completion]:
@@ -234,7 +271,7 @@ def _may_be_called(word: str, symbols: Mapping[str, Symbol], here: Expected) -> 
 
 def _attributes(document: Document, owner: s.Expr, here: Expected) -> list[Completion]:
     if owner.span.text == "own":
-        return _of_sort(document, Sort.KIND)
+        return [*_of_sort(document, Sort.KIND), _built_in("value", "decoys")]
     numbers, term = here.scope.names.numbers, here.term_of(owner)
     known = here.surroundings.attributes() if _may_be_a_ship(term, here) else list(words.BOUNDS)
     items = [

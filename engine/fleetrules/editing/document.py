@@ -8,7 +8,7 @@ from fleetrules.language.resolve import Analysis, Recipe, analyse
 from fleetrules.language.scope import Scope
 from fleetrules.language.sources import Finder
 from fleetrules.model import syntax as s
-from fleetrules.spans import Source
+from fleetrules.spans import Source, Span
 
 
 class Document:
@@ -30,9 +30,20 @@ class Document:
 
     @cached_property
     def files(self) -> list[s.File]:
-        """Its own, and then those of its ancestors."""
+        """Its own, and then those that are laid under it."""
         merged = self.analysis.merged
         return merged.files if merged else [read(self.source)[0]]
+
+    @property
+    def parents(self) -> dict[Span, s.File]:
+        """The file of each entry that was found, after `extends` here or in an ancestor."""
+        return self.analysis.merged.parents if self.analysis.merged else {}
+
+    @property
+    def sources(self) -> list[Source]:
+        """All that is read for it, its own first. That includes the game of each house rule."""
+        files = (*self.files, *self.parents.values())
+        return list(dict.fromkeys(file.span.source for file in files))
 
     @property
     def declarations(self) -> dict[str, s.Named]:

@@ -9,16 +9,18 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fleetrules.language import hints
-from fleetrules.language.scope import LET, Context, Scope
+from fleetrules.language.scope import FIXED, LET, SIZE, Context, Scope
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.language.typecheck import guess
 from fleetrules.language.typecheck.calls import ITEMS
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Term, Type
-from fleetrules.model.words import FOLDS, FUNCTIONS, SET_OPERATORS
+from fleetrules.model.words import CHOICES, FOLDS, FUNCTIONS, SET_OPERATORS
 
 Variables = dict[Symbol, Type]
 _COLLECTIONS = {"count": Type.PLACES, "pairs": Type.SHIPS}
+# What else some settings take, besides their words.
+_WORDED = {"limit": Type.NUMBER, "equal_turns": Type.TRUTH}
 
 
 class Expected(NamedTuple):
@@ -41,13 +43,23 @@ class Expected(NamedTuple):
 def expected_at(nodes: Sequence[s.Node], scope: Scope) -> Expected:
     """For the last of some nodes, each within the one before."""
     root = next(at for at, node in enumerate(nodes) if isinstance(node, s.Expr))
-    wanted, context = scope.wanted.get(nodes[root].span, (None, LET))
+    wanted, context = scope.wanted.get(nodes[root].span) or _unchecked(nodes[root - 1])
     here = Expected(_only(wanted), {}, context, scope)
     for parent, child in pairwise(nodes[root:]):
         for loop in _loops_in_sight(parent, child):
             here = here._replace(variables=here.variables | _variables(loop, here))
         here = here._replace(types=_types(parent, child, here))
     return here
+
+
+def _unchecked(owner: s.Node) -> tuple[Type | None, Context]:
+    """For an expression that was not checked whole, as when it chooses a word or a count."""
+    if isinstance(owner, s.Option) and owner.word == "count":
+        return Type.NUMBER, SIZE
+    if isinstance(owner, s.Setting) and owner.name.word in CHOICES:
+        name = owner.name.word
+        return (Type.PLACE, FIXED) if name == "land" else (_WORDED.get(name), SIZE)
+    return None, LET
 
 
 def _only(type_: Type | None) -> frozenset[Type]:

@@ -1,9 +1,10 @@
 """What there is to say of the word under the pointer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 from fleetrules.check.report import Result
+from fleetrules.editing import inheriting
 from fleetrules.editing.document import Document, header_of
 from fleetrules.editing.expecting import Expected, expected_at
 from fleetrules.editing.glossary import Note, choice_described, described
@@ -12,6 +13,8 @@ from fleetrules.errors import RuleError
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.shapes import Shape
 from fleetrules.language.fleet import drawing
+from fleetrules.language.hints import param_type
+from fleetrules.language.printer import Printer
 from fleetrules.language.scope import Reported, Scope, Stop
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
@@ -48,7 +51,14 @@ def declared(document: Document, symbol: Symbol) -> Note:
         text += f": {type_.value}"
     if symbol.span and symbol.span.source is not document.source:
         text += ", inherited"
-    return Note(code=_quoted(node) if node and is_written else symbol.name, text=text + ".")
+    code = _quoted(node) if node and is_written else symbol.name
+    if is_written and isinstance(node, s.Kind) and _has_inherited_shapes(node):
+        code = shorten(Printer().line(node), _CHARACTERS_QUOTED)
+    return Note(code=code, text=text + ".")
+
+
+def _has_inherited_shapes(kind: s.Kind) -> bool:
+    return any(shape.span.source is not kind.span.source for shape in kind.shapes)
 
 
 def _quoted(node: s.Node) -> str:
@@ -63,6 +73,8 @@ def _type_of(symbol: Symbol, scope: Scope) -> Type | None:
         return scope.lets[symbol.name].term.type
     if symbol.sort is Sort.VAR and symbol.name in scope.variables:
         return scope.variables[symbol.name].sort
+    if symbol.sort is Sort.PARAM and symbol.name in scope.params:
+        return param_type(symbol.name, scope)
     return None
 
 
@@ -81,22 +93,29 @@ def _meaning(document: Document, token: Token, nodes: Sequence[s.Node]) -> list[
             return [Note(code=word, text=f"A {symbol.sort}: {here.variables[symbol].value}.")]
     if symbol:
         return [declared(document, symbol)]
+    if inheriting.is_the_word(token):
+        notes = inheriting.explained(document, token.span)
+        return [n.model_copy(update={"code": shorten(n.code, _CHARACTERS_QUOTED)}) for n in notes]
+    if token.role == CHOICE:
+        setting = next(node for node in nodes if isinstance(node, s.Setting))
+        return choice_described(setting.name.word, word)
     match nodes[-2:]:
-        case [s.Setting(name=name), _] if token.role == CHOICE:
-            return choice_described(name.word, word)
-        case [s.Extends(), _]:
-            return list(_ruleset(document.files[1:2]))
+        case [s.Extends(), entry]:
+            return _ruleset(document.parents.get(entry.span))
         case _ if token.role == RULESET:
-            return list(_ruleset(document.files[:1]))
+            return _ruleset(document.files[0])
     return described(token.role, word)
 
 
-def _ruleset(files: Sequence[s.File]) -> Iterator[Note]:
-    return (Note(code=_quoted(header)) for header in map(header_of, files) if header)
+def _ruleset(file: s.File | None) -> list[Note]:
+    header = header_of(file) if file else None
+    return [Note(code=_quoted(header))] if header else []
 
 
 def _pictures(document: Document, token: Token, nodes: Sequence[s.Node]) -> list[Note]:
     scope, symbol = document.scope, token.symbol
+    if inheriting.is_the_word(token):
+        return []
     if symbol and symbol.sort is Sort.KIND:
         kinds = (kind for kind in scope.kinds if kind.name == symbol.name)
         return [note for kind in kinds for note in _shapes(kind.shapes, scope)]

@@ -1,18 +1,20 @@
 """Where a name is written, across files, and renaming it.
 
 Each file is analysed with its ancestors, and gives a set of places for each symbol. Sets that share
-a place are one name: so a parent's kind, a child's replacement and another child's use go together.
+a place are one name: so a parent's kind, a child's replacement and another child's use go together,
+as do the entries of a list.
 A rename is tried before it is offered, and refused if any name would then mean something else.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from fleetrules.editing import inheriting
 from fleetrules.editing.document import Document
-from fleetrules.editing.project import Project, path_named
+from fleetrules.editing.project import Project, has_list, is_shipped, path_named
 from fleetrules.editing.tokens import TEXT, UNKNOWN, Token, token_at, tokens
 from fleetrules.errors import InputError
 from fleetrules.language.symbols import Sort, Symbol
@@ -32,11 +34,19 @@ class Occurrence(NamedTuple):
 
 
 def definition(document: Document, at: int) -> Span | None:
-    """For `extends`, the parent. For a declaration, the inherited one that it replaces, if any."""
-    token = token_at(document, at)
-    if token and any(isinstance(node, s.Extends) for node in document.nodes_at(token.span.start)):
-        return next((Span(file.span.source, 0, 0) for file in document.files[1:]), None)
-    if not token or not token.symbol:
+    """Where a name is declared, the file of an entry of `extends`, or what `inherited` stands for.
+
+    For a declaration, it is the inherited one that it replaces, if any.
+    """
+    if not (token := token_at(document, at)):
+        return None
+    if lines := [n for n in document.nodes_at(token.span.start) if isinstance(n, s.Extends)]:
+        entry = lines[0].parents[0].span if token.role == "keyword" else token.span
+        parent = document.parents.get(entry)
+        return Span(parent.span.source, 0, 0) if parent else None
+    if inheriting.is_the_word(token):
+        return inheriting.origin(document, token.span)
+    if not token.symbol:
         return None
     mentions = document.analysis.merged.mentions if document.analysis.merged else []
     replaced = (name.span for name, node in mentions if node.name.span == token.span)
@@ -50,6 +60,7 @@ def _written(document: Document) -> Iterator[tuple[Span, Symbol]]:
     analysis, declared = document.analysis, document.scope.names.declared
     yield from ((symbol.span, symbol) for symbol in analysis.symbols if symbol.span)
     yield from analysis.references.items()
+    yield from _said_twice(document)
     yield from ((token.span, token.symbol) for token in tokens(document) if token.symbol)
     for span, name in document.scope.quoted_kinds.items():
         yield from _within(span, rf'"({name})\\?"', declared[name])
@@ -58,6 +69,23 @@ def _written(document: Document) -> Iterator[tuple[Span, Symbol]]:
         tool = declared.get(move.text.strip('"').partition("@")[0].strip())
         if tool and tool.sort in (Sort.WEAPON, Sort.MOVE):
             yield from _within(move, rf"({tool.name})\s*@", tool)
+
+
+def _said_twice(document: Document) -> Iterator[tuple[Span, Symbol]]:
+    """Where entries of a list give or drop a name alike, the analysis has kept only one of them."""
+    analysis = document.analysis
+    if not analysis.merged or not analysis.merged.lists:
+        return
+    symbols = {x.name: x for x in analysis.symbols if x.sort not in (Sort.VARIABLE, Sort.NUMBER)}
+    bound = {*analysis.references, *(symbol.span for symbol in analysis.symbols)}
+    left_out = {kind.span for kind in analysis.merged.passed_over}
+    for node in (node for layer in analysis.merged.layers for node in layer.statements):
+        if isinstance(node, s.Claim) or node.span in left_out:
+            continue
+        match node:
+            case s.Named(name=name) | s.Drop(name=name, is_event=False):
+                if name.span not in bound and name.word in symbols:
+                    yield name.span, symbols[name.word]
 
 
 def _within(span: Span, pattern: str, symbol: Symbol) -> Iterator[tuple[Span, Symbol]]:
@@ -103,8 +131,8 @@ def renamed(project: Project, document: Document, at: int, name: str) -> list[Oc
     texts: dict[Path, str] = {}
     for path, start, end in reversed(places):
         source = project.document(path).source
-        if source.built_in and not document.source.built_in:
-            raise InputError(f"`{old}` belongs to the built-in {source.name}, and keeps its name")
+        if is_shipped(path) and not is_shipped(path_named(document.source.name)):
+            raise InputError(f"`{old}` belongs to the built-in {path.name}, and keeps its name")
         text = texts.get(path, source.text)
         texts[path] = text[:start] + name + text[end:]
 
@@ -114,10 +142,12 @@ def renamed(project: Project, document: Document, at: int, name: str) -> list[Oc
         return Occurrence(place.path, start, start + len(name))
 
     after = project.with_texts(texts)
+    path, start, _ = moved(Occurrence.of(token.span))
+    changed = {x.source.name: x for x in after.mentioning(after.document(path), old, name)}
     for other in project.mentioning(document, old, name):
         _refuse_unread_uses(other, old, places)
-        _refuse_new_mistakes(other, after.document(path_named(other.source.name)), name)
-    path, start, _ = moved(Occurrence.of(token.span))
+        _refuse_unread_list(other, texts)
+        _refuse_new_mistakes(other, changed.get(other.source.name, other), name)
     if occurrences(after, after.document(path), start) != list(map(moved, places)):
         raise InputError(f"`{name}` means something else where `{old}` is used")
     return places
@@ -125,7 +155,7 @@ def renamed(project: Project, document: Document, at: int, name: str) -> list[Oc
 
 def _refuse_unread_uses(document: Document, old: str, places: list[Occurrence]) -> None:
     """A mistake may keep the analysis from a use, or from the parent that declares the name."""
-    paths = {path_named(file.span.source.name) for file in document.files}
+    paths = {path_named(source.name) for source in document.sources}
     is_kin = document.scope.doubts.may_give(old) or any(place.path in paths for place in places)
     if not document.analysis.diagnostics or not is_kin:
         return
@@ -136,6 +166,15 @@ def _refuse_unread_uses(document: Document, old: str, places: list[Occurrence]) 
             if Occurrence.of(Span(span.source, start, start + len(old))) not in places:
                 where = f"{Path(span.source.name).name}:{span.line}"
                 raise InputError(f"{where} may use `{old}`, but has mistakes; mend them first")
+
+
+def _refuse_unread_list(document: Document, changed: Iterable[Path]) -> None:
+    """A list with a syntax error may join a file that changes with others."""
+    for node in document.files[0].statements:
+        text = node.span.text
+        if isinstance(node, s.Broken) and has_list(text) and any(p.stem in text for p in changed):
+            where = f"{Path(document.source.name).name}:{node.span.line}"
+            raise InputError(f"the list at {where} has a mistake; mend it first")
 
 
 def _refuse_new_mistakes(before: Document, after: Document, name: str) -> None:

@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fleetrules import limits
-from fleetrules.config import nearest
+from fleetrules.config import Config, nearest
 from fleetrules.editing.document import Document
 from fleetrules.editing.foreign import is_foreign
 from fleetrules.errors import InputError
 from fleetrules.files import SUFFIX
+from fleetrules.language.pieces import lexemes
+from fleetrules.language.printer import quote
 from fleetrules.language.sources import Finder, from_path, of_file, shipped_path
 from fleetrules.spans import Source
 
@@ -39,6 +41,17 @@ class _OpenFinder(Finder):
 def path_named(file: str) -> Path:
     """The path of the `file` of a message."""
     return shipped_path(file).resolve()
+
+
+def is_shipped(path: Path) -> bool:
+    """Whether it is the file of a built-in ruleset or of a house rule that comes with them."""
+    return path_named(path.name) == path
+
+
+def has_list(text: str) -> bool:
+    """Whether an `extends` in the text has a comma after its first entry."""
+    words = [lexeme.text for lexeme in lexemes(text)] if "extends" in text else []
+    return ("extends", ",") in zip(words, words[2:], strict=False)
 
 
 class Project:
@@ -72,17 +85,44 @@ class Project:
         return self._documents[path]
 
     def mentioning(self, document: Document, *words: str) -> Iterator[Document]:
-        """Those of its ancestors, and of the files round it, that have any of the words."""
-        paths = [file.span.source.path for file in document.files if file.span.source.path]
+        """Those of its ancestors, and of the files round it, that have any of the words.
+
+        A list joins the names of its entries without writing them, so each list is given too, the
+        config file's included, and its entries are searched wherever they lie.
+        """
+        paths = [source.path for source in document.sources if source.path]
         beside = [paths[0].parent, *document.finder.folders]
         paths += [*self.texts, *(p for f in beside for p in document.finder.files_in(f))]
-        for path in dict.fromkeys(path.resolve() for path in (*paths, *self._in_roots())):
+        paths += self._in_roots()
+        if chosen := self._chosen(paths[0].parent):
+            paths += [source.path for source in chosen.sources[1:] if source.path]
+            yield chosen
+        seen = set()
+        # `paths` grows as lists are found.
+        for path in map(Path.resolve, paths):
+            if path in seen or not document.finder.exists(path):
+                continue
+            seen.add(path)
             with contextlib.suppress(InputError):
-                if document.finder.exists(path):
-                    other = self.document(path)
-                    has_word = any(word in other.text for word in words)
-                    if has_word and not is_foreign(path, other.text):
-                        yield other
+                other = self.document(path)
+                is_list = has_list(other.text)
+                has_word = any(word in other.text for word in words)
+                if (is_list or has_word) and not is_foreign(path, other.text):
+                    if is_list:
+                        paths += [source.path for source in other.sources if source.path]
+                    yield other
+
+    def _chosen(self, folder: Path) -> Document | None:
+        """The list that the nearest config file chooses, as a rule file in that file's place."""
+        config = Config()
+        with contextlib.suppress(InputError):
+            config = nearest(folder)
+        if not (config.file and isinstance(config.ruleset, tuple)):
+            return None
+        finder, file = _OpenFinder(config.paths, texts=self.texts), config.file.resolve()
+        paths = (x if isinstance(x, Path) else finder.locate(x) for x in config.ruleset)
+        entries = ", ".join(quote(path.resolve().as_posix()) for path in paths if path)
+        return Document(Source(str(file), f"ruleset chosen extends {entries}", file), finder)
 
     def _in_roots(self) -> list[Path]:
         found = []

@@ -1,11 +1,13 @@
 """Mistakes and lint findings, each at a stretch of the file that is open, with its cure."""
 
 import re
+from itertools import chain
 from typing import NamedTuple
 
-from fleetrules.editing.document import Document
+from fleetrules.editing.document import Document, header_of
+from fleetrules.model import syntax as s
 from fleetrules.proofs.findings import Finding
-from fleetrules.spans import Diagnostic
+from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import suggested
 
 
@@ -21,7 +23,7 @@ class Origin(NamedTuple):
 
 
 class Remark(NamedTuple):
-    """`code` is that of a lint finding. One about an ancestor stands at `extends`."""
+    """`code` is that of a lint finding. One about another file stands at an entry of `extends`."""
 
     start: int
     end: int
@@ -39,8 +41,35 @@ def _line_start(text: str, line: int) -> int:
     return len(text) - len(text.split("\n", line - 1)[-1])
 
 
+def _entry_for(document: Document, file: str, message: str) -> Span | None:
+    """The entry that does not fit, or else the one with that file, or the first that extends it."""
+    written = [parent.span for parent in document.extends.parents] if document.extends else []
+    entries = {span: document.parents[span] for span in written if span in document.parents}
+    blamed = (
+        span
+        for span, header in zip(entries, map(header_of, entries.values()), strict=True)
+        if header and message.startswith(f"`{header.name.word}` does not fit")
+    )
+    own = (span for span, entry in entries.items() if entry.span.source.name == file)
+    heirs = (span for span, entry in entries.items() if file in _ancestors(document, entry))
+    return next(chain(blamed, own, heirs, written), None)
+
+
+def _ancestors(document: Document, file: s.File) -> set[str]:
+    """The names of their files."""
+    found, waiting = set(), [file]
+    while waiting:
+        lines = (node for node in waiting.pop().statements if isinstance(node, s.Extends))
+        for entry in (entry for line in lines for entry in line.parents):
+            parent = document.parents.get(entry.span)
+            if parent and parent.span.source.name not in found:
+                found.add(parent.span.source.name)
+                waiting.append(parent)
+    return found
+
+
 def _inherited(document: Document, message: str, code: str | None, origin: Origin) -> Remark:
-    span = document.extends.parents[0].span if document.extends else None
+    span = _entry_for(document, origin.file, message)
     start, end = (span.start, span.end) if span else (0, 0)
     name = re.split(r"[/\\]", origin.file)[-1]
     return Remark(start, end, f"in {name}:{origin.line}: {message}", code, origin=origin)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from fleetrules.editing.document import Document
 from fleetrules.editing.glossary import described
+from fleetrules.language import inherited
 from fleetrules.language.pieces import LEXEME
 from fleetrules.language.symbols import Symbol
 from fleetrules.model import syntax as s
@@ -84,8 +85,12 @@ def _names(document: Document) -> dict[Span, Token]:
                 found |= {p.span: Token(p.span, RULESET) for p in parents if isinstance(p, s.Name)}
             case s.Setting(name=name, value=value):
                 found[name.span] = Token(name.span, "setting")
-                if value.span.text in CHOICES.get(name.word, ()):
-                    found[value.span] = Token(value.span, CHOICE)
+                for choice in s.choices(value):
+                    if choice.span.text in CHOICES.get(name.word, ()):
+                        found[choice.span] = Token(choice.span, CHOICE)
+                for use in s.walk(value):
+                    if isinstance(use, s.Name) and use.word == inherited.WORD:
+                        found[use.span] = Token(use.span, "keyword")
             case s.Drop(name=name, is_event=True):
                 found[name.span] = _guessed(document, name.span, "on", "")
     bound = {symbol.span: symbol for symbol in analysis.symbols} | analysis.references

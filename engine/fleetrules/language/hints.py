@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from fleetrules.errors import RuleError
 from fleetrules.language import vocabulary
-from fleetrules.language.scope import Context, Scope
+from fleetrules.language.inherited import WORD as INHERITED
+from fleetrules.language.scope import FIXED, REACH, RULE, SETTING, SINKS, SIZE, Context, Scope
 from fleetrules.language.slips import COMMENT
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
@@ -57,6 +58,10 @@ WANTED = {
 _ANY = "nothing", set(Type) - {DIRECTION}
 
 
+def param_type(name: str, scope: Scope) -> Type:
+    return TRUTH if isinstance(scope.params[name], bool) else NUMBER
+
+
 class Surroundings(NamedTuple):
     """All that tells which names have a value at some point of an expression."""
 
@@ -75,6 +80,7 @@ class Surroundings(NamedTuple):
             for name, symbol in scope.names.declared.items()
             if symbol.sort in _SORTS
         }
+        known |= {name: (param_type(name, scope), Reads.NOTHING) for name in scope.params}
         known |= {name: (let.term.type, let.term.reads) for name, let in scope.lets.items()}
         known |= {name: (var.sort, Reads.MEMORY) for name, var in scope.variables.items()}
         absent = {*words.DIRECTIONS} - {*scope.topology.lattice.directions}
@@ -89,7 +95,7 @@ class Surroundings(NamedTuple):
             if name not in self.variables
             and reads in context.may_read
             and not (context.blind and reads & Reads.HIDDEN)
-            and (context.has_board or type_ is NUMBER)
+            and (context.has_board or type_ in (NUMBER, TRUTH))
         }
         return {name: type_ for name, type_ in types.items() if type_ in serving}
 
@@ -236,6 +242,8 @@ def is_near_a_place(word: str, here: Surroundings) -> bool:
 
 def unknown_attribute(name: s.Name, here: Surroundings) -> RuleError:
     hint = choices(name.word, (word for word in here.attributes() if word != name.word))
+    if name.word in ("decoy", "is_decoy"):
+        hint = "ask with `in`, as in `ship in decoys`"
     return RuleError.at(name.span, f"a ship has no `.{name.word}`", hint)
 
 
@@ -255,10 +263,20 @@ def unknown_function(name: s.Name, wanted: Type | None, here: Surroundings) -> R
     return RuleError.at(name.span, f"no function named `{word}`", hint)
 
 
+def _misplaced_inherited(span: Span, context: Context) -> RuleError:
+    message = "`inherited` stands only in a setting, as a kind's shape or as a line's first action"
+    hint = "write the value out"
+    if context is RULE:
+        hint = "a rule with a new name holds beside the inherited rules"
+    return RuleError.at(span, message, hint)
+
+
 def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleError:
     word, span, scope = node.word, node.span, here.scope
     if word in words.KEYWORDS:
         return RuleError.at(span, f"expected a value before `{word}`")
+    if word == INHERITED:
+        return _misplaced_inherited(span, here.context)
     if word == "none" and wanted is PLACE:
         return RuleError.at(span, "`none` is no place", "write `nowhere`, or `everywhere`")
     # A loop over `row` means `rows`, and brackets would not help it.
@@ -282,6 +300,8 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         hint = _NAMED_BY_A_LOOP.format(word)
     elif near := suggest(word, fitting):
         hint = near
+    elif here.context in (SETTING, REACH, SINKS, SIZE, FIXED) and suggest(word, [INHERITED]):
+        hint = "a setting's earlier value is `inherited`"
     elif vocabulary.CALLS.get(word) in serving:
         hint = MAP if word == "map" else f"for the function, write `{word}(…)`"
     elif span.source.text.endswith(("// ", "//"), 0, span.start):

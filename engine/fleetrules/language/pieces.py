@@ -44,7 +44,8 @@ LEXEME = re.compile(
 _NAME = rf"(?!{any_of(*words.KEYWORDS)} )\w+ "
 _TEXT = '" '
 _WHOLE_STATEMENT = (
-    rf"{any_of(*keywords.CONDITIONS)} {_NAME}({_TEXT})?:|{any_of(*keywords.DEFINITIONS)} {_NAME}="
+    rf"{any_of(*keywords.CONDITIONS)} {_NAME}({_TEXT})?:"
+    rf"|{any_of(*keywords.DEFINITIONS)} {_NAME}({_TEXT})?="
     rf"|(extends|drop) ({_NAME}|{_TEXT})|(test {_TEXT}|{any_of(*words.BLOCKS)} )\{{"
 )
 _BEGUN_STATEMENT = (
@@ -52,7 +53,7 @@ _BEGUN_STATEMENT = (
     rf"(?!{_WHOLE_STATEMENT})({_NAME}|{_TEXT})"
 )
 _ENTRIES = {
-    "fleet": r'(\w+|") : (line|shape) ',
+    "fleet": r'(\w+|") : (line|shape|inherited) ',
     "shots": rf"\w+ :|{any_of(*keywords.SHOT_ENTRIES)} {_NAME}",
     "test": rf"\w+ :|shoot {_TEXT}",
 }

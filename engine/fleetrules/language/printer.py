@@ -110,7 +110,9 @@ class Printer:
             case s.Header(name=name, text=text):
                 return f"ruleset {name.word}" + (f" {show(text)}" if text else "")
             case s.Extends(parents=parents):
-                return f"extends {', '.join(map(show, parents))}"
+                entries = list(map(show, parents))
+                flat = f"extends {', '.join(entries)}"
+                return flat if _fits(flat) else "extends " + f",\n{_INDENT}".join(entries)
             case s.Drop(name=name, is_event=is_event):
                 return f"drop {'on ' * is_event}{name.word}"
             case s.Param(name=name, text=text, value=value, range=ends):

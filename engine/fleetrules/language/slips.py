@@ -1,6 +1,7 @@
 """Why a piece does not parse, in an author's words."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from lark import UnexpectedInput, UnexpectedToken
@@ -54,10 +55,29 @@ _INSTEAD_OF_A_LIST = (
     "write `union(s for s in ships if …)` for the cells of some ships, "
     "or pick them where they are used, as in `all(… for s in ships if …)`"
 )
+_AFTER_A_COMMA = {"extends": "a house rule", "param": "a range such as `range 0..5`"}
 _QUOTES = "'“”„«»‘’"
 _NAMING = any_of(*CONDITIONS, *DEFINITIONS)
+_FLAG = any_of("decoy", "diagonal", "fixed", "unmirrored")
+_A_PARAM = 'the whole form is `param NAME "text" = 2, range 0..5`'
 # Likely slips, as patterns over the line with ⌖ at the error.
 _SLIPS = (
+    (r"^ *param .*\brange *⌖?[:=] *⌖?", "a range has no `:` or `=`, as in `range 0..5`"),
+    (rf", *{_FLAG} *⌖?[:=]? *⌖?(true|false|yes|no)\b", "an option such as `decoy` takes no value"),
+    (rf", *{_FLAG} ⌖if\b", "a condition can choose a kind's `count`, but no other option"),
+    (r"⌖decoy \w+ *:", "`decoy` follows the shape, as in `mine: line 1, decoy`"),
+    (
+        r"\bweapon \w+ *: *⌖inherited\b",
+        "only a kind can inherit its shape; write the weapon out in full",
+    ),
+    (
+        rf"(^|{{) *\w+ *: *⌖({_FLAG}|count|named|mark|with)\b",
+        "the shape comes first; to keep a kind's own, write `inherited,` there",
+    ),
+    (
+        r"(line \w+|\]).*, *⌖inherited\b",
+        "`inherited` is a shape, as in `cruiser: inherited or line 4`",
+    ),
     (r"(, *|^ +)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
     (r"\b⌖?(covers|aim|range)⌖? *[:=]", "an option has no `:` or `=`, as in `aim edge`"),
     (r"\bset \w+ *⌖[-+*]=", "write the sum out, as in `set n = n + 1`"),
@@ -74,14 +94,13 @@ _SLIPS = (
     (r"\d\.⌖\d", "numbers are whole"),
     (r"count \w+ *⌖to\b", "a range is written `count 1..3`"),
     (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
-    (r"extends \w+⌖[./\\-]", 'a file goes in quotes: `extends "house.rules"`'),
     (rf"^ *drop ⌖?({_NAMING}|var|weapon|move|kind|ship) ⌖?\w", "`drop` takes the name alone"),
     (r"^ *drop \w+⌖,", "write a `drop` for each name"),
     (r'^ *(ruleset|rule|claim) *⌖[":]', "a name such as `my_rule` comes first"),
     (rf"^ *(ruleset|{_NAMING}) ⌖\d", "a name starts with a letter"),
     (
         rf"(ruleset|{_NAMING}) \w+⌖-|ruleset \w+ ⌖\w"
-        rf'|{_NAMING} \w+ ⌖[\w ]+[:="]|⌖\w+[ -]\w+ *: *(line|shape)',
+        rf'|{_NAMING} \w+ ⌖[\w ]+[:="]|⌖\w+[ -]\w+ *: *(line|shape|inherited)',
         "join a name's words with `_`",
     ),
     (r"\w: *⌖(size |length )?\d+\b *(,|}|$)", "a straight ship is written `line 3`"),
@@ -106,6 +125,14 @@ _CONTEXT = 80
 
 
 def explain(piece: Piece, error: UnexpectedInput) -> Diagnostic:
+    found, texts = _explained(piece, error), [lexeme.text for lexeme in piece.lexemes]
+    has_extras = any(text in (",", "..", "range") or text[0] == '"' for text in texts)
+    if piece.sort == STATEMENT and texts[:1] == ["param"] and has_extras and not found.hint:
+        return replace(found, hint=_A_PARAM)
+    return found
+
+
+def _explained(piece: Piece, error: UnexpectedInput) -> Diagnostic:
     run, wanted = piece.lexemes, accepted(error)
     at_end = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     at = len(piece.text) if at_end else (error.pos_in_stream or 0) - len(piece.opening)
@@ -137,6 +164,9 @@ def _cut_short(piece: Piece, wanted: set[str]) -> Diagnostic:
         mark = last.end + rest.index("#")
         message = "outside quotes, `#` starts a comment"
         return Diagnostic.at(Span(last.source, mark, mark + 1), message, 'write a row as "##"')
+    if last.text == "," and piece.sort == STATEMENT and piece.lexemes[0].text in _AFTER_A_COMMA:
+        hint = f"leave it out, or add {_AFTER_A_COMMA[piece.lexemes[0].text]}"
+        return Diagnostic.at(last, "nothing follows this comma", hint)
     return brackets.unpaired(piece, len(piece.lexemes)) or _missing(piece, last, wanted)
 
 
@@ -160,7 +190,7 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         return Diagnostic.at(span, message, f"a block is written `{head} {{ … }}`")
     if stray_loop := _stray_loop(piece, stop, wanted):
         return stray_loop
-    if hint := _slip(span) or _habit(found.text, wanted):
+    if hint := _in_a_list(piece, stop) or _slip(span) or _habit(found.text, wanted):
         return Diagnostic.at(span, f"unexpected {_shown(found.text)}", hint)
     # The parser takes a keyword for a name where a value is due, and stops only after it.
     if before.text in KEYWORDS and "+" in wanted:
@@ -185,6 +215,22 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         if not hint and (unopened := brackets.never_opened(piece)):
             return unopened
     return Diagnostic.at(span, message + _expected(piece, wanted), hint)
+
+
+def _in_a_list(piece: Piece, stop: int) -> str:
+    """Advice on a mistake after `extends`."""
+    run = piece.lexemes
+    if piece.sort != STATEMENT or run[0].text != "extends" or run[stop].opens_line:
+        return ""
+    found, before, rest = run[stop], run[stop - 1], run[stop + 1 :]
+    if found.text in (".", "/", "\\", "-") and before.text[0] != '"':
+        return 'a file goes in quotes: `extends "house.rules"`'
+    if found.text in ("[", "(") and stop == 1:
+        return "a list has no brackets, as in `extends classic, salvo`"
+    are_entries = all(x.text.isidentifier() or x.text[0] in '",+' for x in (found, *rest))
+    if rest and (are_entries or found.text in ("+", "|", "&", ";")) and found.text != ",":
+        return "in a file, a list has commas, as in `extends classic, salvo`"
+    return ""
 
 
 def _stray_loop(piece: Piece, stop: int, wanted: set[str]) -> Diagnostic | None:
@@ -238,7 +284,7 @@ def _misplaced(piece: Piece, first: Lexeme) -> str:
     text = " ".join(lexeme.text for lexeme in piece.lexemes[:3])
     homes = [block for block in SETTINGS if first.text in SETTINGS[block] and " :" in text]
     homes += ["shots"] * (first.text in SHOT_ENTRIES)
-    homes += ["fleet"] * text.endswith((": line", ": shape"))
+    homes += ["fleet"] * text.endswith((": line", ": shape", ": inherited"))
     return f"it belongs in `{homes[0]} {{ … }}`" if homes and homes[0] != piece.sort else ""
 
 

@@ -43,7 +43,7 @@ def _analysed(project: Project, path: Path) -> tuple[Document | None, Standing]:
         return None, Standing([], [])
     try:
         document = project.document(path)
-        found = Standing([file.span.source.text for file in document.files], mistakes(document))
+        found = Standing([source.text for source in document.sources], mistakes(document))
     except InputError as error:
         found = Standing([], [Remark(0, 0, str(error))])
     if path in project.config_errors:

@@ -110,7 +110,7 @@ def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
             return
 
 
-def _written_out(event: str, line: OnLine) -> str:
+def line_written_out(event: str, line: OnLine) -> str:
     """A line as `tried` gives it. Its `inherited` is left only if it may run one of several."""
     condition = f" if {_written(line.condition)}" if line.condition else ""
     actions = ["(the next line that applies)"] if line.inherits else []
@@ -168,7 +168,7 @@ class _Side:
             texts = list(map(_written, plain))
             if any(line.inherits and not line.is_off for line in plain):
                 plain = tried(shots, event, is_use=event not in EVENTS).plain
-                texts = [_written_out(event, line) for line in plain if line.actions]
+                texts = [line_written_out(event, line) for line in plain if line.actions]
             if plain:
                 found[f"on {event}"] = self._of_lines(plain, texts)
             if also:
