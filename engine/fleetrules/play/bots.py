@@ -82,7 +82,8 @@ def _round_the_hits(view: View) -> dict[str, float]:
         near = {*hits, *(side for cell in hits for side in sides(cell))}
         for cell in [cell for cell in ship.targets if cell in near] or ship.targets:
             worth[cell] += _PER_HIT ** min(len(hits), _MOST_HITS)
-    return worth
+    # A ship that is hit in every cell may need more hits, but more likely it is a longer one.
+    return {cell: value for cell, value in worth.items() if cell not in wounded} or worth
 
 
 def odds(view: View, rng: random.Random) -> str:
