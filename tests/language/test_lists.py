@@ -243,6 +243,22 @@ def test_an_entry_keeps_the_order_of_its_kinds_and_of_its_own_list(listed):
         assert said(rules, "A2", "C1") == ["a", "b"]
 
 
+def test_an_entry_is_held_to_the_game_and_not_to_its_own_root(listed):
+    files = {"x": "extends classic drop on defeat drop boat shots { limit: inherited + 1 }"}
+    rules = listed("other+x", other=f"{POND} shots {{ limit: 2 }}", **files).to_json()
+    assert (rules["shots"]["limit"], len(rules["fleet"])) == (3, 1)
+    assert len(refusal(listed, "x")) == 3
+    (found,) = refusal(listed, "pond+typo", typo="drop on mis")
+    assert (found.message, found.hint) == ("no event named `mis`", "did you mean `miss`?")
+
+
+@pytest.mark.parametrize("names", ["pond+a+b+c", "pond+b+a+c"])
+def test_what_decides_a_clash_does_so_in_any_order(listed, names):
+    limits = ("3", "none", "inherited + 1")
+    files = {name: f"shots {{ limit: {limit} }}" for name, limit in zip("abc", limits, strict=True)}
+    assert listed(names, {"limit": 9}, **files).to_json()["shots"]["limit"] == 9
+
+
 def test_a_record_opens_without_the_files(listed, tmp_path):
     rules = listed("pond+a", a='shots { on hit: inherited, say "Boom" }')
     game = fleetrules.Game(rules, BOARD, BOARD)

@@ -134,7 +134,9 @@ def _give(said: Sequence[_Said], game: Merged, overlay: Overlay) -> dict[Subject
         if subject and len(versions) > 1:
             rivals[subject] = versions
     for node, layer in filter(stands, building):
-        overlay.add(node, game.history[layer.source].named)
+        # A setting in a clash has no value to build on, and whatever decides it replaces this too.
+        if isinstance(node, s.Kind) or subject_of(node) not in rivals:
+            overlay.add(node, game.history[layer.source].named)
     return rivals
 
 

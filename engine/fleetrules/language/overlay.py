@@ -119,10 +119,10 @@ class Overlay:
                         raise unknown_event(name, merged)
                     raise RuleError.at(name.span, f"no `on {name.word}` line is inherited")
             case s.Drop(name=name):
+                if name.word not in EVENTS:
+                    self.drop_lines(name.word)  # Those of a weapon or a move.
                 if dropped := merged.named.pop(name.word, None):
                     merged.mentions.append((name, dropped))
-                    if name.word not in EVENTS:
-                        self.drop_lines(name.word)
                 elif not doubts.may_give(name.word):
                     raise RuleError.at(name.span, *self._why_not_dropped(name.word))
             case s.Kind(name=name) if builds_on_it:
@@ -132,6 +132,8 @@ class Overlay:
                     merged.passed_over.append(node)
             case s.Named():
                 self._give(node)
+            case s.Setting() if builds_on_it and subject_of(node) in merged.clashes:
+                pass  # It has no value to build on, and whatever decides the clash replaces it.
             case s.Setting():
                 if builds_on_it:
                     node = inherited.setting(node, merged.settings, merged.inherited)
