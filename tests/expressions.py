@@ -51,9 +51,15 @@ def _conditional(draw, branch, scope, depth):
     return f"({a} if {c} else {b})", lambda s, v: then(s, v) if test(s, v) else otherwise(s, v)
 
 
+def _names_of_kinds(variant):
+    """Each with the kinds' numbers. `decoys` may stand for none."""
+    named = [(kind.name, {number}) for number, kind in enumerate(variant.kinds)]
+    return named * (1 if variant.decoys else 8) + [("decoys", variant.decoys)]
+
+
 def kinds(draw, scope):
     """A kind's name, or two of them joined. In place of a function it has the kinds' numbers."""
-    named = [(kind.name, {number}) for number, kind in enumerate(scope.variant.kinds)]
+    named = _names_of_kinds(scope.variant)
     (a, first), sign = pick(draw, named), pick(draw, [None] * 12 + list(SET_OPERATORS))
     if sign is None:
         return a, first
@@ -63,23 +69,29 @@ def kinds(draw, scope):
 
 def own_kinds(draw, scope, signs=tuple(SET_OPERATORS)):
     """The player's own ships of a kind, or two such collections joined."""
-    named = [(f"own.{kind.name}", {number}) for number, kind in enumerate(scope.variant.kinds)]
+    variant = scope.variant
+    named = [(f"own.{word}", numbers) for word, numbers in _names_of_kinds(variant)]
+    own = "own", set(range(len(variant.kinds))) - variant.decoys
     (text, numbers), sign = pick(draw, named), pick(draw, [None] * 4 + list(signs))
     if sign is not None:
-        sides = [(text, numbers), pick(draw, [*named, ("own", set(range(len(named))))])]
+        sides = [(text, numbers), pick(draw, [*named, *[own] * (1 + len(named) // 3)])]
         (a, first), (b, second) = sides[:: pick(draw, [1, -1])]
         text, numbers = f"({a} {sign} {b})", SET_OPERATORS[sign](first, second)
-    return text, lambda s, v: [ship for ship in v["own"] if ship.kind in numbers]
+    return text, lambda s, v: [ship for ship in v["own | own.decoys"] if ship.kind in numbers]
 
 
 @or_a_let
 def fleet(draw, scope, depth):
     """A collection of ships."""
-    sorts = (["ships"] * 4 + ["kinds"] * 3) * scope.sees_ships
+    sorts = (
+        ["ships"] * 4 + ["kinds"] * 3 + ["all"] * bool(scope.variant.decoys)
+    ) * scope.sees_ships
     sorts += ["own"] * 3 * scope.in_shots + ["own kinds"] * 3 * scope.has_words
     match pick(draw, sorts + ["if"] * (depth > 0)):
         case "ships":
-            return "ships", lambda s, v: s
+            return "ships", lambda s, v: scope.variant.without_decoys(s)
+        case "all":
+            return "(ships | decoys)", lambda s, v: s
         case "kinds":
             text, numbers = kinds(draw, scope)
             return text, lambda s, v: [ship for ship in s if ship.kind in numbers]
@@ -124,7 +136,7 @@ def ship(draw, scope, depth):
         return variable(chosen)
     if chosen in owned:
         text = f"own.{scope.variant.kinds[chosen[1]].name}"
-        return text, lambda s, v: next(x for x in v["own"] if x.kind == chosen[1])
+        return text, lambda s, v: next(x for x in v["own | own.decoys"] if x.kind == chosen[1])
     return scope.variant.kinds[chosen].name, lambda s, v: next(x for x in s if x.kind == chosen)
 
 
@@ -266,11 +278,14 @@ def truths(draw, scope, depth):
     sorts = ["meets", "meets", "places", "compare"] + ["of a ship"] * scope.weight_of_ships
     sorts += ["word"] * 3 * scope.has_words + ["heading"] * 3 * bool(scope.words.directions)
     deep = ["fold"] * 5 + ["compare", "logic", "not", "if", "chain"]
-    deep += ["directions"] * 3 + ["crosses"] * 3 * (not scope.grid.is_hex)
+    deep += ["param"] + ["directions"] * 3 + ["crosses"] * 3 * (not scope.grid.is_hex)
     varying = ["cells", "cells", "count", "bound"]
     match pick(draw, sorts + deep * (depth > 0)):
         case "word":
             return variable(pick(draw, scope.words.truths))
+        case "param":
+            switch = constant(*pick(draw, [("calm", True), ("stormy", False)]))
+            return _binary(draw, LOGIC, switch, draw(truths(scope, depth - 1)))
         case "heading":
             heading, word = pick(draw, scope.words.directions), pick(draw, scope.grid.directions)
             return _binary(draw, EQUALITIES, variable(heading), constant(word, word))
@@ -300,7 +315,8 @@ def truths(draw, scope, depth):
                 left = _fleet_place(draw, scope, depth)
             right = place(draw, scope, min(depth, 1))
             # `own.KIND in KIND` would ask for the kind.
-            signs = EQUALITIES | ({} if "own." in left[0] else {"in": operator.le})
+            is_by_kind = "own." in left[0] or ("own" in left[0] and scope.variant.decoys)
+            signs = EQUALITIES | ({} if is_by_kind else {"in": operator.le})
             return _binary(draw, signs, left, right)
         case "compare":
             sides = number(draw, scope, depth, varying), number(draw, scope, 0)
@@ -360,15 +376,16 @@ def _membership(draw, scope, depth):
     if word == "own kinds":
         text, ships = own_kinds(draw, scope)
         return text, lambda ship, s, v: ship in ships(s, v)
+    ships = scope.variant.without_decoys
     if word in ("ships", "own"):
-        return word, lambda ship, s, v: ship in (s if word == "ships" else v["own"])
+        return word, lambda ship, s, v: ship in (ships(s) if word == "ships" else v["own"])
     (text, numbers), form = kinds(draw, scope), "{}" if scope.lets is None else "«{}»"
     if word == "kinds":
         # Kinds ask for the kind alone, so they serve for the shooter's ships too.
         return form.format(text), lambda ship, s, v: ship.kind in numbers
     return form.format(
         f"(ships - {text})"
-    ), lambda ship, s, v: ship in s and ship.kind not in numbers
+    ), lambda ship, s, v: ship in ships(s) and ship.kind not in numbers
 
 
 def _loop(draw, scope, depth):

@@ -107,7 +107,9 @@ class Game:
         """All that the player knows, but for their own sea, by the names that a `View` has."""
         player, shots = self.players[number], self.shots
         variables = player.known_variables.items()
-        ship_moves = {entry.name: player.uses_left(entry) for entry in shots.ship_moves}
+        ship_moves = {
+            entry.name: player.uses_left(entry) for entry in shots.ship_moves if not entry.is_off
+        }
         return {
             "player": number,
             "turn": self.turn,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from string import ascii_uppercase
 from typing import NamedTuple
@@ -28,14 +28,21 @@ class Kind(NamedTuple):
     cost: int = 0
     title: str = ""
     mark: str = ""
+    is_decoy: bool = False
 
     @property
     def text(self):
+        return self.text_with(str)
+
+    def text_with(self, chosen):
+        """`chosen` writes the count."""
+        count = self.fewest if self.fewest == self.most else f"{self.fewest}..{self.most}"
         shapes = [f"line {s}" if isinstance(s, int) else f"shape {quoted(s)}" for s in self.shapes]
         parts = [
             " or ".join(shapes),
-            f"count {self.fewest}" + f"..{self.most}" * (self.fewest != self.most),
+            f"count {chosen(count)}",
             self.option,
+            self.is_decoy and "decoy",
             f"with cost = {self.cost}",
             self.title and f'named "{self.title}"',
             self.mark and f'mark "{self.mark}"',
@@ -68,11 +75,14 @@ def with_lets(text):
 
 @dataclass(frozen=True)
 class Variant:
+    """With `has_choices`, its text has conditions on params choose its words and counts."""
+
     grid: Grid
     land: frozenset = frozenset()
     kinds: tuple[Kind, ...] = ()
     adjacency: str = "touch: anywhere"
     rules: tuple[tuple[str, Callable], ...] = ()
+    has_choices: bool = False
 
     def __repr__(self):
         return self.text
@@ -85,12 +95,18 @@ class Variant:
     def text(self):
         return self.text_with()
 
+    def chosen(self, value, other):
+        return f"{other} if stormy else {value}" if self.has_choices else value
+
     def text_with(self, *statements):
+        kinds = (kind.text_with(partial(self.chosen, other="0..1")) for kind in self.kinds)
+        word, value = self.adjacency.split(": ")
         lines = [
-            'ruleset made param two = 2 region home = "A1" | row(1) - column(two - 1)',
+            'ruleset made param two = 2, range 0..2 region home = "A1" | row(1) - column(two - 1)',
+            'param calm "Always true" = true param stormy = false',
             f"board {{ {' '.join(self._settings())} }}",
-            f"fleet {{ {' '.join(kind.text for kind in self.kinds)} }}",
-            f"adjacency {{ {self.adjacency} }}",
+            f"fleet {{ {' '.join(kinds)} }}",
+            f"adjacency {{ {word}: {self.chosen(value, 'corners' if word == 'touch' else 3)} }}",
             *(f"rule r{number}: {text}" for number, (text, _) in enumerate(self.rules)),
         ]
         return with_lets("\n".join([*lines, *statements]))
@@ -99,11 +115,12 @@ class Variant:
         grid = self.grid
         yield f"width: {grid.width} height: {grid.height}"
         if grid.is_hex:
-            yield "cells: hex"
+            yield f"cells: {self.chosen('hex', 'square')}"
         if grid.wrap != "none":
-            yield f"wrap: {grid.wrap}"
+            yield f"wrap: {self.chosen(grid.wrap, 'inherited')}"
         if len(grid.holes) == 1:
-            yield f'outline: everywhere - "{name(*grid.holes)}"'
+            whole = "inherited" if self.has_choices else "everywhere"
+            yield f'outline: {whole} - "{name(*grid.holes)}"'
         elif grid.holes:
             yield f"outline: {grid.map(grid.cells)}"
         yield "land: " + (" | ".join(f'"{name(cell)}"' for cell in sorted(self.land)) or "none")
@@ -120,6 +137,14 @@ class Variant:
     def board(self):
         return self.grid.cells
 
+    @property
+    def decoys(self):
+        """The numbers of the kinds that are decoys."""
+        return {number for number, kind in enumerate(self.kinds) if kind.is_decoy}
+
+    def without_decoys(self, ships):
+        return [ship for ship in ships if not self.kinds[ship.kind].is_decoy]
+
     def placements(self, kind):
         return _placements(self.grid, self.land, kind, self.kinds[kind]._replace(fewest=0, most=0))
 
@@ -130,7 +155,8 @@ class Variant:
     @cached_property
     def arrangements(self):
         """The layouts that keep the fleet and the adjacency rule."""
-        return _arrangements(replace(self, rules=()))
+        kinds = tuple(kind._replace(is_decoy=False) for kind in self.kinds)
+        return _arrangements(Variant(self.grid, self.land, kinds, self.adjacency))
 
     @cached_property
     def layouts(self):

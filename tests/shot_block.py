@@ -11,6 +11,11 @@ ALWAYS = ("true", lambda s, v: True)
 EVERYWHERE = ("everywhere", lambda s, v: v["everywhere"])
 
 
+def ships(s, v):
+    """What `ships` stands for, where `s` is the whole fleet under fire."""
+    return [ship for ship in s if ship.kind not in v["kinds of decoys"]]
+
+
 class Variable(NamedTuple):
     name: str
     text: str
@@ -28,6 +33,7 @@ class Weapon(NamedTuple):
     scan: bool
     aim: tuple
     condition: tuple
+    is_off: bool = False
 
 
 class ShipMove(NamedTuple):
@@ -37,6 +43,8 @@ class ShipMove(NamedTuple):
     range: int
     uses: int | None
     condition: tuple
+    # Whether params alone make its condition false.
+    is_off: bool = False
 
 
 class Action(NamedTuple):
@@ -54,6 +62,8 @@ class Line(NamedTuple):
     event: str
     condition: tuple
     actions: list[Action]
+    # Whether `inherited` comes before its actions.
+    inherits: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,9 +81,12 @@ class Shots:
         ),
     )
     announce: str = "each"
-    defeat: tuple = ("all(s.sunk for s in ships)", lambda s, v: all(x.sunk for x in s))
+    defeat: tuple = ("all(s.sunk for s in ships)", lambda s, v: all(x.sunk for x in ships(s, v)))
     limit: int | None = None
-    score: tuple = ("count(s for s in ships if s.sunk)", lambda s, v: sum(x.sunk for x in s))
+    score: tuple = (
+        "count(s for s in ships if s.sunk)",
+        lambda s, v: sum(x.sunk for x in ships(s, v)),
+    )
     equal_turns: bool = False
     variables: tuple[Variable, ...] = ()
     weapons: tuple[Weapon, ...] = ()
@@ -84,6 +97,10 @@ class Shots:
     def by_name(self):
         """The weapons and the moves of ships."""
         return {entry.name: entry for entry in (*self.weapons, *self.ship_moves)}
+
+    @property
+    def ships_move(self):
+        return any(not entry.is_off for entry in self.ship_moves)
 
     @property
     def text(self):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import fleetrules
 from tests import game_model
-from tests.shot_model import Refused
+from tests.oracle import key_of
+from tests.shot_model import Refused, layout_of
 from tests.shot_strategies import any_move, legal_move
 
 # With repeats allowed, some games never end.
@@ -61,6 +62,20 @@ def played(match, seed, rules=None):
         yield game, model
         if was_over:
             return
+
+
+def assert_agree(game, model):
+    assert game.moves == model.moves
+    assert (game.turn, game.winner, game.over) == (model.turn, model.winner, model.turn is None)
+    assert (game.shots_left, game.scores) == (model.shots_left, model.scores)
+    assert game.ending == model.ending
+    legal = sorted(map(str, model.legal_moves))
+    assert sorted(game.legal_moves) == legal
+    for number, player in enumerate(model.players):
+        view, expected = game.view(number), model.view(number)
+        assert {field: getattr(view, field) for field in expected} == expected
+        assert key_of(view.own) == model.variant.key(layout_of(player.sea.ships))
+        assert sorted(view.legal_moves) == (legal if number == model.turn else [])
 
 
 def with_hidden_fleet(match, player, fleet):

@@ -30,19 +30,26 @@ def with_a_heading(words):
     return words.plus(numbers=["steps"] * 4, directions=["direction"])
 
 
+def switched_off(draw, scope):
+    """A condition that params alone make false."""
+    form = pick(draw, ["stormy", "not calm", "two > 2", "stormy and {}", "not ({} or calm)"])
+    return constant(form.format(draw(truths(scope, 0))[0]) if "{}" in form else form, False)
+
+
 def _hits_on_an_own_ship(variant):
     """A kind stands for its ship only with `count 1`."""
     kind = variant.kinds[0]
     text = f"own.{kind.name}.hits"
     if (kind.fewest, kind.most) != (1, 1):
         text = f"sum(s.hits for s in own.{kind.name})"
-    return text, lambda s, v: sum(ship.hits for ship in v["own"] if ship.kind == 0)
+    return text, lambda s, v: sum(ship.hits for ship in v["own | own.decoys"] if ship.kind == 0)
 
 
 def _part_of_text(draw, scope):
     titles = [kind.title or kind.name for kind in scope.variant.kinds]
     sorts = ["text"] * 3 + ["number", "truth", "direction"] + ["word"] * 3 * scope.has_words
-    sorts += ["steps"] * 4 * ("steps" in scope.words.numbers) + ["own ship"] * scope.has_words
+    sorts += ["steps", "heading"] * 4 * ("steps" in scope.words.numbers)
+    sorts += ["own ship"] * scope.has_words
     match pick(draw, sorts + ["cell"] * len(scope.places) + ["name"] * len(scope.ships)):
         case "text":
             return constant(*pick(draw, TEXTS))
@@ -52,6 +59,8 @@ def _part_of_text(draw, scope):
             return "{ship.name}", lambda s, v: titles[v["ship"].kind]
         case "steps":
             text, value = variable("steps")
+        case "heading":
+            text, value = variable("direction")
         case "own ship":
             text, value = _hits_on_an_own_ship(scope.variant)
         case "word":
@@ -126,11 +135,11 @@ def _action(draw, scope, shots, word):
     return Action(word, f"{word} {expression[0]}", expression)
 
 
-def _allowed(shots, event, is_plain):
+def _allowed(shots, event, is_plain, is_off):
     barred = set() if shots.variables else {"set"}
     if event == "turn":
         barred |= set(ACTIONS) - AT_THE_START_OF_A_TURN
-    elif shots.announce != "each":
+    elif shots.announce != "each" and not is_off:
         barred |= NOT_WHEN_HELD_BACK | {"win", "lose"}
         barred |= {"set"} if event in shots.by_name else set()
     return [word for word in (PLAIN_ACTIONS if is_plain else ACTIONS) if word not in barred]
@@ -165,18 +174,23 @@ def lines(draw, variant, shots, is_plain):
     ]
     event = pick(draw, CELL_EVENTS + others * (not is_plain))
     is_also = not is_plain and pick(draw, [False, False, True])
-    scope, allowed, words = (
-        _scope(draw, variant, shots, event, is_plain),
-        _allowed(shots, event, is_plain),
-        [],
-    )
-    for _ in range(pick(draw, [1, 2, 2, 3, 4])):
+    inherits = not is_also and pick(draw, [False, False, True])
+    is_off = pick(draw, [False] * 11 + [True])
+    never_runs = is_off or (event in shots.by_name and shots.by_name[event].is_off)
+    scope, words = _scope(draw, variant, shots, event, is_plain), []
+    allowed = _allowed(shots, event, is_plain, never_runs)
+    for _ in range(pick(draw, [1, 2, 2, 3, 4] + [0, 1] * inherits)):
         words.append(
             pick(draw, [w for w in allowed if w not in ONCE_IN_A_LINE.intersection(words)])
         )
-    sorts = ["none"] * 4 + ["any"] * 2 + ["name"] * len(scope.ships)
+    sorts = ["none"] * 4 + ["any"] * 2 + ["name"] * len(scope.ships) + ["on"]
     # Else most games with such a line would be over before they had begun.
-    match pick(draw, sorts + ["late"] * 12 * ("win" in words or "lose" in words)):
+    sorts += ["late"] * 12 * ("win" in words or "lose" in words)
+    match "off" if is_off else pick(draw, sorts):
+        case "off":
+            condition = switched_off(draw, scope)
+        case "on":
+            condition = constant("calm", True)
         case "none":
             condition = ALWAYS
         case "any":
@@ -188,5 +202,5 @@ def lines(draw, variant, shots, is_plain):
             condition = f"round > {last}", lambda s, v: v["round"] > last
     actions = [_action(draw, scope, shots, word) for word in words]
     head = f"{'also ' * is_also}on {event}" + f" if {condition[0]}" * (condition is not ALWAYS)
-    text = f"{head}: {', '.join(action.text for action in actions)}"
-    return Line(text, is_also, event, condition, actions)
+    written = ["inherited"] * inherits + [action.text for action in actions]
+    return Line(f"{head}: {', '.join(written)}", is_also, event, condition, actions, inherits)

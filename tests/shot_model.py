@@ -136,7 +136,9 @@ class Player:
 
     def value(self, expression, **more):
         words = {
-            "own": self.sea.ships,
+            "own": self.variant.without_decoys(self.sea.ships),
+            "own | own.decoys": self.sea.ships,
+            "kinds of decoys": self.variant.decoys,
             "shot": self.target.shot,
             "own_shot": self.sea.shot,
             "goes_first": self.number == 0,
@@ -313,10 +315,18 @@ class Outcome:
             more = {"cell": frozenset([cell]), "area": self.area} | in_use | words()
             return player.value(expression, **more)
 
-        def run(line):
+        def run_next(is_silenced):
+            if line := next((line for line in firsts if value(line.condition)), None):
+                run(line, is_silenced)
+
+        def run(line, is_silenced=False):
             nonlocal earned, skip
             self.lines_run.append(line)
+            if line.inherits:
+                run_next(is_silenced or any(action.word == "say" for action in line.actions))
             for action in (action for action in line.actions if may(action.word)):
+                if is_silenced and action.word == "say":
+                    continue
                 self.done.add(action.word)
                 result = value(action.expression)
                 match action.word:
@@ -332,8 +342,7 @@ class Outcome:
                         self.act(action, result)
 
         firsts = (x for word in tried for x in lines if x.event == word and not x.is_also)
-        if first := next((line for line in firsts if value(line.condition)), None):
-            run(first)
+        run_next(is_silenced=False)
         if not said and last_resort is not None:
             said.append(last_resort)
         for line in lines:

@@ -14,8 +14,8 @@ from tests.board_model import quoted
 from tests.expressions import direction, number, own_kinds, place, truths
 from tests.oracle import Variant, cells_of
 from tests.scopes import NO_WORDS, constant, fixed_place, pick, scope_of, variable
-from tests.shot_block import ALWAYS, EVERYWHERE, ShipMove, Shots, Variable, Weapon, spoken
-from tests.shot_lines import lines, with_a_heading, words_of
+from tests.shot_block import ALWAYS, EVERYWHERE, ShipMove, Shots, Variable, Weapon, ships, spoken
+from tests.shot_lines import lines, switched_off, with_a_heading, words_of
 from tests.shot_model import Move
 from tests.strategies import variants
 
@@ -28,19 +28,27 @@ USUAL = {
     "per_turn": [
         constant("2", 2),
         constant("3", 3),
+        ("inherited + (1 if goes_first else 0)", lambda s, v: 2 if v["goes_first"] else 1),
         ("count(s for s in own if not s.sunk)", lambda s, v: sum(not x.sunk for x in v["own"])),
         ("2 - sum(s.hits for s in own)", lambda s, v: 2 - sum(x.hits for x in v["own"])),
     ],
     "defeat": [
-        ("any(s.sunk for s in ships)", lambda s, v: any(x.sunk for x in s)),
-        ("sum(s.hits for s in ships) == 2", lambda s, v: sum(x.hits for x in s) == 2),
+        ("any(s.sunk for s in ships)", lambda s, v: any(x.sunk for x in ships(s, v))),
+        ("sum(s.hits for s in ships) == 2", lambda s, v: sum(x.hits for x in ships(s, v)) == 2),
         (
             "sum(s.hits for s in ships) > sum(s.hits for s in own) + 1",
-            lambda s, v: sum(x.hits for x in s) > sum(x.hits for x in v["own"]) + 1,
+            lambda s, v: sum(x.hits for x in ships(s, v)) > sum(x.hits for x in v["own"]) + 1,
         ),
         constant("false", False),
+        ("inherited and round > 1", lambda s, v: Shots.defeat[1](s, v) and v["round"] > 1),
     ],
-    "score": [("sum(s.hits for s in ships)", lambda s, v: sum(x.hits for x in s))],
+    "score": [
+        ("sum(s.hits for s in ships)", lambda s, v: sum(x.hits for x in ships(s, v))),
+        (
+            "2 * inherited - count(d for d in decoys if d.sunk)",
+            lambda s, v: sum(-1 if x not in ships(s, v) else 2 for x in s if x.sunk),
+        ),
+    ],
 }
 VALUES = {
     "repeat": ["refuse", "miss", "miss", "echo", "echo"],
@@ -48,6 +56,8 @@ VALUES = {
     "limit": [None, None, 0, 1, 3, 3, 6, 6, 10],
     "equal_turns": [False, True, True],
 }
+# What a condition on a param does not choose.
+OTHERWISE = {"repeat": "damage", "announce": "totals", "limit": "2", "equal_turns": "inherited"}
 
 
 class Match(NamedTuple):
@@ -63,7 +73,7 @@ class Match(NamedTuple):
 
     def _repr_pretty_(self, printer, _):
         """How Hypothesis shows a failing example."""
-        boards = ["/".join(self.variant.draw(ships)) for ships in self.fleets]
+        boards = ["/".join(self.variant.draw(fleet)) for fleet in self.fleets]
         printer.text(f"{self.text}\n# The boards are {boards[0]} and {boards[1]}.")
 
 
@@ -100,6 +110,9 @@ def _sinks(draw, variant):
         "ship not in alpha": lambda ship: ship.kind != 0,
         f"overlaps(ship.damage, {text})": lambda ship: bool(ship.damage & cells([], {})),
         "false": lambda ship: False,
+        "ship not in decoys and inherited": lambda ship: (
+            ship.kind not in variant.decoys and Shots.sinks[1]([], {"ship": ship})
+        ),
     }
     chosen = pick(draw, tests)
     return chosen, lambda s, v: tests[chosen](v["ship"])
@@ -110,7 +123,7 @@ def _known(draw, variant, words, **names):
     return scope_of(draw, variant, in_shots=True, words=words, sees_ships=False, **names)
 
 
-def _range(draw, scope):
+def _range(draw, scope, whole="everywhere"):
     """A place for `reach` or `aim`, mostly a large one."""
     grid, (text, cells) = scope.grid, place(draw, scope, 1)
 
@@ -120,7 +133,7 @@ def _range(draw, scope):
 
     options = [
         (text, cells),
-        (f"everywhere - {text}", lambda s, v: grid.cells - cells(s, v)),
+        (f"{whole} - {text}", lambda s, v: grid.cells - cells(s, v)),
         (f"{text} | around({text})", lambda s, v: cells(s, v) | grid.around(cells(s, v))),
         ("union(s | around(s) for s in own if not s.sunk)", near_own),
     ]
@@ -133,10 +146,10 @@ def _condition(draw, scope):
         case "none":
             return ALWAYS
         case "afloat":
-            text, ships = own_kinds(draw, scope)
+            text, own = own_kinds(draw, scope)
             return (
                 f"none(s.sunk for s in {text})",
-                lambda s, v: not any(x.sunk for x in ships(s, v)),
+                lambda s, v: not any(x.sunk for x in own(s, v)),
             )
         case "any":
             return draw(truths(scope, 1))
@@ -149,12 +162,15 @@ def _covers(draw, variant, words, reads_ships):
     (text, cells), (way, heading) = place(draw, scope, 1), direction(draw, scope, 0)
 
     def torpedo(s, v):
-        return grid.ray(v["cell"], heading(s, v), cells_of(s) - v["shot"])
+        return grid.ray(v["cell"], heading(s, v), cells_of(ships(s, v)) - v["shot"])
 
     hidden = [
         (f"ray(cell, {way}, ships - shot)", torpedo),
-        ("around(cell) & ships", lambda s, v: grid.around(v["cell"]) & cells_of(s)),
-        (f"cell | ({text} - ships)", lambda s, v: v["cell"] | (cells(s, v) - cells_of(s))),
+        ("around(cell) & (ships | decoys)", lambda s, v: grid.around(v["cell"]) & cells_of(s)),
+        (
+            f"cell | ({text} - ships)",
+            lambda s, v: v["cell"] | (cells(s, v) - cells_of(ships(s, v))),
+        ),
     ]
     known = [
         ("cell | sides(cell)", lambda s, v: v["cell"] | grid.sides(v["cell"])),
@@ -170,7 +186,8 @@ def _options(uses, condition):
 
 def _weapon(draw, variant, shots, word, is_plain):
     words, aim, condition = words_of(shots), EVERYWHERE, ALWAYS
-    others = ["known", "known", *["hidden"] * 2 * (shots.announce == "each")]
+    is_off = not is_plain and pick(draw, [False] * 7 + [True])
+    others = ["known", "known", *["hidden"] * 2 * (shots.announce == "each" or is_off)]
     sort = pick(draw, ["drawn", "drawn"] + others * (not is_plain))
     if sort == "drawn":
         rows = pick(draw, WEAPONS)
@@ -183,22 +200,23 @@ def _weapon(draw, variant, shots, word, is_plain):
     if not is_plain:
         scope = _known(draw, variant, words)
         aim = _range(draw, scope) if pick(draw, [False, False, True]) else EVERYWHERE
-        condition = _condition(draw, scope)
+        condition = switched_off(draw, scope) if is_off else _condition(draw, scope)
     options = _options(uses, condition) + ["scan"] * scan + [f"aim {aim[0]}"] * (aim != EVERYWHERE)
     text = f"weapon {word}: {', '.join([text, *options[:: pick(draw, [1, -1])]])}"
-    return Weapon(word, text, covers, sort == "hidden", uses, scan, aim, condition)
+    return Weapon(word, text, covers, sort == "hidden", uses, scan, aim, condition, is_off)
 
 
-def _ship_move(draw, variant, shots, word):
+def _ship_move(draw, variant, shots, word, is_off):
     scope = _known(draw, variant, with_a_heading(words_of(shots)), ships=("ship",))
-    ships = own_kinds(draw, scope, "|") if pick(draw, [False, True]) else variable("own")
-    steps, uses, condition = (
-        pick(draw, [None, 1, 2, 3, 9]),
-        pick(draw, USES),
-        _condition(draw, scope),
-    )
-    parts = [ships[0].strip("()"), *[f"range {steps}"] * bool(steps), *_options(uses, condition)]
-    return ShipMove(word, f"move {word}: {', '.join(parts)}", ships, steps or 1, uses, condition)
+    own = own_kinds(draw, scope, "|") if pick(draw, [False, True]) else variable("own")
+    steps, uses = pick(draw, [None, 1, 2, 3, 9]), pick(draw, USES)
+    condition = switched_off(draw, scope) if is_off else _condition(draw, scope)
+    if not is_off and condition != ALWAYS:
+        # A random condition may be false by its constants, which the model cannot tell.
+        condition = f"{condition[0]} or round < 1", condition[1]
+    parts = [own[0].strip("()"), *[f"range {steps}"] * bool(steps), *_options(uses, condition)]
+    text = f"move {word}: {', '.join(parts)}"
+    return ShipMove(word, text, own, steps or 1, uses, condition, is_off)
 
 
 @st.composite
@@ -216,19 +234,23 @@ def shot_rules(draw, variant, style):
             shots = _with(shots, word, "damage", "damage")
         elif pick(draw, [False, True]):
             value = pick(draw, values + ["damage"] * 2 * (word == "repeat" and not is_plain))
-            shots = _with(shots, word, "none" if value is None else spoken(value), value)
+            text = variant.chosen("none" if value is None else spoken(value), OTHERWISE[word])
+            shots = _with(shots, word, text, value)
     if not is_plain and pick(draw, [False, False, True]):
-        reach = _range(draw, _known(draw, variant, words))
+        reach = _range(draw, _known(draw, variant, words), "inherited")
         shots = _with(shots, "reach", reach[0], reach)
     if not is_plain and pick(draw, [False, False, True]):
         sinks = _sinks(draw, variant)
         shots = _with(shots, "sinks", sinks[0], sinks)
     weapons = ("bomb", "radar")[: pick(draw, [0, 1, 1, 2])]
-    ship_moves = ("sail", "drift")[: pick(draw, [1, 1, 2]) if style == "moving" else 0]
+    # Each with whether it is switched off, and then it needs no `repeat: damage`.
+    ship_moves = {"sail": False} if style == "moving" else {}
+    if not is_plain and pick(draw, [False] * (2 if ship_moves else 5) + [True]):
+        ship_moves["drift"] = not ship_moves or pick(draw, [False, False, True])
     shots = replace(
         shots,
         weapons=tuple(_weapon(draw, variant, shots, word, is_plain) for word in weapons),
-        ship_moves=tuple(_ship_move(draw, variant, shots, word) for word in ship_moves),
+        ship_moves=tuple(_ship_move(draw, variant, shots, *each) for each in ship_moves.items()),
     )
     count = pick(draw, [0, 1, 2, 3, 4, 4, 5, 6, 8])
     return replace(shots, lines=tuple(draw(lines(variant, shots, is_plain)) for _ in range(count)))
@@ -239,7 +261,7 @@ def matches(draw, styles=STYLES):
     """House rules matter most where ships move, but they also narrow what a view allows."""
     variant = draw(variants(rules=(0, 0, 1), shapes=SHIPS))
     # A fleet of no ships would end most games at once.
-    layouts = [ships for ships in variant.layouts if ships]
+    layouts = [layout for layout in variant.layouts if variant.without_decoys(layout)]
     assume(layouts)
     fleets = pick(draw, layouts[::-1]), pick(draw, layouts[::-1])
     return Match(variant, draw(shot_rules(variant, pick(draw, styles))), fleets)

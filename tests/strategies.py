@@ -83,7 +83,16 @@ def _with_kind(variant, design, fewest_arrangements):
     return variant
 
 
-def _forbid_near_copies(draw):
+def _with_decoys(draw, variant):
+    """Any of the kinds but one may be a decoy."""
+    kinds = list(variant.kinds)
+    for _ in range(min(pick(draw, [0, 1, 1, 2]), len(kinds) - 1)):
+        number = pick(draw, reversed(range(len(kinds))))
+        kinds[number] = kinds[number]._replace(is_decoy=True)
+    return replace(variant, kinds=tuple(kinds))
+
+
+def forbid_near_copies(draw):
     """Hypothesis follows each new example with up to six near copies, which here means the same
     few fleets again and again. It copies none that opens with a draw that a filter threw away.
     """
@@ -109,8 +118,9 @@ def _pinned(draw, scope, ships):
     return f"{text} == {written(wanted)}", lambda s, v: value(s, v) == wanted
 
 
-def _on_pairs(draw, grid):
+def _on_pairs(draw, variant):
     """A rule of the sort that the engines keep as conflicts between placements."""
+    grid = variant.grid
     faults = {
         "overlaps(row(a), b)": lambda a, b: grid.lines_of(0, a) & b,
         "overlaps(a, column(b))": lambda a, b: a & grid.lines_of(1, b),
@@ -124,7 +134,8 @@ def _on_pairs(draw, grid):
     fault = pick(draw, faults)
 
     def test(s, v):
-        return not any(faults[fault](a.cells, b.cells) for a, b in combinations(s, 2))
+        pairs = combinations(variant.without_decoys(s), 2)
+        return not any(faults[fault](a.cells, b.cells) for a, b in pairs)
 
     return f"none({fault} for a, b in pairs(ships))", test
 
@@ -142,7 +153,7 @@ def conditions(draw, variant):
             case "pinned":
                 text, test = _pinned(draw, scope, pick(draw, some))
             case "pairs":
-                text, test = _on_pairs(draw, variant.grid)
+                text, test = _on_pairs(draw, variant)
         if len({test(ships, {}) for ships in some}) == 2:
             break
     return text, test
@@ -151,7 +162,7 @@ def conditions(draw, variant):
 @st.composite
 def variants(draw, size=None, rules=(0, 1, 1, 2), shapes=SHAPES):
     """`rules` are the numbers of house rules to choose from, and `shapes` those of the ships."""
-    _forbid_near_copies(draw)
+    forbid_near_copies(draw)
     adjacency = pick(draw, ADJACENCIES)
     grid = grids(draw, *size or pick(draw, ROOMY_SIZES if adjacency == "gap: 2" else SIZES))
     cells = sorted(grid.rectangle)
@@ -163,6 +174,7 @@ def variants(draw, size=None, rules=(0, 1, 1, 2), shapes=SHAPES):
     if not variant.kinds:
         variant = _with_kind(variant, draw(designs), fewest)
     assume(variant.kinds)
+    variant = replace(_with_decoys(draw, variant), has_choices=pick(draw, [False, False, True]))
     made = [draw(conditions(variant)) for _ in range(pick(draw, rules))]
     return replace(variant, rules=tuple(made))
 

@@ -1,16 +1,21 @@
 """The random rulesets must stay worth testing on, and a failure among them must shrink."""
 
+import contextlib
 import re
 from collections import Counter
+from itertools import pairwise
 from random import Random
 
 import pytest
 from hypothesis import Phase, find, given, seed, settings
 
 from tests.board_model import Grid
-from tests.oracle import with_lets
+from tests.list_model import SETTINGS, Clashing, Drops, DropsLines, Misfit, Says, state_of
+from tests.list_strategies import lists
+from tests.oracle import Kind, with_lets
+from tests.shot_block import ALWAYS
 from tests.shot_games import played_in_the_model
-from tests.shot_lines import ACTIONS, AT_THE_START_OF_A_TURN, CELL_EVENTS
+from tests.shot_lines import ACTIONS, AT_THE_START_OF_A_TURN, CELL_EVENTS, NOT_WHEN_HELD_BACK
 from tests.shot_strategies import matches
 from tests.strategies import variants
 
@@ -27,6 +32,9 @@ WORDS = [
         "let .* for ",
         r"part\d.* for ",
         "let .*= .*part",
+        r"\bdecoys\b",
+        r"ships \| decoys",
+        r"\b(calm|stormy)\b",
     ),
 ]
 EVENTS = [*CELL_EVENTS, "turn", "bomb", "sail"]
@@ -87,6 +95,10 @@ def sorts_of(variant):
         "holes and a join": grid.holes and sides,
         "named": any(kind.title for kind in kinds),
         "marked": any(kind.mark for kind in kinds),
+        "a decoy": any(kind.is_decoy for kind in kinds),
+        "a decoy under a rule": any(kind.is_decoy for kind in kinds) and variant.rules,
+        "a decoy before a ship": variant.kinds[0].is_decoy,
+        "chosen by a param": variant.has_choices,
     }
     sorts |= {f"{cells} {kind.option}": True for kind in kinds}
     return [sort for sort, applies in sorts.items() if applies and ships]
@@ -101,6 +113,7 @@ def test_every_sort_of_board_and_kind_comes_up(some):
     wanted = [f"{cells} {sort}" for cells in ("square", "hex") for sort in on_both]
     wanted += ["joined side of 1", "joined side of 2", "as long as a joined side"]
     wanted += ["holes and a join", "square diagonal", "named", "marked"]
+    wanted += ["a decoy", "a decoy under a rule", "a decoy before a ship", "chosen by a param"]
     assert [sort for sort in wanted if seen[sort] < OFTEN] == []
     assert seen["plain"] > len(some) / 4
 
@@ -114,6 +127,17 @@ def test_every_word_comes_up_in_rules_that_exclude_some_layouts(some):
 @pytest.fixture(scope="module")
 def some_matches():
     return drawn(matches(), 300)
+
+
+def exemptions(shots):
+    """What these rules may have only because it is switched off."""
+    if shots.ship_moves and shots.repeat != "damage":
+        yield "move"
+    if shots.announce != "each":
+        if any(weapon.reads_ships for weapon in shots.weapons):
+            yield "weapon"
+        if any(a.word in NOT_WHEN_HELD_BACK for line in shots.lines for a in line.actions):
+            yield "line"
 
 
 @pytest.mark.slow
@@ -130,7 +154,12 @@ def test_shot_rules_use_every_setting_event_action_and_option(some_matches):
         *(r"sail: own\b[^.]", r"sail: own\.\w+(,|\n)", r"sail: own\.\w+ \| own"),
     ]
     words += [r"\{ship\.name\}", r'\.name == \\?"[A-Z]', r"\{(up|down)_", "«[^»]*(cell|ship)\\b"]
+    words += [f"{word}: .*inherited" for word in ("per_turn", "defeat", "score", "sinks", "reach")]
+    words += [f"{word}: .* if stormy else" for word in ("repeat", "announce", "limit")]
+    words += [r"own\.decoys", r"[^.]decoys", "on .*: inherited\n"]
     assert rare(words, [match.shots.text for match in some_matches]) == []
+    exempt = Counter(sort for match in some_matches for sort in exemptions(match.shots))
+    assert [sort for sort in ("line", "weapon", "move") if exempt[sort] < OFTEN] == []
     armed = [match.variant.grid for match in some_matches if match.shots.weapons]
     assert sum(grid.is_hex for grid in armed) > 10 < sum(grid.wrap != "none" for grid in armed)
     assert sum(bool(grid.holes) for grid in armed) > 10
@@ -182,6 +211,14 @@ def happenings(game):
             found |= {f"moved with {sort}" for sort, applies in sorts.items() if applies}
         if move and not move.word and len(outcome.struck) > 1:
             found.add("struck more")
+        for line, below in pairwise(outcome.lines_run):
+            if line.inherits and not below.is_also:
+                found.add("inherited" if line.event == below.event else "inherited, falling back")
+                found |= {"inherited twice"} if below.inherits else set()
+                found |= {"inherited if"} if below.condition != ALWAYS else set()
+        ships = filter(None, map(outcome.player.target.ship_at, outcome.struck))
+        if any(ship.kind in game.variant.decoys for ship in ships):
+            found.add("struck a decoy")
         if outcome.earned > 1:
             found.add("earned several")
     return found
@@ -195,10 +232,64 @@ def test_everything_happens_in_played_games(some_games):
     wanted += [f"{word} held back" for word in ("set", "say", "tell", "reveal", "expose", "skip")]
     wanted += [f"reply {event}" for event in (*CELL_EVENTS, "scan", "use", "turn")]
     wanted += [f"ending {why}" for why in ("defeat", "win", "lose", "backfire", "both", "score")]
+    wanted += ["inherited", "inherited, falling back", "inherited twice", "inherited if"]
+    wanted += ["struck a decoy"]
     sorts = ("hexagons", "squares", "joins", "holes", "land", "house rules", "several steps")
     wanted += [f"moved with {sort}" for sort in sorts]
     assert [happening for happening in wanted if seen[happening] < OFTEN] == []
     assert sum(len(game.moves) >= 6 for game in some_games) > len(some_games) / 3
+
+
+def sorts_of_list(listed):
+    """What is special about it, if it loads or clashes."""
+    try:
+        state = listed.state
+    except Misfit:
+        return {"misfit"}
+    except Clashing as clashing:
+        words = clashing.args
+        sorts = ("event" if "on " in w else "setting" if w in SETTINGS else "name" for w in words)
+        return {f"clash on {sort}" for sort in sorts}
+    (game, *entries), decided = listed.entries, set()
+    for by, fewer in (("file", {"own": None}), ("setting", {"settings": {}})):
+        with contextlib.suppress(Misfit):
+            try:
+                state_of(*listed._replace(**fewer))
+            except Clashing:
+                decided.add(f"decided by a {by}")
+    files = [file for entry in entries for file in entry.chain[1:]]
+    said = [each for file in set(files) for each in file.of(Says)]
+    inheriting = Counter(each.word for each in said if each.inherits)
+    sorts = {
+        "loads": True,
+        "a game with a parent": game.parents,
+        "an ancestor": set(files) - set(entries),
+        "a shared ancestor": len(set(files)) < len(files),
+        "other labels": any(f.chain[0].preamble and re.search('"[AB][13]"', f.text) for f in files),
+        "drop": any(file.of(Drops) for file in files),
+        "drop on": any(file.of(DropsLines) for file in files),
+        "alike": len({each.text for each in said}) < len(said),
+        "inherited twice": max(inheriting.values(), default=0) > 1,
+        "inherited over another": any(s.word in inheriting for s in said if not s.inherits),
+        "an inherited kind": {"boat", "mine"} & inheriting.keys() & state.values.keys(),
+        "a kind passed over": {"boat", "mine"} & inheriting.keys() - state.values.keys(),
+        "an inheriting line": any(line.inherits for line in state.lines),
+        "a decoy": any(kind.is_decoy for kind in state.of(Kind).values()),
+        "a new fleet": "fleet" in listed.settings,
+    }
+    return decided | {sort for sort, applies in sorts.items() if applies}
+
+
+def test_every_sort_of_list_comes_up():
+    some = drawn(lists(), 320)
+    seen = Counter(sort for listed in some for sort in sorts_of_list(listed))
+    wanted = [f"clash on {sort}" for sort in ("event", "setting", "name")]
+    wanted += ["misfit", "decided by a file", "decided by a setting", "a game with a parent"]
+    wanted += ["an ancestor", "a shared ancestor", "other labels", "drop", "drop on", "alike"]
+    wanted += ["inherited twice", "inherited over another", "an inherited kind", "a decoy"]
+    wanted += ["a kind passed over", "an inheriting line", "a new fleet"]
+    assert [sort for sort in wanted if seen[sort] < OFTEN] == []
+    assert seen["loads"] > len(some) / 2
 
 
 def test_a_failure_shrinks_to_a_small_ruleset():

@@ -7,9 +7,17 @@ from hypothesis import strategies as st
 
 import fleetrules
 from tests.board_model import drawn_as, name
-from tests.oracle import Kind, Ship, Variant, cells_of, key_of
-from tests.shot_games import game_of, model_of, moves_of, played, played_in_the_model, seeds
-from tests.shot_model import Move, Player, Refused, facing, layout_of
+from tests.oracle import Kind, Ship, Variant, cells_of
+from tests.shot_games import (
+    assert_agree,
+    game_of,
+    model_of,
+    moves_of,
+    played,
+    played_in_the_model,
+    seeds,
+)
+from tests.shot_model import Move, Player, Refused, facing
 from tests.shot_strategies import any_move, legal_move, matches
 from tests.strategies import grids
 
@@ -66,20 +74,6 @@ def test_distances_on_a_large_board(size, data):
     assert [int(reply.say) for reply in replies] == [grid.distance(boat, {c}) for c in others]
 
 
-def assert_agree(game, model):
-    assert game.moves == model.moves
-    assert (game.turn, game.winner, game.over) == (model.turn, model.winner, model.turn is None)
-    assert (game.shots_left, game.scores) == (model.shots_left, model.scores)
-    assert game.ending == model.ending
-    legal = sorted(map(str, model.legal_moves))
-    assert sorted(game.legal_moves) == legal
-    for number, player in enumerate(model.players):
-        view, expected = game.view(number), model.view(number)
-        assert {field: getattr(view, field) for field in expected} == expected
-        assert key_of(view.own) == model.variant.key(layout_of(player.sea.ships))
-        assert sorted(view.legal_moves) == (legal if number == model.turn else [])
-
-
 @settings(max_examples=settings().max_examples * 2)
 @given(matches(), seeds)
 def test_whole_games(match, seed):
@@ -129,7 +123,7 @@ def test_what_a_view_states_is_true(match, seed):
                 assert ships.isdisjoint(drawn_as(theirs, "o~^"))
             # Where ships move, a cell shot before may be seen to hold an unharmed one.
             assert player.target.shot.issuperset(drawn_as(theirs, "Xo?"))
-            if not match.shots.ship_moves:
+            if not match.shots.ships_move:
                 assert player.target.shot.issubset(drawn_as(theirs, "Xo?"))
             assert set(drawn_as(mine, "X")) == {c for s in player.sea.ships for c in s.damage}
             assert set(drawn_as(mine, "X#")) == cells_of(player.sea.ships)

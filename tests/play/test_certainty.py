@@ -130,7 +130,8 @@ def test_under_any_shot_rules(match, seed):
                 assert_holds(view, game.view(1 - number), has_usual_targets=False)
             # Under a `defeat` of its own, a ruleset may need only some of the kinds sunk.
             if not any(line.startswith("defeat") for line in match.shots.written):
-                for ship in (ship for ship in player.target.ships if not ship.sunk):
+                ships = match.variant.without_decoys(player.target.ships)
+                for ship in (ship for ship in ships if not ship.sunk):
                     cells = tuple(map(name, sorted(ship.cells)))
                     assert cells in [possible.cells for possible in view.ships_at(cells[0])]
 
