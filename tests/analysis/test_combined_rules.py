@@ -222,6 +222,13 @@ def test_decoys_that_one_side_lacks_are_no_difference_in_shots(child):
     assert shots(child(READS, "plain"), child(READS, "buoys")) == {}
 
 
+def test_a_decoy_is_not_taken_for_a_ship_whose_shape_has_changed(child):
+    changed = child("fleet { tug: line 3  hulk: line 2, decoy }", "plain")
+    assert shots(child("", "plain"), changed) == {}
+    swapped = child("drop tug fleet { hulk: line 2, decoy  raft: line 1 }", "plain")
+    assert shots(child("fleet { raft: line 1 }", "plain"), swapped).keys() == {"defeat", "score"}
+
+
 def test_diff_counts_what_is_switched_off_as_not_given(child):
     text = """param on = false
     shots { weapon ram: line 2, if on  on ram: skip turn  also on hit if on: skip turn }"""

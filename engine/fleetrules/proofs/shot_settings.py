@@ -77,7 +77,10 @@ def _where(text: str, names: list[str], parts: dict[str, tuple[Any, str]]) -> st
 
 
 def _matches(ours: tuple[Kind, ...], theirs: tuple[Kind, ...]) -> list[tuple[int, int]]:
-    """The kinds that stand for each other: alike in name and shape, else in shape, else in name."""
+    """The kinds that stand for each other: alike in name and shape, else in shape, else in name.
+
+    A decoy stands for a ship of another name only if nothing else does.
+    """
 
     def shapes(kind: Kind) -> object:
         return frozenset(kind.orientations)
@@ -85,8 +88,8 @@ def _matches(ours: tuple[Kind, ...], theirs: tuple[Kind, ...]) -> list[tuple[int
     keys: list[Callable[[Kind], object]] = [
         lambda k: (k.name, shapes(k)),
         lambda k: (k.is_decoy, shapes(k)),
-        shapes,
         attrgetter("name"),
+        shapes,
     ]
     found: dict[int, int] = {}
     for key in keys:
