@@ -4,7 +4,7 @@ So later passes never see the word there, and `rules show` prints what it means.
 it stays, and play/lines.py gives it its meaning.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 
 from fleetrules import limits
@@ -14,6 +14,7 @@ from fleetrules.language.printer import Printer
 from fleetrules.model import syntax as s
 from fleetrules.model.words import CHOICES, DEFAULTS, SETTINGS
 from fleetrules.spans import Source, Span
+from fleetrules.wording import choices, shorten
 
 WORD = "inherited"
 _GAPS = {"anywhere": 0, "never": 1}
@@ -80,7 +81,7 @@ def setting(
         notes[where] = value
         return old or node.model_copy(update={"value": value})
     if old and old.name.word != name:
-        node, value = _as_gaps(node, old, where)
+        node, value = _as_gaps(node, old, uses)
     if name == "land":
         value = _with_choices(value, lambda place: default("land") if is_none(place) else place)
     _refuse_misuse(node, value, uses)
@@ -106,27 +107,27 @@ def _with_choices(value: s.Expr, change: Callable[[s.Expr], s.Expr]) -> s.Expr:
     return s.replaced(value, lambda part: changed.get(id(part)))
 
 
-def _as_gaps(node: s.Setting, old: s.Setting, use: Span) -> tuple[s.Setting, s.Expr]:
-    """A `touch` laid over a `gap`, or the reverse, and the old value. Only numbers can say both."""
+def _as_gaps(node: s.Setting, old: s.Setting, uses: Iterable[s.Name]) -> tuple[s.Setting, s.Expr]:
+    """A `touch` laid over a `gap`, or the reverse, and the old value, both written as gaps.
+
+    `corners` is no gap and stays as it is, so a condition may choose it, but nothing may add to it.
+    """
 
     def as_gap(word: s.Expr) -> s.Expr:
-        if isinstance(word, s.Name) and word.word in _GAPS:
-            return s.Number(span=word.span, value=_GAPS[word.word])
-        if isinstance(word, s.Name) and word.word == WORD:
-            return word
-        raise mixing(word)
-
-    def mixing(word: s.Expr) -> RuleError:
-        written = f"`touch: {word.span.one_line}`"
-        message = f"`inherited` would mix a gap with {written}, which is no number"
-        return RuleError.at(use, message, f"that is on {word.span}; give the `gap` itself")
+        if not isinstance(word, s.Name) or word.word not in (*_GAPS, "corners", WORD):
+            message = f"`touch` cannot be `{shorten(word.span.one_line)}`"
+            raise RuleError.at(word.span, message, choices(word.span.text, CHOICES["touch"]))
+        return s.Number(span=word.span, value=_GAPS[word.word]) if word.word in _GAPS else word
 
     if node.name.word == "touch":
         value = _with_choices(node.value, as_gap)
         return node.model_copy(update={"name": old.name, "value": value}), old.value
-    if all(map(is_no_number, choices := s.choices(old.value))):
-        raise mixing(choices[0])
-    return node, _with_choices(old.value, lambda word: word if is_no_number(word) else as_gap(word))
+    in_arithmetic = [use for use in uses if use not in s.choices(node.value)]
+    if in_arithmetic and all(map(is_no_number, s.choices(old.value))):
+        message = "`inherited` is `touch: corners` here, which is no number"
+        hint = f"that is on {old.span}; give the `gap` itself"
+        raise RuleError.at(in_arithmetic[0].span, message, hint)
+    return node, _with_choices(old.value, as_gap)
 
 
 def is_no_number(node: s.Expr) -> bool:
