@@ -100,10 +100,11 @@ def test_out_of_time_is_unknown():
         ("rule a: cells(ships & row(1)) <= 8", [("redundant", ["a"])]),
         ("param p = 1 region q = edge", [("unused", ["p"]), ("unused", ["q"])]),
         (
-            'shots { on hit: say "a" on hit if ship.size > 1: say "b" }',
+            'shots { on hit: say "a", shoot again on hit if ship.size > 1: say "b" }',
             [("unreachable", ["on hit"])],
         ),
-        ('shots { on hit: say "a" }', []),
+        ('shots { on hit: say "a", shoot again }', []),
+        ('shots { on hit: say "a" }', [("hidden", ["on hit"])]),
     ],
 )
 def test_lint(text, findings):
