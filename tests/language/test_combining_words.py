@@ -193,6 +193,11 @@ def test_a_decoy_is_counted_only_by_name():
     assert (game.winner, game.scores) == (0, (1, 0))
 
 
+def test_decoys_are_suggested_after_own():
+    with pytest.raises(RuleError, match="did you mean `decoys`"):
+        pond(MINED.replace("own.decoys", "own.decoy"))
+
+
 def test_a_decoy_is_a_ship_to_all_else():
     rules = pond(MINED + " adjacency { touch: never } rule low: not overlaps(ships, row(2))")
     assert rules.check(["##..", "...M"]).valid

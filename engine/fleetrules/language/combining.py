@@ -89,6 +89,7 @@ def _overrules(upper: _Said, lower: _Said) -> bool:
 
 def _drop(said: Sequence[_Said], game: Merged, overlay: Overlay) -> None:
     """Apply the drops to the game. It need not have a name that one of the entries gives."""
+    # A name that is dropped once joins these, since several entries may drop it.
     excused = {
         each.node.name.word
         for each in said
@@ -106,21 +107,35 @@ def _drop(said: Sequence[_Said], game: Merged, overlay: Overlay) -> None:
             excused.add(node.name.word)
 
 
-def _give(said: Sequence[_Said], game: Merged, overlay: Overlay) -> dict[Subject, list[s.Node]]:
-    """Add the settings and the names. Gives the statements that disagree, by their subject."""
+def _grouped(
+    said: Sequence[_Said], game: Merged
+) -> tuple[dict[Subject | None, list[_Said]], list[_Said]]:
+    """The statements that give or drop a subject outright, and those that use `inherited`.
+
+    The subjects are in the order in which they are given, which for kinds is that of the fleet.
+    """
     drops = [each for each in said if isinstance(each.node, s.Drop) and not each.node.is_event]
-    # The subjects keep the order in which they are given, which for kinds is that of the fleet.
     outright: dict[Subject | None, list[_Said]] = defaultdict(list)
     building: list[_Said] = []
     for each in (each for each in said if isinstance(each.node, s.Setting | s.Named)):
         subject = subject_of(each.node)
-        if not any(subject_of(drop.node) == subject and _overrules(drop, each) for drop in drops):
-            (building if _inherits(each, game) else outright[subject]).append(each)
+        if any(subject_of(drop.node) == subject and _overrules(drop, each) for drop in drops):
+            continue
+        if _inherits(each, game):
+            building.append(each)
+        else:
+            outright[subject].append(each)
     for drop in drops:
         # A file that drops a name and gives it anew is held to the latter.
         group = outright[subject_of(drop.node)]
         if all(each.layer is not drop.layer for each in group):
             group.append(drop)
+    return outright, building
+
+
+def _give(said: Sequence[_Said], game: Merged, overlay: Overlay) -> dict[Subject, list[s.Node]]:
+    """Add the settings and the names. Gives the statements that disagree, by their subject."""
+    outright, building = _grouped(said, game)
 
     def stands(each: _Said) -> bool:
         return not any(_overrules(other, each) for other in outright.get(subject_of(each.node), ()))

@@ -134,5 +134,6 @@ def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
         return t.OwnFleet(node.span, _kinds(checker, are_decoys=True))
     if scope.doubts.may_give(word) or scope.doubts.may_change("fleet"):
         raise Reported
-    hint = choices(word, scope.names.of_sort(Sort.KIND))
+    decoys = ["decoys"] if _kinds(checker, are_decoys=True) else []
+    hint = choices(word, [*scope.names.of_sort(Sort.KIND), *decoys])
     raise RuleError.at(node.name.span, f"no ship kind named `{word}`", hint)
