@@ -127,6 +127,7 @@ def test_a_key_goes_only_to_the_rulesets_that_declare_it():
             'ruleset = "russian+flagship+salvo"',
             ["clashes with `salvo`", "`salvo` does not fit `russian`"],
         ),
+        ("[settings]\nfleet = [5, 4]\ncruiser = 2", ["has taken the place of `cruiser`", ":3:1"]),
         ("width = 8", ["it goes under [settings]"]),
         ("[settings.board]\nwidth = 8", ["go straight under [settings]"]),
         ('[settings]\ntouch = "never"\ngap = 2', ["not both", ":3:1"]),
@@ -150,3 +151,11 @@ def test_a_mistake_is_named_where_it_is(cli, text, parts):
     Path("fleetrules.toml").write_text(text)
     run = cli("rules", "show")
     assert (run.status, [part for part in parts if part not in run.err]) == (2, []), run.err
+
+
+@pytest.mark.parametrize(
+    ("setting", "meant"), [("announce: inherted", "inherited"), ("equal_turns: hled", "held")]
+)
+def test_a_misspelt_word_of_a_setting(setting, meant):
+    with pytest.raises(fleetrules.RuleError, match=f"did you mean `{meant}`"):
+        fleetrules.loads(f"ruleset a extends classic param held = true shots {{ {setting} }}")

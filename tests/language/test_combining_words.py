@@ -85,6 +85,13 @@ def child(tmp_path, parent, text):
             "gap",
             2,
         ),
+        (
+            "adjacency { touch: corners }",
+            "adjacency { gap: 2 if false else inherited }",
+            "adjacency",
+            "touch",
+            "corners",
+        ),
         ("", "shots { limit: 3 if false else inherited }", "shots", "limit", None),
         ("", "shots { equal_turns: not inherited }", "shots", "equal_turns", True),
         ("param inherited = 7", "board { width: inherited }", "board", "width", 7),

@@ -257,6 +257,8 @@ def test_what_decides_a_clash_does_so_in_any_order(listed, names):
     limits = ("3", "none", "inherited + 1")
     files = {name: f"shots {{ limit: {limit} }}" for name, limit in zip("abc", limits, strict=True)}
     assert listed(names, {"limit": 9}, **files).to_json()["shots"]["limit"] == 9
+    files = {"a": "fleet { raft: line 1 }", "b": "fleet { raft: line 1, decoy }", "c": ""}
+    assert "clashes" in refusal(listed, names, {"fleet": [2]}, **files)[0].message
 
 
 def test_a_record_opens_without_the_files(listed, tmp_path):

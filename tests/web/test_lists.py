@@ -5,6 +5,7 @@ import pytest
 import fleetrules
 from tests.web.matches import OTHER, OWN, Player, playing
 
+LIST = "classic+handicap+mines"
 CONFIG = """\
 ruleset = ["russian", "private/fog.rules", "sonar"]
 paths = ["rules"]
@@ -103,6 +104,7 @@ def test_a_config_with_a_list_and_settings(start, tmp_path):
     assert name == "russian+fog+sonar"
     shown = server.get(f"/api/rulesets/{name}").json()
     assert (shown["board"]["width"], shown["has_settings"]) == (12, True)
+    assert "extends russian, fog, sonar" in shown["text"]
     assert server.answer("load", source=shown["text"])["source"] == shown["source"]
     assert {outcome["verdict"] for outcome in server.answer("test", ruleset="sonar")} == {"passed"}
     refused = server.post("load", ruleset="small", params={"height": 0})
@@ -116,3 +118,19 @@ def test_a_config_with_a_list_and_settings(start, tmp_path):
     player = Player(start(), made["id"], made["token"])
     assert player.place()["state"] == "playing"
     assert player.read("/rules")["source"] == shown["source"]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"width": 8, "height": 8, "touch": "never", "cruiser": 0},
+        {"fleet": [4, 3, 3], "gap": 1},
+        {"mine": 4, "limit": 30, "equal_turns": True},
+    ],
+)
+def test_the_text_of_a_list_states_what_the_config_changes(settings):
+    shelf = fleetrules.Shelf(fleetrules.Config(settings=settings | {"extra": 3}, ruleset=LIST))
+    text = shelf.text(LIST)
+    assert "extends classic, handicap, mines" in text
+    assert shelf.loads(text).params["extra"] == 3
+    assert shelf.loads(text).source == shelf.load(LIST).source

@@ -84,7 +84,7 @@ def refuse_unknown(keys: Collection[str], loaded: Sequence[Rules], origin: str =
     """Each key must be a setting, or a param or a kind of one of the rulesets."""
     known = [*(name for rules in loaded for name in (*rules.params, *_kinds(rules))), *KEYS]
     for key in (key for key in keys if key not in known):
-        # `fleet` takes kinds away, and a count for one of those has then nothing to do.
+        # `fleet` takes kinds away, and a count of 0 for one of those is no mistake.
         recipes = (rules._recipe for rules in loaded)
         if not any(isinstance(names_in(recipe).get(key), s.Kind) for recipe in recipes):
             owners = listing([rules.name for rules in loaded], "or")

@@ -21,6 +21,7 @@ from fleetrules.language.overrides import Overrides
 from fleetrules.language.printer import Printer, quote
 from fleetrules.language.recovery import read
 from fleetrules.language.resolve import Recipe
+from fleetrules.language.restated import restated
 from fleetrules.language.scope import Scope
 from fleetrules.language.sources import Finder, StrPath, entries_of, from_text
 from fleetrules.language.statements import header_of
@@ -114,7 +115,10 @@ class Shelf:
         return self._default
 
     def text(self, name: str) -> str:
-        """The file as it is written. For a list, a file that extends its entries."""
+        """The file as it is written. For a list, a file that extends its entries.
+
+        That file also states the config's params and settings, since `loads` leaves those out.
+        """
         finder = self._finder()
         sources = finder.find_each(name)
         if len(sources) == 1:
@@ -122,7 +126,9 @@ class Shelf:
         names = [os.fspath(part) for part in finder.parts_of(name)]
         header = file_for([header_of(read(each)[0], Scope()) for each in sources]).statements[0]
         entries = ", ".join(each if each.isidentifier() else quote(each) for each in names)
-        return f"{Printer().line(header)}\nextends {entries}\n"
+        text = f"{Printer().line(header)}\nextends {entries}\n"
+        changes = restated(Recipe(sources, finder, self._overrides))
+        return f"{text}\n{changes}" if changes else text
 
     def load(
         self,

@@ -105,9 +105,7 @@ class _Merger:
 
     def laid_over(self, merged: Merged, file: s.File, is_game: bool) -> Merged:
         source, statements = file.span.source, statements_of(file, self._scope)
-        before = set(merged.named)
         Overlay(merged, self._scope, is_game).apply(statements, source)
-        merged.added = [name for name in merged.named if name not in before]
         merged.history[source] = State(dict(merged.named), dict(merged.settings))
         below = frozenset(layer.source for layer in merged.layers)
         merged.layers.append(Layer(file, statements, below))

@@ -105,6 +105,7 @@ def is_number(value: Any) -> bool:
 def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
     """`fleet` comes first, since it makes the kinds that others may count."""
     overlay, keys = Overlay(merged, scope), {given.key for given in settings}
+    kinds = {kind.name.word for kind in merged.of(s.Kind)}
     for given in sorted(settings, key=lambda given: given.key != FLEET):
         try:
             if given.key == FLEET:
@@ -112,7 +113,7 @@ def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
             elif given.key in KEYS:
                 statements = [_setting(given), *_fitted_labels(given, merged, keys)]
             else:
-                statements = _count(given, merged)
+                statements = _count(given, merged, kinds)
         except RuleError as error:
             scope.report(*error.diagnostics)
             continue
@@ -187,8 +188,12 @@ def _without_count(kind: s.Kind) -> s.Kind:
     return kind.model_copy(update={"options": tuple(o for o in kind.options if o.word != "count")})
 
 
-def _count(given: Override, merged: Merged) -> list[s.Node]:
+def _count(given: Override, merged: Merged, kinds: Container[str]) -> list[s.Node]:
+    """`kinds` are those that the files have."""
     if not isinstance(kind := merged.named.get(given.key), s.Kind):
+        if given.key in kinds and given.value != 0:
+            hint = "put its length into `fleet`"
+            raise RuleError.at(given.span, f"`fleet` has taken the place of `{given.key}`", hint)
         return []
     if not is_number(given.value):
         raise _refusal(given, "a whole number of ships")
@@ -206,6 +211,13 @@ def is_decoy(kind: s.Kind) -> bool:
     return any(option.word == "decoy" for option in kind.options)
 
 
+def _is_surely_a_ship(kind: s.Kind, merged: Merged) -> bool:
+    """Whether it is no decoy, nor anything else to an entry that clashes over its name."""
+    rivals = (node for _, node in merged.clashes.get(("name", kind.name.word), ()))
+    given = [node for node in (kind, *rivals) if not isinstance(node, s.Drop)]
+    return all(isinstance(node, s.Kind) and not is_decoy(node) for node in given)
+
+
 def _fleet(given: Override, merged: Merged) -> list[s.Node]:
     """Straight ships of these lengths, in the place of all kinds but decoys."""
     if not (lengths := _lengths_of(given.value)):
@@ -220,5 +232,5 @@ def _fleet(given: Override, merged: Merged) -> list[s.Node]:
         )
         for length, count in Counter(lengths).items()
     ]
-    old = (kind.name for kind in merged.of(s.Kind) if not is_decoy(kind))
+    old = (kind.name for kind in merged.of(s.Kind) if _is_surely_a_ship(kind, merged))
     return [*(s.Drop(span=span, name=name, is_event=False) for name in old), *ships]

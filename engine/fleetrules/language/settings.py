@@ -11,13 +11,13 @@ from fleetrules.geometry.adjacency import Adjacency
 from fleetrules.geometry.lattices import LATTICES, Lattice
 from fleetrules.geometry.stamps import cells_cut
 from fleetrules.geometry.topology import Topology
-from fleetrules.language.inherited import default, is_none
+from fleetrules.language.inherited import WORD, default, is_none
 from fleetrules.language.scope import SIZE, Reported, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Type
 from fleetrules.model.words import CHOICES
-from fleetrules.wording import choices, plural, shorten
+from fleetrules.wording import choices, plural, shorten, suggest
 
 Settings = Mapping[str, s.Setting]
 
@@ -52,12 +52,14 @@ def word(settings: Settings, name: str, scope: Scope) -> str:
     return _one_of(chosen(written, scope), name)
 
 
-def _one_of(node: s.Expr, name: str) -> str:
+def _one_of(node: s.Expr, name: str, others: Iterable[str] = ()) -> str:
+    """`others` are further words that a mistake may have been meant as."""
     options = CHOICES[name]
     if not isinstance(node, s.Name) or node.word not in options:
         found = shorten(node.span.text)
         is_quoted = isinstance(node, s.Text) and node.value in options
-        hint = "leave the quotes out" if is_quoted else choices(found, options)
+        hint = suggest(found, [WORD, *others]) or choices(found, options)
+        hint = "leave the quotes out" if is_quoted else hint
         raise RuleError.at(node.span, f"`{name}` cannot be `{found}`", hint)
     return node.word
 
@@ -67,7 +69,7 @@ def truth(settings: Settings, name: str, scope: Scope) -> bool:
     node = settings[name].value if name in settings else default(name)
     is_unknown = isinstance(node, s.Name) and node.span not in scope.names.references
     if is_unknown or isinstance(node, s.Text | s.Number):
-        return word(settings, name, scope) == "true"
+        return _one_of(node, name, scope.params) == "true"
     return bool(constant(node, Type.TRUTH, scope, SIZE))
 
 
@@ -173,11 +175,20 @@ def marks(settings: Settings) -> Marks:
     return result
 
 
+def _chooses_corners(gap: s.Expr, scope: Scope) -> bool:
+    """As `gap: 2 if wide else inherited` may, over `touch: corners`."""
+    corners = [c for c in s.choices(gap) if isinstance(c, s.Name) and c.word == "corners"]
+    return len(s.choices(gap)) > 1 and bool(corners) and chosen(gap, scope) in corners
+
+
 def adjacency(settings: Settings, scope: Scope) -> Adjacency:
-    if "gap" in settings:
+    if "gap" not in settings:
+        touch = word(settings, "touch", scope)
+    elif _chooses_corners(settings["gap"].value, scope):
+        touch = "corners"
+    else:
         gap = number(settings["gap"].value, scope, "the gap", 0)
         return Adjacency(gap=gap, sides=gap == 0)
-    touch = word(settings, "touch", scope)
     if touch == "corners" and lattice(settings, scope).is_hex:
         touch = "never"  # Hexagons that meet at a corner share a side.
     return Adjacency(gap=int(touch == "never"), sides=touch == "anywhere")

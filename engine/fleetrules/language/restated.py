@@ -1,0 +1,45 @@
+"""Values from outside the rule files, written as the statements of a file that extends them."""
+
+import contextlib
+
+from fleetrules.language import overrides
+from fleetrules.language.inherit import merge
+from fleetrules.language.printer import Printer
+from fleetrules.language.resolve import Recipe
+from fleetrules.language.scope import Scope, Stop
+from fleetrules.model import syntax as s
+from fleetrules.model.words import SETTINGS
+
+
+def restated(recipe: Recipe) -> str:
+    """The statements for the recipe's params, settings and counts. It is empty if it has none."""
+    with contextlib.suppress(Stop):
+        return _restated(recipe)
+    return ""
+
+
+def _restated(recipe: Recipe) -> str:
+    scope = Scope()
+    merged = merge(recipe.sources, recipe.finder, scope)
+    old_kinds, old_settings = list(merged.of(s.Kind)), dict(merged.settings)
+    values, settings = recipe.overrides.for_(merged)
+    overrides.apply(settings, merged, scope)
+
+    span = merged.header.span
+    params = [param for param in merged.of(s.Param) if param.name.word in values]
+    statements: list[s.Node] = [*params]
+    if any(given.key == overrides.FLEET for given in settings):
+        # The decoys are dropped and given again too, so that they come after the new ships.
+        statements += [s.Drop(span=span, name=kind.name, is_event=False) for kind in old_kinds]
+        old_kinds = []
+    changed = {n: node for n, node in merged.settings.items() if node != old_settings.get(n)}
+    blocks: dict[str, list[s.Node]] = {
+        word: [changed[name] for name in SETTINGS.get(word, ()) if name in changed]
+        for word in ("board", "fleet", "adjacency", "shots")
+    }
+    blocks["fleet"] += [kind for kind in merged.of(s.Kind) if kind not in old_kinds]
+    for word, entries in blocks.items():
+        if entries:
+            statements.append(s.Block(span=span, word=word, entries=tuple(entries)))
+    rewritten = {p.value.span: overrides.as_text(values[p.name.word].value) for p in params}
+    return Printer(rewritten=rewritten).file(statements) if statements else ""
