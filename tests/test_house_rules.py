@@ -7,7 +7,7 @@ from itertools import combinations
 import pytest
 
 import fleetrules
-from tests.fixtures import EXAMPLES, ROOT, load, pad, swept
+from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, load, pad, swept
 from tests.promises import PROMISES, Table
 
 GAMES = ("classic", "russian")
@@ -154,10 +154,14 @@ def test_the_number_of_mines_is_a_param(name):
     assert len(table.decoys("mine")) == 5
 
 
+@pytest.mark.parametrize("name", [*BUILT_INS, *(path.stem for path in EXAMPLES)])
+def test_no_shipped_file_has_a_lint_finding(name):
+    assert load(name).lint() == []
+
+
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_an_example_is_fit_for_a_settings_screen(path):
     rules = load(path)
-    assert rules.lint() == []
     assert rules.description
     assert "russian" not in rules.description.lower()
     assert all(f'param {name} "' in rules.source for name in rules.params)
