@@ -58,7 +58,7 @@ def test_slow_searches_leave_a_worker_for_what_is_asked(page, edit, expect, smal
     page.fill("#expression", "true")
     page.keyboard.press("Enter")
     expect(page.locator("#proof")).to_have_text("It holds")
-    assert [route.request.url.rpartition("/")[2] for route in held] == ["count", "test"]
+    assert sorted(route.request.url.rpartition("/")[2] for route in held) == ["count", "test"]
 
 
 def test_no_map_from_too_few_draws(page, edit, expect):

@@ -182,7 +182,7 @@ def test_a_second_tab_catches_up(page, play, expect, server):
         shoot(page, expect, name)
     shoot(second, expect, "E3")
     expect(second.locator("#game-status")).to_contain_text("has gone on meanwhile")
-    assert second.locator("#log").inner_text() == page.locator("#log").inner_text()
+    expect(second.locator("#log li")).to_have_text(page.locator("#log li").all_text_contents())
 
 
 def test_no_game_is_lost_to_another(page, play, edit, expect):

@@ -61,10 +61,21 @@ def test_a_text_that_only_a_tab_of_f1be7b3_had(page, server, expect):
     assert titles(page) == ["For Sunday", "For Sunday (copy)", "house"]
 
 
-def test_a_fleet_that_f1be7b3_kept_without_a_draft_waits_for_its_rules(page, server, expect):
-    fleet = json.loads(F1BE7B3["localStorage"]["fleetrules.placed"])
+@pytest.mark.parametrize(
+    ("kind", "length", "cells"),
+    [
+        ("carrier", 5, {"harbour": 0, "small": 0, "classic": 5}),
+        ("cruiser", 3, {"harbour": 3, "small": 0, "classic": 0}),
+    ],
+)
+def test_a_fleet_that_f1be7b3_kept_without_a_draft_waits_for_its_rules(
+    page, server, expect, kind, length, cells
+):
+    """It goes to the first rules that can hold it, and the page opens with the example's."""
+    fleet = [{"kind": kind, "cells": [[3, column] for column in range(length)], "vital": []}]
     come_back(page, server, as_stored(placed=fleet, tab="draw"))
-    for name, cells in (("classic", 0), ("small", 4)):
-        open_offered(page, name)
+    for name, count in cells.items():
+        if name != "harbour":
+            open_offered(page, name)
         expect(page.locator("#problems")).to_contain_text(f"{name} loads")
-        assert page.locator("#canvas .ship:not(.held)").count() == cells
+        expect(page.locator("#canvas .ship:not(.held)")).to_have_count(count)

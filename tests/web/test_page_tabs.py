@@ -3,7 +3,7 @@
 import pytest
 
 from tests.web.matches import OTHER, OWN, playing
-from tests.web.pages import cell, names, reopen, stored, titles
+from tests.web.pages import cell, reopen, stored, titles
 
 HIDE = """(hidden) => {
     Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
@@ -132,7 +132,7 @@ def test_a_game_out_of_sight_asks_nothing(page, expect, server, friend, how):
     assert [url for url in asked if "/matches/" in url] == []
     with page.expect_request(lambda request: request.url.endswith("?since=4")):
         set_hidden(False)
-    assert names(page.locator("#own .miss")) == ["B2"]
+    expect(page.locator("#own .miss")).to_have_attribute("data-cell", "B2")
 
 
 def test_of_seven_games_in_sight_one_waits_and_all_hear(page, expect, server, friend):
