@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+import fleetrules
 from tests.fixtures import ROOT
 
 GAME = ROOT / "examples/game"
@@ -49,6 +50,59 @@ def test_two_players_under_the_rules_of_the_config(tmp_path, ruleset):
 def test_two_players_may_leave():
     done = run("two_players.py", GAME, [""])
     assert (done.returncode, "Traceback" in done.stderr) == (0, False)
+
+
+OWN_CONFIG = """\
+# For Sundays
+ruleset = "pond.rules"  # Ours
+paths = ["."]
+
+[settings]
+limit = 9
+"""
+
+
+@pytest.fixture
+def config(tmp_path):
+    (tmp_path / "pond.rules").write_text(POND + 'shots { on hit: say "Hit", shoot again }')
+    (tmp_path / "fleetrules.toml").write_text(OWN_CONFIG)
+    return tmp_path / "fleetrules.toml"
+
+
+def test_the_settings_screen_chooses_what_two_players_play(config):
+    typed = ["salvo", "slavo", "handicap", "sonar", "extra = -1", "extra = two", "extra = 2", ""]
+    done = run("settings.py", config.parent, typed)
+    assert (done.returncode, done.stderr) == (0, "")
+    for told in ("[-] salvo", "named slavo", "not -1", "whole number, or", "[x] sonar"):
+        assert told in done.stdout
+    chosen = OWN_CONFIG.replace('"pond.rules"', '["pond.rules", "handicap", "sonar"]')
+    assert config.read_text() == chosen + "\n[params]\nextra = 2\n"
+    played = run("two_players.py", config.parent, [""])
+    assert played.stdout.startswith("pond_handicap_sonar: ")
+
+
+def test_a_house_rule_that_is_turned_off_takes_its_params_along(config):
+    params = "[params]\nextra = 2\nmines_each = 2  # Few\n"
+    config.write_text(f'ruleset = "classic+handicap+mines"\n{params}')
+    run("settings.py", config.parent, ["handicap", "mines_each=1"])
+    kept = 'ruleset = ["classic", "mines"]\n[params]\nmines_each = 1  # Few\n'
+    assert config.read_text() == kept
+    assert fleetrules.load(config=config).params == {"mines_each": 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "typed", "cause"),
+    [
+        ('ruleset = "handicap"\nparams = { extra = 2 }\n', "extra = 3", "cannot keep"),
+        ('ruleset = "handicap"\n[settings]\nextra = 2\n', "extra = 3", "[settings]"),
+        ('ruleset = [\n  "classic",  # Ours\n]\n', "sonar", "cannot keep"),
+        ('[tool.fleetrules]\nruleset = "russian"\n', "sonar", "cannot keep"),
+    ],
+)
+def test_the_settings_screen_refuses_to_lose_anything(config, text, typed, cause):
+    config.write_text(text)
+    done = run("settings.py", config.parent, [typed])
+    assert (cause in done.stdout, done.stderr, config.read_text()) == (True, "", text)
 
 
 @pytest.mark.parametrize("ruleset", ["small.rules", "kaisen"])
