@@ -10,7 +10,7 @@ export const OWN_FILE = "<source>";
 const [TRIES_WHILE_BUSY, TRIES_WHEN_CUT_OFF] = [20, 3];
 const KNOCK_MILLISECONDS = 1000;
 // The most urgent first. Those that nobody has asked for leave a worker to the others.
-const ASKED_FOR = ["prove", "diff", "sample", "simulate"];
+const ASKED_FOR = ["options", "prove", "diff", "sample", "simulate"];
 const UNASKED = ["count", "test", "lint", "heatmap"];
 const SEARCHES = [...ASKED_FOR, ...UNASKED];
 const WORKERS = 3;

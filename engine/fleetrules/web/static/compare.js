@@ -1,9 +1,10 @@
-// The Compare view: boards that tell the editor's rules from an offered ruleset.
+// The Compare view: boards that tell the editor's rules from their parent, or from another offered ruleset.
 
 import { picture } from "./board.js";
-import { byId, fill, h, note, options, quiet, sentence } from "./dom.js";
+import { byId, fill, h, note, quiet, sentence } from "./dom.js";
 import { cellsOf, violationList } from "./lists.js";
 import { Live } from "./live.js";
+import { fillMenu, labelOf, outlineOf, parentOf } from "./offered.js";
 import { browser } from "./store.js";
 import { sameSize, sameTopology } from "./topology.js";
 
@@ -51,20 +52,23 @@ function shots({ shots: settings = [], replies }, name, outline) {
   ];
 }
 
-export function compareView(editor, names) {
+export function compareView(editor, catalogue) {
   const [live, menu] = [new Live(byId("difference")), byId("other")];
-  let rules;
-  fill(menu, options(names));
+  const names = catalogue.map(({ name }) => name);
+  // The person's own choice holds, also after a reload, until the text has another parent.
+  let [rules, parent] = [undefined, browser.recall("otherParent")];
+  fillMenu(menu, catalogue);
   menu.value = [browser.recall("other"), "russian", ...names].find((name) => names.includes(name));
 
   const compare = () =>
     rules &&
     live.run(async (ask) => {
-      const [name, ours] = [menu.value, rules.outline];
+      const [other, ours] = [menu.value, rules.outline];
       const [found, theirs] = await Promise.all([
-        ask("diff", { a: { source: rules.source }, b: name }),
-        ask("load", { ruleset: name }),
+        ask("diff", { a: { source: rules.source }, b: other }),
+        outlineOf(ask, other),
       ]);
+      const name = labelOf(other, theirs);
       fill(
         byId("difference"),
         headline(found, name),
@@ -82,12 +86,15 @@ export function compareView(editor, names) {
     });
   menu.onchange = () => {
     browser.keep("other", menu.value);
+    browser.keep("otherParent", parent);
     compare();
   };
 
   return {
     update(changed) {
       rules = changed;
+      const named = parentOf(rules.source, catalogue);
+      if (named && named !== parent) menu.value = parent = named;
       compare();
     },
     stop: () => live.stop(),

@@ -51,6 +51,15 @@ export class Editor {
     this.area.dispatchEvent(new Event("input"));
   }
 
+  /** The same, for a control outside the editor. That keeps the focus, and the change is brought into view. */
+  change({ start, end, text }) {
+    const focused = document.activeElement;
+    this.replace(start, end, text);
+    this.#reveal(start + text.length);
+    this.area.blur();
+    focused.focus({ preventScroll: true });
+  }
+
   rewrite(text) {
     if (text === this.text) return;
     const [caret, top] = [this.area.selectionStart, this.#scroller.scrollTop];
@@ -137,6 +146,12 @@ export class Editor {
     this.area.setSelectionRange(caret, caret);
     this.area.focus({ preventScroll: true });
     this.#painted.children[line - 1]?.scrollIntoView({ block: "center" });
+  }
+
+  /** Scrolls only the editor, and not the page. */
+  #reveal(offset) {
+    const [{ top, bottom }, frame] = [this.boxAt(offset), this.#scroller.getBoundingClientRect()];
+    if (top < frame.top || bottom > frame.bottom) this.#scroller.scrollTop += top - (frame.top + frame.bottom) / 2;
   }
 
   #showCaret() {

@@ -3,8 +3,8 @@
 import { reworded } from "./api.js";
 import { byId, fill, h, note, options, percent, plural, quiet } from "./dom.js";
 import { Live } from "./live.js";
+import { fillMenu, labelOf, outlineOf, parentOf } from "./offered.js";
 import { histogram, intervals } from "./plots.js";
-import { wordAfter } from "./text.js";
 
 // The most that the server allows.
 const SECONDS = 60;
@@ -46,7 +46,7 @@ function report(runs) {
   ];
 }
 
-export function fairnessView(names, bots) {
+export function fairnessView(catalogue, bots) {
   const [live, baseline, players, games] = [
     new Live(byId("plots")),
     byId("baseline"),
@@ -55,7 +55,7 @@ export function fairnessView(names, bots) {
   ];
   const known = new Map();
   let rules, parent;
-  fill(baseline, options(names));
+  fillMenu(baseline, catalogue);
   fill(players, options(bots));
   players.value = "hunt";
 
@@ -69,21 +69,16 @@ export function fairnessView(names, bots) {
           reworded("undecided", "{}; try fewer games, or a quicker bot"),
         );
       const ours = await simulate({ source: rules.source });
-      if (!known.has(key)) known.set(key, await simulate({ ruleset: name }));
-      fill(
-        byId("plots"),
-        report([
-          { ...ours, name: "your rules" },
-          { ...known.get(key), name },
-        ]),
-      );
+      if (!known.has(key))
+        known.set(key, { ...(await simulate({ ruleset: name })), name: labelOf(name, await outlineOf(ask, name)) });
+      fill(byId("plots"), report([{ ...ours, name: "your rules" }, known.get(key)]));
     });
   for (const menu of [baseline, players, games]) menu.onchange = run;
 
   return {
     update(changed) {
       rules = changed;
-      const named = [wordAfter("extends", rules.source), "classic"].find((name) => names.includes(name));
+      const named = parentOf(rules.source, catalogue) ?? "classic";
       if (named !== parent) baseline.value = parent = named;
       run();
     },

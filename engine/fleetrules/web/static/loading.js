@@ -1,8 +1,9 @@
 // From the editor's text to the rules that the views get, as `{source, outline}`.
 
 import { pause } from "./api.js";
-import { byId, fill, h, note, prose } from "./dom.js";
+import { byId, fill, h, note } from "./dom.js";
 import { Live, explained } from "./live.js";
+import { mistakeNote, ownPlace } from "./mistakes.js";
 import { meaningOf } from "./text.js";
 
 const TYPING_MILLISECONDS = 250;
@@ -21,16 +22,8 @@ export function loader(editor, loaded) {
   }
 
   function refused(refusal) {
-    editor.mark(refusal.diagnostics);
-    const located = refusal.diagnostics.map((found) =>
-      note(
-        "bad",
-        editor.linkToMistake(found),
-        " ",
-        prose(found.message),
-        found.hint && h("span.quiet", {}, " – ", prose(found.hint)),
-      ),
-    );
+    editor.mark(refusal.diagnostics.map((found) => ownPlace(found, editor.text)));
+    const located = refusal.diagnostics.map((found) => mistakeNote(found, editor));
     fill(problems, located.length ? located : explained(refusal));
     const cause = located.length ? "The rules do not load." : "The rules could not be checked.";
     setOld(true, `${cause} ${rules ? "The answers are old." : "Answers come once they load."}`);

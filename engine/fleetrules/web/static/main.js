@@ -15,6 +15,7 @@ import { takeLink, unpacked } from "./links.js";
 import { Latest, explained } from "./live.js";
 import { loader } from "./loading.js";
 import { opener, textOf } from "./opener.js";
+import { optionsView } from "./options.js";
 import { playView } from "./play.js";
 import { Tabs } from "./tabs.js";
 import { toolbar } from "./toolbar.js";
@@ -27,20 +28,21 @@ async function start(ask) {
     ask("rulesets"),
     fetched("static/starter.rules").then((file) => file.text()),
   ]);
-  const names = catalogue.map(({ name }) => name);
   const firstText = about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example;
   const drafts = new Drafts(firstText, followed);
   const editor = new Editor(about.words, () => changed(change({ text: editor.text })));
   const show = (id) => tabs.show(id);
   const drawing = drawView(editor, { read: () => drafts.current, change }, () => play.withDrawing());
   const play = playView(about, drawing, show, () => loading.isCurrent());
+  const choosing = optionsView(editor, catalogue, (text) => open(drafts.withText(text)));
   const tabs = new Tabs({
     layouts: layoutsView(),
+    options: choosing,
     checks: checksView(),
-    compare: compareView(editor, names),
+    compare: compareView(editor, catalogue),
     draw: drawing,
     play,
-    fairness: fairnessView(names, about.bots),
+    fairness: fairnessView(catalogue, about.bots),
   });
   const followers = [checkTiles(editor), countTile(show), (rules) => tabs.update(rules)];
   const loading = loader(editor, (rules) => followers.forEach((follow) => follow(rules)));
@@ -48,6 +50,7 @@ async function start(ask) {
   function changed(isKept) {
     nameField.placeholder = titleOf({ text: editor.text });
     loading.changed(isKept);
+    choosing.reread();
   }
 
   /** Returns whether the browser keeps the change. */

@@ -3,10 +3,11 @@
 import { byId, fill, h, isRepeat, note } from "./dom.js";
 import { titleOf } from "./drafts.js";
 import { Latest, explained } from "./live.js";
+import { grouped, outlineOf } from "./offered.js";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
-export const textOf = async (ask, name) => (await ask(`rulesets/${encodeURIComponent(name)}`)).text;
+export const textOf = async (ask, name) => (await outlineOf(ask, name)).text;
 
 const choice = (title, detail, click) =>
   h("button.choice", { click }, h("strong", {}, title), h("span.quiet", {}, detail));
@@ -60,21 +61,17 @@ export function opener(drafts, catalogue, example, open) {
     );
   }
 
-  fill(
-    byId("offered"),
+  const starter = choice("The playground’s example", "A harbour, two house rules and a claim", () =>
+    begin(() => example),
+  );
+  const offer = ({ name, description }) =>
     h(
       "li",
       {},
-      choice("The playground’s example", "A harbour, two house rules and a claim", () => begin(() => example)),
-    ),
-    catalogue.map(({ name, description }) =>
-      h(
-        "li",
-        {},
-        choice(name, description, () => begin((ask) => textOf(ask, name))),
-      ),
-    ),
-  );
+      choice(name, description, () => begin((ask) => textOf(ask, name))),
+    );
+  const group = ([heading, entries]) => h("div", {}, h("h3", {}, heading), h("ul.choices", {}, entries.map(offer)));
+  fill(byId("offered"), h("ul.choices", {}, h("li", {}, starter)), h("div.pair", {}, grouped(catalogue).map(group)));
   byId("open").onclick = () => {
     list();
     dialog.showModal();

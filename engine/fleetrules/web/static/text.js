@@ -12,7 +12,7 @@ export const meaningOf = (text) =>
     .map(([piece]) => piece)
     .join("\n");
 
-/** The name after `ruleset` or `extends`, even in a text that does not load. */
+/** The name after a keyword such as `ruleset`, even in a text that does not load. */
 export function wordAfter(keyword, text) {
   const found = pieces(text).map(([piece]) => piece);
   return found.find((piece, at) => found[at - 1] === keyword && /^[\p{L}_][\p{L}\p{N}_]*$/u.test(piece));
