@@ -155,8 +155,9 @@ def test_a_config_with_a_list_and_settings(page, start, tmp_path, edit, expect):
     (tmp_path / "rules/short-game.rules").write_text("ruleset a extends small shots { limit: 5 }")
     page.goto(start().url)
     expect(page.locator("#problems")).to_contain_text("small_sonar loads: 5 × 4")
+    page.get_by_role("tab", name="Options").click()
+    expect(box(page, "sonar")).to_be_checked()
     page.get_by_role("tab", name="Compare").click()
-    page.select_option("#other", "small")
     expect(page.locator("#difference")).to_contain_text("small with the config’s settings accept")
 
     edit(PLAIN, "Options")
