@@ -61,8 +61,6 @@ class Merged:
     lines: list[s.On] = field(default_factory=list)
     tests: list[s.Test] = field(default_factory=list)
     blocks: dict[str, Span] = field(default_factory=dict)
-    # The names that the last file gives and that its parents did not.
-    added: list[str] = field(default_factory=list)
     history: dict[Source, State] = field(default_factory=dict)
     # The name in each `drop` with what it drops, and each replaced name with what replaces it.
     mentions: list[tuple[s.Name, s.Named]] = field(default_factory=list)
