@@ -36,7 +36,14 @@ def output_of(command):
 
 
 def with_speed(path):
-    is_slow = path.stem in ("counting", "games", "tutorial", "validators")
+    is_slow = path.stem in (
+        "counting",
+        "games",
+        "puzzles",
+        "shot-tutorial",
+        "tutorial",
+        "validators",
+    )
     return pytest.param(path, id=path.name, marks=pytest.mark.slow if is_slow else ())
 
 

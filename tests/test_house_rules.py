@@ -115,6 +115,7 @@ def test_a_pair_is_refused_by_name(game, pair):
             assert all(names(message, "salvo", game, "shoot again") for message in found)
 
 
+@pytest.mark.slow
 def test_all_that_do_not_clash_play_together():
     chosen = [name for name in PROMISES if name not in ("salvo", "arsenal")]
     table = Table(fleetrules.load(["classic", *chosen]))

@@ -118,6 +118,7 @@ def test_every_sort_of_board_and_kind_comes_up(some):
     assert seen["plain"] > len(some) / 4
 
 
+@pytest.mark.slow
 def test_every_word_comes_up_in_rules_that_exclude_some_layouts(some):
     rules = [with_lets(text) for v in some for text, test in v.rules if is_selective(v, test)]
     patterns = [*WORDS, r'[=!]= (edge|corners|home|row|column|"|\w+where|map)', r" in \(\w+ if "]
@@ -175,6 +176,7 @@ def test_every_word_comes_up_in_lines_that_run(some_games):
     assert rare(words, ["\n".join(texts) for texts in run]) == []
 
 
+@pytest.mark.slow
 def test_a_fair_share_of_shot_rules_are_plain(some_matches):
     beyond = [*STATE, "var", "reach", "sinks", "damage", "vital", "covers", "aim", "move", "also"]
     beyond += ["on turn", "on bomb", "on radar", "tell", "expose", "strike", "backfire", "win"]
@@ -224,6 +226,7 @@ def happenings(game):
     return found
 
 
+@pytest.mark.slow
 def test_everything_happens_in_played_games(some_games):
     seen = Counter(happening for game in some_games for happening in happenings(game))
     wanted = [*set(ACTIONS), "struck more", "earned several", "miss repeat", "echo repeat"]

@@ -268,3 +268,10 @@ def test_a_record_opens_without_the_files(listed, tmp_path):
     (tmp_path / "a.rules").unlink()
     again = fleetrules.Game.from_json(game.to_json())
     assert (again.turn, again.moves[0].replies[0].say) == (0, "Boom")
+
+
+def test_an_entry_that_fits_the_game_but_not_the_file_with_the_list():
+    (found, *_) = refusal(
+        fleetrules.loads, "ruleset small extends russian, islands board { width: 8 }"
+    )
+    assert found.message.startswith("`islands` does not fit `small`: `I8` is not on the board")

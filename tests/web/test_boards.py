@@ -41,6 +41,8 @@ def test_the_answers_are_the_librarys(server, source):
         asked[route] = None
         return server.answer(route, **({"source": source} if route != "diff" else {}), **body)
 
+    offered = answer("options")["house_rules"]
+    assert all(rule.to_json() in offered for rule in rules.options().house_rules)
     assert answer("shoot", board=layout.grid, cells=cruiser)[-1]["say"] == "Heavy Cruiser"
     assert loads(answer("format")["source"]).source == rules.source
     assert [outcome["verdict"] for outcome in answer("test")] == ["passed"]

@@ -107,6 +107,8 @@ def test_a_config_with_a_list_and_settings(start, tmp_path):
     assert "extends russian, fog, sonar" in shown["text"]
     assert server.answer("load", source=shown["text"])["source"] == shown["source"]
     assert {outcome["verdict"] for outcome in server.answer("test", ruleset="sonar")} == {"passed"}
+    alone = server.get("/api/rulesets/classic").json()["text"]
+    assert alone.endswith("extends classic\n\nboard {\n    width: 12\n}\n")
     refused = server.post("load", ruleset="small", params={"height": 0})
     assert (refused.status_code, tmp_path.name in refused.text) == (422, False)
 

@@ -109,7 +109,7 @@ def test_no_ship_is_lost(page, edit, expect, small):
     assert placed(page) == ["A1", "D2", "D3", "D4"]
 
 
-@pytest.mark.parametrize("way", [pytest.param("ships", marks=pytest.mark.main_path), "cells"])
+@pytest.mark.parametrize("way", ["ships", "cells"])
 def test_a_fleet_belongs_to_its_draft(page, edit, expect, way):
     def open_(name):
         open_offered(page, name)

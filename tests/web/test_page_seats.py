@@ -12,9 +12,7 @@ def seats(page):
     return [key for key in stored(page) if key.startswith("fleetrules.seats.")]
 
 
-@pytest.mark.parametrize(
-    "trouble", [pytest.param("reload", marks=pytest.mark.main_path), "answer lost", "tab closed"]
-)
+@pytest.mark.parametrize("trouble", ["reload", "answer lost", "tab closed"])
 def test_a_guest_who_got_no_answer_gets_the_seat(page, expect, visitor, server, trouble):
     made = server.answer("matches", ruleset="small")
     link = f"{server.url}/#invite={made['id']}.{made['invite']}"

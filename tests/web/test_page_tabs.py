@@ -111,9 +111,7 @@ def is_waiting(request):
     return "?since=" in request.url
 
 
-@pytest.mark.parametrize(
-    "how", ["in another view", pytest.param("in a hidden tab", marks=pytest.mark.main_path)]
-)
+@pytest.mark.parametrize("how", ["in another view", "in a hidden tab"])
 def test_a_game_out_of_sight_asks_nothing(page, expect, server, friend, how):
     def set_hidden(is_hidden):
         if how == "in a hidden tab":

@@ -117,17 +117,18 @@ class Shelf:
     def text(self, name: str) -> str:
         """The file as it is written. For a list, a file that extends its entries.
 
-        That file also states the config's params and settings, since `loads` leaves those out.
+        So too for one file that the config's `[settings]` change, whose tests may no longer fit.
+        The new file also states the config's params and settings, since `loads` leaves those out.
         """
         finder = self._finder()
         sources = finder.find_each(name)
-        if len(sources) == 1:
+        changes = restated(Recipe(sources, finder, self._overrides))
+        if len(sources) == 1 and not (changes and self._overrides.table):
             return sources[0].text
         names = [os.fspath(part) for part in finder.parts_of(name)]
         header = file_for([header_of(read(each)[0], Scope()) for each in sources]).statements[0]
         entries = ", ".join(each if each.isidentifier() else quote(each) for each in names)
         text = f"{Printer().line(header)}\nextends {entries}\n"
-        changes = restated(Recipe(sources, finder, self._overrides))
         return f"{text}\n{changes}" if changes else text
 
     def load(

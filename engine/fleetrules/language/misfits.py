@@ -25,9 +25,13 @@ def blamed(
     lists: Sequence[Sequence[Entry]],
     settings: tuple[Override, ...],
     trial: Trial,
-    alone: Callable[[Entry], Collection[Diagnostic]],
+    apart: Callable[[Sequence[Entry]], Collection[Diagnostic]],
+    name: str,
 ) -> Iterator[Diagnostic]:
-    """The mistakes, each opened by its causes. `alone` gives those that an entry has by itself."""
+    """The mistakes of the ruleset `name`, each opened by its causes.
+
+    `apart` gives the mistakes that some entries have as a list of their own.
+    """
 
     @cache
     def tried(without: Paths, keys: tuple[str, ...]) -> set[_Position]:
@@ -35,8 +39,8 @@ def blamed(
         return set(map(_position, trial(without, kept)))
 
     @cache
-    def own(rule: Entry) -> set[_Position]:
-        return set(map(_position, alone(rule)))
+    def own(*entries: Entry) -> set[_Position]:
+        return set(map(_position, apart(entries)))
 
     for mistake in mistakes:
         where, without, keys = _position(mistake), Paths(), tuple(given.key for given in settings)
@@ -53,7 +57,8 @@ def blamed(
                     without = fewer_rules
             needed = [rule for rule in rules if rule.source.path not in without]
             if needed and not any(where in own(rule) for rule in needed):
-                causes.append(_misfit(game, needed))
+                # They may fit the game, and not what the file with the list makes of it.
+                causes.append(_misfit(game.name if where in own(game, *needed) else name, needed))
         given = [each for each in settings if each.key in keys]
         if given and not any(_is_at(mistake, each) for each in given):
             causes = ["with " + listing([f"`{each.span.one_line}`" for each in given])]
@@ -65,10 +70,10 @@ def _position(mistake: Diagnostic) -> _Position:
     return mistake.file, mistake.line, mistake.column
 
 
-def _misfit(game: Entry, rules: Sequence[Entry]) -> str:
+def _misfit(game: str, rules: Sequence[Entry]) -> str:
     *others, last = (f"`{rule.name}`" for rule in rules)
     company = f" with {listing(others)}" if others else ""
-    return f"{last} does not fit `{game.name}`{company}"
+    return f"{last} does not fit `{game}`{company}"
 
 
 def _is_at(mistake: Diagnostic, given: Override) -> bool:

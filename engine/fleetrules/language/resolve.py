@@ -1,7 +1,7 @@
 """Text to a resolved ruleset. The passes run in the order of `analyse` and `_Resolver.run`."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -61,8 +61,9 @@ def analyse(recipe: Recipe) -> Analysis:
     def trial(without: Paths, settings: tuple[Override, ...]) -> list[Diagnostic]:
         return _analysis(recipe, without, settings).diagnostics
 
-    def alone(entry: Entry) -> list[Diagnostic]:
-        return _analysis(Recipe((entry.source,), recipe.finder)).diagnostics
+    def apart(entries: Sequence[Entry]) -> list[Diagnostic]:
+        sources = tuple(entry.source for entry in entries)
+        return _analysis(recipe._replace(sources=sources), only=()).diagnostics
 
     settings = recipe.overrides.for_(found.merged).settings
     # A clash names its entries already.
@@ -70,7 +71,9 @@ def analyse(recipe: Recipe) -> Analysis:
     with contextlib.suppress(Stop):
         report_clashes(found.merged.clashes, clashing)
     others = [mistake for mistake in found.diagnostics if mistake not in clashing.diagnostics]
-    named = blamed(others, found.merged.lists, settings, trial, alone)
+    named = blamed(
+        others, found.merged.lists, settings, trial, apart, found.merged.header.name.word
+    )
     return found._replace(diagnostics=[*clashing.mistakes(), *named][: limits.ERRORS_SHOWN])
 
 

@@ -109,8 +109,8 @@ class Outline(Result):
 class Offered(Outline):
     """`text` is the file as written, or `source` if the file would mean less on its own.
 
-    For a list it is a file that extends the entries. `has_settings` tells that the `[settings]` of
-    the server's config file change the ruleset.
+    `has_settings` tells that the `[settings]` of the server's config file change the ruleset.
+    Then, and for a list, `text` is a file that extends it.
     """
 
     text: str

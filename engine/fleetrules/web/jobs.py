@@ -37,7 +37,8 @@ def offered(offer: Offer, asked: q.Named) -> Any:
     text, has_settings = rules.source, True
     # Sent back as `source`, a file can extend no path and gets nothing from the config.
     with contextlib.suppress(InputError):
-        if shelf.loads(written).source == rules.source:
+        # A text that extends the file lacks its claims and tests, which come last.
+        if rules.source.startswith(shelf.loads(written).source):
             text = written
     # A list may load only because a setting decides a clash.
     with contextlib.suppress(InputError):
