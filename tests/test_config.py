@@ -44,7 +44,8 @@ def test_paths_come_before_the_built_ins(cli):
     [
         ('rulset = "russian"', "unknown key `rulset`; did you mean `ruleset`?"),
         ("ruleset = russian", "not valid TOML"),
-        ("ruleset = 3", "`ruleset`: Input should be a valid string"),
+        ("ruleset = 3", "`ruleset` is a name or a path in quotes, or a list"),
+        ('ruleset = ["classic", 3]', "`ruleset` is a name or a path in quotes, or a list"),
         ('ruleset = "rusian"', "fleetrules.toml: no ruleset named `rusian`"),
         ('paths = ["nowhere"]', "no folder"),
         ('ruleset = "openspiel"\n[params]\nwidht = 3', "did you mean `width`?"),

@@ -159,3 +159,20 @@ def test_a_mistake_is_named_where_it_is(cli, text, parts):
 def test_a_misspelt_word_of_a_setting(setting, meant):
     with pytest.raises(fleetrules.RuleError, match=f"did you mean `{meant}`"):
         fleetrules.loads(f"ruleset a extends classic param held = true shots {{ {setting} }}")
+
+
+@pytest.mark.parametrize("side", [8, 12])
+def test_torpedoes_set_out_from_the_edge_of_a_board_of_any_size(side):
+    rules = fleetrules.load("advanced_mission", params={"width": side, "height": side})
+    ships = ["AAAAA", "BBBB", "CCC", "DDD", "EE"]
+    board = [row.ljust(side, ".") for row in [*ships, *[""] * (side - 5)]]
+    for move, ship in [
+        (f"torpedo_row@A{side}", "carrier"),
+        (f"torpedo_column@{chr(ord('A') + side - 1)}1", "destroyer"),
+    ]:
+        assert f"Hit {ship}" in [reply.say for reply in rules.shoot(board, move)]
+
+
+def test_a_house_rule_is_no_setting():
+    with pytest.raises(fleetrules.InputError, match=r"classic\+salvo"):
+        fleetrules.load("classic", params={"salvo": True})

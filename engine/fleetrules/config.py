@@ -174,4 +174,6 @@ def _explain(error: Any) -> str:
     if key.startswith("params."):
         where = "; a setting goes in [settings]" if key.removeprefix("params.") in KEYS else ""
         return f"`{key}` must be a whole number, or true or false{where}"
+    if key == "ruleset":
+        return '`ruleset` is a name or a path in quotes, or a list such as ["classic", "salvo"]'
     return f"`{key}`: {error['msg']}"

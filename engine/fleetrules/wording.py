@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import zip_longest
 
 # No name that a person types is longer, and comparing names takes the square of their length.
@@ -44,6 +44,19 @@ def suggest(word: str, known: Iterable[str]) -> str:
     """A hint that names the nearest known word, or "" if none is near."""
     near = nearest(word, known)
     return f"did you mean `{near}`?" if near else ""
+
+
+def suggest_list(text: str, known: Container[str], joiner: str = "+") -> str:
+    """A hint that joins known names, if the text is several with commas, spaces or `_` between."""
+    words = re.split(r"[\s,_]+", shorten(text, 200).strip())
+    # For each number of words that are known names, those names.
+    names: dict[int, list[str]] = {0: []}
+    for end in range(1, len(words) + 1):
+        for start in list(names):
+            if (name := "_".join(words[start:end])) in known:
+                names.setdefault(end, [*names[start], name])
+    found = names.get(len(words), [])
+    return f"did you mean `{joiner.join(found)}`?" if len(found) > 1 else ""
 
 
 def suggested(hint: str) -> str | None:

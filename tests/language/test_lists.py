@@ -275,3 +275,31 @@ def test_an_entry_that_fits_the_game_but_not_the_file_with_the_list():
         fleetrules.loads, "ruleset small extends russian, islands board { width: 8 }"
     )
     assert found.message.startswith("`islands` does not fit `small`: `I8` is not on the board")
+
+
+@pytest.mark.parametrize("joiner", [",", ", ", " ", "_"])
+def test_names_that_are_joined_otherwise_get_the_list_as_a_hint(joiner):
+    text = joiner.join(["russian_big", "open_water", "mines"])
+    for load in (fleetrules.load, fleetrules.Shelf().load):
+        with pytest.raises(fleetrules.InputError, match=r"`russian_big\+open_water\+mines`"):
+            load(text)
+
+
+def test_the_name_of_a_list_after_extends_gets_commas_as_a_hint():
+    for loads in (fleetrules.loads, fleetrules.Shelf().loads):
+        with pytest.raises(RuleError, match="`classic, salvo`"):
+            loads("ruleset a extends classic_salvo")
+
+
+@pytest.mark.parametrize("names", ["classic+classic", "salvo+classic"])
+def test_a_game_that_the_list_has_already_is_to_be_left_out(names):
+    (found,) = refusal(fleetrules.load, names)
+    assert "leave it out" in found.hint
+
+
+def test_a_file_without_a_suffix_is_not_hidden_by_a_house_rule(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("mines", "russian"):
+        (tmp_path / name).write_text("ruleset my_own extends classic")
+    assert fleetrules.load("mines").name == "my_own"
+    assert fleetrules.load("russian").name == "russian"

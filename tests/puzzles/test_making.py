@@ -1,3 +1,4 @@
+import pickle
 import re
 from itertools import product
 
@@ -92,6 +93,29 @@ class TestTheRulesetOfAPuzzle:
         assert load(points).solve(text.replace(" with budget=12", "")).note is None
         note = fleetrules.load(points, params={"budget": 11}).solve(text).note
         assert note.endswith("points with budget=12, not points with budget=11")
+
+    def test_under_other_settings(self, cli):
+        small = ["--set", "width=5", "--set", "height=5", "--set", "fleet=3,2"]
+        corners = ["--set", "touch=corners"]
+        text = cli("puzzle", "-r", "russian", *small, *corners, "--seed", 1).out
+        assert "# ruleset: russian with fleet=3,2 height=5 touch=corners width=5\n" in text
+        same = cli("solve", "-r", "russian", *corners, *small, "--set", "per_turn=2", stdin=text)
+        assert (same.status, same.err) == (0, "")
+        other = cli("solve", "-r", "russian", *small, stdin=text)
+        assert "touch=corners" in other.err
+        assert "--set" in other.err
+
+    def test_under_a_param_that_is_a_condition(self):
+        source = f"{POND}\nparam calm = false"
+        text = fleetrules.loads(source).puzzle(1).to_text()
+        note = fleetrules.loads(source, params={"calm": True}).solve(text).note
+        assert note.endswith("pond with calm=false, not pond with calm=true")
+
+    def test_made_without_settings_and_solved_with_some(self):
+        text = fleetrules.loads(POND).puzzle(1).to_text()
+        changed = fleetrules.loads(POND, params={"wrap": "both"})
+        for rules in (changed, pickle.loads(pickle.dumps(changed))):
+            assert rules.solve(text).note.endswith("not pond with wrap=both")
 
     def test_under_a_board_of_another_size(self):
         puzzle = fleetrules.loads(POND).puzzle(1)

@@ -42,6 +42,12 @@ def test_an_unknown_entry_is_named(server):
     assert "`minse`; did you mean `mines`" in response.json()["message"]
 
 
+def test_names_with_commas_get_the_list_as_a_hint(server):
+    response = server.post("count", ruleset="classic,salvo")
+    assert response.status_code == 404
+    assert "`classic+salvo`" in response.json()["message"]
+
+
 def test_a_misfit_is_located_in_the_file_that_wrote_the_line(server):
     refusal = server.post("load", ruleset=["russian", "salvo"]).json()
     first = refusal["diagnostics"][0]

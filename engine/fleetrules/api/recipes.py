@@ -11,6 +11,7 @@ from fleetrules.language.overrides import KEYS, Override, Overrides, names_a_par
 from fleetrules.language.resolve import Recipe, names_in, resolve
 from fleetrules.language.sources import Choice, Finder
 from fleetrules.model import syntax as s
+from fleetrules.proofs.options import offered
 from fleetrules.spans import Source
 from fleetrules.wording import choices, is_typo, listing, shorten, suggest
 
@@ -89,7 +90,14 @@ def refuse_unknown(keys: Collection[str], loaded: Sequence[Rules], origin: str =
         if not any(isinstance(names_in(recipe).get(key), s.Kind) for recipe in recipes):
             owners = listing([rules.name for rules in loaded], "or")
             message = f"no param, setting or ship kind named `{shorten(key)}` in {owners}"
-            raise InputError(f"{origin}{message}; {choices(key, known)}")
+            hint = choices(key, known)
+            if not suggest(key, known) and _is_a_house_rule(key, loaded[0]):
+                hint = f"a house rule goes after the game, as in `classic+{key}`"
+            raise InputError(f"{origin}{message}; {hint}")
+
+
+def _is_a_house_rule(name: str, rules: Rules) -> bool:
+    return any(rule.name == name for rule in offered(rules._recipe.finder))
 
 
 def refuse_misspelt(config: Config, rules: Rules, is_its_own: bool) -> None:

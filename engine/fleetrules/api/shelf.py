@@ -27,7 +27,7 @@ from fleetrules.language.sources import Finder, StrPath, entries_of, from_text
 from fleetrules.language.statements import header_of
 from fleetrules.proofs.options import offered
 from fleetrules.spans import Source
-from fleetrules.wording import choices, shorten
+from fleetrules.wording import choices, shorten, suggest_list
 
 # Loaded rulesets that are kept: enough for the few that are in use, as each holds its placements.
 _KEPT = 16
@@ -55,7 +55,8 @@ class _DiscreetFinder(Finder):
     def named(self, name: str, asker: Source | None = None) -> Source:
         if not (path := self.locate(name, asker)):
             known = self.catalogue(asker)
-            raise InputError(f"no ruleset named `{shorten(name)}`; {choices(name, known)}")
+            hint = suggest_list(name, known, ", " if asker else "+") or choices(name, known)
+            raise InputError(f"no ruleset named `{shorten(name)}`; {hint}")
         return self._noted(lambda: self._read_by_name(path), path.name)
 
     def relative(self, path: str, asker: Source) -> Source:

@@ -51,6 +51,8 @@ def _of_puzzle(found: Solution, checker: Checker, given: Given) -> Solution:
 
 def note_on(checker: Checker, given: Given) -> str | None:
     ruleset = checker.compiled.ruleset
-    if given.fleet or given.ruleset in ("", ruleset.name, full_name(ruleset)):
+    if given.fleet or given.ruleset in ("", full_name(ruleset)):
+        return None
+    if given.ruleset == ruleset.name and not ruleset.layout_settings:
         return None
     return f"this puzzle is for the ruleset {shorten(given.ruleset, 200)}, not {full_name(ruleset)}"

@@ -157,13 +157,18 @@ def standard_input() -> BinaryIO:
     return sys.stdin.buffer
 
 
+def with_advice(note: str) -> str:
+    """A note that a puzzle is for other rules, and the options that choose those."""
+    return f"{note}; choose it with {'--rules and --set' if '=' in note else '--rules'}"
+
+
 def given(file: str | None, rules: Rules) -> tuple[object, str]:
     """What the file gives, and what to call the rules that then hold."""
     if file is None:
         return None, rules.name
     read = rules.read_given(source(file))
     if read.note:
-        remark(f"{read.note}; choose it with --rules")
+        remark(with_advice(read.note))
     return read, "the puzzle's own fleet" if read.has_own_fleet else rules.name
 
 

@@ -42,7 +42,7 @@ def solve(
                 grid = [str(found.solution)] if found.solution else []
                 say("\n" * bool(number) + "\n".join([title, *steps, *grid]))
             if found.note:
-                remark(f"{found.file}:{found.line}: {found.note}; choose it with --rules")
+                remark(f"{found.file}:{found.line}: {o.with_advice(found.note)}")
     raise Exit(worst(statuses))
 
 

@@ -40,7 +40,7 @@ class Compiled:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Closures cannot be pickled, so another process compiles the text for itself.
-        return from_resolved_text, (self.ruleset.text,)
+        return from_resolved_text, (self.ruleset.text, self.ruleset.layout_settings)
 
     def spread(self, cells: int) -> int:
         """The cells, and those in which no other ship may then lie."""
@@ -133,6 +133,10 @@ class Compiled:
 
 
 @lru_cache(maxsize=16)
-def from_resolved_text(text: str) -> Compiled:
-    """A ruleset that stands alone. It can extend nothing, so it makes us read no file."""
-    return Compiled(resolve(Recipe((Source("<ruleset>", text),), Finder(offered={}))))
+def from_resolved_text(text: str, layout_settings: tuple[str, ...] = ()) -> Compiled:
+    """A ruleset that stands alone. It can extend nothing, so it makes us read no file.
+
+    `layout_settings` are those that went into the text, which does not tell them apart.
+    """
+    ruleset = resolve(Recipe((Source("<ruleset>", text),), Finder(offered={})))
+    return Compiled(ruleset.model_copy(update={"layout_settings": layout_settings}))

@@ -23,7 +23,7 @@ _TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Î
 _FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
 _NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
 _DATA = re.compile(r"\W*(?:rows?|col(?:umn)?s?|totals?|sums?|hints?|clues?)\b\D*\d", re.IGNORECASE)
-_RULESET = re.compile(r'"?#\s*[Rr]uleset:\s*(\w+(?: with \w+=-?\d+(?: \w+=-?\d+)*)?)[\s",;]*')
+_RULESET = re.compile(r'"?#\s*[Rr]uleset:\s*(\w+(?: with(?: \w+=-?\w+(?:,\d+)*+)+)?)[\s",;]*')
 _MISPLACED = (
     "{} looks like totals or hints; put hints in the grid, each row's total at its end, and the "
     "columns' totals on a line below the grid"
@@ -44,7 +44,7 @@ class GivenTextReader:
         except BoardError as error:
             if not self._named:
                 raise
-            named = shorten(next(iter(self._named.values())))
+            named = shorten(next(iter(self._named.values())), 200)
             raise BoardError(f"{error}; this puzzle is for the ruleset {named}") from None
 
     def _read(self, texts: Iterable[tuple[int, str]]) -> Iterator[Given]:

@@ -95,6 +95,8 @@ class _Merger:
             if len(entry.layers) == 1 and not is_broken:
                 message = f"`{name}` is a whole game, so it can only come first"
                 hint = f"it extends nothing; choose it or `{game.header.name.word}` as the game"
+                if entry.layers[0].source == game.layers[0].source:
+                    hint = "leave it out here, since the list has it already"
                 self._scope.report(Diagnostic.at(span, message, hint))
             elif entry.layers[-1].source.path not in self._without:
                 rules.append(entry)

@@ -98,6 +98,16 @@ def names_a_param(given: Override, named: Mapping[str, s.Named]) -> bool:
     return type(given.value) is takes or given.key not in KEYS
 
 
+def of_layouts(settings: Iterable[Override]) -> list[str]:
+    """All but those of `shots`, as `--set` takes them, and in the order of their keys."""
+
+    def text(value: Any) -> str:
+        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+    kept = (given for given in settings if given.key not in SETTINGS["shots"])
+    return sorted(f"{given.key}={text(given.value)}" for given in kept)
+
+
 def is_number(value: Any) -> bool:
     return type(value) is int and abs(value) <= limits.LARGEST
 

@@ -90,7 +90,7 @@ def _analysis(
         overrides.decide_params(params, merged)
         report_clashes(merged.clashes, scope)
         bind_ruleset(merged, scope)
-        ruleset = _Resolver(merged, scope, is_changed=bool(settings)).run(params)
+        ruleset = _Resolver(merged, scope, settings).run(params)
     names = scope.names
     return Analysis(scope.mistakes(), names.symbols, names.references, ruleset, scope, merged)
 
@@ -136,11 +136,11 @@ def _scope_of(ruleset: Ruleset) -> Scope:
 
 
 class _Resolver:
-    def __init__(self, merged: Merged, scope: Scope, is_changed: bool) -> None:
-        """`is_changed` tells that settings make it another game than its file describes."""
+    def __init__(self, merged: Merged, scope: Scope, changes: Sequence[Override]) -> None:
+        """`changes` are the settings that make it another game than its file describes."""
         self._merged = merged
         self._scope = scope
-        self._is_changed = is_changed
+        self._changes = changes
 
     def run(self, values: Mapping[str, Override]) -> Ruleset | None:
         merged, scope = self._merged, self._scope
@@ -157,7 +157,7 @@ class _Resolver:
         self._fleet()
         definitions.board_and_rest()
         rules = [attempt(partial(_rule, node, scope)) for node in merged.of(s.Rule)]
-        if self._is_changed:
+        if self._changes:
             self._leave_out_what_no_longer_loads()
         claims = [attempt(partial(_rule, node, scope)) for node in merged.of(s.Claim)]
         tests = [attempt(partial(test_of, node, scope)) for node in merged.tests]
@@ -179,6 +179,7 @@ class _Resolver:
                 "description": header.text.value if header.text else "",
                 "params": scope.params,
                 "declared_params": params,
+                "layout_settings": overrides.of_layouts(self._changes),
                 "labels": scope.labels[None],
                 "file_labels": {file: scope.labels[file] for file in merged.history},
                 "marks": marks,

@@ -10,7 +10,7 @@ from fleetrules import limits
 from fleetrules.errors import InputError
 from fleetrules.files import SUFFIX, data_folder, read_text, with_plain_newlines
 from fleetrules.spans import Source
-from fleetrules.wording import shorten, suggest
+from fleetrules.wording import shorten, suggest, suggest_list
 
 BUILT_IN_HOUSE_RULES = "built_in_house_rules.txt"
 StrPath = str | os.PathLike[str]
@@ -136,14 +136,18 @@ class Finder:
         """What a user means by a name or a path."""
         if isinstance(wanted, str) and "/" not in wanted and os.sep not in wanted:
             is_file = wanted.endswith(SUFFIX) or os.path.isfile(wanted)
-            if not is_file or self.locate(wanted):
+            found = self.locate(wanted)
+            # A file of that very name comes after the built-ins, but before the house rules.
+            if not is_file or (found and found.parent != _shipped()[1]):
                 return self.named(wanted)
         return from_path(Path(wanted))
 
     def named(self, name: str, asker: Source | None = None) -> Source:
         if path := self.locate(name, asker):
             return self._read_by_name(path)
-        hint = suggest(name, self.catalogue(asker)) or "`fleetrules rules list` shows the names"
+        known = self.catalogue(asker)
+        hint = suggest_list(name, known, ", " if asker else "+") or suggest(name, known)
+        hint = hint or "`fleetrules rules list` shows the names"
         beside = (asker.path.parent if asker and asker.path else Path()) / (name + SUFFIX)
         if self.offered is None and self.exists(beside):
             hint = f'for the file, write "{beside.name}"'

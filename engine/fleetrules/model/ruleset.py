@@ -209,6 +209,8 @@ class Ruleset(Frozen):
     description: str
     params: dict[str, bool | int]
     declared_params: tuple[Param, ...]
+    # The settings from outside its files that bear on layouts, each as `--set` takes it.
+    layout_settings: tuple[str, ...]
     labels: Instance[Labels]
     # The labels in force in each of its files.
     file_labels: dict[Instance[Source], Instance[Labels]]

@@ -16,9 +16,10 @@ _DECOYS = "A decoy counts as a ship, but the rules below apply to it only where 
 
 
 def full_name(ruleset: Ruleset) -> str:
-    """With its params, since other values make other rules."""
-    params = " ".join(f"{name}={str(value).lower()}" for name, value in ruleset.params.items())
-    return f"{ruleset.name} with {params}" if params else ruleset.name
+    """With its params and settings, since other values make other rules."""
+    params = [f"{name}={str(value).lower()}" for name, value in ruleset.params.items()]
+    values = " ".join([*params, *ruleset.layout_settings])
+    return f"{ruleset.name} with {values}" if values else ruleset.name
 
 
 def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:

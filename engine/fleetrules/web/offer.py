@@ -6,7 +6,7 @@ from typing import Any
 
 from fleetrules import InputError, Rules, Shelf
 from fleetrules.web.questions import Choice
-from fleetrules.wording import shorten, suggest
+from fleetrules.wording import shorten, suggest, suggest_list
 
 # The `file` of messages about a request's own text.
 REQUEST_FILE = "<source>"
@@ -44,5 +44,6 @@ class Offer:
             is_one = entry in names or "+" not in entry
             for name in [entry] if is_one else filter(None, map(str.strip, entry.split("+"))):
                 if name not in names:
-                    hint = suggest(name, names) or "/api/rulesets lists the names"
+                    hint = suggest_list(name, names) or suggest(name, names)
+                    hint = hint or "/api/rulesets lists the names"
                     raise NotOffered(f"no ruleset named `{shorten(name)}`; {hint}")
