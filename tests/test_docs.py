@@ -36,14 +36,8 @@ def output_of(command):
 
 
 def with_speed(path):
-    is_slow = path.stem in (
-        "counting",
-        "games",
-        "puzzles",
-        "shot-tutorial",
-        "tutorial",
-        "validators",
-    )
+    """Each command of an example starts a process, so a page with several is slow."""
+    is_slow = path.name != "README.md" and path.read_text(encoding="utf-8").count("\n$ ") > 3
     return pytest.param(path, id=path.name, marks=pytest.mark.slow if is_slow else ())
 
 

@@ -38,6 +38,7 @@ def test_two_players_place_their_ships_and_play(tmp_path):
 
 
 @pytest.mark.parametrize("ruleset", [None, "salvo", "hexagonal", "planes"])
+@pytest.mark.slow
 def test_two_players_under_the_rules_of_the_config(tmp_path, ruleset):
     # Whoever's turn it is, each cell comes up again until both have shot it.
     cells = [f"{column}{row}" for column in "ABCDEFGHIJ" for row in range(1, 11)]
@@ -81,6 +82,7 @@ def test_the_settings_screen_chooses_what_two_players_play(config):
     assert played.stdout.startswith("pond_handicap_sonar: ")
 
 
+@pytest.mark.slow
 def test_a_house_rule_that_is_turned_off_takes_its_params_along(config):
     params = "[params]\nextra = 2\nmines_each = 2  # Few\n"
     config.write_text(f'ruleset = "classic+handicap+mines"\n{params}')
@@ -99,6 +101,7 @@ def test_a_house_rule_that_is_turned_off_takes_its_params_along(config):
         ('[tool.fleetrules]\nruleset = "russian"\n', "sonar", "cannot keep"),
     ],
 )
+@pytest.mark.slow
 def test_the_settings_screen_refuses_to_lose_anything(config, text, typed, cause):
     config.write_text(text)
     done = run("settings.py", config.parent, [typed])
@@ -106,6 +109,7 @@ def test_the_settings_screen_refuses_to_lose_anything(config, text, typed, cause
 
 
 @pytest.mark.parametrize("ruleset", ["small.rules", "kaisen"])
+@pytest.mark.slow
 def test_the_heat_map_bot_beats_chance(tmp_path, ruleset):
     text = "ruleset small board { width: 6 height: 6 } fleet { a: line 4 b: line 3 }"
     (tmp_path / "small.rules").write_text(text)

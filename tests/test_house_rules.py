@@ -203,6 +203,7 @@ def test_alone_it_replays_a_released_game(name, tmp_path):
     "seed", [1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 6))]
 )
 @pytest.mark.parametrize("name", RELEASED)
+@pytest.mark.slow
 def test_alone_it_plays_a_seeded_game_as_it_did(name, seed, tmp_path):
     _, old = released(name)
     fleets = [fleet.to_json() for fleet in old.sample(2, seed, uniform=False)]

@@ -84,6 +84,7 @@ def test_probe_by_exit_status(validator):
     assert all(d.sort.startswith("accepts") for d in found)
 
 
+@pytest.mark.slow
 def test_probe_takes_a_function_and_covers_every_cell():
     rules, seen = load("french_paper"), set()
 

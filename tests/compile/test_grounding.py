@@ -137,6 +137,7 @@ def test_a_formula_on_a_plain_board_is_true_and_false_where_its_rule_is(expressi
 
 
 @pytest.mark.parametrize("board", list(BOARDS)[1:])
+@pytest.mark.slow
 def test_formulas_agree_with_their_rules_on_other_boards(board):
     telling = [e for e in EXPRESSIONS if len(agreeing_values(e, *sea(BOARDS[board]))) == 2]
     assert len(telling) >= len(EXPRESSIONS) - 5

@@ -127,6 +127,7 @@ async def test_a_child_follows_its_unsaved_parent(editor):
     assert await editor.count("child.rules") == []
 
 
+@pytest.mark.slow
 async def test_names_come_from_the_nearest_config(editor, tmp_path):
     (tmp_path / "game/rules").mkdir(parents=True)
     (tmp_path / "game/rules/pond.rules").write_text(POND)
@@ -139,6 +140,7 @@ async def test_names_come_from_the_nearest_config(editor, tmp_path):
     assert "is not valid TOML" in found.message
 
 
+@pytest.mark.slow
 async def test_lint_findings(editor):
     text = "ruleset t\nextends classic\nparam idle = 1\nfleet { crusier: line 3 }\n"
     editor.write("untitled:Untitled-1", text)
@@ -149,6 +151,7 @@ async def test_lint_findings(editor):
     assert fix.title == "Change to `cruiser`"
 
 
+@pytest.mark.slow
 async def test_a_long_count_holds_nothing_up_and_is_never_shown_for_other_rules(editor):
     editor.write("a.rules", (ROOT / "benchmarks/hard/atlantic.rules").read_text())
     counting = asyncio.create_task(editor.count("a.rules"))
@@ -219,6 +222,7 @@ async def test_definition_references_and_rename(editor, tmp_path):
         await client.text_document_rename_async(t.RenameParams(new_name="ships", **here))
 
 
+@pytest.mark.slow
 async def test_formatting(editor):
     async def formatted(text):
         editor.write("a.rules", text)
@@ -229,6 +233,7 @@ async def test_formatting(editor):
     assert await formatted(POND + "rule") == POND + "rule"
 
 
+@pytest.mark.slow
 async def test_semantic_tokens(editor):
     editor.write("a.rules", POND + 'shots { on hit: say "a {raft.size}" } # c\nrule b: cells(raft')
     asked = t.SemanticTokensParams(editor.file("a.rules"))
@@ -243,6 +248,7 @@ async def test_semantic_tokens(editor):
     )
 
 
+@pytest.mark.slow
 async def test_a_file_past_the_limit(editor):
     editor.write("a.rules", "#" * (limits.RULE_FILE_BYTES + 1))
     [found] = await editor.diagnostics("a.rules", 1)
@@ -250,6 +256,7 @@ async def test_a_file_past_the_limit(editor):
 
 
 @pytest.mark.parametrize("told_by", ["a save", "a watcher"])
+@pytest.mark.slow
 async def test_a_change_on_disk(editor, tmp_path, told_by):
     (tmp_path / "pond.rules").write_text(POND)
     editor.write("child.rules", 'ruleset child extends "pond.rules"')
@@ -265,6 +272,7 @@ async def test_a_change_on_disk(editor, tmp_path, told_by):
     await editor.diagnostics("child.rules", 1)
 
 
+@pytest.mark.slow
 async def test_a_rename_reads_closed_files_anew(editor, tmp_path):
     (tmp_path / "pond.rules").write_text(POND)
     editor.write("child.rules", 'ruleset child extends "pond.rules" rule a: count(raft) > 0')
@@ -275,6 +283,7 @@ async def test_a_rename_reads_closed_files_anew(editor, tmp_path):
         assert edit.changes[editor.uri("pond.rules")][0].range.start.line == 2 + comments
 
 
+@pytest.mark.slow
 async def test_a_file_that_is_open_twice(editor, tmp_path):
     (tmp_path / "pond.rules").write_text(POND)
     (tmp_path / "link.rules").symlink_to("pond.rules")

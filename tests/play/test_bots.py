@@ -82,6 +82,7 @@ def test_odds_takes_the_likeliest_cell_over_whole_fleets():
     assert heat[int(move[1]) - 1]["ABCDE".index(move[0])] == max(map(max, heat))
 
 
+@pytest.mark.slow
 def test_the_figures_are_the_same_on_any_executor():
     alone = fleetrules.simulate(load("russian"), 35, seed=4)
     assert sum(alone.histogram.values()) == 35

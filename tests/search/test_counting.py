@@ -42,6 +42,7 @@ def test_known_counts():
     assert straight(7, 7, [5, 4, 3, 3, 2]).count().count == 405_864
 
 
+@pytest.mark.slow
 def test_limits_on_columns_are_counted_like_limits_on_rows():
     rows, columns = (
         house(f"rule r: all(cells(ships & line) <= 3 for line in {lines})").count(
@@ -119,6 +120,7 @@ def test_the_beam_keeps_the_large_fleets_of_a_count_range():
 
 
 @pytest.mark.parametrize("name", ["beam", "chains"])
+@pytest.mark.slow
 def test_no_estimate_leaves_out_a_rare_branch_that_has_most_of_the_layouts(name):
     fixed = 'inside(a, "A1:C1") and inside(b, "C4:E4") and inside(c, "A8:C8")'
     engine = started(name, with_boats(12, f"rule r: count(boat) <= 2 or ({fixed})"))

@@ -1,6 +1,5 @@
 """The playground's checklist of house rules and its fields for params, which edit the text."""
 
-import pytest
 
 from tests.web.pages import open_offered, titles
 
@@ -24,7 +23,6 @@ def put(page, name, value):
     field(page, name).press("Enter")
 
 
-@pytest.mark.main_path
 def test_ticking_and_setting_edit_the_text(page, edit, expect):
     source = page.locator("#source")
     edit(PLAIN, "Options")

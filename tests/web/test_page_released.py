@@ -33,7 +33,7 @@ def test_what_17c1337_stored(page, server, expect, small):
     assert titles(page) == ["small"]
 
 
-@pytest.mark.parametrize("tab", [pytest.param("new", marks=pytest.mark.main_path), "still open"])
+@pytest.mark.parametrize("tab", ["new", "still open"])
 def test_what_f1be7b3_stored(page, start, tmp_path, expect, small, tab):
     sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
     come_back(page, start(), F1BE7B3 | ({"sessionStorage": {}} if tab == "new" else {}))
