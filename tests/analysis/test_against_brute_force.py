@@ -48,7 +48,8 @@ def test_lint(variant):
 
     names = ["adjacency", *(f"r{n}" for n in range(len(variant.rules)))]
     rules = fleetrules.loads(variant.text)
-    findings = [f for f in rules.lint() if f.code != "unused"]
+    # These two are about how the rules are written, and not about the layouts that they allow.
+    findings = [f for f in rules.lint() if f.code not in ("unused", "misleading")]
     if not variant.layouts:
         (finding,) = findings
         conflict = set(finding.rules) - {"fleet"}
