@@ -1,6 +1,5 @@
 """The playground's checklist of house rules and its fields for params, which edit the text."""
 
-
 from tests.web.pages import open_offered, titles
 
 PLAIN = "ruleset ours\nextends small\n"
