@@ -17,7 +17,7 @@ from fleetrules.check.layout import Layout, ships_of
 from fleetrules.errors import BoardError
 from fleetrules.files import read_text, write_atomically
 from fleetrules.language.resolve import Recipe
-from fleetrules.language.sources import Finder, from_text
+from fleetrules.language.sources import from_text
 from fleetrules.play import simulate as simulation
 from fleetrules.play.bots import Bot, bot_named
 from fleetrules.play.record import WrongRecord, read_record, record_of, replay, result_of
@@ -84,9 +84,7 @@ class Game(Referee):
         read = read_record(record, file)
         try:
             # A record stands alone, so it is not let to name any file.
-            rules = built(
-                Recipe((from_text(read.rules, f"the rules in {file}"),), Finder(offered={}))
-            )
+            rules = built(Recipe.standalone(from_text(read.rules, f"the rules in {file}")))
             game = cls(rules, *read.layouts)
         except InvalidBoard as error:
             raise WrongRecord(f"a fleet of this record breaks its rules: {error}") from None

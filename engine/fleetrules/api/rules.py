@@ -22,7 +22,7 @@ from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
 from fleetrules.language.resolve import Recipe, condition
-from fleetrules.language.sources import Finder, from_text
+from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
@@ -74,7 +74,7 @@ class Rules:
         self, compiled: Compiled, marks: Marks | None = None, recipe: Recipe | None = None
     ) -> None:
         self._compiled = compiled
-        self._recipe = recipe or Recipe((Source("<ruleset>", self.source),), Finder(offered={}))
+        self._recipe = recipe or Recipe.standalone(Source("<ruleset>", self.source))
         self._checker = Checker(compiled, marks)
         self._partial = PartialChecker(self._checker)
         self._plain_rows = self._checker.plain_rows

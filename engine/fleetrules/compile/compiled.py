@@ -13,7 +13,6 @@ from fleetrules.geometry.masks import bits
 from fleetrules.geometry.stamps import stamps_of
 from fleetrules.language.evaluate import Closure, rule_closure
 from fleetrules.language.resolve import Recipe, resolve
-from fleetrules.language.sources import Finder
 from fleetrules.model.ruleset import Kind, Ruleset
 from fleetrules.spans import Source
 
@@ -138,5 +137,5 @@ def from_resolved_text(text: str, layout_settings: tuple[str, ...] = ()) -> Comp
 
     `layout_settings` are those that went into the text, which does not tell them apart.
     """
-    ruleset = resolve(Recipe((Source("<ruleset>", text),), Finder(offered={})))
+    ruleset = resolve(Recipe.standalone(Source("<ruleset>", text)))
     return Compiled(ruleset.model_copy(update={"layout_settings": layout_settings}))

@@ -65,13 +65,12 @@ class Definitions:
     def sizes(self) -> None:
         """The lets that are used where only numbers and params may be."""
         merged = self._merged
-        given = [merged.settings[name] for name in SIZE_SETTINGS if name in merged.settings]
+        names = (*SIZE_SETTINGS, "equal_turns")
+        given = [merged.settings[name] for name in names if name in merged.settings]
         options = [o for weapon in merged.of(s.Weapon) for o in (weapon.shape, *weapon.options)]
         sizes = [option for option in options if option.word in ("line", "uses")]
-        given += [merged.settings[name] for name in ("equal_turns",) if name in merged.settings]
-        in_force = (merged.settings, *(state.settings for state in merged.history.values()))
-        worded = [each[name] for each in in_force for name in CHOICES if name in each]
-        tests = [test for node in worded if _has_words(node) for test in s.tests_in(node.value)]
+        worded = filter(_has_words, merged.all_settings)
+        tests = [test for node in worded for test in s.tests_in(node.value)]
         for node in (*given, *tests, *merged.of(s.Kind), *sizes):
             for use in s.walk(node):
                 if isinstance(use, s.Name):
@@ -149,7 +148,7 @@ class Definitions:
 
 
 def _has_words(node: s.Setting) -> bool:
-    words = CHOICES[node.name.word]
+    words = CHOICES.get(node.name.word, ())
     return any(isinstance(each, s.Name) and each.word in words for each in s.choices(node.value))
 
 

@@ -86,6 +86,12 @@ class Merged:
         """The ruleset's own file, and then its ancestors."""
         return [layer.file for layer in reversed(self.layers)]
 
+    @property
+    def all_settings(self) -> list[s.Setting]:
+        """The settings in force, and those that each file has when alone. Each comes once."""
+        groups = (self.settings, *(state.settings for state in self.history.values()))
+        return list({id(node): node for group in groups for node in group.values()}.values())
+
     def of(self, sort: type[N]) -> list[N]:
         return [node for node in self.named.values() if isinstance(node, sort)]
 

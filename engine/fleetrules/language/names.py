@@ -46,11 +46,8 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
     binder = _Binder(scope, files)
     settings = [merged.settings[name] for name in EXPRESSION_SETTINGS if name in merged.settings]
     # A setting that takes a word may choose it by a condition, and so may each file's labels.
-    in_force = (merged.settings, *(state.settings for state in merged.history.values()))
-    worded = (node for given in in_force for node in given.values() if _takes_a_word(node))
-    chosen_by = [
-        test for node in {id(n): n for n in worded}.values() for test in s.tests_in(node.value)
-    ]
+    worded = (node for node in merged.all_settings if node.name.word not in EXPRESSION_SETTINGS)
+    chosen_by = [test for node in worded for test in s.tests_in(node.value)]
     checks = [step for test in merged.tests for step in test.steps if step.word == "check"]
     for node in (*merged.named.values(), *settings, *chosen_by, *merged.lines, *checks):
         binder.bind(node, {})
@@ -65,10 +62,6 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
         for name in _names_in_options(test.steps, "breaks"):
             if name.word in rules:
                 names.references[name.span] = rules[name.word]
-
-
-def _takes_a_word(node: s.Setting) -> bool:
-    return node.name.word not in EXPRESSION_SETTINGS
 
 
 def bind_expression(expression: s.Expr, scope: Scope) -> None:

@@ -51,6 +51,11 @@ class Recipe(NamedTuple):
     finder: Finder
     overrides: Overrides = Overrides()
 
+    @classmethod
+    def standalone(cls, source: Source) -> "Recipe":
+        """For a text that may extend nothing, and so makes us read no file."""
+        return cls((source,), Finder(offered={}))
+
 
 def analyse(recipe: Recipe) -> Analysis:
     """Never raises, whatever the texts."""
