@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import fleetrules
 from fleetrules.budget import Budget
-from fleetrules.check import sieve
+from fleetrules.check import bitsliced
 from fleetrules.check.cover import agrees_with_marks
 from fleetrules.formats.board import Board
 from tests.board_model import drawn_as, name
@@ -98,7 +98,7 @@ def test_a_layout_prints_with_its_marks_and_reads_back(variant):
 @pytest.mark.parametrize("ships_for_a_placement", [0, math.inf], ids=["sieve", "table"])
 @given(variant=variants(), data=st.data())
 def test_a_batch_agrees_with_the_brute_force(monkeypatch, ships_for_a_placement, variant, data):
-    monkeypatch.setattr(sieve, "_SHIPS_FOR_A_PLACEMENT", ships_for_a_placement)
+    monkeypatch.setattr(bitsliced, "_SHIPS_FOR_A_PLACEMENT", ships_for_a_placement)
     grids = data.draw(st.lists(boards(variant), min_size=10, max_size=10))
     rules = fleetrules.loads(variant.text)
     for number in (lambda mark: int(mark != "."), lambda mark: ".#ABCDEFGHI_M2".index(mark)):

@@ -7,13 +7,13 @@ from fleetrules.api.solving import note_on
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.given import narrowed, ruleset_for
+from fleetrules.compile.given_conditions import narrowed, ruleset_for
 from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.formats.given import Given
 from fleetrules.formats.known import Known
 from fleetrules.layouts.placing import with_ships
-from fleetrules.play.given import problem_given
 from fleetrules.play.view import View
+from fleetrules.play.view_conditions import problem_given
 
 
 class Read(NamedTuple):

@@ -8,7 +8,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.errors import BoardError, Undecided
 from fleetrules.formats.given import Given
-from fleetrules.model.stating import full_name
+from fleetrules.model.rulebook import full_name
 from fleetrules.puzzles.solving import Solution, solve
 from fleetrules.wording import shorten
 

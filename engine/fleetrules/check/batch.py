@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from fleetrules.budget import Budget
+from fleetrules.check.bitsliced import Sieve, sieve_for
 from fleetrules.check.checker import Checker
 from fleetrules.check.planes import Array
-from fleetrules.check.sieve import Sieve, sieve_for
 from fleetrules.errors import BoardError
 from fleetrules.formats.board import Board
 from fleetrules.formats.marks import Marks

@@ -11,14 +11,14 @@ from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.check.cover import Cover, agrees_with_marks, candidates, crowds
 from fleetrules.check.explain import Explainer
 from fleetrules.check.hit_ships import violations_with_hits
+from fleetrules.check.interchangeable_kinds import pool_for_each_kind, pools_of
 from fleetrules.check.known_ships import KnownShip, violations_of_ships
 from fleetrules.check.layout import Layout
 from fleetrules.check.listed import Listed
 from fleetrules.check.marked_ships import may_tell_ships_apart, violations_by_marks
-from fleetrules.check.pools import pool_for_each_kind, pools_of
+from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import VALID, Report, Violation
 from fleetrules.check.rows import PlainRows
-from fleetrules.check.salvage import Reading
 from fleetrules.check.straight import StraightFleet
 from fleetrules.check.table import Table
 from fleetrules.check.violations import violation, violations_of

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from fleetrules.budget import UNLIMITED, Budget, Exhausted
-from fleetrules.check.pools import Pool, with_kinds
+from fleetrules.check.interchangeable_kinds import Pool, with_kinds
 from fleetrules.compile.circuit import Circuit
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import sees_only_cells
-from fleetrules.compile.given import has_parts
+from fleetrules.compile.given_conditions import has_parts
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.compile.problem import Problem

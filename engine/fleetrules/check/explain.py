@@ -6,9 +6,9 @@ from math import inf
 from typing import NamedTuple
 
 from fleetrules.check.cover import Cover, candidates, crowds
-from fleetrules.check.pools import Pool
+from fleetrules.check.interchangeable_kinds import Pool
+from fleetrules.check.repair_search import Reading, Salvage, blobs, stands_alone
 from fleetrules.check.report import Violation
-from fleetrules.check.salvage import Reading, Salvage, blobs, stands_alone
 from fleetrules.check.slips import contacts, slips_of
 from fleetrules.check.violations import broken_rules, violations_of
 from fleetrules.compile.compiled import Compiled

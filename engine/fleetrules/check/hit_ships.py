@@ -11,10 +11,10 @@ from dataclasses import replace
 from itertools import chain, product
 from math import inf
 
+from fleetrules.check.interchangeable_kinds import Pool
 from fleetrules.check.marked_ships import violations_by_marks
-from fleetrules.check.pools import Pool
+from fleetrules.check.repair_search import blobs
 from fleetrules.check.report import Violation
-from fleetrules.check.salvage import blobs
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.board import Marked
 from fleetrules.geometry.masks import bits

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from fleetrules.check.cover import Cover
-from fleetrules.check.pools import Pool, pool_for_each_kind
+from fleetrules.check.interchangeable_kinds import Pool, pool_for_each_kind
+from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Violation
-from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement, in_order

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.cover import Cover
+from fleetrules.check.interchangeable_kinds import pools_of
 from fleetrules.check.known_ships import KnownShip, cover_of, match_kinds
-from fleetrules.check.pools import pools_of
+from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Violation
-from fleetrules.check.salvage import Reading
 from fleetrules.check.violations import shapeless, violation, violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Drawn, Placement, in_order

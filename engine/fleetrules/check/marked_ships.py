@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 
 from fleetrules import limits
 from fleetrules.check.cover import Cover
+from fleetrules.check.interchangeable_kinds import Pool
 from fleetrules.check.known_ships import KnownShip, violations_of_ships
-from fleetrules.check.pools import Pool
+from fleetrules.check.repair_search import blobs
 from fleetrules.check.report import Violation
-from fleetrules.check.salvage import blobs
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.board import Marked
 

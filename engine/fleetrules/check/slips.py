@@ -11,8 +11,8 @@ from enum import IntEnum
 from math import ceil
 from typing import NamedTuple
 
-from fleetrules.check.pools import Pool
-from fleetrules.check.salvage import Reading
+from fleetrules.check.interchangeable_kinds import Pool
+from fleetrules.check.repair_search import Reading
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, union

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from fleetrules.check.pools import Pool
+from fleetrules.check.interchangeable_kinds import Pool
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import conjuncts, on_each_ship
 from fleetrules.compile.placements import Placement, in_order

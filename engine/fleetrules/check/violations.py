@@ -6,9 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from fleetrules.check.culprits import FaultFinder
-from fleetrules.check.pools import Pool, pool_for_each_kind
+from fleetrules.check.interchangeable_kinds import Pool, pool_for_each_kind
+from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Code, Violation
-from fleetrules.check.salvage import Reading
 from fleetrules.check.slips import How, contacts, slips_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement

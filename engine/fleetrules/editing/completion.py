@@ -13,7 +13,7 @@ from fleetrules.editing.hover import declared
 from fleetrules.editing.mending import Cursor
 from fleetrules.editing.tokens import CHOICE, RULESET
 from fleetrules.errors import InputError
-from fleetrules.language import hints, inherited, keywords, lines, vocabulary
+from fleetrules.language import hints, inherited, keywords, on_lines, vocabulary
 from fleetrules.language.names import EXPRESSION_SETTINGS
 from fleetrules.language.pieces import lexemes
 from fleetrules.language.symbols import Sort, Symbol
@@ -109,7 +109,7 @@ def _refused(document: Document, cursor: Cursor) -> set[str]:
     if cursor.block not in ("fleet", "shots") or typed[-1:] not in ([","], [":"]):
         return set()
     heads = {word for before, word in pairwise(typed) if before in (",", ":")}
-    once = (*keywords.FLAGS, *keywords.VALUED_OPTIONS, *lines.ONCE_A_LINE, "if")
+    once = (*keywords.FLAGS, *keywords.VALUED_OPTIONS, *on_lines.ONCE_A_LINE, "if")
     refused = [word for word in once if word.split()[0] in heads]
     merged = document.analysis.merged
     announce = merged and merged.settings.get("announce")
@@ -119,9 +119,9 @@ def _refused(document: Document, cursor: Cursor) -> set[str]:
     if not {"line", inherited.WORD} & {*typed} or document.scope.topology.lattice.is_hex:
         refused.append("diagonal")
     if ("on", "turn") in pairwise(typed):
-        refused += {*lines.TELLING, "skip turn"} - {*lines.ON_TURN}
+        refused += {*on_lines.TELLING, "skip turn"} - {*on_lines.ON_TURN}
     elif announce and "each" not in (word.span.text for word in s.choices(announce.value)):
-        refused += lines.TELLING
+        refused += on_lines.TELLING
     return {phrase.split()[0] for phrase in refused}
 
 

@@ -8,7 +8,7 @@ from fleetrules.language.printer import Printer
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import OnLine
 from fleetrules.model.words import EVENTS
-from fleetrules.play.lines import tried
+from fleetrules.play.line_order import tried
 from fleetrules.proofs.shot_settings import line_written_out
 from fleetrules.spans import Span
 

@@ -12,8 +12,8 @@ from fleetrules import limits
 from fleetrules.errors import BoardError
 from fleetrules.formats.board import Row
 from fleetrules.formats.given import UNKNOWN, WATER, Given, GivenMarks, Totals
-from fleetrules.formats.lines import DATE, Line, is_blank, is_comment, is_divider, split
 from fleetrules.formats.margins import Margins
+from fleetrules.formats.splitting import DATE, Line, is_blank, is_comment, is_divider, split
 from fleetrules.geometry.labels import Labels
 from fleetrules.wording import plural, shorten
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from fleetrules.formats.board import Row, located
-from fleetrules.formats.lines import Line, Sort
+from fleetrules.formats.splitting import Line, Sort
 from fleetrules.geometry.labels import Labels, letters, numbers
 
 # Two rows that begin with 0 and 1 are no sign of labels, unless they leave the board's width.

@@ -13,8 +13,8 @@ from itertools import chain, product
 from string import ascii_uppercase
 
 from fleetrules.formats.board import CUT_INTO_ROWS, SHIP_FORMS, Board, Row
-from fleetrules.formats.lines import Line, are_marks, is_spelt
 from fleetrules.formats.marks import Marks
+from fleetrules.formats.splitting import Line, are_marks, is_spelt
 from fleetrules.geometry.topology import Topology
 from fleetrules.wording import listing, plural, shorten
 

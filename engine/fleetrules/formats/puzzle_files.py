@@ -11,10 +11,10 @@ from fleetrules.formats.board import Notation, located
 from fleetrules.formats.given import UNKNOWN, Given, GivenMarks, given_from
 from fleetrules.formats.given_text import GivenTextReader
 from fleetrules.formats.known import Known, known_from
-from fleetrules.formats.lines import Line, Sort
+from fleetrules.formats.line_types import Sorter
 from fleetrules.formats.literals import values
 from fleetrules.formats.reading import LINES_ABOVE_A_BOARD, Form, chunks_of, read_lines, sniff
-from fleetrules.formats.sorting import Sorter
+from fleetrules.formats.splitting import Line, Sort
 
 _FORMATS = (
     "the formats that are read: text grids of `?`, `.` and `#` with their totals; JSON with "

@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 from fleetrules import limits
 from fleetrules.files import NOT_UTF8
 from fleetrules.formats.board import Board, Notation, located
-from fleetrules.formats.lines import Line, Sort, is_spelt
+from fleetrules.formats.line_types import Sorter
 from fleetrules.formats.literals import OPENING, read_literals
 from fleetrules.formats.misreading import (
     BARE_NUMBERS,
@@ -20,7 +20,7 @@ from fleetrules.formats.misreading import (
     lists_bare_numbers,
 )
 from fleetrules.formats.ship_lines import ShipReader
-from fleetrules.formats.sorting import Sorter
+from fleetrules.formats.splitting import Line, Sort, is_spelt
 from fleetrules.formats.text import GridReader
 from fleetrules.wording import plural
 

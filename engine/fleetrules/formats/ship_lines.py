@@ -12,7 +12,7 @@ from itertools import chain
 from fleetrules import limits
 from fleetrules.errors import InputError
 from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Notation, located
-from fleetrules.formats.lines import DATE, Line, Sort, single_spaced, with_gaps
+from fleetrules.formats.splitting import DATE, Line, Sort, single_spaced, with_gaps
 from fleetrules.geometry.labels import NUMBER, Labels, is_number
 from fleetrules.wording import choices, shorten
 

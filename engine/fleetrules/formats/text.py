@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from fleetrules import limits
 from fleetrules.formats.board import Board, Notation
-from fleetrules.formats.lines import Line, Sort, single_spaced
+from fleetrules.formats.line_types import Sorter
 from fleetrules.formats.misreading import BARE_NUMBERS, lists_bare_numbers
-from fleetrules.formats.sorting import Sorter
+from fleetrules.formats.splitting import Line, Sort, single_spaced
 from fleetrules.wording import plural
 
 # A part this long cannot be one grid, so its first grids are given out before it ends.

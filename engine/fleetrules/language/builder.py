@@ -8,7 +8,7 @@ from lark import Token, Tree, UnexpectedInput
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language.pieces import FORMULA, Piece
-from fleetrules.language.slips import explain
+from fleetrules.language.syntax_errors import explain
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BLOCKS, TEST_SETTINGS
 from fleetrules.spans import Source, Span

@@ -8,8 +8,8 @@ from fleetrules.errors import RuleError
 from fleetrules.language import vocabulary
 from fleetrules.language.inherited import WORD as INHERITED
 from fleetrules.language.scope import FIXED, REACH, RULE, SETTING, SINKS, SIZE, Context, Scope
-from fleetrules.language.slips import COMMENT
 from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.language.syntax_errors import COMMENT
 from fleetrules.model import syntax as s
 from fleetrules.model import words
 from fleetrules.model.terms import Fleet, OwnFleet, Reads, Term, Type

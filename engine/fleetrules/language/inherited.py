@@ -1,7 +1,7 @@
 """The word `inherited` in settings and kinds. Each use is replaced by the syntax it stands for.
 
 So later passes never see the word there, and `rules show` prints what it means. In an `on` line
-it stays, and play/lines.py gives it its meaning.
+it stays, and play/line_order.py gives it its meaning.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping

@@ -19,7 +19,7 @@ from fleetrules.language import brackets
 from fleetrules.language.builder import build, built, refuse_deep
 from fleetrules.language.keywords import CONDITIONS, DEFINITIONS, any_of
 from fleetrules.language.pieces import FORMULA, STATEMENT, Lexeme, Piece, cut, lexemes
-from fleetrules.language.slips import NO_HEADER
+from fleetrules.language.syntax_errors import NO_HEADER
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BLOCKS, RESERVED, STATEMENTS
 from fleetrules.spans import Diagnostic, Source, Span

@@ -1,4 +1,4 @@
-"""The `shots` block: its settings, variables, weapons and moves. lines.py has the `on` lines."""
+"""The `shots` block: its settings, variables, weapons and moves. on_lines.py has its `on` lines."""
 
 from functools import partial
 
@@ -10,9 +10,9 @@ from fleetrules.language import settings
 from fleetrules.language.costs import Costs
 from fleetrules.language.fleet import drawing
 from fleetrules.language.inherited import default
-from fleetrules.language.lines import Held, held_back, is_off, line_of
 from fleetrules.language.merged import Merged
 from fleetrules.language.names import bind_expression
+from fleetrules.language.on_lines import Held, held_back, is_off, line_of
 from fleetrules.language.scope import Context, Reported, Scope
 from fleetrules.language.typecheck import check, own_kinds
 from fleetrules.model import syntax as s

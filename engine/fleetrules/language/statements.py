@@ -3,7 +3,7 @@
 from fleetrules.errors import RuleError
 from fleetrules.language.merged import Subject, subject_of
 from fleetrules.language.scope import Scope
-from fleetrules.language.slips import NO_HEADER
+from fleetrules.language.syntax_errors import NO_HEADER
 from fleetrules.model import syntax as s
 from fleetrules.model.words import BUILT_IN_RULES, RESERVED, SETTINGS
 from fleetrules.spans import Diagnostic, Span

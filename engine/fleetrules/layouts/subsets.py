@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
-from fleetrules.check.salvage import Reading
+from fleetrules.check.repair_search import Reading
 from fleetrules.check.violations import violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import classify

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from fleetrules.check.salvage import Reading
+from fleetrules.check.repair_search import Reading
 from fleetrules.check.violations import violations_of
 from fleetrules.geometry.masks import bits
 from fleetrules.model.ruleset import ShipMove, Weapon

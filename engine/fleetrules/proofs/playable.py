@@ -5,7 +5,7 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import Problem
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.terms import Const
-from fleetrules.proofs.hopes import Hopes
+from fleetrules.proofs.reachability import Hopes
 from fleetrules.search.chooser import find
 
 _NO_WIN = "Nobody could win"

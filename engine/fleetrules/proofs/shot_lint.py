@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator
 from fleetrules.budget import Budget
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
-from fleetrules.language.lines import TELLING
+from fleetrules.language.on_lines import TELLING
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Weapon
 from fleetrules.model.terms import Term, Type
 from fleetrules.proofs.findings import Finding, finding
-from fleetrules.proofs.hopes import Hopes
+from fleetrules.proofs.reachability import Hopes
 from fleetrules.proofs.switches import Switches
 from fleetrules.spans import Span
 from fleetrules.wording import listing, shorten

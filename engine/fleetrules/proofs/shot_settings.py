@@ -21,7 +21,7 @@ from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, ShipMove, We
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
-from fleetrules.play.lines import tried
+from fleetrules.play.line_order import tried
 from fleetrules.wording import listing
 
 _ORDER = "the order of `also` lines"

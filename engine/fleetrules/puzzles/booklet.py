@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError
 from fleetrules.formats.given import MEANINGS
+from fleetrules.model.rulebook import drawings_of, fleet_lines, full_name, rule_lines
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.model.stating import drawings_of, fleet_lines, full_name, rule_lines
 from fleetrules.pictures import handout, solitaire
 from fleetrules.puzzles.puzzle import Puzzle
 

@@ -14,7 +14,7 @@ from fleetrules import limits
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
-from fleetrules.compile.given import narrowed, part_at, turn_at
+from fleetrules.compile.given_conditions import narrowed, part_at, turn_at
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import InputError, Undecided

@@ -9,7 +9,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
-from fleetrules.model.stating import fleet_lines, full_name, rule_lines
+from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines
 from fleetrules.pictures import solitaire
 from fleetrules.puzzles.grades import Level
 

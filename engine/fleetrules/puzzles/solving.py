@@ -14,7 +14,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
-from fleetrules.compile.given import contradiction, narrowed, ruleset_for
+from fleetrules.compile.given_conditions import contradiction, narrowed, ruleset_for
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.given import Given

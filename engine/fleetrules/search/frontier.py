@@ -13,7 +13,7 @@ from fleetrules import limits
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.search.arrays import Array
-from fleetrules.search.bars import BARRED
+from fleetrules.search.pair_states import BARRED
 from fleetrules.search.states import Packing, Step
 from fleetrules.search.sums import integers, summed
 

@@ -2,7 +2,7 @@
 
 The cells are swept along the board's shorter side. A state is a window of the cells ahead, with
 a bit set where an earlier ship blocks the cell, and then a field for each counter: the ships of
-each kind, each tally, the sums that general formulas read, and maybe an outlook (bars.py). The cell
+each kind, each tally, the sums that general formulas read, and maybe an outlook. The cell
 under the sweep is the top bit of the first word. A state takes as many words as it needs.
 """
 
@@ -18,7 +18,7 @@ from fleetrules.compile.conditions import General, Test
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.search.arrays import Array
-from fleetrules.search.bars import Bars
+from fleetrules.search.pair_states import Bars
 
 _WIDEST_FIELD = 60
 # General formulas keep their sums to the end of the sweep, which multiplies the states.

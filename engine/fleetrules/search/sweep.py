@@ -14,11 +14,11 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.search.arrays import Array, below
-from fleetrules.search.bars import Bars
 from fleetrules.search.counting import sampled
 from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question, no_layout
 from fleetrules.search.frontier import LASTING_SHARE, Frontier
 from fleetrules.search.orders import BATCH, Order
+from fleetrules.search.pair_states import Bars
 from fleetrules.search.states import Packing
 
 # Steps to lay out a placement, to follow an edge, and to walk one layout back over one cell.

@@ -18,7 +18,7 @@ from fleetrules.errors import InputError
 from fleetrules.files import write_new
 from fleetrules.formats.board import Board
 from fleetrules.formats.marks import Marks
-from fleetrules.model.stating import fleet_lines, full_name, rule_lines
+from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines
 from fleetrules.pictures import handout, sheets
 from fleetrules.validators.picking import Grid, Misses, valid_boards
 from fleetrules.validators.programs import BOARDS_A_RUN, codeforces_input

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fleetrules.budget import Budget
 from fleetrules.compile.conditions import PerShip, Tally, classify
-from fleetrules.compile.given import cells_between
+from fleetrules.compile.given_conditions import cells_between
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import bits, lowest, mask_of

@@ -13,7 +13,7 @@ from fleetrules.model import terms as t
 from fleetrules.model.ruleset import OnLine, Ruleset
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import DIRECTIONS
-from fleetrules.play.lines import Tried, tried
+from fleetrules.play.line_order import Tried, tried
 from fleetrules.play.replies import Meaning
 
 Parts = Sequence[str | Term]

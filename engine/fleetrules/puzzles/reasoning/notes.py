@@ -8,7 +8,7 @@ import copy
 from enum import Enum, auto
 from typing import NamedTuple
 
-from fleetrules.compile.given import Hints
+from fleetrules.compile.given_conditions import Hints
 from fleetrules.compile.problem import Problem
 from fleetrules.formats.given import Given
 from fleetrules.geometry.masks import bits

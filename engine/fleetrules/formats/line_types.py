@@ -10,7 +10,9 @@ from functools import lru_cache
 from itertools import chain, filterfalse, pairwise
 
 from fleetrules.formats.board import Notation, Row
-from fleetrules.formats.lines import (
+from fleetrules.formats.margins import Margins
+from fleetrules.formats.ship_lines import ShipParser
+from fleetrules.formats.splitting import (
     DATE,
     NO_LINE,
     Line,
@@ -24,8 +26,6 @@ from fleetrules.formats.lines import (
     split,
     with_gaps,
 )
-from fleetrules.formats.margins import Margins
-from fleetrules.formats.ship_lines import ShipParser
 
 _NUMBERING = re.compile(r"[#(\[]? ?[1-9]\d{0,2}[.):\]]?")
 _NUMBER = re.compile(rf"\d{{1,7}}|{_NUMBERING.pattern}")

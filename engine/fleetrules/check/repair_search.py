@@ -14,7 +14,7 @@ from math import ceil
 from typing import NamedTuple
 
 from fleetrules.check.cover import crowds
-from fleetrules.check.pools import Pool, with_kinds
+from fleetrules.check.interchangeable_kinds import Pool, with_kinds
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.formats.board import Marked
