@@ -32,6 +32,13 @@ def test_the_order_of_choosing(cli, monkeypatch):
     assert chosen(cli, "-r", "salvo") == ("salvo", 10)
 
 
+def test_the_variable_may_be_empty_or_in_lower_case(cli, monkeypatch):
+    monkeypatch.setenv("FLEETRULES_RULESET", "")
+    assert chosen(cli) == ("classic", 10)
+    monkeypatch.setenv("fleetrules_ruleset", "planes")
+    assert chosen(cli) == ("planes", 10)
+
+
 def test_paths_come_before_the_built_ins(cli):
     Path("rules").mkdir()
     Path("rules/russian.rules").write_text(HOUSE)

@@ -54,13 +54,9 @@ class Config:
 
 
 def from_environment() -> str | None:
-    # Slow to import, and not needed where a ruleset is named.
-    from pydantic_settings import BaseSettings
-
-    class Environment(BaseSettings, env_prefix="FLEETRULES_", env_ignore_empty=True):
-        ruleset: str | None = None
-
-    return Environment().ruleset
+    """The value of FLEETRULES_RULESET, whose name may be in any case. An empty one is no value."""
+    values = {name.upper(): value for name, value in os.environ.items() if value}
+    return values.get("FLEETRULES_RULESET")
 
 
 def _table(path: Path) -> Any:

@@ -48,7 +48,7 @@ def test_check_of_one_board_loads_no_heavy_library():
     code = (
         "import sys; from fleetrules.cli.main import run;"
         "run(['check', '-r', 'russian_touching', sys.argv[1]]);"
-        "print({'numpy', 'clingo', 'constraint', 'fastapi', 'uvicorn', 'pydantic_settings',"
+        "print({'numpy', 'clingo', 'constraint', 'fastapi', 'uvicorn',"
         "'multiprocessing', 'fleetrules.puzzles.reasoning', 'fleetrules.formats.puzzlink'}"
         "& set(sys.modules))"
     )
