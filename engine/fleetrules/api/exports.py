@@ -24,6 +24,7 @@ from fleetrules.errors import (
 )
 from fleetrules.geometry.public import Geometry
 from fleetrules.layouts.census import Count, Heatmap
+from fleetrules.layouts.marking import Marking
 from fleetrules.layouts.near_misses import NearMiss
 from fleetrules.layouts.placing import Spot
 from fleetrules.layouts.samples import Samples
@@ -63,6 +64,7 @@ __all__ = [
     "InputError",
     "InvalidBoard",
     "Layout",
+    "Marking",
     "MoveError",
     "NearMiss",
     "NotUniformWarning",

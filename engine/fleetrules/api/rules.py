@@ -25,6 +25,7 @@ from fleetrules.language.resolve import Recipe, condition
 from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
+from fleetrules.layouts.marking import Labels, Marking
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
 from fleetrules.layouts.placing import PartialChecker, Spot, spots
 from fleetrules.layouts.samples import Drawing, Samples, fleets
@@ -123,10 +124,15 @@ class Rules:
         return summary(from_resolved_text(self.source).ruleset)
 
     def with_marks(
-        self, *, water: str | None = None, hit: str | None = None, missed: str | None = None
+        self,
+        *,
+        water: str | None = None,
+        hit: str | None = None,
+        missed: str | None = None,
+        ship: str | None = None,
     ) -> "Rules":
-        """The same rules, reading boards with other marks."""
-        marks = self._checker.marks.override(water=water, hit=hit, missed=missed)
+        """The same rules, reading boards with other marks. `ship` loses any other meaning."""
+        marks = self._checker.marks.override(water=water, hit=hit, missed=missed, ship=ship)
         return Rules(self._compiled, marks, self._recipe)
 
     def check(
@@ -333,17 +339,37 @@ class Rules:
         return list(self.samples(n, seed, **options))
 
     def sample_array(
-        self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
+        self,
+        n: int = 1,
+        seed: int | None = None,
+        *,
+        labels: Labels | None = None,
+        **options: Unpack[SampleOptions],
     ) -> "Array":
-        """The same layouts as `samples`, as 0 and 1 in an array of shape (n, height, width)."""
-        return self._drawing(n, seed, **options).array(n)
+        """The same layouts as `samples`, in an array of shape (n, height, width).
+
+        Water is 0. A ship's cells hold 1, or with `labels` the number of its `"kind"` in the fleet
+        or of the `"ship"` in `Layout.ships`, both from 1.
+        """
+        return self._drawing(n, seed, **options).array(n, labels)
 
     def sample_arrays(
-        self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
+        self,
+        n: int = 1,
+        seed: int | None = None,
+        *,
+        labels: Labels | None = None,
+        **options: Unpack[SampleOptions],
     ) -> "Samples[Array]":
         """The array of `sample_array` in parts as they come, for more than fits in memory."""
         drawing = self._drawing(n, seed, **options)
-        return Samples(drawing.boards(), drawing)
+        return Samples(drawing.boards(labels), drawing)
+
+    def marking(
+        self, *, ship: str | None = None, water: str | None = None, labels: Labels | None = None
+    ) -> Marking:
+        """A way to write boards for another program: one mark for all ships, or their `labels`."""
+        return Marking(self._checker, ship, water, labels)
 
     def fleets(
         self,
@@ -377,10 +403,14 @@ class Rules:
         seed: int | None = None,
         *,
         unique: bool = False,
+        marking: Marking | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[NearMiss]:
-        """Boards that `check` rejects for this rule, each sort of fault in turn. Not uniform."""
-        misses = NearMisses(self._checker, random.Random(seed), Budget.of(timeout))
+        """Boards that `check` rejects for this rule, each sort of fault in turn. Not uniform.
+
+        With a `marking`, their grids are in its marks, and the faults show in those.
+        """
+        misses = NearMisses(self._checker, random.Random(seed), Budget.of(timeout), marking)
         return islice(misses.stream(rule, flag("unique", unique)), max(n, 0))
 
     def probe(

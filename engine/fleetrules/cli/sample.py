@@ -1,3 +1,5 @@
+"""The command `sample`: random layouts or near misses, as text, JSON, a picture or an array."""
+
 import contextlib
 import sys
 from collections.abc import Iterator
@@ -6,9 +8,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from fleetrules import Impossible, InputError, NearMiss, Rules, Samples, Undecided, limits
+from fleetrules import Impossible, InputError, Marking, NearMiss, Rules, Samples, Undecided, limits
 from fleetrules.cli import options as o
-from fleetrules.cli.npy import write_npy
+from fleetrules.cli.npy import CellNumbers, write_npy
 from fleetrules.cli.output import emit, remark, searching, write
 from fleetrules.wording import plural
 
@@ -20,11 +22,26 @@ class Format(StrEnum):
     npy = "npy"
 
 
+class Labels(StrEnum):
+    kind = "kind"
+    ship = "ship"
+
+
 def sample(
     ruleset: o.Ruleset = None,
     n: Annotated[int, Option("-n", metavar="N", min=0, max=10**18, help="How many.")] = 1,
     seed: o.Seed = None,
     form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
+    ship: Annotated[
+        str | None, Option("--ship", metavar="MARK", help="Write every ship with this mark.")
+    ] = None,
+    water: Annotated[
+        str | None, Option("--water", metavar="MARK", help="Write water with this mark.")
+    ] = None,
+    labels: Annotated[
+        Labels | None,
+        Option("--labels", help="Write each ship as its kind's number or its own, from 1."),
+    ] = None,
     unique: Annotated[bool, Option("--unique", help="No layout twice.")] = False,
     exact: o.Exact = False,
     any_: o.NotUniform = False,
@@ -50,6 +67,17 @@ def sample(
         raise InputError("grids of the wrong size cannot share an array with the others")
     if breaking and exact:
         raise InputError("near misses are never uniform, so --breaking does not go with --exact")
+    if form is Format.svg and (ship, water, labels) != (None, None, None):
+        raise InputError("a picture has no marks, so svg takes no --ship, --water or --labels")
+    marks: dict[str, Any] = {"ship": ship, "water": water, "labels": labels and labels.value}
+    numbers = CellNumbers()
+    if form is Format.npy:
+        numbers = CellNumbers.of(ship, water, has_labels=labels is not None)
+        marks |= {
+            "ship": None if numbers.ship is None else str(numbers.ship),
+            "water": str(numbers.water),
+        }
+    marking = rules.marking(**marks)
     options: dict[str, Any] = {
         "unique": unique,
         "uniform": o.uniform(exact, any_),
@@ -60,13 +88,19 @@ def sample(
     try:
         with _never_empty(form, rules), searching("sampling") as progress:
             known, under = o.given(given, rules)
+            options |= {"given": known, "progress": progress}
             if breaking:
-                stream = rules.near_misses(breaking, n, seed, unique=unique, timeout=timeout)
-                _write(map(_array, stream) if form is Format.npy else stream, form, n, rules)
+                stream = rules.near_misses(
+                    breaking, n, seed, unique=unique, marking=marking, timeout=timeout
+                )
+            elif form is Format.npy:
+                stream = rules.sample_arrays(n, seed, labels=marks["labels"], **options)
             else:
-                draw = rules.sample_arrays if form is Format.npy else rules.samples
-                stream = draw(n, seed, given=known, progress=progress, **options)
-                _write(stream, form, n, rules)
+                stream = rules.samples(n, seed, **options)
+            if form is Format.npy:
+                write_npy(_arrays(stream, numbers), n, (rules.height, rules.width), numbers)
+            else:
+                _write_text(stream, form, n, rules, marking)
     except (Undecided, Impossible):
         if isinstance(stream, Samples) and stream.caveat:
             remark((f"the layouts so far are {_worded(stream)}", "dim"))
@@ -83,25 +117,33 @@ def _worded(samples: Samples[Any]) -> str:
     return f"not uniform but {samples.fairness}" if samples.caveat else samples.fairness
 
 
-def _write(boards: Iterator[Any], form: Format, count: int, rules: Rules) -> None:
-    if form is Format.npy:
-        write_npy(boards, count, (rules.height, rules.width))
-    elif form is Format.svg:
+def _write_text(
+    boards: Iterator[Any], form: Format, count: int, rules: Rules, marking: Marking
+) -> None:
+    """Print layouts in the marking's marks, or near misses, which have those marks already."""
+    if form is Format.svg:
         for line in rules.sheet(boards, count):
             write(line)
     elif form is Format.json:
         for board in boards:
-            emit(
-                board.to_json()
-                | (boards.caveat if isinstance(boards, Samples) else {"uniform": False})
-            )
+            if isinstance(boards, Samples):
+                emit(marking.to_json(board) | boards.caveat)
+            else:
+                emit(board.to_json() | {"uniform": False})
     else:
-        for number, board in enumerate(boards):
-            write(f"\n{board}" if number else str(board))
+        for number, text in enumerate(
+            map(marking.text if isinstance(boards, Samples) else str, boards)
+        ):
+            write(f"\n{text}" if number else text)
 
 
-def _array(board: NearMiss) -> list[list[list[bool]]]:
-    return [[[mark != "." for mark in row] for row in board.grid]]
+def _arrays(stream: Iterator[Any], numbers: CellNumbers) -> Iterator[Any]:
+    """Arrays to write, from sampled arrays or from near misses whose marks are numbers."""
+    for item in stream:
+        if isinstance(item, NearMiss):
+            yield [[list(map(int, row.split() if " " in row else row)) for row in item.grid]]
+        else:
+            yield numbers.put_into(item)
 
 
 @contextlib.contextmanager
@@ -111,5 +153,5 @@ def _never_empty(form: Format, rules: Rules) -> Iterator[None]:
         yield
     except Undecided:
         if form is Format.npy and sys.stdout.buffer.seekable() and not sys.stdout.buffer.tell():
-            write_npy(iter(()), 0, (rules.height, rules.width))
+            write_npy(iter(()), 0, (rules.height, rules.width), CellNumbers())
         raise

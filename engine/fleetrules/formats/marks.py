@@ -50,8 +50,7 @@ class Marks:
             if len(mark) != 1:
                 raise InputError('a mark is one character, such as "M"')
             _refuse_separator(mark)
-            if mark in _ROUND_CELLS:
-                raise InputError(f"`{mark}` stands round cells in board files; choose another mark")
+            _refuse_bracket(mark)
             for sort in _SORTS:
                 if mark in getattr(self, sort):
                     raise InputError(f"`{mark}` means {sort} in board files; choose another mark")
@@ -61,7 +60,10 @@ class Marks:
         return replace(self, kinds=tuple(kinds), origin=origin)
 
     def override(self, **given: str | None) -> "Marks":
-        """These marks with some sorts replaced. A given mark loses its old meaning."""
+        """These marks with some sorts replaced. A given mark loses its old meaning.
+
+        The keys are `water`, `hit` and `missed`, and `ship` for one mark that is to mean a ship.
+        """
         texts = tuple((sort, text) for sort, text in given.items() if text is not None)
         if not texts:
             return self
@@ -74,7 +76,10 @@ class Marks:
 
     def _replaced(self, texts: Iterable[tuple[str, str]], whole: set[str]) -> "Marks":
         """A text that is in `whole` is only one mark."""
-        new = {sort: [text] if text in whole else _marks_in(text) for sort, text in texts}
+        new = {
+            sort: [text] if text in whole or sort == "ship" else _marks_in(text)
+            for sort, text in texts
+        }
         owner = {".": "water"}
         for sort, marks in new.items():
             for mark in marks:
@@ -157,6 +162,20 @@ def _marks_in(text: str) -> list[str]:
     for character in text:
         _refuse_separator(character)
     return [text, *text] if len(text) > 1 else [*text]
+
+
+def refuse_unwritable(sort: str, mark: str) -> None:
+    """Raise an InputError unless a grid that is written with this mark can be read back."""
+    if not isinstance(mark, str) or not mark:
+        raise InputError(f"the mark of {sort} must be text of one character or more, not {mark!r}")
+    for character in mark:
+        _refuse_separator(character)
+        _refuse_bracket(character)
+
+
+def _refuse_bracket(mark: str) -> None:
+    if mark in _ROUND_CELLS:
+        raise InputError(f"`{mark}` stands round cells in board files; choose another mark")
 
 
 def _refuse_separator(mark: str) -> None:

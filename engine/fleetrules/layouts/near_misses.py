@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from pydantic import PrivateAttr
 
+from fleetrules import limits
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import PlacedShip
@@ -20,6 +21,7 @@ from fleetrules.errors import Impossible, InputError, Undecided
 from fleetrules.formats.board import Board, Marked
 from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
+from fleetrules.layouts.marking import Marking, grid_text
 from fleetrules.layouts.mutations import Mutation, Mutator, Piece, Pieces
 from fleetrules.model.terms import negated
 from fleetrules.model.words import BUILT_IN_RULES
@@ -44,7 +46,7 @@ class NearMiss(Result):
     def __str__(self) -> str:
         found = "; ".join(f"{v.rule}: {v.message}" for v in self.violations)
         return "\n".join(
-            [" ".join(f"# {self.fault} ({found})".split()), self._lattice.text(self.grid)]
+            [" ".join(f"# {self.fault} ({found})".split()), grid_text(self.grid, self._lattice)]
         )
 
 
@@ -60,8 +62,13 @@ Maker = Callable[[int], Graded | None]
 
 
 class NearMisses:
-    def __init__(self, checker: Checker, rng: random.Random, budget: Budget) -> None:
-        self._checker, self._rng, self._budget = checker, rng, budget
+    def __init__(
+        self, checker: Checker, rng: random.Random, budget: Budget, marking: Marking | None = None
+    ) -> None:
+        self._marking = marking or Marking(checker)
+        if self._marking._compiled is not checker.compiled:
+            raise InputError("the marking was made for other rules")
+        self._checker, self._rng, self._budget = self._marking._reader, rng, budget
         self._compiled = checker.compiled
         self._bare = Problem.bare(self._compiled)
         self._valid = varied(self._bare.with_house_rules(budget), rng, budget)
@@ -132,10 +139,8 @@ class NearMisses:
     def _graded(self, rule: str, fault: str, pieces: Pieces) -> Graded | None:
         checker, compiled = self._checker, self._compiled
         pieces = sorted(pieces, key=lambda piece: (piece.kind, lowest(piece.cells)))
-        printed = checker.marks.of_fleet(piece.kind for piece in pieces)
-        marks = zip((piece.cells for piece in pieces), printed, strict=False)
-        grid = ["".join(row) for row in compiled.topology.draw(".", marks)]
-        violations = checker.check(Board(grid), self._budget, lenient=True).violations
+        rows = self._marking._rows(pieces)
+        violations = checker.check(Board(rows), self._budget, lenient=True).violations
         broken = {violation.rule for violation in violations}
         if rule not in broken:
             return None
@@ -146,16 +151,17 @@ class NearMisses:
             same = plainly and {violation.rule for violation in checker.violations(plain)} == broken
             grade = ALONE if same else ALONE_WITH_MARKS
         ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
-        return Graded(grade, self._miss(grid, ships, rule, fault, violations), plainly)
+        return Graded(grade, self._miss(rows, ships, rule, fault, violations), plainly)
 
     def _miss(
         self,
-        grid: list[str],
+        rows: list[list[str]],
         ships: list[PlacedShip],
         rule: str,
         fault: str,
         violations: list[Violation],
     ) -> NearMiss:
+        grid = self._marking._joined(rows)
         miss = NearMiss(grid=grid, ships=ships, breaks=rule, fault=fault, violations=violations)
         miss._lattice = self._compiled.topology.lattice
         return miss
@@ -163,10 +169,11 @@ class NearMisses:
     def _resizers(self, rule: str) -> list[Maker]:
         def widened(_: int) -> Graded:
             layout = next(self._checker.witnesses(self._valid))
-            grid = [row + "." if len(row) < 100 else row[:-1] for row in layout.grid]
-            violations = self._checker.check(Board(grid), self._budget, lenient=True).violations
+            rows, water = self._marking._rows(_pieces(layout._ships)), self._marking._water
+            rows = [[*row, water] if len(row) < limits.SIDE else row[:-1] for row in rows]
+            violations = self._checker.check(Board(rows), self._budget, lenient=True).violations
             fault = "the grid has the wrong width"
-            return Graded(ALONE, self._miss(grid, layout.ships, rule, fault, violations), True)
+            return Graded(ALONE, self._miss(rows, layout.ships, rule, fault, violations), True)
 
         return [widened] if rule == "board" else []
 

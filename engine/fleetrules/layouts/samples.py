@@ -12,6 +12,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import InputError, NotUniformWarning
 from fleetrules.flags import flag
+from fleetrules.layouts.marking import refuse_unreadable_labels
 from fleetrules.search import chooser
 from fleetrules.search.chooser import Fairness
 
@@ -78,8 +79,12 @@ class Drawing:
     def layouts(self) -> Iterator[Layout]:
         return self.checker.witnesses(self.problem.wholes(self.choices()))
 
-    def boards(self) -> Iterator["Array"]:
-        """Arrays of 0 and 1. The checker sees the first layout of each."""
+    def boards(self, labels: str | None = None) -> Iterator["Array"]:
+        """Arrays of 0 and 1, or of `labels`. The checker sees the first layout of each."""
+        refuse_unreadable_labels(labels, self.checker.compiled, self.checker.marks)
+        return self._painted(labels)
+
+    def _painted(self, labels: str | None) -> Iterator["Array"]:
         from fleetrules.search.arrays import Tables
 
         tables = Tables(self.problem)
@@ -87,9 +92,9 @@ class Drawing:
         for batch in self.batches():
             for start in range(0, len(batch), size):
                 self.checker.verified(self.problem.whole(batch[start].tolist()))
-                yield tables.paint(batch[start : start + size])
+                yield tables.paint(batch[start : start + size], labels)
 
-    def array(self, count: int) -> "Array":
+    def array(self, count: int, labels: str | None = None) -> "Array":
         import numpy as np
 
         topology, done = self.problem.compiled.topology, 0
@@ -97,7 +102,7 @@ class Drawing:
             whole = np.empty((count, topology.height, topology.width), np.uint8)
         except (MemoryError, ValueError):
             raise InputError(f"an array of {count:,} boards does not fit in memory") from None
-        for part in self.boards():
+        for part in self.boards(labels):
             whole[done : done + len(part)] = part
             done += len(part)
         return whole

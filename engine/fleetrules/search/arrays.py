@@ -101,11 +101,34 @@ class Tables:
             found |= self.cells.take(column, axis=0)
         return found
 
-    def paint(self, batch: Array) -> Array:
-        """Boards of 0 and 1, as an array of shape (layouts, height, width)."""
+    def paint(self, batch: Array, labels: str | None = None) -> Array:
+        """Boards as an array of shape (layouts, height, width), in which water is 0.
+
+        A ship's cells hold 1, or with `labels` the number of its `kind` or of the `ship` itself.
+        """
+        if pinned := self.problem.pinned:
+            batch = np.hstack([batch, np.tile(pinned, (len(batch), 1))])
+        if labels is None:
+            return self._covered(batch)
+        if labels == "kind":
+            numbers = self._kind_numbers[batch]
+        else:
+            # Placements are indexed in the fleet's order. As an unsigned number, ABSENT sorts last.
+            batch = np.sort(batch.astype(np.uint32), axis=1).view(np.int32)
+            numbers = np.arange(1, batch.shape[1] + 1)
+        boards = self._covered(batch[:, :0])
+        # Ships never overlap, so each bit of the numbers can be painted for all ships at once.
+        for bit in range(int(numbers.max(initial=0)).bit_length()):
+            boards |= self._covered(np.where(numbers >> bit & 1, batch, ABSENT)) << bit
+        return boards
+
+    @cached_property
+    def _kind_numbers(self) -> Array:
+        return np.array([*(ship.kind + 1 for ship in self.problem.ships), 0])
+
+    def _covered(self, batch: Array) -> Array:
+        """Boards with 1 in the cells of each row's placements, and 0 elsewhere."""
         topology, occupied = self.topology, self.occupied(batch)
-        for index in self.problem.pinned:
-            occupied |= self.cells[index]
         flat = np.unpackbits(occupied.view(np.uint8), 1, self.bits, "little")
         return flat.reshape(len(batch), topology.height, topology.stride)[:, :, : topology.width]
 
