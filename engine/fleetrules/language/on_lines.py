@@ -17,7 +17,7 @@ from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Action, OnLine
 from fleetrules.model.terms import Const, Term, Type
 from fleetrules.model.words import EVENTS
-from fleetrules.spans import Span
+from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import choices, listing
 
 ONCE_A_LINE = ("say", "shoot again", "skip turn", "win", "lose")
@@ -31,6 +31,10 @@ class Held(NamedTuple):
 
     word: str
     span: Span
+
+
+class HeldRepliesDiagnostic(Diagnostic):
+    """The mistake of needing a reply at once while `announce` holds replies back."""
 
 
 def line_of(
@@ -87,7 +91,7 @@ def held_back(what: str, span: Span, held: Held, otherwise: str) -> RuleError:
     hint = f"{written} is on line {held.span.line}"
     if held.span.source is not span.source:
         hint = f"add `announce: each`, or {otherwise}"
-    return RuleError.at(span, message, hint)
+    return RuleError(HeldRepliesDiagnostic.at(span, message, hint))
 
 
 def _context(event: s.Name, merged: Merged, scope: Scope) -> Context:
