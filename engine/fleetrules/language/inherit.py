@@ -1,6 +1,7 @@
 """Follows `extends`, and merges the files that it leads to into one set of declarations."""
 
-from collections.abc import Collection, Sequence
+import contextlib
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,11 +12,14 @@ from fleetrules.language.combining import combine
 from fleetrules.language.merged import Entry, Layer, Merged, State
 from fleetrules.language.overlay import Overlay
 from fleetrules.language.recovery import read
-from fleetrules.language.scope import Scope
+from fleetrules.language.scope import Scope, Stop
 from fleetrules.language.sources import Finder
 from fleetrules.language.statements import header_of, statements_of
 from fleetrules.model import syntax as s
 from fleetrules.spans import Diagnostic, Source, Span
+
+# The entries after a file's `extends`, each merged alone, and with the span that names it.
+_Parents = tuple[tuple[Merged, Span], ...]
 
 
 def merge(
@@ -26,14 +30,31 @@ def merge(
     if len(sources) == 1:
         return merger.alone(sources[0], is_game=True, with_tests=True)
     entries = [merger.alone(source, is_game=number == 0) for number, source in enumerate(sources)]
-    merged = merger.listed([(entry, entry.header.span) for entry in entries], is_game=True)
-    return merger.laid_over(merged, file_for([entry.header for entry in entries]), is_game=True)
+    if merger.may_use_cache(*sources) and (merged := _cached(_Merger.as_list, *entries)):
+        return merged.copy()
+    return merger.as_list(*entries)
 
 
 @lru_cache(maxsize=64)
 def _shipped_file(name: str, text: str, path: Path | None) -> tuple[s.File, list[Diagnostic]]:
     """Most rulesets are built on the same few files, and reading them is a third of a load."""
     return read(Source(name, text, path, built_in=True), with_tests=False)
+
+
+@lru_cache(maxsize=256)
+def _cached(method: Callable[..., Merged], *arguments: object) -> Merged | None:
+    """The result of a method of `_Merger` on shipped files, or None if it finds a mistake.
+
+    This saves a fifth of a later load with five house rules (`benchmarks combining`). It is never
+    stale. Every load reads the files again, and a changed text gives a new `Source` and so a new
+    `Merged`, which the cache compares by identity. The result is shared, and must not be changed.
+    """
+    scope = Scope()
+    with contextlib.suppress(Stop):
+        merged = method(_Merger(Finder(), scope, without=()), *arguments)
+        if not scope.diagnostics:
+            return merged
+    return None
 
 
 def _entry(merged: Merged) -> Entry:
@@ -63,6 +84,11 @@ class _Merger:
         # The files that are waiting for their parents, the ruleset's own first.
         self._chain: list[Source] = []
 
+    def may_use_cache(self, *sources: Source) -> bool:
+        """Whether all are shipped, and no earlier mistake or skipped entry bears on their merge."""
+        is_plain = not self._scope.diagnostics and not self._without
+        return is_plain and all(source.built_in for source in sources)
+
     def alone(self, source: Source, is_game: bool, with_tests: bool = False) -> Merged:
         """What the file means when it is loaded by itself. The result is shared.
 
@@ -75,16 +101,32 @@ class _Merger:
         else:
             file, diagnostics = read(source, with_tests)
         self._scope.report(*diagnostics)
-        below = Merged(header_of(file, self._scope))
+        header_of(file, self._scope)  # A missing header is reported before the parents' mistakes.
         self._chain.append(source)
-        if parents := self._parents(file, is_game):
-            below = self.listed(parents, is_game)
-            below.parents |= {span: parent.layers[-1].file for parent, span in parents}
+        parents = tuple(self._parents(file, is_game))
         self._chain.pop()
-        merged = self.laid_over(below, file, is_game)
+        merged = None
+        if self.may_use_cache(source) and not with_tests:
+            merged = _cached(_Merger.shipped_over_parents, file.span.source, parents, is_game)
+        merged = merged or self.over_parents(file, parents, is_game)
         if source.path:
             self._done[source.path] = merged
         return merged
+
+    def shipped_over_parents(self, source: Source, parents: _Parents, is_game: bool) -> Merged:
+        """The same as `over_parents`, from a source, which is a far quicker key than a file."""
+        file, _ = _shipped_file(source.name, source.text, source.path)
+        return self.over_parents(file, parents, is_game)
+
+    def over_parents(self, file: s.File, parents: _Parents, is_game: bool) -> Merged:
+        below = self.listed(parents, is_game) if parents else Merged(header_of(file, self._scope))
+        below.parents |= {span: parent.layers[-1].file for parent, span in parents}
+        return self.laid_over(below, file, is_game)
+
+    def as_list(self, *entries: Merged) -> Merged:
+        """Merge a list that no file holds, such as `classic+salvo`."""
+        merged = self.listed([(entry, entry.header.span) for entry in entries], is_game=True)
+        return self.laid_over(merged, file_for([entry.header for entry in entries]), is_game=True)
 
     def listed(self, entries: Sequence[tuple[Merged, Span]], is_game: bool) -> Merged:
         """The first entry with the others laid over it. Each comes with where it is named."""

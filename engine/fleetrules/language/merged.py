@@ -51,7 +51,7 @@ class Entry(NamedTuple):
 Clash = tuple[tuple[str, s.Node], ...]
 
 
-@dataclass
+@dataclass(eq=False)
 class Merged:
     header: s.Header
     # Parents first, so the first is a whole game and the last is the ruleset's own file.

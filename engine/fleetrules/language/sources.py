@@ -139,7 +139,7 @@ class Finder:
             found = self.locate(wanted)
             # A file of that very name comes after the built-ins, but before the house rules.
             if not is_file or (found and found.parent != _shipped()[1]):
-                return self.named(wanted)
+                return self._read_by_name(found) if found else self.named(wanted)
         return from_path(Path(wanted))
 
     def named(self, name: str, asker: Source | None = None) -> Source:
