@@ -175,12 +175,12 @@ class Circuit:
     def cone(self, literal: int, known: Container[int]) -> list[int]:
         """The gates that a literal depends on, inputs first, short of those already known."""
         found: set[int] = set()
-        waiting = [abs(literal)]
+        waiting, first = [abs(literal)], self.first_gate
         while waiting:
             number = waiting.pop()
             if number in self.gates and number not in found and number not in known:
                 found.add(number)
-                waiting += (abs(inner) for inner, _ in self.gates[number].inputs)
+                waiting += [abs(v) for v, _ in self.gates[number].inputs if not -first < v < first]
         return sorted(found)
 
 

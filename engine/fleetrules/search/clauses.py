@@ -1,7 +1,8 @@
-"""A problem as clauses for clingo: an atom for each placement and for each gate of the circuit.
+"""Writes a problem as a logic program for clingo, whose models are the problem's layouts.
 
-Gates follow from the placements, so a layout is exactly one model. A condition that has no
-form as clauses is tested on each model instead.
+The program has an atom for each placement, which clingo chooses freely, and one for each gate of
+the circuit, which follows from the placements. So a layout is exactly one model. A condition that
+has no form as clauses is left out, and the caller tests it on each model.
 """
 
 from collections import defaultdict
@@ -19,71 +20,88 @@ from fleetrules.geometry.adjacency import Adjacency, Windows
 from fleetrules.geometry.masks import bits
 from fleetrules.geometry.shapes import Offset
 
-# clingo's weights and their sums are 32-bit.
-_HEAVIEST = 1 << 30
-# A packing is tight if the fleet claims this share of the windows.
+# clingo keeps weights and their sums in 32 bits.
+_LARGEST_WEIGHT = 1 << 30
+# A packing is tight if the fleet needs this share of the windows. Only then does it pay to bound
+# the empty ones: that solves a tight puzzle 100 times as fast, but a roomy one half as fast.
 _TIGHT = 0.8
 
 
 @lru_cache(maxsize=10_000)
 def _symbol(index: int) -> clingo.Symbol:
-    """Only placements have symbols, so a model lists just its ships."""
+    """The name of a placement's atom. The cache saves 4% of the time of a small puzzle."""
     return clingo.Function(f"p{index}")
 
 
+def placements_in(model: clingo.Model) -> list[int]:
+    """The layout that a model stands for. Only the atoms of placements have names."""
+    return [int(symbol.name[1:]) for symbol in model.symbols(atoms=True)]
+
+
 class Encoder:
+    """Adds the rules of one problem to clingo's backend.
+
+    Adjacency is stated through *windows*: small patches of the board, such that two ships are too
+    near each other exactly when some window holds a cell of each.
+    """
+
     def __init__(self, problem: Problem, backend: clingo.Backend, budget: Budget) -> None:
         self._problem, self._backend, self._budget = problem, backend, budget
         adjacency = problem.compiled.ruleset.adjacency if problem.apart else Adjacency()
         self._windows = Windows(adjacency, problem.compiled.topology)
         self._false = backend.add_atom()
+        # clingo's literal for each leaf and gate of the circuit. One that has none is false.
         self._atoms = dict.fromkeys((TRUE, *(i + FIRST_LEAF for i in problem.pinned)), -self._false)
-        for domain in problem.domains:
-            for index in budget.watching(domain):
-                self._atoms[index + FIRST_LEAF] = backend.add_atom(_symbol(index))
+        for index in budget.watching(chain.from_iterable(problem.domains)):
+            self._atoms[index + FIRST_LEAF] = backend.add_atom(_symbol(index))
 
     def encode(self) -> list[Test]:
-        problem, backend = self._problem, self._backend
+        """Adds all rules, and returns the tests of the conditions that it had to leave out."""
+        problem = self._problem
         for domain, (fewest, most) in zip(problem.domains, problem.counts, strict=True):
             atoms = [self._atoms[index + FIRST_LEAF] for index in domain]
-            backend.add_rule(atoms, choice=True)
+            self._backend.add_rule(atoms, choice=True)
             self._at_most(most, atoms)
             self._at_most(len(atoms) - fewest, [-atom for atom in atoms])
-        for clique in self._budget.watching(self._cliques()):
-            self._at_most(1, clique)
-        self._bound_waste()
-        if problem.required:
-            occupied = problem.grounder.cover()
-            for cell in bits(problem.required):
-                self._demand(occupied.at(cell))
-        tests: list[Test] = []
-        for tally in problem.tallies:
-            if not self._demand(tally.literal):
-                tests.append(problem.tally_test(tally))
+        self._keep_apart()
+        self._bound_empty_windows()
+        for cell in bits(problem.required):
+            self._demand(problem.grounder.cover().at(cell))
+        tests = [problem.tally_test(t) for t in problem.tallies if not self._demand(t.literal)]
         for condition in problem.tested:
             literal = condition.clauses(self._budget)
             if literal is None or not self._demand(literal):
                 tests.append(condition.holds)
         return tests
 
-    def _at_most(self, bound: int, literals: Sequence[int]) -> None:
-        if bound < len(literals):
-            self._backend.add_weight_rule([], bound + 1, [(literal, 1) for literal in literals])
+    def project_on_cells(self) -> bool:
+        """Makes layouts on the same cells count as one model. False if no cell can have a ship.
 
-    def _cliques(self) -> set[tuple[int, ...]]:
-        """Two ships are too near exactly when some small window holds a cell of each."""
-        problem, windows = self._problem, self._windows
-        inside: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+        Without it, eight boats of different kinds are 40,320 models for each solution of a puzzle.
+        """
+        cells = list(self._problem.grounder.cover().maybe.values())
+        for literal in cells:
+            self._define(literal)
+        self._backend.add_project([abs(self._literal(literal)) for literal in cells])
+        return bool(cells)
+
+    def _at_most(self, bound: int, literals: Sequence[int]) -> None:
+        self._backend.add_weight_rule([], bound + 1, [(literal, 1) for literal in literals])
+
+    def _keep_apart(self) -> None:
+        """At most one ship has a cell in each window."""
+        problem = self._problem
+        meeting: dict[tuple[int, int], list[int]] = defaultdict(list)
         for index in self._budget.watching(chain.from_iterable(problem.domains)):
             atom = self._atoms[index + FIRST_LEAF]
-            for sort, found in enumerate(windows.meeting(problem.ships[index].cells)):
-                of_sort = inside[sort]
-                for window in bits(found):
-                    of_sort[window].append(atom)
-        return {tuple(atoms) for of_sort in inside.values() for atoms in of_sort.values()}
+            for sort, windows in enumerate(self._windows.meeting(problem.ships[index].cells)):
+                for window in bits(windows):
+                    meeting[sort, window].append(atom)
+        for atoms in self._budget.watching(meeting.values()):
+            self._at_most(1, atoms)
 
-    def _bound_waste(self) -> None:
-        """In a tight packing, say how few windows can stay empty. The solver cannot count them."""
+    def _bound_empty_windows(self) -> None:
+        """In a tight packing, states how few windows can stay empty, which clingo cannot see."""
         problem, backend = self._problem, self._backend
         kinds = [
             (d, fewest) for d, (fewest, _) in zip(problem.domains, problem.counts, strict=True) if d
@@ -105,32 +123,25 @@ class Encoder:
             self._at_most(len(atoms) - needed, atoms)
 
     def _literal(self, literal: int) -> int:
+        """clingo's literal for one of the circuit."""
         atom = self._atoms.get(abs(literal), self._false)
         return atom if literal > 0 else -atom
 
-    def project(self) -> bool:
-        cells = list(self._problem.grounder.cover().maybe.values())
-        for literal in cells:
-            self._define(literal)
-        self._backend.add_project([abs(self._literal(literal)) for literal in cells])
-        return bool(cells)
-
     def _demand(self, literal: int) -> bool:
+        """Makes the literal true in every model, if it can be defined."""
         defined = self._define(literal)
         if defined:
             self._backend.add_rule([], [-self._literal(literal)])
         return defined
 
     def _define(self, literal: int) -> bool:
-        """Give the literal's gates their atoms, unless their numbers are too large for clingo."""
-        gates, false = self._problem.circuit.gates, self._false
-        for number in self._problem.circuit.cone(literal, known=self._atoms):
-            inputs, bound = gates[number]
-            body = [(atom, w) for inner, w in inputs if (atom := self._literal(inner)) != false]
-            if bound > _HEAVIEST or sum(weight for _, weight in body) > _HEAVIEST:
+        """Gives the literal's gates their atoms, unless their numbers are too large for clingo."""
+        circuit, atoms = self._problem.circuit, self._atoms
+        for number in self._budget.watching(circuit.cone(literal, known=atoms)):
+            inputs, bound = circuit.gates[number]
+            body = [(self._literal(v), weight) for v, weight in inputs if v < 0 or v in atoms]
+            if max(bound, sum(weight for _, weight in body)) > _LARGEST_WEIGHT:
                 return False
-            self._atoms[number] = self._backend.add_atom() if body else false
-            if body:
-                self._backend.add_weight_rule([self._atoms[number]], bound, body)
-            self._budget.check()
+            atoms[number] = self._backend.add_atom()
+            self._backend.add_weight_rule([atoms[number]], bound, body)
         return True

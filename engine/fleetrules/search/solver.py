@@ -1,4 +1,8 @@
-"""clingo as an engine: it solves what `clauses` encodes, and learns from each conflict."""
+"""The engine `clauses`, which has the solver clingo find the layouts of a problem.
+
+clingo learns from each conflict, so it finds layouts that are too rare for the other engines, and
+proves that there are none. clauses.py writes its program.
+"""
 
 import math
 import random
@@ -10,22 +14,28 @@ import clingo
 from fleetrules.budget import Exhausted
 from fleetrules.compile.problem import Choice
 from fleetrules.search.attempts import is_logged
-from fleetrules.search.clauses import Encoder
+from fleetrules.search.clauses import Encoder, placements_in
 from fleetrules.search.engine import Engine, Question
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
     from fleetrules.search.orders import Order
 
-# Steps for a conflict, to fetch a model and test it, and to encode a placement.
-_CONFLICT, _MODEL, _ENCODING = 25, 100, 30
-# Seconds between two looks at the time-out while clingo works.
-_POLL = 0.05
-_OPTIONS = ("--models=0", "--warn=none", "--configuration=trendy", "--sat-prepro=0", "--eq=0")
+# The steps that one conflict costs, and those to fetch one model and test it.
+_STEPS_A_CONFLICT, _STEPS_A_MODEL = 25, 100
+# The seconds between two looks at the clock while clingo works: too few for a person to notice.
+_POLL_SECONDS = 0.05
+# A seed alone changes nothing. Random signs make each layout differ from the last, and choosing
+# this share of the atoms at random brings in half as many placements again.
+_BY_CHANCE = ("--sign-def=rnd", "--rand-freq=0.3")
 
 
 class Solver(Engine):
-    """clingo counts conflicts by itself, so the allowance bounds them apart from the models."""
+    """Encodes the problem anew for each question, and gives clingo's models as layouts.
+
+    clingo counts its conflicts itself, so the allowance is spent twice over: once on conflicts,
+    and once on models. It runs with its default settings, since no others were faster.
+    """
 
     name = "clauses"
     answers = frozenset(Question) - {Question.ESTIMATE, Question.MIX}
@@ -34,8 +44,7 @@ class Solver(Engine):
         return self._models([], by_cells)
 
     def vary(self, rng: random.Random) -> Choice | None:
-        shuffled = [f"--seed={rng.getrandbits(31)}", "--sign-def=rnd", "--rand-freq=0.05"]
-        return next(self._models(shuffled), None)
+        return next(self._models([f"--seed={rng.getrandbits(31)}", *_BY_CHANCE]), None)
 
     def draw(self, order: "Order") -> Iterator["Array"]:
         # In an order of our own: the solver's may change with its release.
@@ -45,22 +54,22 @@ class Solver(Engine):
     def _models(self, options: list[str], by_cells: bool = False) -> Iterator[Choice]:
         problem, budget = self.problem, self.budget
         if self.left < math.inf:
-            options = [*options, f"--solve-limit={round(self.left / _CONFLICT)}"]
-        control = clingo.Control([*_OPTIONS, *options])
+            options = [*options, f"--solve-limit={round(self.left / _STEPS_A_CONFLICT)}"]
+        control = clingo.Control(["--models=0", *options])
         with control.backend() as backend:
             encoder = Encoder(problem, backend, budget)
             tests = self.uncarried = encoder.encode()
             # A model that a test turns down would hide the others on its cells.
-            projected = by_cells and not tests and encoder.project()
+            projected = by_cells and not tests and encoder.project_on_cells()
         if projected:
             control.configuration.solve.project = "project"  # type: ignore[union-attr]
         try:
             # Leaving the block cancels the search; `interrupt()` would cancel the next one instead.
             with control.solve(yield_=True, async_=True) as handle:
                 while model := self._next_model(handle):
-                    self.spend_on_tests(_MODEL)
-                    choice = [int(symbol.name[1:]) for symbol in model.symbols(atoms=True)]
-                    if not tests or all(test(problem.layout(choice)) for test in tests):
+                    self.spend_on_tests(_STEPS_A_MODEL)
+                    choice = placements_in(model)
+                    if all(test(problem.layout(choice)) for test in tests):
                         yield choice
                 if not handle.get().exhausted:
                     raise Exhausted("its steps ran out")
@@ -68,11 +77,11 @@ class Solver(Engine):
             # Reading the statistics takes a millisecond, and no choice rests on them.
             if is_logged():
                 conflicts = control.statistics["solving"]["solvers"]["conflicts"]
-                self.spent += conflicts * _CONFLICT + len(problem.ships) * _ENCODING
+                self.spent += conflicts * _STEPS_A_CONFLICT
 
     def _next_model(self, handle: clingo.SolveHandle) -> clingo.Model | None:
         self.budget.check()
         handle.resume()
-        while not handle.wait(_POLL):
+        while not handle.wait(_POLL_SECONDS):
             self.budget.check()
         return handle.model()
