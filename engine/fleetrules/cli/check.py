@@ -1,3 +1,5 @@
+"""`fleetrules check`: says whether boards are valid, and draws the faults of invalid ones."""
+
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -37,7 +39,7 @@ def check(
                     if as_json:
                         emit(report.to_json() | {"file": report.file, "line": report.line})
                     else:
-                        tell(report, rules, partial)
+                        print_report(report, rules, partial)
                     statuses.add(_status(report))
             except InputError as error:
                 complain(error)
@@ -46,15 +48,17 @@ def check(
 
 
 def _status(report: Report) -> Status:
-    return Status.UNDECIDED if report.reason else Status.YES if report.valid else Status.NO
+    if report.reason:
+        return Status.UNDECIDED
+    return Status.YES if report.valid else Status.NO
 
 
-def tell(report: Report, rules: Rules, partial: bool = False) -> None:
+def print_report(report: Report, rules: Rules, partial: bool = False) -> None:
     where, under = f"{report.file}:{report.line}: ", f" under {rules.name}"
     if report.reason:
         say(where, ("unknown", "yellow"), f"{under}: {report.reason}")
     elif report.valid:
-        say(where, ("valid", "green"), " so far" * partial, under)
+        say(where, ("valid", "green"), " so far" if partial else "", under)
     else:
         say(where, ("invalid", "bold red"), under)
         show(rules.geometry, report.rows, report.violations)

@@ -1,4 +1,4 @@
-"""Lining text up by the columns that it takes on a terminal: two for 甲, none for an accent."""
+"""Lines text up by its width on a terminal, where 甲 takes two columns and an accent none."""
 
 from collections.abc import Iterable
 

@@ -1,3 +1,5 @@
+"""`fleetrules count`: prints how many valid layouts a ruleset has."""
+
 from typer import Exit
 
 from fleetrules import Count, limits
@@ -25,8 +27,10 @@ def count(
 
 
 def headline(found: Count, name: str, given: str | None) -> str:
-    name += " with the given board" * bool(given)
+    """The count in words, which `heatmap` prints too. `name` is what to call the rules."""
+    if given:
+        name += " with the given board"
     if not found.exact:
         return f"layouts under {name}: {found}"
-    counted = f"{found} layout{'s' * (found.count != 1)} under {name}"
+    counted = f"{found} {'layout' if found.count == 1 else 'layouts'} under {name}"
     return ": ".join(filter(None, [counted, "" if found.count else "impossible", found.reason]))

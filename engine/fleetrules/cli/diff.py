@@ -1,3 +1,5 @@
+"""`fleetrules diff`: prints how two rulesets differ, with boards that show it."""
+
 from typing import Annotated
 
 from typer import Argument, Exit
@@ -35,14 +37,16 @@ def diff(
     if as_json:
         emit(found.to_json())
     else:
-        _tell(
+        _print_difference(
             found, first, second, (first.name, second.name) if first.name != second.name else (a, b)
         )
     statuses = {"equivalent": Status.YES, "unknown": Status.UNDECIDED}
     raise Exit(statuses.get(found.relation, Status.NO))
 
 
-def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]) -> None:
+def _print_difference(
+    found: Difference, first: Rules, second: Rules, names: tuple[str, str]
+) -> None:
     a, b = names
     say(
         (found.relation, "bold"),
@@ -61,7 +65,7 @@ def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]
     for accepts, rejects, ours, theirs, layout, violations in sides:
         if not layout:
             continue
-        if same_size and _plan(ours) != _plan(theirs):
+        if same_size and _board_shape(ours) != _board_shape(theirs):
             # Neither picture alone would show both why it is valid and why it is not.
             say(f"\n{accepts} accepts this board:")
             show(ours.geometry, layout.grid)
@@ -79,8 +83,8 @@ def _tell(found: Difference, first: Rules, second: Rules, names: tuple[str, str]
         say(f"  {a}: {replies.a}\n  {b}: {replies.b}")
 
 
-def _plan(rules: Rules) -> tuple[str, str, list[bool]]:
-    """How a board of a known size is drawn, whatever its labels are."""
+def _board_shape(rules: Rules) -> tuple[str, str, list[bool]]:
+    """What decides how a board is drawn, apart from its size and labels: cells, joins and holes."""
     geometry = rules.geometry
     holes = set(geometry.holes)
     outline = [name in holes for row in geometry.cells for name in row]

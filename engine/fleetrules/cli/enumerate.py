@@ -1,3 +1,5 @@
+"""`fleetrules enumerate`: prints every valid layout, as they are found."""
+
 from itertools import islice
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The figures of simulations for the terminal: a table with a column for each, and notes."""
+"""Prints the results of `fleetrules simulate`: a table with a column for each, and notes below."""
 
 import math
 import shutil
@@ -15,12 +15,15 @@ from fleetrules.wording import assignment, listing, percent, plural
 # The length of the histogram's longest bar, and the most rows that it has.
 _BAR, _BINS = 22, 12
 _GAP = "   "
+# The first player's share of the wins in a fair game.
 _EVEN = 0.5
 
 Row = list[str]
 
 
 class _Interval(Protocol):
+    """A figure with its 95% interval. The library's own class for that is not public."""
+
     @property
     def value(self) -> float: ...
 
@@ -32,7 +35,7 @@ class _Interval(Protocol):
 
 
 def show(results: Sequence[Simulation]) -> None:
-    """All of the results are of the same bots, seed and number of games."""
+    """Prints simulations side by side. All must have the same bots, seed and number of games."""
     say(f"{_heading(results[0])}; 95% intervals in brackets\n")
     rows = [["", *(_column_title(result, results) for result in results)]]
     rows += _solo_rows(results) if results[0].solo else _duel_rows(results)
@@ -83,7 +86,7 @@ def _median(interval: _Interval | None) -> str:
 
 
 def _bot_names(result: Simulation) -> list[str]:
-    """Two bots of one name are told apart by number."""
+    """The bots' names, with a number after each if both have the same."""
     names = [bot.name for bot in result.bots]
     if len(set(names)) == len(names):
         return names
@@ -135,9 +138,10 @@ def _histogram_rows(results: Sequence[Simulation]) -> Iterator[Row]:
 
 
 def _print_table(rows: list[Row]) -> None:
-    """Columns that a terminal has no room for go on in another table below."""
+    """Prints the rows. Columns that the terminal has no room for go in another table below."""
     widths = [widest(column) for column in zip(*rows, strict=True)]
     room = shutil.get_terminal_size().columns if sys.stdout.isatty() else math.inf
+    # The columns of each table. Each repeats column 0, which has the rows' titles.
     parts = [[0, 1]]
     for column in range(2, len(widths)):
         if sum(widths[at] + len(_GAP) for at in parts[-1]) + widths[column] > room:
@@ -155,18 +159,19 @@ def _verdicts(results: Sequence[Simulation]) -> Iterator[str]:
     """What the figures say of fairness, for each ruleset."""
     if results[0].solo:
         return
-    is_of_seats = results[0].swap or _has_one_bot(results[0])
+    measures_seats = results[0].swap or _has_one_bot(results[0])
     for name, group in groupby(results, lambda result: result.ruleset):
         runs = list(group)
         if varied := [run for run in runs if isinstance(run, Variation)]:
             yield f"Under {name} {_fairest(varied)}."
-        elif is_of_seats:
+        elif measures_seats:
             yield from (f"Under {name} {_edge(run)}." for run in runs)
-    if not is_of_seats:
+    if not measures_seats:
         yield "Each bot kept its seat; --swap tells a better bot from a better seat."
 
 
 def _edge(result: Simulation) -> str:
+    """Which player the games favour, if either, as the end of a sentence."""
     balance = result.balance
     if balance is None:
         return "every game was a draw"
@@ -189,7 +194,7 @@ def _fairest(runs: Sequence[Variation]) -> str:
 
 
 def _caveats(results: Sequence[Simulation]) -> Iterator[str]:
-    """What the figures do not tell. A note that holds for all of a ruleset's values comes once."""
+    """Notes on what the figures leave out. One that holds for all varied values comes once."""
     for name, group in groupby(results, lambda result: result.ruleset):
         runs = [(run, list(_caveats_of(run))) for run in group]
         for note in dict.fromkeys(note for _, notes in runs for note in notes):

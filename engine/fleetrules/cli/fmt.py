@@ -1,3 +1,5 @@
+"""`fleetrules fmt`: puts rule files in the standard layout, or checks that they are in it."""
+
 from pathlib import Path
 from typing import Annotated
 

@@ -1,3 +1,5 @@
+"""`fleetrules heatmap`: prints how many layouts have a ship on each cell."""
+
 from enum import StrEnum
 from typing import Annotated
 
@@ -8,12 +10,14 @@ from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_right
 from fleetrules.cli.count import headline
 from fleetrules.cli.output import Piece, Status, emit, say, searching, write
-from fleetrules.cli.pictures import Ruler, tell_joins
+from fleetrules.cli.pictures import GridSpacing, tell_joins
 from fleetrules.wording import percent
 
 # Pale to dark blue, among the 256 colours that nearly every terminal has.
 _SHADES = [f"color(16) on color({n})" for n in (231, 195, 153, 117, 75, 39)]
 _SHADES += [f"color(231) on color({n})" for n in (33, 27, 20, 18)]
+# Larger counts would make the grid too wide to read, so percentages are shown in their place.
+_LARGEST_SHOWN = 999_999
 
 
 class Format(StrEnum):
@@ -51,16 +55,16 @@ def heatmap(
 
 def _draw(found: Heatmap, title: str) -> None:
     geometry, shades = found.geometry, found.shades
-    as_counts = found.exact and max(map(max, found.cells)) < 10**6
+    as_counts = found.exact and max(map(max, found.cells)) <= _LARGEST_SHOWN
     shown = [
         [str(n) if as_counts else percent(n, found.count, 1, found.exact) for n in row]
         for row in found.cells
     ]
-    ruler = Ruler(geometry, (text for row in shown for text in row), gap=2, indent=0)
+    spacing = GridSpacing(geometry, (text for row in shown for text in row), gap=2, indent=0)
     holes = set(geometry.holes)
 
     def padded(text: str) -> str:
-        return f" {flush_right(text, ruler.size)} "
+        return f" {flush_right(text, spacing.size)} "
 
     def cell(name: str, text: str, shade: float) -> Piece:
         if name in holes:
@@ -69,7 +73,7 @@ def _draw(found: Heatmap, title: str) -> None:
 
     meaning = "with a ship on each cell" if as_counts else "the percentage with a ship on each cell"
     say(f"{title}; {meaning}:")
-    say((ruler.corner + "".join(map(padded, geometry.columns)), "dim"))
+    say((spacing.corner + "".join(map(padded, geometry.columns)), "dim"))
     for row, names in enumerate(geometry.cells):
-        say(ruler.start(row), *map(cell, names, shown[row], shades[row]))
+        say(spacing.start(row), *map(cell, names, shown[row], shades[row]))
     tell_joins(geometry)

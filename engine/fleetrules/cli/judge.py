@@ -1,3 +1,5 @@
+"""`fleetrules judge`: answers the input of a programming contest's problem, in its format."""
+
 import contextlib
 from enum import StrEnum
 from pathlib import Path

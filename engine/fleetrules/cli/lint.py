@@ -1,3 +1,5 @@
+"""`fleetrules lint`: prints the likely mistakes in rulesets."""
+
 from typer import Exit
 
 from fleetrules import limits

@@ -1,4 +1,4 @@
-"""The commands, and the exit statuses that their errors turn into."""
+"""The entry point of the command line. It lists the commands, and turns errors into statuses."""
 
 import sys
 import warnings
@@ -9,11 +9,12 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 from fleetrules import FleetrulesError, Impossible, NotUniformWarning, Undecided
-from fleetrules.cli.help import Command, Group
 from fleetrules.cli.output import Status, complain, remark, say
+from fleetrules.cli.typer_classes import Command, Group
 
 _ABOUT = "A rules engine for Battleship: describe a variant in a short file, then ask about it."
-# Each is a function of that name, or else a group called `app`, in the module of that name.
+# The commands, under their headings in `--help`. Each has a module of its name, which holds a
+# function of that name or else a group of commands called `app`.
 _PANELS = {
     "Check boards and shots": ["check", "spots", "shoot", "judge"],
     "Count and sample fleets": ["count", "heatmap", "sample", "enumerate"],
@@ -43,7 +44,10 @@ def _top(
 
 
 def app_for(arguments: Sequence[str]) -> Typer:
-    """With just the command that they start with, if any: making them all slows the start."""
+    """The Typer app for these arguments.
+
+    If they start with a command, the app has only that one, since importing all slows the start.
+    """
     app = Typer(
         help=_ABOUT,
         epilog="Exit status: 0 yes, 1 no, 2 wrong input, 3 undecided.",
@@ -53,7 +57,8 @@ def app_for(arguments: Sequence[str]) -> Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name in _PANEL_OF.keys() & arguments[:1] or _PANEL_OF:
+    starts_with_command = bool(arguments) and arguments[0] in _PANEL_OF
+    for name in arguments[:1] if starts_with_command else _PANEL_OF:
         module, panel = import_module(f"fleetrules.cli.{name}"), _PANEL_OF[name]
         if hasattr(module, "app"):
             app.add_typer(module.app, name=name, rich_help_panel=panel)
@@ -63,10 +68,11 @@ def app_for(arguments: Sequence[str]) -> Typer:
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
+    """Runs the command line, and returns its exit status."""
     app = app_for(sys.argv[1:] if arguments is None else arguments)
     try:
         try:
-            # The commands say that in their own words.
+            # The commands say in their own words when a sample is not uniform.
             with warnings.catch_warnings(action="ignore", category=NotUniformWarning):
                 # On Windows, Typer would turn the mark in `--hit "*"` into the names of files.
                 app(arguments, prog_name="fleetrules", windows_expand_args=False)

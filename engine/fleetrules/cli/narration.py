@@ -1,4 +1,7 @@
-"""A game told in lines, from the side of the person who plays it."""
+"""Words for what happens in `fleetrules play`, told from the side of the person who plays.
+
+The functions here give lines of text and print nothing. Each works from the person's `View`.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -12,11 +15,11 @@ from fleetrules.wording import percent, plural
 Line = list[Piece]
 
 STRUCK_NOTHING = "struck nothing"
-# A list of cells in a line stops after so many.
+# A list of cells is cut short after this many, so that it fits a line or two.
 _LISTED = 30
-# A hint names so many cells.
+# How many of the likeliest cells a hint names.
 _HINTED = 5
-# Why a game ended, if the person has won and if the bot has.
+# For each way that a game ends, what to say if the person has won and if the bot has.
 _ENDINGS = {
     "defeat": ("Their fleet is defeated.", "Your fleet is defeated."),
     "win": ("You have met a rule that wins.", "The bot has met a rule that wins."),
@@ -27,10 +30,12 @@ _ENDINGS = {
 
 def _cells(names: Sequence[str]) -> str:
     rest = len(names) - _LISTED
-    return (" ".join(names[:_LISTED]) or "none") + f" and {rest:,} more" * (rest > 0)
+    listed = " ".join(names[:_LISTED]) or "none"
+    return f"{listed} and {rest:,} more" if rest > 0 else listed
 
 
 def sightings(seen: Iterable[tuple[str, bool]]) -> list[str]:
+    """Revealed cells in words, from pairs of a cell's name and whether a ship is there."""
     by_sort: dict[str, list[str]] = {"water": [], "ship": []}
     for cell, is_ship in seen:
         by_sort["ship" if is_ship else "water"].append(cell)
@@ -38,17 +43,18 @@ def sightings(seen: Iterable[tuple[str, bool]]) -> list[str]:
 
 
 def _said(replies: Sequence[Any], move: str | None) -> str:
-    """Revealed water shows on the chart, and would crowd the line."""
+    """The replies in words. Revealed water is left out, since the chart shows it."""
     words = [f"{h.cell} {h.say}" if h.cell not in (None, move) else h.say for h in replies]
     ships = sightings(seen for heard in replies for seen in heard.revealed if seen.ship)
     return ", ".join(filter(None, [*words, *ships]))
 
 
 def _headed(head: str, text: str) -> Line:
-    return [(head, "bold"), f" - {text}" * bool(text)]
+    return [(head, "bold"), f" - {text}" if text else ""]
 
 
 def _told(received: Any) -> Iterator[Line]:
+    """What the bot's move has told the person, or has given away of its own fleet."""
     yield from ([("The bot tells you: ", "bold"), text] for text in received.told)
     if exposed := sightings(received.exposed):
         yield [("The bot gives away: ", "bold"), "; ".join(exposed)]
@@ -96,6 +102,7 @@ def news(game: Game, before: View | None, after: View) -> Iterator[Line]:
 
 
 def _backfire(before: View, after: View) -> Iterator[Line]:
+    """The damage that the person's own move has done to their fleet, if any."""
     if before.own == after.own:
         rows = zip(after.geometry.cells, before.own_chart(), after.own_chart(), strict=True)
         marks = (cell for row in rows for cell in zip(*row, strict=True))
@@ -105,20 +112,21 @@ def _backfire(before: View, after: View) -> Iterator[Line]:
 
 
 def _lost_turns(before: View | None, after: View) -> Iterator[Line]:
-    """Turns are numbered from 2, two to a round. Those that lie between two views were lost."""
+    """A line for each turn that was skipped between two views."""
+    # Player p's turn in round r has the number 2r + p, so the first turn of a game is 2.
     last = 2 * before.round + (before.turn or 0) if before else 1
     for turn in range(last + 1, 0 if after.turn is None else 2 * after.round + after.turn):
         yield ["You lose a turn." if turn % 2 == after.player else "The bot loses a turn."]
 
 
 def limited_reach(view: View) -> list[str] | None:
-    """The cells at which a plain shot may go, unless that is as usual."""
+    """The cells at which a plain shot may go, or None if the rules do not limit them."""
     reach = view.reach
     return None if reach == view.untried or len(reach) == len(view.geometry.colours) else reach
 
 
-def standing(view: View) -> Iterator[Line]:
-    """What the person has, and where they may aim."""
+def resources(view: View) -> Iterator[Line]:
+    """The person's variables and movable ships, and any limits on where they may aim."""
     if variables := view.variables:
         values = (
             f"{name} = {_cells(value) if isinstance(value, tuple) else str(value).lower()}"
@@ -143,7 +151,10 @@ def advice(hint: Hint) -> Iterator[Line]:
 
 
 def prompt(view: View) -> str:
-    """A weapon without `uses` gets no number, since a variable may still limit it."""
+    """The prompt for a move, with the shots, weapons and moves that are left.
+
+    A weapon without `uses` gets no number, since a variable may still limit it.
+    """
     tools = (view.weapons | view.ship_moves).items()
     left = [name if uses is None else f"{name} ({uses})" for name, uses in tools]
     return f"Your move ({'; '.join([plural(view.shots_left, 'shot'), *left])}): "
@@ -157,7 +168,8 @@ def ending(game: Game, person: int) -> Iterator[Line]:
         mine, theirs = game.scores[person], game.scores[1 - person]
         yield [f"Neither side has a move left. Your score is {mine}, and the bot's is {theirs}."]
     elif game.ending in _ENDINGS:
-        yield [_ENDINGS[game.ending][game.winner != person]]
+        if_won, if_lost = _ENDINGS[game.ending]
+        yield [if_won if game.winner == person else if_lost]
     else:
         yield ["Both sides are defeated."]
     results = {None: "It is a draw.", person: "You win!"}

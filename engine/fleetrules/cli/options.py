@@ -1,4 +1,4 @@
-"""The options that commands share, and the ruleset that they choose."""
+"""The options that commands share, and the functions that turn them into rules and input."""
 
 import contextlib
 import re
@@ -17,7 +17,7 @@ from fleetrules.wording import shorten
 
 
 def ruleset_names(incomplete: str) -> list[str]:
-    """For the shell to complete, also after a `+`. Where no name fits, it offers files."""
+    """The names for the shell to complete, also after a `+`. If none fits, it offers files."""
     folders: tuple[Path, ...] = ()
     with contextlib.suppress(InputError):
         folders = fleetrules.Config.read().paths
@@ -98,6 +98,7 @@ Missed = Annotated[
 
 
 def _values(settings: list[str] | None) -> dict[str, Any]:
+    """The values of the `--set` options, by name."""
     values = {}
     for setting in settings or ():
         found = re.fullmatch(r"\s*(\w+)\s*=\s*(\S.{0,999}?)\s*", setting)
@@ -109,7 +110,7 @@ def _values(settings: list[str] | None) -> dict[str, Any]:
 
 
 def _value(text: str) -> Any:
-    """A number, a truth, a word, or a list of numbers, also as a config file writes them."""
+    """Parses one value: a number, a truth, a word, or a list of numbers, in brackets or not."""
     if re.fullmatch(r"[-+]?[0-9]+", text):
         return int(text)
     if re.fullmatch(r"\[?\s*[0-9]+(\s*,\s*[0-9]+)*[\s,]*\]?", text):
@@ -123,7 +124,11 @@ def several(
     config: Path | None,
     has_fixed_boards: bool = False,
 ) -> list[Rules]:
-    """The rulesets named, or the one in force. Fixed boards leave the config's `[settings]` out."""
+    """Loads the rulesets that are named, or else the one in force.
+
+    `has_fixed_boards` is for commands whose boards were drawn for the rules as written, such as a
+    file's tests. The config's `[settings]` are then left out, since they could resize the board.
+    """
     found = fleetrules.Config.read(config)
     found = replace(found, settings={}) if has_fixed_boards else found
     return fleetrules.load_all(wanted or [None], params=_values(settings), config=found)
@@ -136,15 +141,17 @@ def all_named(
     config: Path | None,
     has_fixed_boards: bool = False,
 ) -> list[Rules]:
-    """For commands that take rulesets as arguments: those, and then the one after `--rules`."""
+    """Loads the rulesets that are given as arguments, and then the one after `--rules`."""
     return several([*(names or ()), *filter(None, [ruleset])], settings, config, has_fixed_boards)
 
 
 def chosen(wanted: str | None, settings: list[str] | None, config: Path | None) -> Rules:
+    """Loads the one ruleset that is named, or else the one in force."""
     return several([wanted], settings, config)[0]
 
 
 def source(file: str) -> Path | BinaryIO:
+    """The file of this name, or standard input for `-`."""
     return standard_input() if file == "-" else Path(file)
 
 
@@ -158,12 +165,12 @@ def standard_input() -> BinaryIO:
 
 
 def with_advice(note: str) -> str:
-    """A note that a puzzle is for other rules, and the options that choose those."""
+    """Adds to a note that a puzzle is for other rules the options that would choose those."""
     return f"{note}; choose it with {'--rules and --set' if '=' in note else '--rules'}"
 
 
 def given(file: str | None, rules: Rules) -> tuple[object, str]:
-    """What the file gives, and what to call the rules that then hold."""
+    """Reads the file of `--given`. Returns its content, and what to call the rules for it."""
     if file is None:
         return None, rules.name
     read = rules.read_given(source(file))
@@ -173,6 +180,7 @@ def given(file: str | None, rules: Rules) -> tuple[object, str]:
 
 
 def uniform(exact: bool, any_: bool) -> bool | None:
+    """The library's `uniform` argument for the flags `--exact` and `--any`."""
     if exact and any_:
         raise InputError("--exact does not go with --any")
     return True if exact else False if any_ else None

@@ -1,4 +1,8 @@
-"""Everything that reaches the terminal passes through here, so users' text stays text."""
+"""Printing for all commands: lines, errors, JSON and the progress bar; and the exit statuses.
+
+Everything that reaches the terminal passes through here. Control characters are spelt out and
+Rich's markup is off, so users' text cannot drive the terminal.
+"""
 
 import contextlib
 import json
@@ -19,10 +23,13 @@ if TYPE_CHECKING:
 
 # Text, or text with a Rich style.
 Piece = str | tuple[str, str]
+# The progress bar appears after this long without output, so quick commands never show it.
 _QUIET_SECONDS = 1.0
 
 
 class Status(IntEnum):
+    """The exit status of a command. `WRONG` means wrong input."""
+
     YES = 0
     NO = 1
     WRONG = 2
@@ -30,7 +37,7 @@ class Status(IntEnum):
 
 
 def worst(statuses: set[Status]) -> Status:
-    """Wrong input outweighs a "no", and a "no" outweighs a question left open."""
+    """The status for several answers. Wrong input outweighs "no", which outweighs "undecided"."""
     order = (Status.WRONG, Status.NO, Status.UNDECIDED)
     return next((status for status in order if status in statuses), Status.YES)
 
@@ -65,16 +72,19 @@ def write(text: str) -> None:
 
 
 def remark(*pieces: Piece) -> None:
+    """Print a line on standard error, after all that has been printed so far."""
     sys.stdout.flush()
     say(*pieces, stderr=True)
 
 
 def complain(error: object) -> None:
+    """Print an error on standard error. A rule file's error has a message for each mistake."""
     for part in getattr(error, "diagnostics", [error]):
         remark(("error: ", "bold red"), str(part))
 
 
 def emit(data: dict[str, Any]) -> None:
+    """Print one line of JSON."""
     text = json.dumps(data, ensure_ascii=False)
     say(text if printable(text) == text else json.dumps(data))
 
@@ -86,7 +96,7 @@ class _Remarks(logging.Handler):
 
 @contextlib.contextmanager
 def telling_attempts() -> Iterator[None]:
-    """Pass on what the library logs about each engine that it tries."""
+    """For `--verbose`: print what the library logs about each engine that it tries."""
     logger, handler = logging.getLogger("fleetrules.search"), _Remarks()
     level = logger.level
     logger.setLevel(logging.INFO)
@@ -142,6 +152,7 @@ class _Bar:
 
 @contextlib.contextmanager
 def working(title: str) -> Iterator[Progress | None]:
+    """Show a progress bar on a terminal while the block runs. Gives the function that moves it."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -155,7 +166,10 @@ def working(title: str) -> Iterator[Progress | None]:
 
 @contextlib.contextmanager
 def searching(title: str, unknown: dict[str, Any] | None = None) -> Iterator[Progress | None]:
-    """Ctrl-C ends a search as its time-out does. `unknown` is the JSON to print then."""
+    """Like `working`, but Ctrl-C ends the block as a time-out does, by raising Undecided.
+
+    `unknown` is the JSON to print if the search ends in either way. It gains the `reason`.
+    """
     try:
         with working(title) as progress:
             yield progress

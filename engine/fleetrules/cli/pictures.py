@@ -1,4 +1,4 @@
-"""Boards for people, with their labels."""
+"""Draws boards in the terminal, with their labels and with brackets round cells at fault."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,8 +16,8 @@ _JOINS = {
 }
 
 
-class Ruler:
-    """Where a board's labels and cells stand in lines of text. A gap comes before each cell."""
+class GridSpacing:
+    """The widths that line up a board's labels and cells. Each cell has a gap before it."""
 
     def __init__(self, geometry: Geometry, texts: Iterable[str], gap: int, indent: int) -> None:
         self._rows = geometry.rows
@@ -47,30 +47,35 @@ def picture(
     styles: dict[str, str] | None = None,
     brackets: str = _FAULT,
 ) -> list[Line]:
-    """Marked cells stand in brackets, so that they show without colour. `brackets` is a style."""
+    """The lines of a board. `styles` has a Rich style for each mark, and `brackets` is one too.
+
+    The `marked` cells stand in brackets, so that they show without colour.
+    """
     chosen = set(marked)
     blank = set(geometry.holes) - chosen
-    ruler = Ruler(geometry, (mark for row in rows for mark in row), gap=1, indent=1)
+    spacing = GridSpacing(geometry, (mark for row in rows for mark in row), gap=1, indent=1)
     styles = {".": "dim"} | (styles or {})
-    heading = "".join(f" {flush_right(label, ruler.size)}" for label in geometry.columns)
-    lines: list[Line] = [[(f"{ruler.corner}{heading} ", "dim")]]
+    heading = "".join(f" {flush_right(label, spacing.size)}" for label in geometry.columns)
+    lines: list[Line] = [[(f"{spacing.corner}{heading} ", "dim")]]
     for number, (names, row) in enumerate(zip(geometry.cells, rows, strict=True)):
-        line, in_brackets = [ruler.start(number)], False
+        line, in_brackets = [spacing.start(number)], False
         for name, written in zip(names, row, strict=True):
             mark, is_marked = written or ".", name in chosen
             if mark == "." and name in blank:
                 mark = " "
             line.append((_gap(in_brackets, is_marked), brackets))
             style = brackets if is_marked else styles.get(mark, "")
-            line.append((flush_right(mark, ruler.size), style))
+            line.append((flush_right(mark, spacing.size), style))
             in_brackets = is_marked
         lines.append([*line, (_gap(in_brackets, False), brackets)])
     return lines
 
 
 def _gap(after_marked: bool, before_marked: bool) -> str:
-    """One pair of brackets goes round a run of marked cells."""
-    return " " if after_marked == before_marked else "[" if before_marked else "]"
+    """The character between two cells. One pair of brackets goes round a run of marked cells."""
+    if after_marked == before_marked:
+        return " "
+    return "[" if before_marked else "]"
 
 
 def tell_joins(geometry: Geometry) -> None:
@@ -81,6 +86,7 @@ def tell_joins(geometry: Geometry) -> None:
 def show(
     geometry: Geometry, rows: Sequence[Sequence[str]], violations: Sequence[Violation] = ()
 ) -> None:
+    """Prints a board with its cells at fault, if it has the right size, and then the violations."""
     if (len(rows), len(rows[0])) == (len(geometry.rows), len(geometry.columns)):
         for line in picture(geometry, rows, (cell for v in violations for cell in v.cells)):
             say(*line)

@@ -1,4 +1,4 @@
-"""A person puts their ships down one at a time, before a game in the terminal."""
+"""`fleetrules play --place`: a person puts their ships down one at a time, before the game."""
 
 import random
 import re
@@ -22,6 +22,12 @@ _HELP = (
 
 
 class Placing:
+    """The dialogue in which a person places a fleet.
+
+    A *spot* is a placement after which the fleet can still be completed. Only spots are accepted,
+    so the person cannot reach a dead end.
+    """
+
     def __init__(self, rules: Rules, seed: int, timeout: float) -> None:
         self._rules, self._timeout, self._rng = rules, timeout, random.Random(f"{seed}/placing")
         self._kinds: list[dict[str, Any]] = rules.to_json()["fleet"]
@@ -30,7 +36,7 @@ class Placing:
         self._listed: list[Spot] = []
 
     def run(self) -> Layout | None:
-        """None if the person leaves."""
+        """Asks until the fleet is complete, and returns it. Returns None if the person leaves."""
         say(f"Place your fleet under {self._rules.name}. Type `help` for help.")
         shown = None
         while kind := self._next_kind():
@@ -54,7 +60,7 @@ class Placing:
         return self._rules.spots(kind, given=self._ships, timeout=self._timeout)
 
     def _next_kind(self) -> str | None:
-        """One that the fleet still needs, or else one that it may have."""
+        """A kind that the fleet still needs, or else one that it may still have, or else None."""
         placed = Counter(ship.kind for ship in self._ships)
         needed = (k["kind"] for k in self._kinds if placed[k["kind"]] < k["min"])
         optional = (k["kind"] for k in self._kinds if self._spots(k["kind"]))
@@ -62,7 +68,7 @@ class Placing:
 
     def _prompt(self, kind: str) -> str:
         is_whole = self._rules.check({"ships": self._ships}).valid
-        return f"Your {kind}{', or `done`' * is_whole}: "
+        return f"Your {kind}, or `done`: " if is_whole else f"Your {kind}: "
 
     def _draw(self, kind: str) -> None:
         geometry, spots = self._rules.geometry, self._spots(kind)
@@ -77,7 +83,7 @@ class Placing:
         say(f"The {kind} has {plural(len(spots), 'spot')}, marked +{example}.")
 
     def _obey(self, typed: str, kind: str) -> Layout | None:
-        """The whole fleet, once there is one."""
+        """Carries out one typed line. Returns the whole fleet if that line finishes it."""
         match typed.lower():
             case "help" | "?" | "":
                 for line in _HELP:
@@ -126,10 +132,12 @@ class Placing:
         return kind, typed
 
     def _put(self, kind: str, where: str) -> None:
+        """Places a ship where the person said, or lists the spots that they may have meant."""
         rules, spots = self._rules, self._spots(kind)
         if not where or (cell := rules.geometry.find(where)):
             fitting = [spot for spot in spots if not where or cell in spot.cells]
-            if fitting and not (where and len(fitting[0].cells) == len(fitting) == 1):
+            is_whole_ship = bool(where) and len(fitting) == 1 and len(fitting[0].cells) == 1
+            if fitting and not is_whole_ship:
                 self._offer(fitting)
                 return
             if not fitting and all(len(spot.cells) > 1 for spot in spots):
@@ -150,6 +158,7 @@ class Placing:
             self._offer(fitting)  # They differ in their vital cells.
 
     def _cells_of(self, line: str) -> set[str]:
+        """The cells of the ship that a line describes, as the reader of boards understands it."""
         rules = self._rules
         rows = rules.check(line).rows or rules.layout(line).grid
         named = zip(rules.geometry.cells, rows, strict=True)

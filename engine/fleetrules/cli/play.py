@@ -1,3 +1,9 @@
+"""`fleetrules play`: a person plays against a bot in the terminal.
+
+This file reads the moves and saves the game. `narration.py` has the words for what happens, and
+`placing.py` the dialogue of `--place`.
+"""
+
 import contextlib
 import os
 import random
@@ -18,6 +24,8 @@ from fleetrules.cli.placing import Placing
 
 _STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
 _QUIT = ("quit", "exit")
+# A seed that is left to chance is below this. It is saved with the game, and stays easy to type.
+_RANDOM_SEEDS = 10**9
 
 
 def play(
@@ -47,7 +55,7 @@ def play(
     if sys.stdin is None:
         raise InputError("standard input is closed, so no move can be read")
     chosen = {name: x for name, x in (("bot", opponent), ("seed", seed)) if x is not None}
-    seed = random.randrange(10**9) if seed is None else seed
+    seed = random.randrange(_RANDOM_SEEDS) if seed is None else seed
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - it gives `input` line editing
@@ -73,11 +81,11 @@ def play(
         boards = [own, theirs]
         game = Game(rules, *(boards[::-1] if second else boards))
     game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen
-    table = _Table(game, save or resume)
+    terminal = _TerminalGame(game, save or resume)
     if save:
         _refuse_to_overwrite(save, resume)  # Placing the ships may have taken a while.
-        table.keep()
-    table.run()
+        terminal.autosave()
+    terminal.run()
 
 
 def _refuse_to_overwrite(path: Path, own: Path | None) -> None:
@@ -85,15 +93,15 @@ def _refuse_to_overwrite(path: Path, own: Path | None) -> None:
         raise InputError(f"{path} exists already; choose another name, or go on with --resume")
 
 
-class _Table:
+class _TerminalGame:
     """A game at the terminal. If it has a path, it is saved there after each move."""
 
     def __init__(self, game: Game, path: Path | None) -> None:
         self._game, self._path = game, path
         self._me = int(game.notes["person"] == 1)
         self._bot = bot(str(game.notes["bot"]))
-        # Whether the last try at saving failed, so that the file lacks moves.
-        self._is_behind = False
+        # This is set while the last attempt to save has failed.
+        self._has_unsaved_moves = False
 
     def run(self) -> None:
         game = self._game
@@ -106,8 +114,8 @@ class _Table:
         if game.over:
             self._draw(game.view(self._me))
             _tell(narration.ending(game, self._me))
-        if self._is_behind:
-            self._save_at_last()
+        if self._has_unsaved_moves:
+            self._save_before_leaving()
         if not game.over and self._path:
             say(f"Go on with `fleetrules play --resume {self._path}`.")
         elif not game.over:
@@ -124,37 +132,37 @@ class _Table:
         try:
             game.fire(move)
         except RuleError:
-            self.keep()
+            self.autosave()
             raise
-        self.keep()
+        self.autosave()
         _tell(narration.news(game, before, game.view(self._me)))
 
-    def keep(self) -> None:
-        """Save the game. If that fails it goes on, and the person is told once."""
+    def autosave(self) -> None:
+        """Save the game, if it has a path. If that fails, play goes on after one warning."""
         if not self._path:
             return
         try:
             self._game.save(self._path)
         except InputError as error:
-            if not self._is_behind:
+            if not self._has_unsaved_moves:
                 remark(f"{error}. The game goes on; `save FILE` saves it elsewhere.")
-            self._is_behind = True
+            self._has_unsaved_moves = True
         else:
-            if self._is_behind:
+            if self._has_unsaved_moves:
                 remark(f"Saved as {self._path} again.")
-            self._is_behind = False
+            self._has_unsaved_moves = False
 
     def _save_as(self, name: str) -> None:
         path = Path(os.path.expanduser(name)) if name else self._path or Path("game.json")
         _refuse_to_overwrite(path, self._path)
         self._game.save(path)
-        self._path, self._is_behind = path, False
+        self._path, self._has_unsaved_moves = path, False
         say(f"Saved as {path}.")
 
-    def _save_at_last(self) -> None:
+    def _save_before_leaving(self) -> None:
         """Before moves are lost, try once more, and then ask for another place."""
-        self.keep()
-        while self._is_behind:
+        self.autosave()
+        while self._has_unsaved_moves:
             try:
                 typed = input("The game is not saved. Type `save FILE`, or `quit` to lose it: ")
                 word, _, rest = typed.strip().partition(" ")
@@ -167,14 +175,14 @@ class _Table:
             except EOFError:
                 say()
                 break
-        if self._is_behind:
+        if self._has_unsaved_moves:
             raise InputError(f"the game as it stands could not be saved as {self._path}")
 
     def _ask(self) -> bool:
         """Ask until the person has moved. False if they leave."""
         view = self._game.view(self._me)
         self._draw(view, narration.limited_reach(view) or ())
-        _tell(narration.standing(view))
+        _tell(narration.resources(view))
         while True:
             try:
                 typed = input(narration.prompt(view)).strip()

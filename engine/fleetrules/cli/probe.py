@@ -1,3 +1,5 @@
+"""`fleetrules probe`: runs another validator, and prints the boards that it judges wrongly."""
+
 from pathlib import Path
 from typing import Annotated
 

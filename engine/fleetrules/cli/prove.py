@@ -1,3 +1,5 @@
+"""`fleetrules prove`: proves a claim about every valid layout, or prints a counterexample."""
+
 from typing import Annotated
 
 from typer import Argument, Exit
@@ -6,7 +8,8 @@ from fleetrules import limits
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, emit, say, searching
 
-_LOOKS = {
+# For each verdict, its style and its exit status.
+_VERDICTS = {
     "holds": ("green", Status.YES),
     "fails": ("bold red", Status.NO),
     "unknown": ("yellow", Status.UNDECIDED),
@@ -26,13 +29,12 @@ def prove(
     rules = o.chosen(ruleset, settings, config)
     with searching("proving", {"verdict": "unknown", "counterexample": None} if as_json else None):
         proof = rules.prove(expression, timeout=timeout)
-    style, status = _LOOKS[proof.verdict]
+    style, status = _VERDICTS[proof.verdict]
     if as_json:
         emit(proof.to_json())
     else:
-        say(
-            (proof.verdict, style), f" under {rules.name}", f": {proof.reason}" * bool(proof.reason)
-        )
+        reason = f": {proof.reason}" if proof.reason else ""
+        say((proof.verdict, style), f" under {rules.name}", reason)
         if proof.counterexample:
             say(str(proof.counterexample))
     raise Exit(status)

@@ -1,3 +1,5 @@
+"""`fleetrules replay`: plays a game record again, to check its moves and replies."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -22,9 +24,10 @@ def replay(
         else:
             game = Game.from_json(decoded(source, "<stdin>", limits.RECORD_BYTES), file="<stdin>")
     except WrongRecord as error:
-        emit({"valid": False, "move": error.move, "message": str(error)}) if as_json else say(
-            str(error)
-        )
+        if as_json:
+            emit({"valid": False, "move": error.move, "message": str(error)})
+        else:
+            say(str(error))
         raise Exit(Status.NO) from None
     if as_json:
         emit({"valid": True, "moves": len(game.moves), "over": game.over, "winner": game.winner})

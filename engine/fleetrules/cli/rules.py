@@ -1,3 +1,5 @@
+"""`fleetrules rules`: the commands `list`, `show`, `options` and `new`."""
+
 import json
 import re
 from pathlib import Path
@@ -8,8 +10,8 @@ from typer import Argument, Exit, Typer
 from fleetrules import Config, InputError, Rules, catalogue, house_rules, limits, load
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
-from fleetrules.cli.help import Command, Group
 from fleetrules.cli.output import Status, complain, emit, remark, say, searching, write
+from fleetrules.cli.typer_classes import Command, Group
 from fleetrules.files import SUFFIX, create
 
 app = Typer(

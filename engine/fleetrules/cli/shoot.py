@@ -1,10 +1,12 @@
+"""`fleetrules shoot`: prints the replies to shots at one board."""
+
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from fleetrules import AmbiguousShot, Geometry, InputError, InvalidBoard, Reply, limits
 from fleetrules.cli import options as o
-from fleetrules.cli.check import tell
+from fleetrules.cli.check import print_report
 from fleetrules.cli.narration import STRUCK_NOTHING, sightings, struck_nothing
 from fleetrules.cli.output import Status, emit, remark, say, working
 
@@ -45,7 +47,7 @@ def shoot(
                     line = f"{move}: {STRUCK_NOTHING}"
                     remark(line) if as_json else say(line)
     except InvalidBoard as error:
-        emit(error.report.to_json()) if as_json else tell(error.report, rules)
+        emit(error.report.to_json()) if as_json else print_report(error.report, rules)
         raise Exit(Status.NO) from None
     except AmbiguousShot as error:
         if as_json:
@@ -57,7 +59,7 @@ def shoot(
 
 
 def _moves(words: list[str], geometry: Geometry) -> list[str]:
-    """A shell hands over `A 5` as two words."""
+    """The moves in the arguments. A shell splits `A 5` into two, which are joined again here."""
     moves: list[str] = []
     for word in words:
         last = moves[-1].rpartition("@")[2] if moves else None
@@ -69,6 +71,8 @@ def _moves(words: list[str], geometry: Geometry) -> list[str]:
 
 
 def _line(reply: Reply) -> str:
-    notes = ["shoot again"] * reply.again + ["skip turn"] * reply.skip
+    notes = ["shoot again"] if reply.again else []
+    if reply.skip:
+        notes.append("skip turn")
     notes += sightings(reply.revealed)
     return f"{reply.cell}: {reply.say}" + (f" ({'; '.join(notes)})" if notes else "")

@@ -1,3 +1,5 @@
+"""`fleetrules spots`: lists where one more ship may lie in a fleet that is being placed."""
+
 from typing import Annotated
 
 from typer import Argument, Exit
@@ -27,6 +29,7 @@ def spots(
         emit(spot.to_json()) if as_json else say(str(spot))
     if not as_json:
         summary = f"{plural(len(found), 'spot')} for one more `{shorten(kind)}` under {under}"
-        advice = "; the fleet has no room for another, or already fails `check --partial`"
-        remark((summary + advice * bool(given and not found), "dim"))
+        if given and not found:
+            summary += "; the fleet has no room for another, or already fails `check --partial`"
+        remark((summary, "dim"))
     raise Exit(Status.YES if found else Status.NO)

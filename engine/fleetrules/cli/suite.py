@@ -1,3 +1,5 @@
+"""`fleetrules suite`: writes a folder of test boards for other people's validators."""
+
 from pathlib import Path
 from typing import Annotated
 

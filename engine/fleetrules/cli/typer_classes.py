@@ -1,8 +1,8 @@
-"""Typer's commands, with three changes.
+"""Subclasses of Typer's command and group, which change three things.
 
-`--help` shows no type beside a flag, since a flag takes no value. And an argument that starts as a
-negative number does, such as the cell `-1,2`, is no option. And a second `-r` is an error where
-only one counts.
+- `--help` shows no type beside a flag, since a flag takes no value.
+- An argument that starts like a negative number, such as the cell `-1,2`, is not an option.
+- A second `-r` is an error, if the command takes only one ruleset.
 """
 
 import re
