@@ -1,9 +1,11 @@
-"""Everything that the package exports."""
+"""The public names of the library: everything that `import fleetrules` gives.
 
-from fleetrules.api.comparing import diff
+The package imports this file when one of the names is first used. docs/library.md describes them.
+"""
+
 from fleetrules.api.games import Game, bot
 from fleetrules.api.loading import catalogue, format_rules, house_rules, load, load_all, loads
-from fleetrules.api.rules import Rules
+from fleetrules.api.rules import Rules, diff
 from fleetrules.api.shelf import Shelf
 from fleetrules.api.simulating import simulate
 from fleetrules.api.vocabulary import vocabulary

@@ -1,4 +1,4 @@
-"""Whole games: the referee, records and bots."""
+"""`Game` and `bot`: the public interface to whole games, their records and the built-in bots."""
 
 import json
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fleetrules import limits
-from fleetrules.api.recipes import built
+from fleetrules.api.recipes import rules_from
 from fleetrules.api.rules import Rules
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.errors import BoardError
@@ -36,7 +36,7 @@ class Game(Referee):
 
     @property
     def fleets(self) -> tuple[Layout, Layout]:
-        """Both, as they were at the start. This is the referee's knowledge, not a player's."""
+        """Both fleets as they were at the start. The referee knows these, and a player must not."""
         first, second = (Layout(self.rules._compiled, ships) for ships in self._fleets)
         return first, second
 
@@ -77,8 +77,8 @@ class Game(Referee):
         """
         read = read_record(record, file)
         try:
-            # A record stands alone, so it is not let to name any file.
-            rules = built(Recipe.standalone(from_text(read.rules, f"the rules in {file}")))
+            # A record may come from a stranger, so its rules may not extend any file.
+            rules = rules_from(Recipe.standalone(from_text(read.rules, f"the rules in {file}")))
             game = cls(rules, *read.layouts)
         except InvalidBoard as error:
             raise WrongRecord(f"a fleet of this record breaks its rules: {error}") from None
@@ -90,6 +90,7 @@ class Game(Referee):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """The game of a record that `save` wrote. It is played again, as in `from_json`."""
         return cls.from_json(read_text(Path(path), limits.RECORD_BYTES), file=os.fspath(path))
 
 

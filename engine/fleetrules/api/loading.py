@@ -1,16 +1,16 @@
-"""Finding, loading and formatting rulesets."""
+"""The public functions that load rulesets, list those on offer, and format a rule file."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from fleetrules.api.recipes import (
     Params,
-    built,
+    chosen_sources,
+    distributed,
     from_config,
-    given,
-    in_force,
+    overrides_from,
     refuse_misspelt,
-    shared_out,
+    rules_from,
 )
 from fleetrules.api.rules import Rules
 from fleetrules.config import Config, from_environment
@@ -65,9 +65,13 @@ def _load_all(
     if not isinstance(config, Config):
         config = Config.read(config) if config is not None or None in rulesets else Config()
     finder = Finder((*map(Path, paths), *config.paths))
-    overrides = from_config(config, str(config.file or "the config"))._replace(shared=given(shared))
-    recipes = [Recipe(in_force(wanted, config, finder), finder, overrides) for wanted in rulesets]
-    loaded = list(map(built, shared_out(params, recipes)))
+    overrides = from_config(config, str(config.file or "the config"))._replace(
+        shared=overrides_from(shared)
+    )
+    recipes = [
+        Recipe(chosen_sources(wanted, config, finder), finder, overrides) for wanted in rulesets
+    ]
+    loaded = list(map(rules_from, distributed(params, recipes)))
     for wanted, rules in zip(rulesets, loaded, strict=True):
         refuse_misspelt(config, rules, is_its_own=wanted is None and not from_environment())
     return loaded
@@ -76,7 +80,9 @@ def _load_all(
 def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] = ()) -> Rules:
     """A ruleset from its text. A path after `extends` is taken from the current folder."""
     finder = Finder(tuple(map(Path, paths)))
-    return built(Recipe((from_text(text, "<text>"),), finder, Overrides(keys=given(params))))
+    return rules_from(
+        Recipe((from_text(text, "<text>"),), finder, Overrides(keys=overrides_from(params)))
+    )
 
 
 def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
@@ -85,7 +91,7 @@ def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
 
 
 def house_rules(paths: Iterable[StrPath] = ()) -> list[str]:
-    """Those of the names that are offered as house rules, to add to a game."""
+    """The names in the `catalogue` that are house rules, to add to a game."""
     return [rule.name for rule in offered(Finder(tuple(map(Path, paths))))]
 
 

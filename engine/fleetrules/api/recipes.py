@@ -1,4 +1,9 @@
-"""From what a caller asks for to loaded rules: which ruleset, and which value goes where."""
+"""Turns the arguments of `load` into recipes, and recipes into `Rules`.
+
+A `Recipe` is all that a ruleset is loaded from: its files, and the *overrides*, which are values
+for params and settings that come from a caller or a config. This file decides which files are meant
+and which ruleset gets which override, and refuses an override that names nothing.
+"""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -18,18 +23,19 @@ from fleetrules.wording import choices, is_typo, listing, shorten, suggest
 Params = Mapping[str, Any]
 
 
-def given(values: Params | None) -> tuple[Override, ...]:
+def overrides_from(values: Params | None) -> tuple[Override, ...]:
+    """The overrides for a caller's `params`."""
     if not all(isinstance(key, str) for key in values or {}):
         raise InputError("the name of a param or a setting is text")
     return tuple(Override.given(key, value) for key, value in (values or {}).items())
 
 
 def from_config(config: Config, file: str) -> Overrides:
-    """Messages call the config `file`."""
+    """The overrides of a config's `[params]` and `[settings]`. Messages call the config `file`."""
     return Overrides(*(overrides_of(config, table, file) for table in ("params", "settings")))
 
 
-def in_force(wanted: Choice | None, config: Config, finder: Finder) -> tuple[Source, ...]:
+def chosen_sources(wanted: Choice | None, config: Config, finder: Finder) -> tuple[Source, ...]:
     """The files of the ruleset that is wanted, or else of the environment's or the config's."""
     if wanted is not None:
         return finder.find_each(wanted)
@@ -43,8 +49,8 @@ def in_force(wanted: Choice | None, config: Config, finder: Finder) -> tuple[Sou
         raise InputError(f"{origin}: {error}" if origin else str(error)) from None
 
 
-def built(recipe: Recipe) -> Rules:
-    """Each of the recipe's `keys` must name something."""
+def rules_from(recipe: Recipe) -> Rules:
+    """Loads a recipe. Each of the caller's overrides must name a param, a setting or a kind."""
     rules = Rules(Compiled(resolve(recipe)), recipe=recipe)
     for values in (recipe.overrides.table, recipe.overrides.keys):
         spacing = {
@@ -56,12 +62,13 @@ def built(recipe: Recipe) -> Rules:
     return rules
 
 
-def shared_out(values: Params | None, recipes: Sequence[Recipe]) -> list[Recipe]:
-    """The recipes with those of the values that are for each, below any of their own.
+def distributed(values: Params | None, recipes: Sequence[Recipe]) -> list[Recipe]:
+    """The recipes, each with those of the values that are meant for it.
 
-    A key that any of them declares as a param goes only to those that do, and a kind's likewise.
+    A key that any recipe declares as a param goes only to those that do, and the name of a kind
+    likewise. A recipe's own overrides outrank these values.
     """
-    common = given(values)
+    common = overrides_from(values)
     declared = [names_in(recipe) if common and len(recipes) > 1 else {} for recipe in recipes]
 
     def is_for(value: Override, named: Mapping[str, s.Named]) -> bool:
@@ -101,9 +108,10 @@ def _is_a_house_rule(name: str, rules: Rules) -> bool:
 
 
 def refuse_misspelt(config: Config, rules: Rules, is_its_own: bool) -> None:
-    """A config's keys must all fit its own ruleset. Another skips those that it lacks.
+    """Raises InputError for a key of the config that seems to be a mistake.
 
-    A near miss of one of the other's params, or of a setting, is still refused.
+    If the rules are the config's own choice, every key must name something in them. Other rules
+    ignore the keys that they lack, unless one is a typo of their own params or of a setting.
     """
     unset, origin = rules.params.keys() - config.params.keys(), f"{config.file}: "
     for key in (key for key in config.params if key not in rules.params):

@@ -1,4 +1,7 @@
-"""A loaded ruleset, and everything that can be asked of it."""
+"""`Rules`, a loaded ruleset with everything that can be asked of it, and `diff` for two.
+
+This is a facade: each member passes its arguments on to the package that does the work.
+"""
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -8,6 +11,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 from fleetrules import limits
 from fleetrules.api.checking import reports
 from fleetrules.api.inputs import givens_of, one_board, only
+from fleetrules.api.listing import every_layout, every_spot
 from fleetrules.api.narrowing import Read, narrowed_by, read_given
 from fleetrules.api.sheets import sheet
 from fleetrules.api.solving import solution, solutions
@@ -16,8 +20,6 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.check.report import VALID, Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
-from fleetrules.compile.problem import problem_of
-from fleetrules.errors import Impossible, InputError
 from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
@@ -27,11 +29,12 @@ from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.marking import Labels, Marking
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
-from fleetrules.layouts.placing import PartialChecker, Spot, spots
+from fleetrules.layouts.placing import PartialChecker, Spot
 from fleetrules.layouts.samples import Drawing, Samples, fleets
 from fleetrules.model.summary import summary
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
+from fleetrules.proofs.diff import Difference, difference
 from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
 from fleetrules.proofs.options import Options, options
@@ -39,13 +42,11 @@ from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests, run_together
 from fleetrules.puzzles.puzzle import Puzzle
 from fleetrules.puzzles.solving import Solution
-from fleetrules.search import chooser
 from fleetrules.spans import Source
-from fleetrules.validators.judges import JUDGES
+from fleetrules.validators.judges import judge_input
 from fleetrules.validators.probe import ProbeReport, probe
-from fleetrules.validators.programs import Command, Function
+from fleetrules.validators.programs import validator_of
 from fleetrules.validators.suite import Suite, suite
-from fleetrules.wording import choices
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
@@ -54,6 +55,8 @@ Seconds = float | None
 
 
 class SampleOptions(TypedDict, total=False):
+    """The keyword arguments that `Rules.samples` and the other ways to sample share."""
+
     given: Any
     unique: bool
     uniform: bool | None
@@ -63,12 +66,19 @@ class SampleOptions(TypedDict, total=False):
 
 
 class Rules:
-    """Made by `load` or `loads`. It never changes, and can be shared between threads.
+    """A loaded ruleset, which checks boards, answers shots, and counts and samples layouts.
 
-    A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, or the `Path` of a
-    file. `given` is a partly known board or some ships in the same forms, or a player's `View`.
-    A `timeout` is in seconds, with 0 or None for none; where a result has no "unknown" of its own,
-    running out raises `Undecided`. `progress` is called now and then with the share that is done.
+    Get one from `load` or `loads`. It never changes, and can be shared between threads. Its methods
+    have these arguments in common:
+
+    - A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, or a file's `Path`.
+    - `given` narrows a question to the layouts that agree with a partly known board or a list of
+      ships, in the same forms, or with a player's `View`.
+    - `timeout` is in seconds, with 0 or None for no limit. When it runs out, the method raises
+      `Undecided`, unless its result has an "unknown" of its own.
+    - `memory` is the most that a search may use, in bytes.
+    - `seed` makes a random result repeatable.
+    - `progress` is called now and then with the share of the work that is done, from 0 to 1.
     """
 
     def __init__(
@@ -76,7 +86,8 @@ class Rules:
     ) -> None:
         self._compiled = compiled
         self._recipe = recipe or Recipe.standalone(Source("<ruleset>", self.source))
-        self._checker = Checker(compiled, marks)
+        has_own_marks = marks is not None and marks != compiled.marks
+        self._checker = Checker(compiled, marks) if has_own_marks else compiled.derived(Checker)
         self._partial = PartialChecker(self._checker)
         self._plain_rows = self._checker.plain_rows
 
@@ -88,22 +99,27 @@ class Rules:
 
     @property
     def name(self) -> str:
+        """The ruleset's name, as messages give it."""
         return self._compiled.ruleset.name
 
     @property
     def description(self) -> str:
+        """The text after the name in the rule file's `ruleset` line."""
         return self._compiled.ruleset.description
 
     @property
     def width(self) -> int:
+        """The number of columns of the board."""
         return self._compiled.topology.width
 
     @property
     def height(self) -> int:
+        """The number of rows of the board."""
         return self._compiled.topology.height
 
     @property
     def geometry(self) -> Geometry:
+        """The board's cells, with their names and their neighbours."""
         return Geometry(self._compiled.labels)
 
     @property
@@ -113,14 +129,16 @@ class Rules:
 
     @property
     def params(self) -> dict[str, bool | int]:
+        """The value in force of each param, by its name."""
         return dict(self._compiled.ruleset.params)
 
     @property
     def source(self) -> str:
-        """A rule file with the same meaning and no `extends`."""
+        """The text of one rule file with the same meaning and no `extends`."""
         return self._compiled.ruleset.text
 
     def to_json(self) -> dict[str, Any]:
+        """A summary of the ruleset for other programs: its board, fleet, rules and shots."""
         return summary(from_resolved_text(self.source).ruleset)
 
     def with_marks(
@@ -131,14 +149,21 @@ class Rules:
         missed: str | None = None,
         ship: str | None = None,
     ) -> "Rules":
-        """The same rules, reading boards with other marks. `ship` loses any other meaning."""
+        """The same rules, reading boards that are written with other marks.
+
+        `water`, `hit` and `missed` are the marks of water, of a hit ship cell and of shot water.
+        `ship` is a mark that means a ship, even if it usually means something else.
+        """
         marks = self._checker.marks.override(water=water, hit=hit, missed=missed, ship=ship)
         return Rules(self._compiled, marks, self._recipe)
 
     def check(
         self, board: Any, *, partial: bool = False, timeout: Seconds = limits.TIMEOUT
     ) -> Report:
-        """Whether one board is valid, and why not. With `partial`, whether it can be completed."""
+        """Whether one board is valid, and if not, why. The `Report` is true if it is valid.
+
+        With `partial`, the board has the ships placed so far, and is valid if it can be completed.
+        """
         rows: Any = board.strip().split("\n") if type(board) is str else board
         rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
         if type(rows) in (list, tuple) and self._plain_rows.accepts(rows):
@@ -156,7 +181,8 @@ class Rules:
     ) -> Iterator[Report]:
         """A report for each board of a text, a file, a stream or a list, as it is read.
 
-        With `keep_going`, a board that runs out of time gets a report with a `reason`.
+        Each board has the whole time-out. With `keep_going`, a board that runs out of time gets a
+        report with a `reason`, and does not raise Undecided.
         """
         judge = self._partial if flag("partial", partial) else self._checker
         keep_going = flag("keep_going", keep_going)
@@ -165,7 +191,10 @@ class Rules:
     def check_many(
         self, boards: Any, *, timeout: Seconds = limits.TIMEOUT, progress: Progress | None = None
     ) -> "Array":
-        """For an array of shape (boards, height, width), an array that says which are valid."""
+        """Which of many boards are valid, as an array of Booleans.
+
+        It is quickest on a numpy array of shape (boards, height, width).
+        """
         import numpy as np
 
         from fleetrules.check.batch import BatchChecker, as_batch
@@ -183,7 +212,10 @@ class Rules:
         )
 
     def layout(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Layout:
-        """The one layout that a valid board means."""
+        """The layout that a valid board means.
+
+        Raises InvalidBoard if the board is invalid, and BoardError if it can mean several layouts.
+        """
         if isinstance(board, Layout) and ships_of(board, self._compiled) is not None:
             return board
         found = one_board(self._checker.notation, board)
@@ -194,8 +226,9 @@ class Rules:
     ) -> Iterator[Reply]:
         """The replies to these moves, made one after another at one board.
 
-        `own` is the shooter's board, by default the same without damage. The replies before a
-        refused or an ambiguous move come before its error.
+        `own` is the shooter's board, which by default is the same board without damage. A refused
+        move raises MoveError, and one whose reply the board leaves open raises AmbiguousShot. The
+        replies to the earlier moves come first.
         """
         return chain.from_iterable(self.replies_by_move(board, *moves, own=own, timeout=timeout))
 
@@ -216,22 +249,23 @@ class Rules:
     def judge(
         self, protocol: str, text: str | BinaryIO, *, timeout: Seconds = limits.TIMEOUT
     ) -> Iterator[str]:
-        """The lines of output for the input of `codeforces` or `codingame`."""
-        if protocol not in JUDGES:
-            raise InputError(f"no judge named `{protocol}`; {choices(protocol, JUDGES)}")
-        name = str(getattr(text, "name", ""))
-        return JUDGES[protocol](self._compiled, text, name, Budget.of(timeout))
+        """Answer the input of a programming contest's problem, line by line.
+
+        `protocol` is `"codeforces"` or `"codingame"`.
+        """
+        return judge_input(protocol, self._compiled, text, Budget.of(timeout))
 
     def outcomes(self, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Outcome]:
         """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""
         return run_tests(self._checker, Budget.of(timeout))
 
     def test(self, *, together: bool = False, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
-        """The outcomes in a list. With `together`, they share one time-out as they need it."""
+        """The same outcomes as `outcomes`, in a list. With `together`, all share one time-out."""
         run = run_together if flag("together", together) else run_tests
         return list(run(self._checker, Budget.of(timeout)))
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
+        """Likely mistakes, such as rules that conflict or do nothing, and unused text."""
         return list(lint(self._compiled, Budget.of(timeout)))
 
     def options(self, *, timeout: Seconds = limits.TIMEOUT) -> Options:
@@ -239,49 +273,33 @@ class Rules:
         return options(self._compiled.ruleset, self._recipe, Budget.of(timeout))
 
     def prove(self, expression: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
-        """Whether an expression holds for every valid layout."""
+        """Whether a condition holds for every valid layout, with a counterexample if not."""
         term = condition(from_text(expression, "<claim>"), self._compiled.ruleset)
-        return prove(self._checker, term, Budget.of(timeout))
+        return prove(self._compiled, term, Budget.of(timeout))
 
     def read_given(self, source: Any) -> Read:
-        """Read a `given` once, to see if it `has_own_fleet` or a `note`, and to use it again."""
+        """Read a `given` once, so that it can be passed to several methods.
+
+        The result's `has_own_fleet` says whether it is a puzzle that brings its own fleet, and its
+        `note` says so if it was made for another ruleset.
+        """
         return read_given(source, self._checker)
 
     def spots(
         self, kind: str, *, given: Any = None, timeout: Seconds = limits.TIMEOUT
     ) -> list[Spot]:
         """Each placement of one more ship of this kind after which the fleet can be completed."""
-        budget = Budget.of(timeout)
-        checker, problem, taken, grid = narrowed_by(given, self._checker, budget)
-        found = spots(checker, problem, taken, kind, budget)
-        if grid and not found:
-            grid.refuse_if_all_known()
-        return found
+        return every_spot(self._checker, kind, given, Budget.of(timeout))
 
     def enumerate(
         self, *, given: Any = None, allow_empty: bool = True, timeout: Seconds = None
     ) -> Iterator[Layout]:
         """Every valid layout once, in constant memory. The time-out runs from this call.
 
-        With `allow_empty=False`, a stream that has none raises Impossible, which says why.
+        With `allow_empty=False`, it raises Impossible, with the reason, if there is no layout.
         """
-        budget = Budget.of(timeout)
-        checker, problem, *_ = narrowed_by(given, self._checker, budget)
-        layouts = checker.witnesses(problem.wholes(chooser.every(problem, budget)))
-
-        def first() -> Iterator[Layout]:
-            if (layout := next(layouts, None)) is None:
-                # The cause lies in the rules alone, and they may be a given puzzle's own.
-                obstacle = problem_of(checker.compiled, budget).obstacle
-                what = (
-                    "no layout agrees with the given board"
-                    if problem.is_given
-                    else "it has no valid layout"
-                )
-                raise Impossible(f"impossible under {self.name}: {obstacle or what}")
-            yield layout
-
-        return layouts if flag("allow_empty", allow_empty) else chain(first(), layouts)
+        allow_empty = flag("allow_empty", allow_empty)
+        return every_layout(self._checker, given, allow_empty, Budget.of(timeout))
 
     def count(
         self,
@@ -291,7 +309,10 @@ class Rules:
         memory: int = limits.MEMORY,
         progress: Progress | None = None,
     ) -> Count:
-        """How many layouts there are: exactly, or past the budgets an estimate that says so."""
+        """How many valid layouts there are.
+
+        The count is exact if time and memory allow. Otherwise it is an estimate, and says so.
+        """
         budget = Budget.of(timeout, memory, progress)
         return census.count(narrowed_by(given, self._checker, budget).problem, budget)
 
@@ -303,6 +324,10 @@ class Rules:
         memory: int = limits.MEMORY,
         progress: Progress | None = None,
     ) -> Heatmap:
+        """For each cell, how many valid layouts have a ship there.
+
+        Like `count`, it gives an estimate, and says so, if time or memory is too short.
+        """
         budget = Budget.of(timeout, memory, progress)
         return census.heatmap(narrowed_by(given, self._checker, budget).problem, budget)
 
@@ -324,10 +349,11 @@ class Rules:
     def samples(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
     ) -> Samples[Layout]:
-        """Random layouts as they come. With `unique=True` no layout comes twice.
+        """`n` random layouts, as they are drawn. With `unique=True`, no layout comes twice.
 
         They are exactly uniform if the time-out allows, and otherwise come with a
-        NotUniformWarning. `uniform=True` insists, and `uniform=False` takes the quick method.
+        NotUniformWarning. `uniform=True` accepts only exactly uniform ones, and `uniform=False`
+        goes straight to a quicker method that is not exactly uniform.
         """
         drawing = self._drawing(n, seed, **options)
         return Samples(drawing.layouts(), drawing)
@@ -378,22 +404,19 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         memory: int = limits.MEMORY,
     ) -> tuple[Layout, Layout, bool]:
-        """Two random layouts for a game, and whether they are uniform.
+        """Two random layouts for a game, and whether they are exactly uniform.
 
-        Where uniform ones would keep the players waiting, they come from the quick method.
+        Where uniform ones would keep the players waiting, they come from a quicker method.
         """
         seed = random.getrandbits(64) if seed is None else seed
         (first, second), uniform = fleets(self._checker, seed, Budget.of(timeout, memory))
         return first, second, uniform
 
     def sheet(self, boards: Iterable[Layout | NearMiss], n: int | None = None) -> Iterator[str]:
-        """The lines of one SVG that shows these layouts or near misses.
+        """The lines of one SVG picture that shows these layouts or near misses.
 
-        With `n`, it has room for the first n, and draws each as it comes.
+        With `n`, the picture has room for the first `n`, and each is drawn as it comes.
         """
-        if n is None:
-            boards = list(boards)
-            n = len(boards)
         return sheet(self._compiled, boards, n)
 
     def near_misses(
@@ -406,9 +429,10 @@ class Rules:
         marking: Marking | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[NearMiss]:
-        """Boards that `check` rejects for this rule, each sort of fault in turn. Not uniform.
+        """`n` nearly valid boards that `check` rejects for breaking this rule.
 
-        With a `marking`, their grids are in its marks, and the faults show in those.
+        They show each sort of fault in turn, and are not uniform. With a `marking`, their grids are
+        in its marks, and the faults show in those.
         """
         misses = NearMisses(self._checker, random.Random(seed), Budget.of(timeout), marking)
         return islice(misses.stream(rule, flag("unique", unique)), max(n, 0))
@@ -423,19 +447,14 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         progress: Progress | None = None,
     ) -> ProbeReport:
-        """Try a validator on valid boards and near misses.
+        """Try another validator on valid boards and near misses, and report where it is wrong.
 
-        A function gets rows of 0 and 1 and returns whether they are valid. A command, given as
-        its arguments, speaks the Codeforces protocol; with `each` it gets one board a run and
-        answers by its exit status. `time_limit` is for each run of a command.
+        A function gets rows of 0 and 1 and returns whether they are valid. A command, given as its
+        arguments, speaks the Codeforces protocol; with `each` it gets one board a run and answers
+        by its exit status. `time_limit` is for each run of a command.
         """
-        if not callable(validator) and (isinstance(validator, str) or not validator):
-            raise InputError("give a command as a list of its arguments")
-        if not 0 < time_limit < 1e6:
-            raise InputError("the time limit must be above 0 and under a million seconds")
-        each = flag("each", each)
-        tried = Function(validator) if callable(validator) else Command(validator, time_limit, each)
-        return probe(self._checker, tried, seed, Budget.of(timeout, progress=progress))
+        tried = validator_of(validator, time_limit, flag("each", each))
+        return probe(self._compiled, tried, seed, Budget.of(timeout, progress=progress))
 
     def suite(
         self,
@@ -445,8 +464,8 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         progress: Progress | None = None,
     ) -> Suite:
-        """A shuffled mix of valid boards and every sort of near miss, for other validators."""
-        return suite(self._checker, n, seed, Budget.of(timeout, progress=progress))
+        """`n` boards with verdicts, to test other validators: valid ones, and near misses."""
+        return suite(self._compiled, n, seed, Budget.of(timeout, progress=progress))
 
     def solve(
         self,
@@ -456,7 +475,10 @@ class Rules:
         explain: bool = False,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Solution:
-        """Solve and grade one puzzle. `count` counts its solutions, and `explain` gives steps."""
+        """Solve and grade one Solitaire puzzle.
+
+        With `count` it counts all solutions, and with `explain` it gives the steps of reasoning.
+        """
         given = only(givens_of(self._checker, puzzle), "puzzle")
         count, explain = flag("count", count), flag("explain", explain)
         return solution(self._checker, given, count, explain, Budget.of(timeout))
@@ -469,7 +491,10 @@ class Rules:
         explain: bool = False,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Solution]:
-        """Solve each puzzle of a text or a file, as it is read. Out of time, it is `unknown`."""
+        """Solve each puzzle of a text or a file, as it is read.
+
+        Each has the whole time-out, and one that runs out of it is reported as `unknown`.
+        """
         count, explain = flag("count", count), flag("explain", explain)
         return solutions(self._checker, puzzles, count, explain, Budget.of(timeout))
 
@@ -480,7 +505,7 @@ class Rules:
         difficulty: str | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Puzzle:
-        """A Solitaire puzzle with exactly one solution, and no hint to spare at its difficulty."""
+        """A new Solitaire puzzle with exactly one solution, and no hint to spare at its level."""
         return next(self.puzzles(1, seed, difficulty=difficulty, timeout=timeout))
 
     def puzzles(
@@ -493,9 +518,10 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         progress: Progress | None = None,
     ) -> Iterator[Puzzle]:
-        """Puzzles with different solutions, as they are made. Each has the whole time-out.
+        """`n` puzzles with different solutions, as they are made. Each has the whole time-out.
 
-        With a `format` of `Puzzle.to_text`, rules that it cannot hold are refused at once.
+        `format` is the one in which they will be written by `Puzzle.to_text`. If it cannot hold
+        these rules, that is an error at once, before any puzzle is made.
         """
         from fleetrules.puzzles.coding import coder
         from fleetrules.puzzles.making import puzzles
@@ -508,3 +534,11 @@ class Rules:
         from fleetrules.puzzles.booklet import booklet
 
         return booklet(self._compiled, list(puzzles))
+
+
+def diff(a: Rules, b: Rules, *, timeout: Seconds = limits.TIMEOUT) -> Difference:
+    """How two rulesets differ in the boards that they accept, and in how they answer shots.
+
+    For each of them, it finds a board that only that one accepts, or proves that there is none.
+    """
+    return difference(a._compiled, b._compiled, Budget.of(timeout))

@@ -1,4 +1,4 @@
-"""Many boards as one picture."""
+"""The work behind `Rules.sheet`: turns layouts and near misses into one SVG picture."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -10,7 +10,12 @@ from fleetrules.layouts.near_misses import NearMiss
 from fleetrules.pictures import sheets
 
 
-def sheet(compiled: Compiled, boards: Iterable[Layout | NearMiss], count: int) -> Iterator[str]:
+def sheet(
+    compiled: Compiled, boards: Iterable[Layout | NearMiss], count: int | None
+) -> Iterator[str]:
+    if count is None:
+        boards = list(boards)
+        count = len(boards)
     if count < 0:
         raise InputError(f"cannot draw {count} boards")
     title, boards = compiled.ruleset.name, islice(boards, count)

@@ -1,4 +1,4 @@
-"""Loading for a server, where names and rule text come from strangers."""
+"""`Shelf`: loads rulesets for a server, where names and rule text come from strangers."""
 
 import os
 import re
@@ -6,10 +6,10 @@ from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from fleetrules.api.loading import load
-from fleetrules.api.recipes import Params, built, from_config, given, shared_out
+from fleetrules.api.recipes import Params, distributed, from_config, overrides_from, rules_from
 from fleetrules.api.rules import Rules
 from fleetrules.config import Config, from_environment
 from fleetrules.editing.completion import Completions, completions
@@ -29,13 +29,21 @@ from fleetrules.proofs.options import offered
 from fleetrules.spans import Source
 from fleetrules.wording import choices, shorten, suggest_list
 
-# Loaded rulesets that are kept: enough for the few that are in use, as each holds its placements.
-_KEPT = 16
+# The cache of loaded rulesets is small, since each holds its placements and few are in use at once.
+_CACHE_SIZE = 16
 
-_Stamp = tuple[int, int] | None
+# A file's time of last change and its size, or None if it cannot be read.
+_FileVersion = tuple[int, int] | None
 
 
-def _stamp(path: Path) -> _Stamp:
+class _Cached(NamedTuple):
+    """A loaded ruleset, with the versions of the files that it was loaded from."""
+
+    rules: Rules
+    versions: dict[Path, _FileVersion]
+
+
+def _version_of(path: Path) -> _FileVersion:
     try:
         status = os.stat(path)
     except OSError:
@@ -44,10 +52,13 @@ def _stamp(path: Path) -> _Stamp:
 
 
 @dataclass(frozen=True)
-class _DiscreetFinder(Finder):
-    """Gives files their bare names, so that no message tells where they lie, and notes each."""
+class _PathHidingFinder(Finder):
+    """A finder that gives each file its bare name, so that no message shows a path.
 
-    stamps: dict[Path, _Stamp] = field(default_factory=dict)
+    It records the version of each file that it reads, so that the cache can tell when one changes.
+    """
+
+    versions: dict[Path, _FileVersion] = field(default_factory=dict)
 
     def find(self, wanted: StrPath) -> Source:
         return self.named(os.fspath(wanted))
@@ -57,21 +68,21 @@ class _DiscreetFinder(Finder):
             known = self.catalogue(asker)
             hint = suggest_list(name, known, ", " if asker else "+") or choices(name, known)
             raise InputError(f"no ruleset named `{shorten(name)}`; {hint}")
-        return self._noted(lambda: self._read_by_name(path), path.name)
+        return self._recorded(lambda: self._read_by_name(path), path.name)
 
     def relative(self, path: str, asker: Source) -> Source:
         find = super().relative
         if asker.path is None:
             return find(path, asker)
-        return self._noted(lambda: find(path, asker), Path(path).name)
+        return self._recorded(lambda: find(path, asker), Path(path).name)
 
-    def _noted(self, find: Callable[[], Source], name: str) -> Source:
+    def _recorded(self, find: Callable[[], Source], name: str) -> Source:
         try:
             source = find()
         except InputError:
             raise InputError(f"the server cannot read {name} as a rule file") from None
         if source.path:
-            self.stamps[source.path] = _stamp(source.path)
+            self.versions[source.path] = _version_of(source.path)
         return replace(source, name=name)
 
 
@@ -87,8 +98,8 @@ class Shelf:
         finder = Finder(tuple(config.paths))
         self._files = finder.catalogue()
         self._default = None
-        self._kept: OrderedDict[object, tuple[Rules, dict[Path, _Stamp]]] = OrderedDict()
-        # Whoever sets the shelf up hears of a wrong configuration, with its paths.
+        self._cache: OrderedDict[object, _Cached] = OrderedDict()
+        # A wrong config fails here, where its message may show paths to whoever runs the server.
         load(config=config)
         self._overrides = from_config(config, config.file.name if config.file else "the config")
         if chosen := from_environment() or config.ruleset:
@@ -104,7 +115,7 @@ class Shelf:
 
     @property
     def house_rules(self) -> list[str]:
-        """Those of the names that `Rules.options` offers."""
+        """Those of the `names` that are house rules, as `Rules.options` offers them."""
         return [rule.name for rule in offered(self._finder())]
 
     @property
@@ -116,10 +127,12 @@ class Shelf:
         return self._default
 
     def text(self, name: str) -> str:
-        """The file as it is written. For a list, a file that extends its entries.
+        """The text of a ruleset, for an editor to start from.
 
-        So too for one file that the config's `[settings]` change, whose tests may no longer fit.
-        The new file also states the config's params and settings, since `loads` leaves those out.
+        For one file, that is the file as it is written. A list gets a new file that extends its
+        entries, and so does one file that the config's `[settings]` change, since its tests may no
+        longer fit. The new file also states the config's params and settings, which `loads` leaves
+        out.
         """
         finder = self._finder()
         sources = finder.find_each(name)
@@ -140,8 +153,13 @@ class Shelf:
         shared: Params | None = None,
         with_settings: bool = True,
     ) -> Rules:
-        """As `fleetrules.load`, but only by `names`. It may leave the config's `[settings]` out."""
-        overrides = self._overrides._replace(shared=given(shared), keys=given(params))
+        """Like `fleetrules.load`, but only for the shelf's `names`.
+
+        `with_settings=False` leaves out the config's `[settings]`.
+        """
+        overrides = self._overrides._replace(
+            shared=overrides_from(shared), keys=overrides_from(params)
+        )
         overrides = overrides if with_settings else overrides._replace(table=())
         names = tuple(entries_of(name))
         return self._loaded(names, lambda finder: finder.find_each(names), overrides)
@@ -158,7 +176,7 @@ class Shelf:
 
         The config's params and settings are left out: they would overrule an author in silence.
         """
-        overrides = Overrides(shared=given(shared), keys=given(params))
+        overrides = Overrides(shared=overrides_from(shared), keys=overrides_from(params))
         return self._loaded((file, text, None), lambda _: (from_text(text, file),), overrides)
 
     def load_all(
@@ -168,46 +186,52 @@ class Shelf:
         params: Params | None = None,
         file: str = "<text>",
     ) -> list[Rules]:
-        """As `fleetrules.load_all`. Each has a `ruleset` or a `source`, and perhaps `params`."""
+        """Like `fleetrules.load_all`, for rulesets given by name or as text.
+
+        Each is a mapping with a `ruleset` or a `source`, and perhaps its own `params`.
+        """
         finder = self._finder()
 
         def recipe(each: Mapping[str, Any]) -> Recipe:
-            keys = given(each.get("params"))
+            keys = overrides_from(each.get("params"))
             if (text := each.get("source")) is not None:
                 return Recipe((from_text(text, file),), finder, Overrides(keys=keys))
             return Recipe(
                 finder.find_each(each["ruleset"]), finder, self._overrides._replace(keys=keys)
             )
 
-        return list(map(built, shared_out(params, list(map(recipe, rulesets)))))
+        return list(map(rules_from, distributed(params, list(map(recipe, rulesets)))))
 
     def completions(self, text: str, at: int) -> Completions:
-        """The words that can stand after so many characters of a text, finished or not."""
+        """The words that can stand at the offset `at` of a rule text, which may be unfinished."""
         return completions(self._document(text, at), at)
 
     def hover(self, text: str, at: int) -> Hover | None:
-        """Help on the word that stands after so many characters, if there is any."""
+        """Help on the word at the offset `at` of a rule text, if there is any."""
         return hover(self._document(text, at), at)
 
     def _document(self, text: str, at: int) -> Document:
         if not 0 <= at <= len(text):
             raise InputError(f"the position {at} is outside the text, which has {len(text):,}")
-        # Spaces keep every position where it is.
+        # A byte order mark and carriage returns become spaces, so that no offset changes.
         text = re.sub("^\ufeff|\r(?=\n)", " ", text)
         return Document(from_text(text, "<text>"), self._finder())
 
-    def _finder(self) -> _DiscreetFinder:
-        return _DiscreetFinder(tuple(self._config.paths), self._files)
+    def _finder(self) -> _PathHidingFinder:
+        return _PathHidingFinder(tuple(self._config.paths), self._files)
 
     def _loaded(
         self, what: object, find: Callable[[Finder], tuple[Source, ...]], overrides: Overrides
     ) -> Rules:
+        """The rules from the cache, or else newly loaded. `what` identifies their source."""
         key = what, repr([[(each.key, each.value) for each in group] for group in overrides])
-        kept = self._kept.pop(key, None)
-        if kept is None or any(_stamp(path) != stamp for path, stamp in kept[1].items()):
+        cached = self._cache.pop(key, None)
+        if cached is None or any(
+            _version_of(path) != version for path, version in cached.versions.items()
+        ):
             finder = self._finder()
-            kept = built(Recipe(find(finder), finder, overrides)), finder.stamps
-        self._kept[key] = kept
-        if len(self._kept) > _KEPT:
-            self._kept.popitem(last=False)
-        return kept[0]
+            cached = _Cached(rules_from(Recipe(find(finder), finder, overrides)), finder.versions)
+        self._cache[key] = cached
+        if len(self._cache) > _CACHE_SIZE:
+            self._cache.popitem(last=False)
+        return cached.rules

@@ -11,15 +11,15 @@ from pathlib import Path
 from typing import Any, TextIO, TypedDict, Unpack, overload
 
 from fleetrules import limits
-from fleetrules.api.decks import Boards
+from fleetrules.api.given_fleets import Boards
 from fleetrules.api.rules import Rules, Seconds
-from fleetrules.api.varying import Variant, Vary, variants
+from fleetrules.api.varying import VariedRules, Vary, variants
 from fleetrules.budget import Budget, Progress
 from fleetrules.errors import Impossible, InputError, Undecided
 from fleetrules.files import replacing
 from fleetrules.flags import flag
 from fleetrules.play.bots import Bot
-from fleetrules.simulation.dealing import Deck, Sampler
+from fleetrules.simulation.dealing import GivenFleets, RandomFleets
 from fleetrules.simulation.entrants import entrant_of
 from fleetrules.simulation.plan import Plan, plan_of
 from fleetrules.simulation.playing import BotError
@@ -31,8 +31,13 @@ Bots = str | Bot | Sequence[str | Bot]
 GamesFile = str | os.PathLike[str] | TextIO
 Write = Callable[[str], object]
 
+# A seed that the caller leaves to chance is below this, so that it is short enough to type again.
+_RANDOM_SEEDS = 10**6
+
 
 class SimulateOptions(TypedDict, total=False):
+    """The keyword arguments that all overloads of `simulate` share."""
+
     bots: Bots
     swap: bool
     solo: bool
@@ -137,7 +142,9 @@ def simulate(
 def _plan(bots: Bots, n: int, seed: int | None, swap: bool, solo: bool, replay: int | None) -> Plan:
     listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
     entrants = list(map(entrant_of, listed))
-    plan = plan_of(entrants, n, random.randrange(10**6) if seed is None else seed, swap, solo)
+    plan = plan_of(
+        entrants, n, random.randrange(_RANDOM_SEEDS) if seed is None else seed, swap, solo
+    )
     if replay is None:
         return plan
     plan = plan.replaying(replay)
@@ -147,15 +154,16 @@ def _plan(bots: Bots, n: int, seed: int | None, swap: bool, solo: bool, replay: 
 
 
 def _dealers(
-    every: Sequence[Variant], fleets: Any, uniform: bool | None, plan: Plan, budget: Budget
-) -> Sequence[Sampler | Deck]:
+    every: Sequence[VariedRules], fleets: Any, uniform: bool | None, plan: Plan, budget: Budget
+) -> Sequence[RandomFleets | GivenFleets]:
+    """For each of the rulesets, the source of its games' fleets."""
     if fleets is None:
-        return [Sampler(variant.rules._checker, uniform, budget) for variant in every]
+        return [RandomFleets(variant.rules._compiled, uniform, budget) for variant in every]
     boards = Boards(fleets)
-    return [boards.deck(each.rules._checker, _title(each), plan.seed, budget) for each in every]
+    return [boards.fleets(each.rules._checker, _title(each), plan.seed, budget) for each in every]
 
 
-def _title(variant: Variant) -> str:
+def _title(variant: VariedRules) -> str:
     name = variant.rules.name
     return f"{name} with {assignment(*variant.varied)}" if variant.varied else name
 
@@ -165,9 +173,9 @@ def _report(budget: Budget, finished: int, simulations: int, share: float) -> No
 
 
 def _simulation(
-    variant: Variant,
+    variant: VariedRules,
     plan: Plan,
-    dealer: Sampler | Deck,
+    dealer: RandomFleets | GivenFleets,
     executor: Executor | None,
     progress: Progress,
     write: Write,
@@ -189,7 +197,9 @@ def _simulation(
     return simulation_of(compiled.ruleset, plan, dealer, tally)
 
 
-def _with_values(groups: list[list[Variant]], found: Iterator[Simulation]) -> Iterator[Simulation]:
+def _with_values(
+    groups: list[list[VariedRules]], found: Iterator[Simulation]
+) -> Iterator[Simulation]:
     """The simulations in order. Each ruleset that was varied has its own fairest value."""
     for group in groups:
         if varied := [variant.varied for variant in group if variant.varied]:
@@ -199,7 +209,7 @@ def _with_values(groups: list[list[Variant]], found: Iterator[Simulation]) -> It
 
 
 def _inputs(rulesets: Sequence[Rules], fleets: Any, plan: Plan) -> list[Any]:
-    """The files that the caller has named for reading. Some of the items may be no paths."""
+    """The files that the simulation reads, which it must not overwrite. Some items are no paths."""
     rule_files = [source.path for rules in rulesets for source in rules._recipe.sources]
     boards = fleets if isinstance(fleets, str | os.PathLike) else getattr(fleets, "name", None)
     return [boards, *rule_files, *(entrant.file for entrant in plan.entrants)]
@@ -207,7 +217,7 @@ def _inputs(rulesets: Sequence[Rules], fleets: Any, plan: Plan) -> list[Any]:
 
 @contextlib.contextmanager
 def _writing(games: GamesFile | None, inputs: Sequence[Any]) -> Iterator[Write]:
-    """A function that writes to the file. One that is named is replaced only if all goes well."""
+    """Gives a function that writes to `games`. A named file is replaced only if all goes well."""
     if isinstance(games, str | os.PathLike):
         if any(_is_same_file(games, path) for path in inputs):
             raise InputError(

@@ -1,4 +1,4 @@
-"""The `vary` of a simulation: reading it, and loading the rules with each of its values."""
+"""Reads the `vary` argument of `simulate`, and loads the rules with each of its values."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from fleetrules import limits
-from fleetrules.api.recipes import built, given, shared_out
+from fleetrules.api.recipes import distributed, overrides_from, rules_from
 from fleetrules.api.rules import Rules
 from fleetrules.errors import InputError, RuleError
 from fleetrules.language.overrides import FLEET, Overrides
@@ -20,31 +20,33 @@ _NUMBER = rf"[-+]?[0-9]{{1,{limits.DIGITS}}}"
 _EXAMPLES = "such as extra=0..3, width=8,10 or equal_turns=true,false"
 
 
-class Variant(NamedTuple):
-    """A ruleset as it is to be played. `varied` is the name and the value that it was given."""
+class VariedRules(NamedTuple):
+    """A ruleset to simulate. `varied` has the name and the value that `vary` gave it, if any."""
 
     rules: Rules
     varied: tuple[str, Value] | None = None
 
 
-def variants(rulesets: Sequence[Rules], vary: Vary | None) -> list[list[Variant]]:
-    """For each ruleset, itself with each of the values.
+def variants(rulesets: Sequence[Rules], vary: Vary | None) -> list[list[VariedRules]]:
+    """For each ruleset, a list of its versions: one for each value of `vary`.
 
-    As with `params`, a param or a kind goes only to those that have it. The others are not varied.
+    As with `params`, a param or a kind goes only to the rulesets that have it. The list of any
+    other has just that ruleset, unchanged.
     """
     if vary is None:
-        return [[Variant(rules)] for rules in rulesets]
+        return [[VariedRules(rules)] for rules in rulesets]
     name, values = _read(vary)
     bare = [rules._recipe._replace(overrides=Overrides()) for rules in rulesets]
     return [
         [_with_value(rules, name, value) for value in values]
         if recipe.overrides.keys
-        else [Variant(rules)]
-        for rules, recipe in zip(rulesets, shared_out({name: values[0]}, bare), strict=True)
+        else [VariedRules(rules)]
+        for rules, recipe in zip(rulesets, distributed({name: values[0]}, bare), strict=True)
     ]
 
 
 def _read(vary: Vary) -> tuple[str, list[Any]]:
+    """The name that is to be varied, and its distinct values."""
     if isinstance(vary, str):
         if not (found := re.fullmatch(r"\s*(\w+)\s*=(.*)", vary)):
             raise InputError(f"`vary` takes NAME=VALUES, {_EXAMPLES}, not `{shorten(vary)}`")
@@ -62,12 +64,12 @@ def _read(vary: Vary) -> tuple[str, list[Any]]:
     if len(values) > limits.VARIED_VALUES:
         raise InputError(f"`vary` has more {subject} than the limit of {limits.VARIED_VALUES}")
     plain = (value.tolist() if hasattr(value, "tolist") else value for value in values)
-    # As keys, the values themselves would make 1 and true the same, and could not be lists.
+    # Repeats are found by `repr`, since 1 equals True and a list cannot be a key.
     return name, list({repr(value): value for value in plain}.values())
 
 
 def _values_in(text: str, name: str) -> Iterator[Any]:
-    """Numbers, ranges of them, truths, words and lists in brackets, with commas between."""
+    """Parses values with commas between: numbers, ranges, truths, words and lists in brackets."""
     if name == FLEET and "[" not in text:
         raise InputError("`vary` takes each fleet in brackets, as in fleet=[5,4,3],[4,3,2]")
     for item in map(str.strip, re.findall(r"(?:\[[^][]*\]|[^,])+", text)):
@@ -88,13 +90,13 @@ def _values_in(text: str, name: str) -> Iterator[Any]:
             raise InputError(f"`vary` cannot read `{shorten(item)}`; give values {_EXAMPLES}")
 
 
-def _with_value(rules: Rules, name: str, value: Any) -> Variant:
-    """The value outranks any that the rules were loaded with."""
+def _with_value(rules: Rules, name: str, value: Any) -> VariedRules:
+    """The rules loaded again with this value, which outranks any that they were loaded with."""
     overrides = rules._recipe.overrides
-    (override,) = given({name: value})
+    (override,) = overrides_from({name: value})
     keys = (*(key for key in overrides.keys if key.key != name), override)
     try:
-        varied = built(rules._recipe._replace(overrides=overrides._replace(keys=keys)))
+        varied = rules_from(rules._recipe._replace(overrides=overrides._replace(keys=keys)))
     except RuleError as error:
         if any(mistake.excerpt == override.span.text for mistake in error.diagnostics):
             raise
@@ -102,4 +104,4 @@ def _with_value(rules: Rules, name: str, value: Any) -> Variant:
         raise RuleError(culprit, *error.diagnostics) from None
     if (marks := rules._checker.marks) != rules._compiled.marks:
         varied = Rules(varied._compiled, marks, varied._recipe)
-    return Variant(varied, (name, list(value) if isinstance(value, tuple) else value))
+    return VariedRules(varied, (name, list(value) if isinstance(value, tuple) else value))

@@ -1,9 +1,10 @@
-"""The words of the rule language, for editors."""
+"""`vocabulary`: lists the words of the rule language, for editors to highlight."""
 
 from fleetrules.language import keywords
 from fleetrules.language.vocabulary import CALLS, VALUES
 from fleetrules.model import words
 
+# The second words of phrases such as `shoot again` and `expect valid`.
 _SECOND_WORDS = ("again", "turn", "valid", "breaks")
 
 

@@ -21,13 +21,22 @@ def check(
     water: o.Water = None,
     hit: o.Hit = None,
     missed: o.Missed = None,
+    ship: Annotated[
+        str | None,
+        Option(
+            "--ship",
+            metavar="MARK",
+            help="A mark that means a ship, even if it is usually water or a hit.",
+        ),
+    ] = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
     """Say whether each board is valid, and why not."""
-    rules = o.chosen(ruleset, settings, config).with_marks(water=water, hit=hit, missed=missed)
+    rules = o.chosen(ruleset, settings, config)
+    rules = rules.with_marks(water=water, hit=hit, missed=missed, ship=ship)
     statuses = set()
     with working("checking"):
         for file in files or ["-"]:

@@ -1,6 +1,6 @@
-"""What all pictures of a board share: its cells, labels, land and joined sides.
+"""Draws what all pictures of a board share: its cells, labels, land and joined sides.
 
-The board's top left is at (1, 1), which leaves room for the labels.
+Lengths are in cell widths. The board's top left is at (1, 1), which leaves room for the labels.
 """
 
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ _LINES, _LAND, _WATER = 'stroke="#a9b8c6"', 'fill="#d9c9a3"', 'fill="#dcebf8"'
 _DASHED = 'stroke-width="2" stroke-dasharray="6 4"'
 _ACROSS, _DOWN = f'stroke="#8035ad" {_DASHED}', f'stroke="#0b7f73" {_DASHED}'
 # How far outside the board the line along a joined side runs.
-_OFFSHORE = 0.12
+_JOIN_OFFSET = 0.12
 # A line of small print under the board: its font size, its height, and where its words begin.
 SMALL, LINE, _INDENT = 11, 0.65, 1.7
 
@@ -32,7 +32,7 @@ def far_corner(topology: Topology) -> Point:
 
 
 def tile(lattice: Lattice, middle: Point, size: float, style: str, rounding: int = 0) -> str:
-    """A cell's shape, so many cells wide. A square's corners are rounded by so many pixels."""
+    """The shape of a cell, `size` cells wide. `rounding` rounds a square's corners, in pixels."""
     x, y = middle
     if not lattice.is_hex:
         style = f'rx="{rounding}" {style}' if rounding else style
@@ -41,6 +41,8 @@ def tile(lattice: Lattice, middle: Point, size: float, style: str, rounding: int
 
 
 class _Join(NamedTuple):
+    """Two sides of the board that are joined, with their dashed lines and the words for the key."""
+
     words: str
     style: str
     sides: list[tuple[Point, Point]]
@@ -49,10 +51,10 @@ class _Join(NamedTuple):
 def _joins(topology: Topology) -> Iterator[_Join]:
     right, bottom = far_corner(topology)
     if topology.wraps_across:
-        sides = [((x, 1.0), (x, bottom)) for x in (1 - _OFFSHORE, right + _OFFSHORE)]
+        sides = [((x, 1.0), (x, bottom)) for x in (1 - _JOIN_OFFSET, right + _JOIN_OFFSET)]
         yield _Join("The left side joins the right", _ACROSS, sides)
     if topology.wraps_down:
-        sides = [((1.0, y), (right, y)) for y in (1 - _OFFSHORE, bottom + _OFFSHORE)]
+        sides = [((1.0, y), (right, y)) for y in (1 - _JOIN_OFFSET, bottom + _JOIN_OFFSET)]
         yield _Join("The top joins the bottom", _DOWN, sides)
 
 
@@ -79,6 +81,7 @@ def lines_and_labels(labels: Labels) -> Iterator[str]:
 
 
 def backdrop(labels: Labels, land: int) -> Iterator[str]:
+    """An empty board, with its land, lines and labels."""
     topology = labels.topology
     if topology.holes:
         # Water is otherwise left white, but a hole with cells all round would look like a cell.
@@ -90,7 +93,7 @@ def backdrop(labels: Labels, land: int) -> Iterator[str]:
 
 
 class Key(NamedTuple):
-    """Small print, and how far it reaches."""
+    """Lines of small print under a board, as SVG, with the right and bottom of their extent."""
 
     content: str
     right: float
@@ -98,7 +101,7 @@ class Key(NamedTuple):
 
 
 def join_key(topology: Topology, top: float) -> Key:
-    """Says what the dashed lines mean, if there are any."""
+    """The key that explains the dashed lines of joined sides. It is empty if there are none."""
     content, right = "", 0.0
     for words, style, _ in _joins(topology):
         y = top + LINE / 2

@@ -1,7 +1,7 @@
-"""One HTML file to print, on A4 or on Letter. It needs no other file, and has no script.
+"""Builds an HTML handout to print on A4 or Letter. It needs no other file, and has no script.
 
-Nothing here fixes the paper: figures flow, and are never split. None is taller than the room on
-Letter, which is the shorter of the two.
+The paper size is not fixed: figures flow from page to page, and are never split. None is taller
+than the room on Letter, which is the shorter of the two.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -39,11 +39,14 @@ tr { break-inside: avoid }
 """
 # How many cells fit across a page: large enough to write in, or only to read.
 TO_WRITE_IN, TO_READ = 28, 40
-_LABELS_AND_TOTALS, _MOST_ACROSS = 2, 4
+# The cell widths that a figure needs beside its board.
+_LABELS_AND_TOTALS = 2
+# Even tiny boards go at most this many to a row, which leaves each room for its caption.
+_MOST_ACROSS = 4
 
 
 def document(title: str, front: Iterable[str], back_title: str, back: Iterable[str]) -> str:
-    """The back begins on a new page, so that it can be kept from those who get the front."""
+    """The whole handout. The back, with the answers, begins on a new page to be kept apart."""
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
@@ -67,13 +70,13 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def key(entries: Iterable[tuple[str, str]]) -> str:
-    """From captions, each with its picture."""
+    """A key, made from pairs of a caption and its picture."""
     spans = (f"<span>{picture}{escaped(caption)}</span>" for caption, picture in entries)
     return f'<div class="key">{"".join(spans)}</div>'
 
 
 def fleet_key(lattice: Lattice, fleet: Iterable[tuple[str, list[list[str]]]]) -> str:
-    """From captions, each with the drawings of its shapes."""
+    """A key to the fleet, made from pairs of a caption and the drawings of its shapes."""
     return key(
         (caption, " or ".join(solitaire.ship(lattice, rows) for rows in drawings))
         for caption, drawings in fleet
@@ -81,12 +84,12 @@ def fleet_key(lattice: Lattice, fleet: Iterable[tuple[str, list[list[str]]]]) ->
 
 
 def fleet_strip(lattice: Lattice, drawings: Iterable[list[str]]) -> str:
-    """Ships to tick off."""
+    """A row of small ships, for a solver to tick off."""
     return f'<div class="fleet">{"".join(solitaire.ship(lattice, r) for r in drawings)}</div>'
 
 
 def figures(topology: Topology, room: int, entries: Iterable[tuple[str, str]]) -> str:
-    """Captions, each with its pictures, as many across as there is room for."""
+    """Captioned pictures of boards, in rows. `room` is how many cells fit across the page."""
     across = min(max(room // (topology.width + _LABELS_AND_TOTALS), 1), _MOST_ACROSS)
     # A line break between two figures would take room on the line, so it goes inside them.
     drawn = (f"<figure><figcaption>{escaped(c)}</figcaption>\n{p}\n</figure>" for c, p in entries)

@@ -1,5 +1,6 @@
-"""Layouts and near misses, one or many to a sheet."""
+"""Draws layouts and near misses as a *sheet*: one SVG picture with one board or many."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -17,6 +18,8 @@ _MARKS_WIDTH = 1.6
 
 
 class DrawnKind(NamedTuple):
+    """A kind of ship, as a legend and the tooltips of one board show it."""
+
     title: str
     # The names of the cells of all of its ships.
     cells: Sequence[str]
@@ -25,6 +28,8 @@ class DrawnKind(NamedTuple):
 
 
 class Drawing(NamedTuple):
+    """What to draw for one board. Its `rows` have `.` for water and a mark for each ship cell."""
+
     rows: Sequence[str]
     # The names of the cells to put a ring on.
     ringed: Iterable[str] = ()
@@ -34,7 +39,7 @@ class Drawing(NamedTuple):
 
 
 class _Legend:
-    """Which marks stand for which kind, in as many columns as fit under the board."""
+    """The legend under a board, which says what marks stand for each kind, in columns."""
 
     def __init__(self, kinds: Sequence[DrawnKind], top: float, board_width: float) -> None:
         kinds = kinds if any(kind.wants_legend for kind in kinds) else ()
@@ -43,7 +48,7 @@ class _Legend:
         self._top, self._pitch = top, _MARKS_WIDTH + widest + 0.2
         self._columns = max(1, int(board_width / self._pitch))
         self.right = 1 + self._pitch if kinds else 0
-        self.bottom = top + LINE * -(-len(kinds) // self._columns)
+        self.bottom = top + LINE * math.ceil(len(kinds) / self._columns)
 
     def parts(self, lattice: Lattice, marks: Iterable[tuple[str, list[str]]]) -> Iterator[str]:
         for number, (title, used) in enumerate(marks):
@@ -90,23 +95,27 @@ def _board(
 def boards(
     labels: Labels, land: int, drawings: Iterable[Drawing], count: int, title: str
 ) -> Iterator[str]:
-    """One sheet for all of the boards, a piece at a time. Each gets the room of the first."""
+    """The SVG of a sheet with room for `count` boards, in pieces as the drawings come.
+
+    The size of the sheet must be written first, so each board gets as much room as the first needs.
+    """
     drawings = iter(drawings)
-    begun = list(islice(drawings, 1))
+    first = list(islice(drawings, 1))
     right, bottom = far_corner(labels.topology)
     joins = join_key(labels.topology, bottom + _CAPTION_HEIGHT)
-    legend = _Legend(begun[0].kinds if begun else (), joins.bottom, right - 1)
+    legend = _Legend(first[0].kinds if first else (), joins.bottom, right - 1)
     wide, high = max(right + 1, joins.right, legend.right), max(bottom + 1, legend.bottom + 0.3)
     across = min(count, _BOARDS_ACROSS) or 1
     shared = "".join(backdrop(labels, land)) + joins.content
     cell_named = {name: cell for cell, name in labels.name.items()}
 
     def parts() -> Iterator[str]:
-        for number, drawing in enumerate(chain(begun, drawings)):
+        for number, drawing in enumerate(chain(first, drawings)):
             down, along = divmod(number, across)
             content = shared + "".join(_board(labels, cell_named, drawing, legend))
             if drawing.caption:
                 content += svg.text((right + 1) / 2, bottom + 0.45, drawing.caption, size=SMALL)
             yield svg.moved(along * wide, down * high, content)
 
-    return svg.document(across * wide, -(-count // across) * high, title, parts())
+    down = (count + across - 1) // across
+    return svg.document(across * wide, down * high, title, parts())

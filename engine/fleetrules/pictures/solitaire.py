@@ -1,4 +1,4 @@
-"""A Solitaire puzzle to print: its hints, its totals and its fleet."""
+"""Draws a Solitaire puzzle to print, with its hints, its totals and its fleet."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +10,7 @@ from fleetrules.geometry.topology import Topology
 from fleetrules.pictures import svg
 from fleetrules.pictures.backdrop import backdrop, centre, far_corner, join_key, tile
 
-# For each Solitaire mark: whether the part runs on to the left, right, top and bottom.
+# For each Solitaire mark, the sides on which the ship goes on: left, right, top or bottom.
 _RUNS_ON = {"o": "", "<": "r", ">": "l", "^": "b", "v": "t", "=": "lrtb"}
 _PART_RADIUS = 0.36
 _FLEET_SCALE, _KEY_SIZE = 0.5, 0.8
@@ -60,13 +60,14 @@ def _silhouette(lattice: Lattice, rows: Sequence[str]) -> tuple[str, float, floa
 
 
 def hint(mark: str) -> str:
-    """One mark by itself, for a key."""
+    """A picture of one hint's mark by itself, for a key."""
     return "".join(
         svg.document(_KEY_SIZE, _KEY_SIZE, "", _hint(_KEY_SIZE / 2, _KEY_SIZE / 2, mark))
     )
 
 
 def ship(lattice: Lattice, rows: Sequence[str]) -> str:
+    """A small picture of one ship by itself, from the rows of its drawing."""
     content, wide, high = _silhouette(lattice, rows)
     return "".join(svg.document(wide, high, "", [content]))
 

@@ -1,4 +1,4 @@
-"""The elements of an SVG picture, with lengths in cell widths.
+"""Writes the elements of an SVG picture, with lengths given in cell widths.
 
 Labels and names come from rule files, so all text is escaped.
 """
@@ -12,7 +12,7 @@ from fleetrules.errors import FleetrulesError
 from fleetrules.geometry.lattices import Point
 from fleetrules.wording import printable
 
-# In pixels.
+# The width of a cell, in pixels.
 CELL = 32
 _INK = "#1c2b3a"
 HULL = f'fill="{_INK}"'
@@ -34,12 +34,13 @@ def _title(words: str) -> str:
 
 
 def text(x: float, y: float, words: object, colour: str = _INK, size: int = _FONT_SIZE) -> str:
-    """Centred on the point."""
+    """Text that is centred on the point."""
     place = f'x="{x * CELL:g}" y="{y * CELL + size * 0.35:g}"'
     return f'<text {place} fill="{colour}" font-size="{size}">{escaped(words)}</text>'
 
 
 def text_from(x: float, y: float, words: str, size: int = _FONT_SIZE) -> str:
+    """Text that starts at the point."""
     return f'<g text-anchor="start">{text(x, y, words, size=size)}</g>'
 
 
@@ -72,6 +73,7 @@ def moved(x: float, y: float, content: str) -> str:
 
 
 def document(wide: float, high: float, title: str, parts: Iterable[str]) -> Iterator[str]:
+    """A whole picture on a white ground, in pieces as its parts come."""
     width, height = round(wide * CELL), round(high * CELL)
     yield (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '

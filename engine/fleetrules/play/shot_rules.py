@@ -86,7 +86,7 @@ class ShotRules:
 
     @cached_property
     def checker(self) -> Checker:
-        return Checker(self.compiled)
+        return self.compiled.derived(Checker)
 
     @cached_property
     def colours(self) -> list[int]:

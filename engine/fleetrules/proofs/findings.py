@@ -1,4 +1,4 @@
-"""What `lint` reports."""
+"""`Finding`, the record that `lint` gives for each thing that it has to report."""
 
 from typing import Literal
 
@@ -18,7 +18,11 @@ Code = Literal[
 
 
 class Finding(Result):
-    """`rules` names what it is about. The code `unknown` is a question left open."""
+    """One likely mistake in a rule file, with the place where it is written.
+
+    `rules` names the rules or other declarations that it is about. The code `unknown` marks a
+    question that `lint` could not settle.
+    """
 
     code: Code
     rules: list[str]

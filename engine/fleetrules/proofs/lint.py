@@ -1,4 +1,9 @@
-"""What an author would want to know: conflicts, rules that do nothing, and dead text."""
+"""`lint`: finds likely mistakes in a ruleset that loads.
+
+Some show in the text, such as a name that is never used or looks misspelt. Others take a search:
+rules that no layout can meet, and rules that rule nothing out. The checks on the `shots` block are
+in `shot_lint.py`.
+"""
 
 import contextlib
 from collections.abc import Collection, Iterator, Sequence
@@ -18,7 +23,7 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Call, Term, negated
 from fleetrules.proofs.findings import Finding, finding
-from fleetrules.proofs.shot_lint import dead_text, hidden_effects, hopeless, wrong_sides
+from fleetrules.proofs.shot_lint import dead_text, hidden_effects, unreachable, wrong_sides
 from fleetrules.spans import Span
 from fleetrules.wording import is_typo, listing
 
@@ -34,7 +39,7 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
     yield from dead_text(ruleset.shots)
     yield from hidden_effects(ruleset)
     yield from wrong_sides(ruleset)
-    yield from _inland(ruleset)
+    yield from _touches_edge(ruleset)
     try:
         yield from _misspelt(ruleset, budget)
         yield from _Linter(compiled, budget).findings()
@@ -43,8 +48,8 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
         yield finding("unknown", [], message, ruleset.spans["ruleset"])
 
 
-def _inland(ruleset: Ruleset) -> Iterator[Finding]:
-    """Each `touches` of `edge`, which reads as "lies on the edge" and means something else."""
+def _touches_edge(ruleset: Ruleset) -> Iterator[Finding]:
+    """Reports each `touches` with `edge`, which reads as "lies on the edge" but is not that."""
     terms = [let.term for let in ruleset.lets.values()]
     terms += [*(rule.term for rule in (*ruleset.rules, *ruleset.claims)), *ruleset.shots.terms()]
     # A let is written out at each use, but only its own text is reported.
@@ -62,7 +67,7 @@ def _inland(ruleset: Ruleset) -> Iterator[Finding]:
 
 
 def _misspelt(ruleset: Ruleset, budget: Budget) -> Iterator[Finding]:
-    """New names that look like those of inherited things which the file leaves as they are."""
+    """Reports new names that look like inherited ones, which they were likely meant to replace."""
     spans, sorts = ruleset.spans, ruleset.sorts
     for added in ruleset.added:
         name, inherited = added.name, [n for n in sorts if spans[n].source in added.below]
@@ -98,10 +103,13 @@ def _looks_like(name: str, other: str) -> bool:
 
 
 def _crowded(ships: Collection[Placement]) -> bool:
+    """Whether two of the ships are closer than the adjacency rule allows."""
     return any(a.reach & b.cells for a, b in combinations(ships, 2))
 
 
 class _Linter:
+    """The checks that take a search: for impossible, unreachable and redundant rules."""
+
     def __init__(self, compiled: Compiled, budget: Budget) -> None:
         self._compiled, self._budget = compiled, budget
         self._spans = compiled.ruleset.spans
@@ -115,7 +123,7 @@ class _Linter:
             yield self._conflict()
             return
         can_hold = partial(self._can_hold, valid.ships)
-        yield from hopeless(self._compiled.ruleset, can_hold, self._budget)
+        yield from unreachable(self._compiled.ruleset, can_hold, self._budget)
         # Later rules go first, and a redundant one is left out from then on, so that all of the
         # rules reported can be removed together.
         kept = list(self._names)
@@ -124,6 +132,7 @@ class _Linter:
             if name == "adjacency" and span.source is not self._spans["ruleset"].source:
                 continue
             others = [other for other in kept if other != name]
+            # Most rules are settled at once, so each may take twice its even share of the time.
             budget = self._budget.share(min(1, 2 / left))
             try:
                 if some_layout(self._breaking(name, others, budget), others, budget) is None:
@@ -135,7 +144,7 @@ class _Linter:
                 yield finding("unknown", [name], message, span)
 
     def _can_hold(self, layout: Sequence[Placement], condition: Term) -> bool:
-        """Whether some valid layout meets it. This one is tried first."""
+        """Whether some valid layout meets the condition. `layout` is a valid one to try first."""
         holds = closure(condition, self._compiled.topology)(Scene(layout))
         if holds or not condition.reads:
             return bool(holds)
@@ -144,12 +153,14 @@ class _Linter:
         return some_layout(problem, self._names, budget) is not None
 
     def _breaking(self, name: str, others: list[str], budget: Budget) -> Problem:
+        """The problem whose layouts keep the `others` and break the rule `name`."""
         problem = self._under(others)
         if name == "adjacency":
             return problem.adding([General(_crowded, lambda _: problem.grounder.crowded())])
         return problem.demanding([negated(self._terms[name])], budget)
 
     def _conflict(self) -> Finding:
+        """The finding for rules with no layout. It names as few of them as still conflict."""
         names, doubt = self._names, "; time ran out before a smaller set was found"
         with contextlib.suppress(Undecided):
             names, doubt = self._subsets.smallest_conflict(self._budget), ""

@@ -33,9 +33,11 @@ _MATTERS = {
 
 
 class HouseRule(Result):
-    """One that may be added. `fits` is null if that was not settled in time.
+    """A house rule that a settings screen can offer.
 
-    A `reason` says why it does not fit, or why that is not known.
+    `chosen` says whether the ruleset already has it, and `fits` whether the game can be played with
+    it. `fits` is null if that was not settled in time. `reason` says why it does not fit, or why
+    that is not known.
     """
 
     name: str
@@ -46,7 +48,10 @@ class HouseRule(Result):
 
 
 class Options(Result):
-    """`params` is a JSON Schema of an object with a value for each param."""
+    """What a settings screen can offer for a ruleset.
+
+    `params` is a JSON Schema of an object with a value for each param.
+    """
 
     params: dict[str, Any]
     house_rules: list[HouseRule]
@@ -81,7 +86,7 @@ def options(ruleset: Ruleset, recipe: Recipe, budget: Budget) -> Options:
 
 
 def _schema(param: Param) -> dict[str, Any]:
-    """Its `default` is the value in force, which is what a screen should start with."""
+    """The JSON Schema of a param. Its `default` is the value in force, for a screen to start at."""
     schema = {
         "title": param.text or param.name,
         "type": "boolean" if isinstance(param.value, bool) else "integer",
@@ -91,7 +96,7 @@ def _schema(param: Param) -> dict[str, Any]:
 
 
 def offered(finder: Finder) -> Iterator[Offered]:
-    """The house rules that have a name. A file that cannot be read is left out."""
+    """The house rules that the finder knows by name. A file that cannot be read is left out."""
     for name in finder.possible_house_rules():
         with contextlib.suppress(InputError):
             source = finder.named(name)
@@ -103,7 +108,11 @@ def offered(finder: Finder) -> Iterator[Offered]:
 
 
 def _adding(recipe: Recipe, name: str, rule: Source) -> Recipe:
-    """Text that comes from no file gets it in its own `extends`, as an editor would add it."""
+    """The recipe with one more house rule.
+
+    Text that comes from no file, as in the playground, gets the rule added to its `extends` line,
+    as its author would add it. Otherwise the rule goes at the end of the list.
+    """
     (first, *others), finder = recipe.sources, recipe.finder
     if first.path is None:
         lines = (node for node in read(first)[0].statements if isinstance(node, s.Extends))
@@ -116,6 +125,7 @@ def _adding(recipe: Recipe, name: str, rule: Source) -> Recipe:
 
 
 def _objection(analysis: Analysis, rule: Source, budget: Budget) -> str | None:
+    """Why the ruleset with this house rule does not load or cannot be played, or else None."""
     if analysis.ruleset:
         return why_unplayable(Compiled(analysis.ruleset), budget)
     if analysis.merged and (clashes := analysis.merged.clashes):

@@ -1,11 +1,11 @@
-"""Whether a ruleset that loads can be played: it has a layout, and a game can be won."""
+"""Checks that a ruleset which loads can be played: it has a layout, and a game can be won."""
 
 from fleetrules.budget import Budget
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import Problem
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model.terms import Const
-from fleetrules.proofs.reachability import Hopes
+from fleetrules.proofs.reachability import BestCase
 from fleetrules.search.chooser import find
 
 _NO_WIN = "Nobody could win"
@@ -21,9 +21,9 @@ def why_unplayable(compiled: Compiled, budget: Budget) -> str | None:
         return f"{_NO_WIN}, since nobody gets a shot."
     if shots.limit is not None or shots.actions("win", "lose"):
         return None
-    hope = Hopes(compiled.ruleset).at_best(shots.defeat)
-    if closure(hope, compiled.topology)(Scene(problem.layout(choice))):
+    defeat = BestCase(compiled.ruleset).at_best(shots.defeat)
+    if closure(defeat, compiled.topology)(Scene(problem.layout(choice))):
         return None
-    if hope.reads and find(problem.demanding([hope], budget), budget) is not None:
+    if defeat.reads and find(problem.demanding([defeat], budget), budget) is not None:
         return None
     return f"{_NO_WIN}, since no play defeats the fleet."

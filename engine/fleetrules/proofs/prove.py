@@ -1,4 +1,4 @@
-"""Claims about every valid layout."""
+"""`prove`: decides a claim about every valid layout, by searching for a layout that breaks it."""
 
 from typing import Literal
 
@@ -7,6 +7,7 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.culprits import FaultFinder
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
@@ -16,9 +17,11 @@ from fleetrules.search.engine import no_layout
 
 
 class Proof(Result):
-    """A claim about an impossible ruleset fails, with no counterexample.
+    """Whether a claim holds for every valid layout.
 
-    `cells` are those of the counterexample that the `reason` is about.
+    If it fails, `counterexample` is a layout that breaks it, `reason` says how, and `cells` are the
+    cells that the reason is about. Under rules that have no valid layout, every claim fails with no
+    counterexample.
     """
 
     verdict: Literal["holds", "fails", "unknown"]
@@ -27,8 +30,9 @@ class Proof(Result):
     cells: tuple[str, ...] = ()
 
 
-def prove(checker: Checker, claim: Term, budget: Budget) -> Proof:
-    compiled = checker.compiled
+def prove(compiled: Compiled | Checker, claim: Term, budget: Budget) -> Proof:
+    if isinstance(compiled, Checker):
+        compiled = compiled.compiled
     try:
         problem = Problem.of(compiled, budget)
         choice = find(problem.demanding([negated(claim)], budget), budget)
@@ -38,7 +42,7 @@ def prove(checker: Checker, claim: Term, budget: Budget) -> Proof:
             return Proof(verdict="holds")
     except Undecided as error:
         return Proof(verdict="unknown", reason=str(error))
-    ships = checker.verified(choice)
+    ships = compiled.derived(Checker).verified(choice)
     scene = Scene(ships)
     if closure(claim, compiled.topology)(scene):
         raise AssertionError("a search found a counterexample on which the claim holds")

@@ -1,12 +1,14 @@
-"""Whether any play could meet a condition of `shots`, put as a condition on the layout alone.
+"""Works out whether any play could ever meet a condition of the `shots` block, such as `defeat`.
 
-Sinking everything is not the best that a play can do: "three ships are sunk" holds only midway.
-So each look at the damage is given the value that suits it: a ship is sunk where that helps the
-condition, and unhurt where that helps. The result holds on every layout on which some play meets
-the condition. If no valid layout meets it, then no play does; the converse can fail, as it does
-for "sunk and not sunk".
+Such a condition reads the state of a game, but the engines search only layouts. So it is rewritten
+for the best case, as a condition on the layout alone. The best case is not simply that everything
+has sunk, since "three ships are sunk" holds only midway. Instead, each part that reads the game is
+replaced by its own most helpful value: a ship counts as sunk where that helps the condition, and as
+unhurt where that helps. A variable gets the lowest or the highest value that its `set` actions can
+lead to.
 
-A variable is given the lowest or the highest value that its `set` actions can lead to.
+The result holds on every layout on which some play meets the condition. So if no valid layout meets
+it, no play does. The converse can fail, as it does for "sunk and not sunk".
 """
 
 import contextlib
@@ -20,10 +22,12 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset, ShipMove, Weapon
 from fleetrules.model.terms import Reads, Term, Type
 
+# All that a term can read which changes during a game.
 _PLAY = ~Reads.HIDDEN
-# A bound on a variable that still moves after so many rounds of its `set` actions is given up.
+# A variable whose bound still moves after this many passes over the `set` actions, as a counter's
+# does, is taken to have no bound.
 _ROUNDS = 4
-# For each value that a function takes, whether the result rises with it or falls.
+# For each argument of these functions, whether the result rises with it (True) or falls (False).
 _RISES = {
     **dict.fromkeys((words.CELLS, words.ROWS_OF, words.COLUMNS_OF), (True,)),
     **dict.fromkeys((words.MIN, words.MAX, words.OVERLAPS), (True, True)),
@@ -35,15 +39,19 @@ class _Unbounded(Exception):
     """A part has no highest or lowest value that shows from its form."""
 
 
-class Hopes:
-    """With `first_use`, they are for the time until that weapon or move is first used."""
+class BestCase:
+    """Rewrites conditions on a game as conditions on a layout, by bounding what play can change.
+
+    With `first_use`, the bounds cover only the time until that weapon or move is first used, so the
+    `set` actions of its own lines are left out.
+    """
 
     def __init__(self, ruleset: Ruleset, first_use: Weapon | ShipMove | None = None) -> None:
         self._ruleset, self._tool, shots = ruleset, first_use, ruleset.shots
         unrun = {first_use.name} - set(words.EVENTS) if first_use else set()
         lines = [line for line in shots.lines if line.event not in unrun]
         sets = [action for line in lines for action in line.actions if action.word == "set"]
-        # For a variable's name and `upper`, the value that it never passes, if one is known.
+        # The known bounds of the variables, by name and by whether the bound is the upper one.
         self._limits = {(v.name, up): v.first for v in shots.variables for up in (False, True)}
         for rounds in count():
             before = dict(self._limits)
@@ -53,6 +61,7 @@ class Hopes:
                 break
 
     def _widen(self, name: str, upper: bool, value: Term, gives_up: bool) -> None:
+        """Moves a variable's bound to take in a value that it is set to, or drops the bound."""
         if (old := self._limits.get((name, upper))) is None:
             return
         with contextlib.suppress(_Unbounded):
@@ -69,13 +78,14 @@ class Hopes:
         del self._limits[name, upper]
 
     def at_best(self, condition: Term) -> Term:
-        """A condition that holds on each layout on which this one can."""
+        """A condition on layouts that holds wherever some play can meet this condition."""
         if not condition.reads & Reads.HIDDEN:
             # The shooter's fleet is a valid layout too, so it can take the other's place.
             condition = condition.transform(self._under_fire)
         return self._bound(condition, True)
 
     def _under_fire(self, term: Term) -> Term:
+        """The term with the shooter's own ships replaced by the ships that are shot at."""
         match term:
             case t.SceneValue(name="own"):
                 return t.Fleet(term.span, frozenset(range(len(self._ruleset.kinds))))
@@ -86,9 +96,10 @@ class Hopes:
         return term
 
     def _bound(self, term: Term, upper: bool) -> Term:
-        """A term that no play takes this one above, or below.
+        """An upper or a lower bound on the term in any play, as a term that reads only the layout.
 
-        True is above false, and a place is above those that lie inside it.
+        True counts as above false, and a place as above the places that lie inside it. Raises
+        _Unbounded if no bound is known.
         """
         if not term.reads & _PLAY:
             return term
@@ -102,6 +113,8 @@ class Hopes:
             return t.Const(term.span, Type.TRUTH, upper)
 
     def _by_form(self, term: Term, upper: bool) -> Term:
+        """The bound of a term, built from the bounds of its parts."""
+
         def each(parts: Iterable[Term], rises: Iterable[bool] = repeat(True)) -> tuple[Term, ...]:
             return tuple(
                 self._bound(part, upper == up) for part, up in zip(parts, rises, strict=False)
@@ -141,7 +154,10 @@ class Hopes:
         raise _Unbounded
 
     def _sinks(self, ship: Term) -> Term | None:
-        """`sinks` for this ship, unless its loops might take over the ship's variable."""
+        """The `sinks` condition for this ship, or None if there is none or it has a loop.
+
+        A loop's variable could capture the variable that `ship` refers to.
+        """
         sinks = self._ruleset.shots.sinks
         if sinks is None or any(isinstance(part, t.Fold) for part in sinks.walk()):
             return None
@@ -185,15 +201,19 @@ class Hopes:
         word, body, clauses = term.word, term.body, term.clauses
         if any(clause.over.reads & _PLAY for clause in clauses):
             raise _Unbounded
-        play_picks = any(test.reads & _PLAY for clause in clauses for test in clause.conditions)
-        if play_picks and (word == "min" or (word in ("sum", "max") and not _never_negative(body))):
+        filter_reads_play = any(
+            test.reads & _PLAY for clause in clauses for test in clause.conditions
+        )
+        if filter_reads_play and (
+            word == "min" or (word in ("sum", "max") and not _never_negative(body))
+        ):
             raise _Unbounded
-        # More rounds can only lower `all`, and only raise the others.
-        more_rounds = upper != (word == "all")
+        # Looping over more items can only lower `all`, and can only raise the other folds.
+        wants_more_items = upper != (word == "all")
         bounded = tuple(
             replace(
                 clause,
-                conditions=tuple(self._bound(test, more_rounds) for test in clause.conditions),
+                conditions=tuple(self._bound(test, wants_more_items) for test in clause.conditions),
             )
             for clause in clauses
         )

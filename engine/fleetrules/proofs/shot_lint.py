@@ -1,7 +1,11 @@
-"""The parts of `shots` that no game can come to use, or that do not do what they seem to."""
+"""The checks that `lint` makes on the `shots` block.
+
+They find parts that no game can come to use, and parts that do not do what they seem to.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.errors import Undecided
@@ -12,18 +16,20 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Weapon
 from fleetrules.model.terms import Term, Type
 from fleetrules.proofs.findings import Finding, finding
-from fleetrules.proofs.reachability import Hopes
-from fleetrules.proofs.switches import Switches
+from fleetrules.proofs.param_variants import ParamVariants
+from fleetrules.proofs.reachability import BestCase
 from fleetrules.spans import Span
 from fleetrules.wording import listing, shorten
 
 
 def dead_text(shots: Shots) -> Iterator[Finding]:
+    """Reports variables that are never read, and lines or actions that can have no effect."""
     read = _variables_read(shots)
     for var in shots.variables:
         if var.name not in read:
             message = f"the variable `{var.name}` is never read by anything that bears on the game"
             yield finding("unused", [var.name], message, var.span)
+    # For each event, the line with no condition after which no plain line is tried.
     closed: dict[str, Span] = {}
     for line in shots.lines:
         names = [f"on {line.event}"]
@@ -42,6 +48,7 @@ def dead_text(shots: Shots) -> Iterator[Finding]:
 
 
 def hidden_effects(ruleset: Ruleset) -> Iterator[Finding]:
+    """Reports `on` lines with no `if` that keep an inherited line's effects from happening."""
     for hiding in ruleset.hidings:
         event, effects = hiding.event, hiding.effects
         quoted = dict.fromkeys(f"`{shorten(action.span.one_line)}`" for action in effects)
@@ -57,7 +64,7 @@ def hidden_effects(ruleset: Ruleset) -> Iterator[Finding]:
 
 
 def wrong_sides(ruleset: Ruleset) -> Iterator[Finding]:
-    """The player's own ships taken together with a kind under fire, as in `own - mine`."""
+    """Reports mix-ups of a player's own ships with those under fire, as in `own - mine`."""
     shots, kinds = ruleset.shots, {"decoys", *(kind.name for kind in ruleset.kinds)}
     for part in (part for term in shots.terms() for part in term.walk()):
         if isinstance(part, t.SetOperation):
@@ -86,7 +93,7 @@ def _names_in(terms: Iterable[Term]) -> set[str]:
 
 
 def _variables_read(shots: Shots) -> set[str]:
-    """To be read only for the sake of a variable that is not read itself does not count."""
+    """The variables that bear on the game. One that only feeds an unread variable does not."""
     sets = shots.actions("set")
     read = _names_in(Counter(shots.terms()) - Counter(action.terms[0] for action in sets))
     while more := _names_in(action.terms[0] for action in sets if action.variable in read) - read:
@@ -94,15 +101,19 @@ def _variables_read(shots: Shots) -> set[str]:
     return read
 
 
-def hopeless(
+def unreachable(
     ruleset: Ruleset, can_hold: Callable[[Term], bool], budget: Budget
 ) -> Iterator[Finding]:
-    """`can_hold` tells whether a valid layout meets a condition, or raises Undecided."""
-    switches, tools = Switches(ruleset, budget), ruleset.shots.tools.values()
+    """Reports a `defeat` that no play can meet, and weapons and moves that no play can use.
+
+    `can_hold` tells whether some valid layout meets a condition, or raises Undecided. A tool that
+    is switched off is not reported if other values of the params would switch it on.
+    """
+    variants, tools = ParamVariants(ruleset, budget), ruleset.shots.tools.values()
     off = {tool.span for tool in tools if tool.is_off or tool.uses == 0}
     for name, condition, span, what, why in _needs(ruleset):
         try:
-            if span in off and any(_may_be_used(name, each) for each in switches.variants(name)):
+            if span in off and any(_may_be_used(name, each) for each in variants.of_tool(name)):
                 continue
             if not can_hold(condition):
                 yield finding("unreachable", [name], f"no play can {what}{why}", span)
@@ -112,16 +123,30 @@ def hopeless(
 
 
 def _may_be_used(name: str, variant: Ruleset | None) -> bool:
-    """It may unless its conditions fail on any layout. One that does not load proves nothing."""
+    """Whether the tool might be used in this variant, going by what needs no search.
+
+    A variant that does not load is None. It proves nothing, so it counts as a yes.
+    """
     if variant is None:
         return True
     tool = variant.shots.tools[name]
-    hopes = [Hopes(variant, tool).at_best(condition) for condition, _ in _conditions(tool)]
-    fixed = (closure(hope, variant.topology) for hope in hopes if not hope.reads)
+    conditions = [BestCase(variant, tool).at_best(condition) for condition, _ in _conditions(tool)]
+    fixed = (closure(best, variant.topology) for best in conditions if not best.reads)
     return not tool.is_off and all(holds(Scene()) for holds in fixed)
 
 
-def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
+class _Need(NamedTuple):
+    """A condition that some layout must meet, or else `defeat` or a tool is unreachable."""
+
+    name: str
+    condition: Term
+    span: Span
+    # The parts of the message "no play can {what}{why}".
+    what: str
+    why: str
+
+
+def _needs(ruleset: Ruleset) -> Iterator[_Need]:
     shots = ruleset.shots
     # `defeat: false` is how a game is left to its score, or to `win` and `lose`.
     ends_otherwise = shots.limit is not None or shots.actions("win", "lose")
@@ -132,14 +157,16 @@ def _needs(ruleset: Ruleset) -> Iterator[tuple[str, Term, Span, str, str]]:
             # The one that was written last is at fault. A default is in none of the files.
             order = {source: number for number, source in enumerate(ruleset.files)}
             span = max(span, shots.sinks.span, key=lambda each: order.get(each.source, -1))
-        yield "defeat", Hopes(ruleset).at_best(shots.defeat), span, "meet `defeat`", why
+        yield _Need("defeat", BestCase(ruleset).at_best(shots.defeat), span, "meet `defeat`", why)
     for name, tool in shots.tools.items():
         what = f"use the {'move' if isinstance(tool, ShipMove) else 'weapon'} `{name}`"
         for condition, why in _conditions(tool):
-            yield name, Hopes(ruleset, tool).at_best(condition), tool.span, what, f", since {why}"
+            best = BestCase(ruleset, tool).at_best(condition)
+            yield _Need(name, best, tool.span, what, f", since {why}")
 
 
 def _conditions(tool: Weapon | ShipMove) -> Iterator[tuple[Term, str]]:
+    """Each condition for using the tool, with what to say if it can never hold."""
     span = tool.span
     if tool.uses == 0:
         yield t.Const(span, Type.TRUTH, False), "its `uses` is 0"

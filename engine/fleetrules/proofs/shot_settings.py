@@ -1,10 +1,13 @@
-"""The settings, weapons and `on` lines in which the `shots` of two rulesets differ.
+"""Lists the settings, variables, tools and `on` lines in which two rulesets' `shots` differ.
 
-They are compared by what their names stand for, and never by how they are spelt: a param is its
-number, a place its cells, `.cost` its number for each kind, and a kind the one that it matches in
-the other fleet. A drawn weapon, or a word such as `around`, means something else on hexagons or
-across a join. `ships` and `own` stand for the kinds that are no decoys.
-Two formulas of different build count as different, even if they always agree.
+They are compared by what their names stand for, and never by how they are spelt. A param stands for
+its number, a place for its cells, `.cost` for its number for each kind, and a kind for the one that
+it matches in the other fleet. `ships` and `own` stand for the kinds that are not decoys. A drawn
+weapon, or a word such as `around`, means something else on hexagons or across a join.
+
+Each part is reduced to a *meaning*: a nested tuple that is equal in both rulesets if the parts are
+the same in this sense. Two formulas that are built differently count as different, even if they
+always agree.
 """
 
 import re
@@ -25,6 +28,7 @@ from fleetrules.play.line_order import tried
 from fleetrules.wording import listing
 
 _ORDER = "the order of `also` lines"
+# Actions whose order within a line matters.
 _ORDERED = ("set", "backfire", "strike", "tell")
 
 
@@ -36,11 +40,20 @@ class ShotSetting(Result):
     b: str
 
 
+class _Value(NamedTuple):
+    """What a name or a constant stands for: a meaning to compare, and words to show."""
+
+    meaning: Any
+    words: str
+
+
 class _Entry(NamedTuple):
+    """One part of a `shots` block, with its meaning to compare and its text to show."""
+
     meaning: Any = None
     text: str = "not given"
     terms: tuple[Term, ...] = ()
-    # What about the board bears on a drawn weapon.
+    # The sort of board, in words, as far as it changes what a weapon or a move does.
     board: str = ""
 
 
@@ -61,9 +74,9 @@ def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
         x, y = ours.get(name, _Entry()), theirs.get(name, _Entry())
         if x.meaning != y.meaning and name not in alike:
             xs, ys = first.parts(x), second.parts(y)
-            # What is spelt alike would hide the difference, so its value is given.
-            differing = [part for part in xs if part in ys and xs[part][0] != ys[part][0]]
-            hidden = [part for part in differing if xs[part][1] != ys[part][1]]
+            # A name that is spelt alike in both would hide the difference, so its value is shown.
+            differing = [part for part in xs if part in ys and xs[part].meaning != ys[part].meaning]
+            hidden = [part for part in differing if xs[part].words != ys[part].words]
             texts = _where(x.text, hidden, xs), _where(y.text, hidden, ys)
             if x.board and y.board and x.board != y.board:
                 texts = f"{texts[0]} ({x.board})", f"{texts[1]} ({y.board})"
@@ -71,15 +84,16 @@ def shot_settings(a: Ruleset, b: Ruleset) -> list[ShotSetting]:
     return found
 
 
-def _where(text: str, names: list[str], parts: dict[str, tuple[Any, str]]) -> str:
-    values = "; ".join(f"`{name}` is {parts[name][1]}" for name in names)
+def _where(text: str, names: list[str], parts: dict[str, _Value]) -> str:
+    values = "; ".join(f"`{name}` is {parts[name].words}" for name in names)
     return f"{text} (where {values})" if values else text
 
 
 def _matches(ours: tuple[Kind, ...], theirs: tuple[Kind, ...]) -> list[tuple[int, int]]:
-    """The kinds that stand for each other: alike in name and shape, else in shape, else in name.
+    """Pairs of kinds that stand for each other in the two fleets, by their numbers.
 
-    A decoy stands for a ship of another name only if nothing else does.
+    Kinds are paired by name and shape, then by shape, then by name. A decoy is paired with a ship
+    of another name only if nothing else fits.
     """
 
     def shapes(kind: Kind) -> object:
@@ -107,6 +121,7 @@ def _written(node: Term | Node) -> str:
 
 
 def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
+    """The lines up to the first one after which no other is tried."""
     for line in lines:
         yield line
         if line.is_last:
@@ -114,14 +129,17 @@ def _reachable(lines: Iterable[OnLine]) -> Iterator[OnLine]:
 
 
 def line_written_out(event: str, line: OnLine) -> str:
-    """A line as `tried` gives it. Its `inherited` is left only if it may run one of several."""
+    """The text of a line from `line_order.tried`, in which `inherited` has been filled in.
+
+    If `inherited` could run any of several lines, it is described in words.
+    """
     condition = f" if {_written(line.condition)}" if line.condition else ""
     actions = ["(the next line that applies)"] if line.inherits else []
     return f"on {event}{condition}: {', '.join([*actions, *map(_written_action, line.actions)])}"
 
 
 def _written_action(action: Action) -> str:
-    """No file has the text of the reply that is given where no line says anything."""
+    """The text of an action. A default reply is in no file, so its text is made up here."""
     if action.word != "say" or re.match(r'say\s*"', action.span.text):
         return _written(action)
     (said,) = action.values
@@ -129,12 +147,16 @@ def _written_action(action: Action) -> str:
 
 
 class _Side:
-    """One ruleset. `matched` numbers those of its kinds that the other has too, alike in both."""
+    """One of the two rulesets, reduced to meanings that can be compared with the other's.
+
+    `matched` gives each kind that both fleets have a number, which is the same on both sides.
+    """
 
     def __init__(self, ruleset: Ruleset, matched: dict[int, int], labels: Labels) -> None:
         self._ruleset, self._matched, self._labels = ruleset, matched, labels
 
     def entries(self) -> dict[str, _Entry]:
+        """Every part of the `shots` block, by the name under which a difference is reported."""
         shots, found = self._ruleset.shots, {}
         for name in SETTINGS["shots"]:
             value = getattr(shots, name)
@@ -156,12 +178,12 @@ class _Side:
                     (weapon.covers, weapon.aim, weapon.condition),
                 )
                 meaning = weapon.cells, weapon.uses, weapon.scan, board
-                found[f"weapon {weapon.name}"] = self._entry(weapon, meaning, terms, board)
+                found[f"weapon {weapon.name}"] = self._of_tool(weapon, meaning, terms, board)
         for move in shots.moves:
             if move.uses != 0:
                 board = _sort_of_board(self._ruleset.topology.lattice.is_hex, False, False)
                 terms = (t.OwnFleet(move.span, move.kinds), move.condition, None)
-                found[f"move {move.name}"] = self._entry(
+                found[f"move {move.name}"] = self._of_tool(
                     move, (move.range, move.uses, board), terms, board
                 )
         for event in (*EVENTS, *shots.tools):
@@ -181,10 +203,10 @@ class _Side:
         found[_ORDER] = _Entry(order, ", ".join(order))
         return found
 
-    def _entry(
+    def _of_tool(
         self, tool: Weapon | ShipMove, meaning: Any, terms: Iterable[Term | None], board: str
     ) -> _Entry:
-        """One that is switched off means as little as one that is not given."""
+        """The entry of a tool. One that is switched off has no meaning, like one that is absent."""
         meanings = meaning, [term and self._meaning(term) for term in terms]
         given = tuple(filter(None, terms))
         return _Entry(None if tool.is_off else meanings, _written(tool), given, board)
@@ -210,7 +232,7 @@ class _Side:
         return _sort_of_board(topology.lattice.is_hex, topology.wraps_across, topology.wraps_down)
 
     def _line(self, line: OnLine) -> Any:
-        """The order of actions counts only where one changes what the next may read."""
+        """The meaning of a line. Its actions count in any order, unless one is in `_ORDERED`."""
         actions = [self._action(action) for action in line.actions]
         is_ordered = any(action.word in _ORDERED for action in line.actions)
         condition = line.condition and self._meaning(line.condition)
@@ -221,24 +243,28 @@ class _Side:
         return action.word, action.variable, tuple(filter(None, values))
 
     def tried(self, event: str) -> list[Any]:
-        """The meanings of the plain lines that the event may use, down to the last resort."""
+        """The meanings of the plain lines that the event may use, down to the default."""
         return list(map(self._line, tried(self._ruleset.shots, event).plain))
 
     def _kind(self, number: int) -> int | str:
         return self._matched.get(number, self._ruleset.kinds[number].name)
 
     def _meaning(self, term: Term, slots: tuple[int, ...] = ()) -> Any:
-        """A variable is known by its place among `slots`, those of the loops around it."""
+        """The meaning of a term, which does not depend on what its loop variables are called.
+
+        `slots` are the variables of the loops around the term. A variable is identified by its
+        position among them, from the innermost (a de Bruijn index).
+        """
         term = self._by_kinds(term)
         if isinstance(term, t.Variable):
             return slots[::-1].index(term.slot)
         if isinstance(term, t.Fold):
             slots = (*slots, *term.slots)
         children = tuple(self._meaning(child, slots) for child in term.children())
-        return type(term), term.type, self._value(term), children
+        return type(term), term.type, self._own_meaning(term), children
 
     def _by_kinds(self, term: Term) -> Term:
-        """`own`, and `ships` as a place, in the form that they have in a fleet with decoys."""
+        """Rewrites `own`, and `ships` as a place, to the form that they have beside decoys."""
         every = frozenset(range(len(self._ruleset.kinds)))
         match term:
             case t.SceneValue(name="own"):
@@ -247,7 +273,7 @@ class _Side:
                 return t.CellsOf(term.span, t.Fleet(term.span, every))
         return term
 
-    def _value(self, term: Term) -> Any:
+    def _own_meaning(self, term: Term) -> Any:
         """What sets the term apart from others of its class, leaving its children aside."""
         kinds, topology = self._ruleset.kinds, self._ruleset.topology
         match term:
@@ -288,15 +314,15 @@ class _Side:
             case _:
                 assert_never(term)
 
-    def parts(self, entry: _Entry) -> dict[str, tuple[Any, str]]:
-        """The names and fixed values in an entry, as written: each one's meaning, and in words."""
+    def parts(self, entry: _Entry) -> dict[str, _Value]:
+        """The names and constants in an entry, by their text, with what each stands for."""
         terms = (part for term in entry.terms for part in term.transform(self._by_kinds).walk())
         found = {}
         for term in terms:
             if words := self._in_words(term):
-                found[_written(term)] = self._value(term), words
+                found[_written(term)] = _Value(self._own_meaning(term), words)
             elif let := self._ruleset.lets.get(term.span.text):
-                found[term.span.text] = self._meaning(let.term), f"`{_written(let.term)}`"
+                found[term.span.text] = _Value(self._meaning(let.term), f"`{_written(let.term)}`")
         return found
 
     def _in_words(self, term: Term) -> str:
@@ -332,6 +358,6 @@ def _sort_of_board(is_staggered: bool, wraps_across: bool, wraps_down: bool) -> 
 
 
 def _drawn(kinds: list[Kind]) -> str:
-    """Names may be alike where shapes are not, so kinds are given with their drawings."""
+    """The kinds with their drawings, since two fleets may use one name for different shapes."""
     each = [f"the {kind.noun} ({'/'.join(kind.orientations[0].rows())})" for kind in kinds]
     return listing(each) if each else "no ship"

@@ -1,4 +1,8 @@
-"""A layout that one ruleset accepts and another rejects, made easy to read and explained."""
+"""Prepares a layout that one ruleset accepts and another rejects, for `diff` to show.
+
+Such a layout is a *witness* of the difference. A search gives one with its ships packed together,
+so they are first moved apart. The other ruleset's checker then says why it rejects the layout.
+"""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -17,19 +21,20 @@ from fleetrules.formats.marks import Marks
 from fleetrules.geometry.masks import union
 
 Ships = tuple[Placement, ...]
-# Spreading the ships out only helps the reader, so it ends after this much work: places tried for
-# one ship under our rules, and ships in all the layouts that are then tried under theirs.
+# Moving the ships apart only helps the reader, so its work is limited: the places that are tried
+# for one ship, and the total of the ships in all layouts that the other ruleset is asked about.
 _PLACES_FOR_A_SHIP, _SHIPS_JUDGED = 200, 5_000
 
 
 def witness(
-    ours: Checker, theirs: Checker, ships: Ships | None, budget: Budget
+    accepting: Compiled, rejecting: Compiled, ships: Ships | None, budget: Budget
 ) -> tuple[Layout | None, list[Violation]]:
-    """The layout to show for ships that only we accept, and their reasons against it."""
+    """The layout to show for these ships, and the violations that `rejecting` finds in it."""
     if ships is None:
         return None, []
-    # Their marks might give one of our letters a meaning.
-    theirs = Checker(theirs.compiled, Marks(".", "", ""))
+    ours = accepting.derived(Checker)
+    # Their own marks might give a meaning to one of our letters, so only `.` has one here.
+    theirs = Checker(rejecting, Marks(".", "", ""))
     if not theirs.has_size(board := Board(Layout(ours.compiled, ships).grid)):
         reasons = theirs.check(board, budget, lenient=True).violations
         return Layout(ours.compiled, ships), reasons
@@ -59,7 +64,7 @@ def _reasons(ours: Checker, theirs: Checker, ships: Ships) -> list[Violation]:
 def _spread_out(ours: Checker, theirs: Checker, ships: Ships, budget: Budget) -> Ships:
     """The layout with its ships moved clear of each other, as far as it stays a witness.
 
-    No move brings up a rule that was not broken before.
+    No ship is moved in a way that breaks a rule of theirs which was not broken before.
     """
     broken = {found.rule for found in _reasons(ours, theirs, ships)}
     judged = 0
@@ -86,7 +91,7 @@ def _spread_out(ours: Checker, theirs: Checker, ships: Ships, budget: Budget) ->
 def _clear_places(
     compiled: Compiled, ship: Placement, others: Sequence[Placement]
 ) -> Iterator[Placement]:
-    """Where the ship would touch none of the others. There are none if it touches none now."""
+    """The placements where the ship would touch no other, or none if it touches no other now."""
     near = compiled.topology.frame.grow(union(other.cells for other in others))
     if ship.cells & near:
         yield from compiled.ships_within(ship.kind, compiled.open_water & ~near)

@@ -1,5 +1,7 @@
-"""Seeded games between bots, and what they say about a ruleset or about the bots.
+"""Plays many seeded games between bots, and measures what they say of the rules or of the bots.
 
-`dealing` chooses the fleets, `playing` plays games on them in any process, `running` hands out
-that work and takes it back in order, and `results` turns the outcomes into figures.
+Read `plan.py` first, which numbers and seeds the games. `entrants.py` finds the bots, `dealing.py`
+chooses the fleets, and `playing.py` plays games in any process. `running.py` hands out that work
+and takes it back in order. `results.py` turns the outcomes into figures, with the statistics of
+`estimates.py`.
 """

@@ -1,4 +1,4 @@
-"""The bots of a simulation: built-in ones, functions, and those named as `module:function`."""
+"""Finds the bots of a simulation: built-in ones, functions, and those named `module:function`."""
 
 import importlib
 import os
@@ -31,7 +31,7 @@ class Entrant(NamedTuple):
 
     @property
     def file(self) -> str | None:
-        """That of the bot's module, if it is named by one."""
+        """The file of the bot's module, if the bot is named by its module."""
         module = sys.modules.get(self.name.rpartition(":")[0])
         return getattr(module, "__file__", None)
 
@@ -59,7 +59,7 @@ def entrant_of(bot: str | Bot) -> Entrant:
 
 
 def _name_of(bot: Bot) -> str:
-    function = getattr(bot, "func", bot)  # That of a `functools.partial`.
+    function = getattr(bot, "func", bot)  # A `functools.partial` is named after its function.
     return getattr(function, "__name__", type(function).__name__)
 
 
@@ -120,7 +120,7 @@ class _Importer:
                 sys.path.append(folder)
 
     def _forget_folder(self) -> None:
-        """Or its `mybot` would go on to play in the place of the next folder's."""
+        """Unloads the last folder's modules, so that its `mybot` is not taken for the next's."""
         if self._folder is None:
             return
         if not self._was_on_path and self._folder in sys.path:
@@ -138,7 +138,7 @@ _IMPORTER = _Importer()
 
 
 def described(error: BaseException) -> str:
-    """An exception of a user's code in one line, with the last place in their file that it left."""
+    """An exception from a user's code as one line, with the place in their file that raised it."""
     text = shorten(" ".join(str(error).split()), _LONGEST_CAUSE)
     cause = f"{type(error).__name__}: {text}" if text else type(error).__name__
     ours = (os.path.dirname(__file__), os.path.dirname(importlib.__file__), "<frozen ")

@@ -1,6 +1,6 @@
-"""Shares, medians and means with their 95% intervals.
+"""The statistics of a simulation: shares, medians and means with their 95% intervals.
 
-Games on the same fleets are not independent, so the values come in clusters, one for each deal.
+Games on the same fleets are not independent, so the values come in *clusters*, one for each deal.
 The clusters are independent of each other.
 """
 
@@ -13,7 +13,7 @@ from itertools import accumulate
 from fleetrules.check.report import Result
 from fleetrules.search.intervals import Z
 
-# How many clusters had each tuple of values. None is empty.
+# How many clusters had each tuple of values. No tuple is empty.
 Clusters = Mapping[tuple[int, ...], int]
 
 # With fewer, even the least and the greatest value enclose the median less than 95 times in 100.

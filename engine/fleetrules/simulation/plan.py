@@ -1,4 +1,4 @@
-"""Which games a simulation has: how many, who sits where in each, and its seed.
+"""The plan of a simulation: how many games it has, who sits where in each, and each one's seed.
 
 A *deal* is a fleet for each seat. Each deal is played once for each *seating*, which says what bot
 has what seat. A game depends only on its deal, its seating and its seed, so the figures do not
@@ -53,7 +53,7 @@ class Plan(NamedTuple):
 
     def replaying(self, game_seed: int) -> "Plan":
         """The plan of the one game that has this seed."""
-        seed, number = divmod(whole("replay", game_seed), _SEED_STRIDE)
+        seed, number = divmod(_whole_number("replay", game_seed), _SEED_STRIDE)
         if not 1 <= number <= self.deals * len(self.seatings):
             raise InputError(
                 f"no game of this simulation has the seed {game_seed}; give a game's own seed, "
@@ -63,8 +63,8 @@ class Plan(NamedTuple):
 
 
 def plan_of(entrants: Sequence[Entrant], games: int, seed: int, swap: bool, solo: bool) -> Plan:
-    """A plan in which each bot plays so many games, or one more if `swap` needs an even number."""
-    games, seed = whole("n", games), whole("seed", seed)
+    """A plan in which each bot plays `games` games, or one more if `swap` needs an even number."""
+    games, seed = _whole_number("n", games), _whole_number("seed", seed)
     if not 1 <= games <= limits.GAMES:
         raise InputError(f"the number of games must be from 1 to the limit of {limits.GAMES:,}")
     if not 1 <= len(entrants) <= SEATS:
@@ -79,7 +79,7 @@ def plan_of(entrants: Sequence[Entrant], games: int, seed: int, swap: bool, solo
     return Plan(both, [(0, 1)], False, games, seed)
 
 
-def whole(name: str, value: Any) -> int:
+def _whole_number(name: str, value: Any) -> int:
     if not isinstance(value, Integral):
         raise InputError(f"`{name}` must be a whole number, not {shorten(repr(value))}")
     return int(value)

@@ -1,4 +1,4 @@
-"""Playing some of a simulation's games. This is all that a worker process does."""
+"""Plays a batch of a simulation's games. This is all that a worker process does."""
 
 import random
 import time
@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
 from fleetrules.play.bots import Bot
 from fleetrules.play.referee import Referee
-from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
 from fleetrules.simulation.dealing import Deal, Fleet
 from fleetrules.simulation.entrants import described
@@ -38,7 +38,7 @@ class BotError(InputError):
 
 
 class Outcome(NamedTuple):
-    """What the figures need of one game: the seat that won, and its shots, or 0 in a draw."""
+    """The result of one game: the seat that won, and the shots that it took, or 0 in a draw."""
 
     seating: Seating
     winner: int | None
@@ -46,9 +46,9 @@ class Outcome(NamedTuple):
 
 
 class Played(NamedTuple):
-    """What came of some deals."""
+    """The results of a batch of deals."""
 
-    # How many of them had each tuple of outcomes, one for each of the deal's games.
+    # How many deals had each tuple of outcomes. A tuple has an outcome for each of a deal's games.
     deals: Counter[tuple[Outcome, ...]]
     # The weapons and moves that were used.
     tools: set[str]
@@ -57,12 +57,12 @@ class Played(NamedTuple):
     seconds: float
 
 
-class _Fault(Exception):
-    """Says what a bot did wrong, on the way to where its game is known."""
+class _BotFault(Exception):
+    """What a bot did wrong. The runner catches it, adds which game it was, and raises BotError."""
 
 
-class _Watched:
-    """A bot of one's own, whose faults must be told apart from the errors of the rules."""
+class _UserBot:
+    """Wraps a user's bot, so that its faults can be told apart from errors of the rules."""
 
     def __init__(self, bot: Bot) -> None:
         self._bot = bot
@@ -72,38 +72,38 @@ class _Watched:
         try:
             move = self._bot(view, rng)
         except (Exception, SystemExit) as error:
-            raise _Fault(f"raised {described(error)}") from error
+            raise _BotFault(f"raised {described(error)}") from error
         if not isinstance(move, str):
-            raise _Fault(f"returned {shorten(repr(move))}, but a move is text, such as `B2`")
+            raise _BotFault(f"returned {shorten(repr(move))}, but a move is text, such as `B2`")
         self.last_move = move
         return move
 
 
 def play(compiled: Compiled, plan: Plan, first: int, deals: Sequence[Deal]) -> Played:
     """Play the games of these deals, whose numbers run from `first`."""
-    table = _Table(compiled, plan)
+    runner = _GameRunner(compiled, plan)
     started = time.perf_counter()
-    outcomes = Counter(table.play(number, deal) for number, deal in enumerate(deals, first))
-    return Played(outcomes, table.tools, table.games, time.perf_counter() - started)
+    outcomes = Counter(runner.play(number, deal) for number, deal in enumerate(deals, first))
+    return Played(outcomes, runner.tools, runner.games, time.perf_counter() - started)
 
 
-class _Table:
-    """The rules and the bots, ready for one game after another."""
+class _GameRunner:
+    """Plays one game after another with the same rules and bots."""
 
     def __init__(self, compiled: Compiled, plan: Plan) -> None:
         self._compiled, self._plan = compiled, plan
-        self._checker = shot_rules_of(compiled).checker
+        self._checker = compiled.derived(Checker)
         self._rng = random.Random(0)
         self.tools: set[str] = set()
         self.games: list[dict[str, Any]] = []
         bots = [entrant.bot() for entrant in plan.entrants]
-        self._watched = {
-            index: _Watched(bot)
+        self._user_bots = {
+            index: _UserBot(bot)
             for index, bot in enumerate(bots)
             if not plan.entrants[index].is_built_in
         }
-        for index, watched in self._watched.items():
-            bots[index] = watched.move
+        for index, user_bot in self._user_bots.items():
+            bots[index] = user_bot.move
         # The referee wants a bot for every seat, even for one that never moves.
         self._seated = {
             seating: [bots[seating[seat % len(seating)]] for seat in range(SEATS)]
@@ -123,14 +123,14 @@ class _Table:
         self._rng.seed(plan.seed_of(number))
         try:
             game.play_bots(self._seated[seating], self._rng)
-        except _Fault as fault:
-            cause = fault.__cause__
-            raise self._blame(game, fleets, number, seating, str(fault), cause) from cause
+        except _BotFault as error:
+            cause = error.__cause__
+            raise self._bot_error(game, fleets, number, seating, str(error), cause) from cause
         except MoveError as error:
-            if game.turn is None or not (watched := self._watched.get(seating[game.turn])):
+            if game.turn is None or not (user_bot := self._user_bots.get(seating[game.turn])):
                 raise
-            deed = f"made the illegal move `{shorten(watched.last_move)}`: {error}"
-            raise self._blame(game, fleets, number, seating, deed) from None
+            fault = f"made the illegal move `{shorten(user_bot.last_move)}`: {error}"
+            raise self._bot_error(game, fleets, number, seating, fault) from None
         self.tools |= game.tools_used
         # To outscore a player who never moves is not to have sunk their fleet.
         winner = None if plan.is_solo and game.ending == "score" else game.winner
@@ -147,20 +147,20 @@ class _Table:
             )
         return Outcome(seating, winner, 0 if winner is None else game.moves_made[winner])
 
-    def _blame(
+    def _bot_error(
         self,
         game: Referee,
         fleets: list[Sequence[Placement]],
         number: int,
         seating: Seating,
-        deed: str,
+        fault: str,
         cause: BaseException | None = None,
     ) -> BotError:
         plan, player, move = self._plan, game.turn, game.move_count + 1
         assert player is not None
         seed = plan.seed_of(number)
         lines = [
-            f"the bot `{plan.entrants[seating[player]].name}` {deed}",
+            f"the bot `{plan.entrants[seating[player]].name}` {fault}",
             f"at move {move}, as player {player}, in the game with the seed {seed} "
             f"(game {number} of seed {plan.seed}, under {self._compiled.ruleset.name})",
         ]

@@ -1,12 +1,13 @@
-"""What a simulation tells its caller, and how that is worked out from the games' outcomes."""
+"""The results that `simulate` returns, and how they are worked out from the games' outcomes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 from fleetrules.check.report import Result
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.search.chooser import Fairness
-from fleetrules.simulation.dealing import Deck, Sampler
+from fleetrules.simulation.dealing import GivenFleets, RandomFleets
 from fleetrules.simulation.estimates import Clusters, Interval, histogram, mean, median, share
 from fleetrules.simulation.plan import SEATS, Plan
 from fleetrules.simulation.playing import Outcome
@@ -81,16 +82,20 @@ class Variation(Simulation):
     may_be_fairest: bool
 
 
-def simulation_of(ruleset: Ruleset, plan: Plan, dealer: Sampler | Deck, tally: Tally) -> Simulation:
+def simulation_of(
+    ruleset: Ruleset, plan: Plan, dealer: RandomFleets | GivenFleets, tally: Tally
+) -> Simulation:
     def won_by(seat: int | None) -> Interval:
         return share(_clusters(tally, lambda games: (game.winner == seat for game in games)))
 
     decided = _clusters(tally, lambda games: (g.winner == 0 for g in games if g.winner is not None))
-    shots = _clusters(tally, lambda games: (game.shots for game in games if _has_victor(game)))
+    shots = _clusters(
+        tally, lambda games: (game.shots for game in games if _was_won_by_a_bot(game))
+    )
     bots = (_bot_result(tally, index, bot.name) for index, bot in enumerate(plan.entrants))
     seats = [SeatResult(wins=won_by(seat)) for seat in range(SEATS)]
-    deck = dealer if isinstance(dealer, Deck) else None
-    fairness = "given" if isinstance(dealer, Deck) else dealer.fairness.value
+    given = dealer if isinstance(dealer, GivenFleets) else None
+    fairness = "given" if isinstance(dealer, GivenFleets) else dealer.fairness.value
     tools = ruleset.shots.tools
     return Simulation(
         ruleset=ruleset.name,
@@ -102,8 +107,8 @@ def simulation_of(ruleset: Ruleset, plan: Plan, dealer: Sampler | Deck, tally: T
         solo=plan.is_solo,
         uniform=fairness == Fairness.UNIFORM,
         fairness=fairness,
-        boards=len(deck.layouts) if deck else None,
-        ambiguous_boards=deck.ambiguous if deck else 0,
+        boards=len(given.layouts) if given else None,
+        ambiguous_boards=given.ambiguous if given else 0,
         first_wins=seats[0].wins,
         draws=won_by(None),
         balance=share(decided) if decided and not plan.is_solo else None,
@@ -125,21 +130,26 @@ def _clusters(tally: Tally, values: Callable[[Sequence[Outcome]], Iterable[int]]
     return clusters
 
 
-def _victor(game: Outcome) -> int | None:
-    """The bot that won. If one that plays alone defeats itself, the seat that wins has none."""
+def _winning_bot(game: Outcome) -> int | None:
+    """The index of the bot that won, or None.
+
+    A bot that plays alone can lose by its own move. The seat that wins then has no bot.
+    """
     if game.winner is None or game.winner >= len(game.seating):
         return None
     return game.seating[game.winner]
 
 
-def _has_victor(game: Outcome) -> bool:
-    return _victor(game) is not None
+def _was_won_by_a_bot(game: Outcome) -> bool:
+    return _winning_bot(game) is not None
 
 
 def _bot_result(tally: Tally, bot: int, name: str) -> BotResult | None:
-    """None for a bot that had no part in the one game that was replayed."""
-    wins = _clusters(tally, lambda games: (_victor(g) == bot for g in games if bot in g.seating))
-    shots = _clusters(tally, lambda games: (g.shots for g in games if _victor(g) == bot))
+    """The figures of one bot, or None if it had no part in the one game that was replayed."""
+    wins = _clusters(
+        tally, lambda games: (_winning_bot(g) == bot for g in games if bot in g.seating)
+    )
+    shots = _clusters(tally, lambda games: (g.shots for g in games if _winning_bot(g) == bot))
     if not wins:
         return None
     return BotResult(
@@ -151,8 +161,10 @@ def _bot_result(tally: Tally, bot: int, name: str) -> BotResult | None:
 
 
 def _difference(tally: Tally) -> ShotDifference | None:
+    """How many more shots the first bot took than the second, where each played a deal alone."""
+
     def of_deal(games: Sequence[Outcome]) -> list[int]:
-        shots = [game.shots for game in games if _has_victor(game)]
+        shots = [game.shots for game in games if _was_won_by_a_bot(game)]
         return [shots[0] - shots[1]] if len(shots) == 2 else []
 
     if not (differences := _clusters(tally, of_deal)):
@@ -163,26 +175,34 @@ def _difference(tally: Tally) -> ShotDifference | None:
 def variations(varied: str, found: Sequence[tuple[Value, Simulation]]) -> list[Variation]:
     """The simulations with their values, and the fairest marked.
 
-    That is the one whose `balance` keeps nearest to even over its whole interval. So draws make no
-    value look fair, and neither does luck in the few games that they leave.
+    The fairest is the one whose `balance` stays nearest to even over its whole interval. So draws
+    make no value look fair, and neither does luck in the few games that they leave.
     """
     bounds = {at: _unevenness(run.balance) for at, (_, run) in enumerate(found) if run.balance}
-    fairest = min(bounds, key=lambda at: bounds[at][1], default=None)
-    rivals = [at for at in bounds if fairest is not None and bounds[at][0] <= bounds[fairest][1]]
+    fairest = min(bounds, key=lambda at: bounds[at].most, default=None)
+    close = [
+        at for at in bounds if fairest is not None and bounds[at].least <= bounds[fairest].most
+    ]
     return [
         Variation(
             **dict(run),
             varied=varied,
             value=value,
             fairest=at == fairest,
-            may_be_fairest=at in rivals,
+            may_be_fairest=at in close,
         )
         for at, (value, run) in enumerate(found)
     ]
 
 
-def _unevenness(balance: Interval) -> tuple[float, float]:
-    """The least and the greatest distance from an even game that the interval allows."""
+class _Unevenness(NamedTuple):
+    """The least and the greatest distance from an even game that an interval allows."""
+
+    least: float
+    most: float
+
+
+def _unevenness(balance: Interval) -> _Unevenness:
     assert balance.low is not None and balance.high is not None
     least = max(balance.low - _EVEN, _EVEN - balance.high, 0)
-    return least, max(_EVEN - balance.low, balance.high - _EVEN)
+    return _Unevenness(least, max(_EVEN - balance.low, balance.high - _EVEN))

@@ -1,4 +1,7 @@
-"""The protocols of two programming judges. They fix the marks; the ruleset says the rest."""
+"""`judge`: answers the input of two programming contests' Battleship problems, in their formats.
+
+Each format fixes the marks and the order of the lines. The ruleset decides which boards are valid.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,13 +11,15 @@ from typing import BinaryIO
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.compile.compiled import Compiled
+from fleetrules.errors import InputError
 from fleetrules.formats.board import Board, located
 from fleetrules.formats.marks import Marks
 from fleetrules.formats.reading import chunks_of, whole_lines
 from fleetrules.geometry.labels import Labels, letters, numbers
 from fleetrules.play.shoot import shoot
-from fleetrules.wording import plural, shorten
+from fleetrules.wording import choices, plural, shorten
 
+# The lines that are not blank, without their spaces, each after its line number.
 Lines = Iterator[tuple[int, str]]
 
 
@@ -24,6 +29,7 @@ def _lines(source: str | BinaryIO, file: str) -> Lines:
 
 
 def _board(lines: Lines, compiled: Compiled, alphabet: str, file: str, after: int) -> Board:
+    """Reads the next board. `after` is the line to blame if the input has already ended."""
     topology = compiled.topology
     rows = list(islice(lines, topology.height))
     for number, row in rows:
@@ -44,6 +50,7 @@ def _expect_end(lines: Lines, file: str, what: str) -> None:
 def codeforces(
     compiled: Compiled, source: str | BinaryIO, file: str, budget: Budget
 ) -> Iterator[str]:
+    """Codeforces 100H: a count and that many boards, each answered with YES or NO."""
     checker, lines = Checker(compiled, Marks("0", "", "")), _lines(source, file)
     line, count = next(lines, (1, ""))
     if not re.fullmatch("[0-9]{1,18}", count):
@@ -58,6 +65,7 @@ def codeforces(
 def codingame(
     compiled: Compiled, source: str | BinaryIO, file: str, budget: Budget
 ) -> Iterator[str]:
+    """CodinGame: a shot and a board, answered with the reply to the shot or with INVALID."""
     checker, lines = Checker(compiled, Marks(".", "_", "")), _lines(source, file)
     topology = compiled.topology
     line, shot = next(lines, (1, ""))
@@ -74,4 +82,13 @@ def codingame(
         yield "INVALID"
 
 
-JUDGES = {"codeforces": codeforces, "codingame": codingame}
+_JUDGES = {"codeforces": codeforces, "codingame": codingame}
+
+
+def judge_input(
+    protocol: str, compiled: Compiled, source: str | BinaryIO, budget: Budget
+) -> Iterator[str]:
+    """The lines of output for this input, in the format of the contest named `protocol`."""
+    if protocol not in _JUDGES:
+        raise InputError(f"no judge named `{protocol}`; {choices(protocol, _JUDGES)}")
+    return _JUDGES[protocol](compiled, source, str(getattr(source, "name", "")), budget)

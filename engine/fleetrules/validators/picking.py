@@ -1,9 +1,11 @@
-"""Which boards go into a suite: those that tell most come first, so that a small one is good too.
+"""Chooses the boards of a suite. The most telling come first, so that a small suite is good too.
 
-Valid boards are picked for the cells, edges and orientations that those before them lack. Near
-misses come in rounds of one of each sort: first the house rules, and then the sorts of the built-in
-rules, which take turns. One rule's sorts have their faults at different edges of the board, and
-each round moves them on, with a round anywhere after the four edges.
+Each valid board is chosen for the cells, edges and orientations that the boards before it lack.
+
+Near misses come in rounds, with one of each sort in a round: first those that break house rules,
+and then those that break the built-in rules. In one round, the sorts of one rule have their faults
+at different edges of the board. Each round moves every fault on to the next edge, and in every
+fifth round it may be anywhere.
 """
 
 import random
@@ -12,41 +14,47 @@ from itertools import count
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
-from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
+from fleetrules.compile.compiled import Compiled
 from fleetrules.layouts.near_misses import Maker, NearMiss
 from fleetrules.model.words import BUILT_IN_RULES
-from fleetrules.validators import trials
+from fleetrules.validators import boards
 
-# For a near miss that is new, and has its very fault at the edge that is wanted.
+# Attempts to make a near miss that is new and has its fault at the edge that is wanted.
 _TRIES = 8
-# A sort has run out once it has given nothing new for so many rounds: a turn of all places.
+# A sort is dropped once it has given nothing new at all four edges and anywhere.
 _IDLE_ROUNDS = 5
 
 Grid = tuple[str, ...]
 
 
+class _Coverage(NamedTuple):
+    """What one valid board tests, as `boards.features` and `boards.goals_of` give it."""
+
+    features: frozenset[str]
+    goals: set[object]
+
+
 def _plain(grid: list[str]) -> Grid:
-    return tuple(trials.one_mark(grid, "#", "."))
+    return tuple(boards.one_mark(grid, "#", "."))
 
 
-def valid_boards(checker: Checker, wanted: int, rng: random.Random, budget: Budget) -> list[Grid]:
-    """All differ. There may be more than are wanted, and under small rules fewer."""
-    compiled = checker.compiled
+def valid_boards(compiled: Compiled, wanted: int, rng: random.Random, budget: Budget) -> list[Grid]:
+    """Different valid boards, best first. There may be more than wanted, or fewer if few exist."""
     shown = {
-        _plain(Layout(compiled, ships).grid): (
-            trials.features(compiled, ships),
-            {goal for ship in ships for goal in trials.goals_of(ship)},
+        _plain(Layout(compiled, ships).grid): _Coverage(
+            boards.features(compiled, ships),
+            {goal for ship in ships for goal in boards.goals_of(ship)},
         )
-        for ships in trials.valid_layouts(checker, max(wanted, trials.VALID), rng, budget)
+        for ships in boards.valid_layouts(compiled, max(wanted, boards.RANDOM_LAYOUTS), rng, budget)
     }
     first: list[Grid] = []
     features, goals = set[str](), set[object]()
 
-    def news(grid: Grid) -> tuple[int, int]:
-        return len(shown[grid][0] - features), len(shown[grid][1] - goals)
+    def gain(grid: Grid) -> tuple[int, int]:
+        return len(shown[grid].features - features), len(shown[grid].goals - goals)
 
-    while shown and len(first) < wanted and any(news(best := max(shown, key=news))):
+    while shown and len(first) < wanted and any(gain(best := max(shown, key=gain))):
         budget.check()
         first.append(best)
         its_features, its_goals = shown.pop(best)
@@ -55,7 +63,7 @@ def valid_boards(checker: Checker, wanted: int, rng: random.Random, budget: Budg
 
 
 class _Sort(NamedTuple):
-    """A sort of near miss, with its maker and a first one."""
+    """A sort of near miss, with its maker and a first example."""
 
     make: Maker
     first: NearMiss
@@ -64,29 +72,29 @@ class _Sort(NamedTuple):
 
 
 class Misses:
-    """The near misses for a suite, whose sorts `faults` names.
+    """The near misses for a suite, in the order in which to take them. `faults` names the sorts.
 
-    Those that only the ships' own marks would show are left out.
+    A suite's boards have one mark for all ships, so a near miss is left out if it looks valid then.
     """
 
-    def __init__(self, checker: Checker, rng: random.Random, budget: Budget) -> None:
-        self._labels, self._anywhere = checker.compiled.labels, checker.compiled.topology.full
-        self._edges = list(trials.edges(checker.compiled).values())
+    def __init__(self, compiled: Compiled, rng: random.Random, budget: Budget) -> None:
+        self._labels, self._anywhere = compiled.labels, compiled.topology.full
+        self._edges = list(boards.edges(compiled).values())
         self._seen: set[Grid] = set()
         sorts: list[_Sort] = []
-        for make, first in trials.sorts_of_miss(checker, rng, budget):
+        for make, first in boards.sorts_of_miss(compiled, rng, budget):
             if miss := first.miss if first.plainly else self._new(make, self._anywhere):
                 rank = sum(sort.first.breaks == miss.breaks for sort in sorts)
                 sorts.append(_Sort(make, miss, rank))
-        spans = checker.compiled.ruleset.spans
+        spans = compiled.ruleset.spans
 
-        def urgency(sort: _Sort) -> tuple[bool, bool, int]:
+        def order(sort: _Sort) -> tuple[bool, bool, int]:
             rule = sort.first.breaks
             is_built_in = rule in BUILT_IN_RULES
             is_inherited = is_built_in or spans[rule].source is not spans["ruleset"].source
             return is_built_in, is_inherited, sort.rank
 
-        self._sorts = sorted(sorts, key=urgency)
+        self._sorts = sorted(sorts, key=order)
         self.faults = [sort.first.fault for sort in self._sorts]
 
     def __iter__(self) -> Iterator[tuple[Grid, str]]:
@@ -105,11 +113,13 @@ class Misses:
                     yield grid, miss.fault
 
     def _place(self, rank: int, turn: int) -> int:
+        """The cells in which the fault is wanted, for the sort of this rank in this round."""
         turn %= len(self._edges) + 1
         is_at_edge = turn < len(self._edges)
         return self._edges[(rank + turn) % len(self._edges)] if is_at_edge else self._anywhere
 
     def _new(self, make: Maker, place: int) -> NearMiss | None:
+        """A near miss that has not been given yet, if possible with its fault in the place."""
         names, new = set(self._labels.names(place)), None
         for _ in range(_TRIES):
             if not (graded := make(place)):

@@ -1,30 +1,35 @@
-"""Looks for boards on which another validator disagrees with a ruleset."""
+"""`probe`: runs someone else's validator, and looks for boards that it judges wrongly."""
 
 import random
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from fleetrules.budget import Budget
-from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
-from fleetrules.validators.programs import Command, Failure, Function, Rows, quoted
-from fleetrules.validators.trials import (
-    VALID,
+from fleetrules.compile.compiled import Compiled
+from fleetrules.validators.boards import (
+    RANDOM_LAYOUTS,
     edges,
     features,
     one_mark,
     sorts_of_miss,
     valid_layouts,
 )
+from fleetrules.validators.programs import Command, Failure, Function, Rows, quoted
 from fleetrules.wording import plural
 
+# The near misses of each sort with the fault anywhere, and with it at each edge, where validators
+# most often go wrong.
 _ANYWHERE, _AT_EACH_EDGE = 6, 3
 _REJECTS = "rejects a valid board"
 
 
 class Disagreement(Result):
-    """One sort of mistake, with a board of `*` and `0` that shows it and the input it was in."""
+    """One sort of mistake that the validator makes.
+
+    `board` shows it, in rows of `*` and `0`, and `input` is the text that the validator was given.
+    """
 
     sort: str
     reason: str
@@ -36,9 +41,10 @@ class Disagreement(Result):
 
 
 class ProbeReport(Result):
-    """`boards` is how many were tried. Agreement on all of them is evidence, not proof.
+    """What `probe` found. Agreement on all the boards is evidence, not proof.
 
-    `doubt` shows an invalid board that a command seemed to reject, but may have crashed on.
+    `boards` is how many were tried. `doubt` shows an invalid board that a command seemed to reject,
+    but may have crashed on.
     """
 
     boards: int
@@ -53,6 +59,8 @@ class ProbeReport(Result):
 
 
 class _Case(NamedTuple):
+    """A board to try. A near miss has the `reason` why it is invalid, a valid board `features`."""
+
     rows: Rows
     reason: str = ""
     features: frozenset[str] = frozenset()
@@ -60,40 +68,40 @@ class _Case(NamedTuple):
     errors: str = ""
 
 
-def _suites(
-    checker: Checker, rng: random.Random, budget: Budget
+def _groups(
+    compiled: Compiled, rng: random.Random, budget: Budget
 ) -> Iterator[tuple[str, list[_Case]]]:
-    compiled = checker.compiled
+    """The boards in groups, each after the name of the mistake that it tests for."""
     yield (
         _REJECTS,
         [
             _Case(one_mark(Layout(compiled, ships).grid), features=features(compiled, ships))
-            for ships in valid_layouts(checker, VALID, rng, budget)
+            for ships in valid_layouts(compiled, RANDOM_LAYOUTS, rng, budget)
         ],
     )
     places = [compiled.topology.full] * _ANYWHERE + list(edges(compiled).values()) * _AT_EACH_EDGE
-    for make, first in sorts_of_miss(checker, rng, budget):
+    for make, first in sorts_of_miss(compiled, rng, budget):
         found = [g.miss for g in (first, *map(make, places)) if g and g.plainly]
         cases = [_Case(one_mark(m.grid), "; ".join(map(str, m.violations))) for m in found]
         yield f"accepts a board where {first.miss.fault}", cases
 
 
 def probe(
-    checker: Checker, validator: Function | Command, seed: int, budget: Budget
+    compiled: Compiled, validator: Function | Command, seed: int, budget: Budget
 ) -> ProbeReport:
     # All boards are made first, so that the validator's time is not the search's.
-    suites = list(_suites(checker, random.Random(seed), budget))
+    groups = list(_groups(compiled, random.Random(seed), budget))
     found: dict[str, Disagreement] = {}
-    doubtful: list[_Case] = []
-    told: set[str] = set()
+    rejected_with_errors: list[_Case] = []
+    reported_errors: set[str] = set()
     tried, size = 0, validator.boards_a_run
 
     def shown(sort: str, reason: str, boards: Sequence[Rows]) -> Disagreement:
         board = list(boards[0]) if len(boards) == 1 else []
         return Disagreement(sort=sort, reason=reason, board=board, input=validator.text(boards))
 
-    for number, (sort, cases) in enumerate(suites):
-        budget.report(number / len(suites))
+    for number, (sort, cases) in enumerate(groups):
+        budget.report(number / len(groups))
         right: list[_Case] = []
         wrong: list[_Case] = []
         for start in range(0, len(cases), size):
@@ -111,38 +119,44 @@ def probe(
                 break
             if wrong and sort != _REJECTS:
                 break
-        doubtful += [case for case in right if case.errors]
+        rejected_with_errors += [case for case in right if case.errors]
         if wrong:
-            case = _loudest(wrong)
+            case = _likeliest_crash(wrong)
             reason = case.reason or _pattern(wrong, right)
             if case.errors:
-                reason += f"; or it may have crashed, since {_ending(case)}"
-                told.add(case.errors)
+                reason += f"; or it may have crashed, since {_crash_evidence(case)}"
+                reported_errors.add(case.errors)
             found.setdefault(sort, shown(sort, reason, [case.rows]))
         if "hang" in found:
             break
     doubt = None
-    # A program that fails in one way on every board needs no second telling.
-    if doubtful := [case for case in doubtful if case.errors not in told]:
-        case = _loudest(doubtful)
-        taken = f"{plural(len(doubtful), 'invalid board')} counted as rejected"
-        doubt = shown("may have crashed", f"on {taken}, {_ending(case)}", [case.rows])
+    # Error output that a disagreement has already quoted is not shown again.
+    if rejected_with_errors := [
+        case for case in rejected_with_errors if case.errors not in reported_errors
+    ]:
+        case = _likeliest_crash(rejected_with_errors)
+        taken = f"{plural(len(rejected_with_errors), 'invalid board')} counted as rejected"
+        doubt = shown("may have crashed", f"on {taken}, {_crash_evidence(case)}", [case.rows])
     return ProbeReport(boards=tried, disagreements=list(found.values()), doubt=doubt)
 
 
-def _loudest(cases: list[_Case]) -> _Case:
-    """The first with the most lines of error output, since a trace is longer than a reason."""
+def _likeliest_crash(cases: list[_Case]) -> _Case:
+    """The case with the most lines of error output, since a stack trace is longer than a reason."""
     return max(cases, key=lambda case: len(case.errors.splitlines()))
 
 
-def _ending(case: _Case) -> str:
+def _crash_evidence(case: _Case) -> str:
     return f"its exit status of 1 came with error output{quoted(case.errors)}"
 
 
 def _narrowed(
     validator: Function | Command, boards: Sequence[Rows], failure: Failure
 ) -> tuple[str, Sequence[Rows]]:
-    """Halve the input for as long as one half fails alone. A hang is too slow for many tries."""
+    """The failure's message, and as few of the boards as still cause it.
+
+    The input is halved for as long as one half fails alone. Each hang costs the whole time limit,
+    so then only the first board is tried.
+    """
     tries = (
         [boards[:1]]
         if failure.sort == "hang"
@@ -158,6 +172,7 @@ def _narrowed(
 
 
 def _pattern(rejected: list[_Case], accepted: list[_Case]) -> str:
+    """The reason to give for rejected valid boards, with a feature that only they have, if any."""
     tried = len(rejected) + len(accepted)
     reason = f"this board breaks no rule; it rejects {len(rejected)} of {tried} valid boards"
     common = frozenset.intersection(*(case.features for case in rejected))

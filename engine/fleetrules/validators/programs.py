@@ -1,4 +1,8 @@
-"""Someone else's validator: a Python function, or a command that runs without a shell."""
+"""Runs someone else's validator, which is a Python function or a command.
+
+`Function` and `Command` have the same members, so `probe` treats them alike. A command runs without
+a shell, with limits on its time and its output.
+"""
 
 import contextlib
 import os
@@ -16,15 +20,22 @@ from fleetrules.files import reporting
 from fleetrules.wording import shorten
 
 Rows = Sequence[str]
+# The most output that is kept, so that a command which prints without end cannot fill the memory.
 _OUTPUT_BYTES = 1 << 20
 # Codeforces 100H promises no more in one input, so a correct program may have room for no more.
 BOARDS_A_RUN = 10
 # Lines of error output to show. Node and Java name the error near the top, and Python at the end.
 _FIRST_LINES, _LAST_LINES = 6, 4
+# In seconds. A far longer time limit would overflow the timers of some systems.
+_LONGEST_WAIT = 1e6
 
 
 class Verdict(NamedTuple):
-    """`errors` is the error output that came with an exit status of 1, which a crash gives too."""
+    """A validator's answer for one board.
+
+    `errors` is the error output that came with an exit status of 1. That status means "invalid",
+    but a crash gives it too.
+    """
 
     valid: bool
     errors: str = ""
@@ -39,7 +50,7 @@ def codeforces_input(boards: Sequence[Rows]) -> str:
 
 
 def quoted(errors: str) -> str:
-    """The telling part of a command's error output, to end a sentence with."""
+    """The first and last lines of a command's error output, laid out to end a sentence with."""
     lines = [shorten(line.rstrip(), 200) for line in errors.splitlines() if line.strip()]
     if len(lines) > _FIRST_LINES + _LAST_LINES:
         lines[_FIRST_LINES:-_LAST_LINES] = ["…"]
@@ -58,7 +69,7 @@ class Failure(Exception):
 
 @dataclass(frozen=True)
 class Function:
-    """Called with a board as a list of lists of 0 and 1."""
+    """A validator that is a Python function. It gets a board as a list of lists of 0 and 1."""
 
     call: Callable[[list[list[int]]], object]
     boards_a_run = 1
@@ -78,6 +89,8 @@ class Function:
 
 @dataclass(frozen=True)
 class Command:
+    """A validator that is a program. It gets boards on its standard input."""
+
     arguments: Sequence[str]
     time_limit: float
     # One board a run and the exit status as the verdict, in place of the Codeforces protocol.
@@ -108,6 +121,7 @@ class Command:
         return [Verdict(word == "YES") for word in words]
 
     def _run(self, text: str) -> tuple[int, str, str]:
+        """Runs the command on this input, and returns its exit status, output and error output."""
         with reporting("write", Path("a temporary file")), tempfile.TemporaryFile() as stdin:
             stdin.write(text.encode())
             stdin.seek(0)
@@ -143,8 +157,19 @@ class Command:
         return status, output.decode("latin-1"), errors.decode(errors="replace")
 
 
+def validator_of(
+    validator: Callable[[list[list[int]]], object] | Sequence[str], time_limit: float, each: bool
+) -> Function | Command:
+    """The validator for the arguments of `Rules.probe`. Raises InputError if they are wrong."""
+    if not callable(validator) and (isinstance(validator, str) or not validator):
+        raise InputError("give a command as a list of its arguments")
+    if not 0 < time_limit < _LONGEST_WAIT:
+        raise InputError("the time limit must be above 0 and under a million seconds")
+    return Function(validator) if callable(validator) else Command(validator, time_limit, each)
+
+
 def _drain(pipe: IO[bytes], kept: bytearray) -> None:
-    """Keep the end of the output. A full pipe would stall the command."""
+    """Reads a pipe to its end, keeping the last part. A full pipe would stall the command."""
     with pipe:
         while data := os.read(pipe.fileno(), 1 << 16):
             kept += data

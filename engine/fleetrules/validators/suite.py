@@ -1,4 +1,4 @@
-"""Boards with their verdicts, to hand to those who write a validator."""
+"""`suite`: makes a test suite of boards with their verdicts, for people who write a validator."""
 
 import itertools
 import json
@@ -20,15 +20,18 @@ from fleetrules.formats.board import Board
 from fleetrules.formats.marks import Marks
 from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines
 from fleetrules.pictures import handout, sheets
+from fleetrules.validators.boards import one_mark
 from fleetrules.validators.picking import Grid, Misses, valid_boards
 from fleetrules.validators.programs import BOARDS_A_RUN, codeforces_input
-from fleetrules.validators.trials import one_mark
 
 _TASK = "Which of these boards are valid? A valid board has just this fleet, and keeps the rules."
 
 
 class Case(Result):
-    """`grid` has one mark for all ships. `fault` is the sort of near miss, or null if valid."""
+    """One board of a suite, with its verdict.
+
+    `grid` has one mark for all ships. `fault` is the sort of near miss, or null if it is valid.
+    """
 
     grid: list[str]
     valid: bool
@@ -37,7 +40,10 @@ class Case(Result):
 
 
 class Suite(Result):
-    """`left_out` has the sorts of near miss for which there were too few boards."""
+    """Valid boards and near misses with their verdicts, in a shuffled order.
+
+    `left_out` names the sorts of near miss for which the suite had too few boards.
+    """
 
     cases: list[Case]
     left_out: list[str]
@@ -65,6 +71,7 @@ class Suite(Result):
         write_new(Path(folder), self.files())
 
     def _sheet(self) -> str:
+        """An HTML page to print: the rules and the boards, and then a key with the verdicts."""
         ruleset = self._compiled.ruleset
         front = [
             handout.paragraph(_TASK),
@@ -94,13 +101,17 @@ def _fewest_valid(boards: int) -> int:
     return max(boards // 3, 1)
 
 
-def suite(checker: Checker, count: int, seed: int | None, budget: Budget) -> Suite:
-    """Half of the boards are valid; fewer, down to a third, to make room for every sort."""
+def suite(compiled: Compiled, count: int, seed: int | None, budget: Budget) -> Suite:
+    """A suite of `count` boards.
+
+    Half of them are valid. That share falls as far as a third, to make room for one near miss of
+    every sort.
+    """
     if not 0 < count <= limits.SUITE_BOARDS:
         raise InputError(f"a suite has from 1 to {limits.SUITE_BOARDS:,} boards, not {count:,}")
-    compiled, rng = checker.compiled, random.Random(seed)
-    valid = valid_boards(checker, count, rng, budget)
-    misses = Misses(checker, rng, budget)
+    rng = random.Random(seed)
+    valid = valid_boards(compiled, count, rng, budget)
+    misses = Misses(compiled, rng, budget)
     wanted = max(count // 2, len(misses.faults))
     room = count - min(max(count - wanted, _fewest_valid(count)), len(valid))
     boards: list[tuple[Grid, str | None]] = []

@@ -1,4 +1,4 @@
-"""The boards that a validator is tried on, by `probe` and in a suite."""
+"""Makes the boards that `probe` and `suite` try a validator on: valid layouts and near misses."""
 
 import random
 from collections import defaultdict
@@ -18,11 +18,13 @@ from fleetrules.layouts.near_misses import Graded, Maker, NearMisses
 from fleetrules.search.chooser import find
 from fleetrules.wording import a_kind
 
-# How many valid layouts are drawn at random, at least.
-VALID = 100
+# The fewest valid layouts that are drawn at random: enough for most cells and orientations to come
+# up without a search for each.
+RANDOM_LAYOUTS = 100
 
 
 def edges(compiled: Compiled) -> dict[str, int]:
+    """The cells of the board's outermost rows and columns, by their names."""
     topology = compiled.topology
     rows, columns = (list(filter(None, lines)) for lines in (topology.rows, topology.columns))
     sides = (rows[0], columns[0], rows[-1], columns[-1])
@@ -42,10 +44,10 @@ def features(compiled: Compiled, ships: Sequence[Placement]) -> frozenset[str]:
 
 
 def valid_layouts(
-    checker: Checker, count: int, rng: random.Random, budget: Budget
+    compiled: Compiled, count: int, rng: random.Random, budget: Budget
 ) -> list[tuple[Placement, ...]]:
     """Random layouts, and more until every cell and each kind in each orientation has come up."""
-    problem = Problem.of(checker.compiled, budget)
+    checker, problem = compiled.derived(Checker), Problem.of(compiled, budget)
     layouts = [checker.verified(choice) for choice in samples.choices(checker, count, rng, budget)]
     goals: dict[object, list[int]] = defaultdict(list)
     for index in (index for domain in problem.domains for index in domain):
@@ -65,14 +67,15 @@ def valid_layouts(
 
 
 def goals_of(ship: Placement) -> tuple[object, ...]:
+    """What a ship adds to the coverage of a set of boards: its cells and its oriented shape."""
     return *ship.positions, (ship.kind, ship.stamp.cells)
 
 
 def sorts_of_miss(
-    checker: Checker, rng: random.Random, budget: Budget
+    compiled: Compiled, rng: random.Random, budget: Budget
 ) -> Iterator[tuple[Maker, Graded]]:
-    """For each sort of near miss that these rules have, its maker and a first one."""
-    misses, compiled = NearMisses(checker, rng, budget), checker.compiled
+    """For each sort of near miss that these rules have, its maker and a first example."""
+    misses = NearMisses(compiled.derived(Checker), rng, budget)
     for rule in ("adjacency", "fleet", "board", *compiled.holds):
         for make in misses.makers(rule):
             if first := make(compiled.topology.full):

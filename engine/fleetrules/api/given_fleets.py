@@ -1,4 +1,4 @@
-"""The `fleets` of a simulation: the caller's boards, read and checked."""
+"""Reads and checks the boards that a caller gives to `simulate` as its `fleets`."""
 
 import io
 import os
@@ -18,14 +18,14 @@ from fleetrules.check.report import Report
 from fleetrules.errors import BoardError, InputError
 from fleetrules.files import open_bytes, reporting
 from fleetrules.play.shoot import InvalidBoard
-from fleetrules.simulation.dealing import Deck
+from fleetrules.simulation.dealing import GivenFleets
 
-# A grid of many touching ships can mean very many layouts. One is chosen among the first so many.
+# A grid of many touching ships can mean very many layouts. One is chosen among this many.
 _MOST_READINGS = 100
 
 
 class InvalidFleet(InvalidBoard):
-    """An invalid board among many, which says which of them it is."""
+    """The error for an invalid board among many. Its message says which board that is."""
 
     def __init__(self, heading: str, report: Report) -> None:
         super().__init__(report.violations, report)
@@ -43,9 +43,9 @@ def _names_a_file(source: Any) -> bool:
 
 
 class Boards:
-    """Boards in any of the forms that `check_each` takes, or the name of their file.
+    """The caller's boards, in any form that `check_each` takes, or as the name of their file.
 
-    They are kept, since several rulesets may read them, and a pipe can be read only once.
+    They are kept in memory, since several rulesets may read them and a pipe can be read only once.
     """
 
     def __init__(self, source: Any) -> None:
@@ -77,10 +77,11 @@ class Boards:
         stream.name = self._name
         return io.BufferedReader(stream)
 
-    def deck(self, checker: Checker, under: str, seed: int, budget: Budget) -> Deck:
-        """A layout for each board. Messages call the rules `under`. Each board has the time-out.
+    def fleets(self, checker: Checker, under: str, seed: int, budget: Budget) -> GivenFleets:
+        """A layout for each board, read with the checker's marks. Each board has the time-out.
 
-        A grid of 0 and 1 may not show where touching ships end. The seed then chooses.
+        `under` is what messages call the rules. A grid of 0 and 1 may not show where touching ships
+        end, and the seed then chooses among its layouts.
         """
         layouts: list[Layout] = []
         ambiguous, rng = 0, random.Random(f"readings {seed}")
@@ -95,4 +96,4 @@ class Boards:
             ambiguous += len(readings) > 1
         if not layouts:
             raise BoardError(f"{self._name or '`fleets`'} has no boards")
-        return Deck(layouts, ambiguous)
+        return GivenFleets(layouts, ambiguous)

@@ -1,4 +1,8 @@
-"""A board and shots at it that two rulesets answer differently."""
+"""Looks for a board, and shots at it, that two rulesets answer differently.
+
+`diff` shows this as an example of what a difference in `shots` means in play. A fixed set of short
+scripts is fired at a few boards that both rulesets accept, so finding nothing proves nothing.
+"""
 
 import contextlib
 import random
@@ -23,15 +27,21 @@ from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.state import State
 from fleetrules.search.chooser import varied
 
+# Only an example is sought, so the effort is small: this many layouts of each ruleset are looked
+# at, and the scripts are fired at the first few that both accept.
 _CANDIDATES, _BOARDS = 60, 4
-# Each miss is tried on a fresh sea, so a large board has only so many, evenly spread.
+# Each miss takes a new game, so on a large board only about this many are tried, evenly spread.
 _MISSES = 400
 
+# Moves to make one after another in a new game.
 _Script = list[Move]
 
 
 class ReplyDifference(Result):
-    """On this board the last of these shots gets two answers. Cells have A's names."""
+    """A board and shots at it, of which the last gets the reply `a` from A and `b` from B.
+
+    Cells are named by A's labels.
+    """
 
     board: Layout
     shots: list[str]
@@ -39,20 +49,22 @@ class ReplyDifference(Result):
     b: str
 
 
-def _common_boards(a: Checker, b: Checker, budget: Budget) -> Iterator[list[Sequence[Placement]]]:
-    for first in (a, b):
+def _common_boards(a: Compiled, b: Compiled, budget: Budget) -> Iterator[list[Sequence[Placement]]]:
+    """Boards that both rulesets accept, each as A's layout and B's."""
+    checkers = a.derived(Checker), b.derived(Checker)
+    for first in checkers:
         with contextlib.suppress(Impossible):
             found = varied(problem_of(first.compiled, budget), random.Random(0), budget)
             for choice in islice(found, _CANDIDATES):
                 board = lettered(first.verified(choice))
                 # The replies are only sure where each ruleset reads the board in one way.
-                readings = [list(islice(side.readings(board, budget), 2)) for side in (a, b)]
+                readings = [list(islice(side.readings(board, budget), 2)) for side in checkers]
                 if all(len(reading) == 1 for reading in readings):
                     yield [reading[0] for reading in readings]
 
 
 class _Shooter:
-    """Fires at one board under one ruleset, and tells of it in A's names for the cells."""
+    """Fires scripts at one board under one ruleset, and describes what each move does."""
 
     def __init__(self, compiled: Compiled, ships: Sequence[Placement], labels: Labels) -> None:
         self._rules, self._sea, self._labels = shot_rules_of(compiled), (ships, 0), labels
@@ -73,6 +85,7 @@ class _Shooter:
         return " ".join(name for place in places for name in self._labels.names(place))
 
     def _told(self, move: Move, entry: Entry, state: State) -> str:
+        """All that a move did, in words that can be compared between rulesets."""
         answers = answers_by_cell(entry)
         effects = []
         for cell, answer in answers:
@@ -99,7 +112,11 @@ class _Shooter:
 
 
 def _scripts(ships: Sequence[Placement], common: int, weapons: list[str]) -> list[_Script]:
-    """The short ones first, since the first difference found is the one reported."""
+    """The scripts to try: single misses, each ship, repeated shots, the whole board, weapons.
+
+    `common` has the cells of both boards. Short scripts come first, since the first difference that
+    is found is the one reported.
+    """
     occupied = union(ship.cells for ship in ships)
     water = bits(common & ~occupied)
     water = water[:: 1 + len(water) // _MISSES]
@@ -113,20 +130,20 @@ def _scripts(ships: Sequence[Placement], common: int, weapons: list[str]) -> lis
     return scripts
 
 
-def reply_difference(a: Checker, b: Checker, budget: Budget) -> ReplyDifference | None:
-    """Tries a few boards, so finding none proves nothing. Raises Undecided at the time-out."""
-    topology, labels = a.compiled.topology, a.compiled.labels
-    if topology.frame.cells != b.compiled.topology.frame.cells:
+def reply_difference(a: Compiled, b: Compiled, budget: Budget) -> ReplyDifference | None:
+    """The first difference that is found, or None. Raises Undecided at the time-out."""
+    topology, labels = a.topology, a.labels
+    if topology.frame.cells != b.topology.frame.cells:
         return None
-    common, rules = topology.full & b.compiled.topology.full, shot_rules_of(a.compiled)
-    weapons = [name for name in rules.weapons if name in shot_rules_of(b.compiled).weapons]
+    common, rules = topology.full & b.topology.full, shot_rules_of(a)
+    weapons = [name for name in rules.weapons if name in shot_rules_of(b).weapons]
     for ours, theirs in islice(_common_boards(a, b, budget), _BOARDS):
-        sides = _Shooter(a.compiled, ours, labels), _Shooter(b.compiled, theirs, labels)
+        sides = _Shooter(a, ours, labels), _Shooter(b, theirs, labels)
         for script in _scripts(ours, common, weapons):
             said = zip(*(side.answers(script) for side in sides), strict=False)
             for count, (x, y) in enumerate(budget.watching(said), 1):
                 if x != y:
                     shots = [text_of(rules, move) for move in script[:count]]
-                    return ReplyDifference(board=Layout(a.compiled, ours), shots=shots, a=x, b=y)
+                    return ReplyDifference(board=Layout(a, ours), shots=shots, a=x, b=y)
             budget.check()
     return None

@@ -1,6 +1,7 @@
-"""Whether other values of the params would let a weapon or a move be used that is switched off.
+"""Loads a ruleset again with other values of its params.
 
-A resolved ruleset has its params' values built in, so its text is loaded again with other values.
+`lint` uses this to tell a weapon or a move that a param merely switches off from one that can never
+be used. A resolved ruleset has its params' values built in, so each variant takes a new load.
 """
 
 import math
@@ -18,11 +19,14 @@ from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Param, Ruleset
 from fleetrules.spans import Source, Span
 
-# Each setting of the params takes a load. A part of a condition that has more is taken to hold.
-_MOST_SETTINGS = 64
+# Each combination of values takes a load. A part of a condition that would need more is assumed to
+# hold.
+_MOST_COMBINATIONS = 64
 
 
-class Switches:
+class ParamVariants:
+    """The variants of one ruleset that differ from it only in the values of params."""
+
     def __init__(self, ruleset: Ruleset, budget: Budget) -> None:
         self._text, self._budget = ruleset.text, budget
         self._values = {param.name: _values(param) for param in ruleset.declared_params}
@@ -31,10 +35,10 @@ class Switches:
     def _analysis(self) -> Analysis:
         return _analysed(self._text, {})
 
-    def variants(self, tool: str) -> Iterator[Ruleset | None]:
-        """The ruleset under each setting of the params that the tool's `if` and `uses` read.
+    def of_tool(self, tool: str) -> Iterator[Ruleset | None]:
+        """The ruleset under each combination of the params that the tool's `if` and `uses` read.
 
-        It is None for a setting under which it does not load. Raises Undecided at the time-out.
+        A variant that does not load is None. Raises Undecided at the time-out.
         """
         merged = self._analysis.merged
         assert merged
@@ -44,7 +48,7 @@ class Switches:
         assumed: dict[Span, str] = {}
         for part, at_best in _switching(node):
             read = params | self._params_in(part)
-            if math.prod(len(self._values[name]) for name in read) <= _MOST_SETTINGS:
+            if math.prod(len(self._values[name]) for name in read) <= _MOST_COMBINATIONS:
                 params = read
             else:
                 assumed[part.span] = at_best
@@ -55,7 +59,7 @@ class Switches:
             yield _analysed(text, dict(zip(names, values, strict=True))).ruleset
 
     def _params_in(self, expression: s.Expr) -> set[str]:
-        """Those that it reads, through lets and regions too."""
+        """The params that the expression reads, directly or through lets and regions."""
         merged, names = self._analysis.merged, self._analysis.scope.names
         assert merged
         found, waiting = set(), names.within(expression)
@@ -74,16 +78,19 @@ def _analysed(text: str, params: dict[str, int]) -> Analysis:
 
 
 def _values(param: Param) -> Sequence[int]:
-    """What the param may be, the highest first. Of a long range, there are just too many."""
+    """The values to try for a param, the highest first.
+
+    A long or open range is cut to one more than the limit, which shows that it is too long.
+    """
     if isinstance(param.default, bool):
         return (True, False)
     if param.low is None or param.high is None:
-        return range(_MOST_SETTINGS + 1)
-    return range(param.high, param.low - 1, -1)[: _MOST_SETTINGS + 1]
+        return range(_MOST_COMBINATIONS + 1)
+    return range(param.high, param.low - 1, -1)[: _MOST_COMBINATIONS + 1]
 
 
 def _switching(tool: s.Weapon | s.Move) -> Iterator[tuple[s.Expr, str]]:
-    """Each expression that can switch it off by itself, with a value that would not."""
+    """Each expression that alone can switch the tool off, with a value that would leave it on."""
     for option in tool.options:
         if option.word == "uses":
             yield option.values[0], "1"
