@@ -1,6 +1,8 @@
 """A declarative rules engine for Battleship.
 
-The public interface is listed in api/exports.py. Every submodule is private.
+The public interface is listed in api/exports.py, and most programs start with `load`. Every
+submodule is private. docs/architecture.md lists the packages in the order that data takes through
+them: rule text, rule objects, compiled rules, answers.
 """
 
 import importlib.util
@@ -9,10 +11,12 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from fleetrules.api.exports import *  # noqa: F403
 else:
-    # Loaded on first use, so that the command can take charge of Ctrl-C before the slow imports.
+    # The exports are imported on first use, so that the command can set up its handling of Ctrl-C
+    # before the slow imports.
 
     def __getattr__(name: str) -> object:
-        # `from fleetrules import limits` asks here first, in the middle of loading the exports.
+        # Submodules are skipped, since `from fleetrules import limits` asks here first, even while
+        # the exports are still being imported.
         if name.isidentifier() and not importlib.util.find_spec(f"fleetrules.{name}"):
             exports = importlib.import_module("fleetrules.api.exports")
             globals().update({key: getattr(exports, key) for key in ("__all__", *exports.__all__)})

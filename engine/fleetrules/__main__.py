@@ -1,7 +1,8 @@
-"""The process: its signals, its standard streams, and an exit status that never lies.
+"""The entry point of the `fleetrules` command. It sets up the process and runs cli/main.py.
 
-Python ends with status 1 on an exception, and here 1 means "no". So whatever the command does not
-turn into a status itself, from a full disk to a broken installation, ends in this file with 2.
+It also sees to the exit status. Python ends with status 1 on an exception, but for this command 1
+means "no". So any failure that the command does not turn into a status itself, from a full disk to
+a broken installation, is caught here and ends with 2.
 """
 
 import contextlib
@@ -21,7 +22,7 @@ def main() -> None:
     except KeyboardInterrupt:
         status = 128 + signal.SIGINT
     except BaseException as error:
-        _confess(error)
+        _report_failure(error)
         status = _FAILED
     # Collecting a large board's placements on the way out would overrun a time-out by a second.
     gc.freeze()
@@ -54,8 +55,8 @@ def _run() -> int:
     return run()
 
 
-def _confess(error: BaseException) -> None:
-    """Say what went wrong, if standard error still takes it."""
+def _report_failure(error: BaseException) -> None:
+    """Print what went wrong, if standard error can still be written."""
     import traceback
 
     from fleetrules.wording import printable, shorten

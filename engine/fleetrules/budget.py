@@ -1,7 +1,8 @@
-"""Limits on the time and memory of one search, and word of its progress.
+"""The limits on time and memory that a search runs under, and how it reports its progress.
 
-The clock may end a search but never steer it: an engine gives way to the next after counted steps,
-with Exhausted. `left` and `share` are only for dividing one time-out among several questions.
+The clock may end a search, but never decides which method it uses, so that seeded answers repeat.
+An engine gives way to the next after a counted number of steps, by raising `Exhausted`. `left` and
+`share` are only for dividing one time-out among several questions.
 """
 
 import math
@@ -23,6 +24,12 @@ class Exhausted(Undecided):
 
 @dataclass(frozen=True)
 class Budget:
+    """The time and memory that one call may use, and a function to report its progress to.
+
+    `deadline` is on the clock of `time.monotonic`, and `memory` is in bytes. `timeout` is the
+    seconds that were asked for, which messages quote. Long loops call `check` now and then.
+    """
+
     deadline: float = math.inf
     timeout: float = 0
     memory: int = limits.MEMORY
@@ -32,7 +39,7 @@ class Budget:
     def of(
         cls, timeout: float | None, memory: int = limits.MEMORY, progress: Progress | None = None
     ) -> "Budget":
-        """A budget that starts now. A time-out of 0 or None is none."""
+        """A budget that starts now. A time-out of 0 or None means no limit."""
         if timeout is not None and not timeout >= 0:
             raise InputError(f"the time-out is {timeout}; give seconds, or 0 for none")
         if memory <= 0:
@@ -44,11 +51,12 @@ class Budget:
         return self.deadline - time.monotonic()
 
     def check(self) -> None:
+        """Raise `Undecided` if the time has run out."""
         if time.monotonic() > self.deadline:
             raise Undecided(f"the time-out of {self.timeout:g} s ran out")
 
     def watching(self, items: Iterable[T]) -> Iterator[T]:
-        """The items, for as long as there is time."""
+        """Yield the items, and check the time before each."""
         for item in items:
             self.check()
             yield item

@@ -1,4 +1,4 @@
-"""The exceptions, under one root."""
+"""The exceptions that the library raises on purpose, and its one warning."""
 
 from fleetrules.spans import Diagnostic, Span
 

@@ -1,4 +1,8 @@
-"""The project's data folders, and reading and writing users' files."""
+"""Reads and writes users' files safely, and finds the data folders that ship with the package.
+
+A failure to read or write becomes an `InputError` that names the file, and a failed write leaves no
+partial file behind.
+"""
 
 import contextlib
 import os
@@ -40,6 +44,7 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def decoded(file: BinaryIO, name: str, limit: int) -> str:
+    """The text of an open UTF-8 file of at most `limit` bytes. Messages call the file `name`."""
     data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{name} is larger than the limit of {limit / 1e6:g} MB")
@@ -55,14 +60,14 @@ def with_plain_newlines(text: str) -> str:
 
 
 def write_atomically(path: Path, text: str) -> None:
-    """Leave the old file or the new one, never a part. Links and permissions are kept."""
+    """Write a file so that a failure leaves the old one whole. Links and permissions are kept."""
     with replacing(path) as write:
         write(text)
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[Callable[[str], None]]:
-    """A function that writes to a draft, which takes the file's place if the block ends well."""
+    """Yield a function that writes to a temporary file, which replaces `path` on success."""
     with reporting("write", path):
         target = path.resolve()
         if target.exists() and not target.is_file():
@@ -91,7 +96,7 @@ def replacing(path: Path) -> Iterator[Callable[[str], None]]:
 
 
 def create(path: Path, text: str) -> None:
-    """Write a new file whole or leave none, and never over anything that is there."""
+    """Write a new file. It fails if the path exists, and a failure leaves no file behind."""
     with reporting("create", path), contextlib.ExitStack() as undo:
         with path.open("x", encoding="utf-8", newline="") as file:
             undo.callback(path.unlink, missing_ok=True)
@@ -100,7 +105,7 @@ def create(path: Path, text: str) -> None:
 
 
 def write_new(folder: Path, files: Mapping[str, str]) -> None:
-    """Write all of the files into the folder or leave nothing, not even a folder made for them."""
+    """Write new files into a folder, which is made if needed. A failure undoes all of it."""
     if taken := next((name for name in files if os.path.lexists(folder / name)), None):
         raise InputError(f"{folder / taken} is there already; nothing was written")
     with contextlib.ExitStack() as undo:

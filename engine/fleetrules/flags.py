@@ -1,4 +1,4 @@
-"""Arguments that are either true or false."""
+"""Checks an argument of the public interface that must be True or False."""
 
 from typing import Any
 

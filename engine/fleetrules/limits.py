@@ -1,39 +1,48 @@
-"""Input past these sizes is refused at once. docs/limits.md lists them for users."""
+"""The limits on the size of input, and the default limits on time and memory.
 
+Input past a limit is refused at once. docs/limits.md lists the limits for users.
+"""
+
+# The cells along one side of a board or a shape.
 SIDE = 100
 SHIPS = 200
 RULE_FILE_BYTES = 1_000_000
+# The depth to which an expression may nest.
 NESTING = 50
+# The length of a chain of files that extend one another.
 EXTENDS = 32
-# Of one list of rulesets.
+# The entries of one list of rulesets, such as `classic+salvo`.
 ENTRIES = 32
+# The digits of a number in a rule file.
 DIGITS = 18
 LARGEST = 10**DIGITS - 1
-# What arithmetic on such numbers may grow to.
+# The digits that arithmetic on such numbers may produce.
 RESULT_DIGITS = 300
 # Steps of evaluation on one layout: for one expression, and for all of a ruleset's together.
 WORK = 1_000_000
 TOTAL_WORK = 10_000_000
-# Steps of one move, if `strike` or `covers` could take it to every cell.
+# The steps of evaluation in one move, if `strike` or `covers` could take it to every cell.
 MOVE_WORK = 100_000_000
-# Names, numbers and operators that a ruleset's lets come to, written out at each use.
+# The names, numbers and operators in a ruleset's lets, once each use is written out in full.
 LET_PARTS = 100_000
-# One line of a board file, or one board written as a list.
+# The characters in one line of a board file, or in one board that is written as a list.
 BOARD_CHARACTERS = 1_000_000
 RECORD_BYTES = 100_000_000
-# Made by one call.
+# The puzzles, and the boards of a test suite, that one call may make.
 PUZZLES, SUITE_BOARDS = 1_000, 10_000
-# Of one simulation: its games, the values that it tries, and its file of boards.
+# For one simulation: its games, the values that it tries, and the bytes of its file of boards.
 GAMES, VARIED_VALUES, FLEETS_BYTES = 10_000_000, 101, 100_000_000
+# Loading a ruleset stops after this many mistakes.
 ERRORS_SHOWN = 20
-# Searches list every placement of every kind; checking does not.
+# The placements of all kinds together. A search lists them all, but checking a board does not.
 PLACEMENTS = 250_000
-# Each way in which a join can cut a shape is kept cell by cell.
+# The cells of all the ways to lay the ships across joined sides, each of which is stored.
 WRAPPED_CELLS = 200_000
 
+# The seconds and the bytes that a search gets by default.
 TIMEOUT = 30.0
 MEMORY = 2 << 30
-# That a server keeps, unless it is told otherwise.
+# The matches that a server keeps, unless it is told otherwise.
 MATCHES = 10_000
-# Of a workspace, for the uses of a name.
+# The folders of an editor's workspace that are searched for the uses of a name.
 FOLDERS_SEARCHED = 20_000

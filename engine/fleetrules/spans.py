@@ -1,14 +1,23 @@
-"""Positions in rule files, and mistakes shown there."""
+"""The text of a rule file, positions in it, and error messages that point at those positions."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from fleetrules.wording import printable, shorten
 
+# A message quotes this many characters from the mistake on, so that a long line cannot bury it.
+_CHARACTERS_QUOTED = 100
+# If more than that come before the mistake, only this many of them are quoted.
+_CHARACTERS_BEFORE = 40
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """The text of a rule file, with the name that messages give it."""
+    """The text of a rule file, with the name that messages give it.
+
+    `path` is None for text that came from no file, and `built_in` is true for text that ships with
+    the package. Sources are compared by identity, so reading a file twice gives two of them.
+    """
 
     name: str
     text: str = field(repr=False)
@@ -18,7 +27,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Span:
-    """A stretch of a source, in characters."""
+    """The characters of a source from `start` up to, but not including, `end`."""
 
     source: Source
     start: int
@@ -38,7 +47,7 @@ class Span:
 
     @property
     def one_line(self) -> str:
-        """The text as a message quotes it, with one space for each run of them."""
+        """The text as a message quotes it, with each run of whitespace turned into one space."""
         return " ".join(self.text.split())
 
     def __str__(self) -> str:
@@ -66,11 +75,11 @@ class Diagnostic:
 
     def __str__(self) -> str:
         start = self.column - 1
-        first = start - 40 if start > 100 else 0
+        first = start - _CHARACTERS_BEFORE if start > _CHARACTERS_QUOTED else 0
         before = ("…" if first else "") + printable(self.excerpt[first:start].replace("\t", " "))
-        after = printable(shorten(self.excerpt[start:], 100).replace("\t", " "))
+        after = printable(shorten(self.excerpt[start:], _CHARACTERS_QUOTED).replace("\t", " "))
         gutter = f"{self.line:>5} | "
-        carets = " " * len(before) + "^" * min(self.length, 100)
+        carets = " " * len(before) + "^" * min(self.length, _CHARACTERS_QUOTED)
         return (
             f"{self.message}\n  {self.file}:{self.line}:{self.column}\n"
             f"{gutter}{before}{after}\n{'| ':>{len(gutter)}}{carets} {self.hint}"

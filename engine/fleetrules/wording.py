@@ -1,4 +1,4 @@
-"""Parts of messages: lists, plurals, the nearest known word, and users' text made safe."""
+"""Helpers that word messages: lists, plurals, "did you mean" hints and safely quoted text."""
 
 import difflib
 import re
@@ -9,29 +9,34 @@ from itertools import zip_longest
 _LONGEST_NAME = 100
 # A longer list would bury the message that it goes with.
 _MOST_CHOICES = 20
+# In a word with fewer letters than this, two edits would often make an unrelated word.
+_LETTERS_FOR_TWO_EDITS = 8
+# No list of rulesets that a person types is longer, and splitting one takes quadratic time or more.
+_LONGEST_LIST = 200
 
 
 def is_typo(word: str, name: str) -> bool:
-    """Whether a slip of the fingers turns one into the other; two slips, from eight letters up.
+    """Whether one edit turns the word into the name, or two edits if either is long.
 
-    A slip adds, drops or changes a letter, or swaps two neighbours. Case does not count.
+    An edit adds, drops or changes a letter, or swaps two neighbours. Case does not count.
     """
 
-    def within(a: str, b: str, slips: int) -> bool:
-        if a == b or not slips or abs(len(a) - len(b)) > slips:
+    def within(a: str, b: str, edits: int) -> bool:
+        if a == b or not edits or abs(len(a) - len(b)) > edits:
             return a == b
         same = next(at for at, (x, y) in enumerate(zip_longest(a, b)) if x != y)
         a, b = a[same:], b[same:]
         rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:])]
         if a[:2] == b[:2][::-1]:
             rests.append((a[2:], b[2:]))
-        return any(within(*rest, slips - 1) for rest in rests)
+        return any(within(*rest, edits - 1) for rest in rests)
 
-    return within(word.casefold(), name.casefold(), 1 if max(len(word), len(name)) < 8 else 2)
+    is_long = max(len(word), len(name)) >= _LETTERS_FOR_TWO_EDITS
+    return within(word.casefold(), name.casefold(), 2 if is_long else 1)
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that this one mistypes, cuts short or draws out, if there is one."""
+    """The known word that this one mistypes, abbreviates or begins with, if there is one."""
     word = word[:_LONGEST_NAME].casefold()
     by_fold = {name.casefold(): name for name in known}
     for name in difflib.get_close_matches(word, by_fold):
@@ -47,9 +52,9 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 
 def suggest_list(text: str, known: Container[str], joiner: str = "+") -> str:
-    """A hint that joins known names, if the text is several with commas, spaces or `_` between."""
-    words = re.split(r"[\s,_]+", shorten(text, 200).strip())
-    # For each number of words that are known names, those names.
+    """A hint to join names with `joiner`, if the text joins them with commas, spaces or `_`."""
+    words = re.split(r"[\s,_]+", shorten(text, _LONGEST_LIST).strip())
+    # For each n such that the first n words spell known names, those names.
     names: dict[int, list[str]] = {0: []}
     for end in range(1, len(words) + 1):
         for start in list(names):
@@ -60,7 +65,7 @@ def suggest_list(text: str, known: Container[str], joiner: str = "+") -> str:
 
 
 def suggested(hint: str) -> str | None:
-    """The word that a hint of `suggest`, or a message with one, names."""
+    """The word that a "did you mean" hint offers, if the text has such a hint."""
     found = re.search(r"did you mean `([^`]+)`[?,]", hint)
     return found[1] if found else None
 
@@ -77,6 +82,7 @@ def choices(word: str, known: Iterable[str]) -> str:
 
 
 def listing(items: list[str], joiner: str = "and") -> str:
+    """The items as a sentence lists them: "a, b and c". There must be at least one."""
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
@@ -91,7 +97,11 @@ def assignment(name: str, value: object) -> str:
 
 
 def percent(part: float, whole: float = 1, places: int = 0, exact: bool = True) -> str:
-    """A share as a percentage, without the sign. Only exactly none and all are 0 and 100."""
+    """A share as a percentage, without the % sign.
+
+    It is 0 or 100 only if it is `exact`, and is really none or all. Any other share that would
+    round to those is written as "<1" or ">99".
+    """
     rounded, step = round(100 * part / whole, places), 10**-places
     if rounded == 0 and not (exact and part == 0):
         return f"<{step:.{places}f}"
@@ -100,7 +110,7 @@ def percent(part: float, whole: float = 1, places: int = 0, exact: bool = True) 
     return f"{rounded:.{places}f}"
 
 
-# An opening vowel, but for those that sound as in "unit", "u_boot", "euro" and "one".
+# A name that starts with a vowel sound, unlike "unit", "u_boot", "euro" and "one".
 _VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_ -]|eu|one)[aeiouàáâäèéêíîóôö]", re.IGNORECASE)
 _TAKES_AN_S = re.compile(r"[a-z_ -]{3,}(?<![sxz])(?<![cs]h)(?<![^aeiou][yo])", re.IGNORECASE)
 
@@ -115,9 +125,9 @@ def a_kind(name: str) -> str:
 
 
 def kinds_counted(number: int, names: list[str]) -> str:
-    """So many ships of any of these kinds: "one boat", "2 cruisers or submarines".
+    """A number of ships of any of these kinds: "one boat", "2 cruisers or submarines".
 
-    A name whose plural may not be made with an s stands before "ships", as in "2 s2 ships".
+    If adding an s might not give a name's plural, "ships" follows the names, as in "2 s2 ships".
     """
     if number == 1:
         return f"one {listing(names, 'or')}"

@@ -1,7 +1,10 @@
-"""How near two ships may lie: as the cells that one forbids, and as cliques for the solvers.
+"""The rule on how near two ships may lie, in two forms.
 
-A *window* is a set of cells of which any two are too near each other, so that at most one ship
-can have a cell in it. The windows are chosen so that any two cells that are too near share one.
+`Adjacency` gives the cells that one ship forbids to others. `Windows` states the same rule as
+constraints of the form "at most one", which suit the solver.
+
+A *window* is a set of cells of which any two are too near each other, so that at most one ship can
+have a cell in it. The windows are chosen so that any two cells that are too near share one.
 """
 
 from dataclasses import dataclass
@@ -16,13 +19,18 @@ TOUCHES = ("anywhere", "corners", "never")
 
 @dataclass(frozen=True)
 class Adjacency:
-    """`gap` cells lie between ships. With a gap of 0, `sides` tells whether sides may meet."""
+    """How near two ships may lie: the value of a ruleset's `touch` or `gap`.
+
+    At least `gap` cells lie between ships. With a gap of 0 their corners may meet, and `sides`
+    tells whether their sides may too.
+    """
 
     gap: int = 0
     sides: bool = True
 
     @property
     def strictness(self) -> int:
+        """0 if ships may touch anywhere, 1 if only at corners, and otherwise the gap plus 1."""
         return self.gap + 1 if self.gap else int(not self.sides)
 
     @property
@@ -40,12 +48,17 @@ class Adjacency:
 
 
 class Windows:
-    """The windows of one rule on one board. Each is known by its sort, and by one of its cells."""
+    """The windows of one adjacency rule on one board.
+
+    Windows come in one or two sorts, such as upright and flat dominoes. A window is identified by
+    its sort and by one of its cells, so a set of windows of one sort is a place.
+    """
 
     def __init__(self, adjacency: Adjacency, topology: Topology) -> None:
         self._frame = frame = topology.frame
         self._gap = min(adjacency.gap, frame.diameter)
-        sizes = [(self._gap + 1,) * 2] if adjacency.gap or adjacency.sides else [(1, 2), (2, 1)]
+        square, dominoes = [(self._gap + 1, self._gap + 1)], [(1, 2), (2, 1)]
+        sizes = square if adjacency.gap or adjacency.sides else dominoes
         self._rectangles = [(min(h, frame.height), min(w, frame.width)) for h, w in sizes]
         # A rectangle that overhangs an edge lies within one that does not.
         self._corners = [
@@ -59,7 +72,7 @@ class Windows:
         ]
 
     def meeting(self, place: int) -> list[int]:
-        """For each sort of window, those that hold a cell of the place."""
+        """For each sort of window, the windows that hold a cell of the place."""
         if self._frame.lattice.is_hex:
             return self._hexagons(place)
         step, found = self._frame.step, []
@@ -71,9 +84,10 @@ class Windows:
         return found
 
     def claimed(self, place: int) -> list[set[Offset]]:
-        """Like `meeting`, but on squares with the windows that overhang an edge too.
+        """The same as `meeting`, as positions, and on squares with windows that overhang an edge.
 
-        A ship then claims as many wherever it lies, so they measure the room that it takes.
+        A ship then meets the same number of windows wherever it lies, so that number measures the
+        room that it takes.
         """
         frame = self._frame
         if frame.lattice.is_hex:
@@ -92,7 +106,10 @@ class Windows:
         ]
 
     def _hexagons(self, place: int) -> list[int]:
-        """One cell, or for an odd gap a triangle of three, grown by half of the gap."""
+        """`meeting` on hexagons.
+
+        A window there is one cell, or for an odd gap a triangle of three, grown by half of the gap.
+        """
         step, near = self._frame.step, self._frame.grow(place, self._gap // 2)
         if self._gap % 2 == 0:
             return [near]

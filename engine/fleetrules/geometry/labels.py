@@ -1,7 +1,7 @@
-"""The names of cells.
+"""Names cells after the labels of their rows and columns, and reads the names that people type.
 
 A cell's name is its two labels, run together as in `B2`, or with a comma between two numbers as in
-`-3,2`. No label has a space or a comma, so labels that are set apart by one are never in doubt.
+`-3,2`. No label has a space or a comma in it, so either of those always separates two labels.
 """
 
 import re
@@ -17,8 +17,9 @@ from fleetrules.geometry.masks import bits, lowest
 from fleetrules.geometry.topology import Topology
 from fleetrules.wording import shorten
 
+# Letters that look alike in the two alphabets, and so are easily typed in the wrong one.
 _LATIN, _CYRILLIC = "ABCEHKMOPTX", "АВСЕНКМОРТХ"
-_TWINS = (
+_LOOKALIKES = (
     (str.maketrans(_LATIN, _CYRILLIC), "Latin", "Cyrillic"),
     (str.maketrans(_CYRILLIC, _LATIN), "Cyrillic", "Latin"),
 )
@@ -29,7 +30,10 @@ _SPACE_OR_COMMA = re.compile(r"\s*+,\s*|\s+")
 # With a space only before it, a hyphen is a minus sign.
 _HYPHEN = re.compile(r"(?<=\S)(?:\s++-\s+|-\s*)")
 _TWO_LABELS = re.compile(r"([^\W\d]{1,2}),?(\d{1,3})|(\d{1,3}),?([^\W\d]{1,2})|(\d{1,3}),(\d{1,3})")
+# The number of labels from A to ZZ.
 _ALL_LETTERS = 26 * 27
+# A longer list of cells would bury the message that it is part of.
+_CELLS_LISTED = 12
 
 
 @cache
@@ -48,6 +52,7 @@ def is_number(label: str) -> bool:
 
 
 def _index(axis: tuple[str, ...], label: str) -> int | None:
+    """The label's index on an axis. Plain letters and numbers may count on past its ends."""
     if axis[0] in ("0", "1") and axis == numbers(len(axis), int(axis[0])):
         return int(label) - int(axis[0]) if label.isdecimal() else None
     known = letters(_ALL_LETTERS) if axis == letters(len(axis)) else [a.upper() for a in axis]
@@ -56,7 +61,11 @@ def _index(axis: tuple[str, ...], label: str) -> int | None:
 
 @dataclass(frozen=True)
 class Labels:
-    """Column labels from the left, and row labels from the origin."""
+    """The names of one board's cells. It turns cells and places into text, and text into them.
+
+    `columns` run from the left. `rows` run from the top, or from the bottom if `from_bottom` is
+    set. `row_first` tells whether a name starts with its row's label.
+    """
 
     topology: Topology
     columns: tuple[str, ...]
@@ -70,7 +79,7 @@ class Labels:
 
     @property
     def axes(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The labels that open a name, and those that close it."""
+        """The labels that come first in a name, and those that come second."""
         return (self.rows, self.columns) if self.row_first else (self.columns, self.rows)
 
     @cached_property
@@ -101,7 +110,7 @@ class Labels:
 
     @cached_property
     def _without_comma(self) -> dict[str, int]:
-        """Numbers with a sign or a point may be run together too, where that is only one cell."""
+        """The cell for each name such as `-3,2` without its comma, where that is unambiguous."""
         cells = defaultdict(list)
         for cell, (a, b) in self._parts.items():
             if "," in self.name[cell] and not (a + b).isdigit():
@@ -126,7 +135,7 @@ class Labels:
         return tuple(map(self.name.__getitem__, bits(place)))
 
     def find(self, text: str) -> int | None:
-        """The cell that the text names, in any letter case and with its labels perhaps apart."""
+        """The cell that the text names, or None. Case does not count, and labels may be apart."""
         if (cell := self._cells.get(text)) is not None:
             return cell
         typed = text.strip().upper()
@@ -136,7 +145,7 @@ class Labels:
         return cells.pop() if len(cells) == 1 else None
 
     def _with_comma(self, typed: str) -> Iterator[str]:
-        """The text with a comma for what may set its two labels apart."""
+        """Each spelling of the text with a comma in place of what may separate its labels."""
         yield _SPACE_OR_COMMA.sub(",", typed)
         if "-" not in typed:
             return
@@ -149,7 +158,10 @@ class Labels:
         return sum(max(label.count(character) for label in axis) for axis in self.axes)
 
     def ends(self, text: str, between: str) -> list[tuple[str, str]]:
-        """Each way to read the text as two cells round a character that labels may have too."""
+        """Each way to split the text at a character, such as `-`, into the names of two cells.
+
+        There may be several, since a name may have that character in it too.
+        """
         words = text.split()
         if len(words) == 3 and words[1] == between:
             cuts = [(words[0], words[2])]
@@ -182,12 +194,12 @@ class Labels:
         return cell
 
     def refusal(self, text: str) -> str:
-        """Why the text names no cell."""
-        for twins, typed, wanted in _TWINS:
-            if (twin := self.find(text.upper().translate(twins))) is not None:
+        """The error message for text that names no cell."""
+        for translation, typed, wanted in _LOOKALIKES:
+            if (meant := self.find(text.upper().translate(translation))) is not None:
                 return (
                     f"`{text}` has a {typed} letter, but this board's labels are {wanted}; "
-                    f"did you mean `{self.name[twin]}`?"
+                    f"did you mean `{self.name[meant]}`?"
                 )
         names = list(self.name.values())
         return (
@@ -210,5 +222,5 @@ class Labels:
             ):
                 return f"{self.name[first]}:{self.name[last]}"
         names = self.names(place)
-        more = f" and {len(names) - 12} more" if len(names) > 12 else ""
-        return " ".join(names[:12]) + more
+        more = f" and {len(names) - _CELLS_LISTED} more" if len(names) > _CELLS_LISTED else ""
+        return " ".join(names[:_CELLS_LISTED]) + more

@@ -1,9 +1,9 @@
-"""Squares and hexagons, without any edge: their directions, and how shapes turn among them.
+"""The endless grids of squares and of hexagons: their directions, and how shapes turn on them.
 
-Hexagons are drawn in rows, with every other row half a cell to the right. So a step down has no
-one offset in rows and columns as drawn. *Slanted* coordinates mend that: their columns lean to the
-right, each direction is the same step everywhere, and a turn is a linear map. For squares the two
-sorts of coordinates are the same.
+Hexagons are drawn in rows, with every other row half a cell to the right. So the offset of a step
+down depends on the row that it starts from. *Slanted* coordinates avoid that: their columns lean to
+the right, each direction is the same step everywhere, and a turn is a linear map. For squares the
+two sorts of coordinates are the same.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -17,19 +17,26 @@ Point = tuple[float, float]
 
 @dataclass(frozen=True, eq=False)
 class Lattice:
+    """An endless grid of one shape of cell. The only two are `SQUARE` and `HEX`.
+
+    Its methods take and give positions as (row, column), as they are drawn.
+    """
+
     name: str
-    # Half cells by which the 2nd, 4th… rows are shifted.
+    # The number of half cells by which the 2nd, 4th… rows are shifted: 0 or 1.
     stagger: int
     # Each direction's step, in slanted coordinates.
     steps: Mapping[str, Offset]
-    # The directions that cross a side. There are as many turns.
+    # The directions that cross a side of a cell. A full turn has as many steps as there are sides.
     sides: tuple[str, ...]
+    # Rotates slanted coordinates by one such step.
     turn: Callable[[int, int], Offset]
     # A cell's corners round its centre, and the height from row to row, in cell widths.
     polygon: tuple[Point, ...]
     row_pitch: float
 
     def __reduce__(self) -> str:
+        # Pickle stores the name of the module's constant, so a loaded lattice is the same object.
         return self.name.upper()
 
     @property
@@ -47,7 +54,7 @@ class Lattice:
         return row, column + row // 2 * self.stagger
 
     def moved(self, cells: Iterable[Offset], top: int, left: int) -> list[Offset]:
-        """A drawing with its top left on this cell, and the same shape on any row."""
+        """The cells of a drawing with its top left at (top, left), keeping its shape on any row."""
         is_shifted = self.stagger & top
         return [(top + r, left + c + (is_shifted & r)) for r, c in cells]
 
@@ -57,6 +64,7 @@ class Lattice:
         return Shape.of(self.moved(cells, -top, 0), self.moved(vital, -top, 0))
 
     def drawing(self, rows: Sequence[str]) -> Shape:
+        """The shape that these rows draw, where `#` is a cell and `H` a vital cell."""
         return self.shape(drawn_cells(rows, "#H"), drawn_cells(rows, "H"))
 
     def run(self, start: Offset, direction: str, length: int) -> list[Offset]:
@@ -88,6 +96,7 @@ class Lattice:
         return self.shape(cells, vital)
 
     def orientations(self, shape: Shape, mirror: bool) -> list[Shape]:
+        """Each rotation of the shape, and if `mirror` their reflections. Some may be equal."""
         found = [shape]
         while len(found) < len(self.sides):
             found.append(self._mapped(found[-1], self.turn))
@@ -97,7 +106,7 @@ class Lattice:
         return row, -column - row * self.stagger
 
     def colour(self, cell: Offset) -> int:
-        """From 0, as on a chessboard: cells that share a side differ. Hexagons need three."""
+        """The cell's colour, from 0, as on a chessboard. Hexagons need three colours."""
         row, column = self._slanted(cell)
         return (column - row) % (2 + self.stagger)
 

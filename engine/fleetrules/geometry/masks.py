@@ -1,4 +1,4 @@
-"""Places as integers, one bit a cell."""
+"""Helpers for bit masks: integers that stand for sets, such as a place with a bit for each cell."""
 
 from collections.abc import Iterable
 
@@ -15,6 +15,7 @@ def bits(mask: int) -> list[int]:
 
 
 def lowest(mask: int) -> int:
+    """The position of the lowest set bit, or -1 if there is none."""
     return (mask & -mask).bit_length() - 1
 
 

@@ -1,4 +1,4 @@
-"""A board's geometry as users see it: what it takes to draw one, and to name its cells."""
+"""`Geometry`, the public view of a board, which users get as `rules.geometry`."""
 
 from collections.abc import Mapping
 from functools import cached_property
@@ -9,7 +9,10 @@ from fleetrules.geometry.labels import Labels
 
 
 class Geometry:
-    """Rows run from the top, and columns from the left."""
+    """What it takes to draw a board and name its cells.
+
+    Rows run from the top, and columns from the left.
+    """
 
     def __init__(self, labels: Labels) -> None:
         self._labels = labels

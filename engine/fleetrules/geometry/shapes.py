@@ -1,4 +1,7 @@
-"""Shapes as they are drawn. A lattice knows how to turn them, and a topology where they fit."""
+"""The shape of a ship, apart from any board.
+
+lattices.py turns and mirrors shapes, and stamps.py finds where they fit on a board.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -8,7 +11,10 @@ Offset = tuple[int, int]
 
 @dataclass(frozen=True, order=True)
 class Shape:
-    """Cells as (row, column) in reading order, pushed against the top and the left."""
+    """The cells of a shape as (row, column), in reading order, from row 0 and column 0.
+
+    `vital` are those of the cells that are drawn as `H`. By default a hit on one sinks the ship.
+    """
 
     cells: tuple[Offset, ...]
     vital: tuple[Offset, ...] = ()
@@ -37,4 +43,5 @@ class Shape:
 
 
 def drawn_cells(rows: Sequence[str], marks: str) -> tuple[Offset, ...]:
+    """The positions in a drawing that have any of the marks."""
     return tuple((r, c) for r, row in enumerate(rows) for c, m in enumerate(row) if m in marks)

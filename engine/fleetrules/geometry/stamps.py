@@ -1,9 +1,9 @@
-"""Where shapes can lie on a board.
+"""Finds where shapes can lie on a board, without listing the placements one by one.
 
-A stamp is a pattern of cells, with the anchors by which it may be shifted. On a flat board of
-squares each orientation is one stamp. On hexagons it is two, for shifted and unshifted first rows.
-Each way in which a join can cut it is one more, whose anchors lie along that join. So whatever the
-board, a few shifts find all of the placements within a place.
+A *stamp* is a pattern of cells together with its *anchors*, the distances by which it may be
+shifted. On a flat board of squares each orientation is one stamp. On hexagons it is two, for
+shifted and unshifted first rows. Each way in which a join can cut it is one more, whose anchors lie
+along that join. So whatever the board, a few shifts find all of the placements within a place.
 """
 
 from collections import defaultdict
@@ -17,7 +17,11 @@ from fleetrules.geometry.topology import Topology
 
 
 class Stamp(NamedTuple):
-    """Cells at the top left of the board. Shifting them by an anchor places them."""
+    """A pattern of cells at the top left of the board, and where it may be moved to.
+
+    `cells << anchor` is a placement for each bit `anchor` that is set in `anchors`. `offsets` lists
+    the bits of `cells`. `horizontal` and `vertical` tell whether it lies in one row or one column.
+    """
 
     cells: int
     vital: int
@@ -35,7 +39,7 @@ class Stamp(NamedTuple):
 
 
 def stamps_of(shapes: Iterable[Shape], topology: Topology) -> list[Stamp]:
-    """Each placement on the frame once, however many of the shapes can take it."""
+    """The stamps of these shapes on the board's frame. No placement is in two of them."""
     found: dict[Shape, int] = defaultdict(int)
     for shape in shapes:
         for pattern, anchors in _patterns(shape, topology):
@@ -57,13 +61,17 @@ def _stamp(pattern: Shape, anchors: int, topology: Topology) -> Stamp:
 
 
 def _starts(length: int, room: int, wraps: bool) -> list[range]:
-    """Where a shape may begin along one axis: all spots in one piece, then each cut by a join."""
+    """The positions along one axis where a shape may begin, in groups that share a pattern.
+
+    The first group leaves the shape whole. Each position where a join cuts it is a group by itself.
+    """
     whole = range(max(0, room - length + 1))
     cut = range(len(whole), room) if wraps else ()
     return [starts for starts in (whole, *(range(at, at + 1) for at in cut)) if starts]
 
 
 def _patterns(shape: Shape, topology: Topology) -> Iterator[tuple[Shape, int]]:
+    """Each pattern of cells that the shape can make on the board, with its anchors."""
     lattice, period = topology.lattice, 1 + topology.lattice.stagger
     for parity in range(period):
         drawn = Shape.of(*(lattice.moved(part, parity, 0) for part in (shape.cells, shape.vital)))

@@ -17,12 +17,18 @@ from fleetrules.geometry.masks import bits, lowest, mask_of, union
 from fleetrules.geometry.shapes import Offset
 
 WRAPS = ("none", "across", "down", "both")
-# Growing a place by a step takes about as long as comparing one pair for each so many cells.
+# `distance` can compare each pair of cells, or grow one place until it meets the other. One step of
+# growing takes about as long as one comparison for every this many cells of the board.
 _CELLS_FOR_A_PAIR = 50
 
 
 class Topology:
-    """Rows and columns count from 0 at the top left. Hexagons wrap down only an even height."""
+    """The cells of one board, with the operations on places that depend on its geometry.
+
+    Rows and columns count from 0 at the top left. `outline` is the place of the cells that exist,
+    by default all. `full` is every cell of the board, and `holes` are the other cells of the frame.
+    A board of hexagons may wrap down only if its height is even.
+    """
 
     def __init__(
         self,
@@ -35,13 +41,14 @@ class Topology:
         self.width, self.height, self.lattice, self.wrap = width, height, lattice, wrap
         self.stride = width + 1
         self.wraps_across, self.wraps_down = wrap in ("across", "both"), wrap in ("down", "both")
-        # The rectangle of squares that most games use, outline or no outline.
+        # Whether it has square cells and no joins, as in most games. It may still have an outline.
         self.is_flat_square = not lattice.is_hex and wrap == "none"
         first_column = mask_of(range(0, height * self.stride, self.stride))
         self._columns = [first_column << column for column in range(width)]
         self._rows = [self.rectangle(row, 0, row, width - 1) for row in range(height)]
         self._frame = union(self._rows)
-        self._shifted = union(self._rows[1::2]) * lattice.stagger
+        # The rows that lie half a cell to the right.
+        self._shifted = union(self._rows[1::2]) if lattice.is_hex else 0
         self.full = self._frame & outline
         self.holes = self._frame ^ self.full
         self.rows = tuple(row & outline for row in self._rows)
@@ -70,7 +77,7 @@ class Topology:
         return divmod(cell, self.stride)
 
     def wrapped(self, positions: Iterable[Offset]) -> list[Offset]:
-        """Positions past a join, as they come back in. Those past an edge stay outside."""
+        """The positions, with those past a join wrapped round. Those past an edge stay outside."""
         return [
             (r % self.height if self.wraps_down else r, c % self.width if self.wraps_across else c)
             for r, c in positions
@@ -83,7 +90,7 @@ class Topology:
         return [(position[0] + r, position[1] + c) for r, c in product(rows, columns)]
 
     def place(self, positions: Iterable[Offset]) -> int:
-        """Those of the positions that are in the frame."""
+        """The place made of these positions, without those outside the frame."""
         height, width, stride = self.height, self.width, self.stride
         return mask_of([r * stride + c for r, c in positions if 0 <= r < height and 0 <= c < width])
 
@@ -115,7 +122,7 @@ class Topology:
         return union(column for column in self.columns if column & place)
 
     def bounds(self, place: int) -> tuple[int, int, int, int]:
-        """Its top, bottom, left and right, counted from 1; or zeros."""
+        """The place's top, bottom, left and right, counted from 1, or zeros if it is empty."""
         if not place:
             return 0, 0, 0, 0
         columns = [number for number, column in enumerate(self._columns, 1) if column & place]
@@ -169,7 +176,7 @@ class Topology:
         return place | union(self.step(place, side) for side in self.lattice.sides)
 
     def grow(self, place: int, steps: int = 1) -> int:
-        """The cells no further from the place than so many steps."""
+        """The place, and the cells within this many steps of it, diagonal steps included."""
         if steps == 1:
             return self._near(place) & self.full
         for _ in range(min(steps, self.diameter)):
@@ -197,6 +204,7 @@ class Topology:
         return steps
 
     def _apart(self, first: int, second: int) -> int:
+        """The number of steps between two cells."""
         (r1, c1), (r2, c2) = self.position(first), self.position(second)
         stagger = self.lattice.stagger
         rows, halves = abs(r1 - r2), abs(2 * (c1 - c2) + (r1 & stagger) - (r2 & stagger))
@@ -257,9 +265,9 @@ class Topology:
 
     @property
     def narrow_sweep(self) -> str | None:
-        """Whether going by `rows` or by `columns` keeps neighbours nearest in the order, if either.
+        """Whether a pass by `rows` or by `columns` keeps neighbours closer in order. None is a tie.
 
-        A join between the first line and the last would put them a whole board apart.
+        A join between the first line and the last would put neighbours a whole board apart.
         """
         if self.wraps_across != self.wraps_down:
             return "columns" if self.wraps_down else "rows"
@@ -270,7 +278,7 @@ class Topology:
     # Drawing.
 
     def centre(self, cell: int) -> Point:
-        """As (x, y), in cell widths from the top left of the picture."""
+        """The cell's centre as (x, y), in cell widths from the top left of the picture."""
         row, column = self.position(cell)
         half_height = max(y for _, y in self.lattice.polygon)
         shift = (row & self.lattice.stagger) / 2
@@ -282,11 +290,12 @@ class Topology:
 
     @property
     def extent(self) -> Point:
+        """The width and height of a picture of the board, in cell widths."""
         bottom = max(y for _, y in self.polygon(self.cell(self.height - 1, 0)))
-        return self.width + bool(self._shifted) / 2, bottom
+        return self.width + (0.5 if self._shifted else 0.0), bottom
 
     def draw(self, water: str, marked: Iterable[tuple[int, str]]) -> list[list[str]]:
-        """Rows of marks. A later place is drawn over an earlier one."""
+        """Rows of marks, with each place drawn in its mark over the water and earlier places."""
         flat = [water] * (self.stride * self.height)
         for place, mark in marked:
             for cell in bits(place):
@@ -295,7 +304,10 @@ class Topology:
 
 
 def _kings_distance(first: int, second: int, stride: int) -> int:
-    """`_apart` for whole places. A rule on all pairs of a large fleet spends its time here."""
+    """The distance between two places on a flat board of squares, in a chess king's moves.
+
+    It is written out for speed, since a rule on all pairs of a large fleet spends its time here.
+    """
     others = _positions(second, stride)
     return min(
         max(abs(row - r), abs(column - c))
@@ -311,7 +323,7 @@ def _positions(place: int, stride: int) -> list[Offset]:
 
 @lru_cache(maxsize=2048)
 def _diagonals(place: int, topology: Topology) -> tuple[int, int]:
-    """A rule on all pairs asks again and again about the same few places."""
+    """`Topology.diagonals`, cached because a rule on pairs asks often about the same places."""
     top_left, top_right = place, topology.step(place, "left")
     low_left, low_right = topology.step(top_left, "up"), topology.step(top_right, "up")
     return (

@@ -1,4 +1,7 @@
-"""A ruleset's placement rules in words, for someone who has only a printed page."""
+"""States a ruleset's fleet and placement rules in English, for someone who has only a page.
+
+Puzzle booklets and the handouts for validators print these lines.
+"""
 
 import re
 from collections.abc import Iterator
@@ -16,14 +19,17 @@ _DECOYS = "A decoy counts as a ship, but the rules below apply to it only where 
 
 
 def full_name(ruleset: Ruleset) -> str:
-    """With its params and settings, since other values make other rules."""
+    """The ruleset's name with its params and settings, since other values make other rules."""
     params = [f"{name}={str(value).lower()}" for name, value in ruleset.params.items()]
     values = " ".join([*params, *ruleset.layout_settings])
     return f"{ruleset.name} with {values}" if values else ruleset.name
 
 
 def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
-    """For each kind, a caption and its drawings. Only house rules make its options matter."""
+    """A caption and drawings for each kind.
+
+    A caption mentions `with` numbers and decoys only if the ruleset has rules that could use them.
+    """
     for kind in (kind for kind in ruleset.kinds if kind.most):
         count = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest}–{kind.most}"
         numbers = [f"{name} {value}" for name, value in kind.numbers.items() if ruleset.rules]
@@ -33,7 +39,7 @@ def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
 
 
 def drawings_of(kind: Kind, ruleset: Ruleset) -> list[list[str]]:
-    """One for each of its shapes that no allowed turn makes of another."""
+    """A drawing of each of the kind's shapes. Shapes that are turns of each other share one."""
     lattice, drawn = ruleset.topology.lattice, dict[Shape, Shape]()
     turns, mirrors = (_may_turn(kind, lattice, mirror) for mirror in (False, True))
     for shape in kind.orientations:
@@ -42,11 +48,13 @@ def drawings_of(kind: Kind, ruleset: Ruleset) -> list[list[str]]:
 
 
 def _may_turn(kind: Kind, lattice: Lattice, mirror: bool) -> bool:
+    """Whether the kind may lie in every rotation, and if `mirror`, in every reflection too."""
     own = {shape.cells for shape in kind.orientations}
     return own == {s.cells for o in kind.orientations for s in lattice.orientations(o, mirror)}
 
 
 def rule_lines(ruleset: Ruleset) -> list[str]:
+    """The placement rules as sentences."""
     land = ["No ship lies on land, which is the colour of sand."] if ruleset.land else []
     lines = [_spacing(ruleset), *_turning(ruleset), *land]
     if ruleset.rules:
@@ -58,7 +66,7 @@ def rule_lines(ruleset: Ruleset) -> list[str]:
 
 
 def _lets(ruleset: Ruleset) -> Iterator[str]:
-    """Those that the conditions on the page name, and those that these name in turn."""
+    """A sentence for each let that the printed conditions use, directly or through other lets."""
     texts = [_written(rule.term, ruleset) for rule in ruleset.rules if not rule.text]
     told = set()
     while texts:
@@ -106,7 +114,7 @@ def _turning(ruleset: Ruleset) -> Iterator[str]:
 
 
 def _worded(rule: Rule, ruleset: Ruleset) -> str:
-    """Without a text of its own, only the rule's condition can tell a solver what it asks."""
+    """The rule's own text, or else a sentence that quotes its condition."""
     name, condition = rule.name.replace("_", " "), _written(rule.term, ruleset)
     text = rule.text or f"The house rule “{name}” requires that this is true: {condition}"
     read = (ruleset.kinds[number] for number in sorted(kinds_read(rule.term, len(ruleset.kinds))))
@@ -115,7 +123,7 @@ def _worded(rule: Rule, ruleset: Ruleset) -> str:
 
 
 def _written(term: Term, ruleset: Ruleset) -> str:
-    """On one line, with its places in the labels of the printed board, which its file may lack."""
+    """The term's text on one line. Its places get the final labels, which its file may not use."""
     text = " ".join(_COMMENTS.sub(r"\1", term.span.text).split())
     labels = ruleset.file_labels.get(term.span.source, ruleset.labels)
 

@@ -1,4 +1,8 @@
-"""A resolved ruleset: parents merged, params applied, places on the board, types checked."""
+"""`Ruleset` and its parts: a rule file once it is loaded, as the rest of the engine reads it.
+
+By now its parents are merged, its params applied, its places found on the board and its types
+checked. language/resolve.py makes it. Kinds are referred to by their index in `Ruleset.kinds`.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,47 +20,54 @@ from fleetrules.model.terms import Node as TermNode
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.spans import Source, Span
 
-# `Instance` takes no union.
+# A field that holds any term. `Instance` cannot take the union `Term`, so this checks the base
+# class.
 AnyTerm = Annotated[Term, GetPydanticSchema(lambda _, schema_of: schema_of(Instance[TermNode]))]
 
 
 class Param(Node):
-    """A number or a truth that can be set from outside. Only a number has a `low` and a `high`."""
+    """A `param`: a number or a truth value that can be set from outside the file.
+
+    Only a number can have a range, from `low` to `high`.
+    """
 
     name: str
     text: str
     value: bool | int
-    # As its file gives it.
+    # The value that its file gives it.
     default: bool | int
     low: int | None
     high: int | None
 
 
 class Kind(Node):
+    """A kind of ship, such as the cruiser: its shapes, and how many of it a fleet has."""
+
     name: str
     # What messages and pictures call it.
     title: str
     # The mark that stands for it in board files, if it has one.
     mark: str | None = None
-    # As they are written.
+    # Its shapes as its file draws them.
     shapes: tuple[Instance[Shape], ...]
     # Every way that a ship of this kind may lie.
     orientations: tuple[Instance[Shape], ...]
     fewest: int
     most: int
+    # The numbers that it is given by `with`, such as `with cost = 3`.
     numbers: dict[str, int]
     # A decoy is not in `ships` or `own`.
     is_decoy: bool = False
 
     @property
     def noun(self) -> str:
-        """The title for a sentence that has an article of its own."""
+        """The title without a leading "the", for a sentence that has an article of its own."""
         first, _, rest = self.title.partition(" ")
         return rest if rest and first.casefold() == "the" else self.title
 
 
 class Rule(Node):
-    """A house rule or a claim."""
+    """A `rule` or a `claim`: a named condition on layouts, with its author's description."""
 
     name: str
     text: str
@@ -65,12 +76,15 @@ class Rule(Node):
 
 @dataclass(frozen=True)
 class Let:
-    """What a use of a let needs to know. The other terms of a ruleset have theirs written out."""
+    """A `let`: a name for an expression, with what the type checker needs to know at each use.
+
+    No term refers to a let, since each use is replaced by the let's own term.
+    """
 
     term: Term
     # How many terms it is made of.
     parts: int
-    # What it looks at, each with the first word that does.
+    # Each thing that it reads, with the first word that reads it.
     needs: dict[Reads, Span]
     # Whether it is nothing but quoted text, which a use may read as a place.
     is_quoted: bool
@@ -79,13 +93,19 @@ class Let:
 
 
 class Var(Node):
+    """A `var` of the `shots` block, with its type and first value. Each player has their own."""
+
     name: str
     sort: Type
     first: bool | int
 
 
 class Weapon(Node):
-    """Its area is a drawing, `cells`, or else what `covers` gives."""
+    """A `weapon` of the `shots` block.
+
+    Its area is the drawing `cells`, or else the place that `covers` gives. `uses` is None if it has
+    no limit, and `condition` is its `if`.
+    """
 
     name: str
     cells: tuple[Offset, ...]
@@ -99,6 +119,11 @@ class Weapon(Node):
 
 
 class ShipMove(Node):
+    """A `move` of the `shots` block, by which a player slides a ship of one of `kinds`.
+
+    `uses`, `condition` and `is_off` are as for a `Weapon`.
+    """
+
     name: str
     kinds: frozenset[int]
     range: int
@@ -108,11 +133,14 @@ class ShipMove(Node):
 
 
 class Action(Node):
-    """`say` and `tell` have text and terms by turns, and the others at most one term."""
+    """One action of an `on` line, such as `say "Hit"` or `shoot again`.
+
+    The `values` of `say` and `tell` are text and terms by turns. The others have at most one term.
+    """
 
     word: str
     values: tuple[str | AnyTerm, ...] = ()
-    # The one that `set` changes.
+    # The variable that `set` changes.
     variable: str = ""
 
     @property
@@ -121,10 +149,13 @@ class Action(Node):
 
 
 class OnLine(Node):
+    """An `on` or `also on` line: the actions to run at an event, if its condition holds."""
+
     event: str
     is_also: bool
     condition: AnyTerm | None
-    # Without `inherited`, which runs the next line that applies before these.
+    # A leading `inherited` is not among the actions. It sets `inherits`, and the next line that
+    # applies then runs before these actions.
     actions: tuple[Action, ...]
     inherits: bool = False
     # Whether params alone keep it from ever running.
@@ -142,6 +173,8 @@ class OnLine(Node):
 
 
 class Shots(Frozen):
+    """The `shots` block: the rules of play, with a field for each of its settings."""
+
     per_turn: AnyTerm
     reach: AnyTerm | None
     repeat: str
@@ -154,7 +187,8 @@ class Shots(Frozen):
     variables: tuple[Var, ...]
     weapons: tuple[Weapon, ...]
     moves: tuple[ShipMove, ...]
-    # Of the plain lines a child's come first, and of the `also` lines a parent's.
+    # In the order of running: a child's plain lines before its parent's, and its `also` lines
+    # after.
     lines: tuple[OnLine, ...]
 
     @property
@@ -176,6 +210,8 @@ class Shots(Frozen):
 
 
 class Test(Node):
+    """A `test` block: a board, the verdict to expect of it, and any shots to play on it."""
+
     text: str
     rows: tuple[str, ...]
     valid: bool
@@ -186,7 +222,10 @@ class Test(Node):
 
 
 class Addition(Node):
-    """A name that a file gives, and that none of the files `below` it does."""
+    """A name that a file declares and that none of the files `below` it does.
+
+    `lint` looks among these for misspellings of inherited names.
+    """
 
     name: str
     sort: str
@@ -196,7 +235,10 @@ class Addition(Node):
 
 
 class Hiding(Node):
-    """An `on` line without `if`, with the actions of inherited lines that it keeps from running."""
+    """An `on` line without `if`, which keeps inherited lines from running. `lint` warns of it.
+
+    `effects` are the actions that are lost.
+    """
 
     event: str
     effects: tuple[Instance[Option], ...]
@@ -205,6 +247,8 @@ class Hiding(Node):
 
 
 class Ruleset(Frozen):
+    """A loaded ruleset: its board, fleet, placement rules, rules of play, claims and tests."""
+
     name: str
     description: str
     params: dict[str, bool | int]

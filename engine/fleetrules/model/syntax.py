@@ -1,4 +1,8 @@
-"""What a rule file says, as written. Names are not yet resolved and types not yet checked."""
+"""The syntax tree of a rule file: a class for each sort of expression and statement.
+
+The tree holds what the file says, as written. Names are not yet resolved and types not yet checked.
+language/builder.py makes it, and the functions at the end of this file walk it.
+"""
 
 import math
 from collections.abc import Callable
@@ -10,21 +14,25 @@ from pydantic_core.core_schema import is_instance_schema
 from fleetrules.spans import Span
 
 T = TypeVar("T")
-# pydantic's `InstanceOf` also builds a schema of the class's fields, for each model that has one.
-# That took half of the first load, once the parser was built.
+# A field that is only checked with `isinstance`. pydantic's own `InstanceOf` also builds a schema
+# of the class's fields for each model that uses it, which doubles the time of a first load.
 Instance = Annotated[T, GetPydanticSchema(lambda of, _: is_instance_schema(of))]
 
 
 class Frozen(BaseModel):
+    """An immutable pydantic model. Its schema is built on first use, to keep start-up quick."""
+
     model_config = ConfigDict(frozen=True, defer_build=True, arbitrary_types_allowed=True)
 
 
 class Node(Frozen):
+    """Something that is written in a rule file, at `span`."""
+
     span: Instance[Span]
 
 
 class Expr(Node):
-    pass
+    """An expression."""
 
 
 class Number(Expr):
@@ -50,11 +58,15 @@ class Texts(List):
 
 
 class Map(Expr):
+    """A place that is drawn row by row: `map ["##.", ".##"]`."""
+
     name: Name
     rows: Texts
 
 
 class Group(Expr):
+    """An expression in round brackets."""
+
     inner: Expr
 
 
@@ -64,13 +76,15 @@ class Unary(Expr):
 
 
 class Chain(Expr):
-    """Operands with operators of one strength between them."""
+    """Operands with operators of one precedence between them, such as `a + b - c`."""
 
     operators: tuple[str, ...]
     operands: tuple[Expr, ...]
 
 
 class Conditional(Expr):
+    """`then if condition else otherwise`."""
+
     then: Expr
     condition: Expr
     otherwise: Expr
@@ -94,35 +108,43 @@ class Call(Expr):
 
 
 class Loop(Node):
+    """`for names in over`, with any number of `if` conditions."""
+
     names: tuple[Name, ...]
     over: Expr
     conditions: tuple[Expr, ...]
 
 
 class Fold(Expr):
+    """A word that combines the values of a loop, such as `all(body for s in ships)`."""
+
     name: Name
     body: Expr
     loops: tuple[Loop, ...]
 
 
 class Named(Node):
-    """Something in the ruleset's one namespace."""
+    """A statement or an entry that declares a name. All share the ruleset's one namespace."""
 
     name: Name
 
 
 class Header(Node):
+    """The first statement of a file: `ruleset NAME "text"`."""
+
     name: Name
     text: Text | None
 
 
 class Extends(Node):
-    """The game, and then any house rules."""
+    """An `extends` statement. Its `parents` are the game, and then any house rules."""
 
     parents: tuple[Name | Text, ...]
 
 
 class Drop(Node):
+    """`drop NAME`, or `drop on EVENT` if `is_event` is set."""
+
     name: Name
     is_event: bool
 
@@ -156,6 +178,8 @@ class Claim(Named):
 
 
 class Setting(Node):
+    """An entry of a block such as `width: 10`."""
+
     name: Name
     value: Expr
 
@@ -168,6 +192,8 @@ class Option(Node):
 
 
 class Kind(Named):
+    """An entry of `fleet`, such as `cruiser: line 3, count 2`."""
+
     shapes: tuple[Option, ...]
     options: tuple[Option, ...]
 
@@ -187,6 +213,8 @@ class Say(Option):
 
 
 class On(Node):
+    """An `on` or `also on` line of the `shots` block."""
+
     event: Name
     condition: Expr | None
     actions: tuple[Option, ...]
@@ -203,6 +231,8 @@ class On(Node):
 
 
 class Block(Node):
+    """`board`, `fleet`, `adjacency` or `shots`, with the entries between its braces."""
+
     word: str
     entries: tuple[Node, ...]
 
@@ -213,13 +243,16 @@ class Test(Node):
 
 
 class Broken(Node):
-    """Stands for text with a syntax error, and tells what that text may have meant to say."""
+    """Text with a mistake, and guesses at what it was meant to say.
+
+    Later passes use the guesses to avoid reporting errors that only follow from this one.
+    """
 
     # The names and settings that it may give or drop.
     names: frozenset[str]
-    # The words of the statements that it may be, or be a part of.
+    # The keywords, such as `board`, of the statements that it may be or be a part of.
     statements: frozenset[str]
-    # The ship kind that it plainly sets out to give.
+    # The ship kind that it was clearly meant to declare, if any.
     kind: Name | None = None
 
 
@@ -229,7 +262,7 @@ class File(Node):
 
 
 def children(node: Node) -> list[Node]:
-    """The nodes in its fields, in their order."""
+    """The nodes directly within this one, in the order of its fields."""
     fields = (value if isinstance(value, tuple) else (value,) for value in vars(node).values())
     return [item for field in fields for item in field if isinstance(item, Node)]
 
@@ -245,7 +278,7 @@ def walk(node: Node, most: float = math.inf) -> list[Node]:
 
 
 def replaced(node: Expr, change: Callable[[Node], Node | None]) -> Expr:
-    """The expression with another node for each part for which `change` gives one."""
+    """A copy of the expression, with each part replaced for which `change` returns a node."""
 
     def swapped(field: Any) -> Any:
         if isinstance(field, tuple):
@@ -269,7 +302,7 @@ def choices(node: Expr) -> list[Expr]:
 
 
 def tests_in(node: Expr) -> list[Expr]:
-    """The conditions that choose among its `choices`."""
+    """The conditions that decide which of the expression's `choices` is taken."""
     node = ungrouped(node)
     if isinstance(node, Conditional):
         return [node.condition, *tests_in(node.then), *tests_in(node.otherwise)]

@@ -18,6 +18,8 @@ from fleetrules.spans import Span
 
 
 class Type(Enum):
+    """The type of an expression. Each value is the type's name as messages put it."""
+
     NUMBER = "a number"
     TRUTH = "a condition"
     TEXT = "text"
@@ -30,21 +32,30 @@ class Type(Enum):
 
 
 class Reads(Flag):
-    """What a term looks at, besides its loop variables."""
+    """The parts of a layout or a game that a term depends on, besides its loop variables."""
 
     NOTHING = 0
+    # The cells that the fleet under fire covers.
     OCCUPIED = auto()
+    # The separate ships of that fleet.
     FLEET = auto()
+    # The ships of the player to move.
     OWN = auto()
+    # The hits that a ship has taken.
     DAMAGE = auto()
+    # The cell that is struck or aimed at.
     CELL = auto()
+    # The ship that is hit or moved.
     SHIP = auto()
     # The round, who began, and the cells shot.
     COURSE = auto()
+    # The player's variables.
     MEMORY = auto()
     # Which weapon or move is being used, and its area.
     USE = auto()
+    # The direction and the distance in which a ship is moved.
     SLIDE = auto()
+    # What the player to move cannot see.
     HIDDEN = OCCUPIED | FLEET
 
 
@@ -57,7 +68,7 @@ class Function:
     result: Type
     # Takes the topology, then the arguments.
     apply: Callable[..., Any]
-    # Its steps on a small board.
+    # The cost of one call on a small board, in steps of evaluation.
     work: int = 1
     needs_squares: bool = False
     # Whether it asks what is next to what, and so means something else on another sort of board.
@@ -66,7 +77,7 @@ class Function:
 
 @dataclass(frozen=True, eq=False)
 class Node:
-    """What all terms have. Annotate with `Term`, so that a `match` can be checked."""
+    """The base class of all terms. In annotations use `Term`, so that mypy can check a `match`."""
 
     span: Span
 
@@ -119,7 +130,7 @@ class Node:
 
 @dataclass(frozen=True, eq=False)
 class Const(Node):
-    """A place is an integer, a collection of places a tuple, and a direction its word."""
+    """A constant. A place is an integer, a collection of places a tuple, a direction its word."""
 
     sort: Type
     value: Any
@@ -127,7 +138,7 @@ class Const(Node):
 
 @dataclass(frozen=True, eq=False)
 class Variable(Node):
-    """A loop's variable. No loop has the slot of a loop that it lies within."""
+    """A loop's variable, known by its `slot`. Loops within one another never share a slot."""
 
     sort: Type
     slot: int
@@ -135,14 +146,17 @@ class Variable(Node):
 
 @dataclass(frozen=True, eq=False)
 class SceneValue(Node):
-    """One of SCENE_VALUES. `occupied` is the cells of all ships."""
+    """A value that is read from the scene, such as `cell`. `name` is a key of SCENE_VALUES.
+
+    The name `occupied` is no word of the language. It stands for the cells of all ships.
+    """
 
     name: str
 
 
 @dataclass(frozen=True, eq=False)
 class Fleet(Node):
-    """The ships of some kinds, which are known by their numbers."""
+    """The ships of some kinds in the fleet under fire. Kinds are given by their indexes."""
 
     kinds: frozenset[int]
 
@@ -156,13 +170,15 @@ class Sole(Node):
 
 @dataclass(frozen=True, eq=False)
 class OwnFleet(Node):
-    """As `Fleet`, among the ships of the player to move."""
+    """The ships of some kinds in the fleet of the player to move."""
 
     kinds: frozenset[int]
 
 
 @dataclass(frozen=True, eq=False)
 class OwnSole(Node):
+    """The one ship of a kind with `count 1`, in the fleet of the player to move."""
+
     kind: int
 
 
@@ -241,19 +257,23 @@ class Compare(Node):
 
 @dataclass(frozen=True, eq=False)
 class Member(Node):
+    """Whether a ship is one of some ships."""
+
     ship: "Term"
     ships: "Term"
 
 
 @dataclass(frozen=True, eq=False)
 class OfKind(Node):
+    """Whether a ship is of one of these kinds."""
+
     ship: "Term"
     kinds: frozenset[int]
 
 
 @dataclass(frozen=True, eq=False)
 class Attribute(Node):
-    """One of SHIP_ATTRIBUTES."""
+    """An attribute of a ship, such as `.size`. `name` is a key of SHIP_ATTRIBUTES."""
 
     ship: "Term"
     name: str
@@ -261,7 +281,10 @@ class Attribute(Node):
 
 @dataclass(frozen=True, eq=False)
 class Table(Node):
-    """A value for each kind: a `with` number, or for `.name` the kind's title."""
+    """A value that depends only on a ship's kind: a `with` number, or the title for `.name`.
+
+    `values` has an item for each kind.
+    """
 
     ship: "Term"
     values: tuple[Any, ...]
@@ -294,6 +317,8 @@ FoldWord = Literal["all", "any", "sum", "min", "max", "union"]
 
 @dataclass(frozen=True, eq=False)
 class Fold(Node):
+    """The values of `body` over one or more loops, combined by a word such as `all` or `sum`."""
+
     word: FoldWord
     body: "Term"
     clauses: tuple[Clause, ...]
@@ -331,6 +356,7 @@ Term = (
     | Fold
 )
 
+# The type of each value of a scene and of each attribute of a ship, and what it reads.
 SCENE_VALUES = {
     "occupied": (Type.PLACE, Reads.OCCUPIED),
     "own": (Type.SHIPS, Reads.OWN),
@@ -366,6 +392,7 @@ def _terms_in(field: object) -> Iterator[Term]:
 
 
 def _swapped(field: Any, changed: dict[Term, Term]) -> Any:
+    """The value of a field, with each term in it replaced as `changed` says."""
     if isinstance(field, Node):
         return changed[cast(Term, field)]
     if isinstance(field, Clause):
@@ -448,7 +475,7 @@ def minus(span: Span, number: Term) -> Term:
 
 
 def fold(span: Span, word: str, body: Term, clauses: Sequence[Clause]) -> Term:
-    """A loop under any word of FOLDS. `none` is `all` of the opposite, `count` a sum of ones."""
+    """The term for any word of FOLDS. `none` becomes `all` of the opposite, and `count` a sum."""
     if word == "none":
         word, body = "all", negated(body)
     elif word == "count":
@@ -458,7 +485,7 @@ def fold(span: Span, word: str, body: Term, clauses: Sequence[Clause]) -> Term:
 
 
 def is_named(span: Span, name: Term, kinds: frozenset[int], titles: Sequence[str]) -> Term:
-    """`name == "text"`, for text that is the identifier or the title of these kinds.
+    """The term for `name == "text"`, where the text is the identifier or the title of `kinds`.
 
     It asks for the ship's kind, since `.name` gives a title, which two kinds may share.
     """

@@ -1,10 +1,10 @@
-"""The words of expressions.
+"""The words of the rule language: its functions, constants, operators, settings and keywords.
 
 A new function is one `Function`, listed in FUNCTIONS: the type checker, the evaluator and every
 engine then know it. A case in compile/grounding.py makes proofs about it fast.
 
-Only the words of the first release are RESERVED. Any other gives way to a name of the author's
-own, so that a new word changes the meaning of no file.
+Only the words of the first release are RESERVED. An author may use any other word as a name, which
+then hides the word, so that adding a word changes the meaning of no file.
 """
 
 import operator
@@ -88,8 +88,9 @@ def _bound(name: str, at: int) -> Function:
 TOP, BOTTOM, LEFT, RIGHT = map(_bound, ("top", "bottom", "left", "right"), range(4))
 # Functions that are written after a ship or a place, as `s.top`. A `with` number hides one.
 BOUNDS = {function.name: function for function in (TOP, BOTTOM, LEFT, RIGHT)}
-# No `with` number may have one of these names.
+# The attributes of a ship that need no game. No `with` number may have one of these names.
 ATTRIBUTES = {name: of for name, (of, reads) in SHIP_ATTRIBUTES.items() if not reads}
+# The attributes that a ship has only in a game.
 SHOT_ATTRIBUTES = {"name": Type.TEXT} | {
     name: of for name, (of, reads) in SHIP_ATTRIBUTES.items() if reads is Reads.DAMAGE
 }
@@ -162,7 +163,7 @@ SETTINGS = {
         *("defeat", "limit", "score", "equal_turns"),
     ),
 }
-# The words that a setting takes. Unless it may be something else too, the first is its default.
+# The words that each setting takes. The first is its default, unless DEFAULTS has another.
 CHOICES = {
     "columns": ("letters", "numbers"),
     "rows": ("letters", "numbers"),
@@ -177,7 +178,7 @@ CHOICES = {
     "limit": ("none",),
     "equal_turns": ("false", "true"),
 }
-# What the other settings are if no file gives them.
+# The default values of settings, as rule text.
 DEFAULTS = {
     "width": "10",
     "height": "10",
@@ -207,8 +208,9 @@ RESERVED = frozenset(
         *KEYWORDS,
     ]
 )
-# The words that give way to a name of the author's own.
+# The words that an author may use as names.
 HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS, *SHOT_VALUES, "decoys"]) - RESERVED
-# What a struck cell can be. A weapon's or a move's name is an event too, unless it is one of these.
+# The events of a struck cell. The name of a weapon or a move is an event too, unless it is in
+# EVENTS.
 CELL_EVENTS = ("miss", "hit", "sunk", "defeat")
 EVENTS = (*CELL_EVENTS, "turn")
