@@ -1,16 +1,21 @@
-"""The words that could stand at the cursor, the likeliest first."""
+"""Completion: the words that could stand at the cursor, the likeliest first.
+
+The grammar gives the keywords. For names, cursor.py repairs the unfinished statement, and
+expecting.py tells which types fit there.
+"""
 
 import contextlib
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from fleetrules.check.report import Result
+from fleetrules.editing.cursor import Cursor
 from fleetrules.editing.document import Document
 from fleetrules.editing.expecting import Expected, expected_at
 from fleetrules.editing.glossary import Note, choice_described, described
 from fleetrules.editing.hover import declared
-from fleetrules.editing.mending import Cursor
 from fleetrules.editing.tokens import CHOICE, RULESET
 from fleetrules.errors import InputError
 from fleetrules.language import hints, inherited, keywords, on_lines, vocabulary
@@ -22,13 +27,16 @@ from fleetrules.model import words
 from fleetrules.model.terms import Fleet, OwnFleet, Term, Type
 from fleetrules.spans import Source
 
-# Besides what has the type that is wanted: what may begin such an expression, as in `s.size > 1`.
+# For a wanted type, the other types that can begin such an expression, as `s` does in `s.size > 1`.
 _BEGINNINGS = {Type.TRUTH: set(Type), Type.NUMBER: {Type.SHIP}}
 _WORD = re.compile(r"\w*")
 
 
 class Completion(Result):
-    """`role` is such as `keyword` or `region`, and `type` is that of its value, if it has one."""
+    """One word to offer.
+
+    `role` is such as `keyword` or `region`, and `type` is that of its value, if it has one.
+    """
 
     word: str
     role: str
@@ -39,7 +47,7 @@ class Completion(Result):
 
 
 class Completions(Result):
-    """Any item may replace the whole word at the cursor, which runs from `start` to `end`."""
+    """The words to offer at a cursor. Each replaces the text from `start` to `end`."""
 
     start: int
     end: int
@@ -64,10 +72,10 @@ def _word_length(text: str) -> int:
 
 def _offered(document: Document, cursor: Cursor, start: int) -> Iterator[Completion]:
     accepted = cursor.accepted
-    if "NAME" in accepted and (mended := cursor.mended()):
-        nodes = mended.nodes_at(start)
+    if "NAME" in accepted and (repaired := cursor.repaired()):
+        nodes = repaired.nodes_at(start)
         if isinstance(nodes[-1], s.Name):
-            yield from _names(mended, nodes)
+            yield from _names(repaired, nodes)
     yield from _keywords(document, cursor, start)
     if "KEY" in accepted:
         yield from _keys(document, cursor.block, start)
@@ -77,14 +85,14 @@ def _built_in(role: str, word: str, suffix: str = "") -> Completion:
     return Completion(word=word, role=role, suffix=suffix, notes=described(role, word))
 
 
-def _own(document: Document, symbol: Symbol, suffix: str = "") -> Completion:
+def _declared(document: Document, symbol: Symbol, suffix: str = "") -> Completion:
     notes = [declared(document, symbol)]
     return Completion(word=symbol.name, role=symbol.sort, suffix=suffix, notes=notes)
 
 
 def _of_sort(document: Document, *sorts: Sort) -> list[Completion]:
     symbols = document.scope.names.declared.values()
-    return [_own(document, symbol) for symbol in symbols if symbol.sort in sorts]
+    return [_declared(document, symbol) for symbol in symbols if symbol.sort in sorts]
 
 
 def _keywords(document: Document, cursor: Cursor, start: int) -> Iterator[Completion]:
@@ -125,7 +133,8 @@ def _refused(document: Document, cursor: Cursor) -> set[str]:
     return {phrase.split()[0] for phrase in refused}
 
 
-def _inherited(document: Document) -> list[Symbol]:
+def _inherited_symbols(document: Document) -> list[Symbol]:
+    """The symbols that the document inherits."""
     symbols = document.scope.names.declared.values()
     return [x for x in symbols if x.span and x.span.source is not document.source]
 
@@ -133,7 +142,11 @@ def _inherited(document: Document) -> list[Symbol]:
 def _keys(document: Document, block: str, start: int) -> list[Completion]:
     """What may stand before a colon: the settings not yet given, or a kind to replace."""
     if block == "fleet":
-        return [_own(document, x, ": ") for x in _inherited(document) if x.sort is Sort.KIND]
+        return [
+            _declared(document, x, ": ")
+            for x in _inherited_symbols(document)
+            if x.sort is Sort.KIND
+        ]
     settings = (n.name for n in s.walk(document.files[0]) if isinstance(n, s.Setting))
     given = {name.word for name in settings if name.span.start != start}
     names = words.SETTINGS.get(block, words.TEST_SETTINGS)
@@ -141,14 +154,14 @@ def _keys(document: Document, block: str, start: int) -> list[Completion]:
 
 
 def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
-    """For the last of the nodes. A name that is being declared gets none."""
+    """The names that could replace the last of the nodes. A name being declared gets none."""
     *_, parent, name = nodes
     is_first = name is s.children(parent)[0]
     match parent:
         case s.Extends():
             return [Completion(word=x, role=RULESET) for x in _entries(document, parent, name)]
         case s.Drop(is_event=False):
-            return [_own(document, symbol) for symbol in _inherited(document)]
+            return [_declared(document, symbol) for symbol in _inherited_symbols(document)]
         case s.Drop():
             below = (node for file in document.files[1:] for node in s.walk(file))
             events = {node.event.word for node in below if isinstance(node, s.On)}
@@ -162,7 +175,7 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
             return _of_sort(document, Sort.RULE) + built_in
         case s.Option(word="with") if is_first:
             numbers = document.scope.names.numbers.values()
-            return [_own(document, symbol) for symbol in numbers if symbol.span != name.span]
+            return [_declared(document, symbol) for symbol in numbers if symbol.span != name.span]
         case s.Header() | s.Named() if is_first:
             return []
         case s.Param():
@@ -202,7 +215,7 @@ def _in_setting(
     if name in EXPRESSION_SETTINGS or not is_whole:
         found += _values(document, nodes)
     wanted = expected_at(nodes[: nodes.index(setting) + 2], document.scope).types
-    fits = is_whole or wanted & _serving(expected_at(nodes, document.scope).types)[1]
+    fits = is_whole or wanted & _fitting(expected_at(nodes, document.scope).types).possible
     if fits and document.extends:
         found.append(_built_in("keyword", inherited.WORD))
     return found
@@ -220,17 +233,24 @@ def _choices(setting: str) -> list[Completion]:
     ]
 
 
-def _serving(wanted: frozenset[Type]) -> tuple[set[Type], set[Type]]:
-    """The types that would do, and those too that may begin something that would."""
-    serving = {t for each in wanted for t in hints.WANTED.get(each, (None, {each}))[1]} or set(Type)
-    return serving, serving.union(*(_BEGINNINGS.get(each, ()) for each in wanted))
+class _Fitting(NamedTuple):
+    # The types that would do as they are.
+    serving: set[Type]
+    # Those, and the types that can begin an expression that would do.
+    possible: set[Type]
+
+
+def _fitting(wanted: frozenset[Type]) -> _Fitting:
+    groups = (hints.WANTED[each].serving if each in hints.WANTED else {each} for each in wanted)
+    serving = {type_ for group in groups for type_ in group} or set(Type)
+    return _Fitting(serving, serving.union(*(_BEGINNINGS.get(each, ()) for each in wanted)))
 
 
 def _by_type(
     items: Iterable[Completion], types: Mapping[str, Type], here: Expected
 ) -> list[Completion]:
-    """Those that fit, with their types. `types` go by word and suffix."""
-    serving, possible = _serving(here.types)
+    """The items whose type fits here, the best first. `types` is keyed by word and suffix."""
+    serving, possible = _fitting(here.types)
     typed = [(item, types[item.word + item.suffix]) for item in items]
     typed.sort(key=lambda pair: pair[1] not in serving and pair[0].role != Sort.VARIABLE)
     return [item.model_copy(update={"type": t.value}) for item, t in typed if t in possible]
@@ -241,7 +261,7 @@ def _values(document: Document, nodes: Sequence[s.Node]) -> list[Completion]:
     entry, whole = next(pair for pair in pairwise(nodes) if isinstance(pair[1], s.Expr))
     if isinstance(entry, s.Move) and whole is entry.ships:
         return [_built_in("value", "own")]
-    types = here.surroundings.types(_serving(here.types)[1])
+    types = here.surroundings.types(_fitting(here.types).possible)
     if isinstance(entry, s.Region) or (isinstance(entry, s.Setting) and entry.name.word == "land"):
         types.pop(entry.name.word, None)  # Nothing is made from itself.
     if Type.DIRECTION not in here.types:
@@ -249,15 +269,19 @@ def _values(document: Document, nodes: Sequence[s.Node]) -> list[Completion]:
             w: t for w, t in types.items() if t is not Type.DIRECTION or w not in words.DIRECTIONS
         }
     operators = {word for node in nodes if isinstance(node, s.Chain) for word in node.operators}
-    if here.context.blind and operators & {"in", "not in"}:
+    if here.context.why_hidden and operators & {"in", "not in"}:
         types |= dict.fromkeys(names.of_sort(Sort.KIND), Type.SHIPS)  # As in `ship in cruiser`.
     symbols = names.declared | {symbol.name: symbol for symbol in here.variables}
-    items = [_own(document, symbols[w]) if w in symbols else _built_in("value", w) for w in types]
+    items = [
+        _declared(document, symbols[w]) if w in symbols else _built_in("value", w) for w in types
+    ]
     for word in filter(lambda word: _may_be_called(word, symbols, here), vocabulary.CALLS):
         items.append(_built_in("function", word, suffix := " [" if word == "map" else "("))
         types[word + suffix] = vocabulary.CALLS[word]
-    wants_condition = not here.types or Type.TRUTH in here.types
-    return _by_type(items, types, here) + [_built_in("keyword", "not")] * wants_condition
+    found = _by_type(items, types, here)
+    if not here.types or Type.TRUTH in here.types:
+        found.append(_built_in("keyword", "not"))
+    return found
 
 
 def _may_be_called(word: str, symbols: Mapping[str, Symbol], here: Expected) -> bool:
@@ -275,15 +299,18 @@ def _attributes(document: Document, owner: s.Expr, here: Expected) -> list[Compl
     numbers, term = here.scope.names.numbers, here.term_of(owner)
     known = here.surroundings.attributes() if _may_be_a_ship(term, here) else list(words.BOUNDS)
     items = [
-        _own(document, numbers[w]) if w in numbers else _built_in("attribute", w) for w in known
+        _declared(document, numbers[w]) if w in numbers else _built_in("attribute", w)
+        for w in known
     ]
     return _by_type(items, vocabulary.ATTRIBUTES | dict.fromkeys(numbers, Type.NUMBER), here)
 
 
 def _may_be_a_ship(term: Term | None, here: Expected) -> bool:
-    """An unknown name may be the variable of a loop whose `for` is yet to be typed."""
+    """Whether the term before a dot may be one ship.
+
+    An unknown name may be, as the variable of a loop whose `for` is yet to be typed.
+    """
     if isinstance(term, Fleet | OwnFleet):
-        return [(here.scope.kinds[k].fewest, here.scope.kinds[k].most) for k in term.kinds] == [
-            (1, 1)
-        ]
+        kinds = [here.scope.kinds[number] for number in term.kinds]
+        return len(kinds) == 1 and kinds[0].fewest == kinds[0].most == 1
     return term is None or term.type is Type.SHIP

@@ -1,4 +1,4 @@
-"""A rule file as it stands in an editor, with all that can be made out of it."""
+"""`Document`: the text of a rule file in an editor, and what the language can work out from it."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -12,7 +12,7 @@ from fleetrules.spans import Source, Span
 
 
 class Document:
-    """It never changes, and is analysed when that is first needed."""
+    """One version of a rule file's text. It never changes, and is analysed on first need."""
 
     def __init__(self, source: Source, finder: Finder) -> None:
         self.source, self.finder, self.text = source, finder, source.text
@@ -30,7 +30,7 @@ class Document:
 
     @cached_property
     def files(self) -> list[s.File]:
-        """Its own, and then those that are laid under it."""
+        """Its own syntax tree, and then those of the files that it is laid over."""
         merged = self.analysis.merged
         return merged.files if merged else [read(self.source)[0]]
 
@@ -41,7 +41,7 @@ class Document:
 
     @property
     def sources(self) -> list[Source]:
-        """All that is read for it, its own first. That includes the game of each house rule."""
+        """Every file that is read for it, its own first, with the game of each house rule."""
         files = (*self.files, *self.parents.values())
         return list(dict.fromkeys(file.span.source for file in files))
 

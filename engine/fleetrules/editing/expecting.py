@@ -1,7 +1,7 @@
-"""What may stand at a point of an expression.
+"""Works out which types and loop variables fit at a point of an expression, for editors.
 
 The type checker tells what the whole expression should be, but may stop at a mistake before it
-reaches the point. So from there on, the type is carried down the syntax.
+reaches the point. So this file carries the wanted type down the syntax tree by itself.
 """
 
 from collections.abc import Sequence
@@ -18,13 +18,14 @@ from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import CHOICES, FOLDS, FUNCTIONS, SET_OPERATORS
 
 Variables = dict[Symbol, Type]
+# The type of argument that these two words want.
 _COLLECTIONS = {"count": Type.PLACES, "pairs": Type.SHIPS}
 # What else some settings take, besides their words.
 _WORDED = {"limit": Type.NUMBER, "equal_turns": Type.TRUTH}
 
 
 class Expected(NamedTuple):
-    """`types` is empty where any would do."""
+    """What may stand at a point of an expression. `types` is empty if any type would do."""
 
     types: frozenset[Type]
     variables: Variables
@@ -41,7 +42,7 @@ class Expected(NamedTuple):
 
 
 def expected_at(nodes: Sequence[s.Node], scope: Scope) -> Expected:
-    """For the last of some nodes, each within the one before."""
+    """What may stand in the place of the last node. Each of the nodes lies in the one before."""
     root = next(at for at, node in enumerate(nodes) if isinstance(node, s.Expr))
     wanted, context = scope.wanted.get(nodes[root].span) or _unchecked(nodes[root - 1])
     here = Expected(_only(wanted), {}, context, scope)
@@ -53,7 +54,10 @@ def expected_at(nodes: Sequence[s.Node], scope: Scope) -> Expected:
 
 
 def _unchecked(owner: s.Node) -> tuple[Type | None, Context]:
-    """For an expression that was not checked whole, as when it chooses a word or a count."""
+    """The type and context for an expression that the type checker has not seen whole.
+
+    That is so if it chooses a word or a count.
+    """
     if isinstance(owner, s.Option) and owner.word == "count":
         return Type.NUMBER, SIZE
     if isinstance(owner, s.Setting) and owner.name.word in CHOICES:
@@ -76,7 +80,7 @@ def _loops_in_sight(parent: s.Node, child: s.Node) -> Sequence[s.Loop]:
 
 
 def _variables(loop: s.Loop, here: Expected) -> Variables:
-    """Most loops are over ships, so one with a mistake is taken to be."""
+    """The loop's variables with their types. A loop with a mistake is taken to be over ships."""
     over = here.term_of(loop.over)
     type_ = ITEMS[over.type][0] if over and over.type in ITEMS else Type.SHIP
     return {Symbol(name.word, Sort.VARIABLE, name.span): type_ for name in loop.names}
@@ -108,7 +112,7 @@ def _index(child: s.Node, among: Sequence[s.Node]) -> int:
 
 
 def _of_argument(word: str, at: int) -> frozenset[Type]:
-    """A loop whose `for` is yet to be typed looks like a call."""
+    """The types for the argument at this index. A loop without its `for` yet looks like a call."""
     if word in FUNCTIONS:
         return frozenset(type_ for f in FUNCTIONS[word] for type_ in f.parameters[at : at + 1])
     return _only(_COLLECTIONS.get(word) or FOLDS.get(word, (None,))[0])

@@ -1,4 +1,7 @@
-"""Tells our rule files from those of other programs, such as Firestore's and udev's."""
+"""Tells our rule files from other programs' `.rules` files, such as Firestore's and udev's.
+
+The language server leaves those alone.
+"""
 
 from pathlib import Path
 

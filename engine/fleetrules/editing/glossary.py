@@ -1,4 +1,4 @@
-"""The meanings of the language's words, from grammar/words.toml."""
+"""The help text for each word of the language, read from grammar/words.toml."""
 
 import tomllib
 from collections.abc import Sequence
@@ -26,7 +26,7 @@ def tables() -> dict[str, list[list[str]]]:
 
 @cache
 def entries() -> dict[str, list[Note]]:
-    """By `ROLE.WORD`."""
+    """The notes on each word, under keys such as `function.row`: its role, a dot and the word."""
     found: dict[str, list[Note]] = {}
     for words, form, *defaults, meaning in (row for rows in tables().values() for row in rows):
         text = " ".join([meaning.removesuffix(".") + ".", *(f"Default: {d}." for d in defaults)])
@@ -41,5 +41,5 @@ def described(role: str, word: str) -> list[Note]:
 
 
 def choice_described(setting: str, word: str) -> list[Note]:
-    """A value of a setting that has no entry of its own is told of in the setting's."""
+    """The notes on one value of a setting, or the setting's own if the value has none."""
     return described(setting, word) or described("setting", setting)

@@ -1,4 +1,4 @@
-"""What there is to say of the word under the pointer."""
+"""Hover: the help for the word under the pointer, with a drawing if it is a shape or a place."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from fleetrules.geometry.shapes import Shape
 from fleetrules.language.fleet import drawing
 from fleetrules.language.hints import param_type
 from fleetrules.language.printer import Printer
-from fleetrules.language.scope import Reported, Scope, Stop
+from fleetrules.language.scope import AlreadyReported, Scope, TooManyMistakes
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Const, Term, Type
@@ -43,7 +43,7 @@ def hover(document: Document, at: int) -> Hover | None:
 
 
 def declared(document: Document, symbol: Symbol) -> Note:
-    """What an author's name is, and how it is written."""
+    """A note on a name that an author declares, with its sort and its declaration."""
     node = document.declarations.get(symbol.name)
     is_written = node and symbol.sort not in (Sort.VARIABLE, Sort.NUMBER)
     text = f"A {symbol.sort}"
@@ -64,8 +64,9 @@ def _has_inherited_shapes(kind: s.Kind) -> bool:
 def _quoted(node: s.Node) -> str:
     indent = " " * (node.span.column - 1)
     lines = [line.removeprefix(indent) for line in node.span.text.split("\n")]
-    shown = lines[:_LINES_QUOTED] + ["…"] * (len(lines) > _LINES_QUOTED)
-    return shorten("\n".join(shown), _CHARACTERS_QUOTED)
+    if len(lines) > _LINES_QUOTED:
+        lines[_LINES_QUOTED:] = ["…"]
+    return shorten("\n".join(lines), _CHARACTERS_QUOTED)
 
 
 def _type_of(symbol: Symbol, scope: Scope) -> Type | None:
@@ -79,7 +80,7 @@ def _type_of(symbol: Symbol, scope: Scope) -> Type | None:
 
 
 def _expected(document: Document, nodes: Sequence[s.Node]) -> Expected | None:
-    """None outside expressions."""
+    """What may stand at the last of the nodes, or None if that is in no expression."""
     is_within = any(node.span in document.scope.wanted for node in nodes)
     return expected_at(nodes, document.scope) if is_within else None
 
@@ -124,34 +125,34 @@ def _pictures(document: Document, token: Token, nodes: Sequence[s.Node]) -> list
         nodes = [node.shape]
     for option in nodes:
         if isinstance(option, s.Option) and option.word in ("line", "shape"):
-            with suppress(RuleError, Reported, Stop):
+            with suppress(RuleError, AlreadyReported, TooManyMistakes):
                 return _shapes([scope.topology.lattice.drawing(drawing(option, scope))], scope)
     place = _place(document, token, nodes)
     return [] if place is None or not scope.labels else [_cells(place, scope.labels[None])]
 
 
 def _shapes(shapes: Sequence[Shape], scope: Scope) -> list[Note]:
-    return [
-        Note(
-            text=f"{plural(len(shape.cells), 'cell')}"
-            + f", {len(shape.vital)} vital" * bool(shape.vital),
-            drawing=_spaced(shape.rows(), scope.topology.lattice.is_hex),
-        )
-        for shape in shapes
-    ]
+    notes = []
+    for shape in shapes:
+        text = plural(len(shape.cells), "cell")
+        if shape.vital:
+            text += f", {len(shape.vital)} vital"
+        notes.append(Note(text=text, drawing=_spaced(shape.rows(), scope.topology.lattice.is_hex)))
+    return notes
 
 
 def _spaced(rows: Sequence[Sequence[str]], is_hex: bool, room: int = 1) -> list[str]:
+    """The lines of a drawing, with `room` characters for each mark; none if it is too large."""
     if max(len(rows), len(rows[0])) > _SIDE_DRAWN:
         return []
-    return [
-        " " * (is_hex and number % 2) + " ".join(mark.rjust(room) for mark in row).rstrip()
-        for number, row in enumerate(rows)
-    ]
+    lines = [" ".join(mark.rjust(room) for mark in row).rstrip() for row in rows]
+    if is_hex:
+        lines[1::2] = [" " + line for line in lines[1::2]]
+    return lines
 
 
 def _place(document: Document, token: Token, nodes: Sequence[s.Node]) -> int | None:
-    """The fixed place that it names, or that the call which it opens gives."""
+    """The fixed place that the token names, or that the call which it begins gives."""
     scope, symbol = document.scope, token.symbol
     term: Term | None = None
     if symbol and symbol.sort is Sort.REGION:

@@ -1,4 +1,4 @@
-"""What a use of the word `inherited` stands for."""
+"""Finds what a use of the word `inherited` stands for, for hover and for go to definition."""
 
 from fleetrules.editing.document import Document
 from fleetrules.editing.glossary import Note, described
@@ -18,14 +18,14 @@ def is_the_word(token: Token) -> bool:
 
 
 def origin(document: Document, use: Span) -> Span | None:
-    """Where that is written. No file has the default of a setting."""
+    """Where the thing that it stands for is written. It is None for the default of a setting."""
     found = _replaced(document, use) or next(iter(_next_lines(document, use) or ()), None)
     is_in_a_file = found and found.span.source in document.sources
     return found.span if found and is_in_a_file else None
 
 
 def explained(document: Document, use: Span) -> list[Note]:
-    """What it comes to, as far as that is known, and then what the word means there."""
+    """Notes on what this use stands for, if that is known, and on what the word means there."""
     as_setting, as_shape, as_action = described("keyword", WORD)
     replaced, merged = _replaced(document, use), document.analysis.merged
     match _owner(document, use):
@@ -60,7 +60,7 @@ def _replaced(document: Document, use: Span) -> s.Node | None:
 
 
 def _next_lines(document: Document, use: Span) -> list[OnLine] | None:
-    """Those that it may run as an action. They are known only if the file loads."""
+    """The lines that `inherited` may run as an action. They are known only if the file loads."""
     owner, ruleset = _owner(document, use), document.analysis.ruleset
     if not (ruleset and isinstance(owner, s.On)):
         return None

@@ -1,8 +1,9 @@
-"""Where a name is written, across files, and renaming it.
+"""Go to definition, find references and rename, across all the rule files of a project.
 
-Each file is analysed with its ancestors, and gives a set of places for each symbol. Sets that share
-a place are one name: so a parent's kind, a child's replacement and another child's use go together,
-as do the entries of a list.
+Each file is analysed with its ancestors, and gives a set of occurrences for each symbol. Sets that
+share an occurrence are one name. So a parent's kind, a child's replacement and another child's use
+go together, as do the entries of a list.
+
 A rename is tried before it is offered, and refused if any name would then mean something else.
 """
 
@@ -24,6 +25,8 @@ from fleetrules.wording import shorten
 
 
 class Occurrence(NamedTuple):
+    """One spot where a name is written: its file, and its range of characters."""
+
     path: Path
     start: int
     end: int
@@ -56,7 +59,7 @@ def definition(document: Document, at: int) -> Span | None:
 
 
 def _written(document: Document) -> Iterator[tuple[Span, Symbol]]:
-    """Each place in it or its ancestors that stands for an author's name."""
+    """Each span in the document or its ancestors that stands for a name, with its symbol."""
     analysis, declared = document.analysis, document.scope.names.declared
     yield from ((symbol.span, symbol) for symbol in analysis.symbols if symbol.span)
     yield from analysis.references.items()
@@ -72,7 +75,7 @@ def _written(document: Document) -> Iterator[tuple[Span, Symbol]]:
 
 
 def _said_twice(document: Document) -> Iterator[tuple[Span, Symbol]]:
-    """Where entries of a list give or drop a name alike, the analysis has kept only one of them."""
+    """The repeats of a name that several entries give or drop alike, which the analysis omits."""
     analysis = document.analysis
     if not analysis.merged or not analysis.merged.lists:
         return
@@ -94,6 +97,7 @@ def _within(span: Span, pattern: str, symbol: Symbol) -> Iterator[tuple[Span, Sy
 
 
 def occurrences(project: Project, document: Document, at: int) -> list[Occurrence]:
+    """Every occurrence in the project of the name at this position."""
     token = token_at(document, at)
     if not token or not token.symbol:
         return []
@@ -123,7 +127,7 @@ def renamable(document: Document, at: int) -> Token:
 
 
 def renamed(project: Project, document: Document, at: int, name: str) -> list[Occurrence]:
-    """The places that take the new name. Raises InputError if that would change a meaning."""
+    """The occurrences to give the new name. It raises InputError if a meaning would change."""
     token = renamable(document, at)
     old, places = token.span.text, occurrences(project, document, at)
     if not name.isidentifier():
@@ -154,10 +158,10 @@ def renamed(project: Project, document: Document, at: int, name: str) -> list[Oc
 
 
 def _refuse_unread_uses(document: Document, old: str, places: list[Occurrence]) -> None:
-    """A mistake may keep the analysis from a use, or from the parent that declares the name."""
+    """Refuse the rename if a mistake may hide a use, or the parent that declares the name."""
     paths = {path_named(source.name) for source in document.sources}
-    is_kin = document.scope.doubts.may_give(old) or any(place.path in paths for place in places)
-    if not document.analysis.diagnostics or not is_kin:
+    is_related = document.scope.doubts.may_give(old) or any(place.path in paths for place in places)
+    if not document.analysis.diagnostics or not is_related:
         return
     uses = re.compile(rf'^({old})$|^"({old})\s*["@]|\{{[^}}]*\b({old})\b')
     for span, role, _ in tokens(document):
@@ -169,7 +173,7 @@ def _refuse_unread_uses(document: Document, old: str, places: list[Occurrence]) 
 
 
 def _refuse_unread_list(document: Document, changed: Iterable[Path]) -> None:
-    """A list with a syntax error may join a file that changes with others."""
+    """Refuse the rename if a list with a syntax error may join a changed file with others."""
     for node in document.files[0].statements:
         text = node.span.text
         if isinstance(node, s.Broken) and has_list(text) and any(p.stem in text for p in changed):

@@ -1,4 +1,4 @@
-"""The rule files that an author works on. Those that are open count as they stand, saved or not."""
+"""`Project`: the rule files that an author works on, with unsaved text for those that are open."""
 
 import contextlib
 import os
@@ -22,7 +22,10 @@ _NOT_THE_AUTHORS = ("node_modules", "site-packages", "__pycache__")
 
 @dataclass(frozen=True)
 class _OpenFinder(Finder):
-    """Its sources go by their whole paths, except the built-ins: see `path_named`."""
+    """A finder that takes the text of open files from the editor, and not from the disk.
+
+    Its sources are named by their whole paths, except the built-ins: see `path_named`.
+    """
 
     texts: Mapping[Path, str] = field(default_factory=dict)
 
@@ -39,7 +42,7 @@ class _OpenFinder(Finder):
 
 
 def path_named(file: str) -> Path:
-    """The path of the `file` of a message."""
+    """The resolved path of the file that a source or a message names."""
     return shipped_path(file).resolve()
 
 
@@ -55,13 +58,16 @@ def has_list(text: str) -> bool:
 
 
 class Project:
-    """A snapshot. `texts` are those of the open files, by real path."""
+    """A snapshot of an editor's workspace, which gives a `Document` for each rule file.
+
+    `texts` are those of the open files, by real path. `roots` are the workspace's folders.
+    """
 
     def __init__(self, texts: Mapping[Path, str], roots: Sequence[Path] = ()) -> None:
         self.texts, self._roots = texts, roots
         self._documents: dict[Path, Document] = {}
         self._foreign: dict[Path, bool] = {}
-        # By the file that it bears on.
+        # For each rule file whose config file could not be read, the error.
         self.config_errors: dict[Path, str] = {}
 
     def with_texts(self, texts: Mapping[Path, str]) -> "Project":
@@ -74,7 +80,10 @@ class Project:
         return self._foreign[path]
 
     def document(self, path: Path) -> Document:
-        """Names are looked for as the config file nearest to it says. Raises InputError."""
+        """The document for a file, which finds its parents as the nearest config file says.
+
+        It raises InputError if the file cannot be read.
+        """
         if path not in self._documents:
             try:
                 folders = nearest(path.parent).paths
@@ -85,7 +94,7 @@ class Project:
         return self._documents[path]
 
     def mentioning(self, document: Document, *words: str) -> Iterator[Document]:
-        """Those of its ancestors, and of the files round it, that have any of the words.
+        """The documents that have any of the words: its own, its ancestors and those round it.
 
         A list joins the names of its entries without writing them, so each list is given too, the
         config file's included, and its entries are searched wherever they lie.

@@ -1,4 +1,4 @@
-"""Mistakes and lint findings, each at a stretch of the file that is open, with its cure."""
+"""Turns mistakes and lint findings into *remarks*: what an editor underlines in the open file."""
 
 import re
 from itertools import chain
@@ -12,18 +12,26 @@ from fleetrules.wording import suggested
 
 
 class Fix(NamedTuple):
+    """A quick fix, which replaces the characters from `start` to `end` with `text`."""
+
     start: int
     end: int
     text: str
 
 
 class Origin(NamedTuple):
+    """Where the cause of a remark is, if that is in another file."""
+
     file: str
     line: int
 
 
 class Remark(NamedTuple):
-    """`code` is that of a lint finding. One about another file stands at an entry of `extends`."""
+    """A message about the characters from `start` to `end` of the open file.
+
+    `code` is that of a lint finding, and None for a mistake. A remark about another file stands at
+    the entry of `extends` that brings that file in.
+    """
 
     start: int
     end: int
@@ -42,7 +50,10 @@ def _line_start(text: str, line: int) -> int:
 
 
 def _entry_for(document: Document, file: str, message: str) -> Span | None:
-    """The entry that does not fit, or else the one with that file, or the first that extends it."""
+    """The entry of `extends` at which to show a message about another file.
+
+    It is the entry that the message blames, or else the file's own, or the first that extends it.
+    """
     written = [parent.span for parent in document.extends.parents] if document.extends else []
     entries = {span: document.parents[span] for span in written if span in document.parents}
     blamed = (
@@ -51,12 +62,12 @@ def _entry_for(document: Document, file: str, message: str) -> Span | None:
         if header and message.startswith(f"`{header.name.word}` does not fit")
     )
     own = (span for span, entry in entries.items() if entry.span.source.name == file)
-    heirs = (span for span, entry in entries.items() if file in _ancestors(document, entry))
-    return next(chain(blamed, own, heirs, written), None)
+    descendants = (span for span, entry in entries.items() if file in _ancestors(document, entry))
+    return next(chain(blamed, own, descendants, written), None)
 
 
 def _ancestors(document: Document, file: s.File) -> set[str]:
-    """The names of their files."""
+    """The names of the files that this one extends, directly or not."""
     found, waiting = set(), [file]
     while waiting:
         lines = (node for node in waiting.pop().statements if isinstance(node, s.Extends))
@@ -90,7 +101,7 @@ def _mistake(document: Document, found: Diagnostic) -> Remark:
 
 
 def of_finding(document: Document, found: Finding) -> Remark:
-    """A finding has only a line. It stands at the name that it is about, if that is plain."""
+    """The remark for a lint finding, at the name that it is about or else on its whole line."""
     if found.file != document.source.name:
         return _inherited(document, found.message, found.code, Origin(found.file, found.line))
     start = _line_start(document.text, found.line)

@@ -1,7 +1,8 @@
-"""What each word of a file is.
+"""Gives each word of a rule file its role, such as keyword or region, for colouring and hover.
 
-Where the text parses, the syntax and the bound names say so. In a piece with a syntax error, a word
-is told by its neighbours, so that colours and help stay while a line is being typed.
+Where the text parses, the syntax tree and the resolved names tell the role. In a piece with a
+syntax error it is guessed from the neighbouring words, so that colours and help stay while a line
+is being typed.
 """
 
 from bisect import bisect_right
@@ -24,6 +25,8 @@ RULESET, CHOICE, UNKNOWN = "ruleset", "choice", "unknown"
 
 
 class Token(NamedTuple):
+    """A word, number, comment or quoted text of a file, with its role."""
+
     span: Span
     role: str
     # What it stands for, if that is an author's declaration.
@@ -32,7 +35,7 @@ class Token(NamedTuple):
 
 @lru_cache(maxsize=4)
 def tokens(document: Document) -> list[Token]:
-    """All but marks and spaces, in order."""
+    """The document's tokens in order. Punctuation and spaces have none."""
     source, names, parses = document.source, _names(document), _parses(document)
     in_replies = {
         part.span.start: node.values[1::2]
@@ -62,12 +65,13 @@ def tokens(document: Document) -> list[Token]:
 
 
 def token_at(document: Document, at: int) -> Token | None:
-    """The one with this character, or else the word that ends just before it."""
+    """The token with this character, or else the word that ends just before it."""
     every = tokens(document)
     if not (begun := bisect_right(every, at, key=lambda token: token.span.start)):
         return None
     span = every[begun - 1].span
-    return every[begun - 1] if at < span.end + span.text.isidentifier() else None
+    is_just_after_word = at == span.end and span.text.isidentifier()
+    return every[begun - 1] if at < span.end or is_just_after_word else None
 
 
 def _of_symbol(span: Span, symbol: Symbol) -> Token:
@@ -104,11 +108,13 @@ def _parses(document: Document) -> bytearray:
         entries = statement.entries if isinstance(statement, s.Block) else ()
         for node in (statement, *entries):
             start, end = node.span.start, node.span.end
-            marks[start:end] = bytes([not isinstance(node, s.Broken)]) * (end - start)
+            mark = b"\0" if isinstance(node, s.Broken) else b"\1"
+            marks[start:end] = mark * (end - start)
     return marks
 
 
 def _quoted(span: Span, formulas: tuple[s.Expr, ...], names: dict[Span, Token]) -> Iterator[Token]:
+    """The tokens of a quoted text, with the names in the braces of a reply set apart."""
     done = span.start
     for formula in formulas:
         yield Token(Span(span.source, done, formula.span.start), TEXT)
@@ -119,6 +125,7 @@ def _quoted(span: Span, formulas: tuple[s.Expr, ...], names: dict[Span, Token]) 
 
 
 def _guessed(document: Document, span: Span, before: str, after: str) -> Token:
+    """The token for a word in a piece that does not parse, going by its neighbours."""
     word, names = span.text, document.scope.names
     likely = {
         "event": before == "on",

@@ -1,7 +1,7 @@
-"""Which bracket of a piece has no partner.
+"""Finds the bracket to blame when a statement's brackets do not pair up, for syntax_errors.py.
 
-Counting shows that one is missing or spare, but not which. The likely mends are tried with the
-parser, so that the bracket marked is one whose mending makes the piece read.
+Counting shows that a bracket is missing or spare, but not which. So the likely repairs are tried
+with the parser, and the message points at a bracket whose repair makes the piece parse.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,16 +15,17 @@ from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import shorten
 
 _OPENERS = {closer: opener for opener, closer in CLOSERS.items()}
-# Each mend parses the piece again. Nobody types a longer statement, or nests more calls.
-_LONGEST_MENDED = 20_000
+# Each repair that is tried parses the piece again, so both its length and the tries are limited.
+# Nobody types a longer statement, or nests more calls.
+_LONGEST_REPAIRED = 20_000
 _MOST_TRIES = 8
 # Functions take places and numbers, so one of these shows that a call should have ended.
 _AFTER_A_CALL = {*words.COMPARISONS, "and", "or", "for", "if"}
 
 
-def reads_with(piece: Piece, start: int, end: int, text: str) -> bool:
+def parses_with(piece: Piece, start: int, end: int, text: str) -> bool:
     """Whether the piece parses once a stretch of it is replaced with the text."""
-    if len(piece.text) > _LONGEST_MENDED:
+    if len(piece.text) > _LONGEST_REPAIRED:
         return False
     try:
         replace(piece, text=f"{piece.text[:start]} {text} {piece.text[end:]}").parse()
@@ -34,6 +35,7 @@ def reads_with(piece: Piece, start: int, end: int, text: str) -> bool:
 
 
 def never_closed(opener: Span, before: Span | None) -> Diagnostic:
+    """The error for an opening bracket without a partner, which belongs `before` some text."""
     closer = CLOSERS[opener.text]
     hint = f"add `{closer}` at the end"
     if before:
@@ -43,7 +45,7 @@ def never_closed(opener: Span, before: Span | None) -> Diagnostic:
 
 
 def unpaired(piece: Piece, stop: int) -> Diagnostic | None:
-    """The bracket to blame, if any, for the parser stopping at the lexeme of this index."""
+    """The error for the bracket, if any, that made the parser stop at the lexeme at `stop`."""
     run = piece.lexemes
     texts = [lexeme.text for lexeme in run]
     spare = {closer: texts.count(closer) - texts.count(_OPENERS[closer]) for closer in _OPENERS}
@@ -59,7 +61,7 @@ def unpaired(piece: Piece, stop: int) -> Diagnostic | None:
         return _unclosed(piece, stop, missing)
     closers = [lexeme for lexeme in run[: stop + 1] if spare.get(lexeme.text, 0) > 0]
     for closer in reversed(closers[-_MOST_TRIES:]):
-        if reads_with(piece, closer.start, closer.end, ""):
+        if parses_with(piece, closer.start, closer.end, ""):
             return _one_too_many(piece.span_of(closer))
     if found in _OPENERS and spare[found] > 0:
         return _one_too_many(piece.span_of(run[stop]))
@@ -67,7 +69,7 @@ def unpaired(piece: Piece, stop: int) -> Diagnostic | None:
 
 
 def _wrong_opener(piece: Piece, stop: int, spare: Mapping[str, int]) -> Diagnostic | None:
-    """An opening bracket of the wrong sort, which the parser met before or where it stopped.
+    """The error for an opening bracket of the wrong sort, at or before where the parser stopped.
 
     `spare` tells how many more there are of each closing bracket than of its opening one.
     """
@@ -78,12 +80,12 @@ def _wrong_opener(piece: Piece, stop: int, spare: Mapping[str, int]) -> Diagnost
     opener, closer = run[start], run[end]
     if start > stop or not spare[closer.text] > 0 > spare[CLOSERS[opener.text]]:
         return None
-    # If the parser got as far as the closing bracket, that is the likelier slip. `map (` is an
-    # exception, since it parses as a call.
+    # If the parser got as far as the closing bracket, that is the likelier mistake. `map (` is
+    # an exception, since it parses as a call.
     if end <= stop and run[start - 1].text != "map":
         return None
     meant = _OPENERS[closer.text]
-    if start < stop and not reads_with(piece, opener.start, opener.end, meant):
+    if start < stop and not parses_with(piece, opener.start, opener.end, meant):
         return None
     message = f"this `{opener.text}` does not match its `{closer.text}`"
     return Diagnostic.at(piece.span_of(opener), message, f"write `{meant}`")
@@ -112,7 +114,7 @@ def _one_too_many(closer: Span) -> Diagnostic:
 
 
 def never_opened(piece: Piece) -> Diagnostic | None:
-    """The first closing bracket that comes with none of its sort open."""
+    """The error for the first closing bracket that comes with none of its sort open, if any."""
     depths = dict.fromkeys(CLOSERS, 0)
     for lexeme in piece.lexemes:
         if lexeme.text in CLOSERS:
@@ -126,7 +128,7 @@ def never_opened(piece: Piece) -> Diagnostic | None:
 
 
 def open_at(run: Sequence[Lexeme], stop: int) -> list[int]:
-    """The indexes of the brackets that are open there, outermost first."""
+    """The indexes of the brackets that are open before the lexeme at `stop`, outermost first."""
     opened = []
     for at, lexeme in enumerate(run[:stop]):
         if lexeme.text in CLOSERS:
@@ -136,7 +138,7 @@ def open_at(run: Sequence[Lexeme], stop: int) -> list[int]:
     return opened
 
 
-def _overrun(run: Sequence[Lexeme]) -> int:
+def _call_overrun(run: Sequence[Lexeme]) -> int:
     """The index of the first lexeme before which a function's `)` was due, or else the end."""
     texts = {lexeme.text for lexeme in run}
     functions = {*words.FUNCTIONS, "pairs", "count"} - set(words.FOLDS if "for" in texts else ())
@@ -169,12 +171,14 @@ def _outdented(run: Sequence[Lexeme]) -> int:
 
 
 def _unclosed(piece: Piece, stop: int, missing: int) -> Diagnostic | None:
+    """The error for `missing` closing brackets, with the first likely spot where they parse."""
     run = piece.lexemes
-    due = min(_overrun(run[:stop]), _outdented(run[:stop]))
-    for at in dict.fromkeys((due, stop, stop - (run[stop - 1].text == ","))):
+    due = min(_call_overrun(run[:stop]), _outdented(run[:stop]))
+    before_comma = stop - 1 if run[stop - 1].text == "," else stop
+    for at in dict.fromkeys((due, stop, before_comma)):
         opened, after = open_at(run, at)[-missing:], run[at - 1].end
         closers = "".join(CLOSERS[run[index].text] for index in reversed(opened))
-        if opened and reads_with(piece, after, after, closers):
+        if opened and parses_with(piece, after, after, closers):
             # A comma alone would not tell which of a list's commas is meant.
             ahead = run[at : at + 2 if at < stop and run[at].text == "," else at + 1]
             before = piece.span(ahead[0].start, ahead[-1].end) if ahead else piece.following

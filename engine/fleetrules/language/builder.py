@@ -1,4 +1,7 @@
-"""A Lark tree to syntax objects: one method for each rule of the grammar."""
+"""Turns Lark's parse tree into the syntax tree of model/syntax.py.
+
+It also enforces the limits on nesting and on the digits of a number.
+"""
 
 import re
 from typing import Any
@@ -14,6 +17,7 @@ from fleetrules.model.words import BLOCKS, TEST_SETTINGS
 from fleetrules.spans import Source, Span
 from fleetrules.wording import choices
 
+# The next tables hold names of rules in grammar/fleetrules.lark.
 _CHAINS = {"either", "both", "comparison", "union", "intersection", "sum", "product"}
 _NESTING = _CHAINS | {"conditional", "not", "minus", "attribute", "call", "fold", "group", "list"}
 _OPTIONS = {
@@ -40,11 +44,13 @@ _DEFINITIONS: dict[str, type[s.Region | s.Let]] = {
     "let": s.Let,
 }
 _CONDITIONS: dict[str, type[s.Rule | s.Claim]] = {"rule": s.Rule, "claim": s.Claim}
+# Matches a bracket, or too long a run of `-` and `not`. Text and comments match only to be skipped.
 _OPENERS = re.compile(
     rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()\[\]]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
 )
 _DEEPER = {"(": 1, "[": 1, ")": -1, "]": -1}
 _ESCAPE = re.compile(r'\\(["\\])')
+# In the text of a reply: a doubled brace, an expression in braces, or a brace without a partner.
 _TEMPLATE = re.compile(r"\{\{|\}\}|\{([^{}]*)\}|[{}]")
 
 
@@ -53,7 +59,10 @@ def _too_deep(span: Span) -> RuleError:
 
 
 def refuse_deep(source: Source) -> None:
-    """The parser would take many seconds to reach the end of a megabyte of brackets."""
+    """Refuse text that nests too deeply, before it is parsed.
+
+    The parser would take many seconds to reach the end of a megabyte of brackets.
+    """
     depth = 0
     for found in _OPENERS.finditer(source.text):
         depth = max(0, depth + _DEEPER.get(found[0], 0))
@@ -68,20 +77,28 @@ def parse_expression(source: Source) -> s.Expr:
 
 
 def build(piece: Piece) -> tuple[list[Any], list[Span]]:
-    """The statements, entries or expression of a piece, and its comments."""
+    """Parse a piece. Return its statements, entries or expression, and then its comments."""
     try:
-        return built(piece, *piece.parse())
+        return build_parsed(piece, *piece.parse())
     except UnexpectedInput as error:
         raise RuleError(explain(piece, error)) from None
 
 
-def built(piece: Piece, trees: list[Any], comments: list[Token]) -> tuple[list[Any], list[Span]]:
-    """As `build`, for a piece that has been parsed."""
+def build_parsed(
+    piece: Piece, trees: list[Any], comments: list[Token]
+) -> tuple[list[Any], list[Span]]:
+    """The same as `build`, for a piece that has been parsed already."""
     builder = _Builder(piece)
     return list(map(builder.build, trees)), list(map(builder.span, comments))
 
 
 class _Builder:
+    """Builds the syntax nodes of one piece.
+
+    The method `_NAME` builds the node for the grammar's rule NAME, from its span and its parts.
+    Chains, blocks and plain options need no method.
+    """
+
     def __init__(self, piece: Piece) -> None:
         self._piece = piece
         self._source = piece.source
@@ -99,7 +116,8 @@ class _Builder:
         if rule in _NESTING and (rule == "group" or not grouped):
             depth += 1
         if rule == "fold":
-            depth += len(tree.children) - 3
+            _name, _body, _first_loop, *further_loops = tree.children
+            depth += len(further_loops)
         if depth > limits.NESTING:
             raise _too_deep(span)
         grouped = rule == "group" or (rule not in _NESTING and not depth)
@@ -231,6 +249,7 @@ class _Builder:
         return s.On(span=span, event=event, condition=test, actions=actions)
 
     def _speech(self, span: Span, word: Token, text: s.Text) -> s.Say:
+        """Build `say` or `tell`, with the expressions in the braces of its text parsed."""
         # Where each character of the unescaped text stands in the file.
         first = text.span.start + 1
         written = re.finditer(r'\\["\\]|.', text.span.text[1:])

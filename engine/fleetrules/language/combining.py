@@ -1,8 +1,12 @@
-"""Lays the later entries of a list over its game, all at once, and finds those that clash.
+"""Merges a list such as `classic+salvo+mines`, and finds the entries that clash.
 
-Each entry has been merged alone before, and nothing here changes what its files say to each other:
-a file overrules those that it extends, and an entry's lines keep their order. What is left of the
-entries must then agree, and what uses `inherited` is laid over that in the order of the list.
+The first entry is the game. The others, its house rules, are laid over it all at once. Two of them
+*clash* if they say different things of one setting, name or event.
+
+inherit.py has already merged each entry alone, and nothing here changes what its files say to each
+other: a file overrules those that it extends, and an entry's lines keep their order. What is left
+of the entries must then agree, and statements that use `inherited` are applied on top of that, in
+the order of the list.
 """
 
 from collections import defaultdict
@@ -20,30 +24,32 @@ from fleetrules.spans import Diagnostic, Source
 T = TypeVar("T", bound=Hashable)
 
 
-class _Said(NamedTuple):
-    """A statement, and its file."""
+class _Statement(NamedTuple):
+    """A statement of a house rule, with the file that it stands in."""
 
     node: s.Node
     layer: Layer
 
 
 def combine(game: Merged, entries: Sequence[Merged], scope: Scope, is_game: bool = True) -> None:
-    """Change the game by what each entry says above its root. `is_game` is as for `Overlay`."""
+    """Change `game` by what each entry adds to its own base game. `is_game` is as in `Overlay`."""
     layers, overlay = _new_layers(game, entries), Overlay(game, scope, is_game)
     for entry in entries:
-        game.history |= {file: entry.history[file] for file in entry.history if file in layers}
+        game.file_states |= {
+            file: entry.file_states[file] for file in entry.file_states if file in layers
+        }
         game.parents |= entry.parents
-    said = [
-        _Said(node, layer)
+    statements = [
+        _Statement(node, layer)
         for layer in layers.values()
         for node in layer.statements
         if not isinstance(node, s.On | s.Test | s.Claim)
     ]
-    for node, _ in said:
+    for node, _ in statements:
         if isinstance(node, s.Broken | s.Block):
             overlay.add(node, {})
-    _drop(said, game, overlay)
-    rivals = _give(said, game, overlay)
+    _drop(statements, game, overlay)
+    rivals = _add_settings_and_names(statements, game, overlay)
     overlay.forget_doubted(layers)
     rivals |= _add_lines(entries, layers, overlay)
     game.layers += layers.values()
@@ -83,41 +89,43 @@ def _interleaved(sequences: Iterable[Sequence[T]], priority: Callable[[T], Any])
 # Settings and names.
 
 
-def _overrules(upper: _Said, lower: _Said) -> bool:
+def _overrules(upper: _Statement, lower: _Statement) -> bool:
     return lower.layer.source in upper.layer.below and upper.layer.source not in lower.layer.below
 
 
-def _drop(said: Sequence[_Said], game: Merged, overlay: Overlay) -> None:
-    """Apply the drops to the game. It need not have a name that one of the entries gives."""
+def _drop(statements: Sequence[_Statement], game: Merged, overlay: Overlay) -> None:
+    """Apply the `drop` statements. A name that only another entry gives may be dropped too."""
     # A name that is dropped once joins these, since several entries may drop it.
-    excused = {
+    may_be_absent = {
         each.node.name.word
-        for each in said
+        for each in statements
         if isinstance(each.node, s.Named) and not _inherits(each, game)
     }
-    for node, layer in said:
+    for node, layer in statements:
         if isinstance(node, s.Drop) and node.is_event:
             event = node.name.word
             overlay.drop_lines(event)
-            if event not in {*game.events, *excused, *game.history[layer.source].named}:
+            if event not in {*game.events, *may_be_absent, *game.file_states[layer.source].named}:
                 overlay.add(node, {})  # It is misspelt, which the overlay reports.
         elif isinstance(node, s.Drop):
-            if node.name.word in game.named or node.name.word not in excused:
+            if node.name.word in game.named or node.name.word not in may_be_absent:
                 overlay.add(node, {})
-            excused.add(node.name.word)
+            may_be_absent.add(node.name.word)
 
 
 def _grouped(
-    said: Sequence[_Said], game: Merged
-) -> tuple[dict[Subject | None, list[_Said]], list[_Said]]:
+    statements: Sequence[_Statement], game: Merged
+) -> tuple[dict[Subject | None, list[_Statement]], list[_Statement]]:
     """The statements that give or drop a subject outright, and those that use `inherited`.
 
     The subjects are in the order in which they are given, which for kinds is that of the fleet.
     """
-    drops = [each for each in said if isinstance(each.node, s.Drop) and not each.node.is_event]
-    outright: dict[Subject | None, list[_Said]] = defaultdict(list)
-    building: list[_Said] = []
-    for each in (each for each in said if isinstance(each.node, s.Setting | s.Named)):
+    drops = [
+        each for each in statements if isinstance(each.node, s.Drop) and not each.node.is_event
+    ]
+    outright: dict[Subject | None, list[_Statement]] = defaultdict(list)
+    building: list[_Statement] = []
+    for each in (each for each in statements if isinstance(each.node, s.Setting | s.Named)):
         subject = subject_of(each.node)
         if any(subject_of(drop.node) == subject and _overrules(drop, each) for drop in drops):
             continue
@@ -133,11 +141,13 @@ def _grouped(
     return outright, building
 
 
-def _give(said: Sequence[_Said], game: Merged, overlay: Overlay) -> dict[Subject, list[s.Node]]:
-    """Add the settings and the names. Gives the statements that disagree, by their subject."""
-    outright, building = _grouped(said, game)
+def _add_settings_and_names(
+    statements: Sequence[_Statement], game: Merged, overlay: Overlay
+) -> dict[Subject, list[s.Node]]:
+    """Add the settings and the names. Return the statements that disagree, by their subject."""
+    outright, building = _grouped(statements, game)
 
-    def stands(each: _Said) -> bool:
+    def stands(each: _Statement) -> bool:
         return not any(_overrules(other, each) for other in outright.get(subject_of(each.node), ()))
 
     rivals: dict[Subject, list[s.Node]] = {}
@@ -145,22 +155,22 @@ def _give(said: Sequence[_Said], game: Merged, overlay: Overlay) -> dict[Subject
         # If no statement stands, their files overrule each other in a circle.
         versions = _distinct([each.node for each in list(filter(stands, group)) or group])
         if not isinstance(versions[0], s.Drop):
-            overlay.add(versions[0], game.history[versions[0].span.source].named)
+            overlay.add(versions[0], game.file_states[versions[0].span.source].named)
         if subject and len(versions) > 1:
             rivals[subject] = versions
     for node, layer in filter(stands, building):
         # A setting in a clash has no value to build on, and whatever decides it replaces this too.
         if isinstance(node, s.Kind) or subject_of(node) not in rivals:
-            overlay.add(node, game.history[layer.source].named)
+            overlay.add(node, game.file_states[layer.source].named)
     return rivals
 
 
-def _inherits(said: _Said, game: Merged) -> bool:
-    return inherited.is_used(said.node, game.history[said.layer.source].named)
+def _inherits(statement: _Statement, game: Merged) -> bool:
+    return inherited.is_used(statement.node, game.file_states[statement.layer.source].named)
 
 
 def _distinct(nodes: Sequence[s.Node]) -> list[s.Node]:
-    """Of the statements that `fmt` prints alike, only the first."""
+    """The statements without repeats. Two are the same if `fmt` prints them alike."""
     if len(nodes) < 2:
         return list(nodes)
     found: dict[str, s.Node] = {}
@@ -175,7 +185,7 @@ def _distinct(nodes: Sequence[s.Node]) -> list[s.Node]:
 def _add_lines(
     entries: Sequence[Merged], layers: Mapping[Source, Layer], overlay: Overlay
 ) -> dict[Subject, list[s.Node]]:
-    """Add the `on` lines. Gives those without `if` that disagree, by their event."""
+    """Add the `on` lines. Return those without `if` that disagree, by their event."""
     lines = _lines_left(entries, layers)
     also = [line for line in lines if line.is_also]
     place = {file: number for number, file in enumerate(layers)}
@@ -190,17 +200,17 @@ def _add_lines(
         wanted = {line.span for line in lines if line.event.word == event and not line.is_also}
         of_entries = [[line for line in entry.lines if line.span in wanted] for entry in entries]
         tried = _interleaved(of_entries, priority)
-        # Each file's last word on the event. What it has after that never runs.
+        # Each file's first line that always ends the event. Its lines after that never run.
         ends: dict[Source, s.On] = {}
         for line in (line for line in tried if line.is_last):
             ends.setdefault(line.span.source, line)
         versions = _distinct(list(ends.values()))
         if len(versions) > 1:
             rivals["event", event] = versions[::-1]
-        # Of files that end alike, the line is kept only once.
-        twins = {file for file, line in ends.items() if line not in versions}
+        # If several files end the event with the same line, it is kept only once.
+        repeating = {file for file, line in ends.items() if line not in versions}
         end = next((at for at, line in enumerate(tried) if line.is_last), len(tried))
-        plain += [*tried[:end], *(on for on in tried[end:] if on.span.source not in twins)]
+        plain += [*tried[:end], *(on for on in tried[end:] if on.span.source not in repeating)]
     overlay.add_lines(plain, also)
     return rivals
 
@@ -210,7 +220,7 @@ def _lines_left(entries: Sequence[Merged], layers: Mapping[Source, Layer]) -> li
     lines = [n for layer in layers.values() for n in layer.statements if isinstance(n, s.On)]
     for entry in entries:
         kept = {line.span for line in entry.lines}
-        lines = [on for on in lines if on.span in kept or on.span.source not in entry.history]
+        lines = [on for on in lines if on.span in kept or on.span.source not in entry.file_states]
     return lines
 
 
@@ -220,22 +230,22 @@ def _lines_left(entries: Sequence[Merged], layers: Mapping[Source, Layer]) -> li
 def _clash(
     nodes: Sequence[s.Node], entries: Sequence[Merged], layers: Mapping[Source, Layer]
 ) -> Clash:
-    """Each statement with the name of its entry, or of its file if one entry brings several."""
+    """Pair each statement with the name of its entry, or of its file if an entry has several."""
     files = [node.span.source for node in nodes]
-    names = [next(e.header.name.word for e in entries if file in e.history) for file in files]
+    names = [next(e.header.name.word for e in entries if file in e.file_states) for file in files]
     if len(set(names)) < len(names):
         names = [layers[file].name for file in files]
     return tuple(zip(names, nodes, strict=True))
 
 
 def report_clashes(clashes: Mapping[Subject, Clash], scope: Scope) -> None:
-    """Report each at all of its lines. What rests on a name in a clash is not blamed as well."""
+    """Report each clash at each of its statements, and suppress errors that follow from it."""
     for (sort, word), clash in clashes.items():
         if sort == "name":
             scope.doubts.names.add(word)
         what = f"`on {word}`" if sort == "event" else f"`{word}`"
         for number, (entry, node) in enumerate(clash):
-            rival, other = clash[0 if number else 1]
+            rival, other = clash[1] if number == 0 else clash[0]
             message = f"`{entry}` clashes with `{rival}`: they say different things of {what}"
             hint = (
                 f"the other line is {other.span}; leave one of them out, or decide {what} in a "

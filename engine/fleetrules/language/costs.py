@@ -1,4 +1,4 @@
-"""Bounds on what a term costs, so that one which is too large is refused before it is run."""
+"""Upper bounds on the work of evaluating a term, so that one that is too costly can be refused."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
@@ -9,13 +9,19 @@ from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Kind
 from fleetrules.model.terms import Term, Type
 
-# The bits of a number of cells, or of moves between cells.
+# The bits that it takes to hold a number of cells, or a distance between cells.
 _CELL_BITS = (limits.SIDE**2).bit_length()
-# A place is a long integer, so a step on it counts once more for each so many cells.
+# A place is a long integer, so a call on one costs an extra step for every this many cells.
 _CELLS_A_STEP = 4000
+
+# A plain pass over ships is quicker than evaluating a term for each. One step picks out or pairs up
+# this many of them, or looks through this many for a given ship.
+_SHIPS_LISTED_A_STEP, _SHIPS_SEARCHED_A_STEP = 4, 8
 
 
 class Cost(NamedTuple):
+    """Bounds on the time that a term takes and on the size of its value."""
+
     # The most steps that it takes on one layout.
     work: int
     # The most items of a collection, or bits of a number.
@@ -23,6 +29,8 @@ class Cost(NamedTuple):
 
 
 class Costs:
+    """Works out and caches the `Cost` of terms, for one board and fleet."""
+
     def __init__(self, topology: Topology, kinds: Sequence[Kind]) -> None:
         self._step = 1 + topology.width * topology.height // _CELLS_A_STEP
         self._most = [kind.most for kind in kinds]
@@ -36,7 +44,10 @@ class Costs:
         return self._known[term]
 
     def _own(self, term: Term, sizes: list[int]) -> Cost:
-        """The steps beyond one for the term and one run of each child, whose sizes are given."""
+        """The term's size, and its work beyond one step and one evaluation of each child.
+
+        `sizes` are those of its children.
+        """
         match term:
             case t.Const(sort=Type.NUMBER):
                 return Cost(0, term.value.bit_length())
@@ -52,14 +63,14 @@ class Costs:
                 return Cost(0, sum(self._most) if term.type is Type.SHIPS else 0)
             case t.Fleet() | t.OwnFleet():
                 most = sum(self._most[kind] for kind in term.kinds)
-                return Cost(most // 4, most)
+                return Cost(most // _SHIPS_LISTED_A_STEP, most)
             case t.Sole() | t.OwnSole():
-                return Cost(sum(self._most) // 4)
+                return Cost(sum(self._most) // _SHIPS_LISTED_A_STEP)
             case t.CellsOf():
                 return Cost(sizes[0])
             case t.Pairs():
                 pairs = sizes[0] * (sizes[0] - 1) // 2
-                return Cost(pairs // 4, pairs)
+                return Cost(pairs // _SHIPS_LISTED_A_STEP, pairs)
             case t.PlaceList():
                 return Cost(0, len(sizes))
             case t.Count():
@@ -70,7 +81,7 @@ class Costs:
                     bits = bits + size if operator == "*" else max(bits, size)
                 return Cost(0, bits + len(sizes).bit_length())
             case t.Member():
-                return Cost(sizes[1] // 8)
+                return Cost(sizes[1] // _SHIPS_SEARCHED_A_STEP)
             case t.Attribute():
                 return Cost(0, _CELL_BITS)
             case t.Table():

@@ -1,7 +1,8 @@
-"""The board, and the names that stand for expressions: regions, lets, variables and the land.
+"""Builds the board, and works out the regions, lets, variables and land in a workable order.
 
-Each is worked out once, after those that it is made from, and as late as may be. Those that give
-the board or a ship its size come before there is a board. Those that the outline is made from are
+These depend on one another: a let may give the board its width, and a region needs a board. So each
+is worked out once, after those that it is made from, and as late as possible. Those that give the
+board or a ship its size come before there is a board. Those that the outline is made from are
 worked out on the frame, and then cut down to the outline. All others see the finished board.
 """
 
@@ -28,6 +29,11 @@ _LINKS_SHOWN = 20
 
 
 class Definitions:
+    """The definitions of one ruleset, which it works out and puts into the scope.
+
+    Call `define_sizes`, then build the fleet, and then call `define_board_and_rest`.
+    """
+
     def __init__(self, merged: Merged, scope: Scope) -> None:
         self._merged = merged
         self._scope = scope
@@ -49,7 +55,7 @@ class Definitions:
         self._waiting = {symbol: at for at, symbol in enumerate(self._in_order())}
 
     def _in_order(self) -> list[Symbol]:
-        """Each after those that it needs. A cycle is reported and left out."""
+        """The definitions, each after those that it needs. A cycle is reported and left out."""
         needs = dict(self._needs)
         while True:
             try:
@@ -62,8 +68,8 @@ class Definitions:
             for symbol in cycle[1:]:
                 del needs[symbol]
 
-    def sizes(self) -> None:
-        """The lets that are used where only numbers and params may be."""
+    def define_sizes(self) -> None:
+        """Work out the lets that are needed before there is a board, such as one in `width`."""
         merged = self._merged
         names = (*SIZE_SETTINGS, "equal_turns")
         given = [merged.settings[name] for name in names if name in merged.settings]
@@ -76,22 +82,23 @@ class Definitions:
                 if isinstance(use, s.Name):
                     self._define_for(use, replace(SIZE, use=use.span))
 
-    def board_and_rest(self) -> None:
-        """The fleet must be known by now."""
+    def define_board_and_rest(self) -> None:
+        """Build the board, and work out all other definitions. The fleet must be known by now."""
         scope, given = self._scope, self._merged.settings
         frame = scope.attempt(partial(settings.frame, given, scope))
         if frame and not scope.doubts.may_change("board"):
             scope.topology = frame
-            self._label()
+            self._make_labels()
         if outline := given.get("outline"):
             self._define_for(outline.value, LET)
-            scope.attempt(partial(self._cut, outline.value))
+            scope.attempt(partial(self._cut_to_outline, outline.value))
         for symbol in self._waiting:
             scope.attempt(partial(self._define, symbol, LET))
 
-    def _label(self) -> None:
+    def _make_labels(self) -> None:
+        """Make the labels of the whole ruleset, and those that each of its files has alone."""
         scope, merged = self._scope, self._merged
-        in_force = {source: state.settings for source, state in merged.history.items()}
+        in_force = {source: state.settings for source, state in merged.file_states.items()}
         # Most files have the labels of another, and a large board's take a while to make.
         made: dict[object, Labels | None] = {}
         for source, given in [(None, merged.settings), *in_force.items()]:
@@ -103,7 +110,7 @@ class Definitions:
                 return
             scope.labels[source] = labels
 
-    def _cut(self, written: s.Expr) -> None:
+    def _cut_to_outline(self, written: s.Expr) -> None:
         scope = self._scope
         outline = constant(written, Type.PLACE, scope, FIXED)
         if not scope.labels:
@@ -112,12 +119,12 @@ class Definitions:
             hint = "the outline is the cells that exist"
             raise RuleError.at(written.span, "this outline has no cell", hint)
         scope.topology = scope.topology.with_outline(outline)
-        self._label()
+        self._make_labels()
         scope.regions = {name: place & outline for name, place in scope.regions.items()}
         scope.lets = {name: _within(let, outline) for name, let in scope.lets.items()}
 
     def _define_for(self, expression: s.Expr, context: Context) -> None:
-        """Work out all that it is made from, however indirectly. Regions wait for a board."""
+        """Work out all that the expression depends on. Without a board, that is only lets."""
         due, found = {}, self._scope.names.within(expression)
         while found:
             symbol = found.pop()
@@ -128,7 +135,7 @@ class Definitions:
             self._scope.attempt(partial(self._define, due[at], context))
 
     def _define(self, symbol: Symbol, context: Context) -> None:
-        """`context` is that of a let; the others are constants."""
+        """Work out one definition. `context` applies only to a let, as the others are constants."""
         scope, value = self._scope, self._written[symbol]
         if symbol.sort is Sort.LET:
             scope.lets[symbol.name] = check_let(value, scope, context, symbol in scope.names.used)
@@ -141,13 +148,14 @@ class Definitions:
                 span=span, name=symbol.name, sort=first.type, first=first.value
             )
         elif symbol == _LAND:
-            land = settings.given(self._merged.settings, "land", scope)
+            land = settings.optional(self._merged.settings, "land", scope)
             scope.regions["land"] = constant(land, Type.PLACE, scope, FIXED) if land else 0
         else:
             scope.regions[symbol.name] = constant(value, Type.PLACE, scope, FIXED)
 
 
 def _has_words(node: s.Setting) -> bool:
+    """Whether the setting's value may be one of its own words, such as `hex` for `cells`."""
     words = CHOICES.get(node.name.word, ())
     return any(isinstance(each, s.Name) and each.word in words for each in s.choices(node.value))
 

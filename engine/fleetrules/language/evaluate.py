@@ -1,4 +1,8 @@
-"""What an expression means: a term becomes a Python closure over a scene."""
+"""Evaluates terms. This file alone defines what an expression means.
+
+`closure` compiles a term into a Python function, which takes a `Scene` and returns the term's value
+there. The checker, the searches and the referee all call such functions.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
@@ -14,9 +18,10 @@ from fleetrules.model.words import ARITHMETIC, COMPARISONS, SET_OPERATORS
 
 
 class Scene:
-    """What expressions look at. `ships` are in the fleet's order, which `pairs` follows.
+    """The state that an expression is evaluated in: a layout, and in a game the rest of the play.
 
-    `variables` are those of loops. A scene in a game has the other SCENE_VALUES too.
+    `ships` are in the fleet's order, which `pairs` follows. `variables` holds the loop variables,
+    by slot. A scene in a game has an attribute for each of the other SCENE_VALUES too.
     """
 
     __slots__ = ("cell", "occupied", "own", "ship", "ships", "variables")
@@ -69,6 +74,7 @@ def cells_of(ships: Iterable[Any]) -> int:
 
 
 def closure(term: Term, topology: Topology) -> Closure:
+    """Compile the term into a function that gives its value in a scene."""
     if isinstance(term, t.Fold):
         return _fold(term, topology)
     parts = [closure(child, topology) for child in term.children()]
@@ -144,7 +150,11 @@ def closure(term: Term, topology: Topology) -> Closure:
 
 
 def rule_closure(term: Term, topology: Topology) -> Closure:
-    """A rule on the one ship of a kind is not held against a fleet that has none, or several."""
+    """Compile a rule's term into a function that tells whether a scene obeys the rule.
+
+    A rule about the one ship of a kind counts as obeyed by a fleet that has none of that kind, or
+    several.
+    """
     holds = closure(term, topology)
     kinds = {part.kind for part in term.walk() if isinstance(part, t.Sole)}
 
@@ -163,7 +173,7 @@ def _logic(term: t.Logic, operands: list[Closure]) -> Closure:
 
 
 def _call(term: t.Call, args: list[Closure], topology: Topology) -> Closure:
-    """Rules on pairs run for every two ships, so the usual calls build no list."""
+    """Compile a call. Rules on pairs run very often, so the usual calls build no argument list."""
     apply = term.function.apply
     match term.args:
         case (t.CellsOf(ships=t.Variable(slot=a)), t.CellsOf(ships=t.Variable(slot=b))):
@@ -215,7 +225,10 @@ def _fold(term: t.Fold, topology: Topology) -> Closure:
 def _none_of_the_pairs(
     fault: Term, clauses: Sequence[Clause], topology: Topology
 ) -> Closure | None:
-    """`none(word(a, b) for a, b in pairs(…))`, the usual rule on pairs, needs no variables."""
+    """A quicker closure for `none(word(a, b) for a, b in pairs(…))`, the usual rule on pairs.
+
+    It sets no loop variables. For a loop of any other form, the result is None.
+    """
     match fault, clauses:
         case (
             t.Call(args=(t.CellsOf(ships=t.Variable(slot=a)), t.CellsOf(ships=t.Variable(slot=b)))),
@@ -229,7 +242,10 @@ def _none_of_the_pairs(
 
 
 def bindings(clauses: Sequence[Clause], topology: Topology) -> Callable[[Scene], Iterator[Scene]]:
-    """Sets the loop variables of the scene in each way that passes, and yields it each time."""
+    """Compile loops into a function that yields the scene once for each round that passes `if`.
+
+    The scene is always the same object, with its loop variables set for that round.
+    """
     clause = clauses[0]
     over = closure(clause.over, topology)
     tests = [closure(condition, topology) for condition in clause.conditions]

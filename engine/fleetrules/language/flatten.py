@@ -1,4 +1,4 @@
-"""A ruleset and its parents as one file with the same meaning."""
+"""Writes a ruleset and its parents as one rule file with the same meaning, for `rules show`."""
 
 from fleetrules.language.evaluate import spoken
 from fleetrules.language.merged import Merged
@@ -9,7 +9,7 @@ from fleetrules.model.words import SETTINGS
 
 
 def flattened(merged: Merged, scope: Scope) -> str:
-    """Params have the values that they were given, and places the final labels."""
+    """The file's text. Params have the values that they were given, and places the final labels."""
     labels = scope.labels[None]
     rewritten = {
         span: quote(labels.describe(place))

@@ -1,4 +1,4 @@
-"""Ship kinds and their shapes."""
+"""Checks each entry of the `fleet` block, and makes a `Kind` of it with all its orientations."""
 
 from collections.abc import Mapping
 

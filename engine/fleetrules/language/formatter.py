@@ -1,4 +1,7 @@
-"""The formatter, which checks its own work."""
+"""Formats a rule file for `fleetrules fmt`.
+
+The result is parsed again, and is refused if its statements or comments differ from the original's.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""What to say of a name that stands for nothing, or of a value of the wrong type or place."""
+"""Words the type checker's error messages, with hints on how to correct each mistake.
+
+They cover unknown names, values of the wrong type, and words that have no meaning where they stand.
+Completion in editors also uses `Surroundings` and WANTED, to offer the names that would fit.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -17,6 +21,7 @@ from fleetrules.spans import Span
 from fleetrules.wording import choices, listing, shorten, suggest
 
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
+# The hint for a value of the first type where the second is wanted.
 _CONVERSIONS = {
     (NUMBER, TRUTH): "compare it, as in `… > 0`",
     (TRUTH, NUMBER): "write `1 if … else 0`, or use `count(… if …)`",
@@ -36,6 +41,7 @@ _CONVERSIONS = {
 _BY_NUMBER = "rows and columns go by number, from 1"
 _NAMED_BY_A_LOOP = "a loop gives a ship its name, as in `all(… for {} in ships)`"
 MAP = 'write `map ["##.", ".##"]`'
+# The type of each sort of declared name, and what it reads.
 _SORTS = {
     Sort.KIND: (SHIPS, Reads.FLEET),
     Sort.REGION: (PLACE, Reads.NOTHING),
@@ -43,19 +49,29 @@ _SORTS = {
     Sort.WEAPON: (TRUTH, Reads.USE),
     Sort.MOVE: (TRUTH, Reads.USE),
 }
-# Where each type is wanted: what a name there would be, and the types that would serve.
-# PLACES is wanted by a loop, which takes ships too.
+
+
+class Wanted(NamedTuple):
+    """What follows from the type that is wanted at some point of an expression."""
+
+    # How the message on an unknown name there begins, as in "no param named `x`".
+    opening: str
+    # The types that would do there.
+    serving: set[Type]
+
+
 WANTED = {
-    NUMBER: ("no param", {NUMBER}),
-    TRUTH: ("nothing", {TRUTH}),
-    SHIP: ("no ship", {SHIP}),
-    SHIPS: ("no ship kind", {SHIPS}),
-    PLACES: ("no ship kind", {SHIPS, PAIRS, PLACES}),
-    PLACE: ("no region or ship kind", {PLACE, SHIP, SHIPS}),
-    TEXT: ("nothing", {NUMBER, TRUTH, TEXT, PLACE, SHIP}),
-    DIRECTION: ("no direction", {DIRECTION}),
+    NUMBER: Wanted("no param", {NUMBER}),
+    TRUTH: Wanted("nothing", {TRUTH}),
+    SHIP: Wanted("no ship", {SHIP}),
+    SHIPS: Wanted("no ship kind", {SHIPS}),
+    # A loop asks for PLACES, but takes any collection.
+    PLACES: Wanted("no ship kind", {SHIPS, PAIRS, PLACES}),
+    PLACE: Wanted("no region or ship kind", {PLACE, SHIP, SHIPS}),
+    TEXT: Wanted("nothing", {NUMBER, TRUTH, TEXT, PLACE, SHIP}),
+    DIRECTION: Wanted("no direction", {DIRECTION}),
 }
-_ANY = "nothing", set(Type) - {DIRECTION}
+_ANY = Wanted("nothing", set(Type) - {DIRECTION})
 
 
 def param_type(name: str, scope: Scope) -> Type:
@@ -63,7 +79,10 @@ def param_type(name: str, scope: Scope) -> Type:
 
 
 class Surroundings(NamedTuple):
-    """All that tells which names have a value at some point of an expression."""
+    """A point of an expression, which can list the names that have a value there.
+
+    `variables` are the loop variables in force, with their types.
+    """
 
     scope: Scope
     context: Context
@@ -74,6 +93,7 @@ class Surroundings(NamedTuple):
         return list(self.types(serving))
 
     def types(self, serving: set[Type]) -> dict[str, Type]:
+        """The names that may stand here and have one of these types, each with its type."""
         scope, context = self.scope, self.context
         known = {
             name: _SORTS[symbol.sort]
@@ -94,7 +114,7 @@ class Surroundings(NamedTuple):
             for name, (type_, reads) in known.items()
             if name not in self.variables
             and reads in context.may_read
-            and not (context.blind and reads & Reads.HIDDEN)
+            and not (context.why_hidden and reads & Reads.HIDDEN)
             and (context.has_board or type_ in (NUMBER, TRUTH))
         }
         return {name: type_ for name, type_ in types.items() if type_ in serving}
@@ -110,6 +130,7 @@ class Surroundings(NamedTuple):
 
 
 def mismatch(term: Term, wanted: Type, scope: Scope, context: Context) -> RuleError:
+    """The error for a term that is not of the wanted type."""
     message = f"expected {wanted.value}, but this is {term.type.value}"
     hint = _CONVERSIONS.get((term.type, wanted), "")
     if wanted is SHIPS:
@@ -124,7 +145,7 @@ def mismatch(term: Term, wanted: Type, scope: Scope, context: Context) -> RuleEr
 
 def plural_meant(term: Term, context: Context) -> str:
     """A hint on `ship` where several ships are wanted, if `ships` may stand there."""
-    return "did you mean `ships`?" if term.span.text == "ship" and not context.blind else ""
+    return "did you mean `ships`?" if term.span.text == "ship" and not context.why_hidden else ""
 
 
 def not_one_ship(ships: Term, scope: Scope) -> str:
@@ -137,14 +158,14 @@ def not_one_ship(ships: Term, scope: Scope) -> str:
 
 
 def hiding(symbol: Symbol) -> str:
-    """A hint on an author's name that stands where the language's word may have been meant."""
+    """A hint that the author's name hides a word of the language, or "" if it does not."""
     if symbol.name not in words.HIDEABLE:
         return ""
     return f"the {symbol.sort} hides the language's `{symbol.name}`; rename it to use the word"
 
 
 def misplaced_text(text: str, span: Span, wanted: Type) -> RuleError:
-    """For text where a number, a condition or a direction is wanted."""
+    """The error for text where a number, a condition or a direction is wanted."""
     is_value = (
         text.isdecimal() if wanted is NUMBER else text in ("true", "false", *words.DIRECTIONS)
     )
@@ -163,7 +184,7 @@ def no_place(text: str, scope: Scope) -> str:
 
 
 def out_of_place(word: Span, context: Context, use: Span | None) -> RuleError:
-    """For a word that has no meaning here, or for the `use` of a let that is made from one."""
+    """The error for a word that has no meaning here, or for the `use` of a let made from one."""
     message = f"`{shorten((use or word).text)}` has no meaning in {context.where}"
     if not use:
         return RuleError.at(word, message)
@@ -174,7 +195,7 @@ def out_of_place(word: Span, context: Context, use: Span | None) -> RuleError:
 
 
 def hidden_fleet(term: Term, written: Span, scope: Scope, context: Context) -> RuleError:
-    """For an expression that reads the ships under fire where it may not."""
+    """The error for an expression that reads the ships under fire where it may not."""
     # A let's own parts lie elsewhere, so the last part within the expression is the let's name.
     use = word = term
     while inner := next((part for part in word.children() if part.reads & Reads.HIDDEN), None):
@@ -187,7 +208,9 @@ def hidden_fleet(term: Term, written: Span, scope: Scope, context: Context) -> R
         hint = f"`{name}` is a let that is made from them"
     elif symbol and symbol.sort is Sort.KIND:
         hint = f"write `own.{name}` for the player's own" if hint else f"write `ship in {name}`"
-    return RuleError.at(use.span, f"`{name}` reads the ships under fire, and {context.blind}", hint)
+    return RuleError.at(
+        use.span, f"`{name}` reads the ships under fire, and {context.why_hidden}", hint
+    )
 
 
 def not_on_hexagons(name: s.Name, scope: Scope) -> RuleError:
@@ -197,7 +220,7 @@ def not_on_hexagons(name: s.Name, scope: Scope) -> RuleError:
 
 
 def not_of_a_place(node: s.Attribute, symbol: Symbol | None, is_variable: bool) -> RuleError:
-    """For a word that follows a place, but is only a ship's."""
+    """The error for an attribute that only ships have, after a place."""
     word, bounds = node.name.word, [f"`.{word}`" for word in words.BOUNDS]
     hint = f"a place has {listing(bounds)}"
     if word == "size":
@@ -210,7 +233,7 @@ def not_of_a_place(node: s.Attribute, symbol: Symbol | None, is_variable: bool) 
 
 
 def wrong_brackets(name: s.Name, call: Span) -> RuleError:
-    """For a word of the language that is called as a function, and is none."""
+    """The error for a plain call of a word that takes a loop or a drawing."""
     if name.word == "map":
         return RuleError.at(call, "`map` takes a drawing", MAP)
     hint = f"write `{name.word}(… for s in ships)`"
@@ -237,7 +260,8 @@ def _is_cell(word: str, scope: Scope) -> bool:
 
 
 def is_near_a_place(word: str, here: Surroundings) -> bool:
-    return _is_cell(word, here.scope) or bool(suggest(word, here.values(WANTED[PLACE][1])))
+    """Whether an unknown name is a cell without its quotes, or a misspelt name of a place."""
+    return _is_cell(word, here.scope) or bool(suggest(word, here.values(WANTED[PLACE].serving)))
 
 
 def unknown_attribute(name: s.Name, here: Surroundings) -> RuleError:
@@ -272,6 +296,7 @@ def _misplaced_inherited(span: Span, context: Context) -> RuleError:
 
 
 def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleError:
+    """The error for a name that stands for nothing, with the likeliest hint."""
     word, span, scope = node.word, node.span, here.scope
     if word in words.KEYWORDS:
         return RuleError.at(span, f"expected a value before `{word}`")

@@ -1,4 +1,8 @@
-"""Follows `extends`, and merges the files that it leads to into one set of declarations."""
+"""Follows `extends`, and merges the files that it leads to into one set of declarations.
+
+This file finds and reads the parents. overlay.py lays one file over them, and combining.py merges a
+list of several. The result is a `Merged`.
+"""
 
 import contextlib
 from collections.abc import Callable, Collection, Sequence
@@ -9,10 +13,10 @@ from pathlib import Path
 from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
 from fleetrules.language.combining import combine
-from fleetrules.language.merged import Entry, Layer, Merged, State
+from fleetrules.language.merged import Entry, FileState, Layer, Merged
 from fleetrules.language.overlay import Overlay
 from fleetrules.language.recovery import read
-from fleetrules.language.scope import Scope, Stop
+from fleetrules.language.scope import Scope, TooManyMistakes
 from fleetrules.language.sources import Finder
 from fleetrules.language.statements import header_of, statements_of
 from fleetrules.model import syntax as s
@@ -25,7 +29,7 @@ _Parents = tuple[tuple[Merged, Span], ...]
 def merge(
     sources: Sequence[Source], finder: Finder, scope: Scope, without: Collection[Path | None] = ()
 ) -> Merged:
-    """One file, or a list of them. House rules with a path in `without` are skipped."""
+    """Merge one file, or a list of them. House rules with a path in `without` are skipped."""
     merger = _Merger(finder, scope, without)
     if len(sources) == 1:
         return merger.alone(sources[0], is_game=True, with_tests=True)
@@ -37,7 +41,10 @@ def merge(
 
 @lru_cache(maxsize=64)
 def _shipped_file(name: str, text: str, path: Path | None) -> tuple[s.File, list[Diagnostic]]:
-    """Most rulesets are built on the same few files, and reading them is a third of a load."""
+    """Parse a shipped file, without its tests.
+
+    It is cached, since most rulesets build on the same few files and parsing is a third of a load.
+    """
     return read(Source(name, text, path, built_in=True), with_tests=False)
 
 
@@ -50,7 +57,7 @@ def _cached(method: Callable[..., Merged], *arguments: object) -> Merged | None:
     `Merged`, which the cache compares by identity. The result is shared, and must not be changed.
     """
     scope = Scope()
-    with contextlib.suppress(Stop):
+    with contextlib.suppress(TooManyMistakes):
         merged = method(_Merger(Finder(), scope, without=()), *arguments)
         if not scope.diagnostics:
             return merged
@@ -77,6 +84,8 @@ def file_for(headers: Sequence[s.Header]) -> s.File:
 
 
 class _Merger:
+    """Merges the files of one load. Each file is merged once, however many others extend it."""
+
     def __init__(self, finder: Finder, scope: Scope, without: Collection[Path | None]) -> None:
         self._finder, self._scope, self._without = finder, scope, without
         self._done: dict[Path, Merged] = {}
@@ -90,9 +99,10 @@ class _Merger:
         return is_plain and all(source.built_in for source in sources)
 
     def alone(self, source: Source, is_game: bool, with_tests: bool = False) -> Merged:
-        """What the file means when it is loaded by itself. The result is shared.
+        """Merge a file with its ancestors, as if it were loaded by itself. The result is shared.
 
-        `is_game` is false within a later entry of a list. All of the game is begun before those.
+        `is_game` is false within a house rule of a list. A list's game is merged before its house
+        rules, so a file that they share counts as the game's.
         """
         if source.path in self._done:
             return self._done[source.path]
@@ -129,7 +139,7 @@ class _Merger:
         return self.laid_over(merged, file_for([entry.header for entry in entries]), is_game=True)
 
     def listed(self, entries: Sequence[tuple[Merged, Span]], is_game: bool) -> Merged:
-        """The first entry with the others laid over it. Each comes with where it is named."""
+        """Lay the later entries over a copy of the first. Each comes with where it is named."""
         (game, _), *later = entries
         merged, rules = game.copy(), []
         for entry, span in later:
@@ -148,15 +158,16 @@ class _Merger:
         return merged
 
     def laid_over(self, merged: Merged, file: s.File, is_game: bool) -> Merged:
+        """Lay the file's own statements over `merged`, which this changes."""
         source, statements = file.span.source, statements_of(file, self._scope)
         Overlay(merged, self._scope, is_game).apply(statements, source)
-        merged.history[source] = State(dict(merged.named), dict(merged.settings))
+        merged.file_states[source] = FileState(dict(merged.named), dict(merged.settings))
         below = frozenset(layer.source for layer in merged.layers)
         merged.layers.append(Layer(file, statements, below))
         return replace(merged, header=header_of(file, self._scope))
 
     def _parents(self, file: s.File, is_game: bool) -> list[tuple[Merged, Span]]:
-        """What the file extends, as far as that can be found."""
+        """The entries of the file's `extends`, each merged alone. Missing ones are reported."""
         lines = [node for node in file.statements if isinstance(node, s.Extends)]
         if len(lines) > 1:
             hint = "name them all in the first, with commas between them"
@@ -198,7 +209,7 @@ class _Merger:
         return found
 
     def _named(self, name: str, asker: Source) -> Source:
-        """The entries of a list mostly extend one file, which is then read only once."""
+        """Find a parent by name. House rules mostly extend one file, so the result is kept."""
         if asker.path is None or asker.path.stem == name:
             return self._finder.named(name, asker)
         if (key := (name, asker.built_in)) not in self._found:

@@ -1,7 +1,8 @@
-"""The word `inherited` in settings and kinds. Each use is replaced by the syntax it stands for.
+"""Replaces the word `inherited` in a setting or a ship kind by the syntax that it stands for.
 
-So later passes never see the word there, and `rules show` prints what it means. In an `on` line
-it stays, and play/line_order.py gives it its meaning.
+overlay.py calls this as it lays a file over its parents. So later passes never see the word there,
+and `rules show` prints what it means. In an `on` line the word stays, and play/line_order.py gives
+it its meaning.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -17,8 +18,9 @@ from fleetrules.spans import Source, Span
 from fleetrules.wording import choices, shorten
 
 WORD = "inherited"
+# The `gap` that says the same as each value of `touch`. No gap says `corners`.
 _GAPS = {"anywhere": 0, "never": 1}
-# These give a value to a name, which then hides the word.
+# If one of these declarations is named `inherited`, it hides the word.
 _HIDING = (s.Kind, s.Param, s.Region, s.Let, s.Var)
 _NEEDS_BRACKETS = (s.Chain, s.Conditional, s.Unary)
 
@@ -31,7 +33,7 @@ def default(name: str) -> s.Expr:
 
 
 def is_used(node: s.Node, named: Mapping[str, s.Named]) -> bool:
-    """Whether the statement builds on what it inherits. `named` are the names that its file has."""
+    """Whether the statement uses the word `inherited`. `named` are the names that its file has."""
     match node:
         case s.Setting():
             is_hidden = isinstance(named.get(WORD), _HIDING)
@@ -44,7 +46,7 @@ def is_used(node: s.Node, named: Mapping[str, s.Named]) -> bool:
 def _free_names(
     node: s.Node, loops: tuple[s.Name, ...] = ()
 ) -> Iterator[tuple[s.Name, tuple[s.Name, ...]]]:
-    """Each name for a value that is no loop's variable, with the variables in force there."""
+    """Each name of a value that no loop binds, with the loop variables in force where it stands."""
     match node:
         case s.Name():
             if all(variable.word != node.word for variable in loops):
@@ -69,23 +71,26 @@ def _uses(value: s.Expr) -> Iterator[tuple[s.Name, tuple[s.Name, ...]]]:
 
 
 def setting(
-    node: s.Setting, settings: Mapping[str, s.Setting], notes: dict[Span, s.Node]
+    node: s.Setting, settings: Mapping[str, s.Setting], meanings: dict[Span, s.Node]
 ) -> s.Setting:
-    """The setting with the value that it has in `settings` in the place of each `inherited`."""
+    """The setting, with each `inherited` replaced by the value that it has in `settings`.
+
+    What each use stands for is recorded in `meanings`, for editors.
+    """
     name, uses = node.name.word, dict(_uses(node.value))
     where = next(iter(uses)).span
     names = SETTINGS["adjacency"] if name in SETTINGS["adjacency"] else (name,)
     old = next((settings[each] for each in names if each in settings), None)
     value = old.value if old else default(name)
     if s.ungrouped(node.value) in uses:
-        notes[where] = value
+        meanings[where] = value
         return old or node.model_copy(update={"value": value})
     if old and old.name.word != name:
         node, value = _as_gaps(node, old, uses)
     if name == "land":
         value = _with_choices(value, lambda place: default("land") if is_none(place) else place)
     _refuse_misuse(node, value, uses)
-    notes.update(dict.fromkeys((use.span for use in uses), value))
+    meanings.update(dict.fromkeys((use.span for use in uses), value))
 
     def substituted(part: s.Node) -> s.Node | None:
         if not isinstance(part, s.Name) or part not in uses:
@@ -108,9 +113,10 @@ def _with_choices(value: s.Expr, change: Callable[[s.Expr], s.Expr]) -> s.Expr:
 
 
 def _as_gaps(node: s.Setting, old: s.Setting, uses: Iterable[s.Name]) -> tuple[s.Setting, s.Expr]:
-    """A `touch` laid over a `gap`, or the reverse, and the old value, both written as gaps.
+    """Rewrite a `touch` that inherits from a `gap`, or the reverse, so that both are gaps.
 
-    `corners` is no gap and stays as it is, so a condition may choose it, but nothing may add to it.
+    It returns the new setting and the old value. `corners` is no gap and stays as it is, so a
+    condition may choose it, but nothing may add to it.
     """
 
     def as_gap(word: s.Expr) -> s.Expr:
@@ -138,6 +144,7 @@ def is_no_number(node: s.Expr) -> bool:
 def _refuse_misuse(
     node: s.Setting, value: s.Expr, uses: Mapping[s.Name, tuple[s.Name, ...]]
 ) -> None:
+    """Refuse arithmetic on an inherited word, and a loop that would capture an inherited name."""
     name, chosen_among = node.name.word, s.choices(node.value)
     free = {found.word for found, _ in _free_names(value)}
     words = [
@@ -155,7 +162,11 @@ def _refuse_misuse(
 
 
 def _refuse_too_large(value: s.Expr, use: Span) -> None:
-    """Each file of a chain can double the value, and `rules show` must still load."""
+    """Refuse a value that has grown past the limits on size and nesting.
+
+    Each file of a chain can double the value, and the text that `rules show` prints must still
+    load.
+    """
     if len(s.walk(value, limits.LET_PARTS)) > limits.LET_PARTS:
         message = f"written out, this is past the limit of {limits.LET_PARTS:,} parts"
         raise RuleError.at(use, message)
@@ -176,8 +187,8 @@ def _height(value: s.Expr) -> int:
     return height
 
 
-def kind(node: s.Kind, old: s.Kind, notes: dict[Span, s.Node]) -> s.Kind:
-    """The kind with the old one's shapes for `inherited`, and the old options that it leaves."""
+def kind(node: s.Kind, old: s.Kind, meanings: dict[Span, s.Node]) -> s.Kind:
+    """The kind, with the old kind's shapes for `inherited`, and any old options that it omits."""
 
     def key(option: s.Option) -> tuple[str, str]:
         return option.word, option.values[0].span.text if option.word == "with" else ""
@@ -186,7 +197,9 @@ def kind(node: s.Kind, old: s.Kind, notes: dict[Span, s.Node]) -> s.Kind:
     for shape in node.shapes:
         if shape.word != WORD:
             shapes.append(shape)
-        elif notes.setdefault(shape.span, old) and old.shapes[0] not in shapes:
+            continue
+        meanings.setdefault(shape.span, old)
+        if old.shapes[0] not in shapes:
             shapes += old.shapes
     given = set(map(key, node.options))
     kept = [option for option in old.options if key(option) not in given]

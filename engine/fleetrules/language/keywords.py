@@ -1,11 +1,12 @@
-"""The grammar's keywords by what they do, for reading text that does not parse."""
+"""The grammar's keywords, grouped by their use, for code that reads text which does not parse."""
 
 # Statements of the form `WORD NAME = …`, and of the form `WORD NAME "text": …`.
 DEFINITIONS = ("param", "region", "let")
 CONDITIONS = ("rule", "claim")
 # What begins an entry of `shots`, besides a setting.
 SHOT_ENTRIES = ("on", "also", "weapon", "move", "var")
-# What goes on with an entry: a lone word, an option with a value, a shape or an action.
+# Words that continue an entry: those that stand alone, options with a value, and shapes and
+# actions.
 FLAGS = ("diagonal", "fixed", "unmirrored", "decoy", "scan", "win", "lose", "inherited")
 VALUED_OPTIONS = ("count", "uses", "named", "mark", "aim", "range")
 PHRASES = (

@@ -1,4 +1,8 @@
-"""What a ruleset's files add, hide and take over from those below, for `lint` and `diff`."""
+"""Works out how each file of a ruleset changes those below it, for `lint` and `diff`.
+
+That is the names that it adds, the inherited `on` lines that it hides, and the values of the
+settings in which it uses `inherited`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +19,7 @@ from fleetrules.spans import Source
 
 
 def written_out(merged: Merged) -> dict[str, str]:
+    """The text of each setting that uses `inherited`, with that word replaced by its meaning."""
     settings = (node for node in merged.settings.values() if WORD in node.span.text)
     return {node.name.word: Printer().expression(node.value) for node in settings}
 
@@ -28,8 +33,9 @@ def additions(merged: Merged) -> Iterator[Addition]:
         below = (node for lower in _below(layer, merged.layers) for node in lower.statements)
         known = {node.name.word for node in below if isinstance(node, s.Named)}
         nodes = [node for node in merged.named.values() if node.name.word not in known]
-        # A kind that the file has when it is alone is spelt rightly, though this game lacks it.
-        alone = merged.history[layer.source].named
+        # If the file has the kind when it is loaded alone, the name is no misspelling, even though
+        # this game lacks the kind.
+        alone = merged.file_states[layer.source].named
         nodes += [node for node in merged.passed_over if node.name.word not in alone]
         for node in nodes:
             if node.span.source is layer.source:
@@ -97,7 +103,10 @@ def _inherited(layer: Layer, lines: _Lines, layers: dict[Source, Layer]) -> list
 
 
 def _not_given_again(hidden: Sequence[s.On], own: Sequence[s.On]) -> Iterator[s.Option]:
-    """An effect is given again by an action of its sort, with the same condition or with none."""
+    """The actions of the hidden lines that the file's `own` lines do not repeat, but for `say`.
+
+    An action is repeated by one of the same sort, with the same condition or with none.
+    """
     given = {(_condition(line), _effect(action)) for line in own for action in line.actions}
     for line in hidden:
         for action in (each for each in line.actions if each.word not in ("say", WORD)):

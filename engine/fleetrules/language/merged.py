@@ -1,4 +1,7 @@
-"""What a ruleset's files say together, once each has been laid over those below it."""
+"""`Merged`: the statements of a ruleset's files, once each is laid over those that it extends.
+
+It is still syntax. inherit.py makes it, and every later pass reads it.
+"""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self, TypeVar
@@ -12,8 +15,11 @@ N = TypeVar("N", bound=s.Named)
 Subject = tuple[str, str]
 
 
-class State(NamedTuple):
-    """What a file has when it is loaded alone. Its own labels and names are those."""
+class FileState(NamedTuple):
+    """The names and settings that a file has when it is loaded alone.
+
+    Its places are read with the labels in these settings, whatever a child changes.
+    """
 
     named: dict[str, s.Named]
     settings: dict[str, s.Setting]
@@ -53,6 +59,8 @@ Clash = tuple[tuple[str, s.Node], ...]
 
 @dataclass(eq=False)
 class Merged:
+    """The declarations, settings and `on` lines in force in a ruleset, and its files."""
+
     header: s.Header
     # Parents first, so the first is a whole game and the last is the ruleset's own file.
     layers: list[Layer] = field(default_factory=list)
@@ -60,15 +68,16 @@ class Merged:
     settings: dict[str, s.Setting] = field(default_factory=dict)
     lines: list[s.On] = field(default_factory=list)
     tests: list[s.Test] = field(default_factory=list)
+    # Where each block, such as `fleet`, is last written.
     blocks: dict[str, Span] = field(default_factory=dict)
-    history: dict[Source, State] = field(default_factory=dict)
+    file_states: dict[Source, FileState] = field(default_factory=dict)
     # The name in each `drop` with what it drops, and each replaced name with what replaces it.
     mentions: list[tuple[s.Name, s.Named]] = field(default_factory=list)
     # Where each file after `extends` is named, and that file.
     parents: dict[Span, s.File] = field(default_factory=dict)
     # Each list of several entries that the game is made of, the innermost first.
     lists: list[list[Entry]] = field(default_factory=list)
-    # Those that nothing has decided so far.
+    # The clashes that no later file or setting has decided so far.
     clashes: dict[Subject, Clash] = field(default_factory=dict)
     # What each `inherited` in a setting or a kind stands for.
     inherited: dict[Span, s.Node] = field(default_factory=dict)
@@ -89,10 +98,11 @@ class Merged:
     @property
     def all_settings(self) -> list[s.Setting]:
         """The settings in force, and those that each file has when alone. Each comes once."""
-        groups = (self.settings, *(state.settings for state in self.history.values()))
+        groups = (self.settings, *(state.settings for state in self.file_states.values()))
         return list({id(node): node for group in groups for node in group.values()}.values())
 
     def of(self, sort: type[N]) -> list[N]:
+        """The declarations of one class, such as all ship kinds."""
         return [node for node in self.named.values() if isinstance(node, sort)]
 
     @property

@@ -1,4 +1,6 @@
-"""The one pass that resolves names. Later passes look a name up by where it stands, not its text.
+"""Works out what each name in a ruleset stands for, and records that in `Scope.names`.
+
+Later passes look a name up there by its position, never by its text.
 
 A name is the innermost loop variable so called, or else the ruleset's declaration, or else a word
 of the language. Declarations are those of the merged ruleset, so a parent's rule reads a child's
@@ -31,6 +33,7 @@ _BUILT_IN: dict[Sort, Container[str]] = {
 
 
 def bind_ruleset(merged: Merged, scope: Scope) -> None:
+    """Resolve every name of the ruleset. An unknown one is left for a later pass to report."""
     names = scope.names
     names.declared = {word: Symbol(word, Sort.KIND, at) for word, at in scope.doubts.kinds.items()}
     names.declared |= _declared(merged.named)
@@ -41,7 +44,7 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
 
     files = {
         source: Names(_declared(state.named), _numbers(state.named))
-        for source, state in list(merged.history.items())[:-1]
+        for source, state in list(merged.file_states.items())[:-1]
     }
     binder = _Binder(scope, files)
     settings = [merged.settings[name] for name in EXPRESSION_SETTINGS if name in merged.settings]
@@ -65,7 +68,7 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
 
 
 def bind_expression(expression: s.Expr, scope: Scope) -> None:
-    """For an expression that is written apart from the ruleset's files."""
+    """Resolve the names of an expression that is written apart from the ruleset's files."""
     _Binder(scope, {}).bind(expression, {})
 
 
@@ -74,7 +77,7 @@ def _declared(named: Mapping[str, s.Named]) -> dict[str, Symbol]:
 
 
 def _numbers(named: Mapping[str, s.Named]) -> dict[str, Symbol]:
-    """A number that several kinds give is declared by the first of them."""
+    """The symbols of the `with` numbers. One that several kinds give belongs to the first."""
     found: dict[str, Symbol] = {}
     for node in named.values():
         for name in _names_in_options(node.options if isinstance(node, s.Kind) else (), "with"):
@@ -89,7 +92,7 @@ def _names_in_options(options: tuple[s.Option, ...], word: str) -> Iterator[s.Na
 
 
 def _hides(symbol: Symbol | None, role: Sort) -> bool:
-    """Whether it takes the place of the language's word of its name, in this role."""
+    """Whether the author's symbol hides the language's word of the same name, in this role."""
     if symbol is None:
         return False
     if role is Sort.ATTRIBUTE:
@@ -101,6 +104,8 @@ def _hides(symbol: Symbol | None, role: Sort) -> bool:
 
 
 class _Binder:
+    """Walks syntax, and records the symbol that each name refers to."""
+
     def __init__(self, scope: Scope, ancestors: Mapping[Source, Names]) -> None:
         """`ancestors` has what was declared as of each file but the last."""
         self._scope = scope
@@ -139,13 +144,17 @@ class _Binder:
             self.bind(part, variables)
 
     def _file_of(self, name: s.Name) -> Names:
+        """The names that the file of this name has when it is loaded alone."""
         source = name.span.source
         # The text of a default has no file, and no names of its own.
         is_default = source.built_in and source.path is None
         return Names() if is_default else self._ancestors.get(source, self._names)
 
     def _is_kind(self, name: s.Name) -> bool:
-        """After `own.`, a word of the language is a kind only if its own file knows the kind."""
+        """Whether the name after `own.` stands for ships, and not for an attribute.
+
+        A word of the language is a kind only if its own file knows the kind.
+        """
         if name.word == "decoys" and name.word not in self._file_of(name).declared:
             return name.word not in self._file_of(name).numbers
         names = self._file_of(name) if name.word in ATTRIBUTES else self._names
@@ -162,7 +171,7 @@ class _Binder:
         return variables
 
     def _refer(self, name: s.Name, role: Sort, variables: Symbols) -> None:
-        """`role` is the sort that the name has there if it is a word of the language."""
+        """Record what the name stands for. `role` is its sort if it is a word of the language."""
         if symbol := self._meaning(name, role, variables):
             self._names.references[name.span] = symbol
             self._names.used.add(symbol)
@@ -170,23 +179,23 @@ class _Binder:
     def _meaning(self, name: s.Name, role: Sort, variables: Symbols) -> Symbol | None:
         word, file = name.word, self._file_of(name)
         if role is Sort.ATTRIBUTE:
-            here, at_last = file.numbers.get(word), self._names.numbers.get(word)
+            in_file, in_ruleset = file.numbers.get(word), self._names.numbers.get(word)
         elif word in variables:
-            here = at_last = variables[word]
+            in_file = in_ruleset = variables[word]
         else:
-            here, at_last = file.declared.get(word), self._names.declared.get(word)
-        if word not in _BUILT_IN[role] or _hides(here, role):
+            in_file, in_ruleset = file.declared.get(word), self._names.declared.get(word)
+        if word not in _BUILT_IN[role] or _hides(in_file, role):
             # Authors declare no functions.
-            return None if role is Sort.FUNCTION else at_last
+            return None if role is Sort.FUNCTION else in_ruleset
         is_hideable = word not in words.RESERVED
         if role is Sort.ATTRIBUTE:
             is_hideable = word in words.HIDEABLE_ATTRIBUTES
-        if at_last and is_hideable and (not here or _hides(at_last, role)):
-            self._refuse(at_last, name)
+        if in_ruleset and is_hideable and (not in_file or _hides(in_ruleset, role)):
+            self._refuse(in_ruleset, name)
         return Symbol(word, role)
 
     def _refuse(self, declared: Symbol, use: s.Name) -> None:
-        """Once for a declaration, however often ancestors use the word."""
+        """Report, once, a declaration that would hide a word that an ancestor uses."""
         if declared.span and declared not in self._refused:
             self._refused.add(declared)
             message = f"`{use.word}` is a word of the language that {use.span} uses"

@@ -1,4 +1,7 @@
-"""The `on` lines of `shots`, and which actions each may have."""
+"""Checks the `on` lines of the `shots` block, and makes an `OnLine` of each.
+
+That includes which actions a line may have, which depends on its event and on `announce`.
+"""
 
 from collections.abc import Container
 from functools import partial
@@ -9,7 +12,7 @@ from fleetrules.language import scope as contexts
 from fleetrules.language import settings
 from fleetrules.language.merged import Merged
 from fleetrules.language.overlay import unknown_event
-from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.scope import AlreadyReported, Context, Scope
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import check, check_said
 from fleetrules.model import syntax as s
@@ -20,14 +23,15 @@ from fleetrules.model.words import EVENTS
 from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import choices, listing
 
+# The actions that a line may have only once, and those that `on turn` may have.
 ONCE_A_LINE = ("say", "shoot again", "skip turn", "win", "lose")
 ON_TURN = ("set", "say", "tell", "reveal", "expose", "win", "lose")
-# These show at once what a shot did.
+# The actions that show at once what a shot did, and so need `announce: each`.
 TELLING = ("shoot again", "strike", "backfire", "win", "lose")
 
 
-class Held(NamedTuple):
-    """The `announce` that holds replies back: its word, and where it is written."""
+class HeldReplies(NamedTuple):
+    """An `announce` setting that holds replies back: its word, and where it is written."""
 
     word: str
     span: Span
@@ -38,9 +42,9 @@ class HeldRepliesDiagnostic(Diagnostic):
 
 
 def line_of(
-    node: s.On, merged: Merged, scope: Scope, held: Held | None, off: Container[str]
+    node: s.On, merged: Merged, scope: Scope, held: HeldReplies | None, off: Container[str]
 ) -> OnLine:
-    """`off` has the weapons and moves that params switch off."""
+    """Check one line. `off` has the names of the weapons and moves that params switch off."""
     context, event = _context(node.event, merged, scope), node.event.word
     settings.once_each(action for action in node.actions if action.word in ONCE_A_LINE)
     condition = None
@@ -64,28 +68,37 @@ def line_of(
 
 def is_off(condition: Term | None, off: Container[str] = ()) -> bool:
     """Whether params alone make the condition false. `off` are weapons and moves never used."""
-    return condition is not None and _value(condition, off) is False
+    return condition is not None and _constant_truth(condition, off) is False
 
 
-def _value(condition: Term, off: Container[str]) -> bool | None:
-    """None where it turns on the game."""
+def _constant_truth(condition: Term, off: Container[str]) -> bool | None:
+    """The condition's value if that is the same in every game, and otherwise None."""
     match condition:
         case Const(value=value):
             return bool(value)
         case t.Using(name=name) if name in off:
             return False
         case t.Not(operand=operand):
-            return None if (value := _value(operand, off)) is None else not value
+            return None if (value := _constant_truth(operand, off)) is None else not value
         case t.Logic(word=word, operands=operands):
-            values, deciding = {_value(operand, off) for operand in operands}, word == "or"
-            return deciding if deciding in values else None if None in values else not deciding
-        case t.If(test=test, then=then, otherwise=otherwise) if _value(test, off) is not None:
-            return _value(then if _value(test, off) else otherwise, off)
+            values = {_constant_truth(operand, off) for operand in operands}
+            # One true operand decides an `or`, and one false operand an `and`.
+            deciding = word == "or"
+            if deciding in values:
+                return deciding
+            return None if None in values else not deciding
+        case t.If(test=test, then=then, otherwise=otherwise) if (
+            _constant_truth(test, off) is not None
+        ):
+            return _constant_truth(then if _constant_truth(test, off) else otherwise, off)
     return None
 
 
-def held_back(what: str, span: Span, held: Held, otherwise: str) -> RuleError:
-    """For something that would give a reply away early. `otherwise` is how a child avoids it."""
+def held_back(what: str, span: Span, held: HeldReplies, otherwise: str) -> RuleError:
+    """The error for something that would give a held reply away early.
+
+    `otherwise` says how a child file can avoid it.
+    """
     written = f"`announce: {held.word}`"
     message = f"{what} needs `announce: each`, but {written} holds replies back"
     hint = f"{written} is on line {held.span.line}"
@@ -98,14 +111,16 @@ def _context(event: s.Name, merged: Merged, scope: Scope) -> Context:
     symbol = scope.names.references.get(event.span)
     if symbol is None:
         if scope.doubts.may_give(event.word):
-            raise Reported
+            raise AlreadyReported
         raise unknown_event(event, merged)
     if symbol.sort is Sort.EVENT:
         return {"miss": contexts.MISS, "turn": contexts.TURN}.get(event.word, contexts.HIT)
     return contexts.WEAPON if symbol.sort is Sort.WEAPON else contexts.MOVE
 
 
-def _refuse_misplaced(action: s.Option, line: s.On, context: Context, held: Held | None) -> None:
+def _refuse_misplaced(
+    action: s.Option, line: s.On, context: Context, held: HeldReplies | None
+) -> None:
     word, event = action.word, line.event.word
     if word == "inherited":
         message = "`inherited` comes first in its line"
@@ -151,7 +166,7 @@ def _type_of_variable(name: s.Name, scope: Scope) -> Type:
     if word in scope.variables:
         return scope.variables[word].sort
     if scope.doubts.may_give(word) or (symbol and symbol.sort is Sort.VAR):
-        raise Reported
+        raise AlreadyReported
     known = scope.names.of_sort(Sort.VAR)
     hint = choices(word, known) if known else f"add `var {word} = 0` to `shots`"
     if symbol:

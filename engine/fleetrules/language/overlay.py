@@ -1,4 +1,7 @@
-"""Lays statements over what is there: a name or a setting takes the place of the old one."""
+"""Applies a file's statements on top of what it inherits, for `extends`, lists and settings.
+
+A name or a setting replaces the old one, `drop` removes one, and `on` lines join the old lines.
+"""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 
@@ -24,10 +27,11 @@ _BLOCK_OF: dict[type[s.Node], str] = {
 
 
 class Overlay:
-    """Changes `merged` in place, and reports what does not fit there.
+    """Applies statements to a `Merged`, which it changes in place, and reports any that fail.
 
-    Unless it `is_game`, `merged` is only a later entry of a list. What does not fit is then left
-    out in silence, since it is yet to be laid over the list's game, which it may well fit.
+    If `is_game` is false, `merged` is only a house rule of a list, over its own parents. A
+    statement that does not fit is then left out in silence, since it may well fit the list's real
+    game.
     """
 
     def __init__(self, merged: Merged, scope: Scope, is_game: bool = True) -> None:
@@ -49,19 +53,19 @@ class Overlay:
         self.add_lines([line for line in lines if not line.is_also], also)
 
     def add(self, node: s.Node, names: Mapping[str, s.Named]) -> None:
-        """Any statement but an `on` line. `names` are those that its own file has."""
-        builds_on_it = inherited.is_used(node, names)
+        """Apply any statement but an `on` line. `names` are those that its own file has."""
+        uses_inherited = inherited.is_used(node, names)
         try:
-            self._add(node, builds_on_it)
+            self._add(node, uses_inherited)
         except RuleError as error:
             if self._is_game:
                 self._scope.report(*error.diagnostics)
                 self._doubt(node)
-        if (subject := subject_of(node)) and not builds_on_it:
+        if (subject := subject_of(node)) and not uses_inherited:
             self._merged.clashes.pop(subject, None)
 
     def add_lines(self, plain: Sequence[s.On], also: Sequence[s.On]) -> None:
-        """The plain lines are tried before those that are there, and the others run after them."""
+        """Add `on` lines: the plain ones before those that are there, and `also` lines after."""
         closed = {line.event.word for line in plain if line.is_last}
         kept = [on for on in self._merged.lines if on.is_also or on.event.word not in closed]
         self._merged.lines = [*plain, *kept, *also]
@@ -69,7 +73,7 @@ class Overlay:
             self._merged.clashes.pop(("event", event), None)
 
     def drop_lines(self, event: str) -> bool:
-        """Whether there were any."""
+        """Remove the lines for an event, and return whether there were any."""
         before = self._merged.lines
         self._merged.lines = [line for line in before if line.event.word != event]
         self._merged.clashes.pop(("event", event), None)
@@ -89,6 +93,7 @@ class Overlay:
             merged.lines = []
 
     def _doubt(self, refused: s.Node) -> None:
+        """Record what a refused statement may have been meant to change."""
         doubts = self._scope.doubts
         match refused:
             case s.Named(name=name):
@@ -101,7 +106,7 @@ class Overlay:
             case s.Drop(name=name):
                 doubts.names.update(filter(None, [nearest(name.word, self._merged.named)]))
 
-    def _add(self, node: s.Node, builds_on_it: bool) -> None:
+    def _add(self, node: s.Node, uses_inherited: bool) -> None:
         merged, doubts = self._merged, self._scope.doubts
         match node:
             case s.Broken():
@@ -125,28 +130,30 @@ class Overlay:
                     merged.mentions.append((name, dropped))
                 elif not doubts.may_give(name.word):
                     raise RuleError.at(name.span, *self._why_not_dropped(name.word))
-            case s.Kind(name=name) if builds_on_it:
+            case s.Kind(name=name) if uses_inherited:
                 if isinstance(old := merged.named.get(name.word), s.Kind):
-                    self._give(inherited.kind(node, old, merged.inherited))
+                    self._declare(inherited.kind(node, old, merged.inherited))
                 else:
                     merged.passed_over.append(node)
             case s.Named():
-                self._give(node)
-            case s.Setting() if builds_on_it and subject_of(node) in merged.clashes:
+                self._declare(node)
+            case s.Setting() if uses_inherited and subject_of(node) in merged.clashes:
                 pass  # It has no value to build on, and whatever decides the clash replaces it.
             case s.Setting():
-                if builds_on_it:
+                if uses_inherited:
                     node = inherited.setting(node, merged.settings, merged.inherited)
                 if node.name.word in SETTINGS["adjacency"]:
                     for either in SETTINGS["adjacency"]:
                         merged.settings.pop(either, None)
                 merged.settings[node.name.word] = node
 
-    def _give(self, node: s.Named) -> None:
+    def _declare(self, node: s.Named) -> None:
         merged, name = self._merged, node.name
         old = merged.named.get(name.word, node)
-        is_open = name.word in self._scope.doubts.names or ("name", name.word) in merged.clashes
-        if type(old) is not type(node) and not is_open:
+        is_unsettled = (
+            name.word in self._scope.doubts.names or ("name", name.word) in merged.clashes
+        )
+        if type(old) is not type(node) and not is_unsettled:
             message = f"`{name.word}` is the name of an inherited {SORTS[type(old)]}"
             hint = f"choose another name, or add `drop {name.word}`"
             raise RuleError.at(name.span, message, hint)
@@ -173,19 +180,23 @@ class Overlay:
                 value = "none" if word in ("land", "wrap") else "…"
                 hint = f"give it another value, as in `{block} {{ {word}: {value} }}`"
                 return f"the setting `{word}` cannot be dropped", hint
-        if not merged.history:
+        if not merged.file_states:
             return absent, "this ruleset extends no other"
         return absent, choices(word, merged.named)
 
 
 def _precedence(node: s.Node) -> int:
-    """Drops come early wherever they stand, since they speak only of what is inherited.
+    """The order in which a file's statements are applied, lowest first.
 
-    Settings come last, since any name of their file may hide the word `inherited`.
+    Broken text is first, so that the doubts it raises are known. Drops are next wherever they
+    stand, since they speak only of what is inherited. Settings are last, since any name of their
+    file may hide the word `inherited`.
     """
+    if isinstance(node, s.Broken):
+        return 0
     if isinstance(node, s.Drop):
         return 1 if node.is_event else 2
-    return 0 if isinstance(node, s.Broken) else 4 if isinstance(node, s.Setting) else 3
+    return 4 if isinstance(node, s.Setting) else 3
 
 
 def unknown_event(name: s.Name, merged: Merged) -> RuleError:

@@ -1,4 +1,4 @@
-"""Values from outside the rule files, for params, settings and the counts of kinds.
+"""Applies values from outside the rule files to a ruleset's params, settings and counts of kinds.
 
 They come from a config file, `--set` or `params=`. A setting or a count becomes a statement, which
 is laid over the files as a child's would be.
@@ -22,7 +22,8 @@ from fleetrules.wording import listing, plural, shorten
 
 FLEET = "fleet"
 _AXES = {"width": "columns", "height": "rows"}
-# The settings that take a number, a truth or one of a few words.
+# The settings that can be given from outside: those that take a number, a truth or one of a few
+# words, and `fleet`.
 KEYS = (
     *(
         n
@@ -35,7 +36,7 @@ KEYS = (
 
 
 class Override(NamedTuple):
-    """One value. `span` is where it is written, or else shows it as it might have been."""
+    """One value from outside. `span` is where it is written, or else made-up text that shows it."""
 
     key: str
     value: Any
@@ -54,8 +55,8 @@ def as_text(value: Any) -> str:
     return shorten(json.dumps(value, default=repr, ensure_ascii=False, skipkeys=True))
 
 
-class Sorted(NamedTuple):
-    """The values for one ruleset's params, by name, and those for its settings and kinds."""
+class SplitOverrides(NamedTuple):
+    """The outside values for one ruleset: those for params, and those for settings and kinds."""
 
     params: dict[str, Override]
     settings: tuple[Override, ...]
@@ -73,7 +74,9 @@ class Overrides(NamedTuple):
     # From `--set` or `params=`, where a key is a param if it can be.
     keys: tuple[Override, ...] = ()
 
-    def for_(self, merged: Merged) -> Sorted:
+    def split(self, merged: Merged) -> SplitOverrides:
+        """Decide which values are for this ruleset's params, and which for its settings."""
+
         def is_param(given: Override) -> bool:
             return isinstance(merged.named.get(given.key), s.Param)
 
@@ -86,11 +89,11 @@ class Overrides(NamedTuple):
         ]:
             settings.pop(given.key, None)
             (params if is_for_a_param else settings)[given.key] = given
-        return Sorted(params, tuple(settings.values()))
+        return SplitOverrides(params, tuple(settings.values()))
 
 
 def names_a_param(given: Override, named: Mapping[str, s.Named]) -> bool:
-    """Whether there is such a param. A setting of that name takes what the param cannot."""
+    """Whether the value is for a param. If a setting has the same name, its type decides."""
     param = named.get(given.key)
     if not isinstance(param, s.Param):
         return False
@@ -99,7 +102,7 @@ def names_a_param(given: Override, named: Mapping[str, s.Named]) -> bool:
 
 
 def of_layouts(settings: Iterable[Override]) -> list[str]:
-    """All but those of `shots`, as `--set` takes them, and in the order of their keys."""
+    """The settings that bear on layouts, so all but those of `shots`, as `--set` takes them."""
 
     def text(value: Any) -> str:
         return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
@@ -113,7 +116,7 @@ def is_number(value: Any) -> bool:
 
 
 def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
-    """`fleet` comes first, since it makes the kinds that others may count."""
+    """Lay the settings over `merged`. `fleet` goes first, as it makes kinds that others count."""
     overlay, keys = Overlay(merged, scope), {given.key for given in settings}
     kinds = {kind.name.word for kind in merged.of(s.Kind)}
     for given in sorted(settings, key=lambda given: given.key != FLEET):
@@ -139,7 +142,7 @@ def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
 
 
 def decide_params(keys: Iterable[str], merged: Merged) -> None:
-    """Two entries do not clash over the value of a param that is given from outside."""
+    """Clear each clash that is only over the value of a param which is given from outside."""
     for key in keys:
         nodes = [node for _, node in merged.clashes.get(("name", key), ())]
         if nodes and all(isinstance(node, s.Param) for node in nodes):
@@ -175,7 +178,7 @@ def _setting(given: Override) -> s.Setting:
 
 
 def _fitted_labels(given: Override, merged: Merged, keys: Container[str]) -> list[s.Setting]:
-    """A board that is made smaller keeps the first of the labels that its file lists."""
+    """If `width` or `height` shrinks a board whose file lists its labels, keep the first ones."""
     axis = _AXES.get(given.key)
     if not axis or axis in keys or not (old := merged.settings.get(axis)):
         return []
@@ -199,7 +202,7 @@ def _without_count(kind: s.Kind) -> s.Kind:
 
 
 def _count(given: Override, merged: Merged, kinds: Container[str]) -> list[s.Node]:
-    """`kinds` are those that the files have."""
+    """The statement that sets a kind's count. `kinds` are those that the files have."""
     if not isinstance(kind := merged.named.get(given.key), s.Kind):
         if given.key in kinds and given.value != 0:
             hint = "put its length into `fleet`"
@@ -222,14 +225,14 @@ def is_decoy(kind: s.Kind) -> bool:
 
 
 def _is_surely_a_ship(kind: s.Kind, merged: Merged) -> bool:
-    """Whether it is no decoy, nor anything else to an entry that clashes over its name."""
+    """Whether the kind is no decoy, and no entry that clashes over it makes it anything else."""
     rivals = (node for _, node in merged.clashes.get(("name", kind.name.word), ()))
     given = [node for node in (kind, *rivals) if not isinstance(node, s.Drop)]
     return all(isinstance(node, s.Kind) and not is_decoy(node) for node in given)
 
 
 def _fleet(given: Override, merged: Merged) -> list[s.Node]:
-    """Straight ships of these lengths, in the place of all kinds but decoys."""
+    """Statements that replace all kinds but decoys by straight ships of the given lengths."""
     if not (lengths := _lengths_of(given.value)):
         raise _refusal(given, "the lengths of the ships, such as [5, 4, 3, 3, 2]")
     span = given.span

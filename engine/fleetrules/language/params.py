@@ -1,4 +1,4 @@
-"""A ruleset's params: what each may be, and the value that it has."""
+"""Checks a `param` statement, and any value that is given for it from outside the file."""
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
@@ -9,9 +9,12 @@ from fleetrules.model.ruleset import Param
 from fleetrules.spans import Span
 from fleetrules.wording import shorten
 
+# A message quotes about a line of a param's description, so that a long one cannot bury it.
+_DESCRIPTION_QUOTED = 100
+
 
 def param(node: s.Param, given: Override | None, scope: Scope) -> Param:
-    """After a wrong value it keeps its default, so that no other mistake follows from that."""
+    """Make the `Param`. A wrong outside value is reported, and the default is kept in its place."""
     default = _literal(node.value)
     if default is None:
         raise RuleError.at(
@@ -71,5 +74,7 @@ def _refuse_unsuited(param: Param, value: object, span: Span, hint: str) -> None
         suits = type(value) is int and param.low <= value <= param.high
         wanted = f"a whole number from {param.low} to {param.high}"
     if not suits:
-        name = f"`{param.name}`" + (f" ({shorten(param.text, 100)})" if param.text else "")
+        name = f"`{param.name}`"
+        if param.text:
+            name += f" ({shorten(param.text, _DESCRIPTION_QUOTED)})"
         raise RuleError.at(span, f"the param {name} must be {wanted}, not {as_text(value)}", hint)

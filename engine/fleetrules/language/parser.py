@@ -1,4 +1,7 @@
-"""Text to a Lark tree."""
+"""Parses text into a Lark tree, and tells what the grammar would accept at a given point.
+
+The grammar is grammar/fleetrules.lark. Recent trees are cached.
+"""
 
 import threading
 from functools import cache
@@ -10,16 +13,18 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from fleetrules.files import data_folder
 from fleetrules.language import tables
 
+# The terminals that have no one spelling, and so go by their names.
 _UNSPELT = ("NAME", "KEY", "NUMBER", "STRING", "$END")
-# No text parses that has this outside its quotes and comments.
+# The grammar never accepts this outside quotes and comments, so it forces the parser to stop.
 _STOPPER = "$"
 
 # All threads share the lexer's list of comments, and the cache of trees.
 _lock = threading.Lock()
-# An editor reads the same statements again at each key, and parsing is most of that work.
-_CHARACTERS_KEPT = 100_000
-_kept: LRUCache[tuple[str, str], tuple[int, Tree[Token], list[Token]]] = LRUCache(
-    _CHARACTERS_KEPT, itemgetter(0)
+# An editor parses the same statements again at each keystroke, so their trees are cached. The
+# cache's size is counted in characters of text, which is the first item of each value.
+_CHARACTERS_CACHED = 100_000
+_trees: LRUCache[tuple[str, str], tuple[int, Tree[Token], list[Token]]] = LRUCache(
+    _CHARACTERS_CACHED, itemgetter(0)
 )
 
 
@@ -33,14 +38,17 @@ def _parser() -> Lark:
 
 
 def parse_tree(text: str, start: str) -> tuple[Tree[Token], list[Token]]:
-    """The tree and the comments may be shared, and must not be changed."""
+    """The tree and the comments of the text, from the grammar's rule `start`.
+
+    They may be shared with other callers, and must not be changed.
+    """
     with _lock:
-        found = _kept.get((text, start))
+        found = _trees.get((text, start))
         if found is None:
             tables.comments.clear()
             found = len(text) + 1, _parser().parse(text, start=start), list(tables.comments)
-            if len(text) < _CHARACTERS_KEPT:
-                _kept[text, start] = found
+            if len(text) < _CHARACTERS_CACHED:
+                _trees[text, start] = found
         return found[1:]
 
 
@@ -52,7 +60,7 @@ def accepted(error: UnexpectedInput) -> set[str]:
 
 
 def accepted_after(text: str, start: str) -> set[str]:
-    """As `accepted`, for what could follow the text. Nothing can follow a mistake."""
+    """What could follow the text, as `accepted` gives it. It is empty if the text has a mistake."""
     try:
         parse_tree(f"{text}\n{_STOPPER}", start)
     except UnexpectedInput as error:

@@ -1,9 +1,11 @@
-"""A rule file cut into statements, and a block into entries, without the parser's help.
+"""Cuts a rule file into *pieces*, its statements and the entries of its blocks, without parsing.
 
-Only a file with a syntax error is cut, so that each piece can be parsed alone and a mistake stays
-in its piece. Nothing ends a statement, so a cut goes where the next one plainly begins: at its
-head, such as `rule NAME` or `width:`, or at a line that cannot continue the one above and is not
-indented under it. A wrong cut can cost a message, but never changes a file that loads.
+recovery.py cuts a file that has a syntax error, so that each piece can be parsed alone and a
+mistake stays in its piece. Editors use it to find the piece at the cursor.
+
+No mark ends a statement, so a cut goes where the next one plainly begins. That is at its *head*,
+such as `rule NAME` or `width:`, or at a line that cannot continue the one above and is not indented
+under it. A wrong cut can cost a message, but never changes a file that loads.
 """
 
 import re
@@ -21,16 +23,18 @@ from fleetrules.language.parser import parse_tree
 from fleetrules.model import words
 from fleetrules.spans import Source, Span
 
-# What a piece is, besides entries of the block that a word such as `fleet` or `test` opens.
+# The sorts of piece. The sort of an entry is the word of its block, such as `fleet` or `test`.
 STATEMENT, FORMULA = "statement", "formula"
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 OPERATORS = {*words.COMPARISONS, *words.ARITHMETIC, *words.SET_OPERATORS, *words.KEYWORDS, "."}
-# These go on with an entry, and never begin one unless a colon follows.
+# These words continue an entry, and never begin one unless a colon follows.
 _OPTIONS = {*keywords.FLAGS, *keywords.VALUED_OPTIONS, *keywords.PHRASES}
+# A piece cannot end with one of these.
 _NEEDS_MORE = OPERATORS | {*CLOSERS, ":", ",", "=", "breaks", *keywords.SHOT_ENTRIES}
 _NEEDS_MORE |= _OPTIONS - {*keywords.FLAGS}
 
-# `//` also divides and `--` also subtracts, so they count only before prose or in the margin.
+# `//` also divides and `--` also subtracts, so they count as another language's comment only before
+# prose or at the start of a line.
 _PROSE = rf"[ ]*[^\W\d]\w*[ ]+(?!{any_of(*words.KEYWORDS, *keywords.SHOT_ENTRIES)}\b|\w+[ ]*:)\w"
 # Other languages' quotes and comments are one lexeme each, so that what they hold misleads nobody.
 LEXEME = re.compile(
@@ -40,7 +44,8 @@ LEXEME = re.compile(
     | \w+ | && | \|\| | [=!<>]= | // | \.\. | \S""",
     re.VERBOSE,
 )
-# Heads, as patterns over a few lexemes. One that opens a line need not be whole.
+# Patterns for heads. They match lexemes with a space after each, and `"` for any quoted text. A
+# head that opens a line need not be whole.
 _NAME = rf"(?!{any_of(*words.KEYWORDS)} )\w+ "
 _TEXT = '" '
 _WHOLE_STATEMENT = (
@@ -58,11 +63,13 @@ _ENTRIES = {
     "test": rf"\w+ :|shoot {_TEXT}",
 }
 _KEY = r"\w+ :"
-# In lexemes: a word, and then `rule NAME "text":`.
+# The lexemes that a pattern may need to see: a word, and then `rule NAME "text":`.
 _LONGEST_HEAD = 5
 
 
 class Lexeme(NamedTuple):
+    """A word, a mark or a quoted text. Unlike the parser's tokens, any text splits into these."""
+
     text: str
     start: int
     column: int
@@ -83,6 +90,7 @@ class Lexeme(NamedTuple):
 
 
 def lexemes(text: str) -> list[Lexeme]:
+    """The lexemes of the text, without its `#` comments."""
     found: list[Lexeme] = []
     line_start = done = 0
     for match in LEXEME.finditer(text):
@@ -97,7 +105,10 @@ def lexemes(text: str) -> list[Lexeme]:
 
 @dataclass(frozen=True)
 class Piece:
-    """Text to parse alone. `offsets` tells where each character, and the end, is in the source."""
+    """Some text of a rule file that can be parsed alone: statements, entries or an expression.
+
+    `offsets` gives the position in the source of each character of `text`, and of its end.
+    """
 
     source: Source
     text: str
@@ -168,6 +179,10 @@ def _stands_alone(run: Sequence[Lexeme], at: int, first: Lexeme) -> bool:
 
 
 def _is_head(run: Sequence[Lexeme], at: int, first: Lexeme, sort: str, has_colon: bool) -> bool:
+    """Whether a head stands at `at`, after the piece that `first` begins.
+
+    `has_colon` tells whether that piece has had a colon so far.
+    """
     lexeme, before = run[at], run[at - 1].text
     if not lexeme.opens_line and not lexeme.text.isidentifier():
         return False
@@ -184,7 +199,7 @@ def _is_head(run: Sequence[Lexeme], at: int, first: Lexeme, sort: str, has_colon
 
 
 def cut(run: Sequence[Lexeme], sort: str) -> Iterator[Sequence[Lexeme]]:
-    """The statements of a file, or the entries between a block's braces."""
+    """Split the lexemes of a file into statements, or those within a block into entries."""
     partners = _partners(run)
     start, closes, depth, has_colon = 0, -1, 0, False
     for at, lexeme in enumerate(run):

@@ -1,4 +1,4 @@
-"""Syntax objects back to text, in the one standard layout."""
+"""Writes a syntax tree as text in the standard layout, for `fmt`, `rules show` and messages."""
 
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -8,7 +8,11 @@ from fleetrules.spans import Span
 
 _WIDTH = 100
 _INDENT = "    "
+# Statements of one of these groups follow each other without a blank line.
 _ONE_LINERS = (s.Header, s.Extends), (s.Param, s.Region, s.Let), (s.Drop,)
+# A comment further than this from a statement is taken to be on another line. The bound saves
+# copying the text up to a distant comment for every statement.
+_FURTHEST_COMMENT = 200
 
 
 def quote(text: str) -> str:
@@ -20,7 +24,11 @@ def _fits(text: str) -> bool:
 
 
 class Printer:
-    """`rewritten` replaces the nodes at some spans with other text."""
+    """Prints a whole file, one statement or one expression. Use a new printer for each file.
+
+    `comments` are the file's comments, in order, and are put back among the statements. An
+    expression whose span is in `rewritten` is printed as the text given there.
+    """
 
     def __init__(
         self, comments: Iterable[Span] = (), rewritten: Mapping[Span, str] | None = None
@@ -52,6 +60,7 @@ class Printer:
             self._blank()
 
     def _comments_before(self, position: int | None, indent: str) -> bool:
+        """Write the comments before a position, or all for None. Return whether there were any."""
         found = False
         while self._comments and (position is None or self._comments[0].start < position):
             comment = self._comments.popleft()
@@ -68,7 +77,7 @@ class Printer:
         self._lines += [indent + line for line in text.split("\n")]
         if self._comments:
             comment = self._comments[0]
-            near = comment.start - span.end < 200
+            near = comment.start - span.end < _FURTHEST_COMMENT
             if near and not span.source.text[span.end : comment.start].strip(" \t,"):
                 self._lines[-1] += "  " + self._comments.popleft().text.rstrip()
 
@@ -114,7 +123,7 @@ class Printer:
                 flat = f"extends {', '.join(entries)}"
                 return flat if _fits(flat) else "extends " + f",\n{_INDENT}".join(entries)
             case s.Drop(name=name, is_event=is_event):
-                return f"drop {'on ' * is_event}{name.word}"
+                return f"drop on {name.word}" if is_event else f"drop {name.word}"
             case s.Param(name=name, text=text, value=value, range=ends):
                 title = name.word + (f" {show(text)}" if text else "")
                 return f"param {title} = {show(value)}" + (f", range {show(ends)}" if ends else "")
@@ -138,7 +147,7 @@ class Printer:
             case s.Move(name=name, ships=ships, options=options):
                 return f"move {name.word}: " + ", ".join([show(ships), *map(self._option, options)])
             case s.On(event=event, condition=condition, actions=actions):
-                head = f"{'also ' * node.is_also}on {event.word}"
+                head = f"also on {event.word}" if node.is_also else f"on {event.word}"
                 test = f" if {show(condition)}" if condition else ""
                 return f"{head}{test}: " + ", ".join(map(self._option, actions))
         raise AssertionError(node)
@@ -153,11 +162,12 @@ class Printer:
             ]
             return f"{option.word} {quote(''.join(parts))}"
         between = {"with": " = ", "set": " = ", "shoot": ": "}.get(option.word, "")
-        word = option.word + ":" * (option.word in ("own", "check"))
+        word = f"{option.word}:" if option.word in ("own", "check") else option.word
         words = f"{word} {between.join(map(self.expression, option.values))}".strip()
         return f"expect: {words}" if option.word in ("valid", "breaks") else words
 
     def _wrapped(self, node: s.Expr, indent: str = _INDENT, lead: str = "") -> str:
+        """The expression on indented lines, broken at `and`, `or` and loops if it is too long."""
         flat = indent + lead + self.expression(node).replace("\n", "\n" + indent)
         if _fits(flat):
             return flat

@@ -1,7 +1,7 @@
-"""Reads a whole rule file, and goes on past its syntax errors.
+"""Parses a whole rule file, and recovers from syntax errors so that it can report them all.
 
-A file that parses needs no more. Any other is cut into pieces, and each piece that does not
-parse gives one message and a `Broken` node, from which later passes learn what not to blame.
+A file that does not parse is cut into pieces, by pieces.py. Each piece that does not parse gives
+one message and a `Broken` node, from which later passes learn which errors not to report.
 """
 
 import contextlib
@@ -16,7 +16,7 @@ from lark import Token, UnexpectedInput
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import brackets
-from fleetrules.language.builder import build, built, refuse_deep
+from fleetrules.language.builder import build, build_parsed, refuse_deep
 from fleetrules.language.keywords import CONDITIONS, DEFINITIONS, any_of
 from fleetrules.language.pieces import FORMULA, STATEMENT, Lexeme, Piece, cut, lexemes
 from fleetrules.language.syntax_errors import NO_HEADER
@@ -25,6 +25,7 @@ from fleetrules.model.words import BLOCKS, RESERVED, STATEMENTS
 from fleetrules.spans import Diagnostic, Source, Span
 from fleetrules.wording import nearest
 
+# Consecutive lexemes, such as those of one piece.
 Run = Sequence[Lexeme]
 _BEFORE_A_STATEMENT = re.compile(rf"\n(?={any_of(*STATEMENTS)} )")
 
@@ -60,7 +61,7 @@ def read(source: Source, with_tests: bool = True) -> tuple[s.File, list[Diagnost
 
 
 def _statement_by_statement(source: Source, with_tests: bool) -> tuple[list[s.Node], list[Span]]:
-    """The same as one parse of the whole, but the parser knows the unchanged parts again.
+    """Parse the file in parts, so that the parser's cache knows those that have not changed.
 
     Runs of statements that parse apart mean the same together, since each opens with a keyword.
     Where a part does not parse, the cut may have been wrong, so all the rest is taken as one.
@@ -79,7 +80,7 @@ def _statement_by_statement(source: Source, with_tests: bool) -> tuple[list[s.No
         except UnexpectedInput:
             parsed.append(part(start, size))
             break
-    parts = list(starmap(built, parsed))
+    parts = list(starmap(build_parsed, parsed))
     return [n for nodes, _ in parts for n in nodes], [c for _, comments in parts for c in comments]
 
 
@@ -94,7 +95,7 @@ def piece_with(every: Run, lexeme: Lexeme) -> tuple[Run, str]:
 
 
 def _statements(every: Run) -> Iterator[tuple[Run, int]]:
-    """Each with the index of its `{` if it is a block or a test, and otherwise 0."""
+    """Each statement, with the index of its `{` if it is a block or a test, and otherwise 0."""
     for run in cut(every, STATEMENT):
         while run and (opener := _opener(run)):
             end = _block_end(run)
@@ -105,6 +106,8 @@ def _statements(every: Run) -> Iterator[tuple[Run, int]]:
 
 
 class _Reader:
+    """Reads a file that has a syntax error piece by piece, into `statements` and `diagnostics`."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         self._last_was_broken = False
@@ -135,7 +138,10 @@ class _Reader:
         return self._span([after]) if after else None
 
     def _report(self, diagnostic: Diagnostic | None) -> None:
-        """Mistakes without a message count too, so that text of another sort soon ends the read."""
+        """Count a mistake, and keep its message if it has one. Too many mistakes end the reading.
+
+        Those without a message count too, so that a file in another language is soon given up.
+        """
         if diagnostic:
             self.diagnostics.append(diagnostic)
         self._mistakes += 1
@@ -217,12 +223,15 @@ def _block_end(run: Run) -> int:
 
 
 def _broken(span: Span, run: Run, sort: str, may_extend: bool) -> s.Broken:
-    """`may_extend` tells that it stands where `extends` usually does."""
+    """The node for a piece that does not parse, with guesses at what it was meant to say.
+
+    `may_extend` tells whether it stands where `extends` usually does.
+    """
     texts = [lexeme.text for lexeme in run]
     meant = nearest(texts[0], STATEMENTS) if sort == STATEMENT else sort
     statements = {meant} if meant else set()
     if not meant and any(text.isidentifier() for text in texts):
-        statements = {*BLOCKS, *["extends"] * may_extend}
+        statements = {*BLOCKS, "extends"} if may_extend else set(BLOCKS)
     if sort == STATEMENT and meant not in (*CONDITIONS, *DEFINITIONS, "test"):
         statements |= {"extends", *BLOCKS} & set(texts)
     if texts[:2] == ["drop", "on"]:
@@ -245,5 +254,5 @@ def _broken(span: Span, run: Run, sort: str, may_extend: bool) -> s.Broken:
 
 
 def _unread(span: Span) -> s.Broken:
-    """Stands for text that is not looked at. As with an unknown parent, it may say anything."""
+    """The node for text that is not read. Like a parent that is not found, it may say anything."""
     return s.Broken(span=span, names=frozenset(), statements=frozenset(["extends"]))

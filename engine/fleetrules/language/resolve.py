@@ -1,4 +1,8 @@
-"""Text to a resolved ruleset. The passes run in the order of `analyse` and `_Resolver.run`."""
+"""Loads a ruleset: runs each pass of the language in order, from rule files to a `Ruleset`.
+
+`resolve` returns the ruleset or raises its mistakes. `analyse` never raises, and returns all that
+it could work out, which editors need. `_analysis` and `_Resolver.run` have the order of the passes.
+"""
 
 import contextlib
 from collections.abc import Callable, Mapping, Sequence
@@ -9,21 +13,21 @@ from typing import NamedTuple
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import fleet, layering, overrides, settings
+from fleetrules.language.blame import Paths, blamed
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.combining import report_clashes
 from fleetrules.language.definitions import Definitions
 from fleetrules.language.flatten import flattened
 from fleetrules.language.inherit import merge
 from fleetrules.language.merged import Entry, Merged
-from fleetrules.language.misfits import Paths, blamed
 from fleetrules.language.names import bind_expression, bind_ruleset
 from fleetrules.language.overrides import Override, Overrides
 from fleetrules.language.params import param
-from fleetrules.language.scope import RULE, Scope, Stop
+from fleetrules.language.rule_tests import test_of
+from fleetrules.language.scope import RULE, Scope, TooManyMistakes
 from fleetrules.language.shots import shots
 from fleetrules.language.sources import Finder
 from fleetrules.language.symbols import Names, Sort, Symbol
-from fleetrules.language.tests import test_of
 from fleetrules.language.typecheck import check
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Rule, Ruleset
@@ -33,7 +37,7 @@ from fleetrules.spans import Diagnostic, Source, Span
 
 
 class Analysis(NamedTuple):
-    """All that is known of a rule file. It has a ruleset just if it has no diagnostics."""
+    """All that a load could work out. It has a ruleset if and only if it has no diagnostics."""
 
     diagnostics: list[Diagnostic]
     symbols: list[Symbol]
@@ -53,12 +57,12 @@ class Recipe(NamedTuple):
 
     @classmethod
     def standalone(cls, source: Source) -> "Recipe":
-        """For a text that may extend nothing, and so makes us read no file."""
+        """The recipe for a text that may extend nothing, so that loading it reads no file."""
         return cls((source,), Finder(offered={}))
 
 
 def analyse(recipe: Recipe) -> Analysis:
-    """Never raises, whatever the texts."""
+    """Run all passes, and name the house rules or settings behind each mistake. It never raises."""
     found = _analysis(recipe)
     if not found.diagnostics or not found.merged:
         return found
@@ -70,10 +74,10 @@ def analyse(recipe: Recipe) -> Analysis:
         sources = tuple(entry.source for entry in entries)
         return _analysis(recipe._replace(sources=sources), only=()).diagnostics
 
-    settings = recipe.overrides.for_(found.merged).settings
+    settings = recipe.overrides.split(found.merged).settings
     # A clash names its entries already.
     clashing = Scope()
-    with contextlib.suppress(Stop):
+    with contextlib.suppress(TooManyMistakes):
         report_clashes(found.merged.clashes, clashing)
     others = [mistake for mistake in found.diagnostics if mistake not in clashing.diagnostics]
     named = blamed(
@@ -85,11 +89,11 @@ def analyse(recipe: Recipe) -> Analysis:
 def _analysis(
     recipe: Recipe, without: Paths = frozenset(), only: tuple[Override, ...] | None = None
 ) -> Analysis:
-    """`without` are entries to leave out, and `only` the settings to keep, if not all."""
+    """Run all passes once. `without` are entries to skip, and `only` the settings to keep."""
     scope, merged, ruleset = Scope(), None, None
-    with contextlib.suppress(Stop):
+    with contextlib.suppress(TooManyMistakes):
         merged = merge(recipe.sources, recipe.finder, scope, without)
-        params, settings = recipe.overrides.for_(merged)
+        params, settings = recipe.overrides.split(merged)
         settings = settings if only is None else only
         overrides.apply(settings, merged, scope)
         overrides.decide_params(params, merged)
@@ -109,16 +113,16 @@ def resolve(recipe: Recipe) -> Ruleset:
 
 def names_in(recipe: Recipe) -> dict[str, s.Named]:
     """What the files declare, whether or not they would load."""
-    with contextlib.suppress(Stop):
+    with contextlib.suppress(TooManyMistakes):
         return merge(recipe.sources, recipe.finder, Scope()).named
     return {}
 
 
 def condition(source: Source, ruleset: Ruleset) -> Term:
-    """An expression about the layouts of a ruleset, as a claim would state it."""
+    """Parse and check a condition on a ruleset's layouts, such as one that `prove` is given."""
     expression, scope = parse_expression(source), _scope_of(ruleset)
     bind_expression(expression, scope)
-    with contextlib.suppress(Stop):
+    with contextlib.suppress(TooManyMistakes):
         if term := scope.attempt(partial(check, expression, Type.TRUTH, scope, RULE)):
             return term
     raise RuleError(*scope.mistakes())
@@ -141,6 +145,8 @@ def _scope_of(ruleset: Ruleset) -> Scope:
 
 
 class _Resolver:
+    """Builds the `Ruleset` from merged statements whose names have been resolved."""
+
     def __init__(self, merged: Merged, scope: Scope, changes: Sequence[Override]) -> None:
         """`changes` are the settings that make it another game than its file describes."""
         self._merged = merged
@@ -148,6 +154,7 @@ class _Resolver:
         self._changes = changes
 
     def run(self, values: Mapping[str, Override]) -> Ruleset | None:
+        """The ruleset, with these values for its params, or None if it has any mistake."""
         merged, scope = self._merged, self._scope
         attempt, given, header = scope.attempt, merged.settings, merged.header
         written = merged.of(s.Param)
@@ -156,11 +163,11 @@ class _Resolver:
         ]
         scope.params |= {each.name: each.value for each in params if each}
         definitions = Definitions(merged, scope)
-        definitions.sizes()
+        definitions.define_sizes()
         marks = attempt(partial(settings.marks, given))
         adjacency = attempt(partial(settings.adjacency, given, scope))
         self._fleet()
-        definitions.board_and_rest()
+        definitions.define_board_and_rest()
         rules = [attempt(partial(_rule, node, scope)) for node in merged.of(s.Rule)]
         if self._changes:
             self._leave_out_what_no_longer_loads()
@@ -186,7 +193,7 @@ class _Resolver:
                 "declared_params": params,
                 "layout_settings": overrides.of_layouts(self._changes),
                 "labels": scope.labels[None],
-                "file_labels": {file: scope.labels[file] for file in merged.history},
+                "file_labels": {file: scope.labels[file] for file in merged.file_states},
                 "marks": marks,
                 "land": land,
                 "regions": regions,
@@ -209,12 +216,12 @@ class _Resolver:
         )
 
     def _leave_out_what_no_longer_loads(self) -> None:
-        """A claim or a test may speak of a cell or a kind that a setting has taken away."""
+        """Drop the claims and tests that speak of a cell or a kind that a setting has removed."""
         merged = self._merged
 
         def loads(step: Callable[[Scope], object]) -> bool:
             apart = replace(self._scope, diagnostics=[])
-            with contextlib.suppress(Stop):
+            with contextlib.suppress(TooManyMistakes):
                 return apart.attempt(partial(step, apart)) is not None and not apart.diagnostics
             return False
 

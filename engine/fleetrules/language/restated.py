@@ -1,4 +1,7 @@
-"""Values from outside the rule files, written as the statements of a file that extends them."""
+"""Writes values from outside the rule files as statements, so that a rule file can hold them.
+
+The playground uses this to show a configured ruleset as a file that extends its rule files.
+"""
 
 import contextlib
 
@@ -6,14 +9,14 @@ from fleetrules.language import overrides
 from fleetrules.language.inherit import merge
 from fleetrules.language.printer import Printer
 from fleetrules.language.resolve import Recipe
-from fleetrules.language.scope import Scope, Stop
+from fleetrules.language.scope import Scope, TooManyMistakes
 from fleetrules.model import syntax as s
 from fleetrules.model.words import SETTINGS
 
 
 def restated(recipe: Recipe) -> str:
     """The statements for the recipe's params, settings and counts. It is empty if it has none."""
-    with contextlib.suppress(Stop):
+    with contextlib.suppress(TooManyMistakes):
         return _restated(recipe)
     return ""
 
@@ -22,7 +25,7 @@ def _restated(recipe: Recipe) -> str:
     scope = Scope()
     merged = merge(recipe.sources, recipe.finder, scope)
     old_kinds, old_settings = list(merged.of(s.Kind)), dict(merged.settings)
-    values, settings = recipe.overrides.for_(merged)
+    values, settings = recipe.overrides.split(merged)
     overrides.apply(settings, merged, scope)
 
     span = merged.header.span

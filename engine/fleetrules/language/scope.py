@@ -1,4 +1,8 @@
-"""What the names in an expression stand for, and what it may look at."""
+"""The state that the passes of a load share, and the contexts in which an expression can stand.
+
+A `Scope` gathers what has been worked out so far, and the mistakes. A `Context` says what an
+expression may read where it stands: a placement rule, for one, cannot read the cell that is struck.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,16 +20,21 @@ from fleetrules.spans import Diagnostic, Source, Span
 T = TypeVar("T")
 
 
-class Reported(Exception):
-    """A mistake that has been recorded already, or one that follows from such a mistake."""
+class AlreadyReported(Exception):
+    """Abandons a step without a new message, since the mistake behind it has been reported."""
 
 
 @dataclass
 class Doubts:
-    """What the statements with mistakes may have meant. Nothing that rests on it is blamed."""
+    """What the statements with mistakes may have been meant to say.
 
+    An error that could follow from one of them is not reported. For example, a misspelt `region`
+    statement gives one message, and not another at each use of the region's name.
+    """
+
+    # The names that they may declare or drop.
     names: set[str] = field(default_factory=set)
-    # The words that open them, such as `board` or `extends`.
+    # The keywords that they may start with, such as `board`. After `extends`, anything is in doubt.
     statements: set[str] = field(default_factory=set)
     # Ship kinds of which only the name is known.
     kinds: dict[str, Span] = field(default_factory=dict)
@@ -39,7 +48,7 @@ class Doubts:
 
 @dataclass
 class Scope:
-    """Filled in as a ruleset is resolved."""
+    """All that is known of a ruleset so far, and its mistakes. Each pass of a load adds to it."""
 
     names: Names = field(default_factory=Names)
     params: dict[str, bool | int] = field(default_factory=dict)
@@ -53,12 +62,12 @@ class Scope:
     labels: dict[Source | None, Labels] = field(default_factory=dict)
     # Each quoted place, before the outline is cut from it.
     places: dict[Span, int] = field(default_factory=dict)
-    # For editors: what each whole expression should be, and the kinds that are named in quotes.
+    # For editors: the type and context of each whole expression, and the kinds named in quotes.
     wanted: dict[Span, tuple[Type | None, "Context"]] = field(default_factory=dict)
     quoted_kinds: dict[Span, str] = field(default_factory=dict)
     diagnostics: list[Diagnostic] = field(default_factory=list)
     doubts: Doubts = field(default_factory=Doubts)
-    # What counts towards the limits on all of the expressions together.
+    # Running totals for limits.TOTAL_WORK and limits.LET_PARTS.
     work: int = 0
     written_out: int = 0
 
@@ -68,7 +77,7 @@ class Scope:
     def report(self, *diagnostics: Diagnostic) -> None:
         self.diagnostics += [d for d in diagnostics if d not in self.diagnostics]
         if len(self.diagnostics) >= limits.ERRORS_SHOWN:
-            raise Stop
+            raise TooManyMistakes
 
     def attempt(self, step: Callable[[], T]) -> T | None:
         """Run a step. If it finds a mistake, record that and carry on."""
@@ -76,7 +85,7 @@ class Scope:
             return step()
         except RuleError as error:
             self.report(*error.diagnostics)
-        except Reported:
+        except AlreadyReported:
             pass
         return None
 
@@ -84,28 +93,30 @@ class Scope:
         return sorted(self.diagnostics, key=lambda d: (d.file, d.line, d.column))
 
 
-class Stop(Exception):
-    """There are enough mistakes to show. It ends the analysis, past every `attempt` on the way."""
+class TooManyMistakes(Exception):
+    """Ends the analysis once there are enough mistakes to show. `attempt` does not catch it."""
 
 
 @dataclass(frozen=True)
 class Context:
-    """Where an expression stands."""
+    """A sort of position for an expression, such as a rule or `on miss`, and what it may read."""
 
+    # It ends the message "`x` has no meaning in …".
     where: str
     may_read: Reads
     has_board: bool = True
     # For a let that is needed before there is a board: the name that needs it.
     use: Span | None = None
-    # Why the ships under fire may not be read here, though `SHIP in KIND` may name their kinds.
-    blind: str = ""
+    # If the ships under fire may not be read here, the reason. `SHIP in KIND` may still name their
+    # kinds.
+    why_hidden: str = ""
 
 
 _GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.COURSE | Reads.MEMORY
 _AIMED = _GAME | Reads.CELL | Reads.USE
 _SLIDE = Reads.SHIP | Reads.SLIDE
 _WOULD_LEAK = "a refused move would give the hidden fleet away"
-SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, False)
+SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, has_board=False)
 SIZE_SETTINGS = ("width", "height", "gap", "limit")
 FIXED = Context("a fixed place, which is the same in every layout", Reads.NOTHING)
 FIRST_VALUE = Context("a variable's first value, which is a constant", Reads.NOTHING)
@@ -115,12 +126,12 @@ CHECK = Context("a check; only `on` lines know the shot", _GAME)
 SINKS = Context(
     "`sinks`, which reads only `ship` and constants",
     Reads.HIDDEN | Reads.DAMAGE | Reads.SHIP,
-    blind="`sinks` reads only `ship` and constants",
+    why_hidden="`sinks` reads only `ship` and constants",
 )
-REACH = Context("`reach`, which gives the cells that may be shot", _GAME, blind=_WOULD_LEAK)
-AIM = Context("`aim`, which gives the cells that may be aimed at", _GAME, blind=_WOULD_LEAK)
-WEAPON_IF = Context("a weapon's `if`; `aim` says where it may go", _GAME, blind=_WOULD_LEAK)
-MOVE_IF = Context("a move's `if`", _GAME | _SLIDE, blind=_WOULD_LEAK)
+REACH = Context("`reach`, which gives the cells that may be shot", _GAME, why_hidden=_WOULD_LEAK)
+AIM = Context("`aim`, which gives the cells that may be aimed at", _GAME, why_hidden=_WOULD_LEAK)
+WEAPON_IF = Context("a weapon's `if`; `aim` says where it may go", _GAME, why_hidden=_WOULD_LEAK)
+MOVE_IF = Context("a move's `if`", _GAME | _SLIDE, why_hidden=_WOULD_LEAK)
 COVERS = Context("`covers`, which comes before anything is struck", _GAME | Reads.CELL)
 TURN = Context("`on turn`, which comes before any shot", _GAME)
 MISS = Context("`on miss`, where no ship is hit", _AIMED)

@@ -1,4 +1,8 @@
-"""The values of settings and options, each checked against what it may be."""
+"""Checks the values of settings and options, and makes the board's parts from them.
+
+The first functions read one number, word or truth. The later ones build the frame, the labels, the
+marks and the adjacency rule.
+"""
 
 from collections.abc import Iterable, Mapping
 from functools import partial
@@ -12,7 +16,7 @@ from fleetrules.geometry.lattices import LATTICES, Lattice
 from fleetrules.geometry.stamps import cells_cut
 from fleetrules.geometry.topology import Topology
 from fleetrules.language.inherited import WORD, default, is_none
-from fleetrules.language.scope import SIZE, Reported, Scope
+from fleetrules.language.scope import SIZE, AlreadyReported, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Type
@@ -23,6 +27,7 @@ Settings = Mapping[str, s.Setting]
 
 
 def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.LARGEST) -> int:
+    """The value of a constant from `low` to `high`. Messages call it `what`."""
     value = constant(node, Type.NUMBER, scope, SIZE)
     if value < low:
         is_range = what == "the count" and isinstance(node, s.Chain) and node.operators == ("-",)
@@ -35,7 +40,7 @@ def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.L
 
 
 def chosen(node: s.Expr, scope: Scope) -> s.Expr:
-    """The one of its `s.choices` that constant conditions choose."""
+    """The branch of `a if c else b` that its constant conditions choose."""
     node = s.ungrouped(node)
     if not isinstance(node, s.Conditional):
         return node
@@ -45,7 +50,7 @@ def chosen(node: s.Expr, scope: Scope) -> s.Expr:
 
 
 def word(settings: Settings, name: str, scope: Scope) -> str:
-    """One of the setting's words; its default if it is not given."""
+    """The value of a setting that takes one of a few words, or its default."""
     written = settings[name].value if name in settings else default(name)
     for node in s.choices(written):
         _one_of(node, name)
@@ -53,7 +58,7 @@ def word(settings: Settings, name: str, scope: Scope) -> str:
 
 
 def _one_of(node: s.Expr, name: str, others: Iterable[str] = ()) -> str:
-    """`others` are further words that a mistake may have been meant as."""
+    """The word, if the setting takes it. `others` are further words that a hint may suggest."""
     options = CHOICES[name]
     if not isinstance(node, s.Name) or node.word not in options:
         found = shorten(node.span.text)
@@ -65,7 +70,7 @@ def _one_of(node: s.Expr, name: str, others: Iterable[str] = ()) -> str:
 
 
 def truth(settings: Settings, name: str, scope: Scope) -> bool:
-    """A setting that is `true`, `false` or any other constant condition."""
+    """The value of a setting that is `true`, `false` or any other constant condition."""
     node = settings[name].value if name in settings else default(name)
     is_unknown = isinstance(node, s.Name) and node.span not in scope.names.references
     if is_unknown or isinstance(node, s.Text | s.Number):
@@ -73,8 +78,8 @@ def truth(settings: Settings, name: str, scope: Scope) -> bool:
     return bool(constant(node, Type.TRUTH, scope, SIZE))
 
 
-def given(settings: Settings, name: str, scope: Scope) -> s.Expr | None:
-    """The value of a setting whose default is `none`."""
+def optional(settings: Settings, name: str, scope: Scope) -> s.Expr | None:
+    """The expression of a setting that may be `none`. It is None if it is that, or is not given."""
     node = settings[name].value if name in settings else None
     if node and any(map(is_none, s.choices(node))):
         node = chosen(node, scope)
@@ -82,6 +87,7 @@ def given(settings: Settings, name: str, scope: Scope) -> s.Expr | None:
 
 
 def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
+    """The options by their words. A word that is given twice is an error."""
     found: dict[str, s.Option] = {}
     for option in options:
         if found.setdefault(option.word, option) is not option:
@@ -99,7 +105,7 @@ def frame(settings: Settings, scope: Scope) -> Topology:
     cells = scope.attempt(partial(lattice, settings, scope))
     wrap = scope.attempt(partial(word, settings, "wrap", scope))
     if not (width and height and cells and wrap):
-        raise Reported
+        raise AlreadyReported
     topology = Topology(width, height, cells, wrap)
     if cells.is_hex and topology.wraps_down and height % 2:
         raise RuleError.at(
@@ -126,6 +132,7 @@ def _side(settings: Settings, name: str, scope: Scope) -> int:
 
 
 def _axis(settings: Settings, name: str, scope: Scope, count: int, final: bool) -> tuple[str, ...]:
+    """The labels of the `columns` or the `rows`. If `final`, there must be `count` of them."""
     node = chosen(settings[name].value if name in settings else default(name), scope)
     if not isinstance(node, s.Text | s.Texts):
         style = _one_of(node, name)
@@ -142,7 +149,11 @@ def _axis(settings: Settings, name: str, scope: Scope, count: int, final: bool) 
 
 
 def labels(settings: Settings, scope: Scope, final: bool) -> naming.Labels:
-    """A parent's labels need not fit the final board: only its places are read with them."""
+    """The labels that these settings give the board.
+
+    `final` is false for a parent's settings. Its labels need not fit the final board, since they
+    serve only to read the places in its own file.
+    """
     topology = scope.topology
     result = naming.Labels(
         topology,
@@ -154,7 +165,7 @@ def labels(settings: Settings, scope: Scope, final: bool) -> naming.Labels:
     written = [settings[name] for name in ("columns", "rows") if name in settings]
     if final and written and (name := result.ambiguous()):
         repeats = len(set(result.columns)) < topology.width
-        span = written[0 if repeats else -1].value.span
+        span = (written[0] if repeats else written[-1]).value.span
         raise RuleError.at(span, f"these labels are ambiguous: two cells are named `{name}`")
     return result
 
@@ -176,7 +187,7 @@ def marks(settings: Settings) -> Marks:
 
 
 def _chooses_corners(gap: s.Expr, scope: Scope) -> bool:
-    """As `gap: 2 if wide else inherited` may, over `touch: corners`."""
+    """Whether a `gap` comes to `corners`, as `gap: 2 if wide else inherited` may over that."""
     corners = [c for c in s.choices(gap) if isinstance(c, s.Name) and c.word == "corners"]
     return len(s.choices(gap)) > 1 and bool(corners) and chosen(gap, scope) in corners
 

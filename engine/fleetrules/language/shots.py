@@ -1,4 +1,7 @@
-"""The `shots` block: its settings, variables, weapons and moves. on_lines.py has its `on` lines."""
+"""Checks the `shots` block, the rules of play, and makes a `Shots` of it.
+
+This file has its settings, variables, weapons and moves. on_lines.py has its `on` lines.
+"""
 
 from functools import partial
 
@@ -12,14 +15,15 @@ from fleetrules.language.fleet import drawing
 from fleetrules.language.inherited import default
 from fleetrules.language.merged import Merged
 from fleetrules.language.names import bind_expression
-from fleetrules.language.on_lines import Held, held_back, is_off, line_of
-from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.on_lines import HeldReplies, held_back, is_off, line_of
+from fleetrules.language.scope import AlreadyReported, Context, Scope
 from fleetrules.language.typecheck import check, own_kinds
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import ShipMove, Shots, Var, Weapon
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.model.words import CELL_EVENTS
 
+# The settings that take an expression, each with its type and context.
 _FORMULAS = {
     "per_turn": (Type.NUMBER, contexts.SETTING),
     "reach": (Type.PLACE, contexts.REACH),
@@ -27,7 +31,7 @@ _FORMULAS = {
     "defeat": (Type.TRUTH, contexts.SETTING),
     "score": (Type.NUMBER, contexts.SETTING),
 }
-# Without a value, these have a meaning that needs no expression.
+# If no file gives one of these, it is None, and the referee applies the default without a term.
 _OPTIONAL = ("reach", "sinks")
 
 
@@ -41,13 +45,13 @@ def shots(merged: Merged, scope: Scope) -> Shots:
     limit = attempt(partial(_limit, given, scope))
     held = None
     if words["announce"] in ("after", "totals"):
-        held = Held(words["announce"], given["announce"].span)
+        held = HeldReplies(words["announce"], given["announce"].span)
     weapons = [attempt(partial(_weapon, node, scope, held)) for node in merged.of(s.Weapon)]
     moves = [attempt(partial(_move, node, scope, words["repeat"])) for node in merged.of(s.Move)]
     off = {tool.name for tool in (*weapons, *moves) if tool and tool.is_off}
     lines = [attempt(partial(line_of, node, merged, scope, held, off)) for node in merged.lines]
     if scope.diagnostics:
-        raise Reported
+        raise AlreadyReported
     variables = [_variable(node, scope) for node in merged.of(s.Var)]
     entries = {"variables": variables, "weapons": weapons, "moves": moves, "lines": lines}
     others = {"limit": limit, "equal_turns": equal_turns}
@@ -57,7 +61,7 @@ def shots(merged: Merged, scope: Scope) -> Shots:
 
 
 def _limit(given: settings.Settings, scope: Scope) -> int | None:
-    node = settings.given(given, "limit", scope)
+    node = settings.optional(given, "limit", scope)
     return settings.number(node, scope, "the limit", 0) if node else None
 
 
@@ -73,7 +77,7 @@ def _formula(given: settings.Settings, name: str, scope: Scope) -> Term | None:
 
 
 def _variable(node: s.Var, scope: Scope) -> Var:
-    """One that the outline is made from was worked out on the frame."""
+    """The variable, with a place cut down to the outline, since it may date from before that."""
     var = scope.variables[node.name.word]
     if var.sort is Type.PLACE:
         return var.model_copy(update={"first": var.first & scope.topology.full})
@@ -90,7 +94,7 @@ def _uses(option: s.Option | None, scope: Scope) -> int | None:
     return settings.number(option.values[0], scope, "`uses`", 0) if option else None
 
 
-def _weapon(node: s.Weapon, scope: Scope, held: Held | None) -> Weapon:
+def _weapon(node: s.Weapon, scope: Scope, held: HeldReplies | None) -> Weapon:
     options = settings.once_each((node.shape, *node.options))
     covers = _term(options.get("covers"), Type.PLACE, scope, contexts.COVERS)
     condition = _term(options.get("if"), Type.TRUTH, scope, contexts.WEAPON_IF)
@@ -111,7 +115,7 @@ def _weapon(node: s.Weapon, scope: Scope, held: Held | None) -> Weapon:
 
 
 def _move(node: s.Move, scope: Scope, repeat: str | None) -> ShipMove:
-    """`repeat` is None if that setting has a mistake."""
+    """Check a `move`. `repeat` is that setting's word, or None if it has a mistake."""
     options = settings.once_each(node.options)
     condition = _term(options.get("if"), Type.TRUTH, scope, contexts.MOVE_IF)
     if not (repeat in ("damage", None) or scope.doubts.may_change("shots") or is_off(condition)):
@@ -130,7 +134,10 @@ def _move(node: s.Move, scope: Scope, repeat: str | None) -> ShipMove:
 
 
 def _refuse_long_moves(shots: Shots, scope: Scope) -> None:
-    """`strike` and `covers` may take one move to every cell, and the lines run at each."""
+    """Refuse rules under which one move could take too long.
+
+    `strike` and `covers` may take a move to every cell, and the lines run at each of them.
+    """
     lines = [line for line in shots.lines if not line.is_off]
     spreading = [a.span for line in lines for a in line.actions if a.word == "strike"]
     spreading += [w.covers.span for w in shots.weapons if w.covers and not w.is_off]

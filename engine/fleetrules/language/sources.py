@@ -1,4 +1,4 @@
-"""Finding rule files, by name or by path."""
+"""Finds rule files by name or by path, and reads each into a `Source`."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ Choice = StrPath | Sequence[StrPath]
 
 
 def entries_of(wanted: Choice) -> Sequence[StrPath]:
+    """The choice as a list of names and paths. Any `+` in them is not yet split."""
     entries = [wanted] if isinstance(wanted, str | os.PathLike) else wanted
     is_list = isinstance(entries, list | tuple) and len(entries) > 0
     if not is_list or not all(isinstance(entry, str | os.PathLike) for entry in entries):
@@ -44,6 +45,7 @@ def from_path(path: Path) -> Source:
 
 
 def of_file(path: Path, text: str) -> Source:
+    """The source for a file's text. One in the folder of built-ins goes by its bare file name."""
     real = _real(path)
     built_in = real.parent == _shipped()[0]
     return from_text(text, path.name if built_in else str(path), real, built_in)
@@ -56,21 +58,23 @@ def _shipped() -> tuple[Path, Path]:
 
 
 def _real(path: Path) -> Path:
-    """Resolving a path is slow, and those in the shipped folders need none."""
+    """The resolved path. Resolving is slow, so paths in the shipped folders are left alone."""
     return path if path.parent in _shipped() else path.resolve()
 
 
 def shipped_path(file: str) -> Path:
-    """The path of the `file` of a message, which is bare for a ruleset found among the shipped."""
+    """The path of the file that a message names. A bare name is that of a shipped file."""
     paths = [folder / file for folder in _shipped()]
     return next((path for path in paths if path.exists()), paths[0])
 
 
 @dataclass(frozen=True)
 class Finder:
-    """Looks for names in some folders, then among the built-ins, and last among the house rules.
+    """Finds rule files by name: in `folders`, then among the built-ins, then the house rules.
 
-    With `offered`, text that came from no file can extend those names and nothing else.
+    An `asker` is the file whose `extends` has the name. If `offered` is given, text that came from
+    no file can extend those names and nothing else. Editors override `exists`, `read` and
+    `files_in`, to see files that are not saved.
     """
 
     folders: tuple[Path, ...] = ()
@@ -86,6 +90,7 @@ class Finder:
         return sorted(folder.glob(f"*{SUFFIX}"))
 
     def catalogue(self, asker: Source | None = None) -> dict[str, Path]:
+        """Each name that can be found, with its file."""
         if self._is_confined(asker):
             return dict(self.offered or {})
         names = (path.stem for folder in self._folders(asker) for path in self.files_in(folder))
@@ -114,7 +119,7 @@ class Finder:
         return _shipped() if asker and asker.built_in else (*self.folders, *_shipped())
 
     def find_each(self, wanted: Choice) -> tuple[Source, ...]:
-        """What a user means by a name or a path, by several with `+` between them, or by a list."""
+        """The files for a name or a path, for several with `+` between them, or for a list."""
         parts = [part for each in entries_of(wanted) for part in self.parts_of(each)]
         if len(parts) > limits.ENTRIES:
             raise InputError(f"this list is past the limit of {limits.ENTRIES} entries")
@@ -133,7 +138,7 @@ class Finder:
         return bool(self.locate(wanted)) or (self.offered is None and os.path.isfile(wanted))
 
     def find(self, wanted: StrPath) -> Source:
-        """What a user means by a name or a path."""
+        """The file for one name or path that a user gives."""
         if isinstance(wanted, str) and "/" not in wanted and os.sep not in wanted:
             is_file = wanted.endswith(SUFFIX) or os.path.isfile(wanted)
             found = self.locate(wanted)
@@ -160,6 +165,7 @@ class Finder:
         return replace(source, name=path.name, built_in=True) if is_shipped else source
 
     def relative(self, path: str, asker: Source) -> Source:
+        """The file for `extends "path"`, which is taken from the folder of the file that asks."""
         if self._is_confined(asker):
             # A name that is no word can only be written in quotes.
             if not path.isidentifier() and self.locate(path, asker):

@@ -1,4 +1,7 @@
-"""The statements of one file, checked as far as they can be without its parents."""
+"""Checks the statements of one file, as far as that can be done without its parents.
+
+It finds a missing header, reserved names, unknown settings, and anything that is given twice.
+"""
 
 from fleetrules.errors import RuleError
 from fleetrules.language.merged import Subject, subject_of
@@ -9,7 +12,7 @@ from fleetrules.model.words import BUILT_IN_RULES, RESERVED, SETTINGS
 from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import choices
 
-# Options that a colon turns into settings: whose they are, and how they are written.
+# Options that parse as settings if they are given a colon: what each belongs to, and an example.
 _OPTIONS = {
     "uses": ("a weapon's", "uses 2"),
     "aim": ("a weapon's", "aim edge"),
@@ -30,7 +33,10 @@ def header_of(file: s.File, scope: Scope) -> s.Header:
 
 
 def statements_of(file: s.File, scope: Scope) -> tuple[s.Node, ...]:
-    """The statements and the entries of blocks. Those with a mistake are reported and left out."""
+    """The file's statements, each block followed by its entries.
+
+    One with a mistake is reported, and a `Broken` node takes its place.
+    """
     found: list[s.Node] = []
     seen: dict[Subject, s.Name] = {}
     for statement in file.statements:
@@ -60,8 +66,9 @@ def _check(node: s.Node, block: str, seen: dict[Subject, s.Name]) -> None:
         case s.Setting(name=name) if name.word not in SETTINGS[block]:
             homes = [f"it belongs in `{b}`" for b in SETTINGS if name.word in SETTINGS[b]]
             hint = homes[0] if homes else choices(name.word, SETTINGS[block])
-            if example := _OPTIONS.get(name.word):
-                hint = f"{example[0]} option has no colon, as in `{example[1]}`"
+            if name.word in _OPTIONS:
+                whose, example = _OPTIONS[name.word]
+                hint = f"{whose} option has no colon, as in `{example}`"
             raise RuleError.at(name.span, f"`{block}` has no setting `{name.word}`", hint)
         case s.Named(name=name) | s.Setting(name=name) if subject := subject_of(node):
             if (earlier := seen.setdefault(subject, name)) is not name:

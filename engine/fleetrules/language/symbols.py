@@ -1,4 +1,4 @@
-"""What each name in a rule file stands for. language/names.py fills this in."""
+"""The symbol table, which says what each name in a rule file stands for. names.py fills it in."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -29,7 +29,10 @@ class Sort(StrEnum):
 
     @property
     def has_value(self) -> bool:
-        """A weapon or a move is a condition too, but only in `on` lines."""
+        """Whether such a name can stand in any expression.
+
+        A weapon or a move does not count, since it is a condition only in `on` lines.
+        """
         return self in _WITH_VALUES
 
 
@@ -51,6 +54,8 @@ SORTS: dict[type[s.Named], Sort] = {
 
 @dataclass(frozen=True)
 class Symbol:
+    """What a name stands for: a declaration, a loop variable or a word of the language."""
+
     name: str
     sort: Sort
     # Its name where it is declared; None for a word of the language.
@@ -63,6 +68,8 @@ def symbol_of(node: s.Named) -> Symbol:
 
 @dataclass
 class Names:
+    """The symbol table of a ruleset: its symbols, and the symbol for each use of a name."""
+
     # The ruleset's one set of names, and the `with` numbers, which have a set of their own.
     declared: dict[str, Symbol] = field(default_factory=dict)
     numbers: dict[str, Symbol] = field(default_factory=dict)

@@ -1,4 +1,8 @@
-"""Why a piece does not parse, in an author's words."""
+"""Explains a syntax error in an author's words, with a hint on how to correct it.
+
+The parser tells only where it stopped and which tokens it would have accepted. `explain` tries a
+series of likely causes on that, from the most specific to a plain "expected …".
+"""
 
 import re
 from dataclasses import replace
@@ -16,6 +20,7 @@ from fleetrules.wording import listing, shorten, suggest
 
 NO_HEADER = "a rule file starts with `ruleset NAME`"
 COMMENT = "a comment starts with `#`"
+# What messages call the grammar's terminals.
 _SPOKEN = {
     "NAME": "a name",
     "STRING": "text in double quotes",
@@ -25,7 +30,7 @@ _SPOKEN = {
     "]": "a closing `]`",
     "..": "a range with `..`",
 }
-# What may come next in each sort of piece, and the words that begin it.
+# For each sort of piece: how messages describe a new one, and the tokens that can begin it.
 _NEXT = {
     STATEMENT: (["a new statement"], set(STATEMENTS)),
     FORMULA: ([], set()),
@@ -41,7 +46,8 @@ _NEXT = {
         {"board", "expect", "shoot", "KEY"},
     ),
 }
-_HABITS = {
+# The hint for each mark that other languages use.
+_FOREIGN_MARKS = {
     "/": "division is written `//`, and a comment starts with `#`",
     "&&": "write `and`",
     "||": "write `or`",
@@ -60,8 +66,9 @@ _QUOTES = "'“”„«»‘’"
 _NAMING = any_of(*CONDITIONS, *DEFINITIONS)
 _FLAG = any_of("decoy", "diagonal", "fixed", "unmirrored")
 _A_PARAM = 'the whole form is `param NAME "text" = 2, range 0..5`'
-# Likely slips, as patterns over the line with ⌖ at the error.
-_SLIPS = (
+# Common mistakes, each as a pattern and its hint. A pattern is matched against the line with ⌖
+# inserted where the parser stopped, and the first that matches there wins.
+_COMMON_MISTAKES = (
     (r"^ *param .*\brange *⌖?[:=] *⌖?", "a range has no `:` or `=`, as in `range 0..5`"),
     (rf", *{_FLAG} *⌖?[:=]? *⌖?(true|false|yes|no)\b", "an option such as `decoy` takes no value"),
     (rf", *{_FLAG} ⌖if\b", "a condition can choose a kind's `count`, but no other option"),
@@ -121,10 +128,11 @@ _SLIPS = (
     (r"⌖where\b", "write `if`"),
 )
 # How much of a line the patterns see on each side of the error.
-_CONTEXT = 80
+_CHARACTERS_SEEN = 80
 
 
 def explain(piece: Piece, error: UnexpectedInput) -> Diagnostic:
+    """The message for the error that the parser raised on this piece."""
     found, texts = _explained(piece, error), [lexeme.text for lexeme in piece.lexemes]
     has_extras = any(text in (",", "..", "range") or text[0] == '"' for text in texts)
     if piece.sort == STATEMENT and texts[:1] == ["param"] and has_extras and not found.hint:
@@ -158,6 +166,7 @@ def _explained(piece: Piece, error: UnexpectedInput) -> Diagnostic:
 
 
 def _cut_short(piece: Piece, wanted: set[str]) -> Diagnostic:
+    """The error for a piece that ends too soon."""
     last = piece.span_of(piece.lexemes[-1])
     rest = _line_from(last)[len(last.text) :]
     if re.match(r"\s*#[#.H]*[,\]]", rest):
@@ -180,6 +189,7 @@ def _missing(piece: Piece, after: Span, wanted: set[str], hint: str = "") -> Dia
 
 
 def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Diagnostic:
+    """The error for the lexeme `found`, at the index `stop`, where the parser `wanted` others."""
     run, span = piece.lexemes, piece.span_of(found)
     before = piece.span_of(run[max(0, stop - 1)])
     if wanted == {"{"}:
@@ -190,7 +200,11 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         return Diagnostic.at(span, message, f"a block is written `{head} {{ … }}`")
     if stray_loop := _stray_loop(piece, stop, wanted):
         return stray_loop
-    if hint := _in_a_list(piece, stop) or _slip(span) or _habit(found.text, wanted):
+    if (
+        hint := _in_a_list(piece, stop)
+        or _common_mistake(span)
+        or _foreign_mark(found.text, wanted)
+    ):
         return Diagnostic.at(span, f"unexpected {_shown(found.text)}", hint)
     # The parser takes a keyword for a name where a value is due, and stops only after it.
     if before.text in KEYWORDS and "+" in wanted:
@@ -201,7 +215,7 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         return Diagnostic.at(span, "the quotes on this line do not pair up", 'add a `"`')
     message = f"unexpected {_shown(found.text)}; expected "
     if stop == 0:
-        hint = _misplaced(piece, found) or _mend(piece, found, wanted)
+        hint = _misplaced(piece, found) or _replacement(piece, found, wanted)
         if piece.sort == STATEMENT and not hint:
             return Diagnostic.at(span, message + listing([f"`{w}`" for w in STATEMENTS[1:]], "or"))
     elif before.text in (*FUNCTIONS, *FOLDS) and "(" in wanted and "NUMBER" not in wanted:
@@ -211,7 +225,7 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
             return _missing(piece, before, {mark})
         hint = f"{_spoken(mark)} goes before it"
     else:
-        hint = _mend(piece, found, wanted)
+        hint = _replacement(piece, found, wanted)
         if not hint and (unopened := brackets.never_opened(piece)):
             return unopened
     return Diagnostic.at(span, message + _expected(piece, wanted), hint)
@@ -234,7 +248,7 @@ def _in_a_list(piece: Piece, stop: int) -> str:
 
 
 def _stray_loop(piece: Piece, stop: int, wanted: set[str]) -> Diagnostic | None:
-    """For a loop outside the brackets of a word that takes one, as in `[s for s in ships]`."""
+    """The error for a loop outside a word that takes one, as in `[s for s in ships]`, or None."""
     run = piece.lexemes
     texts = [lexeme.text for lexeme in run]
     if texts[stop] == "{" and "NUMBER" in wanted and "for" in texts[stop:]:
@@ -261,7 +275,9 @@ def _stray_loop(piece: Piece, stop: int, wanted: set[str]) -> Diagnostic | None:
 def _left_out(piece: Piece, found: Lexeme, wanted: set[str]) -> str | None:
     """The word or mark that, put before the one found, makes the piece parse."""
     marks = (mark for mark in ("for", "(", "[", ",", ":", "=") if mark in wanted)
-    return next((m for m in marks if brackets.reads_with(piece, found.start, found.start, m)), None)
+    return next(
+        (m for m in marks if brackets.parses_with(piece, found.start, found.start, m)), None
+    )
 
 
 def _spoken(word: str) -> str:
@@ -272,41 +288,45 @@ def _shown(text: str) -> str:
     return f"`{shorten(text)}`" if text[0].isprintable() else f"character U+{ord(text[0]):04X}"
 
 
-def _habit(text: str, wanted: set[str]) -> str:
+def _foreign_mark(text: str, wanted: set[str]) -> str:
     """Advice on a mark that other languages, or word processors, would put here."""
     if text[0] in _QUOTES:
         return 'write text in straight double quotes: "…"'
-    return "compare with `==`" if text == "=" and "==" in wanted else _HABITS.get(text, "")
+    return "compare with `==`" if text == "=" and "==" in wanted else _FOREIGN_MARKS.get(text, "")
 
 
 def _misplaced(piece: Piece, first: Lexeme) -> str:
-    """Where an entry belongs that stands outside its block."""
+    """A hint on where an entry belongs, if it stands outside its block."""
     text = " ".join(lexeme.text for lexeme in piece.lexemes[:3])
     homes = [block for block in SETTINGS if first.text in SETTINGS[block] and " :" in text]
-    homes += ["shots"] * (first.text in SHOT_ENTRIES)
-    homes += ["fleet"] * text.endswith((": line", ": shape", ": inherited"))
+    if first.text in SHOT_ENTRIES:
+        homes.append("shots")
+    if text.endswith((": line", ": shape", ": inherited")):
+        homes.append("fleet")
     return f"it belongs in `{homes[0]} {{ … }}`" if homes and homes[0] != piece.sort else ""
 
 
 def _line_from(span: Span) -> str:
-    return span.source.text[span.start : span.end + _CONTEXT].partition("\n")[0]
+    return span.source.text[span.start : span.end + _CHARACTERS_SEEN].partition("\n")[0]
 
 
-def _slip(span: Span) -> str:
-    before = span.source.text[max(0, span.start - _CONTEXT) : span.start].rpartition("\n")[2]
-    line = f"{before}⌖{_line_from(span)[:_CONTEXT]}"
-    for pattern, advice in _SLIPS:
+def _common_mistake(span: Span) -> str:
+    before = span.source.text[max(0, span.start - _CHARACTERS_SEEN) : span.start].rpartition("\n")[
+        2
+    ]
+    line = f"{before}⌖{_line_from(span)[:_CHARACTERS_SEEN]}"
+    for pattern, advice in _COMMON_MISTAKES:
         if any("⌖" in found[0] for found in re.finditer(pattern, line)):
             return advice
     return ""
 
 
-def _mend(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
-    """A word or mark to write in the place of the one found."""
+def _replacement(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
+    """A hint with a word or mark to write in the place of the one found, or ""."""
     text, first = found.text, piece.lexemes[0]
     if text in (":", "=", ","):
         for mark in sorted(wanted & {":", "="}):
-            if brackets.reads_with(piece, found.start, found.end, mark):
+            if brackets.parses_with(piece, found.start, found.end, mark):
                 return f"write `{mark}`"
     if text == "{" and first.text in ("ruleset", *CONDITIONS):
         return f"`{first.text}` takes no braces"
@@ -314,12 +334,13 @@ def _mend(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
         return ""
     keywords = [word for word in sorted(wanted) if word.islower() and word != text]
     if found.start != first.start:
-        return suggest(text, [word for word in keywords if word not in _NEXT[piece.sort][1]])
+        _, openers = _NEXT[piece.sort]
+        return suggest(text, [word for word in keywords if word not in openers])
     end = next((lexeme.end for lexeme in piece.lexemes[1:2] if lexeme.text == "="), found.end)
     if (
         "KEY" in wanted
         and not suggest(text, keywords)
-        and brackets.reads_with(piece, found.end, end, ":")
+        and brackets.parses_with(piece, found.end, end, ":")
     ):
         return f"write `{shorten(text)}: …`, with a colon"
     return suggest(text, keywords)

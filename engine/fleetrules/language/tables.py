@@ -22,7 +22,7 @@ comments: list[Token] = []
 
 
 def parser_for(grammar: str) -> Lark:
-    """Tables that are missing, damaged, or for another grammar or another Lark are ignored."""
+    """The parser, from the saved tables if they are whole and for this grammar and this Lark."""
     try:
         content = FILE.read_bytes()
     except OSError:

@@ -1,4 +1,7 @@
-"""The language's own words by where they stand, each with its type."""
+"""The type of each built-in value, function and attribute, gathered from model/words.py.
+
+Name resolution, hints and completion look words up here.
+"""
 
 from fleetrules.model import terms as t
 from fleetrules.model import words

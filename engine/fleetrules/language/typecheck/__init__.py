@@ -1,7 +1,10 @@
-"""Expressions to terms: checks types, folds constants and bounds the work.
+"""The type checker: it turns the syntax of an expression into a term of model/terms.py.
 
-language/names.py has said what each name stands for. The modules here each take some sorts of
-expression, and come back through `TypeChecker.infer` for the parts.
+On the way it evaluates constant parts, and refuses what would take too long to evaluate.
+language/names.py has already said what each name stands for.
+
+This file has the entry points, of which `check` is the usual one. Read checker.py next. Each other
+module takes some sorts of expression, and calls `TypeChecker.infer` for their parts.
 """
 
 from collections.abc import Mapping
@@ -10,7 +13,7 @@ from dataclasses import replace
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.language import hints
-from fleetrules.language.scope import LET, Context, Reported, Scope, Stop
+from fleetrules.language.scope import LET, AlreadyReported, Context, Scope, TooManyMistakes
 from fleetrules.language.symbols import Symbol
 from fleetrules.language.typecheck import calls, lets, operators, places, values
 from fleetrules.language.typecheck.checker import TypeChecker
@@ -20,29 +23,30 @@ from fleetrules.model.terms import Const, Reads, Term, Type, Variable
 
 
 def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
+    """The term for an expression that must have the wanted type."""
     checker = _checker(node, wanted, scope, context)
     term = checker.expect(node, wanted)
-    if context.blind and term.reads & Reads.HIDDEN:
+    if context.why_hidden and term.reads & Reads.HIDDEN:
         raise hints.hidden_fleet(term, node.span, scope, context)
     return _within_limits(checker, node, term)
 
 
 def first_value(node: s.Expr, scope: Scope, context: Context) -> Const:
-    """What a variable starts as."""
+    """The constant that a `var` starts as."""
     checker = _checker(node, None, scope, context)
     term = checker.folded(_within_limits(checker, node, checker.infer(node)))
     if term.type not in (Type.NUMBER, Type.TRUTH, Type.PLACE):
         message = f"a variable holds a number, a condition or a place, not {term.type.value}"
         raise RuleError.at(node.span, message)
     if not isinstance(term, Const):
-        raise Reported
+        raise AlreadyReported
     if term.type is Type.NUMBER and abs(term.value) > limits.LARGEST:
         raise RuleError.at(node.span, f"this number is past the limit of {limits.DIGITS} digits")
     return term
 
 
 def own_kinds(node: s.Expr, scope: Scope, context: Context) -> frozenset[int]:
-    """The kinds that a move is for."""
+    """The kinds of ship that a `move` is for."""
     checker = _checker(node, Type.SHIPS, scope, context)
     kinds = checker.own_kinds(checker.infer(node, Type.SHIPS))
     if kinds is None:
@@ -56,13 +60,13 @@ def constant(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> int:
     checker = _checker(node, wanted, scope, context)
     term = checker.folded(_within_limits(checker, node, checker.expect(node, wanted)))
     if not isinstance(term, Const):
-        raise Reported
+        raise AlreadyReported
     value: int = term.value
     return value
 
 
 def check_said(node: s.Expr, scope: Scope, context: Context) -> Term:
-    """What stands between braces in a reply."""
+    """The term for an expression that stands between braces in a reply."""
     checker = _checker(node, None, scope, context)
     term = checker.infer(node, Type.TEXT)
     if term.type is Type.SHIPS:
@@ -92,13 +96,13 @@ def check_let(node: s.Expr, scope: Scope, context: Context, is_used: bool) -> Le
 
 
 def guess(node: s.Expr, scope: Scope, variables: Mapping[Symbol, Type]) -> Term | None:
-    """A part of an expression by itself, for editors. Its mistakes are not reported."""
+    """The term for a part of an expression, for editors. It is None if the part has a mistake."""
     checker = TypeChecker(replace(scope, diagnostics=[]), LET, _infer)
     for slot, (symbol, type_) in enumerate(variables.items()):
         checker.variables[symbol] = Variable(node.span, type_, slot)
     try:
         return checker.infer(node)
-    except (RuleError, Reported, Stop):
+    except (RuleError, AlreadyReported, TooManyMistakes):
         return None
 
 
@@ -108,6 +112,7 @@ def _checker(node: s.Expr, wanted: Type | None, scope: Scope, context: Context) 
 
 
 def _within_limits(checker: TypeChecker, node: s.Expr, term: Term) -> Term:
+    """Return the term, after checking its depth and adding its work to the ruleset's total."""
     if checker.has_lets and lets.depth(term) > limits.NESTING:
         message = (
             f"with its lets written out, this is nested deeper than the limit of {limits.NESTING}"

@@ -1,4 +1,4 @@
-"""Words with brackets: functions, and loops."""
+"""Type-checks calls such as `row(1)`, and loops such as `all(… for s in ships)`."""
 
 from itertools import repeat
 
@@ -14,6 +14,7 @@ from fleetrules.model.terms import Clause, Const, Function, Term, Type
 from fleetrules.wording import choices, listing, plural
 
 NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
+# For each type of collection, the types of the variables of a loop over it.
 ITEMS = {SHIPS: (SHIP,), PAIRS: (SHIP, SHIP), PLACES: (PLACE,)}
 # `for ship in ships` and `for row in rows` are too natural to refuse.
 _FREE_FOR_LOOPS = ("ship", "row", "column")
@@ -26,8 +27,8 @@ def call(checker: TypeChecker, node: s.Call, wanted: Type | None) -> Term:
         checker.need_board(node.name.span)
         _need_arity(node, [1])
         if word == "count":
-            return checker.made(t.Count(span, _collection(checker, node.arguments[0])))
-        return checker.made(t.Pairs(span, checker.expect(node.arguments[0], SHIPS)))
+            return checker.finish(t.Count(span, _collection(checker, node.arguments[0])))
+        return checker.finish(t.Pairs(span, checker.expect(node.arguments[0], SHIPS)))
     if word not in words.FUNCTIONS:
         raise hints.wrong_brackets(node.name, span)
     signatures = words.FUNCTIONS[word]
@@ -39,7 +40,7 @@ def call(checker: TypeChecker, node: s.Call, wanted: Type | None) -> Term:
         checker.need_squares(node.name)
     if others:
         return _row_or_column(checker, node, function, others[0])
-    return checker.made(
+    return checker.finish(
         t.Call(span, function, tuple(checker.each(node.arguments, function.parameters)))
     )
 
@@ -60,6 +61,7 @@ def _need_arity(node: s.Call, arities: list[int]) -> None:
 def _row_or_column(
     checker: TypeChecker, node: s.Call, by_number: Function, of_place: Function
 ) -> Term:
+    """Check `row(…)` or `column(…)`, which takes either a number or a place."""
     word, scope, written = node.name.word, checker.scope, s.ungrouped(node.arguments[0])
     # The guide only settles what a mistake is taken for: `column("B")` is no attempt at a place.
     guide = None
@@ -69,13 +71,13 @@ def _row_or_column(
         guide = PLACE if hints.is_near_a_place(written.word, checker.surroundings) else NUMBER
     argument = checker.infer(written, guide)
     if argument.type in (PLACE, SHIP, SHIPS):
-        return checker.made(t.Call(node.span, of_place, (checker.convert(argument, PLACE),)))
+        return checker.finish(t.Call(node.span, of_place, (checker.convert(argument, PLACE),)))
     number = checker.convert(argument, NUMBER)
     count = scope.topology.height if word == "row" else scope.topology.width
     if isinstance(number, Const) and scope.labels and not 1 <= number.value <= count:
         hint = f"{word}s run from 1 to {count}"
         raise RuleError.at(node.span, f"{word} {number.value} is not on the board", hint)
-    return checker.made(t.Call(node.span, by_number, (number,)))
+    return checker.finish(t.Call(node.span, by_number, (number,)))
 
 
 def fold(checker: TypeChecker, node: s.Fold) -> Term:
@@ -100,7 +102,7 @@ def fold(checker: TypeChecker, node: s.Fold) -> Term:
         name = node.loops[-1].names[0].word
         hint = f"put the condition after `if`: `count({name} for {name} in … if …)`"
         raise RuleError.at(node.body.span, "`count` counts its loop variable", hint)
-    return checker.made(t.fold(node.span, word, body, clauses))
+    return checker.finish(t.fold(node.span, word, body, clauses))
 
 
 def _collection(checker: TypeChecker, node: s.Expr) -> Term:

@@ -1,4 +1,4 @@
-"""What the check of one expression keeps track of, and the steps that all of its sorts share."""
+"""`TypeChecker`, through which the other modules here check the parts of an expression."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -8,7 +8,7 @@ from fleetrules.errors import RuleError
 from fleetrules.language import hints
 from fleetrules.language.costs import Costs
 from fleetrules.language.evaluate import Scene, closure
-from fleetrules.language.scope import Context, Reported, Scope
+from fleetrules.language.scope import AlreadyReported, Context, Scope
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
@@ -17,30 +17,41 @@ from fleetrules.model.words import RESERVED
 from fleetrules.spans import Span
 
 Infer = Callable[["TypeChecker", s.Expr, Type | None], Term]
+# About log10(2).
 _DIGITS_A_BIT = 0.3
 
 
 def all_found(terms: list[Term | None]) -> list[Term]:
+    """The terms. If any is None, its mistake has been reported, and the check is abandoned."""
     if None in terms:
-        raise Reported
+        raise AlreadyReported
     return [term for term in terms if term]
 
 
 class TypeChecker:
+    """The state of the check of one whole expression, and the steps that all its parts share.
+
+    `infer` is the function that picks the module for a node. It is passed in because those modules
+    import this one.
+    """
+
     def __init__(self, scope: Scope, context: Context, infer: Infer) -> None:
         self.scope = scope
         self.context = context
         self._infer = infer
         self.costs = Costs(scope.topology, scope.kinds)
-        # Those of the loops that the check is within, outermost first.
+        # The variables of the loops around the part being checked, outermost first.
         self.variables: dict[Symbol, t.Variable] = {}
-        # What the expression looks at, each with the first word that does.
+        # Each thing that the expression reads, with the first word that reads it.
         self.needs: dict[Reads, Span] = {}
         self.has_lets = False
 
     @property
     def has_read_own(self) -> bool:
-        """Until `own` or a moving `ship` is read, every ship in sight is one under fire."""
+        """Whether a ship in the expression so far may be the player's own.
+
+        Until `own` or a moving `ship` is read, every ship is one under fire.
+        """
         may_move = Reads.SHIP in self.needs and Reads.SLIDE in self.context.may_read
         return Reads.OWN in self.needs or (may_move and bool(self.scope.names.of_sort(Sort.MOVE)))
 
@@ -58,7 +69,11 @@ class TypeChecker:
     # Types.
 
     def infer(self, node: s.Expr, wanted: Type | None = None) -> Term:
-        """`wanted` only guides: it tells text from a place, and words an unknown name's error."""
+        """The term for a node, of whatever type it has.
+
+        `wanted` is not enforced. It tells whether quoted text is a place, and improves the message
+        on an unknown name.
+        """
         return self._infer(self, node, wanted)
 
     def expect(self, node: s.Expr, wanted: Type) -> Term:
@@ -70,6 +85,7 @@ class TypeChecker:
         return all_found(list(map(self.scope.attempt, steps)))
 
     def convert(self, term: Term, wanted: Type) -> Term:
+        """The term as the wanted type. Ships serve as a place, and a sole ship's kind as a ship."""
         if term.type is wanted:
             return term
         if wanted is Type.SHIP and (ship := self.one_ship(term)):
@@ -78,13 +94,13 @@ class TypeChecker:
             raise hints.mismatch(term, wanted, self.scope, self.context)
         if isinstance(term, t.Fleet) and len(term.kinds) == len(self.scope.kinds):
             return t.SceneValue(term.span, "occupied")
-        return self.made(t.CellsOf(term.span, term))
+        return self.finish(t.CellsOf(term.span, term))
 
     def one_ship(self, term: Term) -> Term | None:
         """The ship that a kind with `count 1` stands for, or that a choice of such kinds does."""
         if isinstance(term, t.If):
             then, otherwise = self.one_ship(term.then), self.one_ship(term.otherwise)
-            return then and otherwise and self.made(t.If(term.span, term.test, then, otherwise))
+            return then and otherwise and self.finish(t.If(term.span, term.test, then, otherwise))
         # A let that chooses between such a kind and a ship has taken both for their cells.
         if isinstance(term, t.CellsOf):
             return term.ships if term.ships.type is Type.SHIP else self.one_ship(term.ships)
@@ -93,7 +109,7 @@ class TypeChecker:
         if not isinstance(term, t.Fleet | t.OwnFleet):
             return None
         if not term.kinds and self.scope.doubts.may_change("fleet"):
-            raise Reported
+            raise AlreadyReported
         if len(term.kinds) == 1:
             (number,) = term.kinds
             if self.scope.kinds[number].fewest == self.scope.kinds[number].most == 1:
@@ -101,15 +117,15 @@ class TypeChecker:
         return None
 
     def own_kinds(self, term: Term) -> frozenset[int] | None:
-        """Those of `own` or of `own.KIND`; None for any other term."""
+        """The kinds that `own` or `own.KIND` stands for, or None for any other term."""
         if isinstance(term, t.SceneValue) and term.name == "own":
             return frozenset(range(len(self.scope.kinds)))
         return term.kinds if isinstance(term, t.OwnFleet) else None
 
     # Limits and constants.
 
-    def made(self, term: Term) -> Term:
-        """Every term with children passes here, to be held to the limits and folded if constant."""
+    def finish(self, term: Term) -> Term:
+        """Check a new term against the limits, and evaluate it if its children are constants."""
         work, size = self.costs.of(term)
         if work > limits.WORK:
             message = f"this may take more than the limit of {limits.WORK:,} steps on one layout"
@@ -122,7 +138,7 @@ class TypeChecker:
         return term
 
     def folded(self, term: Term) -> Term:
-        """The term as a constant, if it is one in disguise and the limit on work allows."""
+        """The term as a constant, if it depends on nothing and the limit on work allows."""
         if isinstance(term, Const) or term.reads or term.free:
             return term
         return term if self.scope.work > limits.TOTAL_WORK else self._evaluated(term)
@@ -133,7 +149,10 @@ class TypeChecker:
     # What may stand here.
 
     def allow(self, reads: Reads, word: Span, use: Span | None = None) -> None:
-        """`use` is the name of the let that brings the word here, if one does."""
+        """Record that a word reads something, or refuse it if the context does not allow that.
+
+        `use` is the name of the let that brings the word here, if one does.
+        """
         if reads not in self.context.may_read:
             raise hints.out_of_place(word, self.context, use)
         self.needs.setdefault(reads, word)
@@ -144,7 +163,7 @@ class TypeChecker:
 
     def need_function(self, name: s.Name, wanted: Type | None = None) -> None:
         if name.word in self.scope.doubts.names and name.word not in RESERVED:
-            raise Reported
+            raise AlreadyReported
         if not self.meaning(name):
             raise hints.unknown_function(name, wanted, self.surroundings)
 

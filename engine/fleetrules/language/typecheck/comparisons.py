@@ -1,11 +1,11 @@
-"""`==`, `<` and their like, and `in`."""
+"""Type-checks comparisons: `==`, `<` and their like, and `in`."""
 
 from dataclasses import replace
 from itertools import pairwise
 
 from fleetrules.errors import RuleError
 from fleetrules.language import hints
-from fleetrules.language.scope import Reported, Scope
+from fleetrules.language.scope import AlreadyReported, Scope
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import lets
 from fleetrules.language.typecheck.checker import TypeChecker
@@ -26,7 +26,9 @@ def comparisons(checker: TypeChecker, node: s.Chain, operands: list[Term]) -> li
         span = Span(node.span.source, before.span.start, after.span.end)
         operator, left, right = node.operators[at], operands[at], operands[at + 1]
         if operator in ("in", "not in"):
-            parts.append(_stated(checker, operator, _member(checker, left, right, after, span)))
+            parts.append(
+                _negated_if_needed(checker, operator, _member(checker, left, right, after, span))
+            )
         elif operator in ("==", "!="):
             parts.append(_equality(checker, operator, left, right, span))
         else:
@@ -34,10 +36,10 @@ def comparisons(checker: TypeChecker, node: s.Chain, operands: list[Term]) -> li
     return parts
 
 
-def _stated(checker: TypeChecker, operator: str, condition: Term) -> Term:
-    """The condition, or its opposite under an operator that denies it."""
+def _negated_if_needed(checker: TypeChecker, operator: str, condition: Term) -> Term:
+    """The condition, or its opposite if the operator is `not in` or `!=`."""
     if operator in ("not in", "!="):
-        return checker.made(t.Not(condition.span, condition, is_infix=True))
+        return checker.finish(t.Not(condition.span, condition, is_infix=True))
     return condition
 
 
@@ -45,7 +47,7 @@ def _compare(
     checker: TypeChecker, operator: str, left: Term, right: Term, type_: Type, span: Span
 ) -> Term:
     left, right = checker.convert(left, type_), checker.convert(right, type_)
-    return checker.made(t.Compare(span, operator, left, right))
+    return checker.finish(t.Compare(span, operator, left, right))
 
 
 def _equality(checker: TypeChecker, operator: str, left: Term, right: Term, span: Span) -> Term:
@@ -55,8 +57,8 @@ def _equality(checker: TypeChecker, operator: str, left: Term, right: Term, span
         ship, ships = (left, right) if left.type is SHIP else (right, left)
         sole = checker.one_ship(ships)
         if isinstance(sole, t.Sole) and not checker.has_read_own:
-            of_kind = checker.made(t.OfKind(span, ship, frozenset([sole.kind])))
-            return _stated(checker, operator, of_kind)
+            of_kind = checker.finish(t.OfKind(span, ship, frozenset([sole.kind])))
+            return _negated_if_needed(checker, operator, of_kind)
         if sole and checker.has_read_own:
             # A ship of `own` is another ship, even if it lies on the same cells.
             return _compare(checker, operator, ship, sole, SHIP, span)
@@ -72,12 +74,13 @@ def _equality(checker: TypeChecker, operator: str, left: Term, right: Term, span
 
 
 def _same_name(checker: TypeChecker, operator: str, left: Term, right: Term, span: Span) -> Term:
+    """Compare two texts, each of which is a ship's `.name` or a kind's name in quotes."""
     scope = checker.scope
     for text, name in ((right, left), (left, right)):
         if isinstance(text, Const):
             titles = [kind.title for kind in scope.kinds]
             same = t.is_named(span, _titled(name, scope), _kinds_named(text, scope), titles)
-            return _stated(checker, operator, same)
+            return _negated_if_needed(checker, operator, same)
     return _compare(checker, operator, _titled(left, scope), _titled(right, scope), TEXT, span)
 
 
@@ -106,20 +109,21 @@ def _kinds_named(text: Const, scope: Scope) -> frozenset[int]:
         return frozenset(kinds)
     # A kind with a mistake has no known title.
     if len(known) > len(scope.kinds) or scope.doubts.may_give(name):
-        raise Reported
+        raise AlreadyReported
     hint = choices(name, [*known, *(kind.title for kind in scope.kinds)])
     raise RuleError.at(text.span, f"no ship kind named `{shorten(name)}`", hint)
 
 
 def _member(checker: TypeChecker, left: Term, right: Term, written: s.Expr, span: Span) -> Term:
+    """Check `left in right`, which asks for a ship's kind, for a ship, or for cells in a place."""
     # Kinds' names ask for the kind alone, so they serve for the shooter's ships too. Whatever is
     # made from `ships` holds only ships under fire.
     asks_for_side = checker.has_read_own and lets.is_made_from_ships(written, checker.scope)
     if isinstance(right, t.Fleet) and not asks_for_side:
         ship = checker.one_ship(left) if isinstance(left, t.OwnFleet) else left
         if ship and ship.type is SHIP:
-            return checker.made(t.OfKind(span, ship, right.kinds))
+            return checker.finish(t.OfKind(span, ship, right.kinds))
     if left.type is SHIP and right.type is SHIPS:
-        return checker.made(t.Member(span, left, right))
+        return checker.finish(t.Member(span, left, right))
     places = checker.convert(left, PLACE), checker.convert(right, PLACE)
-    return checker.made(t.Call(span, words.INSIDE, places))
+    return checker.finish(t.Call(span, words.INSIDE, places))

@@ -1,4 +1,4 @@
-"""A let is checked once, on its own, and its term then stands in for each use of its name.
+"""Type-checks the uses of lets. A let is checked once, and its term then replaces each use.
 
 Quoted text may be a place or plain text, and only a use can tell which. So a let of nothing but
 quoted text keeps it as text, and each use that wants something else reads it as a place.
@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
-from fleetrules.language.scope import Reported, Scope
+from fleetrules.language.scope import AlreadyReported, Scope
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.language.typecheck import places
 from fleetrules.language.typecheck.checker import TypeChecker
@@ -21,6 +21,7 @@ _SHIPS = Symbol("ships", Sort.VALUE)
 
 
 def used(checker: TypeChecker, name: s.Name, let: Let, wanted: Type | None) -> Term:
+    """The term for one use of a let."""
     for reads, word in let.needs.items():
         checker.allow(reads, word, name.span)
     term = let.term
@@ -36,10 +37,10 @@ def used(checker: TypeChecker, name: s.Name, let: Let, wanted: Type | None) -> T
 
 
 def _count(checker: TypeChecker, name: s.Name, let: Let) -> None:
-    """Each let of a chain can double the one before, so what they come to has a limit."""
+    """Count this use towards the limit on the size of lets, as each let can double another."""
     scope, checker.has_lets = checker.scope, True
     if scope.written_out > limits.LET_PARTS:
-        raise Reported
+        raise AlreadyReported
     scope.written_out += let.parts
     if scope.written_out > limits.LET_PARTS:
         message = f"written out, the lets up to here pass the limit of {limits.LET_PARTS:,} parts"
@@ -97,7 +98,7 @@ def is_text(node: s.Expr, scope: Scope) -> bool:
 
 
 def is_ships_name(node: s.Expr, scope: Scope) -> bool:
-    """Whether it is text that no quotes could make a place of."""
+    """Whether it may be a ship's `.name`, and so is text that cannot be read as a place."""
     match node:
         case s.Group(inner=inner):
             return is_ships_name(inner, scope)
@@ -119,13 +120,13 @@ def quotes(term: Term) -> list[Const]:
 def _as_place(checker: TypeChecker, term: Term) -> Term:
     if isinstance(term, t.If):
         branches = (_as_place(checker, side) for side in (term.then, term.otherwise))
-        return checker.made(t.If(term.span, term.test, *branches))
+        return checker.finish(t.If(term.span, term.test, *branches))
     assert isinstance(term, Const)
     return places.quoted(checker, term.value, term.span)
 
 
 def check_unused(checker: TypeChecker, texts: list[Const]) -> None:
-    """With no use to tell what quoted text is, that in the form of a place must be one."""
+    """Check the quoted texts of an unused let. Any that looks like a place must be a valid one."""
     scope = checker.scope
     for text in texts:
         is_name = text.value in scope.names.declared

@@ -1,4 +1,4 @@
-"""Logic, arithmetic, operations on places and kinds, and choices."""
+"""Type-checks operators: logic, arithmetic, operations on places and kinds, and `a if c else b`."""
 
 from functools import partial
 from itertools import repeat
@@ -6,7 +6,7 @@ from itertools import repeat
 from fleetrules.errors import RuleError
 from fleetrules.language import hints
 from fleetrules.language.inherited import is_no_number
-from fleetrules.language.scope import SIZE, Reported
+from fleetrules.language.scope import SIZE, AlreadyReported
 from fleetrules.language.typecheck import lets
 from fleetrules.language.typecheck.checker import TypeChecker, all_found
 from fleetrules.language.typecheck.comparisons import comparisons
@@ -20,8 +20,8 @@ NUMBER, TRUTH, TEXT, SHIP, SHIPS, PAIRS, PLACE, PLACES, DIRECTION = Type
 
 def unary(checker: TypeChecker, node: s.Unary) -> Term:
     if node.operator == "not":
-        return checker.made(t.Not(node.span, checker.expect(node.operand, TRUTH)))
-    return checker.made(t.minus(node.span, checker.expect(node.operand, NUMBER)))
+        return checker.finish(t.Not(node.span, checker.expect(node.operand, TRUTH)))
+    return checker.finish(t.minus(node.span, checker.expect(node.operand, NUMBER)))
 
 
 def conditional(checker: TypeChecker, node: s.Conditional, wanted: Type | None) -> Term:
@@ -39,14 +39,17 @@ def conditional(checker: TypeChecker, node: s.Conditional, wanted: Type | None) 
     if type_ is TEXT and isinstance(test, Const):
         # Quoted text keeps its own span, since a let may yet have it read as a place.
         return then if test.value else otherwise
-    return checker.made(t.If(node.span, test, then, otherwise))
+    return checker.finish(t.If(node.span, test, then, otherwise))
 
 
 def _chosen_number(checker: TypeChecker, node: s.Conditional) -> Term:
-    """`inherited + 5` over `limit: 30 if timed else none` is a number if `timed` is true."""
+    """Check a choice between a number and a word such as `none`, where a number is needed.
+
+    For example, `inherited + 5` over `limit: 30 if timed else none` is fine if `timed` is true.
+    """
     test = checker.folded(checker.expect(node.condition, TRUTH))
     if not isinstance(test, Const):
-        raise Reported
+        raise AlreadyReported
     chosen = s.ungrouped(node.then if test.value else node.otherwise)
     if is_no_number(chosen):
         message = f"`{chosen.span.text}` is chosen here, which is no number to calculate with"
@@ -58,18 +61,18 @@ def chain(checker: TypeChecker, node: s.Chain) -> Term:
     first, span = node.operators[0], node.span
     if first in ("and", "or"):
         operands = tuple(checker.each(node.operands, repeat(TRUTH)))
-        return checker.made(t.Logic(span, "and" if first == "and" else "or", operands))
+        return checker.finish(t.Logic(span, "and" if first == "and" else "or", operands))
     terms = _operands(checker, node)
     if first in (*words.COMPARISONS, "in", "not in"):
         parts = comparisons(checker, node, terms)
-        return parts[0] if len(parts) == 1 else checker.made(t.Logic(span, "and", tuple(parts)))
+        return parts[0] if len(parts) == 1 else checker.finish(t.Logic(span, "and", tuple(parts)))
     if terms[0].type is NUMBER and first not in "|&":
         return _arithmetic(checker, node, terms)
     return _set_operation(checker, node, terms)
 
 
 def _operands(checker: TypeChecker, node: s.Chain) -> list[Term]:
-    """Unknown names go last, since the other operands tell what they should have been."""
+    """Check the operands. Unknown names go last, since the others tell which type they lack."""
     scope, operands = checker.scope, list(map(s.ungrouped, node.operands))
     has_name = any(lets.is_ships_name(operand, scope) for operand in operands)
     terms: list[Term | None] = []
@@ -91,7 +94,7 @@ def _arithmetic(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Term:
             terms[at] = divisor = checker.folded(terms[at])
             if not isinstance(divisor, Const) or divisor.value == 0:
                 raise RuleError.at(divisor.span, "a divisor must be a constant other than 0")
-    return checker.made(t.Arithmetic(node.span, node.operators, tuple(terms)))
+    return checker.finish(t.Arithmetic(node.span, node.operators, tuple(terms)))
 
 
 def _set_operation(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Term:
@@ -107,7 +110,7 @@ def _set_operation(checker: TypeChecker, node: s.Chain, terms: list[Term]) -> Te
     if len(own) == len(terms) and any(isinstance(term, t.OwnFleet) for term in terms):
         return t.OwnFleet(span, _joined(operators, own))
     places = tuple(checker.convert(term, PLACE) for term in terms)
-    return checker.made(t.SetOperation(span, operators, places))
+    return checker.finish(t.SetOperation(span, operators, places))
 
 
 def _joined(operators: tuple[str, ...], fleets: list[frozenset[int]]) -> frozenset[int]:

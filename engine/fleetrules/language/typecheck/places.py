@@ -1,4 +1,4 @@
-"""Places that are written out: in quotes, as a map, or in a list."""
+"""Type-checks places that are written out: in quotes as `"B2:D4"`, as a `map`, or in a list."""
 
 from itertools import repeat
 
@@ -60,4 +60,4 @@ def listed(checker: TypeChecker, node: s.List) -> Term:
     rows = [item.value for item in node.items if isinstance(item, s.Text)]
     if rows and all(row and not row.strip("#.") for row in rows):
         raise RuleError.at(node.span, "a drawing needs `map` before it", hints.MAP)
-    return checker.made(PlaceList(node.span, tuple(checker.each(node.items, repeat(Type.PLACE)))))
+    return checker.finish(PlaceList(node.span, tuple(checker.each(node.items, repeat(Type.PLACE)))))

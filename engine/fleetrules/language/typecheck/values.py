@@ -1,10 +1,10 @@
-"""Names, and the words after a dot."""
+"""Type-checks names such as `edge` or `cruiser`, and attributes such as `s.size`."""
 
 from dataclasses import replace
 
 from fleetrules.errors import RuleError
 from fleetrules.language import hints, vocabulary
-from fleetrules.language.scope import RULE, Reported
+from fleetrules.language.scope import RULE, AlreadyReported
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import lets
 from fleetrules.language.typecheck.checker import TypeChecker
@@ -20,9 +20,9 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     symbol = checker.meaning(node)
     if symbol in checker.variables:
         return replace(checker.variables[symbol], span=span)
-    may_be_anothers = symbol is None or (symbol.sort is Sort.VALUE and word not in words.RESERVED)
-    if word in scope.doubts.names or (may_be_anothers and scope.doubts.may_give(word)):
-        raise Reported
+    may_be_declared = symbol is None or (symbol.sort is Sort.VALUE and word not in words.RESERVED)
+    if word in scope.doubts.names or (may_be_declared and scope.doubts.may_give(word)):
+        raise AlreadyReported
     if symbol is None:
         raise hints.unknown_name(node, wanted, checker.surroundings)
     if symbol.sort in (Sort.WEAPON, Sort.MOVE):
@@ -51,7 +51,7 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         checker.allow(Reads.MEMORY, span)
         if word in scope.variables:
             return t.Remembered(span, scope.variables[word].sort, word)
-    raise Reported  # Its own definition has the mistake.
+    raise AlreadyReported  # Its own definition has the mistake.
 
 
 def _kind_named(checker: TypeChecker, word: str) -> frozenset[int]:
@@ -66,7 +66,7 @@ def _kinds(checker: TypeChecker, are_decoys: bool) -> frozenset[int]:
 def _region(checker: TypeChecker, node: s.Name) -> Term:
     checker.need_board(node.span)
     if node.word not in checker.scope.regions:
-        raise Reported
+        raise AlreadyReported
     return Const(node.span, Type.PLACE, checker.scope.regions[node.word])
 
 
@@ -107,22 +107,22 @@ def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     if symbol and symbol.sort is Sort.ATTRIBUTE and word in words.BOUNDS:
         owner = checker.infer(node.owner, Type.PLACE)
         place = checker.convert(checker.one_ship(owner) or owner, Type.PLACE)
-        return checker.made(t.Call(span, words.BOUNDS[word], (place,)))
+        return checker.finish(t.Call(span, words.BOUNDS[word], (place,)))
     owner = checker.infer(node.owner, Type.SHIP)
     if owner.type is Type.PLACE and not checker.one_ship(owner):
         raise hints.not_of_a_place(node, symbol, isinstance(owner, t.Variable))
     ship = checker.convert(owner, Type.SHIP)
     if (symbol is None or not kinds) and scope.doubts.may_change("fleet"):
-        raise Reported
+        raise AlreadyReported
     if symbol is None:
         raise hints.unknown_attribute(node.name, checker.surroundings)
     if symbol.sort is Sort.NUMBER:
-        return checker.made(t.Table(span, ship, tuple(k.numbers.get(word, 0) for k in kinds)))
+        return checker.finish(t.Table(span, ship, tuple(k.numbers.get(word, 0) for k in kinds)))
     if word in words.SHOT_ATTRIBUTES:
         checker.allow(Reads.DAMAGE, node.name.span)
     if word == "name":
-        return checker.made(t.Table(span, ship, tuple(kind.title for kind in kinds)))
-    return checker.made(t.Attribute(span, ship, word))
+        return checker.finish(t.Table(span, ship, tuple(kind.title for kind in kinds)))
+    return checker.finish(t.Attribute(span, ship, word))
 
 
 def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
@@ -133,7 +133,7 @@ def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
     if symbol and symbol.sort is Sort.VALUE:
         return t.OwnFleet(node.span, _kinds(checker, are_decoys=True))
     if scope.doubts.may_give(word) or scope.doubts.may_change("fleet"):
-        raise Reported
+        raise AlreadyReported
     decoys = ["decoys"] if _kinds(checker, are_decoys=True) else []
     hint = choices(word, [*scope.names.of_sort(Sort.KIND), *decoys])
     raise RuleError.at(node.name.span, f"no ship kind named `{word}`", hint)

@@ -1,10 +1,10 @@
-"""The `test` blocks of a rule file."""
+"""Checks a `test` block of a rule file, and makes a `Test` of it. proofs/selftest.py runs it."""
 
 from functools import partial
 
 from fleetrules.errors import RuleError
 from fleetrules.language import settings
-from fleetrules.language.scope import CHECK, Reported, Scope
+from fleetrules.language.scope import CHECK, AlreadyReported, Scope
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import check
 from fleetrules.model import syntax as s
@@ -24,7 +24,7 @@ def test_of(node: s.Test, scope: Scope) -> Test:
     played = [step for step in node.steps if step.word in ("shoot", "check")]
     for name in breaks:
         if scope.doubts.may_give(name.text):
-            raise Reported
+            raise AlreadyReported
         if name not in scope.names.references:
             rules = [*BUILT_IN_RULES, *scope.names.of_sort(Sort.RULE)]
             raise RuleError.at(name, f"no rule named `{name.text}`", choices(name.text, rules))

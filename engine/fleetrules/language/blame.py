@@ -1,7 +1,8 @@
-"""Says which entries of a list, or which settings, are behind the mistakes of a ruleset.
+"""Finds which house rules or settings cause a ruleset's mistakes, and names them in the messages.
 
 A mistake shows at one line, which may be the game's own: `shoot again` is an error once a house
-rule holds replies back. So the list is tried again with fewer entries, to find those that it takes.
+rule holds replies back. So the ruleset is loaded again with fewer entries and settings, to find
+those without which the mistake goes away.
 """
 
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -16,7 +17,8 @@ from fleetrules.wording import listing
 
 _Position = tuple[str, int, int]
 Paths = frozenset[Path | None]
-# The mistakes of the ruleset without the entries of these paths, and with these of its settings.
+# Loads the ruleset without the entries at these paths and with only these settings, and returns its
+# mistakes.
 Trial = Callable[[Paths, tuple[Override, ...]], Collection[Diagnostic]]
 
 
@@ -28,7 +30,7 @@ def blamed(
     apart: Callable[[Sequence[Entry]], Collection[Diagnostic]],
     name: str,
 ) -> Iterator[Diagnostic]:
-    """The mistakes of the ruleset `name`, each opened by its causes.
+    """The mistakes of the ruleset `name`, each with its cause at the start of its message.
 
     `apart` gives the mistakes that some entries have as a list of their own.
     """
@@ -66,7 +68,7 @@ def blamed(
 
 
 def _position(mistake: Diagnostic) -> _Position:
-    """A mistake is known again by this, since its words may change with the board and the fleet."""
+    """What identifies a mistake from one trial to the next. Its words may change with the board."""
     return mistake.file, mistake.line, mistake.column
 
 

@@ -1,8 +1,9 @@
-"""The piece of a file that is being typed, made to parse.
+"""Tells what could stand at the cursor, in a statement that is still being typed.
 
-A stand-in takes the place of the word at the cursor. The grammar then tells what could stand
-there, and what the piece lacks at its end: the brackets, colons and values that are yet to come.
-The mended file is analysed as any other, and where the stand-in lands tells what is meant.
+A stand-in name takes the place of the word at the cursor. The grammar then tells what could stand
+there, and what the statement lacks at its end: the brackets, colons and values that are yet to
+come. The file with those added is analysed as any other, and completion.py looks at where the
+stand-in is in its syntax tree.
 """
 
 import re
@@ -15,7 +16,7 @@ from fleetrules.language.pieces import FORMULA, Lexeme, Piece, lexemes
 from fleetrules.language.recovery import piece_with
 
 _STAND_IN = "stand_in"
-# What brings a piece nearer to its end, the quickest first, and how it is written.
+# The tokens that bring a piece nearer to its end, the quickest first, each with its text.
 _CLOSERS = {mark: mark for mark in (")", "]", ":", "=", "else", "win")} | {
     "NUMBER": "1",
     "NAME": _STAND_IN,
@@ -23,18 +24,22 @@ _CLOSERS = {mark: mark for mark in (")", "]", ":", "=", "else", "win")} | {
     "line": "line",
 }
 # Each closer parses the piece again, so one that is longer or deeper gets no names.
-_LONGEST_MENDED, _MOST_CLOSERS = 10_000, limits.NESTING
+_LONGEST_REPAIRED, _MOST_CLOSERS = 10_000, limits.NESTING
 _OPEN_BRACE = re.compile(r'"(?:[^{]|\{\{|\{[^{}]*\})*+\{(?P<formula>[^{}]*)')
 
 
 class Cursor:
-    """`start` and `end` are those of the word being typed, which may be empty."""
+    """The position of the cursor in a document, and the piece of the file that it is in.
+
+    `start` and `end` are those of the word being typed, which may be empty. `block` is the piece's
+    sort, such as `fleet`, and `following` is the next character on the line that is no space.
+    """
 
     def __init__(self, document: Document, start: int, end: int) -> None:
         self._document, self._start, self._end = document, start, start + len(_STAND_IN)
         self._text = text = document.text[:start] + _STAND_IN + document.text[end:]
         every = lexemes(text)
-        # There is none in a comment.
+        # The cursor is in no lexeme if it is in a comment.
         self._lexeme = here = next((x for x in every if x.start <= start < x.end), None)
         self._run, self.block = piece_with(every, here) if here else ([], "")
         # The lexemes of the piece up to the cursor.
@@ -53,7 +58,7 @@ class Cursor:
 
     @cached_property
     def accepted(self) -> set[str]:
-        """What the grammar takes here. What begins a new piece needs a new line or a comma."""
+        """The tokens that the grammar takes here. A new piece needs a new line or a comma first."""
         here = self._lexeme
         if self._formula is not None:
             return accepted_after(self._formula, FORMULA)
@@ -64,8 +69,12 @@ class Cursor:
             return found - accepted_after(self._opening, "file")
         return found
 
-    def mended(self) -> Document | None:
-        """With the rest of the piece if that can be kept, since a loop's `for` comes after."""
+    def repaired(self) -> Document | None:
+        """The document with the stand-in, and with the piece completed so that it parses.
+
+        The text after the cursor is kept if it can be, since a loop's `for` comes after its body.
+        The result is None if no ending makes the piece parse.
+        """
         first, last, text = self._run[0].start, self._run[-1].end, self._text
         heads = [text[first:last], text[first : self._end]]
         if self._formula is not None:
@@ -84,9 +93,9 @@ def _is_apart(lexeme: Lexeme, before: Lexeme) -> bool:
 
 
 def _closers(text: str, start: str) -> str | None:
-    """What would end the piece; None if it has a mistake."""
+    """The text to add so that the piece parses, or None if it has a mistake."""
     added = ""
-    for _ in range(_MOST_CLOSERS if len(text) <= _LONGEST_MENDED else 0):
+    for _ in range(_MOST_CLOSERS if len(text) <= _LONGEST_REPAIRED else 0):
         accepted = accepted_after(text + added, start)
         if accepted & {"}", "$END"}:
             return added
