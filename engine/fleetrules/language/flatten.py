@@ -1,15 +1,16 @@
-"""Writes a ruleset and its parents as one rule file with the same meaning, for `rules show`."""
+"""Makes one rule file that means the same as a ruleset and its parents, for `rules show`."""
 
 from fleetrules.language.evaluate import spoken
 from fleetrules.language.merged import Merged
-from fleetrules.language.printer import Printer, quote
+from fleetrules.language.printer import quote
 from fleetrules.language.scope import Scope
 from fleetrules.model import syntax as s
+from fleetrules.model.ruleset import FlatFile
 from fleetrules.model.words import SETTINGS
 
 
-def flattened(merged: Merged, scope: Scope) -> str:
-    """The file's text. Params have the values that they were given, and places the final labels."""
+def flattened(merged: Merged, scope: Scope) -> FlatFile:
+    """The file's syntax. Params have the values that they were given, places the final labels."""
     labels = scope.labels[None]
     rewritten = {
         span: quote(labels.describe(place))
@@ -36,4 +37,4 @@ def flattened(merged: Merged, scope: Scope) -> str:
         *merged.of(s.Claim),
         *merged.tests,
     ]
-    return Printer(rewritten=rewritten).file(statements)
+    return FlatFile(tuple(statements), rewritten)

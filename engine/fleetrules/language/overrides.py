@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
+from fleetrules.geometry.shapes import Shape
 from fleetrules.language.merged import Clash, Merged
 from fleetrules.language.overlay import Overlay
 from fleetrules.language.printer import Printer
@@ -151,10 +152,10 @@ def decide_params(keys: Iterable[str], merged: Merged) -> None:
                 del merged.clashes["name", key]
 
 
-def _lengths_of(value: Any) -> list[int] | None:
-    """The ships' lengths that a value of `fleet` gives, if it is one."""
-    lengths = list(value) if isinstance(value, list | tuple) else [value]
-    return lengths if lengths and all(map(is_number, lengths)) else None
+def _ships_of(value: Any) -> list[int | Shape] | None:
+    """The ships that a value of `fleet` gives, if it is one: lengths, or a puzzle's shapes."""
+    ships = list(value) if isinstance(value, list | tuple) else [value]
+    return ships if ships and all(is_number(n) or isinstance(n, Shape) for n in ships) else None
 
 
 def _refusal(given: Override, takes: str) -> RuleError:
@@ -231,19 +232,22 @@ def _is_surely_a_ship(kind: s.Kind, merged: Merged) -> bool:
     return all(isinstance(node, s.Kind) and not is_decoy(node) for node in given)
 
 
+def _kind(span: Span, ship: int | Shape, index: int, count: int) -> s.Kind:
+    """A straight ship is named after its length, and any other after its place in the fleet."""
+    if isinstance(ship, Shape):
+        rows = s.Texts(span=span, items=tuple(s.Text(span=span, value=row) for row in ship.rows()))
+        name, shape = f"piece{index + 1}", s.Option(span=span, word="shape", values=(rows,))
+    else:
+        name, shape = f"ship{ship}", _option(span, "line", ship)
+    options = (_option(span, "count", count),) if count > 1 else ()
+    return s.Kind(span=span, name=s.Name(span=span, word=name), shapes=(shape,), options=options)
+
+
 def _fleet(given: Override, merged: Merged) -> list[s.Node]:
-    """Statements that replace all kinds but decoys by straight ships of the given lengths."""
-    if not (lengths := _lengths_of(given.value)):
+    """Statements that replace all kinds but decoys by ships of the given lengths or shapes."""
+    if not (fleet := _ships_of(given.value)):
         raise _refusal(given, "the lengths of the ships, such as [5, 4, 3, 3, 2]")
     span = given.span
-    ships = [
-        s.Kind(
-            span=span,
-            name=s.Name(span=span, word=f"ship{length}"),
-            shapes=(_option(span, "line", length),),
-            options=(_option(span, "count", count),) if count > 1 else (),
-        )
-        for length, count in Counter(lengths).items()
-    ]
+    ships = [_kind(span, ship, n, count) for n, (ship, count) in enumerate(Counter(fleet).items())]
     old = (kind.name for kind in merged.of(s.Kind) if _is_surely_a_ship(kind, merged))
     return [*(s.Drop(span=span, name=name, is_event=False) for name in old), *ships]

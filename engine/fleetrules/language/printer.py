@@ -131,10 +131,10 @@ class Printer:
                 return f"region {name.word} = {show(value)}"
             case s.Let(name=name, value=value):
                 flat = f"let {name.word} = {show(value)}"
-                return flat if _fits(flat) else f"let {name.word} =\n{self._wrapped(value)}"
+                return flat if _fits(flat) else f"let {name.word} =\n{self.wrapped(value)}"
             case s.Rule(name=name, text=text) | s.Claim(name=name, text=text):
                 title = name.word + (f" {show(text)}" if text else "")
-                return f"{type(node).__name__.lower()} {title}:\n{self._wrapped(node.value)}"
+                return f"{type(node).__name__.lower()} {title}:\n{self.wrapped(node.value)}"
             case s.Setting(name=name, value=value):
                 return f"{name.word}: {show(value)}"
             case s.Kind(name=name, shapes=shapes, options=options):
@@ -166,7 +166,7 @@ class Printer:
         words = f"{word} {between.join(map(self.expression, option.values))}".strip()
         return f"expect: {words}" if option.word in ("valid", "breaks") else words
 
-    def _wrapped(self, node: s.Expr, indent: str = _INDENT, lead: str = "") -> str:
+    def wrapped(self, node: s.Expr, indent: str = _INDENT, lead: str = "") -> str:
         """The expression on indented lines, broken at `and`, `or` and loops if it is too long."""
         flat = indent + lead + self.expression(node).replace("\n", "\n" + indent)
         if _fits(flat):
@@ -174,12 +174,12 @@ class Printer:
         if isinstance(node, s.Chain) and node.operators[0] in ("and", "or") and not lead:
             leads = ["", *(f"{word} " for word in node.operators)]
             operands = zip(node.operands, leads, strict=True)
-            return "\n".join(self._wrapped(operand, indent, word) for operand, word in operands)
+            return "\n".join(self.wrapped(operand, indent, word) for operand, word in operands)
         if isinstance(node, s.Fold):
             inner = indent + _INDENT
             loops = [inner + self._loop(loop) for loop in node.loops]
             head = f"{indent}{lead}{node.name.word}("
-            return "\n".join([head, self._wrapped(node.body, inner), *loops, f"{indent})"])
+            return "\n".join([head, self.wrapped(node.body, inner), *loops, f"{indent})"])
         return flat
 
     def _loop(self, loop: s.Loop) -> str:

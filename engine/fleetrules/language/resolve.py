@@ -23,6 +23,7 @@ from fleetrules.language.merged import Entry, Merged
 from fleetrules.language.names import bind_expression, bind_ruleset
 from fleetrules.language.overrides import Override, Overrides
 from fleetrules.language.params import param
+from fleetrules.language.printer import Printer
 from fleetrules.language.rule_tests import test_of
 from fleetrules.language.scope import RULE, Scope, TooManyMistakes
 from fleetrules.language.shots import shots
@@ -185,6 +186,7 @@ class _Resolver:
         regions, declared = dict(scope.regions), scope.names.declared
         land = regions.pop("land")
         named = scope.names.of_sort(Sort.PARAM, Sort.REGION, Sort.LET)
+        flat = flattened(merged, scope)
         return Ruleset.model_validate(
             {
                 "name": header.name.word,
@@ -211,7 +213,8 @@ class _Resolver:
                 "hidings": list(layering.hidings(merged)),
                 "written_out": layering.written_out(merged),
                 "files": [layer.source for layer in merged.layers],
-                "text": flattened(merged, scope),
+                "flat": flat,
+                "text": Printer(rewritten=flat.rewritten).file(flat.statements),
             }
         )
 

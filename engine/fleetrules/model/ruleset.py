@@ -246,6 +246,15 @@ class Hiding(Node):
     can_drop: bool
 
 
+@dataclass(frozen=True)
+class FlatFile:
+    """The syntax of one file with no `extends` that means the same as all of a ruleset's files."""
+
+    statements: tuple[Node, ...]
+    # The text to print in place of some nodes: the params' values, and places in the final labels.
+    rewritten: dict[Span, str]
+
+
 class Ruleset(Frozen):
     """A loaded ruleset: its board, fleet, placement rules, rules of play, claims and tests."""
 
@@ -282,6 +291,8 @@ class Ruleset(Frozen):
     files: tuple[Instance[Source], ...]
     # A rule file with the same meaning and no `extends`.
     text: str
+    # The syntax that `text` is printed from.
+    flat: Instance[FlatFile]
 
     @property
     def topology(self) -> Topology:
