@@ -1,4 +1,4 @@
-"""What each action of an `on` line does to the scene."""
+"""Turns each action of an `on` line, such as `say` or `reveal`, into a function of the scene."""
 
 from collections.abc import Callable
 from functools import partial
@@ -11,9 +11,11 @@ from fleetrules.language.evaluate import Scene, cells_of, closure, spoken
 from fleetrules.model.ruleset import Action
 from fleetrules.model.terms import Term, Type
 from fleetrules.play.scene import ShotScene
-from fleetrules.play.ships import ShipAtSea, Sinks, damaged, is_holed
+from fleetrules.play.ships import ShipAtSea, Sinks, damaged, sinks_by_default
 
+# An expression, as a function from a scene to its value.
 Value = Callable[[Any], Any]
+# An action, as a function that changes a scene.
 Step = Callable[[ShotScene], None]
 
 
@@ -25,16 +27,20 @@ class Overflow(Exception):
 
 
 class Evaluator:
-    """Makes terms ready to run. observing/guesses.py has one that lacks the hidden fleet."""
+    """Turns terms into functions of a scene.
+
+    observing/guesses.py has a subclass for scenes that lack the hidden fleet.
+    """
 
     def __init__(self, compiled: Compiled) -> None:
         self.compiled = compiled
 
     def value(self, term: Term, action: Action | None = None) -> Value:
+        """The function for a term. `action` is the one that uses it, which a subclass needs."""
         return closure(term, self.compiled.topology)
 
     def words(self, term: Term) -> Value:
-        """The value as a part of what is said or told."""
+        """A function that gives the term's value as text, for `say` and `tell`."""
         compiled, value = self.compiled, closure(term, self.compiled.topology)
         speakers: dict[Type, Value] = {
             Type.PLACE: compiled.labels.describe,
@@ -45,8 +51,9 @@ class Evaluator:
 
 
 def sinks_of(compiled: Compiled) -> Sinks:
+    """The ruleset's test of whether a ship sinks."""
     if (term := compiled.ruleset.shots.sinks) is None:
-        return is_holed
+        return sinks_by_default
     holds = closure(term, compiled.topology)
 
     def sinks(ship: ShipAtSea) -> bool:
@@ -74,6 +81,7 @@ def step_of(action: Action, evaluator: Evaluator) -> Step:
 
 
 def _template(action: Action, evaluator: Evaluator) -> Value:
+    """A function that gives the parts of the text of a `say` or a `tell`."""
     if not action.terms:
         return lambda _: action.values
     parts = [p if isinstance(p, str) else evaluator.words(p) for p in action.values if p]

@@ -1,4 +1,4 @@
-"""At which cells a weapon can be aimed so that its area meets a given place."""
+"""Finds the cells at which a weapon can be aimed so that its area covers part of a given place."""
 
 from collections import defaultdict
 from functools import cache
@@ -14,14 +14,17 @@ _MOST_OFFSETS = 128
 
 
 class _Offsets:
-    """For each weapon whose area depends only on its aim, where its cells lie from that aim."""
+    """A cache of where each weapon's cells lie, relative to the cell that it is aimed at."""
 
     def __init__(self, compiled: Compiled) -> None:
         self._rules = shot_rules_of(compiled)
         self.of = cache(self._of)
 
     def _of(self, name: str) -> dict[int, int] | None:
-        """Each difference between a covered cell and the aim, with the aims that have it."""
+        """For each offset of a covered cell from the aim, the aims at which the weapon has it.
+
+        It is None if the area depends on more than the aim, or has too many offsets.
+        """
         rules = self._rules
         if not has_fixed_area(rules.weapons[name]):
             return None
@@ -40,7 +43,7 @@ def reaching(rules: ShotRules, scene: ShotScene, weapon: Weapon, aims: int, plac
     if offsets is None:
         area = rules.areas[weapon.name]
         return mask_of([aim for aim in bits(aims) if area(scene, aim) & place])
-    # All aims at once. An environment whose agent keeps its weapons is twice as fast for it.
+    # Testing all aims at once doubles the speed of an environment whose agent keeps its weapons.
     found = 0
     for offset, having in offsets.items():
         found |= having & (place >> offset if offset >= 0 else place << -offset)

@@ -1,19 +1,20 @@
-"""When a game that bots play is taken to have no end."""
+"""Stops a game between bots that would never end, as when no play can meet `defeat`."""
 
 from fleetrules.errors import Impossible
 from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
 
-# Shots for each cell, past which a game is taken to have no end. More if a cell may need several.
+# Past this many shots for each cell, a game is taken to have no end. The second number is for
+# `repeat: damage`, under which a cell may need several hits.
 _PER_CELL, _PER_CELL_WITH_DAMAGE = 10, 100
-# On a tiny board luck counts for more, so every board is taken to have so many cells more.
+# On a tiny board luck counts for more, so every board is taken to have this many more cells.
 _EXTRA_CELLS = 10
-# A `limit` or a turn of up to so many shots is played to its end. A longer one is as good as none.
+# A `limit` or a turn of up to this many shots is played out. A longer one counts as endless.
 _LONGEST = 20_000
 
 
-class Patience:
-    """Counts the shots of one bot, and raises Impossible once there is no point in going on."""
+class EndlessGameGuard:
+    """Counts the shots of one bot, and raises Impossible once there are too many."""
 
     def __init__(self, rules: ShotRules) -> None:
         self._rules, self._cells = rules, rules.cell_count
@@ -23,7 +24,7 @@ class Patience:
         self._allowed = rules.limit if rules.limit and rules.limit <= _LONGEST else 0
         self._taken = self._round = 0
 
-    def spend(self, standing: Standing) -> None:
+    def count_shot(self, standing: Standing) -> None:
         """Count a shot that is about to be taken."""
         shots_left = standing.shots_left
         if standing.round != self._round:

@@ -1,4 +1,4 @@
-"""Advice for a player, from their view alone."""
+"""`hint`: suggests a move to a player, from their view alone."""
 
 import random
 from typing import Literal
@@ -10,7 +10,10 @@ from fleetrules.play.view import View
 
 
 class Hint(Result):
-    """`move` is null out of turn. `chances` estimate, for each cell, that a shot there helps."""
+    """A suggested move, which is null if it is not the player's turn.
+
+    `chances` estimates for each cell how likely a shot there is to help sink a ship.
+    """
 
     move: str | None
     chances: dict[str, float]

@@ -1,4 +1,7 @@
-"""Which moves are allowed. It is all worked out from a `Standing`, so a refusal leaks nothing."""
+"""Decides which moves are allowed, and says why a move is refused.
+
+Everything here reads only the mover's `Standing`, so a refusal tells nothing of the hidden fleet.
+"""
 
 from collections.abc import Iterator
 
@@ -13,7 +16,7 @@ from fleetrules.play.notation import text_of
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import ShipAtSea, ship_at
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.slides import SeaRoom
+from fleetrules.play.slides import SlideCache
 from fleetrules.wording import plural, shorten
 
 # A condition is quoted in a refusal up to this length.
@@ -31,12 +34,14 @@ def uses_left(tool: Weapon | ShipMove, standing: Standing) -> int | None:
 
 
 def is_at_hand(rules: ShotRules, standing: Standing, weapon: Weapon) -> bool:
+    """Whether the weapon can be used now: it has a use left, and its `if` holds."""
     if uses_left(weapon, standing) == 0:
         return False
     return not weapon.condition or bool(rules.value(weapon.condition)(ShotScene(standing)))
 
 
 def reads_hidden(weapon: Weapon) -> bool:
+    """Whether the weapon's area depends on the hidden fleet."""
     return weapon.covers is not None and bool(weapon.covers.reads & Reads.HIDDEN)
 
 
@@ -45,7 +50,7 @@ def _aim(rules: ShotRules, scene: ShotScene, weapon: Weapon) -> int:
 
 
 def _wasted(rules: ShotRules, scene: ShotScene, weapon: Weapon, place: int) -> int:
-    """The cells of the place at which the weapon is refused, as it would strike nothing new."""
+    """The aims among `place` at which the weapon is refused, as it would strike nothing new."""
     if not rules.refuses_repeats or weapon.scan or reads_hidden(weapon):
         return 0
     return place ^ reaching(rules, scene, weapon, place, ~scene.shot)
@@ -64,12 +69,12 @@ def slides(rules: ShotRules, standing: Standing, tool: ShipMove) -> Iterator[Mov
     """The slides that are allowed, each once for every cell of its ship."""
     if uses_left(tool, standing) == 0:
         return
-    room, scene = rules.compiled.derived(SeaRoom), ShotScene(standing)
+    cache, scene = rules.compiled.derived(SlideCache), ShotScene(standing)
     layout = tuple([ship.placement for ship in standing.own])
     for ship in standing.own:
         if ship.sunk or ship.kind not in tool.kinds:
             continue
-        ways = room.ways(layout, ship.placement, tool.range)
+        ways = cache.ways(layout, ship.placement, tool.range)
         allowed = [way for way in ways if _meets_condition(rules, scene, tool, ship, *way)]
         for cell in ship.placement.positions:
             for direction, steps in allowed:
@@ -152,7 +157,7 @@ def _slide_refusal(rules: ShotRules, standing: Standing, tool: ShipMove, move: M
     if tool.condition and not _meets_condition(rules, ShotScene(standing), tool, ship, *way):
         return f"the move {tool.name} can be made only if {_quoted(tool.condition)}"
     layout = tuple([each.placement for each in standing.own])
-    if (after := compiled.derived(SeaRoom).after(layout, ship.placement, *way)) is None:
+    if (after := compiled.derived(SlideCache).after(layout, ship.placement, *way)) is None:
         join = "" if rules.topology.wrap == "none" else " or cross a join"
         return f"{name} would leave the board{join}"
     if rules.checker.allows(after):

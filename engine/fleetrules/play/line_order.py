@@ -1,4 +1,8 @@
-"""Which of a ruleset's `on` lines are tried for an event, and in what order."""
+"""Decides which of a ruleset's `on` lines are tried for an event, and in what order.
+
+A *plain* line is one without `also`. An event can fall back on the plain lines of another, as a
+sinking does on those for a hit, and in the end on a default reply.
+"""
 
 from typing import NamedTuple
 
@@ -11,9 +15,10 @@ _TRIED_AS = {"sunk": ("sunk", "hit"), "defeat": ("defeat", "sunk", "hit")}
 
 
 class Tried(NamedTuple):
-    """The lines for an event. Of the plain ones the first that applies runs, then any `also`.
+    """The lines for one event, in order.
 
-    A plain line that `inherits` first runs the next one that applies.
+    The first of the plain lines that applies is run, and then each `also` line that applies. A
+    plain line that `inherits` first runs the next plain line that applies.
     """
 
     plain: list[OnLine]
@@ -21,8 +26,9 @@ class Tried(NamedTuple):
 
 
 def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) -> Tried:
-    """The last resort is among the plain lines, and its words in each line that has none.
+    """The lines for an event, or with `is_use` for the use of the tool of this name.
 
+    The default reply is added as a last plain line, and to each plain line that says nothing.
     `sinks` matters only for a `defeat`, which may come without a sinking.
     """
     if is_use and event in words.EVENTS:
@@ -36,22 +42,22 @@ def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) ->
         for line in lines
         if line.is_also and line.event in events and (sinks or line.event != "sunk")
     ]
-    if usual := _usual_words(shots, event, is_use):
-        last_resort = OnLine(
-            span=usual.span, event=event, is_also=False, condition=None, actions=()
+    if default := _default_reply(shots, event, is_use):
+        default_line = OnLine(
+            span=default.span, event=event, is_also=False, condition=None, actions=()
         )
-        plain = [_saying(line, usual) for line in (*plain, last_resort)]
+        plain = [_saying(line, default) for line in (*plain, default_line)]
     return Tried(_shortened(plain), also)
 
 
 def _without_a_constant_if(line: OnLine) -> OnLine:
-    """The line is not off, so such a condition is true."""
+    """Drops a constant condition. It must be true, since lines that are off are left out."""
     is_constant = isinstance(line.condition, t.Const)
     return line.model_copy(update={"condition": None}) if is_constant else line
 
 
 def _shortened(plain: list[OnLine]) -> list[OnLine]:
-    """Without the lines that never run. Where `inherited` can mean only one, it is written out."""
+    """Drops the lines that never run, and fills in `inherited` where it can mean only one line."""
     later: list[OnLine] = []
     for line in reversed(plain):
         if line.inherits and (not later or later[0].is_last):
@@ -66,7 +72,8 @@ def _says(line: OnLine) -> bool:
     return any(action.word == "say" for action in line.actions)
 
 
-def _usual_words(shots: Shots, event: str, is_use: bool) -> Action | None:
+def _default_reply(shots: Shots, event: str, is_use: bool) -> Action | None:
+    """The `say` for when no line has one: "Miss", "Hit", or a scan's number of ship cells."""
     if not is_use:
         text = "Miss" if event == "miss" else "Hit"
         said = Action(span=shots.defeat.span, word="say", values=(text,))
@@ -78,7 +85,7 @@ def _usual_words(shots: Shots, event: str, is_use: bool) -> Action | None:
     return None
 
 
-def _saying(line: OnLine, usual: Action) -> OnLine:
+def _saying(line: OnLine, default: Action) -> OnLine:
     if line.inherits or _says(line):
         return line
-    return line.model_copy(update={"actions": (usual, *line.actions)})
+    return line.model_copy(update={"actions": (default, *line.actions)})

@@ -1,22 +1,22 @@
-"""The log: all that has happened in a game, as plain values.
+"""The log of a game, which has an entry for each move and for each run of `on turn`.
 
-It holds the whole truth. observing/notices.py says what each player sees of it.
+It holds the whole truth. observing/notices.py decides what each player sees of it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from fleetrules.play.cases import Answer
 from fleetrules.play.scene import Standing
-from fleetrules.play.shots import Answer
 
-# A linked list, newest first: None, or the list before its last item, and that item. It grows
-# without changing what was there, so copies of a game and views of it share their past.
-Chain = tuple[Any, Any] | None
+# None for the empty list, or else a pair of the earlier list and the newest item. It grows without
+# changing what was there, so copies of a game and views of it share their past.
+LinkedList = tuple[Any, Any] | None
 
 
 class Move(NamedTuple):
-    """A move. `tool` names its weapon or ship's move, and is None for a plain shot."""
+    """A parsed move. `tool` names its weapon or ship's move, and is None for a plain shot."""
 
     cell: int
     tool: str | None = None
@@ -27,13 +27,13 @@ class Move(NamedTuple):
 
 @dataclass(slots=True)
 class Entry:
-    """One move, or what `on turn` did. It does not change once the move is over."""
+    """The record of one move, or of one run of `on turn`. It does not change once that is over."""
 
-    # The mover's standing before it.
+    # The mover's standing before the move.
     before: Standing
     # None for the start of a turn.
     move: Move | None
-    # The answer of the lines for the weapon, the ship's move or the start of the turn.
+    # The answer that comes before any cell is struck: that of the tool's lines, or of `on turn`.
     opening: Answer | None
     # The cells struck, in order, and the answer for each.
     cells: Sequence[int]
@@ -46,9 +46,10 @@ class Entry:
     exposed: int = 0
     exposed_ships: int = 0
     backfired: int = 0
-    # How many moves had been made when it was over.
+    # How many moves the game had when this entry was complete.
     number: int = 0
-    # The earlier moves of the turn whose replies come with this one's. None if its own are held.
+    # The turn's earlier moves whose held replies are given together with this move's. It is None if
+    # this move's own replies are held back.
     releases: Sequence["Entry"] | None = ()
     # Whether the mover, on hearing the replies, could not rule out having won.
     may_win: bool = False
@@ -56,18 +57,18 @@ class Entry:
     has_failed: bool = False
 
 
-def items(chain: Chain, most: int = -1) -> list[Any]:
-    """All items, or the last so many, oldest first."""
+def items(linked: LinkedList, most: int = -1) -> list[Any]:
+    """The items of a linked list, oldest first: all of them, or only the last `most`."""
     found: list[Any] = []
-    while chain and len(found) != most:
-        chain, item = chain
+    while linked and len(found) != most:
+        linked, item = linked
         found.append(item)
     found.reverse()
     return found
 
 
-def entries_after(log: Chain, moves: int) -> list[Any]:
-    """The entries that came after so many of the game's moves, oldest first."""
+def entries_after(log: LinkedList, moves: int) -> list[Any]:
+    """The entries that came after the game's first `moves` moves, oldest first."""
     found = []
     while log and log[1].number > moves:
         log, entry = log
@@ -76,15 +77,15 @@ def entries_after(log: Chain, moves: int) -> list[Any]:
     return found
 
 
-def up_to(log: Chain, moves: int) -> Chain:
-    """The log as it was after so many of the game's moves."""
+def up_to(log: LinkedList, moves: int) -> LinkedList:
+    """The log as it was after the game's first `moves` moves."""
     while log and log[1].number > moves:
         log = log[0]
     return log
 
 
-def chain_of(each: Iterable[Any]) -> Chain:
-    chain: Chain = None
+def linked_list(each: Iterable[Any]) -> LinkedList:
+    linked: LinkedList = None
     for item in each:
-        chain = chain, item
-    return chain
+        linked = linked, item
+    return linked

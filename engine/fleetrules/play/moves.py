@@ -1,6 +1,7 @@
-"""One move, played out on a scene: its weapon's lines, then each cell in turn.
+"""Plays one move out on a scene: first its tool's lines, and then each struck cell in turn.
 
-The cells wait in a queue. A cell joins it once at most, so every move ends.
+The cells wait in a queue, to which the action `strike` can add more. A cell joins it at most once,
+so every move ends.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,11 +10,11 @@ from typing import Any
 
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.play import legal
+from fleetrules.play.cases import Answer
 from fleetrules.play.log import Entry, Move
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import fleet_of, replaced, ship_at
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.shots import Answer
 from fleetrules.play.slides import slid
 
 
@@ -49,7 +50,7 @@ def play_out(
 
 
 def aim(rules: ShotRules, scene: ShotScene, move: Move) -> None:
-    """Set the words that tell which move is being made."""
+    """Set the values that describe this move to the lines, such as `cell`, `area` and `using`."""
     place = 1 << move.cell
     scene.using, scene.area = move.tool, place
     if move.steps:
@@ -76,7 +77,10 @@ def reach_after(rules: ShotRules, standing: Standing, move: Move) -> int:
 
 
 def _enqueue(rules: ShotRules, scene: ShotScene, queue: list[int]) -> None:
-    """Add the cells of the scene's waiting strikes to the queue, but for those spared."""
+    """Add the cells of the scene's waiting strikes to the queue.
+
+    Cells that were queued before are left out. So are those already shot, unless a repeat hurts.
+    """
     # The first time, the queue has at most the cell of a plain shot.
     spared = scene.queued or mask_of(queue)
     for place in scene.strikes:

@@ -1,4 +1,4 @@
-"""Moves as they are typed: `B2`, `bomb@B2` and `sail@B2>B4`."""
+"""Parses and writes moves in the form that players type: `B2`, `bomb@B2` and `sail@B2>B4`."""
 
 import json
 
@@ -51,7 +51,7 @@ def text_of(rules: ShotRules, move: Move) -> str:
 
 
 def is_recorded_as(rules: ShotRules, value: object, recorded: object) -> bool:
-    """Whether a record has this JSON value, be it with a cell such as `-3,2` spelt `-32`."""
+    """Whether a record has this JSON value. A record may spell a cell such as `-3,2` as `-32`."""
     if recorded == value:
         return True
     respelt = rules.compiled.labels.run_together(json.dumps(value, ensure_ascii=False))

@@ -1,4 +1,4 @@
-"""A game as users play it: moves come as text, and each player gets a view of their own."""
+"""The referee of a game, which takes moves as text and gives each player a view of their own."""
 
 from collections.abc import Callable, Iterator, Sequence
 from random import Random
@@ -8,7 +8,7 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
 from fleetrules.play import legal, turns
-from fleetrules.play.endless import Patience
+from fleetrules.play.endless import EndlessGameGuard
 from fleetrules.play.log import Entry, Move, entries_after
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.observing.observer import Observer
@@ -28,7 +28,10 @@ class PlayedMove(NamedTuple):
 
 
 class Referee:
-    """A game with a player for each fleet. Player 0 moves first, and alone if it `is_solo`."""
+    """A game with a player for each fleet. `Game` adds boards and records to it.
+
+    Player 0 moves first. With `is_solo`, the others never move and are only targets.
+    """
 
     def __init__(
         self, compiled: Compiled, fleets: Sequence[Sequence[Placement]], is_solo: bool = False
@@ -75,7 +78,7 @@ class Referee:
 
     @property
     def shots_left(self) -> int:
-        """In this turn."""
+        """The shots that the player to move has left in this turn."""
         mover = self._state.mover
         return mover.shots_left if mover else 0
 
@@ -88,7 +91,7 @@ class Referee:
         return self.moves_after(0)
 
     def moves_after(self, count: int) -> list[PlayedMove]:
-        """The moves after the first so many. It takes no time for those."""
+        """The moves after the first `count`. The time that it takes does not grow with `count`."""
         rules = self._shot_rules
         return [
             PlayedMove(entry.before.player, text_of(rules, entry.move), true_replies(rules, entry))
@@ -117,6 +120,7 @@ class Referee:
         return legal.listed(self._shot_rules, mover) if mover else []
 
     def view(self, player: int) -> View:
+        """A snapshot of what one player knows."""
         if player not in (players := range(len(self._observers))):
             raise InputError(f"the players are {listing(list(map(str, players)))}, not {player!r}")
         return self._view(int(player))
@@ -142,22 +146,22 @@ class Referee:
         return entry
 
     def bot_turns(self, *players: int) -> Iterator[int]:
-        """Who is to move, for as long as it is one of these players. Make one move for each.
+        """Yields the player to move, for as long as that is one of these players.
 
-        Raises Impossible if they would go on without end.
+        The caller makes one move each time. Raises Impossible if the game seems to have no end.
         """
-        patience = {player: Patience(self._shot_rules) for player in players}
-        while (mover := self._state.mover) and mover.player in patience:
-            patience[mover.player].spend(mover)
+        guards = {player: EndlessGameGuard(self._shot_rules) for player in players}
+        while (mover := self._state.mover) and mover.player in guards:
+            guards[mover.player].count_shot(mover)
             yield mover.player
 
     def play_bots(self, bots: Sequence[Callable[[View, Random], str]], rng: Random) -> None:
         """Let these bots, one for each player, play the game to its end."""
-        # This is `bot_turns` and `fire` without their calls, which the benchmark of games shows.
+        # This repeats `bot_turns` and `fire` for speed: the benchmark of games shows their calls.
         rules, state, observers = self._shot_rules, self._state, self._observers
-        patience = [Patience(rules) for _ in bots]
+        guards = [EndlessGameGuard(rules) for _ in bots]
         while mover := state.mover:
-            patience[player := mover.player].spend(mover)
+            guards[player := mover.player].count_shot(mover)
             move = bots[player](View(observers[player], mover, state), rng)
             turns.play(rules, state, parse(rules, move))
         if state.error:

@@ -1,11 +1,15 @@
-"""What is said of a move, in the form that users get: as the referee and each player have it."""
+"""The public classes for what is said of a move, with cells given by name.
+
+`Reply` is the referee's full account. `Heard` is what the shooter learns of it, and `Received` what
+the other player does.
+"""
 
 from typing import Any, NamedTuple
 
 from fleetrules.geometry.masks import bits
+from fleetrules.play.cases import Answer
 from fleetrules.play.log import Entry
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.shots import Answer
 
 
 class Sighting(NamedTuple):
@@ -20,7 +24,7 @@ def sightings(rules: ShotRules, place: int, ships: int) -> tuple[Sighting, ...]:
 
 
 class Reply(NamedTuple):
-    """The answer to a struck cell, a scan or a weapon's use. `event` is what truly happened."""
+    """The reply to a struck cell, a scan or a weapon's use. `event` is what truly happened."""
 
     cell: str
     event: str
@@ -37,7 +41,7 @@ class Reply(NamedTuple):
 
 
 def answers_by_cell(entry: Entry) -> list[tuple[int, Answer]]:
-    """The answers that are replies to a move. That of a use goes with the cell aimed at."""
+    """A move's answers, each with its cell. That of a tool's use has the cell aimed at."""
     answers = list(zip(entry.cells, entry.answers, strict=True))
     if entry.move and entry.opening and entry.opening.say is not None:
         answers.insert(0, (entry.move.cell, entry.opening))
@@ -60,7 +64,7 @@ def true_replies(rules: ShotRules, entry: Entry) -> list[Reply]:
 
 
 class Meaning(NamedTuple):
-    """What a reply's words tell; None where they leave it open."""
+    """Whether a reply's words mean a hit, and a sinking. Each is None if they leave it open."""
 
     hit: bool | None
     sunk: bool | None
@@ -70,6 +74,8 @@ NOTHING_STRUCK = Meaning(False, False)
 
 
 class _Words(NamedTuple):
+    """The fields of `Heard`, which are apart so that it can have an attribute besides."""
+
     cell: str | None
     say: str
     revealed: tuple[Sighting, ...] = ()
@@ -90,7 +96,7 @@ class Heard(_Words):
 
     @property
     def sunk(self) -> bool | None:
-        """As `hit`, for whether the ship went down."""
+        """Whether the ship went down, or None if the reply leaves that open."""
         return self._meaning.sunk
 
     def to_json(self) -> dict[str, Any]:
@@ -112,7 +118,7 @@ class Volley(NamedTuple):
 
 
 class Struck(NamedTuple):
-    """A cell of a player's own sea: `miss`, `hit`, `sunk`, or a `repeat` that did nothing."""
+    """A struck cell of a player's own sea. `event` is `miss`, `hit`, `sunk` or `repeat`."""
 
     cell: str
     event: str

@@ -1,4 +1,4 @@
-"""What expressions in `shots` look at, and where actions leave their effects."""
+"""`Standing`, what one player knows of a game, and `ShotScene`, on which a move is played."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,10 +32,10 @@ NOBODY = Standing(0, 0, 0, (), 0, 0, {}, {})
 
 
 class ShotScene(Scene):
-    """The working copy on which one move, or the start of a turn, is played out.
+    """The working copy of both seas on which one move, or the start of a turn, is played out.
 
-    `ships` are those under fire, and `occupied` is their cells. Without them the scene holds only
-    what the player knows.
+    Expressions in `shots` read it, and actions leave their effects in it. `ships` are those under
+    fire, and `occupied` is their cells. Without those two, it holds only what the player knows.
     """
 
     ships: Fleet

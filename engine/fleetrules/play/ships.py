@@ -7,7 +7,8 @@ from fleetrules.compile.placements import Placement
 
 # Whether a ship that was afloat goes down with the hit that it has just taken.
 Sinks = Callable[["ShipAtSea"], bool]
-# A ship as a value: its placement, its damage, how many hits it has taken, and whether it is sunk.
+# A ship as a hashable value: its placement, its damaged cells, how many hits it has taken, and
+# whether it is sunk. It is a plain tuple because beliefs make very many of them.
 Ship = tuple[Placement, int, int, bool]
 # One player's ships, in the order that `pairs` follows.
 Fleet = tuple["ShipAtSea", ...]
@@ -29,7 +30,7 @@ class ShipAtSea:
 
     @property
     def state(self) -> Ship:
-        """A key, and the arguments that make the ship again. Ships are only equal to themselves."""
+        """The ship as a value, to use as a key or to make it again. Ships compare by identity."""
         return self.placement, self.damage, self.hits, self.sunk
 
     def hit(self, place: int, sinks: Sinks) -> "ShipAtSea":
@@ -39,8 +40,8 @@ class ShipAtSea:
         return after
 
 
-def is_holed(ship: ShipAtSea) -> bool:
-    """What `sinks` is unless it is given."""
+def sinks_by_default(ship: ShipAtSea) -> bool:
+    """The default of `sinks`: every cell of the ship is hit, or one of its vital cells is."""
     return ship.damage == ship.cells or ship.damage & ship.vital != 0
 
 
@@ -65,7 +66,7 @@ def replaced(fleet: Fleet, old: ShipAtSea, new: ShipAtSea) -> Fleet:
 
 
 def damaged(fleet: Fleet, cells: Iterable[int], sinks: Sinks) -> Fleet:
-    """The fleet after a hit on each of these cells in turn, for which no line runs."""
+    """The fleet after a hit on each of these cells in turn. No `on` line is run."""
     for cell in cells:
         if ship := ship_at(fleet, 1 << cell):
             fleet = replaced(fleet, ship, ship.hit(1 << cell, sinks))

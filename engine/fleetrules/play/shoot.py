@@ -1,4 +1,9 @@
-"""Shots at one board, which may stand for more than one layout."""
+"""`shoot`: answers shots at one board, outside a game.
+
+The shots are played as one turn that never ends. A board may stand for several layouts, as when
+ships touch and have one mark. The shots are then played on each, and a reply is given only if all
+of them agree on it.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -25,7 +30,7 @@ Sea = tuple[Sequence[Placement], int]
 
 
 class InvalidBoard(InputError):
-    """Only a valid board can be shot at. `report` is what `check` says of it."""
+    """The error for an invalid board where a valid one is needed. `report` is from `check`."""
 
     def __init__(self, violations: Sequence[Violation], report: Report | None = None) -> None:
         super().__init__(violations)
@@ -37,7 +42,10 @@ class InvalidBoard(InputError):
 
 
 class AmbiguousShot(Undecided):
-    """The reply depends on which layout the board means. `possible` has each that it may be."""
+    """The error for a shot whose reply depends on which layout the board means.
+
+    `possible` has each list of replies that the move may get.
+    """
 
     def __init__(self, move: str, possible: Sequence[Sequence[Reply]]) -> None:
         super().__init__(move, possible)
@@ -49,7 +57,7 @@ class AmbiguousShot(Undecided):
         return list(dict.fromkeys(reply for replies in self.possible for reply in replies))
 
     def to_json(self) -> dict[str, Any]:
-        """In the place of a reply: its fields left open, and those that it may be."""
+        """JSON in the shape of a reply with its fields left open, and the `possible` replies."""
         possible = [reply.to_json() for reply in self.replies]
         return {"cell": self.move, "event": None, "say": None, "revealed": [], "possible": possible}
 
@@ -101,6 +109,7 @@ def long_turn(rules: ShotRules, own: Sea, target: Sea) -> State:
 
 
 def fire(rules: ShotRules, state: State, move: Move) -> Entry:
+    """Make a move, and raise the error if it ends the game in one."""
     entry = turns.play(rules, state, move)
     if state.error:
         raise state.error
@@ -110,7 +119,10 @@ def fire(rules: ShotRules, state: State, move: Move) -> Entry:
 def long_turns(
     checker: Checker, board: Board, own: Board | None, budget: Budget
 ) -> Iterator[State]:
-    """One for each layout that the board may mean. Without `own`, the shooter has the same."""
+    """A `long_turn` for each layout that the board may mean.
+
+    Without `own`, the shooter has the same layout, undamaged.
+    """
     rules, shot = shot_rules_of(checker.compiled), _shot_before(checker, board)
     try:
         home = (only_layout(checker, own, budget), _shot_before(checker, own)) if own else None

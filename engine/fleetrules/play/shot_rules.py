@@ -1,4 +1,4 @@
-"""A ruleset's `shots`, made ready to play. All games of the ruleset share it."""
+"""A ruleset's `shots` block as Python functions and tables, which all of its games share."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
@@ -13,16 +13,16 @@ from fleetrules.geometry.topology import Topology
 from fleetrules.model.ruleset import Weapon
 from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.play.actions import Evaluator, Value
+from fleetrules.play.cases import Cases
 from fleetrules.play.log import Move
 from fleetrules.play.scene import NOBODY, ShotScene
-from fleetrules.play.shots import Cases
 
 # The cells that a weapon covers in a scene, when it is aimed at a cell.
 Area = Callable[[ShotScene, int], int]
 
 # Turns the digits of a binary numeral into bytes that are false or true.
 _FLAGS = bytes.maketrans(b"01", b"\0\1")
-# For each weapon, the areas of so many cells are kept: all of a board of 64×64.
+# For each weapon, the areas of this many aims are cached: every cell of a board of 64×64.
 _KEPT_AREAS = 4096
 
 
@@ -49,7 +49,7 @@ class ShotRules:
         self._by_bit = [names.get(cell, "") for cell in range(self.topology.full.bit_length())]
         self.everywhere, self.cell_count = self.topology.full, len(self.topology.cells)
 
-        # Every move asks for these.
+        # These settings are worked out here because every move reads them.
         self.refuses_repeats = shots.repeat == "refuse"
         self.holds_replies, self.hides_cells = shots.announce != "each", shots.announce == "totals"
         self.reveals = bool(shots.actions("reveal"))
@@ -96,11 +96,14 @@ class ShotRules:
 
     @cached_property
     def unjoined(self) -> Topology:
-        """The frame as ships slide on it."""
+        """The board's rectangle without its joins, since a ship cannot slide across a join."""
         return Topology(self.topology.width, self.topology.height, self.topology.lattice)
 
     def named(self, place: int) -> list[str]:
-        """In reading order. Unlike `Labels.names`, it is quick on a place of many cells."""
+        """The names of a place's cells, in reading order.
+
+        It does the same as `Labels.names`, but is quicker on a place of many cells.
+        """
         if place == self.everywhere:
             return list(self.plain_shots)
         lowest_first = f"{place:b}"[::-1]

@@ -1,4 +1,4 @@
-"""Where a ship gets to when it slides."""
+"""Works out where a ship gets to when it slides, and which slides keep its layout valid."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -9,14 +9,14 @@ from fleetrules.geometry.masks import lowest
 from fleetrules.play.ships import ShipAtSea
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 
-Layout = tuple[Placement, ...]
+Ships = tuple[Placement, ...]
 
-# So many answers to each of the questions of `SeaRoom` are kept: those of many games at once.
-_KEPT = 4096
+# The size of each cache of `SlideCache`, which is enough for many games at once.
+_CACHE_SIZE = 4096
 
 
 def shifted(rules: ShotRules, place: int, direction: str, steps: int) -> int:
-    """Cells that would leave the frame, or cross a join, are lost."""
+    """The place moved in a direction. Cells that would leave the frame or cross a join are lost."""
     for _ in range(steps):
         place = rules.unjoined.step(place, direction)
     return place
@@ -34,21 +34,23 @@ def ways_from(rules: ShotRules, cell: int, furthest: int) -> Iterator[tuple[str,
 
 def slid(rules: ShotRules, ship: ShipAtSea, direction: str, steps: int) -> ShipAtSea | None:
     """The ship with its damage after the slide, or None if a part of it would leave the frame."""
-    if (placement := rules.compiled.derived(SeaRoom).end(ship.placement, direction, steps)) is None:
+    if (
+        placement := rules.compiled.derived(SlideCache).end(ship.placement, direction, steps)
+    ) is None:
         return None
     return ShipAtSea(placement, shifted(rules, ship.damage, direction, steps), ship.hits, ship.sunk)
 
 
-class SeaRoom:
-    """Where ships can slide, whatever their damage. All games under one ruleset share it.
+class SlideCache:
+    """Finds where ships can slide, whatever their damage. All games under one ruleset share it.
 
-    Bots and masks of legal moves ask about every slide at every move, so the answers are kept.
+    Bots and masks of legal moves ask about every slide at every move, so the answers are cached.
     """
 
     def __init__(self, compiled: Compiled) -> None:
         self._rules = shot_rules_of(compiled)
-        self.end = lru_cache(_KEPT)(self._end)
-        self.ways = lru_cache(_KEPT)(self._ways)
+        self.end = lru_cache(_CACHE_SIZE)(self._end)
+        self.ways = lru_cache(_CACHE_SIZE)(self._ways)
 
     def _end(self, ship: Placement, direction: str, steps: int) -> Placement | None:
         """The placement after the slide, or None if a part of the ship would leave the frame."""
@@ -63,13 +65,13 @@ class SeaRoom:
                 return rules.compiled.ship(ship.kind, number, anchor)
         raise AssertionError("a ship that slides within the frame has no placement there")
 
-    def after(self, layout: Layout, ship: Placement, direction: str, steps: int) -> Layout | None:
-        """The layout after one of its ships has slid, valid or not. None is as for `end`."""
+    def after(self, layout: Ships, ship: Placement, direction: str, steps: int) -> Ships | None:
+        """The layout after a slide, valid or not, or None if the ship would leave the frame."""
         if (end := self.end(ship, direction, steps)) is None:
             return None
         return in_order([end if each is ship else each for each in layout])
 
-    def _ways(self, layout: Layout, ship: Placement, furthest: int) -> list[tuple[str, int]]:
+    def _ways(self, layout: Ships, ship: Placement, furthest: int) -> list[tuple[str, int]]:
         """Each direction and number of steps after which the layout is still valid."""
         found = []
         for direction in self._rules.topology.lattice.sides:

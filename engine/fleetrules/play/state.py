@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from fleetrules.errors import RuleError
-from fleetrules.play.log import Chain
+from fleetrules.play.log import LinkedList
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import Fleet
 
@@ -43,16 +43,16 @@ class State:
     """All that there is to a game at one moment. turns.py makes the moves on it."""
 
     seats: list[Seat]
-    # Shots at one board are one turn that nothing ends.
+    # Whether the game is one turn that never ends, as for `shoot` and for the bots' trials.
     is_one_turn: bool = False
     round: int = 0
     # The standing of the player to move, which has the shots left. None once the game is over.
     mover: Standing | None = None
     # How many moves have been made.
     moves: int = 0
-    log: Chain = None
+    log: LinkedList = None
     # This turn's moves whose replies are held back.
-    pending: Chain = None
+    pending: LinkedList = None
     # The defeated players, each with how that came about: `defeat`, `win`, `backfire` or `lose`.
     defeated: Mapping[int, str] = field(default_factory=dict)
     winner: int | None = None
@@ -75,12 +75,12 @@ class State:
         return Standing(player, self.round, shots_left, me.ships, me.shot, shot, me.shown, me.used)
 
     def standing_now(self, player: int) -> Standing:
-        """With the shots that are left, if it is the player's move."""
+        """The player's standing, which has the shots that are left if it is their move."""
         mover = self.mover
         return mover if mover and mover.player == player else self.standing(player)
 
     def scene(self, player: int) -> ShotScene:
-        """The whole truth, from one player's side."""
+        """A scene with the whole truth, from one player's side."""
         me = self.seats[player]
         rival = self.seats[me.rival]
         scene = ShotScene(self.standing(player), rival.ships, rival.occupied)

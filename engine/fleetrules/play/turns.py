@@ -1,6 +1,7 @@
-"""The course of a game: `start` sets one up, and `play` makes a move and passes the turn on.
+"""Runs a game turn by turn: `start` begins it, and `play` makes a move and passes the turn on.
 
-The referee, `shoot`, a rule file's tests, `diff` and the bots' trials all come through here.
+The referee, `shoot`, a rule file's tests, `diff` and the bots' trials all come through here, so a
+move means the same to all of them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -70,7 +71,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
         me.used = {**me.used, move.tool: me.used.get(move.tool, 0) + 1}
     if move.steps or entry.backfired:
         me.ships, me.occupied, me.shot = scene.own, cells_of(scene.own), scene.own_shot
-    is_decisive = _judge(rules, state, scene, entry)
+    is_decisive = _apply_results(rules, state, scene, entry)
 
     # The turn goes on if a shot is left, and a move to spend it on.
     if not rules.holds_replies:
@@ -109,8 +110,8 @@ def may_have_won(rules: ShotRules, turn: int | None, winner: int | None, player:
     return rules.equal_turns and (player, turn) == (0, 1)
 
 
-def _judge(rules: ShotRules, state: State, scene: ShotScene, entry: Entry) -> bool:
-    """Mark who is defeated, or loses a turn, by the move. Gives whether it ends the turn."""
+def _apply_results(rules: ShotRules, state: State, scene: ShotScene, entry: Entry) -> bool:
+    """Mark who is defeated by the move, or loses a turn. Returns whether that ends the turn."""
     me = state.seats[scene.player]
     defeats = False
     for answer in entry.answers:
@@ -132,11 +133,11 @@ def _judge(rules: ShotRules, state: State, scene: ShotScene, entry: Entry) -> bo
     if sank_itself:
         _defeat(state, scene.player, "backfire")
     if scene.wins or scene.loses:
-        _carry_out_verdicts(state, scene)
+        _apply_win_and_lose(state, scene)
     return scene.loses or sank_itself or me.rival in state.defeated
 
 
-def _carry_out_verdicts(state: State, scene: ShotScene) -> None:
+def _apply_win_and_lose(state: State, scene: ShotScene) -> None:
     """Give effect to the actions `win` and `lose`."""
     if scene.wins:
         _defeat(state, state.seats[scene.player].rival, "win")
@@ -150,9 +151,9 @@ def _defeat(state: State, player: int, how: str) -> None:
 
 
 def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool:
-    """Make it the player's move, with so many shots as far as the limit and the board leave any.
+    """Make it the player's move, and return whether they have any move to make.
 
-    Gives whether they have a move.
+    They get `shots` shots, or fewer if the `limit` or the cells left to shoot allow no more.
     """
     me = state.seats[player]
     if not state.is_one_turn:
@@ -208,7 +209,7 @@ def look_ahead(rules: ShotRules, state: State, player: int) -> tuple[int, Mappin
 
 
 def _open_turn(rules: ShotRules, state: State, player: int) -> bool:
-    """Run `on turn`. Gives whether that has ended the turn."""
+    """Run `on turn`. Returns whether that has ended the turn."""
     me, before, scene = state.seats[player], state.standing(player), state.scene(player)
     try:
         answer = rules.cases.of_turn.answer(scene)
@@ -217,12 +218,12 @@ def _open_turn(rules: ShotRules, state: State, player: int) -> bool:
         return True
     me.variables = me.shown = scene.memory
     _log(state, entry_of(before, None, answer, (), (), 0, scene))
-    _carry_out_verdicts(state, scene)
+    _apply_win_and_lose(state, scene)
     return scene.loses or me.rival in state.defeated
 
 
 def _ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
-    """End the game if one player is left at most. Gives whether it is over."""
+    """End the game if one player is left at most. Returns whether it is over."""
     left = [player for player in range(len(state.seats)) if player not in state.defeated]
     has_last_turn = rules.equal_turns and left == [0] and next_player == 1
     if len(left) > 1 or has_last_turn:

@@ -1,4 +1,4 @@
-"""What one player knows: their standing, and what an observer reads for them in the log."""
+"""`View`: all that one player knows of a game, which is what bots and front ends work from."""
 
 from collections.abc import Mapping
 from types import MappingProxyType
@@ -9,15 +9,15 @@ from fleetrules.errors import MoveError
 from fleetrules.geometry.masks import union
 from fleetrules.geometry.public import Geometry
 from fleetrules.play import legal, moves
-from fleetrules.play.log import Move, chain_of, entries_after, items
+from fleetrules.play.log import Move, entries_after, items, linked_list
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.observing import charts
 from fleetrules.play.observing.beliefs import Belief
 from fleetrules.play.observing.chances import chances_of
 from fleetrules.play.observing.knowledge import Knowledge
-from fleetrules.play.observing.marks import Marks
+from fleetrules.play.observing.known_cells import KnownCells
 from fleetrules.play.observing.notices import Notice, unshared, unshared_standing
-from fleetrules.play.observing.observer import Observer, Story
+from fleetrules.play.observing.observer import History, Observer
 from fleetrules.play.observing.targets import PossibleShip
 from fleetrules.play.observing.tracking import Tracks
 from fleetrules.play.replies import Received, Volley
@@ -27,6 +27,7 @@ from fleetrules.play.state import State
 from fleetrules.play.turns import may_have_won
 from fleetrules.wording import choices
 
+# The members by which views are compared and printed.
 _COMPARED = (
     *("player", "turn", "winner", "round", "shots_left", "own", "variables"),
     *("fired", "pending", "received", "weapons", "ship_moves"),
@@ -43,7 +44,12 @@ class Preview(NamedTuple):
 
 
 class View:
-    """A snapshot. Nothing in it depends on the hidden fleet, except through what the rules tell."""
+    """A snapshot of what one player knows. It does not change as the game goes on.
+
+    Nothing in it depends on the hidden fleet, except through what the rules tell the player. It is
+    cheap to make: whatever follows from the log is worked out by an `Observer` when it is asked
+    for.
+    """
 
     # The marks of the two charts. Any other cell is `.`, and a hole is a space.
     LEGEND: ClassVar[Mapping[str, str]] = MappingProxyType(
@@ -84,7 +90,7 @@ class View:
 
     @property
     def shots_left(self) -> int:
-        """In this turn; 0 if it is not this player's."""
+        """The shots left in this turn, or 0 if it is not this player's turn."""
         return self._standing.shots_left
 
     @property
@@ -103,14 +109,15 @@ class View:
 
     @property
     def variables(self) -> dict[str, Any]:
-        """A place is a tuple of its cells' names."""
+        """The player's variables, by name. A place is given as a tuple of its cells' names."""
         return self._rules.shown(self._standing.variables)
 
     # What has happened.
 
     @property
     def fired(self) -> tuple[Volley, ...]:
-        return tuple(items(self._observer.digest(Story, self._log).fired))
+        """The player's own moves with their replies, oldest first."""
+        return tuple(items(self._observer.digest(History, self._log).fired))
 
     @property
     def pending(self) -> tuple[str, ...]:
@@ -119,7 +126,8 @@ class View:
 
     @property
     def received(self) -> tuple[Received, ...]:
-        return tuple(items(self._observer.digest(Story, self._log).received))
+        """The other player's moves as this one saw them, oldest first."""
+        return tuple(items(self._observer.digest(History, self._log).received))
 
     @property
     def incoming(self) -> tuple[str, ...]:
@@ -140,7 +148,7 @@ class View:
 
     @property
     def weapons(self) -> dict[str, int | None]:
-        """Those at hand, each with its uses left; None for no limit."""
+        """The weapons that can be used now, each with its uses left, or None for no limit."""
         rules, standing = self._rules, self._standing
         return {
             name: legal.uses_left(weapon, standing)
@@ -150,7 +158,7 @@ class View:
 
     @property
     def ship_moves(self) -> dict[str, int | None]:
-        """Each `move` that is not switched off and has uses left, with how many, or else None."""
+        """Each `move` that is switched on and not used up, with its uses left or None."""
         tools = (tool for tool in self._rules.moves.values() if not tool.is_off)
         left = {tool.name: legal.uses_left(tool, self._standing) for tool in tools}
         return {name: uses for name, uses in left.items() if uses != 0}
@@ -176,7 +184,10 @@ class View:
         return standing.shots_left > 0 and not legal.refusal(rules, standing, parsed)
 
     def preview(self, move: str) -> Preview:
-        """An area that reads the hidden fleet is taken as if that had no ships."""
+        """What a move would strike or scan. Raises MoveError if the move is not allowed.
+
+        An area that depends on the hidden fleet is worked out as if that fleet had no ships.
+        """
         rules, standing = self._rules, self._standing
         parsed, names = parse(rules, move), rules.compiled.labels.names
         if reason := legal.refusal(rules, standing, parsed):
@@ -194,7 +205,7 @@ class View:
     @property
     def known(self) -> list[str]:
         """Rows of `?`, `.` and `#`: what the replies say outright, as `given` reads it."""
-        return charts.known(self._marks)
+        return charts.known(self._known_cells)
 
     @property
     def wounded(self) -> list[str]:
@@ -231,13 +242,13 @@ class View:
         return self._target_chart.drawn(self._rules)
 
     def to_json(self, after: int | None = None) -> dict[str, Any]:
-        """With `after`, it leaves out what came with so many of the game's first moves."""
+        """The view as JSON. With `after`, it leaves out the history of that many first moves."""
         if after is None:
-            story = self._observer.digest(Story, self._log)
+            history = self._observer.digest(History, self._log)
         else:
             notices = self._observer.viewpoint.notices(entries_after(self._log, after))
-            story = Story(self._rules).after(notices)
-        received = items(story.received)
+            history = History(self._rules).after(notices)
+        received = items(history.received)
         return {
             "player": self.player,
             "turn": self.turn,
@@ -246,7 +257,7 @@ class View:
             "shots_left": self.shots_left,
             "own": self.own.to_json(),
             "variables": self._rules.as_json(self._standing.variables),
-            "fired": [volley.to_json() for volley in items(story.fired)],
+            "fired": [volley.to_json() for volley in items(history.fired)],
             "pending": list(self.pending),
             "received": [seen.to_json() for seen in received],
             "weapons": self.weapons,
@@ -271,20 +282,20 @@ class View:
         return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in _COMPARED)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """In the place of the log go the player's notices, as a list."""
-        course = self._turn, self._winner, self._has_failed
+        """A pickle has the player's notices in place of the log, which would leak the truth."""
+        status = self._turn, self._winner, self._has_failed
         standing, notices = unshared_standing(self._standing), list(map(unshared, self._notices))
-        return _restored, (self._rules, standing, course, notices, items(self._pending))
+        return _restored, (self._rules, standing, status, notices, items(self._pending))
 
-    # The same as integers, for the bots, the environments and the searches.
+    # Private members for the bots, the environments and the searches, in which cells are numbers.
 
     @property
     def _notices(self) -> list[Notice]:
         return self._observer.viewpoint.notices(items(self._log))
 
     @property
-    def _marks(self) -> Marks:
-        return self._observer.digest(Marks, self._log)
+    def _known_cells(self) -> KnownCells:
+        return self._observer.digest(KnownCells, self._log)
 
     @property
     def _may_have_won(self) -> bool:
@@ -305,8 +316,8 @@ class View:
     @property
     def _target_chart(self) -> charts.TargetChart:
         if self._rules.ships_move:
-            return charts.moving_target_chart(self._marks, self._standing.shot)
-        return charts.target_chart(self._marks, self._standing.shot, self._knowledge)
+            return charts.moving_target_chart(self._known_cells, self._standing.shot)
+        return charts.target_chart(self._known_cells, self._standing.shot, self._knowledge)
 
     @property
     def _spent(self) -> int:
@@ -325,11 +336,11 @@ class View:
 def _restored(
     rules: ShotRules,
     standing: Standing,
-    course: tuple[int | None, int | None, bool],
+    status: tuple[int | None, int | None, bool],
     notices: list[Notice],
     pending: list[Move],
 ) -> View:
-    view = View(Observer(rules, standing.player), standing, State([], log=chain_of(notices)))
-    view._turn, view._winner, view._has_failed = course
-    view._pending = chain_of(pending)
+    view = View(Observer(rules, standing.player), standing, State([], log=linked_list(notices)))
+    view._turn, view._winner, view._has_failed = status
+    view._pending = linked_list(pending)
     return view

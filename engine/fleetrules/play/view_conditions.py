@@ -1,7 +1,8 @@
-"""A view as conditions on layouts: the hidden fleets that would have shown the player all of it.
+"""Turns a player's view into a search problem, whose layouts are the hidden fleets that fit it.
 
-What the player's `Knowledge` has is quick to search under, and under most rules it is the whole
-truth. Where it may not be, each layout is also put to a test, which plays the game again.
+The conditions in the player's `Knowledge` are quick to search under, and under most rules they are
+all that the view tells. Where they may not be, each layout must also pass a slower test, which
+plays the game again against it.
 """
 
 from collections.abc import Iterator, Sequence
@@ -27,7 +28,7 @@ from fleetrules.play.view import View
 
 
 def problem_given(view: View, compiled: Compiled, budget: Budget) -> Problem:
-    """The problem is on the placements of the view's own copy of the rules."""
+    """The problem for a view. It uses the placements of the view's own copy of the rules."""
     rules = view._rules
     if rules.compiled.ruleset.text != compiled.ruleset.text:
         name = rules.compiled.ruleset.name
@@ -39,10 +40,12 @@ def problem_given(view: View, compiled: Compiled, budget: Budget) -> Problem:
         )
     if view._has_failed:
         raise InputError("this view is of a game that ended in an error")
-    problem_of(rules.compiled, budget)  # The belief needs it, and does not watch the clock.
+    problem_of(
+        rules.compiled, budget
+    )  # Made here, since the belief would make it with no time-out.
     known = view._knowledge()
     problem = known.problem(budget)
-    if known.is_whole and _is_told_by_replies(rules) and _is_undecided(view):
+    if known.is_complete and _is_told_by_replies(rules) and _is_undecided(view):
         return problem.adding(_undefeated(view, known, problem))
     return problem.adding([General(_Replay(view).gives, lambda _: None)])
 
@@ -67,6 +70,7 @@ def _is_undecided(view: View) -> bool:
 
 
 def _undefeated(view: View, known: Knowledge, problem: Problem) -> list[Condition]:
+    """The condition that some ship which counts for `defeat` is still afloat."""
     if not known.answered and not any(volley.moves for volley in view.fired):
         return []  # `defeat` has not been tested yet.
     kinds = kinds_to_sink(problem.compiled.ruleset) or frozenset()
@@ -85,21 +89,23 @@ class _Replay:
     def __init__(self, view: View) -> None:
         self._view, notices = view, view._notices
         self._own = undamaged(ship.placement for ship in view._standing.own)
-        self._shown = list(map(_shown, notices))
+        self._comparable = list(map(_comparable, notices))
         self._moves = list(_moves(view, notices))
 
     def gives(self, hidden: Sequence[Placement]) -> bool:
-        """Whether they would have shown the player the same, at each of their moves and now."""
+        """Whether this hidden fleet would have shown the player the same, all through the game."""
         view, rules, player = self._view, self._view._rules, self._view.player
         fleets = [undamaged(hidden)]
         fleets.insert(player, self._own)
-        state, expected = turns.seated(rules, fleets), iter(self._shown)
+        state, expected = turns.seated(rules, fleets), iter(self._comparable)
         turns.start(rules, state)
 
         def agrees() -> bool:
-            """In what came with the latest move."""
+            """Whether the notices of the latest move are the ones that the player got."""
             seen = view._observer.viewpoint.notices(entries_after(state.log, state.moves - 1))
-            return not state.error and all(_shown(each) == next(expected, None) for each in seen)
+            return not state.error and all(
+                _comparable(each) == next(expected, None) for each in seen
+            )
 
         for mover, move in self._moves:
             if not agrees() or state.turn != mover:
@@ -108,8 +114,8 @@ class _Replay:
                 turns.play(rules, state, move)
             except MoveError:
                 return False
-        now = state.turn, state.winner, _known(state.standing_now(player))
-        is_same = now == (view.turn, view.winner, _known(view._standing))
+        now = state.turn, state.winner, _without_ships(state.standing_now(player))
+        is_same = now == (view.turn, view.winner, _without_ships(view._standing))
         return is_same and agrees() and next(expected, None) is None
 
 
@@ -123,17 +129,20 @@ def _moves(view: View, notices: Sequence[Notice]) -> Iterator[tuple[int, Move]]:
     yield from ((view.player, move) for move in items(view._pending))
 
 
-def _shown(notice: Notice) -> Any:
+def _comparable(notice: Notice) -> Any:
     """The notice as a value that does not depend on which game it is from."""
     if not isinstance(notice, Answered):
         return notice
     # The start of a turn is no moment at which the player has a view.
-    moves = [(each.move, _known(each.before)) for each in notice.attempts if each.move]
+    moves = [(each.move, _without_ships(each.before)) for each in notice.attempts if each.move]
     cells = [each.cells for each in notice.attempts if each.replies is not None]
     replies = [(said.say, said.revealed, said.revealed_ships) for said in all_said(notice)]
     return moves, cells, replies
 
 
-def _known(standing: Standing) -> Standing:
-    """The player's own ships follow from the other's moves, and are only equal to themselves."""
+def _without_ships(standing: Standing) -> Standing:
+    """The standing without the player's ships, which compare by identity.
+
+    Their damage follows from the other player's moves, so it need not be compared.
+    """
     return replace(standing, own=())

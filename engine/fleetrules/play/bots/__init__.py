@@ -1,6 +1,8 @@
-"""Bots. A bot is a function from a view and a source of chance to a move.
+"""The built-in bots. A bot is a function that takes a view and a `Random`, and returns a move.
 
-The built-in ones know only what the view tells, and remember nothing between moves.
+They know only what the view tells, and remember nothing between moves. Read `aiming.py` first,
+which has all three. `tools.py` decides when a weapon or a ship's move beats a plain shot, and
+`trials.py` tries such moves out. `worth.py` has the scale on which moves are compared.
 """
 
 from collections.abc import Callable

@@ -1,10 +1,10 @@
-"""The three built-in bots. They differ in what they take a shot at each cell to be worth."""
+"""The bots `random`, `hunt` and `odds`, which differ in how they choose a cell to shoot at."""
 
 from random import Random
 
 from fleetrules.geometry.masks import bits, union
 from fleetrules.play import legal
-from fleetrules.play.bots.tools import Appraisal, tools_at_hand
+from fleetrules.play.bots.tools import ToolChooser, tools_at_hand
 from fleetrules.play.bots.worth import LIKELY, Worth
 from fleetrules.play.log import Move
 from fleetrules.play.notation import text_of
@@ -14,17 +14,18 @@ from fleetrules.play.view import View
 from fleetrules.search.bitsets import members
 
 # How often `random` moves a ship, where it can.
-_RESTLESS = 0.2
-# How often it keeps to a scan that it has drawn, if that has no limit. They would crowd shots out.
-_CURIOUS = 0.25
-# To `hunt`, each known hit on a ship, up to the most, makes it so many times as likely.
+_SLIDE_CHANCE = 0.2
+# How often it goes on to use an unlimited scan that it has drawn. Such scans would crowd shots out.
+_FREE_SCAN_CHANCE = 0.25
+# To `hunt`, each known hit on a placement makes it `_PER_HIT` times as likely. The cap on hits
+# keeps that weight within the range of a float.
 _PER_HIT, _MOST_HITS = 8.0, 100
 # To `hunt`, any cell at which a ship may lie has this chance of a hit.
-_BLIND = 0.15
+_SEARCH_WORTH = 0.15
 
 
 def random_bot(view: View, rng: Random) -> str:
-    """Any cell that it has not shot; now and then a weapon, or a ship's move."""
+    """Shoots at any cell that it has not shot, and now and then uses a weapon or moves a ship."""
     rules, standing = view._rules, view._standing
     if rules.tools and (move := _random_tool(view, rng)):
         return text_of(rules, move)
@@ -44,20 +45,25 @@ def _any_cell(place: int, rng: Random) -> int:
 
 def _random_tool(view: View, rng: Random) -> Move | None:
     rules, standing = view._rules, view._standing
-    if rules.ships_move and rng.random() < _RESTLESS:
+    if rules.ships_move and rng.random() < _SLIDE_CHANCE:
         slides = [move for name in rules.moves for move in legal.moves_with(rules, standing, name)]
         if slides:
             return rng.choice(slides)
     weapons = view.weapons
     if name := rng.choice([None, *weapons]):
         aims = legal.aims(rules, standing, rules.weapons[name])
-        if aims and (weapons[name] or not rules.weapons[name].scan or rng.random() < _CURIOUS):
+        if aims and (
+            weapons[name] or not rules.weapons[name].scan or rng.random() < _FREE_SCAN_CHANCE
+        ):
             return Move(_any_cell(aims, rng), name)
     return None
 
 
 def hunt(view: View, rng: Random) -> str:
-    """Every other cell until it hits, and then the neighbours; never where no ship can be."""
+    """Shoots at every other cell until it hits, and then at the neighbours of the hit.
+
+    It never shoots where no ship can be.
+    """
     rules, spent = view._rules, view._spent
     reach = legal.reach(rules, view._standing)
     if _has_nothing_to_aim_at(view, reach, spent):
@@ -65,20 +71,20 @@ def hunt(view: View, rng: Random) -> str:
     belief = view._belief()
     wounded = belief.wounded()
     if rules.ships_move:  # There a ship that was only seen does not count as wounded.
-        wounded |= view._marks.ships & ~belief.damaged
-    if wounded and (worth := _round_the_hits(belief, wounded, spent)):
+        wounded |= view._known_cells.ships & ~belief.damaged
+    if wounded and (worth := _worth_near_hits(belief, wounded, spent)):
         if rules.tools:  # They are judged by the hits that they are likely to make.
             scale = LIKELY / max(worth.values())
             worth = {cell: value * scale for cell, value in worth.items()}
         return _best_move(view, rng, worth, reach)
-    cell = _searched(belief, reach & ~spent, view._standing.shot, rng)
+    cell = _search_cell(belief, reach & ~spent, view._standing.shot, rng)
     if rules.tools and tools_at_hand(view):
         # As for a plain shot, the cells that were shot before count only once no other is left.
         fresh = filter(belief.helped_by, members(rules.everywhere & ~view._standing.shot))
         again = filter(belief.helped_by, members(view._standing.shot & ~spent))
-        worth = dict.fromkeys(fresh, _BLIND) or dict.fromkeys(again, _BLIND)
+        worth = dict.fromkeys(fresh, _SEARCH_WORTH) or dict.fromkeys(again, _SEARCH_WORTH)
         # It learns too little from a scan to spend turn after turn on one without a limit.
-        if move := Appraisal(view, rng, worth, reach, scans_freely=False).best_tool():
+        if move := ToolChooser(view, rng, worth, reach, scans_freely=False).best_tool():
             return text_of(rules, move)
     return random_bot(view, rng) if cell is None else rules.names[cell]
 
@@ -88,8 +94,8 @@ def _has_nothing_to_aim_at(view: View, reach: int, spent: int) -> bool:
     return not (view._rules.everywhere if view._rules.tools else reach) & ~spent
 
 
-def _searched(belief: Belief, place: int, shot: int, rng: Random) -> int | None:
-    """A cell at which a shot may help: one not yet shot if there is any, and colour by colour."""
+def _search_cell(belief: Belief, place: int, shot: int, rng: Random) -> int | None:
+    """A cell at which a shot may help. It prefers unshot cells, one chessboard colour at a time."""
     for colour in belief.rules.colours:
         if (cell := _helpful_cell(belief, place & colour & ~shot, rng)) is not None:
             return cell
@@ -107,7 +113,7 @@ def _helpful_cell(belief: Belief, place: int, rng: Random) -> int | None:
     return None
 
 
-def _round_the_hits(belief: Belief, wounded: int, spent: int) -> Worth:
+def _worth_near_hits(belief: Belief, wounded: int, spent: int) -> Worth:
     """The cells that may help to sink a wounded ship, each with a weight.
 
     A ship counts for its cells next to the hits, or for all of them if none of those is a target.
@@ -134,7 +140,10 @@ def _round_the_hits(belief: Belief, wounded: int, spent: int) -> Worth:
 def _weigh(
     belief: Belief, place: int, ships: int, by_hits: list[int], worth: dict[int, float]
 ) -> int:
-    """Add what these placements count for at the cells. Gives those with no target there."""
+    """Add these placements' weights to `worth` at their targets in the place.
+
+    Returns the placements that have no target there.
+    """
     unserved = ships
     for cell in bits(place):
         if helped := belief.helped_by(cell) & ships:
@@ -150,9 +159,10 @@ def _weigh(
 
 
 def odds(view: View, rng: Random) -> str:
-    """The likeliest cell over whole layouts that agree with the view: exact where they are few.
+    """Shoots at the cell that is likeliest to help, over whole layouts that agree with the view.
 
-    Sunk ships count for nothing, and of a ship with vital cells only those count.
+    The chances are exact where the layouts are few. Sunk ships count for nothing, and of a ship
+    with vital cells only those cells count.
     """
     rules, spent = view._rules, view._spent
     reach = legal.reach(rules, view._standing)
@@ -178,7 +188,7 @@ def _best_move(view: View, rng: Random, worth: Worth, reach: int) -> str:
     """The best plain shot, unless a weapon or a ship's move is worth more."""
     rules = view._rules
     is_armed = rules.tools and tools_at_hand(view)
-    if is_armed and (move := Appraisal(view, rng, worth, reach).best_tool()):
+    if is_armed and (move := ToolChooser(view, rng, worth, reach).best_tool()):
         return text_of(rules, move)
     if rules.reach:
         worth = {cell: value for cell, value in worth.items() if reach >> cell & 1}

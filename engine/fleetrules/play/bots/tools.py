@@ -1,8 +1,8 @@
-"""Whether a weapon or a ship's move is worth more to a bot than its best plain shot.
+"""Decides whether a weapon or a ship's move is worth more to a bot than its best plain shot.
 
-A weapon that only strikes or scans its area is judged by that. One whose lines do more is tried
-out, as trials.py has it. One that pays only after several uses, or makes another weapon ready, is
-judged by that.
+A weapon that only strikes or scans is worth what its area is. A tool whose lines do more is tried
+out by trials.py. A tool that pays off only after several uses, or that makes a weapon available,
+gets a share of that later gain.
 """
 
 import math
@@ -17,7 +17,7 @@ from fleetrules.model.ruleset import Weapon
 from fleetrules.play import legal, moves
 from fleetrules.play.actions import Overflow
 from fleetrules.play.bots.trials import Trials, tools_that_build_up, tools_to_try
-from fleetrules.play.bots.worth import LIKELY, SEEING, Worth, total
+from fleetrules.play.bots.worth import LIKELY, SIGHTING_WORTH, Worth, total
 from fleetrules.play.log import Move, items
 from fleetrules.play.observing.notices import Answered, Notice, all_said
 from fleetrules.play.observing.observer import Digest
@@ -26,18 +26,18 @@ from fleetrules.play.view import View
 
 # Two sums that differ by no more than this factor count as equal.
 _ROUNDING = 1.001
-# A ship moves to get in reach of cells that are so many times as good as those in reach now.
+# A ship moves to get in reach of cells that are this many times as good as those in reach now.
 _WORTH_A_MOVE = 2.5
-# A tool is tried with the aim whose area is best, and with so many others.
+# A tool is tried with the aim whose area is best, and with this many others.
 _OTHER_AIMS = 2
-# A tool is used up to so many times over before it pays.
+# A bot looks ahead through this many uses of a tool to see whether it pays off.
 _LONGEST_WAIT = 10
-# After so many uses in a row that found nothing new, that is taken to be more than bad luck.
+# After this many uses in a row that found nothing new, that is taken to be more than bad luck.
 _USES_IN_VAIN = 3
 
 
 class _Experience(Digest):
-    """What has come of a player's own moves, as far as that bears on using a tool again."""
+    """The digest of how a player's own moves turned out, as far as that bears on using tools."""
 
     # The cells scanned, and those revealed since a ship last moved.
     scanned = 0
@@ -83,13 +83,17 @@ def tools_at_hand(view: View) -> list[str]:
     return [*view.weapons, *useful]
 
 
-class Appraisal:
-    """One bot's look at its weapons and moves, before one move."""
+class ToolChooser:
+    """Compares a bot's weapons and ships' moves with its best plain shot, for one move.
+
+    `worth` is what the bot takes a shot at each cell to be worth, and `reach` is where a plain shot
+    may go.
+    """
 
     def __init__(
         self, view: View, rng: Random, worth: Worth, reach: int, scans_freely: bool = True
     ) -> None:
-        """Unless it `scans_freely`, the number that a scan without `uses` says is worth nothing."""
+        """Without `scans_freely`, the count from a scan with unlimited uses is worth nothing."""
         self._rules, self._standing, self._rng = view._rules, view._standing, rng
         self._tools, self._worth, self._scans_freely = tools_at_hand(view), worth, scans_freely
         self._worthwhile = mask_of(worth)
@@ -138,7 +142,7 @@ class Appraisal:
         for move, by_area in allowed.items():
             values[move], is_sure = by_area, strikes and by_area > 0
             if is_tried:
-                gain, is_sure = self._trials.gain(standing, move, self._is_spent(name))
+                gain, is_sure = self._trials.gain(standing, move, self._keeps_failing(name))
                 # A trial counts what is struck, but not the number that a scan says.
                 values[move] = gain if strikes else gain + by_area
             yield move, values[move], is_sure
@@ -146,7 +150,7 @@ class Appraisal:
             move, value = next(iter(values.items()))
             yield move, self._as_preparation(standing, move, value), False
 
-    def _is_spent(self, name: str) -> bool:
+    def _keeps_failing(self, name: str) -> bool:
         """Whether the tool keeps finding nothing in the true fleet, whatever it does in trials."""
         builds_up = name in self._rules.compiled.derived(tools_that_build_up)
         return not builds_up and self._past.in_vain.get(name, 0) >= _USES_IN_VAIN
@@ -166,7 +170,7 @@ class Appraisal:
         useful = self._cells_of_use(weapon)
         values = {cell: total(self._worth, area(scene, cell) & useful) for cell in aims}
         if weapon.scan:
-            values = {cell: min(value, 1) * SEEING for cell, value in values.items()}
+            values = {cell: min(value, 1) * SIGHTING_WORTH for cell, value in values.items()}
         most = max(values.values())
         best = self._rng.choice([cell for cell in aims if values[cell] == most])
         chosen = [best, *self._rng.choices(aims, k=_OTHER_AIMS)]

@@ -1,4 +1,7 @@
-"""What a move does when the referee plays it against a few fleets that fit a bot's view."""
+"""Finds what a move is worth by playing it against a few fleets that fit the bot's view.
+
+The referee's own code plays the move, so a bot can judge weapons that it knows nothing about.
+"""
 
 import math
 from collections.abc import Collection
@@ -14,18 +17,18 @@ from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import OnLine
 from fleetrules.play import legal, turns
-from fleetrules.play.bots.worth import SEEING, Worth, total
+from fleetrules.play.bots.worth import SIGHTING_WORTH, Worth, total
 from fleetrules.play.log import Move
 from fleetrules.play.scene import Standing
 from fleetrules.play.ships import Fleet, damaged, undamaged
 from fleetrules.play.state import State
 from fleetrules.play.view import View
 
-# A move is tried on so many fleets. That is enough to tell what it always does from luck.
+# A move is tried on this many fleets. That is enough to tell what it always does from luck.
 _FLEETS = 4
 # Where a line can `lose` the game, it takes more to notice a risk that is not worth running.
 _FLEETS_AT_RISK = 32
-# A change in the shots of a turn is taken to last for so many turns.
+# A change in the shots of a turn is taken to last for this many turns.
 _TURNS_AHEAD = 3
 
 
@@ -75,7 +78,7 @@ def _effective_terms(line: OnLine) -> list[t.Term]:
     return kept
 
 
-class _Supposition(NamedTuple):
+class _SupposedGame(NamedTuple):
     """The game as it would be against one fleet."""
 
     state: State
@@ -86,7 +89,7 @@ class _Supposition(NamedTuple):
     doomed: Collection[int]
 
 
-class _Outcome(NamedTuple):
+class _TrialResult(NamedTuple):
     """What a move did to one fleet."""
 
     # The cells that it struck and those that it revealed, and the fleet's cells worth a shot.
@@ -99,7 +102,7 @@ class _Outcome(NamedTuple):
 
 
 class Trials:
-    """Tries moves for one view. The fleets are drawn when the first is tried."""
+    """Tries moves out for one view. The fleets are drawn when the first move is tried."""
 
     def __init__(
         self, view: View, rng: Random, worth: Worth, plain: float, is_searching: bool
@@ -109,7 +112,7 @@ class Trials:
         self._worth, self._plain, self._is_searching = worth, plain, is_searching
 
     @cached_property
-    def _suppositions(self) -> list[_Supposition]:
+    def _supposed_games(self) -> list[_SupposedGame]:
         view, belief, rules = self._view, self._view._belief(), self._rules
         count = _FLEETS_AT_RISK if rules.shots.actions("lose") else _FLEETS
         layouts = belief.layouts(self._rng.getrandbits(64), count)
@@ -122,22 +125,24 @@ class Trials:
             state = self._game(view._standing, fleet)
             if not rules.cases.is_defeated(state.scene(player)):
                 targets = mask_of(c for ship in fleet for c in belief.targets.cells(ship.state))
-                found.append(_Supposition(state, targets, *turns.look_ahead(rules, state, player)))
+                found.append(_SupposedGame(state, targets, *turns.look_ahead(rules, state, player)))
         return found
 
-    def gain(self, standing: Standing, move: Move, is_spent: bool = False) -> tuple[float, bool]:
-        """What the move is worth, and whether it is sure to strike a new cell that is worth a shot.
+    def gain(
+        self, standing: Standing, move: Move, keeps_failing: bool = False
+    ) -> tuple[float, bool]:
+        """The move's worth, and whether it is sure to strike a new cell that is worth a shot.
 
         The cells that it strikes or reveals on every fleet count by their worth, which has no luck
-        in it. The rest counts by how it turned out. While a bot searches, it counts only on the
-        worst of that, and so keeps a weapon that needs a hit until it has found a ship. A move
-        that loses the game on any of the fleets is worth less than all others.
+        in it. The rest counts by how it turned out on these fleets: by the mean, or by the worst
+        while the bot is still searching. So a bot keeps a weapon that needs a hit until it has
+        found a ship. A move that loses the game on any of the fleets is worth less than all others.
 
-        A tool that `is_spent` has found nothing new in the true fleet, so the cells that it finds
-        in only some of these count for nothing.
+        A tool that `keeps_failing` has found nothing new in the true fleet, so the cells that it
+        finds in only some of these fleets count for nothing.
         """
         outcomes = []
-        for supposed in self._suppositions:
+        for supposed in self._supposed_games:
             if (outcome := self._tried(standing, move, supposed)) is None:
                 return -math.inf, False
             outcomes.append(outcome)
@@ -145,7 +150,7 @@ class Trials:
             return 0, False
         struck = reduce(and_, [outcome.struck for outcome in outcomes])
         revealed = reduce(and_, [outcome.revealed for outcome in outcomes])
-        known = self._view._marks.ships
+        known = self._view._known_cells.ships
         luck = []
         for each in outcomes:
             left = each.targets & ~struck
@@ -153,19 +158,21 @@ class Trials:
             if each.has_won:
                 # A win is as good as hitting all that is left, and better than any one shot.
                 found = left.bit_count() + 1
-            elif not is_spent:
+            elif not keeps_failing:
                 seen = left & each.revealed & ~(revealed | known | each.struck)
-                found = (left & each.struck).bit_count() + seen.bit_count() * SEEING
+                found = (left & each.struck).bit_count() + seen.bit_count() * SIGHTING_WORTH
             luck.append(found + each.besides)
         sure = total(self._worth, struck)
-        sure += total(self._worth, revealed & ~(struck | known)) * SEEING
+        sure += total(self._worth, revealed & ~(struck | known)) * SIGHTING_WORTH
         advances = total(self._worth, struck & ~standing.shot) > 0
         return sure + (min(luck) if self._is_searching else fmean(luck)), advances
 
-    def _tried(self, standing: Standing, move: Move, supposed: _Supposition) -> _Outcome | None:
+    def _tried(
+        self, standing: Standing, move: Move, supposed: _SupposedGame
+    ) -> _TrialResult | None:
         """Play the move on a copy of the supposed game, and look ahead to the bot's next turn.
 
-        Gives None if that loses the game, or ends it in an error.
+        Returns None if that loses the game, or ends it in an error.
         """
         rules, player, state = self._rules, standing.player, supposed.state.copy()
         me = state.seats[player]
@@ -185,9 +192,9 @@ class Trials:
         intact = union(ship.cells ^ ship.damage for ship in standing.own)
         lost = (entry.backfired & intact).bit_count()
         shown = (entry.exposed_ships & intact & ~entry.backfired).bit_count()
-        besides = shots * self._plain - lost - shown * SEEING
+        besides = shots * self._plain - lost - shown * SIGHTING_WORTH
         struck, revealed = mask_of(entry.cells), union(answer.revealed for answer in answers)
-        return _Outcome(struck, revealed, supposed.targets, me.rival in defeated, besides)
+        return _TrialResult(struck, revealed, supposed.targets, me.rival in defeated, besides)
 
     def _game(self, standing: Standing, fleet: Fleet) -> State:
         """The game as it would be if the rival had this fleet, in a turn that never ends."""

@@ -7,10 +7,10 @@ from fleetrules.geometry.masks import bits
 # What a shot at each cell is worth. A cell that is left out is worth nothing.
 Worth = Mapping[int, float]
 
-# From this worth on, a shot is no longer a search.
+# If some shot is worth this much, the bot has found a ship and is no longer searching.
 LIKELY = 0.5
 # Learning what lies on a cell is worth this share of striking it.
-SEEING = 0.5
+SIGHTING_WORTH = 0.5
 
 
 def total(worth: Worth, place: int) -> float:

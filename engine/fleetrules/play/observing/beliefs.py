@@ -1,6 +1,7 @@
-"""What follows from a player's notices about the other fleet, as bots, hints and views ask for it.
+"""`Belief`: what a player can work out about where the other fleet's ships are.
 
-knowledge.py has the belief for ships that lie still, and tracking.py the one for ships that move.
+Bots, hints and views all ask it. knowledge.py has the subclass for ships that lie still, and
+tracking.py the one for ships that move.
 """
 
 from abc import abstractmethod
@@ -10,10 +11,10 @@ from typing import NamedTuple
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.play.observing.facts import Fact
-from fleetrules.play.observing.hearing import SILENCE, Hearing
-from fleetrules.play.observing.notices import Answered, Attempt, Notice, Said, Suffered, all_said
+from fleetrules.play.observing.notices import Answered, Attempt, Notice, RivalMove, Said, all_said
 from fleetrules.play.observing.observer import Digest
 from fleetrules.play.observing.placements import Placements
+from fleetrules.play.observing.reply_matching import NO_REPLY, ReplyMatcher
 from fleetrules.play.observing.targets import Targets
 from fleetrules.play.ships import Ship
 from fleetrules.play.shot_rules import ShotRules
@@ -21,7 +22,7 @@ from fleetrules.search.bitsets import bitset
 
 
 class Shares(NamedTuple):
-    """For cells, how likely a shot is to help. If it `is_exact`, every layout was weighed."""
+    """How likely a shot at each cell is to help. `is_exact` says that every layout was weighed."""
 
     cells: dict[int, float]
     is_exact: bool
@@ -30,47 +31,48 @@ class Shares(NamedTuple):
 class Belief(Digest):
     """Where the other fleet's ships may be. What it cannot work out, it takes to be possible.
 
-    This class reads the notices cell by cell. A subclass keeps the ships.
+    This class goes through the notices cell by cell, and passes what it learns to `settle`,
+    `strike`, `note` and `between`. A subclass implements those, and keeps the possible ships.
     """
 
     def __init__(self, rules: ShotRules) -> None:
         super().__init__(rules)
         self.placements = rules.compiled.derived(Placements)
         self.targets = rules.compiled.derived(Targets)
-        # The cells of the other sea that have been struck, as far as the player has been answered.
+        # The struck cells of the other sea, apart from those whose replies are still held back.
         self.answered = 0
         # The set of placements that a ship afloat may have, as of the last notice.
         self.afloat = self.placements.everything
         # The cells at which any ship that lies there is known to be damaged.
         self.damaged = 0
-        # Whether the ships kept and the facts noted are all that the replies tell.
-        self.is_whole = True
+        # Whether the possible ships and the noted facts capture all that the replies tell.
+        self.is_complete = True
 
     # Reading notices.
 
     def read(self, notice: Notice, may_win: bool) -> None:
         if not isinstance(notice, Answered):
-            self.suffer(notice)
+            self.read_rival_move(notice)
             return
         if self.rules.reveals:
             for said in all_said(notice):
                 self._see(said.revealed, said.revealed_ships)
         if notice.attempts[0].replies is None:
-            self._read_totals(notice, Hearing(self.rules, notice.attempts[0], may_win))
+            self._read_totals(notice, ReplyMatcher(self.rules, notice.attempts[0], may_win))
             return
-        hearing = None
+        matcher = None
         for attempt in notice.attempts:
             if self._is_a_bare_miss(attempt):
                 cell = attempt.cells[0]
                 self.settle(cell, False)
                 self.answered |= 1 << cell
                 continue
-            hearing = hearing or Hearing(self.rules, notice.attempts[0], may_win)
-            for fact in hearing.begin(attempt, attempt.opening or SILENCE):
+            matcher = matcher or ReplyMatcher(self.rules, notice.attempts[0], may_win)
+            for fact in matcher.begin(attempt, attempt.opening or NO_REPLY):
                 self.note(fact)
             for index, said in enumerate(attempt.replies or ()):
-                self._read_cell(attempt.cells[index], said, hearing)
-            self.is_whole &= hearing.is_whole
+                self._read_cell(attempt.cells[index], said, matcher)
+            self.is_complete &= matcher.is_complete
 
     def _is_a_bare_miss(self, attempt: Attempt) -> bool:
         """Whether it is, like most moves, a first plain shot at water that tells nothing more."""
@@ -79,7 +81,7 @@ class Belief(Digest):
             return False
         return not self.answered >> move.cell & 1 and self.rules.cases.of_miss(False).is_fixed
 
-    def suffer(self, notice: Suffered) -> None:
+    def read_rival_move(self, notice: RivalMove) -> None:
         """Take in what the other player's move has shown of their sea."""
         if notice.exposed:
             self._see(notice.exposed, notice.exposed_ships)
@@ -90,19 +92,19 @@ class Belief(Digest):
         for cell in bits(place):
             self.settle(cell, ships >> cell & 1 == 1)
 
-    def _read_cell(self, cell: int, said: Said, hearing: Hearing) -> None:
+    def _read_cell(self, cell: int, said: Said, matcher: ReplyMatcher) -> None:
         """Take in the reply for one struck cell."""
         is_repeat, is_hit = self.answered >> cell & 1 == 1, said.meaning.hit
-        hearing.turn_to(cell, said, self.answered)
-        may_be_water = not is_hit and hearing.fits_water(is_repeat)
+        matcher.turn_to(cell, said, self.answered)
+        may_be_water = not is_hit and matcher.fits_water(is_repeat)
         if is_repeat and self.rules.cases.repeats_miss:
             pass  # The reply would be the same whatever lay there.
         elif is_hit is False:
             self.settle(cell, False)
         else:
-            self.strike(cell, hearing, may_be_water)
+            self.strike(cell, matcher, may_be_water)
         self.answered |= 1 << cell
-        for fact in hearing.conclude():
+        for fact in matcher.conclude():
             self.note(fact)
 
     def _strike_unheard(self, cell: int) -> None:
@@ -110,10 +112,10 @@ class Belief(Digest):
         self.strike(cell, None, True)
         self.answered |= 1 << cell
 
-    def _read_totals(self, notice: Answered, hearing: Hearing) -> None:
-        """Of replies that come without their cells, only the number of hits is used."""
-        self.is_whole = False
-        hearing.doubt_variables()
+    def _read_totals(self, notice: Answered, matcher: ReplyMatcher) -> None:
+        """Take in replies that come without their cells. Only the number of hits is used."""
+        self.is_complete = False
+        matcher.doubt_variables()
         cells = [cell for attempt in notice.attempts for cell in attempt.cells]
         hits = [said.meaning.hit for move, said in notice.totals if not move]
         place = mask_of(cells)
@@ -122,32 +124,32 @@ class Belief(Digest):
             self.between(place, hits.count(True), len(hits) - hits.count(False))
         made = [attempt.move for attempt in notice.attempts]
         for attempt in notice.attempts:
-            said: Said | None = SILENCE
+            said: Said | None = NO_REPLY
             if attempt.move and attempt.move.tool:
                 # If the same move was made twice, it is not known which reply is whose.
                 is_once = made.count(attempt.move) == 1
                 its = (said for move, said in notice.totals if move == attempt.move)
-                said = next(its, SILENCE) if is_once else None
-            for fact in hearing.begin(attempt, said):
+                said = next(its, NO_REPLY) if is_once else None
+            for fact in matcher.begin(attempt, said):
                 self.note(fact)
             for cell in attempt.cells:
                 self._strike_unheard(cell)
 
     @abstractmethod
     def settle(self, cell: int, is_ship: bool) -> None:
-        """The cell holds a ship, or water."""
+        """Take in that the cell holds a ship, or that it is water."""
 
     @abstractmethod
-    def strike(self, cell: int, hearing: Hearing | None, may_be_water: bool) -> None:
+    def strike(self, cell: int, matcher: ReplyMatcher | None, may_be_water: bool) -> None:
         """Damage each ship that may lie on the cell, and keep those that fit what was heard."""
 
     @abstractmethod
     def note(self, fact: Fact) -> None:
-        """The hidden fleet makes this fact true."""
+        """Take in that this fact is true of the hidden fleet."""
 
     @abstractmethod
     def between(self, place: int, low: int, high: int) -> None:
-        """So many of the place's cells are ship cells."""
+        """Take in that from `low` to `high` of the place's cells are ship cells."""
 
     # What follows.
 
@@ -164,7 +166,7 @@ class Belief(Digest):
 
     @abstractmethod
     def layouts(self, seed: int, count: int) -> Sequence[Sequence[Placement]]:
-        """So many layouts that the fleet may have. There are none if the board is too large."""
+        """`count` layouts that the fleet may have, or none if the board is too large."""
 
     def ship(self, index: int, is_sunk: bool = False) -> Ship:
         """The ship at a placement, with the damage that is known."""
@@ -179,11 +181,11 @@ class Belief(Digest):
     def helped_by(self, cell: int) -> int:
         """The set of placements at which a shot at the cell helps to sink a ship that counts."""
         targets = self.targets
-        if targets.is_usual:
-            return 0 if self.damaged >> cell & 1 else self.afloat & targets.usually_at(cell)
+        if targets.has_default_sinks:
+            return 0 if self.damaged >> cell & 1 else self.afloat & targets.undamaged_at(cell)
         here = self.afloat & targets.needed & self.placements.over[cell]
         return bitset(index for index in bits(here) if cell in targets.cells(self.ship(index)))
 
     def must_help(self, cell: int) -> bool:
-        """Whether it is plain, without weighing layouts, that a shot there helps to sink a ship."""
+        """Whether a shot at the cell is sure to help, as far as shows without weighing layouts."""
         return False

@@ -1,7 +1,8 @@
-"""What is certain of a fleet that moves.
+"""Keeps what is certain about a fleet whose ships move.
 
-tracking.py estimates where the ships are, and may lose the truth. This keeps every placement that
-a ship could have, so it errs only towards doubt. It stays small because it does not follow damage.
+tracking.py estimates where the ships are, and may lose the true position. This file keeps every
+placement that a ship could have, so it never rules out the truth. It stays small because it does
+not follow each ship's damage.
 """
 
 from functools import lru_cache, partial, reduce
@@ -12,8 +13,8 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.geometry.masks import bits, union
 from fleetrules.model.terms import Reads
 from fleetrules.play.observing.guesses import ALL_DOUBTS, Guess, Guesses, runs
-from fleetrules.play.observing.marks import outright
-from fleetrules.play.observing.notices import Answered, Notice, Said, Suffered
+from fleetrules.play.observing.known_cells import outright
+from fleetrules.play.observing.notices import Answered, Notice, RivalMove, Said
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.observing.reply_inference import could_be
 from fleetrules.play.scene import NOBODY
@@ -22,9 +23,10 @@ from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.slides import slid, ways_from
 from fleetrules.search.bitsets import bitset, members
 
+# The bounds do not follow damage, so their guesses cannot read that either.
 _DOUBTS = ALL_DOUBTS | Reads.DAMAGE
-# So many answers to each of the questions of `Movement` are kept.
-_KEPT = 1 << 16
+# The size of each cache of `Movement`. The limit keeps them from growing without end.
+_CACHE_SIZE = 1 << 16
 
 
 class SeenSlide(NamedTuple):
@@ -36,21 +38,24 @@ class SeenSlide(NamedTuple):
     has_struck: bool
 
     @classmethod
-    def of(cls, notice: Suffered) -> Self:
+    def of(cls, notice: RivalMove) -> Self:
         return cls(notice.slide or "", notice.told, bool(notice.cells))
 
 
 class Movement:
-    """What a ship of a moving fleet may have done. All games under one ruleset share it."""
+    """Finds the slides and replies that are possible for one ship of a moving fleet.
+
+    All games under one ruleset share it, and its answers are cached.
+    """
 
     def __init__(self, compiled: Compiled) -> None:
         self.rules, self.placements = shot_rules_of(compiled), compiled.derived(Placements)
         self._guesses, ships = compiled.derived(Guesses), self.placements.ships
-        # A placement is only equal to itself, so those that slides make are known by their `order`.
+        # Placements compare by identity, so those that slides make are looked up by their `order`.
         self._index = {ships[index].order: index for index in members(self.placements.everything)}
-        self.after_slide = lru_cache(_KEPT)(self._after_slide)
-        self.ends = lru_cache(_KEPT)(self._ends)
-        self.could_answer = lru_cache(_KEPT)(self._could_answer)
+        self.after_slide = lru_cache(_CACHE_SIZE)(self._after_slide)
+        self.ends = lru_cache(_CACHE_SIZE)(self._ends)
+        self.could_answer = lru_cache(_CACHE_SIZE)(self._could_answer)
 
     def _after_slide(self, ship: Ship, seen: SeenSlide, doubts: Reads) -> list[Ship]:
         """Where the ship may be after a slide of which the player has seen this."""
@@ -101,11 +106,11 @@ class Movement:
 
 
 class Bounds(NamedTuple):
-    """Every ship has one of the `possible` placements. The other fields are cells, as of now."""
+    """What is certain about a moving fleet now. Every ship has one of the `possible` placements."""
 
     movement: Movement
     possible: int
-    # Those known to hold a ship, to be damaged, and to hold a wreck.
+    # The cells known to hold a ship, to be damaged, and to hold a wreck.
     found: int = 0
     damaged: int = 0
     wrecked: int = 0
@@ -162,7 +167,7 @@ class Bounds(NamedTuple):
         )
 
     def _besides(self, one_of: int) -> int:
-        """One ship has one of these placements. Gives those that the other ships may have."""
+        """The placements left for the other ships, given that one ship has one of these."""
         for kind, its in self.movement.placements.kinds:
             if one_of and kind.most == 1 and not one_of & ~its:
                 return self.possible & ~its

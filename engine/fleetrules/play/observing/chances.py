@@ -1,4 +1,4 @@
-"""How likely a shot at each cell is to help sink a ship. Only certainty gives 1 or 0."""
+"""Turns a belief's estimates into the chances that users see, where only certainty is 1 or 0."""
 
 from fleetrules.play.observing.beliefs import Belief
 from fleetrules.search.bitsets import members
@@ -10,7 +10,10 @@ _ROUNDING = 1e-6
 
 
 def chances_of(belief: Belief, spent: int, seed: int) -> dict[int, float]:
-    """By cell, in reading order. Those whose chance is 0 are left out, as the `spent` ones are."""
+    """For each cell in reading order, how likely a shot there is to help sink a ship.
+
+    Cells whose chance is 0 are left out, and so are the `spent` ones.
+    """
     worth: dict[int, float] = {}
     for worth, is_exact in belief.shares(spent, seed):
         if is_exact:

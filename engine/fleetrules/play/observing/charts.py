@@ -1,4 +1,4 @@
-"""A player's knowledge drawn as grids, in the marks of `View.LEGEND` or of a partly known board."""
+"""Draws what a player knows as grids, in the marks of `View.LEGEND` or of a partly known board."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,13 +7,13 @@ from fleetrules.formats.given import SHIP, UNKNOWN, WATER
 from fleetrules.geometry.masks import bits, union
 from fleetrules.language.evaluate import cells_of
 from fleetrules.play.observing.knowledge import Knowledge
-from fleetrules.play.observing.marks import Marks
+from fleetrules.play.observing.known_cells import KnownCells
 from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
 
 
 class TargetChart(NamedTuple):
-    """The other sea as a place for each mark. No cell is in two of them."""
+    """The chart of the other sea, as the place that has each mark. No cell is in two of them."""
 
     hit: int
     miss: int
@@ -27,34 +27,36 @@ class TargetChart(NamedTuple):
         return _chart(rules, list(zip(self, "Xo?#~", strict=True)))
 
 
-def known(marks: Marks) -> list[str]:
-    topology = marks.rules.topology
-    rows = topology.draw(UNKNOWN, [(marks.water | topology.holes, WATER), (marks.ships, SHIP)])
+def known(cells: KnownCells) -> list[str]:
+    """The rows of a partly known board, with the cells that are known to be ship or water."""
+    topology = cells.rules.topology
+    rows = topology.draw(UNKNOWN, [(cells.water | topology.holes, WATER), (cells.ships, SHIP)])
     return list(map("".join, rows))
 
 
-def target_chart(marks: Marks, shot: int, knowledge: Callable[[], Knowledge]) -> TargetChart:
+def target_chart(cells: KnownCells, shot: int, knowledge: Callable[[], Knowledge]) -> TargetChart:
     """The chart of a fleet that lies still. `knowledge` is asked only if a reply left a doubt."""
-    ships, missed = marks.ships, marks.water & shot
-    if doubtful := marks.answered & ~(ships | missed):
+    ships, missed = cells.ships, cells.water & shot
+    if doubtful := cells.answered & ~(ships | missed):
         ships, missed = ships | knowledge().found, missed | knowledge().empty(doubtful)
-    hit, unshot = ships & marks.answered, ~shot
-    water = marks.water & unshot & marks.rules.compiled.open_water
+    hit, unshot = ships & cells.answered, ~shot
+    water = cells.water & unshot & cells.rules.compiled.open_water
     return TargetChart(hit, missed, shot & ~(hit | missed), ships & unshot, water)
 
 
-def moving_target_chart(marks: Marks, shot: int) -> TargetChart:
+def moving_target_chart(cells: KnownCells, shot: int) -> TargetChart:
     """The chart of a fleet that moves: how the last shot at each cell fell, and what is there now.
 
     A ship or water that was only seen is forgotten as soon as a ship moves.
     """
-    ship = marks.ships & ~marks.hits
-    water = marks.water & ~marks.misses & marks.rules.compiled.open_water
-    unseen, unclear = ~(ship | water), shot & ~(marks.hits | marks.misses)
-    return TargetChart(marks.hits & unseen, marks.misses & unseen, unclear & unseen, ship, water)
+    ship = cells.ships & ~cells.hits
+    water = cells.water & ~cells.misses & cells.rules.compiled.open_water
+    unseen, unclear = ~(ship | water), shot & ~(cells.hits | cells.misses)
+    return TargetChart(cells.hits & unseen, cells.misses & unseen, unclear & unseen, ship, water)
 
 
 def wrecks(knowledge: Knowledge) -> dict[str, str | None]:
+    """The cells known to hold a sunk ship, each with its kind's name if that is known."""
     rules, placements, found = knowledge.rules, knowledge.placements, {}
     afloat = knowledge.afloat
     for cell in bits(knowledge.found):

@@ -1,4 +1,8 @@
-"""What a reply shows about the hidden fleet as a whole: that a term has some value."""
+"""A *fact* is something that a reply shows about the hidden fleet as a whole.
+
+It says that a term has some value. For example, a sonar's reply shows that the number of ship cells
+in its area is 2. A fact can be turned into a rule that the hidden layout must keep.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -8,13 +12,18 @@ from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
 from fleetrules.model.terms import Reads, Term, Type
 
+# The types whose values can be written into a term as constants.
 _CONSTANT = (Type.NUMBER, Type.TRUTH, Type.PLACE, Type.PLACES, Type.DIRECTION)
-# What seldom has the same value twice.
-_FLEETING = Reads.COURSE | Reads.MEMORY | Reads.OWN
+# A term that reads any of these is seldom met twice with the same values.
+_CHANGING = Reads.COURSE | Reads.MEMORY | Reads.OWN
 
 
 class Fact(NamedTuple):
-    """`term` had `value`, when its parts that the player knows were as `known` has them."""
+    """That `term` had `value`.
+
+    The term may also read things that the player knows, such as the cell that was aimed at. `known`
+    has each such part with its value at the time.
+    """
 
     term: Term
     known: tuple[tuple[Term, Any], ...]
@@ -23,10 +32,10 @@ class Fact(NamedTuple):
     @property
     def recurs(self) -> bool:
         """Whether other games are likely to meet this very fact."""
-        return not self.term.reads & _FLEETING
+        return not self.term.reads & _CHANGING
 
     def subject(self) -> Term:
-        """The term with those parts filled in, so that it reads only the hidden fleet."""
+        """The term with its known parts filled in, so that it reads only the hidden fleet."""
         return _filled(self.term, dict(self.known))
 
     def as_rule(self) -> Term:
@@ -52,7 +61,10 @@ def _known_parts(term: Term) -> Iterator[Term]:
 
 
 def fact_maker(term: Term, topology: Topology) -> Callable[[Scene], Fact] | None:
-    """The fact still lacks its value. None if the term needs what no constant can be: a ship."""
+    """A function that makes the term's fact in a scene, with the value still to be filled in.
+
+    It is None if the term reads something that cannot be written as a constant, such as a ship.
+    """
     parts = {part: closure(part, topology) for part in _known_parts(term)}
     if _filled(term, dict.fromkeys(parts)).reads & ~(Reads.HIDDEN | Reads.DAMAGE):
         return None

@@ -1,8 +1,9 @@
-"""The ruleset's own lines, run without the hidden fleet.
+"""Runs a ruleset's `on` lines as a player could: without knowing the hidden fleet.
 
-A guess supposes one ship on the struck cell, or water. Where a line's condition needs more than
-that, the run forks, and each branch notes what it has assumed. Where a line says a value that
-can't be worked out, it leaves a gap. A guess is possible if one of its runs says what was heard.
+A *guess* supposes one ship on the struck cell, or water. Where a line's condition needs more than
+that, the run forks into a branch for true and one for false, and each notes what it has assumed.
+Where a line says a value that cannot be worked out, it leaves a *gap* in the text. A guess is
+possible if one of its runs says what the player heard.
 """
 
 from collections.abc import Callable, Iterator
@@ -15,21 +16,24 @@ from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Action
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.play.actions import Evaluator, Overflow, Value
+from fleetrules.play.cases import Cases
 from fleetrules.play.observing.facts import Fact, fact_maker
 from fleetrules.play.observing.reply_inference import could_be, gaps
 from fleetrules.play.scene import ShotScene
-from fleetrules.play.shots import Cases
 
-# Past so many runs of one guess, anything is taken to be possible.
+# Each fork can double the runs of a guess. Past this many, anything is taken to be possible.
 _MOST_RUNS = 64
-# What is no longer known after an action whose value is not.
-SPOILT_BY = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.COURSE}
+# What becomes unknown after each of these actions, if the action's own value is unknown.
+UNKNOWN_AFTER = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.COURSE}
 # All that a guess may fail to know, if it supposes a ship together with its damage.
 ALL_DOUBTS = ~(Reads.SHIP | Reads.DAMAGE | Reads.SLIDE)
 
 
 class Guess(ShotScene):
-    """A scene for one run of the lines without the hidden fleet. It cannot read its `doubts`."""
+    """The scene for one run of the lines without the hidden fleet.
+
+    `doubts` says what the player does not know. A term that reads any of that is not evaluated.
+    """
 
     doubts = Reads.HIDDEN
     # The branches to take, and how many have been taken.
@@ -38,11 +42,12 @@ class Guess(ShotScene):
     facts: tuple[Fact, ...] = ()
     # Whether it has assumed or done more than `facts` and the scene tell.
     is_vague = False
-    # Each unknown value that it said or revealed, with its fact, which still lacks the value.
+    # The unknown values that it said and revealed. Each has a fact, whose value `hear` fills in.
     unsaid: tuple[tuple[Term, Fact | None], ...] = ()
     unrevealed: tuple[Fact | None, ...] = ()
 
     def fork(self) -> bool:
+        """Which branch this run takes at its next unknown condition. A new fork takes False."""
         if self.taken == len(self.path):
             self.path += (False,)
         self.taken += 1
@@ -69,7 +74,7 @@ class Guess(ShotScene):
 
 
 class _Guesser(Evaluator):
-    """Makes terms ready to run on a `Guess`."""
+    """An evaluator for a `Guess`. An unknown condition forks, and an unknown value leaves a gap."""
 
     def _fact(self, term: Term) -> Callable[[Guess], Fact | None]:
         make = fact_maker(term, self.compiled.topology)
@@ -113,7 +118,7 @@ class _Guesser(Evaluator):
                 scene.unrevealed += (fact(scene),)
             elif word != "expose":
                 scene.is_vague = True
-                scene.doubts |= SPOILT_BY.get(word, Reads.NOTHING)
+                scene.doubts |= UNKNOWN_AFTER.get(word, Reads.NOTHING)
             return 0
 
         return nothing
@@ -149,7 +154,7 @@ class Guesses:
 
 
 def runs(fresh: Callable[[], Guess], play: Callable[[Guess], bool]) -> Iterator[Guess]:
-    """Each run for which `play` gives true."""
+    """Runs `play` on a `fresh` scene for each way through the forks. Yields those that pass."""
     paths: list[tuple[bool, ...]] = [()]
     for _ in range(_MOST_RUNS):
         scene = fresh()

@@ -1,4 +1,8 @@
-"""What is known of a fleet that lies still, as a set of placements and conditions on them."""
+"""`Knowledge`: the belief about a fleet whose ships lie still.
+
+It keeps the set of placements that are still possible, as an integer with a bit for each, and
+conditions on the fleet as a whole. Each reply removes placements or adds a condition.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,8 +16,8 @@ from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.model.terms import Reads
 from fleetrules.play.observing.beliefs import Belief, Shares
 from fleetrules.play.observing.facts import Fact
-from fleetrules.play.observing.hearing import Hearing
-from fleetrules.play.observing.notices import Notice, Suffered
+from fleetrules.play.observing.notices import Notice, RivalMove
+from fleetrules.play.observing.reply_matching import ReplyMatcher
 from fleetrules.play.ships import Ship, ShipAtSea
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.search.bitsets import bitset, members
@@ -30,12 +34,13 @@ class Knowledge(Belief):
         super().__init__(rules)
         # Sets of placements: those still possible, and those that would be sunk.
         self.possible, self.sunk = self.placements.everything, 0
-        # Those that took several hits in an unknown order, and so may be afloat as well as sunk.
+        # The placements that took several hits in an unknown order, and may be afloat or sunk.
         self.unsure = 0
         # The cells known to be ship.
         self.found = 0
-        # Those of them that are wounded. While a notice is read, it may have others too.
+        # The found cells whose ship may still have to be sunk. `read` prunes it after each notice.
         self._wounded = 0
+        # Bounds on sums over the whole fleet, and every fact so far, as an ordered set.
         self.tallies: tuple[Tally, ...] = ()
         self._facts: Mapping[Fact, None] = {}
         # How often a cell has been damaged again, under `repeat: damage`.
@@ -61,7 +66,7 @@ class Knowledge(Belief):
             self.possible ^= self.possible & self.placements.over[cell]
 
     def _find(self, cell: int) -> None:
-        """The cell holds a ship, which keeps the other ships away."""
+        """Take in that the cell holds a ship, and rule out placements that would be too near it."""
         placements = self.placements
         if not (here := self.possible & placements.over[cell]):
             return
@@ -74,7 +79,7 @@ class Knowledge(Belief):
             if not here & ~(over := placements.over[mate]):
                 self.possible &= here | ~over
 
-    def strike(self, cell: int, hearing: Hearing | None, may_be_water: bool) -> None:
+    def strike(self, cell: int, matcher: ReplyMatcher | None, may_be_water: bool) -> None:
         # The placements over the cell fall into three sets: those that stay afloat, those that
         # sink now, and those that were sunk before. Of each, those that fit the reply are kept.
         here = self.possible & self.placements.over[cell]
@@ -86,13 +91,13 @@ class Knowledge(Belief):
         self.damaged = self.answered | 1 << cell
         sinking = 0 if is_harmless else self._sinking(cell, afloat)
         afloat ^= sinking
-        if hearing and afloat:
-            afloat = hearing.fitting(afloat, self.ship, is_repeat, sinks=False, is_sunk=False)
-        if hearing and sinking:
-            sinking = hearing.fitting(sinking, self.ship, is_repeat, sinks=True, is_sunk=True)
-        if hearing and sunk:
-            # A wreck echoes its sinking, but it does not sink again.
-            sunk = hearing.fitting(sunk, self.ship, is_repeat, sinks=is_harmless, is_sunk=True)
+        if matcher and afloat:
+            afloat = matcher.fitting(afloat, self.ship, is_repeat, sinks=False, is_sunk=False)
+        if matcher and sinking:
+            sinking = matcher.fitting(sinking, self.ship, is_repeat, sinks=True, is_sunk=True)
+        if matcher and sunk:
+            # A harmless repeat at a wreck gets the reply for a sinking, but a new hit does not.
+            sunk = matcher.fitting(sunk, self.ship, is_repeat, sinks=is_harmless, is_sunk=True)
         sunk |= sinking
         self.possible ^= here ^ (afloat | sunk)
         self.sunk = self.sunk & ~here | sunk
@@ -102,19 +107,19 @@ class Knowledge(Belief):
 
     def _sinking(self, cell: int, afloat: int) -> int:
         """Those of these placements that go down with the hit that they have just taken."""
-        if not self.targets.is_usual:
+        if not self.targets.has_default_sinks:
             sinks = self.rules.cases.sinks
             return bitset(index for index in bits(afloat) if sinks(ShipAtSea(*self.ship(index))))
-        # This is `is_holed`, for all of them at once.
+        # This is `sinks_by_default`, for all of them at once.
         intact = 0
         for mate, over in self.placements.mates(cell):
             if not self.damaged & mate:
                 intact |= over
         return afloat & (~intact | self.placements.vital_at(cell))
 
-    def suffer(self, notice: Suffered) -> None:
-        super().suffer(notice)
-        if notice.backfired.bit_count() > 1 and not self.targets.is_usual:
+    def read_rival_move(self, notice: RivalMove) -> None:
+        super().read_rival_move(notice)
+        if notice.backfired.bit_count() > 1 and not self.targets.has_default_sinks:
             # The order of the hits is not known. A ship that took several may have gone down on
             # the way, although `sinks` does not hold of it now.
             struck = self.afloat & self.possible & self.placements.covering(notice.backfired)
@@ -123,11 +128,11 @@ class Knowledge(Belief):
                 hits = (ship.cells & notice.backfired).bit_count()
                 if hits > 1 and not self.rules.cases.sinks(ship):
                     self.unsure |= 1 << index
-            self.is_whole = False
+            self.is_complete = False
 
     def note(self, fact: Fact) -> None:
         if fact.term.reads & Reads.DAMAGE and fact.subject().reads & Reads.DAMAGE:
-            self.is_whole = False
+            self.is_complete = False
         elif fact not in self._facts:
             self._facts = {**self._facts, fact: None}
             if fact.recurs:
@@ -159,12 +164,12 @@ class Knowledge(Belief):
         return self._wounded
 
     def must_help(self, cell: int) -> bool:
-        """So it is if the cell is a target of every ship that may lie on some known ship cell."""
+        """Whether some known ship cell has only possible ships that a shot at `cell` helps sink."""
         others, over = self.possible & ~self.helped_by(cell), self.placements.over
         return not self.unsure and any(not others & over[known] for known in bits(self.found))
 
     def problem(self, budget: Budget) -> Problem:
-        """The layouts that fit, with every fact, and not only what is quick to use."""
+        """The search problem whose layouts fit this belief. It uses every fact, however slow."""
         whole = self.placements.problem
         banned = PerShip(frozenset(members(self.placements.everything ^ self.possible)))
         facts = (c for f in self._facts for c in classify(f.as_rule(), whole.grounder, budget))
@@ -177,7 +182,9 @@ class Knowledge(Belief):
             return  # No ship is left to sink.
         afloat = self.possible & ~self.sunk
         # Usually damage only takes its own cells out of a ship's targets.
-        changed = 0 if targets.is_usual else afloat & self.placements.covering(self.damaged)
+        changed = (
+            0 if targets.has_default_sinks else afloat & self.placements.covering(self.damaged)
+        )
         for shares, is_exact in weigher.shares(self.possible, self.found, self.tallies, seed):
             if not is_exact:
                 shares += _UNSEEN

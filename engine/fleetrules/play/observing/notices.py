@@ -1,12 +1,14 @@
-"""What one player sees of the log. All that a view tells of the past comes through here.
+"""Decides what one player sees of the log. All that a view tells of the past passes here.
 
-An entry holds the whole truth. A notice is the part of it that reaches the player.
+An entry of the log holds the whole truth. A *notice* is the part of it that reaches the player:
+`Answered` for their own moves, and `RivalMove` for the other player's.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fleetrules.play.cases import Answer
 from fleetrules.play.log import Entry, Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.observing.reply_inference import Meanings
@@ -21,7 +23,6 @@ from fleetrules.play.replies import (
 )
 from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.shots import Answer
 
 
 @dataclass(slots=True)
@@ -52,27 +53,27 @@ class Attempt:
 
 @dataclass(slots=True)
 class Answered:
-    """Replies reach the player: to one move, or to a whole turn's if they were held back."""
+    """The notice of the replies to a player's own move, or to a whole turn's if they were held."""
 
     # How many moves the game had by then.
     number: int
     attempts: Sequence[Attempt]
-    # Under `announce: totals`, all replies in a fixed order. One to a use has its move.
+    # Under `announce: totals`, all replies in sorted order. A reply to a tool's use has its move.
     totals: Sequence[tuple[Move | None, Said]]
     # Whether the player could not rule out, at the time, that they had won with these moves.
     may_win: bool
 
 
 @dataclass(slots=True)
-class Suffered:
-    """What the player sees of another's move, or of the start of their turn."""
+class RivalMove:
+    """The notice of what the player sees of another's move, or of the start of their turn."""
 
     number: int
     player: int
     # The move if it was a shot or a weapon, and its name if it was a ship's move.
     move: Move | None
     slide: str | None
-    # The cells struck in the player's sea, and what befell each.
+    # The cells struck in the player's sea, and what happened to each.
     cells: Sequence[int]
     effects: Sequence[str]
     told: tuple[str, ...]
@@ -82,7 +83,7 @@ class Suffered:
     backfired: int
 
 
-Notice = Answered | Suffered
+Notice = Answered | RivalMove
 
 
 class Viewpoint:
@@ -93,7 +94,11 @@ class Viewpoint:
         self._meaning_of = rules.compiled.derived(Meanings).of
 
     def notices(self, entries: Iterable[Entry | Notice], with_shots: bool = True) -> list[Notice]:
-        """Unless `with_shots`, it leaves out the others' moves that show nothing of their sea."""
+        """The notices for these entries.
+
+        Without `with_shots`, the others' moves are left out unless they show something of their
+        sea.
+        """
         seen: list[Notice] = []
         for entry in entries:
             if not isinstance(entry, Entry):
@@ -102,7 +107,7 @@ class Viewpoint:
                 if notice := self.answered(entry):
                     seen.append(notice)
             elif entry.exposed or (with_shots and _is_noticed(entry)):
-                seen.append(self._suffered(entry))
+                seen.append(self._rival_move(entry))
         return seen
 
     def answered(self, entry: Entry) -> Answered | None:
@@ -126,7 +131,7 @@ class Viewpoint:
         return Answered(entry.number, attempts, (), may_win)
 
     def _mixed(self, attempts: list[Attempt]) -> tuple[list[Attempt], list[Any]]:
-        """The attempts without their replies, and those in an order that tells nothing."""
+        """The attempts without their replies, and the replies in an order that tells nothing."""
         totals: list[tuple[Move | None, Said]] = []
         for attempt in attempts:
             totals += [(attempt.move, attempt.opening)] if attempt.opening else []
@@ -139,15 +144,15 @@ class Viewpoint:
         bare = [Attempt(each.move, each.before, each.cells, None, None) for each in attempts]
         return bare, sorted(totals, key=order)
 
-    def _suffered(self, entry: Entry) -> Suffered:
+    def _rival_move(self, entry: Entry) -> RivalMove:
         move, slide, backfired = entry.move, None, entry.backfired
         if move and move.steps:
             slide, move = move.tool, None
         if not self._rules.cases.repeats_hurt:
-            backfired &= ~entry.before.own_shot  # There it has only exposed the cell.
+            backfired &= ~entry.before.own_shot  # A cell shot before is only exposed.
         player, effects = entry.before.player, [answer.effect for answer in entry.answers]
         shown = entry.told, entry.exposed, entry.exposed_ships, backfired
-        return Suffered(entry.number, player, move, slide, entry.cells, effects, *shown)
+        return RivalMove(entry.number, player, move, slide, entry.cells, effects, *shown)
 
 
 def _opening(answer: Answer) -> Said | None:
@@ -171,12 +176,12 @@ def all_said(notice: Answered) -> list[Said]:
 
 
 def unshared(notice: Notice) -> Notice:
-    """An equal notice, whose texts and variables are objects of its own.
+    """An equal notice whose texts and variables are new objects, for a pickle.
 
     A pickle shows which of its parts are one object. That would tell which replies came from one
     line, although their words are the same, and whether a line has set a variable to what it was.
     """
-    if isinstance(notice, Suffered):
+    if isinstance(notice, RivalMove):
         return replace(notice, told=tuple(map(_new_text, notice.told)))
     attempts = [
         replace(
@@ -200,11 +205,11 @@ def _unshared_reply(said: Said) -> Said:
 
 
 def _new_text(text: str) -> str:
-    """`copy` and `str` would give the same object back."""
+    """An equal string that is a new object. `copy` and `str` would return the same one."""
     return "".join(list(text))
 
 
-# The same, in the form that users get.
+# The functions below turn notices into the public classes of replies.py.
 
 
 def replies_of(rules: ShotRules, notice: Answered) -> tuple[Heard, ...]:
@@ -235,7 +240,7 @@ def volley_of(rules: ShotRules, notice: Answered) -> Volley:
     return Volley(tuple(moves), replies_of(rules, notice))
 
 
-def received_of(rules: ShotRules, notice: Suffered) -> Received:
+def received_of(rules: ShotRules, notice: RivalMove) -> Received:
     return Received(
         text_of(rules, notice.move) if notice.move else notice.slide,
         tuple(map(Struck, [rules.names[cell] for cell in notice.cells], notice.effects)),

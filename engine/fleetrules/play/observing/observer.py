@@ -1,10 +1,14 @@
-"""An observer reads the log for one player: only when asked, and from where it left off."""
+"""`Observer`: reads the log for one player, and sums it up in digests.
+
+It reads only when it is asked, and goes on from where it left off. So a game in which nobody asks
+what a reply means pays nothing for that.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Self, TypeVar
 
-from fleetrules.play.log import Chain, Entry, items, up_to
+from fleetrules.play.log import Entry, LinkedList, items, up_to
 from fleetrules.play.observing.notices import (
     Answered,
     Notice,
@@ -16,20 +20,20 @@ from fleetrules.play.observing.notices import (
 from fleetrules.play.replies import Heard
 from fleetrules.play.shot_rules import ShotRules
 
-# Of each sort, so many digests are kept, so that a program may also ask its last few views.
+# This many digests of each sort are cached, so that a program's last few views are quick too.
 _KEPT = 4
 
 
 class Digest(ABC):
-    """A summary of a player's notices so far, such as the marks of a chart, or a belief.
+    """A summary of a player's notices so far, such as the known cells of a chart, or a belief.
 
     Once it is handed out it never changes, and what its fields hold never changes in place. So
-    views and copies of a game share it, and `after` needs only a shallow copy. To add a sort, set
-    its fields as they are before any notice, and write `read`.
+    views and copies of a game share it, and `after` needs only a shallow copy. To add a sort of
+    digest, make a subclass whose fields start as they are before any notice, and write its `read`.
     """
 
-    # Whether it reads all moves of the others. If not, and if ships lie still, it is spared those
-    # that show nothing of their sea.
+    # Whether it needs all moves of the other players. If not, and if ships lie still, it gets only
+    # those that show something of their sea.
     reads_shots = False
 
     def __init__(self, rules: ShotRules) -> None:
@@ -48,12 +52,12 @@ class Digest(ABC):
         """Take in the next notice."""
 
 
-class Story(Digest):
-    """The player's notices, in the form that users get."""
+class History(Digest):
+    """The digest that lists the player's notices, for `View.fired` and `View.received`."""
 
     reads_shots = True
-    fired: Chain = None
-    received: Chain = None
+    fired: LinkedList = None
+    received: LinkedList = None
 
     def read(self, notice: Notice, may_win: bool) -> None:
         if isinstance(notice, Answered):
@@ -66,24 +70,25 @@ D = TypeVar("D", bound=Digest)
 
 
 class Observer:
-    """One player's digests of one game, each with the place in the log that it has reached."""
+    """Makes and caches one player's digests of one game."""
 
     __slots__ = ("_kept", "rules", "viewpoint")
 
     def __init__(self, rules: ShotRules, player: int) -> None:
         self.rules, self.viewpoint = rules, Viewpoint(rules, player)
-        # For each sort, the digests and the logs that they are of, the newest first.
-        self._kept: dict[type, tuple[tuple[Chain, Any], ...]] = {}
+        # For each sort of digest, pairs of a log and its digest, the newest first.
+        self._kept: dict[type, tuple[tuple[LinkedList, Any], ...]] = {}
 
     def copy(self) -> "Observer":
         twin = object.__new__(Observer)
         twin.rules, twin.viewpoint, twin._kept = self.rules, self.viewpoint, self._kept.copy()
         return twin
 
-    def digest(self, sort: type[D], log: Chain, may_have_won: bool = False) -> D:
-        """The digest of this much of the log.
+    def digest(self, sort: type[D], log: LinkedList, may_have_won: bool = False) -> D:
+        """The digest of this sort for the log.
 
-        `may_have_won` is about the player's last volley. Who defeats a fleet never moves again.
+        `may_have_won` says that the player's last volley may have defeated the other fleet. No
+        earlier volley can have, since a player who defeats a fleet never moves again.
         """
         kept = self._kept.get(sort, ())
         digest: D
@@ -109,8 +114,10 @@ class Observer:
         return replies_of(self.rules, notice) if notice else ()
 
 
-def _nearest(kept: Sequence[tuple[Chain, Any]], log: Chain) -> tuple[Any, list[Any]] | None:
-    """The newest of the kept digests that is of a part of this log, and the entries after that."""
+def _nearest(
+    kept: Sequence[tuple[LinkedList, Any]], log: LinkedList
+) -> tuple[Any, list[Any]] | None:
+    """The newest cached digest of an earlier part of this log, and the entries after that part."""
     for reached, digest in kept:
         unread, rest = [], log
         # Entries are numbered by the moves made, so the search can stop short.

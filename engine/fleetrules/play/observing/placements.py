@@ -1,6 +1,6 @@
-"""Sets of placements that all games under one ruleset share.
+"""An index of a ruleset's placements, which the beliefs of all of its games share.
 
-A set of placements is an integer with a bit for each, so that a reply rules out many at a stroke.
+A set of placements is an integer with a bit for each, so that one AND rules out many of them.
 """
 
 from collections import defaultdict
@@ -12,28 +12,32 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import PerShip, Tally, classify
 from fleetrules.compile.problem import problem_of
 from fleetrules.geometry.masks import bits, lowest, union
+from fleetrules.play.cases import Answer, Case
 from fleetrules.play.observing.facts import Fact
 from fleetrules.play.ships import ShipAtSea
-from fleetrules.play.shots import Answer, Case
 from fleetrules.search.bitsets import bitset, members
 from fleetrules.search.conflicts import Conflicts
 
 if TYPE_CHECKING:
     from fleetrules.search.chooser.weighing import Weigher
 
-# So many facts are kept in the form that is quick to use.
+# How many facts have their conditions cached. Games under one ruleset meet the same ones often.
 _KEPT_FACTS = 4096
 
 
 class Placements:
-    """Every placement that the rules allow a ship by itself, indexed as in `ships`."""
+    """The placements that the rules allow a ship by itself, and cached sets of them.
+
+    Bit `i` of a set stands for `ships[i]`.
+    """
 
     def __init__(self, compiled: Compiled) -> None:
         self.problem = problem = problem_of(compiled, Budget())
         self.conflicts = conflicts = Conflicts(problem)
         self.ships, self.everything = problem.ships, conflicts.everything
-        # Those over each cell, those over any cell of a place, and each kind with its own.
+        # `over[cell]` and `covering(place)` are the sets that have a ship there.
         self.over, self.covering = conflicts.over, conflicts.covering
+        # Each kind, with the set of its placements.
         self.kinds = list(zip(compiled.kinds, conflicts.of_kind, strict=True))
         self.beside = cache(self._beside)
         self.vital_at = cache(self._vital_at)
@@ -50,20 +54,20 @@ class Placements:
         return Weigher(self.problem, self.conflicts)
 
     def _beside(self, cell: int) -> int:
-        """Those that keep other ships off the cell without covering it."""
+        """The placements that keep other ships off the cell without covering it."""
         return self.covering(self.problem.compiled.spread(1 << cell)) & ~self.over[cell]
 
     def _vital_at(self, cell: int) -> int:
-        """Those that have a vital part on the cell."""
+        """The placements that have a vital part on the cell."""
         return bitset(i for i in members(self.over[cell]) if self.ships[i].vital >> cell & 1)
 
     def _mates(self, cell: int) -> list[tuple[int, int]]:
-        """Each other cell that a ship on this one may cover, as a place, with those over it."""
+        """Each other cell that a ship on this one may cover, with the placements over it."""
         cells = union(self.ships[index].cells for index in members(self.over[cell]))
         return [(1 << mate, self.over[mate]) for mate in bits(cells) if mate != cell]
 
     def alike(self, ships: int, traits: tuple[str, ...] | None) -> list[int]:
-        """These placements, split into the sets that agree in the traits, or else one by one."""
+        """Splits a set of placements into groups with equal traits, or with None into singles."""
         if traits is None:
             return [1 << index for index in bits(ships)]
         return [part for group in self._alike_in(traits) if (part := group & ships)]

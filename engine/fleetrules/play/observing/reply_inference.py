@@ -1,7 +1,8 @@
-"""What a reply's words tell in any language, going by the lines that could have said them.
+"""Works out whether a reply's words mean a hit or a sinking, from the lines that could say them.
 
-What is said is plain text with gaps for values. A gap takes any text that a value of its type could
-be, so a reply is followed through the parts by the set of positions that it may have reached.
+No word is known in advance, so this works for replies in any language. What a line says is text
+with *gaps* for values, and a gap matches any text that a value of its type could be. A reply is
+matched part by part, keeping the set of positions in it that the parts so far can end at.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,11 +17,15 @@ from fleetrules.model.words import DIRECTIONS
 from fleetrules.play.line_order import Tried, tried
 from fleetrules.play.replies import Meaning
 
+# What a line says: pieces of text, and a term for each gap.
 Parts = Sequence[str | Term]
+
+# How many replies have their meanings cached. Replies with values in them can be without number.
+_CACHE_SIZE = 4096
 
 
 def _texts(term: Term) -> list[str] | None:
-    """All that the term may be said as, if that is a short list."""
+    """Every text that the term can be said as, or None if there are too many to list."""
     match term:
         case t.If(type=Type.TEXT):
             return [*(_texts(term.then) or ()), *(_texts(term.otherwise) or ())]
@@ -32,6 +37,7 @@ def _texts(term: Term) -> list[str] | None:
 
 
 def _ends_of(part: str | Term, text: str, start: int) -> Iterable[int]:
+    """The positions at which one part can end, if it starts at `start` in the text."""
     if (options := [part] if isinstance(part, str) else _texts(part)) is not None:
         return [start + len(option) for option in options if text.startswith(option, start)]
     if isinstance(part, str) or part.type is not Type.NUMBER:
@@ -48,11 +54,12 @@ def _ends(parts: Parts, text: str, starts: set[int]) -> set[int]:
 
 
 def could_be(parts: Parts, text: str) -> bool:
+    """Whether some values in the gaps would make these parts the text."""
     return len(text) in _ends(parts, text, {0})
 
 
 def gaps(parts: Parts, text: str) -> Iterator[tuple[Term, str | None]]:
-    """Each gap of parts that `could_be` the text, and what stands there if that is sure."""
+    """Each gap with the text that fills it, or None if that is unsure. The parts must match."""
     for at, part in enumerate(parts):
         if not isinstance(part, str):
             found = {
@@ -101,7 +108,7 @@ def kinds_to_sink(ruleset: Ruleset) -> frozenset[int] | None:
 
 
 class Meanings:
-    """Tells of a reply's words whether they mean a hit, and whether a sinking."""
+    """Finds whether a reply's words mean a hit, and whether a sinking. Call `of`, which caches."""
 
     def __init__(self, compiled: Compiled) -> None:
         ruleset = compiled.ruleset
@@ -110,10 +117,13 @@ class Meanings:
         self._defeat_afloat = tried(shots, "defeat", sinks=False)
         self._needs_all = len(needed) == len(ruleset.kinds)
         self._needs_some = any(ruleset.kinds[kind].fewest for kind in needed)
-        self.of = lru_cache(4096)(self._of)
+        self.of = lru_cache(_CACHE_SIZE)(self._of)
 
     def _of(self, text: str, may_win: bool, is_alone: bool) -> Meaning:
-        """`is_alone` tells that no other cell was struck since `defeat` was last found false."""
+        """The meaning of the words. `may_win` says that the shot may have defeated the fleet.
+
+        `is_alone` says that no other cell was struck since `defeat` was last found false.
+        """
         misses, hits, sinks = (_could_say(self._lines[e], text) for e in ("miss", "hit", "sunk"))
         if may_win:
             sinks |= _could_say(self._lines["defeat"], text)

@@ -1,4 +1,8 @@
-"""Which cells of a ship are worth a shot."""
+"""Finds a ship's *targets*: the cells at which a shot would help to sink it.
+
+Usually they are its undamaged cells, or its vital ones. Under a ruleset's own `sinks`, they are
+found by trying a hit on each cell.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -18,12 +22,14 @@ from fleetrules.search.bitsets import bitset
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
 
-# Under `repeat: damage`, so many hits on one cell are tried to see whether they sink the ship.
+# Under `repeat: damage`, this many hits on one cell are tried to see whether they sink the ship.
 _MOST_REPEATS = 8
+# The size of each cache by ship. A ship can be damaged in very many ways, so they need a limit.
+_CACHE_SIZE = 1 << 16
 
 
 class PossibleShip(NamedTuple):
-    """`targets` are those of its cells at which a shot would help to sink it."""
+    """A ship that may lie on these cells. A shot at one of its `targets` would help to sink it."""
 
     kind: str
     cells: tuple[str, ...]
@@ -38,7 +44,7 @@ def _counted(ruleset: Ruleset) -> frozenset[int]:
 
 
 class Targets:
-    """Tells of a ship, or of all placements over a cell, where a shot helps to sink it."""
+    """Finds the targets of one ship, or of many placements at once, under one ruleset."""
 
     def __init__(self, compiled: Compiled) -> None:
         self._rules = rules = shot_rules_of(compiled)
@@ -46,29 +52,30 @@ class Targets:
         # The kinds that are worth sinking, and the set of their placements.
         self.kinds = kinds_to_sink(compiled.ruleset) or _counted(compiled.ruleset)
         self.needed = union(self._placements.kinds[kind][1] for kind in self.kinds)
-        # Whether the ruleset leaves `sinks` as it usually is.
-        self.is_usual = rules.shots.sinks is None
+        self.has_default_sinks = rules.shots.sinks is None
         self._repeats = _MOST_REPEATS if rules.cases.repeats_hurt else 1
-        self.usually_at = cache(self._usually_at)
-        self._tried = lru_cache(1 << 16)(self._by_trying)
-        self._described = lru_cache(1 << 16)(self._describe)
+        self.undamaged_at = cache(self._undamaged_at)
+        self._tried = lru_cache(_CACHE_SIZE)(self._by_trying)
+        self._described = lru_cache(_CACHE_SIZE)(self._describe)
 
-    def _usually_at(self, cell: int) -> int:
+    def _undamaged_at(self, cell: int) -> int:
         """The set of placements that have the cell as a target while they are undamaged."""
         ships, here = self._placements.ships, bits(self._placements.over[cell])
         return bitset(index for index in here if cell in self.cells((ships[index], 0, 0, False)))
 
     def cells(self, ship: Ship) -> Sequence[int]:
+        """The targets of one ship."""
         placement, damage, _, sunk = ship
         if sunk or placement.kind not in self.kinds:
             return ()
-        if not self.is_usual:
+        if not self.has_default_sinks:
             return self._tried(ship)
         if placement.vital or damage:
             return bits(placement.vital or placement.cells ^ damage)
         return placement.positions
 
     def _by_trying(self, ship: Ship) -> list[int]:
+        """The cells at which hits would sink the ship, or else its undamaged cells, or else all."""
         placement, damage, _, _ = ship
         deadly = [cell for cell in placement.positions if self._sinks_from(ship, cell)]
         return deadly or bits(placement.cells ^ damage or placement.cells)
@@ -87,7 +94,7 @@ class Targets:
         )
 
     def described(self, ships: Iterable[Ship], spent: int) -> list[PossibleShip]:
-        """Those that are still to be sunk. No shot is worth making at the `spent` cells."""
+        """The ships that are still to be sunk, for users. The `spent` cells are not targets."""
         wanted = (ship for ship in ships if not ship[3] and ship[0].kind in self.kinds)
         return list(dict.fromkeys(self._described(ship, spent & ship[0].cells) for ship in wanted))
 

@@ -1,9 +1,10 @@
-"""Where the ships of a fleet that moves may be.
+"""`Tracks`: the belief about a fleet whose ships move, which estimates where they are now.
 
 Each ship has a *track*: its possible places and damage, with weights that add up to 1. Tracks are
-taken to be independent. When one of the ships must have done something, such as to be hit or to
-slide, each track becomes a mix of having done it and not, by its odds against the others. This is
-an estimate that serves to aim by. What a view states as certain is held to bounds.py.
+taken to be independent. When one of the ships must have done something, such as being hit or
+sliding, each track becomes a mix of having done it and not, by its odds against the others.
+
+This estimate is good enough to aim by. What a view states as certain comes from bounds.py.
 """
 
 import heapq
@@ -23,24 +24,25 @@ from fleetrules.play.observing.beliefs import Belief, Shares
 from fleetrules.play.observing.bounds import Bounds, Movement, SeenSlide
 from fleetrules.play.observing.facts import Fact
 from fleetrules.play.observing.guesses import ALL_DOUBTS
-from fleetrules.play.observing.hearing import Hearing
-from fleetrules.play.observing.notices import Notice, Suffered
+from fleetrules.play.observing.notices import Notice, RivalMove
 from fleetrules.play.observing.placements import Placements
+from fleetrules.play.observing.reply_matching import ReplyMatcher
 from fleetrules.play.scene import NOBODY
 from fleetrules.play.ships import Ship, ShipAtSea
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 
 Track = Mapping[Ship, float]
 
-# Past so many entries, a track keeps only the likeliest, though never fewer than it began with.
+# Past this many entries, a track keeps only the likeliest, though never fewer than it began with.
 _WIDEST = 600
-# What is left of a weight that a fact speaks against. The fact may turn on several ships at once.
+# The factor on a weight that a fact speaks against. It is not 0, because the fact may depend on
+# several ships together.
 _DOUBT = 1e-4
-# The odds of a ship that must have done it.
+# The odds that stand in for infinity, for a ship that must be the one that was hit or slid.
 _CERTAIN = 1e12
 # From this chance on, a ship that is certain to lie on a cell is taken to be damaged and afloat.
 _SURE = 0.99
-# What so many ships would show is kept, for each of so many facts.
+# The sizes of the caches of `_ShipEvidence`: ships for each fact, and facts.
 _KEPT_SHIPS, _KEPT_FACTS = 1024, 256
 
 
@@ -50,8 +52,11 @@ def _scaled(track: Track, total: float = 1.0) -> dict[Ship, float]:
     return {ship: part for ship, w in track.items() if whole and (part := w / whole * total) > 0}
 
 
-class _Signs:
-    """What single ships would show of themselves. All games under one ruleset share it."""
+class _ShipEvidence:
+    """Finds what one ship alone would give away, through a fact or through its owner's `reach`.
+
+    All games under one ruleset share it.
+    """
 
     def __init__(self, compiled: Compiled) -> None:
         self._rules = shot_rules_of(compiled)
@@ -86,15 +91,15 @@ def _first_tracks(compiled: Compiled) -> tuple[Track, ...]:
 
 
 class Tracks(Belief):
-    """The belief about a fleet that moves.
+    """The belief about a fleet that moves, with a track for each ship.
 
-    Ships that nothing has told apart share one track, and the first stands for them all.
+    Ships that nothing has told apart share one track object, so it is worked on only once.
     """
 
     def __init__(self, rules: ShotRules) -> None:
         super().__init__(rules)
         self._movement = rules.compiled.derived(Movement)
-        self._signs = rules.compiled.derived(_Signs)
+        self._evidence = rules.compiled.derived(_ShipEvidence)
         self._tracks = self._first = rules.compiled.derived(_first_tracks)
         self._bounds = Bounds(self._movement, self.placements.everything)
 
@@ -104,7 +109,7 @@ class Tracks(Belief):
         self.afloat, self.damaged = self._bounds.afloat, self._bounds.damaged
 
     def _set(self, tracks: Sequence[Track]) -> None:
-        """A track that has lost its ship starts afresh."""
+        """Store the tracks, trimmed and scaled. One that has become empty starts afresh."""
         done: dict[int, Track] = {}
         for track, first in zip(tracks, self._first, strict=True):
             if id(track) not in done:
@@ -115,7 +120,10 @@ class Tracks(Belief):
         self._tracks = tuple(done[id(track)] for track in tracks)
 
     def _one_of(self, split: Callable[[Track], tuple[Track, Track]], may_be_none: bool) -> None:
-        """One ship at most has done something. `split` gives a track if it did, and if not."""
+        """Take in that one ship has done something, or with `may_be_none` that at most one has.
+
+        `split` gives a track as it would be if its ship did that, and as it would be if not.
+        """
         parts = {id(track): split(track) for track in {id(t): t for t in self._tracks}.values()}
         odds: dict[int, float] = defaultdict(float)
         for track in self._tracks:
@@ -133,7 +141,7 @@ class Tracks(Belief):
         self._set(tracks)
 
     def _weigh(self, shows: Callable[[Ship], bool], is_shown: bool) -> None:
-        """Either some ship shows a sign, or none does."""
+        """Take in that `shows` holds for some ship, or if not `is_shown`, for none."""
         showing = set(filter(shows, set[Ship]().union(*self._tracks)))
         absent = [1 - sum(w for ship, w in t.items() if ship in showing) for t in self._tracks]
         weighed: dict[int, Track] = {}
@@ -150,18 +158,18 @@ class Tracks(Belief):
     def settle(self, cell: int, is_ship: bool) -> None:
         self._keep(cell, {ship: ship for ship in self._over(cell)} if is_ship else {}, not is_ship)
 
-    def strike(self, cell: int, hearing: Hearing | None, may_be_water: bool) -> None:
+    def strike(self, cell: int, matcher: ReplyMatcher | None, may_be_water: bool) -> None:
         fitting, place = {}, 1 << cell
         for ship in self._over(cell):
             before = ShipAtSea(*ship)
             after = before.hit(place, self.rules.cases.sinks)
             is_repeat, sinks = before.damage & place != 0, after.sunk and not before.sunk
-            if not hearing or hearing.fits_ship(after, is_repeat, sinks):
+            if not matcher or matcher.fits_ship(after, is_repeat, sinks):
                 fitting[ship] = after.state
         self._keep(cell, fitting, may_be_water)
 
     def _keep(self, cell: int, ships: Mapping[Ship, Ship], may_be_water: bool) -> None:
-        """Of the ships on the cell only these are possible, each now in its new state."""
+        """Take in that only these ships can be on the cell. Each maps to its state afterwards."""
 
         place = 1 << cell
 
@@ -174,16 +182,16 @@ class Tracks(Belief):
         self._one_of(split, may_be_water)
 
     def note(self, fact: Fact) -> None:
-        self._weigh(*self._signs.of_fact(fact))
+        self._weigh(*self._evidence.of_fact(fact))
 
     def between(self, place: int, low: int, high: int) -> None:
         if low or not high:
             self._weigh(lambda ship: ship[0].cells & place != 0, low > 0)
 
-    def suffer(self, notice: Suffered) -> None:
+    def read_rival_move(self, notice: RivalMove) -> None:
         if notice.move and not notice.move.tool:
             self._reached(notice.move.cell)
-        super().suffer(notice)
+        super().read_rival_move(notice)
         if notice.slide:
             self._one_of(partial(self._slid, SeenSlide.of(notice)), False)
 
@@ -195,13 +203,13 @@ class Tracks(Belief):
         return moved, track
 
     def _reached(self, cell: int) -> None:
-        """A shot gives the shooter away, where `reach` depends on their ships alone."""
-        term, reach = self.rules.shots.reach, self._signs.reach
+        """Take in the rival's shot, which is evidence if `reach` depends on their ships alone."""
+        term, reach = self.rules.shots.reach, self._evidence.reach
         if term and term.reads & ~Reads.DAMAGE == Reads.OWN and not reach(None) >> cell & 1:
             self._weigh(lambda ship: reach(ship) >> cell & 1 == 1, True)
 
     def may_lie(self, cell: int) -> list[Ship]:
-        """The tracks know more of a ship's damage, and the bounds have what they have lost."""
+        """The tracked ships on the cell, and then those of the bounds, in case one was lost."""
         bounded = super().may_lie(cell)
         possible = {ship[0] for ship in bounded}
         return [*(ship for ship in self._over(cell) if ship[0] in possible), *bounded]

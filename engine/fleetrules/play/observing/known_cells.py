@@ -1,4 +1,7 @@
-"""What a player's notices say outright: that a cell holds a ship, or water, at that moment."""
+"""Collects the cells that a player's notices state outright to be ship or water.
+
+This takes no reasoning about placements, so it is much cheaper than a belief. The charts use it.
+"""
 
 from dataclasses import dataclass
 
@@ -49,8 +52,8 @@ def outright(rules: ShotRules, notice: Notice) -> Outright:
     return Outright(ships, water, struck, probed, hits)
 
 
-class Marks(Digest):
-    """All that was said outright, as places in the other sea."""
+class KnownCells(Digest):
+    """The digest of all that was said outright, as places in the other sea."""
 
     # Ships and water, as far as that was said since a ship last moved.
     ships = 0

@@ -1,36 +1,38 @@
-"""Which guesses about a struck cell fit the reply that was heard, going by the ruleset's own lines.
+"""Tests which guesses about a struck cell fit the reply that the player heard.
 
-A belief asks whether water could have got the reply, and whether a ship could. What all of the
-guesses that fit have in common is then known.
+A belief asks whether water could have got the reply, and which ships could have. The answer comes
+from the ruleset's own lines. Whatever all of the fitting guesses have in common is then known.
 """
 
 from collections.abc import Callable, Sequence
 
 from fleetrules.model.terms import Reads
 from fleetrules.play import legal, moves
+from fleetrules.play.cases import Answer, Case, Cases
 from fleetrules.play.observing.facts import Fact
-from fleetrules.play.observing.guesses import ALL_DOUBTS, SPOILT_BY, Guess, Guesses, runs
+from fleetrules.play.observing.guesses import ALL_DOUBTS, UNKNOWN_AFTER, Guess, Guesses, runs
 from fleetrules.play.observing.notices import Attempt, Said
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.replies import NOTHING_STRUCK
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.ships import Ship, ShipAtSea, ship_at
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.shots import Answer, Case, Cases
 
-SILENCE = Said("", 0, 0, NOTHING_STRUCK)
+NO_REPLY = Said("", 0, 0, NOTHING_STRUCK)
 
 
-class Hearing:
-    """Follows one volley from reply to reply. It carries the variables while they are sure.
+class ReplyMatcher:
+    """Matches guesses against the replies of one volley, one reply after another.
 
-    For each reply, call `begin` or `turn_to`, then put the guesses, and then call `conclude`.
+    For each reply, call `begin` or `turn_to`. Then test guesses with `fits_water`, `fits_ship` or
+    `fitting`, and call `conclude`. From reply to reply it keeps the player's variables up to date,
+    for as long as all fitting guesses agree on them.
     """
 
     # What the lines may read, but the player does not know.
     _doubts = Reads.HIDDEN
     # Whether the facts concluded are all that the replies tell, besides which guesses fit.
-    is_whole = True
+    is_complete = True
 
     def __init__(self, rules: ShotRules, first: Attempt, may_win: bool) -> None:
         self._rules, self._may_win = rules, may_win
@@ -42,10 +44,10 @@ class Hearing:
         self._fixed: set[tuple[int, bool]] = set()
 
     def doubt_variables(self) -> None:
-        self._doubts |= SPOILT_BY["set"]
+        self._doubts |= UNKNOWN_AFTER["set"]
 
     def begin(self, attempt: Attempt, said: Said | None) -> Sequence[Fact]:
-        """Start on a move, and conclude from what was said of its use, if that is known."""
+        """Start on a move. Returns the facts that follow from the reply to its tool, if any."""
         self._attempt, self._shot, self._said = attempt, attempt.before.shot, said
         rules, move = self._rules, attempt.move
         if move is None:
@@ -72,7 +74,7 @@ class Hearing:
         return self._fits(lambda cases: cases.of_miss(is_repeat), None)
 
     def fits_ship(self, ship: ShipAtSea, is_repeat: bool, sinks: bool) -> bool:
-        """`ship` is as it would be after the shot."""
+        """Whether a hit on this ship could get the reply. `ship` is as it would be afterwards."""
         fits = self._fits(lambda cases: cases.of_hit(is_repeat, sinks, False), ship)
         if self._may_defeat(is_repeat):
             fits |= self._fits(lambda cases: cases.of_hit(is_repeat, sinks, True), ship)
@@ -86,7 +88,10 @@ class Hearing:
         sinks: bool,
         is_sunk: bool,
     ) -> int:
-        """As `fits_ship`, for a set of placements. `ship_of` gives the ship that one stands for."""
+        """The placements among `ships` for which `fits_ship` holds.
+
+        `ship_of` gives the ship that a placement's index stands for.
+        """
         assert self._said
         fitting, placements = 0, self._rules.compiled.derived(Placements)
         for defeats in (False, True) if self._may_defeat(is_repeat) else (False,):
@@ -131,7 +136,7 @@ class Hearing:
         return scene
 
     def _run(self, case: Case, ship: ShipAtSea | None) -> bool:
-        """Run the lines in each way that they may go. Gives whether any gets the reply."""
+        """Run the lines in each way that they may go. Returns whether any gets the reply."""
         said = self._said
 
         def play(scene: Guess) -> bool:
@@ -144,7 +149,7 @@ class Hearing:
         return bool(fitting)
 
     def conclude(self) -> Sequence[Fact]:
-        """Go on from what the guesses that fit have in common. Gives the facts among that."""
+        """Finish with a reply. Returns the facts that all of the fitting guesses have assumed."""
         possible, fixed = self._runs, self._fixed
         if not possible and len(fixed) == 1:
             fixed.clear()
@@ -163,9 +168,9 @@ class Hearing:
             if run.memory != first.memory:
                 self.doubt_variables()
             if run.backfired:
-                self._doubts |= SPOILT_BY["backfire"]
+                self._doubts |= UNKNOWN_AFTER["backfire"]
             if run.is_vague or _outcome(run) != _outcome(first):
-                self.is_whole = False
+                self.is_complete = False
         self._variables = first.memory
         return [fact for fact in first.facts if all(fact in run.facts for run in others)]
 

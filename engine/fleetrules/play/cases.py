@@ -1,7 +1,8 @@
-"""The meaning of a shot: what it does to a cell, which event that is, and what the lines answer.
+"""Strikes one cell: damages what is there, finds which event that is, and runs its `on` lines.
 
 A struck cell falls into one of a few *cases*, such as a first shot at water, or a hit that sinks a
-ship. The lines for each case are picked out and made ready once for each ruleset.
+ship. The lines for each case are picked out and compiled once for each ruleset. Running them gives
+an *answer*.
 """
 
 from collections.abc import Callable, Collection
@@ -28,17 +29,18 @@ _TRAITS = ("kind", "size", "horizontal", "vertical", "sunk")
 
 @dataclass(slots=True)
 class Answer:
-    """What the lines made of one event. It is never changed."""
+    """The result of running the lines for one event. It is never changed."""
 
     # `miss`, `hit`, `sunk` or `defeat` for a struck cell; else `scan`, `use` or `turn`.
     event: str
-    # What befell the cell, as its owner sees it: `miss`, `hit`, `sunk` or `repeat`.
+    # What happened to the cell, as its owner sees it: `miss`, `hit`, `sunk` or `repeat`.
     effect: str
     # None if the lines neither said nor revealed anything.
     say: str | None
     # The cells revealed, and those of them that hold a ship.
     revealed: int
     revealed_ships: int
+    # The shots earned, and whether the next turn is lost.
     again: int
     skip: bool
 
@@ -49,7 +51,7 @@ class _Line(NamedTuple):
     applies: Value | None
     steps: list[Step]
     inherits: bool
-    # The one of its steps that speaks.
+    # The step of its `say`, if it has one.
     say: Step | None
 
 
@@ -72,8 +74,8 @@ class Case:
         """The actions named in `without` are left out."""
         self.event, self.effect = event, effect
         plain, also = ([_without(line, without) for line in part] for part in lines)
-        self._plain = [_ready(line, evaluator) for line in plain]
-        self._also = [_ready(line, evaluator) for line in also]
+        self._plain = [_compiled_line(line, evaluator) for line in plain]
+        self._also = [_compiled_line(line, evaluator) for line in also]
         self.has_lines = bool(plain or also)
         terms = [term for line in (*plain, *also) for term in line.terms]
         self.actions = {action.word for line in (*plain, *also) for action in line.actions}
@@ -129,7 +131,7 @@ def _without(line: OnLine, words: Collection[str]) -> OnLine:
     return line if len(kept) == len(line.actions) else line.model_copy(update={"actions": kept})
 
 
-def _ready(line: OnLine, evaluator: Evaluator) -> _Line:
+def _compiled_line(line: OnLine, evaluator: Evaluator) -> _Line:
     steps = [(action.word, step_of(action, evaluator)) for action in line.actions]
     applies = evaluator.value(line.condition) if line.condition else None
     return _Line(applies, [step for _, step in steps], line.inherits, dict(steps).get("say"))
