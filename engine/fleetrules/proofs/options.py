@@ -10,6 +10,7 @@ from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError, Undecided
 from fleetrules.language.inherit import merge
+from fleetrules.language.on_lines import HeldRepliesDiagnostic
 from fleetrules.language.printer import quote
 from fleetrules.language.recovery import read
 from fleetrules.language.resolve import Analysis, Recipe, analyse
@@ -134,7 +135,7 @@ def _objection(analysis: Analysis, rule: Source, budget: Budget) -> str | None:
         matter = _MATTERS.get(word, matter) if sort == "setting" else matter
         rival = next(entry for entry, node in clash if node.span.source.path != rule.path)
         return f"It cannot be used with {rival}, since they disagree on {matter}."
-    message = analysis.diagnostics[0].message
-    if message.endswith("holds replies back"):
+    mistake = analysis.diagnostics[0]
+    if isinstance(mistake, HeldRepliesDiagnostic):
         return "With it, one rule would hold the replies back while another needs them at once."
-    return f"{message[0].upper()}{message[1:]}."
+    return f"{mistake.message[0].upper()}{mistake.message[1:]}."
