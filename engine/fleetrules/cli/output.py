@@ -90,6 +90,8 @@ def emit(data: dict[str, Any]) -> None:
 
 
 class _Remarks(logging.Handler):
+    """A log handler that prints each record on standard error."""
+
     def emit(self, record: logging.LogRecord) -> None:
         remark((record.getMessage(), "dim"))
 

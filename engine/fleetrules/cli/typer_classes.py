@@ -23,6 +23,8 @@ def _plain_flags(params: list[Any]) -> list[Any]:
 
 
 class Command(TyperCommand):
+    """A command with all three changes."""
+
     def get_params(self, ctx: Any) -> list[Any]:
         return _plain_flags(super().get_params(ctx))
 
@@ -50,5 +52,7 @@ class Command(TyperCommand):
 
 
 class Group(TyperGroup):
+    """A group of commands, whose `--help` shows no type beside a flag."""
+
     def get_params(self, ctx: Any) -> list[Any]:
         return _plain_flags(super().get_params(ctx))
