@@ -1,14 +1,21 @@
+"""The command `simulate`: many games between bots, in one process or in several."""
+
+import contextlib
+import importlib
+import signal
 import sys
-from typing import Annotated, Any
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated, Any, NoReturn
 
 from typer import Exit, Option
 
 import fleetrules
-from fleetrules import BotError, InputError, limits
+from fleetrules import BotError, FleetrulesError, InputError, limits
 from fleetrules.cli import figures
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, complain, emit, remark, working
-from fleetrules.cli.workers import workers
+from fleetrules.processes import Setup, WorkerLost, Workers, handling
 from fleetrules.wording import listing
 
 
@@ -101,7 +108,7 @@ def simulate(
     }
     title = f"playing {listing([rules.name for rules in loaded])}"
     try:
-        with workers(jobs) as executor, working(title) as progress:
+        with _executor(jobs) as executor, working(title) as progress:
             options |= {"executor": executor, "progress": progress}
             results = fleetrules.simulate(loaded, n, seed, **options)
     except BotError as error:
@@ -115,3 +122,35 @@ def simulate(
             emit(result.to_json())
     else:
         figures.show(results)
+
+
+class _Terminated(BaseException):
+    """SIGTERM has come. Unlike a SystemExit, this cannot be taken for the doing of a user's bot."""
+
+
+def _terminate(*_: object) -> NoReturn:
+    raise _Terminated
+
+
+@contextlib.contextmanager
+def _executor(jobs: int) -> Iterator[Workers | None]:
+    """A pool of so many processes, or None if this one is to play the games.
+
+    What a bot prints goes to standard error, and SIGTERM leaves no half-written file.
+    """
+    try:
+        with handling("SIGTERM", _terminate), contextlib.redirect_stdout(sys.stderr):
+            if jobs == 1:
+                yield None
+                return
+            # The workers import the library while the first fleets are drawn.
+            setup = Setup(prepare=partial(importlib.import_module, __name__))
+            # Writing to a worker that has died must not end the command without a word.
+            with handling("SIGPIPE", signal.SIG_IGN), Workers(jobs, setup) as workers:
+                workers.start()
+                yield workers
+    except WorkerLost:
+        raise FleetrulesError("a worker process ended before its work was done") from None
+    except _Terminated:
+        # The status that a shell gives a process which the signal has killed.
+        raise SystemExit(128 + signal.SIGTERM) from None

@@ -1,96 +1,67 @@
-"""Lint and the count of layouts, in a process of their own, which the next edit kills.
-
-It reads the file's path and the open texts as JSON, and prints a line of JSON for each answer.
-"""
+"""Lint and the count of layouts for one file, in a worker process that the next edit kills."""
 
 import asyncio
-import contextlib
-import importlib
-import json
-import os
-import sys
-import threading
+import functools
+import traceback
 from collections.abc import AsyncGenerator, Mapping
 from pathlib import Path
-from typing import Any
 
 from fleetrules import Finding, FleetrulesError, Rules, limits
 from fleetrules.compile.compiled import Compiled
 from fleetrules.editing.project import Project
+from fleetrules.processes import LOWEST_PRIORITY, Setup, Workers
 from fleetrules.wording import plural
 
 _LINT_SECONDS, _COUNT_SECONDS = 10, limits.TIMEOUT
 # Two may run at once, beside an editor.
 _MEMORY = limits.MEMORY // 2
-_LOWEST_PRIORITY = 19
-_LONGEST_LINE = 1 << 26
-# The compiled libraries that the engines load when they are first used.
-_COMPILED_LIBRARIES = ("numpy", "numpy.random", "clingo", "constraint")
+
+# The path and the text of each open file.
+_Texts = tuple[tuple[Path, str], ...]
 
 
 async def search(
     path: Path, texts: Mapping[Path, str], with_count: bool
-) -> AsyncGenerator[Any, None]:
-    """The list of findings, and then the count in words. Closing this stops the search."""
-    asked = {"path": str(path), "texts": {str(p): t for p, t in texts.items()}, "count": with_count}
-    pipe = asyncio.subprocess.PIPE
-    # With -P, no file in the editor's folder is taken for a module.
-    command = [sys.executable, "-P", "-m", __name__]
-    process = await asyncio.create_subprocess_exec(
-        *command, stdin=pipe, stdout=pipe, limit=_LONGEST_LINE
-    )
-    assert process.stdin and process.stdout
+) -> AsyncGenerator[list[Finding] | str, None]:
+    """Yields the list of findings, and then the count in words. Closing this stops the search.
+
+    If the search fails, the cause goes to standard error and the answers end early.
+    """
+    workers, asked = Workers(1, Setup(niceness=LOWEST_PRIORITY)), (path, tuple(texts.items()))
     try:
-        process.stdin.write(json.dumps(asked).encode() + b"\n")
-        async for line in process.stdout:
-            answer = json.loads(line)
-            yield answer if isinstance(answer, str) else list(map(Finding.model_validate, answer))
+        workers.start()
+        yield await asyncio.wrap_future(workers.submit(_findings, *asked))
+        if with_count:
+            yield await asyncio.wrap_future(workers.submit(_count, *asked))
+    except Exception:
+        traceback.print_exc()
     finally:
-        process.stdin.close()
-        with contextlib.suppress(ProcessLookupError):
-            process.kill()
-        await process.wait()
+        await asyncio.shield(asyncio.get_running_loop().run_in_executor(None, workers.shutdown))
 
 
-def _findings(rules: Rules, file: str) -> list[Finding]:
+@functools.cache
+def _loaded(path: Path, texts: _Texts) -> tuple[Rules, str]:
+    """The file's rules, and its name in messages. A worker loads them once, for both its jobs."""
+    document = Project(dict(texts)).document(path)
+    if not document.analysis.ruleset:
+        raise FleetrulesError(f"{path} no longer loads, since a file that it extends has changed")
+    return Rules(Compiled(document.analysis.ruleset)), document.source.name
+
+
+def _findings(path: Path, texts: _Texts) -> list[Finding]:
+    rules, file = _loaded(path, texts)
     try:
         return rules.lint(timeout=_LINT_SECONDS)
     except FleetrulesError as error:
         return [Finding(code="unknown", rules=[], message=str(error), file=file, line=1)]
 
 
-def _count(rules: Rules) -> str:
+def _count(path: Path, texts: _Texts) -> str:
+    rules, _ = _loaded(path, texts)
     try:
         found = rules.count(timeout=_COUNT_SECONDS, memory=_MEMORY)
     except FleetrulesError as error:
         return f"layouts: unknown; {error}"
     if not found.exact:
         return f"layouts: {found}"
-    return plural(found.count, "layout") + ": impossible" * (not found.count)
-
-
-def _end_with_the_server() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
-
-
-def _main() -> None:
-    if sys.platform != "win32":
-        os.nice(_LOWEST_PRIORITY)
-    asked = json.loads(sys.stdin.readline())
-    # On Windows, loading a compiled library can hang while another thread reads standard input:
-    # https://github.com/numpy/numpy/issues/24290
-    for name in _COMPILED_LIBRARIES:
-        importlib.import_module(name)
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
-    project = Project({Path(path): text for path, text in asked["texts"].items()})
-    document = project.document(Path(asked["path"]))
-    if ruleset := document.analysis.ruleset:
-        rules = Rules(Compiled(ruleset))
-        print(json.dumps([f.to_json() for f in _findings(rules, document.source.name)]), flush=True)
-        if asked["count"]:
-            print(json.dumps(_count(rules)), flush=True)
-
-
-if __name__ == "__main__":
-    _main()
+    return plural(found.count, "layout") if found.count else "0 layouts: impossible"

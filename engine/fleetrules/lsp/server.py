@@ -4,12 +4,12 @@ import contextlib
 import functools
 import gc
 import logging
-import sys
+import os
 from collections import defaultdict
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
@@ -97,10 +97,21 @@ def serve() -> bool:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_bug)
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    # pygls closes the stream at the end, and the command flushes its own after that.
-    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-        server.start_io(stdout=output)
+    server.start_io(*_private_streams())
     return not server.protocol.has_exited_early
+
+
+def _private_streams() -> tuple[BinaryIO, BinaryIO]:
+    """Takes standard input and output for the protocol alone, so that no worker inherits them.
+
+    A worker could otherwise print into the protocol. On Windows it could also hang while it loads
+    a library, as the server is reading the same input: https://github.com/numpy/numpy/issues/24290
+    """
+    streams = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    return streams
 
 
 def _is_a_bug(record: logging.LogRecord) -> bool:

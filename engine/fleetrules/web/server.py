@@ -57,9 +57,10 @@ def serve(
     with (
         contextlib.suppress(KeyboardInterrupt),
         _listening(host, port) as listener,
-        Pool(shelf, capacity) as pool,
+        contextlib.closing(Pool(shelf, capacity)) as pool,
         contextlib.closing(Matches(store, pool, capacity.match_wait)) as matches,
     ):
+        pool.start()
         address, port = listener.getsockname()[:2]
         hosts = Hosts.of(host, address, allowed_hosts)
         app = create_app(shelf, pool, matches, hosts, ip_address(address).is_loopback)

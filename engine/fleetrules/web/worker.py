@@ -1,12 +1,8 @@
-"""A worker process: it takes one job at a time from a pipe, and sends back the answer."""
+"""What runs inside a worker of the server: a job, with its result or error made into an answer."""
 
-import contextlib
 import importlib
-import os
-import sys
 import traceback
 from collections.abc import Callable
-from multiprocessing.connection import Connection
 from typing import Any, NamedTuple, Protocol
 
 from fleetrules import (
@@ -19,14 +15,10 @@ from fleetrules import (
     Shelf,
     Undecided,
 )
-from fleetrules.processes import follow_parent
 from fleetrules.web.answers import Answer, Unsent, refusal
-from fleetrules.web.limits import Capacity
 from fleetrules.web.offer import NotOffered, Offer
 
-WARM = "fleetrules.web.warm"
-# An exit status that neither Python nor a signal gives.
-OUT_OF_MEMORY = 77
+WARM_UP = "fleetrules.web.warm_up"
 
 Work = Callable[[Offer, Any], Any]
 
@@ -39,12 +31,14 @@ class Asked(Protocol):
 
 
 class Job(NamedTuple):
+    """A function for a worker to call, and the request to call it with."""
+
     work: Work
     asked: Asked
 
 
 class Unanswered(NamedTuple):
-    """A limit came first. How to say so is up to the route."""
+    """A limit on time or memory ended the job. Each route has its own way to say so."""
 
     reason: str
 
@@ -52,32 +46,19 @@ class Unanswered(NamedTuple):
 Outcome = Answer | Unsent | Unanswered
 
 
-def serve(pipe: Connection, shelf: Shelf, capacity: Capacity, niceness: int) -> None:
-    follow_parent()
-    importlib.import_module(WARM)
-    _confine(capacity.memory, niceness)
-    offer = Offer(shelf, capacity.search_memory)
-    try:
-        pipe.send(None)
-        while True:
-            pipe.send(outcome_of(pipe.recv(), offer))
-    except (EOFError, OSError):
-        pass  # The server has closed the pipe.
-    except MemoryError:
-        # Nothing here can be trusted any more, not even to send a message.
-        os._exit(OUT_OF_MEMORY)
+# The rulesets of this worker process, which `prepare` sets.
+_offer: Offer
 
 
-def _confine(memory: int, niceness: int) -> None:
-    if sys.platform == "win32":
-        return
-    import resource
+def prepare(shelf: Shelf, search_memory: int) -> None:
+    """Makes this process ready for `run`."""
+    global _offer
+    importlib.import_module(WARM_UP)
+    _offer = Offer(shelf, search_memory)
 
-    os.nice(niceness)
-    # This fails where a lower limit is in force already, and on macOS, which has no such limit.
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+def run(job: Job) -> Outcome:
+    return outcome_of(job, _offer)
 
 
 def outcome_of(job: Job, offer: Offer) -> Outcome:
