@@ -14,7 +14,7 @@ import pytest
 from cachetools import LRUCache
 
 from fleetrules import Config, Game, Shelf, limits
-from fleetrules.web import pace
+from fleetrules.web import pool
 from fleetrules.web.answers import Refused
 from fleetrules.web.matches import games, jobs, tables
 from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Reading
@@ -233,9 +233,9 @@ def test_matches_are_paced_only_while_quick_jobs_keep_coming(monkeypatch):
     def delays(jobs):
         return Counter(round(paced.delay(), 6) for _ in range(jobs))
 
-    clock, group = SimpleNamespace(monotonic=lambda: now), pace._JOBS_IN_A_GROUP
-    monkeypatch.setattr(pace, "time", clock)
-    paced, now = pace.Pace(jobs_a_second=10 * group), 100.0
+    clock, group = SimpleNamespace(monotonic=lambda: now), pool._JOBS_IN_A_GROUP
+    monkeypatch.setattr(pool, "time", clock)
+    paced, now = pool.Pace(jobs_a_second=10 * group), 100.0
     assert delays(1000) == {0: 1000}
     paced.note_quick_job()
     assert delays(3 * group) == {0: group, 0.1: group, 0.2: group}

@@ -37,7 +37,7 @@ class _Busy(Exception):
     """No worker is free, and none will be soon."""
 
 
-class _Pace:
+class Pace:
     """Holds the jobs of matches to a rate while quick jobs keep coming, and else lets them all by.
 
     Workers have priorities, but the one event loop has none. Matches that move without a pause
@@ -71,7 +71,7 @@ class _Queue:
     """
 
     def __init__(
-        self, setup: Setup, workers: int, places: int, patience: float, pace: _Pace | None
+        self, setup: Setup, workers: int, places: int, patience: float, pace: Pace | None
     ) -> None:
         self.workers = Workers(workers, setup)
         self._room, self._patience, self._pace = workers + places, patience, pace
@@ -107,7 +107,7 @@ class Pool:
 
     def __init__(self, shelf: Shelf, capacity: Capacity) -> None:
         self._capacity = c = capacity
-        self._pace = _Pace(c.match_pace)
+        self._pace = Pace(c.match_pace)
         prepare = partial(worker.prepare, shelf, c.search_memory)
         # Each worker runs the main script's imports again, so those are best done beforehand too.
         commands = [name for name in sys.modules if name.startswith("fleetrules.cli.")]
