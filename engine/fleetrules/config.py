@@ -1,4 +1,4 @@
-"""Which ruleset to use, and where to look for it."""
+"""Reads the config file and FLEETRULES_RULESET, which choose a ruleset and where to find it."""
 
 import contextlib
 import os
@@ -25,6 +25,8 @@ _KEY_AND_VALUE = re.compile(r"^[ \t]*+((\w++)[ \t]*+=[^#\n]*)", re.MULTILINE)
 
 
 class _File(BaseModel):
+    """The keys of `fleetrules.toml`, or of `[tool.fleetrules]`, as they are written."""
+
     model_config = ConfigDict(extra="forbid", strict=True, defer_build=True)
 
     ruleset: str | list[str] | None = None
@@ -83,6 +85,7 @@ def _named(path: Path) -> Config:
 
 
 def nearest(start: Path) -> Config:
+    """The config of the nearest folder, from this one upward, that has any; else an empty one."""
     for folder in (start, *start.parents):
         for found in (folder / "fleetrules.toml", folder / "pyproject.toml"):
             if os.path.isfile(found) and (table := _table(found)) is not None:

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 import fleetrules
 from fleetrules import limits
-from fleetrules.lsp.showing import LEGEND
+from fleetrules.lsp.conversions import LEGEND
 from tests.editing.documents import FOREIGN
 from tests.fixtures import ROOT
 

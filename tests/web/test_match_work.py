@@ -16,7 +16,7 @@ from cachetools import LRUCache
 from fleetrules import Config, Game, Shelf, limits
 from fleetrules.web import pool
 from fleetrules.web.answers import Refused
-from fleetrules.web.matches import games, jobs, tables
+from fleetrules.web.matches import game_cache, jobs, tables
 from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Reading
 from fleetrules.web.matches.model import Change, Move
 from fleetrules.web.matches.service import Matches
@@ -34,11 +34,13 @@ class Workers:
     def __init__(self, monkeypatch, counts):
         self._monkeypatch, self._counts = monkeypatch, counts
         self._offer = Offer(Shelf(Config()), limits.MEMORY)
-        self.games = [LRUCache(games._kept.maxsize, games._kept.getsizeof) for _ in range(2)]
+        self.games = [
+            LRUCache(game_cache._kept.maxsize, game_cache._kept.getsizeof) for _ in range(2)
+        ]
         self.turn = 0
 
     async def answer(self, job, _lane):
-        self._monkeypatch.setattr(games, "_kept", self.games[self.turn])
+        self._monkeypatch.setattr(game_cache, "_kept", self.games[self.turn])
         sent = pickle.dumps(job)
         received = pickle.dumps(outcome_of(pickle.loads(sent), self._offer))
         self._counts.update(jobs=1, bytes_sent=len(sent), bytes_received=len(received))
@@ -182,7 +184,9 @@ def test_a_fleet_that_was_not_kept_leaves_no_trace(site, small):
     match = site.store.get(match_id)
     other = match.with_player(1, fleet=match.players[0].fleet)
     offer = Offer(Shelf(Config()), limits.MEMORY)
-    assert games.game_of(offer, other, ()).fleets[1].to_json() == json.loads(other.players[1].fleet)
+    assert game_cache.game_of(offer, other, ()).fleets[1].to_json() == json.loads(
+        other.players[1].fleet
+    )
 
 
 def test_a_job_that_is_out_of_date_gets_the_game_as_it_was(site, small):

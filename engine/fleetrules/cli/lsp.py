@@ -1,3 +1,5 @@
+"""`fleetrules lsp`: runs the language server for an editor."""
+
 from typing import Annotated
 
 from typer import Exit, Option

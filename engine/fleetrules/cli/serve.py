@@ -1,3 +1,5 @@
+"""`fleetrules serve`: runs the playground and the HTTP API."""
+
 import contextlib
 import io
 import sys
@@ -68,7 +70,7 @@ def serve(
 
 
 def _announce(warning: str | None, address: str) -> None:
-    """The output may go to a file on a full disk, which is no reason not to serve."""
+    """Prints the address. If the output is a file on a full disk, the server runs all the same."""
     with contextlib.suppress(OSError):
         sys.stdout, sys.stderr = _unbuffered(sys.stdout), _unbuffered(sys.stderr)
         say("The playground is at ", (address, "bold"))
@@ -78,7 +80,10 @@ def _announce(warning: str | None, address: str) -> None:
 
 
 def _unbuffered(stream: TextIO) -> TextIO:
-    """A buffer keeps what it could not write, and Python starts no worker until that is flushed."""
+    """The same stream without a buffer.
+
+    A buffer keeps what it could not write, and Python starts no worker until that is flushed.
+    """
     if stream.isatty():
         return stream
     file = io.FileIO(stream.fileno(), "w", closefd=False)

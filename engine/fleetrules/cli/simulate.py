@@ -1,4 +1,4 @@
-"""The command `simulate`: many games between bots, in one process or in several."""
+"""`fleetrules simulate`: plays many games between bots, in one process or in several."""
 
 import contextlib
 import importlib

@@ -8,7 +8,7 @@ from fleetrules.config import DEFAULT
 from fleetrules.play.bots import Bot
 
 if TYPE_CHECKING:
-    from fleetrules.envs.two import TwoPlayers
+    from fleetrules.envs.pettingzoo_env import TwoPlayers
 
 __all__ = ["one_player", "two_players"]
 
@@ -31,10 +31,10 @@ with _needing("gymnasium", _INSTALL):
     import gymnasium
 
     from fleetrules.envs.episodes import Ruleset
-    from fleetrules.envs.one import OnePlayer
+    from fleetrules.envs.gymnasium_env import OnePlayer
 
 gymnasium.register(
-    "fleetrules/OnePlayer-v0", "fleetrules.envs.one:OnePlayer", kwargs={"rules": DEFAULT}
+    "fleetrules/OnePlayer-v0", "fleetrules.envs.gymnasium_env:OnePlayer", kwargs={"rules": DEFAULT}
 )
 
 
@@ -60,6 +60,6 @@ def two_players(
     """A PettingZoo environment. `player_0` moves first, and may have several turns in a row."""
     # PettingZoo is imported only here, so that `one_player` works where it cannot be installed.
     with _needing("pettingzoo", f"{_INSTALL}, under Python 3.14 or older"):
-        from fleetrules.envs.two import TwoPlayers
+        from fleetrules.envs.pettingzoo_env import TwoPlayers
 
     return TwoPlayers(rules, planes, max_moves, render_mode)

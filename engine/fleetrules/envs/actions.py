@@ -1,4 +1,4 @@
-"""Moves as whole numbers, and the mask of those that are legal.
+"""The environments' actions: moves as whole numbers, and the mask of those that are legal.
 
 The numbers come in layers, each with one for every position of the board in reading order: plain
 shots, then each weapon, then each ship's move in each direction and by each number of steps.
@@ -61,7 +61,7 @@ class Actions:
         return text_of(rules, move)
 
     def move(self, action: SupportsIndex) -> Move:
-        """Its text is parsed the first time, so that a hole is refused as it is for a player."""
+        """The action's move. It is parsed from text once, so a hole is refused as for a player."""
         number = operator.index(action)
         if (move := self._moves.get(number)) is None:
             move = self._moves[number] = parse(self._rules, self.text(number))

@@ -1,4 +1,4 @@
-"""What both environments share: their spaces, and a game that takes and gives numbers."""
+"""The part that both learning environments share: games that take actions and give arrays."""
 
 import random
 from collections.abc import Iterable, Mapping
@@ -8,14 +8,16 @@ from typing import Any, SupportsIndex
 import numpy as np
 from gymnasium import spaces
 
+from fleetrules import limits
 from fleetrules.api.loading import load
 from fleetrules.api.rules import Rules
-from fleetrules.check.layout import ships_of
+from fleetrules.budget import Budget
+from fleetrules.check.layout import Layout, ships_of
 from fleetrules.envs.actions import ActionMask, Actions
-from fleetrules.envs.fleets import Fleets
 from fleetrules.envs.planes import Planes, plane_names
 from fleetrules.errors import Impossible, InputError, MoveError, RuleError
 from fleetrules.language.sources import Choice
+from fleetrules.layouts.samples import fleets
 from fleetrules.play.bots import Bot
 from fleetrules.play.log import Move
 from fleetrules.play.notation import parse
@@ -29,6 +31,29 @@ Observation = dict[str, Any]
 _PLAYERS = range(2)
 # A game is cut short after so many moves for each cell. Random play ends long before.
 _MOVES_A_CELL = 200
+# Fleets are far cheaper in bulk, so each batch is this many times as large as the last.
+_GROWTH = 4
+# A larger batch would be too much for the exact samplers under some rules that they now serve.
+_LARGEST_BATCH = 512
+
+
+class _FleetSupply:
+    """A supply of random layouts, drawn in batches. The first is small, so that it is quick."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self._batch: list[Layout] = []
+        self._next_size = 2
+        # Whether the latest pair was drawn exactly uniformly.
+        self.is_uniform = True
+
+    def pair(self, rng: random.Random) -> list[Layout]:
+        if not self._batch:
+            seed, budget = rng.getrandbits(64), Budget.of(limits.TIMEOUT)
+            checker, size = self._rules._checker, self._next_size
+            self._batch, self.is_uniform = fleets(checker, seed, budget, size)
+            self._next_size = min(_GROWTH * size, _LARGEST_BATCH)
+        return [self._batch.pop(), self._batch.pop()]
 
 
 class Episodes:
@@ -48,7 +73,7 @@ class Episodes:
         self._planes = [Planes(shot_rules, self.plane_names) for _ in _PLAYERS]
         self.masks = [ActionMask(shot_rules) for _ in _PLAYERS]
         # The fleets that are drawn but not yet played, and the generator that they came from.
-        self._fleets = Fleets(self._rules)
+        self._fleets = _FleetSupply(self._rules)
         self._generator: np.random.Generator | None = None
         self._game: Referee | None = None
         # Who is to move. None before the first game, and once a game is over or cut short.
@@ -74,7 +99,7 @@ class Episodes:
     ) -> None:
         """Start a game. All that is random in it, the bot's moves too, comes from the generator."""
         if generator is not self._generator:
-            self._generator, self._fleets = generator, Fleets(self._rules)
+            self._generator, self._fleets = generator, _FleetSupply(self._rules)
         self._rng = random.Random(int(generator.integers(1 << 63)))
         if (boards := (options or {}).get("fleets")) is None:
             layouts = self._fleets.pair(self._rng)
@@ -87,14 +112,14 @@ class Episodes:
         self._game = game = self._new_game()
         self.is_over = self.is_cut_short = False
         self.results = [0.0 for _ in _PLAYERS]
-        self._take_stock(game)
+        self._update_status(game)
 
     def _new_game(self) -> Referee:
         compiled, (layouts, is_solo) = self._rules._compiled, self._start
         return Referee(compiled, [ships_of(layout, compiled) or () for layout in layouts], is_solo)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A game goes as its moves."""
+        """A game is pickled as its list of moves, which `__setstate__` plays again."""
         return self.__dict__ | {"_game": self._game and [made.move for made in self._game.moves]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -133,9 +158,9 @@ class Episodes:
             game._play(move)
         except RuleError:
             pass  # Such an error ends the game, as `ending` then says.
-        self._take_stock(game)
+        self._update_status(game)
 
-    def _take_stock(self, game: Referee) -> None:
+    def _update_status(self, game: Referee) -> None:
         self.turn = game.turn
         if self.turn is None:
             self._end(game.ending, game.winner)

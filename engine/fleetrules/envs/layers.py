@@ -1,4 +1,4 @@
-"""Places and numbers, written into the arrays that observations are copied from."""
+"""Writes sets of cells, and numbers, into the arrays of an observation or an action mask."""
 
 from typing import Any
 

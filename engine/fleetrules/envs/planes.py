@@ -1,4 +1,4 @@
-"""A view as a stack of planes, each with a number for every position of the board."""
+"""Turns a player's view into an observation: a stack of planes, each with a number per cell."""
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from typing import Any
@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fleetrules.envs.coverage import Coverage
 from fleetrules.envs.layers import Layer
+from fleetrules.envs.possible_planes import Coverage
 from fleetrules.errors import InputError
 from fleetrules.geometry.masks import union
 from fleetrules.model.terms import Type

@@ -1,4 +1,4 @@
-"""A player's two charts side by side, as text or as an image: their own sea, then the other."""
+"""`render` of the environments: a player's two charts side by side, as text or as an image."""
 
 from collections.abc import Callable
 from functools import cache

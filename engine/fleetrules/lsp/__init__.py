@@ -1,1 +1,1 @@
-"""The language server. editing/ has the answers; this speaks the protocol."""
+"""The language server. It speaks the protocol, and gets its answers from editing/."""

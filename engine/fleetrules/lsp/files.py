@@ -1,4 +1,4 @@
-"""The editor's files: their addresses, and the project that they make as they now stand."""
+"""Maps the editor's URIs to paths, and its open buffers to a project of editing/."""
 
 import re
 from functools import cached_property
@@ -17,7 +17,7 @@ from fleetrules.lsp.positions import Positions
 
 
 class Files:
-    """A snapshot, made anew after each change."""
+    """A snapshot of the editor's open files. A new one is made after each change."""
 
     def __init__(self, workspace: Workspace, latest: str | None = None) -> None:
         """Of two buffers of one file, that at the address `latest` counts."""

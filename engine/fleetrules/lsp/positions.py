@@ -1,4 +1,4 @@
-"""Between offsets in a text, and the lines and code units in which an editor counts."""
+"""Converts between offsets in a text and the protocol's positions, in lines and code units."""
 
 from bisect import bisect_right
 from itertools import accumulate
@@ -8,7 +8,7 @@ from pygls.workspace import PositionCodec
 
 
 class Positions:
-    """The text has plain newlines. pygls's own lines would end at a form feed too."""
+    """The positions in one text with plain newlines. pygls would end a line at a form feed too."""
 
     def __init__(self, text: str, codec: PositionCodec) -> None:
         self._lines, self._units = text.split("\n"), codec.client_num_units

@@ -1,4 +1,4 @@
-"""The protocol's requests and notifications, each handed on to editing/."""
+"""The language server's handlers: one for each request and notification that an editor sends."""
 
 import contextlib
 import functools
@@ -24,11 +24,11 @@ from fleetrules.editing.hover import hover
 from fleetrules.editing.project import Project
 from fleetrules.editing.tokens import tokens
 from fleetrules.language.formatter import formatted
-from fleetrules.lsp import showing
+from fleetrules.lsp import conversions
 from fleetrules.lsp.files import Files
 from fleetrules.lsp.lifecycle import Lifecycle
 from fleetrules.lsp.positions import Positions
-from fleetrules.lsp.watching import Standing, Watcher
+from fleetrules.lsp.watcher import Report, Watcher
 
 P = TypeVar("P")
 # An analysis makes many objects and little garbage. The usual 700 would slow it by a tenth.
@@ -37,6 +37,8 @@ _WATCHED = ("**/*.rules", "**/fleetrules.toml", "**/pyproject.toml")
 
 
 class Server(LanguageServer):
+    """pygls's server, with the editor's open files and the watcher that reports on them."""
+
     protocol: Lifecycle
 
     def __init__(self) -> None:
@@ -67,21 +69,21 @@ class Server(LanguageServer):
         return self.files.project.is_foreign(self.files.path(uri))
 
     def opened(self, uri: str) -> tuple[Document, Positions]:
-        """A file may be open twice, as through a link. The buffer that is asked about counts."""
+        """The document at this address. Of a file that is open twice, this buffer then counts."""
         if self.files.uri(self.files.path(uri)) != uri:
             self.changed(uri)
         return self.files.opened(uri)
 
     def read_anew(self, uri: str) -> Files:
-        """For answers about other files, which may have changed on disk unannounced."""
+        """A new snapshot, for answers about closed files, which may have changed on disk."""
         return Files(self.workspace, uri)
 
-    def standing(self, uri: str) -> Standing:
-        return self._watcher.standing(self.files.project, self.files.path(uri))
+    def report(self, uri: str) -> Report:
+        return self._watcher.report(self.files.project, self.files.path(uri))
 
     def _show(self, path: Path) -> None:
-        files, remarks = self.files, self._watcher.standings[path].remarks
-        found = [showing.diagnostic(remark, files.positions(path), files) for remark in remarks]
+        files, remarks = self.files, self._watcher.reports[path].remarks
+        found = [conversions.diagnostic(remark, files.positions(path), files) for remark in remarks]
         news = t.PublishDiagnosticsParams(files.uri(path), found, files.version(path))
         self.text_document_publish_diagnostics(news)
         if self.can("workspace.inlay_hint.refresh_support"):
@@ -184,7 +186,7 @@ def _completion(params: t.CompletionParams) -> list[t.CompletionItem]:
     found = completions(document, positions.offset(params.position))
     formats = server.can("text_document.completion.completion_item.documentation_format")
     has_snippets = server.can("text_document.completion.completion_item.snippet_support")
-    return list(showing.completion_items(found, positions, formats, has_snippets))
+    return list(conversions.completion_items(found, positions, formats, has_snippets))
 
 
 @_request(t.TEXT_DOCUMENT_HOVER)
@@ -194,8 +196,8 @@ def _hover(params: t.HoverParams) -> t.Hover | None:
         return None
     notes = found.notes
     if document.header and document.header.name.span.start == found.start:
-        notes = [*notes, Note(code=server.standing(params.text_document.uri).count or "")]
-    content = showing.markup(notes, server.can("text_document.hover.content_format"))
+        notes = [*notes, Note(code=server.report(params.text_document.uri).count or "")]
+    content = conversions.markup(notes, server.can("text_document.hover.content_format"))
     return t.Hover(content, positions.range(found.start, found.end))
 
 
@@ -239,16 +241,16 @@ def _rename(params: t.RenameParams) -> t.WorkspaceEdit:
 
 @_request(t.TEXT_DOCUMENT_CODE_ACTION, t.CodeActionOptions([t.CodeActionKind.QuickFix]))
 def _quick_fixes(params: t.CodeActionParams) -> list[t.CodeAction]:
-    """Those on the lines of the range, wherever the cursor stands in them."""
+    """The fixes for mistakes on the lines of the range, wherever the cursor stands in them."""
     uri, actions = params.text_document.uri, []
     _, positions = server.opened(uri)
-    for remark in server.standing(uri).remarks:
+    for remark in server.report(uri).remarks:
         line = positions.position(remark.start).line
         if (fix := remark.fix) and params.range.start.line <= line <= params.range.end.line:
             action = t.CodeAction(
                 f"Change to `{fix.text}`",
                 t.CodeActionKind.QuickFix,
-                [showing.diagnostic(remark, positions, server.files)],
+                [conversions.diagnostic(remark, positions, server.files)],
                 is_preferred=True,
                 edit=t.WorkspaceEdit({uri: [t.TextEdit(positions.range(*fix[:2]), fix.text)]}),
             )
@@ -266,17 +268,17 @@ def _formatting(params: t.DocumentFormattingParams) -> list[t.TextEdit]:
     return []
 
 
-@_request(t.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, showing.LEGEND)
+@_request(t.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, conversions.LEGEND)
 def _semantic_tokens(params: t.SemanticTokensParams) -> t.SemanticTokens:
     document, positions = server.opened(params.text_document.uri)
-    return showing.semantic_tokens(tokens(document), positions)
+    return conversions.semantic_tokens(tokens(document), positions)
 
 
 @server.feature(t.TEXT_DOCUMENT_INLAY_HINT)
 async def _count(params: t.InlayHintParams) -> list[t.InlayHint]:
-    """An editor that cannot be told to ask again gets its answer when the count is done."""
-    standing = server.standing(params.text_document.uri)
-    if not standing.count:
+    """Shows the count of layouts. An editor that cannot be told to ask again waits for it."""
+    report = server.report(params.text_document.uri)
+    if not report.count:
         return []
     document, positions = server.opened(params.text_document.uri)
     assert document.header
@@ -284,5 +286,5 @@ async def _count(params: t.InlayHintParams) -> list[t.InlayHint]:
     if not params.range.start.line <= end.line <= params.range.end.line:
         return []
     if not server.can("workspace.inlay_hint.refresh_support"):
-        await standing.is_settled.wait()
-    return [t.InlayHint(end, standing.count, padding_left=True)] if standing.count else []
+        await report.is_settled.wait()
+    return [t.InlayHint(end, report.count, padding_left=True)] if report.count else []

@@ -36,6 +36,8 @@ class _Model(BaseModel, defer_build=True):
 
 
 class RecordedMove(_Model):
+    """One move of a record, with what the referee replied."""
+
     player: int
     move: str
     replies: list[dict[str, Any]]
@@ -45,6 +47,8 @@ class RecordedMove(_Model):
 
 
 class Record(_Model):
+    """A saved game of any version: its rules, both fleets, its moves and its result."""
+
     format: Literal["fleetrules-game"] = "fleetrules-game"
     version: int
     rules: str
@@ -64,6 +68,7 @@ def _effects(game: Referee, entry: Entry) -> dict[str, Any]:
 
 
 def record_of(game: Referee, rules: str, notes: dict[str, Any]) -> dict[str, Any]:
+    """The JSON of a game, in the newest version. `rules` is the text of its ruleset."""
     compiled = game._shot_rules.compiled
     first, second = (Layout(compiled, fleet).to_json() for fleet in game._fleets)
     entries = [entry for entry in entries_after(game._state.log, 0) if entry.move]
@@ -97,7 +102,7 @@ class _Version(_Model):
 
 
 def read_record(data: str | dict[str, Any], file: str) -> Record:
-    """`file` is what errors call the record."""
+    """Parses a record without playing it. `file` is its name in errors."""
 
     def read(model: Any) -> Any:
         return (
@@ -139,6 +144,7 @@ def replay(game: Referee, record: Record) -> None:
 
 
 def _fault(game: Referee, recorded: RecordedMove) -> str | None:
+    """Makes a recorded move, and says how the record is wrong about it, if it is."""
     if game.turn not in (None, recorded.player):
         return f"is illegal: it is player {game.turn}'s turn"
     try:

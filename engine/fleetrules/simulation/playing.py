@@ -37,7 +37,7 @@ class BotError(InputError):
     traceback: str
 
 
-class Outcome(NamedTuple):
+class GameResult(NamedTuple):
     """The result of one game: the seat that won, and the shots that it took, or 0 in a draw."""
 
     seating: Seating
@@ -49,7 +49,7 @@ class Played(NamedTuple):
     """The results of a batch of deals."""
 
     # How many deals had each tuple of outcomes. A tuple has an outcome for each of a deal's games.
-    deals: Counter[tuple[Outcome, ...]]
+    deals: Counter[tuple[GameResult, ...]]
     # The weapons and moves that were used.
     tools: set[str]
     # The JSON of each game, if the plan asks for it.
@@ -110,14 +110,14 @@ class _GameRunner:
             for seating in plan.seatings
         }
 
-    def play(self, deal_number: int, deal: Deal) -> tuple[Outcome, ...]:
+    def play(self, deal_number: int, deal: Deal) -> tuple[GameResult, ...]:
         fleets = [self._ships(fleet) for fleet in deal]
         return tuple([self._game(fleets, *game) for game in self._plan.games_of(deal_number)])
 
     def _ships(self, fleet: Fleet) -> Sequence[Placement]:
         return fleet._ships if isinstance(fleet, Layout) else self._checker.verified(fleet)
 
-    def _game(self, fleets: list[Sequence[Placement]], number: int, seating: Seating) -> Outcome:
+    def _game(self, fleets: list[Sequence[Placement]], number: int, seating: Seating) -> GameResult:
         plan = self._plan
         game = Referee(self._compiled, fleets, plan.is_solo)
         self._rng.seed(plan.seed_of(number))
@@ -145,7 +145,7 @@ class _GameRunner:
                     "shots": list(game.moves_made[: len(seating)]),
                 }
             )
-        return Outcome(seating, winner, 0 if winner is None else game.moves_made[winner])
+        return GameResult(seating, winner, 0 if winner is None else game.moves_made[winner])
 
     def _bot_error(
         self,

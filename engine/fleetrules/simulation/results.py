@@ -10,8 +10,8 @@ from fleetrules.search.chooser import Fairness
 from fleetrules.simulation.dealing import GivenFleets, RandomFleets
 from fleetrules.simulation.estimates import Clusters, Interval, histogram, mean, median, share
 from fleetrules.simulation.plan import SEATS, Plan
-from fleetrules.simulation.playing import Outcome
-from fleetrules.simulation.running import Tally
+from fleetrules.simulation.playing import GameResult
+from fleetrules.simulation.running import Totals
 
 # What a param or a setting may be given.
 Value = bool | int | str | list[int]
@@ -83,16 +83,18 @@ class Variation(Simulation):
 
 
 def simulation_of(
-    ruleset: Ruleset, plan: Plan, dealer: RandomFleets | GivenFleets, tally: Tally
+    ruleset: Ruleset, plan: Plan, dealer: RandomFleets | GivenFleets, totals: Totals
 ) -> Simulation:
     def won_by(seat: int | None) -> Interval:
-        return share(_clusters(tally, lambda games: (game.winner == seat for game in games)))
+        return share(_clusters(totals, lambda games: (game.winner == seat for game in games)))
 
-    decided = _clusters(tally, lambda games: (g.winner == 0 for g in games if g.winner is not None))
-    shots = _clusters(
-        tally, lambda games: (game.shots for game in games if _was_won_by_a_bot(game))
+    decided = _clusters(
+        totals, lambda games: (g.winner == 0 for g in games if g.winner is not None)
     )
-    bots = (_bot_result(tally, index, bot.name) for index, bot in enumerate(plan.entrants))
+    shots = _clusters(
+        totals, lambda games: (game.shots for game in games if _was_won_by_a_bot(game))
+    )
+    bots = (_bot_result(totals, index, bot.name) for index, bot in enumerate(plan.entrants))
     seats = [SeatResult(wins=won_by(seat)) for seat in range(SEATS)]
     given = dealer if isinstance(dealer, GivenFleets) else None
     fairness = "given" if isinstance(dealer, GivenFleets) else dealer.fairness.value
@@ -100,7 +102,7 @@ def simulation_of(
     return Simulation(
         ruleset=ruleset.name,
         games=sum(
-            times * (1 if plan.is_solo else len(games)) for games, times in tally.deals.items()
+            times * (1 if plan.is_solo else len(games)) for games, times in totals.deals.items()
         ),
         seed=plan.seed,
         swap=not plan.is_solo and len(plan.seatings) > 1,
@@ -116,21 +118,21 @@ def simulation_of(
         histogram=histogram(shots),
         seats=seats,
         bots=[bot for bot in bots if bot],
-        difference=_difference(tally) if plan.is_solo else None,
-        unused=[name for name in tools if not tools[name].is_off and name not in tally.tools],
+        difference=_difference(totals) if plan.is_solo else None,
+        unused=[name for name in tools if not tools[name].is_off and name not in totals.tools],
     )
 
 
-def _clusters(tally: Tally, values: Callable[[Sequence[Outcome]], Iterable[int]]) -> Clusters:
+def _clusters(totals: Totals, values: Callable[[Sequence[GameResult]], Iterable[int]]) -> Clusters:
     """The values that the games of each deal give, for the deals that give any."""
     clusters = Counter[tuple[int, ...]]()
-    for games, times in tally.deals.items():
+    for games, times in totals.deals.items():
         if cluster := tuple(values(games)):
             clusters[cluster] += times
     return clusters
 
 
-def _winning_bot(game: Outcome) -> int | None:
+def _winning_bot(game: GameResult) -> int | None:
     """The index of the bot that won, or None.
 
     A bot that plays alone can lose by its own move. The seat that wins then has no bot.
@@ -140,16 +142,16 @@ def _winning_bot(game: Outcome) -> int | None:
     return game.seating[game.winner]
 
 
-def _was_won_by_a_bot(game: Outcome) -> bool:
+def _was_won_by_a_bot(game: GameResult) -> bool:
     return _winning_bot(game) is not None
 
 
-def _bot_result(tally: Tally, bot: int, name: str) -> BotResult | None:
+def _bot_result(totals: Totals, bot: int, name: str) -> BotResult | None:
     """The figures of one bot, or None if it had no part in the one game that was replayed."""
     wins = _clusters(
-        tally, lambda games: (_winning_bot(g) == bot for g in games if bot in g.seating)
+        totals, lambda games: (_winning_bot(g) == bot for g in games if bot in g.seating)
     )
-    shots = _clusters(tally, lambda games: (g.shots for g in games if _winning_bot(g) == bot))
+    shots = _clusters(totals, lambda games: (g.shots for g in games if _winning_bot(g) == bot))
     if not wins:
         return None
     return BotResult(
@@ -160,14 +162,14 @@ def _bot_result(tally: Tally, bot: int, name: str) -> BotResult | None:
     )
 
 
-def _difference(tally: Tally) -> ShotDifference | None:
+def _difference(totals: Totals) -> ShotDifference | None:
     """How many more shots the first bot took than the second, where each played a deal alone."""
 
-    def of_deal(games: Sequence[Outcome]) -> list[int]:
+    def of_deal(games: Sequence[GameResult]) -> list[int]:
         shots = [game.shots for game in games if _was_won_by_a_bot(game)]
         return [shots[0] - shots[1]] if len(shots) == 2 else []
 
-    if not (differences := _clusters(tally, of_deal)):
+    if not (differences := _clusters(totals, of_deal)):
         return None
     return ShotDifference(**dict(mean(differences)), fleets=sum(differences.values()))
 

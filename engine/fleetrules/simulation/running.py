@@ -1,4 +1,4 @@
-"""Running a simulation: its deals are cut into tasks, and their outcomes are taken in order."""
+"""Runs a simulation: cuts its deals into tasks, has them played, and adds up the results."""
 
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
@@ -11,7 +11,7 @@ from fleetrules.budget import Progress
 from fleetrules.compile.compiled import Compiled
 from fleetrules.simulation.dealing import Deal
 from fleetrules.simulation.plan import Plan
-from fleetrules.simulation.playing import Outcome, Played, play
+from fleetrules.simulation.playing import GameResult, Played, play
 
 # A task should take this long: enough to hide the cost of sending it, and little enough for the
 # progress to move and for all workers to finish together.
@@ -23,13 +23,13 @@ _TASKS_AHEAD = 256
 GameLog = Callable[[dict[str, Any]], object]
 
 
-class Tally(NamedTuple):
+class Totals(NamedTuple):
     """How many deals had each tuple of outcomes, and the weapons and moves that were used.
 
     Equal outcomes are counted together, so it stays small however many games there are.
     """
 
-    deals: Counter[tuple[Outcome, ...]]
+    deals: Counter[tuple[GameResult, ...]]
     tools: set[str]
 
 
@@ -63,20 +63,21 @@ def run(
     executor: Executor | None,
     progress: Progress,
     log: GameLog,
-) -> Tally:
-    tally, wanted, done = Tally(Counter(), set()), plan.played_deals, 0
+) -> Totals:
+    """Plays the deals, on the executor if there is one, and logs their games in order."""
+    totals, wanted, done = Totals(Counter(), set()), plan.played_deals, 0
     tasks = _Tasks(deals, wanted.start)
     progress(0)
     with closing(_in_order(compiled, plan, tasks, executor)) as results:
         for played in results:
             tasks.note(played)
-            tally.deals.update(played.deals)
-            tally.tools.update(played.tools)
+            totals.deals.update(played.deals)
+            totals.tools.update(played.tools)
             for game in played.games:
                 log(game)
             done += played.deals.total()
             progress(done / len(wanted))
-    return tally
+    return totals
 
 
 def _in_order(

@@ -1,1 +1,1 @@
-"""The playground and the HTTP API. The server's process only routes; workers do the thinking."""
+"""The playground and the HTTP API. The server's process routes requests to worker processes."""

@@ -1,4 +1,4 @@
-"""The shapes of answers for which the library has no model, and of refusals."""
+"""The HTTP API's responses: refusals, and the results for which the library has no model."""
 
 import json
 from typing import Any, Literal, NamedTuple
@@ -11,7 +11,7 @@ from fleetrules.web.questions import Position
 
 
 class Answer(NamedTuple):
-    """Workers encode their own answers, so that a long one costs the server's process nothing."""
+    """An HTTP response. A worker encodes it, so a long one costs the server's process nothing."""
 
     status: int
     body: bytes
@@ -37,6 +37,8 @@ class Refused(Exception):
 
 
 class Result(BaseModel):
+    """The base of every model that is sent as JSON."""
+
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     def to_json(self) -> dict[str, Any]:
@@ -60,7 +62,7 @@ Fault = Literal[
 
 
 class Refusal(Result):
-    """`diagnostics` locate mistakes in rule text. `violations` are those of an invalid board."""
+    """An error. `diagnostics` locate mistakes in rule text, and `violations` those of a board."""
 
     error: Fault
     message: str
@@ -81,8 +83,9 @@ class Entry(Result):
 
 
 class About(Result):
-    """`ruleset` is the configured one, with `+` between the names if it is a list.
+    """What the page needs to know of the server.
 
+    `ruleset` is the configured one, with `+` between the names if it is a list.
     `words` are those of the language, for highlighting. `local` tells that the server listens only
     on loopback.
     """
@@ -107,8 +110,9 @@ class Outline(Result):
 
 
 class Offered(Outline):
-    """`text` is the file as written, or `source` if the file would mean less on its own.
+    """An offered ruleset with its text.
 
+    `text` is the file as written, or `source` if the file would mean less on its own.
     `has_settings` tells that the `[settings]` of the server's config file change the ruleset.
     Then, and for a list, `text` is a file that extends it.
     """
@@ -122,7 +126,7 @@ class Formatted(Result):
 
 
 class Verdict(Result):
-    """`valid` is null, with a `reason`, if the time ran out."""
+    """Whether a board is valid. `valid` is null, with a `reason`, if the time ran out."""
 
     valid: bool | None
     violations: list[Violation]
@@ -130,7 +134,10 @@ class Verdict(Result):
 
 
 class Reply(Result):
-    """If the reply depends on how the board is split, `event` is null and `possible` has each."""
+    """The reply to a shot.
+
+    If it depends on how the board is split into ships, `event` is null and `possible` has each.
+    """
 
     cell: str
     event: str | None
@@ -148,7 +155,7 @@ class Spot(Result):
 
 
 class Uncounted(Result):
-    """Not even an estimate was reached."""
+    """The answer where a limit came before even an estimate of the count."""
 
     count: None
     exact: Literal[False]
@@ -164,7 +171,7 @@ class RulesetOutcome(Outcome):
 
 
 class WrittenPuzzle(Puzzle):
-    """`text` is there if a `format` was asked for."""
+    """A puzzle, with its `text` if a `format` was asked for."""
 
     text: str = ""
 
@@ -175,13 +182,13 @@ class Booklet(Result):
 
 
 class WrittenSuite(Suite):
-    """`texts` has each file that the command writes, by its name."""
+    """A suite of tests. `texts` has each file that the command writes, by its name."""
 
     texts: dict[str, str]
 
 
 class Said(Result):
-    """`cell` is null under `announce: totals`."""
+    """One reply in a game's log. `cell` is null under `announce: totals`."""
 
     cell: str | None
     say: str
@@ -195,7 +202,7 @@ class Turn(Result):
     replies: list[Said]
 
 
-class Table(Result):
+class BotGame(Result):
     """A game as its human player sees it. `legend` explains the marks of the two charts."""
 
     position: Position

@@ -1,4 +1,4 @@
-"""Checks of every request's host and body, and the headers of every response."""
+"""Middleware that checks each request's host and body, and gives each response safe headers."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -38,7 +38,7 @@ def response(answer: Answer, headers: dict[str, str] | None = None) -> Response:
 
 
 async def unless_left(request: Request, work: Coroutine[Any, Any, T]) -> T:
-    """The work is cancelled if the client closes its connection first."""
+    """Awaits the work, and cancels it if the client closes its connection first."""
 
     async def left() -> None:
         while (await request.receive())["type"] != "http.disconnect":
@@ -56,6 +56,8 @@ async def unless_left(request: Request, work: Coroutine[Any, Any, T]) -> T:
 
 
 class Guard:
+    """Refuses a request for another host, or whose body is too large, too slow or not JSON."""
+
     def __init__(self, app: ASGIApp, hosts: Hosts) -> None:
         self._app, self._hosts = app, hosts
 
@@ -73,7 +75,7 @@ class Guard:
         if scope["type"] == "http":
             request = Request(scope, receive)
             try:
-                body = _stranger(request.headers, self._hosts) or await _body(request)
+                body = _wrong_host(request.headers, self._hosts) or await _body(request)
             except ClientDisconnect:
                 return
             if isinstance(body, Answer):
@@ -83,8 +85,8 @@ class Guard:
         await self._app(scope, receive_again, send_with_headers)
 
 
-def _stranger(headers: Headers, hosts: Hosts) -> Answer | None:
-    """A request without the header comes from no browser."""
+def _wrong_host(headers: Headers, hosts: Hosts) -> Answer | None:
+    """Refuses a `Host` that is not this server's. A request without one is from no browser."""
     for host in headers.getlist("host"):
         if not hosts.admit(host):
             cure = "start it with --allow-host and that name"
@@ -104,10 +106,10 @@ async def _body(request: Request) -> bytes | Answer:
         return refusal(408, "request", f"the body took over {limits.BODY_SECONDS:g} s to arrive")
     if not body or request.method not in ("POST", "PUT"):
         return b""
-    return _objection(request.headers, body) or bytes(body)
+    return _wrong_json(request.headers, body) or bytes(body)
 
 
-def _objection(headers: Headers, body: bytearray) -> Answer | None:
+def _wrong_json(headers: Headers, body: bytearray) -> Answer | None:
     # A browser lets another site's page send any other type without asking us first.
     if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         return refusal(415, "request", "send JSON, with `Content-Type: application/json`")

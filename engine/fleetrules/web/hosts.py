@@ -37,7 +37,7 @@ def _host(text: str) -> str | _Address | None:
 
 @dataclass(frozen=True)
 class Hosts:
-    """Loopback's own addresses are always taken. `names` is None where any name is."""
+    """The hosts that a server answers to: loopback's addresses and `names`, or any if None."""
 
     names: frozenset[str | _Address | None] | None
     any_address: bool

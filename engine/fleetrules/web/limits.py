@@ -1,4 +1,4 @@
-"""What one request may ask of the server. docs/http-api.md lists these for users."""
+"""The server's limits on requests and workers. docs/http-api.md lists them for users."""
 
 from dataclasses import dataclass
 
@@ -20,6 +20,8 @@ SECRET_CHARACTERS = 16
 
 @dataclass(frozen=True)
 class Capacity:
+    """How many workers each lane has, how many jobs may wait, and for how many seconds."""
+
     quick_workers: int = 2
     quick_queue: int = 64
     # A quick job that takes longer starts again among the heavy ones.

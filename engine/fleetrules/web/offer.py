@@ -24,7 +24,7 @@ class Offer:
     memory: int
 
     def chosen(self, choice: Choice, with_settings: bool = True) -> Rules:
-        """`with_settings` is about the config's `[settings]`, which a `source` never gets."""
+        """The rules that a request chooses. Only named ones get the config's `[settings]`."""
         if choice.source is not None:
             return self.shelf.loads(choice.source, params=choice.params, file=REQUEST_FILE)
         wanted = choice.ruleset or ""
@@ -32,13 +32,13 @@ class Offer:
         return self.shelf.load(wanted, params=choice.params, with_settings=with_settings)
 
     def compared(self, sides: Sequence[Choice], params: Mapping[str, Any]) -> list[Rules]:
-        """`params` are for all of the sides, below their own."""
+        """The rules of each side of a comparison. A side's own params outrank `params`."""
         for side in (side for side in sides if side.source is None):
             self.refuse_unknown(side.ruleset or "")
         return self.shelf.load_all(list(map(dict, sides)), params=params, file=REQUEST_FILE)
 
     def refuse_unknown(self, wanted: str | Sequence[str]) -> None:
-        """Each name must be on offer. The shelf says what is wrong with a stray `+`."""
+        """Raises NotOffered for an unknown name. A stray `+` is left for the shelf to refuse."""
         names = self.shelf.names
         for entry in [wanted] if isinstance(wanted, str) else wanted:
             is_one = entry in names or "+" not in entry

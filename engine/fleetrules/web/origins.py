@@ -1,4 +1,4 @@
-"""The pages elsewhere that a browser lets call the API."""
+"""CORS for `--allow-origin`: which other sites' pages a browser lets call the API."""
 
 from collections.abc import Iterable
 from urllib.parse import urlsplit
@@ -15,7 +15,7 @@ _USUAL_PORTS = {"http": 80, "https": 443}
 
 
 def origin_of(url: str) -> str:
-    """As a browser sends it, whichever of the site's addresses was pasted."""
+    """The `Origin` header that a browser sends from the page with this address."""
     if url == _ANY:
         return url
     try:
@@ -35,7 +35,7 @@ def origin_of(url: str) -> str:
 
 
 def allowing(app: ASGIApp, origins: Iterable[str]) -> ASGIApp:
-    """Round the whole application, so that a page can read every refusal too."""
+    """Wraps the whole application in CORS, so that a page can read every refusal too."""
     if not (allowed := list(origins)):
         return app
     return CORSMiddleware(

@@ -1,4 +1,4 @@
-"""The playground's files, and the manual as HTML."""
+"""Serves the playground's static files, and the manual rendered as HTML."""
 
 import re
 from functools import cache
@@ -27,7 +27,7 @@ _LINK_OUTSIDE = re.compile(r"!\[[^]]*\]\([^)]*\)|\[([^]]*)\]\(\.\./[^)]*\)")
 
 
 def add_pages(app: FastAPI) -> None:
-    """The files are read once, here, so no request's text ever becomes a path."""
+    """Adds the routes. The files are listed here, so no request's text ever becomes a path."""
     files = {
         path.name: (path.read_bytes(), _TYPES[path.suffix])
         for path in _STATIC.iterdir()

@@ -1,4 +1,4 @@
-"""The table of POST routes. A new one is a line here, a body and a job."""
+"""The table of the API's POST routes. A new one is a line here, a body and a job."""
 
 from typing import Any, NamedTuple
 
@@ -18,13 +18,16 @@ from fleetrules import (
     Variation,
 )
 from fleetrules.web import answers as a
-from fleetrules.web import game, jobs
+from fleetrules.web import bot_games, jobs
 from fleetrules.web import questions as q
 from fleetrules.web.worker import Work
 
 
 class Route(NamedTuple):
-    """`unknown` is the answer, beside a `reason`, when a limit comes first; else that is a 422."""
+    """A route, with the job that answers it and the models of its request and its answer.
+
+    If a limit ends the job, the answer is `unknown` with a `reason`, or without that a 422.
+    """
 
     path: str
     summary: str
@@ -138,7 +141,7 @@ ROUTES = [
         Simulation | list[Variation],
         heavy=True,
     ),
-    Route("game", "Start a game against a bot", game.start, q.NewGame, a.Table, heavy=True),
-    Route("move", "Make a move, and let the bot reply", game.move, q.Move, a.Table),
-    Route("hint", "A good move in a game against a bot", game.hint, q.AboutGame, Hint),
+    Route("game", "Start a game against a bot", bot_games.start, q.NewGame, a.BotGame, heavy=True),
+    Route("move", "Make a move, and let the bot reply", bot_games.move, q.Move, a.BotGame),
+    Route("hint", "A good move in a game against a bot", bot_games.hint, q.AboutGame, Hint),
 ]

@@ -1,4 +1,4 @@
-"""Listening, and ending cleanly."""
+"""Runs the HTTP server: opens its port, starts its workers, and ends them on a signal."""
 
 import contextlib
 import errno

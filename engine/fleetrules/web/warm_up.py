@@ -1,4 +1,4 @@
-"""Importing this does a worker's slow first steps. Workers are forked from a process that has."""
+"""Loads the engines on import, so that the workers that are forked afterwards start warm."""
 
 import importlib
 import os

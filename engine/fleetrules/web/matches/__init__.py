@@ -1,1 +1,1 @@
-"""Games between two sides who must not see each other's fleet, kept by the server."""
+"""Matches: games that the server keeps, so that neither side can see the other's fleet."""

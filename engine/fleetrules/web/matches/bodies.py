@@ -1,4 +1,4 @@
-"""The requests and the answers of the routes for matches."""
+"""The bodies of requests and responses under /api/matches."""
 
 from typing import Annotated, Any, NamedTuple, Self
 

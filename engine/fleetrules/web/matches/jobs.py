@@ -1,4 +1,4 @@
-"""What workers do for a match. They change nothing: the server keeps what they work out, or not."""
+"""The jobs that workers do for a match. Each proposes a change, which only the server stores."""
 
 import contextlib
 import functools
@@ -12,8 +12,8 @@ from fleetrules import Game, Hint, RuleError, Rules, Undecided, View
 from fleetrules.budget import Budget
 from fleetrules.limits import TIMEOUT
 from fleetrules.web.answers import Answer, Unsent
-from fleetrules.web.game import bot_moves, refuse_too_long
-from fleetrules.web.matches import games
+from fleetrules.web.bot_games import bot_moves, refuse_too_long
+from fleetrules.web.matches import game_cache
 from fleetrules.web.matches.bodies import Charts, NewMatch, Preview, Side
 from fleetrules.web.matches.model import Match, Move
 from fleetrules.web.offer import Offer
@@ -71,15 +71,15 @@ def _with_the_game(work: Callable[[Game, Task], Any]) -> Work:
 
     @functools.wraps(work)
     def job(offer: Offer, task: Task) -> Any:
-        game = games.game_of(offer, task.match, task.recent)
-        return Unsent(game) if isinstance(game, games.Behind) else work(game, task)
+        game = game_cache.game_of(offer, task.match, task.recent)
+        return Unsent(game) if isinstance(game, game_cache.Behind) else work(game, task)
 
     return job
 
 
 def begin(offer: Offer, task: Opening) -> Unsent:
     source = offer.chosen(task.asked).source
-    rules = games.rules_of(offer, source)
+    rules = game_cache.rules_of(offer, source)
     if task.asked.bot:
         fleet = _random_fleet(offer, rules, task.seed, task.seconds)
         return Unsent(Beginning(source, json.dumps(fleet), fleet.get("uniform", True)))
@@ -89,7 +89,7 @@ def begin(offer: Offer, task: Opening) -> Unsent:
 
 
 def place(offer: Offer, task: Task) -> Unsent:
-    match, rules = task.match, games.rules_of(offer, task.match.rules)
+    match, rules = task.match, game_cache.rules_of(offer, task.match.rules)
     if task.board is None:
         seed = f"{match.seed}/fleet/{task.player}/{match.revision}"
         fleet = _random_fleet(offer, rules, seed, task.seconds)
@@ -98,7 +98,7 @@ def place(offer: Offer, task: Task) -> Unsent:
     match = match.with_player(task.player, fleet=json.dumps(fleet))
     if match.state == "placing":
         return _changed(rules, match.changed(), None, (), None)
-    return _play_on(games.begun(offer, match), task._replace(match=match), ())
+    return _play_on(game_cache.begun(offer, match), task._replace(match=match), ())
 
 
 @_with_the_game
@@ -109,7 +109,7 @@ def move(game: Game, task: Task) -> Unsent:
 
 def show(offer: Offer, task: Task) -> Any:
     if task.match.state == "placing":
-        return _side(games.rules_of(offer, task.match.rules), task.match, task.player)
+        return _side(game_cache.rules_of(offer, task.match.rules), task.match, task.player)
     return _show_game(offer, task)
 
 
@@ -120,7 +120,7 @@ def _show_game(game: Game, task: Task) -> Side:
 
 
 def outline(offer: Offer, task: Task) -> Rules:
-    return games.rules_of(offer, task.match.rules)
+    return game_cache.rules_of(offer, task.match.rules)
 
 
 @_with_the_game
@@ -143,13 +143,13 @@ def _play_on(before: Game, task: Task, moves: tuple[Move, ...]) -> Unsent:
     """Makes these moves, and then the bot's if there is one."""
     match, game = task.match, before.copy()
     for each in moves:
-        games.fire(game, each.text)
+        game_cache.fire(game, each.text)
     if match.bot:
         count = game.move_count
         with contextlib.suppress(RuleError):
             bot_moves(game, match.bot, match.seed, Budget.of(task.seconds))
         moves += tuple(Move(made.player, made.move) for made in game.moves_after(count))
-    games.propose(match, before, game, moves)
+    game_cache.propose(match, before, game, moves)
     match = match.changed(move_count=game.move_count, turn=game.turn)
     return _changed(game.rules, match, game, moves, task.after)
 

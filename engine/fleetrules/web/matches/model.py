@@ -1,4 +1,4 @@
-"""A match as it is kept: only the truth, from which every view is worked out.
+"""A match as it is stored: the whole truth, from which each player's view is worked out.
 
 A `Match` has the same size however long its game is. Its moves are kept beside it, and never change
 once they are made, so whoever has the first of them needs only the rest.

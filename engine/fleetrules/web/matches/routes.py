@@ -1,4 +1,4 @@
-"""The routes under /api/matches."""
+"""The routes under /api/matches. Each reads the player's token and calls service.py."""
 
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -40,7 +40,7 @@ SECURITY_SCHEMES = {
 
 
 def _token(request: Request) -> str:
-    """The token's own header comes first, since `Authorization` may be meant for a proxy."""
+    """The player's token. Its own header comes first, as `Authorization` may be for a proxy."""
     if own := request.headers.get(TOKEN_HEADER):
         return own
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
@@ -71,7 +71,7 @@ def _private(answer: Answer) -> Response:
 
 
 def router(matches: Matches) -> APIRouter:
-    """A change goes on if its client leaves, so that to send it again finds it made."""
+    """The routes. A change goes on if its client leaves, so sending it again finds it made."""
     routes = APIRouter(
         prefix="/api/matches",
         responses={507: {"model": Refusal, "description": "The server's disk is full"}},

@@ -1,9 +1,9 @@
-"""Matches in the server's own process: who may do what, in which order, and who waits.
+"""The logic of matches in the server's process: who may do what, in which order, and who waits.
 
 Each change reads the match, has a worker work out the next, and keeps that only if no other change
 has come first; else it starts again. Nothing is locked meanwhile. The worker also gives each side's
-answer, in the form that the mover asked for. Those are kept at hand, so a client that waits or asks
-again seldom needs a worker.
+answer, in the form that the mover asked for. Those are cached, so a client that waits or asks again
+seldom needs a worker.
 """
 
 import asyncio
@@ -19,9 +19,9 @@ from cachetools import LRUCache
 from fleetrules.web import limits
 from fleetrules.web.answers import Answer, Fault, Refused, Unsent, refusal
 from fleetrules.web.matches import jobs
+from fleetrules.web.matches.async_store import AsyncStore
 from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Reading, Seat
-from fleetrules.web.matches.disk import Disk
-from fleetrules.web.matches.games import Behind
+from fleetrules.web.matches.game_cache import Behind
 from fleetrules.web.matches.model import Change, Match, Move, Player
 from fleetrules.web.matches.store import Store
 from fleetrules.web.pool import Lane, Pool
@@ -41,7 +41,7 @@ _MAY_HAVE_EXPIRED = (
 )
 
 
-class _AtHand(NamedTuple):
+class _CachedAnswers(NamedTuple):
     """The answers that have been worked out for one revision of a match."""
 
     revision: int
@@ -53,7 +53,7 @@ class _AtHand(NamedTuple):
 
 
 def _hashed(secret: str) -> str:
-    """A secret is 256 random bits, so it needs neither salt nor a slow hash."""
+    """The key that is stored for a secret. With 256 random bits, that needs no salt."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -67,7 +67,7 @@ def _holder(secret: str, keys: list[str | None]) -> int | None:
 
 
 def _guests_token(asked: Joining) -> str:
-    """The same invitation and secret give the same token, and neither gives it alone."""
+    """A guest's token. The same invitation and secret give the same, and neither does alone."""
     if asked.secret is None:
         return secrets.token_urlsafe(_SECRET_BYTES)
     return hmac.new(asked.invite.encode(), asked.secret.encode(), "sha256").hexdigest()
@@ -90,15 +90,15 @@ class Matches:
     """The matches of one server. Use it from one event loop. Every method may raise Refused."""
 
     def __init__(self, store: Store, pool: Pool, patience: float) -> None:
-        self._disk, self._pool, self._patience = Disk(store), pool, patience
+        self._store, self._pool, self._patience = AsyncStore(store), pool, patience
         # For each match that a client waits on, the event of its next change.
         self._changes: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
-        self._at_hand: LRUCache[str, _AtHand] = LRUCache(
+        self._cache: LRUCache[str, _CachedAnswers] = LRUCache(
             _KEPT_BYTES, lambda kept: sum(len(answer.body) for answer in kept.answers.values())
         )
 
     def close(self) -> None:
-        self._disk.close()
+        self._store.close()
 
     async def create(self, asked: NewMatch) -> Seat:
         token, invite, seed = (secrets.token_urlsafe(_SECRET_BYTES) for _ in range(3))
@@ -111,12 +111,12 @@ class Matches:
             guest, extra = Player(invite=_hashed(invite)), {"invite": invite}
         players = Player(key=_hashed(token)), guest
         match = Match(secrets.token_hex(_ID_BYTES), begun.rules, seed, players).renewed()
-        await self._disk.add(match)
+        await self._store.add(match)
         return Seat(id=match.id, player=0, token=token, expires=match.expiry_date, **extra)
 
     async def join(self, match_id: str, asked: Joining) -> Seat:
         token = _guests_token(asked)
-        while match := await self._disk.get(match_id):
+        while match := await self._store.get(match_id):
             if (player := _holder(token, [each.key for each in match.players])) is None:
                 player = _holder(asked.invite, [each.invite for each in match.players])
                 if player is None:
@@ -148,7 +148,7 @@ class Matches:
         while True:
             match, player = await self._seat(match_id, token)
             if asked.after < match.move_count:
-                made = await self._disk.moves(match_id, asked.after, asked.after + 1)
+                made = await self._store.moves(match_id, asked.after, asked.after + 1)
                 if made == [Move(player, asked.move)]:
                     return await self.side(match, jobs.Wanted(player, after))
             _insist_on_play(match)
@@ -186,7 +186,7 @@ class Matches:
                     is_waiting = await change.wait()
 
     async def side(self, match: Match, wanted: jobs.Wanted) -> Answer:
-        kept = self._at_hand.get(match.id)
+        kept = self._cache.get(match.id)
         if kept and kept.tells_of(match) and wanted in kept.answers:
             return kept.answers[wanted]
         answer: Answer = await self._in_the_game(jobs.show, jobs.Task(match, *wanted))
@@ -205,7 +205,7 @@ class Matches:
         return answer
 
     async def _seat(self, match_id: str, token: str) -> tuple[Match, int]:
-        if match := await self._disk.get(match_id):
+        if match := await self._store.get(match_id):
             player = _holder(token, [each.key for each in match.players])
             if player is not None:
                 return match, player
@@ -219,7 +219,7 @@ class Matches:
         return None
 
     async def _keep(self, change: Change, answers: dict[jobs.Wanted, Answer]) -> bool:
-        if not await self._disk.keep(change):
+        if not await self._store.keep(change):
             return False
         self._remember(change.new, answers)
         if event := self._changes.pop(change.new.id, None):
@@ -227,20 +227,20 @@ class Matches:
         return True
 
     def _remember(self, match: Match, answers: dict[jobs.Wanted, Answer]) -> None:
-        kept = self._at_hand.get(match.id)
+        kept = self._cache.get(match.id)
         if not answers or (kept and kept.revision > match.revision):
             return
         if kept and kept.tells_of(match):
             answers = kept.answers | answers
         with contextlib.suppress(ValueError):  # They are too large to keep.
-            self._at_hand[match.id] = _AtHand(match.revision, match.expires, answers)
+            self._cache[match.id] = _CachedAnswers(match.revision, match.expires, answers)
 
     async def _in_the_game(self, work: Work, task: jobs.Task) -> Any:
         """Runs a job that needs the game, with as many of the last moves as its worker lacks."""
         count = task.match.move_count
         start = max(0, count - _RECENT_MOVES)
         while True:
-            recent = await self._disk.moves(task.match.id, start, count)
+            recent = await self._store.moves(task.match.id, start, count)
             if len(recent) != count - start:
                 raise _not_found()  # It has just expired.
             outcome = await self._run(Job(work, task._replace(recent=recent)))

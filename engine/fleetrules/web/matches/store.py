@@ -1,4 +1,4 @@
-"""The data file: an SQLite database, with its transactions and the ways in which it can fail.
+"""The store of matches: an SQLite file, with its transactions and the ways in which it can fail.
 
 A change is part of one transaction, which is on the disk before it returns, and it takes effect
 only if the match still has the revision that the change was made from. So a crash or a full disk
@@ -39,7 +39,7 @@ class TooMany(StoreError):
 
 
 class _Connections(NamedTuple):
-    """With a connection of its own, a read need not wait for a write to reach the disk."""
+    """Two connections to the file, so that a read need not wait for a write to reach the disk."""
 
     reading: sqlite3.Connection
     writing: sqlite3.Connection

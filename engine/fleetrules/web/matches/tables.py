@@ -1,4 +1,4 @@
-"""The format of the data file: its tables, the statements on them, and its earlier version.
+"""The SQL of the data file of matches: its tables, its queries, and the migration of version 1.
 
 A move adds a row to `moves` and rewrites the short row in `matches`, and touches nothing else.
 Each seat and each move has a row, so a match may have any number of them, and more about a move is
@@ -84,7 +84,7 @@ def insert(database: Connection, match: Match) -> None:
 
 
 def update(database: Connection, change: Change) -> bool:
-    """False if another change has come first. Nothing is written then."""
+    """Writes a change. If another has come first, it writes nothing and returns False."""
     old, new, made = change
     updated = database.execute(
         "UPDATE matches SET revision = ?, expires = ?, move_count = ?, turn = ?"

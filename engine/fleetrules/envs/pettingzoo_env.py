@@ -15,7 +15,7 @@ _AGENTS = ("player_0", "player_1")
 
 
 class TwoPlayers(AECEnv):  # type: ignore[misc]
-    """What `two_players` gives."""
+    """A PettingZoo environment for two agents, as `two_players` returns it."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class TwoPlayers(AECEnv):  # type: ignore[misc]
         self._episodes.begin(self.np_random, options, is_solo=False)
         self.agents, self.agent_selection = list(_AGENTS), _AGENTS[0]
         self._skip_agent_selection = None
-        self._take_stock()
+        self._update_status()
 
     def step(self, action: SupportsIndex | None) -> None:
         if self._episodes.is_over or self._episodes.is_cut_short:
@@ -60,14 +60,14 @@ class TwoPlayers(AECEnv):  # type: ignore[misc]
         if action is None:
             raise ValueError("None is the action only of an agent whose game has ended")
         self._episodes.act(action)
-        self._take_stock()
+        self._update_status()
 
-    def _take_stock(self) -> None:
+    def _update_status(self) -> None:
         episodes = self._episodes
         if episodes.turn is not None:
             self.agent_selection = _AGENTS[episodes.turn]
         self.rewards = dict(zip(_AGENTS, episodes.results, strict=True))
-        # Only a game's end gives any.
+        # Only the end of a game is rewarded, so the sums equal the last rewards.
         self._cumulative_rewards = dict(self.rewards)
         self.terminations = dict.fromkeys(_AGENTS, episodes.is_over)
         self.truncations = dict.fromkeys(_AGENTS, episodes.is_cut_short)
@@ -91,4 +91,4 @@ class TwoPlayers(AECEnv):  # type: ignore[misc]
         return RENDERERS[self.render_mode](self.view(self.agent_selection))
 
     def close(self) -> None:
-        """It holds nothing but memory."""
+        """Does nothing, as the environment holds no resource but memory."""

@@ -1,4 +1,4 @@
-"""The answers of editing/ in the protocol's forms."""
+"""Converts the answers of editing/ into the types of the Language Server Protocol."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -52,7 +52,7 @@ _SNIPPETS = {"(": "($0)", " [": " [$0]"}
 
 
 def markup(notes: Iterable[Note], formats: Sequence[str] | None) -> types.MarkupContent:
-    """`formats` are those that the editor can show."""
+    """Notes as Markdown if that is among the `formats` that the editor shows, else as text."""
     is_rich = types.MarkupKind.Markdown in (formats or ())
 
     def verbatim(text: str, language: str) -> str:

@@ -1,4 +1,4 @@
-"""The games that a worker keeps between jobs, so that it plays each move of a match only once.
+"""A worker's cache of the games of matches, so that it plays each move only once.
 
 A job brings the last few moves of its match, and the worker makes those that its game lacks. If it
 lacks earlier ones too, it is `Behind`, and gets the job again with all that it needs.

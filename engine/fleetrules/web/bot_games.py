@@ -1,31 +1,40 @@
-"""Games against a bot. The client keeps the position, and each request plays it again."""
+"""The jobs of /api/game, /api/move and /api/hint: games against a bot that the client keeps.
+
+The server stores nothing. Each request brings the position, and its moves are played again.
+"""
 
 import random
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import Literal
 
 import fleetrules
 from fleetrules import Game, Hint, Undecided, View, bot
 from fleetrules.budget import Budget
 from fleetrules.web import limits
 from fleetrules.web import questions as q
-from fleetrules.web.answers import Said, Table, Turn
+from fleetrules.web.answers import BotGame, Said, Turn
 from fleetrules.web.offer import Offer
 
 _PERSON, _BOT = 0, 1
+_RESULTS: dict[int | None, Literal["won", "lost", "drawn"]] = {
+    _PERSON: "won",
+    _BOT: "lost",
+    None: "drawn",
+}
 
 
-def start(offer: Offer, asked: q.NewGame) -> Table:
+def start(offer: Offer, asked: q.NewGame) -> BotGame:
     rules, budget = offer.chosen(asked), Budget.of(asked.seconds)
     seed = random.randrange(10**9) if asked.seed is None else asked.seed
     own = None if asked.board is None else rules.layout(asked.board, timeout=asked.seconds)
     mine, theirs, uniform = rules.fleets(seed, timeout=asked.seconds, memory=offer.memory)
-    table = _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
-    return table.model_copy(update={"uniform": uniform})
+    shown = _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
+    return shown.model_copy(update={"uniform": uniform})
 
 
-def move(offer: Offer, asked: q.Move) -> Table:
+def move(offer: Offer, asked: q.Move) -> BotGame:
     position, budget = asked.position, Budget.of(asked.seconds)
     game = _replayed(offer, asked)
     # A position that this server gave out never has the bot to move.
@@ -46,6 +55,7 @@ def _replayed(offer: Offer, asked: q.AboutGame) -> Game:
 
 
 def bot_moves(game: Game, name: str, seed: str, budget: Budget) -> None:
+    """Makes the bot's moves until its turn is over. The same seed gives the same moves."""
     made = game.move_count
     refuse_too_long(made)
     for _ in game.bot_turns(_BOT):
@@ -60,22 +70,14 @@ def refuse_too_long(moves: int) -> None:
         raise Undecided(f"the game is longer than the limit of {limits.GAME_MOVES:,} moves")
 
 
-def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Table:
+def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> BotGame:
     bot_moves(game, name, seed, budget)
     view, theirs = game.view(_PERSON), game.view(_BOT).own
     both = [{"ships": fleet.to_json()["ships"]} for fleet in game.fleets]
     moves = [made.move for made in game.moves]
-    return Table(
+    return BotGame(
         position=q.Position(fleets=both, moves=moves, bot=name, seed=seed),
-        result=(
-            None
-            if not game.over
-            else "drawn"
-            if game.winner is None
-            else "won"
-            if game.winner == _PERSON
-            else "lost"
-        ),
+        result=_RESULTS[game.winner] if game.over else None,
         shots_left=view.shots_left,
         weapons=view.weapons,
         own=view.own_chart(),

@@ -1,4 +1,4 @@
-"""The data file as the event loop uses it: writes go in batches, and failures become refusals."""
+"""The store of matches as the event loop uses it, with batched writes and HTTP errors."""
 
 import asyncio
 import contextlib
@@ -16,7 +16,7 @@ T = TypeVar("T")
 _log = logging.getLogger(__name__)
 
 
-class Disk:
+class AsyncStore:
     """A store whose calls can be awaited. Use it from one event loop. Each may raise Refused.
 
     A write takes milliseconds to reach the disk, however little it holds. So one thread writes,

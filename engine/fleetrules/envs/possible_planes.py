@@ -1,4 +1,4 @@
-"""The planes `possible:KIND`: the cells that a set of placements covers."""
+"""The observation's planes `possible:KIND`, which show where a ship of that kind may still lie."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""The Gymnasium environment."""
+"""The Gymnasium environment, in which one agent plays alone or against a bot."""
 
 from collections.abc import Iterable
 from typing import Any, SupportsIndex
@@ -17,7 +17,7 @@ _AGENT, _OTHER = 0, 1
 
 
 class OnePlayer(Env[Observation, Any]):
-    """What `one_player` and `gymnasium.make` give."""
+    """A Gymnasium environment for one agent, as `one_player` and `gymnasium.make` return it."""
 
     # `gymnasium.make` reads this from the class, to offer `human` and the `_list` modes.
     metadata = {"render_modes": list(RENDERERS), "render_fps": FRAMES_A_SECOND}  # noqa: RUF012
@@ -62,7 +62,7 @@ class OnePlayer(Env[Observation, Any]):
         return observation, episodes.info | {"action_mask": observation["action_mask"].copy()}
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Under the name that sb3-contrib looks for."""
+        """Which actions are legal now. The method has the name that sb3-contrib looks for."""
         return self._episodes.masks[_AGENT].of(self.view()).astype(bool)
 
     def view(self) -> View:

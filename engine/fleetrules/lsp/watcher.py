@@ -1,4 +1,4 @@
-"""What is said of the open files without being asked: their mistakes, lint and counts.
+"""Keeps a report on each open file up to date: its mistakes, lint findings and count of layouts.
 
 The file that was edited is answered at once. Those that may extend it, and all searches, wait for a
 pause in the typing. An answer is shown only for the very texts that it was worked out from.
@@ -26,8 +26,8 @@ _COUNTS_KEPT = 64
 
 
 @dataclass
-class Standing:
-    """Of one file. `texts` are its own and its ancestors'."""
+class Report:
+    """What is known of one file. `texts` are its own and its ancestors', which this is true of."""
 
     texts: list[str]
     remarks: list[Remark]
@@ -36,25 +36,27 @@ class Standing:
     is_settled: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-def _analysed(project: Project, path: Path) -> tuple[Document | None, Standing]:
-    """The file, if it is ours and can be read, and its standing before any search."""
+def _analysed(project: Project, path: Path) -> tuple[Document | None, Report]:
+    """The file, if it is ours and can be read, and its report before any search."""
     document: Document | None = None
     if project.is_foreign(path):
-        return None, Standing([], [])
+        return None, Report([], [])
     try:
         document = project.document(path)
-        found = Standing([source.text for source in document.sources], mistakes(document))
+        found = Report([source.text for source in document.sources], mistakes(document))
     except InputError as error:
-        found = Standing([], [Remark(0, 0, str(error))])
+        found = Report([], [Remark(0, 0, str(error))])
     if path in project.config_errors:
         found.remarks.append(Remark(0, 0, project.config_errors[path]))
     return document, found
 
 
 class Watcher:
+    """Makes the reports again after each change, and starts and stops their searches."""
+
     def __init__(self, show: Callable[[Path], None]) -> None:
         """`show` is called when there is news of a file."""
-        self.standings: dict[Path, Standing] = {}
+        self.reports: dict[Path, Report] = {}
         self._show = show
         self._round: asyncio.Task[None] | None = None
         self._room = asyncio.Semaphore(_SEARCHES_AT_ONCE)
@@ -62,23 +64,23 @@ class Watcher:
         self._counts: LRUCache[str, str] = LRUCache(_COUNTS_KEPT)
 
     def changed(self, project: Project, edited: Path | None = None) -> None:
-        for path in self.standings.keys() - project.texts.keys() | {edited}:
+        for path in self.reports.keys() - project.texts.keys() | {edited}:
             self._forget(path)
         if self._round:
             self._round.cancel()
         self._round = asyncio.create_task(self._look_over(project, edited))
 
-    def standing(self, project: Project, path: Path) -> Standing:
-        """As of now, with a search begun if the file loads."""
+    def report(self, project: Project, path: Path) -> Report:
+        """The file's report as of now. If that is new and the file loads, a search begins."""
         document, found = _analysed(project, path)
-        old = self.standings.get(path)
+        old = self.reports.get(path)
         if old and (old.texts, [r for r in old.remarks if not r.code]) == (
             found.texts,
             found.remarks,
         ):
             return old
         self._forget(path)
-        self.standings[path] = found
+        self.reports[path] = found
         if document and (ruleset := document.analysis.ruleset):
             found.count = self._counts.get(ruleset.text, "counting layouts…")
             found.search = asyncio.create_task(self._search(project, path, document, ruleset.text))
@@ -88,7 +90,7 @@ class Watcher:
         return found
 
     def _forget(self, path: Path | None) -> None:
-        if path and (old := self.standings.pop(path, None)):
+        if path and (old := self.reports.pop(path, None)):
             old.count = None
             old.is_settled.set()
             if old.search:
@@ -97,14 +99,14 @@ class Watcher:
     async def _look_over(self, project: Project, edited: Path | None) -> None:
         await asyncio.sleep(_BURST_SECONDS)
         if edited and edited in project.texts:
-            self.standing(project, edited)
+            self.report(project, edited)
             await asyncio.sleep(_PAUSE_SECONDS)
         for path in project.texts:
-            self.standing(project, path)
+            self.report(project, path)
             await asyncio.sleep(_BURST_SECONDS)
 
     async def _search(self, project: Project, path: Path, document: Document, meaning: str) -> None:
-        standing = self.standings[path]
+        report = self.reports[path]
         await asyncio.sleep(_PAUSE_SECONDS)
         answers = search(path, project.texts, with_count=meaning not in self._counts)
         async with self._room, aclosing(answers):
@@ -112,8 +114,8 @@ class Watcher:
                 if isinstance(answer, str):
                     self._counts[meaning] = answer
                 else:
-                    standing.remarks += [of_finding(document, finding) for finding in answer]
+                    report.remarks += [of_finding(document, finding) for finding in answer]
                     self._show(path)
-        standing.count = self._counts.get(meaning, "layouts: unknown; the search ended early")
-        standing.is_settled.set()
+        report.count = self._counts.get(meaning, "layouts: unknown; the search ended early")
+        report.is_settled.set()
         self._show(path)
