@@ -9,7 +9,7 @@ import pytest
 
 from fleetrules import Impossible, InputError, InvalidBoard, MoveError, Undecided, loads
 from fleetrules.check.checker import Checker
-from fleetrules.check.table import Table
+from fleetrules.check.placement_table import PlacementTable
 from tests.fixtures import straight
 
 RULES = straight(3, 2, [2])
@@ -40,7 +40,7 @@ def test_an_invalid_board_brings_its_report():
 @pytest.mark.parametrize("name", ["boards.txt", "boards.npy"])
 def test_an_undecided_board_is_no_verdict_and_need_not_end_the_stream(cli, monkeypatch, name):
     # Where the table gives up, the boards of an array go to the plain checker too.
-    monkeypatch.setattr(Table, "verdict", lambda *_: None)
+    monkeypatch.setattr(PlacementTable, "verdict", lambda *_: None)
     rules, check = straight(3, 2, [2], more="rule top: inside(ships, row(1))"), Checker.check
 
     def slow_on_the_second(self, board, *arguments, **options):

@@ -1,6 +1,6 @@
 import math
+import re
 from dataclasses import replace
-from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import fleetrules
 from fleetrules.budget import Budget
 from fleetrules.check import bitsliced
-from fleetrules.check.cover import agrees_with_marks
+from fleetrules.check.placement_table import PlacementTable
 from fleetrules.formats.board import Board
 from tests.board_model import drawn_as, name
 from tests.oracle import key_of
@@ -95,7 +95,7 @@ def test_a_layout_prints_with_its_marks_and_reads_back(variant):
         assert key_of(rules.layout(layout.to_json())) == variant.key(ships)
 
 
-@pytest.mark.parametrize("ships_for_a_placement", [0, math.inf], ids=["sieve", "table"])
+@pytest.mark.parametrize("ships_for_a_placement", [0, math.inf], ids=["bitsliced", "table"])
 @given(variant=variants(), data=st.data())
 def test_a_batch_agrees_with_the_brute_force(monkeypatch, ships_for_a_placement, variant, data):
     monkeypatch.setattr(bitsliced, "_SHIPS_FOR_A_PLACEMENT", ships_for_a_placement)
@@ -112,10 +112,11 @@ def test_the_table_and_the_careful_search_each_agree_with_the_brute_force(varian
     checker = fleetrules.loads(variant.text)._checker
     for rows in data.draw(st.lists(boards(variant), min_size=8, max_size=8)):
         board, expected = checker.marked(Board(rows)), variant.accepts(rows)
-        agrees = partial(agrees_with_marks, checker.compiled, board)
-        assert checker.table.verdict(board.occupied, agrees) in (expected, None), rows
+        plain = variant.accepts([re.sub("[^.]", "#", row) for row in rows])
+        assert PlacementTable(checker.compiled).verdict(board.occupied) in (plain, None), rows
         assert any(True for _ in checker.readings(board, Budget())) == expected, rows
-        assert expected or not checker.plain_rows.accepts(rows), rows
+        quick = checker.plain_rows.check(rows)
+        assert quick is None or quick.valid == expected, rows
 
 
 @given(variants())

@@ -1,10 +1,17 @@
 """Ordinary boards never reach the careful search, and hard ones still get their verdict."""
 
+import pickle
+import random
+
 import numpy as np
 import pytest
 
+from fleetrules import BoardError, InputError, loads
+from fleetrules.api.inputs import one_board
+from fleetrules.budget import UNLIMITED
+from fleetrules.check.checker import Checker
 from fleetrules.check.cover import Cover
-from fleetrules.check.table import Table
+from fleetrules.check.placement_table import PlacementTable
 from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, pad, straight, swept
 
 
@@ -25,11 +32,11 @@ def test_the_table_settles_every_shipped_ruleset(monkeypatch, name):
 
 
 def test_a_blob_that_the_table_gives_up_on_gets_its_verdict():
-    rules = straight(6, 6, [2] * 17, "anywhere")
+    rules = straight(12, 8, [2] * 47, "anywhere")
     # The two corners have one colour, so no dominoes cover the rest.
-    rows = [".#####", *["######"] * 4, "#####."]
-    occupied = sum(1 << 7 * r + c for r in range(6) for c in range(6) if rows[r][c] == "#")
-    assert rules._checker.table.verdict(occupied) is None
+    rows = ["." + "#" * 11, *["#" * 12] * 6, "#" * 11 + "."]
+    occupied = sum(1 << 13 * r + c for r in range(8) for c in range(12) if rows[r][c] == "#")
+    assert PlacementTable(rules._compiled).verdict(occupied) is None
     assert not rules.check(rows).valid
     assert not rules.check_many(np.array([ones(rows)]))[0]
 
@@ -52,11 +59,11 @@ def test_a_rule_that_refuses_many_covers_is_still_met():
         "board { cells: hex }",
     ],
 )
-def test_the_sieve_settles_rules_on_single_ships_and_tallies(monkeypatch, text):
+def test_bit_slicing_settles_rules_on_single_ships_and_tallies(monkeypatch, text):
     rules, boards = house(text), load("russian").sample_array(2_000, seed=1)
     boards = np.concatenate([boards, rules.sample_array(5, seed=1)])
     expected = [rules.check(board).valid for board in boards]
-    forbid(monkeypatch, Table, "verdict")
+    forbid(monkeypatch, PlacementTable, "verdict")
     forbid(monkeypatch, Cover, "layouts")
     assert house(text).check_many(boards).tolist() == expected
 
@@ -71,3 +78,116 @@ def test_a_ship_of_a_batch_has_one_mark(copies, ship, other):
         spoilt[divmod("".join(layout.grid).index(mark), 10)] = other
     boards = np.array([board, boat, part, np.array(ones(pad("#"))) * ship] * copies)
     assert load("russian").check_many(boards).tolist() == [True, True, False, False] * copies
+
+
+def moved(grid, rng):
+    cells = list("".join(grid))
+    ship = rng.choice([at for at, mark in enumerate(cells) if mark != "."])
+    water = rng.choice([at for at, mark in enumerate(cells) if mark == "."])
+    cells[ship], cells[water] = ".", cells[ship]
+    width = len(grid[0])
+    return ["".join(cells[at : at + width]) for at in range(0, len(cells), width)]
+
+
+@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
+def test_an_invalid_board_gets_its_verdict_without_the_full_check(monkeypatch, name):
+    rules, rng = load(name), random.Random(1)
+    grids = [moved(layout.grid, rng) for layout in rules.sample(8, seed=1, uniform=False)]
+    grids += [[row + "." for row in grid] for grid in grids[:2]]
+    boards = [form(grid) for grid in grids for form in (list, ones, lambda g: np.array(ones(g)))]
+    boards += ["\n".join(grid) for grid in grids[:8] if all("." in row for row in grid)]
+    expected = [in_full(rules, board)[0] for board in boards]
+    forbid(monkeypatch, Checker, "check")
+    assert [rules.check(board).valid for board in boards] == expected
+    assert False in expected
+
+
+def described(report):
+    return report.valid, report.violations, report.rows, report.file, report.line, repr(report)
+
+
+def in_full(rules, board):
+    """What the readers and the full check make of a board, or their error."""
+    try:
+        checker = rules._checker
+        return described(checker.check(one_board(checker.notation, board), UNLIMITED))
+    except BoardError as error:
+        return str(error)
+
+
+@pytest.mark.parametrize(
+    ("fleet", "marks"),
+    [
+        ("fleet { long: line 3 short: line 1 }", {}),
+        ("fleet { long: line 2, count 2 } adjacency { touch: never }", {"hit": "2"}),
+        ('fleet { long: line 2, mark "1" short: line 1, mark "A" }', {}),
+        ("fleet { long: line 3, count 4 } adjacency { touch: anywhere }", {"water": "#"}),
+    ],
+)
+def test_a_quick_report_is_the_one_that_the_full_check_gives(fleet, marks):
+    rules = loads(f"ruleset pond board {{ width: 4 height: 3 }} {fleet}").with_marks(**marks)
+    alphabets = ["..#", "....#", "...AB", "#", "AB", "..A_", "..<>o", "001", "..0#", "...:#", "..("]
+    alphabets += [[0, 0, 1], [0, 0, 0, 1, 2], [1], [1, 2], [0, 0, 3, 255], [0, True]]
+    rng, refused = random.Random(1), 0
+    for _ in range(1_200):
+        width, height = rng.choice([(4, 3)] * 4 + [(5, 3), (3, 3), (4, 4), (4, 2), (6, 2)])
+        alphabet = rng.choice(alphabets)
+        board = [rng.choices(alphabet, k=width) for _ in range(height)]
+        if width == 5 and rng.random() < 0.5:
+            board = [[alphabet[-1], *[alphabet[0]] * 4]] * height  # It may be half a frame.
+        if isinstance(alphabet, str):
+            board = list(map("".join, board))
+            above = rng.choice(["", "\n", "\t\t\t\n"])
+            board = rng.choice([board, board, above + "\n".join(board)])
+        report = rules._checker.plain_rows.check(board)
+        if report is not None and not report.valid:
+            assert described(report) == in_full(rules, board), board
+            refused += 1
+    assert refused > 50
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        ["w" * 10] * 9 + ["w#wwwwwwww"],
+        [[2] * 10] * 9 + [[2] * 9 + [1]],
+        ["#.........."] * 10,
+        [[0] * 10] * 9 + [bytes(10)],
+        [[0] * 10] * 8 + [[0] * 9, [0] * 11],
+        ["." * 10] * 8 + ["." * 10 + "\n" + "." * 9, ""],
+    ],
+)
+def test_a_misread_board_is_refused_and_not_called_invalid(board):
+    with pytest.raises(BoardError):
+        load("russian").check(board)
+
+
+@pytest.mark.parametrize("form", [list, ones, lambda grid: np.array(ones(grid))])
+def test_a_report_outlives_changes_to_its_board(form):
+    rules, grid = load("russian"), pad("#")
+    board = form(grid)
+    report = rules.check(board)
+    board[0] = board[1] if form is list else [1] * 10
+    if form is ones:
+        board[2][2] = 1
+    copy = pickle.loads(pickle.dumps(report))
+    assert described(report) == described(copy) == in_full(rules, form(grid))
+
+
+@pytest.mark.parametrize("option", [{"partial": "no"}, {"timeout": -1}])
+def test_a_bad_option_is_refused_with_an_invalid_board(option):
+    with pytest.raises(InputError):
+        load("russian").check(pad("#"), **option)
+
+
+@pytest.mark.parametrize("labels", ["kind", "ship"])
+@pytest.mark.parametrize("name", ["classic", "russian", "russian_big", "mines"])
+def test_an_array_with_labels_needs_no_full_check(monkeypatch, name, labels):
+    rules = load(name)
+    boards = rules.sample_array(20, seed=1, labels=labels, uniform=False)
+    boards[::2, 0] = 11
+    expected = [False, True] * 10
+    assert [report.valid for report in rules.check_each(boards)] == expected
+    forbid(monkeypatch, Checker, "check")
+    assert [rules.check(board).valid for board in boards] == expected
+    assert rules.check_many(boards).tolist() == expected

@@ -1,4 +1,4 @@
-"""The forms in which callers hand over boards and puzzles."""
+"""Turns a caller's text, files, streams, lists and arrays into boards and puzzles."""
 
 import contextlib
 import io
@@ -36,7 +36,7 @@ def npy_array(stream: BinaryIO, name: str, source: Any) -> Any:
     """The boards of a .npy file, or None if the stream is something else."""
     if not hasattr(stream, "peek") or not stream.peek(6).startswith(b"\x93NUMPY"):
         return None
-    from fleetrules.check.batch import as_batch, load_array
+    from fleetrules.formats.arrays import as_batch, load_array
 
     on_disk = isinstance(source, os.PathLike) and os.path.isfile(source)
     return as_batch(load_array(Path(source) if on_disk else stream.read(), name))
@@ -59,21 +59,24 @@ def boards_or_array(notation: Notation, source: Any) -> Iterator[Board | tuple[A
 
 
 def one_board(notation: Notation, source: Any) -> Board:
+    """The source's board. It is an error if there are several, or none."""
     return only(boards_of(notation, source), "board")
 
 
 def boards_of(notation: Notation, source: Any) -> Iterator[Board]:
+    """Each board of a text, a file, a stream or a Python value, as it is read."""
     for item in boards_or_array(notation, source):
         if isinstance(item, Board):
             yield item
         else:
-            from fleetrules.check.batch import board_at
+            from fleetrules.formats.arrays import board_at
 
             array, name = item
             yield from (board_at(array, index, notation.marks, name) for index in range(len(array)))
 
 
 def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
+    """Each puzzle of a text, a file, a stream or a Python value."""
     from fleetrules.formats.puzzle_files import read_givens
 
     with _opened(source) as (data, name):
@@ -84,6 +87,7 @@ def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
 
 
 def known_of(notation: Notation, source: Any) -> Known:
+    """The source's one partly known board."""
     from fleetrules.formats.puzzle_files import read_known
 
     with _opened(source) as (data, name):
@@ -93,6 +97,7 @@ def known_of(notation: Notation, source: Any) -> Known:
 
 
 def only(items: Iterator[T], what: str) -> T:
+    """The one item. `what` names it in the error, if there are several or none."""
     found = list(islice(items, 2))
     if len(found) != 1:
         raise BoardError(f"expected one {what}, found {'more' if found else 'none'}")

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
 from fleetrules import limits
-from fleetrules.api.checking import reports
+from fleetrules.api.checking import report_on, reports, verdicts
 from fleetrules.api.inputs import givens_of, one_board, only
 from fleetrules.api.listing import every_layout, every_spot
 from fleetrules.api.narrowing import Read, narrowed_by, read_given
@@ -18,7 +18,7 @@ from fleetrules.api.solving import solution, solutions
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
-from fleetrules.check.report import VALID, Report
+from fleetrules.check.report import Report
 from fleetrules.compile.compiled import Compiled, from_resolved_text
 from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
@@ -89,7 +89,6 @@ class Rules:
         has_own_marks = marks is not None and marks != compiled.marks
         self._checker = Checker(compiled, marks) if has_own_marks else compiled.derived(Checker)
         self._partial = PartialChecker(self._checker)
-        self._plain_rows = self._checker.plain_rows
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self._compiled, self._checker.marks, self._recipe)
@@ -164,12 +163,7 @@ class Rules:
 
         With `partial`, the board has the ships placed so far, and is valid if it can be completed.
         """
-        rows: Any = board.strip().split("\n") if type(board) is str else board
-        rows = rows.tolist() if getattr(rows, "ndim", 0) == 2 else rows
-        if type(rows) in (list, tuple) and self._plain_rows.accepts(rows):
-            return VALID
-        judge = self._partial if flag("partial", partial) else self._checker
-        return judge.check(one_board(judge.notation, board), Budget.of(timeout))
+        return report_on(self._checker, self._partial, board, partial, timeout)
 
     def check_each(
         self,
@@ -195,21 +189,7 @@ class Rules:
 
         It is quickest on a numpy array of shape (boards, height, width).
         """
-        import numpy as np
-
-        from fleetrules.check.batch import BatchChecker, as_batch
-
-        if not isinstance(boards, np.ndarray):
-            each = (
-                []
-                if isinstance(boards, Sequence) and not boards
-                else self.check_each(boards, timeout=timeout)
-            )
-            return np.array([report.valid for report in each], bool)
-        budget = Budget.of(timeout, progress=progress)
-        return np.concatenate(
-            [np.zeros(0, bool), *BatchChecker(self._checker).chunks(as_batch(boards), budget)]
-        )
+        return verdicts(self._checker, boards, timeout, progress)
 
     def layout(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Layout:
         """The layout that a valid board means.

@@ -1,101 +1,67 @@
-"""Many boards at once, in numpy.
+"""Checks a numpy array of boards.
 
-Where ships keep apart, the sieve settles nearly all of them. The rest go one by one through the
-table, and what that leaves through the plain checker.
+Where ships keep apart, bitsliced.py settles nearly all of them at once. The rest get the quick
+check one by one, and what that leaves gets the full check.
 """
 
-import io
 import re
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from fleetrules.budget import Budget
-from fleetrules.check.bitsliced import Sieve, sieve_for
+from fleetrules.check.bitsliced import BitslicedChecker, bitsliced_checker
 from fleetrules.check.checker import Checker
-from fleetrules.check.planes import Array
-from fleetrules.errors import BoardError
-from fleetrules.formats.board import Board
-from fleetrules.formats.marks import Marks
-from fleetrules.formats.values import boards_in
+from fleetrules.formats.arrays import Array, board_at
 
+# Enough to spread numpy's cost for each call, and few enough to keep memory small.
 _CELLS_AT_ONCE = 3_200_000
-# Each bit of a mark costs the sieve a pass, so larger marks are numbered afresh.
-_LARGEST_MARK = 255
+# Each bit of a mark costs the bit-sliced checker a pass, so larger marks are numbered afresh.
+_LARGEST_MARK = 254
 _NUMBER = re.compile("-?[1-9][0-9]*")
 
 
-def load_array(source: Path | bytes, name: str) -> Array:
-    try:
-        if isinstance(source, Path):
-            return np.asarray(np.load(source, mmap_mode="r"))
-        return np.asarray(np.load(io.BytesIO(source)))
-    except (ValueError, EOFError, OSError, MemoryError, SyntaxError, OverflowError) as error:
-        raise BoardError(f"{name}: this .npy file cannot be read: {error}") from None
+def verdicts(checker: Checker, array: Array, budget: Budget, file: str = "") -> Iterator[Array]:
+    """Whether each board is valid, for one stretch of the array after another."""
+    size = max(64, _CELLS_AT_ONCE // (array.shape[1] * array.shape[2]) // 64 * 64)
+    bitsliced = bitsliced_checker(checker.compiled, len(array), budget.renewed())
+    for start in range(0, len(array), size):
+        valid, unsure = _settle(checker, bitsliced, array[start : start + size])
+        for index in np.flatnonzero(unsure).tolist():
+            board = board_at(array, start + index, checker.marks, file)
+            valid[index] = checker.check(board, budget.renewed(), lenient=True).valid
+        budget.report(min(1, (start + size) / len(array)))
+        yield valid
 
 
-def as_batch(boards: Any) -> Array:
-    array = boards[None] if boards.ndim == 2 else boards
-    if array.ndim != 3 or not all(array.shape[1:]) or array.dtype.kind not in "biufUO":
-        raise BoardError(
-            "expected an array of shape (boards, height, width), of numbers, booleans or strings; "
-            f"this one has shape {boards.shape} and type {boards.dtype}"
-        )
-    return np.asarray(array)
-
-
-def board_at(array: Array, index: int, marks: Marks, file: str = "") -> Board:
-    return next(boards_in({"grid": array[index]}, array.shape[2], file, index + 1, marks=marks))
-
-
-class BatchChecker:
-    def __init__(self, checker: Checker) -> None:
-        self._checker, self._topology = checker, checker.compiled.topology
-
-    def chunks(self, array: Array, budget: Budget, file: str = "") -> Iterator[Array]:
-        """Whether each board is valid, for one stretch of the array after another."""
-        size = max(64, _CELLS_AT_ONCE // (array.shape[1] * array.shape[2]) // 64 * 64)
-        sieve = sieve_for(self._checker.compiled, len(array), budget.renewed())
-        for start in range(0, len(array), size):
-            valid, unsure = self._settle(array[start : start + size], sieve)
-            for index in np.flatnonzero(unsure).tolist():
-                board = board_at(array, start + index, self._checker.marks, file)
-                valid[index] = self._checker.check(board, budget.renewed(), lenient=True).valid
-            budget.report(min(1, (start + size) / len(array)))
-            yield valid
-
-    def _settle(self, boards: Array, sieve: Sieve | None) -> tuple[Array, Array]:
-        """Which boards are valid, and for which that is still to be found out."""
-        count, marks = len(boards), self._checker.marks
-        valid, unsure = np.zeros(count, bool), np.ones(count, bool)
-        reserves_a_number = any(
-            map(_NUMBER.fullmatch, [*marks.wet, *marks.of("hit"), *marks.kind_of])
-        )
-        if (
-            boards.dtype.kind in "UO"
-            or reserves_a_number
-            or (boards.dtype.kind == "f" and (boards % 1).any())
-        ):
-            return valid, unsure
-        if boards.shape[1:] != (self._topology.height, self._topology.width):
-            board_at(boards, 0, marks)  # Refuses a grid past the limit.
-            return valid, ~unsure
-        is_plain = boards.dtype.itemsize == 1 and boards.view(np.uint8).max() <= 1
-        flags = (boards if is_plain else boards != 0).view(np.uint8)
-        numbers = None if is_plain else _ship_numbers(boards.reshape(count, -1))
-        if sieve:
-            valid, unsure = sieve.settle(flags.reshape(count, -1), numbers)
-        rest = np.flatnonzero(unsure)
-        if numbers is None:
-            verdicts = list(map(self._checker.verdict, _places(flags[rest])))
-        else:
-            accepts = self._checker.plain_rows.accepts
-            verdicts = [accepts(rows) or None for rows in boards[rest].tolist()]
-        valid[rest] = [verdict is True for verdict in verdicts]
-        unsure[rest] = [verdict is None for verdict in verdicts]
+def _settle(
+    checker: Checker, bitsliced: BitslicedChecker | None, boards: Array
+) -> tuple[Array, Array]:
+    """Which boards are valid, and for which that is still to be found out."""
+    count, marks, topology = len(boards), checker.marks, checker.compiled.topology
+    valid, unsure = np.zeros(count, bool), np.ones(count, bool)
+    reserves_a_number = any(map(_NUMBER.fullmatch, [*marks.wet, *marks.of("hit"), *marks.kind_of]))
+    has_fractions = boards.dtype.kind == "f" and (boards % 1).any()
+    if boards.dtype.kind in "UO" or reserves_a_number or has_fractions:
         return valid, unsure
+    if boards.shape[1:] != (topology.height, topology.width):
+        board_at(boards, 0, marks)  # Refuses a grid past the limit.
+        return valid, ~unsure
+    is_plain = boards.dtype.itemsize == 1 and boards.view(np.uint8).max() <= 1
+    flags = (boards if is_plain else boards != 0).view(np.uint8)
+    numbers = None if is_plain else _ship_numbers(boards)
+    if bitsliced:
+        flat = None if numbers is None else numbers.reshape(count, -1)
+        valid, unsure = bitsliced.settle(flags.reshape(count, -1), flat)
+    rest = np.flatnonzero(unsure)
+    if numbers is None:
+        found = list(map(checker.plain_rows.search.verdict, _places(flags[rest])))
+    else:
+        reports = map(checker.plain_rows.check, numbers[rest])
+        found = [None if report is None else report.valid for report in reports]
+    valid[rest] = [verdict is True for verdict in found]
+    unsure[rest] = [verdict is None for verdict in found]
+    return valid, unsure
 
 
 def _ship_numbers(boards: Array) -> Array | None:

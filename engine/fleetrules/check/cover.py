@@ -1,12 +1,18 @@
-"""Exact cover: the layouts that lie on exactly the ship cells of a board."""
+"""Exact cover: the complete search for the layouts that lie on just the ship cells of a board.
+
+It lists them in a fixed order, for callers that need the ships themselves, and it settles the dense
+boards on which placement_table.py gives up. It prepares the candidates of the one board, so it is
+some twenty times slower than the table on an ordinary one.
+"""
 
 import contextlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from math import inf
 
 from fleetrules.budget import UNLIMITED, Budget, Exhausted
-from fleetrules.check.interchangeable_kinds import Pool, with_kinds
+from fleetrules.check.interchangeable_kinds import Pool, pools_of, with_kinds
 from fleetrules.compile.circuit import Circuit
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import sees_only_cells
@@ -20,17 +26,11 @@ from fleetrules.language.evaluate import Scene
 from fleetrules.model.ruleset import Rule
 
 # With no more covers than this, testing each beats sorting the rules into conditions.
-_FEW = 8
-_REMEMBERED = 2_000_000
-_SOME, _STEPS_FOR_SOME = 12, 20_000
-
-
-def agrees_with_marks(compiled: Compiled, board: Marked, ship: Placement) -> bool:
-    """Whether the ship is one of the board's `candidates`."""
-    return any(
-        ship.cells & place == ship.cells and kind in (None, ship.kind)
-        for kind, place in board.berths
-    ) and (not board.parts or has_parts(ship, board.parts, compiled.topology))
+FEW_COVERS = 8
+# The most dead ends that one search remembers, which bounds its memory.
+_DEAD_ENDS_REMEMBERED = 2_000_000
+# An explanation needs no proof, so it is worth only a short search, for a few layouts.
+STEPS_FOR_AN_EXPLANATION, _LAYOUTS_FOR_AN_EXPLANATION = 20_000, 12
 
 
 def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Placement]:
@@ -48,14 +48,16 @@ def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list
 
 
 def crowds(ship: Placement, board: Marked) -> bool:
-    """All other ship cells are other ships', so adjacency needs only the one ship."""
+    """Whether the ship is too near a ship cell that is not its own."""
     return ship.reach & board.occupied != ship.cells
 
 
 class Cover:
-    """Ships are found by mark, then from the top left, and kinds are tried in the fleet's order.
+    """The layouts that can be made of some candidate `ships` to cover one board.
 
-    So of the layouts with the same ships, the first found gives them their rightful kinds.
+    Ships are found by mark, then from the top left, and kinds are tried in the fleet's order. So of
+    the layouts with the same ships, the first found gives them their rightful kinds. Adjacency is
+    not tested: a caller who wants it leaves out each candidate that `crowds`.
     """
 
     def __init__(
@@ -66,7 +68,8 @@ class Cover:
         for pool in pools:
             self._counts[pool.kinds[0]] = pool.fewest, pool.most
         places = [place for _, place in board.groups]
-        self._order = [*places, board.hit] if len(places) > 1 else [board.occupied]
+        self._marked_places = [*places, board.hit] if len(places) > 1 else [board.occupied]
+        # Sets of candidates, as bits: those over each cell, and those of each kind.
         self._over: dict[int, int] = defaultdict(int)
         self._of_kind = [0] * len(compiled.kinds)
         for index, ship in enumerate(ships):
@@ -75,23 +78,20 @@ class Cover:
                 self._over[cell] |= 1 << index
 
     def layouts(
-        self, rules: Sequence[Rule], budget: Budget, steps: float = float("inf")
+        self, rules: Sequence[Rule], budget: Budget, steps: float = inf
     ) -> Iterator[tuple[Placement, ...]]:
         """The covers that meet these rules. Raises Exhausted after so many steps."""
         holds, occupied = self._compiled.holds, self._board.occupied
         if not all(holds[r.name](Scene((), occupied)) for r in rules if sees_only_cells(r.term)):
             return
         rules = [rule for rule in rules if not sees_only_cells(rule.term)]
-        covers = self._search(None, budget, steps)
-        if not rules:
-            yield from covers
-            return
         tried = set()
-        for layout in islice(covers, _FEW):
-            tried.add(tuple(ship.order for ship in layout))
+        for layout in islice(self._search(None, budget, steps), FEW_COVERS if rules else None):
+            if rules:
+                tried.add(tuple(ship.order for ship in layout))
             if all(holds[rule.name](Scene(layout, occupied)) for rule in rules):
                 yield layout
-        if len(tried) == _FEW:
+        if len(tried) == FEW_COVERS:
             grounder = Grounder(Circuit(self._ships, self._counts), self._compiled.topology)
             problem = Problem(self._compiled, grounder).demanding([r.term for r in rules], budget)
             for layout in self._search(problem, budget, steps):
@@ -102,12 +102,14 @@ class Cover:
         """A few covers to choose an explanation from, as far as a short search finds any."""
         found: list[tuple[Placement, ...]] = []
         with contextlib.suppress(Exhausted):
-            found.extend(islice(self.layouts(rules, UNLIMITED, _STEPS_FOR_SOME), _SOME))
+            layouts = self.layouts(rules, UNLIMITED, STEPS_FOR_AN_EXPLANATION)
+            found.extend(islice(layouts, _LAYOUTS_FOR_AN_EXPLANATION))
         return found
 
     def _search(
         self, problem: Problem | None, budget: Budget, steps: float
     ) -> Iterator[tuple[Placement, ...]]:
+        """The covers that meet the problem's conditions, or all of them if there is none."""
         ships, over, of_kind, limits = self._ships, self._over, self._of_kind, self._counts
         tallies = problem.tallies if problem else []
         pairs = problem.pairs if problem else []
@@ -120,7 +122,8 @@ class Cover:
         chosen: list[Placement] = []
         counts = [0] * len(limits)
         dead: set[tuple[object, ...]] = set()
-        # Counts what makes a state unfit to remember: a cover, or a refusal for earlier ships.
+        # A state is not remembered as dead if it led to a cover, or if a rule on pairs refused one
+        # of its ships, as another path to it may fare better. This counts those events.
         events = 0
 
         def walk(
@@ -143,7 +146,9 @@ class Cover:
                 raise Exhausted("the search for a reading ran out of steps")
             budget.check()
             before = events
-            cell = lowest(next(left for place in self._order if (left := place & remaining)))
+            cell = lowest(
+                next(left for place in self._marked_places if (left := place & remaining))
+            )
             for index in bits(free & over[cell]):
                 ship, after = ships[index], sums
                 if tallies:
@@ -163,7 +168,7 @@ class Cover:
                 yield from walk(remaining ^ ship.cells, free & ~taken, after)
                 chosen.pop()
                 counts[ship.kind] -= 1
-            if events == before and len(dead) < _REMEMBERED:
+            if events == before and len(dead) < _DEAD_ENDS_REMEMBERED:
                 dead.add(state)
 
         free = (1 << len(ships)) - 1
@@ -171,3 +176,16 @@ class Cover:
             free = mask_of(index for domain in problem.domains for index in domain)
         if all(free & over[cell] for cell in bits(self._board.occupied)):
             yield from walk(self._board.occupied, free, (0,) * len(tallies))
+
+
+def valid_layouts(
+    compiled: Compiled, board: Marked, budget: Budget, steps: float = inf
+) -> Iterator[tuple[Placement, ...]]:
+    """The valid layouts that a grid may mean. Raises Exhausted after so many steps."""
+    pools, (fewest, most) = compiled.derived(pools_of), compiled.cell_range
+    if board.occupied & compiled.barred or not fewest <= board.occupied.bit_count() <= most:
+        return iter(())
+    ships = candidates(compiled, pools, board)
+    if compiled.keeps_apart:
+        ships = [ship for ship in ships if not crowds(ship, board)]
+    return Cover(compiled, pools, board, ships).layouts(compiled.ruleset.rules, budget, steps)

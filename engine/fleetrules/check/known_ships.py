@@ -4,11 +4,11 @@ A layout, a list of ships and some grids say which cells make each ship. Their r
 just those ships: none is cut up or joined to another, and only the kinds are left to choose.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from fleetrules.check.cover import Cover
-from fleetrules.check.interchangeable_kinds import Pool, pool_for_each_kind
+from fleetrules.check.interchangeable_kinds import pool_for_each_kind, pools_of
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Violation
 from fleetrules.check.violations import violations_of
@@ -25,9 +25,9 @@ class KnownShip(NamedTuple):
     placements: Sequence[Placement]
 
     @classmethod
-    def on(cls, compiled: Compiled, cells: int, kinds: Iterable[int]) -> "KnownShip":
-        """The ship on just these cells, which is of one of these kinds if it has their shape."""
-        size = cells.bit_count()
+    def on(cls, compiled: Compiled, cells: int, kinds: Sequence[int] = ()) -> "KnownShip":
+        """The ship on just these cells. It may be of these kinds, or by default of any."""
+        size, kinds = cells.bit_count(), kinds or range(len(compiled.kinds))
         fitting = (kind for kind in kinds if size in compiled.sizes[kind])
         within = (ship for kind in fitting for ship in compiled.ships_within(kind, cells))
         return cls(cells, [ship for ship in within if ship.cells == cells])
@@ -41,12 +41,17 @@ class KnownShip(NamedTuple):
         return next(ship for ship in self.placements if kind in (None, ship.kind))
 
 
+def lettered(ships: Sequence[Placement | KnownShip]) -> Marked:
+    """The board that these ships print as, with a mark of its own for each."""
+    groups = tuple((str(number), ship.cells) for number, ship in enumerate(ships))
+    return Marked(union(ship.cells for ship in ships), groups)
+
+
 def cover_of(compiled: Compiled, ships: Sequence[KnownShip]) -> Cover:
     """The search for the ways in which these ships make the right fleet."""
     placements = in_order(p for s in ships for p in s.placements if compiled.counts[p.kind][1])
-    # As if each had a mark of its own, so that kinds are handed out in the ships' order.
-    groups = tuple((str(number), ship.cells) for number, ship in enumerate(ships))
-    board = Marked(union(ship.cells for ship in ships), groups)
+    # With a mark for each, kinds are handed out in the ships' order.
+    board = lettered(ships)
     return Cover(compiled, pool_for_each_kind(compiled), board, placements)
 
 
@@ -78,9 +83,7 @@ def match_kinds(counts: Sequence[tuple[int, int]], options: Sequence[list[int]])
     return {ship: kind for kind, ships in enumerate(holders) for ship in ships}
 
 
-def violations_of_ships(
-    compiled: Compiled, pools: Sequence[Pool], ships: Sequence[KnownShip]
-) -> list[Violation]:
+def violations_of_ships(compiled: Compiled, ships: Sequence[KnownShip]) -> list[Violation]:
     """The reasons against ships that share no cell, with the kinds that give the fewest."""
     strays = tuple(ship.cells for ship in ships if not ship.placements)
     ships = [ship for ship in ships if ship.placements]
@@ -89,5 +92,6 @@ def violations_of_ships(
     fleets = cover_of(compiled, ships).some_layouts(())
     if len(kinds) == len(ships) or not fleets:
         fleets.insert(0, likeliest)
+    pools = compiled.derived(pools_of)
     readings = (Reading(fleet, strays, is_certain=True) for fleet in fleets)
     return min((violations_of(compiled, reading, pools) for reading in readings), key=len)

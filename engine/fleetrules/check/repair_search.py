@@ -1,8 +1,9 @@
-"""Ways to read a board that is invalid, those with the fewest slips first.
+"""The search for ways to split an invalid board into ships, those with the fewest slips first.
 
-An A* search takes the ship cells in reading order. A ship that keeps to the fleet and clear of the
-ships before it is free. One that doesn't costs a slip, and so does each new piece of loose cells,
-which are no ship. A slip is also owed for each cluster of cells that free ships cannot fill.
+A slip is one small change that spoils a layout, such as a ship moved or bent (see slips.py).
+This A* search takes the ship cells in reading order. A ship that keeps to the fleet and clear of
+the ships before it is free. One that doesn't costs a slip, and so does each new piece of loose
+cells, which are no ship. A slip is also owed for each cluster of cells that free ships cannot fill.
 Missing ships are left out, so the cost is at most what slips.py finds for the whole reading.
 """
 
@@ -14,7 +15,7 @@ from math import ceil
 from typing import NamedTuple
 
 from fleetrules.check.cover import crowds
-from fleetrules.check.interchangeable_kinds import Pool, with_kinds
+from fleetrules.check.interchangeable_kinds import pools_of, with_kinds
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.formats.board import Marked
@@ -38,6 +39,8 @@ class Reading(NamedTuple):
 
 
 class _Partial(NamedTuple):
+    """A reading under way, in which the `remaining` cells are not yet part of anything."""
+
     remaining: int
     # A cell of each cluster that still needs a slip.
     owed: int
@@ -64,23 +67,23 @@ def blobs(compiled: Compiled, board: Marked, place: int, diagonally: bool = Fals
 
 
 def stands_alone(compiled: Compiled, ship: Placement, board: Marked) -> bool:
+    """Whether the ship neither touches another ship cell nor is too near one."""
     return (
         not crowds(ship, board) and not compiled.topology.frame.around(ship.cells) & board.occupied
     )
 
 
-class Salvage:
-    """`whole` is the cells of shapes that may be neither cut into faulty parts nor left loose."""
+class RepairSearch:
+    """Gives the readings of one board, a `step` at a time, made of the `candidates` and strays.
+
+    `whole` is the cells of shapes that may be neither cut into faulty parts nor left loose.
+    """
 
     def __init__(
-        self,
-        compiled: Compiled,
-        pools: Sequence[Pool],
-        board: Marked,
-        candidates: Sequence[Placement],
-        whole: int,
+        self, compiled: Compiled, board: Marked, candidates: Sequence[Placement], whole: int
     ) -> None:
-        self._compiled, self._pools, self._board, self._whole = compiled, pools, board, whole
+        self._compiled, self._board, self._whole = compiled, board, whole
+        self._pools = pools = compiled.derived(pools_of)
         self._slots = {pool.kinds[0]: slot for slot, pool in enumerate(pools)}
         self._blobs = {lowest(blob): blob for blob in blobs(compiled, board, board.occupied)}
         self._largest_piece = compiled.largest_ship + 1
@@ -112,11 +115,12 @@ class Salvage:
             yield cluster
 
     def hurry(self) -> None:
+        """Leave only a few more steps, since a good enough reading is in sight."""
         self._steps = min(self._steps, _FURTHER_STEPS)
 
     @property
     def least_cost(self) -> int | None:
-        """Of the readings still to come. None if there are none."""
+        """The fewest slips that a reading still to come can have. None if there is none."""
         return self._waiting[0][0][0] if self._waiting else None
 
     def step(self) -> Reading | None:

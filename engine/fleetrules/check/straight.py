@@ -2,7 +2,7 @@
 
 If no two ship cells meet at a corner, every blob is a straight line. The lengths of the lines
 then follow from how many runs of 1, 2, 3… cells there are, and each count is one shift away.
-It is several times as fast as the table, as `python -m benchmarks check` shows.
+It is several times as fast as placement_table.py, as `python -m benchmarks check` shows.
 """
 
 from fleetrules.compile.compiled import Compiled
@@ -10,8 +10,10 @@ from fleetrules.geometry.lattices import SQUARE
 
 
 class StraightFleet:
+    """A fleet that is just its ships' `lengths`, on a board whose rows are `stride` bits apart."""
+
     def __init__(self, lengths: list[int], stride: int) -> None:
-        self.lengths, self._stride = sorted(lengths, reverse=True), stride
+        self.lengths, self.stride = sorted(lengths, reverse=True), stride
         self._cells = sum(lengths)
         self._runs = [
             sum(max(0, length - more) for length in lengths) for more in range(1, max(lengths) + 1)
@@ -19,7 +21,7 @@ class StraightFleet:
 
     @classmethod
     def of(cls, compiled: Compiled) -> "StraightFleet | None":
-        """None unless the ships' lengths say it all."""
+        """The ruleset's fleet, or None if there is more to its layouts than the ships' lengths."""
         ruleset, topology, lengths = compiled.ruleset, compiled.topology, []
         is_plain = topology.is_flat_square and not (compiled.barred or compiled.marks.kind_of)
         if not is_plain or ruleset.rules or ruleset.adjacency.gap != 1:
@@ -34,7 +36,7 @@ class StraightFleet:
 
     def verdict(self, ships: int) -> bool:
         """Whether these cells are the fleet."""
-        stride = self._stride
+        stride = self.stride
         if ships.bit_count() != self._cells or ships & (ships >> stride + 1 | ships >> stride - 1):
             return False
         across = down = ships

@@ -15,8 +15,8 @@ from typing import Any
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import PlacedShip
-from fleetrules.check.listed import Listed, kinds_named, no_such_kind
 from fleetrules.check.report import VALID, Report, Violation
+from fleetrules.check.ship_list import ShipList, kinds_named, no_such_kind
 from fleetrules.check.violations import violation
 from fleetrules.compile.circuit import Circuit
 from fleetrules.compile.compiled import Compiled
@@ -66,7 +66,7 @@ def with_ships(
     checker: Checker, problem: Problem, board: Board, budget: Budget
 ) -> tuple[Problem, int]:
     """The layouts that hold the ships of this list, and the ships' cells."""
-    Listed(checker.compiled, board).refuse_unknown_kinds()
+    ShipList(checker.compiled, board).refuse_unknown_kinds()
     drawn = checker.drawn(board, budget)
     return holding(problem, drawn, budget), drawn.cells if drawn else 0
 

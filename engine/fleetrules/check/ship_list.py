@@ -1,4 +1,7 @@
-"""A list of ships: the placements that its entries mean, and their faults."""
+"""A board that is given as a list of ships: the placements that it means, and its faults.
+
+An entry may give a ship's cells, its two ends, or a start and a direction, with or without a kind.
+"""
 
 import contextlib
 from collections.abc import Iterator, Sequence
@@ -28,7 +31,7 @@ _SWAPPED = {"right": "down", "down": "right", "left": "up", "up": "left"}
 
 
 def kinds_named(compiled: Compiled, name: str) -> list[int]:
-    """Several kinds may share a title."""
+    """The kind with this name, or else all that have it as their title."""
     kinds = list(enumerate(compiled.kinds))
     if exact := [k for k, kind in kinds if kind.name == name]:
         return exact
@@ -36,11 +39,14 @@ def kinds_named(compiled: Compiled, name: str) -> list[int]:
 
 
 def no_such_kind(compiled: Compiled, name: str) -> str:
+    """The message for a name that no kind has."""
     hint = choices(name, [kind.name for kind in compiled.kinds])
     return f"no ship kind named `{shorten(name)}`; {hint}"
 
 
 class _Entry(NamedTuple):
+    """One ship of the list, with each placement that it may be."""
+
     listed: ListedShip
     # The kinds that it may be of, and those of its cells that are on the board.
     kinds: Sequence[int]
@@ -57,9 +63,11 @@ class _Entry(NamedTuple):
         return KnownShip(self.cells, self.placements)
 
 
-class Listed:
+class ShipList:
+    """A board's list of ships under one ruleset. `places` has the cells of each entry."""
+
     def __init__(self, compiled: Compiled, board: Board) -> None:
-        self._compiled, self._board = compiled, board
+        self.compiled, self._board = compiled, board
         self._entries = [self._located_entry(ship) for ship in board.ships or ()]
         self.places = [entry.cells for entry in self._entries]
         self.occupied = union(self.places)
@@ -83,7 +91,7 @@ class Listed:
             raise self._error(ship, str(error)) from None
 
     def _entry(self, ship: ListedShip) -> _Entry:
-        compiled, topology = self._compiled, self._compiled.topology
+        compiled, topology = self.compiled, self.compiled.topology
         kinds = kinds_named(compiled, ship.kind) if ship.kind else range(len(compiled.kinds))
         vital = mask_of(map(compiled.labels.cell, ship.vital or ()))
         entries = []
@@ -117,8 +125,8 @@ class Listed:
         return entry
 
     def _position(self, name: str) -> Offset:
-        if (position := self._compiled.labels.position(name)) is None:
-            raise InputError(self._compiled.labels.refusal(name))
+        if (position := self.compiled.labels.position(name)) is None:
+            raise InputError(self.compiled.labels.refusal(name))
         return position
 
     def _meanings(self, ship: ListedShip, kinds: Sequence[int]) -> list[list[Offset]]:
@@ -126,7 +134,7 @@ class Listed:
         ends = [[self._position(end) for end in cell.split(":", 1)] for cell in ship.cells]
         if len(ends) > SIDE**2:
             raise InputError(f"a ship is past the limit of {SIDE**2:,} cells")
-        topology = self._compiled.topology
+        topology = self.compiled.topology
         if ship.direction and ship.direction not in topology.lattice.directions:
             raise InputError(
                 "on hexagons no ship runs straight up or down; give its two ends, or all its cells"
@@ -147,7 +155,7 @@ class Listed:
             lines = (topology.wrapped(self._line(first, image)) for image in images)
             meanings += [line for line in lines if len(set(line)) == len(line)]
             rows, columns = (range(min(p), max(p) + 1) for p in zip(first, last, strict=True))
-            if len(rows) * len(columns) <= self._compiled.largest_ship:
+            if len(rows) * len(columns) <= self.compiled.largest_ship:
                 meanings.append(list(product(rows, columns)))
             meanings.append(list({first, last}))
         kept_axis = int(ship.direction in ("up", "down"))
@@ -158,11 +166,11 @@ class Listed:
     def _line(self, first: Offset, last: Offset) -> list[Offset]:
         if max(abs(a - b) for a, b in zip(first, last, strict=True)) > 2 * SIDE:
             raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
-        return self._compiled.topology.lattice.between(first, last)
+        return self.compiled.topology.lattice.between(first, last)
 
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
-        lengths = {size for kind in kinds for size in self._compiled.sizes[kind]}
-        if len(lengths) != 1 or not all(self._compiled.line_directions[k] for k in kinds):
+        lengths = {size for kind in kinds for size in self.compiled.sizes[kind]}
+        if len(lengths) != 1 or not all(self.compiled.line_directions[k] for k in kinds):
             is_shared = ship.kind and len(kinds) > 1
             why = f", as `{shorten(ship.kind or '')}` names several kinds" if is_shared else ""
             raise InputError(
@@ -172,12 +180,12 @@ class Listed:
         return lengths.pop()
 
     def layouts(self, budget: Budget, steps: float = inf) -> Iterator[tuple[Placement, ...]]:
-        """The valid ones. There are several only if kinds or vital cells are left out."""
+        """The valid layouts. There are several only if kinds or vital cells are left out."""
         ships = [ship for entry in self._entries for ship in entry.placements]
         is_crowded = any(ship.reach & self.occupied != ship.cells for ship in ships)
-        if is_crowded or not self._has_all_cells or self.occupied & self._compiled.barred:
+        if is_crowded or not self._has_all_cells or self.occupied & self.compiled.barred:
             return iter(())
-        return self._cover().layouts(self._compiled.ruleset.rules, budget, steps)
+        return self._cover().layouts(self.compiled.ruleset.rules, budget, steps)
 
     @property
     def _has_all_cells(self) -> bool:
@@ -185,7 +193,7 @@ class Listed:
         return self.occupied.bit_count() == sum(entry.size for entry in self._entries)
 
     def drawn(self) -> Drawn | None:
-        """None if a ship overhangs or shares a cell."""
+        """The ships as put down on the board. None if one overhangs or shares a cell."""
         ships = [ship for entry in self._entries for ship in entry.placements]
         return Drawn(self.occupied, ships) if self._has_all_cells else None
 
@@ -195,9 +203,9 @@ class Listed:
                 raise self._error(entry.listed, self._fault(entry).message)
 
     def _cover(self) -> Cover:
-        return cover_of(self._compiled, [entry.ship for entry in self._entries])
+        return cover_of(self.compiled, [entry.ship for entry in self._entries])
 
-    def turned(self) -> "Listed | None":
+    def turned(self) -> "ShipList | None":
         """The list with across and down swapped, as it is where the other labels name the rows."""
         ships = [entry.listed for entry in self._entries]
         if not all(
@@ -206,12 +214,14 @@ class Listed:
             return None
         swapped = [s._replace(direction=s.direction and _SWAPPED[s.direction]) for s in ships]
         with contextlib.suppress(BoardError):
-            return Listed(self._compiled, replace(self._board, ships=swapped))
+            return ShipList(self.compiled, replace(self._board, ships=swapped))
         return None
 
     def violations(self) -> list[Violation]:
-        compiled = self._compiled
-        pools = () if any(entry.listed.kind for entry in self._entries) else pools_of(compiled)
+        """The reasons against the list. Kinds that it leaves out are chosen to give the fewest."""
+        compiled = self.compiled
+        has_kinds = any(entry.listed.kind for entry in self._entries)
+        pools = () if has_kinds else compiled.derived(pools_of)
         fleets = self._cover().some_layouts(()) if self._has_all_cells else []
         if options := [violations_of(compiled, Reading(ships), pools) for ships in fleets]:
             return min(options, key=len)
@@ -231,11 +241,12 @@ class Listed:
     def _kinds_it_may_be(self, entry: _Entry) -> list[int]:
         if entry.placements:
             return entry.ship.kinds
-        sizes = self._compiled.sizes
+        sizes = self.compiled.sizes
         return [kind for kind in entry.kinds if entry.listed.kind or entry.size in sizes[kind]]
 
     def _fault(self, entry: _Entry) -> Violation:
-        compiled, name = self._compiled, entry.listed.kind
+        """Why an entry is no placement."""
+        compiled, name = self.compiled, entry.listed.kind
         if name and not entry.kinds:
             return violation(compiled, "extra", no_such_kind(compiled, name), entry.cells)
         name = name and compiled.kinds[entry.kinds[0]].noun

@@ -1,4 +1,8 @@
-"""Why a grid is invalid: the violations of the reading that the smallest change would mend."""
+"""Why a grid is invalid whose marks do not show its ships.
+
+Such a grid can be split into ships in several ways, or *readings*. The likeliest is the one that
+the smallest change would make valid, and its violations are the ones that the user is told.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
@@ -6,8 +10,8 @@ from math import inf
 from typing import NamedTuple
 
 from fleetrules.check.cover import Cover, candidates, crowds
-from fleetrules.check.interchangeable_kinds import Pool
-from fleetrules.check.repair_search import Reading, Salvage, blobs, stands_alone
+from fleetrules.check.interchangeable_kinds import pools_of
+from fleetrules.check.repair_search import Reading, RepairSearch, blobs, stands_alone
 from fleetrules.check.report import Violation
 from fleetrules.check.slips import contacts, slips_of
 from fleetrules.check.violations import broken_rules, violations_of
@@ -30,9 +34,12 @@ class _Size(NamedTuple):
     rarity: int
 
 
-class Explainer:
-    def __init__(self, compiled: Compiled, pools: Sequence[Pool], board: Marked) -> None:
-        self._compiled, self._pools, self._board = compiled, pools, board
+class LikeliestReading:
+    """Compares the readings of one invalid grid: those that are a whole fleet, then all others."""
+
+    def __init__(self, compiled: Compiled, board: Marked) -> None:
+        self._compiled, self._board = compiled, board
+        self._pools = pools = compiled.derived(pools_of)
         stamps = (stamp for pool in pools for stamp in compiled.stamps[pool.kinds[0]])
         many = sum(stamp.fits(board.occupied).bit_count() for stamp in stamps) > _CANDIDATES
         self._ships = [] if many else candidates(compiled, pools, board)
@@ -45,17 +52,18 @@ class Explainer:
         self._lone_cells = union(ship.cells for ship in self._lone)
 
     def violations(self) -> list[Violation]:
+        """The violations of the likeliest reading."""
         reading = self._best()
         return violations_of(self._compiled, reading, self._pools, self._look_alikes(reading))
 
     def _best(self) -> Reading:
         found = [(self._size(reading), reading) for reading in map(Reading, self._whole_fleets())]
         if all(size.slips for size, _ in found):
-            found += self._salvaged(self._lone_cells)
+            found += self._repairs(self._lone_cells)
         if all(size.slips > 1 for size, _ in found) and self._compiled.keeps_apart and self._lone:
             # Ships that touch end to end look like one that stands alone. That is only worth
             # saying if it is all that is wrong.
-            found += (each for each in self._salvaged(0, most=1) if each[0].slips == 1)
+            found += (each for each in self._repairs(0, most=1) if each[0].slips == 1)
         return min(found, key=lambda each: each[0])[1]
 
     def _size(self, reading: Reading) -> _Size:
@@ -77,9 +85,9 @@ class Explainer:
                 return list({ship.cells: ship for ship in (cut, *alike)}.values())
         return []
 
-    def _salvaged(self, whole: int, most: float = inf) -> Iterator[tuple[_Size, Reading]]:
+    def _repairs(self, whole: int, most: float = inf) -> Iterator[tuple[_Size, Reading]]:
         """Readings, for as long as one may come with no more slips than the best so far."""
-        search = Salvage(self._compiled, self._pools, self._board, self._ships, whole)
+        search = RepairSearch(self._compiled, self._board, self._ships, whole)
         compared = 0
         while (cost := search.least_cost) is not None and cost <= most and compared < _READINGS:
             if reading := search.step():

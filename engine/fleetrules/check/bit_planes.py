@@ -1,11 +1,12 @@
-"""Bit-sliced arrays. A *plane* holds one bit for each board, so that an AND tests 64 at once."""
+"""Bit-sliced arrays, which let one AND test 64 boards.
 
-from typing import Any
+A *plane* is an array of 64-bit words with one bit for each board, such as whether it has a ship on
+some cell.
+"""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from fleetrules.formats.arrays import Array
 
 
 def sliced(flags: Array) -> Array:
@@ -24,6 +25,7 @@ def sliced(flags: Array) -> Array:
 
 
 def unsliced(plane: Array, count: int) -> Array:
+    """The plane as a byte of 0 or 1 for each of its `count` boards."""
     return np.unpackbits(plane.view(np.uint8)[None], axis=0, bitorder="little").ravel()[:count]
 
 
