@@ -1,4 +1,4 @@
-"""Booklets of graded puzzles, and suites."""
+"""Times the making of graded puzzles, of booklets, and of suites for validators."""
 
 import statistics
 from functools import partial

@@ -1,4 +1,4 @@
-"""Listing, proofs and puzzles."""
+"""Times the listing of layouts, proofs, and the solving of puzzles."""
 
 import json
 import math
@@ -22,6 +22,8 @@ from benchmarks.peers import CLASSIC
 from benchmarks.rulesets import BUILT_INS, SHIPPED, public_data
 from fleetrules.search import clauses
 from fleetrules.search.chooser import finding
+
+_PEER_SECONDS = 30
 
 
 def search():
@@ -114,22 +116,42 @@ def hard_questions():
     yield across("Solve a puzzle from its totals alone, on flat squares", seconds, duration, max)
 
 
+def _against_cp_sat(rules, puzzles):
+    """Seconds to solve, to grade and for CP-SAT, taken by turns; its answers; and the solutions."""
+    solving = grading = peer = 0
+    theirs, found = [], []
+    for puzzle in puzzles:
+        seconds, solution = timed(partial(rules.solve, puzzle))
+        solving += seconds
+        grading += timed(solution.to_json)[0]
+        seconds, count = timed(partial(peers.cp_sat_solve, puzzle, _PEER_SECONDS))
+        peer += seconds
+        assert count in (None, {None: 0, True: 1, False: 2}[solution.unique])
+        theirs.append(count)
+        found.append(solution)
+    return solving, grading, peer, theirs, found
+
+
 def solitaire():
     rules = fleetrules.load("russian")
-    for path in public_data("solitaire/*.jsonl"):
-        puzzles = [json.loads(line) for line in path.read_text().splitlines()]
-        ours, found = timed(lambda puzzles=puzzles: [rules.solve(p) for p in puzzles])
-        peer, theirs = timed(lambda puzzles=puzzles: [peers.cp_sat_solve(p, 30) for p in puzzles])
-        counts = [0 if not s.solution else {True: 1, False: 2}[s.unique] for s in found]
-        assert all(n in (None, count) for n, count in zip(theirs, counts, strict=True))
-        name = "CP-SAT" + f", {theirs.count(None)} unfinished at 30 s" * (None in theirs)
-        yield faster(
-            f"Solve {len(puzzles)} {path.stem} puzzles, with uniqueness and grades",
-            ours,
-            name,
-            peer,
-            3,
-        )
+    made = [puzzle.to_json() for puzzle in rules.puzzles(20, 1, difficulty="medium")]
+    # Each library is imported before the clock runs.
+    _against_cp_sat(rules, made[:1])
+    collections = {
+        path.stem: [json.loads(line) for line in path.read_text().splitlines()]
+        for path in public_data("solitaire/*.jsonl")
+    }
+    for name, puzzles in (collections | {"generated medium": made}).items():
+        solving, grading, peer, theirs, found = _against_cp_sat(rules, puzzles)
+        unfinished = theirs.count(None)
+        by = f"CP-SAT, {unfinished} unfinished at {_PEER_SECONDS} s" if unfinished else "CP-SAT"
+        work = f"Solve {len(puzzles)} {name} puzzles, with uniqueness"
+        if name not in collections:
+            # These need no search, so both sides spend their time on building the model.
+            yield faster(work, solving, by, peer, 1)
+            continue
+        yield faster(work, solving, by, peer, 5)
+        yield faster(f"{work} and grades", solving + grading, by, peer, 3)
         grades = Counter(solution.difficulty for solution in found if solution.unique)
         spread = ", ".join(f"{grades[level]} {level}" for level in LEVELS)
         if grades:

@@ -41,7 +41,7 @@ from fleetrules.proofs.options import Options
 from fleetrules.proofs.prove import Proof
 from fleetrules.proofs.selftest import Outcome
 from fleetrules.puzzles.puzzle import Puzzle
-from fleetrules.puzzles.solving import Solution
+from fleetrules.puzzles.solution import Solution
 from fleetrules.simulation.playing import BotError
 from fleetrules.simulation.results import Simulation, Variation
 from fleetrules.validators.probe import ProbeReport

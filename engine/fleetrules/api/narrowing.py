@@ -1,9 +1,11 @@
-"""What a caller gives of a layout, as the problem that is left."""
+"""Turns a `given` argument into the problem that is left for a search.
+
+A caller may give a partly known board, some ships, or a player's view of a game.
+"""
 
 from typing import Any, NamedTuple
 
 from fleetrules.api.inputs import known_of
-from fleetrules.api.solving import note_on
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.compile.compiled import Compiled
@@ -14,10 +16,11 @@ from fleetrules.formats.known import Known
 from fleetrules.layouts.placing import with_ships
 from fleetrules.play.view import View
 from fleetrules.play.view_conditions import problem_given
+from fleetrules.puzzles.solving import note_on
 
 
 class Read(NamedTuple):
-    """What is given, once it is read. A `note` says that it names another ruleset."""
+    """A `given` that has been read, to be used again. A `note` says that it names other rules."""
 
     known: Known
     has_own_fleet: bool
@@ -29,11 +32,12 @@ def read_given(source: Any, checker: Checker) -> Read:
         return source
     known = known_of(checker.notation._replace(is_partial=True), source)
     grid = known.cells
-    return Read(known, bool(grid and grid.fleet), note_on(checker, grid) if grid else None)
+    note = note_on(checker.compiled, grid) if grid else None
+    return Read(known, bool(grid and grid.fleet), note)
 
 
 class Narrowed(NamedTuple):
-    """A view or a puzzle may bring rules of its own, and `checker` is for those."""
+    """The problem left, and a checker for its rules, which a view or a puzzle may bring."""
 
     checker: Checker
     problem: Problem
@@ -43,8 +47,10 @@ class Narrowed(NamedTuple):
 
 
 def narrowed_by(given: Any, checker: Checker, budget: Budget) -> Narrowed:
+    """`checker` has the rules that the caller asked under, and the marks to read `given` by."""
+
     def checker_for(compiled: Compiled) -> Checker:
-        return checker if compiled is checker.compiled else Checker(compiled)
+        return checker if compiled is checker.compiled else compiled.derived(Checker)
 
     if given is None:
         return Narrowed(checker, problem_of(checker.compiled, budget))

@@ -41,7 +41,7 @@ from fleetrules.proofs.options import Options, options
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.proofs.selftest import Outcome, run_tests, run_together
 from fleetrules.puzzles.puzzle import Puzzle
-from fleetrules.puzzles.solving import Solution
+from fleetrules.puzzles.solution import Solution
 from fleetrules.spans import Source
 from fleetrules.validators.judges import judge_input
 from fleetrules.validators.probe import ProbeReport, probe
@@ -461,7 +461,7 @@ class Rules:
         """
         given = only(givens_of(self._checker, puzzle), "puzzle")
         count, explain = flag("count", count), flag("explain", explain)
-        return solution(self._checker, given, count, explain, Budget.of(timeout))
+        return solution(self._compiled, given, count, explain, Budget.of(timeout))
 
     def solve_each(
         self,
@@ -476,7 +476,8 @@ class Rules:
         Each has the whole time-out, and one that runs out of it is reported as `unknown`.
         """
         count, explain = flag("count", count), flag("explain", explain)
-        return solutions(self._checker, puzzles, count, explain, Budget.of(timeout))
+        givens = givens_of(self._checker, puzzles)
+        return solutions(self._compiled, givens, count, explain, Budget.of(timeout))
 
     def puzzle(
         self,
@@ -503,11 +504,11 @@ class Rules:
         `format` is the one in which they will be written by `Puzzle.to_text`. If it cannot hold
         these rules, that is an error at once, before any puzzle is made.
         """
-        from fleetrules.puzzles.coding import coder
+        from fleetrules.puzzles.exporting import writer_for
         from fleetrules.puzzles.making import puzzles
 
-        coder(format, self._compiled)
-        return puzzles(self._checker, n, seed, difficulty, Budget.of(timeout, progress=progress))
+        writer_for(format, self._compiled)
+        return puzzles(self._compiled, n, seed, difficulty, Budget.of(timeout, progress=progress))
 
     def booklet(self, puzzles: Iterable[Puzzle]) -> str:
         """HTML to print: the rules, these puzzles with their grades, and then their answers."""

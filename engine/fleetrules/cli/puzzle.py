@@ -1,3 +1,5 @@
+"""The command `puzzle`, which makes Solitaire puzzles and prints them in the chosen format."""
+
 from collections import Counter
 from enum import StrEnum
 from pathlib import Path

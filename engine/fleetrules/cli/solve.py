@@ -1,3 +1,5 @@
+"""The command `solve`, which prints the solution and the grade of each puzzle in a file."""
+
 from textwrap import indent
 from typing import Annotated
 
@@ -40,7 +42,8 @@ def solve(
                 # As comments, so that `check` reads the output with its steps too.
                 steps = [indent(str(step), "# ") for step in found.steps or ()]
                 grid = [str(found.solution)] if found.solution else []
-                say("\n" * bool(number) + "\n".join([title, *steps, *grid]))
+                gap = [""] if number else []
+                say("\n".join([*gap, title, *steps, *grid]))
             if found.note:
                 remark(f"{found.file}:{found.line}: {o.with_advice(found.note)}")
     raise Exit(worst(statuses))
@@ -54,4 +57,4 @@ def _verdict(found: Solution) -> str:
     ]
     lead = "solved" if found.solutions is None else plural(found.solutions, "solution")
     verdict = ", ".join(filter(None, [lead, uniqueness, found.difficulty]))
-    return verdict + f": {found.reason}" * bool(found.reason)
+    return f"{verdict}: {found.reason}" if found.reason else verdict

@@ -1,6 +1,8 @@
-"""The ships, and other things, that a term may stand for; and loops over them.
+"""The part of grounding that deals with ships, directions and loops over them.
 
-Each comes with a *guard*: the literal under which it is the term's value, or is in the collection.
+Which ship a term stands for depends on the layout, so grounding keeps every alternative. Each comes
+with a *guard*: the literal under which it is the term's value, or is in the collection.
+
 A loop sets its variable to each in turn, so that whatever looks only at loop variables is simply
 evaluated. So is whatever looks at the one ship of one kind, once for each of its placements.
 """
@@ -30,7 +32,10 @@ NO_FORM = "this rule has no form as clauses"
 
 
 class Alternatives(ABC):
-    """`entries` are the ships that a layout may have, in order, each with its literal."""
+    """The base class of `Grounder`, which lists the guarded values of terms and runs loops.
+
+    `entries` are the ships that a layout may have, in order, each with its literal.
+    """
 
     def __init__(
         self, circuit: Circuit, topology: Topology, entries: Sequence[Entry] | None = None
@@ -47,7 +52,7 @@ class Alternatives(ABC):
         self._either_placement = circuit.one_of if entries is None else circuit.any_of
         self._scene = Scene()
         # The slots of the variables that stand for places which vary, and so hold Cells.
-        self._moving: set[int] = set()
+        self._varying: set[int] = set()
         self._closures: dict[Term, Closure] = {}
         self._fleets: dict[frozenset[int] | None, list[Entry]] = {}
         self._sole_kinds: dict[Term, int | None] = {}
@@ -59,7 +64,8 @@ class Alternatives(ABC):
     def _place(self, term: Term) -> Cells: ...
 
     def _is_known(self, term: Term) -> bool:
-        return term.is_local and not (self._moving and self._moving & term.free)
+        """Whether the loop variables alone settle its value, so that it can be evaluated."""
+        return term.is_local and not (self._varying and self._varying & term.free)
 
     def _value(self, term: Term) -> Any:
         if term not in self._closures:
@@ -74,7 +80,7 @@ class Alternatives(ABC):
             needs = [part for part in term.walk() if not part.is_local and not part.children()]
             kinds = {part.kind if isinstance(part, t.Sole) else None for part in needs}
             self._sole_kinds[term] = kinds.pop() if len(kinds) == 1 else None
-        return None if self._moving & term.free else self._sole_kinds[term]
+        return None if self._varying & term.free else self._sole_kinds[term]
 
     def _by_placement(self, term: Term, kind: int) -> Iterator[tuple[Any, int]]:
         """The term's value for each placement of the kind's one ship, with that one's literal."""
@@ -84,7 +90,7 @@ class Alternatives(ABC):
             yield self._value(term), literal
 
     def _cases(self, term: Term) -> Cases:
-        """For a ship, a direction, or something asked of a ship."""
+        """The guarded values of a ship, a direction, or something that is asked of a ship."""
         if self._is_known(term):
             return {self._value(term): TRUE}
         if (kind := self._sole_kind(term)) is not None:
@@ -100,6 +106,7 @@ class Alternatives(ABC):
         return grouped(ways, self.circuit.any_of)
 
     def _asked(self, question: Term, ships: Cases) -> Iterator[tuple[Any, int]]:
+        """The answer to a question such as `.size` for each of the ships, with its guard."""
         self._spend(2 * len(ships))
         of_any_ship = question.with_children(lambda ship: t.SceneValue(ship.span, "ship"))
         ask, scene = closure(of_any_ship, self.topology), Scene()
@@ -108,7 +115,7 @@ class Alternatives(ABC):
             yield ask(scene), guard
 
     def _branches(self, term: t.If) -> list[tuple[int, Term]]:
-        """Those that may be taken, each with its guard."""
+        """The branches that may be taken, each with its guard."""
         test = self._truth(term.test)
         return [way for way in ((test, term.then), (-test, term.otherwise)) if way[0] != FALSE]
 
@@ -178,17 +185,17 @@ class Alternatives(ABC):
     ) -> Iterator[int]:
         """Sets the variable to each item that may pass, and gives the guard that it does."""
         self._spend(len(items))
-        variables, moving = self._scene.variables, self._moving
+        variables, varying = self._scene.variables, self._varying
         for item, guard in items:
             variables[slot] = item
             if type(item) is Cells:
-                moving.add(slot)
+                varying.add(slot)
             for condition in conditions:
                 guard = self.circuit.both(guard, self._truth(condition))
             if guard != FALSE:
                 yield guard
-            if moving:
-                moving.discard(slot)
+            if varying:
+                varying.discard(slot)
 
     def _exists(self, clauses: Sequence[Clause], body: Callable[[], int]) -> int:
         both, any_of = self.circuit.both, self.circuit.any_of

@@ -20,7 +20,7 @@ Linear = dict[int, int]
 
 
 class Gate(NamedTuple):
-    """True when the weights of its true inputs, all positive, add up to the bound."""
+    """A formula that is true when the weights of its true inputs, all positive, reach the bound."""
 
     inputs: tuple[tuple[int, int], ...]
     bound: int
@@ -54,6 +54,11 @@ def _positive(linear: Iterable[tuple[int, int]]) -> Linear:
 
 
 class Circuit:
+    """The gates over the placements of one fleet. Its methods add gates, and return literals.
+
+    It knows how many ships each kind has, so a bound that every layout meets becomes TRUE.
+    """
+
     def __init__(self, ships: Sequence[Placement], counts: Sequence[tuple[int, int]]) -> None:
         self.ships = ships
         self.counts = counts
@@ -103,6 +108,7 @@ class Circuit:
         return -self.any_of((-first, -second))
 
     def choose(self, test: int, then: int, otherwise: int) -> int:
+        """`then if test else otherwise`."""
         return self.any_of((self.both(test, then), self.both(-test, otherwise)))
 
     def one_of(self, literals: Iterable[int]) -> int:
@@ -114,6 +120,7 @@ class Circuit:
         return result
 
     def at_least(self, linear: Mapping[int, int], bound: int) -> int:
+        """Whether the form reaches the bound. It is normalised, so that equal gates are shared."""
         low, high = self.bounds(linear)
         if bound <= low or bound > high:
             return TRUE if bound <= low else FALSE
@@ -134,6 +141,7 @@ class Circuit:
         return self._gate(Gate(tuple(inputs), bound))
 
     def split(self, linear: Iterable[tuple[int, int]]) -> Split:
+        """The form with each gate that is a sum replaced by its inputs."""
         terms = _positive(linear)
         while sums := [(v, terms.pop(v)) for v in self.sums.intersection(terms)]:
             inputs = ((literal, w) for v, w in sums for literal, _ in self.gates[v].inputs)
@@ -162,6 +170,7 @@ class Circuit:
         return low, high
 
     def bounds(self, linear: Mapping[int, int]) -> tuple[int, int]:
+        """A least and a most value of the form, which no layout goes beyond."""
         terms = _positive(linear.items())
         weights, constant, gates = self.split(terms.items())
         low, high = self.weight_bounds(weights)

@@ -1,4 +1,8 @@
-"""A partly known board as conditions on layouts."""
+"""Turns a puzzle, or any partly known board, into conditions on layouts.
+
+Hints rule out placements and require cells, and each total becomes a tally. A puzzle that brings
+its own fleet also gets a ruleset of its own here.
+"""
 
 import json
 from collections import Counter
@@ -18,6 +22,8 @@ from fleetrules.wording import plural
 
 # The way in which a ship runs on from each sort of end.
 _ENDS = {"<": "right", ">": "left", "^": "down", "v": "up"}
+# Puzzles ask for the same totals again and again. A 10×10 board has 220, so this keeps them all.
+_KEPT_TALLIES = 1_000
 
 
 def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
@@ -53,7 +59,7 @@ def _kind(shape: Shape, number: int) -> str:
 
 
 def _joined(ship: Placement, cell: int, topology: Topology) -> list[str]:
-    """The ends whose ways the ship runs on in from this cell."""
+    """For each direction in which the ship runs on from this cell, the mark of such an end."""
     rest = ship.cells ^ 1 << cell
     return [mark for mark, way in _ENDS.items() if topology.step(1 << cell, way) & rest]
 
@@ -104,13 +110,13 @@ def contradiction(given: Given, compiled: Compiled) -> str | None:
 
 
 def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
-    """So many of the place's cells are ship cells."""
+    """The condition that from `low` to `high` of the place's cells are ship cells."""
     circuit, known = problem.circuit, problem.totals
     if (found := known.get((place, low, high))) is None:
         linear = Counter(map(problem.grounder.cover().at, bits(place)))
         literal = circuit.both(circuit.at_least(linear, low), -circuit.at_least(linear, high + 1))
         found = Tally(circuit.split(linear.items()).weights, low, high, literal)
-        if len(known) < 1_000:
+        if len(known) < _KEPT_TALLIES:
             known[place, low, high] = found
     return found
 
@@ -138,6 +144,7 @@ class Hints:
 
 
 def narrowed(problem: Problem, given: Given) -> Problem:
+    """The problem of the layouts that also agree with the hints and the totals."""
     topology, hints = problem.compiled.topology, Hints(given, problem.compiled)
     water, marked = hints.water, mask_of(hints.marks)
     banned = frozenset(

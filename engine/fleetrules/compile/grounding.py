@@ -1,4 +1,4 @@
-"""Terms to literals of a circuit, by letting each loop run over all placements.
+"""Grounds rules: turns a term into a literal of a circuit, by running loops over all placements.
 
 A condition becomes a literal, a number a linear form (linears.py), a place a literal for each
 cell (places.py), and a ship or direction a set of guarded values (alternatives.py). What cannot be
@@ -24,6 +24,11 @@ _BY_ROWS = (words.ROW, words.ROWS_OF, words.TOP, words.BOTTOM)
 
 
 class Grounder(Alternatives):
+    """Grounds the terms of one ruleset. There is a method for each type, with a case for each word.
+
+    To make a new word quick to prove, give it a case in the `_ground_…` method for its type.
+    """
+
     def __init__(
         self, circuit: Circuit, topology: Topology, entries: Sequence[Entry] | None = None
     ) -> None:
@@ -34,10 +39,11 @@ class Grounder(Alternatives):
         self._fixed: dict[Term, Any] = {}
 
     def literal(self, term: Term, steps: int, budget: Budget) -> int:
+        """The literal that is true of just the layouts that meet the term."""
         with self.circuit.lock:
             self._allowance.steps, self._allowance.budget = steps, budget
             self._fixed.clear()
-            self._moving.clear()
+            self._varying.clear()
             return self._truth(term)
 
     def cover(self, kinds: frozenset[int] | None = None) -> Cells:
@@ -51,7 +57,7 @@ class Grounder(Alternatives):
         return self._covers[kinds]
 
     def share_cover(self, other: "Grounder") -> None:
-        """For entries that lie on the same cells as another's: equal rules become equal gates."""
+        """Uses the cover of a grounder whose ships lie on the same cells, to get the same gates."""
         self._covers[None] = other.cover()
 
     def crowded(self) -> int:
@@ -63,7 +69,7 @@ class Grounder(Alternatives):
         )
 
     def _once(self, term: Term, ground: Callable[[Term], T]) -> T:
-        """A term without loop variables is the same in every round of the loops around it."""
+        """Grounds a term, and caches the result if it has no loop variables."""
         if term.free:
             return ground(term)
         if term not in self._fixed:
@@ -142,7 +148,7 @@ class Grounder(Alternatives):
         return equal if operator == "==" else -equal
 
     def _exceeds(self, left: Term, right: Term, margin: int) -> int:
-        """left >= right + margin"""
+        """Whether `left >= right + margin`."""
         if self._is_known(right):
             return self._at_least(left, self._value(right) + margin)
         if self._is_known(left):
@@ -151,7 +157,7 @@ class Grounder(Alternatives):
         return self._linears.reaches(difference, margin)
 
     def _at_least(self, term: Term, bound: int) -> int:
-        """Distances, least and greatest values need no arithmetic to meet a fixed bound."""
+        """Whether `term >= bound`. A distance, a `min` or a `max` needs no arithmetic for that."""
         if self._is_known(term):
             return TRUE if self._value(term) >= bound else FALSE
         circuit, places = self.circuit, self._places
@@ -231,7 +237,7 @@ class Grounder(Alternatives):
         raise Exhausted(NO_FORM)
 
     def _values_met(self, fold: t.Fold) -> list[int]:
-        """Those that the body may have in some round, and the 0 of a loop with no round."""
+        """The values that the body may have in some round, and the 0 of a loop with no round."""
         values = {0}
 
         def note() -> int:
@@ -258,8 +264,8 @@ class Grounder(Alternatives):
             return Cells.of(grouped(ways, self._either_placement))
         match term:
             case t.Variable():
-                moving: Cells = self._scene.variables[term.slot]
-                return moving
+                varying: Cells = self._scene.variables[term.slot]
+                return varying
             case t.SceneValue(name="occupied"):
                 return self.cover()
             case t.CellsOf(ships=t.Fleet(kinds=kinds)):

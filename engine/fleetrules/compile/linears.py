@@ -1,7 +1,8 @@
-"""Arithmetic on numbers that vary from layout to layout, held as linear forms of a circuit.
+"""The part of grounding that deals with numbers, which it holds as linear forms of a circuit.
 
-Sums need no gates. Anything else goes by a *ladder*: a number that takes one of a few values is
-the lowest of them, plus the rise to each higher one times the literal that it gets that far.
+Sums need no gates. Anything else uses the *ladder* (or order) encoding: a number that takes one of
+a few values is the lowest of them, plus the rise to each higher one times the literal that it gets
+that far.
 """
 
 from collections import defaultdict
@@ -13,7 +14,7 @@ from fleetrules.compile.circuit import TRUE, Circuit, Linear, add
 from fleetrules.model.words import ARITHMETIC
 
 # The most values that a number may take where each needs a gate of its own.
-_RUNGS = 2000
+_MOST_VALUES = 2000
 _TOO_LARGE = "this rule is too large to turn into clauses"
 
 
@@ -31,6 +32,7 @@ class Allowance:
 
 
 def how_many(literals: Iterable[int], constant: int = 0) -> Linear:
+    """The form that counts the true literals, on top of the constant."""
     total: Linear = defaultdict(int, {TRUE: constant})
     for literal in literals:
         total[literal] += 1
@@ -40,7 +42,10 @@ def how_many(literals: Iterable[int], constant: int = 0) -> Linear:
 def ladder(
     values: Sequence[int], reaches: Callable[[int], int], apply: Callable[[int], int] = int
 ) -> Linear:
-    """A function of a number that takes one of these values, which rise."""
+    """The form of `apply(n)`, for a number n that takes one of these rising values.
+
+    `reaches(value)` is the literal for `n >= value`.
+    """
     result = {TRUE: apply(values[0])}
     for below, value in pairwise(values):
         if step := apply(value) - apply(below):
@@ -49,6 +54,8 @@ def ladder(
 
 
 class Linears:
+    """Arithmetic on linear forms. It charges its work to the allowance."""
+
     def __init__(self, circuit: Circuit, allowance: Allowance, placements: int) -> None:
         self._circuit, self._spend = circuit, allowance.spend
         # A bound on a form looks at the placements behind its gates too.
@@ -63,7 +70,7 @@ class Linears:
 
     def values(self, linear: Linear) -> range:
         low, high = self._circuit.bounds(linear)
-        if high - low > _RUNGS:
+        if high - low > _MOST_VALUES:
             raise Exhausted(_TOO_LARGE)
         return range(low, max(low, high) + 1)
 
@@ -92,7 +99,7 @@ class Linears:
         return ladder(values, lambda value: join([self.reaches(form, value) for form in forms]))
 
     def combine(self, operator: str, left: Linear, right: Linear) -> Linear:
-        """A divisor is a constant."""
+        """The form of `left operator right`. The language lets only a constant be a divisor."""
         self._spend(len(left) + len(right))
         if operator in "+-":
             return add(dict(left), right, 1 if operator == "+" else -1)

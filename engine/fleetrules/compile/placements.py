@@ -1,4 +1,4 @@
-"""Placements: a kind, in one orientation, at one spot."""
+"""The class `Placement`: a ship of one kind, in one orientation, on certain cells."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -10,7 +10,10 @@ from fleetrules.geometry.stamps import Stamp
 
 
 class Placement:
-    """Expressions read `kind`, `cells`, `size`, `horizontal` and `vertical`."""
+    """One way for a ship to lie on the board: a stamp of its kind, shifted by `anchor`.
+
+    Rules read its `kind`, `cells`, `size`, `horizontal` and `vertical`.
+    """
 
     def __init__(self, kind: int, stamp: Stamp, anchor: int, spread: Callable[[int], int]) -> None:
         self.kind = kind
@@ -36,6 +39,7 @@ class Placement:
 
     @cached_property
     def positions(self) -> list[int]:
+        """The numbers of its cells."""
         return [self.anchor + offset for offset in self.stamp.offsets]
 
     def as_kind(self, kind: int) -> "Placement":

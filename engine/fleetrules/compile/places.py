@@ -1,4 +1,4 @@
-"""Geometry on places that vary from layout to layout, held as a literal for each cell.
+"""The part of grounding that deals with places, which it holds as a literal for each cell.
 
 What is next to what comes from the topology alone, so this serves every sort of board.
 """
@@ -36,6 +36,8 @@ NOWHERE = Cells(0, {})
 
 
 class Places:
+    """The language's functions on places, for places that vary from layout to layout."""
+
     def __init__(self, circuit: Circuit, topology: Topology, allowance: Allowance) -> None:
         self._circuit, self._topology, self._spend = circuit, topology, allowance.spend
         self._tracks: dict[str, list[tuple[int, list[int]]]] = {}
@@ -126,7 +128,7 @@ class Places:
         return self._cells(mask_of(ways), lambda cell: self._circuit.any_of(ways[cell]))
 
     def _spread(self, place: Cells, near: Callable[[int], int]) -> Cells:
-        """`near` gives the cells near a place. One cell must be near another if that is near it."""
+        """The cells near the place, as `near` gives them for a fixed one. It must be symmetric."""
         if not place.maybe:
             return Cells(near(place.sure), {})
         within = near(self._extent(place))
@@ -157,7 +159,7 @@ class Places:
         return Cells.of(literals)
 
     def ray(self, place: Cells, direction: str, stop: Cells = NOWHERE) -> Cells:
-        """A cell is reached if it is the place's, or the one before is reached and is no stop."""
+        """The cells in a straight line from the place, up to and including the first stop."""
         if direction not in self._tracks:
             self._tracks[direction] = list(self._lay_tracks(direction))
         reached, starts = {}, self._extent(place)

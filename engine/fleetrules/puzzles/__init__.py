@@ -1,1 +1,1 @@
-"""Solitaire Battleships."""
+"""Solving, grading and making Solitaire Battleships puzzles."""

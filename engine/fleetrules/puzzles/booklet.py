@@ -1,4 +1,4 @@
-"""Puzzles to print: the rules, the numbered puzzles, and the answers at the back."""
+"""Lays out puzzles as HTML to print: the rules, the numbered puzzles, and then the answers."""
 
 from collections.abc import Iterator, Sequence
 
@@ -36,7 +36,7 @@ def booklet(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
 
 def _introduction(ruleset: Ruleset, puzzles: Sequence[Puzzle]) -> Iterator[str]:
     topology = ruleset.topology
-    yield handout.paragraph(_TASK + f" {_ZIGZAG}" * topology.lattice.is_hex)
+    yield handout.paragraph(f"{_TASK} {_ZIGZAG}" if topology.lattice.is_hex else _TASK)
     yield handout.fleet_key(topology.lattice, fleet_lines(ruleset))
     yield handout.bullets(rule_lines(ruleset))
     positions = list(map(topology.position, topology.cells))
@@ -45,10 +45,11 @@ def _introduction(ruleset: Ruleset, puzzles: Sequence[Puzzle]) -> Iterator[str]:
 
 
 def _boards(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
+    """The puzzles, each with the ships to tick off if the fleet is fixed and small."""
     ruleset, fleet = compiled.ruleset, ""
     drawn = [(kind, drawings_of(kind, ruleset)) for kind in ruleset.kinds if kind.most]
-    is_settled = all(kind.fewest == kind.most and len(shapes) == 1 for kind, shapes in drawn)
-    if is_settled and compiled.cell_range[1] <= _CELLS_TO_TICK_OFF:
+    is_fixed = all(kind.fewest == kind.most and len(shapes) == 1 for kind, shapes in drawn)
+    if is_fixed and compiled.cell_range[1] <= _CELLS_TO_TICK_OFF:
         ships = (shapes[0] for kind, shapes in drawn for _ in range(kind.most))
         fleet = handout.fleet_strip(ruleset.topology.lattice, ships)
 

@@ -1,4 +1,4 @@
-"""The levels of reasoning, and one step of it as users get it."""
+"""The grades of difficulty, and one step of reasoning as `solve --explain` gives it to users."""
 
 from textwrap import indent
 from typing import Literal, get_args
@@ -10,7 +10,7 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 class Step(Result):
-    """The cells that one step settles. One that settles none has found a contradiction.
+    """One step of reasoning, with the cells that it settles. With none, it is a contradiction.
 
     A hard step has the steps of its `trial`, which hold only under what it supposes.
     """
@@ -24,5 +24,5 @@ class Step(Result):
     def __str__(self) -> str:
         sorts = (("ship", self.ships), ("water", self.water))
         settled = "; ".join(f"{word} at {' '.join(cells)}" for word, cells in sorts if cells)
-        lines = [f"{self.level}: {self.reason}" + f" → {settled}" * bool(settled)]
-        return "\n".join(lines + [indent(str(step), "    ") for step in self.trial])
+        head = f"{self.level}: {self.reason}" + (f" → {settled}" if settled else "")
+        return "\n".join([head, *(indent(str(step), "    ") for step in self.trial)])

@@ -1,4 +1,4 @@
-"""Making puzzles: take a random layout, add hints until it can be solved, and drop spare ones.
+"""Makes puzzles: takes a random layout, adds hints until it can be solved, and drops spare ones.
 
 What can be solved depends on the grade. Up to hard, the steps of that level must settle every
 cell. For fiendish, or no grade, there must be just one solution. A puzzle that comes out easier
@@ -14,6 +14,7 @@ from fleetrules import limits
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.given_conditions import narrowed, part_at, turn_at
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Choice, Problem, problem_of
@@ -31,34 +32,39 @@ from fleetrules.wording import choices, plural
 _MOST_LAYOUTS = 3_000
 # Small rules give the same layouts again and again, and other hints seldom change a grade.
 _TRIES_A_LAYOUT = 4
-_LARGEST_BATCH = 256
+# Layouts are cheaper in batches, but the first one often does. So each batch is larger than the
+# last, up to a size at which its cost no longer falls.
+_BATCH_GROWTH, _LARGEST_BATCH = 4, 256
 
 
 def puzzles(
-    checker: Checker, count: int, seed: int | None, level: str | None, budget: Budget
+    compiled: Compiled, count: int, seed: int | None, level: str | None, budget: Budget
 ) -> Iterator[Puzzle]:
-    """Each has a solution of its own, and the whole time-out."""
+    """So many puzzles, as they are made. No two share a solution; each has the whole time-out."""
     if level is not None and level not in LEVELS:
         raise InputError(f"no difficulty named `{level}`; {choices(str(level), LEVELS)}")
     if not 0 <= count <= limits.PUZZLES:
         raise InputError(f"cannot make {count:,} puzzles; the limit is {limits.PUZZLES:,} at once")
     wanted = next((known for known in LEVELS if known == level), None)
-    maker = _Maker(checker, random.Random(seed), wanted)
+    maker = _Maker(compiled, random.Random(seed), wanted)
     return (maker.next(budget, made / count) for made in range(count))
 
 
 class _Maker:
-    def __init__(self, checker: Checker, rng: random.Random, level: Level | None) -> None:
-        self._checker, self._rng, self._level = checker, rng, level
+    """Makes one puzzle after another at one grade, and remembers which solutions it has used."""
+
+    def __init__(self, compiled: Compiled, rng: random.Random, level: Level | None) -> None:
+        self._compiled, self._rng, self._level = compiled, rng, level
         self._drawn: list[Choice] = []
         self._batch = 1
         self._used: set[int] = set()
 
     def next(self, whole: Budget, done: float) -> Puzzle:
+        """`done` is the share of the puzzles that are made, which is reported as progress."""
         budget, tries = whole.renewed(), Counter[int]()
         try:
-            problem = problem_of(self._checker.compiled, budget)
-            reasoner, has_corners = Reasoner(self._checker, budget), _has_corners(problem)
+            problem = problem_of(self._compiled, budget)
+            reasoner, has_corners = Reasoner(self._compiled, budget), _has_corners(problem)
             for _ in budget.watching(range(_MOST_LAYOUTS)):
                 whole.report(done)
                 ships = self._layout(budget)
@@ -77,19 +83,21 @@ class _Maker:
         raise Undecided(self._failure(len(tries)))
 
     def _failure(self, tried: int) -> str:
-        name = self._checker.compiled.ruleset.name
+        name = self._compiled.ruleset.name
         if self._used and not tried:
             return f"found no layout under {name} for more than {plural(len(self._used), 'puzzle')}"
-        other = "other " * bool(self._used)
+        other = "other " if self._used else ""
         return f"found no {other}{self._level} puzzle under {name} in {plural(tried, 'layout')}"
 
     def _layout(self, budget: Budget) -> Sequence[Placement]:
+        checker = self._compiled.derived(Checker)
         if not self._drawn:
-            self._drawn = samples.choices(self._checker, self._batch, self._rng, budget)
-            self._batch = min(4 * self._batch, _LARGEST_BATCH)
-        return self._checker.verified(self._drawn.pop())
+            self._drawn = samples.choices(checker, self._batch, self._rng, budget)
+            self._batch = min(_BATCH_GROWTH * self._batch, _LARGEST_BATCH)
+        return checker.verified(self._drawn.pop())
 
     def _puzzle(self, draft: "_Draft", ships: Sequence[Placement]) -> Puzzle | None:
+        """None if this layout does not give a puzzle of the wanted grade."""
         hints, grade = draft.fewest_hints(self._level, self._rng), None
         try:
             grade = draft.grade(hints)
@@ -101,11 +109,12 @@ class _Maker:
             return None
         if self._level in LEVELS[:-1] and draft.in_doubt(hints, None):
             raise AssertionError("reasoning solved a puzzle that has another solution")
-        layout = Layout(self._checker.compiled, ships)
-        return puzzle_of(self._checker, draft.given(hints), layout, grade)
+        layout = Layout(self._compiled, ships)
+        return puzzle_of(self._compiled, draft.given(hints), layout, grade)
 
 
 def _has_corners(problem: Problem) -> bool:
+    """Whether some ship of the fleet turns a corner, as an L does."""
     topology = problem.compiled.topology
     ships = {ship.stamp.cells: ship for ship in problem.ships}.values()
     return not topology.lattice.is_hex and any(
@@ -114,7 +123,7 @@ def _has_corners(problem: Problem) -> bool:
 
 
 class _Draft:
-    """One layout, and the puzzles that show some of its cells."""
+    """One layout, from which a puzzle is made by showing some of its cells as hints."""
 
     def __init__(
         self,
@@ -154,6 +163,7 @@ class _Draft:
         return notes.unknown
 
     def fewest_hints(self, level: Level | None, rng: random.Random) -> list[int]:
+        """Cells to show, with which the level solves the puzzle. None of them can be left out."""
         hints: list[int] = []
         while doubt := self.in_doubt(hints, level):
             hints.append(rng.choice(bits(doubt & self._cells or doubt)))

@@ -1,4 +1,4 @@
-"""A puzzle that was made, as users get it."""
+"""A puzzle that fleetrules has made, as users get it: as JSON, as text or as a picture."""
 
 from typing import Any
 
@@ -15,8 +15,10 @@ from fleetrules.puzzles.grades import Level
 
 
 class Puzzle(Result):
-    """Only JSON has the solution. `fleet` is null unless lengths say it all.
+    """A Solitaire puzzle with exactly one solution: its hints, its totals and its grade.
 
+    The text and the picture leave the solution out, and JSON has it. `fleet` has the ships'
+    lengths, and is null unless those say all that the rules do.
     `difficulty` is null if none was asked for, and the time ran out before it was known.
     """
 
@@ -44,9 +46,9 @@ class Puzzle(Result):
 
     def to_text(self, format: str = "text") -> str:
         """As `text`, which is `str()` under comments; or on one line, as `puzzlink` or `boats`."""
-        from fleetrules.puzzles.coding import coder
+        from fleetrules.puzzles.exporting import writer_for
 
-        if write := coder(format, self._compiled):
+        if write := writer_for(format, self._compiled):
             return write(self._given())
         grade = [f"# difficulty: {self.difficulty}"] if self.difficulty else []
         return "\n".join([f"# ruleset: {self.ruleset}", *grade, str(self)])
@@ -63,15 +65,16 @@ class Puzzle(Result):
         return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), key, title)
 
 
-def puzzle_of(checker: Checker, given: Given, solution: Layout, grade: Level | None) -> Puzzle:
+def puzzle_of(compiled: Compiled, given: Given, solution: Layout, grade: Level | None) -> Puzzle:
+    straight = compiled.derived(Checker).straight
     puzzle = Puzzle(
         grid=list(given.grid),
         rows=[total or 0 for total in given.rows],
         columns=[total or 0 for total in given.columns],
-        fleet=list(checker.straight.lengths) if checker.straight else None,
+        fleet=list(straight.lengths) if straight else None,
         solution=solution,
-        ruleset=full_name(checker.compiled.ruleset),
+        ruleset=full_name(compiled.ruleset),
         difficulty=grade,
     )
-    puzzle._compiled = checker.compiled
+    puzzle._compiled = compiled
     return puzzle

@@ -1,1 +1,1 @@
-"""Solving a puzzle as a person does, to grade it and to explain it."""
+"""Solves a puzzle step by step as a person does, to grade it and to explain it."""

@@ -1,7 +1,7 @@
-"""Which spots the house rules still allow, beside the ships that have been found.
+"""Works out which sites the house rules still allow, given the ships that have been found.
 
-Rules on single ships are in `Spots.lawful`, and these are the rules on pairs and on sums. A rule of
-any other form is only put to a finished board.
+This file has the rules on pairs and on sums. Rules on single ships are in `Sites.permitted`, and a
+rule of any other form is only tested on a finished board.
 """
 
 from collections import defaultdict
@@ -13,21 +13,21 @@ from fleetrules.budget import Budget
 from fleetrules.compile.conditions import Tally
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import union
-from fleetrules.puzzles.reasoning.spots import Spots
+from fleetrules.puzzles.reasoning.sites import Sites
 from fleetrules.search.bitsets import bitset, members
 from fleetrules.search.conflicts import Conflicts
 
 
 class _Weight(NamedTuple):
-    """What a ship on any of these spots adds to a sum, at least and at most."""
+    """What a ship on any of these sites adds to a sum, at least and at most."""
 
     least: int
     most: int
-    spots: int
+    sites: int
 
 
 def _bounds(weights: list[_Weight], fewest: int, most: int) -> tuple[int, int]:
-    """Of the sum of from `fewest` to `most` ships with such weights."""
+    """The least and the most that from `fewest` to `most` ships with such weights add up to."""
     if not weights:
         return 0, 0
     light, heavy = min(w.least for w in weights), max(w.most for w in weights)
@@ -36,49 +36,53 @@ def _bounds(weights: list[_Weight], fewest: int, most: int) -> tuple[int, int]:
 
 
 class HouseRules:
-    def __init__(self, problem: Problem, spots: Spots, budget: Budget) -> None:
-        self._spots = spots
+    """The rules on pairs and on sums of one ruleset, as filters on sets of sites."""
+
+    def __init__(self, problem: Problem, sites: Sites, budget: Budget) -> None:
+        self._sites = sites
         self._conflicts = Conflicts(problem, budget) if problem.pairs else None
         self._sums = [(t, list(self._weights(t))) for t in budget.watching(problem.tallies)]
         self.allowed_beside = cache(self._allowed_beside)
 
-    def _allowed_beside(self, spot: int) -> int:
+    def _allowed_beside(self, site: int) -> int:
+        """The sites that the rules on pairs allow, once a ship lies on this one."""
         if not self._conflicts:
-            return self._spots.everything
-        indexes = self._spots.lawful_placements(spot)
-        return self._spots.of(members(union(map(self._conflicts.allowed_beside, indexes))))
+            return self._sites.everything
+        indexes = self._sites.permitted_placements(site)
+        return self._sites.of(members(union(map(self._conflicts.allowed_beside, indexes))))
 
     def _weights(self, tally: Tally) -> Iterator[list[_Weight]]:
-        """For each sort, its spots by their weights."""
-        for sort in self._spots.sorts:
+        """For each group, its sites by their weights."""
+        for group in self._sites.groups:
             found = defaultdict(list)
-            for spot in members(sort.spots & self._spots.lawful):
-                indexes = self._spots.lawful_placements(spot)
+            for site in members(group.sites & self._sites.permitted):
+                indexes = self._sites.permitted_placements(site)
                 weights = [tally.weights.get(index, 0) for index in indexes]
-                found[min(weights), max(weights)].append(spot)
-            yield [_Weight(*bounds, bitset(spots)) for bounds, spots in found.items()]
+                found[min(weights), max(weights)].append(site)
+            yield [_Weight(*bounds, bitset(sites)) for bounds, sites in found.items()]
 
     def within_sums(self, found: int, free: int) -> int:
-        """Of the free spots, those with which each sum can still be met."""
+        """Of the free sites, those with which each sum can still be met."""
         for tally, weights in self._sums:
-            free &= ~self._spoiling(tally, weights, found, free)
+            free &= ~self._breaking(tally, weights, found, free)
         return free
 
-    def _spoiling(self, tally: Tally, weights: list[list[_Weight]], found: int, free: int) -> int:
-        least = most = spoiling = 0
+    def _breaking(self, tally: Tally, weights: list[list[_Weight]], found: int, free: int) -> int:
+        """The free sites on which a ship would put this sum out of its bounds for good."""
+        least = most = breaking = 0
         rests = []
-        for sort, of_sort in zip(self._spots.sorts, weights, strict=True):
-            for weight in of_sort:
-                taken = (weight.spots & found).bit_count()
+        for group, of_group in zip(self._sites.groups, weights, strict=True):
+            for weight in of_group:
+                taken = (weight.sites & found).bit_count()
                 least, most = least + taken * weight.least, most + taken * weight.most
-            taken, left = (sort.spots & found).bit_count(), [w for w in of_sort if w.spots & free]
-            low, high = _bounds(left, sort.fewest - taken, sort.most - taken)
-            less_low, less_high = _bounds(left, sort.fewest - taken - 1, sort.most - taken - 1)
+            taken, left = (group.sites & found).bit_count(), [w for w in of_group if w.sites & free]
+            low, high = _bounds(left, group.fewest - taken, group.most - taken)
+            less_low, less_high = _bounds(left, group.fewest - taken - 1, group.most - taken - 1)
             least, most = least + low, most + high
             rests.append((left, less_low - low, less_high - high))
         for left, to_least, to_most in rests:
             for weight in left:
                 is_over = tally.high is not None and least + to_least + weight.least > tally.high
                 is_under = tally.low is not None and most + to_most + weight.most < tally.low
-                spoiling |= weight.spots if is_over or is_under else 0
-        return spoiling
+                breaking |= weight.sites if is_over or is_under else 0
+        return breaking

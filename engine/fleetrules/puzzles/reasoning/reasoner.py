@@ -1,4 +1,6 @@
-"""Takes the easiest step that there is, again and again. A puzzle's grade is its hardest step.
+"""Grades a puzzle by solving it with the easiest step that there is, again and again.
+
+The grade is the level of the hardest step that it took.
 
 A *trial* supposes that one cell is a ship or is water, and goes on by easy and medium steps. If it
 ends in a contradiction, the cell is the other. Trials are never nested: a puzzle that needs more
@@ -9,6 +11,7 @@ from collections.abc import Iterator
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import problem_of
 from fleetrules.formats.board import Marked
 from fleetrules.formats.given import Given
@@ -16,24 +19,28 @@ from fleetrules.geometry.masks import bits
 from fleetrules.puzzles.grades import LEVELS, Level
 from fleetrules.puzzles.reasoning.house_rules import HouseRules
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
-from fleetrules.puzzles.reasoning.spots import spots_of
+from fleetrules.puzzles.reasoning.sites import sites_of
 from fleetrules.puzzles.reasoning.techniques import EASY, MEDIUM, Techniques, totals
 
 
 class Reasoner:
-    def __init__(self, checker: Checker, budget: Budget) -> None:
-        self._checker, self._budget = checker, budget
-        self._problem = problem_of(checker.compiled, budget)
-        self._spots = spots_of(self._problem, budget)
-        self._rules = HouseRules(self._problem, self._spots, budget)
+    """Takes steps of reasoning on the puzzles of one ruleset. `Notes` hold each puzzle's state."""
+
+    def __init__(self, compiled: Compiled, budget: Budget) -> None:
+        self._checker, self._budget = compiled.derived(Checker), budget
+        self._problem = problem_of(compiled, budget)
+        self._sites = sites_of(self._problem, budget)
+        self._rules = HouseRules(self._problem, self._sites, budget)
+        # Every technique that needs no trial, the easiest first.
         self.direct: Techniques = {**EASY, **MEDIUM, Why.FINISHED: self._finished}
-        # The medium steps settle all that the easy ones on ship cells do.
+        # These settle the same cells sooner: medium steps do all that easy ones on ship cells do.
         self._quick: Techniques = {Why.TOTAL: totals, **MEDIUM, Why.FINISHED: self._finished}
 
     def notes(self, given: Given) -> Notes:
-        return Notes(self._problem, self._spots, self._rules, given)
+        return Notes(self._problem, self._sites, self._rules, given)
 
     def _finished(self, notes: Notes) -> Iterator[Deduction]:
+        """A contradiction, if every cell is settled and the board is invalid."""
         if not (notes.unknown or self._checker.is_valid(Marked(notes.ships).plain(), self._budget)):
             yield Deduction(Why.FINISHED, fails=True)
 
@@ -60,8 +67,9 @@ class Reasoner:
         return taken
 
     def trials(self, notes: Notes, solution: int | None) -> Iterator[Deduction]:
-        """Goes over the unknown cells, and round again for as long as the caller takes steps.
+        """The steps that trials of single cells give.
 
+        It goes over the unknown cells, and round again for as long as the caller takes steps.
         No trial of what is true can fail, so knowing the one solution only saves time.
         """
         # What a trial came to without failing cannot fail either, until the notes know more.
@@ -82,7 +90,7 @@ class Reasoner:
                     held_ships, held_water = held_ships | tried.ships, held_water | tried.water
 
     def advance(self, notes: Notes, level: Level, solution: int) -> None:
-        """Takes all the steps that this level has, short of search. `solution` is one of them."""
+        """Takes all steps that this level has, short of search. `solution` is any solution."""
         self.run(notes, EASY if level == "easy" else self._quick)
         if level in ("hard", "fiendish"):
             for deduction in self.trials(notes, solution):
@@ -92,7 +100,7 @@ class Reasoner:
             raise AssertionError("a step of reasoning went against a solution")
 
     def grade(self, given: Given, solution: int) -> Level:
-        """Of a puzzle whose one solution has these ship cells."""
+        """The grade of a puzzle whose one solution has these ship cells."""
         notes = self.notes(given)
         for level in LEVELS[:-1]:
             self.advance(notes, level, solution)
@@ -102,6 +110,7 @@ class Reasoner:
 
 
 def _rounds(notes: Notes) -> Iterator[int]:
+    """The unknown cells, round after round, until a round settles none."""
     before = 0
     while before != notes.unknown:
         before = notes.unknown

@@ -1,30 +1,31 @@
-"""Why a step holds, in words."""
+"""Puts the reason for a step into words, for `solve --explain`."""
 
 from typing import assert_never
 
 from fleetrules.formats.given import MEANINGS
 from fleetrules.geometry.masks import bits, lowest, union
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
-from fleetrules.puzzles.reasoning.spots import Quota
+from fleetrules.puzzles.reasoning.sites import Quota
 from fleetrules.wording import a_kind, listing
 
-# More spots than this are counted, not named.
-_SPOTS_NAMED = 4
+# More sites than this are counted, not named.
+_SITES_NAMED = 4
 
 
 def reason_for(step: Deduction, notes: Notes) -> str:
-    """The notes are as they were before the step."""
+    """Why the step holds. The notes must be as they were before it."""
     is_by_rules = _looked_at(step, notes) & notes.with_room() & ~notes.free
-    return "by the house rules, " * bool(is_by_rules) + _reason(step, notes)
+    reason = _reason(step, notes)
+    return f"by the house rules, {reason}" if is_by_rules else reason
 
 
 def _looked_at(step: Deduction, notes: Notes) -> int:
-    """The spots that the step would have had to reckon with, were they free."""
+    """The sites that the step would have had to reckon with, were they free."""
     if step.why is Why.QUOTA:
-        kinds = notes.spots.quotas[step.subject].kinds
-        return union(sort.spots for sort in notes.spots.sorts if kinds[0] in sort.kinds)
+        kinds = notes.sites.quotas[step.subject].kinds
+        return union(group.sites for group in notes.sites.groups if kinds[0] in group.kinds)
     cells = {Why.THROUGH: [step.subject], Why.UNCOVERED: bits(step.water)}.get(step.why, [])
-    return union(notes.spots.over[cell] for cell in cells)
+    return union(notes.sites.over[cell] for cell in cells)
 
 
 def _reason(step: Deduction, notes: Notes) -> str:
@@ -35,10 +36,10 @@ def _reason(step: Deduction, notes: Notes) -> str:
         case Why.NEIGHBOURS:
             return _neighbours(step, notes)
         case Why.WHOLE_SHIP:
-            return f"{labels.describe(notes.spots.cells[step.subject])} is a whole ship"
+            return f"{labels.describe(notes.sites.cells[step.subject])} is a whole ship"
         case Why.THROUGH if step.fails:
             return f"no ship that is left can lie on {labels.name[step.subject]}"
-        case Why.THROUGH if step.found and notes.spots.cells[lowest(step.found)].bit_count() == 1:
+        case Why.THROUGH if step.found and notes.sites.cells[lowest(step.found)].bit_count() == 1:
             return f"{labels.name[step.subject]} can only be {MEANINGS['o']}"
         case Why.THROUGH:
             return f"the ship on {labels.name[step.subject]} {_where(step, notes)}"
@@ -86,21 +87,26 @@ def _neighbours(step: Deduction, notes: Notes) -> str:
     part = MEANINGS.get(mark) or f"part of {a_kind(kinds[kind_of[mark]].noun)}"
     if step.fails:
         return f"{cell} is {part}, which does not fit the cells round it"
-    return f"{cell} is {part}" + ", with one way to run" * (mark == "=" and bool(step.ships))
+    if mark == "=" and step.ships:
+        return f"{cell} is {part}, with one way to run"
+    return f"{cell} is {part}"
 
 
 def _quota(step: Deduction, notes: Notes) -> str:
-    quota = notes.spots.quotas[step.subject]
-    (one, several), has_more = _nouns(quota, notes), bool(quota.spots & notes.found)
+    quota = notes.sites.quotas[step.subject]
+    (one, several), has_more = _nouns(quota, notes), bool(quota.sites & notes.found)
     if step.needed > 1:
-        ships = f"{step.needed}{' more' * has_more} {several}"
+        ships = f"{step.needed} more {several}" if has_more else f"{step.needed} {several}"
     else:
         ships = f"{'one more' if has_more else 'the'} {one}"
     return f"there is no room for {ships}" if step.fails else f"{ships} {_where(step, notes)}"
 
 
 def _nouns(quota: Quota, notes: Notes) -> tuple[str, str]:
-    """By its size where that tells it from the rest, since a puzzle's own fleet has no names."""
+    """What to call one of the quota's ships, and several.
+
+    They go by their size where no other ship has it, since a puzzle's own fleet has no names.
+    """
     kinds = notes.compiled.kinds
     sizes = [{len(shape.cells) for shape in kind.orientations} for kind in kinds]
     own = set[int]().union(*(sizes[kind] for kind in quota.kinds))
@@ -111,8 +117,8 @@ def _nouns(quota: Quota, notes: Notes) -> tuple[str, str]:
 
 
 def _where(step: Deduction, notes: Notes) -> str:
-    places = sorted({notes.spots.cells[spot] for spot in bits(step.spots)}, key=lowest)
-    if len(places) > _SPOTS_NAMED:
+    places = sorted({notes.sites.cells[site] for site in bits(step.sites)}, key=lowest)
+    if len(places) > _SITES_NAMED:
         return f"can lie on only {len(places):,} spots, which all agree on this"
     joiner = "and" if len(places) == step.needed else "or"
     return f"can lie only at {listing(list(map(notes.compiled.labels.describe, places)), joiner)}"

@@ -1,4 +1,4 @@
-"""A puzzle's steps in the order that a person would take them, each with its reason."""
+"""Lists a puzzle's steps in the order that a person would take them, each with its reason."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ from fleetrules.puzzles.reasoning.techniques import EASY
 
 
 def steps(reasoner: Reasoner, given: Given, solution: int | None) -> Iterator[Step]:
-    """With the puzzle's one solution, they settle every cell; else they go as far as they can."""
+    """The steps. Given the one solution they settle every cell, else as many as they can."""
     notes = reasoner.notes(given)
     while True:
         trial: list[Step] = []
@@ -23,14 +23,14 @@ def steps(reasoner: Reasoner, given: Given, solution: int | None) -> Iterator[St
             deduction = Deduction(Why.SEARCH, ships=cell & solution, water=cell & ~solution)
         if not deduction:
             return
-        yield from _told(notes, deduction, trial)
+        yield from _for_users(notes, deduction, trial)
         if deduction.fails:
             return
         notes.take(deduction)
 
 
-def _told(notes: Notes, deduction: Deduction, trial: Sequence[Step] = ()) -> Iterator[Step]:
-    """Nothing for a step that only ticks off a ship whose cells are all settled."""
+def _for_users(notes: Notes, deduction: Deduction, trial: Sequence[Step] = ()) -> Iterator[Step]:
+    """The deduction as a `Step`, unless it only ticks off a ship whose cells are all settled."""
     if deduction.ships or deduction.water or deduction.fails:
         names = notes.compiled.labels.names
         yield Step(
@@ -51,31 +51,33 @@ def _level(why: Why) -> Level:
 def _shortest_trial(
     reasoner: Reasoner, notes: Notes, solution: int | None
 ) -> tuple[Deduction | None, list[Step]]:
+    """The outcome of the trial that reaches a contradiction soonest, and the steps to that."""
+
     def supposing(outcome: Deduction) -> Notes:
         tried = notes.copy()
         tried.take(outcome._replace(ships=outcome.water, water=outcome.ships))
         return tried
 
     outcomes = reasoner.trials(notes, solution)
-    courses = {outcome: reasoner.run(supposing(outcome), reasoner.direct) for outcome in outcomes}
-    if not courses:
+    chains = {outcome: reasoner.run(supposing(outcome), reasoner.direct) for outcome in outcomes}
+    if not chains:
         return None, []
-    outcome = min(courses, key=lambda outcome: len(courses[outcome]))
-    course = courses[outcome]
+    outcome = min(chains, key=lambda outcome: len(chains[outcome]))
+    chain = chains[outcome]
     # Leave out each step that the contradiction can do without.
-    for at in reversed(range(len(course) - 1)):
-        course = _failing(reasoner, supposing(outcome), course[:at] + course[at + 1 :]) or course
+    for at in reversed(range(len(chain) - 1)):
+        chain = _failing(reasoner, supposing(outcome), chain[:at] + chain[at + 1 :]) or chain
     tried, told = supposing(outcome), list[Step]()
-    for deduction in course:
-        told += _told(tried, deduction)
+    for deduction in chain:
+        told += _for_users(tried, deduction)
         tried.take(deduction)
     return outcome, told
 
 
-def _failing(reasoner: Reasoner, notes: Notes, course: list[Deduction]) -> list[Deduction] | None:
-    """Those steps of the course that still hold, if they still end in a contradiction."""
+def _failing(reasoner: Reasoner, notes: Notes, chain: list[Deduction]) -> list[Deduction] | None:
+    """Those steps of the chain that still hold, if they still end in a contradiction."""
     taken = []
-    for wanted in course:
+    for wanted in chain:
         if deduction := reasoner.again(notes, wanted):
             taken.append(deduction)
             if deduction.fails:

@@ -1,7 +1,9 @@
-"""The steps that need no trial. Each technique yields what follows from the notes as they are.
+"""The easy and the medium techniques for solving a puzzle, which are those that need no trial.
+
+Each is a function that yields the deductions that follow from the notes as they are.
 
 The easy ones look at one line, or at one cell and its neighbours, and know the fleet's shapes but
-not which ships are left. The medium ones look at the free spots. All are monotonic: what follows
+not which ships are left. The medium ones look at the free sites. All are monotonic: what follows
 from some notes follows from any that know more, so the order of steps never changes a grade.
 """
 
@@ -9,12 +11,13 @@ from collections.abc import Callable, Iterator
 
 from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.puzzles.reasoning.notes import Deduction, Notes, Why
-from fleetrules.puzzles.reasoning.spots import Spots
+from fleetrules.puzzles.reasoning.sites import Sites
 
 Techniques = dict[Why, Callable[[Notes], Iterator[Deduction]]]
 
 
 def totals(notes: Notes) -> Iterator[Deduction]:
+    """A line that has met its total, or needs every cell that is left."""
     ships, unknown = notes.ships, notes.unknown
     for number, cells, total in notes.lines:
         lacking, rest = total - (cells & ships).bit_count(), cells & unknown
@@ -38,75 +41,75 @@ def neighbours(notes: Notes) -> Iterator[Deduction]:
 
 
 def _from_neighbours(notes: Notes, cell: int, near: int) -> Deduction | None:
-    over, beside = notes.spots.over, notes.spots.beside
-    spots = notes.suiting.get(cell, over[cell])
+    over, beside = notes.sites.over, notes.sites.beside
+    sites = notes.suiting.get(cell, over[cell])
     for other in bits(near & notes.water):
-        spots &= ~over[other]
+        sites &= ~over[other]
     for other in bits(near & notes.ships):
-        spots &= ~beside[other]
-    if not spots:
+        sites &= ~beside[other]
+    if not sites:
         return Deduction(Why.NEIGHBOURS, cell, fails=True)
-    ships, water = _shared(notes, spots, near)
+    ships, water = _shared(notes, sites, near)
     ships &= notes.compiled.topology.sides(1 << cell) if cell in notes.marks else 0
     return Deduction(Why.NEIGHBOURS, cell, ships, water) if ships or water else None
 
 
 def whole_ships(notes: Notes) -> Iterator[Deduction]:
     """Water round ship cells that make a ship, and can be no part of a larger one."""
-    table = notes.spots
+    table = notes.sites
     for cell in bits(notes.ships & ~notes.found_cells):
-        spots = table.over[cell] & notes.clear & notes.uncrowded
-        if spots.bit_count() == 1 and not table.cells[spot := lowest(spots)] & notes.unknown:
+        sites = table.over[cell] & notes.clear & notes.uncrowded
+        if sites.bit_count() == 1 and not table.cells[site := lowest(sites)] & notes.unknown:
             holding = notes.clear
-            for part in bits(table.cells[spot]):
+            for part in bits(table.cells[site]):
                 holding &= table.over[part]
-            if holding == spots and (water := table.rings[spot] & notes.unknown):
-                yield Deduction(Why.WHOLE_SHIP, spot, water=water)
+            if holding == sites and (water := table.rings[site] & notes.unknown):
+                yield Deduction(Why.WHOLE_SHIP, site, water=water)
 
 
 def through_cells(notes: Notes) -> Iterator[Deduction]:
-    """What all of the free spots on a ship cell share."""
+    """What all of the free sites on a ship cell share."""
     for cell in bits(notes.ships & ~notes.found_cells):
-        if deduction := _among(notes, Why.THROUGH, cell, notes.free & notes.spots.over[cell], 1):
+        if deduction := _among(notes, Why.THROUGH, cell, notes.free & notes.sites.over[cell], 1):
             yield deduction
 
 
 def quotas(notes: Notes) -> Iterator[Deduction]:
-    """What the ships of one sort that are left share, wherever they lie."""
-    for number, quota in enumerate(notes.spots.quotas):
-        needed = quota.fewest - (quota.spots & notes.found).bit_count()
-        spots = notes.free & quota.spots
-        if needed > 0 and (deduction := _among(notes, Why.QUOTA, number, spots, needed)):
+    """What the ships of one quota that are left share, wherever they lie."""
+    for number, quota in enumerate(notes.sites.quotas):
+        needed = quota.fewest - (quota.sites & notes.found).bit_count()
+        sites = notes.free & quota.sites
+        if needed > 0 and (deduction := _among(notes, Why.QUOTA, number, sites, needed)):
             yield deduction
 
 
-def _among(notes: Notes, why: Why, subject: int, spots: int, needed: int) -> Deduction | None:
-    """From knowing that so many of the spots have a ship."""
-    spare = spots.bit_count() - needed
+def _among(notes: Notes, why: Why, subject: int, sites: int, needed: int) -> Deduction | None:
+    """What follows if `needed` of these sites have a ship."""
+    spare = sites.bit_count() - needed
     if spare < 0:
-        return Deduction(why, subject, fails=True, spots=spots, needed=needed)
+        return Deduction(why, subject, fails=True, sites=sites, needed=needed)
     if not spare:
         # One at a time, so that the next must be free beside it.
-        spot = lowest(spots)
-        ships = notes.spots.cells[spot] & notes.unknown
-        water = notes.spots.rings[spot] & notes.unknown
-        return Deduction(why, subject, ships, water, 1 << spot, spots=spots, needed=needed)
-    # A cell that fewer than `needed` of the spots lack is in one of any `needed` of them.
-    near = _near_both_ends(notes.spots, spots, needed) & notes.unknown
+        site = lowest(sites)
+        ships = notes.sites.cells[site] & notes.unknown
+        water = notes.sites.rings[site] & notes.unknown
+        return Deduction(why, subject, ships, water, 1 << site, sites=sites, needed=needed)
+    # A cell that fewer than `needed` of the sites lack is in one of any `needed` of them.
+    near = _near_both_ends(notes.sites, sites, needed) & notes.unknown
     if not near:
         return None
-    ships, water = _shared(notes, spots, near, needed)
+    ships, water = _shared(notes, sites, near, needed)
     if ships & water:
-        return Deduction(why, subject, fails=True, spots=spots, needed=needed)
+        return Deduction(why, subject, fails=True, sites=sites, needed=needed)
     if ships or water:
-        return Deduction(why, subject, ships, water, spots=spots, needed=needed)
+        return Deduction(why, subject, ships, water, sites=sites, needed=needed)
     return None
 
 
-def _near_both_ends(table: Spots, spots: int, count: int) -> int:
-    """The cells on or round one of the first `count` spots, and one of the last too."""
+def _near_both_ends(table: Sites, sites: int, count: int) -> int:
+    """The cells on or round one of the first `count` sites, and one of the last too."""
     near_first = near_last = 0
-    early = late = spots
+    early = late = sites
     for _ in range(count):
         first, last = lowest(early), late.bit_length() - 1
         near_first |= table.cells[first] | table.rings[first]
@@ -115,20 +118,21 @@ def _near_both_ends(table: Spots, spots: int, count: int) -> int:
     return near_first & near_last
 
 
-def _shared(notes: Notes, spots: int, near: int, needed: int = 1) -> tuple[int, int]:
+def _shared(notes: Notes, sites: int, near: int, needed: int = 1) -> tuple[int, int]:
     """Of the unknown cells that are near: those that `needed` ships must cover, or lie beside."""
-    over, beside, spare = notes.spots.over, notes.spots.beside, spots.bit_count() - needed
+    over, beside, spare = notes.sites.over, notes.sites.beside, sites.bit_count() - needed
     ships = water = 0
     for cell in bits(near & notes.unknown):
-        if (spots & over[cell]).bit_count() > spare:
+        if (sites & over[cell]).bit_count() > spare:
             ships |= 1 << cell
-        if (spots & beside[cell]).bit_count() > spare:
+        if (sites & beside[cell]).bit_count() > spare:
             water |= 1 << cell
     return ships, water
 
 
 def uncovered(notes: Notes) -> Iterator[Deduction]:
-    free, over = notes.free, notes.spots.over
+    """Water on each cell that no free site covers."""
+    free, over = notes.free, notes.sites.over
     if water := mask_of([cell for cell in bits(notes.unknown) if not free & over[cell]]):
         yield Deduction(Why.UNCOVERED, water=water)
 

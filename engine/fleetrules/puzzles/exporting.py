@@ -1,4 +1,7 @@
-"""Writing a puzzle for another program, whose code has a fleet of its own but no other rules."""
+"""Writes a puzzle as one line for another program: a puzz.link URL, or a Boats game ID.
+
+Such a line holds a fleet but no other rules, so only a ruleset of plain Solitaire can be written.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -17,8 +20,11 @@ _CODES = {
 }
 
 
-def coder(form: str, compiled: Compiled) -> Callable[[Given], str] | None:
-    """None for `text`. Raises InputError if the code would mean another puzzle."""
+def writer_for(form: str, compiled: Compiled) -> Callable[[Given], str] | None:
+    """The function that writes a puzzle in this format, or None for `text`.
+
+    Raises InputError if the line would mean another puzzle, since it cannot hold these rules.
+    """
     if form == "text":
         return None
     if form not in _CODES:
@@ -41,6 +47,7 @@ def coder(form: str, compiled: Compiled) -> Callable[[Given], str] | None:
 
 
 def _fleet(compiled: Compiled) -> tuple[Shape, ...]:
+    """A shape for each ship. Raises InputError if the rules say more than that."""
     ruleset, ships = compiled.ruleset, []
     if not compiled.topology.is_flat_square:
         raise InputError("the board has hexagons or joined sides")
