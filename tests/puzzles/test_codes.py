@@ -1,6 +1,7 @@
 """puzz.link URLs, Boats game IDs and .dzn files."""
 
 import json
+import pickle
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -224,6 +225,12 @@ def test_a_dzn_that_is_not_square(sides):
 def test_corners_of_shaped_ships(cell, solutions):
     found = RULES.enumerate(given=f"battleship/3/3/lj{cell}j/1/22s")
     assert list(map(plain, found)) == solutions
+
+
+def test_a_fleet_of_lines_and_shapes_names_its_kinds_and_survives_a_pickle():
+    layout = RULES.solve("battleship/5/4/oz/4/22s/31s/11g/11g").solution
+    assert [ship.kind for ship in layout.ships] == ["ship3", "piece2", "ship1", "ship1"]
+    assert pickle.loads(pickle.dumps(layout)) == layout
 
 
 def test_the_presets_of_shapes():

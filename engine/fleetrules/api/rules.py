@@ -15,11 +15,12 @@ from fleetrules.api.listing import every_layout, every_spot
 from fleetrules.api.narrowing import Read, narrowed_by, read_given
 from fleetrules.api.sheets import sheet
 from fleetrules.api.solving import solution, solutions
+from fleetrules.api.summary import summary
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.check.report import Report
-from fleetrules.compile.compiled import Compiled, from_resolved_text
+from fleetrules.compile.compiled import Compiled
 from fleetrules.flags import flag
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
@@ -31,7 +32,6 @@ from fleetrules.layouts.marking import Labels, Marking
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
 from fleetrules.layouts.placing import PartialChecker, Spot
 from fleetrules.layouts.samples import Drawing, Samples, fleets
-from fleetrules.model.summary import summary
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
 from fleetrules.proofs.diff import Difference, difference
@@ -138,7 +138,7 @@ class Rules:
 
     def to_json(self) -> dict[str, Any]:
         """A summary of the ruleset for other programs: its board, fleet, rules and shots."""
-        return summary(from_resolved_text(self.source).ruleset)
+        return summary(self._compiled.ruleset)
 
     def with_marks(
         self,

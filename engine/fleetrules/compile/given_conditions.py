@@ -4,12 +4,13 @@ Hints rule out placements and require cells, and each total becomes a tally. A p
 its own fleet also gets a ruleset of its own here.
 """
 
-import json
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
+from itertools import starmap
 
-from fleetrules.compile.compiled import Compiled, from_resolved_text
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import Condition, PerShip, Tally
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
@@ -18,26 +19,26 @@ from fleetrules.formats.marks import PARTS
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.geometry.shapes import Shape
 from fleetrules.geometry.topology import Topology
+from fleetrules.language.overrides import Override, Overrides
+from fleetrules.language.resolve import Recipe, resolve
+from fleetrules.spans import Source
 from fleetrules.wording import plural
 
 # The way in which a ship runs on from each sort of end.
 _ENDS = {"<": "right", ">": "left", "^": "down", "v": "up"}
 # Puzzles ask for the same totals again and again. A 10×10 board has 220, so this keeps them all.
 _KEPT_TALLIES = 1_000
+# The rules of a puzzle that brings its own fleet. Settings give them their board and their ships.
+_SOLITAIRE = Source("<ruleset>", "ruleset solitaire adjacency { touch: never }")
+# The puzzles of one file share a few boards and fleets, which are then compiled only once.
+_KEPT_RULESETS = 16
 
 
 def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
     """The rules that a puzzle is set under: its own fleet if it has one."""
     width, height = len(given.grid[0]), len(given.grid)
     if given.fleet:
-        kinds = "".join(
-            f" {_kind(shape, number)}, count {count}"
-            for number, (shape, count) in enumerate(Counter(given.fleet).items(), 1)
-        )
-        return from_resolved_text(
-            f"ruleset solitaire board {{ width: {width} height: {height} }}"
-            f" fleet {{{kinds} }} adjacency {{ touch: never }}"
-        )
+        return _solitaire(width, height, given.fleet)
     topology = compiled.topology
     if (width, height) != (topology.width, topology.height):
         raise given.error(
@@ -52,10 +53,15 @@ def ruleset_for(given: Given, compiled: Compiled) -> Compiled:
     return compiled
 
 
-def _kind(shape: Shape, number: int) -> str:
-    if shape.height == 1:
-        return f"ship{shape.width}: line {shape.width}"
-    return f"piece{number}: shape {json.dumps(shape.rows())}"
+@lru_cache(maxsize=_KEPT_RULESETS)
+def _solitaire(width: int, height: int, fleet: tuple[Shape, ...]) -> Compiled:
+    """The usual rules of Solitaire, for this board and this fleet."""
+    ships = [shape.width if shape.height == 1 else shape for shape in fleet]
+    values = {"width": width, "height": height, "fleet": ships}
+    settings = Overrides(keys=tuple(starmap(Override.given, values.items())))
+    ruleset = resolve(Recipe.standalone(_SOLITAIRE)._replace(overrides=settings))
+    # They are the puzzle's own rules, and so no variation of another ruleset.
+    return Compiled(ruleset.model_copy(update={"layout_settings": ()}))
 
 
 def _joined(ship: Placement, cell: int, topology: Topology) -> list[str]:
