@@ -3,6 +3,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+import fleetrules
+from fleetrules.compile.given_conditions import exclusive_cells
 from tests.fixtures import ROOT, load, straight
 
 
@@ -87,3 +89,21 @@ def test_a_printed_puzzle_says_what_the_lets_in_a_rule_stand_for():
         "“limit” stands for 1 + 1",
         "“top” stands for cells(ships & row(1))",
     ]
+
+
+@pytest.mark.parametrize(
+    ("fleet", "touch", "expected"),
+    [
+        ("a: line 2", "never", {"A1 B2", "B1 A2"}),
+        ("a: line 2, fixed", "never", {"A1 B2", "B1 A2", "A1 A2", "B1 B2"}),
+        ('a: shape ["##", "#."]', "never", set()),
+        ("a: line 2", "anywhere", set()),
+    ],
+)
+def test_neighbours_exclude_each_other_only_if_ships_on_them_would_touch(fleet, touch, expected):
+    compiled = fleetrules.loads(
+        f"ruleset pond board {{ width: 2 height: 2 }} fleet {{ {fleet} }} "
+        f"adjacency {{ touch: {touch} }}"
+    )._compiled
+    name = compiled.labels.name
+    assert {f"{name[a]} {name[b]}" for a, b in exclusive_cells(compiled)} == expected

@@ -4,7 +4,7 @@ Hints rule out placements and require cells, and each total becomes a tally. A p
 its own fleet also gets a ruleset of its own here.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -125,6 +125,23 @@ def cells_between(problem: Problem, place: int, low: int, high: int) -> Tally:
         if len(known) < _KEPT_TALLIES:
             known[place, low, high] = found
     return found
+
+
+def exclusive_cells(compiled: Compiled) -> list[tuple[int, int]]:
+    """The pairs of neighbours that are never both ship cells, such as those on a diagonal.
+
+    No ship has both, and two ships on them would be too near each other.
+    """
+    together: dict[int, int] = defaultdict(int)
+    for ship in compiled.placements:
+        for cell in ship.positions:
+            together[cell] |= ship.cells
+    return [
+        (cell, other)
+        for cell, cells in together.items()
+        for other in bits(compiled.topology.grow(1 << cell) & compiled.spread(1 << cell) & ~cells)
+        if other > cell
+    ]
 
 
 class Hints:
