@@ -1,8 +1,11 @@
 """A declarative rules engine for Battleship.
 
 The public interface is listed in api/exports.py, and most programs start with `load`. Every
-submodule is private. docs/architecture.md lists the packages in the order that data takes through
-them: rule text, rule objects, compiled rules, answers.
+submodule but `envs` and `testing` is private. docs/architecture.md lists the packages in the order
+that data takes through them: rule text, rule objects, compiled rules, answers.
+
+PYTEST_DONT_REWRITE: pytest looks for this word, and without it warns any program that imports
+fleetrules before it calls `pytest.main`.
 """
 
 import importlib.util
@@ -15,8 +18,10 @@ else:
     # before the slow imports.
 
     def __getattr__(name: str) -> object:
-        # Submodules are skipped, since `from fleetrules import limits` asks here first, even while
-        # the exports are still being imported.
+        if name == "testing":
+            return importlib.import_module("fleetrules.testing")
+        # Other submodules are skipped, since `from fleetrules import limits` asks here first, even
+        # while the exports are still being imported.
         if name.isidentifier() and not importlib.util.find_spec(f"fleetrules.{name}"):
             exports = importlib.import_module("fleetrules.api.exports")
             globals().update({key: getattr(exports, key) for key in ("__all__", *exports.__all__)})

@@ -145,6 +145,18 @@ def test_the_command_writes_the_marks_in_text_and_json(cli):
     assert {(len(row), row[-1]) for row in miss["grid"]} == {(11, "0")}
 
 
+def test_check_reads_a_ship_mark_that_is_usually_water(cli):
+    board = cli("sample", "--any", "--ship", "-").out
+    assert [cli("check", *more, stdin=board).status for more in ([], ["--ship", "-"])] == [1, 0]
+
+
+def test_a_large_fleets_letters_are_not_taken_for_two_spellings():
+    rules = straight(20, 20, [1] * 60, "anywhere")
+    grid = rules.sample(1, seed=1, uniform=False)[0].grid
+    assert {"a", "ª"} <= set("".join(grid))
+    assert not rules.check([row.replace("B", ".") for row in grid]).valid
+
+
 def test_the_marks_do_not_change_how_given_is_read(cli):
     Path("given.json").write_text(json.dumps(["o" + "?" * 9] + ["?" * 10] * 9))
     found = cli("sample", "-r", "russian", "--any", "--given", "given.json", "--water", "o")

@@ -237,12 +237,12 @@ class Rules:
 
     def outcomes(self, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Outcome]:
         """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""
-        return run_tests(self._checker, Budget.of(timeout))
+        return run_tests(self._compiled, Budget.of(timeout))
 
     def test(self, *, together: bool = False, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
         """The same outcomes as `outcomes`, in a list. With `together`, all share one time-out."""
         run = run_together if flag("together", together) else run_tests
-        return list(run(self._checker, Budget.of(timeout)))
+        return list(run(self._compiled, Budget.of(timeout)))
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
         """Likely mistakes, such as rules that conflict or do nothing, and unused text."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -101,8 +102,13 @@ def fleet_of(shapes: Iterable[Shape]) -> tuple[Shape, ...]:
         raise BoardError("this puzzle's fleet has no ships")
     if len(fleet) > limits.SHIPS:
         raise BoardError(f"the fleet is past the limit of {_LARGEST_FLEET}")
-    turned = {shape: min(SQUARE.orientations(shape, mirror=True)) for shape in set(fleet)}
-    return tuple(sorted(map(turned.__getitem__, fleet), key=lambda s: (-len(s.cells), s)))
+    return tuple(sorted(map(_turned, fleet), key=lambda s: (-len(s.cells), s)))
+
+
+# One puzzle after another has the same few shapes, and turning them takes 4% of a `solve`.
+@lru_cache(maxsize=256)
+def _turned(shape: Shape) -> Shape:
+    return min(SQUARE.orientations(shape, mirror=True))
 
 
 def counted_fleet(counts: Sequence[int]) -> tuple[Shape, ...]:

@@ -74,7 +74,7 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
             )
     if width == topology.width:
         _refuse_other_water(board, cells, marks)
-        _refuse_two_spellings(board, cells)
+        _refuse_two_spellings(board, cells, marks)
     # Numbers and addresses have both `.` and `0`, but a grid has one way to write water.
     known = {*marks.wet, *marks.of("hit"), *ascii_uppercase, "#"}
     is_text = cells.keys() >= {".", "0"} or not cells.keys().isdisjoint(_PUNCTUATION)
@@ -105,13 +105,16 @@ def _refuse_other_water(board: Board, cells: Counter[str], marks: Marks) -> None
     )
 
 
-def _refuse_two_spellings(board: Board, cells: Counter[str]) -> None:
+def _refuse_two_spellings(board: Board, cells: Counter[str], marks: Marks) -> None:
     """Such as `sea` and `Sea`, or a digit and its full-width form. `a` and `A` are two ships."""
     if all(len(mark) < 2 and mark.isascii() for mark in cells):
         return
     usual: dict[str, str] = {}
+    # A large fleet prints with letters such as `ª`, which are meant to differ from `a`.
+    printed = set(marks.for_ships)
     for mark, _ in cells.most_common():
-        plain = unicodedata.normalize("NFKC", mark.casefold() if len(mark) > 1 else mark)
+        folded = mark.casefold() if len(mark) > 1 else mark
+        plain = mark if mark in printed else unicodedata.normalize("NFKC", folded)
         if usual.setdefault(plain, mark) != mark:
             raise board.error(
                 f"`{shorten(mark)}` and `{shorten(usual[plain])}` are read as two different marks; "

@@ -1,14 +1,16 @@
 """Small changes that spoil a valid layout in one particular way."""
 
-import random
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, union
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.stamps import Stamp, stamps_of
+
+T = TypeVar("T")
 
 
 class Piece(NamedTuple):
@@ -30,12 +32,27 @@ _CORNERS = {
 }
 
 
+def pieces_of(ships: Sequence[Placement]) -> Pieces:
+    return [Piece(ship.kind, ship.cells) for ship in ships]
+
+
+class Chance(Protocol):
+    """The methods of `random.Random` through which a mutation makes all of its choices."""
+
+    def choice(self, seq: Sequence[T], /) -> T: ...
+    def sample(self, population: Sequence[T], k: int, /) -> list[T]: ...
+    def shuffle(self, x: list[Any], /) -> None: ...
+
+
 class Mutator:
-    def __init__(self, compiled: Compiled, rng: random.Random) -> None:
+    """The mutations of one ruleset. Their results are only candidates, which `check` must judge."""
+
+    def __init__(self, compiled: Compiled, rng: Chance) -> None:
         self._compiled, self._topology, self._rng = compiled, compiled.topology, rng
         self._lattice = compiled.topology.lattice
 
     def sorts(self, rule: str) -> dict[str, Mutation]:
+        """The mutations that break a built-in rule, each under the words for its fault."""
         adjacency = self._compiled.ruleset.adjacency
         if rule == "fleet":
             return {
@@ -53,6 +70,8 @@ class Mutator:
             return {
                 fault: partial(self._aground, cells) for fault, cells in barred.items() if cells
             }
+        if not self._compiled.keeps_apart:
+            return {}
         contacts = ["by a side", "end to end"]
         if adjacency.gap and not self._lattice.is_hex:
             contacts += [f"at the {corner} corner of the larger" for corner in _CORNERS]
@@ -62,6 +81,7 @@ class Mutator:
         return dict(found)
 
     def _without(self, pieces: Pieces, count: int = 1) -> tuple[list[Piece], list[Piece]]:
+        """So many pieces taken at random, and the rest."""
         shuffled = self._rng.sample(pieces, len(pieces))
         return shuffled[:count], shuffled[count:]
 
@@ -71,13 +91,19 @@ class Mutator:
         return (self._compiled.open_water | also) & ~taken
 
     def _spots(self, stamps: Sequence[Stamp], room: int, toward: int) -> Iterator[int]:
-        spots = [(stamp.cells, anchor) for stamp in stamps for anchor in bits(stamp.fits(room))]
+        """The places of these shapes that lie in `room` and meet `toward`, in random order."""
+        spots = [
+            (stamp.cells, anchor)
+            for stamp in stamps
+            for anchor in bits(stamp.fits(room) & union(toward >> at for at in stamp.offsets))
+        ]
         self._rng.shuffle(spots)
-        return (cells << anchor for cells, anchor in spots if cells << anchor & toward)
+        return (cells << anchor for cells, anchor in spots)
 
     def _placed(
         self, pieces: Pieces | None, kind: int, shapes: Sequence[Shape], toward: int, room: int = 0
     ) -> Pieces | None:
+        """The pieces and one more, which keeps clear of them; None if there is no room for it."""
         if pieces is None:
             return None
         stamps = stamps_of(shapes, self._topology)
@@ -85,6 +111,7 @@ class Mutator:
         return [*pieces, Piece(kind, cells)] if cells else None
 
     def _turns(self, cells: Sequence[Offset]) -> list[Shape]:
+        """The shape of these cells in each of its orientations."""
         return self._lattice.orientations(self._lattice.shape(cells), True) if cells else []
 
     def _resized(self, piece: Piece, change: int) -> list[Shape]:
@@ -102,7 +129,7 @@ class Mutator:
         return self._without(pieces)[1] if pieces else None
 
     def _extra(self, pieces: Pieces, toward: int) -> Pieces | None:
-        kind = self._rng.randrange(len(self._compiled.kinds))
+        kind = self._rng.choice(range(len(self._compiled.kinds)))
         return self._placed(pieces, kind, self._compiled.kinds[kind].orientations, toward)
 
     def _too_long(self, pieces: Pieces, toward: int) -> Pieces | None:
@@ -115,7 +142,7 @@ class Mutator:
             return None
         piece = self._rng.choice(long)
         size = piece.cells.bit_count()
-        arm = self._rng.randrange(2, size)
+        arm = self._rng.choice(range(2, size))
         down = "down_left" if self._lattice.is_hex else "down"
         across = self._lattice.run((0, 0), "right", arm)
         elbow = across + self._lattice.run((0, 0), down, size - arm + 1)[1:]
@@ -137,6 +164,7 @@ class Mutator:
         )
 
     def _aground(self, barred: int, pieces: Pieces, toward: int) -> Pieces | None:
+        """Move one ship so that it has a cell on land or outside the outline."""
         gone, rest = self._without(pieces)
         room = self._room(rest, also=barred)
         if not gone or not room:
@@ -156,6 +184,7 @@ class Mutator:
         return None
 
     def _contact(self, first: int, second: int) -> str:
+        """How two ships touch, in the words of `sorts`; "" if they do not."""
         topology = self._topology
         if topology.sides(first) & second:
             is_line = topology.is_line(first | second, self._lattice.sides)

@@ -12,24 +12,31 @@ from pydantic import PrivateAttr
 from fleetrules import limits
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
-from fleetrules.check.layout import PlacedShip
+from fleetrules.check.layout import Layout, PlacedShip
 from fleetrules.check.report import Result, Violation
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import General
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
-from fleetrules.errors import Impossible, InputError, Undecided
+from fleetrules.errors import FleetrulesError, Impossible, InputError, Undecided
 from fleetrules.formats.board import Board, Marked
 from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.layouts.marking import Marking, grid_text
-from fleetrules.layouts.mutations import Mutation, Mutator, Piece, Pieces
+from fleetrules.layouts.mutations import Mutation, Mutator, Pieces, pieces_of
 from fleetrules.model.terms import negated
 from fleetrules.model.words import BUILT_IN_RULES
 from fleetrules.search.chooser import find, find_readily, varied
-from fleetrules.wording import choices
+from fleetrules.wording import choices, shorten
 
+# How often a mutation is tried, each time on another valid layout, to make one near miss.
 _TRIES = 60
-# How well a near miss isolates its rule, best first.
+# How many layouts that break a house rule are looked at, to make one near miss.
+_TRIES_OF_A_HOUSE_RULE = 5
+# After so many boards in a row that have come before, a stream of different ones gives up.
+_REPEATS = 300
+# The grades of a near miss, best first: it breaks only its rule even with one mark for all ships;
+# it does so only with the marks that it has; it breaks other rules too.
 ALONE, ALONE_WITH_MARKS, WITH_OTHERS = range(3)
 
 
@@ -50,7 +57,105 @@ class NearMiss(Result):
         )
 
 
+def breaks_one_rule(miss: NearMiss) -> bool:
+    return all(violation.rule == miss.breaks for violation in miss.violations)
+
+
+def rule_names(compiled: Compiled) -> list[str]:
+    """The rules that a near miss may be asked to break: the built-in ones, then the house rules."""
+    return [*BUILT_IN_RULES, *compiled.holds]
+
+
+def refuse_unknown_rule(compiled: Compiled, rule: str) -> None:
+    if rule not in (names := rule_names(compiled)):
+        asked = shorten(str(rule))
+        raise InputError(f"no rule named `{asked}`; {choices(asked, names)}")
+
+
+def no_near_miss(compiled: Compiled, rule: str) -> FleetrulesError:
+    """The error for a rule that has no near miss. For `fleet`, the search proves nothing."""
+    if rule == "fleet":
+        return Undecided("found no board near a valid one that breaks `fleet`")
+    name = compiled.ruleset.name
+    return Impossible(f"no layout breaks `{rule}` under {name} on a board that check rejects")
+
+
+class MissWriter:
+    """Writes ships as a board, and makes a near miss of it if `check` finds the rule broken."""
+
+    def __init__(self, checker: Checker, marking: Marking | None = None) -> None:
+        self._marking = marking or Marking(checker)
+        if self._marking._compiled is not checker.compiled:
+            raise InputError("the marking was made for other rules")
+        self.checker = self._marking._reader
+        # Writers of one ruleset with the same key make the same near misses.
+        self.key = (self.checker.marks, self._marking._asked)
+
+    def miss(self, rule: str, fault: str, pieces: Pieces, budget: Budget) -> NearMiss | None:
+        compiled = self.checker.compiled
+        pieces = sorted(pieces, key=lambda piece: (piece.kind, lowest(piece.cells)))
+        ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
+        miss = self._checked(rule, fault, self._marking._rows(pieces), ships, budget)
+        return miss if any(violation.rule == rule for violation in miss.violations) else None
+
+    def of_layout(self, rule: str, ships: Sequence[Placement], budget: Budget) -> NearMiss | None:
+        """The near miss of a layout that a search has found to break the rule."""
+        return self.miss(rule, f"`{rule}` is broken", pieces_of(ships), budget)
+
+    def of_wrong_width(self, ships: Sequence[Placement], budget: Budget) -> NearMiss:
+        """A valid layout with a column more, or with one fewer where a grid cannot be wider."""
+        rows, water = self._marking._rows(pieces_of(ships)), self._marking._water
+        rows = [[*row, water] if len(row) < limits.SIDE else row[:-1] for row in rows]
+        listed = Layout(self.checker.compiled, ships).ships
+        return self._checked("board", "the grid has the wrong width", rows, listed, budget)
+
+    def _checked(
+        self, rule: str, fault: str, rows: list[list[str]], ships: list[PlacedShip], budget: Budget
+    ) -> NearMiss:
+        violations = self.checker.check(Board(rows), budget, lenient=True).violations
+        grid = self._marking._joined(rows)
+        miss = NearMiss(grid=grid, ships=ships, breaks=rule, fault=fault, violations=violations)
+        miss._lattice = self.checker.compiled.topology.lattice
+        return miss
+
+
+def problem_breaking(
+    rule: str, writer: MissWriter, bare: Problem, budget: Budget
+) -> Problem | None:
+    """The problem whose layouts are near misses of `adjacency` or a house rule; None if none are.
+
+    The other rules hold if they can. Failing that the house rules are lifted, and then adjacency.
+    """
+    terms = {other.name: other.term for other in bare.compiled.ruleset.rules}
+    if rule in terms:
+        breaking = bare.demanding([negated(terms.pop(rule))], budget)
+    else:
+        crowded = General(lambda _: True, lambda _: bare.grounder.crowded())
+        breaking = replace(bare, apart=False).adding([crowded])
+
+    # Another reading of the same board may be valid, or be blamed on another rule. So `check` has
+    # the last word. A problem can outlive the budget, and its searches watch the clock themselves.
+    def is_blamed(ships: Sequence[Placement]) -> bool:
+        return writer.of_layout(rule, ships, budget.renewed()) is not None
+
+    def is_blamed_alone(ships: Sequence[Placement]) -> bool:
+        miss = writer.of_layout(rule, ships, budget.renewed())
+        return miss is not None and breaks_one_rule(miss)
+
+    alone, among = (General(test, lambda _: None) for test in (is_blamed_alone, is_blamed))
+    stages = [
+        (find_readily, breaking.demanding(terms.values(), budget).adding([alone])),
+        (find_readily, breaking.adding([among])),
+        (find, replace(breaking, apart=False).adding([among])),
+    ]
+    return next(
+        (problem for search, problem in stages if search(problem, budget) is not None), None
+    )
+
+
 class Graded(NamedTuple):
+    """A near miss, and how well it isolates its rule."""
+
     grade: int
     miss: NearMiss
     # Whether it is still invalid with one mark for all ships.
@@ -62,52 +167,49 @@ Maker = Callable[[int], Graded | None]
 
 
 class NearMisses:
+    """Random near misses of one ruleset.
+
+    Those of the built-in rules are valid layouts after a mutation. Those of a house rule are
+    layouts that a search finds with the rule negated.
+    """
+
     def __init__(
         self, checker: Checker, rng: random.Random, budget: Budget, marking: Marking | None = None
     ) -> None:
-        self._marking = marking or Marking(checker)
-        if self._marking._compiled is not checker.compiled:
-            raise InputError("the marking was made for other rules")
-        self._checker, self._rng, self._budget = self._marking._reader, rng, budget
-        self._compiled = checker.compiled
+        self._writer, self._rng, self._budget = MissWriter(checker, marking), rng, budget
+        self._checker, self._compiled = self._writer.checker, checker.compiled
         self._bare = Problem.bare(self._compiled)
         self._valid = varied(self._bare.with_house_rules(budget), rng, budget)
 
     def makers(self, rule: str) -> list[Maker]:
-        rules = [*BUILT_IN_RULES, *self._compiled.holds]
-        if rule not in rules:
-            raise InputError(f"no rule named `{rule}`; {choices(rule, rules)}")
+        """A maker for each sort of fault that the rule may have, on grids of the right size."""
+        refuse_unknown_rule(self._compiled, rule)
         if rule not in BUILT_IN_RULES:
-            return self._negating(rule)
-        if rule == "adjacency" and not self._compiled.keeps_apart:
-            return []
+            return self._searching(rule)
         sorts = Mutator(self._compiled, self._rng).sorts(rule)
         return [partial(self._mutated, rule, fault, change) for fault, change in sorts.items()]
 
     def stream(self, rule: str, unique: bool) -> Iterator[NearMiss]:
+        """Near misses without end. With `unique`, no grid comes twice."""
         seen, repeats = set[tuple[str, ...]](), 0
         for miss in self._in_turn(rule):
             repeats = repeats + 1 if tuple(miss.grid) in seen else 0
-            if repeats > _TRIES * 5:
+            if repeats > _REPEATS:
                 raise Undecided(f"found only {len(seen):,} different boards that break `{rule}`")
             if not repeats:
-                seen.update([tuple(miss.grid)] * unique)
+                if unique:
+                    seen.add(tuple(miss.grid))
                 yield miss
 
     def _in_turn(self, rule: str) -> Iterator[NearMiss]:
         """Each sort in turn, without end. Sorts that break other rules too are the last resort."""
         everywhere = self._compiled.topology.full
-        firsts = [(make, make(everywhere)) for make in self.makers(rule) + self._resizers(rule)]
-        found = [(make, first) for make, first in firsts if first]
+        makers = self.makers(rule) + ([self._of_wrong_width] if rule == "board" else [])
+        found = [(make, first) for make in makers if (first := make(everywhere))]
         if not found and rule == "adjacency" and self._compiled.keeps_apart:
-            found = [(make, first) for make in self._negating(rule) if (first := make(everywhere))]
-        if not found and rule == "fleet":
-            raise Undecided("found no board near a valid one that breaks `fleet`")
+            found = [(make, first) for make in self._searching(rule) if (first := make(everywhere))]
         if not found:
-            name = self._compiled.ruleset.name
-            raise Impossible(
-                f"no layout breaks `{rule}` under {name} on a board that check rejects"
-            )
+            raise no_near_miss(self._compiled, rule)
         worst = max(ALONE_WITH_MARKS, min(first.grade for _, first in found))
         found = [(make, first) for make, first in found if first.grade <= worst]
         yield from (first.miss for _, first in found)
@@ -115,8 +217,8 @@ class NearMisses:
             graded = make(everywhere)
             yield (graded if graded and graded.grade <= worst else first).miss
 
-    def _base(self) -> Pieces:
-        return _pieces(self._checker.verified(next(self._valid)))
+    def _valid_layout(self) -> Sequence[Placement]:
+        return self._checker.verified(next(self._valid))
 
     def _best(self, attempt: Callable[[], Graded | None], tries: int) -> Graded | None:
         best = None
@@ -131,83 +233,35 @@ class NearMisses:
 
     def _mutated(self, rule: str, fault: str, change: Mutation, toward: int) -> Graded | None:
         def attempt() -> Graded | None:
-            pieces = change(self._base(), toward)
-            return None if pieces is None else self._graded(rule, fault, pieces)
+            if (pieces := change(pieces_of(self._valid_layout()), toward)) is None:
+                return None
+            return self._graded(self._writer.miss(rule, fault, pieces, self._budget), pieces)
 
         return self._best(attempt, _TRIES)
 
-    def _graded(self, rule: str, fault: str, pieces: Pieces) -> Graded | None:
-        checker, compiled = self._checker, self._compiled
-        pieces = sorted(pieces, key=lambda piece: (piece.kind, lowest(piece.cells)))
-        rows = self._marking._rows(pieces)
-        violations = checker.check(Board(rows), self._budget, lenient=True).violations
-        broken = {violation.rule for violation in violations}
-        if rule not in broken:
+    def _graded(self, miss: NearMiss | None, pieces: Pieces) -> Graded | None:
+        if miss is None:
             return None
         plain = Marked(union(piece.cells for piece in pieces)).plain()
-        plainly = not checker.is_valid(plain, self._budget)
-        grade = WITH_OTHERS
-        if broken == {rule}:
-            same = plainly and {violation.rule for violation in checker.violations(plain)} == broken
-            grade = ALONE if same else ALONE_WITH_MARKS
-        ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
-        return Graded(grade, self._miss(rows, ships, rule, fault, violations), plainly)
+        plainly = not self._checker.is_valid(plain, self._budget)
+        if not breaks_one_rule(miss):
+            return Graded(WITH_OTHERS, miss, plainly)
+        same = plainly and {fault.rule for fault in self._checker.violations(plain)} == {
+            miss.breaks
+        }
+        return Graded(ALONE if same else ALONE_WITH_MARKS, miss, plainly)
 
-    def _miss(
-        self,
-        rows: list[list[str]],
-        ships: list[PlacedShip],
-        rule: str,
-        fault: str,
-        violations: list[Violation],
-    ) -> NearMiss:
-        grid = self._marking._joined(rows)
-        miss = NearMiss(grid=grid, ships=ships, breaks=rule, fault=fault, violations=violations)
-        miss._lattice = self._compiled.topology.lattice
-        return miss
+    def _of_wrong_width(self, toward: int) -> Graded:
+        return Graded(ALONE, self._writer.of_wrong_width(self._valid_layout(), self._budget), True)
 
-    def _resizers(self, rule: str) -> list[Maker]:
-        def widened(_: int) -> Graded:
-            layout = next(self._checker.witnesses(self._valid))
-            rows, water = self._marking._rows(_pieces(layout._ships)), self._marking._water
-            rows = [[*row, water] if len(row) < limits.SIDE else row[:-1] for row in rows]
-            violations = self._checker.check(Board(rows), self._budget, lenient=True).violations
-            fault = "the grid has the wrong width"
-            return Graded(ALONE, self._miss(rows, layout.ships, rule, fault, violations), True)
+    def _searching(self, rule: str) -> list[Maker]:
+        """The one maker that searches for layouts which break the rule, if there are any."""
+        if (problem := problem_breaking(rule, self._writer, self._bare, self._budget)) is None:
+            return []
+        found = varied(problem, self._rng, self._budget)
 
-        return [widened] if rule == "board" else []
+        def attempt() -> Graded | None:
+            ships = self._bare.layout(next(found))
+            return self._graded(self._writer.of_layout(rule, ships, self._budget), pieces_of(ships))
 
-    def _negating(self, rule: str) -> list[Maker]:
-        """Layouts from the solvers with the rule turned round, and others lifted if need be."""
-        bare, budget = self._bare, self._budget
-        terms = {other.name: other.term for other in self._compiled.ruleset.rules}
-        fault = f"`{rule}` is broken"
-
-        def graded(ships: Sequence[Placement]) -> Graded | None:
-            return self._graded(rule, fault, _pieces(ships))
-
-        if rule in terms:
-            breaking = bare.demanding([negated(terms.pop(rule))], budget)
-        else:
-            crowded = General(lambda _: True, lambda _: bare.grounder.crowded())
-            breaking = replace(bare, apart=False).adding([crowded])
-        # Another reading of the same board may be valid, or be blamed on another rule.
-        alone = General(
-            lambda s: (g := graded(s)) is not None and g.grade < WITH_OTHERS, lambda _: None
-        )
-        among = General(lambda ships: graded(ships) is not None, lambda _: None)
-        stages = [
-            breaking.demanding(terms.values(), budget).adding([alone]),
-            breaking.adding([among]),
-            replace(breaking, apart=False).adding([among]),
-        ]
-        for problem in stages:
-            search = find if problem is stages[-1] else find_readily
-            if search(problem, budget) is not None:
-                found = varied(problem, self._rng, budget)
-                return [lambda _: self._best(lambda: graded(bare.layout(next(found))), 5)]  # noqa: B023
-        return []
-
-
-def _pieces(ships: Sequence[Placement]) -> Pieces:
-    return [Piece(ship.kind, ship.cells) for ship in ships]
+        return [lambda _: self._best(attempt, _TRIES_OF_A_HOUSE_RULE)]

@@ -30,9 +30,7 @@ class Proof(Result):
     cells: tuple[str, ...] = ()
 
 
-def prove(compiled: Compiled | Checker, claim: Term, budget: Budget) -> Proof:
-    if isinstance(compiled, Checker):
-        compiled = compiled.compiled
+def prove(compiled: Compiled, claim: Term, budget: Budget) -> Proof:
     try:
         problem = Problem.of(compiled, budget)
         choice = find(problem.demanding([negated(claim)], budget), budget)

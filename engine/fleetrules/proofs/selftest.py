@@ -1,13 +1,14 @@
-"""A rule file's own tests and claims."""
+"""Runs the `test` blocks of a rule file, and proves its claims."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result, Violation
+from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError, Undecided
 from fleetrules.formats.board import Board
 from fleetrules.formats.values import boards_in
@@ -19,7 +20,9 @@ from fleetrules.play.shoot import fire, long_turns, shoot
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 from fleetrules.play.state import State
 from fleetrules.proofs.prove import prove
+from fleetrules.spans import Span
 
+Kind = Literal["test", "claim"]
 Verdict = Literal["passed", "failed", "unknown"]
 _OF_PROOF: dict[str, Verdict] = {"holds": "passed", "fails": "failed", "unknown": "unknown"}
 # A search cannot be taken up again, so the first tries get only this share of a common time-out.
@@ -34,7 +37,7 @@ class Outcome(Result):
     claim's counterexample.
     """
 
-    kind: Literal["test", "claim"]
+    kind: Kind
     name: str
     verdict: Verdict
     message: str
@@ -45,29 +48,41 @@ class Outcome(Result):
     cells: tuple[str, ...] = ()
 
 
-def _trials(checker: Checker) -> list[Callable[[Budget], Outcome]]:
-    ruleset = checker.compiled.ruleset
-    tests = [partial(_tested, checker, test) for test in ruleset.tests]
-    return [*tests, *(partial(_proved, checker, claim) for claim in ruleset.claims)]
+class SelfTest(NamedTuple):
+    """One `test` block or `claim`, ready to be run."""
+
+    kind: Kind
+    name: str
+    span: Span
+    run: Callable[[Budget], Outcome]
 
 
-def run_tests(checker: Checker, budget: Budget) -> Iterator[Outcome]:
-    """Each test and each claim has the whole time-out."""
-    return (trial(budget.renewed()) for trial in _trials(checker))
+def self_tests(compiled: Compiled) -> list[SelfTest]:
+    """The tests, and then the claims. Boards in a rule file have that ruleset's own marks."""
+    ruleset, checker = compiled.ruleset, compiled.derived(Checker)
+    return [
+        *(SelfTest("test", t.text, t.span, partial(_tested, checker, t)) for t in ruleset.tests),
+        *(SelfTest("claim", c.name, c.span, partial(_proved, compiled, c)) for c in ruleset.claims),
+    ]
 
 
-def run_together(checker: Checker, budget: Budget) -> list[Outcome]:
-    """All within one time-out. Each has a short try, and those left open share the rest."""
-    trials, outcomes = _trials(checker), []
-    tried = [budget.left * _FIRST_TRIES / max(1, len(trials))] * len(trials)
-    for trial, seconds in zip(trials, tried, strict=True):
-        outcomes.append(trial(budget.share(1, at_most=seconds)))
+def run_tests(compiled: Compiled, budget: Budget) -> Iterator[Outcome]:
+    """Run one after another. Each test and each claim has the whole time-out."""
+    return (test.run(budget.renewed()) for test in self_tests(compiled))
+
+
+def run_together(compiled: Compiled, budget: Budget) -> list[Outcome]:
+    """Run all within one time-out. Each has a short try, and those left open share the rest."""
+    tests, outcomes = self_tests(compiled), []
+    tried = [budget.left * _FIRST_TRIES / max(1, len(tests))] * len(tests)
+    for test, seconds in zip(tests, tried, strict=True):
+        outcomes.append(test.run(budget.share(1, at_most=seconds)))
     for _ in range(_FURTHER_ROUNDS):
         waiting = [at for at, outcome in enumerate(outcomes) if outcome.verdict == "unknown"]
         for done, at in enumerate(waiting):
             share = budget.share(1 / (len(waiting) - done))
             if share.left > tried[at]:
-                tried[at], outcomes[at] = share.left, trials[at](share)
+                tried[at], outcomes[at] = share.left, tests[at].run(share)
     return outcomes
 
 
@@ -94,8 +109,8 @@ def _tested(checker: Checker, test: Test, budget: Budget) -> Outcome:
     return outcome(verdict="failed", message=message, **drawn)
 
 
-def _proved(checker: Checker, claim: Rule, budget: Budget) -> Outcome:
-    proof = prove(checker, claim.term, budget)
+def _proved(compiled: Compiled, claim: Rule, budget: Budget) -> Outcome:
+    proof = prove(compiled, claim.term, budget)
     return Outcome(
         kind="claim",
         name=claim.name,
@@ -111,6 +126,7 @@ def _proved(checker: Checker, claim: Rule, budget: Budget) -> Outcome:
 def _failure(
     checker: Checker, test: Test, board: Board, violations: list[Violation], budget: Budget
 ) -> str:
+    """Why the test fails, or "" if it passes."""
     # A board of another size breaks `board`, and a test may expect just that.
     if set(test.breaks) != {"board"} and (wrong := _wrong_size(checker, board, "board")):
         return wrong
@@ -152,6 +168,7 @@ def _wrong_size(checker: Checker, board: Board, which: str) -> str:
 
 
 def _failed_check(rules: ShotRules, test: Test, state: State) -> str:
+    """Play the test's moves, and tell of the first check between them that is false; else ""."""
     when = "at the start"
     for step in test.steps:
         if isinstance(step, tuple):

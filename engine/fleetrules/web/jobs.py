@@ -13,11 +13,11 @@ from fleetrules.web.answers import Entry, Formatted
 from fleetrules.web.offer import REQUEST_FILE, Offer
 
 
-def _reading(offer: Offer, asked: q.AboutBoard) -> Rules:
+def _reading(offer: Offer, asked: q.AboutBoard, ship: str | None = None) -> Rules:
     rules = offer.chosen(asked)
-    if asked.water is asked.hit is asked.missed is None:
+    if asked.water is asked.hit is asked.missed is ship is None:
         return rules
-    return rules.with_marks(water=asked.water, hit=asked.hit, missed=asked.missed)
+    return rules.with_marks(water=asked.water, hit=asked.hit, missed=asked.missed, ship=ship)
 
 
 def catalogue(offer: Offer, _: q.Question) -> Any:
@@ -68,7 +68,8 @@ def hover(offer: Offer, asked: q.InText) -> Any:
 
 
 def check(offer: Offer, asked: q.Checking) -> Any:
-    return _reading(offer, asked).check(asked.board, partial=asked.partial, timeout=asked.seconds)
+    rules = _reading(offer, asked, asked.ship)
+    return rules.check(asked.board, partial=asked.partial, timeout=asked.seconds)
 
 
 def spots(offer: Offer, asked: q.Spotting) -> Any:
@@ -87,8 +88,11 @@ def shoot(offer: Offer, asked: q.Shots) -> Any:
 
 def sample(offer: Offer, asked: q.Sampling) -> Any:
     rules, n, seed, unique = offer.chosen(asked), asked.n, asked.seed, asked.unique
+    marking = rules.marking(ship=asked.ship, water=asked.water, labels=asked.labels)
     if asked.breaking:
-        misses = rules.near_misses(asked.breaking, n, seed, unique=unique, timeout=asked.seconds)
+        misses = rules.near_misses(
+            asked.breaking, n, seed, unique=unique, marking=marking, timeout=asked.seconds
+        )
         return [miss.to_json() | {"uniform": False} for miss in misses]
     layouts = rules.samples(
         n,
@@ -100,7 +104,7 @@ def sample(offer: Offer, asked: q.Sampling) -> Any:
         memory=offer.memory,
     )
     with warnings.catch_warnings(action="ignore", category=NotUniformWarning):
-        return [layout.to_json() | layouts.caveat for layout in layouts]
+        return [marking.to_json(layout) | layouts.caveat for layout in layouts]
 
 
 def count(offer: Offer, asked: q.AboutLayouts) -> Any:

@@ -124,6 +124,9 @@ class AboutBoard(AboutRules):
 
 class Checking(AboutBoard):
     partial: bool = Field(default=False, description="Take the board as the ships placed so far.")
+    ship: Name | None = Field(
+        default=None, description="A mark that means a ship, even if it is usually water or a hit."
+    )
 
 
 class Shots(AboutBoard):
@@ -175,6 +178,11 @@ class Sampling(AboutLayouts):
     exact: bool = Field(default=False, description="Exactly uniform layouts, or none.")
     any_: bool = Field(default=False, alias="any", description="The quick method; not uniform.")
     breaking: Name | None = Field(default=None, description="Near misses that break this rule.")
+    ship: Name | None = Field(default=None, description="Write every ship with this mark.")
+    water: Name | None = Field(default=None, description="Write water with this mark.")
+    labels: Literal["kind", "ship"] | None = Field(
+        default=None, description="Write each ship as its kind's number or its own, from 1."
+    )
 
     @model_validator(mode="after")
     def _options_go_together(self) -> Self:
