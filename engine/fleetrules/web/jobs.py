@@ -1,4 +1,4 @@
-"""What workers do for each route: library calls, with answers as `--json` prints them."""
+"""The job of each API route: a call of the library in a worker, answered as `--json` prints it."""
 
 import contextlib
 import io

@@ -1,4 +1,4 @@
-"""The bodies of requests. Fields have the names of the command line's options."""
+"""The HTTP API's request bodies. Their fields have the names of the command line's options."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -62,6 +62,8 @@ Given = Annotated[
 
 
 class Body(BaseModel):
+    """The base of every request body. It refuses unknown fields, and converts no types."""
+
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
 
