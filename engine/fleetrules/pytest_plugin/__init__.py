@@ -32,7 +32,7 @@ class _UsualImport:
     """Has the engine imported as Python would, from its own bytecode.
 
     pytest rewrites the assertions in all modules of a distribution that has a plugin. It would
-    compile the whole engine again, which takes seconds, and on every run if it may keep no cache.
+    compile the whole engine again, in half a second or more, on every run that may keep no cache.
     """
 
     def find_spec(
