@@ -1,4 +1,7 @@
-"""Boards as one numpy array on standard output. A file that is cut short still loads."""
+"""Writes boards to standard output as one numpy array, for `sample --format npy`.
+
+If the run stops early, the file is mended so that it still loads, with the boards so far.
+"""
 
 import io
 import math

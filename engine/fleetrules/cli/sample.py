@@ -16,6 +16,8 @@ from fleetrules.wording import plural
 
 
 class Format(StrEnum):
+    """The values of `--format`."""
+
     grid = "grid"
     json = "json"
     svg = "svg"
@@ -23,6 +25,8 @@ class Format(StrEnum):
 
 
 class Labels(StrEnum):
+    """The values of `--labels`."""
+
     kind = "kind"
     ship = "ship"
 

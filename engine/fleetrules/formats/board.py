@@ -1,4 +1,8 @@
-"""A board as a reader found it, and the same board as places."""
+"""The two forms of a board between the readers and the checker.
+
+A `Board` is what a reader found: rows of marks, or a list of ships. `Marked` is a grid with its
+marks understood, as sets of cells.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -69,12 +73,13 @@ class Board:
 
 
 def located(file: str, line: int, message: str) -> BoardError:
+    """An error whose message starts with the file and the line."""
     return BoardError(f"{file}:{line}: {message}" if file else f"line {line}: {message}")
 
 
 @dataclass(frozen=True)
 class Marked:
-    """A board of the right size. `groups` holds the ship cells by mark, in the marks' order."""
+    """A grid of the right size as sets of cells. `groups` has the ship cells of each mark."""
 
     occupied: int
     groups: tuple[tuple[str, int], ...] = ()
@@ -102,7 +107,11 @@ class Marked:
 
     @cached_property
     def berths(self) -> list[tuple[int | None, int]]:
-        """The places within one of which each ship lies, and the kind that it must be there."""
+        """The areas within one of which each ship must lie, each with the kind that it must be.
+
+        A ship has one mark, so an area is the cells of one mark together with the hit cells. Its
+        kind is None unless the mark is a kind's own.
+        """
         meant = self.kinds or {}
         places = [(meant.get(mark), place | self.hit) for mark, place in self.groups]
         return [*places, (None, self.hit)] if meant or not places else places
@@ -112,7 +121,10 @@ class Marked:
         return Marked(self.occupied, (("#", self.occupied & ~self.hit),), self.hit, self.missed)
 
     def as_solitaire(self) -> "Marked | None":
-        """None unless ships have ends, and every mark is Solitaire's or `#` for any part."""
+        """The board with its marks read as Solitaire's, where `<`, `=` and `>` are a ship's parts.
+
+        It is None unless some ship has an end, and every mark is Solitaire's or `#` for any part.
+        """
         marks = {mark.lower() for mark, _ in self.groups}
         if self.kinds or len(marks) < 2 or marks.isdisjoint("<>^v") or not marks <= {*PARTS, "#"}:
             return None

@@ -1,4 +1,4 @@
-"""Game IDs of Boats, a puzzle written for Simon Tatham's collection.
+"""Reads and writes game IDs of Boats, a Solitaire program for Simon Tatham's collection.
 
 An ID has the board's size and the fleet, a colon, the columns' and then the rows' totals, and the
 cells. The coding and its limits are those of boats.c in x-sheep/puzzles-unreleased.
@@ -35,6 +35,7 @@ _USUAL_LONGEST, _LONGEST, _SIDES = 4, 9, range(2, 100)
 
 
 def read(found: re.Match[str]) -> Given:
+    """The puzzle of an ID that `FORM` has matched."""
     if found["seed"]:
         raise BoardError("this is a random seed of Boats; copy the game ID, which has a `:`")
     width, height = _sides(found)
@@ -90,6 +91,7 @@ def refuse(fleet: Sequence[Shape], width: int, height: int) -> None:
 
 
 def write(given: Given) -> str:
+    """The game ID of a puzzle that has a fleet of its own."""
     assert given.fleet
     lengths = Counter(shape.width for shape in given.fleet)
     counts = "".join(f",{lengths[length]}" for length in range(1, max(lengths) + 1))

@@ -1,7 +1,8 @@
-"""Puzzles that are written on one line, as puzz.link and Boats have them, alone or among grids.
+"""Finds the puzzles in a text that may have both grids and codes.
 
-A link above or below a grid may only say where that is from. So there, one that cannot be read is
-passed over, and one with the very same puzzle is no second puzzle.
+A *code* is a whole puzzle on one line: a URL of puzz.link, or a game ID of Boats. A link next to a
+grid may only say where that grid is from. So there, a link that cannot be read is passed over, and
+one that holds the same puzzle as the grid is not counted as a second puzzle.
 """
 
 import re
@@ -22,6 +23,8 @@ _LINK = re.compile(r"\b\w{1,9}://\S+")
 
 
 class _Line(NamedTuple):
+    """A line of the text, with what was read from the codes on it."""
+
     number: int
     text: str
     # What its codes came to: puzzles, or why they are none.
@@ -37,7 +40,7 @@ def _is_comment(text: str) -> bool:
 
 
 def _codes_in(text: str) -> list[re.Match[str]]:
-    """A link's own text is often the link again."""
+    """The different codes on a line. In a Markdown link, the same one often stands twice."""
     if _is_comment(text):
         return []
     text = unquote(text)
@@ -46,6 +49,7 @@ def _codes_in(text: str) -> list[re.Match[str]]:
 
 
 def puzzles_in(texts: Iterable[str], grids: GivenTextReader, file: str) -> Iterator[Given]:
+    """Each puzzle of these lines in order, whether it is a code or a grid."""
     last: Given | None = None
     unread: BoardError | None = None
     for item in _items(texts, grids, file):

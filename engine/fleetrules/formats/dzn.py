@@ -1,4 +1,4 @@
-"""MiniZinc data files for problem 014 of CSPLib, Solitaire Battleships."""
+"""Reads a Solitaire puzzle from a MiniZinc data file (.dzn), as in problem 014 of CSPLib."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -36,6 +36,8 @@ def sniffed(chunks: Iterator[str]) -> tuple[bool, Iterator[str]]:
 
 
 class _Value(NamedTuple):
+    """The numbers on the right of one `name = value;`, and the line on which that starts."""
+
     line: int
     # A number or a list is one row.
     rows: list[list[int]]

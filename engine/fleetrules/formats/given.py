@@ -1,4 +1,7 @@
-"""Partly known boards and Solitaire puzzles, and their form as JSON."""
+"""`Given`, which is a partly known board or a Solitaire puzzle, and its reader for JSON.
+
+The readers of the other puzzle formats make a `Given` too, with the helpers that are here.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -142,6 +145,8 @@ class GivenMarks:
 
 
 def given_from(value: Any, marks: GivenMarks, file: str = "", line: int = 1) -> Given:
+    """A partly known board from a list of rows, or from an object with `grid` and totals."""
+
     def error(message: str) -> BoardError:
         return located(file, line, message)
 
@@ -189,7 +194,10 @@ def given_from(value: Any, marks: GivenMarks, file: str = "", line: int = 1) -> 
 
 
 def _hint_for(key: str, value: Any, fields: Mapping[str, Any]) -> str:
-    """Keys such as an id or a solution may come along, but not one that may change the answer."""
+    """What to say of an unknown key that may change the answer; "" for a harmless one.
+
+    Keys such as an id or a solution may come along with a puzzle.
+    """
     absent = [name for name in _KEYS if fields.get(name) is None]
     if hint := suggest(key, (name for name in _KEYS if name not in fields)):
         return hint
@@ -205,7 +213,7 @@ def _hint_for(key: str, value: Any, fields: Mapping[str, Any]) -> str:
 
 
 def _has_numbers(value: Any) -> bool:
-    """Whether there are several, as against one id or seed."""
+    """Whether a value holds several numbers, as totals do and an id or a seed does not."""
     if isinstance(value, str):
         return bool(_NUMBERS.search(value))
     items = value.values() if isinstance(value, Mapping) else value

@@ -1,7 +1,7 @@
-"""Partly known boards and Solitaire puzzles as text.
+"""Reads partly known boards and Solitaire puzzles that are drawn as grids of text.
 
-A total may follow each row, and the columns' totals the last row. No line with marks or totals is
-passed over.
+A total may follow each row, and a line of the columns' totals may follow the last row. Titles and
+dividers are passed over, but never a line that has marks or totals.
 """
 
 import re
@@ -31,6 +31,8 @@ _MISPLACED = (
 
 
 class GivenTextReader:
+    """Cuts lines into puzzles of the board's height, each with its totals."""
+
     def __init__(self, labels: Labels, marks: GivenMarks, file: str) -> None:
         self._width, self._height = labels.topology.width, labels.topology.height
         self._margins, self._marks, self._file = Margins(labels, file), marks, file
@@ -38,7 +40,7 @@ class GivenTextReader:
         self._named: dict[int, str] = {}
 
     def read(self, texts: Iterable[tuple[int, str]]) -> Iterator[Given]:
-        """From lines with their numbers."""
+        """The puzzles of these lines, each of which comes with its number in the file."""
         try:
             yield from self._read(texts)
         except BoardError as error:
@@ -108,7 +110,7 @@ class GivenTextReader:
         return is_divider(line.cells) and not line.delimited and len(rows[0].cells) > self._width
 
     def _are_numbers(self, line: Line) -> bool:
-        """A row has none but `0`, for water, before its total."""
+        """Whether the line has numbers in place of marks. A row has none but `0`, for water."""
         cells = [cell for cell in line.cells if cell][: self._width]
         return (
             all(map(str.isdecimal, cells))

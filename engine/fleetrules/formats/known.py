@@ -1,4 +1,4 @@
-"""What may be given of a layout: a partly known board, some of its ships, or both."""
+"""`Known`, which is all that `given=` may hold: a partly known board, some ships, or both."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,11 +9,14 @@ from fleetrules.formats.values import boards_in, lists_ships
 
 
 class Known(NamedTuple):
+    """What is known of a layout: some of its `cells` and totals, and some of its `ships`."""
+
     cells: Given | None = None
     ships: Board | None = None
 
 
 def known_from(value: Any, notation: Notation, file: str = "", line: int = 1) -> Known:
+    """What a Python value or a file's JSON tells of a layout."""
     marks, width = GivenMarks(notation.marks, file), notation.labels.topology.width
     if not lists_ships(value):
         return Known(given_from(value, marks, file, line))
@@ -27,6 +30,6 @@ def known_from(value: Any, notation: Notation, file: str = "", line: int = 1) ->
 
 
 def _has_hints(value: Mapping[str, Any]) -> bool:
-    """The grid of a layout has no unknown cell, and only draws the same ships."""
+    """Whether an object tells more than its ships. A layout's grid only draws them again."""
     has_totals = any(value.get(key) is not None for key in ("rows", "columns", "fleet"))
     return has_totals or UNKNOWN in str(value.get("grid"))

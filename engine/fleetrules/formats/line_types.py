@@ -1,7 +1,8 @@
-"""What each line of a board file is, as far as the line and its neighbours can tell.
+"""Classifies each line of a board file: as a row, a ship, a title, labels, a divider and so on.
 
-A line is passed over here only if it cannot be a row: it has another number of cells than the
-board and than the lines beside it. Every other line goes on to text.py with its sort.
+It goes by the line and its neighbours. A line is passed over here only if it cannot be a row, since
+it has another number of cells than the board and than the lines beside it. Every other line goes on
+to grid_lines.py with its type.
 """
 
 import re
@@ -16,7 +17,7 @@ from fleetrules.formats.splitting import (
     DATE,
     NO_LINE,
     Line,
-    Sort,
+    LineType,
     are_marks,
     is_blank,
     is_comment,
@@ -38,6 +39,8 @@ _ALSO_SHIP_MARKS = frozenset("*+_")
 
 
 class Sorter:
+    """Splits the lines of one file into cells, and gives each line its `LineType`."""
+
     def __init__(self, notation: Notation, file: str) -> None:
         self._width, self._file = notation.labels.topology.width, file
         self._wet = notation.marks.wet
@@ -49,7 +52,7 @@ class Sorter:
         letters = notation.marks.for_ships[: notation.ships.stop]
         self.own_marks = frozenset([".", "#", *letters, *notation.marks.kind_of])
         # A long file has the same rows again and again.
-        self._read = lru_cache(maxsize=2048)(self._cells_and_sort)
+        self._read = lru_cache(maxsize=2048)(self._cells_and_type)
 
     def lines(self, texts: Iterable[str]) -> Iterator[Line]:
         for number, text in enumerate(texts, 1):
@@ -76,51 +79,52 @@ class Sorter:
         return with_gaps(self._settled(lines))
 
     def _settled(self, lines: Iterable[Line]) -> Iterator[tuple[Line, bool]]:
+        """Each line with its type as its neighbours show it, and whether it may be a row."""
         before, marks = NO_LINE, set[str]()
-        written = (line for line in lines if line.sort not in (Sort.BLANK, Sort.COMMENT))
+        written = (line for line in lines if line.type not in (LineType.BLANK, LineType.COMMENT))
         for line, after in pairwise(chain(written, [NO_LINE])):
-            if line.sort is Sort.SHIP:
+            if line.type is LineType.SHIP:
                 message = "{} is a ship, but this file has a grid; give only one or the other"
                 raise line.error(self._file, message)
             # The marks of the rows so far, back to the last blank line.
             marks = marks if before.number == line.number - 1 else set()
-            sort: Sort | None = line.sort
-            if sort is not Sort.ROW or len(line.cells) != self._width:
-                sort = self._in_place(line, before, after, marks)
-            if sort is Sort.ROW:
+            line_type: LineType | None = line.type
+            if line_type is not LineType.ROW or len(line.cells) != self._width:
+                line_type = self._in_place(line, before, after, marks)
+            if line_type is LineType.ROW:
                 marks.update(line.cells)
-            line.sort, before = sort or line.sort, line
-            yield line, sort is not None
+            line.type, before = line_type or line.type, line
+            yield line, line_type is not None
 
-    def _in_place(self, line: Line, before: Line, after: Line, marks: set[str]) -> Sort | None:
-        """The line's sort between these neighbours, or None if it cannot be a row."""
-        rows = [other for other in (before, after) if other.sort is Sort.ROW]
+    def _in_place(self, line: Line, before: Line, after: Line, marks: set[str]) -> LineType | None:
+        """The line's type between these neighbours, or None if it cannot be a row."""
+        rows = [other for other in (before, after) if other.type is LineType.ROW]
         marks = marks.union(*(row.cells for row in rows))
         cells, length = line.cells, len(line.cells)
         fits = length in (self._width, *(len(row.cells) for row in rows))
-        if line.sort is Sort.ROW:
+        if line.type is LineType.ROW:
             is_row = fits or are_marks(cells, self._known | marks) or self._holds_row(line.text)
-            return Sort.ROW if is_row else None
-        if line.sort is Sort.NUMBER and fits:
-            return Sort.ROW
-        is_mixed = line.sort is Sort.DIVIDER and len(set(cells)) > 1
+            return LineType.ROW if is_row else None
+        if line.type is LineType.NUMBER and fits:
+            return LineType.ROW
+        is_mixed = line.type is LineType.DIVIDER and len(set(cells)) > 1
         if is_mixed and length != self._width and cells[0] not in self._wet:
             return None  # A frame's edge.
         if not fits and self._is_ragged_row(line, rows, marks):
-            return Sort.ROW
+            return LineType.ROW
         is_alike = length in (self._width, len(before.cells), len(after.cells))
-        if not is_alike or line.sort is Sort.NUMBER:
+        if not is_alike or line.type is LineType.NUMBER:
             return None
-        if line.sort is not Sort.DIVIDER:
-            return line.sort
+        if line.type is not LineType.DIVIDER:
+            return line.type
         if max(map(len, cells)) > 1:
             return None  # Markdown's |---|---|.
         if is_mixed:
-            return Sort.ROW
-        return Sort.WORD if cells[0] in _ALSO_SHIP_MARKS else Sort.DIVIDER
+            return LineType.ROW
+        return LineType.WORD if cells[0] in _ALSO_SHIP_MARKS else LineType.DIVIDER
 
     def _is_ragged_row(self, line: Line, rows: list[Line], marks: set[str]) -> bool:
-        """Made of the grid's marks and right beside it. Twice a row's length is no slip."""
+        """Whether a line of another length is still a row: it adjoins one, and has its marks."""
         adjoins = any(
             abs(row.number - line.number) == 1
             and (isinstance(row.cells, str) or not isinstance(line.cells, str))
@@ -131,37 +135,41 @@ class Sorter:
             and marks.issuperset(line.cells)
             and any(line.cells)
             and len(line.cells) < 2 * self._width
-            and line.sort is not Sort.LABELS
+            and line.type is not LineType.LABELS
             and not _NUMBERING.fullmatch(line.text.strip())
         )
 
-    def _cells_and_sort(self, text: str) -> tuple[Row, bool, Sort]:
+    def _cells_and_type(self, text: str) -> tuple[Row, bool, LineType]:
         if is_blank(text, self._width):
-            return "", False, Sort.BLANK
+            return "", False, LineType.BLANK
         cells, delimited = split(text, self._width)
-        return cells, delimited, self._sort(text.strip(), cells) if cells else Sort.BLANK
+        return cells, delimited, self._type_of(text.strip(), cells) if cells else LineType.BLANK
 
-    def _sort(self, text: str, cells: Row) -> Sort:
+    def _type_of(self, text: str, cells: Row) -> LineType:
         if is_comment(text, cells, self._width):
-            return Sort.COMMENT
+            return LineType.COMMENT
         if self.margins.is_header(cells):
-            return Sort.LABELS
+            return LineType.LABELS
         # A mark such as `sea` or `~~` makes no title or divider of its row.
         if len(cells) >= self._width and not self._long_marks.isdisjoint(cells):
-            return Sort.ROW
+            return LineType.ROW
         if is_divider(cells):
-            return Sort.DIVIDER
+            return LineType.DIVIDER
         if _NUMBER.fullmatch(text) and (isinstance(cells, str) or len(cells) < self._width):
-            return Sort.NUMBER
+            return LineType.NUMBER
         has_water = not isinstance(cells, str) and not self._wet.isdisjoint(cells)
         may_be_row = has_water and len(cells) >= self._width and all(map(_MARK.fullmatch, cells))
         if self.ships.is_surely_a_ship(text, may_be_row):
-            return Sort.SHIP
+            return LineType.SHIP
         if DATE.fullmatch(text.strip(",;")):
-            return Sort.TITLE
+            return LineType.TITLE
         if isinstance(cells, str):
-            return Sort.WORD if self._is_word(cells) and not self._holds_row(text) else Sort.ROW
-        return self._sort_of_tokens(text, cells)
+            return (
+                LineType.WORD
+                if self._is_word(cells) and not self._holds_row(text)
+                else LineType.ROW
+            )
+        return self._type_of_tokens(text, cells)
 
     def _is_word(self, text: str) -> bool:
         if len(text) == self._width and are_marks(text, self._known):
@@ -169,7 +177,7 @@ class Sorter:
         is_foreign = self._wet.isdisjoint(text) and not self.own_marks.issuperset(text)
         return is_spelt(text) or (is_foreign and is_word(text))
 
-    def _sort_of_tokens(self, text: str, cells: Row) -> Sort:
+    def _type_of_tokens(self, text: str, cells: Row) -> LineType:
         filled = [cell for cell in cells if cell]
         is_dry = self._wet.isdisjoint(filled)
         is_caption = len(filled) == 1 and len(filled[0]) > 1 and not filled[0].isdecimal()
@@ -177,13 +185,13 @@ class Sorter:
         if not (words or DATE.search(text)):
             # Column labels that are not known as such are, like a word, all different.
             is_heading = is_dry and len(set(filled)) == len(filled) >= max(self._width, 3)
-            return Sort.WORD if is_heading else Sort.ROW
+            return LineType.WORD if is_heading else LineType.ROW
         # Words can be marks too, as in `ship ship sea`. A title does not repeat itself.
         said = filled if len(cells) == self._width and not self._wet.isdisjoint(cells) else words
         repeats = any(a == b for a, b in pairwise(said)) or len(said) >= 2 * len(set(said)) > 0
         if repeats or self._holds_row(text):
-            return Sort.ROW
-        return Sort.WORD if len(" ".join(filled).split()) == 1 else Sort.TITLE
+            return LineType.ROW
+        return LineType.WORD if len(" ".join(filled).split()) == 1 else LineType.TITLE
 
     def _holds_row(self, text: str) -> bool:
         """Whether there are a row's marks beside the words, which passing over would lose."""

@@ -1,4 +1,7 @@
-"""JSON and Python lists in a stream of text, one board at a time."""
+"""Reads boards that are written as JSON, as Python lists, or as numpy prints its arrays.
+
+It finds each value's end by counting brackets, so a long file is read one board at a time.
+"""
 
 import ast
 import json

@@ -1,4 +1,4 @@
-"""What stands round a grid on its own lines: labels, and a spreadsheet's empty columns."""
+"""Strips the margins from the lines of a grid: labels, and a spreadsheet's empty columns."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from fleetrules.formats.board import Row, located
-from fleetrules.formats.splitting import Line, Sort
+from fleetrules.formats.splitting import Line, LineType
 from fleetrules.geometry.labels import Labels, letters, numbers
 
 # Two rows that begin with 0 and 1 are no sign of labels, unless they leave the board's width.
@@ -14,7 +14,10 @@ _FEWEST_TELLING_LABELS = 3
 
 
 class Margins:
-    """Labels are the ruleset's, letters, or numbers from 1 or from 0, and always come in order."""
+    """Recognises the labels of one board's rows and columns.
+
+    They are the ruleset's, letters, or numbers from 1 or from 0, and always come in order.
+    """
 
     def __init__(self, labels: Labels, file: str) -> None:
         self._width, self._height, self._file = labels.topology.width, labels.topology.height, file
@@ -45,7 +48,7 @@ class Margins:
         width = self._width
         if all(len(line.cells) == width for line in lines):
             return lines
-        sheet = [line for line in lines if line.delimited and line.sort is not Sort.TITLE]
+        sheet = [line for line in lines if line.delimited and line.type is not LineType.TITLE]
         length = max((len(line.cells) for line in sheet), default=0)
         if length <= width:
             return self._unlabelled(lines)
@@ -69,7 +72,7 @@ class Margins:
         while (at := len(result)) < len(lines):
             grid = lines[at : at + self._height]
             result += (len(grid) == self._height and self._without_labels(grid)) or [lines[at]]
-        rows = [line for line in lines if line.sort is Sort.ROW]
+        rows = [line for line in lines if line.type is LineType.ROW]
         if result == lines and len(rows) > 1:
             # A grid of another height.
             others = {row.number: row for row in self._without_labels(rows)}
@@ -77,7 +80,7 @@ class Margins:
         return result
 
     def _without_labels(self, lines: list[Line]) -> list[Line]:
-        """Nothing, unless every line has its label."""
+        """The lines without their row labels; an empty list unless every line has its label."""
         if len(lines[0].cells) == self._width:
             return []
         for labels in self._row_labels(self._height) + self._row_labels(len(lines)):
@@ -85,7 +88,7 @@ class Margins:
             for line, label in zip(lines, labels, strict=False):
                 if (cells := self._without(line.cells, label)) is None:
                     break
-                rows.append(replace(line, cells=cells, sort=Sort.ROW, had_label=True))
+                rows.append(replace(line, cells=cells, type=LineType.ROW, had_label=True))
             fits = any(len(row.cells) == self._width for row in rows)
             if len(rows) == len(lines) and (fits or len(rows) >= _FEWEST_TELLING_LABELS):
                 return rows

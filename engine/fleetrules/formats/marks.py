@@ -1,4 +1,4 @@
-"""What the marks in a board file stand for."""
+"""The marks of board files: which mean water, a hit or a kind, and which ships print with."""
 
 import re
 from collections.abc import Iterable, Sequence

@@ -1,7 +1,8 @@
-"""Signs that rows of cells were never meant as a board, or not with these marks.
+"""Refuses a grid that was probably misread, where calling it invalid would mislead.
 
-They are looked for only once a text has failed to be read or a grid has failed its check. They turn
-"invalid" into a refusal, and give a refusal its cause.
+Its water may have a mark that was not named, or it may be a list of coordinates, or have a frame.
+Such signs are looked for only after a text has failed to be read or a grid has failed its check,
+and the message then says what to mend.
 """
 
 import re
@@ -35,12 +36,13 @@ _NO_MARK = re.compile(r"""[\[({"'].*[^\])}"']|[^\[({"'].*[\])}"']|-?\d+\.\d+""")
 
 
 def expected(topology: Topology) -> str:
+    """What a board file should hold, in words for a message."""
     size = f"{plural(topology.height, 'row')} of {plural(topology.width, 'cell')}"
     return f"{size}, with `.` for water; or {SHIP_FORMS}"
 
 
 def refuse_misread_list(board: Board) -> None:
-    """Shots, or the cells of all ships, are listed just as a fleet of one-cell ships would be."""
+    """Raise a BoardError if an invalid list has only single cells, as a list of shots has."""
     ships = board.ships or ()
     names = [":".join(ship.cells) for ship in ships if not (ship.kind or ship.length)]
     if len(names) == len(ships) > 0 and not any(":" in name for name in names):
@@ -48,6 +50,7 @@ def refuse_misread_list(board: Board) -> None:
 
 
 def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
+    """Raise a BoardError if an invalid grid shows signs of having been meant otherwise."""
     marks = marks.for_grid(board.rows)
     width, height = len(board.rows[0]), len(board.rows)
     has_size = (width, height) == (topology.width, topology.height)
@@ -85,6 +88,7 @@ def refuse_misread(board: Board, topology: Topology, marks: Marks) -> None:
 
 
 def _refuse_other_water(board: Board, cells: Counter[str], marks: Marks) -> None:
+    """Raise a BoardError if the commonest mark is read as a ship, but is probably the water."""
     commonest, count = cells.most_common(1)[0]
     if commonest in marks.wet:
         return
@@ -106,7 +110,7 @@ def _refuse_other_water(board: Board, cells: Counter[str], marks: Marks) -> None
 
 
 def _refuse_two_spellings(board: Board, cells: Counter[str], marks: Marks) -> None:
-    """Such as `sea` and `Sea`, or a digit and its full-width form. `a` and `A` are two ships."""
+    """Raise a BoardError for marks such as `sea` and `Sea`. `a` and `A` are two ships."""
     if all(len(mark) < 2 and mark.isascii() for mark in cells):
         return
     usual: dict[str, str] = {}

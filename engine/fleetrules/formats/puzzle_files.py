@@ -1,4 +1,4 @@
-"""The one way in for files of puzzles and partly known boards: each goes to its form's reader."""
+"""Reads a file of puzzles or partly known boards, by handing it to the reader of its format."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -14,7 +14,7 @@ from fleetrules.formats.known import Known, known_from
 from fleetrules.formats.line_types import Sorter
 from fleetrules.formats.literals import values
 from fleetrules.formats.reading import LINES_ABOVE_A_BOARD, Form, chunks_of, read_lines, sniff
-from fleetrules.formats.splitting import Line, Sort
+from fleetrules.formats.splitting import Line, LineType
 
 _FORMATS = (
     "the formats that are read: text grids of `?`, `.` and `#` with their totals; JSON with "
@@ -28,6 +28,7 @@ T = TypeVar("T")
 
 
 def read_givens(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Given]:
+    """Each puzzle of a text or a stream, as it is read."""
     is_dzn, chunks = dzn.sniffed(chunks_of(source, file))
     if is_dzn:
         return iter([dzn.read(chunks, file)])
@@ -47,7 +48,10 @@ def read_known(source: str | BinaryIO, notation: Notation, file: str = "") -> It
 def _listing_formats(
     chunks: Iterable[str], sign: re.Pattern[str], read: Callable[[Iterator[str]], Iterator[T]]
 ) -> Iterator[T]:
-    """A file that fails before any sign of our own formats may be another program's."""
+    """Read the text, and add the list of formats to an error if it may be in a foreign one.
+
+    That is so if the error comes before any `sign` of our own formats.
+    """
     is_ours = False
 
     def watched() -> Iterator[str]:
@@ -63,7 +67,7 @@ def _listing_formats(
 
 
 def _givens(form: Form, notation: Notation, file: str, also: str = "") -> Iterator[Given]:
-    """`also` is what else the caller would have taken."""
+    """The puzzles of a file. If it has none, the message adds `also` to what was expected."""
     listed = values(form.literals or (), notation.labels.topology.width, file)
     marks = GivenMarks(notation.marks, file)
     givens = chain(
@@ -99,17 +103,17 @@ def _known(form: Form, notation: Notation, file: str) -> Iterator[Known]:
 
 def _lists_only_ships(lines: list[Line], sorter: Sorter, file: str) -> bool:
     """The title of a grid may name cells too, but not a whole ship with its kind."""
-    written = (line for line in lines if line.sort not in (Sort.BLANK, Sort.COMMENT))
+    written = (line for line in lines if line.type not in (LineType.BLANK, LineType.COMMENT))
     with_cells = {
         line.number: line
         for line in written
         if sorter.ships.has_cell(line.text) or sorter.ships.may_be_mistyped(line.text)
     }
-    rows = (line for line in lines if line.sort is Sort.ROW)
+    rows = (line for line in lines if line.type is LineType.ROW)
     if not any(UNKNOWN in row.text or row.number not in with_cells for row in rows):
         return bool(with_cells)
     for line in with_cells.values():
-        if line.sort is Sort.SHIP and (ship := sorter.ships.parse(line.text)) and ship.kind:
+        if line.type is LineType.SHIP and (ship := sorter.ships.parse(line.text)) and ship.kind:
             message = "{} is a ship, but this file has a grid; only JSON can hold both"
             raise line.error(file, message)
     return False

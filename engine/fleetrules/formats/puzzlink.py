@@ -1,4 +1,4 @@
-"""Battleship puzzles as URLs of puzz.link, and of the other sites that run its program, pzprjs.
+"""Reads and writes puzzles as URLs of puzz.link, and of other sites that run its program, pzprjs.
 
 A URL ends `battleship/WIDTH/HEIGHT/VALUES/FLEET`. The values are the columns' totals, the rows'
 totals and then the cells. The fleet is `/` and a preset's letter, or a count and as many pieces.
@@ -56,6 +56,7 @@ _PRESETS = {
 
 
 def read(found: re.Match[str]) -> Given:
+    """The puzzle of a URL that `FORM` has matched."""
     if found["sort"] != "battleship":
         raise BoardError(f"this link is to a puzzle of `{shorten(found['sort'])}`, not battleship")
     if found["data"].startswith("v:"):
@@ -111,7 +112,7 @@ def _fleet(text: str) -> tuple[Shape, ...]:
 
 
 def _shape(piece: str) -> Shape:
-    """Its width and height, and then a bit for each cell. Zeros at the end are left off."""
+    """A ship's shape from its width, its height and a bit for each cell, less any last zeros."""
     found, cells = _PIECE.fullmatch(piece), []
     if found:
         width, height = int(found[1], 36), int(found[2], 36)
@@ -137,6 +138,7 @@ def refuse(fleet: Sequence[Shape], width: int, height: int) -> None:
 
 
 def write(given: Given) -> str:
+    """The URL of a puzzle that has a fleet of its own."""
     assert given.fleet
     width, height = len(given.columns), len(given.rows)
     value_of = {mark: value for value, mark in _MARKS.items()}

@@ -1,4 +1,8 @@
-"""The one way in for board files: bytes to lines, then to the reader for their form."""
+"""Reads a board file, by decoding it and handing it to the reader of its form.
+
+JSON and Python lists go to literals.py, lists of ships to ship_lines.py, and grids of text to
+grid_lines.py.
+"""
 
 import io
 import re
@@ -10,6 +14,7 @@ from typing import BinaryIO, NamedTuple, TextIO
 from fleetrules import limits
 from fleetrules.files import NOT_UTF8
 from fleetrules.formats.board import Board, Notation, located
+from fleetrules.formats.grid_lines import GridReader
 from fleetrules.formats.line_types import Sorter
 from fleetrules.formats.literals import OPENING, read_literals
 from fleetrules.formats.misreading import (
@@ -20,8 +25,7 @@ from fleetrules.formats.misreading import (
     lists_bare_numbers,
 )
 from fleetrules.formats.ship_lines import ShipReader
-from fleetrules.formats.splitting import Line, Sort, is_spelt
-from fleetrules.formats.text import GridReader
+from fleetrules.formats.splitting import Line, LineType, is_spelt
 from fleetrules.wording import plural
 
 # Bytes that are no UTF-8 arrive as surrogates. UTF-16 without a byte-order mark has NULs.
@@ -74,6 +78,7 @@ def _with_plain_line_ends(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
+    """The chunks as lines. One that is only a piece of a very long line is an error."""
     for number, chunk in enumerate(chunks, 1):
         if len(chunk) >= _CHUNK // 2:
             limit = f"{limits.SIDE}×{limits.SIDE}"
@@ -82,13 +87,17 @@ def whole_lines(chunks: Iterable[str], file: str) -> Iterator[str]:
 
 
 class Form(NamedTuple):
-    """A file's lines of text, and then any lists or objects, after as many blank lines."""
+    """A file cut in two: its `lines` of plain text, and then any `literals`, such as JSON.
+
+    The literals start with a blank line for each of the `lines`, so that line numbers stay true.
+    """
 
     lines: Iterator[str]
     literals: Iterator[str] | None
 
 
 def sniff(chunks: Iterator[str], file: str) -> Form:
+    """Look at the first lines to see whether the file holds text, or lists and objects."""
     seen, titles = list[str](), 0
     for chunk in chunks:
         if OPENING.match(chunk.strip()):
@@ -102,12 +111,13 @@ def sniff(chunks: Iterator[str], file: str) -> Form:
 
 
 def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
+    """Each board of a text or a stream, as it is read."""
     lines, literals = sniff(chunks_of(source, file), file)
     sorter = Sorter(notation, file)
     if literals is None:
         return read_lines(sorter.lines(lines), sorter, notation, file)
     for line in sorter.lines(lines):
-        if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
+        if line.type is LineType.SHIP or (line.type is LineType.ROW and sorter.has_water(line)):
             raise line.error(file, "{} stands outside any list")
     return read_literals(literals, notation, file)
 
@@ -115,6 +125,7 @@ def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> I
 def read_lines(
     lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
 ) -> Iterator[Board]:
+    """The grids or the lists of ships on these lines. A first line may give their number."""
     count = _Count(notation.labels.topology.width)
     has_ships, lines = _holds_ships(count.taken_from(lines), sorter, notation, file)
     reader = (
@@ -146,18 +157,18 @@ def _holds_ships(
         seen.append(line)
         if _STATEMENT.match(line.text):
             raise line.error(file, "{} is a line of a rule file, not of a board; use --rules")
-        if line.sort is Sort.ROW and _PUZZLE_ROW.search(line.text) and sorter.is_too_wide(line):
+        if line.type is LineType.ROW and _PUZZLE_ROW.search(line.text) and sorter.is_too_wide(line):
             raise line.error(file, "{} is a row of a puzzle, not of a board; use `solve`")
-        if line.sort is Sort.SHIP or (line.sort is Sort.ROW and sorter.has_water(line)):
-            return line.sort is Sort.SHIP, chain(seen, lines)
-        has_cell |= line.sort is not Sort.COMMENT and sorter.ships.has_cell(line.text)
+        if line.type is LineType.SHIP or (line.type is LineType.ROW and sorter.has_water(line)):
+            return line.type is LineType.SHIP, chain(seen, lines)
+        has_cell |= line.type is not LineType.COMMENT and sorter.ships.has_cell(line.text)
     if not has_cell:
         _refuse_blanks_or_numbers(seen, notation, file)
     return has_cell, chain(seen, lines)
 
 
 def _refuse_blanks_or_numbers(lines: list[Line], notation: Notation, file: str) -> None:
-    """For lines without water, which are a board only if ships fill all of its rows."""
+    """Raise a BoardError if lines without water use blanks for it, or list bare coordinates."""
     width, height = notation.labels.topology.width, notation.labels.topology.height
     if sum(len(line.cells) >= width for line in lines) >= height:
         return
@@ -166,7 +177,7 @@ def _refuse_blanks_or_numbers(lines: list[Line], notation: Notation, file: str) 
         for line in lines
         if len(line.cells) < width and has_blank_cells([line.text], notation.marks)
     ]
-    rows = [line for line in lines if line.sort in (Sort.ROW, Sort.NUMBER)]
+    rows = [line for line in lines if line.type in (LineType.ROW, LineType.NUMBER)]
     # Numbers may be spaced out to stand in columns, and are then no drawing.
     if lists_bare_numbers(rows, width) and all(_SPACED_NUMBERS.fullmatch(d.text) for d in drawn):
         raise rows[0].error(file, BARE_NUMBERS)
@@ -175,14 +186,14 @@ def _refuse_blanks_or_numbers(lines: list[Line], notation: Notation, file: str) 
 
 
 class _Count:
-    """The first line, if it gives the number of boards. A second such line shows numbering."""
+    """Takes off a first line that gives the number of boards, unless the boards are numbered."""
 
     def __init__(self, width: int) -> None:
         self._width = width
         self.line: Line | None = None
 
     def taken_from(self, lines: Iterator[Line]) -> Iterator[Line]:
-        written = (line for line in lines if line.sort is not Sort.BLANK)
+        written = (line for line in lines if line.type is not LineType.BLANK)
         first, second = next(written, None), next(written, None)
         if first and self._is_count(first, second):
             self.line, first = first, None
@@ -197,4 +208,4 @@ class _Count:
         stands_out = len(digits) != self._width and (
             len(digits) <= 2 or not following or len(following.cells) != len(digits)
         )
-        return line.sort is Sort.NUMBER and bool(_COUNT.fullmatch(digits)) and stands_out
+        return line.type is LineType.NUMBER and bool(_COUNT.fullmatch(digits)) and stands_out

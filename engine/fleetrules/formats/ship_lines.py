@@ -1,4 +1,4 @@
-"""Lists of ships as text, a line for each ship. docs/board-files.md has the forms.
+"""Reads lists of ships with a line for each ship, in the forms of docs/board-files.md.
 
 The parts of a line may come in any order, since each shows what it is: a kind, a cell, a length or
 a direction. A line that has part of a ship is a ship or an error; it is never taken for a title.
@@ -12,7 +12,7 @@ from itertools import chain
 from fleetrules import limits
 from fleetrules.errors import InputError
 from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, Notation, located
-from fleetrules.formats.splitting import DATE, Line, Sort, single_spaced, with_gaps
+from fleetrules.formats.splitting import DATE, Line, LineType, single_spaced, with_gaps
 from fleetrules.geometry.labels import NUMBER, Labels, is_number
 from fleetrules.wording import choices, shorten
 
@@ -36,7 +36,7 @@ _BETWEEN_PARTS = re.compile(r"""[\s,;:|=>()\[\]"'→–-]*\.?|\.\.""")
 
 
 def plain_name(kind: str) -> str:
-    """`Patrol Boat` and `patrol_boat` are one kind."""
+    """A kind's name without case or punctuation, so that `Patrol Boat` is `patrol_boat`."""
     return re.sub(r"[\W_]", "", kind).casefold() or kind
 
 
@@ -56,6 +56,8 @@ def _part_pattern(labels: Labels) -> re.Pattern[str]:
 
 
 class ShipParser:
+    """Parses one line as a ship, by the labels and the kinds of a ruleset."""
+
     def __init__(self, notation: Notation) -> None:
         self._labels, self._kinds = notation.labels, notation.kinds
         self._plain_kinds = set(map(plain_name, notation.kinds))
@@ -65,11 +67,14 @@ class ShipParser:
         whole = sorted((k for k in notation.kinds if not re.fullmatch(r"\w+", k)), key=len)
         either = "|".join(map(re.escape, reversed(whole)))
         self._whole_name = re.compile(rf"(?<!\w)(?:{either})(?!\w)", re.I) if whole else None
-        # Each line is parsed when it is sorted, and again when it is read.
+        # Each line is parsed when it is classified, and again when it is read.
         self.parse = lru_cache(maxsize=1024)(self._parse)
 
     def is_surely_a_ship(self, text: str, may_be_row: bool) -> bool:
-        """One cell alone may be a title, and cells among water may be a row's marks."""
+        """Whether the line can only be a ship.
+
+        One cell alone may be a title, and names of cells among water may be a row's marks.
+        """
         try:
             ship = self.parse(text)
         except InputError:
@@ -180,10 +185,11 @@ class ShipParser:
 
 
 class ShipReader:
-    """Gaps set fleets apart, unless the ships above a gap are too few for one.
+    """Groups the ships of a file into fleets.
 
-    In a fleet that is being placed no count would show that a ship was lost. So there a gap ends
-    only a full fleet, and a line that may be a mistyped ship is an error.
+    Gaps set fleets apart, unless the ships above a gap are too few for one. In a fleet that is
+    being placed no count would show that a ship was lost. So there a gap ends only a full fleet,
+    and a line that may be a mistyped ship is an error.
     """
 
     def __init__(self, notation: Notation, parser: ShipParser, file: str) -> None:
@@ -223,13 +229,13 @@ class ShipReader:
         yield part
 
     def _ship(self, line: Line) -> ListedShip | None:
-        if line.sort in (Sort.COMMENT, Sort.NUMBER):
+        if line.type in (LineType.COMMENT, LineType.NUMBER):
             return None
         try:
             ship = self._parser.parse(line.text)
         except InputError as error:
             raise located(self._file, line.number, str(error)) from None
         is_doubtful = self._is_partial and self._parser.may_be_mistyped(line.text)
-        if not ship and (line.sort is Sort.ROW or is_doubtful):
+        if not ship and (line.type is LineType.ROW or is_doubtful):
             raise line.error(self._file, f"{{}} is no ship; {SHIP_FORMS}")
         return ship and ship._replace(line=line.number)

@@ -1,4 +1,4 @@
-"""One line of a board file or a puzzle, and how it splits into cells."""
+"""Splits one line of a board file or a puzzle into cells, and has the tests on single lines."""
 
 import csv
 import math
@@ -30,7 +30,9 @@ _BOOLEANS = {"true": "1", "false": ""}
 _BARS = str.maketrans("│┃║", "|||")
 
 
-class Sort(Enum):
+class LineType(Enum):
+    """What a line of a board file is."""
+
     BLANK = auto()
     COMMENT = auto()
     TITLE = auto()
@@ -46,13 +48,15 @@ class Sort(Enum):
 
 @dataclass(slots=True)
 class Line:
+    """One line of a file, with its cells and what has been found out about it."""
+
     number: int
     text: str
     # A string if the cells are run together.
     cells: Row
     # Split at commas, semicolons, tabs or bars, so that cells may be empty.
     delimited: bool
-    sort: Sort = Sort.ROW
+    type: LineType = LineType.ROW
     had_label: bool = False
     # How many lines were passed over just above it, and the last title among them.
     gap: int = 0
@@ -64,11 +68,11 @@ class Line:
 
 
 # What stands before the first line and after the last.
-NO_LINE = Line(0, "", "", False, Sort.BLANK)
+NO_LINE = Line(0, "", "", False, LineType.BLANK)
 
 
 def is_spelt(text: str) -> bool:
-    """Letters as words have them and rows of marks hardly do: `Board`, but not `ABB` or `xoo`."""
+    """Whether letters run as in a word and hardly in a row: `Board`, but not `ABB` or `xoo`."""
     return len(set(text)) > 2 and bool(_SPELT.search(text))
 
 
@@ -77,23 +81,23 @@ def is_word(cell: str) -> bool:
 
 
 def are_marks(cells: Row, known: Container[str]) -> bool:
-    """In a row, most cells are known marks or carry on the ship before them. In text, few do."""
+    """Whether most cells are known marks or repeat the one before, as in a row and not in text."""
     usual = sum(cell in known or cell == left for left, cell in pairwise([None, *cells]))
     return 2 * usual >= len(cells)
 
 
 def is_divider(cells: Row) -> bool:
-    """A rule, a frame's edge, a spreadsheet's empty row, or brackets round rows of code."""
+    """Whether the cells are a ruled line, a frame's edge, an empty row, or brackets of code."""
     return bool(_DIVIDER.fullmatch("".join(cells)))
 
 
 def is_blank(text: str, width: int) -> bool:
-    """Enough tabs are a spreadsheet's row of empty cells."""
+    """Whether a line is blank. Enough tabs are not: they are a spreadsheet's row of empty cells."""
     return not text.strip() and text.count("\t") < max(1, width - 1)
 
 
 def is_comment(text: str, cells: Row, width: int) -> bool:
-    """`# a note`, as against a row that starts with the mark `#`."""
+    """Whether a line is `# a note`, as against a row that starts with the mark `#`."""
     if text.startswith("sep="):
         return True  # How a spreadsheet names its delimiter.
     if not text.startswith(("# ", "#\t", '"# ')):
@@ -162,14 +166,14 @@ def _cell(token: str) -> str:
 
 
 def with_gaps(lines: Iterable[tuple[Line, bool]]) -> Iterator[Line]:
-    """Of lines that are kept or passed over: those kept, each with the gap above it."""
+    """The lines that come with True, each told how many lines were passed over just above it."""
     last, title = 0, None
     for line, is_kept in lines:
         if is_kept:
             line.gap, line.title = line.number - last - 1, title
             last, title = line.number, None
             yield line
-        elif line.sort not in (Sort.BLANK, Sort.COMMENT, Sort.DIVIDER):
+        elif line.type not in (LineType.BLANK, LineType.COMMENT, LineType.DIVIDER):
             title = line
 
 

@@ -1,4 +1,4 @@
-"""Boards from Python values: nested lists, arrays and layout objects."""
+"""Reads boards from Python values: nested lists, arrays, and layouts or their JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, is_dataclass

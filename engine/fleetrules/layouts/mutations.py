@@ -1,4 +1,7 @@
-"""Small changes that spoil a valid layout in one particular way."""
+"""Mutations: small changes that make a valid layout break a built-in rule in one particular way.
+
+A ship is bent, say, or moved against another. near_misses.py makes near misses of the results.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial

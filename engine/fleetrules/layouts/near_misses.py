@@ -1,4 +1,4 @@
-"""Boards that are almost right: `check` rejects them for one chosen rule."""
+"""Makes near misses: boards that are almost right, which `check` rejects for one chosen rule."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence

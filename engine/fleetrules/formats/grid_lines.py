@@ -1,7 +1,8 @@
-"""Grids from lines of text, in constant memory. docs/board-files.md gives the rules.
+"""Cuts the lines of a board file into grids, by the rules in docs/board-files.md.
 
-Gaps cut the lines that may be rows into parts, and a part is one grid or several. Parts that are
-too short for a grid are joined where together they make one.
+A *gap* is one or more lines that cannot be rows, such as blank lines. Gaps cut the other lines into
+*parts*, and a part is one grid or several. Parts that are too short for a grid are joined where
+together they make one.
 
 A line that looks like a title, a divider or labels, but is as wide as a row, is *decoration* only
 if it has a mark that the rows of its part lack. Even so it is passed over only at a grid's edge.
@@ -16,7 +17,7 @@ from fleetrules import limits
 from fleetrules.formats.board import Board, Notation
 from fleetrules.formats.line_types import Sorter
 from fleetrules.formats.misreading import BARE_NUMBERS, lists_bare_numbers
-from fleetrules.formats.splitting import Line, Sort, single_spaced
+from fleetrules.formats.splitting import Line, LineType, single_spaced
 from fleetrules.wording import plural
 
 # A part this long cannot be one grid, so its first grids are given out before it ends.
@@ -26,7 +27,7 @@ Lines = list[Line]
 
 
 class _Part(NamedTuple):
-    """`lines` have lost their margins. `rows` are those that are no decoration."""
+    """The lines between two gaps, without their margins. `rows` leaves out the decoration."""
 
     lines: Lines
     rows: Lines
@@ -34,6 +35,8 @@ class _Part(NamedTuple):
 
 
 class GridReader:
+    """Reads the grids of one file as a stream, in constant memory."""
+
     def __init__(self, notation: Notation, sorter: Sorter, file: str) -> None:
         self._width, self._height = notation.labels.topology.width, notation.labels.topology.height
         self._sorter, self._file, self._wet = sorter, file, notation.marks.wet
@@ -89,7 +92,7 @@ class GridReader:
 
     def _survey(self, lines: Lines) -> _Part:
         lines = self._sorter.margins.stripped(lines)
-        sure = [line for line in lines if line.sort is Sort.ROW]
+        sure = [line for line in lines if line.type is LineType.ROW]
         if len(sure) == len(lines):
             return _Part(lines, lines, self._width)
         length, used = self._usual_length(sure), _marks(sure)
@@ -98,10 +101,10 @@ class GridReader:
         usual = self._sorter.own_marks.union(() if is_labelled else used | water)
 
         def is_row(line: Line) -> bool:
-            if line.sort is Sort.LABELS:
+            if line.type is LineType.LABELS:
                 # Two labels, such as 0 and 1, also make an ordinary row.
                 return len(line.cells) == length <= 2 and used.issuperset(line.cells)
-            return line.sort is Sort.ROW or (
+            return line.type is LineType.ROW or (
                 len(line.cells) == length and usual.issuperset(line.cells)
             )
 
@@ -151,23 +154,28 @@ class GridReader:
         return [grid]
 
     def _stray_word(self, part: _Part, grids: list[Lines]) -> Line | None:
-        """A word as wide as a row is a title only if it stands above a whole grid."""
+        """A word as wide as a row that stands above no whole grid, and so may be a row."""
         end = grids[-1][-1].number if grids else 0
         titles = {line.text.strip() for line in part.lines if line.number <= end}
         below = (line for line in part.lines if line.number > end and line not in part.rows)
-        words = (line for line in below if line.sort is Sort.WORD)
+        words = (line for line in below if line.type is LineType.WORD)
         return next(
             (w for w in words if len(w.cells) == self._width and w.text.strip() not in titles), None
         )
 
     def _shifting_line(self, part: _Part, grids: list[Lines]) -> Line | None:
-        """Lines that were taken for rows can add up to a whole grid, and so shift every cut."""
+        """A line that may be decoration, though it was taken for a row.
+
+        Enough such lines add up to a whole grid, and every cut between grids is then wrong.
+        """
         height = self._height
         if len(grids) > 1 and len(grids) * height > len(part.rows):
             return next(line for grid in grids for line in grid if line not in part.rows)
-        if len(part.rows) > height**2 > 1 and any(row.sort is Sort.ROW for row in part.rows):
+        if len(part.rows) > height**2 > 1 and any(row.type is LineType.ROW for row in part.rows):
             for spaced in (part.rows[:: height + 1], part.rows[height :: height + 1]):
-                if all(row.sort is not Sort.ROW and row.cells == spaced[0].cells for row in spaced):
+                if all(
+                    row.type is not LineType.ROW and row.cells == spaced[0].cells for row in spaced
+                ):
                     return spaced[0]
         return None
 
@@ -179,11 +187,11 @@ class GridReader:
                 "there is no telling where each ends; put a blank line between boards",
             )
         doubtful = [line for line in grid if line not in part.rows]
-        forms = {type(line.cells) for line in grid if line.sort is Sort.ROW}
+        forms = {type(line.cells) for line in grid if line.type is LineType.ROW}
         if len(grid) > self._height or not forms:
             # Dashes or empty cells may be a divider as well as water. `#` is surely a ship, if
             # it is written as the rows are.
-            ends = (end for end in (grid[0], grid[-1]) if end.sort is not Sort.ROW)
+            ends = (end for end in (grid[0], grid[-1]) if end.type is not LineType.ROW)
             doubtful += [e for e in ends if "#" not in e.cells or type(e.cells) not in forms]
         if doubtful:
             raise doubtful[0].error(self._file, _AMBIGUOUS)
