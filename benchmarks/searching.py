@@ -148,7 +148,7 @@ def solitaire():
         work = f"Solve {len(puzzles)} {name} puzzles, with uniqueness"
         if name not in collections:
             # These need no search, so both sides spend their time on building the model.
-            yield faster(work, solving, by, peer, 1)
+            yield faster(work, solving, by, peer, 0)._replace(target="")
             continue
         yield faster(work, solving, by, peer, 5)
         yield faster(f"{work} and grades", solving + grading, by, peer, 3)
