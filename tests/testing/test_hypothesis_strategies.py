@@ -5,12 +5,18 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import HealthCheck, find, given, settings
+from hypothesis import HealthCheck, Phase, find, given, settings
+from hypothesis import strategies as st
+from hypothesis.database import InMemoryExampleDatabase
 
 import fleetrules
-from fleetrules import Impossible, InputError, Undecided
+from fleetrules import Impossible, InputError, Layout, Undecided
+from fleetrules.budget import UNLIMITED
+from fleetrules.compile.problem import problem_of
 from fleetrules.testing import layouts, near_misses
+from fleetrules.testing.arranging import Arranger
 from tests.fixtures import BUILT_INS, EXAMPLES, house, load, pad, straight, swept
+from tests.strategies import variants
 
 HARD = {
     "packed": lambda: straight(7, 7, [4, 3, 3, 2, 2, 2, 1, 1, 1, 1]),
@@ -106,6 +112,44 @@ def test_a_near_miss_shrinks_to_a_plain_board_and_stays_invalid():
     grid = shrunk(near_misses(rules, "adjacency"), touches_at_a_corner).grid
     assert grid[0][0] != "." and grid[5:] == ["." * 8] * 3
     assert {v.rule for miss in tried for v in rules.check(miss.grid).violations} == {"adjacency"}
+
+
+@pytest.mark.parametrize("rule", [None, "fleet", "board", "free_corners"])
+def test_a_failure_shows_the_board_and_is_replayed_from_the_database(rule):
+    rules, database, seen = load("french_paper"), InMemoryExampleDatabase(), []
+
+    def fail_in(phases):
+        @settings(database=database, derandomize=False, phases=phases)
+        @given(layouts(rules) if rule is None else near_misses(rules, rule))
+        def fails(board):
+            seen.append(board.grid)
+            raise ValueError
+
+        with pytest.raises(ValueError) as failure:
+            fails()
+        return "".join(failure.value.__notes__)
+
+    report = fail_in([Phase.generate])
+    assert all(repr(row) in report for row in seen[-1])
+    assert fail_in([Phase.reuse]) == report
+
+
+@given(variants(), st.integers(0, 99))
+def test_random_rulesets(variant, seed):
+    rules = fleetrules.loads(variant.text)
+    if not variant.layouts:
+        with pytest.raises(Impossible):
+            layouts(rules).validate()
+        return
+    rng = random.Random(seed)
+    arranger = Arranger(problem_of(rules._compiled, UNLIMITED), UNLIMITED)
+    for _ in range(10):
+        targets = [
+            None if slot.is_optional and rng.random() < 0.5 else rng.randrange(len(slot.placements))
+            for slot in arranger.slots
+        ]
+        choice = arranger.layout(targets, rng.randrange(len(arranger.starts)))
+        assert rules.check(Layout(rules._compiled, arranger.problem.layout(choice))).valid
 
 
 def test_the_same_choices_give_the_same_boards_under_rules_loaded_again():

@@ -4,7 +4,8 @@ No example is ever rejected. The searches run when Hypothesis first looks at a s
 before it starts to time the examples, and what they find is kept as long as the rules.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from hypothesis import strategies as st
@@ -43,7 +44,7 @@ class _Prepared:
 
 def layouts(compiled: Compiled, budget: Budget) -> SearchStrategy[Layout]:
     def layouts() -> SearchStrategy[Layout]:
-        return _valid_ships(compiled, budget.renewed()).map(lambda ships: Layout(compiled, ships))
+        return _made(partial(Layout, compiled), _valid_ships(compiled, budget.renewed()))
 
     return st.deferred(layouts)
 
@@ -64,6 +65,12 @@ def near_misses(writer: MissWriter, rule: str | None, budget: Budget) -> SearchS
         return st.one_of(sorts)
 
     return st.deferred(near_misses)
+
+
+@st.composite
+def _made(draw: st.DrawFn, make: Callable[..., T], *arguments: SearchStrategy[Any]) -> T:
+    """Like `st.builds`, but a failing example is shown as the board, and not as our call."""
+    return make(*map(draw, arguments))
 
 
 def _choices(arranger: Arranger) -> SearchStrategy[Choice]:
@@ -92,7 +99,7 @@ def _sorts_of_miss(writer: MissWriter, rule: str, budget: Budget) -> list[Search
         return _searched(writer, rule, budget)
     sorts = _mutated(writer, rule, budget, is_alone=True)
     if rule == "board":
-        return [*sorts, _padded(valid).map(lambda ships: writer.of_wrong_width(ships, UNLIMITED))]
+        return [*sorts, _made(partial(writer.of_wrong_width, budget=UNLIMITED), _padded(valid))]
     sorts = sorts or _mutated(writer, rule, budget, is_alone=False)
     if not sorts and rule == "adjacency" and compiled.keeps_apart:
         return _searched(writer, rule, budget)
@@ -111,7 +118,7 @@ def _mutated(
             # A test may change the lists of its example, so each gets a copy.
             return spoiler.spoiled(ships, numbers, UNLIMITED) or plainest.model_copy(deep=True)
 
-        return st.builds(spoiled, _valid_ships(compiled, budget), _NUMBERS)
+        return _made(spoiled, _valid_ships(compiled, budget), _NUMBERS)
 
     return [
         sort(spoiler, plainest)
@@ -130,7 +137,7 @@ def _searched(writer: MissWriter, rule: str, budget: Budget) -> list[SearchStrat
         assert found is not None, "the problem asks `check` about each of its layouts"
         return found
 
-    return [_padded(_choices(Arranger(problem, budget))).map(miss)]
+    return [_made(miss, _padded(_choices(Arranger(problem, budget))))]
 
 
 def _padded(strategy: SearchStrategy[T]) -> SearchStrategy[T]:
