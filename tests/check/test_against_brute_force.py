@@ -1,6 +1,6 @@
 import math
-import re
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import fleetrules
 from fleetrules.budget import Budget
 from fleetrules.check import bitsliced
+from fleetrules.check.cover import agrees_with_marks
 from fleetrules.check.placement_table import PlacementTable
 from fleetrules.formats.board import Board
 from tests.board_model import drawn_as, name
@@ -112,8 +113,9 @@ def test_the_table_and_the_careful_search_each_agree_with_the_brute_force(varian
     checker = fleetrules.loads(variant.text)._checker
     for rows in data.draw(st.lists(boards(variant), min_size=8, max_size=8)):
         board, expected = checker.marked(Board(rows)), variant.accepts(rows)
-        plain = variant.accepts([re.sub("[^.]", "#", row) for row in rows])
-        assert PlacementTable(checker.compiled).verdict(board.occupied) in (plain, None), rows
+        agrees = partial(agrees_with_marks, checker.compiled, board)
+        table = PlacementTable(checker.compiled)
+        assert table.verdict(board.occupied, agrees) in (expected, None), rows
         assert any(True for _ in checker.readings(board, Budget())) == expected, rows
         quick = checker.plain_rows.check(rows)
         assert quick is None or quick.valid == expected, rows

@@ -11,7 +11,10 @@ from fleetrules.api.inputs import one_board
 from fleetrules.budget import UNLIMITED
 from fleetrules.check.checker import Checker
 from fleetrules.check.cover import Cover
+from fleetrules.check.interchangeable_kinds import pools_of
 from fleetrules.check.placement_table import PlacementTable
+from fleetrules.check.straight import TouchingFleet
+from fleetrules.formats.board import Marked
 from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, pad, straight, swept
 
 
@@ -191,3 +194,38 @@ def test_an_array_with_labels_needs_no_full_check(monkeypatch, name, labels):
     forbid(monkeypatch, Checker, "check")
     assert [rules.check(board).valid for board in boards] == expected
     assert rules.check_many(boards).tolist() == expected
+
+
+@pytest.mark.parametrize("fleet", [[4, 3, 2, 2], [3, 3, 2, 1, 1], [5, 2], [1, 1], [2] * 6])
+def test_straight_ships_that_may_touch_get_the_verdict_of_the_complete_search(fleet):
+    checker, rng = straight(5, 3, fleet, "anywhere")._checker, random.Random(1)
+    cells = list(checker.compiled.topology.cells)
+    places = [sum(1 << cell for cell in rng.sample(cells, sum(fleet))) for _ in range(150)]
+    places += [0b111, 0b11_011111]
+    expected = [any(checker.readings(Marked(place).plain(), UNLIMITED)) for place in places]
+    assert list(map(TouchingFleet.of(checker.compiled).verdict, places)) == expected
+    assert set(expected) == {True, False}
+
+
+def test_a_touching_fleet_whose_quick_search_gives_up_gets_its_verdict(monkeypatch):
+    monkeypatch.setattr("fleetrules.check.straight.DEAD_ENDS", 0)
+    rules = straight(5, 2, [2, 2], "anywhere")
+    assert TouchingFleet.of(rules._compiled).verdict(0b111_000010) is None
+    assert rules.check(["#....", "###.."]).valid
+    assert not rules.check([".#...", "###.."]).valid
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_pooled"),
+    [
+        ("none(touches(a, b) for a, b in pairs(ships))", True),
+        ("none(crosses(b, a) for a, b in pairs(ships))", True),
+        ("none(touches(a, b) for a, b in pairs(ships) if a.vertical)", False),
+        ("none(touches(a, a) for a, b in pairs(ships))", False),
+        ("all(a.top < b.top for a, b in pairs(ships))", False),
+    ],
+)
+def test_kinds_are_pooled_under_a_rule_on_pairs_only_if_it_ignores_their_order(rule, is_pooled):
+    compiled = loads(f"ruleset twins extends classic rule r: {rule}")._compiled
+    assert len(pools_of(compiled)) == 5
+    assert len(pools_of(compiled, for_verdicts=True)) == (4 if is_pooled else 5)

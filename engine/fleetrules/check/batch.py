@@ -55,7 +55,7 @@ def _settle(
         valid, unsure = bitsliced.settle(flags.reshape(count, -1), flat)
     rest = np.flatnonzero(unsure)
     if numbers is None:
-        found = list(map(checker.plain_rows.search.verdict, _places(flags[rest])))
+        found = list(map(checker.plain_rows.verdict, _places(flags[rest])))
     else:
         reports = map(checker.plain_rows.check, numbers[rest])
         found = [None if report is None else report.valid for report in reports]

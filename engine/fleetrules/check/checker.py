@@ -1,7 +1,7 @@
 """Whether a board is valid, and which layouts it may mean.
 
-Most verdicts come from a quick search on the ship cells: straight.py if the fleet is straight and
-never touches, and placement_table.py if not. plain_rows.py puts grids to it without a reader. What
+Most verdicts come from a quick search on the ship cells: straight.py for a plain fleet of straight
+ships, and placement_table.py for any other. plain_rows.py puts grids to it without a reader. What
 the quick search leaves open goes to cover.py, which always answers, given the time.
 
 The reasons against an invalid board are worked out only when they are read: by reasons.py for a
@@ -14,10 +14,8 @@ from itertools import repeat
 
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.check import reasons
-from fleetrules.check.cover import candidates, valid_layouts
+from fleetrules.check.cover import agrees_with_marks, candidates, valid_layouts
 from fleetrules.check.interchangeable_kinds import pool_for_each_kind
-from fleetrules.check.known_ships import KnownShip, violations_of_ships
-from fleetrules.check.known_ships import lettered as lettered
 from fleetrules.check.layout import Layout
 from fleetrules.check.placement_table import PlacementTable
 from fleetrules.check.plain_rows import PlainRows
@@ -60,8 +58,7 @@ class Checker:
     @cached_property
     def plain_rows(self) -> PlainRows:
         """The quick check, which takes a caller's rows before any reader has seen them."""
-        search = self.straight or self.compiled.derived(PlacementTable)
-        return PlainRows(self.notation, search, partial(self.check, budget=UNLIMITED))
+        return PlainRows(self.compiled, self.notation, partial(self.check, budget=UNLIMITED))
 
     def check(self, board: Board, budget: Budget, lenient: bool = False) -> Report:
         """The report on a board that has been read.
@@ -149,9 +146,12 @@ class Checker:
 
     def is_valid(self, board: Marked, budget: Budget) -> bool:
         """Whether some valid layout has just these ship cells, and agrees with their marks."""
-        verdict = self.plain_rows.search.verdict(board.occupied)
-        has_marks = len(board.groups) > 1 or board.parts or board.kinds
-        if verdict is None or (verdict and has_marks):
+        if len(board.groups) < 2 and not (board.parts or board.kinds):
+            verdict = self.plain_rows.verdict(board.occupied)
+        else:
+            agrees = partial(agrees_with_marks, self.compiled, board)
+            verdict = self.compiled.derived(PlacementTable).verdict(board.occupied, agrees)
+        if verdict is None:
             return next(self.readings(board, budget), None) is not None
         return verdict
 
@@ -218,10 +218,6 @@ class Checker:
     def violations(self, board: Marked) -> list[Violation]:
         """Why a grid is invalid."""
         return reasons.against_marks(self.compiled, board)
-
-    def violations_of_ships(self, ships: Sequence[KnownShip]) -> list[Violation]:
-        """Why a fleet is invalid whose ships are known."""
-        return violations_of_ships(self.compiled, ships)
 
 
 def _distinct(layouts: Iterable[tuple[Placement, ...]]) -> Iterator[tuple[Placement, ...]]:

@@ -2,7 +2,7 @@
 
 It lists them in a fixed order, for callers that need the ships themselves, and it settles the dense
 boards on which placement_table.py gives up. It prepares the candidates of the one board, so it is
-some twenty times slower than the table on an ordinary one.
+many times slower than the table on an ordinary one.
 """
 
 import contextlib
@@ -31,6 +31,14 @@ FEW_COVERS = 8
 _DEAD_ENDS_REMEMBERED = 2_000_000
 # An explanation needs no proof, so it is worth only a short search, for a few layouts.
 STEPS_FOR_AN_EXPLANATION, _LAYOUTS_FOR_AN_EXPLANATION = 20_000, 12
+
+
+def agrees_with_marks(compiled: Compiled, board: Marked, ship: Placement) -> bool:
+    """Whether the ship is one of the board's `candidates`."""
+    return any(
+        ship.cells & place == ship.cells and kind in (None, ship.kind)
+        for kind, place in board.berths
+    ) and (not board.parts or has_parts(ship, board.parts, compiled.topology))
 
 
 def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list[Placement]:

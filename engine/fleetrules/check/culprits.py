@@ -14,6 +14,8 @@ from fleetrules.wording import listing, shorten
 
 
 class Blame(NamedTuple):
+    """One way in which a rule fails: who is at fault, the values found, and the cells to mark."""
+
     who: tuple[str, ...] = ()
     found: tuple[str, ...] = ()
     cells: int = 0
@@ -28,6 +30,8 @@ def _quoted(term: Term) -> str:
 
 
 class FaultFinder:
+    """Walks a rule's term on one layout, down to the parts that make it fail."""
+
     def __init__(self, compiled: Compiled, scene: Scene) -> None:
         self._compiled = compiled
         self._scene = scene
@@ -58,6 +62,7 @@ class FaultFinder:
             yield self._values(term, wanted)
 
     def _culprits(self, fold: t.Fold, wanted: bool) -> Iterator[Blame]:
+        """The blames for each round of a loop in which its body is not `wanted`."""
         body = closure(fold.body, self._compiled.topology)
         for _ in bindings(fold.clauses, self._compiled.topology)(self._scene):
             if body(self._scene) != wanted:
@@ -98,6 +103,7 @@ class FaultFinder:
         return next((ship for ship in ships if ship.cells == place), labels.describe(place))
 
     def _values(self, term: Term, wanted: bool) -> Blame:
+        """The blame for a term that has no smaller part at fault."""
         found: tuple[str, ...] = ()
         if isinstance(term, t.Compare) and term.left.type in (Type.NUMBER, Type.DIRECTION):
             sides = [side for side in term.children() if not isinstance(side, t.Const)]

@@ -1,4 +1,8 @@
-"""Kinds that nothing tells apart are searched as one, and handed out afterwards."""
+"""Pools of kinds that no rule tells apart, such as a cruiser and a submarine of three cells each.
+
+Searching a pool as one kind avoids finding each layout once for every way to name its ships. The
+kinds are handed out afterwards.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,6 +10,7 @@ from typing import NamedTuple
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.model import terms as t
+from fleetrules.model import words
 
 
 class Pool(NamedTuple):
@@ -17,16 +22,19 @@ class Pool(NamedTuple):
 
 
 def pool_for_each_kind(compiled: Compiled) -> list[Pool]:
+    """Pools that join no kinds, for boards that say which ship is which."""
     return [Pool((kind,), *counts) for kind, counts in enumerate(compiled.counts)]
 
 
-def pools_of(compiled: Compiled) -> list[Pool]:
+def pools_of(compiled: Compiled, for_verdicts: bool = False) -> list[Pool]:
+    """The ruleset's pools. Those `for_verdicts` may be larger, as no reason will name a ship."""
     parts = [part for rule in compiled.ruleset.rules for part in rule.term.walk()]
     sets = {part.kinds for part in parts if isinstance(part, t.Fleet | t.OfKind)}
     sets |= {frozenset([part.kind]) for part in parts if isinstance(part, t.Sole)}
     tables = {part.values for part in parts if isinstance(part, t.Table)}
     # A pair comes in the fleet's order, so a rule on pairs may tell any two kinds apart.
-    ordered = any(isinstance(part, t.Pairs) for part in parts)
+    users = (part for part in parts if not (for_verdicts and _ignores_order(part)))
+    ordered = any(isinstance(child, t.Pairs) for part in users for child in part.children())
     shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
 
     def traits(k: int) -> tuple[object, ...]:
@@ -48,6 +56,22 @@ def pools_of(compiled: Compiled) -> list[Pool]:
     return [
         Pool(tuple(g), sum(counts[k][0] for k in g), sum(counts[k][1] for k in g)) for g in groups
     ]
+
+
+def _ignores_order(term: t.Term) -> bool:
+    """Whether the term loops over pairs, and only asks if the two ships touch or cross.
+
+    Under such a rule, larger pools refuse a board in two thirds of the time.
+    """
+    match term:
+        case t.Fold(clauses=[t.Clause(slots=(_, _), conditions=()) as loop], body=body):
+            match body.operand if isinstance(body, t.Not) else body:
+                case t.Call(
+                    function=words.TOUCHES | words.CROSSES,
+                    args=[t.CellsOf(ships=t.Variable(slot=a)), t.CellsOf(ships=t.Variable(slot=b))],
+                ):
+                    return {a, b} == set(loop.slots)
+    return False
 
 
 def with_kinds(

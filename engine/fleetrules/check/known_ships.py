@@ -89,9 +89,7 @@ def violations_of_ships(compiled: Compiled, ships: Sequence[KnownShip]) -> list[
     ships = [ship for ship in ships if ship.placements]
     kinds = match_kinds(compiled.counts, [ship.kinds for ship in ships])
     likeliest = in_order(ship.as_kind(kinds.get(number)) for number, ship in enumerate(ships))
-    fleets = cover_of(compiled, ships).some_layouts(())
-    if len(kinds) == len(ships) or not fleets:
-        fleets.insert(0, likeliest)
+    fleets = [likeliest, *cover_of(compiled, ships).some_layouts(())]
     pools = compiled.derived(pools_of)
     readings = (Reading(fleet, strays, is_certain=True) for fleet in fleets)
     return min((violations_of(compiled, reading, pools) for reading in readings), key=len)

@@ -1,4 +1,4 @@
-"""A layout as users see it."""
+"""A layout as users see it: its ships and its grid, as text, JSON or a picture."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +15,8 @@ from fleetrules.pictures import sheets
 
 @dataclass(frozen=True, slots=True)
 class PlacedShip:
+    """One ship of a layout: its kind's name, and the names of its cells and vital cells."""
+
     kind: str
     cells: tuple[str, ...]
     vital: tuple[str, ...] = ()
@@ -25,7 +27,7 @@ class PlacedShip:
 
 
 class Layout:
-    """Each ship with its kind and its cells. `str()` gives the grid, which `check` reads back."""
+    """A whole fleet on the board. `str()` gives its grid, which `check` reads back."""
 
     __slots__ = ("_compiled", "_found", "_verify")
     _lettered = False
@@ -114,7 +116,7 @@ class Layout:
 
 
 class LetteredLayout(Layout):
-    """One that prints a mark of its own for each ship, whatever the marks of the kinds."""
+    """A layout that prints a mark of its own for each ship, whatever the marks of the kinds."""
 
     __slots__ = ()
     _lettered = True
@@ -127,6 +129,7 @@ def _restore(
 
 
 def drawn_kinds(kinds: Sequence[Kind], ships: Sequence[PlacedShip]) -> list[sheets.DrawnKind]:
+    """The cells of each kind, for a picture's legend."""
     return [
         sheets.DrawnKind(
             kind.title,
@@ -138,6 +141,7 @@ def drawn_kinds(kinds: Sequence[Kind], ships: Sequence[PlacedShip]) -> list[shee
 
 
 def drawing_of(layout: Layout) -> sheets.Drawing:
+    """What a picture of the layout shows."""
     ships = layout.ships
     vital = [cell for ship in ships for cell in ship.vital]
     return sheets.Drawing(layout.grid, vital, kinds=drawn_kinds(layout._compiled.kinds, ships))

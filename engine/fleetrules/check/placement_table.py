@@ -14,6 +14,7 @@ from collections.abc import Callable, Sequence
 from fleetrules.budget import Exhausted
 from fleetrules.check.cover import FEW_COVERS
 from fleetrules.check.interchangeable_kinds import pools_of
+from fleetrules.check.straight import DEAD_ENDS
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import conjuncts, on_each_ship
 from fleetrules.compile.placements import Placement, in_order
@@ -22,8 +23,6 @@ from fleetrules.geometry.stamps import Stamp
 from fleetrules.language.costs import Costs
 from fleetrules.language.evaluate import Closure, Scene, closure
 
-# So many dead ends take about as long as `Cover` needs to start.
-_DEAD_ENDS = 1_000
 # A first board fills the table at each ship. Past so many entries, `Cover` alone is quicker.
 _ENTRIES_FOR_A_BOARD = 10_000
 # A rule is run on each new entry only if it takes no more steps than this on a whole layout.
@@ -53,7 +52,7 @@ class PlacementTable:
         self._on_each_ship, self._on_layouts = _sorted_rules(compiled)
         self._start = self._slack = self._tops = 0
         unit, stamps = 1, []
-        for pool in compiled.derived(pools_of):
+        for pool in pools_of(compiled, for_verdicts=True):
             stamps += [(pool, stamp, unit) for stamp in compiled.stamps[pool.kinds[0]] if pool.most]
             top = 1 << (pool.most + 1).bit_length()
             self._start += (top - 1 - pool.most) * unit
@@ -67,10 +66,7 @@ class PlacementTable:
         self._stamps = stamps
         self._pays = len(stamps) * sum(most for _, most in compiled.counts) <= _ENTRIES_FOR_A_BOARD
         self._distances = _distances([stamp for _, stamp, _ in stamps]) if self._pays else []
-        singles = [(pool.most, unit) for pool, stamp, unit in stamps if len(stamp.offsets) == 1]
-        self._most_singles = sum(most for most, _ in singles)
-        # What a ship of one cell adds to the counts, if any lone cell can simply be counted as one.
-        self._single = singles[0][1] if len(singles) == 1 and not compiled.holds else 0
+        self._singles = sum(pool.most for pool, stamp, _ in stamps if len(stamp.offsets) == 1)
         # The table's key is a state's last cell, with those cells near it that show which way a
         # ship may run. `_windows` has the mask for each bit length. The gap keeps the counts out.
         self._shift = shift = self._tops.bit_length() + max(self._distances, default=0)
@@ -85,11 +81,12 @@ class PlacementTable:
         entries, shift, window = [], self._shift, self._windows[key.bit_length()]
         for pool, stamp, unit in self._stamps:
             anchor = key.bit_length() - shift - stamp.cells.bit_length()
-            if anchor >= 0 and stamp.anchors >> anchor & 1:
+            if anchor < 0 or not stamp.anchors >> anchor & 1:
+                continue
+            cells = stamp.cells << anchor + shift
+            if cells & key == cells & window:
                 ship = Placement(pool.kinds[0], stamp, anchor, self._compiled.spread)
-                cells = ship.cells << shift
-                fits = cells & key == cells & window == ship.reach << shift & key
-                if fits and all(holds(Scene((ship,))) for holds in self._on_each_ship):
+                if all(holds(Scene((ship,))) for holds in self._on_each_ship):
                     entries.append((cells, ship.reach << shift, unit - cells, ship))
         if len(self._table) > self._most_keys:
             self._table.clear()
@@ -104,20 +101,16 @@ class PlacementTable:
             return False
         if not self._pays:
             return None
-        counts = self._start
-        # A cell that stands alone must be a ship of one cell. Where ships may touch, using that
-        # refuses a board with a moved cell three to five times as quickly.
+        # A cell that stands alone must be a ship of one cell. Where ships may touch, testing that
+        # first halves the time for a board with a moved cell.
         if not (agrees or self._compiled.keeps_apart):
             near = 0
             for distance in self._distances:
                 near |= occupied >> distance | occupied << distance
-            if lone := (occupied & ~near).bit_count():
-                if lone > self._most_singles:
-                    return False
-                if self._single:
-                    occupied, counts = occupied & near, counts + lone * self._single
+            if (occupied & ~near).bit_count() > self._singles:
+                return False
         try:
-            return self._search(occupied << self._shift | counts, agrees, [], set(), [])
+            return self._search(occupied << self._shift | self._start, agrees, [], set(), [])
         except Exhausted:
             return None
 
@@ -152,7 +145,7 @@ class PlacementTable:
         # After other ships, the rules may yet allow a cover of this state that they refused.
         if len(broke) == broke_before:
             dead.add(state)
-            if len(dead) > _DEAD_ENDS:
+            if len(dead) > DEAD_ENDS:
                 raise Exhausted("the quick search met too many dead ends")
         return False
 

@@ -1,4 +1,4 @@
-"""What a check tells its caller."""
+"""What a check tells its caller: a report, and the violations in it."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property

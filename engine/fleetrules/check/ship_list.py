@@ -6,7 +6,7 @@ An entry may give a ship's cells, its two ends, or a start and a direction, with
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from functools import partial
 from math import inf
 from typing import NamedTuple
 
@@ -21,10 +21,9 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Drawn, Placement, in_order
 from fleetrules.errors import BoardError, InputError
 from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, located
+from fleetrules.formats.ship_cells import meanings
 from fleetrules.formats.ship_lines import plain_name
 from fleetrules.geometry.masks import mask_of, union
-from fleetrules.geometry.shapes import Offset
-from fleetrules.limits import SIDE
 from fleetrules.wording import a_kind, choices, plural, shorten
 
 _SWAPPED = {"right": "down", "down": "right", "left": "up", "up": "left"}
@@ -94,8 +93,8 @@ class ShipList:
         compiled, topology = self.compiled, self.compiled.topology
         kinds = kinds_named(compiled, ship.kind) if ship.kind else range(len(compiled.kinds))
         vital = mask_of(map(compiled.labels.cell, ship.vital or ()))
-        entries = []
-        for spots in self._meanings(ship, kinds):
+        entries, only_length = [], partial(self._only_length, ship, kinds)
+        for spots in meanings(ship, compiled.labels, compiled.largest_ship, only_length):
             if len(set(spots)) < len(spots):
                 raise InputError(f"the ship at {ship.cells[0]} lists one of its cells twice")
             cells = topology.place(spots)
@@ -124,51 +123,8 @@ class ShipList:
             )
         return entry
 
-    def _position(self, name: str) -> Offset:
-        if (position := self.compiled.labels.position(name)) is None:
-            raise InputError(self.compiled.labels.refusal(name))
-        return position
-
-    def _meanings(self, ship: ListedShip, kinds: Sequence[int]) -> list[list[Offset]]:
-        """The cells that an entry may stand for, the likeliest first."""
-        ends = [[self._position(end) for end in cell.split(":", 1)] for cell in ship.cells]
-        if len(ends) > SIDE**2:
-            raise InputError(f"a ship is past the limit of {SIDE**2:,} cells")
-        topology = self.compiled.topology
-        if ship.direction and ship.direction not in topology.lattice.directions:
-            raise InputError(
-                "on hexagons no ship runs straight up or down; give its two ends, or all its cells"
-            )
-        # A cell that is named past a join is off the board, and not the one on its other side.
-        may_wrap = all(topology.place([end]) for pair in ends for end in pair)
-        if ship.direction and len(ends) == len(ends[0]) == 1:
-            length = ship.length or self._only_length(ship, kinds)
-            run = topology.lattice.run(ends[0][0], ship.direction, length)
-            if len(set(spots := topology.wrapped(run) if may_wrap else run)) < length:
-                raise InputError(f"a ship of {length} cells is longer than the way round the board")
-            return [spots]
-        meanings = [[spot for pair in ends for spot in self._line(pair[0], pair[-1])]]
-        if len(ends) == 1:
-            # Two ends may also be joined the other way round, span a rectangle, or be all of it.
-            first, last = ends[0][0], ends[0][-1]
-            images = topology.images(last)[1:] if may_wrap else []
-            lines = (topology.wrapped(self._line(first, image)) for image in images)
-            meanings += [line for line in lines if len(set(line)) == len(line)]
-            rows, columns = (range(min(p), max(p) + 1) for p in zip(first, last, strict=True))
-            if len(rows) * len(columns) <= self.compiled.largest_ship:
-                meanings.append(list(product(rows, columns)))
-            meanings.append(list({first, last}))
-        kept_axis = int(ship.direction in ("up", "down"))
-        if ship.direction and len({spot[kept_axis] for spot in meanings[0]}) > 1:
-            raise InputError("this ship's direction is not that of its cells")
-        return meanings
-
-    def _line(self, first: Offset, last: Offset) -> list[Offset]:
-        if max(abs(a - b) for a, b in zip(first, last, strict=True)) > 2 * SIDE:
-            raise InputError(f"these ends are further apart than the largest board, {SIDE}×{SIDE}")
-        return self.compiled.topology.lattice.between(first, last)
-
     def _only_length(self, ship: ListedShip, kinds: Sequence[int]) -> int:
+        """The length of a ship that has only a start and a direction, which its kind must tell."""
         lengths = {size for kind in kinds for size in self.compiled.sizes[kind]}
         if len(lengths) != 1 or not all(self.compiled.line_directions[k] for k in kinds):
             is_shared = ship.kind and len(kinds) > 1

@@ -1,4 +1,7 @@
-"""The slips that would turn a valid layout into a reading: how many, and which.
+"""How far a board is from valid: the slips that would turn a valid layout into one reading of it.
+
+A slip is one small change, such as a ship moved, bent, added or made longer. A reading is one way
+to split the board into ships and stray pieces.
 
 Some ships are taken as the ones that slipped: enough of them that the rest keep apart, off the
 land and within the fleet. Each of those, and each stray piece, is then paired with a ship that the
@@ -33,6 +36,8 @@ class How(IntEnum):
 
 
 class Slip(NamedTuple):
+    """One small change, and the cells that it left on the board."""
+
     how: How
     cells: int = 0
     # The ship that it was, before the slip.
@@ -56,8 +61,9 @@ def contacts(ships: Sequence[Placement]) -> list[tuple[Placement, Placement]]:
 
 
 def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> list[Slip]:
+    """Few slips that together account for the reading, though not always the fewest."""
     pool_of = {kind: pool for pool in pools for kind in pool.kinds}
-    slipped = _culprits(compiled, reading.ships, pool_of)
+    slipped = _slipped_ships(compiled, reading.ships, pool_of)
     counts = Counter(pool_of[ship.kind] for ship in set(reading.ships).difference(slipped))
     lacking = [pool for pool in pools for _ in range(pool.fewest - counts[pool])]
     slips, pieces = [], [(stray, How.SCRIBBLED) for stray in reading.strays]
@@ -86,10 +92,13 @@ def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> lis
     return slips + [Slip(How.REMOVED, 0, pool) for pool in lacking]
 
 
-def _culprits(
+def _slipped_ships(
     compiled: Compiled, ships: Sequence[Placement], pool_of: dict[int, Pool]
 ) -> list[Placement]:
-    """Those out of open water, then those that touch most others, then those too many."""
+    """Ships without which the rest are in order.
+
+    First come those out of open water, then those that touch most others, then those too many.
+    """
     rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.barred)
     counts = Counter(pool_of[ship.kind] for ship in rest)
     near: dict[Placement, set[Placement]] = defaultdict(set)

@@ -1,4 +1,4 @@
-"""The violations of one reading of a board."""
+"""Puts into words what is wrong with a fleet, once its ships are known or have been guessed."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -40,7 +40,10 @@ _CHANGES = {
 def violation(
     compiled: Compiled, code: Code, message: str, cells: int = 0, at: str = ""
 ) -> Violation:
-    """`at` names the kind or the house rule whose line it gives."""
+    """A violation that marks these cells, and points to its rule's line in the rule file.
+
+    `at` names a kind or a house rule whose line it gives instead.
+    """
     rule = _RULES.get(code, at)
     span, names = compiled.ruleset.spans[at or rule], compiled.labels.names(cells)
     file, line = span.source.name, span.line
@@ -76,6 +79,7 @@ def _some_of(names: list[str], joiner: str) -> str:
 
 
 def broken_rules(compiled: Compiled, ships: Sequence[Placement], occupied: int) -> list[str]:
+    """The names of the house rules that these ships break."""
     scene = Scene(ships, occupied)
     return [name for name, holds in compiled.holds.items() if not holds(scene)]
 
@@ -87,17 +91,24 @@ def violations_of(
     look_alikes: Sequence[Placement] = (),
     unplaced: Sequence[int] = (),
 ) -> list[Violation]:
-    """Ships are counted by `pools`, where the board does not say which is of which kind.
+    """The violations of one reading of a board.
 
+    Ships are counted by `pools`, where the board does not say which is of which kind.
     `look_alikes` are lone shapes, the first of which the reading takes for ships that touch.
     `unplaced` has the kinds of listed ships that have faults of their own, and so aren't missing.
     """
-    telling = _Telling(compiled, reading, pools, look_alikes)
-    sorts = [telling.aground(), telling.strays(), telling.miscounts(unplaced), telling.crowding()]
-    return [found for each in [*sorts, *telling.house_rules()] for found in _first(each)]
+    wording = _Wording(compiled, reading, pools, look_alikes)
+    sorts = [
+        wording.off_the_water(),
+        wording.strays(),
+        wording.miscounts(unplaced),
+        wording.crowding(),
+    ]
+    return [found for each in [*sorts, *wording.house_rules()] for found in _first(each)]
 
 
 def _first(violations: Iterable[Violation]) -> list[Violation]:
+    """As many as are shown, and then one that says that there are more."""
     some = list(islice(violations, _SHOWN + 1))
     if len(some) > _SHOWN:
         some[-1] = some[-1].model_copy(update={"message": "there are more like these", "cells": ()})
@@ -111,8 +122,8 @@ class _Piece(NamedTuple):
     cells: int
 
 
-class _Telling:
-    """The violations of one reading, sort by sort."""
+class _Wording:
+    """Writes the violations of one reading, with a method for each sort of them."""
 
     def __init__(
         self,
@@ -154,7 +165,7 @@ class _Telling:
     def _guess(self, cells: int) -> str:
         return f"; this may be {self._meant[cells]}" if cells in self._meant else ""
 
-    def aground(self) -> Iterator[Violation]:
+    def off_the_water(self) -> Iterator[Violation]:
         if cells := self._occupied & self._compiled.ruleset.land:
             message = f"a ship lies on land at {self._describe(cells)}"
             yield violation(self._compiled, "land", message, cells, "land")
@@ -180,7 +191,7 @@ class _Telling:
             ships = [ship for ship in self._reading.ships if ship.kind in pool.kinds]
             count = len(ships) + sum(kind in pool.kinds for kind in unplaced)
             lead = f"{pool.fewest} to " if pool.fewest else "at most "
-            wanted = lead * (pool.fewest < pool.most) + str(pool.most)
+            wanted = f"{lead}{pool.most}" if pool.fewest < pool.most else str(pool.most)
             tally = f"found {count}, expected {wanted}"
             nouns, at = self._nouns(pool), self._compiled.kinds[pool.kinds[-1]].name
             if (short := pool.fewest - count) > 0:

@@ -48,7 +48,10 @@ class Spot(PlacedShip):
 
 
 def spots(checker: Checker, problem: Problem, taken: int, kind: str, budget: Budget) -> list[Spot]:
-    """`taken` are the cells of the ships that are placed already."""
+    """Where one more ship of this kind may lie, so that the fleet can still be completed.
+
+    `taken` are the cells of the ships that are placed already.
+    """
     compiled, ships = checker.compiled, problem.ships
     kinds = kinds_named(compiled, kind)
     if not kinds:
@@ -72,6 +75,8 @@ def with_ships(
 
 
 class PartialChecker:
+    """Checks fleets that are still being placed. One is valid if it can be completed."""
+
     def __init__(self, checker: Checker) -> None:
         self._whole, self._compiled = checker, checker.compiled
         self._open: Checker | None = None
@@ -102,6 +107,7 @@ class PartialChecker:
     def _lack_of_room(
         self, checker: Checker, board: Board, drawn: Drawn, budget: Budget
     ) -> list[Violation]:
+        """Why ships that are in order so far leave the rest of the fleet no room."""
         compiled, budget = self._compiled, budget.renewed()
         placed = len(next(checker.layouts(board, budget)))
         if placed == sum(most for _, most in compiled.counts):
@@ -115,15 +121,18 @@ class PartialChecker:
 
 
 def _no_room(compiled: Compiled, name: str, names: list[str]) -> Violation:
+    """The violation of one rule, among the `names` that together leave no room."""
     message = "the rest of the fleet has no room"
-    if names:
-        others = [f"`{other}`" for other in names if other != name]
-        message += f" under {listing([f'`{name}`', *others])}" + " together" * bool(others)
+    if others := [f"`{other}`" for other in names if other != name]:
+        message += f" under {listing([f'`{name}`', *others])} together"
+    elif names:
+        message += f" under `{name}`"
     text = next((rule.text for rule in compiled.ruleset.rules if rule.name == name), "")
-    return violation(compiled, "no_room", f"{text}: " * bool(text) + message, at=name)
+    return violation(compiled, "no_room", f"{text}: {message}" if text else message, at=name)
 
 
 def _opened(compiled: Compiled, budget: Budget) -> Compiled:
+    """The open rules, which the ships so far must meet."""
     ruleset = compiled.ruleset
     kinds = tuple(kind.model_copy(update={"fewest": 0}) for kind in ruleset.kinds)
     rules = tuple(_lasting_rules(compiled, budget))
@@ -131,6 +140,7 @@ def _opened(compiled: Compiled, budget: Budget) -> Compiled:
 
 
 def _lasting_rules(compiled: Compiled, budget: Budget) -> Iterator[Rule]:
+    """The parts of each house rule that stay broken whatever ships are added."""
     circuit = Circuit(compiled.placements, [(0, most) for _, most in compiled.counts])
     grounder = Grounder(circuit, compiled.topology)
     for rule in compiled.ruleset.rules:

@@ -1,4 +1,4 @@
-"""A fleet under only some of its rules, to tell which of them leave it no layout."""
+"""Searches for layouts under only some of a ruleset's rules, to tell which of them leave none."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -15,6 +15,8 @@ from fleetrules.search.chooser import find
 
 
 class Found(NamedTuple):
+    """A layout, and the names of the rules that it breaks."""
+
     ships: Sequence[Placement]
     broken: set[str]
 
@@ -32,7 +34,10 @@ def some_layout(problem: Problem, kept: Collection[str], budget: Budget) -> Foun
 
 
 class RuleSubsets:
-    """`names` are those of the house rules, after `adjacency` if that keeps ships apart."""
+    """A ruleset's rules, compiled one by one so that any of them can be left out of a search.
+
+    `names` are those of the house rules, after `adjacency` if that keeps ships apart.
+    """
 
     def __init__(self, compiled: Compiled, budget: Budget) -> None:
         self.bare = bare = Problem.bare(compiled)
@@ -41,6 +46,7 @@ class RuleSubsets:
         self.names = [*(["adjacency"] if compiled.keeps_apart else []), *self._conditions]
 
     def under(self, names: Collection[str]) -> Problem:
+        """The fleet under just these rules."""
         conditions = [c for name in names for c in self._conditions.get(name, ())]
         return replace(self.bare.adding(conditions), apart="adjacency" in names)
 
@@ -49,7 +55,8 @@ class RuleSubsets:
     ) -> list[str]:
         """The fewest rules that leave no layout, given that all of them leave none.
 
-        A conflict holds a rule that each layout breaks, so layouts found rule sets out.
+        Such a set has a rule that each layout breaks. So the smallest set that does that for the
+        layouts found so far is tried, and either has no layout or gives one more.
         """
         breaks: list[set[str]] = []
 

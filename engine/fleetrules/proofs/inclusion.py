@@ -14,7 +14,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from fleetrules.budget import Budget, Exhausted
-from fleetrules.check.checker import Checker, lettered
+from fleetrules.check.checker import Checker
+from fleetrules.check.known_ships import lettered
 from fleetrules.compile.circuit import FALSE, FIRST_LEAF, TRUE, Linear, add
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import ALL_STEPS, General

@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from fleetrules.budget import Budget
-from fleetrules.check.checker import Checker, lettered
+from fleetrules.check.checker import Checker
+from fleetrules.check.known_ships import lettered
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled

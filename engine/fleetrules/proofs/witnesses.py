@@ -9,8 +9,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from fleetrules.budget import Budget, Exhausted
-from fleetrules.check.checker import Checker, lettered
-from fleetrules.check.known_ships import KnownShip
+from fleetrules.check.checker import Checker
+from fleetrules.check.known_ships import KnownShip, lettered, violations_of_ships
 from fleetrules.check.layout import Layout, LetteredLayout
 from fleetrules.check.report import Violation
 from fleetrules.compile.compiled import Compiled
@@ -58,7 +58,7 @@ def _reasons(ours: Checker, theirs: Checker, ships: Ships) -> list[Violation]:
         kinds = sorted(range(len(names)), key=lambda kind: names[kind] != name)
         return KnownShip.on(theirs.compiled, ship.cells, kinds)
 
-    return theirs.violations_of_ships([known(ship) for ship in ships])
+    return violations_of_ships(theirs.compiled, [known(ship) for ship in ships])
 
 
 def _spread_out(ours: Checker, theirs: Checker, ships: Ships, budget: Budget) -> Ships:
