@@ -20,8 +20,9 @@ from benchmarks.measure import (
 )
 from benchmarks.peers import CLASSIC
 from benchmarks.rulesets import BUILT_INS, SHIPPED, public_data
+from fleetrules.budget import Exhausted
 from fleetrules.search import clauses
-from fleetrules.search.chooser import finding
+from fleetrules.search.arithmetic import Arithmetic
 
 _PEER_SECONDS = 30
 
@@ -74,7 +75,8 @@ def _halves(rules):
     left = " | ".join(f"column({n + 1})" for n in range(rules.width // 2))
     right = f"everywhere - ({left})"
     fewest, most = rules._compiled.cell_range
-    rest = most - 10 if fewest == most else "cells(ships) - 10"
+    has_decoys = any(kind.decoy for kind in rules._compiled.kinds)
+    rest = "cells(ships) - 10" if has_decoys or fewest < most else most - 10
     return f"(cells(ships & ({left})) == 10) == (cells(ships & ({right})) == {rest})"
 
 
@@ -94,7 +96,7 @@ def _seconds_to_solve(source, puzzle):
 
 def hard_questions():
     seconds = {name: _seconds_to_prove(source) for name, source in SHIPPED.items()}
-    with mock.patch.object(finding, "_FIND_BY_SUMS", finding._FIND_BY_SUMS._replace(steps=0)):
+    with mock.patch.object(Arithmetic, "find", side_effect=Exhausted):
         peer = _seconds_to_prove("russian")
     work = "Prove that ten cells on the left means the rest on the right"
     yield faster(f"{work}, `russian`", seconds["russian"], "without `arithmetic`", peer, 2)

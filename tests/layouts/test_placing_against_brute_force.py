@@ -11,11 +11,9 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
 from fleetrules.formats.known import known_from
 from fleetrules.layouts.placing import with_ships
-from fleetrules.search.chooser.turns import engine_class
 from fleetrules.search.chooser.usable import _Settling
-from fleetrules.search.engine import Question
 from tests.oracle import cells_of, key_of
-from tests.search.engines import engines_for
+from tests.search.engines import ENGINES, engines_with
 from tests.search.test_against_brute_force import agreeing, partly_known
 from tests.strategies import variants
 
@@ -141,11 +139,11 @@ def rest_of(variant, ships):
     return rules._checker, problem, layouts
 
 
-@pytest.mark.parametrize("name", engines_for(Question.LIST))
+@pytest.mark.parametrize("name", engines_with("layouts"))
 @given(variant=variants(), data=st.data())
 def test_an_engine_lists_the_rest_of_a_fleet(name, variant, data):
     checker, problem, layouts = rest_of(variant, data.draw(placed(variant)))
-    found = checker.witnesses(problem.wholes(engine_class(name)(problem, Budget()).layouts()))
+    found = checker.witnesses(problem.wholes(ENGINES[name](problem, Budget()).layouts()))
     assert sorted(map(key_of, found)) == sorted(map(variant.key, layouts))
 
 
@@ -153,7 +151,7 @@ def test_an_engine_lists_the_rest_of_a_fleet(name, variant, data):
 def test_arithmetic_rules_out_no_fleet_that_can_be_completed(variant, data):
     _, problem, layouts = rest_of(variant, data.draw(placed(variant)))
     try:
-        engine_class("arithmetic")(problem, Budget()).find()
+        ENGINES["arithmetic"](problem, Budget()).find()
     except Exhausted:
         return
     assert not layouts

@@ -1,16 +1,26 @@
-"""The chooser's engines, for tests that force one after another, and a test of uniformity."""
+"""The engines, for tests that force one after another, and a test of uniformity."""
 
 from fleetrules.budget import Budget
 from fleetrules.compile.problem import Problem
-from fleetrules.search.chooser.turns import ENGINES, engine_class
+from fleetrules.search.arithmetic import Arithmetic
+from fleetrules.search.backtracking import Backtracking
+from fleetrules.search.beam.engine import BeamEstimator
+from fleetrules.search.chains.engine import MarkovChains
+from fleetrules.search.rejection import Rejection
+from fleetrules.search.solver import Solver
+from fleetrules.search.sweep.engine import PairSweep, Sweep
+
+EXACT = [Backtracking, Solver, Sweep, PairSweep]
+ESTIMATORS = [Rejection, MarkovChains, BeamEstimator]
+ENGINES = {engine.name: engine for engine in (Arithmetic, *EXACT, *ESTIMATORS)}
 
 
-def engines_for(question):
-    return [name for name in ENGINES if question in engine_class(name).answers]
+def engines_with(method, among=None):
+    return [engine.name for engine in among or ENGINES.values() if hasattr(engine, method)]
 
 
 def started(name, rules, **budget):
-    return engine_class(name)(Problem.of(rules._compiled, Budget()), Budget(**budget))
+    return ENGINES[name](Problem.of(rules._compiled, Budget()), Budget(**budget))
 
 
 def looks_uniform(counts, layouts):

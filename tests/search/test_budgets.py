@@ -76,7 +76,7 @@ def test_the_beam_pays_for_a_rule_on_pairs_as_it_goes():
     beam = started("beam", straight(12, 12, [3, 2, 2], more=apart))
     beam.allow(10_000)
     with pytest.raises(Exhausted):
-        beam.estimate()
+        beam.count(with_uses=True)
     assert 10_000 < beam.spent < 15_000
 
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 
 import fleetrules
-from fleetrules.search import markov
+from fleetrules.search.chains import engine as chains
 from tests.fixtures import house, load, straight
 from tests.oracle import key_of
 from tests.search.engines import looks_uniform, started
@@ -79,7 +79,7 @@ def test_a_few_layouts_that_no_move_leads_to_still_come():
 
 
 def test_where_each_move_must_pass_the_tests(monkeypatch):
-    monkeypatch.setattr(markov, "_PASSING_SHARE", 1)
+    monkeypatch.setattr(chains, "_PASSING_SHARE", 1)
     assert_as_good_as_uniform(
         small(
             3, 3, "b: line 1, count 3", "rule r: sum(distance(x, y) for x, y in pairs(b)) % 5 > 0"
@@ -129,9 +129,8 @@ def test_no_layout_twice():
 @pytest.mark.slow
 def test_an_estimate_and_its_heat_map_are_near_the_truth(name):
     heat, engine = CASES[name].heatmap(), started("chains", CASES[name])
-    engine.wants_uses = True
     engine.allow(600_000)
-    found = engine.estimate()
+    found = engine.count(with_uses=True)
     assert found.total == pytest.approx(heat.count, rel=0.06)
     assert np.abs(np.array(engine.tables.heat(found.uses)) - heat.cells).max() < 0.1 * heat.count
 
@@ -139,7 +138,7 @@ def test_an_estimate_and_its_heat_map_are_near_the_truth(name):
 def test_an_estimate_of_a_full_size_board():
     engine = started("chains", load("russian"))
     engine.allow(1_000_000)
-    found = engine.estimate()
+    found = engine.count(with_uses=True)
     assert abs(found.total - 1_855_545_978_831_780) < found.high - found.low < found.total / 10
 
 

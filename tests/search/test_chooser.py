@@ -10,8 +10,6 @@ from itertools import count
 import pytest
 
 import fleetrules
-from fleetrules.search.chooser import counting
-from fleetrules.search.chooser.turns import Share
 from tests.fixtures import house, load, straight
 
 LINE = re.compile(
@@ -104,17 +102,11 @@ def test_a_count_that_the_time_out_ends_has_an_estimate_to_give(clock, attempts,
     assert (found.exact, found.count) == (False, pytest.approx(exact.count, rel=0.03))
 
 
-def test_a_crowded_board_has_an_estimate_before_the_sweep_may_use_up_the_time(
-    clock, attempts, monkeypatch
-):
+def test_a_crowded_board_has_an_estimate_before_the_sweep_may_use_up_the_time(clock, attempts):
     clock(0)
-    monkeypatch.setattr(counting, "_WEIGH_FIRST", Share(0.01))
     assert not load("german").count(timeout=0.4).exact
-    assert attempts()[2:5] == [
-        ("estimate", "chains", "gave up"),
-        ("estimate", "chains", "answered"),
-        ("count", "sweep", "gave up"),
-    ]
+    tried = attempts()
+    assert ("count", "sweep", "gave up") in tried[tried.index(("estimate", "chains", "answered")) :]
 
 
 def test_a_puzzle_is_counted_exactly_after_the_solver_gives_up(clock, attempts):

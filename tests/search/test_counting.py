@@ -7,7 +7,8 @@ import pytest
 
 import fleetrules
 from fleetrules.budget import Exhausted
-from fleetrules.search import frontier
+from fleetrules.search.orders import Order
+from fleetrules.search.sweep import layers
 from tests.fixtures import house, load, straight
 from tests.search.engines import started
 
@@ -79,16 +80,20 @@ def test_states_past_64_bits():
     )
 
 
-def test_checkpoints_change_nothing(monkeypatch):
+@pytest.mark.parametrize("room", [0, 300_000, 1_500_000])
+def test_checkpoints_change_nothing(monkeypatch, room):
     rules = straight(7, 7, [4, 3, 2, 1])
 
     def answers():
         sweep = started("sweep", rules)
-        lists = [list(islice(sweep.layouts(), 0, 20_000, 97)) for _ in range(2)]
-        return sweep._frontier.is_whole, lists, sweep.count(with_uses=True)
+        walks = [
+            batch.tolist() for batch in islice(filter(len, sweep.draw(Order(99, 1, False))), 2)
+        ]
+        return sweep._layers.is_whole, walks, sweep.count(with_uses=True)
 
     whole = answers()
-    monkeypatch.setattr(frontier, "_KEPT_BYTES", 20_000)
+    monkeypatch.setattr(layers, "_ROOM", room)
+    monkeypatch.setattr(layers, "_LARGE_ARRAY", 1)
     assert (whole[0], answers()) == (True, (False, *whole[1:]))
 
 
@@ -101,7 +106,7 @@ def test_past_the_memory_budget_an_estimate_says_so():
 
 
 def test_the_beam_estimates_what_rejection_cannot():
-    found = started("beam", load("german")).estimate()
+    found = started("beam", load("german")).count(with_uses=True)
     assert found.low <= 26_509_655_816_984 <= found.high < 1.5 * found.low
 
 
@@ -115,7 +120,7 @@ def with_boats(most, more=""):
 def test_the_beam_keeps_the_large_fleets_of_a_count_range():
     without_boats = straight(8, 8, [3, 3, 3], "anywhere").count().count * math.factorial(3)
     true = without_boats * sum(math.comb(64 - 9, boats) for boats in range(41))
-    found = started("beam", with_boats(40)).estimate()
+    found = started("beam", with_boats(40)).count(with_uses=True)
     assert found.total == pytest.approx(true, rel=0.05)
 
 
@@ -126,7 +131,7 @@ def test_no_estimate_leaves_out_a_rare_branch_that_has_most_of_the_layouts(name)
     engine = started(name, with_boats(12, f"rule r: count(boat) <= 2 or ({fixed})"))
     engine.allow(4_000_000)
     with pytest.raises(Exhausted, match="outweigh|found a layout"):
-        engine.estimate()
+        engine.count(with_uses=True)
 
 
 def test_a_rule_on_pairs_is_counted_by_listing_where_that_is_small():

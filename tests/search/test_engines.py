@@ -13,20 +13,18 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
 from fleetrules.search import chooser, clauses
 from fleetrules.search.arrays import Tables
-from fleetrules.search.beam import Beam
-from fleetrules.search.chooser.turns import engine_class
+from fleetrules.search.beam.needs import Needs
+from fleetrules.search.beam.runs import Beam
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.engine import Question
-from fleetrules.search.needs import Needs
 from fleetrules.search.orders import Order
 from tests.fixtures import straight
 from tests.oracle import key_of
-from tests.search.engines import engines_for, started
+from tests.search.engines import ENGINES, ESTIMATORS, EXACT, engines_with, started
 from tests.strategies import variants
 
 
-def each_engine(question):
-    return pytest.mark.parametrize("name", engines_for(question))
+def each_engine(method, among=None):
+    return pytest.mark.parametrize("name", engines_with(method, among))
 
 
 def prepared(variant):
@@ -40,7 +38,7 @@ def forced(name, variant):
     if problem.obstacle:
         assert not variant.layouts
     assume(not problem.obstacle)
-    engine = engine_class(name)(problem, Budget())
+    engine = ENGINES[name](problem, Budget())
     return engine, lambda choices: sorted(map(key_of, checker.witnesses(choices)))
 
 
@@ -48,7 +46,7 @@ def keys(variant):
     return sorted(map(variant.key, variant.layouts))
 
 
-@each_engine(Question.LIST)
+@each_engine("layouts")
 @given(variant=variants())
 def test_an_engine_lists_each_layout_once(name, variant):
     engine, keys_of = forced(name, variant)
@@ -56,13 +54,13 @@ def test_an_engine_lists_each_layout_once(name, variant):
 
 
 @pytest.mark.parametrize(
-    ("name", "question"), [(n, q) for q in (Question.FIND, Question.VARY) for n in engines_for(q)]
+    ("name", "question"), [(n, q) for q in ("find", "vary") for n in engines_with(q)]
 )
 @given(variant=variants())
 def test_an_engine_finds_a_layout_if_there_is_one(name, question, variant):
     engine, keys_of = forced(name, variant)
     try:
-        choice = engine.find() if question is Question.FIND else engine.vary(random.Random(1))
+        choice = engine.find() if question == "find" else engine.vary(random.Random(1))
     except Exhausted:
         assert engine.uncarried or name == "arithmetic"
         return
@@ -70,7 +68,7 @@ def test_an_engine_finds_a_layout_if_there_is_one(name, question, variant):
     assert choice is None or keys_of([choice])[0] in keys(variant)
 
 
-@each_engine(Question.COUNT)
+@each_engine("count", EXACT)
 @given(variant=variants())
 def test_an_engine_counts_exactly(name, variant):
     engine, _ = forced(name, variant)
@@ -80,7 +78,7 @@ def test_an_engine_counts_exactly(name, variant):
     assert engine.tables.heat(uses) == variant.heat(variant.layouts)
 
 
-@each_engine(Question.DRAW)
+@each_engine("draw")
 @given(variant=variants())
 def test_an_engine_draws_only_valid_layouts(name, variant):
     engine, keys_of = forced(name, variant)
@@ -96,14 +94,14 @@ def test_an_engine_draws_only_valid_layouts(name, variant):
     assert set(keys_of(drawn)) <= set(keys(variant))
 
 
-@each_engine(Question.ESTIMATE)
+@each_engine("count", ESTIMATORS)
 @given(variant=variants())
 @pytest.mark.slow
 def test_an_engine_estimates_near_the_truth(name, variant):
     engine, _ = forced(name, variant)
     engine.allow(40_000)
     try:
-        total, _, low, high, _ = engine.estimate()
+        total, _, low, high, _ = engine.count(with_uses=True)
     except Exhausted:
         return
     # Three times the interval's width leaves chance no say.
@@ -111,11 +109,11 @@ def test_an_engine_estimates_near_the_truth(name, variant):
     assert abs(total - len(variant.layouts)) <= 3 * width
 
 
-@each_engine(Question.ESTIMATE)
+@each_engine("count", ESTIMATORS)
 def test_an_engine_estimates_an_ordinary_board(name):
     engine = started(name, straight(7, 7, [5, 4, 3, 3, 2]))
     engine.allow(300_000)
-    assert engine.estimate().total == pytest.approx(405_864, rel=0.1)
+    assert engine.count(with_uses=True).total == pytest.approx(405_864, rel=0.1)
 
 
 @given(variants())

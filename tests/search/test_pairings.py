@@ -66,7 +66,7 @@ def problem_under(rule, board):
 def test_each_form_of_rule(rule, board):
     conflicts = assert_agrees(problem_under(rule, board))
     ((_, pairing),) = conflicts._pairings
-    assert pairing._outline.is_whole == (rule not in PAIR_BY_PAIR)
+    assert pairing._features.is_whole == (rule not in PAIR_BY_PAIR)
 
 
 @given(variants().filter(lambda variant: "pairs" in variant.text))

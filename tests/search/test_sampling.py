@@ -5,11 +5,10 @@ from pathlib import Path
 import pytest
 
 import fleetrules
-from fleetrules.search.engine import Question
-from fleetrules.search.frontier import Frontier
 from fleetrules.search.orders import Order
+from fleetrules.search.sweep.layers import Layers
 from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, RUSSIAN, house, load, straight, swept
-from tests.search.engines import engines_for, looks_uniform, started
+from tests.search.engines import engines_with, looks_uniform, started
 
 DRAWS = 12_000
 STRAIT = straight(6, 1, [3, 2], "anywhere")
@@ -30,7 +29,7 @@ def drawn_by(name, rules):
     return drawn
 
 
-@pytest.mark.parametrize("name", [*engines_for(Question.DRAW), "the race"])
+@pytest.mark.parametrize("name", [*engines_with("draw"), "the race"])
 @pytest.mark.parametrize("rules", [STRAIT, RANGES, straight(4, 4, [3, 1, 1])], ids=range(3))
 def test_each_engine_is_uniform(name, rules):
     counts = Counter(drawn_by(name, rules))
@@ -59,7 +58,7 @@ def test_each_shipped_ruleset_samples(name):
 
 
 def test_one_board_of_a_roomy_ruleset_needs_no_sweep(monkeypatch):
-    monkeypatch.setattr(Frontier, "advance", lambda _: pytest.fail("it swept"))
+    monkeypatch.setattr(Layers, "advance", lambda _: pytest.fail("it swept"))
     assert len(load("russian").sample(1, seed=1)) == 1
 
 

@@ -17,7 +17,7 @@ from fleetrules.compile.problem import Problem
 from fleetrules.layouts import samples
 from fleetrules.search import chooser
 from fleetrules.search.chooser import finding, sampling
-from fleetrules.search.chooser.turns import Share
+from fleetrules.search.chooser.schedule import Share
 from tests.fixtures import house, load, straight
 from tests.search.engines import started
 

@@ -31,7 +31,7 @@ from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.marking import Labels, Marking
 from fleetrules.layouts.near_misses import NearMiss, NearMisses
 from fleetrules.layouts.placing import PartialChecker, Spot
-from fleetrules.layouts.samples import Drawing, Samples, fleets
+from fleetrules.layouts.samples import Sampler, Samples, fleets
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
 from fleetrules.proofs.diff import Difference, difference
@@ -311,7 +311,7 @@ class Rules:
         budget = Budget.of(timeout, memory, progress)
         return census.heatmap(narrowed_by(given, self._checker, budget).problem, budget)
 
-    def _drawing(
+    def _sampler(
         self,
         n: int,
         seed: int | None,
@@ -321,10 +321,10 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         memory: int = limits.MEMORY,
         progress: Progress | None = None,
-    ) -> Drawing:
+    ) -> Sampler:
         budget = Budget.of(timeout, memory, progress)
         checker, problem, *_ = narrowed_by(given, self._checker, budget)
-        return Drawing(checker, problem, budget, n, seed, unique, uniform)
+        return Sampler(checker, problem, budget, n, seed, unique, uniform)
 
     def samples(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
@@ -335,8 +335,8 @@ class Rules:
         NotUniformWarning. `uniform=True` accepts only exactly uniform ones, and `uniform=False`
         goes straight to a quicker method that is not exactly uniform.
         """
-        drawing = self._drawing(n, seed, **options)
-        return Samples(drawing.layouts(), drawing)
+        sampler = self._sampler(n, seed, **options)
+        return Samples(sampler.layouts(), sampler)
 
     def sample(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
@@ -357,7 +357,7 @@ class Rules:
         Water is 0. A ship's cells hold 1, or with `labels` the number of its `"kind"` in the fleet
         or of the `"ship"` in `Layout.ships`, both from 1.
         """
-        return self._drawing(n, seed, **options).array(n, labels)
+        return self._sampler(n, seed, **options).array(n, labels)
 
     def sample_arrays(
         self,
@@ -368,8 +368,8 @@ class Rules:
         **options: Unpack[SampleOptions],
     ) -> "Samples[Array]":
         """The array of `sample_array` in parts as they come, for more than fits in memory."""
-        drawing = self._drawing(n, seed, **options)
-        return Samples(drawing.boards(labels), drawing)
+        sampler = self._sampler(n, seed, **options)
+        return Samples(sampler.boards(labels), sampler)
 
     def marking(
         self, *, ship: str | None = None, water: str | None = None, labels: Labels | None = None

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from fleetrules import limits
 from fleetrules.budget import UNLIMITED, Budget
-from fleetrules.compile.footprint import Footprint, Stock, insist
+from fleetrules.compile.footprint import Footprint, Stock, require_memory
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.errors import Undecided
 from fleetrules.geometry.masks import bits
@@ -20,6 +20,11 @@ T = TypeVar("T")
 
 
 class Compiled:
+    """A ruleset with its shapes fitted to the board, and its rules as Python functions.
+
+    The placements, and whatever else is costly, are made when they are first needed.
+    """
+
     def __init__(self, ruleset: Ruleset) -> None:
         self.ruleset = ruleset
         self.topology = topology = ruleset.topology
@@ -99,7 +104,7 @@ class Compiled:
 
     def prepare(self, budget: Budget) -> None:
         """Make the placements on a search's time, unless its memory is too small for them."""
-        insist(self.footprint.least, budget)
+        require_memory(self.footprint.least, budget)
         if not self._placements:
             self._place(budget)
 

@@ -11,11 +11,13 @@ grounded, and the bounds on sums in its formula become tallies.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.circuit import FALSE, TRUE, Circuit
 from fleetrules.compile.grounding import Grounder
+from fleetrules.compile.pair_features import PairFeatures
 from fleetrules.compile.placements import Placement
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
@@ -34,17 +36,19 @@ _FEW_SUMS = 16
 
 @dataclass(frozen=True)
 class PerShip:
+    """No layout has any of these placements."""
+
     banned: frozenset[int]
 
 
 @dataclass(frozen=True)
 class PerPair:
-    """Every two ships of these kinds pass `holds`, which runs `term`, as a layout of their own."""
+    """Every two ships of these kinds pass `holds`, as a layout of their own."""
 
     kinds: frozenset[int]
     holds: Test
     clauses: Clauses
-    term: Term
+    features: PairFeatures
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,18 @@ class Tally:
     low: int | None
     high: int | None
     literal: int
+
+    @cached_property
+    def key(self) -> frozenset[tuple[int, int]]:
+        """Equal for tallies of the same sum. It is kept, as puzzles share their tallies."""
+        return frozenset(self.weights.items())
+
+    @cached_property
+    def too_heavy(self) -> list[int]:
+        """The placements that break the tally all by themselves."""
+        if self.high is None or min(self.weights.values(), default=0) < 0:
+            return []
+        return [index for index, weight in self.weights.items() if weight > self.high]
 
     def admits(self, total: int) -> bool:
         return (self.low is None or total >= self.low) and (self.high is None or total <= self.high)
@@ -67,7 +83,7 @@ class Tally:
 
 @dataclass(frozen=True)
 class General:
-    """`literal` is given where the condition is a small formula, so that it came cheaply."""
+    """Any other condition: a test of whole layouts. A small formula also has a `literal`."""
 
     holds: Test
     clauses: Clauses
@@ -223,7 +239,9 @@ def _on_few_ships(
             banned.add(index)
         budget.check()
     alone = PerShip(frozenset(banned))
-    return [alone, PerPair(kinds, holds, on_pairs, term)] if on_pairs else [alone]
+    if not on_pairs:
+        return [alone]
+    return [alone, PerPair(kinds, holds, on_pairs, PairFeatures(term, grounder.topology))]
 
 
 def _has_few_sums(general: General, circuit: Circuit) -> bool:

@@ -1,4 +1,4 @@
-"""The memory that a search takes before it has found anything, told without taking it.
+"""An estimate of the memory that a fleet's placements take, so that too many are refused at once.
 
 The figures are measured ones, rounded up. `python -m benchmarks budgets` holds them to the truth.
 """
@@ -48,7 +48,8 @@ class Footprint(NamedTuple):
         return cls(max(0, least), max(0, least + more))
 
 
-def insist(needed: int, budget: Budget) -> None:
+def require_memory(needed: int, budget: Budget) -> None:
+    """Raise Undecided unless the memory budget holds so many bytes."""
     if needed > budget.memory:
         raise Undecided(
             f"the placements of this fleet need about {(needed >> 20) + 1:,} MiB, and the "

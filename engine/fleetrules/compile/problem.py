@@ -1,4 +1,4 @@
-"""What a search is asked: the layouts of a fleet that meet some conditions."""
+"""The problem that a search is given: a fleet, and the conditions that its layouts must meet."""
 
 import threading
 from bisect import bisect_left
@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
+from typing import Any, TypeVar
 
 from fleetrules.budget import Budget
 from fleetrules.compile.circuit import Circuit
@@ -29,6 +30,7 @@ from fleetrules.wording import a_kind, listing, plural
 # A layout as the indexes of its placements, in any order. ABSENT fills the slots not used.
 Choice = Iterable[int]
 ABSENT = -1
+T = TypeVar("T")
 
 
 def ships_chosen(ships: Sequence[Placement], choice: Choice) -> tuple[Placement, ...]:
@@ -37,6 +39,12 @@ def ships_chosen(ships: Sequence[Placement], choice: Choice) -> tuple[Placement,
 
 @dataclass(frozen=True, eq=False)
 class Problem:
+    """A fleet's placements, and the conditions that a layout of them must meet.
+
+    Engines know a placement by its index in `ships`. A problem never changes: `adding` and its like
+    make a narrower one.
+    """
+
     compiled: Compiled
     grounder: Grounder
     conditions: tuple[Condition, ...] = ()
@@ -63,7 +71,7 @@ class Problem:
 
     @classmethod
     def of(cls, compiled: Compiled, budget: Budget) -> "Problem":
-        """Unlike a bare problem, this one must never have its adjacency lifted."""
+        """The ruleset's own problem. Unlike a bare one, it must never have its adjacency lifted."""
         problem = cls.bare(compiled)
         problem.grounder.reach = attrgetter("reach")
         # A wide gap on a large board makes this slow, and here the clock is still watched.
@@ -100,6 +108,31 @@ class Problem:
     def counts(self) -> Sequence[tuple[int, int]]:
         return self.circuit.counts
 
+    @cached_property
+    def sizes(self) -> list[int]:
+        """For each kind, the most cells that a placement of its domain has."""
+        return [max((self.ships[i].size for i in domain), default=0) for domain in self.domains]
+
+    @cached_property
+    def slots(self) -> list[tuple[int, int]]:
+        """A slot for each ship that the fleet may have: its kind, and its number within the kind.
+
+        The largest ships come first, since they are the hardest to fit in.
+        """
+        kinds = sorted(range(len(self.counts)), key=lambda kind: -self.sizes[kind])
+        return [(kind, number) for kind in kinds for number in range(self.counts[kind][1])]
+
+    def derived(self, make: Callable[["Problem"], T]) -> T:
+        """What `make` gives for this problem. It is made once, and kept as long as the problem."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        made: T = self._derived[make]
+        return made
+
+    @cached_property
+    def _derived(self) -> dict[object, Any]:
+        return {}
+
     def reach(self, index: int) -> int:
         ship = self.ships[index]
         return ship.reach if self.apart else ship.cells
@@ -122,8 +155,7 @@ class Problem:
         """For each kind, the placements that no condition rules out by themselves."""
         banned = set[int]().union(*(c.banned for c in self.conditions if isinstance(c, PerShip)))
         for tally in self._all_tallies:
-            if tally.high is not None and min(tally.weights.values(), default=0) >= 0:
-                banned.update(i for i, weight in tally.weights.items() if weight > tally.high)
+            banned.update(tally.too_heavy)
         if self.required and self.apart:
             # Engines rely on this: a required cell within a ship's reach is under that ship.
             ships = enumerate(self.ships)
@@ -135,7 +167,7 @@ class Problem:
         merged: dict[frozenset[tuple[int, int]], Tally] = {}
         for tally in self.conditions:
             if isinstance(tally, Tally):
-                key = frozenset(tally.weights.items())
+                key = tally.key
                 if other := merged.get(key):
                     lows = [t.low for t in (tally, other) if t.low is not None]
                     highs = [t.high for t in (tally, other) if t.high is not None]

@@ -1,4 +1,4 @@
-"""Counts and heat maps as users get them."""
+"""The results of `count` and `heatmap`, and the calls that get them from the chooser."""
 
 from decimal import Decimal
 from typing import Any

@@ -1,4 +1,4 @@
-"""Random layouts as users get them, with word of how fair they are."""
+"""Samples as users get them: the chooser's batches as layouts or arrays, and how fair they are."""
 
 import inspect
 import random
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 T = TypeVar("T", covariant=True)
 
 
-class Drawing:
-    """Batches of layouts, to be taken once, in one of several forms.
+class Sampler:
+    """Draws one sample, which can be read once: as layouts, as indexes or as arrays.
 
-    `fairness` is that of the latest, which is never fairer than those before it.
+    `fairness` is that of the latest batch, which is never fairer than those before it.
     """
 
     def __init__(
@@ -111,8 +111,8 @@ class Drawing:
 class Samples(Iterator[T]):
     """A stream of samples. `fairness` is true of all that it has given so far."""
 
-    def __init__(self, items: Iterator[T], drawing: Drawing) -> None:
-        self._items, self._drawing = items, drawing
+    def __init__(self, items: Iterator[T], sampler: Sampler) -> None:
+        self._items, self._sampler = items, sampler
 
     def __next__(self) -> T:
         return next(self._items)
@@ -120,12 +120,12 @@ class Samples(Iterator[T]):
     @property
     def fairness(self) -> str:
         """`uniform`, `close to uniform` or `varied`."""
-        return self._drawing.fairness.value
+        return self._sampler.fairness.value
 
     @property
     def caveat(self) -> dict[str, object]:
         """The fields that the JSON of the latest layout gains if it is not exactly uniform."""
-        if not self._drawing.has_begun or self._drawing.fairness is Fairness.UNIFORM:
+        if not self._sampler.has_begun or self._sampler.fairness is Fairness.UNIFORM:
             return {}
         return {"uniform": False, "fairness": self.fairness}
 
@@ -141,7 +141,7 @@ def _outside_the_package() -> int:
 def choices(checker: Checker, count: int, rng: random.Random, budget: Budget) -> list[Choice]:
     """Layouts for tests and puzzles, which need variety more than they need uniformity."""
     problem, seed = problem_of(checker.compiled, budget), rng.getrandbits(64)
-    return list(Drawing(checker, problem, budget, count, seed, readily=True).choices())
+    return list(Sampler(checker, problem, budget, count, seed, readily=True).choices())
 
 
 def fleets(
@@ -149,5 +149,5 @@ def fleets(
 ) -> tuple[list[Layout], bool]:
     """Layouts for games, and whether they are uniform."""
     problem = problem_of(checker.compiled, budget)
-    drawing = Drawing(checker, problem, budget, count, seed, readily=True)
-    return list(drawing.layouts()), drawing.fairness is Fairness.UNIFORM
+    sampler = Sampler(checker, problem, budget, count, seed, readily=True)
+    return list(sampler.layouts()), sampler.fairness is Fairness.UNIFORM

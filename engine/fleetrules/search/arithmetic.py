@@ -1,4 +1,4 @@
-"""Proof by counting alone: that no fleet has sums that meet the conditions, wherever it lies.
+"""The engine that proves by counting alone that no fleet can meet the conditions.
 
 Tallies and small formulas look at a layout only through a few sums over its ships. Ship by ship,
 it lists the values that those sums can take together, as if ships never got in each other's way.
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fleetrules.budget import Exhausted
 from fleetrules.compile.circuit import Linear
 from fleetrules.compile.problem import Choice
-from fleetrules.search.engine import Engine, Question
+from fleetrules.search.engine import Engine
 
 # More sums take too many values together. A formula of more gates has too many, or is slow to try.
 _SUMS, _GATES = 8, 200
@@ -22,6 +22,8 @@ _Values = tuple[int, ...]
 
 
 class _Gate(NamedTuple):
+    """A gate of the circuit. It is true if a sum, plus some other gates, meets a bound."""
+
     number: int
     # Which of the sums it reads. Without any weights, that one is always 0.
     sum: int
@@ -30,8 +32,9 @@ class _Gate(NamedTuple):
 
 
 class Arithmetic(Engine):
+    """Shows that there is no layout, or else gives up. It never finds one."""
+
     name = "arithmetic"
-    answers = frozenset({Question.FIND})
 
     def find(self) -> Choice | None:
         problem = self.problem

@@ -1,6 +1,6 @@
-"""Batches of layouts in numpy: a row of placement indexes each.
+"""Layouts, places and sets of placements as numpy arrays, for the engines that work on many.
 
-Every table has one more row at its end, of zeros, which is where ABSENT points.
+A *batch* is an array with a row for each layout, which holds the indexes of its placements.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -39,20 +39,49 @@ def set_of(flags: Array) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
-def below(rng: np.random.Generator, bound: int, count: int) -> Array:
-    """Exactly uniform integers under a bound of any size."""
-    if bound < 1 << 64:
-        return rng.integers(bound, size=count, dtype=np.uint64)
-    length, found = bound.bit_length(), list[int]()
-    size = length // 8 + 1
-    while len(found) < count:
-        data = rng.bytes(size * count)
-        draws = (
-            int.from_bytes(data[i : i + size]) >> 8 * size - length
-            for i in range(0, len(data), size)
-        )
-        found += (draw for draw in draws if draw < bound)
-    return np.array(found[:count], dtype=object)
+def rows_of(sets: Iterable[int], count: int) -> Array:
+    """Sets of indexes below `count`, as rows of 64-bit words."""
+    size = count // 64 + 1
+    data = b"".join([chosen.to_bytes(8 * size, "little") for chosen in sets])
+    return np.frombuffer(data, "<u8").reshape(-1, size)
+
+
+class Sets:
+    """Finds the members of many sets at once. Each set is a row of 64-bit words."""
+
+    def __init__(self, rows: Array) -> None:
+        self._rows, self._width = rows, rows.shape[1]
+        # The members in each word, and in all words up to it.
+        self._counts = np.bitwise_count(rows).ravel().astype(np.intp)
+        self._running = self._counts.cumsum()
+        self._ends = self._running[self._width - 1 :: self._width]
+        self.total = int(self._ends[-1]) if len(rows) else 0
+
+    @property
+    def sizes(self) -> Array:
+        sizes: Array = self._ends - self._running[:: self._width] + self._counts[:: self._width]
+        return sizes
+
+    def _set_bits(self, words: Array) -> Array:
+        """The positions of the set bits, were these words laid end to end."""
+        bits = np.unpackbits(self._rows.take(words).view(np.uint8), bitorder="little")
+        return bits.view(bool).nonzero()[0]
+
+    def members(self) -> tuple[Array, Array]:
+        """Every member of every set: its set's row, and its index."""
+        words = self._counts.nonzero()[0]
+        found = self._set_bits(words)
+        rows, word = np.divmod(words[found >> 6], self._width)
+        return rows, word * 64 + (found & 63)
+
+    def pick(self, rows: Array, offsets: Array) -> Array:
+        """For each of the rows, the member that comes so many before its last one."""
+        # A member is known by its rank among all, which gives first its word and then its bit.
+        rank = self._ends[rows] - offsets
+        words = self._running.searchsorted(rank)
+        at = self._counts[words].cumsum() + rank - self._running[words] - 1
+        picked: Array = (words - rows * self._width) * 64 + (self._set_bits(words)[at] & 63)
+        return picked
 
 
 def are_clear(cells: Array, blocked: Array) -> Array:
@@ -68,6 +97,11 @@ def are_clear(cells: Array, blocked: Array) -> Array:
 
 
 class Tables:
+    """A problem's placements as arrays, and what can be read from a batch with them.
+
+    Every table has one more row at its end, of zeros, which is where ABSENT points.
+    """
+
     def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
         self.problem, self._budget = problem, budget
         self.topology = problem.compiled.topology

@@ -1,9 +1,10 @@
-"""python-constraint: a variable for each ship, with placements as its domain.
+"""The backtracking engine, which finds and lists layouts with python-constraint.
 
-Ships of one kind take their placements in order, so each layout comes once. A single constraint
-sees every assignment. It keeps the placements that are still free as one integer, and from that
-writes the next variable's domain: forward checking at the cost of one AND. It also watches the
-clock, since the solver's compiled loop has no time-out and ignores signals.
+Each ship is a variable, whose domain is its placements. Ships of one kind take their placements in
+order, so each layout comes once. A single constraint sees every assignment. It keeps the placements
+that are still free as one integer, and from that writes the next variable's domain: forward
+checking at the cost of one AND. It also watches the clock, since the solver's compiled loop has no
+time-out and ignores signals.
 """
 
 import math
@@ -20,13 +21,15 @@ from fleetrules.compile.problem import ABSENT, Choice, Problem
 from fleetrules.geometry.masks import bits
 from fleetrules.search.bitsets import bitset, members
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.engine import Engine, Question
+from fleetrules.search.engine import ListingEngine
 
-# Steps to try a placement, and for each layout listed where they are dense.
-_NODE, _LISTED = 20, 2.5
+# Steps to try a placement.
+_NODE = 20
 
 
 class _Slot(NamedTuple):
+    """One ship that the fleet may have."""
+
     kind: int
     optional: bool
     # Slots of the same kind after this one.
@@ -34,6 +37,8 @@ class _Slot(NamedTuple):
 
 
 class _State(NamedTuple):
+    """What the ships so far leave: the free placements, required cells, and tallies' sums."""
+
     free: int
     uncovered: int
     sums: tuple[int, ...]
@@ -65,26 +70,25 @@ class _Bounds:
 
 
 class _InOrder(constraint.OptimizedBacktrackingSolver):  # type: ignore[misc]
+    """The library's solver, made to take the variables in the order of the slots."""
+
     def getSortedVariables(self, domains: dict[int, Any], vconstraints: Any) -> list[int]:
         return sorted(domains)
 
 
-class Backtracking(Engine, constraint.Constraint):  # type: ignore[misc]
-    """One search at a time."""
+class Backtracking(ListingEngine, constraint.Constraint):  # type: ignore[misc]
+    """The engine, which is also the solver's one constraint. It runs one search at a time."""
 
     name = "backtracking"
-    answers = frozenset({Question.FIND, Question.LIST, Question.VARY, Question.COUNT})
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         super().__init__(problem, budget)
         self._conflicts = Conflicts(problem, budget)
         self._rng: random.Random | None = None
-        sizes = [max((problem.ships[i].size for i in d), default=0) for d in problem.domains]
+        counts, sizes = problem.counts, problem.sizes
         self._slots = slots = [
-            _Slot(kind, number >= problem.counts[kind][0], most - 1 - number)
-            for kind in sorted(range(len(sizes)), key=lambda kind: -sizes[kind])
-            for most in [problem.counts[kind][1]]
-            for number in range(most)
+            _Slot(kind, number >= counts[kind][0], counts[kind][1] - 1 - number)
+            for kind, number in problem.slots
         ]
         self._last = len(slots) - 1
         self._bounds = [_Bounds(tally, problem, slots) for tally in problem.tallies]
@@ -106,9 +110,6 @@ class Backtracking(Engine, constraint.Constraint):  # type: ignore[misc]
     @cached_property
     def uncarried(self) -> list[Test]:
         return [general.holds for general in self.problem.generals]
-
-    def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        return wanted * _LISTED
 
     def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
         return self._search(None)

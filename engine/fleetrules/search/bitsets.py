@@ -1,4 +1,4 @@
-"""Sets of placements as integers, one bit each."""
+"""Sets of placements, kept as Python integers in which bit n stands for the placement n."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -24,7 +24,7 @@ def members(chosen: int) -> list[int]:
 
 
 def sets_over(places: Iterable[tuple[int, list[int]]], budget: Budget) -> defaultdict[int, int]:
-    """From indexes with their cells, for each cell the set of those that have it."""
+    """For each cell, the set of the indexes whose places have it."""
     over = defaultdict(list)
     for index, cells in budget.watching(places):
         for cell in cells:

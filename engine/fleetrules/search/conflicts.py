@@ -1,4 +1,4 @@
-"""Which placements go together."""
+"""Which placements can be in one layout together, as sets of placements (bitsets.py)."""
 
 from functools import lru_cache
 
@@ -8,12 +8,15 @@ from fleetrules.geometry.masks import bits, union
 from fleetrules.search.bitsets import bitset, sets_over
 from fleetrules.search.pairings import Pairing
 
+# The most bits for the cached sets of compatible placements: 32 MiB.
 _CACHED_BITS = 1 << 28
 # Steps to put two placements to a rule on pairs.
 _PAIR = 3
 
 
 class Conflicts:
+    """The sets of a problem's placements: of each kind, `over` each cell, and beside each other."""
+
     def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
         self._problem, ships = problem, problem.ships
         self.of_kind = [bitset(domain) for domain in problem.domains]
@@ -30,6 +33,7 @@ class Conflicts:
         return (self._billed - before) * _PAIR
 
     def covering(self, place: int) -> int:
+        """The placements that have a cell in the place."""
         return union(map(self.over.__getitem__, bits(place)))
 
     def allowed_beside(self, index: int, among: int = -1) -> int:

@@ -1,15 +1,16 @@
-"""What every engine has in common, so that the chooser can put a question to any of them.
+"""The base class of the search engines, which keeps count of their work.
 
-Work is counted in steps. A step is about a microsecond of an idle, ordinary processor, and each
+Work is counted in *steps*. A step is about a microsecond of an idle, ordinary processor, and each
 engine has its own prices for what it does. Steps are counted and never timed, so the same question
-always takes the same number. An engine that passes its allowance raises Exhausted.
+always takes the same number. An engine that passes its allowance of steps raises Exhausted.
 """
 
+import logging
 import math
-import random
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from enum import StrEnum
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
 from fleetrules.budget import Budget, Exhausted
@@ -20,34 +21,24 @@ from fleetrules.errors import Impossible
 from fleetrules.wording import plural
 
 if TYPE_CHECKING:
-    from numpy.random import Generator
-
     from fleetrules.search.arrays import Array, Tables
-    from fleetrules.search.orders import Order
+
+log = logging.getLogger("fleetrules.search")
 
 # Steps to put one layout to a test, and for each pair of ships that the test may look at.
 TEST, _TESTED_PAIR = 20, 0.5
 # Steps for a round of calls to numpy, however small its arrays.
 ROUND = 150
-
-
-class Question(StrEnum):
-    """Each has a method of `Engine` with its name, but for LIST, which has `layouts`."""
-
-    FIND = "find"
-    LIST = "list"
-    VARY = "vary"
-    COUNT = "count"
-    DRAW = "draw"
-    MIX = "mix"
-    ESTIMATE = "estimate"
+# Listed layouts are counted so many at a time, which hides the cost of calling numpy.
+_LISTED_BATCH = 5_000
 
 
 class Census(NamedTuple):
-    """`low` and `high` are None when it is exact. `uses` are the layouts with each placement."""
+    """The number of layouts, exact or estimated, and how many of them use each placement."""
 
     total: int
     uses: Sequence[int]
+    # An estimate's 95% interval. Both are None if the total is exact.
     low: int | None = None
     high: int | None = None
     # Estimated uses are at best as sure as if they came from so many uniform draws.
@@ -55,75 +46,22 @@ class Census(NamedTuple):
 
 
 class Engine:
-    """One method at work on one problem that has no `obstacle`. It may be asked again."""
+    """One method of search, at work on one problem that has no `obstacle`.
 
+    It may be asked again, with a new allowance. To add an engine, derive from this class and give
+    it the methods of some protocols of questions.py.
+    """
+
+    # What the log calls it.
     name: ClassVar[str]
-    answers: ClassVar[frozenset[Question]]
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         self.problem, self.budget = problem, budget
         self.spent = 0.0
-        # The steps that went on draws, leaving out what the same layouts would cost any engine.
-        self.drawing = 0.0
-        # Whether an estimate should spend some of its steps on the uses.
-        self.wants_uses = False
         self.allow(math.inf)
 
-    @cached_property
-    def uncarried(self) -> list[Test]:
-        """The conditions that cannot guide its search, and are tested on whole layouts."""
-        return [condition.holds for condition in self.problem.tested]
-
-    def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        """The steps that it expects so many more layouts to take; 0 if it cannot tell."""
-        return 0
-
-    def likely_total(self, found: int) -> int:
-        """How many layouts there are, to go by so many draws kept; 0 if it cannot tell."""
-        return 0
-
-    def log_total(self, rng: "Generator") -> float:
-        """The logarithm of the number of layouts, the tests left aside, to within about 1."""
-        raise NotImplementedError
-
-    def expect(self, log_total: float) -> None:
-        """Take another engine's `log_total` into the forecast."""
-
-    def find(self) -> Choice | None:
-        """A layout, or None if there is none."""
-        return next(self.layouts(), None)
-
-    def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
-        """Each layout once. With `by_cells`, one on the cells of an earlier one may be left out."""
-        raise NotImplementedError
-
-    def vary(self, rng: random.Random) -> Choice | None:
-        """Like `find`, but by chance. Not uniform."""
-        raise NotImplementedError
-
-    def count(self, with_uses: bool) -> Census:
-        """Exactly. Without `with_uses`, the uses may be left empty."""
-        from fleetrules.search.counting import listed
-
-        return listed(self.problem, self.layouts())
-
-    def draw(self, order: "Order") -> Iterator["Array"]:
-        """Uniform layouts without end: a batch, which may be empty, after each spell of work."""
-        raise NotImplementedError
-
-    def mix(self, order: "Order", spares: Iterator[Choice]) -> Iterator["Array"]:
-        """Like `draw`, but only close to uniform. It may take some spares to start from.
-
-        The allowance is for the first batch.
-        """
-        raise NotImplementedError
-
-    def estimate(self) -> Census:
-        """The best that the allowance buys. Should the time run out, the best so far."""
-        raise NotImplementedError
-
     def allow(self, steps: float, for_tests: float = 0) -> None:
-        """So many steps from here on. Tests of rules take those `for_tests` first."""
+        """Allow so many steps from here on. Tests of rules use up those `for_tests` first."""
         self._limit, self._for_tests = self.spent + steps, for_tests
 
     @property
@@ -148,12 +86,17 @@ class Engine:
 
         return Tables(self.problem, self.budget)
 
+    @cached_property
+    def uncarried(self) -> list[Test]:
+        """The conditions that cannot guide its search, and are tested on whole layouts."""
+        return [condition.holds for condition in self.problem.tested]
+
     def passing(self, batch: "Array") -> "Array":
-        """The layouts that meet the uncarried conditions too."""
+        """The layouts of the batch that meet the uncarried conditions."""
         return batch[self.passes(batch)] if self.uncarried else batch
 
     def passes(self, batch: "Array") -> "Array":
-        """Which of the layouts those are."""
+        """For each layout of the batch, whether it meets the uncarried conditions."""
         price = TEST + self.tables.slots**2 * _TESTED_PAIR
 
         def meets_all(ships: Sequence[Placement]) -> bool:
@@ -164,6 +107,32 @@ class Engine:
             return True
 
         return self.tables.tested(batch, [meets_all] if self.uncarried else [], self.budget)
+
+
+class ListingEngine(Engine):
+    """An engine that lists the layouts one by one, and so can also find one and count them."""
+
+    @abstractmethod
+    def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
+        """Each layout once. With `by_cells`, one on the cells of an earlier one may be left out."""
+
+    def find(self) -> Choice | None:
+        return next(self.layouts(), None)
+
+    def count(self, with_uses: bool) -> Census:
+        return census_of(self.problem, self.layouts())
+
+
+def census_of(problem: Problem, layouts: Iterator[Choice]) -> Census:
+    """The exact census, from a list of all the problem's layouts."""
+    from fleetrules.search.arrays import Tables
+
+    tables = Tables(problem)
+    total, uses = 0, tables.uses(tables.batch([]))
+    while choices := list(islice(layouts, _LISTED_BATCH)):
+        total += len(choices)
+        uses += tables.uses(tables.batch(choices))
+    return Census(total, uses.tolist())
 
 
 def no_layout(problem: Problem) -> Impossible:

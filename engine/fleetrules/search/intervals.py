@@ -1,7 +1,8 @@
-"""95% intervals."""
+"""The 95% confidence interval of a rate, for estimates of counts and for shares of wins."""
 
 import math
 
+# So many standard deviations either way hold 95% of a normal distribution.
 Z = 1.959964
 
 

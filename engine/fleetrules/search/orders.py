@@ -1,4 +1,4 @@
-"""An order for uniform layouts, which several engines may fill between them."""
+"""A caller's request for some random layouts, which several engines may fill between them."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,8 @@ BATCH = 1 << 17
 
 
 class Order:
+    """A request for `count` layouts, of which `wanted` are still to come."""
+
     def __init__(self, count: int, seed: int | None, unique: bool) -> None:
         self.count = self.wanted = count
         self.unique = unique
@@ -24,7 +26,7 @@ class Order:
         return self.count - self.wanted
 
     def take(self, batch: Array) -> Array:
-        """The layouts of the batch that are still wanted, which are then no longer."""
+        """Count the batch towards the order, and give those of its layouts that were wanted."""
         if self.unique:
             rows: list[int] = []
             for row, choice in enumerate(np.sort(batch, axis=1)):

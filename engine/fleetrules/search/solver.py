@@ -4,6 +4,7 @@ clingo learns from each conflict, so it finds layouts that are too rare for the 
 proves that there are none. clauses.py writes its program.
 """
 
+import logging
 import math
 import random
 from collections.abc import Iterator
@@ -13,9 +14,8 @@ import clingo
 
 from fleetrules.budget import Exhausted
 from fleetrules.compile.problem import Choice
-from fleetrules.search.attempts import is_logged
 from fleetrules.search.clauses import Encoder, placements_in
-from fleetrules.search.engine import Engine, Question
+from fleetrules.search.engine import ListingEngine, log
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
@@ -30,7 +30,7 @@ _POLL_SECONDS = 0.05
 _BY_CHANCE = ("--sign-def=rnd", "--rand-freq=0.3")
 
 
-class Solver(Engine):
+class Solver(ListingEngine):
     """Encodes the problem anew for each question, and gives clingo's models as layouts.
 
     clingo counts its conflicts itself, so the allowance is spent twice over: once on conflicts,
@@ -38,7 +38,6 @@ class Solver(Engine):
     """
 
     name = "clauses"
-    answers = frozenset(Question) - {Question.ESTIMATE, Question.MIX}
 
     def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
         return self._models([], by_cells)
@@ -75,7 +74,7 @@ class Solver(Engine):
                     raise Exhausted("its steps ran out")
         finally:
             # Reading the statistics takes a millisecond, and no choice rests on them.
-            if is_logged():
+            if log.isEnabledFor(logging.INFO):
                 conflicts = control.statistics["solving"]["solvers"]["conflicts"]
                 self.spent += conflicts * _STEPS_A_CONFLICT
 

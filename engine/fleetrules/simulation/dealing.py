@@ -13,7 +13,7 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import Choice, problem_of
-from fleetrules.layouts.samples import Drawing
+from fleetrules.layouts.samples import Sampler
 from fleetrules.search.chooser import Fairness
 from fleetrules.simulation.plan import SEATS, Plan
 
@@ -48,10 +48,10 @@ class RandomFleets:
     def _drawn(self, count: int, seed: int) -> Iterator[Choice]:
         budget = self._budget.renewed()
         checker, problem = self._compiled.derived(Checker), problem_of(self._compiled, budget)
-        drawing = Drawing(checker, problem, budget, count, seed, uniform=self._uniform)
+        sampler = Sampler(checker, problem, budget, count, seed, uniform=self._uniform)
         # All are drawn before any is played, or the games would use up the time-out.
-        batches = list(drawing.batches())
-        self.fairness = max(self.fairness, drawing.fairness, key=list(Fairness).index)
+        batches = list(sampler.batches())
+        self.fairness = max(self.fairness, sampler.fairness, key=list(Fairness).index)
         for batch in batches:
             for start in range(0, len(batch), _UNPACKED):
                 yield from batch[start : start + _UNPACKED].tolist()

@@ -1,7 +1,9 @@
-"""Which engine is tried for each question, in what order and for how many steps.
+"""The chooser decides which engine is tried for a question, in what order and for how many steps.
 
-Every choice here goes by counted steps, a million to about a second. The clock only ends a search,
-so until the time-out is reached the same question gets the same answer.
+Each question has a file here, whose schedule is a table of stages; `schedule.py` runs them. Every
+choice goes by counted steps, and the clock only ends a search. So until the time-out is reached,
+the same question gets the same answer. `python -m benchmarks.absences` measures what each stage
+is worth.
 """
 
 from fleetrules.search.chooser.counting import census

@@ -1,4 +1,7 @@
-"""Random layouts: exactly uniform where that can be done, or else as near to it as can be."""
+"""Choosing how a sample is drawn: exactly uniform where there is time, or else as near as can be.
+
+The exact engines come first (race.py), then the Markov chains, and last the solvers (varying.py).
+"""
 
 import random
 from collections.abc import Iterator
@@ -6,14 +9,14 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
 from fleetrules.budget import Budget, Exhausted
-from fleetrules.compile.footprint import insist
+from fleetrules.compile.footprint import require_memory
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Impossible, Undecided
-from fleetrules.search.attempts import Attempt
+from fleetrules.search.chooser.engines import chains
 from fleetrules.search.chooser.race import Race
-from fleetrules.search.chooser.turns import Share, started
+from fleetrules.search.chooser.schedule import Search, Share, Stage
 from fleetrules.search.chooser.varying import distinct, varied
-from fleetrules.search.engine import Engine, Question, no_layout
+from fleetrules.search.engine import no_layout
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
@@ -36,6 +39,8 @@ class Fairness(StrEnum):
 
 
 class Sampled(NamedTuple):
+    """A batch of layouts, and how fairly they were drawn."""
+
     batch: "Array"
     fairness: Fairness
 
@@ -43,18 +48,21 @@ class Sampled(NamedTuple):
 def sample(
     problem: Problem, order: "Order", budget: Budget, uniform: bool | None, readily: bool = False
 ) -> Iterator[Sampled]:
-    """Batches that fill the order. With `uniform` None, they are uniform if there is time."""
+    """Batches that fill the order. With `uniform` None, they are uniform if there is time.
+
+    With `readily`, the exact engines get only a second or two.
+    """
     if problem.obstacle:
         raise no_layout(problem)
+    search = Search(problem, budget)
     if uniform:
-        yield from _exactly(problem, order, budget)
+        yield from _exactly(search, order)
         return
-    chains = started("chains", problem, budget)
-    # Until it is known how the rest will be drawn, so that one word is true of the whole sample.
+    # Batches wait here until it is known how the rest will be drawn, so that one word is true of
+    # the whole sample.
     held: list[Array] = []
     if uniform is None:
-        steps = (_EXACT_READILY if readily else _EXACT).of(budget)
-        race = Race(problem, order, budget, steps, chains)
+        race = Race(search, order, (_EXACT_READILY if readily else _EXACT).of(budget))
         try:
             for batch in race.run():
                 held.append(batch)
@@ -66,15 +74,15 @@ def sample(
         except (Impossible, Undecided):
             yield from (Sampled(part, Fairness.UNIFORM) for part in held)
             raise
-    for batch, fairness in _quickly(chains, order, _MIX_READILY if readily else _MIX):
+    for batch, fairness in _quickly(search, order, _MIX_READILY if readily else _MIX):
         yield from (Sampled(part, fairness) for part in (*held, batch))
         held = []
         budget.report(order.found / order.count)
 
 
-def _exactly(problem: Problem, order: "Order", budget: Budget) -> Iterator[Sampled]:
+def _exactly(search: Search, order: "Order") -> Iterator[Sampled]:
     try:
-        for batch in Race(problem, order, budget).run():
+        for batch in Race(search, order).run():
             yield Sampled(batch, Fairness.UNIFORM)
     except Undecided as error:
         if order.found:
@@ -85,28 +93,30 @@ def _exactly(problem: Problem, order: "Order", budget: Budget) -> Iterator[Sampl
         ) from None
 
 
-def _quickly(chains: Engine, order: "Order", share: Share) -> Iterator[Sampled]:
-    problem, budget = chains.problem, chains.budget
+def _quickly(search: Search, order: "Order", share: Share) -> Iterator[Sampled]:
+    """The rest of the order from the chains, or from the solvers if the chains give up."""
+    problem, budget = search.problem, search.budget
     if not order.wanted:
         return
     rng = random.Random(order.rng.bytes(16))
 
     def from_the_solvers(unique: bool) -> Iterator[Choice]:
-        insist(problem.compiled.footprint.whole, budget)
+        require_memory(problem.compiled.footprint.whole, budget)
         yield from (
             distinct(problem, order.count, rng, budget) if unique else varied(problem, rng, budget)
         )
 
-    with Attempt(Question.MIX, chains, share.of(budget)):
-        for batch in chains.mix(order, from_the_solvers(unique=False)):
-            hoped = min(len(batch), order.wanted)
-            if len(batch := order.take(batch)):
-                yield Sampled(batch, Fairness.CLOSE)
-            if not order.wanted:
-                return
-            if 2 * len(batch) <= hoped:
-                raise Exhausted("too few of its layouts were valid and new")
-    found = from_the_solvers(order.unique)
+    for attempt in search.attempts([Stage("mix", chains, share, 0)]):
+        with attempt as engine:
+            for batch in engine.mix(order, from_the_solvers(unique=False)):
+                hoped = min(len(batch), order.wanted)
+                if len(batch := order.take(batch)):
+                    yield Sampled(batch, Fairness.CLOSE)
+                if not order.wanted:
+                    return
+                if 2 * len(batch) <= hoped:
+                    raise Exhausted("too few of its layouts were valid and new")
+    found, tables = from_the_solvers(order.unique), search.engine(chains).tables
     while order.wanted:
-        if len(batch := order.take(chains.tables.batch([next(found)]))):
+        if len(batch := order.take(tables.batch([next(found)]))):
             yield Sampled(batch, Fairness.VARIED)

@@ -1,4 +1,4 @@
-"""Which of some placements are part of a layout.
+"""Which of some placements are part of at least one layout. `spots` asks this.
 
 Every layout found settles many: lift one of its ships, and each placement that fits among the
 others will do as well. So random layouts come first, for as long as they settle any. Each placement
@@ -17,25 +17,29 @@ from fleetrules.compile.conditions import Tally
 from fleetrules.compile.problem import ABSENT, Choice, Problem
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.search.bitsets import bitset, members
+from fleetrules.search.chooser.engines import backtracking, pair_sweep
 from fleetrules.search.chooser.finding import find
-from fleetrules.search.chooser.turns import Try, is_vast
+from fleetrules.search.chooser.schedule import Search, Stage
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.engine import Question
 from fleetrules.search.pinning import pinning
 
 # For one layout: enough to place 200 ships, or to take back a few hundred on a small board.
-_SHORT = Try("backtracking", 8_000)
+_SHORT = 8_000
+BY_CHANCE = (Stage("vary", backtracking, _SHORT),)
+ONE_BY_ONE = (Stage("find", backtracking, _SHORT),)
+BY_SWEEP = (
+    Stage("count", pair_sweep, 3_000_000, 0, lambda s: not (s.is_vast or s.problem.is_puzzle_like)),
+)
 # Random layouts end after so many in a row that settle nothing.
 _IDLE = 3
 # The short searches end once so many have failed.
 _FAILURES = 4
-_SWEEP_STEPS = 3_000_000
 
 
 def usable(
     problem: Problem, asked: Iterable[int], budget: Budget, verify: Callable[[Choice], object]
 ) -> list[int]:
-    """In order. `verify` sees each whole layout that a search finds."""
+    """The usable ones of the placements asked, in order. `verify` sees each layout found."""
     if (first := find(problem, budget)) is None:
         return []
     settling = _Settling(problem, asked, budget, verify)
@@ -47,7 +51,7 @@ def usable(
 
 
 class _Settling:
-    """`open` and `found` are sets of placements."""
+    """The placements that are still `open` to doubt, and those `found` to be usable, as sets."""
 
     def __init__(
         self,
@@ -61,7 +65,7 @@ class _Settling:
         self.open, self.found = bitset(asked) & self._conflicts.everything, 0
 
     def take(self, choice: Choice) -> bool:
-        """Whether the layout has settled any."""
+        """Settle the placements that this layout shows to be usable, and tell if there were any."""
         problem, before = self._problem, self.open
         chosen = [index for index in choice if index != ABSENT]
         self._verify(problem.whole(chosen))
@@ -100,10 +104,11 @@ class _Settling:
 
     def by_chance(self) -> None:
         rng, idle = random.Random(0), 0
-        with _SHORT.at(Question.VARY, self._problem, self._budget) as engine:
-            while self.open and idle < _IDLE and (choice := engine.vary(rng)) is not None:
-                idle = 0 if self.take(choice) else idle + 1
-                engine.allow(_SHORT.steps, _SHORT.for_tests)
+        for attempt in Search(self._problem, self._budget).attempts(BY_CHANCE):
+            with attempt as engine:
+                while self.open and idle < _IDLE and (choice := engine.vary(rng)) is not None:
+                    idle = 0 if self.take(choice) else idle + 1
+                    attempt.renew()
 
     def one_by_one(self) -> None:
         failed = 0
@@ -111,23 +116,21 @@ class _Settling:
             index = lowest(left)
             failed |= 1 << index
             rest = pinning(self._problem, [index], self._conflicts)
-            with _SHORT.at(Question.FIND, rest, self._budget) as engine:
-                if not rest.obstacle and (choice := engine.find()) is not None:
-                    self.take(chain([index], choice))
-                self.open &= ~(1 << index)
-                failed ^= 1 << index
+            for attempt in Search(rest, self._budget).attempts(ONE_BY_ONE):
+                with attempt as engine:
+                    if not rest.obstacle and (choice := engine.find()) is not None:
+                        self.take(chain([index], choice))
+                    self.open &= ~(1 << index)
+                    failed ^= 1 << index
 
     def by_sweep(self) -> None:
-        problem = self._problem
-        if is_vast(problem) or problem.is_puzzle_like:
-            return
-        turn = Try("pair_sweep" if problem.pairs else "sweep", _SWEEP_STEPS, for_tests=0)
-        with turn.at(Question.COUNT, problem, self._budget) as engine:
-            if engine.uncarried:
-                raise Exhausted("it cannot carry every rule")
-            uses = engine.count(with_uses=True).uses
-            self._settle(bitset(index for index in members(self.open) if uses[index]))
-            self.open = 0
+        for attempt in Search(self._problem, self._budget).attempts(BY_SWEEP):
+            with attempt as engine:
+                if engine.uncarried:
+                    raise Exhausted("it cannot carry every rule")
+                uses = engine.count(with_uses=True).uses
+                self._settle(bitset(index for index in members(self.open) if uses[index]))
+                self.open = 0
 
     def by_solvers(self) -> None:
         while self.open:

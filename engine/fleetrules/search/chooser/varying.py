@@ -1,23 +1,25 @@
-"""Layouts that are merely varied: the last resort of a sample."""
+"""The schedule for layouts that differ by chance but are not uniform: a sample's last resort."""
 
 import contextlib
-import math
 import random
 from collections.abc import Iterator
 from itertools import chain, takewhile
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Choice, Problem
-from fleetrules.search.attempts import skip
+from fleetrules.search.chooser.engines import backtracking, clauses, sweep
 from fleetrules.search.chooser.finding import every, find
-from fleetrules.search.chooser.turns import Try
-from fleetrules.search.engine import Engine, Question, no_layout, too_few
+from fleetrules.search.chooser.schedule import Search, Stage
+from fleetrules.search.engine import no_layout, too_few
+from fleetrules.search.questions import Varies
 
-# Each allowance is for one layout. Backtracking starts afresh sooner than it digs itself out. The
-# sweep needs steps only for its first, and the solver has a second or so before it repeats one.
-_VARY_ROOMY, _VARY_TIGHT = Try("backtracking", 20_000), Try("sweep", 2_400_000)
-_VARY_ANYHOW = Try("clauses", 1_250_000, for_tests=3_750_000)
-# Backtracking goes on for as long as it succeeds more often than not: a failure costs it a credit,
+# Each allowance is for one layout. Backtracking starts afresh sooner than it digs itself out.
+VARY_COMMON: tuple[Stage[Varies], ...] = (Stage("vary", backtracking, 20_000),)
+VARY_RARE: tuple[Stage[Varies], ...] = (
+    Stage("vary", sweep, 2_400_000, when=lambda s: not s.problem.tested),
+    Stage("vary", clauses, 1_250_000, for_tests=3_750_000),
+)
+# An engine goes on for as long as it succeeds more often than not: a failure costs it a credit,
 # and a success earns one. The cap lets a run of failures end it after any run of luck.
 _FIRST_CREDIT, _MOST_CREDIT = 3, 10
 # So many repeats in a row suggest that few layouts are left to come by chance.
@@ -25,39 +27,36 @@ _REPEATS = 50
 
 
 def varied(problem: Problem, rng: random.Random, budget: Budget) -> Iterator[Choice]:
-    """Layouts without end, from engines with their choices shuffled. Not uniform."""
-
-    def one(engine: Engine, turn: Try) -> Choice | None:
-        budget.check()
-        engine.allow(turn.steps, turn.for_tests)
-        with contextlib.suppress(Exhausted):
-            return engine.vary(rng)
-        return None
-
+    """Layouts without end, from engines with their choices shuffled."""
     if problem.obstacle:
         raise no_layout(problem)
-    with _VARY_ROOMY.at(Question.VARY, problem, budget) as engine:
-        credit = _FIRST_CREDIT
-        while credit:
-            if (choice := one(engine, _VARY_ROOMY)) is None:
-                credit -= 1
-            else:
-                credit = min(credit + 1, _MOST_CREDIT)
-                yield choice
-        raise Exhausted("it failed more often than not")
+    search = Search(problem, budget)
+    yield from _by_chance(search, VARY_COMMON, rng)
     if (known := find(problem, budget, backtrack=False)) is None:
         raise no_layout(problem)
-    if problem.tested:
-        skip(Question.VARY, _VARY_TIGHT.engine, "it may not carry every rule")
-    else:
-        with _VARY_TIGHT.at(Question.VARY, problem, budget) as engine:
-            while (choice := engine.vary(rng)) is not None:
-                engine.allow(math.inf)
-                yield choice
-    with _VARY_ANYHOW.at(Question.VARY, problem, budget) as engine:
-        while True:
-            choice = one(engine, _VARY_ANYHOW)
-            yield known if choice is None else choice
+    while True:
+        yield from _by_chance(search, VARY_RARE, rng)
+        yield known
+
+
+def _by_chance(
+    search: Search, schedule: tuple[Stage[Varies], ...], rng: random.Random
+) -> Iterator[Choice]:
+    for attempt in search.attempts(schedule):
+        with attempt as engine:
+            credit = _FIRST_CREDIT
+            while credit:
+                search.budget.check()
+                attempt.renew()
+                choice = None
+                with contextlib.suppress(Exhausted):
+                    choice = engine.vary(rng)
+                if choice is None:
+                    credit -= 1
+                else:
+                    credit = min(credit + 1, _MOST_CREDIT)
+                    yield choice
+            raise Exhausted("it failed more often than not")
 
 
 def distinct(problem: Problem, wanted: int, rng: random.Random, budget: Budget) -> Iterator[Choice]:

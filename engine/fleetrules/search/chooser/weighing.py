@@ -1,4 +1,4 @@
-"""How likely each placement is, as well as can be told in the time of a bot's move."""
+"""How likely each placement is in the hidden fleet, worked out in the time of a bot's move."""
 
 import random
 from collections.abc import Iterable, Iterator
@@ -9,11 +9,11 @@ from fleetrules.compile.conditions import Tally
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.search.arrays import Array, Tables
-from fleetrules.search.beam import Beam
+from fleetrules.search.beam.fitting import fitted_shares
+from fleetrules.search.beam.needs import Needs, Rest
+from fleetrules.search.beam.runs import Beam
 from fleetrules.search.conflicts import Conflicts
 from fleetrules.search.engine import ROUND
-from fleetrules.search.fitting import fitted_shares
-from fleetrules.search.needs import Needs, Rest
 
 # The layouts that the beam weighs, which put a cell's chance within about 0.01; and those that it
 # weighs again if none of these is valid.

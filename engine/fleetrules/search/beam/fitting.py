@@ -9,7 +9,7 @@ as far as the domains show it, so it suits a roomy board, and it is no estimate 
 import numpy as np
 
 from fleetrules.search.arrays import Array, flags_of
-from fleetrules.search.needs import Rest
+from fleetrules.search.beam.needs import Rest
 
 # By then the likeliest cell has stopped changing.
 _ROUNDS = 8

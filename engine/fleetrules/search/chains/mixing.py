@@ -1,4 +1,4 @@
-"""Whether chains still show a trace of the layouts that they started from.
+"""The test of whether chains have run long enough to show no trace of their first layouts.
 
 The chains come in groups, each of copies of one start. Of any feature's variance, the share that
 lies between the groups begins at 1, and falls to 0 as the starts are forgotten. It stays high if
@@ -10,7 +10,7 @@ import numpy as np
 
 from fleetrules.compile.problem import Problem
 from fleetrules.search.arrays import Array
-from fleetrules.search.chains import Chains
+from fleetrules.search.chains.moves import Chains
 
 GROUPS, COPIES = 16, 16
 # Chance alone takes the largest share among the features to about half of this.
@@ -22,6 +22,8 @@ _CONSTANT = 1e-9
 
 
 class Traces:
+    """Measures, for features of layouts, the share of their variance that lies between groups."""
+
     def __init__(self, problem: Problem) -> None:
         topology = problem.compiled.topology
         ends = np.array([(s.positions[0], s.positions[-1]) for s in problem.ships], np.intp)

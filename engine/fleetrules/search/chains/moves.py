@@ -22,14 +22,14 @@ import numpy as np
 
 from fleetrules.compile.problem import ABSENT, Choice
 from fleetrules.search.arrays import Array, are_clear
-from fleetrules.search.engine import Engine
-from fleetrules.search.house_rules import (
+from fleetrules.search.chains.house_rules import (
     PAIRED_CHAINS,
     PairRules,
     SoftRules,
     are_open,
     carries_pairs,
 )
+from fleetrules.search.engine import Engine
 
 # Steps for a move's calls to numpy, and more for each of an optional slot, pairs and soft rules.
 _MOVE, _EXTRA = 40, 20
@@ -48,26 +48,29 @@ HARD = 1e9
 
 
 class Slot(NamedTuple):
+    """One ship that the fleet may have."""
+
     kind: int
     optional: bool
 
 
 class Chains:
-    """At first every slot is empty. The engine is charged for all work, and has the tests."""
+    """Many chains of one problem, as arrays with a column for each. At first every slot is empty.
+
+    The engine is charged for all work, and has the tests of the uncarried rules.
+    """
 
     def __init__(self, engine: Engine, rng: np.random.Generator) -> None:
         self._engine, self.rng = engine, rng
         problem, self._tables = engine.problem, engine.tables
         self._empty = len(problem.ships)
         self._domains = [np.array(domain, np.intp) for domain in problem.domains]
-        sizes = [max((problem.ships[i].size for i in d), default=0) for d in problem.domains]
         slots = (
-            Slot(kind, number >= fewest)
-            for kind, (fewest, most) in enumerate(problem.counts)
-            for number in range(most if sizes[kind] else 0)
+            Slot(kind, number >= problem.counts[kind][0])
+            for kind, number in problem.slots
+            if problem.domains[kind]
         )
-        # The largest ships are the hardest to fit in, so they come first.
-        self.slots = sorted(slots, key=lambda slot: (slot.optional, -sizes[slot.kind], slot.kind))
+        self.slots = sorted(slots, key=lambda slot: slot.optional)
         self._soft = SoftRules(engine)
         has_pairs = problem.pairs and carries_pairs(problem, engine.budget.memory)
         self._pairs = PairRules(engine) if has_pairs else None

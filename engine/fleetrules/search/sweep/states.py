@@ -1,9 +1,9 @@
-"""How the frontier sweep packs a state into 64-bit words, and what each placement does to it.
+"""How the sweep packs a state into 64-bit words, and what each placement does to it.
 
-The cells are swept along the board's shorter side. A state is a window of the cells ahead, with
-a bit set where an earlier ship blocks the cell, and then a field for each counter: the ships of
-each kind, each tally, the sums that general formulas read, and maybe an outlook. The cell
-under the sweep is the top bit of the first word. A state takes as many words as it needs.
+The cells are swept along the board's shorter side. A state is a *window* of the cells ahead, with
+a bit set where an earlier ship blocks the cell, and then a field for each *counter*: the ships of
+each kind, each tally, the sums that general formulas read, and an outlook (pair_states.py). The
+cell under the sweep is the top bit of the first word. A state takes as many words as it needs.
 """
 
 from collections import defaultdict
@@ -18,8 +18,9 @@ from fleetrules.compile.conditions import General, Test
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.search.arrays import Array
-from fleetrules.search.pair_states import Bars
+from fleetrules.search.sweep.pair_states import Outlooks
 
+# A field and the weights added to it must fit a signed 64-bit integer.
 _WIDEST_FIELD = 60
 # General formulas keep their sums to the end of the sweep, which multiplies the states.
 _FORMULA_BITS = 16
@@ -50,6 +51,8 @@ class Counter:
 
 
 class FormulaGate(NamedTuple):
+    """A gate of the circuit. It is true if its counter, plus some other gates, meets a bound."""
+
     number: int
     counter: Counter | None
     gates: Linear
@@ -67,17 +70,19 @@ class Step(NamedTuple):
     closing: list[Counter]
     required: bool
     # The field of the outlook, and its table for this cell.
-    bars: tuple[Counter, Array] | None
+    outlook: tuple[Counter, Array] | None
 
 
 class Packing:
-    def __init__(self, problem: Problem, budget: Budget, bars: Bars | None = None) -> None:
+    """The layout of the states of one problem, which gives the `Step` for each cell."""
+
+    def __init__(self, problem: Problem, budget: Budget, outlooks: Outlooks | None = None) -> None:
         self._problem, self._budget = problem, budget
         self._allowed = [index for domain in problem.domains for index in domain]
         self.counters: list[Counter] = []
         self.formulas: list[tuple[int, list[FormulaGate]]] = []
         # What the sweep cannot carry.
-        self.residual: list[Test] = [] if bars else [pair.holds for pair in problem.pairs]
+        self.residual: list[Test] = [] if outlooks else [pair.holds for pair in problem.pairs]
         self._count_kinds()
         self._count_tallies()
         self._shared: dict[frozenset[tuple[int, int]], Counter] = {}
@@ -85,7 +90,7 @@ class Packing:
             if not self._carry(general):
                 self.residual.append(general.holds)
         self.counters += self._shared.values()
-        self._bars, self._outlook = bars, Counter({}, 0, 0, None)
+        self._outlooks, self._outlook = outlooks, Counter({}, 0, 0, None)
         self._lay_out()
 
     def _count_kinds(self) -> None:
@@ -97,7 +102,7 @@ class Packing:
                 self.counters.append(Counter(weights, full - most, full, final, guarded=True))
 
     def _range(self, weights: dict[int, int]) -> tuple[int, int]:
-        """Of the sum at any point of the sweep."""
+        """The least and the most that the sum can be at any point of the sweep."""
         bounds = self._problem.circuit.weight_bounds
         return (
             bounds({index: weight for index, weight in weights.items() if weight < 0})[0],
@@ -118,6 +123,7 @@ class Packing:
                 self.counters.append(Counter(tally.weights, -least, top, final, saturates))
 
     def _carry(self, general: General) -> bool:
+        """Give a small formula the counters that it reads, and tell whether they fit."""
         if general.literal is None:
             return False
         circuit, allowed = self._problem.circuit, set(self._allowed)
@@ -189,9 +195,9 @@ class Packing:
             for _, cells in starting[t]:
                 later |= cells
 
-        if self._bars:
+        if self._outlooks:
             cells_in_order = ([index for index, _ in starting[t]] for t in range(self.length))
-            self._outlook.top = self._bars.highest_number(cells_in_order)
+            self._outlook.top = self._outlooks.highest_number(cells_in_order)
             self.counters.append(self._outlook)
         self.window = [
             ((1 << min(64, left)) - 1) << max(0, 64 - left) for left in range(window, 0, -64)
@@ -246,7 +252,7 @@ class Packing:
         )
         test_words, block_words, add_words = tables
         required = bool(self._required >> t & 1)
-        bars = (self._outlook, self._bars.table(t, placements)) if self._bars else None
+        outlook = (self._outlook, self._outlooks.table(t, placements)) if self._outlooks else None
         return Step(
             placements,
             test_words,
@@ -255,7 +261,7 @@ class Packing:
             tallies,
             self._closing[t],
             required,
-            bars,
+            outlook,
         )
 
     def accepted(self, keys: list[Array]) -> Array:

@@ -13,14 +13,18 @@ _MASK = (1 << _BITS) - 1
 
 
 def _run_sums(values: Array, starts: Array) -> Array:
+    """The sums of the runs that begin at the starts. It overwrites the values."""
     # A running total may wrap round; the differences that fit in 64 bits are still right.
-    running = np.cumsum(values)
-    ends = np.append(running.take(starts[1:] - 1), running[-1:])
-    ends[1:] -= ends[:-1].copy()
-    return ends
+    running = np.cumsum(values, out=values)
+    before = running.take(starts - 1)
+    before[0], sums = 0, np.empty_like(before)
+    np.subtract(before[1:], before[:-1], out=sums[:-1])
+    sums[-1:] = running[-1:] - before[-1:]
+    return sums
 
 
 def integers(counts: Array) -> Array:
+    """The counts as one number each, whichever form they are in."""
     if counts.ndim == 1:
         return counts
     whole: Array = np.sum(
@@ -30,7 +34,10 @@ def integers(counts: Array) -> Array:
 
 
 def summed(ways: Array, starts: Array, limbs: bool) -> Array:
-    """The sums of the runs that begin at the starts, in a form that holds them."""
+    """The sums of the runs that begin at the starts, in a form that holds them.
+
+    It may overwrite `ways`.
+    """
     if not len(starts):
         return ways
     if ways.ndim == 1 and ways.dtype != object:

@@ -1,4 +1,4 @@
-"""What the ships of a layout must add up to, once the ships that are known have been set aside.
+"""A problem restated as sums to be met, once the ships that are known have been set aside.
 
 A *need* is a bounded sum over the placements used: one ship on a required cell, a tally, or the
 count of a kind. The beam and the fitting both work from needs alone.
@@ -49,7 +49,7 @@ class Rest(NamedTuple):
 
 
 class Needs:
-    """Prepared once for a problem, and then asked for the rest of it under more conditions."""
+    """Works out a problem's `Rest` again and again, each time under other extra conditions."""
 
     def __init__(self, tables: Tables, conflicts: Conflicts) -> None:
         self._tables, self._conflicts = tables, conflicts
@@ -57,9 +57,7 @@ class Needs:
         self._length = len(problem.ships) + 1
         self._domains = [bitset(domain) for domain in problem.domains]
         self._of_kind = [flags_of(domain, self._length) for domain in self._domains]
-        # Large ships go first, since where they lie changes most what room is left.
-        sizes = [problem.ships[of[0]].cells.bit_count() if of else 0 for of in problem.domains]
-        self._order = sorted(range(len(sizes)), key=lambda kind: -sizes[kind])
+        self._order = list(dict.fromkeys(kind for kind, _ in problem.slots))
         self._cache: dict[int, tuple[Tally, Array, int | None]] = {}
 
     def rest(self, possible: int = -1, required: int = 0, tallies: Iterable[Tally] = ()) -> Rest:

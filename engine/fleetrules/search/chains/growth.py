@@ -1,4 +1,4 @@
-"""Chains grown from an empty board, which counts the layouts as a product of ratios.
+"""Growing chains from an empty board, to get their first layouts and an estimate of the count.
 
 Each chain gets one ship after another, and its weight is multiplied by the ways that it had to
 place it. Then the soft rules are made firmer by stages, and each stage multiplies the weights too.
@@ -13,7 +13,7 @@ import numpy as np
 
 from fleetrules.budget import Exhausted
 from fleetrules.search.arrays import Array
-from fleetrules.search.chains import Chains
+from fleetrules.search.chains.moves import Chains
 
 ISLANDS = 16
 # Chains are copied when their weights are worth less than this share of as many even ones.
@@ -32,13 +32,15 @@ _MOST_STAGES, _FIRMEST = 200, 1_000
 
 
 class Grown(NamedTuple):
+    """Chains, with the logarithms of their weights."""
+
     chains: Chains
     # A row for each island. Their exponentials, over its valid chains, add up to its estimate.
     log_weights: Array
 
 
 def _evenness(log_weights: Array) -> float:
-    """The mean over the islands that are still alive."""
+    """What share of as many even weights these are worth, on average over the living islands."""
     weights = _relative(log_weights)
     weights = weights[weights.any(axis=1)]
     if not len(weights):
@@ -101,6 +103,7 @@ def grow(like: Chains, size: int) -> Grown:
 
 
 def _firmed(grown: Grown) -> Grown:
+    """The chains after their soft rules have been made firm enough, by stages."""
     for _ in range(_MOST_STAGES):
         chains, log_weights = grown
         if (chains.misses == 0).mean() >= _VALID_SHARE:

@@ -26,7 +26,9 @@ _ENTRY = 0.45
 _ENTRIES_AHEAD = 400_000
 
 
-class Bars:
+class Outlooks:
+    """Numbers the outlooks of one cell after another, and makes the tables between them."""
+
     def __init__(self, problem: Problem, budget: Budget, spend: Callable[[float], None]) -> None:
         self._problem, self._budget, self._spend = problem, budget, spend
         self._conflicts = Conflicts(problem, budget)
@@ -38,7 +40,7 @@ class Bars:
         self._most = min(_OUTLOOKS, _OUTLOOK_BYTES // (len(problem.ships) // 8 + 1))
 
     def highest_number(self, cells: Iterable[Sequence[int]]) -> int:
-        """Of an outlook, given the placements at each cell. A low one can save a state a word."""
+        """The highest number that an outlook may get. A low one can save a state a word."""
         entries = 0
         for t, placements in enumerate(cells):
             entries += self.table(t, placements).size

@@ -1,4 +1,4 @@
-"""The chains as an engine: layouts that are close to uniform, and estimates."""
+"""The Markov chains as an engine, which gives estimates and layouts that are close to uniform."""
 
 import contextlib
 import math
@@ -15,12 +15,12 @@ from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Undecided
 from fleetrules.search.arrays import Array
-from fleetrules.search.chains import HARD, Chains
-from fleetrules.search.counting import Weighted, mean_of
-from fleetrules.search.engine import Census, Engine, Question
-from fleetrules.search.growth import FIRST_TRIES, ISLANDS, Grown, grow
-from fleetrules.search.house_rules import carries_pairs
-from fleetrules.search.mixing import COPIES, GROUPS, NO_TRACE, Traces
+from fleetrules.search.chains.growth import FIRST_TRIES, ISLANDS, Grown, grow
+from fleetrules.search.chains.house_rules import carries_pairs
+from fleetrules.search.chains.mixing import COPIES, GROUPS, NO_TRACE, Traces
+from fleetrules.search.chains.moves import HARD, Chains
+from fleetrules.search.engine import Census, Engine
+from fleetrules.search.estimates import Weighted, mean_of
 from fleetrules.search.orders import Order
 
 # Chains in an island: to find starts, and for an estimate.
@@ -49,9 +49,14 @@ def _valid_layouts(chains: Chains) -> tuple[Array, Array]:
     return columns, chains.batch(chains.chosen[:, columns])
 
 
-class Markov(Engine):
+class MarkovChains(Engine):
+    """Grows chains from an empty board (growth.py), and then lets them move (moves.py).
+
+    The growths' weights estimate the count. For a sample, the chains move until they show no trace
+    of their starts (mixing.py).
+    """
+
     name = "chains"
-    answers = frozenset({Question.ESTIMATE, Question.MIX})
 
     def __init__(self, problem: Problem, budget: Budget) -> None:
         super().__init__(problem, budget)
@@ -70,8 +75,7 @@ class Markov(Engine):
     def _chains(self) -> Chains:
         return Chains(self, np.random.default_rng(0))
 
-    def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        """For one more growth."""
+    def _steps_a_growth(self) -> float:
         if self._growths:
             return self._growing / self._growths
         return self._chains.filling_steps(ISLANDS * self._island, FIRST_TRIES)
@@ -81,20 +85,14 @@ class Markov(Engine):
         full = self._chains.filling_steps(ISLANDS * _ISLAND, FIRST_TRIES)
         return _ISLAND if full <= _LONG_GROWTH else _ISLAND // 2
 
-    def estimate(self) -> Census:
+    def count(self, with_uses: bool) -> Census:
         with contextlib.suppress(Undecided):
-            while self.left > self.forecast() and not self._is_precise():
+            while self.left > self._steps_a_growth() and not self._is_precise():
                 before = self.spent
-                self._runs += self._islands(grow(self._chains, self._island))
-                self._growths, self._growing = (
-                    self._growths + 1,
-                    self._growing + self.spent - before,
-                )
-        try:
-            return mean_of(self._runs, self.tables)
-        except Exhausted:
-            self.budget.check()
-            raise
+                self._runs += self._islands(grow(self._chains, self._island), with_uses)
+                self._growths += 1
+                self._growing += self.spent - before
+        return mean_of(self._runs, self.tables if with_uses else None)
 
     def _is_precise(self) -> bool:
         with contextlib.suppress(Exhausted):
@@ -102,12 +100,13 @@ class Markov(Engine):
             return (mean.high or 0) <= (mean.low or 0) * _PRECISE
         return False
 
-    def _islands(self, grown: Grown) -> list[Weighted]:
+    def _islands(self, grown: Grown, with_uses: bool) -> list[Weighted]:
+        """The valid layouts of each island, which is an independent run."""
         chains, log_weights = grown
         found = [_valid_layouts(chains)]
         # Should the steps or the time run out here, the growth is not lost.
         with contextlib.suppress(Undecided):
-            for _ in range(_SWEEPS_FOR_USES if self.wants_uses else 0):
+            for _ in range(_SWEEPS_FOR_USES if with_uses else 0):
                 chains.sweep()
                 found.append(_valid_layouts(chains))
         columns, batch = map(np.concatenate, zip(*found, strict=True))
@@ -116,6 +115,7 @@ class Markov(Engine):
         return [Weighted(batch[islands == n], each[islands == n]) for n in range(ISLANDS)]
 
     def log_total(self, rng: np.random.Generator) -> float:
+        """The logarithm of the number of layouts, the tests left aside, to within about 1."""
         chains, log_weights = self._grown(rng)
         each = log_weights.ravel()[chains.misses == 0]
         return float(np.logaddexp.reduce(each, initial=-math.inf)) - math.log(ISLANDS)
@@ -130,6 +130,10 @@ class Markov(Engine):
         return self._first_growth
 
     def mix(self, order: Order, spares: Iterator[Choice]) -> Iterator[Array]:
+        """Batches of layouts without end. It may take some `spares` to start its chains from.
+
+        The allowance is for the first batch.
+        """
         chains, pool = self._started(order, spares)
         sweeps = self._sweeps_to_forget(chains)
         self.allow(math.inf)

@@ -1,4 +1,4 @@
-"""Weighted layouts, for where neither the sweep nor rejection gets through.
+"""A beam search whose layouts have weights, so that a few of them can stand for all.
 
 Partial layouts grow a ship at a time. Each branches on its first unmet need: a cell that must be
 covered, a tally to reach, or a kind to complete. While the branches are few, all are kept and
@@ -11,24 +11,21 @@ weighs far less than a small one, and would be lost although it has far more lay
 A bot's runs are so narrow that their time goes by the number of calls to numpy, so those are few.
 """
 
-import contextlib
 import math
 import random
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
-from fleetrules.budget import UNLIMITED, Budget, Exhausted
-from fleetrules.compile.conditions import Test
-from fleetrules.compile.problem import ABSENT, Problem
-from fleetrules.errors import Undecided
-from fleetrules.search.arrays import Array, Tables
+from fleetrules.budget import UNLIMITED, Budget
+from fleetrules.compile.problem import ABSENT
+from fleetrules.search.arrays import Array, Sets, Tables, rows_of
+from fleetrules.search.beam.needs import Rest
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.counting import Weighted, mean_of
-from fleetrules.search.engine import ROUND, TEST, Census, Engine, Question
-from fleetrules.search.needs import Needs, Rest
+from fleetrules.search.engine import ROUND, TEST
+from fleetrules.search.estimates import Weighted
 
 # The bytes of one layer's sets of free placements. On a large board this narrows the beam.
 _LAYER_BYTES = 1 << 22
@@ -36,17 +33,16 @@ _LAYER_BYTES = 1 << 22
 _CACHED_BYTES = 1 << 25
 # Steps to grow a partial layout by a ship, and more for each byte of its set and for each need.
 _GROWING, _BYTE, _NEED = 0.3, 0.006, 0.02
-# An estimate is the mean of so many runs of this width, which on 10×10 take a second.
-_RUNS, _WIDTH = 40, 1_000
 # Successive rows take options that lie so far apart in their lists, which wrap around. That spreads
 # a sample more evenly than chance would. No two are in a rational ratio, so ships stay unrelated.
 _STRIDES = [math.sqrt(prime) for prime in (2, 3, 5, 7, 11, 13)]
 
 
 class Beam:
-    """The tables that all runs on one problem share. A set of placements is a row of words.
+    """Runs the search on one problem, and keeps the tables that all of its runs share.
 
-    `spend` is told of the steps as they are taken, and may end a run by raising.
+    A set of placements is a row of 64-bit words. `spend` is told of the steps as they are taken,
+    and may end a run by raising.
     """
 
     def __init__(
@@ -61,15 +57,13 @@ class Beam:
         self.spend(self._conflicts.unbilled())
         return found.to_bytes(self._bytes, "little")
 
-    def _rows(self, data: Iterable[bytes]) -> Array:
-        return np.frombuffer(b"".join(data), "<u8").reshape(-1, self._bytes // 8)
-
     def rows(self, sets: Iterable[int]) -> Array:
-        return self._rows([chosen.to_bytes(self._bytes, "little") for chosen in sets])
+        return rows_of(sets, len(self.tables.problem.ships))
 
     def compatible(self, indexes: Array) -> Array:
         """For each placement, the set of those that are allowed beside it."""
-        return self._rows(map(self._compatible, indexes.tolist()))
+        data = b"".join(map(self._compatible, indexes.tolist()))
+        return np.frombuffer(data, "<u8").reshape(-1, self._bytes // 8)
 
     def price(self, rest: Rest) -> float:
         """The steps to grow one partial layout by a ship, but for rules on pairs."""
@@ -104,11 +98,6 @@ class Beam:
         keep = keep[self.tables.tested(batch[keep], tests, budget)]
         refused = np.delete(log_weights, keep).max(initial=-math.inf)
         return Weighted(batch[keep], log_weights[keep], refused), not layer.has_sampled
-
-
-def _set_bits(words: Array) -> Array:
-    """The positions of the set bits in a flat array of words."""
-    return np.unpackbits(words.view(np.uint8), bitorder="little").view(bool).nonzero()[0]
 
 
 class _Layer:
@@ -204,24 +193,14 @@ class _Layer:
 
     def _branches(self, options: Array, slot: int) -> tuple[Array, Array]:
         """All the options, or a sample of them: for each its row and its placement."""
-        size, counts = options.shape[1], np.bitwise_count(options).ravel().astype(np.intp)
-        running = counts.cumsum()
-        if not len(running) or running[-1] <= self._width:
-            words = counts.nonzero()[0]
-            found = _set_bits(options.take(words))
-            parent, word = np.divmod(words[found >> 6], size)
-            return parent, word * 64 + (found & 63)
-        self.has_sampled = True
-        last = running[size - 1 :: size]
-        branches = last - running[::size] + counts[::size]
+        sets = Sets(options)
+        if sets.total <= self._width:
+            return sets.members()
+        self.has_sampled, branches = True, sets.sizes
         parent = self._resampled(self._weights * branches)
-        # An option is known by its rank among all, which gives first its word and then its bit.
         spread = self._steps * _STRIDES[slot % len(_STRIDES)] + self._rng.random()
         spread -= np.floor(spread)
-        rank = last[parent] - (spread * branches[parent]).astype(np.intp)
-        words = running.searchsorted(rank)
-        found = _set_bits(options.take(words))[counts[words].cumsum() + rank - running[words] - 1]
-        return parent, (words - parent * size) * 64 + (found & 63)
+        return parent, sets.pick(parent, (spread * branches[parent]).astype(np.intp))
 
     def _resampled(self, masses: Array) -> Array:
         """Rows drawn by these masses, at even steps. Each then has the weight 1."""
@@ -237,37 +216,3 @@ class _Layer:
         points = (self._steps + (1 - self._rng.random())) * step
         rows: Array = ends.searchsorted(np.minimum(points, ends[-1]))
         return rows
-
-
-class Beams(Engine):
-    """The mean of independent runs, if they agree well enough to bound it."""
-
-    name = "beam"
-    answers = frozenset({Question.ESTIMATE})
-
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        super().__init__(problem, budget)
-        conflicts = Conflicts(problem, budget)
-        self._beam = Beam(self.tables, conflicts, self.spend)
-        self._rest = Needs(self.tables, conflicts).rest()
-        self._rng = random.Random(0)
-        self._runs: list[Weighted] = []
-
-    @cached_property
-    def uncarried(self) -> list[Test]:
-        return [general.holds for general in self.problem.generals]
-
-    def forecast(self, wanted: int = 0, found: int = 0) -> float:
-        done = len(self._runs)
-        return self.spent * (_RUNS - done) / max(done, 1)
-
-    def estimate(self) -> Census:
-        with contextlib.suppress(Undecided):
-            while len(self._runs) < _RUNS:
-                found, _ = self._beam.run(self._rest, self._rng, _WIDTH, self.budget)
-                self._runs.append(found)
-        try:
-            return mean_of(self._runs, self.tables)
-        except Exhausted:
-            self.budget.check()
-            raise

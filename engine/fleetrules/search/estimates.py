@@ -1,28 +1,16 @@
-"""A census from a list of the layouts, or an estimate from uniform draws or weighted ones."""
+"""An estimate of a count, with its interval, from independent runs that give weighted layouts."""
 
-import contextlib
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from fleetrules.budget import Exhausted
-from fleetrules.compile.problem import Choice, Problem
-from fleetrules.errors import Undecided
 from fleetrules.search.arrays import Array, Tables
-from fleetrules.search.engine import Census, Engine
-from fleetrules.search.intervals import wilson
+from fleetrules.search.engine import Census
 
-# Valid draws for an interval of 1% either way; and for one of 30%, the widest worth showing.
-_ENOUGH_HITS, _FEWEST_HITS = 40_000, 50
-# So many hits may be missing by bad luck, when the rate so far is used to judge the rest.
-_UNLUCKY_HITS = 5
-# Batches start small and double. A batch cut short is lost, so those to be tested stay small.
-FIRST_BATCH, _TESTED_BATCH = 256, 1_000
-_LISTED_BATCH = 5_000
 # Student's t at 97.5%, for the fewest runs that an estimate may rest on.
 _FEWEST_RUNS, _T = 12, 2.201
 # At 95%, what never came up was expected no more than so many times.
@@ -42,45 +30,8 @@ class Weighted(NamedTuple):
     log_refused: float = -math.inf
 
 
-def listed(problem: Problem, layouts: Iterator[Choice]) -> Census:
-    tables, count, uses = Tables(problem), 0, np.zeros(len(problem.ships), np.int64)
-    while choices := list(islice(layouts, _LISTED_BATCH)):
-        count += len(choices)
-        uses += tables.uses(tables.batch(choices))
-    return Census(count, uses.tolist())
-
-
-def sampled(
-    engine: Engine,
-    draw: Callable[[np.random.Generator, int], Array],
-    candidates: Fraction,
-    largest_batch: int,
-) -> Census:
-    """The share of uniform draws among the candidates that are valid, with its Wilson interval."""
-    rng, allowance = np.random.default_rng(0), engine.left
-    hits, trials, size = 0, 0, FIRST_BATCH
-    uses = np.zeros(len(engine.problem.ships), np.int64)
-    with contextlib.suppress(Undecided):
-        while hits < _ENOUGH_HITS:
-            drawn = draw(rng, size)
-            valid = engine.passing(drawn)
-            hits, trials, uses = hits + len(valid), trials + size, uses + engine.tables.uses(valid)
-            if not engine.uncarried or len(drawn) <= _TESTED_BATCH:
-                size = min(size * 2, largest_batch)
-            used = allowance - engine.left
-            if (hits + _UNLUCKY_HITS) * allowance < _FEWEST_HITS * used:
-                break
-    if hits < _FEWEST_HITS:
-        engine.budget.check()
-        raise Exhausted(f"only {hits} of {trials:,} draws were valid")
-    each = candidates / trials
-    low, high = (candidates * Fraction(share) for share in wilson(hits, trials))
-    scaled = [round(each * count) for count in uses.tolist()]
-    return Census(round(each * hits), scaled, math.floor(low), math.ceil(high), hits)
-
-
 def mean_of(runs: Sequence[Weighted], tables: Tables | None) -> Census:
-    """Of independent runs, if they agree well enough to bound it. The uses take tables."""
+    """The runs' mean, if they agree well enough to bound it. With tables, the uses come too."""
     found = [run for run in runs if len(run.batch)]
     if len(found) < _FEWEST_RUNS:
         raise Exhausted(f"only {len(found)} of {len(runs)} runs found a layout")

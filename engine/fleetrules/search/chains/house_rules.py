@@ -1,4 +1,7 @@
-"""House rules in the form that chains read. In each table, the last placement is an empty slot."""
+"""Tallies and rules on pairs as arrays, so that all chains can be held to them at once.
+
+In each table, the last row stands for an empty slot.
+"""
 
 from collections.abc import Iterator
 
@@ -25,7 +28,10 @@ def _covering(problem: Problem) -> Tally:
 
 
 class SoftRules:
-    """The tallies and the required cells. `weights` has a column for each."""
+    """The rules that a chain may miss for a while: the tallies, and the required cells.
+
+    `weights` has a column for each.
+    """
 
     def __init__(self, engine: Engine) -> None:
         problem = engine.problem
@@ -68,7 +74,7 @@ class PairRules:
         self._is_known = np.arange(count + 1) == count
 
     def barred_by(self, ships: Array) -> Array:
-        """By one ship of each chain."""
+        """For one ship of each chain, the set of the placements that it bars."""
         conflicts, size = self._conflicts, self._rows[0].nbytes
         for index in set(ships[~self._is_known.take(ships)].tolist()):
             barred = conflicts.everything ^ conflicts.allowed_beside(index)

@@ -1,0 +1,139 @@
+"""Schedules, and the one loop that runs them.
+
+A *schedule* is a tuple of stages, and a *stage* is an engine with an allowance of steps. A question
+is put to one stage after another until an engine answers:
+
+    for attempt in Search(problem, budget).attempts(SCHEDULE):
+        with attempt as engine:
+            return engine.find()
+
+Each attempt leaves a line in the log, which is what `--verbose` prints.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from types import TracebackType
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from fleetrules.budget import Budget, Exhausted
+from fleetrules.compile.problem import Problem
+from fleetrules.errors import Impossible
+from fleetrules.search.engine import Census, log
+from fleetrules.search.questions import Metered
+
+E = TypeVar("E", bound=Metered, covariant=True)
+Question = Literal["find", "list", "vary", "count", "estimate", "draw", "mix"]
+
+_ALLOWED_FOR = {"list": " for the first layout", "vary": " for a layout"}
+_STEPS_A_SECOND = 1_000_000
+# With more placements, even laying the sweep out takes seconds. On a board that is also wider than
+# this both ways, no fleet that needs the sweep could be swept.
+MANY_PLACEMENTS, _WIDE = 20_000, 20
+
+
+class Share(NamedTuple):
+    """An allowance that is a part of the steps that the time-out is worth, up to a limit."""
+
+    part: float
+    most: float = math.inf
+
+    def of(self, budget: Budget) -> float:
+        return min(self.most, self.part * _STEPS_A_SECOND * (budget.timeout or math.inf))
+
+
+class Stage(NamedTuple, Generic[E]):
+    """One row of a schedule: an engine, its allowance, and the condition for trying it."""
+
+    question: Question
+    engine: Callable[[Problem, Budget], E]
+    steps: float | Share = math.inf
+    # More steps, which can be spent only on testing whole layouts against rules.
+    for_tests: float | Share = math.inf
+    when: Callable[["Search"], object] = lambda _: True
+
+
+class Attempt(Generic[E]):
+    """One engine's try at a stage. If it gives up within a `with`, the code after that runs."""
+
+    def __init__(self, stage: Stage[E], engine: E, budget: Budget) -> None:
+        self.stage, self.engine, self._start = stage, engine, engine.spent
+        self._steps, self._for_tests = (
+            steps.of(budget) if isinstance(steps, Share) else steps
+            for steps in (stage.steps, stage.for_tests)
+        )
+        self.renew()
+
+    def renew(self) -> None:
+        """Give the engine the stage's whole allowance from here on."""
+        self.engine.allow(self._steps, self._for_tests)
+
+    def log(self, what: str) -> None:
+        log.info("%s: %s %s", self.stage.question, self.engine.name, what)
+
+    def end(self, outcome: str) -> None:
+        spent = self.engine.spent - self._start
+        self.log(f"took {spent:,.0f} steps ({self._allowance()}) and {outcome}")
+
+    def _allowance(self) -> str:
+        if self._steps == math.inf:
+            return "no limit"
+        allowed = f"allowed{_ALLOWED_FOR.get(self.stage.question, '')}"
+        if self._for_tests < math.inf:
+            return f"{self._steps + self._for_tests:,.0f} {allowed}"
+        return f"{self._steps:,.0f} {allowed}, tests of rules aside"
+
+    def __enter__(self) -> E:
+        return self.engine
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> bool:
+        self.end(outcome_of(error))
+        return isinstance(error, Exhausted)
+
+
+def outcome_of(error: BaseException | None) -> str:
+    """How an attempt ended, in the words of the log."""
+    # A stream is closed once its reader has had enough.
+    if error is None or isinstance(error, GeneratorExit | Impossible):
+        return "answered"
+    verb = "gave up" if isinstance(error, Exhausted) else "was stopped"
+    return f"{verb}: {error}" if str(error) else verb
+
+
+class Search:
+    """The work on one question, which is all that a stage's `when` may look at.
+
+    Each engine is started once, so in a later stage it goes on with what it has already made.
+    """
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        self._engines: dict[object, Any] = {}
+        # The best estimate of the count so far, and the engine that made it.
+        self.estimate: Census | None = None
+        self.estimator: object = None
+
+    def engine(self, start: Callable[[Problem, Budget], E]) -> E:
+        if start not in self._engines:
+            self._engines[start] = start(self.problem, self.budget)
+        engine: E = self._engines[start]
+        return engine
+
+    def attempts(self, schedule: Iterable[Stage[E]]) -> Iterator[Attempt[E]]:
+        for stage in schedule:
+            if stage.when(self):
+                self.budget.check()
+                yield Attempt(stage, self.engine(stage.engine), self.budget)
+
+    @property
+    def is_vast(self) -> bool:
+        """Whether the board and the fleet are both too large for the sweep to be worth a try."""
+        topology = self.problem.compiled.topology
+        is_wide = min(topology.width, topology.height) > _WIDE
+        return is_wide and len(self.problem.ships) > MANY_PLACEMENTS
+
+    @property
+    def fits_all_engines(self) -> bool:
+        """Whether the memory budget holds more than one engine's tables of the placements."""
+        return self.problem.compiled.footprint.whole <= self.budget.memory
