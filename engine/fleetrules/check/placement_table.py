@@ -66,6 +66,8 @@ class PlacementTable:
         self._stamps = stamps
         self._pays = len(stamps) * sum(most for _, most in compiled.counts) <= _ENTRIES_FOR_A_BOARD
         self._distances = _distances([stamp for _, stamp, _ in stamps]) if self._pays else []
+        # Only where ships of several sizes may touch can a ship be cut up in many ways.
+        self._may_be_cut = not compiled.keeps_apart and len(set[int]().union(*compiled.sizes)) > 1
         self._singles = sum(pool.most for pool, stamp, _ in stamps if len(stamp.offsets) == 1)
         # The table's key is a state's last cell, with those cells near it that show which way a
         # ship may run. `_windows` has the mask for each bit length. The gap keeps the counts out.
@@ -101,9 +103,9 @@ class PlacementTable:
             return False
         if not self._pays:
             return None
-        # A cell that stands alone must be a ship of one cell. Where ships may touch, testing that
+        # A cell that stands alone must be a ship of one cell. Where ships may be cut, testing that
         # first halves the time for a board with a moved cell.
-        if not (agrees or self._compiled.keeps_apart):
+        if self._may_be_cut and not agrees:
             near = 0
             for distance in self._distances:
                 near |= occupied >> distance | occupied << distance

@@ -43,9 +43,11 @@ class PlainRows:
         # Whether ship cells with one mark are valid, or None if that takes the complete search.
         self.verdict: Callable[[int], bool | None] = search.verdict
         topology, marks = compiled.topology, notation.marks
-        self._topology, self._length = topology, topology.stride * topology.height
-        self._height, self._row_ends = topology.height, slice(topology.width, None, topology.stride)
+        self._topology, self._height = topology, topology.height
         self._text, self._numbers = Alphabet.of_text(marks), Alphabet.of_numbers(marks)
+        # Where the rows must end, and what must stand there.
+        self._row_ends = slice(topology.width, None, topology.stride)
+        self._ends = {end: bytes([end] * topology.height) for end in (ord("\n"), END_OF_NUMBERS)}
 
     def check(self, board: Any) -> Report | None:
         """The report on text, a list of rows or an array. None if it takes the full check."""
@@ -73,8 +75,7 @@ class PlainRows:
         except (TypeError, ValueError, IndexError):
             return None
         height, end = len(rows), alphabet.end
-        has_size = len(data) == self._length and height == self._height
-        if not (has_size and data.count(end) == data[self._row_ends].count(end) == height):
+        if data[self._row_ends] != self._ends[end] or not height == self._height == data.count(end):
             is_sure = type(board) is not str and is_one_line_off(data, height, self._topology)
             return self._invalid(data, alphabet) if is_sure else None
         marks = data.translate(None, alphabet.water)
@@ -91,7 +92,7 @@ class PlainRows:
         if verdict:
             return VALID
         # A grid without water may have another mark for it.
-        if verdict is None or len(marks) == self._length - height:
+        if verdict is None or len(marks) + height == len(data):
             return None
         if type(board) is not str:
             return self._invalid(data, alphabet)

@@ -85,8 +85,10 @@ class TouchingFleet:
 
     def verdict(self, ships: int) -> bool | None:
         """Whether these cells are the fleet. None means that the search gave up."""
+        if ships.bit_count() != self._cells:
+            return False
         near = ships >> 1 | ships << 1 | ships >> self._stride | ships << self._stride
-        if ships.bit_count() != self._cells or (ships & near).bit_count() < self._longer_cells:
+        if (ships & near).bit_count() < self._longer_cells:
             return False
         try:
             return not self._lines or self._holds(ships, self._others, set())
