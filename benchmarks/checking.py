@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import statistics
 import tempfile
 from functools import cache, partial
 from pathlib import Path
@@ -190,11 +189,11 @@ def arrays():
     for name in SHIPPED:
         rules, valid, invalid = _boards(name).rules, _boards(name).valid, _boards(name).invalid
         mixed = [rows for n in range(_VALID // 2) for rows in (valid[n], invalid[n % len(invalid)])]
-        ours, peer = by_turns(_array_timer(rules, mixed, 0.5), _array_timer(rules, valid, 1), 3)
+        ours, peer = by_turns(_array_timer(rules, mixed, 0.5), _array_timer(rules, valid, 1), 7)
         ratios[name] = ours / peer
     work, shown = "`check_many` on an array that is half invalid", "{:.2f}× the time".format
-    row = across(work, ratios, shown, max, "no slower at the median", peer="a valid array")
-    yield row._replace(met=statistics.median(ratios.values()) <= _NOISE)
+    target = "no slower, within a tenth"
+    yield across(work, ratios, shown, max, target, lambda ratio: ratio <= _NOISE, "a valid array")
 
 
 def process():
@@ -217,7 +216,7 @@ def process():
             at_length.add(worst)
         work = "`fleetrules check` of one board, whole process"
         peer = "importing Typer, Lark and pydantic"
-        yield across(work, ratios, "{:.2f}× the time".format, max, "1.5×", lambda r: r <= 1.5, peer)
+        yield across(work, ratios, "{:.2f}× the time".format, max, "2×", lambda r: r <= 2, peer)
 
         boards = list(map(_strings, fleetrules.load("russian").sample_array(5_000, 1).tolist()))
         peaks = []

@@ -1,4 +1,4 @@
-"""What people write by hand today, written as well as it is commonly done."""
+"""The peers that fleetrules is timed against: other libraries, and what people write by hand."""
 
 import random
 from collections import Counter
