@@ -163,3 +163,28 @@ def test_counts_of_the_small_rulesets(cases):
     for name, count in json.loads((cases / "rules/counts.json").read_text()).items():
         rules = fleetrules.load(cases / f"rules/{name}.rules")
         assert rules.count().count == len(set(rules.enumerate())) == count
+
+
+@pytest.mark.parametrize(
+    ("rule", "twins"),
+    [
+        ("true", [[0, 1, 2], [3, 4]]),
+        ("cells(ships & row(1)) == 2", [[0, 1, 2], [3, 4]]),
+        ("cells(a & row(1)) <= 1", [[1, 2], [3, 4]]),
+        ("not overlaps(d, corners)", [[0, 1, 2]]),
+        ("none(touches(x, y) for x, y in pairs(ships - a))", []),
+    ],
+)
+@pytest.mark.parametrize("given", [None, {"ships": [{"kind": "c", "cells": ["A2"]}]}])
+def test_twin_kinds_are_counted_together_without_a_change(rule, twins, given):
+    rules = fleetrules.loads(
+        "ruleset twins board { width: 3 height: 3 } fleet { a: line 1, count 2  b: line 1 "
+        f"c: line 1  d: line 2  e: line 2 }} adjacency {{ touch: anywhere }} rule r: {rule}"
+    )
+    assert started("sweep", rules)._twins == twins
+    layouts, heat = list(rules.enumerate(given=given)), rules.heatmap(given=given)
+    taken = (np.array([list(map(list, layout.grid)) for layout in layouts]) != ".").reshape(
+        -1, 3, 3
+    )
+    assert (heat.count, heat.cells) == (len(layouts), taken.sum(axis=0).tolist())
+    assert started("sweep", rules).count(True) == started("backtracking", rules).count(True)

@@ -19,6 +19,7 @@ from fleetrules.search.random_choices import below
 from fleetrules.search.sweep.layers import Layers
 from fleetrules.search.sweep.pair_states import Outlooks
 from fleetrules.search.sweep.states import Packing
+from fleetrules.search.sweep.twins import dealt_out, merged, twins_of
 
 # Steps to lay out a placement, to follow an edge, and to walk one layout back over one cell.
 _PLACEMENT, _EDGE, _WALK = 15, 0.045, 0.02
@@ -55,6 +56,17 @@ class Sweep(Engine):
         return Packing(self.problem, self.budget)
 
     @cached_property
+    def _twins(self) -> list[list[int]]:
+        return twins_of(self.problem)
+
+    @cached_property
+    def _counted(self) -> Packing:
+        """The packing for a count, which needs no layouts and so can merge twins."""
+        if not self._twins:
+            return self._packing
+        return Packing(merged(self.problem, self._twins), self.budget)
+
+    @cached_property
     def uncarried(self) -> list[Test]:
         return self._packing.residual
 
@@ -78,7 +90,7 @@ class Sweep(Engine):
         return ROUND
 
     def find(self) -> Choice | None:
-        total = self._finished().total
+        total = self._finished(self._packing).total
         tried = min(total, _FEW_TO_TEST if self.uncarried else 1)
         ranks = [total * number // tried for number in range(tried)]
         valid = self._numbered(np.array(ranks, np.uint64 if total < 1 << 64 else object))
@@ -91,7 +103,7 @@ class Sweep(Engine):
         return next(self._varied, None)
 
     def _at_random(self, rng: np.random.Generator) -> Iterator[Choice]:
-        total = self._finished().total
+        total = self._finished(self._packing).total
         while total:
             valid = self._numbered(below(rng, total, _SMALL_BATCH))
             if not len(valid):
@@ -99,18 +111,18 @@ class Sweep(Engine):
             yield from valid.tolist()
 
     def count(self, with_uses: bool) -> Census:
-        layers = self._finished(keep=with_uses or bool(self.uncarried), walk_back=with_uses)
         if not self.uncarried:
-            census = Census(layers.total, layers.uses() if with_uses else [])
-            self._layers = None
-            return census
-        if layers.total > _FEW_TO_TEST:
+            layers = self._finished(self._counted, keep=with_uses, walk_back=with_uses)
+            census, self._layers = Census(layers.total, layers.uses() if with_uses else []), None
+            return dealt_out(census, self.problem, self._twins)
+        total = self._finished(self._packing).total
+        if total > _FEW_TO_TEST:
             raise Exhausted("it cannot carry every rule, and leaves too many layouts to test")
-        valid = self._numbered(np.arange(layers.total, dtype=np.uint64))
+        valid = self._numbered(np.arange(total, dtype=np.uint64))
         return Census(len(valid), self.tables.uses(valid).tolist())
 
     def draw(self, order: Order) -> Iterator[Array]:
-        layers = self._started(keep=True)
+        layers = self._started(self._packing, keep=True)
         while not layers.done:
             self._advance(layers)
             if not layers.done:
@@ -138,11 +150,12 @@ class Sweep(Engine):
                 yield valid
             size = size * _GROWTH if tests or (order.unique and order.found) else order.wanted
 
-    def _started(self, keep: bool) -> Layers:
-        if not self._layers or (keep and not self._layers.keeps):
-            self._layers = Layers(self._packing, self.problem, self.budget, keep)
+    def _started(self, packing: Packing, keep: bool) -> Layers:
+        layers = self._layers
+        if not layers or layers.packing is not packing or (keep and not layers.keeps):
+            layers = self._layers = Layers(packing, self.budget, keep)
             self.spent += len(self.problem.ships) * _PLACEMENT
-        return self._layers
+        return layers
 
     @property
     def _edge_price(self) -> float:
@@ -153,9 +166,9 @@ class Sweep(Engine):
         layers.advance()
         self.spend(ROUND + layers.edges * self._edge_price)
 
-    def _finished(self, keep: bool = True, walk_back: bool = False) -> Layers:
+    def _finished(self, packing: Packing, keep: bool = True, walk_back: bool = False) -> Layers:
         """The whole sweep. It gives up as soon as the rest is plainly more than the allowance."""
-        layers = self._started(keep)
+        layers = self._started(packing, keep)
         while not layers.done:
             edges = layers.edges_ahead
             if walk_back:
@@ -167,7 +180,7 @@ class Sweep(Engine):
 
     def _walked(self, ranks: Array) -> Array:
         """The layouts with these numbers, before the tests."""
-        layers = self._finished()
+        layers = self._finished(self._packing)
         if not len(ranks):
             return self.tables.batch([])
         self.spend(len(ranks) * layers.length * _WALK)

@@ -15,7 +15,7 @@ import numpy as np
 
 from fleetrules import limits
 from fleetrules.budget import Budget, Exhausted
-from fleetrules.compile.problem import ABSENT, Problem
+from fleetrules.compile.problem import ABSENT
 from fleetrules.search.arrays import Array
 from fleetrules.search.sweep.large_counts import integers, summed
 from fleetrules.search.sweep.pair_states import BARRED
@@ -207,8 +207,9 @@ class Layers:
     on the way back. Each checkpoint takes room, so the stretches between them get shorter.
     """
 
-    def __init__(self, packing: Packing, problem: Problem, budget: Budget, keep: bool) -> None:
-        self._packing, self._problem, self._budget = packing, problem, budget
+    def __init__(self, packing: Packing, budget: Budget, keep: bool) -> None:
+        self.packing, self._budget = packing, budget
+        self._problem = problem = packing.problem
         self.keeps = keep
         # Freeing one large block, never touched, makes glibc keep freed memory for the next layer
         # and not hand it back each time. A count of `russian` then takes a third less time.
@@ -239,9 +240,9 @@ class Layers:
         """A guess at the work left. Layers grow until the window has filled once."""
         if self._problem.compiled.topology.wrap == "both":
             # Its window is the whole board, but the layers level off after a few lines.
-            share = _TORUS_SHARE if self.position < _TORUS_LINES * self._packing.side else 1.0
+            share = _TORUS_SHARE if self.position < _TORUS_LINES * self.packing.side else 1.0
         else:
-            share = _FILLING_SHARE if self.position < self._packing.depth else _FULL_SHARE
+            share = _FILLING_SHARE if self.position < self.packing.depth else _FULL_SHARE
         return self.edges * share * (self.length - self.position)
 
     @property
@@ -259,7 +260,7 @@ class Layers:
         return states.size * (2 * each_edge + len(step.placements))
 
     def advance(self) -> None:
-        states, step = self._states, self._packing.step(self.position)
+        states, step = self._states, self.packing.step(self.position)
         # The process holds on to the memory that the largest layer took to make.
         self._working = max(self._working, self._working_bytes(states, step))
         stretch = self._room - self._working * _GAPS - self._checkpoint_bytes
@@ -285,7 +286,7 @@ class Layers:
     def _next(self, states: States, step: Step) -> tuple[States, Layer | None]:
         """The states after one more cell, and its layer if layers are kept."""
         self._budget.check()
-        keys, source, move = _edges(states, step, self._packing.window)
+        keys, source, move = _edges(states, step, self.packing.window)
         self.edges = len(source)
         # These arrays are most of a search's memory, so each is small and goes once it is used.
         move_bits = len(step.placements).bit_length() if self.keeps else 0
@@ -314,7 +315,7 @@ class Layers:
         """The indexes of the last states in which a layout may end."""
         if self.position < self.length:
             return np.zeros(0, np.intp)
-        return np.flatnonzero(self._packing.accepted(self._states.keys))
+        return np.flatnonzero(self.packing.accepted(self._states.keys))
 
     @property
     def total(self) -> int:
@@ -331,7 +332,7 @@ class Layers:
         while checkpoints:
             start, states = checkpoints.pop()
             for position in range(start + len(layers), end):
-                states, layer = self._next(states, self._packing.step(position))
+                states, layer = self._next(states, self.packing.step(position))
                 assert layer
                 layers.append(layer)
             del states

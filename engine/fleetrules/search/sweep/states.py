@@ -77,7 +77,7 @@ class Packing:
     """The layout of the states of one problem, which gives the `Step` for each cell."""
 
     def __init__(self, problem: Problem, budget: Budget, outlooks: Outlooks | None = None) -> None:
-        self._problem, self._budget = problem, budget
+        self.problem, self._budget = problem, budget
         self._allowed = [index for domain in problem.domains for index in domain]
         self.counters: list[Counter] = []
         self.formulas: list[tuple[int, list[FormulaGate]]] = []
@@ -94,7 +94,7 @@ class Packing:
         self._lay_out()
 
     def _count_kinds(self) -> None:
-        for domain, (fewest, most) in zip(self._problem.domains, self._problem.counts, strict=True):
+        for domain, (fewest, most) in zip(self.problem.domains, self.problem.counts, strict=True):
             if most:
                 full = 1 << (most - 1).bit_length()
                 final = (full - most + fewest, full)
@@ -103,21 +103,21 @@ class Packing:
 
     def _range(self, weights: dict[int, int]) -> tuple[int, int]:
         """The least and the most that the sum can be at any point of the sweep."""
-        bounds = self._problem.circuit.weight_bounds
+        bounds = self.problem.circuit.weight_bounds
         return (
             bounds({index: weight for index, weight in weights.items() if weight < 0})[0],
             bounds({index: weight for index, weight in weights.items() if weight > 0})[1],
         )
 
     def _count_tallies(self) -> None:
-        for tally in self._problem.tallies:
+        for tally in self.problem.tallies:
             least, most = self._range(tally.weights)
             low = least if tally.low is None else tally.low
             high = most if tally.high is None else tally.high
             saturates = least == 0 and tally.high is None
             top = most - least if least else low if saturates else high
             if max(most - least, top).bit_length() > _WIDEST_FIELD:
-                self.residual.append(self._problem.tally_test(tally))
+                self.residual.append(self.problem.tally_test(tally))
             else:
                 final = (low - least, high - least)
                 self.counters.append(Counter(tally.weights, -least, top, final, saturates))
@@ -126,7 +126,7 @@ class Packing:
         """Give a small formula the counters that it reads, and tell whether they fit."""
         if general.literal is None:
             return False
-        circuit, allowed = self._problem.circuit, set(self._allowed)
+        circuit, allowed = self.problem.circuit, set(self._allowed)
         shared, gates = dict(self._shared), []
         tops: dict[frozenset[tuple[int, int]], int] = {}
         for number in sorted({abs(general.literal), *circuit.cone(general.literal, circuit.sums)}):
@@ -155,7 +155,7 @@ class Packing:
 
     def _sweeps_by_columns(self) -> bool:
         """Keep the window short; failing that, the tallies open for fewest lines."""
-        problem, topology = self._problem, self._problem.compiled.topology
+        problem, topology = self.problem, self.problem.compiled.topology
         if topology.narrow_sweep:
             return topology.narrow_sweep == "columns"
         firsts = [
@@ -166,7 +166,7 @@ class Packing:
         return columns < rows
 
     def _lay_out(self) -> None:
-        problem, topology = self._problem, self._problem.compiled.topology
+        problem, topology = self.problem, self.problem.compiled.topology
         by_columns = self._sweeps_by_columns()
         order = [
             c for line in (topology.columns if by_columns else topology.rows) for c in bits(line)
