@@ -16,7 +16,7 @@ from fleetrules.editing.completion import Completions, completions
 from fleetrules.editing.document import Document
 from fleetrules.editing.hover import Hover, hover
 from fleetrules.errors import InputError
-from fleetrules.language.inherit import file_for
+from fleetrules.language.extends import file_for
 from fleetrules.language.overrides import Overrides
 from fleetrules.language.printer import Printer, quote
 from fleetrules.language.recovery import read

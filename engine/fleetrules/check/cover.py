@@ -37,7 +37,7 @@ def agrees_with_marks(compiled: Compiled, board: Marked, ship: Placement) -> boo
     """Whether the ship is one of the board's `candidates`."""
     return any(
         ship.cells & place == ship.cells and kind in (None, ship.kind)
-        for kind, place in board.berths
+        for kind, place in board.ship_areas
     ) and (not board.parts or has_parts(ship, board.parts, compiled.topology))
 
 
@@ -47,7 +47,7 @@ def candidates(compiled: Compiled, pools: Sequence[Pool], board: Marked) -> list
         ship.order: ship
         for pool in pools
         if pool.most
-        for kind, place in board.berths
+        for kind, place in board.ship_areas
         if kind in (None, pool.kinds[0])
         for ship in compiled.ships_within(pool.kinds[0], place)
         if not board.parts or has_parts(ship, board.parts, compiled.topology)

@@ -31,7 +31,7 @@ def pools_of(compiled: Compiled, for_verdicts: bool = False) -> list[Pool]:
     parts = [part for rule in compiled.ruleset.rules for part in rule.term.walk()]
     sets = {part.kinds for part in parts if isinstance(part, t.Fleet | t.OfKind)}
     sets |= {frozenset([part.kind]) for part in parts if isinstance(part, t.Sole)}
-    tables = {part.values for part in parts if isinstance(part, t.Table)}
+    tables = {part.values for part in parts if isinstance(part, t.KindValue)}
     # A pair comes in the fleet's order, so a rule on pairs may tell any two kinds apart.
     users = (part for part in parts if not (for_verdicts and _ignores_order(part)))
     ordered = any(isinstance(child, t.Pairs) for part in users for child in part.children())

@@ -98,7 +98,7 @@ class Alternatives(ABC):
         match term:
             case t.If():
                 ways = self._either_way(term, lambda branch: self._cases(branch).items())
-            case t.Attribute() | t.OfKind() | t.Table() | t.CellsOf():
+            case t.Attribute() | t.OfKind() | t.KindValue() | t.CellsOf():
                 (ship,) = term.children()
                 ways = self._asked(term, self._cases(ship))
             case _:

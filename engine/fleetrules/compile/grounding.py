@@ -204,7 +204,7 @@ class Grounder(Alternatives):
         def one_of(values: Sequence[int]) -> Linear:
             return ladder(values, lambda value: self._at_least(term, value))
 
-        if isinstance(term, t.Attribute | t.Table) or self._sole_kind(term) is not None:
+        if isinstance(term, t.Attribute | t.KindValue) or self._sole_kind(term) is not None:
             return linears.total((guard, {TRUE: n}) for n, guard in self._cases(term).items())
         match term:
             case t.Arithmetic():

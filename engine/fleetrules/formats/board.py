@@ -106,7 +106,7 @@ class Marked:
         return cls(hit | sum(places.values()), tuple(groups), hit, missed, None, kinds)
 
     @cached_property
-    def berths(self) -> list[tuple[int | None, int]]:
+    def ship_areas(self) -> list[tuple[int | None, int]]:
         """The areas within one of which each ship must lie, each with the kind that it must be.
 
         A ship has one mark, so an area is the cells of one mark together with the hit cells. Its

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from fleetrules import limits
 from fleetrules.formats.board import Board, Notation
-from fleetrules.formats.line_types import Sorter
+from fleetrules.formats.line_types import LineClassifier
 from fleetrules.formats.misreading import BARE_NUMBERS, lists_bare_numbers
 from fleetrules.formats.splitting import Line, LineType, single_spaced
 from fleetrules.wording import plural
@@ -37,7 +37,7 @@ class _Part(NamedTuple):
 class GridReader:
     """Reads the grids of one file as a stream, in constant memory."""
 
-    def __init__(self, notation: Notation, sorter: Sorter, file: str) -> None:
+    def __init__(self, notation: Notation, sorter: LineClassifier, file: str) -> None:
         self._width, self._height = notation.labels.topology.width, notation.labels.topology.height
         self._sorter, self._file, self._wet = sorter, file, notation.marks.wet
         self._has_holes = bool(notation.labels.topology.holes)

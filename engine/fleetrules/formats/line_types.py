@@ -38,7 +38,7 @@ _FEWEST_MARKS_OF_A_ROW = 5
 _ALSO_SHIP_MARKS = frozenset("*+_")
 
 
-class Sorter:
+class LineClassifier:
     """Splits the lines of one file into cells, and gives each line its `LineType`."""
 
     def __init__(self, notation: Notation, file: str) -> None:

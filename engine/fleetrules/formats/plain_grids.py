@@ -10,7 +10,7 @@ import re
 
 from fleetrules import limits
 from fleetrules.formats.board import Board, Notation
-from fleetrules.formats.line_types import Sorter
+from fleetrules.formats.line_types import LineClassifier
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.topology import Topology
 
@@ -76,7 +76,7 @@ def printed_grid(notation: Notation) -> re.Pattern[str]:
 
     Its one group is the empty lines above the grid.
     """
-    ships = re.escape("".join(Sorter(notation, "").own_marks - {"."}))
+    ships = re.escape("".join(LineClassifier(notation, "").own_marks - {"."}))
     return re.compile(rf"(\n*+)(?:[{ships}]*+\.[.{ships}]*+\n?)++\n*+")
 
 

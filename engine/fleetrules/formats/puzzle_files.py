@@ -11,7 +11,7 @@ from fleetrules.formats.board import Notation, located
 from fleetrules.formats.given import UNKNOWN, Given, GivenMarks, given_from
 from fleetrules.formats.given_text import GivenTextReader
 from fleetrules.formats.known import Known, known_from
-from fleetrules.formats.line_types import Sorter
+from fleetrules.formats.line_types import LineClassifier
 from fleetrules.formats.literals import values
 from fleetrules.formats.reading import LINES_ABOVE_A_BOARD, Form, chunks_of, read_lines, sniff
 from fleetrules.formats.splitting import Line, LineType
@@ -91,7 +91,7 @@ def _known(form: Form, notation: Notation, file: str) -> Iterator[Known]:
         for line, value in values(literals, notation.labels.topology.width, file):
             yield known_from(value, notation, file, line)
         return
-    sorter, head = Sorter(notation, file), list(islice(lines, LINES_ABOVE_A_BOARD))
+    sorter, head = LineClassifier(notation, file), list(islice(lines, LINES_ABOVE_A_BOARD))
     lines = chain(head, lines)
     if not codes.has_code(head) and _lists_only_ships(list(sorter.lines(head)), sorter, file):
         for board in read_lines(sorter.lines(lines), sorter, notation, file):
@@ -101,7 +101,7 @@ def _known(form: Form, notation: Notation, file: str) -> Iterator[Known]:
         yield from map(Known, _givens(Form(lines, None), notation, file, also))
 
 
-def _lists_only_ships(lines: list[Line], sorter: Sorter, file: str) -> bool:
+def _lists_only_ships(lines: list[Line], sorter: LineClassifier, file: str) -> bool:
     """The title of a grid may name cells too, but not a whole ship with its kind."""
     written = (line for line in lines if line.type not in (LineType.BLANK, LineType.COMMENT))
     with_cells = {

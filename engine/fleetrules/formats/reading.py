@@ -15,7 +15,7 @@ from fleetrules import limits
 from fleetrules.files import NOT_UTF8
 from fleetrules.formats.board import Board, Notation, located
 from fleetrules.formats.grid_lines import GridReader
-from fleetrules.formats.line_types import Sorter
+from fleetrules.formats.line_types import LineClassifier
 from fleetrules.formats.literals import OPENING, read_literals
 from fleetrules.formats.misreading import (
     BARE_NUMBERS,
@@ -113,7 +113,7 @@ def sniff(chunks: Iterator[str], file: str) -> Form:
 def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> Iterator[Board]:
     """Each board of a text or a stream, as it is read."""
     lines, literals = sniff(chunks_of(source, file), file)
-    sorter = Sorter(notation, file)
+    sorter = LineClassifier(notation, file)
     if literals is None:
         return read_lines(sorter.lines(lines), sorter, notation, file)
     for line in sorter.lines(lines):
@@ -123,7 +123,7 @@ def read_boards(source: str | BinaryIO, notation: Notation, file: str = "") -> I
 
 
 def read_lines(
-    lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
+    lines: Iterator[Line], sorter: LineClassifier, notation: Notation, file: str
 ) -> Iterator[Board]:
     """The grids or the lists of ships on these lines. A first line may give their number."""
     count = _Count(notation.labels.topology.width)
@@ -149,7 +149,7 @@ def read_lines(
 
 
 def _holds_ships(
-    lines: Iterator[Line], sorter: Sorter, notation: Notation, file: str
+    lines: Iterator[Line], sorter: LineClassifier, notation: Notation, file: str
 ) -> tuple[bool, Iterator[Line]]:
     """Whether the file lists ships rather than draws grids, and its lines again."""
     seen, has_cell = [], False

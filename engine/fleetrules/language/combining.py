@@ -3,7 +3,7 @@
 The first entry is the game. The others, its house rules, are laid over it all at once. Two of them
 *clash* if they say different things of one setting, name or event.
 
-inherit.py has already merged each entry alone, and nothing here changes what its files say to each
+extends.py has already merged each entry alone, and nothing here changes what its files say to each
 other: a file overrules those that it extends, and an entry's lines keep their order. What is left
 of the entries must then agree, and statements that use `inherited` are applied on top of that, in
 the order of the list.

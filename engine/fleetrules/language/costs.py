@@ -84,7 +84,7 @@ class Costs:
                 return Cost(sizes[1] // _SHIPS_SEARCHED_A_STEP)
             case t.Attribute():
                 return Cost(0, _CELL_BITS)
-            case t.Table():
+            case t.KindValue():
                 numbers = term.values if term.type is Type.NUMBER else ()
                 return Cost(0, max((number.bit_length() for number in numbers), default=0))
             case t.If():

@@ -137,7 +137,7 @@ def closure(term: Term, topology: Topology) -> Closure:
         case t.Attribute():
             get, (ship,) = attrgetter(term.name), parts
             return lambda scene: get(ship(scene))
-        case t.Table(values=values):
+        case t.KindValue(values=values):
             (ship,) = parts
             return lambda scene: values[ship(scene).kind]
         case t.If():

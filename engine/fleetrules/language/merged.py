@@ -1,6 +1,6 @@
 """`Merged`: the statements of a ruleset's files, once each is laid over those that it extends.
 
-It is still syntax. inherit.py makes it, and every later pass reads it.
+It is still syntax. extends.py makes it, and every later pass reads it.
 """
 
 from dataclasses import dataclass, field, replace

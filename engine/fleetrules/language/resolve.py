@@ -17,8 +17,8 @@ from fleetrules.language.blame import Paths, blamed
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.combining import report_clashes
 from fleetrules.language.definitions import Definitions
+from fleetrules.language.extends import merge
 from fleetrules.language.flatten import flattened
-from fleetrules.language.inherit import merge
 from fleetrules.language.merged import Entry, Merged
 from fleetrules.language.names import bind_expression, bind_ruleset
 from fleetrules.language.overrides import Override, Overrides

@@ -6,7 +6,7 @@ The playground uses this to show a configured ruleset as a file that extends its
 import contextlib
 
 from fleetrules.language import overrides
-from fleetrules.language.inherit import merge
+from fleetrules.language.extends import merge
 from fleetrules.language.printer import Printer
 from fleetrules.language.resolve import Recipe
 from fleetrules.language.scope import Scope, TooManyMistakes

@@ -112,7 +112,7 @@ class Context:
     why_hidden: str = ""
 
 
-_GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.COURSE | Reads.MEMORY
+_GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.PROGRESS | Reads.MEMORY
 _AIMED = _GAME | Reads.CELL | Reads.USE
 _SLIDE = Reads.SHIP | Reads.SLIDE
 _WOULD_LEAK = "a refused move would give the hidden fleet away"

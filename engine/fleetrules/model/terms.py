@@ -48,7 +48,7 @@ class Reads(Flag):
     # The ship that is hit or moved.
     SHIP = auto()
     # The round, who began, and the cells shot.
-    COURSE = auto()
+    PROGRESS = auto()
     # The player's variables.
     MEMORY = auto()
     # Which weapon or move is being used, and its area.
@@ -280,7 +280,7 @@ class Attribute(Node):
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Node):
+class KindValue(Node):
     """A value that depends only on a ship's kind: a `with` number, or the title for `.name`.
 
     `values` has an item for each kind.
@@ -350,7 +350,7 @@ Term = (
     | Member
     | OfKind
     | Attribute
-    | Table
+    | KindValue
     | If
     | Call
     | Fold
@@ -362,10 +362,10 @@ SCENE_VALUES = {
     "own": (Type.SHIPS, Reads.OWN),
     "cell": (Type.PLACE, Reads.CELL),
     "ship": (Type.SHIP, Reads.SHIP),
-    "goes_first": (Type.TRUTH, Reads.COURSE),
-    "round": (Type.NUMBER, Reads.COURSE),
-    "shot": (Type.PLACE, Reads.COURSE),
-    "own_shot": (Type.PLACE, Reads.COURSE),
+    "goes_first": (Type.TRUTH, Reads.PROGRESS),
+    "round": (Type.NUMBER, Reads.PROGRESS),
+    "shot": (Type.PLACE, Reads.PROGRESS),
+    "own_shot": (Type.PLACE, Reads.PROGRESS),
     "area": (Type.PLACE, Reads.USE),
     "direction": (Type.DIRECTION, Reads.SLIDE),
     "steps": (Type.NUMBER, Reads.SLIDE),
@@ -422,7 +422,7 @@ def _type_of(term: Term) -> Type:
             return SCENE_VALUES[term.name][0]
         case Attribute():
             return SHIP_ATTRIBUTES[term.name][0]
-        case Table():
+        case KindValue():
             return Type.TEXT if any(isinstance(v, str) for v in term.values) else Type.NUMBER
         case If():
             return term.then.type
@@ -490,7 +490,7 @@ def is_named(span: Span, name: Term, kinds: frozenset[int], titles: Sequence[str
     It asks for the ship's kind, since `.name` gives a title, which two kinds may share.
     """
     match name:
-        case Table():
+        case KindValue():
             return OfKind(span, name.ship, kinds)
         case If():
             branches = (is_named(span, side, kinds, titles) for side in (name.then, name.otherwise))

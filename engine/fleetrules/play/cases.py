@@ -143,7 +143,7 @@ def _traits_read(terms: list[Term]) -> tuple[str, ...] | None:
     waiting = [term for term in terms if term.reads & Reads.SHIP]
     while waiting:
         match term := waiting.pop():
-            case t.Table(ship=t.SceneValue()) | t.OfKind(ship=t.SceneValue()):
+            case t.KindValue(ship=t.SceneValue()) | t.OfKind(ship=t.SceneValue()):
                 traits.add("kind")
             case t.Attribute(ship=t.SceneValue()) if term.name in _TRAITS:
                 traits.add(term.name)

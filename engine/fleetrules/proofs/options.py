@@ -9,7 +9,7 @@ from fleetrules.budget import Budget
 from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError, Undecided
-from fleetrules.language.inherit import merge
+from fleetrules.language.extends import merge
 from fleetrules.language.on_lines import HeldRepliesDiagnostic
 from fleetrules.language.printer import quote
 from fleetrules.language.recovery import read

@@ -224,7 +224,7 @@ def _never_negative(term: Term) -> bool:
     match term:
         case t.Const():
             return bool(term.value >= 0)
-        case t.Table():
+        case t.KindValue():
             return all(number >= 0 for number in term.values)
         case t.Arithmetic():
             return "-" not in term.operators and all(map(_never_negative, term.operands))

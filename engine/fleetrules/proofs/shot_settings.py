@@ -285,7 +285,7 @@ class _Side:
                 return frozenset(map(self._kind, term.kinds))
             case t.Sole() | t.OwnSole():
                 return self._kind(term.kind)
-            case t.Table(type=Type.NUMBER):
+            case t.KindValue(type=Type.NUMBER):
                 # A kind that only one fleet has is a difference in the fleets, not in the shots.
                 compared = self._matched or range(len(kinds))
                 return frozenset((self._kind(k), term.values[k]) for k in compared)
@@ -307,7 +307,7 @@ class _Side:
                 return term.function, term.function.uses_neighbours and self._board
             case t.Fold():
                 return term.word, tuple(len(clause.conditions) for clause in term.clauses)
-            case t.Variable() | t.Table() | t.CellsOf() | t.Pairs() | t.PlaceList():
+            case t.Variable() | t.KindValue() | t.CellsOf() | t.Pairs() | t.PlaceList():
                 return None
             case t.Count() | t.Not() | t.Member() | t.If():
                 return None
@@ -332,7 +332,7 @@ class _Side:
                 return "about " + _drawn([kinds[k] for k in sorted(term.kinds)])
             case t.Sole() | t.OwnSole():
                 return _drawn([kinds[term.kind]])
-            case t.Table(type=Type.NUMBER):
+            case t.KindValue(type=Type.NUMBER):
                 return ", ".join(
                     f"{number} for {_drawn([kind])}"
                     for kind, number in zip(kinds, term.values, strict=True)

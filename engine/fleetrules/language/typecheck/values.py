@@ -117,11 +117,11 @@ def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     if symbol is None:
         raise hints.unknown_attribute(node.name, checker.surroundings)
     if symbol.sort is Sort.NUMBER:
-        return checker.finish(t.Table(span, ship, tuple(k.numbers.get(word, 0) for k in kinds)))
+        return checker.finish(t.KindValue(span, ship, tuple(k.numbers.get(word, 0) for k in kinds)))
     if word in words.SHOT_ATTRIBUTES:
         checker.allow(Reads.DAMAGE, node.name.span)
     if word == "name":
-        return checker.finish(t.Table(span, ship, tuple(kind.title for kind in kinds)))
+        return checker.finish(t.KindValue(span, ship, tuple(kind.title for kind in kinds)))
     return checker.finish(t.Attribute(span, ship, word))
 
 

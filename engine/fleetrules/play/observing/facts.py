@@ -15,7 +15,7 @@ from fleetrules.model.terms import Reads, Term, Type
 # The types whose values can be written into a term as constants.
 _CONSTANT = (Type.NUMBER, Type.TRUTH, Type.PLACE, Type.PLACES, Type.DIRECTION)
 # A term that reads any of these is seldom met twice with the same values.
-_CHANGING = Reads.COURSE | Reads.MEMORY | Reads.OWN
+_CHANGING = Reads.PROGRESS | Reads.MEMORY | Reads.OWN
 
 
 class Fact(NamedTuple):

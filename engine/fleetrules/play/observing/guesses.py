@@ -24,7 +24,7 @@ from fleetrules.play.scene import ShotScene
 # Each fork can double the runs of a guess. Past this many, anything is taken to be possible.
 _MOST_RUNS = 64
 # What becomes unknown after each of these actions, if the action's own value is unknown.
-UNKNOWN_AFTER = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.COURSE}
+UNKNOWN_AFTER = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.PROGRESS}
 # All that a guess may fail to know, if it supposes a ship together with its damage.
 ALL_DOUBTS = ~(Reads.SHIP | Reads.DAMAGE | Reads.SLIDE)
 

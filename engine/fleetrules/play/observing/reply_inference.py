@@ -31,7 +31,7 @@ def _texts(term: Term) -> list[str] | None:
             return [*(_texts(term.then) or ()), *(_texts(term.otherwise) or ())]
         case t.Const(type=Type.TEXT):
             return [term.value]
-        case t.Table(type=Type.TEXT):
+        case t.KindValue(type=Type.TEXT):
             return list(term.values)
     return {Type.TRUTH: ["true", "false"], Type.DIRECTION: list(DIRECTIONS)}.get(term.type)
 
