@@ -88,6 +88,28 @@ def test_light():
     run(".", "sub").assert_outcomes(passed=1)
 
 
+def test_a_named_file_is_run_also_if_its_folder_is_named(run, write):
+    write("sub/pond.rules")
+    write("sub/broken.rules", "SUBSYSTEM==usb")
+    run("sub", "sub/pond.rules").assert_outcomes(passed=2)
+
+
+@pytest.mark.skipif(pytest.version_tuple < (9,), reason="older pytest has no such table")
+def test_the_time_out_may_be_a_number_in_toml(run, write):
+    write("pond.rules")
+    write("pyproject.toml", "[tool.pytest]\nfleetrules_timeout = 20")
+    run("pond.rules").assert_outcomes(passed=2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seconds", ["soon", "-1"])
+def test_a_bad_time_out_is_named(run, write, seconds):
+    write("pond.rules")
+    result = run("pond.rules", "-o", f"fleetrules_timeout={seconds}")
+    result.assert_outcomes(errors=1)
+    result.stdout.fnmatch_lines(["fleetrules_timeout *seconds*"])
+
+
 def test_the_ini_option_lists_files(run, write):
     for name in ("top", "other", "rules/a", "deep/er/b_ok", "build/c_ok", "tests/d"):
         write(f"{name}.rules")

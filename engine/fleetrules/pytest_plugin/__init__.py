@@ -10,21 +10,27 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatch
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from typing import Literal
 
 import pytest
 
-# The files that the ini option `fleetrules_files` lists.
-_LISTED = pytest.StashKey[set[Path]]()
+# The rule files that the command line names, and those that the ini option lists.
+_WANTED = pytest.StashKey[set[Path]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    # From version 9, pytest refuses a number in TOML as text. Version 8.3 has no type for numbers.
+    seconds: Literal["float", "string"] = "float" if pytest.version_tuple >= (9,) else "string"
     parser.addini(
         "fleetrules_files",
         "Rule files whose tests and claims are run: paths, folders or glob patterns.",
         type="args",
     )
     parser.addini(
-        "fleetrules_timeout", "Seconds for each test or claim of a rule file; 0 for no limit."
+        "fleetrules_timeout",
+        "Seconds for each test or claim of a rule file; 0 for no limit.",
+        type=seconds,
+        default=None,
     )
 
 
@@ -54,17 +60,19 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
 
 def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
-    listed = config.stash[_LISTED] = set()
+    listed = set[Path]()
     for entry in config.getini("fleetrules_files"):
         if not (files := set(_files_of(entry, config))):
             raise pytest.UsageError(
                 f"fleetrules_files: no file matches `{entry}` in {_home(config)}"
             )
         listed |= files
-    # A bare `pytest` at the top of the project runs them even if they lie outside `testpaths`.
+    # pytest itself forgets that a file was named if its folder was named too.
     here = config.invocation_params.dir
-    if config.args_source != config.ArgsSource.ARGS and here == config.rootpath:
-        searched = [Path(os.path.abspath(here / argument)) for argument in config.args]
+    searched = [Path(os.path.abspath(here / name.partition("::")[0])) for name in config.args]
+    config.stash[_WANTED] = listed | {path for path in searched if path.suffix == ".rules"}
+    # A bare `pytest` at the top of the project runs the listed files even outside `testpaths`.
+    if listed and config.args_source != config.ArgsSource.ARGS and here == config.rootpath:
         outside = (file for file in sorted(listed) if not any(map(file.is_relative_to, searched)))
         config.args.extend(map(str, outside))
 
@@ -99,8 +107,7 @@ def _files_below(top: Path, pattern: str, config: pytest.Config) -> Iterator[Pat
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    is_named = file_path.suffix == ".rules" and parent.session.isinitpath(file_path)
-    if not is_named and file_path not in parent.config.stash.get(_LISTED, ()):
+    if file_path not in parent.config.stash.get(_WANTED, ()):
         return None
     from fleetrules.pytest_plugin.items import RuleFile
 

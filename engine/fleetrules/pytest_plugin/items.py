@@ -48,13 +48,11 @@ class RuleFile(pytest.File):
 
 
 def _budget(config: pytest.Config) -> Budget:
-    written = config.getini("fleetrules_timeout")
     try:
-        return Budget.of(limits.TIMEOUT if written == "" else float(written))
-    except (ValueError, InputError):
-        raise InputError(
-            f"fleetrules_timeout is `{written}`; give seconds, or 0 for none"
-        ) from None
+        written = config.getini("fleetrules_timeout")
+        return Budget.of(limits.TIMEOUT if written in (None, "") else float(written))
+    except (TypeError, ValueError, InputError, pytest.UsageError):
+        raise InputError("fleetrules_timeout takes a number of seconds, or 0 for none") from None
 
 
 class RuleItem(pytest.Item):
