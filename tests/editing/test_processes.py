@@ -86,11 +86,14 @@ def test_a_search_has_neither_the_editor_s_pipes_nor_modules_from_its_folder(tmp
 
 @with_proc
 @pytest.mark.slow
-@pytest.mark.parametrize("ending", ["exit", "the editor leaves", "SIGKILL"])
+@pytest.mark.parametrize("ending", ["exit", "the editor leaves", "SIGKILL", "SIGINT"])
 def test_no_search_outlives_the_server(tmp_path, ending):
+    number = getattr(signal, ending, 0)
     with searching(tmp_path) as (server, _):
-        if ending == "SIGKILL":
-            server.send_signal(signal.SIGKILL)
+        if number:
+            server.send_signal(number)
+            # Its input is still open here.
+            server.wait(5)
         _, errors = server.communicate(framed(SHUTDOWN, EXIT) if ending == "exit" else None, 5)
         eventually(lambda: not family(server))
-    assert (server.returncode, errors) == (-signal.SIGKILL if ending == "SIGKILL" else 0, b"")
+    assert (server.returncode, errors) == (-number, b"")

@@ -5,6 +5,7 @@ import functools
 import gc
 import logging
 import os
+import signal
 from collections import defaultdict
 from collections.abc import Callable
 from importlib.metadata import version
@@ -29,6 +30,7 @@ from fleetrules.lsp.files import Files
 from fleetrules.lsp.lifecycle import Lifecycle
 from fleetrules.lsp.positions import Positions
 from fleetrules.lsp.watcher import Report, Watcher
+from fleetrules.processes import handling
 
 P = TypeVar("P")
 # An analysis makes many objects and little garbage. The usual 700 would slow it by a tenth.
@@ -99,7 +101,9 @@ def serve() -> bool:
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_a_bug)
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    server.start_io(*_private_streams())
+    # After a KeyboardInterrupt, pygls would wait for the next line of its input before it ends.
+    with handling("SIGINT", signal.SIG_DFL):
+        server.start_io(*_private_streams())
     return not server.protocol.has_exited_early
 
 
