@@ -114,6 +114,18 @@ def test_a_near_miss_shrinks_to_a_plain_board_and_stays_invalid():
     assert {v.rule for miss in tried for v in rules.check(miss.grid).violations} == {"adjacency"}
 
 
+def test_the_plainest_near_miss_leaves_the_first_ships_where_they_were():
+    assert shrunk(near_misses(load("classic"))).grid[0].startswith("AAAAABBBB")
+
+
+def test_a_fault_that_needs_optional_ships_shrinks_to_the_top_left():
+    rules = fleetrules.loads(
+        "ruleset few fleet { boat: line 2, count 1..3 } adjacency { touch: never }"
+    )
+    grid = shrunk(near_misses(rules, "adjacency")).grid
+    assert grid[0][0] != "." and grid[3:] == ["." * 10] * 7
+
+
 @pytest.mark.parametrize("rule", [None, "fleet", "board", "free_corners"])
 def test_a_failure_shows_the_board_and_is_replayed_from_the_database(rule):
     rules, database, seen = load("french_paper"), InMemoryExampleDatabase(), []
@@ -173,8 +185,15 @@ def test_rules_without_a_layout_and_a_search_that_runs_out(strategy):
         examples(strategy(straight(3, 3, [3, 3, 3])))
     with pytest.raises(Undecided, match="time-out"):
         examples(strategy(fleetrules.load("german"), timeout=1e-9))
+
+
+@pytest.mark.parametrize("strategy", [layouts, near_misses])
+def test_a_name_or_a_path_may_stand_for_the_rules(strategy, tmp_path):
+    (path := tmp_path / "wide.rules").write_text("ruleset wide extends kaisen board { height: 7 }")
+    for ruleset, height in [("classic+mines", 10), (path, 7), (str(path), 7)]:
+        assert {len(board.grid) for board in examples(strategy(ruleset), 2)} == {height}
     with pytest.raises(InputError, match="fleetrules.load"):
-        strategy("classic")
+        strategy(None)
 
 
 def test_a_rule_that_is_unknown_or_cannot_be_broken():

@@ -143,7 +143,7 @@ class Mutator:
         long = [piece for piece in pieces if piece.cells.bit_count() > 2]
         if not long:
             return None
-        piece = self._rng.choice(long)
+        (piece,) = self._rng.sample(long, 1)
         size = piece.cells.bit_count()
         arm = self._rng.choice(range(2, size))
         down = "down_left" if self._lattice.is_hex else "down"

@@ -4,13 +4,16 @@ Hypothesis is imported only when a strategy is asked for.
 """
 
 import importlib.util
+import os
 from typing import TYPE_CHECKING
 
 from fleetrules import limits
+from fleetrules.api.loading import load
 from fleetrules.api.rules import Rules
 from fleetrules.budget import Budget
 from fleetrules.check.layout import Layout
 from fleetrules.errors import InputError
+from fleetrules.language.sources import Choice
 from fleetrules.layouts.marking import Marking
 from fleetrules.layouts.near_misses import MissWriter, NearMiss, refuse_unknown_rule
 from fleetrules.wording import shorten
@@ -21,20 +24,25 @@ if TYPE_CHECKING:
 __all__ = ["layouts", "near_misses"]
 
 
-def layouts(rules: Rules, *, timeout: float | None = limits.TIMEOUT) -> "SearchStrategy[Layout]":
+def layouts(
+    rules: Rules | Choice, *, timeout: float | None = limits.TIMEOUT
+) -> "SearchStrategy[Layout]":
     """Valid layouts, which shrink towards a plain board with its ships at the top left.
 
-    They are not uniform. Before the first example, a search finds some layouts to start from. It
-    raises Impossible if the rules have none, and Undecided if it takes more than `timeout` seconds.
+    They are not uniform. `rules` may also be a name or a path, as `load` takes them.
+
+    Before the first example, a search finds some layouts to start from. It raises Impossible if the
+    rules have none, and Undecided if it takes more than `timeout` seconds.
     """
-    _refuse_bad_call(rules)
+    _require_hypothesis()
+    rules = _loaded(rules)
     from fleetrules.testing import strategies
 
     return strategies.layouts(rules._compiled, Budget.of(timeout))
 
 
 def near_misses(
-    rules: Rules,
+    rules: Rules | Choice,
     rule: str | None = None,
     *,
     marking: Marking | None = None,
@@ -45,7 +53,8 @@ def near_misses(
     With a `marking`, their grids are in its marks, and the faults show in those. The search before
     the first example raises Impossible also if no board can break the rule.
     """
-    _refuse_bad_call(rules)
+    _require_hypothesis()
+    rules = _loaded(rules)
     if rule is not None:
         refuse_unknown_rule(rules._compiled, rule)
     from fleetrules.testing import strategies
@@ -53,9 +62,16 @@ def near_misses(
     return strategies.near_misses(MissWriter(rules._checker, marking), rule, Budget.of(timeout))
 
 
-def _refuse_bad_call(rules: object) -> None:
+def _require_hypothesis() -> None:
     if not importlib.util.find_spec("hypothesis"):
         message = "fleetrules.testing needs Hypothesis; install it with `pip install hypothesis`"
         raise ModuleNotFoundError(message, name="hypothesis")
-    if not isinstance(rules, Rules):
-        raise InputError(f"expected rules from `fleetrules.load`, not {shorten(repr(rules))}")
+
+
+def _loaded(rules: Rules | Choice) -> Rules:
+    if isinstance(rules, Rules):
+        return rules
+    if isinstance(rules, str | os.PathLike | list | tuple):
+        return load(rules)
+    given = shorten(repr(rules))
+    raise InputError(f"expected rules from `fleetrules.load`, a name or a path, not {given}")

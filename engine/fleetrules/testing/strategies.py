@@ -111,7 +111,10 @@ def _mutated(
 ) -> list[SearchStrategy[NearMiss]]:
     compiled = writer.checker.compiled
     arranger = _valid_arranger(compiled, budget)
-    starts = list(map(arranger.problem.layout, arranger.starts))
+    # The plainest layout may lack the ships that a fault needs, so the whole fleet is tried next.
+    whole_fleet = arranger.layout([0] * len(arranger.slots), 0)
+    first, *others = arranger.starts
+    starts = list(map(arranger.problem.layout, [first, whole_fleet, *others]))
 
     def sort(spoiler: Spoiler, plainest: NearMiss) -> SearchStrategy[NearMiss]:
         def spoiled(ships: Ships, numbers: Sequence[int]) -> NearMiss:
