@@ -1,5 +1,6 @@
 """Boards written with labels, or in another program's marks, and read back."""
 
+import contextlib
 import io
 import json
 import sys
@@ -128,6 +129,37 @@ def test_near_misses_are_invalid_in_the_marks_that_they_are_written_in(marks):
     reports = list(reader.check_each("\n\n".join(map(str, misses))))
     assert [report.violations for report in reports] == [miss.violations for miss in misses]
     assert not any(report.valid for report in reports)
+
+
+@pytest.mark.parametrize("marks", [{}, {"ship": "1"}, {"labels": "ship"}])
+def test_negative_water_reads_back_on_a_board_of_three_columns(marks):
+    # `1 -1 2` is not a label, the cells `-` and `1`, and a total.
+    rules = straight(3, 2, [1, 1, 1], "anywhere")
+    marking = rules.marking(water="-1", **marks)
+    reader = rules.with_marks(water="-1", ship=marks.get("ship"))
+    assert all(reader.check(marking.text(layout)).valid for layout in rules.enumerate())
+
+
+@pytest.mark.parametrize("water", ["~~", "-10"])
+def test_water_that_between_two_ships_looks_like_a_whole_row_is_refused(water):
+    with pytest.raises(InputError, match="read as something else"):
+        straight(3, 2, [1, 1, 1], "anywhere").marking(water=water)
+
+
+def test_a_near_miss_of_the_fleet_has_water_so_that_check_takes_it():
+    rules = straight(2, 2, [2, 1], "anywhere")
+    assert not any(rules.check(miss.grid).valid for miss in rules.near_misses("fleet", 20, seed=1))
+
+
+@pytest.mark.parametrize("height", [1, 2])
+def test_the_extra_column_of_a_near_miss_is_not_read_as_row_labels(height):
+    rules = fleetrules.loads(
+        f"ruleset pond board {{ width: 3 height: {height} }} fleet {{ buoy: line 1, count 1..3 }}"
+    )
+    for miss in rules.near_misses("board", 40, seed=1, marking=rules.marking(labels="ship")):
+        # So small a grid of numbers may be refused as a list of coordinates.
+        with contextlib.suppress(fleetrules.BoardError):
+            assert not rules.check(str(miss)).valid
 
 
 def test_a_marking_belongs_to_its_rules():

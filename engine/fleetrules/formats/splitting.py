@@ -150,6 +150,8 @@ def _is_run_together(label: str | None, token: str, tokens: list[str], width: in
         return False
     if len(token) == width:
         return bool(label and label[0].isdecimal()) or not is_spelt(token)
+    if len(tokens) == width and token.removeprefix("-").isdecimal():
+        return False  # The middle cell of `1 -1 2`.
     return bool(label) and not (token.isalnum() or is_spelt(token) or _FLOAT.fullmatch(token))
 
 

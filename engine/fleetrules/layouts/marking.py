@@ -61,7 +61,7 @@ class Marking:
         """
         reader, topology = self._reader, self._compiled.topology
         first_row = (1 << topology.width) - 1
-        for place in {0b1, 0b10 & first_row, 0b11 & first_row, first_row} - {0}:
+        for place in {start & first_row for start in (0b1, 0b10, 0b11, 0b101, first_row)} - {0}:
             text = "\n".join(self._joined(self._rows([(0, place)])))
             try:
                 found = [reader.marked(b).occupied for b in read_boards(text, reader.notation)]

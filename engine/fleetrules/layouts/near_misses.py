@@ -18,8 +18,9 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import General
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
-from fleetrules.errors import FleetrulesError, Impossible, InputError, Undecided
+from fleetrules.errors import BoardError, FleetrulesError, Impossible, InputError, Undecided
 from fleetrules.formats.board import Board, Marked
+from fleetrules.formats.reading import read_boards
 from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.layouts.marking import Marking, grid_text
@@ -93,6 +94,11 @@ class MissWriter:
 
     def miss(self, rule: str, fault: str, pieces: Pieces, budget: Budget) -> NearMiss | None:
         compiled = self.checker.compiled
+        water = compiled.topology.width * compiled.topology.height
+        water -= sum(piece.cells.bit_count() for piece in pieces)
+        # `check` takes an invalid grid without water for one whose water has another mark.
+        if rule == "fleet" and not water:
+            return None
         pieces = sorted(pieces, key=lambda piece: (piece.kind, lowest(piece.cells)))
         ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
         miss = self._checked(rule, fault, self._marking._rows(pieces), ships, budget)
@@ -103,11 +109,21 @@ class MissWriter:
         return self.miss(rule, f"`{rule}` is broken", pieces_of(ships), budget)
 
     def of_wrong_width(self, ships: Sequence[Placement], budget: Budget) -> NearMiss:
-        """A valid layout with a column more, or with one fewer where a grid cannot be wider."""
+        """A valid layout with a column more, or with one fewer where that would not read back."""
         rows, water = self._marking._rows(pieces_of(ships)), self._marking._water
-        rows = [[*row, water] if len(row) < limits.SIDE else row[:-1] for row in rows]
+        wider = [[*row, water] for row in rows]
+        is_cut = len(rows[0]) == limits.SIDE or (len(rows[0]) > 1 and self._loses_a_column(wider))
+        rows = [row[:-1] for row in rows] if is_cut else wider
         listed = Layout(self.checker.compiled, ships).ships
         return self._checked("board", "the grid has the wrong width", rows, listed, budget)
+
+    def _loses_a_column(self, rows: list[list[str]]) -> bool:
+        """Whether, in text, an outer column such as 1, 2, 3 would be stripped as row labels."""
+        text = "\n".join(self._marking._joined(rows))
+        try:
+            return any(map(self.checker.has_size, read_boards(text, self.checker.notation)))
+        except BoardError:
+            return False
 
     def _checked(
         self, rule: str, fault: str, rows: list[list[str]], ships: list[PlacedShip], budget: Budget
