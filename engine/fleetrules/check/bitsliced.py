@@ -20,6 +20,7 @@ from fleetrules.check.bit_planes import popcounts, sliced, unsliced
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem, problem_of
+from fleetrules.compile.twins import merged, twins_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.arrays import Array
 from fleetrules.geometry.masks import bits
@@ -47,22 +48,9 @@ class _Matcher(NamedTuple):
 class _Group(NamedTuple):
     """Placements that count alike."""
 
-    pool: int
+    kind: int
     size: int
     weights: _Weights
-
-
-def _pools(problem: Problem) -> list[tuple[list[int], dict[tuple[int, _Weights], Placement]]]:
-    """Kinds that are alike in their cells and weights, with one placement for each of those."""
-    found: dict[frozenset[object], tuple[list[int], dict[tuple[int, _Weights], Placement]]] = {}
-    for kind, domain in enumerate(problem.domains):
-        ships = {
-            (ship.cells, tuple(tally.weights.get(index, 0) for tally in problem.tallies)): ship
-            for index in domain
-            for ship in [problem.ships[index]]
-        }
-        found.setdefault(frozenset(ships), ([], ships))[0].append(kind)
-    return list(found.values())
 
 
 def _binary_digits(numbers: Array) -> list[Array]:
@@ -75,23 +63,26 @@ class BitslicedChecker:
     """The placements of one problem, laid out so that all of one stamp are matched at once."""
 
     def __init__(self, problem: Problem) -> None:
-        self._problem = problem
-        # For each pool, the fewest and the most ships.
-        self._counts: list[tuple[int, int]] = []
+        self._is_tested = bool(problem.tested)
+        self._problem = problem = merged(problem, twins_of(problem, only_fixed=False))
         self._matchers: list[_Matcher] = []
         # The numbers of each group's placements, counted through the matchers in order.
         self._groups: dict[_Group, list[int]] = defaultdict(list)
         number = 0
-        for pool, (kinds, ships) in enumerate(_pools(problem)):
-            fewest, most = zip(*(problem.counts[kind] for kind in kinds), strict=True)
-            self._counts.append((sum(fewest), sum(most)))
+        for kind, domain in enumerate(problem.domains):
+            # Placements that differ only in their vital cells look the same on a board.
+            ships = {
+                (problem.ships[i].cells, tuple(t.weights.get(i, 0) for t in problem.tallies)): i
+                for i in domain
+            }
             by_stamp = defaultdict(list)
-            for (_, weights), ship in ships.items():
+            for (_, weights), index in ships.items():
+                ship = problem.ships[index]
                 by_stamp[ship.stamp].append((ship, weights))
             for alike in by_stamp.values():
                 self._matchers.append(self._matcher([ship for ship, _ in alike]))
                 for ship, weights in alike:
-                    self._groups[_Group(pool, ship.size, weights)].append(number)
+                    self._groups[_Group(kind, ship.size, weights)].append(number)
                     number += 1
 
     def _matcher(self, ships: Sequence[Placement]) -> _Matcher:
@@ -119,7 +110,7 @@ class BitslicedChecker:
         is_one_layout = matched_cells == popcounts(ships, count)
         valid = is_covered & is_one_layout & self._adds_up(numbers, count)
         unsettled = is_covered & ~is_one_layout
-        if self._problem.tested:
+        if self._is_tested:
             return np.zeros(count, bool), valid | unsettled
         return valid, unsettled
 
@@ -144,8 +135,8 @@ class BitslicedChecker:
     def _adds_up(self, numbers: dict[_Group, Array], count: int) -> Array:
         """Which boards have the fleet's counts, and meet the tallies."""
         valid = np.ones(count, bool)
-        for pool, (fewest, most) in enumerate(self._counts):
-            ships = sum(number for group, number in numbers.items() if group.pool == pool)
+        for kind, (fewest, most) in enumerate(self._problem.counts):
+            ships = sum(number for group, number in numbers.items() if group.kind == kind)
             valid &= (ships >= fewest) & (ships <= most)
         for at, tally in enumerate(self._problem.tallies):
             is_large = sum(map(abs, tally.weights.values())) >> 63

@@ -10,7 +10,7 @@ import math
 import threading
 from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fleetrules.compile.placements import Placement
 
@@ -156,6 +156,11 @@ class Circuit:
         weights, constant, gates = self.split(inputs)
         return weights, gates, bound - constant
 
+    def formula(self, literal: int) -> "Formula":
+        """The literal as thresholds on sums, for an engine that knows only a layout's sums."""
+        numbers = sorted({abs(literal), *self.cone(literal, self.sums)})
+        return Formula(literal, {number: self.threshold(number) for number in numbers})
+
     def weight_bounds(self, weights: Mapping[int, int]) -> tuple[int, int]:
         """The least and the most that a layout's weights add up to, from the fleet's counts."""
         by_kind: dict[int, list[int]] = defaultdict(list)
@@ -191,6 +196,20 @@ class Circuit:
                 found.add(number)
                 waiting += [abs(v) for v, _ in self.gates[number].inputs if not -first < v < first]
         return sorted(found)
+
+
+class Formula(NamedTuple):
+    """A literal, with `Circuit.threshold` of each gate that it depends on, inputs first."""
+
+    literal: int
+    gates: dict[int, tuple[dict[int, int], Linear, int]]
+
+    def holds(self, sums: Iterable[Any]) -> Any:
+        """Given each gate's sum over the placements used. Those may be arrays, for many layouts."""
+        truth: dict[int, Any] = {}
+        for (number, (_, inner, bound)), total in zip(self.gates.items(), sums, strict=True):
+            truth[number] = total + sum(w * truth[gate] for gate, w in inner.items()) >= bound
+        return truth[abs(self.literal)] == (self.literal > 0)
 
 
 def extremes(linear: Mapping[int, int]) -> tuple[int, int]:

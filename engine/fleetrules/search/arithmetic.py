@@ -5,11 +5,7 @@ it lists the values that those sums can take together, as if ships never got in 
 If none of them meets the conditions, no layout does. If one does, that shows nothing.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from fleetrules.budget import Exhausted
-from fleetrules.compile.circuit import Linear
 from fleetrules.compile.problem import Choice
 from fleetrules.search.engine import Engine
 
@@ -17,18 +13,6 @@ from fleetrules.search.engine import Engine
 _SUMS, _GATES = 8, 200
 # Steps to add a ship to one set of values, for each sum; and to try a gate.
 _ADDING, _GATE = 0.15, 0.5
-
-_Values = tuple[int, ...]
-
-
-class _Gate(NamedTuple):
-    """A gate of the circuit. It is true if a sum, plus some other gates, meets a bound."""
-
-    number: int
-    # Which of the sums it reads. Without any weights, that one is always 0.
-    sum: int
-    gates: Linear
-    bound: int
 
 
 class Arithmetic(Engine):
@@ -40,13 +24,16 @@ class Arithmetic(Engine):
         problem = self.problem
         self._sums: dict[frozenset[tuple[int, int]], int] = {}
         tallies = [(tally, self._number_of(tally.weights)) for tally in problem.tallies]
-        literals = [general.literal for general in problem.generals if general.literal]
-        formulas = [(literal, self._gates_of(literal)) for literal in literals]
-        gates = sum(len(formula) for _, formula in formulas)
+        formulas = [problem.circuit.formula(g.literal) for g in problem.generals if g.literal]
+        if any(len(formula.gates) > _GATES for formula in formulas):
+            raise Exhausted("a formula is too large")
+        # Which sum each gate reads. For one without any weights, that sum is always 0.
+        reads = [[self._number_of(weights) for weights, _, _ in f.gates.values()] for f in formulas]
         for values in self._reachable():
-            self.spend((1 + gates) * _GATE)
+            self.spend((1 + sum(map(len, reads))) * _GATE)
             if all(tally.admits(values[number]) for tally, number in tallies) and all(
-                _holds(literal, formula, values) for literal, formula in formulas
+                formula.holds(map(values.__getitem__, numbers))
+                for formula, numbers in zip(formulas, reads, strict=True)
             ):
                 raise Exhausted("the sums alone can be met")
         return None
@@ -57,17 +44,7 @@ class Arithmetic(Engine):
             raise Exhausted("the conditions have too many sums")
         return number
 
-    def _gates_of(self, literal: int) -> list[_Gate]:
-        circuit, gates = self.problem.circuit, []
-        numbers = sorted({abs(literal), *circuit.cone(literal, circuit.sums)})
-        if len(numbers) > _GATES:
-            raise Exhausted("a formula is too large")
-        for number in numbers:
-            weights, inner, bound = circuit.threshold(number)
-            gates.append(_Gate(number, self._number_of(weights), inner, bound))
-        return gates
-
-    def _reachable(self) -> set[_Values]:
+    def _reachable(self) -> set[tuple[int, ...]]:
         sums = [dict(weights) for weights in self._sums]
         nothing = (0,) * len(sums)
         reached = {nothing}
@@ -80,11 +57,3 @@ class Arithmetic(Engine):
                 self.spend(len(reached) * len(options) * len(sums) * _ADDING)
                 reached = {tuple(map(int.__add__, a, b)) for a in reached for b in options}
         return reached
-
-
-def _holds(literal: int, gates: Sequence[_Gate], values: _Values) -> bool:
-    truth: dict[int, bool] = {}
-    for gate in gates:
-        total = values[gate.sum] + sum(weight * truth[g] for g, weight in gate.gates.items())
-        truth[gate.number] = total >= gate.bound
-    return truth[abs(literal)] == (literal > 0)

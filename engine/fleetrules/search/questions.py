@@ -6,7 +6,7 @@ question's schedule hold no other. Any of the methods may give up, by raising Ex
 
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, ClassVar, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from fleetrules.compile.problem import Choice
 from fleetrules.search.engine import Census
@@ -25,19 +25,16 @@ class Metered(Protocol):
     def allow(self, steps: float, for_tests: float = 0) -> None: ...
 
 
-@runtime_checkable
 class Finds(Metered, Protocol):
     def find(self) -> Choice | None:
         """A layout, or None if there is none."""
 
 
-@runtime_checkable
 class Varies(Metered, Protocol):
     def vary(self, rng: random.Random) -> Choice | None:
         """Like `find`, but by chance. Some layouts may be far likelier than others."""
 
 
-@runtime_checkable
 class Counts(Metered, Protocol):
     def count(self, with_uses: bool) -> Census:
         """The exact census, or the best estimate that the allowance and the time-out buy.
@@ -46,12 +43,9 @@ class Counts(Metered, Protocol):
         """
 
 
-@runtime_checkable
 class Draws(Metered, Protocol):
     def draw(self, order: "Order") -> Iterator["Array"]:
         """Uniform layouts without end: a batch, which may be empty, after each spell of work."""
 
-
-class Races(Draws, Protocol):
     def forecast(self, order: "Order") -> float:
         """The steps that it expects the rest of the order to take."""

@@ -13,14 +13,14 @@ from typing import TYPE_CHECKING
 from fleetrules.budget import Exhausted
 from fleetrules.search.chooser.engines import chains, clauses, pair_sweep, rejection, sweep
 from fleetrules.search.chooser.schedule import Attempt, Search, Stage, outcome_of
-from fleetrules.search.questions import Races
+from fleetrules.search.questions import Draws
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
     from fleetrules.search.orders import Order
 
 # Of two with the same forecast, the earlier goes first.
-RACERS: tuple[Stage[Races], ...] = (
+RACERS: tuple[Stage[Draws], ...] = (
     Stage("draw", rejection),
     Stage("draw", sweep, when=lambda s: not s.is_vast),
     Stage("draw", pair_sweep, when=lambda s: s.problem.pairs and not s.is_vast),
@@ -48,8 +48,8 @@ class Race:
 
     def __init__(self, search: Search, order: "Order", steps: float = math.inf) -> None:
         self._search, self._order, self._steps = search, order, steps
-        self._streams: dict[Attempt[Races], Iterator[Array]] = {}
-        self._leader: Attempt[Races] | None = None
+        self._streams: dict[Attempt[Draws], Iterator[Array]] = {}
+        self._leader: Attempt[Draws] | None = None
         self._spent = 0.0
         # The logarithm of the rough count, once there is one.
         self._log_total: float | None = None
@@ -74,7 +74,7 @@ class Race:
         ships = self._order.wanted * sum(most for _, most in self._search.problem.counts)
         return self._spent + rest > self._steps and rest > ships * _CHAINS_AT_BEST
 
-    def _forecast(self, racer: Attempt[Races]) -> float:
+    def _forecast(self, racer: Attempt[Draws]) -> float:
         return racer.engine.forecast(self._order)
 
     def run(self) -> Iterator["Array"]:

@@ -12,6 +12,7 @@ import numpy as np
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
+from fleetrules.compile.twins import dealt_out, merged, twins_of
 from fleetrules.search.arrays import Array
 from fleetrules.search.engine import ROUND, Census, Engine, no_layout
 from fleetrules.search.orders import BATCH, Order
@@ -19,7 +20,6 @@ from fleetrules.search.random_choices import below
 from fleetrules.search.sweep.layers import Layers
 from fleetrules.search.sweep.pair_states import Outlooks
 from fleetrules.search.sweep.states import Packing
-from fleetrules.search.sweep.twins import dealt_out, merged, twins_of
 
 # Steps to lay out a placement, to follow an edge, and to walk one layout back over one cell.
 _PLACEMENT, _EDGE, _WALK = 15, 0.045, 0.02
@@ -57,7 +57,7 @@ class Sweep(Engine):
 
     @cached_property
     def _twins(self) -> list[list[int]]:
-        return twins_of(self.problem)
+        return [] if self.problem.tested else twins_of(self.problem, only_fixed=True)
 
     @cached_property
     def _counted(self) -> Packing:
@@ -90,10 +90,13 @@ class Sweep(Engine):
         return ROUND
 
     def find(self) -> Choice | None:
-        total = self._finished(self._packing).total
-        tried = min(total, _FEW_TO_TEST if self.uncarried else 1)
-        ranks = [total * number // tried for number in range(tried)]
-        valid = self._numbered(np.array(ranks, np.uint64 if total < 1 << 64 else object))
+        try:
+            total = self._finished(self._packing).total
+            tried = min(total, _FEW_TO_TEST if self.uncarried else 1)
+            ranks = [total * number // tried for number in range(tried)]
+            valid = self._numbered(np.array(ranks, np.uint64 if total < 1 << 64 else object))
+        finally:
+            self._layers = None  # The solver's turn may be long, and should have the memory.
         if not len(valid) and tried < total:
             raise Exhausted("it cannot carry every rule")
         return valid[0].tolist() if len(valid) else None
@@ -113,8 +116,8 @@ class Sweep(Engine):
     def count(self, with_uses: bool) -> Census:
         if not self.uncarried:
             layers = self._finished(self._counted, keep=with_uses, walk_back=with_uses)
-            census, self._layers = Census(layers.total, layers.uses() if with_uses else []), None
-            return dealt_out(census, self.problem, self._twins)
+            uses, self._layers = layers.uses() if with_uses else [], None
+            return Census(*dealt_out(layers.total, uses, self.problem, self._twins))
         total = self._finished(self._packing).total
         if total > _FEW_TO_TEST:
             raise Exhausted("it cannot carry every rule, and leaves too many layouts to test")

@@ -9,7 +9,7 @@ with any number, for a uniform sample, or the uses of each placement, for a heat
 
 import mmap
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 
@@ -272,9 +272,9 @@ class Layers:
             self._checkpoint_bytes += _bytes(*states.keys, states.counts)
         held = self._table_bytes + self._kept_bytes + self._checkpoint_bytes
         if held + self._working * _MARGIN > self._budget.memory:
-            raise Exhausted(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
+            self._give_up(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
         if self._stays_small and held + self._working > _SMALL_BOARD_BYTES:
-            raise Exhausted("it would take over 1 GiB, which needs a budget above the default")
+            self._give_up("it would take over 1 GiB, which needs a budget above the default")
         self._states, layer = self._next(states, step)
         self.position += 1
         self.edges_behind += self.edges
@@ -282,6 +282,11 @@ class Layers:
             self._kept.append(layer)
             self._kept_bytes += _bytes(layer.edges, layer.counts, layer.entries)
         self._budget.report(self.position / self.length)
+
+    def _give_up(self, reason: str) -> NoReturn:
+        """The layers are freed for other engines, but still counted, so it will never go on."""
+        self._kept, self._checkpoints = [], []
+        raise Exhausted(reason)
 
     def _next(self, states: States, step: Step) -> tuple[States, Layer | None]:
         """The states after one more cell, and its layer if layers are kept."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fleetrules.budget import Budget
-from fleetrules.compile.circuit import Linear, extremes
+from fleetrules.compile.circuit import Formula, extremes
 from fleetrules.compile.conditions import General, Test
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import bits, lowest, mask_of
@@ -50,15 +50,6 @@ class Counter:
         return (keys[self.word] >> self.shift & self.mask).view(np.int64)
 
 
-class FormulaGate(NamedTuple):
-    """A gate of the circuit. It is true if its counter, plus some other gates, meets a bound."""
-
-    number: int
-    counter: Counter | None
-    gates: Linear
-    bound: int
-
-
 class Step(NamedTuple):
     """The placements whose first cell is one cell. The arrays have a row for each word."""
 
@@ -80,7 +71,8 @@ class Packing:
         self.problem, self._budget = problem, budget
         self._allowed = [index for domain in problem.domains for index in domain]
         self.counters: list[Counter] = []
-        self.formulas: list[tuple[int, list[FormulaGate]]] = []
+        # Each formula comes with the counter that each of its gates reads, if any.
+        self._formulas: list[tuple[Formula, list[Counter | None]]] = []
         # What the sweep cannot carry.
         self.residual: list[Test] = [] if outlooks else [pair.holds for pair in problem.pairs]
         self._count_kinds()
@@ -126,11 +118,10 @@ class Packing:
         """Give a small formula the counters that it reads, and tell whether they fit."""
         if general.literal is None:
             return False
-        circuit, allowed = self.problem.circuit, set(self._allowed)
-        shared, gates = dict(self._shared), []
+        formula, allowed = self.problem.circuit.formula(general.literal), set(self._allowed)
+        shared, counters = dict(self._shared), []
         tops: dict[frozenset[tuple[int, int]], int] = {}
-        for number in sorted({abs(general.literal), *circuit.cone(general.literal, circuit.sums)}):
-            weights, inner, bound = circuit.threshold(number)
+        for weights, inner, bound in formula.gates.values():
             weights = {index: weight for index, weight in weights.items() if index in allowed}
             counter = None
             if weights:
@@ -146,11 +137,11 @@ class Packing:
                     return False
             if max(abs(bound), sum(map(abs, inner.values()))) >> _WIDEST_FIELD:
                 return False
-            gates.append(FormulaGate(number, counter, inner, bound))
+            counters.append(counter)
         for key, top in tops.items():
             shared[key].top = top
         self._shared = shared
-        self.formulas.append((general.literal, gates))
+        self._formulas.append((formula, counters))
         return True
 
     def _sweeps_by_columns(self) -> bool:
@@ -267,12 +258,6 @@ class Packing:
     def accepted(self, keys: list[Array]) -> Array:
         """Which final states meet the general formulas."""
         keep = np.ones(len(keys[0]), bool)
-        for literal, gates in self.formulas:
-            values: dict[int, Array] = {}
-            for number, counter, inner, bound in gates:
-                total = counter.read(keys) - counter.start if counter else np.zeros(len(keep), int)
-                for gate, weight in inner.items():
-                    total = total + weight * values[gate]
-                values[number] = total >= bound
-            keep &= values[abs(literal)] == (literal > 0)
+        for formula, counters in self._formulas:
+            keep &= formula.holds(c.read(keys) - c.start if c else 0 for c in counters)
         return keep
