@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test thorough lint dev docs extension bench
+.PHONY: demo test thorough lint dev docs extension bench bench-short
 
 demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
@@ -32,6 +32,9 @@ extension:
 bench: .venv/with-bench
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks
+
+bench-short: .venv/with-bench
+	$(BIN)/python -m benchmarks --short
 
 # The project, alone or with one of its extras.
 .venv/with-%: pyproject.toml grammar/fleetrules.lark engine/fleetrules/language/tables.py

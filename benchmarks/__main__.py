@@ -1,44 +1,54 @@
-"""`python -m benchmarks [SUITE…]` prints the table of docs/performance.md."""
+"""`python -m benchmarks` prints the tables of docs/performance.md, and fails if a target is missed.
+
+Name some suites to run only those, or give `--short` for the rows that the README quotes.
+"""
 
 import sys
 
 from benchmarks.aiming import odds, strength
-from benchmarks.checking import arrays, check, process
+from benchmarks.checking import arrays, boards, forms, process
 from benchmarks.combining import combining
 from benchmarks.editing import editing
 from benchmarks.handouts import handouts
-from benchmarks.layouts import chains, count, sample
+from benchmarks.layouts import chains, count, counts, dealing, million, samples
 from benchmarks.learning import learning
 from benchmarks.long_matches import long_matches
 from benchmarks.memory import budgets, memory
 from benchmarks.placing import placing
-from benchmarks.playing import duels, games
+from benchmarks.playing import duels, games, moves
 from benchmarks.searching import hard_questions, search, solitaire
 from benchmarks.simulating import simulating
 
-# Each yields rows of the table, and checks its answers.
-SUITES = {
-    suite.__name__: suite
-    for suite in (
-        *(check, arrays, process),
-        *(search, hard_questions, solitaire, handouts),
-        *(count, sample, chains, placing),
-        *(memory, budgets),
-        *(games, odds, strength, duels),
-        simulating,
-        learning,
-        *(editing, combining),
-        long_matches,
-    )
+# The suites of each table. A suite yields rows, and checks its answers.
+TABLES = {
+    "Checking boards": (boards, forms, arrays, process, placing),
+    "Counting": (counts, count),
+    "Sampling": (samples, dealing, million, chains),
+    "Memory and budgets": (memory, budgets),
+    "Listing and proving": (search, hard_questions),
+    "Puzzles and suites": (solitaire, handouts),
+    "Games and simulation": (moves, games, simulating),
+    "Bots": (odds, strength, duels),
+    "Environments": (learning,),
+    "Loading and editing": (combining, editing),
+    "Long matches": (long_matches,),
 }
+SHORT = (boards, counts, samples, dealing, moves)
 
-names = sys.argv[1:] or list(SUITES)
-if not set(names) <= set(SUITES):
-    sys.exit(f"the suites are: {', '.join(SUITES)}")
-print("| Work | fleetrules | Peer | Result | Target |\n|---|---|---|---|---|")
-met = True
-for name in names:
-    for row in SUITES[name]():
-        print(row, flush=True)
-        met &= row.met
-sys.exit(0 if met else 1)
+
+def main(names):
+    suites = {suite.__name__: suite for table in TABLES.values() for suite in table}
+    if names != ["--short"] and not set(names) <= set(suites):
+        return f"give --short, or some of the suites: {', '.join(suites)}"
+    chosen = SHORT if names == ["--short"] else [suites[name] for name in names or suites]
+    missed = 0
+    for title, table in TABLES.items():
+        if wanted := [suite for suite in table if suite in chosen]:
+            print(f"\n## {title}\n\n| Work | Result | Against | Target |\n|---|---|---|---|")
+        for row in (row for suite in wanted for row in suite()):
+            print(row, flush=True)
+            missed += not row.met
+    return f"targets missed: {missed}" if missed else 0
+
+
+sys.exit(main(sys.argv[1:]))

@@ -3,22 +3,19 @@
 import contextlib
 import json
 import math
-import os
 import random
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from functools import cache
 from pathlib import Path
 
 import fleetrules
-from benchmarks.measure import Row, across, duration, faster, times
+from benchmarks.measure import Row, across, as_fast, duration, faster
+from benchmarks.releases import ROOT, has_release, release
 from benchmarks.rulesets import HARD, SHIPPED
 
-_ROOT = Path(__file__).parent.parent
-_RELEASE = "f1be7b3"
 _FLEETS = 2_000
 
 # For each way to place 5-4-3-3-2, the rules and the published mean. A hit does not name its ship,
@@ -39,21 +36,19 @@ _load = cache(fleetrules.load)
 
 
 def odds():
-    if subprocess.run(["git", "cat-file", "-e", _RELEASE], cwd=_ROOT, check=False).returncode:
-        print(f"the release {_RELEASE}: skipped, as this copy has no git history")
-    else:
+    if has_release():
         with _release() as released:
             ours, theirs = _mean_moves("classic", 30, released)
             yield faster("A move of `odds`, `classic`", ours, "the last release", theirs, 3)
             means = {name: _mean_moves(name, 3, released) for name in SHIPPED}
         ratios = {name: theirs / ours for name, (ours, theirs) in means.items()}
-        ours = f"median {duration(statistics.median(ours for ours, _ in means.values()))}"
-        yield across("A move of `odds`", ratios, times, min, peer="the last release", ours=ours)
+        yield across("A move of `odds`", ratios, as_fast, min, peer="the last release")
 
     slowest = {name: _slowest_move(source) for name, source in SHIPPED.items()}
     yield across("The slowest move of `odds` in a game", slowest, duration, max)
     seconds = _slowest_move(HARD["largest"])
-    yield Row("The same, `largest`", duration(seconds), "", "", "under 1 s", seconds < 1)
+    work = "The slowest move of `odds` under `largest`"
+    yield Row(work, duration(seconds), "", "", "under 1 s", seconds < 1)
 
 
 def strength():
@@ -63,9 +58,9 @@ def strength():
         margin = 1.96 * statistics.stdev(shots) / math.sqrt(len(shots))
         yield Row(
             f"Mean shots of `odds`, {_FLEETS:,} fleets of 5-4-3-3-2 that {words}",
-            f"{mean:.1f} ± {margin:.1f} (95%); median {statistics.median(shots):g}",
-            f"published: {published}",
-            f"{mean - published:+.1f} shots",
+            f"{mean:.1f} ± {margin:.1f} (95%)",
+            f"published, {published}",
+            "",
             f"at most {most}, within the interval",
             mean - margin <= most,
         )
@@ -115,26 +110,26 @@ def _mean_moves(name, games, released):
 @contextlib.contextmanager
 def _release():
     """A function like `_waits`, which the release runs in a process of its own."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", _RELEASE], cwd=_ROOT)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        with subprocess.Popen(
+    with (
+        release() as (folder, env),
+        subprocess.Popen(
             [sys.executable, "-m", "benchmarks.aiming", folder],
-            cwd=_ROOT,
-            env={**os.environ, "PYTHONPATH": str(Path(folder, "engine"))},
+            cwd=ROOT,
+            env=env,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-        ) as process:
+        ) as process,
+    ):
 
-            def waits(name, boards, seed):
-                # The release loads an example by its path, and gets today's if it has none.
-                paths = (Path(root, "examples", f"{name}.rules") for root in (folder, _ROOT))
-                source = next((str(path) for path in paths if path.exists()), name)
-                print(json.dumps([source, boards, seed]), file=process.stdin, flush=True)
-                return json.loads(process.stdout.readline())
+        def waits(name, boards, seed):
+            # The release loads an example by its path, and gets today's if it has none.
+            paths = (Path(root, "examples", f"{name}.rules") for root in (folder, ROOT))
+            source = next((str(path) for path in paths if path.exists()), name)
+            print(json.dumps([source, boards, seed]), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline())
 
-            yield waits
+        yield waits
 
 
 if __name__ == "__main__":

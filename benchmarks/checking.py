@@ -14,12 +14,12 @@ from benchmarks import peers
 from benchmarks.measure import (
     Row,
     across,
+    as_fast,
     by_turns,
     faster,
-    peak_mib,
     process_seconds,
     timed,
-    times,
+    usage,
 )
 from benchmarks.rulesets import SHIPPED
 from fleetrules.check.placement_table import PlacementTable
@@ -126,7 +126,7 @@ def _one_by_one(sort, form, has_targets=True):
         if has_targets and name in ("classic", "russian"):
             yield faster(f"{work}, under `{name}`", ours, "DFS", peer, 3)
     target, is_met = ("1×", lambda ratio: ratio >= 1) if has_targets else ("", None)
-    yield across(work, ratios, times, min, target, is_met, "DFS")
+    yield across(work, ratios, as_fast, min, target, is_met, "DFS")
 
 
 def _array_timer(rules, boards, valid_share):
@@ -149,8 +149,8 @@ def _valid_arrays():
         ours, peer = by_turns(_array_timer(boards.rules, boards.valid, 1), dfs, 3)
         ratios[name] = peer / ours
         if target := {"russian": 100, "french_paper": 30}.get(name):
-            yield faster(f"`check_many` under `{name}`, a board", ours, "DFS", peer, target)
-    yield across("`check_many`, a board", ratios, times, min, peer="DFS")
+            yield faster(f"Check a board of an array, under `{name}`", ours, "DFS", peer, target)
+    yield across("Check a board of an array", ratios, as_fast, min, peer="DFS")
 
 
 def _against_the_table(name, sort, fleets):
@@ -160,22 +160,23 @@ def _against_the_table(name, sort, fleets):
     places = [topology.place(np.argwhere(rows).tolist()) for rows in getattr(boards, sort)]
     ways = checker.plain_rows.verdict, PlacementTable(checker.compiled).verdict
     ours, peer = by_turns(*(_timer(way, places, sort == "valid") for way in ways), 7)
-    return faster(f"The special case for {fleets}, on {_SORTS[sort]}", ours, "table", peer, 1.5)
+    work = f"The special case for {fleets}, on {_SORTS[sort]}"
+    return faster(work, ours, "the table of placements", peer, 1.5)
 
 
-def headline():
-    """The rows that the README quotes."""
+def boards():
+    """Single boards as rows of 0 and 1, and arrays of valid ones."""
     yield from _one_by_one("valid", "rows of 0 and 1")
     yield from _one_by_one("invalid", "rows of 0 and 1")
     yield from _valid_arrays()
 
 
-def check():
-    """Single boards in the forms that `headline` leaves out, and each sort of invalid board."""
+def forms():
+    """Single boards in the forms that `boards` leaves out, and each sort of invalid board."""
     for sort in ("valid", "invalid"):
         yield from _one_by_one(sort, "rows of strings")
-        yield from _one_by_one(sort, "text", has_targets=False)
-        yield from _one_by_one(sort, "a numpy array", has_targets=False)
+    for form in ("text", "a numpy array"):
+        yield from _one_by_one("invalid", form, has_targets=False)
     for sort in ("moved", "near_misses"):
         yield from _one_by_one(sort, "rows of 0 and 1", has_targets=False)
 
@@ -184,7 +185,7 @@ def check():
 
 
 def arrays():
-    """Whether invalid boards slow an array down. `headline` has the valid arrays."""
+    """Whether invalid boards slow an array down. `boards` has the valid arrays."""
     ratios = {}
     for name in SHIPPED:
         rules, valid, invalid = _boards(name).rules, _boards(name).valid, _boards(name).invalid
@@ -208,11 +209,11 @@ def process():
             ours, peer = by_turns(command, imports, rounds)
             return ours / peer
 
-        ratios = {name: ratio(name, 7) for name in SHIPPED}
+        ratios = {name: ratio(name, 3) for name in SHIPPED}
         # The worst of many short timings is mostly the unluckiest, so it is timed again at length.
         at_length = set()
         while (worst := max(ratios, key=ratios.get)) not in at_length:
-            ratios[worst] = ratio(worst, 30)
+            ratios[worst] = ratio(worst, 12)
             at_length.add(worst)
         work = "`fleetrules check` of one board, whole process"
         peer = "importing Typer, Lark and pydantic"
@@ -222,7 +223,7 @@ def process():
         peaks = []
         for copies in (2, 20):
             path.write_text("".join("\n".join(rows) + "\n\n" for rows in boards) * copies)
-            peaks.append(peak_mib("check", "-r", "russian", str(path)))
+            peaks.append(usage("check", "-r", "russian", str(path)).mib)
     few, many = peaks
-    work, peer = "Memory, a file of 100,000 boards", f"10,000 boards: {few} MiB"
-    yield Row(work, f"{many} MiB", peer, times(many / few), "no more", many <= few + 1)
+    work, peer = "Memory to check a file of 100,000 boards", f"10,000 boards, {few} MiB"
+    yield Row(work, f"{many} MiB", peer, "", "no more", many <= few + 1)

@@ -13,7 +13,7 @@ _SEEDS, _BOOKLET_SECONDS = range(1, 8), 30
 
 def _booklet_seconds(*options):
     command = ["puzzle", "-r", "russian", "-n", "12", "--format", "html", *options]
-    return [usage(*command, "--seed", str(seed))[1] for seed in _SEEDS]
+    return [usage(*command, "--seed", str(seed)).seconds for seed in _SEEDS]
 
 
 def _puzzle_seconds(rules, level):
@@ -34,7 +34,7 @@ def handouts():
         yield Row(
             f"A booklet of twelve {level} `russian` puzzles, whole process, {len(_SEEDS)} seeds",
             f"median {duration(median)}, worst {duration(worst)}",
-            f"of any grade: {duration(peer)}",
+            f"of any grade, {duration(peer)}",
             f"{times(median / peer)} the time",
             f"{_BOOKLET_SECONDS} s",
             worst <= _BOOKLET_SECONDS,
@@ -44,8 +44,10 @@ def handouts():
         found = {name: _puzzle_seconds(rules, level) for name, rules in shipped.items()}
         seconds = {name: time for name, time in found.items() if time is not None}
         unknown = ", ".join(f"`{name}`" for name in found if name not in seconds)
-        ours = f"unknown under {unknown}" if unknown else ""
-        yield across(f"One {level} puzzle", seconds, duration, max, ours=ours)
+        work = f"Make one {level} puzzle" + (
+            f", which is unknown under {unknown}" if unknown else ""
+        )
+        yield across(work, seconds, duration, max)
     seconds = {
         name: timed(partial(rules.suite, 100, 1, timeout=0))[0] for name, rules in shipped.items()
     }

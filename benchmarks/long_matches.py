@@ -16,7 +16,7 @@ from urllib.parse import quote
 
 import fleetrules
 from benchmarks.load import DATA_FILE, serving
-from benchmarks.measure import across, duration, times
+from benchmarks.measure import across, duration
 from benchmarks.rulesets import BUILT_INS
 from fleetrules.web.matches.model import Change, Move
 from fleetrules.web.matches.store import Store
@@ -121,10 +121,10 @@ def long_matches():
         yield across(
             f"{work} over HTTP, at move {LATE:,} of a match",
             {name: seconds[1] / seconds[0] for name, seconds in by_name.items()},
-            times,
+            "{:.2f}× the time".format,
             max,
             target=f"at most {ALLOWED}×",
             is_met=lambda ratio: ratio <= ALLOWED,
-            peer=f"The same at move {EARLY}: {duration(early)}",
+            peer=f"at move {EARLY}, {duration(early)}",
             ours=duration(late),
         )

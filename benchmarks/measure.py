@@ -14,6 +14,8 @@ MILLION = 1_000_000
 
 
 class Row(NamedTuple):
+    """One row of a table: the work, our figure, the peer's, their ratio, and the target."""
+
     work: str
     ours: str
     peer: str
@@ -22,7 +24,9 @@ class Row(NamedTuple):
     met: bool
 
     def __str__(self):
-        return f"| {' | '.join(self[:5])}{'' if self.met else ' (missed)'} |"
+        result = ": ".join(filter(None, (self.ours, self.result)))
+        target = self.target if self.met else f"{self.target} (missed)"
+        return f"| {self.work} | {result} | {self.peer} | {target} |"
 
 
 def timed(work, repeats=1):
@@ -50,6 +54,10 @@ def times(ratio):
     return f"{ratio:,.0f}×" if ratio >= 20 else f"{ratio:.{1 if ratio >= 2 else 2}f}×"
 
 
+def as_fast(ratio):
+    return f"{times(ratio)} as fast"
+
+
 def across(work, figures, shown, worst, target="", is_met=None, peer="", ours=""):
     """The median and the worst of a figure for each ruleset. `worst` is `min` or `max`."""
     name = worst(figures, key=figures.get)
@@ -63,8 +71,8 @@ def faster(work, ours, peer_name, peer, target):
     return Row(
         work,
         duration(ours),
-        f"{peer_name}: {duration(peer)}",
-        times(ratio),
+        f"{peer_name}, {duration(peer)}",
+        as_fast(ratio),
         f"{target:,}×",
         ratio >= target,
     )
@@ -73,21 +81,29 @@ def faster(work, ours, peer_name, peer, target):
 _CHILD = """
 import resource, subprocess, sys, time
 start = time.monotonic()
-run = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+status = subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL).returncode
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-print(run.returncode, peak >> (20 if sys.platform == "darwin" else 10), time.monotonic() - start)
+peak >>= 20 if sys.platform == "darwin" else 10
+print(status, peak, time.monotonic() - start, file=sys.stderr)
 """
 
 
+class Usage(NamedTuple):
+    mib: int
+    seconds: float
+    printed: bytes
+
+
 def usage(*arguments, statuses=(0,)):
-    """Peak MiB and seconds of the command. A small process starts it: a child inherits the peak."""
+    """What the command takes and prints. A small process starts it: a child inherits the peak."""
     command = [sys.executable, "-c", _CHILD, sys.executable, "-m", "fleetrules", *arguments]
-    status, peak, seconds = subprocess.check_output(command).split()
+    run = subprocess.run(command, capture_output=True, check=True)
+    status, peak, seconds = run.stderr.split()
     assert int(status) in statuses, arguments
-    return int(peak), float(seconds)
+    return Usage(int(peak), float(seconds), run.stdout)
 
 
-def process_seconds(*arguments):
+def process_seconds(*arguments, env=None):
     """The processor time of a whole run of Python."""
 
     def so_far():
@@ -95,12 +111,8 @@ def process_seconds(*arguments):
         return used.ru_utime + used.ru_stime
 
     before = so_far()
-    subprocess.run([sys.executable, *arguments], stdout=subprocess.DEVNULL, check=True)
+    subprocess.run([sys.executable, *arguments], capture_output=True, check=True, env=env)
     return so_far() - before
-
-
-def peak_mib(*arguments):
-    return usage(*arguments)[0]
 
 
 def straight(width, height, fleet):

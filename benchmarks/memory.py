@@ -1,5 +1,6 @@
 """Peak memory, and keeping to the budgets."""
 
+import json
 import tempfile
 from pathlib import Path
 
@@ -11,25 +12,34 @@ from benchmarks.measure import (
     straight,
     usage,
 )
-from benchmarks.rulesets import HARD, SHIPPED
+from benchmarks.rulesets import HARD, SHIPPED, distinct
+
+
+def _is_ten_by_ten(source):
+    rules = fleetrules.load(source)
+    return (rules.width, rules.height) == (10, 10)
 
 
 def memory():
-    distinct = {}
-    for name, source in (SHIPPED | HARD).items():
-        rules = fleetrules.load(source)
-        # Rulesets that accept the same boards do the same work.
-        if (rules.width, rules.height) == (10, 10) and all(
-            fleetrules.diff(rules, other).relation != "equivalent" for other in distinct.values()
-        ):
-            distinct[name] = rules
-    for command in (["count"], ["heatmap"], ["sample", "-n", "200000", "--format", "npy"]):
-        peaks = {
-            name: usage(*command, "-r", (SHIPPED | HARD)[name], statuses=(0, 3))[0]
-            for name in distinct
-        }
-        work = f"Memory on 10×10, hard rulesets too: `{' '.join(command[:3])}`"
-        yield across(work, peaks, "{:.0f} MiB".format, max, "under 1 GiB", lambda mib: mib < 1024)
+    # Rulesets that accept the same boards do the same work.
+    sources = dict(distinct({n: s for n, s in (SHIPPED | HARD).items() if _is_ten_by_ten(s)}))
+    estimates = {}
+    for command in ("count", "heatmap"):
+        exact = {}
+        for name, source in sources.items():
+            peak, _, printed = usage(command, "--json", "-r", source)
+            peaks = exact if json.loads(printed)["exact"] else estimates
+            peaks[name] = max(peak, peaks.get(name, 0))
+        yield _under(f"Peak memory of an exact `{command}`", exact, 512)
+    yield _under("Peak memory of a count or heat map that ends as an estimate", estimates, 1024)
+    command = ["sample", "-n", "200000", "--format", "npy"]
+    peaks = {name: usage(*command, "-r", source).mib for name, source in sources.items()}
+    yield _under("Peak memory of `sample -n 200000`", peaks, 1024)
+
+
+def _under(work, peaks, most):
+    shown, work = "{:,.0f} MiB".format, f"{work} on 10×10, hard rulesets too"
+    return across(work, peaks, shown, max, f"under {shown(most)}", lambda mib: mib < most)
 
 
 def budgets():
@@ -43,16 +53,16 @@ def budgets():
             path.write_text(rules.source)
             commands = ("count", "heatmap", "sample")
             runs = [usage(command, "-r", path, *options, statuses=(0, 3)) for command in commands]
-            return map(max, zip(*runs, strict=True))
+            return max(run.mib for run in runs), max(run.seconds for run in runs)
 
         start_mib, start_seconds = worst(straight(1, 1, [1]))
         _, seconds = worst(largest, "--timeout", "1")
-        peaks = {mib: next(worst(largest, "--memory", str(mib))) for mib in (100, *steps)}
+        peaks = {mib: worst(largest, "--memory", str(mib))[0] for mib in (100, *steps)}
     work, spent = (
-        "200 ships on 100×100, worst of `count`, `heatmap` and `sample`",
+        "`count`, `heatmap` or `sample` under `largest`",
         seconds - start_seconds,
     )
-    start = f"start-up: {duration(start_seconds)}"
+    start = f"start-up, {duration(start_seconds)}"
     yield Row(
         f"{work}, `--timeout 1`",
         duration(seconds),
@@ -64,9 +74,9 @@ def budgets():
     for mib, peak in peaks.items():
         taken = max(0, peak - start_mib)
         yield Row(
-            f"The same, `--memory {mib}`",
+            f"{work}, `--memory {mib}`",
             f"{peak} MiB",
-            f"start-up: {start_mib} MiB",
+            f"start-up, {start_mib} MiB",
             f"{taken} MiB more",
             f"{mib} MiB",
             taken <= mib,

@@ -64,14 +64,13 @@ def placing():
     taken = {name: list(zip(*_times(name), strict=True)) for name in names}
     for column, work in enumerate(("`spots`", "A partial check, with its violations")):
         each = {name: times[column] for name, times in taken.items()}
-        medians = {name: statistics.median(times) for name, times in each.items()}
         median = statistics.median(seconds for times in each.values() for seconds in times)
-        slow, worst = max(names, key=medians.get), max(names, key=lambda name: max(each[name]))
+        worst = max(names, key=lambda name: max(each[name]))
         yield Row(
             f"{work}, {sum(map(len, each.values())):,} times over the 10×10 built-ins",
-            f"slowest median {duration(medians[slow])} (`{slow}`)",
+            "",
             "",
             f"median {duration(median)}, worst {duration(max(each[worst]))} (`{worst}`)",
-            f"{duration(MEDIAN_SECONDS)}, {duration(WORST_SECONDS)}",
+            f"median {duration(MEDIAN_SECONDS)}, worst {duration(WORST_SECONDS)}",
             median <= MEDIAN_SECONDS and max(each[worst]) <= WORST_SECONDS,
         )

@@ -11,6 +11,7 @@ from benchmarks import peers
 from benchmarks.measure import (
     Row,
     across,
+    as_fast,
     by_turns,
     duration,
     faster,
@@ -26,6 +27,11 @@ _PEERS_SHOTS = 100
 _GAMES = 100
 
 
+def moves():
+    ratios = {name: _random_ratio(source) for name, source in SHIPPED.items()}
+    yield across(f"{_PEERS_SHOTS} random moves in `simulate`", ratios, as_fast, min, peer=_PEER)
+
+
 def games():
     rules = fleetrules.load("openspiel")
     ours, peer = by_turns(_simulated(rules, "random", 1_000), _open_spiel_game, 7)
@@ -34,14 +40,11 @@ def games():
     work = "A random game of `openspiel`, by `legal_moves` and `fire`"
     yield faster(work, ours, _PEER, peer, 2)
     ours, peer = by_turns(_simulated(fleetrules.load("classic"), "hunt", 300), _open_spiel_game, 7)
-    yield faster("`simulate`, `hunt` against `hunt`, `classic`", ours, _PEER, peer, 1)
+    yield faster("`hunt` against `hunt` in `simulate`, under `classic`", ours, _PEER, peer, 1)
 
-    ratios = {name: _ratios(source) for name, source in SHIPPED.items()}
-    of_random, of_hunt = ({name: pair[at] for name, pair in ratios.items()} for at in (0, 1))
-    work = f"{_PEERS_SHOTS} random moves in `simulate`"
-    yield across(work, of_random, times, min, peer=_PEER)
-    row = across("`simulate`, `hunt` against `hunt`", of_hunt, times, min, peer=_PEER)
-    yield row._replace(target="median 0.33×", met=statistics.median(of_hunt.values()) >= 0.33)
+    ratios = {name: _hunting_ratio(source) for name, source in SHIPPED.items()}
+    row = across("`hunt` against `hunt` in `simulate`", ratios, as_fast, min, peer=_PEER)
+    yield row._replace(target="median 0.33×", met=statistics.median(ratios.values()) >= 0.33)
 
     copies = {name: _moves_for_a_copy(source) for name, source in SHIPPED.items()}
     shown = "{:.2f} moves".format
@@ -54,7 +57,7 @@ def games():
         yield Row(
             f"A game of {10 * moves:,} moves, with a view for each",
             duration(long),
-            f"{moves:,} moves: {duration(short)}",
+            f"{moves:,} moves, {duration(short)}",
             f"{times(long / short)} the time",
             target,
             not target or long / short < 13,
@@ -84,8 +87,13 @@ def _fired(rules, count):
     return timed(play)[0] / count
 
 
-def _ratios(source):
-    """The peer's time for a game, over ours for as many random moves, and for a game of `hunt`."""
+def _hunting_ratio(source):
+    ours, peer = by_turns(_simulated(fleetrules.load(source), "hunt", _GAMES), _open_spiel_game, 2)
+    return peer / ours
+
+
+def _random_ratio(source):
+    """The peer's time for a game, over ours for as many random moves."""
     rules, moves = fleetrules.load(source), []
 
     def counted(view, rng):
@@ -93,9 +101,8 @@ def _ratios(source):
         return moves[-1]
 
     fleetrules.simulate(rules, _GAMES, 1, bots=(counted, counted), uniform=False)
-    ours = (_simulated(rules, bot, _GAMES) for bot in ("random", "hunt"))
-    (at_random, peer), (hunting, other) = (by_turns(each, _open_spiel_game, 2) for each in ours)
-    return peer / (at_random * _GAMES / len(moves) * _PEERS_SHOTS), other / hunting
+    ours, peer = by_turns(_simulated(rules, "random", _GAMES), _open_spiel_game, 2)
+    return peer / (ours * _GAMES / len(moves) * _PEERS_SHOTS)
 
 
 def _moves_for_a_copy(source):

@@ -100,7 +100,7 @@ def hard_questions():
         peer = _seconds_to_prove("russian")
     work = "Prove that ten cells on the left means the rest on the right"
     yield faster(f"{work}, `russian`", seconds["russian"], "without `arithmetic`", peer, 2)
-    yield across("The same", seconds, duration, max)
+    yield across(work, seconds, duration, max)
 
     for path in public_data("hard/puzzle.jsonl"):
         ours = _seconds_to_solve("russian", path)

@@ -1,0 +1,26 @@
+"""The last release as a peer: its code, from the git history."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+RELEASE = "f1be7b3"
+
+
+def has_release():
+    """Whether this copy has the history. If not, it says that the rows are skipped."""
+    if missing := subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=ROOT).returncode:
+        print(f"the release {RELEASE}: skipped, as this copy has no git history")
+    return not missing
+
+
+@contextlib.contextmanager
+def release():
+    """A folder with the release's files, and an environment in which Python imports its engine."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        yield folder, {**os.environ, "PYTHONPATH": str(Path(folder, "engine"))}
