@@ -2,7 +2,7 @@
 
 It asks many questions, or those with one of the words in their names, and notes which stages
 answered. Then it asks each again without each of those stages. A stage earns its place if an
-answer is lost, gets worse or takes much longer without it. It takes about a quarter of an hour.
+answer is lost, gets worse or takes much longer without it. It takes about half an hour.
 """
 
 import sys
@@ -88,6 +88,8 @@ def questions():
             yield f"count, {name} with {2 * lines} totals", load, partial(_count, given=given)
             ask = partial(_sample, count=20, given=given)
             yield f"sample, {name} with {2 * lines} totals", load, ask
+    load = partial(fleetrules.load, "brazilian")
+    yield "count, a puzzle of brazilian", load, partial(_count, given=load().puzzle(1).to_json())
 
 
 def _name(stage):

@@ -25,28 +25,29 @@ def _is_puzzle(search: Search) -> bool:
     return search.problem.is_puzzle_like
 
 
-def _has_few_placements(search: Search) -> bool:
-    return len(search.problem.ships) <= MANY_PLACEMENTS
-
-
 def _sweep_carries_all(search: Search) -> bool:
     return not search.is_vast and not search.engine(pair_sweep).uncarried
 
 
 def _sweep_comes_first(search: Search) -> bool:
-    return _has_few_placements(search) and _sweep_carries_all(search)
+    return len(search.problem.ships) <= MANY_PLACEMENTS and _sweep_carries_all(search)
 
 
 def _sweep_needs_tests(search: Search) -> bool:
-    return _has_few_placements(search) and not _sweep_carries_all(search)
-
-
-def _has_no_estimate(search: Search) -> bool:
-    return search.estimate is None
+    return len(search.problem.ships) <= MANY_PLACEMENTS and not _sweep_carries_all(search)
 
 
 def _is_rough(search: Search) -> bool:
+    """Whether there is no estimate yet, or one that is not good enough."""
     return search.estimate is None or _spread(search.estimate) > _CLOSE_ENOUGH
+
+
+def _is_for_the_beam(search: Search) -> bool:
+    return not search.estimate if search.is_vast else _is_rough(search)
+
+
+def _chains_may_go_on(search: Search) -> bool:
+    return search.estimator is chains and not search.is_vast
 
 
 # Draws give 1% within this on a roomy board, and on a crowded one more would hardly help.
@@ -59,29 +60,16 @@ COUNT: tuple[Stage[Counts], ...] = (
     # If it must test the layouts that it finds, only a small sweep is of use.
     Stage("count", pair_sweep, Share(0.2, 1_800_000), Share(0.2), _sweep_needs_tests),
     _BY_DRAWS,
-    # These turns are short, so that the sweep keeps nine tenths of the default time-out. A longer
-    # one follows if there is still no estimate, or if no sweep is to come.
-    Stage("estimate", chains, Share(0.5, 1_500_000), 0, lambda s: _is_rough(s) and not s.is_vast),
-    Stage(
-        "estimate",
-        chains,
-        Share(0.2, 3_500_000),
-        0,
-        lambda s: _has_no_estimate(s) and not s.is_vast,
-    ),
-    Stage("estimate", chains, Share(0.5, 10_000_000), 0, lambda s: _is_rough(s) and s.is_vast),
-    Stage("estimate", beam, Share(0.5, 1_500_000), 0, lambda s: _is_rough(s) and not s.is_vast),
-    Stage("estimate", beam, Share(0.2, 3_500_000), 0, _has_no_estimate),
+    # The chains' first turn is short, so that the sweep keeps nine tenths of the default time-out.
+    # It goes on while there is no estimate, and on a vast board, where no sweep is to come.
+    Stage("estimate", chains, Share(0.5, 1_500_000), 0, lambda s: not s.is_vast and _is_rough(s)),
+    Stage("estimate", chains, Share(0.2, 3_500_000), 0, lambda s: not (s.is_vast or s.estimate)),
+    Stage("estimate", chains, Share(0.5, 10_000_000), 0, lambda s: s.is_vast and _is_rough(s)),
+    # Under a puzzle's totals, the beam often does better than the chains.
+    Stage("estimate", beam, Share(0.3, 7_000_000), 0, _is_for_the_beam),
     # With an estimate in hand the sweep gets more than the time-out, in case the machine is fast.
     Stage("count", pair_sweep, Share(1.5), 0, _sweep_carries_all),
-    Stage(
-        "estimate",
-        chains,
-        Share(0.3, 8_500_000),
-        0,
-        lambda s: s.estimator is chains and not s.is_vast,
-    ),
-    Stage("estimate", beam, Share(0.3, 8_500_000), 0, lambda s: s.estimator is beam),
+    Stage("estimate", chains, Share(0.3, 8_500_000), 0, _chains_may_go_on),
 )
 
 
