@@ -22,7 +22,6 @@ from fleetrules.check.plain_rows import PlainRows
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import VALID, Report, Violation
 from fleetrules.check.ship_list import ShipList
-from fleetrules.check.straight import StraightFleet
 from fleetrules.check.violations import broken_rules, violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Drawn, Placement
@@ -46,7 +45,6 @@ class Checker:
     ) -> None:
         self.compiled, self._is_partial = compiled, is_partial
         self.marks = marks or compiled.marks
-        self.straight = StraightFleet.of(compiled)
 
     @cached_property
     def notation(self) -> Notation:
@@ -214,10 +212,6 @@ class Checker:
         """Whether the board has a grid, and of the ruleset's size."""
         topology = self.compiled.topology
         return len(board.rows) == topology.height and len(board.rows[0]) == topology.width
-
-    def violations(self, board: Marked) -> list[Violation]:
-        """Why a grid is invalid."""
-        return reasons.against_marks(self.compiled, board)
 
 
 def _distinct(layouts: Iterable[tuple[Placement, ...]]) -> Iterator[tuple[Placement, ...]]:

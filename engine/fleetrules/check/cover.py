@@ -122,10 +122,6 @@ class Cover:
         tallies = problem.tallies if problem else []
         pairs = problem.pairs if problem else []
         generals = problem.generals if problem else []
-        ceilings = [
-            t.high if min(t.weights.values(), default=0) >= 0 and t.high is not None else None
-            for t in tallies
-        ]
         needed = [(kind, fewest) for kind, (fewest, _) in enumerate(limits) if fewest]
         chosen: list[Placement] = []
         counts = [0] * len(limits)
@@ -144,7 +140,7 @@ class Cover:
                 if all(t.admits(total) for t, total in zip(tallies, sums, strict=True)):
                     events += 1
                     if all(general.holds(in_order(chosen)) for general in generals):
-                        yield in_order(with_kinds(self._compiled, self._pools, chosen))
+                        yield with_kinds(self._compiled, self._pools, chosen)
                 return
             state = (remaining, sums, *counts)
             if state in dead:
@@ -163,7 +159,7 @@ class Cover:
                     after = tuple(
                         s + t.weights.get(index, 0) for s, t in zip(sums, tallies, strict=True)
                     )
-                    if any(c is not None and s > c for s, c in zip(after, ceilings, strict=True)):
+                    if any(s > t.ceiling for s, t in zip(after, tallies, strict=True)):
                         continue
                 if not all(p.holds(in_order((ship, other))) for p in pairs for other in chosen):
                     events += 1

@@ -41,9 +41,7 @@ class FaultFinder:
 
     def blame(self, term: Term, wanted: bool = True) -> Iterator[Blame]:
         """One blame for each separate way in which the term is not `wanted`."""
-        if isinstance(term, t.Not) and term.is_infix:
-            yield self._values(term, wanted)
-        elif isinstance(term, t.Not):
+        if isinstance(term, t.Not) and not term.is_infix:
             yield from self.blame(term.operand, not wanted)
         elif isinstance(term, t.If):
             yield from self.blame(term.then if self._value(term.test) else term.otherwise, wanted)
@@ -72,22 +70,16 @@ class FaultFinder:
 
     def _bound(self, fold: t.Fold) -> tuple[list[str], int]:
         """What the fold's variables now stand for, and the cells of the ships among them."""
-        who, cells = [], 0
-        for clause in fold.clauses:
-            for value in map(self._scene.variables.__getitem__, clause.slots):
-                thing = (
-                    value if isinstance(value, Placement) else self._known_as(value, clause.over)
-                )
-                if isinstance(thing, Placement):
-                    who.append(self._compiled.describe(thing))
-                    cells |= thing.cells
-                else:
-                    who.append(thing)
-        return who, cells
+        values, describe = self._scene.variables, self._compiled.describe
+        things = [self._known_as(values[slot], c.over) for c in fold.clauses for slot in c.slots]
+        who = [thing if isinstance(thing, str) else describe(thing) for thing in things]
+        return who, union(thing.cells for thing in things if isinstance(thing, Placement))
 
-    def _known_as(self, place: int, among: Term) -> str | Placement:
-        """A place of a loop, as the row, column, region or ship that it is, or by its cells."""
+    def _known_as(self, place: int | Placement, among: Term) -> str | Placement:
+        """A value of a loop, as the row, column, region or ship that it is, or by its cells."""
         labels, topology = self._compiled.labels, self._compiled.topology
+        if isinstance(place, Placement):
+            return place
         if not place:
             return "a place with no cells"
         # Within an outline, one cell may be a whole row and a whole column.

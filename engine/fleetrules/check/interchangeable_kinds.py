@@ -5,10 +5,11 @@ kinds are handed out afterwards.
 """
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.placements import Placement
+from fleetrules.compile.placements import Placement, in_order
 from fleetrules.model import terms as t
 from fleetrules.model import words
 
@@ -76,19 +77,20 @@ def _ignores_order(term: t.Term) -> bool:
 
 def with_kinds(
     compiled: Compiled, pools: Sequence[Pool], ships: Sequence[Placement]
-) -> list[Placement]:
-    """Hand out each pool's kinds in the fleet's order, to the ships in the order given."""
+) -> tuple[Placement, ...]:
+    """The layout in which each pool's kinds are handed out in the fleet's order, ship by ship.
+
+    Each kind gets its fewest before any gets more. Ships too many are of the pool's last kind.
+    """
     queues = {}
     for pool in pools:
         if len(pool.kinds) > 1:
-            spare = sum(ship.kind == pool.kinds[0] for ship in ships) - pool.fewest
-            queue: list[int] = []
-            for kind in pool.kinds:
-                fewest, most = compiled.counts[kind]
-                more = max(0, min(spare, most - fewest))
-                queue += [kind] * (fewest + more)
-                spare -= more
-            queues[pool.kinds[0]] = iter(queue + [pool.kinds[-1]] * spare)
-    return [
+            needed = [kind for kind in pool.kinds for _ in range(compiled.counts[kind][0])]
+            allowed = [kind for kind in pool.kinds for _ in range(*compiled.counts[kind])]
+            count = sum(ship.kind == pool.kinds[0] for ship in ships)
+            queues[pool.kinds[0]] = chain(
+                sorted((needed + allowed)[:count]), repeat(pool.kinds[-1])
+            )
+    return in_order(
         ship.as_kind(next(queues[ship.kind])) if ship.kind in queues else ship for ship in ships
-    ]
+    )

@@ -5,10 +5,10 @@ just those ships: none is cut up or joined to another, and only the kinds are le
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from fleetrules.check.cover import Cover
-from fleetrules.check.interchangeable_kinds import pool_for_each_kind, pools_of
+from fleetrules.check.interchangeable_kinds import pool_for_each_kind
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Violation
 from fleetrules.check.violations import violations_of
@@ -18,7 +18,8 @@ from fleetrules.formats.board import Marked
 from fleetrules.geometry.masks import union
 
 
-class KnownShip(NamedTuple):
+@dataclass
+class KnownShip:
     """A ship's cells, and each placement that it may be, the likeliest first."""
 
     cells: int
@@ -90,6 +91,5 @@ def violations_of_ships(compiled: Compiled, ships: Sequence[KnownShip]) -> list[
     kinds = match_kinds(compiled.counts, [ship.kinds for ship in ships])
     likeliest = in_order(ship.as_kind(kinds.get(number)) for number, ship in enumerate(ships))
     fleets = [likeliest, *cover_of(compiled, ships).some_layouts(())]
-    pools = compiled.derived(pools_of)
     readings = (Reading(fleet, strays, is_certain=True) for fleet in fleets)
-    return min((violations_of(compiled, reading, pools) for reading in readings), key=len)
+    return min((violations_of(compiled, reading, by_pools=True) for reading in readings), key=len)

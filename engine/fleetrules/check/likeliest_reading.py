@@ -4,14 +4,12 @@ Such a grid can be split into ships in several ways, or *readings*. The likelies
 the smallest change would make valid, and its violations are the ones that the user is told.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import combinations, islice
-from math import inf
-from typing import NamedTuple
 
 from fleetrules.check.cover import Cover, candidates, crowds
 from fleetrules.check.interchangeable_kinds import pools_of
-from fleetrules.check.repair_search import Reading, RepairSearch, blobs, stands_alone
+from fleetrules.check.repair_search import Reading, RepairSearch, Size, blobs, stands_alone
 from fleetrules.check.report import Violation
 from fleetrules.check.slips import contacts, slips_of
 from fleetrules.check.violations import broken_rules, violations_of
@@ -21,17 +19,7 @@ from fleetrules.formats.board import Marked
 from fleetrules.geometry.masks import union
 
 # Bounds on the search, so that a board of noise is explained about as quickly as any other.
-_CANDIDATES, _READINGS, _SETS_OF_RULES = 50_000, 300, 40
-
-
-class _Size(NamedTuple):
-    """How large a change is. Later fields break ties."""
-
-    slips: int
-    broken_rules: int
-    # Legal shapes that are cut up, or said to be no ship.
-    misread_shapes: int
-    rarity: int
+_CANDIDATES, _SETS_OF_RULES = 50_000, 40
 
 
 class LikeliestReading:
@@ -53,24 +41,25 @@ class LikeliestReading:
 
     def violations(self) -> list[Violation]:
         """The violations of the likeliest reading."""
-        reading = self._best()
-        return violations_of(self._compiled, reading, self._pools, self._look_alikes(reading))
-
-    def _best(self) -> Reading:
+        compiled, board = self._compiled, self._board
         found = [(self._size(reading), reading) for reading in map(Reading, self._whole_fleets())]
         if all(size.slips for size, _ in found):
-            found += self._repairs(self._lone_cells)
-        if all(size.slips > 1 for size, _ in found) and self._compiled.keeps_apart and self._lone:
+            search = RepairSearch(compiled, board, self._ships, whole=self._lone_cells)
+            found += search.readings(self._size)
+        if all(size.slips > 1 for size, _ in found) and compiled.keeps_apart and self._lone:
             # Ships that touch end to end look like one that stands alone. That is only worth
             # saying if it is all that is wrong.
-            found += (each for each in self._repairs(0, most=1) if each[0].slips == 1)
-        return min(found, key=lambda each: each[0])[1]
+            search = RepairSearch(compiled, board, self._ships, whole=0)
+            found += (each for each in search.readings(self._size, most=1) if each[0].slips == 1)
+        _, best = min(found, key=lambda each: each[0])
+        best = best._replace(look_alikes=self._look_alikes(best))
+        return violations_of(compiled, best, by_pools=True)
 
-    def _size(self, reading: Reading) -> _Size:
-        slips = slips_of(self._compiled, self._pools, reading)
+    def _size(self, reading: Reading) -> Size:
+        slips = slips_of(self._compiled, reading)
         broken = broken_rules(self._compiled, reading.ships, self._board.occupied)
         misread = len(self._cut(reading)) + len(self._shapes.intersection(reading.strays))
-        return _Size(len(slips), len(broken), misread, sum(slip.how for slip in slips))
+        return Size(len(slips), len(broken), misread, sum(slip.how for slip in slips))
 
     def _cut(self, reading: Reading) -> list[Placement]:
         """The shapes that stand alone, but that the reading takes for something else."""
@@ -84,18 +73,6 @@ class LikeliestReading:
                 alike = (ship for ship in self._lone if ship.kind == cut.kind)
                 return list({ship.cells: ship for ship in (cut, *alike)}.values())
         return []
-
-    def _repairs(self, whole: int, most: float = inf) -> Iterator[tuple[_Size, Reading]]:
-        """Readings, for as long as one may come with no more slips than the best so far."""
-        search = RepairSearch(self._compiled, self._board, self._ships, whole)
-        compared = 0
-        while (cost := search.least_cost) is not None and cost <= most and compared < _READINGS:
-            if reading := search.step():
-                size = self._size(reading)
-                most, compared = min(most, size.slips), compared + 1
-                if size.slips == cost and not size.broken_rules:
-                    search.hurry()
-                yield size, reading
 
     def _whole_fleets(self) -> list[tuple[Placement, ...]]:
         """Some covers by the right fleet, found with as few rules lifted as will do."""

@@ -89,12 +89,6 @@ def _sharings(compiled: Compiled, board: Marked, patch: int) -> list[_Sharing]:
 
 def _violations_without_hits(compiled: Compiled, board: Marked) -> list[Violation]:
     """The reasons against a board without hits. There are none if its marks leave ships open."""
-    ships = _marked_ships(compiled, board)
-    return violations_of_ships(compiled, ships) if ships else []
-
-
-def _marked_ships(compiled: Compiled, board: Marked) -> list[KnownShip]:
-    """The ships that the marks show. There are none if the marks leave them open."""
     kind_of = board.kinds or {}
     shown = {mark: _shown(compiled, place) for mark, place in board.groups}
     if sum(map(len, shown.values())) > limits.SHIPS:
@@ -129,7 +123,8 @@ def _marked_ships(compiled: Compiled, board: Marked) -> list[KnownShip]:
         ships += found
     # One initial may serve two sorts, as `C` does a carrier and a cruiser. If most cells have such
     # marks, they only say where ships are.
-    return [] if 2 * unclear.bit_count() > board.occupied.bit_count() else ships
+    is_open = 2 * unclear.bit_count() > board.occupied.bit_count()
+    return [] if is_open else violations_of_ships(compiled, ships)
 
 
 def _shown(compiled: Compiled, place: int, kinds: Sequence[int] = ()) -> list[KnownShip]:

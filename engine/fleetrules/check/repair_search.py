@@ -9,15 +9,15 @@ Missing ships are left out, so the cost is at most what slips.py finds for the w
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from fleetrules.check.cover import crowds
 from fleetrules.check.interchangeable_kinds import pools_of, with_kinds
 from fleetrules.compile.compiled import Compiled
-from fleetrules.compile.placements import Placement, in_order
+from fleetrules.compile.placements import Placement
 from fleetrules.formats.board import Marked
 from fleetrules.geometry.masks import bits, lowest, union
 
@@ -26,6 +26,8 @@ from fleetrules.geometry.masks import bits, lowest, union
 _STEPS_FOR_ONE_SLIP, _FURTHER_STEPS = 20_000, 300
 # A step takes longer on a board of more cells than this, which gets fewer.
 _CELLS_FOR_ALL_STEPS = 400
+# No more readings are compared, so that a board of noise is explained as quickly as any other.
+_READINGS = 300
 
 
 class Reading(NamedTuple):
@@ -36,6 +38,20 @@ class Reading(NamedTuple):
     strays: tuple[int, ...] = ()
     # Whether the board itself shows that each of these pieces is one ship.
     is_certain: bool = False
+    # Shapes that stand alone, the first of which this reading takes for ships that touch.
+    look_alikes: Sequence[Placement] = ()
+    # The kinds of listed ships that have faults of their own, and so are not missing.
+    unplaced: Sequence[int] = ()
+
+
+class Size(NamedTuple):
+    """How large the change is that would make a reading valid. Later fields break ties."""
+
+    slips: int
+    broken_rules: int
+    # Legal shapes that are cut up, or said to be no ship.
+    misread_shapes: int
+    rarity: int
 
 
 class _Partial(NamedTuple):
@@ -74,7 +90,7 @@ def stands_alone(compiled: Compiled, ship: Placement, board: Marked) -> bool:
 
 
 class RepairSearch:
-    """Gives the readings of one board, a `step` at a time, made of the `candidates` and strays.
+    """Finds the readings of one board, which are made of the `candidates` and strays.
 
     `whole` is the cells of shapes that may be neither cut into faulty parts nor left loose.
     """
@@ -96,62 +112,57 @@ class RepairSearch:
         self._debts = {cell: c & -c for c in self._clusters(unfilled) for cell in bits(c)}
         (fewest, most), cells = compiled.cell_range, board.occupied.bit_count()
         self._least = ceil(max(0, cells - most, fewest - cells) / self._largest_piece)
-        self._furthest = _Partial(board.occupied, union(self._debts.values()), (0,) * len(pools))
-        self._order, self._steps = count(), _STEPS_FOR_ONE_SLIP
-        self._waiting: list[tuple[tuple[int, ...], _Partial]] = []
-        self._seen: set[tuple[object, ...]] = set()
-        self._offer(self._furthest)
 
     def _clusters(self, seeds: int) -> Iterator[int]:
         """The groups of ship cells that hold these cells, and that no one slip reaches out of."""
-        compiled = self._compiled
-        while seeds:
-            cluster, grown = 0, seeds & -seeds
-            while grown != cluster:
+        grow, steps = self._compiled.topology.frame.grow, self._compiled.ruleset.adjacency.gap or 1
+        while cluster := seeds & -seeds:
+            while (grown := grow(cluster, steps) & self._board.occupied) != cluster:
                 cluster = grown
-                near = compiled.topology.frame.grow(cluster) | compiled.spread(cluster)
-                grown = near & self._board.occupied
             seeds &= ~cluster
             yield cluster
 
-    def hurry(self) -> None:
-        """Leave only a few more steps, since a good enough reading is in sight."""
-        self._steps = min(self._steps, _FURTHER_STEPS)
+    def readings(
+        self, size_of: Callable[[Reading], Size], most: float = inf
+    ) -> Iterator[tuple[Size, Reading]]:
+        """Readings with their sizes, while one may come with no more slips than the best so far.
 
-    @property
-    def least_cost(self) -> int | None:
-        """The fewest slips that a reading still to come can have. None if there is none."""
-        return self._waiting[0][0][0] if self._waiting else None
-
-    def step(self) -> Reading | None:
-        """Go on a little, and give any reading reached. The last step finishes one greedily."""
-        (cost, *_), partial = heapq.heappop(self._waiting)
-        if cost > 1:
-            self.hurry()
-        self._steps -= 1 + len(self._compiled.topology.cells) // _CELLS_FOR_ALL_STEPS
-        if self._steps < 0:
-            self._waiting.clear()
-            partial = self._furthest
-            while partial.remaining:
-                partial = min(self._next(partial), key=self._rank)
-        if not partial.remaining:
-            ships = in_order(with_kinds(self._compiled, self._pools, partial.ships))
-            strays = blobs(self._compiled, self._board, partial.loose, diagonally=True)
-            return Reading(ships, tuple(strays))
-        if partial.remaining.bit_count() < self._furthest.remaining.bit_count():
-            self._furthest = partial
-        if (key := self._key(partial)) not in self._seen:
-            self._seen.add(key)
-            for after in self._next(partial):
-                self._offer(after)
-        return None
+        At first the best is taken to have `most` slips. If the steps run out, the reading that has
+        got furthest is finished greedily, and is the last.
+        """
+        compiled, board = self._compiled, self._board
+        furthest = _Partial(board.occupied, union(self._debts.values()), (0,) * len(self._pools))
+        waiting, order, seen = [(self._rank(furthest), 0, furthest)], count(1), set()
+        steps, compared = _STEPS_FOR_ONE_SLIP, 0
+        while waiting and compared < _READINGS:
+            (cost, *_), _, partial = heapq.heappop(waiting)
+            if cost > most:
+                return
+            if cost > 1:
+                steps = min(steps, _FURTHER_STEPS)
+            steps -= 1 + len(compiled.topology.cells) // _CELLS_FOR_ALL_STEPS
+            if steps < 0:
+                waiting, partial = [], furthest
+                while partial.remaining:
+                    partial = min(self._next(partial), key=self._rank)
+            if not partial.remaining:
+                strays = blobs(compiled, board, partial.loose, diagonally=True)
+                reading = Reading(with_kinds(compiled, self._pools, partial.ships), tuple(strays))
+                size = size_of(reading)
+                most, compared = min(most, size.slips), compared + 1
+                if size.slips == cost and not size.broken_rules:
+                    steps = min(steps, _FURTHER_STEPS)
+                yield size, reading
+            elif (key := self._key(partial)) not in seen:
+                seen.add(key)
+                if partial.remaining.bit_count() < furthest.remaining.bit_count():
+                    furthest = partial
+                for after in self._next(partial):
+                    heapq.heappush(waiting, (self._rank(after), next(order), after))
 
     def _rank(self, partial: _Partial) -> tuple[int, ...]:
         cost = max(self._least, partial.cost + partial.owed.bit_count())
         return cost, bool(partial.loose), partial.carved, partial.remaining.bit_count()
-
-    def _offer(self, partial: _Partial) -> None:
-        heapq.heappush(self._waiting, ((*self._rank(partial), next(self._order)), partial))
 
     def _key(self, partial: _Partial) -> tuple[object, ...]:
         """Only house rules can tell apart two ways in which the same free ships fill a place."""

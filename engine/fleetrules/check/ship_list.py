@@ -5,14 +5,11 @@ An entry may give a ship's cells, its two ends, or a start and a direction, with
 
 import contextlib
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
-from typing import NamedTuple
 
 from fleetrules.budget import Budget
-from fleetrules.check.cover import Cover
-from fleetrules.check.interchangeable_kinds import pools_of
 from fleetrules.check.known_ships import KnownShip, cover_of, match_kinds
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Violation
@@ -43,23 +40,18 @@ def no_such_kind(compiled: Compiled, name: str) -> str:
     return f"no ship kind named `{shorten(name)}`; {hint}"
 
 
-class _Entry(NamedTuple):
-    """One ship of the list, with each placement that it may be."""
+@dataclass
+class _Entry(KnownShip):
+    """One ship of the list. Its `cells` are those on the board, while `size` counts them all."""
 
-    listed: ListedShip
-    # The kinds that it may be of, and those of its cells that are on the board.
-    kinds: Sequence[int]
-    cells: int
     size: int
-    placements: Sequence[Placement]
+    listed: ListedShip
+    # The kinds that its name allows, which are all if it has none.
+    named: Sequence[int]
 
     @property
     def overhangs(self) -> bool:
         return self.cells.bit_count() < self.size
-
-    @property
-    def ship(self) -> KnownShip:
-        return KnownShip(self.cells, self.placements)
 
 
 class ShipList:
@@ -70,6 +62,9 @@ class ShipList:
         self._entries = [self._located_entry(ship) for ship in board.ships or ()]
         self.places = [entry.cells for entry in self._entries]
         self.occupied = union(self.places)
+        self._placements = [ship for entry in self._entries for ship in entry.placements]
+        # Whether no ship overhangs or shares a cell.
+        self._has_all_cells = self.occupied.bit_count() == sum(e.size for e in self._entries)
         if self._entries and not self.occupied:
             # Nothing shows that these are the ruleset's labels at all.
             first = self._entries[0].listed
@@ -78,7 +73,7 @@ class ShipList:
     @property
     def is_foreign(self) -> bool:
         """Whether it names kinds or cells that the ruleset lacks."""
-        return any(entry.overhangs or not entry.kinds for entry in self._entries)
+        return any(entry.overhangs or not entry.named for entry in self._entries)
 
     def _error(self, ship: ListedShip, message: str) -> BoardError:
         return located(self._board.file, ship.line or self._board.line, message)
@@ -98,16 +93,11 @@ class ShipList:
             if len(set(spots)) < len(spots):
                 raise InputError(f"the ship at {ship.cells[0]} lists one of its cells twice")
             cells = topology.place(spots)
-            same = [
-                placement
-                for kind in kinds
-                for placement in compiled.ships_within(kind, cells)
-                if placement.size == len(spots) and vital in (0, placement.vital)
-            ]
-            exact = [placement for placement in same if placement.vital == vital]
-            entries.append(
-                _Entry(ship, kinds, cells, len(spots), exact if ship.kind and exact else same)
-            )
+            fits = kinds and cells.bit_count() == len(spots)
+            known = KnownShip.on(compiled, cells, kinds).placements if fits else []
+            same = [placement for placement in known if vital in (0, placement.vital)]
+            exact = [placement for placement in same if ship.kind and placement.vital == vital]
+            entries.append(_Entry(cells, exact or same, len(spots), ship, kinds))
         fitting = [entry for entry in entries if entry.placements] or entries[:1]
         fitting = [entry for entry in fitting if entry.size == ship.length] or fitting
         entry = fitting[0]
@@ -137,37 +127,26 @@ class ShipList:
 
     def layouts(self, budget: Budget, steps: float = inf) -> Iterator[tuple[Placement, ...]]:
         """The valid layouts. There are several only if kinds or vital cells are left out."""
-        ships = [ship for entry in self._entries for ship in entry.placements]
-        is_crowded = any(ship.reach & self.occupied != ship.cells for ship in ships)
+        is_crowded = any(ship.reach & self.occupied != ship.cells for ship in self._placements)
         if is_crowded or not self._has_all_cells or self.occupied & self.compiled.barred:
             return iter(())
-        return self._cover().layouts(self.compiled.ruleset.rules, budget, steps)
-
-    @property
-    def _has_all_cells(self) -> bool:
-        """Whether no ship overhangs or shares a cell."""
-        return self.occupied.bit_count() == sum(entry.size for entry in self._entries)
+        cover = cover_of(self.compiled, self._entries)
+        return cover.layouts(self.compiled.ruleset.rules, budget, steps)
 
     def drawn(self) -> Drawn | None:
         """The ships as put down on the board. None if one overhangs or shares a cell."""
-        ships = [ship for entry in self._entries for ship in entry.placements]
-        return Drawn(self.occupied, ships) if self._has_all_cells else None
+        return Drawn(self.occupied, self._placements) if self._has_all_cells else None
 
     def refuse_unknown_kinds(self) -> None:
         for entry in self._entries:
-            if not entry.kinds:
+            if not entry.named:
                 raise self._error(entry.listed, self._fault(entry).message)
-
-    def _cover(self) -> Cover:
-        return cover_of(self.compiled, [entry.ship for entry in self._entries])
 
     def turned(self) -> "ShipList | None":
         """The list with across and down swapped, as it is where the other labels name the rows."""
-        ships = [entry.listed for entry in self._entries]
-        if not all(
-            ship.direction or e.size == 1 for ship, e in zip(ships, self._entries, strict=True)
-        ):
+        if not all(entry.listed.direction or entry.size == 1 for entry in self._entries):
             return None
+        ships = [entry.listed for entry in self._entries]
         swapped = [s._replace(direction=s.direction and _SWAPPED[s.direction]) for s in ships]
         with contextlib.suppress(BoardError):
             return ShipList(self.compiled, replace(self._board, ships=swapped))
@@ -176,36 +155,35 @@ class ShipList:
     def violations(self) -> list[Violation]:
         """The reasons against the list. Kinds that it leaves out are chosen to give the fewest."""
         compiled = self.compiled
-        has_kinds = any(entry.listed.kind for entry in self._entries)
-        pools = () if has_kinds else compiled.derived(pools_of)
-        fleets = self._cover().some_layouts(()) if self._has_all_cells else []
-        if options := [violations_of(compiled, Reading(ships), pools) for ships in fleets]:
+        by_pools = not any(entry.listed.kind for entry in self._entries)
+        fleets = cover_of(compiled, self._entries).some_layouts(()) if self._has_all_cells else []
+        if options := [violations_of(compiled, Reading(ships), by_pools) for ships in fleets]:
             return min(options, key=len)
         # A ship that names its kind has the first claim to it, and one with a fault the last.
         entries = sorted(self._entries, key=lambda e: (not e.listed.kind, not e.placements))
         kinds = match_kinds(compiled.counts, [self._kinds_it_may_be(entry) for entry in entries])
-        ships, unplaced, faults = [], [], []
+        ships, unplaced = [], []
         for number, entry in enumerate(entries):
             if entry.placements:
-                ships.append(entry.ship.as_kind(kinds.get(number)))
-                continue
-            faults.append(self._fault(entry))
-            if number in kinds or (entry.listed.kind and entry.kinds):
-                unplaced.append(kinds.get(number, entry.kinds[0]))
-        return faults + violations_of(compiled, Reading(in_order(ships)), pools, unplaced=unplaced)
+                ships.append(entry.as_kind(kinds.get(number)))
+            elif number in kinds or (entry.listed.kind and entry.named):
+                unplaced.append(kinds.get(number, entry.named[0]))
+        faults = [self._fault(entry) for entry in entries if not entry.placements]
+        reading = Reading(in_order(ships), unplaced=unplaced)
+        return faults + violations_of(compiled, reading, by_pools)
 
     def _kinds_it_may_be(self, entry: _Entry) -> list[int]:
         if entry.placements:
-            return entry.ship.kinds
+            return entry.kinds
         sizes = self.compiled.sizes
-        return [kind for kind in entry.kinds if entry.listed.kind or entry.size in sizes[kind]]
+        return [kind for kind in entry.named if entry.listed.kind or entry.size in sizes[kind]]
 
     def _fault(self, entry: _Entry) -> Violation:
         """Why an entry is no placement."""
         compiled, name = self.compiled, entry.listed.kind
-        if name and not entry.kinds:
+        if name and not entry.named:
             return violation(compiled, "extra", no_such_kind(compiled, name), entry.cells)
-        name = name and compiled.kinds[entry.kinds[0]].noun
+        name = name and compiled.kinds[entry.named[0]].noun
         if entry.overhangs:
             beyond = plural(entry.size - entry.cells.bit_count(), "cell")
             where = shorten(" ".join(entry.listed.cells).upper())

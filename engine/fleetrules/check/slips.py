@@ -14,7 +14,7 @@ from enum import IntEnum
 from math import ceil
 from typing import NamedTuple
 
-from fleetrules.check.interchangeable_kinds import Pool
+from fleetrules.check.interchangeable_kinds import Pool, pools_of
 from fleetrules.check.repair_search import Reading
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
@@ -60,17 +60,18 @@ def contacts(ships: Sequence[Placement]) -> list[tuple[Placement, Placement]]:
     ]
 
 
-def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> list[Slip]:
+def slips_of(compiled: Compiled, reading: Reading) -> list[Slip]:
     """Few slips that together account for the reading, though not always the fewest."""
+    pools = compiled.derived(pools_of)
     pool_of = {kind: pool for pool in pools for kind in pool.kinds}
-    slipped = _slipped_ships(compiled, reading.ships, pool_of)
-    counts = Counter(pool_of[ship.kind] for ship in set(reading.ships).difference(slipped))
-    lacking = [pool for pool in pools for _ in range(pool.fewest - counts[pool])]
+    clear = _clear_ships(compiled, reading.ships, pool_of)
+    kept = {ship for pool in pools for ship in clear[pool][: pool.most]}
+    lacking = [pool for pool in pools for _ in range(pool.fewest - len(clear[pool]))]
     slips, pieces = [], [(stray, How.SCRIBBLED) for stray in reading.strays]
     covered = shared = 0
     for ship in reading.ships:
         shared, covered = shared | covered & ship.cells, covered | ship.cells
-    for ship in slipped:
+    for ship in (ship for ship in reading.ships if ship not in kept):
         pool, overlaps = pool_of[ship.kind], ship.cells & shared
         if overlaps:
             slips.append(Slip(How.MOVED_ONTO_ANOTHER, ship.cells, pool))
@@ -92,12 +93,12 @@ def slips_of(compiled: Compiled, pools: Sequence[Pool], reading: Reading) -> lis
     return slips + [Slip(How.REMOVED, 0, pool) for pool in lacking]
 
 
-def _slipped_ships(
+def _clear_ships(
     compiled: Compiled, ships: Sequence[Placement], pool_of: dict[int, Pool]
-) -> list[Placement]:
-    """Ships without which the rest are in order.
+) -> dict[Pool, list[Placement]]:
+    """For each pool, its ships that are left once all lie in open water and keep apart.
 
-    First come those out of open water, then those that touch most others, then those too many.
+    Those that touch most others are taken away first, and of them those of a pool with too many.
     """
     rest = dict.fromkeys(ship for ship in ships if not ship.cells & compiled.barred)
     counts = Counter(pool_of[ship.kind] for ship in rest)
@@ -105,21 +106,14 @@ def _slipped_ships(
     for first, second in contacts(list(rest)):
         near[first].add(second)
         near[second].add(first)
-
-    def is_spare(ship: Placement) -> bool:
-        return counts[pool_of[ship.kind]] > pool_of[ship.kind].most
-
-    def take(ship: Placement) -> None:
-        del rest[ship]
-        counts[pool_of[ship.kind]] -= 1
-
-    for ship in sorted(near, key=lambda ship: (-len(near[ship]), not is_spare(ship), ship.size)):
+    has_room = {kind: counts[pool] <= pool.most for kind, pool in pool_of.items()}
+    for ship in sorted(near, key=lambda ship: (-len(near[ship]), has_room[ship.kind], ship.size)):
         if any(other in rest for other in near[ship]):
-            take(ship)
-    for ship in list(reversed(rest)):
-        if is_spare(ship):
-            take(ship)
-    return [ship for ship in ships if ship not in rest]
+            del rest[ship]
+    clear = defaultdict(list)
+    for ship in rest:
+        clear[pool_of[ship.kind]].append(ship)
+    return clear
 
 
 def _change(compiled: Compiled, pool: Pool, cells: int) -> How | None:

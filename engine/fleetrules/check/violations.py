@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from fleetrules.check.culprits import FaultFinder
-from fleetrules.check.interchangeable_kinds import Pool, pool_for_each_kind
+from fleetrules.check.interchangeable_kinds import Pool, pool_for_each_kind, pools_of
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Code, Violation
 from fleetrules.check.slips import How, contacts, slips_of
@@ -78,33 +78,19 @@ def _some_of(names: list[str], joiner: str) -> str:
     return listing(names[:_SHIPS_NAMED] + more, joiner)
 
 
-def broken_rules(compiled: Compiled, ships: Sequence[Placement], occupied: int) -> list[str]:
-    """The names of the house rules that these ships break."""
+def broken_rules(compiled: Compiled, ships: Sequence[Placement], occupied: int) -> list[Rule]:
+    """The house rules that these ships break."""
     scene = Scene(ships, occupied)
-    return [name for name, holds in compiled.holds.items() if not holds(scene)]
+    return [rule for rule in compiled.ruleset.rules if not compiled.holds[rule.name](scene)]
 
 
-def violations_of(
-    compiled: Compiled,
-    reading: Reading,
-    pools: Sequence[Pool] = (),
-    look_alikes: Sequence[Placement] = (),
-    unplaced: Sequence[int] = (),
-) -> list[Violation]:
+def violations_of(compiled: Compiled, reading: Reading, by_pools: bool = False) -> list[Violation]:
     """The violations of one reading of a board.
 
-    Ships are counted by `pools`, where the board does not say which is of which kind.
-    `look_alikes` are lone shapes, the first of which the reading takes for ships that touch.
-    `unplaced` has the kinds of listed ships that have faults of their own, and so aren't missing.
+    Ships are counted `by_pools` of like kinds where the board does not say which is of which.
     """
-    wording = _Wording(compiled, reading, pools, look_alikes)
-    sorts = [
-        wording.off_the_water(),
-        wording.strays(),
-        wording.miscounts(unplaced),
-        wording.crowding(),
-    ]
-    return [found for each in [*sorts, *wording.house_rules()] for found in _first(each)]
+    sorts = _Wording(compiled, reading, by_pools).each_sort()
+    return [found for sort in sorts for found in _first(sort)]
 
 
 def _first(violations: Iterable[Violation]) -> list[Violation]:
@@ -125,35 +111,32 @@ class _Piece(NamedTuple):
 class _Wording:
     """Writes the violations of one reading, with a method for each sort of them."""
 
-    def __init__(
-        self,
-        compiled: Compiled,
-        reading: Reading,
-        pools: Sequence[Pool],
-        alike: Sequence[Placement],
-    ) -> None:
-        self._compiled, self._reading, self._alike = compiled, reading, alike
-        self._pools = pools or pool_for_each_kind(compiled)
+    def __init__(self, compiled: Compiled, reading: Reading, by_pools: bool) -> None:
+        self._compiled, self._reading, self._alike = compiled, reading, reading.look_alikes
+        self._pools = compiled.derived(pools_of if by_pools else pool_for_each_kind)
         self._describe = compiled.labels.describe
         self._occupied = union(reading.strays) | union(ship.cells for ship in reading.ships)
         self._contacts = contacts(reading.ships)
-        self._guessed = alike[0].cells if alike else 0
-        slips = slips_of(compiled, pools, reading) if pools else []
+        self._guessed = self._alike[0].cells if self._alike else 0
+        slips = slips_of(compiled, reading) if by_pools else []
         if reading.is_certain and len(slips) > 1:
             # It is another fleet, whose ships were not meant as any of these.
             slips = []
         # For the cells of a piece, what it may have been meant as.
         self._meant = {
-            slip.cells: f"the missing {self._name(slip.pool)}, {_CHANGES[slip.how]}"
+            slip.cells: f"the missing {listing(self._nouns(slip.pool), 'or')}, {_CHANGES[slip.how]}"
             for slip in slips
             if slip.pool and slip.how in _CHANGES
         }
 
+    def each_sort(self) -> list[Iterator[Violation]]:
+        """The violations of each sort, where every house rule is a sort of its own."""
+        broken = broken_rules(self._compiled, self._reading.ships, self._occupied)
+        sorts = [self._off_the_water(), self._strays(), self._miscounts(), self._crowding()]
+        return [*sorts, *map(self._house_rule, broken)]
+
     def _nouns(self, pool: Pool) -> list[str]:
         return [self._compiled.kinds[kind].noun for kind in pool.kinds]
-
-    def _name(self, pool: Pool) -> str:
-        return listing(self._nouns(pool), "or")
 
     def _places(self, ships: Sequence[Placement], joiner: str) -> str:
         return _places(self._compiled, (ship.cells for ship in ships), joiner)
@@ -165,7 +148,7 @@ class _Wording:
     def _guess(self, cells: int) -> str:
         return f"; this may be {self._meant[cells]}" if cells in self._meant else ""
 
-    def off_the_water(self) -> Iterator[Violation]:
+    def _off_the_water(self) -> Iterator[Violation]:
         if cells := self._occupied & self._compiled.ruleset.land:
             message = f"a ship lies on land at {self._describe(cells)}"
             yield violation(self._compiled, "land", message, cells, "land")
@@ -173,7 +156,7 @@ class _Wording:
             message = f"a ship lies outside the board's outline at {self._describe(cells)}"
             yield violation(self._compiled, "off_board", message, cells)
 
-    def strays(self) -> Iterator[Violation]:
+    def _strays(self) -> Iterator[Violation]:
         if self._reading.is_certain:
             by_size = defaultdict(list)
             for cells in self._reading.strays:
@@ -186,10 +169,10 @@ class _Wording:
             message = f"{self._stray_name(cells)} {verb} no ship's shape{self._guess(cells)}"
             yield violation(self._compiled, "shape", message, cells)
 
-    def miscounts(self, unplaced: Sequence[int]) -> Iterator[Violation]:
+    def _miscounts(self) -> Iterator[Violation]:
         for pool in self._pools:
             ships = [ship for ship in self._reading.ships if ship.kind in pool.kinds]
-            count = len(ships) + sum(kind in pool.kinds for kind in unplaced)
+            count = len(ships) + sum(kind in pool.kinds for kind in self._reading.unplaced)
             lead = f"{pool.fewest} to " if pool.fewest else "at most "
             wanted = f"{lead}{pool.most}" if pool.fewest < pool.most else str(pool.most)
             tally = f"found {count}, expected {wanted}"
@@ -227,7 +210,7 @@ class _Wording:
         is_aground = bool(spare.cells & self._compiled.barred)
         return len(broken) - is_aground - sum(spare in pair for pair in self._contacts)
 
-    def crowding(self) -> Iterator[Violation]:
+    def _crowding(self) -> Iterator[Violation]:
         compiled = self._compiled
         if self._alike:
             parts = [ship for ship in self._reading.ships if ship.cells & self._guessed]
@@ -284,12 +267,6 @@ class _Wording:
             message = f"{a} is {plural(between, 'cell')} from {b}; the gap is {gap}"
         near = compiled.spread(ours) & theirs | compiled.spread(theirs) & ours
         return violation(compiled, "touch", message, near)
-
-    def house_rules(self) -> Iterator[Iterator[Violation]]:
-        compiled, ships = self._compiled, self._reading.ships
-        broken = broken_rules(compiled, ships, self._occupied)
-        for rule in (rule for rule in compiled.ruleset.rules if rule.name in broken):
-            yield self._house_rule(rule)
 
     def _house_rule(self, rule: Rule) -> Iterator[Violation]:
         lead = f"{rule.text}: " if rule.text else ""

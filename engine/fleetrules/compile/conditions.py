@@ -12,6 +12,7 @@ grounded, and the bounds on sums in its formula become tallies.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from fleetrules.budget import Budget, Exhausted
@@ -66,11 +67,15 @@ class Tally:
         return frozenset(self.weights.items())
 
     @cached_property
+    def ceiling(self) -> float:
+        """The total past which no further ship can mend it, or infinity if there is none."""
+        can_fall = min(self.weights.values(), default=0) < 0
+        return inf if self.high is None or can_fall else self.high
+
+    @cached_property
     def too_heavy(self) -> list[int]:
         """The placements that break the tally all by themselves."""
-        if self.high is None or min(self.weights.values(), default=0) < 0:
-            return []
-        return [index for index, weight in self.weights.items() if weight > self.high]
+        return [index for index, weight in self.weights.items() if weight > self.ceiling]
 
     def admits(self, total: int) -> bool:
         return (self.low is None or total >= self.low) and (self.high is None or total <= self.high)

@@ -13,6 +13,7 @@ from fleetrules import limits
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, PlacedShip
+from fleetrules.check.reasons import against_marks
 from fleetrules.check.report import Result, Violation
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import General
@@ -262,9 +263,8 @@ class NearMisses:
         plainly = not self._checker.is_valid(plain, self._budget)
         if not breaks_one_rule(miss):
             return Graded(WITH_OTHERS, miss, plainly)
-        same = plainly and {fault.rule for fault in self._checker.violations(plain)} == {
-            miss.breaks
-        }
+        faults = against_marks(self._checker.compiled, plain) if plainly else []
+        same = {fault.rule for fault in faults} == {miss.breaks}
         return Graded(ALONE if same else ALONE_WITH_MARKS, miss, plainly)
 
     def _of_wrong_width(self, toward: int) -> Graded:

@@ -4,9 +4,9 @@ from typing import Any
 
 from pydantic import PrivateAttr
 
-from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
+from fleetrules.check.straight import StraightFleet
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
 from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines
@@ -66,7 +66,7 @@ class Puzzle(Result):
 
 
 def puzzle_of(compiled: Compiled, given: Given, solution: Layout, grade: Level | None) -> Puzzle:
-    straight = compiled.derived(Checker).straight
+    straight = compiled.derived(StraightFleet.of)
     puzzle = Puzzle(
         grid=list(given.grid),
         rows=[total or 0 for total in given.rows],
