@@ -8,7 +8,7 @@ The reasons against an invalid board are worked out only when they are read: by 
 grid, and by ship_list.py for a list of ships.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import repeat
 
@@ -20,7 +20,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.check.placement_table import PlacementTable
 from fleetrules.check.plain_rows import PlainRows
 from fleetrules.check.repair_search import Reading
-from fleetrules.check.report import VALID, Report, Violation
+from fleetrules.check.report import VALID, Report
 from fleetrules.check.ship_list import ShipList
 from fleetrules.check.violations import broken_rules, violations_of
 from fleetrules.compile.compiled import Compiled
@@ -71,25 +71,22 @@ class Checker:
                 return VALID
             if not self._may_be_single_cells:
                 refuse_misread_list(board)
-            return self._invalid(board, partial(reasons.against_list, listed, self._is_partial))
-        if not self.has_size(board):
+            explain = partial(reasons.against_list, listed, self._is_partial)
+        elif not self.has_size(board):
             explain = partial(reasons.against_size, compiled, board, lenient)
         elif self.is_valid(marked := self._as_meant(board, budget), budget):
             return VALID
         else:
             explain = partial(reasons.against_grid, compiled, marked, board)
-        if not lenient:
+        if not (listed or lenient):
             refuse_misread(board, compiled.topology, self.marks)
-        return self._invalid(board, explain)
+        return Report(False, explain, partial(self.rows_of, board), board.file, board.line)
 
     @cached_property
     def _may_be_single_cells(self) -> bool:
         """Whether a fleet may have nothing but ships of one cell."""
         kinds, single = self.compiled.kinds, [1 in sizes for sizes in self.compiled.sizes]
         return any(single) and all(s or not k.fewest for s, k in zip(single, kinds, strict=True))
-
-    def _invalid(self, board: Board, explain: Callable[[], list[Violation]]) -> Report:
-        return Report(False, explain, partial(self.rows_of, board), board.file, board.line)
 
     def _ship_list(self, board: Board) -> ShipList | None:
         """The board's list of ships, or None if its grid is to be read instead.

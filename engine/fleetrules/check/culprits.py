@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.conditions import as_one_ship
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import union
 from fleetrules.language.evaluate import Scene, bindings, closure, spoken
@@ -109,13 +110,10 @@ class FaultFinder:
 
     def _named(self, term: Term) -> list[Placement]:
         """The ships that the term speaks of by their kind, which has no other."""
-        kinds = set()
-        for part in term.walk():
-            match part:
-                case t.Sole():
-                    kinds.add(part.kind)
-                case t.CellsOf(ships=t.Fleet(kinds=named)) if len(named) == 1:
-                    kinds |= {kind for kind in named if self._compiled.counts[kind] == (1, 1)}
+        parts = (as_one_ship(part, self._compiled.counts) for part in term.walk())
+        kinds = {
+            ship.kind for part in parts for ship in part.children() if isinstance(ship, t.Sole)
+        }
         return [ship for ship in self._scene.ships if ship.kind in kinds]
 
     def _involved(self, term: Term) -> int:

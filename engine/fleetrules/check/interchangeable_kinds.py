@@ -5,7 +5,6 @@ kinds are handed out afterwards.
 """
 
 from collections.abc import Sequence
-from itertools import chain, repeat
 from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
@@ -37,19 +36,14 @@ def pools_of(compiled: Compiled, for_verdicts: bool = False) -> list[Pool]:
     users = (part for part in parts if not (for_verdicts and _ignores_order(part)))
     ordered = any(isinstance(child, t.Pairs) for part in users for child in part.children())
     shapes = [frozenset(kind.orientations) for kind in compiled.kinds]
-
-    def traits(k: int) -> tuple[object, ...]:
-        return (
-            shapes[k],
-            compiled.kinds[k].mark,
-            [k in kinds for kinds in sets],
-            [table[k] for table in tables],
-        )
-
+    traits = [
+        (shapes[k], kind.mark, [k in kinds for kinds in sets], [table[k] for table in tables])
+        for k, kind in enumerate(compiled.kinds)
+    ]
     groups: list[list[int]] = []
     for k in range(len(shapes)):
         rival = next((g for g in reversed(groups) if shapes[g[0]] & shapes[k]), None)
-        if rival and not ordered and traits(rival[0]) == traits(k):
+        if rival and not ordered and traits[rival[0]] == traits[k]:
             rival.append(k)
         else:
             groups.append([k])
@@ -88,9 +82,8 @@ def with_kinds(
             needed = [kind for kind in pool.kinds for _ in range(compiled.counts[kind][0])]
             allowed = [kind for kind in pool.kinds for _ in range(*compiled.counts[kind])]
             count = sum(ship.kind == pool.kinds[0] for ship in ships)
-            queues[pool.kinds[0]] = chain(
-                sorted((needed + allowed)[:count]), repeat(pool.kinds[-1])
-            )
+            queue = needed + allowed + [pool.kinds[-1]] * count
+            queues[pool.kinds[0]] = iter(sorted(queue[:count]))
     return in_order(
         ship.as_kind(next(queues[ship.kind])) if ship.kind in queues else ship for ship in ships
     )

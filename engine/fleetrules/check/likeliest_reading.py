@@ -9,7 +9,7 @@ from itertools import combinations, islice
 
 from fleetrules.check.cover import Cover, candidates, crowds
 from fleetrules.check.interchangeable_kinds import pools_of
-from fleetrules.check.repair_search import Reading, RepairSearch, Size, blobs, stands_alone
+from fleetrules.check.repair_search import Reading, RepairSearch, Size, blobs
 from fleetrules.check.report import Violation
 from fleetrules.check.slips import contacts, slips_of
 from fleetrules.check.violations import broken_rules, violations_of
@@ -36,7 +36,10 @@ class LikeliestReading:
             whole = set(blobs(compiled, board, board.occupied))
             self._ships = [ship for ship in self._ships if ship.cells in whole]
         self._shapes = {ship.cells for ship in self._ships}
-        self._lone = [ship for ship in self._ships if stands_alone(compiled, ship, board)]
+        # The candidates that are too near no other ship cell, and those that touch none either.
+        self._apart = [ship for ship in self._ships if not crowds(ship, board)]
+        around = compiled.topology.frame.around
+        self._lone = [ship for ship in self._apart if not around(ship.cells) & board.occupied]
         self._lone_cells = union(ship.cells for ship in self._lone)
 
     def violations(self) -> list[Violation]:
@@ -79,20 +82,16 @@ class LikeliestReading:
         compiled, board, (fewest, most) = self._compiled, self._board, self._compiled.cell_range
         if not fewest <= board.occupied.bit_count() <= most:
             return []
-        apart = [ship for ship in self._ships if not crowds(ship, board)]
         near = [s for s in self._ships if crowds(s, board) and not s.cells & self._lone_cells]
-        tight = Cover(compiled, self._pools, board, apart)
-        loose = Cover(compiled, self._pools, board, apart + near)
+        tight = Cover(compiled, self._pools, board, self._apart)
+        loose = Cover(compiled, self._pools, board, self._apart + near)
 
         def covers(lifted: Sequence[str]) -> list[tuple[Placement, ...]]:
             kept = [rule for rule in compiled.ruleset.rules if rule.name not in lifted]
             return (loose if "adjacency" in lifted else tight).some_layouts(kept)
 
         names = [*compiled.holds, *(["adjacency"] if compiled.keeps_apart else [])]
-        fallback = covers(names)
-        if fallback:
-            fewer = (c for size in range(len(names)) for c in combinations(names, size))
-            for lifted in islice(fewer, _SETS_OF_RULES):
-                if found := covers(lifted):
-                    return found
-        return fallback
+        if not (with_all_lifted := covers(names)):
+            return []
+        fewer = (lifted for size in range(len(names)) for lifted in combinations(names, size))
+        return next(filter(None, map(covers, islice(fewer, _SETS_OF_RULES))), with_all_lifted)

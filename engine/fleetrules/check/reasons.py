@@ -6,7 +6,7 @@ grid's marks (marked_ships.py), or the smallest change that would mend it
 """
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from fleetrules.budget import UNLIMITED
@@ -42,8 +42,7 @@ def against_size(compiled: Compiled, board: Board, lenient: bool) -> list[Violat
 def against_list(listed: ShipList, is_partial: bool) -> list[Violation]:
     """The reasons against a list of ships."""
     # That a few ships would fit if they were turned is no sign of anything.
-    turned = None if is_partial else listed.turned()
-    if turned is None or _first(turned.layouts(UNLIMITED, STEPS_FOR_AN_EXPLANATION)) is None:
+    if is_partial or not listed.is_valid_if_turned():
         return listed.violations()
     ruleset, columns = listed.compiled.ruleset, listed.compiled.labels.columns
     why = (
@@ -134,12 +133,8 @@ def _against_marks_of_kinds(
 
 def _a_layout(compiled: Compiled, board: Marked) -> tuple[Placement, ...] | None:
     """A valid layout of the board, if a short search finds one."""
-    return _first(valid_layouts(compiled, board, UNLIMITED, STEPS_FOR_AN_EXPLANATION))
-
-
-def _first(layouts: Iterator[tuple[Placement, ...]]) -> tuple[Placement, ...] | None:
     with contextlib.suppress(Undecided):
-        return next(layouts, None)
+        return next(valid_layouts(compiled, board, UNLIMITED, STEPS_FOR_AN_EXPLANATION), None)
     return None
 
 

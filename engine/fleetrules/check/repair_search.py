@@ -82,13 +82,6 @@ def blobs(compiled: Compiled, board: Marked, place: int, diagonally: bool = Fals
     return found
 
 
-def stands_alone(compiled: Compiled, ship: Placement, board: Marked) -> bool:
-    """Whether the ship neither touches another ship cell nor is too near one."""
-    return (
-        not crowds(ship, board) and not compiled.topology.frame.around(ship.cells) & board.occupied
-    )
-
-
 class RepairSearch:
     """Finds the readings of one board, which are made of the `candidates` and strays.
 

@@ -9,14 +9,15 @@ from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 
-from fleetrules.budget import Budget
+from fleetrules.budget import UNLIMITED, Budget
+from fleetrules.check.cover import STEPS_FOR_AN_EXPLANATION
 from fleetrules.check.known_ships import KnownShip, cover_of, match_kinds
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.report import Violation
 from fleetrules.check.violations import shapeless, violation, violations_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Drawn, Placement, in_order
-from fleetrules.errors import BoardError, InputError
+from fleetrules.errors import BoardError, InputError, Undecided
 from fleetrules.formats.board import SHIP_FORMS, Board, ListedShip, located
 from fleetrules.formats.ship_cells import meanings
 from fleetrules.formats.ship_lines import plain_name
@@ -142,15 +143,18 @@ class ShipList:
             if not entry.named:
                 raise self._error(entry.listed, self._fault(entry).message)
 
-    def turned(self) -> "ShipList | None":
-        """The list with across and down swapped, as it is where the other labels name the rows."""
-        if not all(entry.listed.direction or entry.size == 1 for entry in self._entries):
-            return None
-        ships = [entry.listed for entry in self._entries]
-        swapped = [s._replace(direction=s.direction and _SWAPPED[s.direction]) for s in ships]
-        with contextlib.suppress(BoardError):
-            return ShipList(self.compiled, replace(self._board, ships=swapped))
-        return None
+    def is_valid_if_turned(self) -> bool:
+        """Whether a short search finds a layout once across and down are swapped.
+
+        That is so for a list from a program whose other labels name the rows.
+        """
+        if all(entry.listed.direction or entry.size == 1 for entry in self._entries):
+            ships = [entry.listed for entry in self._entries]
+            swapped = [s._replace(direction=s.direction and _SWAPPED[s.direction]) for s in ships]
+            with contextlib.suppress(BoardError, Undecided):
+                turned = ShipList(self.compiled, replace(self._board, ships=swapped))
+                return next(turned.layouts(UNLIMITED, STEPS_FOR_AN_EXPLANATION), None) is not None
+        return False
 
     def violations(self) -> list[Violation]:
         """The reasons against the list. Kinds that it leaves out are chosen to give the fewest."""
@@ -173,10 +177,8 @@ class ShipList:
         return faults + violations_of(compiled, reading, by_pools)
 
     def _kinds_it_may_be(self, entry: _Entry) -> list[int]:
-        if entry.placements:
-            return entry.kinds
-        sizes = self.compiled.sizes
-        return [kind for kind in entry.named if entry.listed.kind or entry.size in sizes[kind]]
+        sizes, is_named = self.compiled.sizes, entry.listed.kind
+        return entry.kinds or [k for k in entry.named if is_named or entry.size in sizes[k]]
 
     def _fault(self, entry: _Entry) -> Violation:
         """Why an entry is no placement."""

@@ -18,7 +18,7 @@ from fleetrules.check.interchangeable_kinds import Pool, pools_of
 from fleetrules.check.repair_search import Reading
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
-from fleetrules.geometry.masks import bits, union
+from fleetrules.geometry.masks import bits
 
 
 class How(IntEnum):
@@ -47,17 +47,14 @@ class Slip(NamedTuple):
 def contacts(ships: Sequence[Placement]) -> list[tuple[Placement, Placement]]:
     """The pairs that overlap or are too near, the larger ship first."""
     ships = sorted(ships, key=lambda ship: -ship.size)
-    over = defaultdict(list)
+    over: dict[int, list[int]] = defaultdict(list)
+    pairs, covered = set(), 0
     for number, ship in enumerate(ships):
+        pairs |= {(larger, number) for cell in bits(ship.reach & covered) for larger in over[cell]}
+        covered |= ship.cells
         for cell in ship.positions:
             over[cell].append(number)
-    occupied = union(ship.cells for ship in ships)
-    return [
-        (ship, ships[other])
-        for number, ship in enumerate(ships)
-        for other in sorted({n for cell in bits(ship.reach & occupied) for n in over[cell]})
-        if other > number
-    ]
+    return [(ships[first], ships[second]) for first, second in sorted(pairs)]
 
 
 def slips_of(compiled: Compiled, reading: Reading) -> list[Slip]:
@@ -66,12 +63,13 @@ def slips_of(compiled: Compiled, reading: Reading) -> list[Slip]:
     pool_of = {kind: pool for pool in pools for kind in pool.kinds}
     clear = _clear_ships(compiled, reading.ships, pool_of)
     kept = {ship for pool in pools for ship in clear[pool][: pool.most]}
+    slipped = [ship for ship in reading.ships if ship not in kept]
     lacking = [pool for pool in pools for _ in range(pool.fewest - len(clear[pool]))]
     slips, pieces = [], [(stray, How.SCRIBBLED) for stray in reading.strays]
     covered = shared = 0
     for ship in reading.ships:
         shared, covered = shared | covered & ship.cells, covered | ship.cells
-    for ship in (ship for ship in reading.ships if ship not in kept):
+    for ship in slipped:
         pool, overlaps = pool_of[ship.kind], ship.cells & shared
         if overlaps:
             slips.append(Slip(How.MOVED_ONTO_ANOTHER, ship.cells, pool))
@@ -87,9 +85,8 @@ def slips_of(compiled: Compiled, reading: Reading) -> list[Slip]:
             lacking.remove(pool)
             slips.append(Slip(how, cells, pool))
         else:
-            slips += [Slip(otherwise, cells)] * ceil(
-                cells.bit_count() / (compiled.largest_ship + 1)
-            )
+            needed = ceil(cells.bit_count() / (compiled.largest_ship + 1))
+            slips += [Slip(otherwise, cells)] * needed
     return slips + [Slip(How.REMOVED, 0, pool) for pool in lacking]
 
 

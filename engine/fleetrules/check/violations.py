@@ -181,11 +181,9 @@ class _Wording:
                 what = f"{kinds_counted(short, nouns)} {'is' if short == 1 else 'are'}"
                 yield violation(self._compiled, "missing", f"{what} missing: {tally}", 0, at)
             elif (over := count - pool.most) > 0:
-                what = kinds_counted(over, nouns)
                 where, cells = self._spare(ships, over)
-                yield violation(
-                    self._compiled, "extra", f"{what} too many: {tally}{where}", cells, at
-                )
+                message = f"{kinds_counted(over, nouns)} too many: {tally}{where}"
+                yield violation(self._compiled, "extra", message, cells, at)
 
     def _spare(self, ships: Sequence[Placement], over: int) -> tuple[str, int]:
         """Which of the ships may be too many: those without which least else is wrong."""

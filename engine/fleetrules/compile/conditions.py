@@ -139,7 +139,7 @@ def _witnesses(term: Term, wanted: bool) -> int | None:
     return count
 
 
-def _as_one_ship(place: Term, counts: Sequence[tuple[int, int]]) -> Term:
+def as_one_ship(place: Term, counts: Sequence[tuple[int, int]]) -> Term:
     """The cells of a `count 1` kind as those of its one ship. Any other term stays."""
     match place:
         case t.CellsOf(ships=t.Fleet(kinds=kinds)) if [counts[k] for k in kinds] == [(1, 1)]:
@@ -158,7 +158,7 @@ def _as_loop(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
         clauses[slot] = t.Clause((slot,), t.Fleet(part.span, frozenset([part.kind])))
         return t.Variable(part.span, Type.SHIP, slot)
 
-    body = term.transform(lambda part: _as_one_ship(part, counts)).transform(looped)
+    body = term.transform(lambda part: as_one_ship(part, counts)).transform(looped)
     return t.Fold(term.span, "all", body, tuple(clauses.values())) if clauses else term
 
 
