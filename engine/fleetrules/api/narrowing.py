@@ -1,4 +1,4 @@
-"""Turns a `given` argument into the problem that is left for a search.
+"""Narrows a search to the layouts that agree with the `given` argument of calls such as `count`.
 
 A caller may give a partly known board, some ships, or a player's view of a game.
 """

@@ -1,9 +1,10 @@
-"""Treating the ships of interchangeable kinds as if they were of one kind.
+"""Merges interchangeable kinds of ship into one kind, so that a search has less to do.
 
-Two kinds are *twins* if they have the same placements and every tally weighs them alike, as a
-cruiser and a submarine of three cells each. With twins merged, the sweep has far fewer states, and
-the check of an array finds each ship only once. Each layout of the merged problem stands for every
-way to deal those ships out to the kinds.
+Two kinds are *twins* if they have the same placements and every tally (a bounded sum over the
+ships) weighs them alike, such as a cruiser and a submarine of three cells each. With twins merged,
+an exact count (search/sweep/) has far fewer states, and the check of an array of boards finds each
+ship only once. Each layout of the merged problem stands for every way to assign its ships to the
+original kinds.
 """
 
 import math

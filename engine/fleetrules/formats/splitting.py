@@ -1,4 +1,4 @@
-"""Splits one line of a board file or a puzzle into cells, and has the tests on single lines."""
+"""Splits a line of a board or puzzle file into cells, and helps to tell rows from other lines."""
 
 import csv
 import math

@@ -1,4 +1,4 @@
-"""The results of `count` and `heatmap`, and the calls that get them from the chooser."""
+"""Counts layouts, in all or by cell, with search/chooser/, and gives a `Count` or a `Heatmap`."""
 
 from decimal import Decimal
 from typing import Any

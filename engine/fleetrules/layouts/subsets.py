@@ -1,4 +1,4 @@
-"""Searches for layouts under only some of a ruleset's rules, to tell which of them leave none."""
+"""Finds which rules conflict, by searching for layouts under only some of a ruleset's rules."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Draws layouts and near misses as a *sheet*: one SVG picture with one board or many."""
+"""Draws one board or many, whether valid or not, as one SVG picture, which is called a *sheet*."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence

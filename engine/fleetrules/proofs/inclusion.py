@@ -1,11 +1,12 @@
 """Searches for a board that one ruleset ("ours") accepts and another ("theirs") rejects.
 
 A board with a different mark on each ship is harder to accept than any other board of the same
-layout, so only those boards are considered. The other ruleset accepts one if *some* way of taking
-its ships for their kinds is valid. A solver cannot be asked for a layout on which *every* way
-fails, so the ways are learnt one at a time (counterexample-guided refinement):
+layout, so only those boards are considered. A *mapping* says which of their kinds each of our ships
+is read as, and they accept a board if it is valid under some mapping. A solver cannot be asked for
+a layout on which every mapping fails, so the mappings are learnt one at a time
+(counterexample-guided refinement):
 
-1. Search for a layout of ours on which all the ways that are known so far fail.
+1. Search for a layout of ours on which all the mappings that are known so far fail.
 2. If there is none, they accept every board of ours. If their checker rejects it, it is the answer.
 3. Otherwise note how their checker mapped our ships to their kinds, and search again.
 """

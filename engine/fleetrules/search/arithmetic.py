@@ -1,8 +1,9 @@
 """The engine that proves by counting alone that no fleet can meet the conditions.
 
-Tallies and small formulas look at a layout only through a few sums over its ships. Ship by ship,
-it lists the values that those sums can take together, as if ships never got in each other's way.
-If none of them meets the conditions, no layout does. If one does, that shows nothing.
+Many conditions depend only on a few sums over a layout's ships, such as the number of ship cells in
+a row. The engine adds one ship at a time and lists the values that those sums can take together, as
+if ships never got in each other's way. If no combination meets the conditions, no layout does. If
+one does, that proves nothing, and the engine gives up.
 """
 
 from fleetrules.budget import Exhausted

@@ -15,7 +15,10 @@ _PAIR = 3
 
 
 class Conflicts:
-    """The sets of a problem's placements: of each kind, `over` each cell, and beside each other."""
+    """Finds which placements are allowed beside a given one, as a set of placements.
+
+    It also keeps the set of the placements of each kind, and of those `over` each cell.
+    """
 
     def __init__(self, problem: Problem, budget: Budget = UNLIMITED) -> None:
         self._problem, ships = problem, problem.ships

@@ -1,9 +1,10 @@
-"""Which placements a rule on pairs refuses beside a given one, without trying each of them.
+"""Finds the placements that a rule on pairs of ships forbids beside a given one, in bulk.
 
-The rule's traits and meetings (compile/pair_features.py) say what it reads of two ships. The
-placements that meet a ship are a union of sets, one for each cell. So a few operations on sets
-split all placements into parts that the rule cannot tell apart, and it is run on one pair from each
-part. A rule that reads more than traits and meetings is run on every pair.
+Most such rules read only *traits* of each ship, such as its size, and *meetings*: whether a place
+made from one ship overlaps a place made from the other (compile/pair_features.py). The placements
+that meet a ship are a union of sets, one for each cell. So a few operations on sets split all
+placements into groups that the rule cannot tell apart, and the rule is run on one pair from each
+group. A rule that reads more than traits and meetings is run on every pair.
 """
 
 from collections import defaultdict

@@ -1,8 +1,8 @@
-"""Ships that have been put down, as a smaller problem for the rest of the fleet.
+"""Reduces a problem in which some ships are already placed to one for the rest of the fleet.
 
-The ships' cells must be covered, and only by the placements that they may be. Where that leaves a
-cell one placement, the placement is *pinned*: it leaves the counts and the sums, and what it bars
-leaves the domains. So no engine has to find it again.
+The cells of those ships must be covered, and only by placements that match them. Where just one
+such placement covers a cell, it is *pinned*: it is subtracted from its kind's count and from the
+tallies, and the placements that conflict with it are banned. So no engine has to find it again.
 """
 
 from bisect import bisect_left

@@ -26,7 +26,7 @@ TABLE_BYTES = 32 << 20
 
 
 class Prefixes:
-    """The longest prefixes that fit in the table."""
+    """The table of all ways to place the first ships, for as many ships as fit in TABLE_BYTES."""
 
     @classmethod
     def of(cls, problem: Problem) -> Self | None:

@@ -51,7 +51,10 @@ _FIRST_BATCH, _TESTED_BATCH = 256, 1_000
 
 
 class _Fleets:
-    """The ways to choose how many ships some kinds have. `alone` means that they are all kinds."""
+    """Draws how many ships each of some kinds has, weighted so that layouts stay equally likely.
+
+    `alone` says that these are all of the fleet's kinds.
+    """
 
     def __init__(self, tables: Tables, kinds: list[int], alone: bool) -> None:
         problem = tables.problem

@@ -33,8 +33,9 @@ _BY_CHANCE = ("--sign-def=rnd", "--rand-freq=0.3")
 class Solver(ListingEngine):
     """Encodes the problem anew for each question, and gives clingo's models as layouts.
 
-    clingo counts its conflicts itself, so the allowance is spent twice over: once on conflicts,
-    and once on models. It runs with its default settings, since no others were faster.
+    clingo counts its conflicts itself, so the allowance of steps applies separately to conflicts
+    and to models, and may be spent on each. It runs with its default settings, since no others were
+    faster.
     """
 
     name = "clauses"

@@ -1,4 +1,7 @@
-"""The beam as an engine: it estimates a count where a puzzle's totals defeat the chains."""
+"""The engine that estimates the number of layouts by beam search (runs.py).
+
+It often does better than the Markov chains where a puzzle's row and column totals must be met.
+"""
 
 import contextlib
 import random

@@ -1,9 +1,10 @@
-"""Roughly how likely each placement is, on a board too large to weigh whole layouts.
+"""Approximates how likely each placement is, on a board too large for a beam search.
 
-Every placement starts with the same weight. Then each need in turn scales the weights of its own
-placements until they add up as it demands: a kind's to its count, a required cell's to one ship, a
-tally's to its bounds. This is iterative proportional fitting. It knows that ships keep apart only
-as far as the domains show it, so it suits a roomy board, and it is no estimate with an interval.
+The method is iterative proportional fitting. Every placement starts with the same weight. Then each
+need (needs.py) in turn scales the weights of its placements until they add up as it demands: a
+kind's to its count, a required cell's to one ship, a tally's to its bounds. It ignores clashes
+between the ships that are still to be placed, so it suits a roomy board. It gives no confidence
+interval.
 """
 
 import numpy as np

@@ -1,7 +1,8 @@
-"""A problem restated as sums to be met, once the ships that are known have been set aside.
+"""Restates a problem as bounded sums, the form that runs.py and fitting.py work from.
 
-A *need* is a bounded sum over the placements used: one ship on a required cell, a tally, or the
-count of a kind. The beam and the fitting both work from needs alone.
+Placements that every layout must have are set aside first. Each remaining requirement becomes a
+*need*, a sum over the placements used that must lie between two bounds. There is one for each cell
+that a ship must cover, for each tally (such as a row's total), and for the count of each kind.
 """
 
 from collections.abc import Iterable
@@ -21,7 +22,10 @@ _CACHED_ENTRIES = 1 << 21
 
 
 class Need(NamedTuple):
-    """The `gains` of the placements used add up to between `low` and `high`. None is negative."""
+    """A requirement that the `gains` of the placements used add up to between `low` and `high`.
+
+    No gain is negative.
+    """
 
     # The set of the placements that gain anything.
     members: int
@@ -49,7 +53,7 @@ class Rest(NamedTuple):
 
 
 class Needs:
-    """Works out a problem's `Rest` again and again, each time under other extra conditions."""
+    """Works out what is left of a problem (a `Rest`), under extra conditions given at each call."""
 
     def __init__(self, tables: Tables, conflicts: Conflicts) -> None:
         self._tables, self._conflicts = tables, conflicts

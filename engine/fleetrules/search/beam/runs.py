@@ -1,14 +1,15 @@
-"""A beam search whose layouts have weights, so that a few of them can stand for all.
+"""A beam search that gives a weighted sample of layouts, for estimating counts and odds.
 
-Partial layouts grow a ship at a time. Each branches on its first unmet need: a cell that must be
-covered, a tally to reach, or a kind to complete. While the branches are few, all are kept and
-the result is exact. Past the width, a sample is kept and its weights are raised to stand for the
-rest, so that the weights always add up to the number of layouts in expectation.
+Partial layouts grow a ship at a time. Each branches on its first unmet need (needs.py): a cell to
+cover, a tally to reach, or a kind to complete. While there are no more branches than the beam's
+width, all are kept and the result is exact. Otherwise a sample is kept and its weights are raised
+to stand for the rest, so that the weights always add up to the number of layouts in expectation.
 
-Under count ranges, each choice of fleet gets an equal part of the sample. Half-way, a large fleet
-weighs far less than a small one, and would be lost although it has far more layouts in the end.
+Where the number of ships may vary, each choice of fleet gets an equal part of the sample. Half-way
+through a run, a large fleet weighs far less than a small one, so sampling by weight alone would
+lose it, although it has far more layouts in the end.
 
-A bot's runs are so narrow that their time goes by the number of calls to numpy, so those are few.
+A bot uses so narrow a beam that the overhead of calling numpy dominates, so the calls are kept few.
 """
 
 import math

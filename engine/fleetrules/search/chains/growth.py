@@ -1,10 +1,12 @@
-"""Growing chains from an empty board, to get their first layouts and an estimate of the count.
+"""Builds the first layouts of the Markov chains, and estimates the number of layouts on the way.
 
-Each chain gets one ship after another, and its weight is multiplied by the ways that it had to
-place it. Then the soft rules are made firmer by stages, and each stage multiplies the weights too.
+The method is sequential Monte Carlo. Each chain starts with an empty board and gets one ship after
+another, and its weight is multiplied by the number of ways to place that ship. Then the penalty for
+breaking a soft rule (moves.py) is raised by stages, and each stage multiplies the weights too.
 Whenever the weights grow uneven, heavy chains are copied in place of light ones, and all make some
 moves. The mean weight of the valid chains is then the number of layouts in expectation, however
-badly the moves mix. Copies are made only within an *island*, so the islands are independent.
+badly the moves mix. The chains are divided into groups called *islands*. Copies are made only
+within an island, so the islands give independent estimates.
 """
 
 from typing import NamedTuple

@@ -1,6 +1,7 @@
-"""Tallies and rules on pairs as arrays, so that all chains can be held to them at once.
+"""Tests house rules on all of the Markov chains at once, with numpy arrays.
 
-In each table, the last row stands for an empty slot.
+It covers tallies (bounded sums over the ships), required cells, and rules on pairs of ships. Each
+table has a row for each placement, and a last row that stands for an empty slot.
 """
 
 from collections.abc import Iterator
@@ -63,7 +64,10 @@ def carries_pairs(problem: Problem, memory: int) -> bool:
 
 
 class PairRules:
-    """Sets of the placements that ships bar, as rows of bits with one row for each chain."""
+    """Finds the placements that each chain's ships rule out, where there are rules on pairs.
+
+    The sets of placements are rows of bits, with one row for each chain.
+    """
 
     def __init__(self, engine: Engine) -> None:
         self._engine, count = engine, len(engine.problem.ships)

@@ -1,11 +1,12 @@
-"""Markov chains over layouts, many side by side. Every valid layout is equally likely at rest.
+"""Runs many Markov chains over layouts, whose stationary distribution is uniform on valid ones.
 
 A chain has a *slot* for each ship that the fleet may have. A move lifts one slot's ship, draws a
 few placements of its kind, and proposes the first that fits among the other ships. What is proposed
-does not depend on where the ship was, so Metropolis's rule need only ask about the other rules.
+does not depend on where the ship was, so the Metropolis test need only consider the other rules.
 
-A slot past its kind's fewest may be empty. With f slots that are always filled, and j of the r
-others, a layout can be written in C(r, j) * (f + j)! ways. The draws are weighted to cancel that.
+A kind's slots beyond its minimum count may be empty. With f slots that are always filled, and j of
+the r others, a layout can be written in C(r, j) * (f + j)! ways. The draws are weighted to cancel
+that.
 
 Tallies and required cells are *soft*: a chain may miss them, and is then less likely by a factor
 of exp(-firmness * miss). So it can cross between layouts that no single valid move connects, as
@@ -57,7 +58,8 @@ class Slot(NamedTuple):
 class Chains:
     """Many chains of one problem, as arrays with a column for each. At first every slot is empty.
 
-    The engine is charged for all work, and has the tests of the uncarried rules.
+    All work counts towards the steps of `engine`, which also tests whole layouts against the rules
+    that the moves do not take into account.
     """
 
     def __init__(self, engine: Engine, rng: np.random.Generator) -> None:

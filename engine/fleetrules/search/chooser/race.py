@@ -1,7 +1,8 @@
-"""Exactly uniform layouts, from whichever engine expects to finish the order first.
+"""Draws exactly uniform layouts, with whichever engine expects to finish the sample first.
 
-The engines work in short spells, and each spell goes to the one with the best forecast. A forecast
-depends on how many draws were kept and never on which, so the choice cannot bias them.
+The engines work in short turns, and each turn goes to the one that forecasts the fewest steps to
+finish. A forecast depends on how many draws were kept and never on which, so the choice of engine
+cannot bias the sample.
 """
 
 import math

@@ -53,7 +53,10 @@ class Stage(NamedTuple, Generic[E]):
 
 
 class Attempt(Generic[E]):
-    """One engine's try at a stage. If it gives up within a `with`, the code after that runs."""
+    """One engine's try at a stage, as a context manager that logs how the try ended.
+
+    If the engine gives up, Exhausted is suppressed, so the caller goes on to the next stage.
+    """
 
     def __init__(self, stage: Stage[E], engine: E, budget: Budget) -> None:
         self.stage, self.engine, self._start = stage, engine, engine.spent
@@ -102,9 +105,10 @@ def outcome_of(error: BaseException | None) -> str:
 
 
 class Search:
-    """The work on one question, which is all that a stage's `when` may look at.
+    """The state of the search for one answer: the problem, the budget and the engines so far.
 
-    Each engine is started once, so in a later stage it goes on with what it has already made.
+    It is all that a stage's `when` may look at. Each engine is started once, so in a later stage it
+    goes on with what it has already made.
     """
 
     def __init__(self, problem: Problem, budget: Budget) -> None:

@@ -1,10 +1,11 @@
-"""Which of some placements are part of at least one layout. `spots` asks this.
+"""Finds which of the given placements occur in at least one valid layout, for `spots`.
 
-Every layout found settles many: lift one of its ships, and each placement that fits among the
-others will do as well. So random layouts come first, for as long as they settle any. Each placement
-that is left is then pinned and given a short search. Where those fail, room is tight, which suits
-the sweep: it counts the uses of all placements at once. Last, the solvers are asked again and again
-for a layout with any that are still open, so that only the final answer has to be a proof.
+One layout proves many placements usable: take away one of its ships, and any placement that fits
+among the others makes a layout too. So random layouts come first, for as long as they prove new
+ones. Each placement that is left is then fixed in turn, with a short search for the other ships.
+Where those searches give up, the board is crowded, which suits the sweep (search/sweep/): it counts
+the uses of all placements at once. Last, the solvers are asked repeatedly for a layout with any
+placement that is still undecided, so that only the last search has to prove that there is none.
 """
 
 import random

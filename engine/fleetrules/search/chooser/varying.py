@@ -1,4 +1,4 @@
-"""The schedule for layouts that differ by chance but are not uniform: a sample's last resort."""
+"""Draws random layouts that are not uniform, as a last resort when no fairer method succeeds."""
 
 import contextlib
 import random

@@ -40,7 +40,10 @@ _GROWTH = 8
 
 
 class Sweep(Engine):
-    """Counts layouts exactly, and draws them uniformly. It only tests rules on pairs."""
+    """Counts layouts exactly, and draws them uniformly.
+
+    Rules on pairs are not part of its states, so it tests them on finished layouts.
+    """
 
     name = "sweep"
 
@@ -194,7 +197,7 @@ class Sweep(Engine):
 
 
 class PairSweep(Sweep):
-    """A sweep that carries rules on pairs too, which may leave it far more states."""
+    """A sweep that tracks rules on pairs in its states, and so may have far more states."""
 
     name = "pair_sweep"
 

@@ -1,7 +1,8 @@
-"""Adding up counts that may outgrow 64 bits.
+"""Adds up the sweep's counts of partial layouts, which may outgrow 64 bits.
 
-Counts are an array of uint64 while they fit. After that they are limbs, a row for each 48 bits
-with the lowest first; or, where they must be compared and subtracted too, Python integers.
+Counts are an array of uint64 while they fit. After that each is split into pieces of 48 bits,
+called *limbs*, and the array has a row for each limb, lowest first. Counts that must also be
+compared and subtracted become Python integers instead.
 """
 
 import numpy as np

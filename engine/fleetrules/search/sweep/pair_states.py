@@ -1,9 +1,9 @@
-"""What the sweep must remember under rules on pairs: which of the coming placements are barred.
+"""Lets the sweep enforce rules on pairs of ships, by tracking which later placements are barred.
 
-Only ships of the kinds that those rules name take part. Between two cells they leave an *outlook*:
-how many of each kind are placed, and the set of their placements that are still open. There are
-far fewer outlooks than states, so the outlooks of each cell are numbered, a state holds only the
-number, and a table gives the next one for each move.
+Only ships of the kinds that those rules name matter. At each point of the sweep, an *outlook*
+records how many of each such kind are placed, and which of their placements are still allowed.
+There are far fewer outlooks than states, so the outlooks of each cell are numbered, a state holds
+only the number, and a table gives the next one for each move.
 """
 
 from collections.abc import Callable, Iterable, Sequence
