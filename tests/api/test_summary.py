@@ -39,7 +39,7 @@ def test_a_parents_places_have_the_childs_labels(tmp_path):
 
 def test_no_text_is_parsed(monkeypatch):
     rules = fleetrules.loads(CHILD, params={"extra": 3})
-    monkeypatch.setattr("fleetrules.language.inherit.read", pytest.fail)
+    monkeypatch.setattr("fleetrules.language.extends.read", pytest.fail)
     assert rules.to_json()["params"]["extra"] == 3
 
 

@@ -29,7 +29,7 @@ from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
 from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.marking import Labels, Marking
-from fleetrules.layouts.near_misses import NearMiss, NearMisses
+from fleetrules.layouts.near_misses import MissWriter, NearMiss, NearMisses
 from fleetrules.layouts.placing import PartialChecker, Spot
 from fleetrules.layouts.samples import Sampler, Samples, fleets
 from fleetrules.play.replies import Reply
@@ -414,7 +414,8 @@ class Rules:
         They show each sort of fault in turn, and are not uniform. With a `marking`, their grids are
         in its marks, and the faults show in those.
         """
-        misses = NearMisses(self._checker, random.Random(seed), Budget.of(timeout), marking)
+        writer = MissWriter(self._checker, marking)
+        misses = NearMisses(writer, random.Random(seed), Budget.of(timeout))
         return islice(misses.stream(rule, flag("unique", unique)), max(n, 0))
 
     def probe(

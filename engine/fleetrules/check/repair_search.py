@@ -1,10 +1,11 @@
 """The search for ways to split an invalid board into ships, those with the fewest slips first.
 
-A slip is one small change that spoils a layout, such as a ship moved or bent (see slips.py).
-This A* search takes the ship cells in reading order. A ship that keeps to the fleet and clear of
-the ships before it is free. One that doesn't costs a slip, and so does each new piece of loose
-cells, which are no ship. A slip is also owed for each cluster of cells that free ships cannot fill.
-Missing ships are left out, so the cost is at most what slips.py finds for the whole reading.
+A *slip* is one small change that spoils a layout, such as a ship moved or bent (see slips.py).
+This A* search takes the ship cells in reading order. A ship costs nothing if the fleet has room for
+it and it keeps clear of the ships before it. Any other ship costs one slip, and so does each new
+piece of cells that belong to no ship. As its estimate of the cost to come, the search adds a slip
+for each cluster of cells that cannot be filled without one. Missing ships are not counted, so the
+cost is at most what slips.py finds for the same split, which is called a *reading*.
 """
 
 import heapq

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from fleetrules.budget import Budget
 from fleetrules.compile.circuit import Circuit
@@ -35,6 +35,15 @@ T = TypeVar("T")
 
 def ships_chosen(ships: Sequence[Placement], choice: Choice) -> tuple[Placement, ...]:
     return tuple([ships[index] for index in sorted(choice) if index != ABSENT])
+
+
+class Slot(NamedTuple):
+    """One ship that the fleet may have."""
+
+    kind: int
+    is_optional: bool
+    # How many slots of the same kind come after this one.
+    more: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,13 +123,14 @@ class Problem:
         return [max((self.ships[i].size for i in domain), default=0) for domain in self.domains]
 
     @cached_property
-    def slots(self) -> list[tuple[int, int]]:
-        """A slot for each ship that the fleet may have: its kind, and its number within the kind.
-
-        The largest ships come first, since they are the hardest to fit in.
-        """
-        kinds = sorted(range(len(self.counts)), key=lambda kind: -self.sizes[kind])
-        return [(kind, number) for kind in kinds for number in range(self.counts[kind][1])]
+    def slots(self) -> list[Slot]:
+        """The fleet's slots. The largest ships come first, since they are the hardest to fit in."""
+        kinds = sorted(enumerate(self.counts), key=lambda found: -self.sizes[found[0]])
+        return [
+            Slot(kind, number >= fewest, most - 1 - number)
+            for kind, (fewest, most) in kinds
+            for number in range(most)
+        ]
 
     def derived(self, make: Callable[["Problem"], T]) -> T:
         """What `make` gives for this problem. It is made once, and kept as long as the problem."""

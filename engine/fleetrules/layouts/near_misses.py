@@ -83,9 +83,16 @@ def no_near_miss(compiled: Compiled, rule: str) -> FleetrulesError:
 
 
 class MissWriter:
-    """Writes ships as a board, and makes a near miss of it if `check` finds the rule broken."""
+    """Writes ships as a board, and makes a near miss of it if `check` finds the rule broken.
 
-    def __init__(self, checker: Checker, marking: Marking | None = None) -> None:
+    `check` takes an invalid grid without water for one whose water has another mark. So a fleet
+    that fills the board is written only if it `may_lack_water`, as for another program's validator.
+    """
+
+    def __init__(
+        self, checker: Checker, marking: Marking | None = None, may_lack_water: bool = False
+    ) -> None:
+        self._may_lack_water = may_lack_water
         self._marking = marking or Marking(checker)
         if self._marking._compiled is not checker.compiled:
             raise InputError("the marking was made for other rules")
@@ -97,8 +104,7 @@ class MissWriter:
         compiled = self.checker.compiled
         water = compiled.topology.width * compiled.topology.height
         water -= sum(piece.cells.bit_count() for piece in pieces)
-        # `check` takes an invalid grid without water for one whose water has another mark.
-        if rule == "fleet" and not water:
+        if rule == "fleet" and not water and not self._may_lack_water:
             return None
         pieces = sorted(pieces, key=lambda piece: (piece.kind, lowest(piece.cells)))
         ships = [PlacedShip(compiled.kinds[k].name, compiled.labels.names(c)) for k, c in pieces]
@@ -190,11 +196,9 @@ class NearMisses:
     layouts that a search finds with the rule negated.
     """
 
-    def __init__(
-        self, checker: Checker, rng: random.Random, budget: Budget, marking: Marking | None = None
-    ) -> None:
-        self._writer, self._rng, self._budget = MissWriter(checker, marking), rng, budget
-        self._checker, self._compiled = self._writer.checker, checker.compiled
+    def __init__(self, writer: MissWriter, rng: random.Random, budget: Budget) -> None:
+        self._writer, self._rng, self._budget = writer, rng, budget
+        self._checker, self._compiled = writer.checker, writer.checker.compiled
         self._bare = Problem.bare(self._compiled)
         self._valid = varied(self._bare.with_house_rules(budget), rng, budget)
 

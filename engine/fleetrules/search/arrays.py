@@ -19,13 +19,9 @@ Array = NDArray[Any]
 
 
 def words(masks: Iterable[int], bits: int) -> Array:
-    """Integers as rows of 64-bit words, lowest word first. Short rows have 1, 2, 4 or 8."""
-    count = bits // 64 + 1
-    count = count if count > 8 else 1 << (count - 1).bit_length()
-    data = bytearray()
-    for mask in masks:
-        data += mask.to_bytes(8 * count, "little")
-    return np.frombuffer(data, "<u8").reshape(-1, count)
+    """Places as `rows_of` gives them, but short rows have 1, 2, 4 or 8 words, for `are_clear`."""
+    size = bits // 64 + 1
+    return rows_of(masks, bits if size > 8 else (64 << (size - 1).bit_length()) - 1)
 
 
 def flags_of(chosen: int, count: int) -> Array:
@@ -40,9 +36,10 @@ def set_of(flags: Array) -> int:
 
 
 def rows_of(sets: Iterable[int], count: int) -> Array:
-    """Sets of indexes below `count`, as rows of 64-bit words."""
-    size = count // 64 + 1
-    data = b"".join([chosen.to_bytes(8 * size, "little") for chosen in sets])
+    """Sets of indexes below `count`, as rows of 64-bit words with the lowest word first."""
+    size, data = count // 64 + 1, bytearray()
+    for chosen in sets:
+        data += chosen.to_bytes(8 * size, "little")
     return np.frombuffer(data, "<u8").reshape(-1, size)
 
 
@@ -196,9 +193,7 @@ class Tables:
     def tested(self, batch: Array, tests: Sequence[Test], budget: Budget) -> Array:
         """Which rows pass tests that need each layout by itself."""
         keep = np.ones(len(batch), bool)
-        if tests:
-            for row, choice in enumerate(batch.tolist()):
-                ships = self.problem.layout(choice)
-                keep[row] = all(test(ships) for test in tests)
-                budget.check()
+        for row, choice in enumerate(budget.watching(batch.tolist()) if tests else ()):
+            ships = self.problem.layout(choice)
+            keep[row] = all(test(ships) for test in tests)
         return keep

@@ -17,7 +17,7 @@ import constraint
 
 from fleetrules.budget import Budget
 from fleetrules.compile.conditions import Tally, Test
-from fleetrules.compile.problem import ABSENT, Choice, Problem
+from fleetrules.compile.problem import ABSENT, Choice, Problem, Slot
 from fleetrules.geometry.masks import bits
 from fleetrules.search.bitsets import bitset, members
 from fleetrules.search.conflicts import Conflicts
@@ -25,15 +25,6 @@ from fleetrules.search.engine import ListingEngine
 
 # Steps to try a placement.
 _NODE = 20
-
-
-class _Slot(NamedTuple):
-    """One ship that the fleet may have."""
-
-    kind: int
-    optional: bool
-    # Slots of the same kind after this one.
-    more: int
 
 
 class _State(NamedTuple):
@@ -47,7 +38,7 @@ class _State(NamedTuple):
 class _Bounds:
     """What the slots from each depth on can add to a tally."""
 
-    def __init__(self, tally: Tally, problem: Problem, slots: list[_Slot]) -> None:
+    def __init__(self, tally: Tally, problem: Problem, slots: list[Slot]) -> None:
         self.weights = weights = tally.weights
         self.low = -math.inf if tally.low is None else tally.low
         self.high = math.inf if tally.high is None else tally.high
@@ -56,8 +47,8 @@ class _Bounds:
         self.least, self.most = [0], [0]
         for slot in reversed(slots):
             least, most = ranges[slot.kind]
-            self.least.insert(0, self.least[0] + (min(least, 0) if slot.optional else least))
-            self.most.insert(0, self.most[0] + (max(most, 0) if slot.optional else most))
+            self.least.insert(0, self.least[0] + (min(least, 0) if slot.is_optional else least))
+            self.most.insert(0, self.most[0] + (max(most, 0) if slot.is_optional else most))
         self.gainful = bitset(index for index, weight in weights.items() if weight > 0)
         self._rises = min(weights.values(), default=0) >= 0 and tally.high is not None
         self._heavier: dict[float, int] = {}
@@ -85,21 +76,19 @@ class Backtracking(ListingEngine, constraint.Constraint):  # type: ignore[misc]
         super().__init__(problem, budget)
         self._conflicts = Conflicts(problem, budget)
         self._rng: random.Random | None = None
-        counts, sizes = problem.counts, problem.sizes
-        self._slots = slots = [
-            _Slot(kind, number >= counts[kind][0], counts[kind][1] - 1 - number)
-            for kind, number in problem.slots
-        ]
+        self._slots = slots = problem.slots
         self._last = len(slots) - 1
         self._bounds = [_Bounds(tally, problem, slots) for tally in problem.tallies]
-        self._cells_left = [sum(sizes[s.kind] for s in slots[d:]) for d in range(len(slots) + 1)]
+        self._cells_left = [
+            sum(problem.sizes[s.kind] for s in slots[d:]) for d in range(len(slots) + 1)
+        ]
         self._needs = [
             [
                 (
                     self._conflicts.of_kind[kind],
-                    sum(s.kind == kind and not s.optional for s in rest),
+                    sum(s.kind == kind and not s.is_optional for s in rest),
                 )
-                for kind in {slot.kind for slot in rest if not slot.optional}
+                for kind in {slot.kind for slot in rest if not slot.is_optional}
             ]
             for rest in (slots[depth:] for depth in range(len(slots) + 1))
         ]
@@ -195,7 +184,7 @@ class Backtracking(ListingEngine, constraint.Constraint):  # type: ignore[misc]
         if rng and values:
             cut = rng.randrange(len(values))
             values = values[cut:] + values[:cut]
-        if slot.optional:
+        if slot.is_optional:
             leave_out = not rng or rng.randrange(slot.more + 2) == 0
             values.insert(len(values) if leave_out else 0, ABSENT)
         return values

@@ -46,26 +46,32 @@ class Prefixes:
         self._allowed_after = rows_of(map(allowed_after, range(count)), count)
         # A row for each of the first ships, and a column for each prefix.
         self._ships, free = np.zeros((0, 1), np.int16), rows_of([conflicts.everything], count)
-        for kind, _ in problem.slots:
-            options = Sets(free & self._of_kind[kind])
-            if options.total * free.itemsize * free.shape[1] > TABLE_BYTES:
+        for kind, *_ in problem.slots:
+            if int(self._sizes(free, kind).sum()) * free.itemsize * free.shape[1] > TABLE_BYTES:
                 break
-            parents, ships = options.members()
+            parents, ships = Sets(free & self._of_kind[kind]).members()
             self._ships = np.vstack([self._ships.take(parents, axis=1), ships.astype(np.int16)])
             free = free.take(parents, axis=0)
             free &= self._allowed_after.take(ships, axis=0)
 
-        rest = Counter(kind for kind, _ in problem.slots[len(self._ships) :])
-        sizes = {k: np.bitwise_count(free & self._of_kind[k]).sum(axis=1) for k in rest}
+        rest = Counter(slot.kind for slot in problem.slots[len(self._ships) :])
+        sizes = {kind: self._sizes(free, kind) for kind in rest}
 
         def ways(dtype: type) -> Array:
-            powers = (sizes[kind].astype(dtype) ** ships for kind, ships in rest.items())
+            powers: list[Array] = [sizes[kind].astype(dtype) ** n for kind, n in rest.items()]
             return math.prod(powers, start=np.ones(len(free), dtype))
 
         self._weights = Weights(ways(np.uint64 if ways(float).sum() < 2.0**63 else object))
         # The number of layouts, were every draw kept.
         orders = math.prod(map(math.factorial, rest.values()))
         self.candidates = Fraction(self._weights.total, orders)
+
+    def _sizes(self, free: Array, kind: int) -> Array:
+        """How many placements of the kind each set has. A word at a time takes little memory."""
+        sizes, mask = np.zeros(len(free), np.uint16), self._of_kind[kind]
+        for word in mask.nonzero()[0]:
+            sizes += np.bitwise_count(free[:, word] & mask[word])
+        return sizes
 
     def draw(self, rng: np.random.Generator, count: int) -> tuple[Array, Array]:
         """Prefixes, in a column each; and for each, the set of placements that it leaves free."""

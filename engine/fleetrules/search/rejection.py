@@ -198,7 +198,7 @@ class Rejection(Engine):
             first, free = prefixes.draw(rng, trials)
         # For each ship, the draws that fitted, and which of the ship before they go with.
         history = []
-        for slot, (kind, number) in enumerate(self.problem.slots):
+        for slot, (kind, is_optional, more) in enumerate(self.problem.slots):
             if not prefixes:
                 domain = self._domains[kind]
                 drawn = domain.take(rng.integers(len(domain), size=len(alive), dtype=np.uint32))
@@ -207,8 +207,8 @@ class Rejection(Engine):
             else:
                 self._spend_drawing(len(alive) * free.shape[1] * _AFTER_A_PREFIX)
                 drawn = prefixes.draw_ship(rng, kind, free.take(alive, axis=0))
-            if number >= counts[kind][0]:
-                drawn[wanted[kind].take(alive) <= number] = ABSENT
+            if is_optional:
+                drawn[wanted[kind].take(alive) < counts[kind][1] - more] = ABSENT
             self._spend_drawing(len(alive) * _SHIP * (1 + self._words))
             keep = np.flatnonzero(are_clear(tables.cells.take(drawn, axis=0), blocked))
             alive, drawn = alive.take(keep), drawn.take(keep)

@@ -14,7 +14,7 @@ from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.masks import union
 from fleetrules.layouts import samples
-from fleetrules.layouts.near_misses import Graded, Maker, NearMisses
+from fleetrules.layouts.near_misses import Graded, Maker, MissWriter, NearMisses
 from fleetrules.search.chooser import find
 from fleetrules.wording import a_kind
 
@@ -75,7 +75,7 @@ def sorts_of_miss(
     compiled: Compiled, rng: random.Random, budget: Budget
 ) -> Iterator[tuple[Maker, Graded]]:
     """For each sort of near miss that these rules have, its maker and a first example."""
-    misses = NearMisses(compiled.derived(Checker), rng, budget)
+    misses = NearMisses(MissWriter(compiled.derived(Checker), may_lack_water=True), rng, budget)
     for rule in ("adjacency", "fleet", "board", *compiled.holds):
         for make in misses.makers(rule):
             if first := make(compiled.topology.full):

@@ -61,7 +61,7 @@ class Needs:
         self._length = len(problem.ships) + 1
         self._domains = [bitset(domain) for domain in problem.domains]
         self._of_kind = [flags_of(domain, self._length) for domain in self._domains]
-        self._order = list(dict.fromkeys(kind for kind, _ in problem.slots))
+        self._order = list(dict.fromkeys(slot.kind for slot in problem.slots))
         self._cache: dict[int, tuple[Tally, Array, int | None]] = {}
 
     def rest(self, possible: int = -1, required: int = 0, tallies: Iterable[Tally] = ()) -> Rest:

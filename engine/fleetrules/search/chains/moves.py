@@ -17,7 +17,7 @@ import copy
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 
@@ -48,13 +48,6 @@ _WIDEST = 4_096
 HARD = 1e9
 
 
-class Slot(NamedTuple):
-    """One ship that the fleet may have."""
-
-    kind: int
-    optional: bool
-
-
 class Chains:
     """Many chains of one problem, as arrays with a column for each. At first every slot is empty.
 
@@ -67,12 +60,8 @@ class Chains:
         problem, self._tables = engine.problem, engine.tables
         self._empty = len(problem.ships)
         self._domains = [np.array(domain, np.intp) for domain in problem.domains]
-        slots = (
-            Slot(kind, number >= problem.counts[kind][0])
-            for kind, number in problem.slots
-            if problem.domains[kind]
-        )
-        self.slots = sorted(slots, key=lambda slot: slot.optional)
+        slots = (slot for slot in problem.slots if problem.domains[slot.kind])
+        self.slots = sorted(slots, key=lambda slot: slot.is_optional)
         self._soft = SoftRules(engine)
         has_pairs = problem.pairs and carries_pairs(problem, engine.budget.memory)
         self._pairs = PairRules(engine) if has_pairs else None
@@ -98,7 +87,7 @@ class Chains:
         # For each kind, how many of its optional slots are filled.
         self._extra = np.zeros((len(self._domains), self.count), np.intp)
         for slot, row in zip(self.slots, chosen, strict=True):
-            if slot.optional:
+            if slot.is_optional:
                 self._extra[slot.kind] += row != self._empty
 
     def holding(self, layouts: Sequence[Choice]) -> Self:
@@ -172,7 +161,7 @@ class Chains:
         pairs = self._pairs if slot in self._paired else None
         if pairs and self._barred is None:
             self._barred = pairs.barred_by_all(self.chosen, [s for s in self._paired if s < slot])
-        weight = self._odds(slot) + self.slots[slot].optional
+        weight = self._odds(slot) + self.slots[slot].is_optional
         drawn, fits = self._tried(slot, tries, self._barred if pairs else None)
         self._put(slot, _first_fitting(drawn, fits, self._empty))
         if pairs:
@@ -195,7 +184,7 @@ class Chains:
 
     def _odds(self, slot: int) -> Array | int:
         """The weight of all placements together in this empty slot, against leaving it empty."""
-        kind, optional = self.slots[slot]
+        kind, optional, _ = self.slots[slot]
         (fewest, most), placements = self._engine.problem.counts[kind], len(self._domains[kind])
         if not optional:
             return placements
@@ -206,7 +195,7 @@ class Chains:
 
     def _tried(self, slot: int, tries: int, barred: Array | None) -> tuple[Array, Array]:
         """Draws for an empty slot, in a column for each chain, and which of them fit."""
-        kind, optional = self.slots[slot]
+        kind, optional, _ = self.slots[slot]
         domain, count = self._domains[kind], self.count
         self._engine.spend(self._steps(count, tries, optional + (barred is not None)))
         drawn = domain.take(self.rng.integers(len(domain), size=(tries, count), dtype=np.uint32))
@@ -230,7 +219,7 @@ class Chains:
 
     def _toggle(self, slot: int, ships: Array, sign: int) -> None:
         self._occupied ^= self._tables.cells.take(ships, axis=0)
-        if self.slots[slot].optional:
+        if self.slots[slot].is_optional:
             self._extra[self.slots[slot].kind] += sign * (ships != self._empty)
 
     def _move(self, slot: int, barred: Array | None) -> None:

@@ -71,9 +71,13 @@ class Race:
     def _is_hopeless(self) -> bool:
         if not self._has_forecasts or self._steps == math.inf:
             return False
-        rest = min(map(self._forecast, self._streams))
+        rest = self._best_forecast
         ships = self._order.wanted * sum(most for _, most in self._search.problem.counts)
         return self._spent + rest > self._steps and rest > ships * _CHAINS_AT_BEST
+
+    @property
+    def _best_forecast(self) -> float:
+        return min(map(self._forecast, self._streams))
 
     def _forecast(self, racer: Attempt[Draws]) -> float:
         return racer.engine.forecast(self._order)
@@ -103,7 +107,7 @@ class Race:
         if self._order.wanted and not self._has_forecasts and self._steps < math.inf:
             self._count_roughly()
         seem_few = self._log_total is not None and self._log_total < math.log(_FEW)
-        if not seem_few:
+        if not seem_few or self._best_forecast < _LAP:
             yield from self._lap(_LAP)
         for scale in (_GROWTH**turn for turn in count()):
             if not self._order.wanted:

@@ -24,7 +24,6 @@ from fleetrules.search.questions import Metered
 E = TypeVar("E", bound=Metered, covariant=True)
 Question = Literal["find", "list", "vary", "count", "estimate", "draw", "mix"]
 
-_ALLOWED_FOR = {"list": " for the first layout", "vary": " for a layout"}
 _STEPS_A_SECOND = 1_000_000
 # With more placements, even laying the sweep out takes seconds. On a board that is also wider than
 # this both ways, no fleet that needs the sweep could be swept.
@@ -74,16 +73,8 @@ class Attempt(Generic[E]):
         log.info("%s: %s %s", self.stage.question, self.engine.name, what)
 
     def end(self, outcome: str) -> None:
-        spent = self.engine.spent - self._start
-        self.log(f"took {spent:,.0f} steps ({self._allowance()}) and {outcome}")
-
-    def _allowance(self) -> str:
-        if self._steps == math.inf:
-            return "no limit"
-        allowed = f"allowed{_ALLOWED_FOR.get(self.stage.question, '')}"
-        if self._for_tests < math.inf:
-            return f"{self._steps + self._for_tests:,.0f} {allowed}"
-        return f"{self._steps:,.0f} {allowed}, tests of rules aside"
+        allowed = f"{self._steps:,.0f} allowed" if self._steps < math.inf else "no limit"
+        self.log(f"took {self.engine.spent - self._start:,.0f} steps ({allowed}) and {outcome}")
 
     def __enter__(self) -> E:
         return self.engine

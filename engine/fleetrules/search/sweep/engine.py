@@ -50,7 +50,7 @@ class Sweep(Engine):
     def __init__(self, problem: Problem, budget: Budget) -> None:
         super().__init__(problem, budget)
         self._layers: Layers | None = None
-        self._varied: Iterator[Choice] | None = None
+        self._varied: list[Choice] = []
         # The steps that went on testing draws, and how many of those passed.
         self._testing, self._passed = 0.0, 0
 
@@ -105,16 +105,12 @@ class Sweep(Engine):
         return valid[0].tolist() if len(valid) else None
 
     def vary(self, rng: random.Random) -> Choice | None:
-        self._varied = self._varied or self._at_random(np.random.default_rng(rng.getrandbits(64)))
-        return next(self._varied, None)
-
-    def _at_random(self, rng: np.random.Generator) -> Iterator[Choice]:
-        total = self._finished(self._packing).total
-        while total:
-            valid = self._numbered(below(rng, total, _SMALL_BATCH))
-            if not len(valid):
+        if not self._varied and (total := self._finished(self._packing).total):
+            ranks = below(np.random.default_rng(rng.getrandbits(64)), total, _SMALL_BATCH)
+            self._varied = self._numbered(ranks).tolist()
+            if not self._varied:
                 raise Exhausted("it cannot carry every rule")
-            yield from valid.tolist()
+        return self._varied.pop() if self._varied else None
 
     def count(self, with_uses: bool) -> Census:
         if not self.uncarried:
