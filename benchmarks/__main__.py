@@ -3,6 +3,7 @@
 Name some suites to run only those, or give `--short` for the rows that the README quotes.
 """
 
+import gc
 import sys
 
 from benchmarks.aiming import odds, strength
@@ -45,9 +46,13 @@ def main(names):
     for title, table in TABLES.items():
         if wanted := [suite for suite in table if suite in chosen]:
             print(f"\n## {title}\n\n| Work | Result | Against | Target |\n|---|---|---|---|")
-        for row in (row for suite in wanted for row in suite()):
-            print(row, flush=True)
-            missed += not row.met
+        for suite in wanted:
+            # Else the garbage collector would charge this suite for what earlier ones keep.
+            gc.collect()
+            gc.freeze()
+            for row in suite():
+                print(row, flush=True)
+                missed += not row.met
     return f"targets missed: {missed}" if missed else 0
 
 

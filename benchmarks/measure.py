@@ -1,5 +1,6 @@
 """Timing, peak memory and the rows of the table."""
 
+import re
 import resource
 import statistics
 import subprocess
@@ -63,6 +64,8 @@ def across(work, figures, shown, worst, target="", is_met=None, peer="", ours=""
     name = worst(figures, key=figures.get)
     median = statistics.median(figures.values())
     result = f"median {shown(median)}, worst {shown(figures[name])} (`{name}`)"
+    # Words such as "as fast" are said only once.
+    result = re.sub(r"×( as fast| the time) \(", "× (", result)
     return Row(work, ours, peer, result, target, not is_met or is_met(figures[name]))
 
 

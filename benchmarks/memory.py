@@ -33,7 +33,7 @@ def memory():
         yield _under(f"Peak memory of an exact `{command}`", exact, 512)
     yield _under("Peak memory of a count or heat map that ends as an estimate", estimates, 1024)
     command = ["sample", "-n", "200000", "--format", "npy"]
-    peaks = {name: usage(*command, "-r", source).mib for name, source in sources.items()}
+    peaks = {name: usage(*command, "-r", s, statuses=(0, 3)).mib for name, s in sources.items()}
     yield _under("Peak memory of `sample -n 200000`", peaks, 1024)
 
 

@@ -8,7 +8,7 @@ import pytest
 import fleetrules
 from fleetrules.budget import Exhausted
 from fleetrules.search.orders import Order
-from fleetrules.search.sweep import layers
+from fleetrules.search.sweep import engine, layers
 from tests.fixtures import house, load, straight
 from tests.search.engines import started
 
@@ -80,7 +80,7 @@ def test_states_past_64_bits():
     )
 
 
-@pytest.mark.parametrize("room", [0, 300_000, 1_500_000])
+@pytest.mark.parametrize("room", [1, 300_000, 1_500_000])
 def test_checkpoints_change_nothing(monkeypatch, room):
     rules = straight(7, 7, [4, 3, 2, 1])
 
@@ -92,7 +92,8 @@ def test_checkpoints_change_nothing(monkeypatch, room):
         return sweep._layers.is_whole, walks, sweep.count(with_uses=True)
 
     whole = answers()
-    monkeypatch.setattr(layers, "_ROOM", room)
+    monkeypatch.setattr(engine, "_ROOM_FOR_DRAWS", room)
+    monkeypatch.setattr(engine, "_ROOM_FOR_USES", room)
     monkeypatch.setattr(layers, "_LARGE_ARRAY", 1)
     assert (whole[0], answers()) == (True, (False, *whole[1:]))
 
@@ -128,10 +129,10 @@ def test_the_beam_keeps_the_large_fleets_of_a_count_range():
 @pytest.mark.slow
 def test_no_estimate_leaves_out_a_rare_branch_that_has_most_of_the_layouts(name):
     fixed = 'inside(a, "A1:C1") and inside(b, "C4:E4") and inside(c, "A8:C8")'
-    engine = started(name, with_boats(12, f"rule r: count(boat) <= 2 or ({fixed})"))
-    engine.allow(4_000_000)
+    estimator = started(name, with_boats(12, f"rule r: count(boat) <= 2 or ({fixed})"))
+    estimator.allow(4_000_000)
     with pytest.raises(Exhausted, match="outweigh|found a layout"):
-        engine.count(with_uses=True)
+        estimator.count(with_uses=True)
 
 
 def test_a_rule_on_pairs_is_counted_by_listing_where_that_is_small():

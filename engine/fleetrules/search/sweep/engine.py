@@ -33,6 +33,9 @@ _OUTLOOK_TABLES = 2_000_000
 _LOW_SIDE = 0.5
 # Under uncarried conditions, every layout is tested if there are no more than a few seconds' worth.
 _FEW_TO_TEST = 50_000
+# The room for kept layers. A heat map walks back once, and its whole process stays under 512 MiB,
+# which `python -m benchmarks memory` checks. A large sample walks back often, so it has more.
+_ROOM_FOR_USES, _ROOM_FOR_DRAWS = 380 << 20, 500 << 20
 # Layouts for one walk back, which costs nearly as much for one as for hundreds.
 _SMALL_BATCH = 2_000
 # Where draws are turned down, each walk is this many times as long as the last.
@@ -114,7 +117,7 @@ class Sweep(Engine):
 
     def count(self, with_uses: bool) -> Census:
         if not self.uncarried:
-            layers = self._finished(self._counted, keep=with_uses, walk_back=with_uses)
+            layers = self._finished(self._counted, _ROOM_FOR_USES if with_uses else 0, with_uses)
             uses, self._layers = layers.uses() if with_uses else [], None
             return Census(*dealt_out(layers.total, uses, self.problem, self._twins))
         total = self._finished(self._packing).total
@@ -124,7 +127,7 @@ class Sweep(Engine):
         return Census(len(valid), self.tables.uses(valid).tolist())
 
     def draw(self, order: Order) -> Iterator[Array]:
-        layers = self._started(self._packing, keep=True)
+        layers = self._started(self._packing, _ROOM_FOR_DRAWS)
         while not layers.done:
             self._advance(layers)
             if not layers.done:
@@ -152,10 +155,10 @@ class Sweep(Engine):
                 yield valid
             size = size * _GROWTH if tests or (order.unique and order.found) else order.wanted
 
-    def _started(self, packing: Packing, keep: bool) -> Layers:
+    def _started(self, packing: Packing, room: int) -> Layers:
         layers = self._layers
-        if not layers or layers.packing is not packing or (keep and not layers.keeps):
-            layers = self._layers = Layers(packing, self.budget, keep)
+        if not layers or layers.packing is not packing or (room and not layers.keeps):
+            layers = self._layers = Layers(packing, self.budget, room)
             self.spent += len(self.problem.ships) * _PLACEMENT
         return layers
 
@@ -168,9 +171,11 @@ class Sweep(Engine):
         layers.advance()
         self.spend(ROUND + layers.edges * self._edge_price)
 
-    def _finished(self, packing: Packing, keep: bool = True, walk_back: bool = False) -> Layers:
+    def _finished(
+        self, packing: Packing, room: int = _ROOM_FOR_DRAWS, walk_back: bool = False
+    ) -> Layers:
         """The whole sweep. It gives up as soon as the rest is plainly more than the allowance."""
-        layers = self._started(packing, keep)
+        layers = self._started(packing, room)
         while not layers.done:
             edges = layers.edges_ahead
             if walk_back:

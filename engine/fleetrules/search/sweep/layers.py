@@ -23,9 +23,6 @@ from fleetrules.search.sweep.states import Packing, Step
 
 # 2**64 over the golden ratio, the usual multiplier of a hash.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-# What the kept layers, the checkpoints and the work on one layer may take together, so that the
-# whole process stays under 512 MiB. `python -m benchmarks memory` holds it to that.
-_ROOM = 430 << 20
 # The work on a layer takes so many times the bytes of its arrays, for the gaps between them.
 _GAPS = 1.4
 # A layer may have more edges than is usual, and the budget must hold even so.
@@ -202,15 +199,16 @@ def _grouped(keys: list[Array]) -> Array:
 class Layers:
     """A sweep in progress, which can be advanced a cell at a time.
 
-    With `keep`, it can be walked back afterwards. Layers are kept while there is room. When there
-    is none, the latest states become a *checkpoint* and the layers are dropped, to be made again
-    on the way back. Each checkpoint takes room, so the stretches between them get shorter.
+    Given `room`, it can be walked back afterwards. That is the bytes for its kept layers, its
+    checkpoints and the work on one layer together. When the room is full, the latest states become
+    a *checkpoint* and the layers are dropped, to be made again on the way back. Each checkpoint
+    takes room, so the stretches between them get shorter.
     """
 
-    def __init__(self, packing: Packing, budget: Budget, keep: bool) -> None:
+    def __init__(self, packing: Packing, budget: Budget, room: int) -> None:
         self.packing, self._budget = packing, budget
         self._problem = problem = packing.problem
-        self.keeps = keep
+        self.keeps = room > 0
         # Freeing one large block, never touched, makes glibc keep freed memory for the next layer
         # and not hand it back each time. A count of `russian` then takes a third less time.
         np.empty(_LARGE_BLOCK, np.uint8)
@@ -221,7 +219,7 @@ class Layers:
         self._checkpoints = [(0, self._states)]
         self._kept: list[Layer] = []
         self._kept_bytes = self._checkpoint_bytes = self._working = 0
-        self._room = min(_ROOM, budget.memory // 2)
+        self._room = min(room, budget.memory // 2)
         self._table_bytes = problem.compiled.footprint.whole
         cells = len(problem.compiled.topology.cells)
         self._stays_small = cells <= _SMALL_BOARD and budget.memory <= limits.MEMORY
