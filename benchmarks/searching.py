@@ -75,7 +75,7 @@ def _halves(rules):
     left = " | ".join(f"column({n + 1})" for n in range(rules.width // 2))
     right = f"everywhere - ({left})"
     fewest, most = rules._compiled.cell_range
-    has_decoys = any(kind.decoy for kind in rules._compiled.kinds)
+    has_decoys = any(kind.is_decoy for kind in rules._compiled.kinds)
     rest = "cells(ships) - 10" if has_decoys or fewest < most else most - 10
     return f"(cells(ships & ({left})) == 10) == (cells(ships & ({right})) == {rest})"
 

@@ -111,7 +111,12 @@ class Search:
 
     def engine(self, start: Callable[[Problem, Budget], E]) -> E:
         if start not in self._engines:
-            self._engines[start] = start(self.problem, self.budget)
+            made: Any = start(self.problem, self.budget)
+            # On a large board the tables are most of the memory, so the engines share them.
+            for other in self._engines.values():
+                if "tables" in vars(other):
+                    made.tables = other.tables
+            self._engines[start] = made
         engine: E = self._engines[start]
         return engine
 
