@@ -7,6 +7,7 @@ counting the paths into each state counts the layouts. A walk back over the laye
 with any number, for a uniform sample, or the uses of each placement, for a heat map.
 """
 
+import math
 import mmap
 from collections.abc import Iterator
 from typing import Any, NamedTuple, NoReturn
@@ -33,6 +34,8 @@ _SMALL_BOARD, _SMALL_BOARD_BYTES = 100, 930 << 20
 _LARGE_ARRAY = 1 << 18
 # Just under the largest block by which glibc adjusts its thresholds.
 _LARGE_BLOCK = 31 << 20
+# What a kept layer usually takes for each edge.
+_EDGE_BYTES = 11
 # The bytes of a Python integer that holds a count past 64 bits.
 _LARGE_COUNT_BYTES = 40
 # The average layer ahead against the latest one: while the window is filling for the first time,
@@ -246,8 +249,8 @@ class Layers:
     @property
     def edges_again(self) -> float:
         """A guess at the edges that a walk back will have to make again."""
-        edges, kept = self.edges_behind + self.edges_ahead, self._kept_bytes
-        return 0 if self.is_whole and edges * kept <= self.edges_behind * self._room else edges
+        edges = self.edges_behind + self.edges_ahead
+        return edges if edges * _EDGE_BYTES > self._room else 0
 
     def _working_bytes(self, states: States, step: Step) -> int:
         """The measured size of the arrays that live while a layer is made."""
@@ -261,13 +264,16 @@ class Layers:
         states, step = self._states, self.packing.step(self.position)
         # The process holds on to the memory that the largest layer took to make.
         self._working = max(self._working, self._working_bytes(states, step))
-        stretch = self._room - self._working * _GAPS - self._checkpoint_bytes
-        # A problem too large for the room still gets stretches that grow with its checkpoints.
-        if self._kept_bytes > max(stretch, self._checkpoint_bytes // 2):
+        left = self._room - self._working * _GAPS - self._checkpoint_bytes
+        checkpoint = _bytes(*states.keys, states.counts)
+        # Where the room is too small, a stretch and the checkpoints to come take least together
+        # if they are of one size.
+        ahead = self.edges_ahead * _EDGE_BYTES
+        if self._kept_bytes > max(left, math.sqrt(ahead * checkpoint)):
             self._kept, self._kept_bytes = [], 0
             copy = States(list(map(_apart, states.keys)), _apart(states.counts))
             self._checkpoints.append((self.position, copy))
-            self._checkpoint_bytes += _bytes(*states.keys, states.counts)
+            self._checkpoint_bytes += checkpoint
         held = self._table_bytes + self._kept_bytes + self._checkpoint_bytes
         if held + self._working * _MARGIN > self._budget.memory:
             self._give_up(f"the memory budget of {self._budget.memory >> 20:,} MiB ran out")
