@@ -51,17 +51,10 @@ def games():
     work = "`Game.copy()`, halfway through a random game"
     yield across(work, copies, shown, max, "10 moves", lambda moves: moves <= 10)
 
-    # The shortest game is over before Python's garbage collector has made one full pass.
-    for moves, target in ((4_000, ""), (40_000, "about 10×")):
-        short, long = by_turns(partial(_long_game, moves), partial(_long_game, 10 * moves), 2)
-        yield Row(
-            f"A game of {10 * moves:,} moves, with a view for each",
-            duration(long),
-            f"{moves:,} moves, {duration(short)}",
-            f"{times(long / short)} the time",
-            target,
-            not target or long / short < 13,
-        )
+    short, long = by_turns(partial(_long_game, 40_000), partial(_long_game, 400_000), 2)
+    work, peer = "A game of 400,000 moves, with a view for each", f"40,000 moves, {duration(short)}"
+    result = f"{times(long / short)} the time"
+    yield Row(work, duration(long), peer, result, "about 10×", long < 13 * short)
 
 
 def _open_spiel_game():
@@ -134,8 +127,12 @@ def _long_game(moves):
             assert game.view(game.turn).allows(cell)
             game.fire(cell)
 
-    gc.collect()  # Else what earlier games left would put off its next full pass.
-    return timed(play)[0]
+    # When the collector's full passes fall depends on all else that the process holds.
+    gc.disable()
+    try:
+        return timed(play)[0]
+    finally:
+        gc.enable()
 
 
 def duels():
