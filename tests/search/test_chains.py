@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 
 import fleetrules
+from fleetrules.budget import Exhausted
 from fleetrules.search.chains import engine as chains
 from tests.fixtures import house, load, straight
 from tests.oracle import key_of
@@ -147,3 +148,11 @@ def test_an_estimate_past_the_range_of_a_float():
     found = straight(100, 100, [1] * 200, "anywhere", "rule r: cells(ships & row(1)) <= 9").count()
     truth = sum(comb(100, n) * comb(9_900, 200 - n) for n in range(10))
     assert abs(found.count - truth) <= truth // 20
+
+
+def test_an_estimate_with_no_ship_to_place_ends():
+    engine = started("chains", small(2, 2, "a: line 3, count 0..1"))
+    engine.uncarried = [lambda ships: False]
+    engine.allow(5_000)
+    with pytest.raises(Exhausted):
+        engine.count(with_uses=False)

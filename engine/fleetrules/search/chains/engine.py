@@ -19,7 +19,7 @@ from fleetrules.search.chains.growth import FIRST_TRIES, ISLANDS, Grown, grow
 from fleetrules.search.chains.house_rules import carries_pairs
 from fleetrules.search.chains.mixing import COPIES, GROUPS, NO_TRACE, Traces
 from fleetrules.search.chains.moves import HARD, Chains
-from fleetrules.search.engine import Census, Engine
+from fleetrules.search.engine import ROUND, Census, Engine
 from fleetrules.search.estimates import Weighted, mean_of
 from fleetrules.search.orders import Order
 
@@ -89,6 +89,8 @@ class MarkovChains(Engine):
         with contextlib.suppress(Undecided):
             while self.left > self._steps_a_growth() and not self._is_precise():
                 before = self.spent
+                # Even a fleet with no ship to place must use up its steps.
+                self.spend(ROUND)
                 self._runs += self._islands(grow(self._chains, self._island), with_uses)
                 self._growths += 1
                 self._growing += self.spent - before
