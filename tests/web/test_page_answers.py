@@ -73,7 +73,12 @@ def test_no_map_from_too_few_draws(page, edit, expect):
 )
 def test_never_and_always_only_when_exact(page, edit, expect, exact, texts):
     digits = {"count": "10000", "cells": [["0", "1", "9997", "10000"]]}
-    answer(page, "heatmap", {"count": 1, "exact": exact, "draws": 9999, "digits": digits})
+    heat = {"count": 1, "exact": exact, "draws": 9999, "digits": digits}
+    # The page may still be asking about its first rules, whose board these cells do not fit.
+    page.route(
+        "**/api/heatmap",
+        lambda route: "strip" in route.request.post_data and route.fulfill(json=heat),
+    )
     edit("ruleset strip board { width: 4 height: 1 } fleet { a: line 1 }")
     expect(page.locator("#heatmap .cell")).to_have_text(texts)
     expect(page.locator('#heatmap [title*="never"]')).to_have_count(int(exact))
