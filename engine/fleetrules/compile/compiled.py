@@ -56,6 +56,10 @@ class Compiled:
         made: T = self._derived[make]
         return made
 
+    def for_player(self, player: int) -> "Compiled":
+        """The ruleset with the fleet and the rules of one player."""
+        return self
+
     def spread(self, cells: int) -> int:
         """The cells, and those in which no other ship may then lie."""
         return self.ruleset.adjacency.reach(cells, self.topology.frame)

@@ -57,9 +57,9 @@ class Costs:
                 return Cost(0)
             case t.Using():
                 return Cost(0)
-            case t.SceneValue() | t.Remembered() if term.type is Type.NUMBER:
+            case t.SceneValue() | t.Remembered() | t.Theirs() if term.type is Type.NUMBER:
                 return Cost(0, limits.LARGEST.bit_length())
-            case t.SceneValue() | t.Remembered():
+            case t.SceneValue() | t.Remembered() | t.Theirs():
                 return Cost(0, sum(self._most) if term.type is Type.SHIPS else 0)
             case t.Fleet() | t.OwnFleet():
                 most = sum(self._most[kind] for kind in term.kinds)

@@ -26,8 +26,10 @@ class Scene:
 
     __slots__ = ("cell", "occupied", "own", "ship", "ships", "variables")
 
-    # Only in a game: the player's variables, and the name of the weapon or move being used.
+    # Only in a game: the variables of the player and of the one under fire, and the name of the
+    # weapon, move or ability being used.
     memory: Mapping[str, Any]
+    theirs: Mapping[str, Any]
     using: str | None
 
     def __init__(self, ships: Sequence[Any] = (), occupied: int | None = None) -> None:
@@ -97,6 +99,8 @@ def closure(term: Term, topology: Topology) -> Closure:
             return lambda scene: next((s for s in scene.own if s.kind == kind), missing)
         case t.Remembered(name=name):
             return lambda scene: scene.memory[name]
+        case t.Theirs(name=name):
+            return lambda scene: scene.theirs[name]
         case t.Using(name=name):
             return lambda scene: scene.using == name
         case t.CellsOf(ships=t.Variable(slot=slot)):

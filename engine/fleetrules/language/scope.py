@@ -112,7 +112,7 @@ class Context:
     why_hidden: str = ""
 
 
-_GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.PROGRESS | Reads.MEMORY
+_GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.PROGRESS | Reads.PLAYER | Reads.MEMORY
 _AIMED = _GAME | Reads.CELL | Reads.USE
 _SLIDE = Reads.SHIP | Reads.SLIDE
 _WOULD_LEAK = "a refused move would give the hidden fleet away"
@@ -120,7 +120,7 @@ SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHIN
 SIZE_SETTINGS = ("width", "height", "gap", "limit")
 FIXED = Context("a fixed place, which is the same in every layout", Reads.NOTHING)
 FIRST_VALUE = Context("a variable's first value, which is a constant", Reads.NOTHING)
-RULE = Context("a rule; it belongs in `shots`", Reads.HIDDEN)
+RULE = Context("a rule; it belongs in `shots`", Reads.LAYOUT)
 SETTING = Context("this setting; only `on` lines know the shot", _GAME)
 CHECK = Context("a check; only `on` lines know the shot", _GAME)
 SINKS = Context(

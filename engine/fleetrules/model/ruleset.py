@@ -132,15 +132,34 @@ class ShipMove(Node):
     is_off: bool = False
 
 
+class Ability(Node):
+    """An `ability` of the `shots` block, which takes a shot and strikes nothing.
+
+    `aim` is a place in the player's own sea, or None if the ability is used without a cell. `uses`,
+    `condition` and `is_off` are as for a `Weapon`.
+    """
+
+    name: str
+    aim: AnyTerm | None
+    uses: int | None
+    condition: AnyTerm | None
+    is_off: bool = False
+
+
+# What a player can use in place of a plain shot.
+Tool = Weapon | ShipMove | Ability
+
+
 class Action(Node):
     """One action of an `on` line, such as `say "Hit"` or `shoot again`.
 
-    The `values` of `say` and `tell` are text and terms by turns. The others have at most one term.
+    The `values` of `say` and `tell` are text and terms by turns. Those of `roll` are a place, or
+    the least and the greatest number. The others have at most one term.
     """
 
     word: str
     values: tuple[str | AnyTerm, ...] = ()
-    # The variable that `set` changes.
+    # The variable that `set` or `roll` changes.
     variable: str = ""
 
     @property
@@ -184,17 +203,23 @@ class Shots(Frozen):
     limit: int | None
     score: AnyTerm
     equal_turns: bool
+    # Player `p` is on team `p % teams`. Without teams there are as many as players.
+    players: int = 2
+    teams: int = 2
+    target: str = "chosen"
     variables: tuple[Var, ...]
     weapons: tuple[Weapon, ...]
     moves: tuple[ShipMove, ...]
+    abilities: tuple[Ability, ...] = ()
     # In the order of running: a child's plain lines before its parent's, and its `also` lines
     # after.
     lines: tuple[OnLine, ...]
 
     @property
-    def tools(self) -> dict[str, Weapon | ShipMove]:
-        """The weapons and the moves, by name."""
-        return {w.name: w for w in self.weapons} | {move.name: move for move in self.moves}
+    def tools(self) -> dict[str, Tool]:
+        """The weapons, the moves and the abilities, by name."""
+        tools: tuple[Tool, ...] = (*self.weapons, *self.moves, *self.abilities)
+        return {tool.name: tool for tool in tools}
 
     def actions(self, *words: str) -> list[Action]:
         return [action for line in self.lines for action in line.actions if action.word in words]
@@ -205,6 +230,8 @@ class Shots(Frozen):
         for weapon in self.weapons:
             yield from filter(None, (weapon.covers, weapon.aim, weapon.condition))
         yield from filter(None, (move.condition for move in self.moves))
+        for ability in self.abilities:
+            yield from filter(None, (ability.aim, ability.condition))
         for line in self.lines:
             yield from line.terms
 
@@ -219,6 +246,10 @@ class Test(Node):
     own: tuple[str, ...] | None
     # Each move with the reply to expect, and the checks between them.
     steps: tuple[tuple[str, str] | AnyTerm, ...]
+    # Whose fleet the board is, if the test says.
+    player: int | None = None
+    # The outcomes of its rolls, in order: numbers, and the names of cells in the ruleset's labels.
+    rolls: tuple[int | str, ...] = ()
 
 
 class Addition(Node):

@@ -47,16 +47,22 @@ class Reads(Flag):
     CELL = auto()
     # The ship that is hit or moved.
     SHIP = auto()
-    # The round, who began, and the cells shot.
+    # The round, and the cells shot.
     PROGRESS = auto()
+    # Which player it is: the one to move, or in a rule the one whose fleet is meant.
+    PLAYER = auto()
     # The player's variables.
     MEMORY = auto()
     # Which weapon or move is being used, and its area.
     USE = auto()
     # The direction and the distance in which a ship is moved.
     SLIDE = auto()
+    # The variables of the player under fire.
+    THEIRS = auto()
+    # Where the fleet under fire lies.
+    LAYOUT = OCCUPIED | FLEET
     # What the player to move cannot see.
-    HIDDEN = OCCUPIED | FLEET
+    HIDDEN = LAYOUT | THEIRS
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,8 +197,16 @@ class Remembered(Node):
 
 
 @dataclass(frozen=True, eq=False)
+class Theirs(Node):
+    """The value of a `var` of the player under fire."""
+
+    sort: Type
+    name: str
+
+
+@dataclass(frozen=True, eq=False)
 class Using(Node):
-    """Whether this weapon or move is the one being used."""
+    """Whether this weapon, move or ability is the one being used."""
 
     name: str
 
@@ -337,6 +351,7 @@ Term = (
     | OwnFleet
     | OwnSole
     | Remembered
+    | Theirs
     | Using
     | CellsOf
     | Pairs
@@ -362,7 +377,8 @@ SCENE_VALUES = {
     "own": (Type.SHIPS, Reads.OWN),
     "cell": (Type.PLACE, Reads.CELL),
     "ship": (Type.SHIP, Reads.SHIP),
-    "goes_first": (Type.TRUTH, Reads.PROGRESS),
+    "player": (Type.NUMBER, Reads.PLAYER),
+    "goes_first": (Type.TRUTH, Reads.PLAYER),
     "round": (Type.NUMBER, Reads.PROGRESS),
     "shot": (Type.PLACE, Reads.PROGRESS),
     "own_shot": (Type.PLACE, Reads.PROGRESS),
@@ -402,7 +418,7 @@ def _swapped(field: Any, changed: dict[Term, Term]) -> Any:
 
 def _type_of(term: Term) -> Type:
     match term:
-        case Const() | Variable() | Remembered():
+        case Const() | Variable() | Remembered() | Theirs():
             return term.sort
         case Not() | Logic() | Compare() | Member() | OfKind() | Using():
             return Type.TRUTH
@@ -443,6 +459,8 @@ def _read_by(term: Term) -> Reads:
             return Reads.OWN
         case Remembered():
             return Reads.MEMORY
+        case Theirs():
+            return Reads.THEIRS
         case Using():
             return Reads.USE
         case SceneValue():

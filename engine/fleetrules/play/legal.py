@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.violations import violations_of
 from fleetrules.geometry.masks import bits
-from fleetrules.model.ruleset import ShipMove, Weapon
+from fleetrules.model.ruleset import Ability, ShipMove, Tool, Weapon
 from fleetrules.model.terms import Reads, Term
 from fleetrules.play.areas import reaching
 from fleetrules.play.log import Move
@@ -29,11 +29,11 @@ def reach(rules: ShotRules, standing: Standing) -> int:
     return place & ~standing.shot if rules.refuses_repeats else place
 
 
-def uses_left(tool: Weapon | ShipMove, standing: Standing) -> int | None:
+def uses_left(tool: Tool, standing: Standing) -> int | None:
     return None if tool.uses is None else tool.uses - standing.used.get(tool.name, 0)
 
 
-def is_at_hand(rules: ShotRules, standing: Standing, weapon: Weapon) -> bool:
+def is_at_hand(rules: ShotRules, standing: Standing, weapon: Weapon | Ability) -> bool:
     """Whether the weapon can be used now: it has a use left, and its `if` holds."""
     if uses_left(weapon, standing) == 0:
         return False
@@ -45,18 +45,20 @@ def reads_hidden(weapon: Weapon) -> bool:
     return weapon.covers is not None and bool(weapon.covers.reads & Reads.HIDDEN)
 
 
-def _aim(rules: ShotRules, scene: ShotScene, weapon: Weapon) -> int:
+def _aim(rules: ShotRules, scene: ShotScene, weapon: Weapon | Ability) -> int:
     return rules.value(weapon.aim)(scene) if weapon.aim else rules.everywhere
 
 
-def _wasted(rules: ShotRules, scene: ShotScene, weapon: Weapon, place: int) -> int:
+def _wasted(rules: ShotRules, scene: ShotScene, weapon: Weapon | Ability, place: int) -> int:
     """The aims among `place` at which the weapon is refused, as it would strike nothing new."""
+    if isinstance(weapon, Ability):
+        return 0
     if not rules.refuses_repeats or weapon.scan or reads_hidden(weapon):
         return 0
     return place ^ reaching(rules, scene, weapon, place, ~scene.shot)
 
 
-def aims(rules: ShotRules, standing: Standing, weapon: Weapon) -> int:
+def aims(rules: ShotRules, standing: Standing, weapon: Weapon | Ability) -> int:
     """The cells at which a weapon may be aimed: none, unless it is at hand."""
     if not is_at_hand(rules, standing, weapon):
         return 0

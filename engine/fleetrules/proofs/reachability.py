@@ -19,11 +19,11 @@ from itertools import count, product, repeat
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.ruleset import Ruleset, ShipMove, Weapon
+from fleetrules.model.ruleset import Ruleset, ShipMove, Tool
 from fleetrules.model.terms import Reads, Term, Type
 
 # All that a term can read which changes during a game.
-_PLAY = ~Reads.HIDDEN
+_PLAY = ~Reads.LAYOUT
 # A variable whose bound still moves after this many passes over the `set` actions, as a counter's
 # does, is taken to have no bound.
 _ROUNDS = 4
@@ -46,7 +46,7 @@ class BestCase:
     `set` actions of its own lines are left out.
     """
 
-    def __init__(self, ruleset: Ruleset, first_use: Weapon | ShipMove | None = None) -> None:
+    def __init__(self, ruleset: Ruleset, first_use: Tool | None = None) -> None:
         self._ruleset, self._tool, shots = ruleset, first_use, ruleset.shots
         unrun = {first_use.name} - set(words.EVENTS) if first_use else set()
         lines = [line for line in shots.lines if line.event not in unrun]

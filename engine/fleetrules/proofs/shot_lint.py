@@ -13,7 +13,7 @@ from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.on_lines import TELLING
 from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Weapon
+from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Tool, Weapon
 from fleetrules.model.terms import Term, Type
 from fleetrules.proofs.findings import Finding, finding
 from fleetrules.proofs.param_variants import ParamVariants
@@ -165,7 +165,7 @@ def _needs(ruleset: Ruleset) -> Iterator[_Need]:
             yield _Need(name, best, tool.span, what, f", since {why}")
 
 
-def _conditions(tool: Weapon | ShipMove) -> Iterator[tuple[Term, str]]:
+def _conditions(tool: Tool) -> Iterator[tuple[Term, str]]:
     """Each condition for using the tool, with what to say if it can never hold."""
     span = tool.span
     if tool.uses == 0:

@@ -20,7 +20,7 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import spoken
 from fleetrules.model import terms as t
-from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, ShipMove, Weapon
+from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, Tool, Weapon
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
@@ -204,7 +204,7 @@ class _Side:
         return found
 
     def _of_tool(
-        self, tool: Weapon | ShipMove, meaning: Any, terms: Iterable[Term | None], board: str
+        self, tool: Tool, meaning: Any, terms: Iterable[Term | None], board: str
     ) -> _Entry:
         """The entry of a tool. One that is switched off has no meaning, like one that is absent."""
         meanings = meaning, [term and self._meaning(term) for term in terms]
@@ -295,7 +295,7 @@ class _Side:
                 return tuple(tuple(map(topology.position, bits(place))) for place in term.value)
             case t.Const():
                 return term.value
-            case t.SceneValue() | t.Attribute() | t.Remembered() | t.Using():
+            case t.SceneValue() | t.Attribute() | t.Remembered() | t.Theirs() | t.Using():
                 return term.name
             case t.Logic():
                 return term.word

@@ -66,6 +66,6 @@ def fact_maker(term: Term, topology: Topology) -> Callable[[Scene], Fact] | None
     It is None if the term reads something that cannot be written as a constant, such as a ship.
     """
     parts = {part: closure(part, topology) for part in _known_parts(term)}
-    if _filled(term, dict.fromkeys(parts)).reads & ~(Reads.HIDDEN | Reads.DAMAGE):
+    if _filled(term, dict.fromkeys(parts)).reads & ~(Reads.LAYOUT | Reads.DAMAGE):
         return None
     return lambda scene: Fact(term, tuple([(p, parts[p](scene)) for p in parts]), None)
