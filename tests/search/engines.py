@@ -6,6 +6,7 @@ from fleetrules.search.arithmetic import Arithmetic
 from fleetrules.search.backtracking import Backtracking
 from fleetrules.search.beam.engine import BeamEstimator
 from fleetrules.search.chains.engine import MarkovChains
+from fleetrules.search.engine import lazy_tables
 from fleetrules.search.rejection import Rejection
 from fleetrules.search.solver import Solver
 from fleetrules.search.sweep.engine import PairSweep, Sweep
@@ -20,7 +21,8 @@ def engines_with(method, among=None):
 
 
 def started(name, rules, **budget):
-    return ENGINES[name](Problem.of(rules._compiled, Budget()), Budget(**budget))
+    problem, budget = Problem.of(rules._compiled, Budget()), Budget(**budget)
+    return ENGINES[name](problem, budget, lazy_tables(problem, budget))
 
 
 def looks_uniform(counts, layouts):

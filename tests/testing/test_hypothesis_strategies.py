@@ -157,7 +157,9 @@ def test_random_rulesets(variant, seed):
     arranger = Arranger(problem_of(rules._compiled, UNLIMITED), UNLIMITED)
     for _ in range(10):
         targets = [
-            None if slot.is_optional and rng.random() < 0.5 else rng.randrange(len(slot.placements))
+            None
+            if slot.is_optional and rng.random() < 0.5
+            else rng.randrange(len(arranger.placements[slot.kind]))
             for slot in arranger.slots
         ]
         choice = arranger.layout(targets, rng.randrange(len(arranger.starts)))

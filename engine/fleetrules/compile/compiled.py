@@ -1,11 +1,12 @@
 """A ruleset made ready for checking and searching."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any, TypeVar
+from typing import Any
 
 from fleetrules import limits
 from fleetrules.budget import UNLIMITED, Budget
+from fleetrules.compile.deriving import Deriving
 from fleetrules.compile.footprint import Footprint, Stock, require_memory
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.errors import Undecided
@@ -16,10 +17,8 @@ from fleetrules.language.resolve import Recipe, resolve
 from fleetrules.model.ruleset import Kind, Ruleset
 from fleetrules.spans import Source
 
-T = TypeVar("T")
 
-
-class Compiled:
+class Compiled(Deriving):
     """A ruleset with its shapes fitted to the board, and its rules as Python functions.
 
     The placements, and whatever else is costly, are made when they are first needed.
@@ -43,18 +42,10 @@ class Compiled:
         # The checker meets the same few placements board after board.
         self.ship = lru_cache(maxsize=4096)(self._new_ship)
         self._placements: tuple[Placement, ...] | None = None
-        self._derived: dict[Callable[[Compiled], Any], Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Closures cannot be pickled, so another process compiles the text for itself.
         return from_resolved_text, (self.ruleset.text, self.ruleset.layout_settings)
-
-    def derived(self, make: Callable[["Compiled"], T]) -> T:
-        """What `make` gives for this ruleset. It is made once, and kept as long as the ruleset."""
-        if make not in self._derived:
-            self._derived.setdefault(make, make(self))
-        made: T = self._derived[make]
-        return made
 
     def for_player(self, player: int) -> "Compiled":
         """The ruleset with the fleet and the rules of one player."""

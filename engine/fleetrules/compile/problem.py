@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.compile.circuit import Circuit
@@ -21,6 +21,7 @@ from fleetrules.compile.conditions import (
     Test,
     classify,
 )
+from fleetrules.compile.deriving import Deriving
 from fleetrules.compile.grounding import Grounder
 from fleetrules.compile.placements import Placement
 from fleetrules.model.ruleset import Kind
@@ -30,7 +31,6 @@ from fleetrules.wording import a_kind, listing, plural
 # A layout as the indexes of its placements, in any order. ABSENT fills the slots not used.
 Choice = Iterable[int]
 ABSENT = -1
-T = TypeVar("T")
 
 
 def ships_chosen(ships: Sequence[Placement], choice: Choice) -> tuple[Placement, ...]:
@@ -47,7 +47,7 @@ class Slot(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(Deriving):
     """A fleet's placements, and the conditions that a layout of them must meet.
 
     Engines know a placement by its index in `ships`. A problem never changes: `adding` and its like
@@ -131,17 +131,6 @@ class Problem:
             for kind, (fewest, most) in kinds
             for number in range(most)
         ]
-
-    def derived(self, make: Callable[["Problem"], T]) -> T:
-        """What `make` gives for this problem. It is made once, and kept as long as the problem."""
-        if make not in self._derived:
-            self._derived[make] = make(self)
-        made: T = self._derived[make]
-        return made
-
-    @cached_property
-    def _derived(self) -> dict[object, Any]:
-        return {}
 
     def reach(self, index: int) -> int:
         ship = self.ships[index]

@@ -21,7 +21,7 @@ from fleetrules.compile.problem import ABSENT, Choice, Problem, Slot
 from fleetrules.geometry.masks import bits
 from fleetrules.search.bitsets import bitset, members
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.engine import ListingEngine
+from fleetrules.search.engine import LazyTables, ListingEngine
 
 # Steps to try a placement.
 _NODE = 20
@@ -72,8 +72,8 @@ class Backtracking(ListingEngine, constraint.Constraint):  # type: ignore[misc]
 
     name = "backtracking"
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        super().__init__(problem, budget)
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        super().__init__(problem, budget, tables)
         self._conflicts = Conflicts(problem, budget)
         self._rng: random.Random | None = None
         self._slots = slots = problem.slots

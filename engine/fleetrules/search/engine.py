@@ -8,8 +8,8 @@ always takes the same number. An engine that passes its allowance of steps raise
 import logging
 import math
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, ClassVar, NamedTuple
 
@@ -45,6 +45,21 @@ class Census(NamedTuple):
     draws: int | None = None
 
 
+LazyTables = Callable[[], "Tables"]
+
+
+def lazy_tables(problem: Problem, budget: Budget) -> LazyTables:
+    """A function that gives the problem's tables. They need numpy, so its first call makes them."""
+
+    @cache
+    def tables() -> "Tables":
+        from fleetrules.search.arrays import Tables
+
+        return Tables(problem, budget)
+
+    return tables
+
+
 class Engine:
     """One method of search, at work on one problem that has no `obstacle`.
 
@@ -55,8 +70,8 @@ class Engine:
     # What the log calls it.
     name: ClassVar[str]
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        self.problem, self.budget = problem, budget
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        self.problem, self.budget, self._get_tables = problem, budget, tables
         self.spent = 0.0
         self.allow(math.inf)
 
@@ -80,11 +95,9 @@ class Engine:
         self._limit += covered
         self.spend(steps)
 
-    @cached_property
+    @property
     def tables(self) -> "Tables":
-        from fleetrules.search.arrays import Tables
-
-        return Tables(self.problem, self.budget)
+        return self._get_tables()
 
     @cached_property
     def uncarried(self) -> list[Test]:

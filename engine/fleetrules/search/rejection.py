@@ -18,7 +18,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import ABSENT, Problem
 from fleetrules.errors import Undecided
 from fleetrules.search.arrays import Array, Tables, are_clear, words
-from fleetrules.search.engine import ROUND, TEST, Census, Engine
+from fleetrules.search.engine import ROUND, TEST, Census, Engine, LazyTables
 from fleetrules.search.intervals import wilson
 from fleetrules.search.orders import BATCH, Order
 from fleetrules.search.prefixes import TABLE_BYTES, Prefixes
@@ -91,20 +91,19 @@ class Rejection(Engine):
 
     name = "rejection"
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        super().__init__(problem, budget)
-        tables = self.tables
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        super().__init__(problem, budget, tables)
         kinds = list(range(len(problem.counts)))
         jointly = math.prod(most - fewest + 1 for fewest, most in problem.counts) <= _FLEETS
         groups = [kinds] if jointly else [[kind] for kind in kinds]
-        self._groups = [_Fleets(tables, group, jointly) for group in groups]
+        self._groups = [_Fleets(self.tables, group, jointly) for group in groups]
         # The number of layouts, were every draw kept.
         self._candidates = Fraction(math.prod(group.draws for group in self._groups))
         self._domains = [np.array(domain or [ABSENT], np.intp) for domain in problem.domains]
         self._prefixes: Prefixes | None = None
         self._speed_up = 1.0
-        self._required = words([problem.required], tables.bits)
-        self._words = tables.cells.shape[1]
+        self._required = words([problem.required], self.tables.bits)
+        self._words = self.tables.cells.shape[1]
         self._most_trials = max(_FIRST_BATCH, BATCH // self._words)
         # Since the way of drawing last changed: the trials, the draws that fitted, the layouts
         # that the order already had, and the steps, leaving out most of those for tests of rules.

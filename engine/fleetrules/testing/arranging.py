@@ -12,11 +12,11 @@ than one ship. That is what lets Hypothesis shrink them.
 import random
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.placements import in_order
-from fleetrules.compile.problem import ABSENT, Choice, Problem
+from fleetrules.compile.problem import ABSENT, Choice, Problem, Slot
 from fleetrules.geometry.masks import union
 from fleetrules.search.chooser import find, varied
 
@@ -29,16 +29,8 @@ _ROUNDS = 3
 # That keeps an example within milliseconds under rules that allow few moves.
 _REFUSALS = 12
 
-# For each slot, a position in its `placements`, or None to leave an optional ship out.
+# For each slot, a position among its kind's placements, or None to leave an optional ship out.
 Targets = Sequence[int | None]
-
-
-class Slot(NamedTuple):
-    """A ship that the fleet may have, with the indexes of the placements that it may take."""
-
-    kind: int
-    is_optional: bool
-    placements: Sequence[int]
 
 
 class Arranger:
@@ -51,10 +43,10 @@ class Arranger:
     def __init__(self, problem: Problem, budget: Budget) -> None:
         """Raises Impossible if the problem has no layout."""
         self.problem = problem
-        self.slots: list[Slot] = []
-        for kind, (fewest, most) in enumerate(problem.counts):
-            if placements := sorted(problem.domains[kind], key=self._plainness):
-                self.slots += [Slot(kind, number >= fewest, placements) for number in range(most)]
+        # For each kind, the indexes of the placements that it may take, from the plainest on.
+        self.placements = [sorted(domain, key=self._plainness) for domain in problem.domains]
+        # In the fleet's order, so that the plainest board shows the ships as the rules list them.
+        self.slots = sorted(slot for slot in problem.slots if self.placements[slot.kind])
         found = islice(varied(problem, random.Random(0), budget), self._number_of_starts())
         others = list(map(self._in_slots, found))
         least = [None if slot.is_optional else 0 for slot in self.slots]
@@ -94,7 +86,7 @@ class Arranger:
 
     def _free(self, slot: Slot, target: int, occupied: int) -> Iterator[int]:
         """The slot's placements that keep clear of these cells, from the target on and round."""
-        placements, reach = slot.placements, self.problem.reach
+        placements, reach = self.placements[slot.kind], self.problem.reach
         in_turn = chain(islice(placements, target, None), islice(placements, target))
         return (index for index in in_turn if not reach(index) & occupied)
 

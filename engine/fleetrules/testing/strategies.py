@@ -76,7 +76,7 @@ def _made(draw: st.DrawFn, make: Callable[..., T], *arguments: SearchStrategy[An
 def _choices(arranger: Arranger) -> SearchStrategy[Choice]:
     targets: list[SearchStrategy[int | None]] = []
     for slot in arranger.slots:
-        target = st.integers(0, len(slot.placements) - 1)
+        target = st.integers(0, len(arranger.placements[slot.kind]) - 1)
         targets.append(st.none() | target if slot.is_optional else target)
     return st.builds(arranger.layout, st.tuples(*targets), st.integers(0, len(arranger.starts) - 1))
 

@@ -12,7 +12,7 @@ from fleetrules.errors import Undecided
 from fleetrules.search.beam.needs import Needs
 from fleetrules.search.beam.runs import Beam
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.engine import Census, Engine
+from fleetrules.search.engine import Census, Engine, LazyTables
 from fleetrules.search.estimates import Weighted, mean_of
 
 # An estimate is the mean of so many runs of this width, which on 10×10 take a second.
@@ -24,8 +24,8 @@ class BeamEstimator(Engine):
 
     name = "beam"
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        super().__init__(problem, budget)
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        super().__init__(problem, budget, tables)
         conflicts = Conflicts(problem, budget)
         self._beam = Beam(self.tables, conflicts, self.spend)
         self._rest = Needs(self.tables, conflicts).rest()

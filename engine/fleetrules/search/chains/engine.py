@@ -19,7 +19,7 @@ from fleetrules.search.chains.growth import FIRST_TRIES, ISLANDS, Grown, grow
 from fleetrules.search.chains.house_rules import carries_pairs
 from fleetrules.search.chains.mixing import COPIES, GROUPS, NO_TRACE, Traces
 from fleetrules.search.chains.moves import HARD, Chains
-from fleetrules.search.engine import ROUND, Census, Engine
+from fleetrules.search.engine import ROUND, Census, Engine, LazyTables
 from fleetrules.search.estimates import Weighted, mean_of
 from fleetrules.search.orders import Order
 
@@ -58,8 +58,8 @@ class MarkovChains(Engine):
 
     name = "chains"
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        super().__init__(problem, budget)
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        super().__init__(problem, budget, tables)
         self._runs: list[Weighted] = []
         self._growths, self._growing = 0, 0.0
         self._first_growth: Grown | None = None

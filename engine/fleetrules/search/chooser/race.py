@@ -56,7 +56,7 @@ class Race:
         self._log_total: float | None = None
         # Under rules on pairs there are two sweeps, and each may have half of the memory.
         memory = search.budget.memory // (2 if search.problem.pairs else 1)
-        self._racing = Search(search.problem, replace(search.budget, memory=memory))
+        self._racing = Search(search.problem, replace(search.budget, memory=memory), search.tables)
 
     @property
     def is_promising(self) -> bool:
@@ -138,8 +138,6 @@ class Race:
     def _count_roughly(self) -> None:
         self._log_total, drawer = -math.inf, self._racing.engine(rejection)
         stage = Stage("estimate", chains, self._steps * _COUNTING_SHARE, 0)
-        # On a large board the tables are most of the memory.
-        self._search.engine(chains).tables = drawer.tables
         for attempt in self._search.attempts([stage]):
             with attempt as engine:
                 self._log_total = engine.log_total(self._order.rng.spawn(1)[0])

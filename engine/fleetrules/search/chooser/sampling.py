@@ -116,7 +116,7 @@ def _quickly(search: Search, order: "Order", share: Share) -> Iterator[Sampled]:
                     return
                 if 2 * len(batch) <= hoped:
                     raise Exhausted("too few of its layouts were valid and new")
-    found, tables = from_the_solvers(order.unique), search.engine(chains).tables
+    found, tables = from_the_solvers(order.unique), search.tables()
     while order.wanted:
         if len(batch := order.take(tables.batch([next(found)]))):
             yield Sampled(batch, Fairness.VARIED)

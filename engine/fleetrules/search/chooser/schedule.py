@@ -18,7 +18,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Impossible
-from fleetrules.search.engine import Census, log
+from fleetrules.search.engine import LazyTables, lazy_tables, log
 from fleetrules.search.questions import Metered
 
 E = TypeVar("E", bound=Metered, covariant=True)
@@ -44,7 +44,7 @@ class Stage(NamedTuple, Generic[E]):
     """One row of a schedule: an engine, its allowance, and the condition for trying it."""
 
     question: Question
-    engine: Callable[[Problem, Budget], E]
+    engine: Callable[[Problem, Budget, LazyTables], E]
     steps: float | Share = math.inf
     # More steps, which can be spent only on testing whole layouts against rules.
     for_tests: float | Share = math.inf
@@ -98,25 +98,19 @@ def outcome_of(error: BaseException | None) -> str:
 class Search:
     """The state of the search for one answer: the problem, the budget and the engines so far.
 
-    It is all that a stage's `when` may look at. Each engine is started once, so in a later stage it
-    goes on with what it has already made.
+    A stage's `when` is given this. Each engine is started once, so in a later stage it goes on with
+    what it has already made.
     """
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables | None = None) -> None:
         self.problem, self.budget = problem, budget
+        # On a large board the tables are most of the memory, so all engines get the same ones.
+        self.tables = tables or lazy_tables(problem, budget)
         self._engines: dict[object, Any] = {}
-        # The best estimate of the count so far, and the engine that made it.
-        self.estimate: Census | None = None
-        self.estimator: object = None
 
-    def engine(self, start: Callable[[Problem, Budget], E]) -> E:
+    def engine(self, start: Callable[[Problem, Budget, LazyTables], E]) -> E:
         if start not in self._engines:
-            made: Any = start(self.problem, self.budget)
-            # On a large board the tables are most of the memory, so the engines share them.
-            for other in self._engines.values():
-                if "tables" in vars(other):
-                    made.tables = other.tables
-            self._engines[start] = made
+            self._engines[start] = start(self.problem, self.budget, self.tables)
         engine: E = self._engines[start]
         return engine
 

@@ -14,7 +14,7 @@ from fleetrules.compile.conditions import Test
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.compile.twins import dealt_out, merged, twins_of
 from fleetrules.search.arrays import Array
-from fleetrules.search.engine import ROUND, Census, Engine, no_layout
+from fleetrules.search.engine import ROUND, Census, Engine, LazyTables, no_layout
 from fleetrules.search.orders import BATCH, Order
 from fleetrules.search.random_choices import below
 from fleetrules.search.sweep.layers import Layers
@@ -50,8 +50,8 @@ class Sweep(Engine):
 
     name = "sweep"
 
-    def __init__(self, problem: Problem, budget: Budget) -> None:
-        super().__init__(problem, budget)
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        super().__init__(problem, budget, tables)
         self._layers: Layers | None = None
         self._varied: list[Choice] = []
         # The steps that went on testing draws, and how many of those passed.
