@@ -5,7 +5,9 @@ Input past a limit is refused at once. docs/limits.md lists the limits for users
 
 # The cells along one side of a board or a shape.
 SIDE = 100
+# The ships of one player's fleet.
 SHIPS = 200
+PLAYERS = 6
 RULE_FILE_BYTES = 1_000_000
 # The depth to which an expression may nest.
 NESTING = 50

@@ -52,7 +52,7 @@ def test_a_slip_in_a_list(text, at, cause):
         ("param held = true shots { on hit if hled: win }", "hled", "did you mean `held`"),
         ("rule a: inherited and true", "inherited", "holds beside the inherited rules"),
         ("let a = inherited + 1", "inherited", "only in a setting"),
-        ("fleet { carrier: line 5, count inherited }", "inherited", "only in a setting"),
+        ("fleet { carrier: line inherited }", "inherited", "only in a setting"),
         ("shots { weapon bomb: inherited }", "inherited", "only a kind can inherit its shape"),
         ("shots { per_turn: inherit + 1 }", "inherit", "`inherited`"),
         ("fleet { carrier: diagonal }", "diagonal", "write `inherited,`"),

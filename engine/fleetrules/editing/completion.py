@@ -18,7 +18,7 @@ from fleetrules.editing.glossary import Note, choice_described, described
 from fleetrules.editing.hover import declared
 from fleetrules.editing.tokens import CHOICE, RULESET
 from fleetrules.errors import InputError
-from fleetrules.language import hints, inherited, keywords, on_lines, vocabulary
+from fleetrules.language import held_replies, hints, inherited, keywords, on_lines, vocabulary
 from fleetrules.language.names import EXPRESSION_SETTINGS
 from fleetrules.language.pieces import lexemes
 from fleetrules.language.symbols import Sort, Symbol
@@ -127,9 +127,9 @@ def _refused(document: Document, cursor: Cursor) -> set[str]:
     if not {"line", inherited.WORD} & {*typed} or document.scope.topology.lattice.is_hex:
         refused.append("diagonal")
     if ("on", "turn") in pairwise(typed):
-        refused += {*on_lines.TELLING, "skip turn"} - {*on_lines.ON_TURN}
+        refused += {*held_replies.TELLING, "skip turn"} - {*on_lines.ON_TURN}
     elif announce and "each" not in (word.span.text for word in s.choices(announce.value)):
-        refused += on_lines.TELLING
+        refused += held_replies.TELLING
     return {phrase.split()[0] for phrase in refused}
 
 

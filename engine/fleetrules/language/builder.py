@@ -32,6 +32,7 @@ _OPTIONS = {
     "only_if": "if",
     "range": "range",
     "set": "set",
+    "roll": "roll",
     "again": "shoot again",
     "skip": "skip turn",
     "test_board": "board",
@@ -241,6 +242,9 @@ class _Builder:
 
     def _move(self, span: Span, name: s.Name, ships: s.Expr, *options: s.Option) -> s.Node:
         return s.Move(span=span, name=name, ships=ships, options=options)
+
+    def _ability(self, span: Span, name: s.Name, *options: s.Option) -> s.Node:
+        return s.Ability(span=span, name=name, options=options)
 
     def _also(self, span: Span, event: s.Name, test: s.Expr | None, *actions: s.Option) -> s.Node:
         return s.On(span=span, event=event, condition=test, actions=actions, is_also=True)

@@ -1,6 +1,6 @@
 """Upper bounds on the work of evaluating a term, so that one that is too costly can be refused."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, assert_never
 
 from fleetrules import limits
@@ -33,8 +33,14 @@ class Costs:
 
     def __init__(self, topology: Topology, kinds: Sequence[Kind]) -> None:
         self._step = 1 + topology.width * topology.height // _CELLS_A_STEP
-        self._most = [kind.most for kind in kinds]
+        self._kinds = kinds
         self._known: dict[Term, Cost] = {}
+
+    def _most(self, kinds: Iterable[int] | None = None) -> int:
+        """The most ships that any one player has, of these kinds or else of all."""
+        counted = self._kinds if kinds is None else [self._kinds[kind] for kind in kinds]
+        fleets = zip(*(kind.counts for kind in counted), strict=True)
+        return max((sum(most for _, most in fleet) for fleet in fleets), default=0)
 
     def of(self, term: Term) -> Cost:
         if term not in self._known:
@@ -57,15 +63,17 @@ class Costs:
                 return Cost(0)
             case t.Using():
                 return Cost(0)
+            case t.SceneValue(name="player"):
+                return Cost(0, limits.PLAYERS.bit_length())
             case t.SceneValue() | t.Remembered() | t.Theirs() if term.type is Type.NUMBER:
                 return Cost(0, limits.LARGEST.bit_length())
             case t.SceneValue() | t.Remembered() | t.Theirs():
-                return Cost(0, sum(self._most) if term.type is Type.SHIPS else 0)
+                return Cost(0, self._most() if term.type is Type.SHIPS else 0)
             case t.Fleet() | t.OwnFleet():
-                most = sum(self._most[kind] for kind in term.kinds)
+                most = self._most(term.kinds)
                 return Cost(most // _SHIPS_LISTED_A_STEP, most)
             case t.Sole() | t.OwnSole():
-                return Cost(sum(self._most) // _SHIPS_LISTED_A_STEP)
+                return Cost(self._most() // _SHIPS_LISTED_A_STEP)
             case t.CellsOf():
                 return Cost(sizes[0])
             case t.Pairs():

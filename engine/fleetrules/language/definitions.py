@@ -19,7 +19,7 @@ from fleetrules.language.symbols import Sort, Symbol, symbol_of
 from fleetrules.language.typecheck import check_let, constant, first_value
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Let, Var
-from fleetrules.model.terms import Const, Type
+from fleetrules.model.terms import Const, Reads, Type
 from fleetrules.model.words import CHOICES
 from fleetrules.spans import Diagnostic
 
@@ -74,13 +74,15 @@ class Definitions:
         names = (*SIZE_SETTINGS, "equal_turns")
         given = [merged.settings[name] for name in names if name in merged.settings]
         options = [o for weapon in merged.of(s.Weapon) for o in (weapon.shape, *weapon.options)]
+        options += [option for ability in merged.of(s.Ability) for option in ability.options]
         sizes = [option for option in options if option.word in ("line", "uses")]
         worded = filter(_has_words, merged.all_settings)
         tests = [test for node in worded for test in s.tests_in(node.value)]
         for node in (*given, *tests, *merged.of(s.Kind), *sizes):
             for use in s.walk(node):
                 if isinstance(use, s.Name):
-                    self._define_for(use, replace(SIZE, use=use.span))
+                    # Such a let may read `player`, since each use is held to its own context.
+                    self._define_for(use, replace(SIZE, may_read=Reads.PLAYER, use=use.span))
 
     def define_board_and_rest(self) -> None:
         """Build the board, and work out all other definitions. The fleet must be known by now."""

@@ -24,6 +24,7 @@ def flattened(merged: Merged, scope: Scope) -> FlatFile:
         entries = (*given, *others)
         return [s.Block(span=merged.header.span, word=word, entries=entries)] if entries else []
 
+    tools = (*merged.of(s.Weapon), *merged.of(s.Move), *merged.of(s.Ability))
     statements = [
         merged.header,
         *merged.of(s.Param),
@@ -33,7 +34,7 @@ def flattened(merged: Merged, scope: Scope) -> FlatFile:
         *block("fleet", *merged.of(s.Kind)),
         *block("adjacency"),
         *merged.of(s.Rule),
-        *block("shots", *merged.of(s.Var), *merged.of(s.Weapon), *merged.of(s.Move), *merged.lines),
+        *block("shots", *merged.of(s.Var), *tools, *merged.lines),
         *merged.of(s.Claim),
         *merged.tests,
     ]

@@ -1,17 +1,24 @@
 """Checks each entry of the `fleet` block, and makes a `Kind` of it with all its orientations."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from fleetrules import limits
 from fleetrules.errors import InputError, RuleError
 from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
-from fleetrules.language.scope import Scope
+from fleetrules.language.scope import COUNT, Context, Scope
 from fleetrules.language.settings import Settings, chosen, lattice, marks, number, once_each
+from fleetrules.language.symbols import Sort
+from fleetrules.language.vocabulary import VALUES
 from fleetrules.limits import LARGEST
 from fleetrules.model import syntax as s
 from fleetrules.model.ruleset import Kind
+from fleetrules.model.terms import Reads
 from fleetrules.model.words import ATTRIBUTES, HIDEABLE_ATTRIBUTES, SHOT_ATTRIBUTES
+
+# The fewest and the most ships of a kind, for each player.
+Counts = tuple[tuple[int, int], ...]
 
 
 def drawing(option: s.Option, scope: Scope) -> list[str]:
@@ -38,9 +45,8 @@ def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
     cells = lattice(settings, scope)
     shapes = [cells.drawing(drawing(written, scope)) for written in node.shapes]
     orientations = _orientations(node, shapes, options, cells)
-    fewest, most = _count(options["count"], scope) if "count" in options else (1, 1)
-    if most + sum(other.most for other in scope.kinds) > limits.SHIPS:
-        raise RuleError.at(node.span, f"the fleet is past the limit of {limits.SHIPS} ships")
+    counts = _counts(options.get("count"), scope)
+    _refuse_too_many([*(other.counts for other in scope.kinds), counts], node)
     return Kind(
         span=node.span,
         name=node.name.word,
@@ -48,20 +54,54 @@ def kind(node: s.Kind, settings: Settings, scope: Scope) -> Kind:
         mark=_mark(options["mark"], settings, scope) if "mark" in options else None,
         shapes=tuple(dict.fromkeys(shapes)),
         orientations=orientations,
-        fewest=fewest,
-        most=most,
+        fewest=min(fewest for fewest, _ in counts),
+        most=max(most for _, most in counts),
+        counts=counts,
         numbers=_numbers(node, scope),
         is_decoy="decoy" in options,
     )
 
 
-def _count(option: s.Option, scope: Scope) -> tuple[int, int]:
-    """The fewest and the most ships of a kind."""
-    amount = chosen(option.values[0], scope)
+def _counts(option: s.Option | None, scope: Scope) -> Counts:
+    """The fewest and the most ships of a kind, for each player."""
+    # A mistake in `players` has been reported, and every game has at least these.
+    players = scope.players or 2
+    if option is None:
+        return ((1, 1),) * players
+    if not _reads_player(option.values[0], scope):
+        return (_count(option, scope, "the count", COUNT),) * players
+    return tuple(
+        _count(option, scope, f"the count for player {player}", replace(COUNT, player=player))
+        for player in range(players)
+    )
+
+
+def _reads_player(amount: s.Expr, scope: Scope) -> bool:
+    symbols = scope.names.within(amount)
+    lets = (scope.lets.get(symbol.name) for symbol in symbols if symbol.sort is Sort.LET)
+    words = (VALUES.get(symbol.name) for symbol in symbols if symbol.sort is Sort.VALUE)
+    return any(word and word[1] is Reads.PLAYER for word in words) or any(
+        let and Reads.PLAYER in let.needs for let in lets
+    )
+
+
+def _refuse_too_many(kinds: Sequence[Counts], last: s.Kind) -> None:
+    sizes = [sum(most for _, most in fleet) for fleet in zip(*kinds, strict=True)]
+    if max(sizes) > limits.SHIPS:
+        whose = "" if min(sizes) > limits.SHIPS else f" of player {sizes.index(max(sizes))}"
+        raise RuleError.at(last.span, f"the fleet{whose} is past the limit of {limits.SHIPS} ships")
+
+
+def _count(option: s.Option, scope: Scope, what: str, context: Context) -> tuple[int, int]:
+    """The fewest and the most ships of a kind, for one player. Messages call it `what`."""
+    amount = chosen(option.values[0], scope, context)
     ends = (amount.low, amount.high) if isinstance(amount, s.Range) else (amount,)
-    numbers = [number(end, scope, "the count", 0, limits.SHIPS) for end in ends]
+    numbers = [number(end, scope, what, 0, limits.SHIPS, context) for end in ends]
     fewest, most = numbers[0], numbers[-1]
     if fewest > most:
+        if context.player is not None:
+            message = f"this range is empty for player {context.player}: it is {fewest}..{most}"
+            raise RuleError.at(option.span, message)
         raise RuleError.at(option.span, "this range is empty", f"write `{most}..{fewest}`")
     return fewest, most
 

@@ -5,18 +5,29 @@ Completion in editors also uses `Surroundings` and WANTED, to offer the names th
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from fleetrules.errors import RuleError
 from fleetrules.language import vocabulary
 from fleetrules.language.inherited import WORD as INHERITED
-from fleetrules.language.scope import FIXED, REACH, RULE, SETTING, SINKS, SIZE, Context, Scope
-from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.language.scope import (
+    FIRST_VALUE,
+    FIXED,
+    OUTCOME,
+    REACH,
+    RULE,
+    SETTING,
+    SINKS,
+    SIZE,
+    Context,
+    Scope,
+)
+from fleetrules.language.symbols import TOOLS, Sort, Symbol
 from fleetrules.language.syntax_errors import COMMENT
 from fleetrules.model import syntax as s
 from fleetrules.model import words
-from fleetrules.model.terms import Fleet, OwnFleet, Reads, Term, Type
+from fleetrules.model.terms import Fleet, OwnFleet, Reads, Term, Theirs, Type
 from fleetrules.spans import Span
 from fleetrules.wording import choices, listing, shorten, suggest
 
@@ -40,14 +51,14 @@ _CONVERSIONS = {
 }
 _BY_NUMBER = "rows and columns go by number, from 1"
 _NAMED_BY_A_LOOP = "a loop gives a ship its name, as in `all(… for {} in ships)`"
+_THE_SAME_FOR_ALL = "this is the same for all players, though a kind's `count` or a rule may differ"
 MAP = 'write `map ["##.", ".##"]`'
 # The type of each sort of declared name, and what it reads.
 _SORTS = {
     Sort.KIND: (SHIPS, Reads.FLEET),
     Sort.REGION: (PLACE, Reads.NOTHING),
     Sort.PARAM: (NUMBER, Reads.NOTHING),
-    Sort.WEAPON: (TRUTH, Reads.USE),
-    Sort.MOVE: (TRUTH, Reads.USE),
+    **dict.fromkeys(TOOLS, (TRUTH, Reads.USE)),
 }
 
 
@@ -153,6 +164,11 @@ def not_one_ship(ships: Term, scope: Scope) -> str:
     if not isinstance(ships, Fleet | OwnFleet) or len(ships.kinds) != 1:
         return ""
     kind = scope.kinds[min(ships.kinds)]
+    if len(set(kind.counts)) > 1:
+        return (
+            f"the count of `{kind.name}` differs by player: "
+            "a kind stands for its ship only if every player has just one"
+        )
     count = kind.most if kind.fewest == kind.most else f"{kind.fewest}..{kind.most}"
     return f"`{kind.name}` has `count {count}`: only a kind with `count 1` stands for its ship"
 
@@ -186,24 +202,50 @@ def no_place(text: str, scope: Scope) -> str:
 def out_of_place(word: Span, context: Context, use: Span | None) -> RuleError:
     """The error for a word that has no meaning here, or for the `use` of a let made from one."""
     message = f"`{shorten((use or word).text)}` has no meaning in {context.where}"
+    is_the_same = word.text in ("player", "goes_first") and context not in (FIRST_VALUE, OUTCOME)
+    why = _THE_SAME_FOR_ALL if is_the_same else ""
     if not use:
-        return RuleError.at(word, message)
+        return RuleError.at(word, message, why)
     where = f"line {word.line}" + (
         f" of {word.source.name}" if word.source is not use.source else ""
     )
-    return RuleError.at(use, message, f"it is made from `{shorten(word.text)}`, on {where}")
+    made = f"it is made from `{shorten(word.text)}`, on {where}"
+    return RuleError.at(use, message, f"{made}; {why}" if why else made)
 
 
-def hidden_fleet(term: Term, written: Span, scope: Scope, context: Context) -> RuleError:
-    """The error for an expression that reads the ships under fire where it may not."""
-    # A let's own parts lie elsewhere, so the last part within the expression is the let's name.
+def first_use(term: Term, written: Span, has_it: Callable[[Term], bool]) -> tuple[Term, Term]:
+    """The first innermost part of the term that `has_it`: as it is `written`, and the part itself.
+
+    They differ if it comes by way of a let. A let's own parts lie elsewhere, so the last part on
+    the way that is within `written` is the let's name.
+    """
     use = word = term
-    while inner := next((part for part in word.children() if part.reads & Reads.HIDDEN), None):
+    while inner := next(filter(has_it, word.children()), None):
         word = inner
         if word.span.source is written.source and written.start <= word.span.start < written.end:
             use = word
+    return use, word
+
+
+def what_is_hidden(term: Term) -> str:
+    """What the term reads that the player to move cannot see."""
+    if term.reads & Reads.LAYOUT:
+        return "the ships under fire"
+    return "a variable of the player under fire"
+
+
+def hidden_fleet(term: Term, written: Span, scope: Scope, context: Context) -> RuleError:
+    """The error for an expression that reads the ships under fire or `theirs` where it may not."""
+    use, word = first_use(term, written, lambda part: bool(part.reads & Reads.HIDDEN))
     name, symbol = shorten(use.span.text), scope.names.references.get(use.span)
     hint = "the player's own ships are `own`" if Reads.OWN in context.may_read else ""
+    if isinstance(word, Theirs):
+        why = "it cannot decide a refusal" if context is not SINKS else context.why_hidden
+        message = f"`{name}` reads {what_is_hidden(word)}, which is hidden, and {why}"
+        hint = f"the player's own is `{word.name}`" if Reads.MEMORY in context.may_read else ""
+        if symbol and symbol.sort is Sort.LET:
+            hint = f"`{name}` is a let that is made from `theirs.{word.name}`"
+        return RuleError.at(use.span, message, hint)
     if symbol and symbol.sort is Sort.LET:
         hint = f"`{name}` is a let that is made from them"
     elif symbol and symbol.sort is Sort.KIND:
@@ -288,7 +330,9 @@ def unknown_function(name: s.Name, wanted: Type | None, here: Surroundings) -> R
 
 
 def _misplaced_inherited(span: Span, context: Context) -> RuleError:
-    message = "`inherited` stands only in a setting, as a kind's shape or as a line's first action"
+    message = (
+        "`inherited` stands only in a setting, a kind's shape or count, or a line's first action"
+    )
     hint = "write the value out"
     if context is RULE:
         hint = "a rule with a new name holds beside the inherited rules"
@@ -302,6 +346,9 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
         return RuleError.at(span, f"expected a value before `{word}`")
     if word == INHERITED:
         return _misplaced_inherited(span, here.context)
+    if word == words.THEIRS:
+        hint = "write `theirs.NAME` for a variable of the player under fire; their fleet is `ships`"
+        return RuleError.at(span, "`theirs` needs the name of a variable", hint)
     if word == "none" and wanted is PLACE:
         return RuleError.at(span, "`none` is no place", "write `nowhere`, or `everywhere`")
     # A loop over `row` means `rows`, and brackets would not help it.

@@ -5,7 +5,7 @@ and `rules show` prints what it means. In an `on` line the word stays, and play/
 it its meaning.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from functools import cache
 
 from fleetrules import limits
@@ -36,11 +36,30 @@ def is_used(node: s.Node, named: Mapping[str, s.Named]) -> bool:
     """Whether the statement uses the word `inherited`. `named` are the names that its file has."""
     match node:
         case s.Setting():
-            is_hidden = isinstance(named.get(WORD), _HIDING)
-            return WORD in node.span.text and not is_hidden and any(_uses(node.value))
+            return _is_in(node.value, node, named)
         case s.Kind():
-            return any(shape.word == WORD for shape in node.shapes)
+            return is_shape_of(node) or _is_in(_amount(node), node, named)
     return isinstance(node, s.On) and node.inherits
+
+
+def is_shape_of(node: s.Kind) -> bool:
+    return any(shape.word == WORD for shape in node.shapes)
+
+
+def _is_in(value: s.Expr, statement: s.Node, named: Mapping[str, s.Named]) -> bool:
+    is_hidden = isinstance(named.get(WORD), _HIDING)
+    return WORD in statement.span.text and not is_hidden and any(_uses(value))
+
+
+def _amount(node: s.Kind) -> s.Expr:
+    """What follows the kind's `count`, or else the default."""
+    given = (option.values[0] for option in node.options if option.word == "count")
+    return next(given, None) or _number(1)
+
+
+@cache
+def _number(value: int) -> s.Expr:
+    return parse_expression(Source("the default `count`", str(value), built_in=True))
 
 
 def _free_names(
@@ -91,15 +110,31 @@ def setting(
         value = _with_choices(value, lambda place: default("land") if is_none(place) else place)
     _refuse_misuse(node, value, uses)
     meanings.update(dict.fromkeys((use.span for use in uses), value))
+    whole = _substituted(node.value, uses, value)
+    _refuse_too_large(whole, where)
+    return node.model_copy(update={"value": whole})
 
-    def substituted(part: s.Node) -> s.Node | None:
+
+def _substituted(whole: s.Expr, uses: Container[s.Node], value: s.Expr) -> s.Expr:
+    """The expression with the value in the place of each of these names."""
+
+    def change(part: s.Node) -> s.Node | None:
         if not isinstance(part, s.Name) or part not in uses:
             return None
         return s.Group(span=part.span, inner=value) if isinstance(value, _NEEDS_BRACKETS) else value
 
-    whole = s.replaced(node.value, substituted)
-    _refuse_too_large(whole, where)
-    return node.model_copy(update={"value": whole})
+    return s.replaced(whole, change)
+
+
+def settle_teams(settings: dict[str, s.Setting]) -> None:
+    """Where `teams` has inherited its default, put the final `players` in that place.
+
+    This waits until all files and outside settings are applied, since any may change `players`.
+    """
+    if teams := settings.get("teams"):
+        players = settings["players"].value if "players" in settings else default("players")
+        value = _substituted(teams.value, [default("teams")], players)
+        settings["teams"] = teams.model_copy(update={"value": value})
 
 
 def is_none(node: s.Expr) -> bool:
@@ -172,10 +207,18 @@ def _refuse_too_large(value: s.Expr, use: Span) -> None:
         raise RuleError.at(use, message)
     # Only the parser knows which nodes count as nesting, but it is slow on a large value.
     if _height(value) > limits.NESTING:
+        # A count's range is no expression, so its two ends are parsed as a difference.
+        text = Printer().expression(s.replaced(value, _as_difference))
         try:
-            parse_expression(Source("", Printer().expression(value)))
+            parse_expression(Source("", text))
         except RuleError as error:
             raise RuleError.at(use, f"written out, {error.diagnostics[0].message}") from None
+
+
+def _as_difference(part: s.Node) -> s.Node | None:
+    if not isinstance(part, s.Range):
+        return None
+    return s.Chain(span=part.span, operators=("-",), operands=(part.low, part.high))
 
 
 def _height(value: s.Expr) -> int:
@@ -185,6 +228,46 @@ def _height(value: s.Expr) -> int:
         height += 1
         level = list({id(part): part for node in level for part in s.children(node)}.values())
     return height
+
+
+def count(
+    node: s.Kind, old: s.Kind | None, named: Mapping[str, s.Named], meanings: dict[Span, s.Node]
+) -> s.Kind:
+    """The kind, with the old kind's count for each `inherited` in its own, or 0 if it is new."""
+    if not _is_in(amount := _amount(node), node, named):
+        return node
+    value, uses = _amount(old) if old else _number(0), dict(_uses(amount))
+    meanings.update(dict.fromkeys((use.span for use in uses), value))
+    if any(isinstance(choice, s.Range) for choice in s.choices(value)):
+        whole = _over_a_range(amount, uses, value)
+    else:
+        whole = _substituted(amount, uses, value)
+    _refuse_too_large(whole, next(iter(uses)).span)
+    options = (
+        option.model_copy(update={"values": (whole,)}) if amount in option.values else option
+        for option in node.options
+    )
+    return node.model_copy(update={"options": tuple(options)})
+
+
+def _over_a_range(amount: s.Expr, uses: Collection[s.Name], old: s.Expr) -> s.Expr:
+    """A count that builds on a range. Each of its ends is worked out from that end of the old."""
+    if isinstance(amount, s.Conditional):
+        if use := next((name for name, _ in _uses(amount.condition)), None):
+            raise RuleError.at(use.span, "`inherited` is a range here, which is no number to test")
+        sides = {"then": amount.then, "otherwise": amount.otherwise}
+        changed = {name: _over_a_range(side, uses, old) for name, side in sides.items()}
+        return amount.model_copy(update=changed)
+    if not any(_uses(amount)):
+        return amount
+
+    def end(name: str) -> s.Expr:
+        def of(choice: s.Expr) -> s.Expr:
+            return getattr(choice, name) if isinstance(choice, s.Range) else choice
+
+        return _substituted(of(amount), uses, _with_choices(old, of))
+
+    return s.Range(span=amount.span, low=end("low"), high=end("high"))
 
 
 def kind(node: s.Kind, old: s.Kind, meanings: dict[Span, s.Node]) -> s.Kind:

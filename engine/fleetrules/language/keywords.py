@@ -4,7 +4,7 @@
 DEFINITIONS = ("param", "region", "let")
 CONDITIONS = ("rule", "claim")
 # What begins an entry of `shots`, besides a setting.
-SHOT_ENTRIES = ("on", "also", "weapon", "move", "var")
+SHOT_ENTRIES = ("on", "also", "weapon", "move", "ability", "var")
 # Words that continue an entry: those that stand alone, options with a value, and shapes and
 # actions.
 FLAGS = ("diagonal", "fixed", "unmirrored", "decoy", "scan", "win", "lose", "inherited")
@@ -12,6 +12,7 @@ VALUED_OPTIONS = ("count", "uses", "named", "mark", "aim", "range")
 PHRASES = (
     *("line", "shape", "covers", "with"),
     *("say", "tell", "set", "shoot", "skip", "reveal", "expose", "strike", "backfire"),
+    *("roll", "repair"),
 )
 
 

@@ -119,4 +119,5 @@ def _condition(line: s.On) -> str:
 
 
 def _effect(action: s.Option) -> str:
-    return f"set {action.values[0].span.text}" if action.word == "set" else action.word
+    """What an action does, where `set` and `roll` do the same: they change their variable."""
+    return f"set {action.values[0].span.text}" if action.word in ("set", "roll") else action.word

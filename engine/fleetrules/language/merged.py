@@ -108,7 +108,7 @@ class Merged:
     @property
     def events(self) -> list[str]:
         """What may follow `on`."""
-        return [*EVENTS, *(node.name.word for node in (*self.of(s.Weapon), *self.of(s.Move)))]
+        return [*EVENTS, *(node.name.word for node in self.of(s.Tool))]
 
 
 def subject_of(node: s.Node) -> Subject | None:

@@ -12,7 +12,7 @@ from collections.abc import Container, Iterator, Mapping
 
 from fleetrules.language.merged import Merged
 from fleetrules.language.scope import SIZE_SETTINGS, Scope
-from fleetrules.language.symbols import Names, Sort, Symbol, symbol_of
+from fleetrules.language.symbols import THEIRS, TOOLS, Names, Sort, Symbol, symbol_of
 from fleetrules.language.vocabulary import ATTRIBUTES, CALLS, VALUES
 from fleetrules.model import syntax as s
 from fleetrules.model import words
@@ -51,10 +51,11 @@ def bind_ruleset(merged: Merged, scope: Scope) -> None:
     # A setting that takes a word may choose it by a condition, and so may each file's labels.
     worded = (node for node in merged.all_settings if node.name.word not in EXPRESSION_SETTINGS)
     chosen_by = [test for node in worded for test in s.tests_in(node.value)]
-    checks = [step for test in merged.tests for step in test.steps if step.word == "check"]
+    steps = (step for test in merged.tests for step in test.steps)
+    checks = [step for step in steps if step.word in ("check", "player", "rolls")]
     for node in (*merged.named.values(), *settings, *chosen_by, *merged.lines, *checks):
         binder.bind(node, {})
-    events = {word: names.declared[word] for word in names.of_sort(Sort.WEAPON, Sort.MOVE)}
+    events = {word: names.declared[word] for word in names.of_sort(*TOOLS)}
     events |= {word: Symbol(word, Sort.EVENT) for word in words.EVENTS}
     for line in merged.lines:
         if line.event.word in events:
@@ -121,6 +122,11 @@ class _Binder:
             case s.Attribute(owner=s.Name(word="own")) if self._is_kind(node.name):
                 self._names.references[node.owner.span] = _OWN
                 self._refer(node.name, Sort.VALUE, {})
+            case s.Attribute(owner=s.Name() as owner) if self._is_theirs(owner, variables):
+                self._names.references[owner.span] = THEIRS
+                if variable := self._names.declared.get(node.name.word):
+                    self._names.references[node.name.span] = variable
+                    self._names.used.add(variable)
             case s.Attribute():
                 self._refer(node.name, Sort.ATTRIBUTE, {})
                 parts = [node.owner]
@@ -160,6 +166,17 @@ class _Binder:
         names = self._file_of(name) if name.word in ATTRIBUTES else self._names
         symbol = names.declared.get(name.word)
         return symbol is not None and symbol.sort is Sort.KIND
+
+    def _is_theirs(self, owner: s.Name, variables: Symbols) -> bool:
+        """Whether the name before a dot is the word `theirs`, and no value of the author's."""
+        if owner.word != words.THEIRS or owner.word in variables:
+            return False
+        in_file = self._file_of(owner).declared.get(owner.word)
+        if in_file and in_file.sort.has_value:
+            return False
+        if (in_ruleset := self._names.declared.get(owner.word)) and in_ruleset.sort.has_value:
+            self._refuse(in_ruleset, owner)
+        return True
 
     def _loop(self, loop: s.Loop, outer: Symbols) -> Symbols:
         self.bind(loop.over, outer)

@@ -1,50 +1,39 @@
 """Checks the `on` lines of the `shots` block, and makes an `OnLine` of each.
 
-That includes which actions a line may have, which depends on its event and on `announce`.
+That includes which actions a line may have, which depends on its event. held_replies.py has those
+that depend on `announce`.
 """
 
 from collections.abc import Container
 from functools import partial
-from typing import NamedTuple
 
+from fleetrules import limits
 from fleetrules.errors import RuleError
+from fleetrules.language import held_replies, hints, settings
 from fleetrules.language import scope as contexts
-from fleetrules.language import settings
+from fleetrules.language.held_replies import HeldReplies
 from fleetrules.language.merged import Merged
 from fleetrules.language.overlay import unknown_event
 from fleetrules.language.scope import AlreadyReported, Context, Scope
 from fleetrules.language.symbols import Sort
 from fleetrules.language.typecheck import check, check_said
+from fleetrules.language.typecheck.values import variable_type
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Action, OnLine
 from fleetrules.model.terms import Const, Term, Type
 from fleetrules.model.words import EVENTS
-from fleetrules.spans import Diagnostic, Span
-from fleetrules.wording import choices, listing
+from fleetrules.wording import listing
 
 # The actions that a line may have only once, and those that `on turn` may have.
 ONCE_A_LINE = ("say", "shoot again", "skip turn", "win", "lose")
-ON_TURN = ("set", "say", "tell", "reveal", "expose", "win", "lose")
-# The actions that show at once what a shot did, and so need `announce: each`.
-TELLING = ("shoot again", "strike", "backfire", "win", "lose")
-
-
-class HeldReplies(NamedTuple):
-    """An `announce` setting that holds replies back: its word, and where it is written."""
-
-    word: str
-    span: Span
-
-
-class HeldRepliesDiagnostic(Diagnostic):
-    """The mistake of needing a reply at once while `announce` holds replies back."""
+ON_TURN = ("set", "roll", "say", "tell", "reveal", "expose", "repair", "win", "lose")
 
 
 def line_of(
     node: s.On, merged: Merged, scope: Scope, held: HeldReplies | None, off: Container[str]
 ) -> OnLine:
-    """Check one line. `off` has the names of the weapons and moves that params switch off."""
+    """Check one line. `off` has the names of the tools that params switch off."""
     context, event = _context(node.event, merged, scope), node.event.word
     settings.once_each(action for action in node.actions if action.word in ONCE_A_LINE)
     condition = None
@@ -53,9 +42,11 @@ def line_of(
     never_runs = is_off(condition, off) or (event in off and event not in EVENTS)
     written = node.actions[1:] if node.inherits and not node.is_also else node.actions
     for action in written:
-        _refuse_misplaced(action, node, context, None if never_runs else held)
+        _refuse_misplaced(action, node, context)
+        if held and not never_runs:
+            held_replies.refuse_action(action, node, context, held)
     actions = [scope.attempt(partial(_action, action, scope, context)) for action in written]
-    return OnLine(
+    line = OnLine(
         span=node.span,
         event=event,
         is_also=node.is_also,
@@ -64,10 +55,16 @@ def line_of(
         inherits=node.inherits,
         is_off=never_runs,
     )
+    if context is contexts.UNAIMED:
+        _refuse_area(line)
+    if not never_runs:
+        for checked in line.actions:
+            _refuse_impossible_roll(checked)
+    return line
 
 
 def is_off(condition: Term | None, off: Container[str] = ()) -> bool:
-    """Whether params alone make the condition false. `off` are weapons and moves never used."""
+    """Whether params alone make the condition false. `off` are tools that are never used."""
     return condition is not None and _constant_truth(condition, off) is False
 
 
@@ -94,19 +91,6 @@ def _constant_truth(condition: Term, off: Container[str]) -> bool | None:
     return None
 
 
-def held_back(what: str, span: Span, held: HeldReplies, otherwise: str) -> RuleError:
-    """The error for something that would give a held reply away early.
-
-    `otherwise` says how a child file can avoid it.
-    """
-    written = f"`announce: {held.word}`"
-    message = f"{what} needs `announce: each`, but {written} holds replies back"
-    hint = f"{written} is on line {held.span.line}"
-    if held.span.source is not span.source:
-        hint = f"add `announce: each`, or {otherwise}"
-    return RuleError(HeldRepliesDiagnostic.at(span, message, hint))
-
-
 def _context(event: s.Name, merged: Merged, scope: Scope) -> Context:
     symbol = scope.names.references.get(event.span)
     if symbol is None:
@@ -115,30 +99,22 @@ def _context(event: s.Name, merged: Merged, scope: Scope) -> Context:
         raise unknown_event(event, merged)
     if symbol.sort is Sort.EVENT:
         return {"miss": contexts.MISS, "turn": contexts.TURN}.get(event.word, contexts.HIT)
+    if isinstance(ability := merged.named.get(event.word), s.Ability):
+        has_aim = any(option.word == "aim" for option in ability.options)
+        return contexts.ABILITY if has_aim else contexts.UNAIMED
     return contexts.WEAPON if symbol.sort is Sort.WEAPON else contexts.MOVE
 
 
-def _refuse_misplaced(
-    action: s.Option, line: s.On, context: Context, held: HeldReplies | None
-) -> None:
-    word, event = action.word, line.event.word
+def _refuse_misplaced(action: s.Option, line: s.On, context: Context) -> None:
+    word = action.word
     if word == "inherited":
         message = "`inherited` comes first in its line"
         if line.is_also:
             message = "an `also` line needs no `inherited`, since it hides no other line"
         raise RuleError.at(action.span, message)
-    if context is contexts.TURN:
-        if word not in ON_TURN:
-            hint = f"it may {listing([f'`{allowed}`' for allowed in ON_TURN])}"
-            raise RuleError.at(action.span, f"`on turn` cannot `{word}`", hint)
-    elif held:
-        otherwise = f"replace or drop the `on {event}` line"
-        if line.is_also:
-            otherwise = f"`drop on {event}`"
-        if word in TELLING:
-            raise held_back(f"`{word}`", action.span, held, otherwise)
-        if word == "set" and context in (contexts.WEAPON, contexts.MOVE):
-            raise held_back(f"`set` in `on {event}`", action.span, held, otherwise)
+    if context is contexts.TURN and word not in ON_TURN:
+        hint = f"it may {listing([f'`{allowed}`' for allowed in ON_TURN])}"
+        raise RuleError.at(action.span, f"`on turn` cannot `{word}`", hint)
 
 
 def _action(node: s.Option, scope: Scope, context: Context) -> Action:
@@ -151,8 +127,10 @@ def _action(node: s.Option, scope: Scope, context: Context) -> Action:
             )
             return made(values=tuple(values))
         case "set", (s.Name() as name, value):
-            wanted = _type_of_variable(name, scope)
+            wanted = variable_type(name, scope, "be set")
             return made(values=(check(value, wanted, scope, context),), variable=name.word)
+        case "roll", (s.Name() as name, among):
+            return made(values=_roll(name, among, scope, context), variable=name.word)
         case "shoot again", ():
             return made(values=(Const(node.span, Type.NUMBER, 1),))
         case word, (value,):
@@ -161,15 +139,46 @@ def _action(node: s.Option, scope: Scope, context: Context) -> Action:
     return made()
 
 
-def _type_of_variable(name: s.Name, scope: Scope) -> Type:
-    word, symbol = name.word, scope.names.references.get(name.span)
-    if word in scope.variables:
-        return scope.variables[word].sort
-    if scope.doubts.may_give(word) or (symbol and symbol.sort is Sort.VAR):
-        raise AlreadyReported
-    known = scope.names.of_sort(Sort.VAR)
-    hint = choices(word, known) if known else f"add `var {word} = 0` to `shots`"
-    if symbol:
-        what = f"a {symbol.sort}" if symbol.span else "a word of the language"
-        raise RuleError.at(name.span, f"`{word}` is {what}, and only a `var` can be set")
-    raise RuleError.at(name.span, f"no variable named `{word}`", hint)
+def _roll(name: s.Name, among: s.Expr, scope: Scope, context: Context) -> tuple[Term, ...]:
+    """What a variable is rolled among: the two ends of a range, or a place."""
+    sort = variable_type(name, scope, "be rolled")
+    if sort is Type.TRUTH:
+        message = f"`{name.word}` holds a condition, but a roll gives a number or a cell"
+        raise RuleError.at(name.span, message, "roll a number in `0..1`, and compare it")
+    if isinstance(among, s.Range):
+        if sort is Type.PLACE:
+            message = f"`{name.word}` holds a place, but a roll in a range gives a number"
+            raise RuleError.at(among.span, message, f"start it as one: `var {name.word} = 0`")
+        return tuple(check(end, sort, scope, context) for end in (among.low, among.high))
+    if sort is Type.NUMBER:
+        message = f"`{name.word}` holds a number, so it is rolled in a range such as `1..6`"
+        hint = f"to roll a cell of a place, start it as `var {name.word} = nowhere`"
+        raise RuleError.at(among.span, message, "" if isinstance(among, s.Number) else hint)
+    return (check(among, sort, scope, context),)
+
+
+def _refuse_impossible_roll(action: Action) -> None:
+    """Refuse a roll in a constant range that is empty, or too large for a variable."""
+    if action.word != "roll" or len(action.terms) != 2:
+        return
+    low, high = action.terms
+    for end in (low, high):
+        if isinstance(end, Const) and abs(end.value) > limits.LARGEST:
+            raise RuleError.at(end.span, f"this number is past the limit of {limits.DIGITS} digits")
+    if isinstance(low, Const) and isinstance(high, Const) and low.value > high.value:
+        message = f"this roll has no outcome, since the range {low.value}..{high.value} is empty"
+        raise RuleError.at(action.span, message, "the lesser number comes first")
+
+
+def _refuse_area(line: OnLine) -> None:
+    """Refuse `area` in the line of an ability without `aim`.
+
+    Its context cannot, since to a context `area` reads the same as the ability's own name.
+    """
+
+    def reads_area(term: Term) -> bool:
+        return any(isinstance(part, t.SceneValue) and part.name == "area" for part in term.walk())
+
+    for term in filter(reads_area, line.terms):
+        use, word = hints.first_use(term, line.span, reads_area)
+        raise hints.out_of_place(word.span, contexts.UNAIMED, None if use is word else use.span)

@@ -3,6 +3,7 @@
 A name or a setting replaces the old one, `drop` removes one, and `on` lines join the old lines.
 """
 
+from collections import ChainMap
 from collections.abc import Container, Iterable, Mapping, Sequence
 
 from fleetrules.errors import RuleError
@@ -22,7 +23,7 @@ _INSTEAD_OF_DROPPING = {
 }
 _BLOCK_OF: dict[type[s.Node], str] = {
     s.Kind: "fleet",
-    **dict.fromkeys((s.Var, s.Weapon, s.Move), "shots"),
+    **dict.fromkeys((s.Var, s.Weapon, s.Move, s.Ability), "shots"),
 }
 
 
@@ -45,8 +46,9 @@ class Overlay:
         merged.named = {k: v for k, v in merged.named.items() if not isinstance(v, s.Claim)}
         merged.tests = []
         statements = sorted(statements, key=_precedence)
+        own = {node.name.word: node for node in statements if isinstance(node, s.Named)}
         for node in statements:
-            self.add(node, merged.named)
+            self.add(node, ChainMap(own, merged.named))
         self.forget_doubted([source])
         lines = [node for node in statements if isinstance(node, s.On)]
         also = [line for line in lines if line.is_also]
@@ -56,7 +58,7 @@ class Overlay:
         """Apply any statement but an `on` line. `names` are those that its own file has."""
         uses_inherited = inherited.is_used(node, names)
         try:
-            self._add(node, uses_inherited)
+            self._add(node, uses_inherited, names)
         except RuleError as error:
             if self._is_game:
                 self._scope.report(*error.diagnostics)
@@ -106,7 +108,7 @@ class Overlay:
             case s.Drop(name=name):
                 doubts.names.update(filter(None, [nearest(name.word, self._merged.named)]))
 
-    def _add(self, node: s.Node, uses_inherited: bool) -> None:
+    def _add(self, node: s.Node, uses_inherited: bool, names: Mapping[str, s.Named]) -> None:
         merged, doubts = self._merged, self._scope.doubts
         match node:
             case s.Broken():
@@ -125,16 +127,13 @@ class Overlay:
                     raise RuleError.at(name.span, f"no `on {name.word}` line is inherited")
             case s.Drop(name=name):
                 if name.word not in EVENTS:
-                    self.drop_lines(name.word)  # Those of a weapon or a move.
+                    self.drop_lines(name.word)  # Those of a weapon, a move or an ability.
                 if dropped := merged.named.pop(name.word, None):
                     merged.mentions.append((name, dropped))
                 elif not doubts.may_give(name.word):
                     raise RuleError.at(name.span, *self._why_not_dropped(name.word))
-            case s.Kind(name=name) if uses_inherited:
-                if isinstance(old := merged.named.get(name.word), s.Kind):
-                    self._declare(inherited.kind(node, old, merged.inherited))
-                else:
-                    merged.passed_over.append(node)
+            case s.Kind() if uses_inherited:
+                self._build_on_kind(node, names)
             case s.Named():
                 self._declare(node)
             case s.Setting() if uses_inherited and subject_of(node) in merged.clashes:
@@ -146,6 +145,19 @@ class Overlay:
                     for either in SETTINGS["adjacency"]:
                         merged.settings.pop(either, None)
                 merged.settings[node.name.word] = node
+
+    def _build_on_kind(self, node: s.Kind, names: Mapping[str, s.Named]) -> None:
+        """Declare a kind that has `inherited` as a shape or in its count."""
+        merged = self._merged
+        named = merged.named.get(node.name.word)
+        old = named if isinstance(named, s.Kind) else None
+        if not inherited.is_shape_of(node):
+            self._declare(inherited.count(node, old, names, merged.inherited))
+        elif old:
+            counted = inherited.count(node, old, names, merged.inherited)
+            self._declare(inherited.kind(counted, old, merged.inherited))
+        else:
+            merged.passed_over.append(node)
 
     def _declare(self, node: s.Named) -> None:
         merged, name = self._merged, node.name
@@ -189,14 +201,13 @@ def _precedence(node: s.Node) -> int:
     """The order in which a file's statements are applied, lowest first.
 
     Broken text is first, so that the doubts it raises are known. Drops are next wherever they
-    stand, since they speak only of what is inherited. Settings are last, since any name of their
-    file may hide the word `inherited`.
+    stand, since they speak only of what is inherited.
     """
     if isinstance(node, s.Broken):
         return 0
     if isinstance(node, s.Drop):
         return 1 if node.is_event else 2
-    return 4 if isinstance(node, s.Setting) else 3
+    return 3
 
 
 def unknown_event(name: s.Name, merged: Merged) -> RuleError:

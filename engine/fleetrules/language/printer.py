@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 
 from fleetrules.model import syntax as s
+from fleetrules.model.words import TEST_SETTINGS
 from fleetrules.spans import Span
 
 _WIDTH = 100
@@ -104,7 +105,7 @@ class Printer:
             self._emit(node.span, self.line(node))
 
     def _step(self, step: s.Option) -> None:
-        if step.values and isinstance(rows := step.values[0], s.Texts):
+        if step.word != "rolls" and step.values and isinstance(rows := step.values[0], s.Texts):
             self._open(step.span, rows.span.start, f"{step.word}: [", _INDENT)
             for row in rows.items:
                 self._emit(row.span, quote(row.value) + ",", _INDENT * 2)
@@ -146,6 +147,9 @@ class Printer:
                 return f"var {name.word} = {show(value)}"
             case s.Move(name=name, ships=ships, options=options):
                 return f"move {name.word}: " + ", ".join([show(ships), *map(self._option, options)])
+            case s.Ability(name=name, options=options):
+                head = f"ability {name.word}"
+                return f"{head}: " + ", ".join(map(self._option, options)) if options else head
             case s.On(event=event, condition=condition, actions=actions):
                 head = f"also on {event.word}" if node.is_also else f"on {event.word}"
                 test = f" if {show(condition)}" if condition else ""
@@ -161,8 +165,8 @@ class Printer:
                 for i, part in enumerate(option.values)
             ]
             return f"{option.word} {quote(''.join(parts))}"
-        between = {"with": " = ", "set": " = ", "shoot": ": "}.get(option.word, "")
-        word = f"{option.word}:" if option.word in ("own", "check") else option.word
+        between = {"with": " = ", "set": " = ", "roll": " in ", "shoot": ": "}.get(option.word, "")
+        word = f"{option.word}:" if option.word in TEST_SETTINGS else option.word
         words = f"{word} {between.join(map(self.expression, option.values))}".strip()
         return f"expect: {words}" if option.word in ("valid", "breaks") else words
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
-from fleetrules.language import fleet, layering, overrides, settings
+from fleetrules.language import fleet, inherited, layering, overrides, players, settings
 from fleetrules.language.blame import Paths, blamed
 from fleetrules.language.builder import parse_expression
 from fleetrules.language.combining import report_clashes
@@ -98,6 +98,7 @@ def _analysis(
         settings = settings if only is None else only
         overrides.apply(settings, merged, scope)
         overrides.decide_params(params, merged)
+        inherited.settle_teams(merged.settings)
         report_clashes(merged.clashes, scope)
         bind_ruleset(merged, scope)
         ruleset = _Resolver(merged, scope, settings).run(params)
@@ -120,12 +121,17 @@ def names_in(recipe: Recipe) -> dict[str, s.Named]:
 
 
 def condition(source: Source, ruleset: Ruleset) -> Term:
-    """Parse and check a condition on a ruleset's layouts, such as one that `prove` is given."""
+    """Parse and check a condition on a ruleset's layouts, such as one that `prove` is given.
+
+    It may read `player`, which is filled in if the ruleset has one chosen.
+    """
     expression, scope = parse_expression(source), _scope_of(ruleset)
     bind_expression(expression, scope)
     with contextlib.suppress(TooManyMistakes):
         if term := scope.attempt(partial(check, expression, Type.TRUTH, scope, RULE)):
-            return term
+            if ruleset.player is None:
+                return term
+            return players.filled(term, ruleset.player, ruleset.topology)
     raise RuleError(*scope.mistakes())
 
 
@@ -140,6 +146,7 @@ def _scope_of(ruleset: Ruleset) -> Scope:
         lets=ruleset.lets,
         variables={var.name: var for var in ruleset.shots.variables},
         kinds=list(ruleset.kinds),
+        players=ruleset.shots.players,
         topology=ruleset.topology,
         labels={None: ruleset.labels} | ruleset.file_labels,
     )
@@ -167,6 +174,7 @@ class _Resolver:
         definitions.define_sizes()
         marks = attempt(partial(settings.marks, given))
         adjacency = attempt(partial(settings.adjacency, given, scope))
+        scope.players = attempt(partial(settings.players, given, scope))
         self._fleet()
         definitions.define_board_and_rest()
         rules = [attempt(partial(_rule, node, scope)) for node in merged.of(s.Rule)]
@@ -203,6 +211,7 @@ class _Resolver:
                 "kinds": scope.kinds,
                 "adjacency": adjacency,
                 "rules": rules,
+                "alike": players.alike(scope.kinds, list(filter(None, rules))),
                 "claims": claims,
                 "tests": tests,
                 "shots": shooting,
@@ -257,4 +266,7 @@ class _Resolver:
 def _rule(node: s.Rule | s.Claim, scope: Scope) -> Rule:
     term = check(node.value, Type.TRUTH, scope, RULE)
     text = node.text.value if node.text else ""
-    return Rule(span=node.span, name=node.name.word, text=text, term=term)
+    each = players.for_each(term, scope.players or 1, scope.topology)
+    if len(each) == 1:
+        return Rule(span=node.span, name=node.name.word, text=text, term=each[0])
+    return Rule(span=node.span, name=node.name.word, text=text, term=term, by_player=each)

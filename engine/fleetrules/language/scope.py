@@ -56,6 +56,8 @@ class Scope:
     lets: dict[str, Let] = field(default_factory=dict)
     variables: dict[str, Var] = field(default_factory=dict)
     kinds: list[Kind] = field(default_factory=list)
+    # It is None while a mistake leaves the number of players unknown.
+    players: int | None = None
     topology: Topology = field(default_factory=lambda: Topology(1, 1))
     # The labels in force in each file. None stands for the ruleset as a whole. There are none
     # while a mistake leaves the board unknown, and then places go unchecked.
@@ -110,6 +112,8 @@ class Context:
     # If the ships under fire may not be read here, the reason. `SHIP in KIND` may still name their
     # kinds.
     why_hidden: str = ""
+    # For a count, which is worked out for each player in turn: the value of `player`.
+    player: int | None = None
 
 
 _GAME = Reads.HIDDEN | Reads.OWN | Reads.DAMAGE | Reads.PROGRESS | Reads.PLAYER | Reads.MEMORY
@@ -117,10 +121,14 @@ _AIMED = _GAME | Reads.CELL | Reads.USE
 _SLIDE = Reads.SHIP | Reads.SLIDE
 _WOULD_LEAK = "a refused move would give the hidden fleet away"
 SIZE = Context("this setting, which takes only numbers and params", Reads.NOTHING, has_board=False)
-SIZE_SETTINGS = ("width", "height", "gap", "limit")
+SIZE_SETTINGS = ("width", "height", "gap", "limit", "players", "teams")
+COUNT = Context(
+    "a count, which takes only numbers, params and `player`", Reads.PLAYER, has_board=False
+)
 FIXED = Context("a fixed place, which is the same in every layout", Reads.NOTHING)
 FIRST_VALUE = Context("a variable's first value, which is a constant", Reads.NOTHING)
-RULE = Context("a rule; it belongs in `shots`", Reads.LAYOUT)
+OUTCOME = Context("the outcome of a roll, which is a constant", Reads.NOTHING)
+RULE = Context("a rule; it belongs in `shots`", Reads.LAYOUT | Reads.PLAYER)
 SETTING = Context("this setting; only `on` lines know the shot", _GAME)
 CHECK = Context("a check; only `on` lines know the shot", _GAME)
 SINKS = Context(
@@ -132,11 +140,14 @@ REACH = Context("`reach`, which gives the cells that may be shot", _GAME, why_hi
 AIM = Context("`aim`, which gives the cells that may be aimed at", _GAME, why_hidden=_WOULD_LEAK)
 WEAPON_IF = Context("a weapon's `if`; `aim` says where it may go", _GAME, why_hidden=_WOULD_LEAK)
 MOVE_IF = Context("a move's `if`", _GAME | _SLIDE, why_hidden=_WOULD_LEAK)
+ABILITY_IF = Context("an ability's `if`; `aim` says where it may go", _GAME, why_hidden=_WOULD_LEAK)
 COVERS = Context("`covers`, which comes before anything is struck", _GAME | Reads.CELL)
 TURN = Context("`on turn`, which comes before any shot", _GAME)
 MISS = Context("`on miss`, where no ship is hit", _AIMED)
 HIT = Context("the line of a hit; it belongs to a move", _AIMED | Reads.SHIP)
 WEAPON = Context("a weapon's line, which comes before anything is struck", _AIMED)
 MOVE = Context("a move's line", _AIMED | _SLIDE)
+ABILITY = Context("an ability's line, where no ship is hit", _AIMED)
+UNAIMED = Context("the line of an ability without `aim`", _GAME | Reads.USE)
 # A let may look at anything. Each use is held to its own context.
 LET = Context("a let", ~Reads.NOTHING)

@@ -16,19 +16,26 @@ from fleetrules.geometry.lattices import LATTICES, Lattice
 from fleetrules.geometry.stamps import cells_cut
 from fleetrules.geometry.topology import Topology
 from fleetrules.language.inherited import WORD, default, is_none
-from fleetrules.language.scope import SIZE, AlreadyReported, Scope
+from fleetrules.language.scope import SIZE, AlreadyReported, Context, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Type
-from fleetrules.model.words import CHOICES
+from fleetrules.model.words import CHOICES, DEFAULTS
 from fleetrules.wording import choices, plural, shorten, suggest
 
 Settings = Mapping[str, s.Setting]
 
 
-def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.LARGEST) -> int:
+def number(
+    node: s.Expr,
+    scope: Scope,
+    what: str,
+    low: int,
+    high: int = limits.LARGEST,
+    context: Context = SIZE,
+) -> int:
     """The value of a constant from `low` to `high`. Messages call it `what`."""
-    value = constant(node, Type.NUMBER, scope, SIZE)
+    value = constant(node, Type.NUMBER, scope, context)
     if value < low:
         is_range = what == "the count" and isinstance(node, s.Chain) and node.operators == ("-",)
         hint = "a range is written `count 1..3`" if is_range else ""
@@ -39,13 +46,13 @@ def number(node: s.Expr, scope: Scope, what: str, low: int, high: int = limits.L
     return value
 
 
-def chosen(node: s.Expr, scope: Scope) -> s.Expr:
+def chosen(node: s.Expr, scope: Scope, context: Context = SIZE) -> s.Expr:
     """The branch of `a if c else b` that its constant conditions choose."""
     node = s.ungrouped(node)
     if not isinstance(node, s.Conditional):
         return node
-    holds = constant(node.condition, Type.TRUTH, scope, SIZE)
-    then, otherwise = chosen(node.then, scope), chosen(node.otherwise, scope)
+    holds = constant(node.condition, Type.TRUTH, scope, context)
+    then, otherwise = chosen(node.then, scope, context), chosen(node.otherwise, scope, context)
     return then if holds else otherwise
 
 
@@ -93,6 +100,17 @@ def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
         if found.setdefault(option.word, option) is not option:
             raise RuleError.at(option.span, f"`{option.word}` is given twice")
     return found
+
+
+def players(settings: Settings, scope: Scope) -> int:
+    if "players" not in settings:
+        return int(DEFAULTS["players"])
+    written = settings["players"].value
+    value = constant(written, Type.NUMBER, scope, SIZE)
+    if not 2 <= value <= limits.PLAYERS:
+        message = f"`players` is {value}, but a game has from 2 to {limits.PLAYERS} players"
+        raise RuleError.at(written.span, message)
+    return value
 
 
 def lattice(settings: Settings, scope: Scope) -> Lattice:

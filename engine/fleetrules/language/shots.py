@@ -1,6 +1,7 @@
 """Checks the `shots` block, the rules of play, and makes a `Shots` of it.
 
-This file has its settings, variables, weapons and moves. on_lines.py has its `on` lines.
+This file has its settings, variables, weapons, moves and abilities. on_lines.py has its `on` lines,
+and held_replies.py what they may not do while replies are held.
 """
 
 from functools import partial
@@ -8,18 +9,19 @@ from functools import partial
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.geometry.shapes import drawn_cells
+from fleetrules.language import held_replies, hints, settings
 from fleetrules.language import scope as contexts
-from fleetrules.language import settings
 from fleetrules.language.costs import Costs
 from fleetrules.language.fleet import drawing
+from fleetrules.language.held_replies import HeldReplies, held_back
 from fleetrules.language.inherited import default
 from fleetrules.language.merged import Merged
 from fleetrules.language.names import bind_expression
-from fleetrules.language.on_lines import HeldReplies, held_back, is_off, line_of
+from fleetrules.language.on_lines import is_off, line_of
 from fleetrules.language.scope import AlreadyReported, Context, Scope
-from fleetrules.language.typecheck import check, own_kinds
+from fleetrules.language.typecheck import check, constant, own_kinds
 from fleetrules.model import syntax as s
-from fleetrules.model.ruleset import ShipMove, Shots, Var, Weapon
+from fleetrules.model.ruleset import Ability, ShipMove, Shots, Var, Weapon
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.model.words import CELL_EVENTS
 
@@ -38,9 +40,11 @@ _OPTIONAL = ("reach", "sinks")
 def shots(merged: Merged, scope: Scope) -> Shots:
     given, attempt = merged.settings, scope.attempt
     words = {
-        name: attempt(partial(settings.word, given, name, scope)) for name in ("repeat", "announce")
+        name: attempt(partial(settings.word, given, name, scope))
+        for name in ("repeat", "announce", "target")
     }
-    equal_turns = attempt(partial(settings.truth, given, "equal_turns", scope))
+    teams = attempt(partial(_teams, given, scope))
+    equal_turns = attempt(partial(_equal_turns, given, scope))
     formulas = {name: attempt(partial(_formula, given, name, scope)) for name in _FORMULAS}
     limit = attempt(partial(_limit, given, scope))
     held = None
@@ -48,16 +52,50 @@ def shots(merged: Merged, scope: Scope) -> Shots:
         held = HeldReplies(words["announce"], given["announce"].span)
     weapons = [attempt(partial(_weapon, node, scope, held)) for node in merged.of(s.Weapon)]
     moves = [attempt(partial(_move, node, scope, words["repeat"])) for node in merged.of(s.Move)]
-    off = {tool.name for tool in (*weapons, *moves) if tool and tool.is_off}
+    abilities = [attempt(partial(_ability, node, scope)) for node in merged.of(s.Ability)]
+    off = {tool.name for tool in (*weapons, *moves, *abilities) if tool and tool.is_off}
     lines = [attempt(partial(line_of, node, merged, scope, held, off)) for node in merged.lines]
+    if held:
+        held_replies.refuse_leaks(list(filter(None, lines)), held, scope)
     if scope.diagnostics:
         raise AlreadyReported
     variables = [_variable(node, scope) for node in merged.of(s.Var)]
-    entries = {"variables": variables, "weapons": weapons, "moves": moves, "lines": lines}
-    others = {"limit": limit, "equal_turns": equal_turns}
+    tools = {"weapons": weapons, "moves": moves, "abilities": abilities}
+    entries = {"variables": variables, **tools, "lines": lines}
+    others = {"limit": limit, "equal_turns": equal_turns, "players": scope.players, "teams": teams}
     found = Shots.model_validate({**words, **formulas, **others, **entries})
     _refuse_long_moves(found, scope)
     return found
+
+
+def _players(scope: Scope) -> int:
+    """The number of players, for a check that is abandoned if a mistake leaves that in doubt."""
+    if scope.players is None or scope.doubts.may_change("shots"):
+        raise AlreadyReported
+    return scope.players
+
+
+def _teams(given: settings.Settings, scope: Scope) -> int:
+    if "teams" not in given:
+        return _players(scope)
+    written = given["teams"].value
+    teams = constant(written, Type.NUMBER, scope, contexts.SIZE)
+    if teams < 2:
+        message = f"`teams` is {teams}, but a game needs at least 2 teams, or nobody has a rival"
+        raise RuleError.at(written.span, message, "without `teams`, each plays for themselves")
+    if teams > (players := _players(scope)):
+        message = f"`teams` is {teams}, which is more than the {players} players"
+        hint = f"add `players: {teams}` or more" if teams <= limits.PLAYERS else ""
+        raise RuleError.at(written.span, message, "" if "players" in given else hint)
+    return teams
+
+
+def _equal_turns(given: settings.Settings, scope: Scope) -> bool:
+    is_set = settings.truth(given, "equal_turns", scope)
+    if is_set and (players := _players(scope)) > 2:
+        message = f"`equal_turns` is for two players only, but `players` is {players}"
+        raise RuleError.at(given["equal_turns"].span, message, "set `equal_turns` to `false`")
+    return is_set
 
 
 def _limit(given: settings.Settings, scope: Scope) -> int | None:
@@ -99,7 +137,7 @@ def _weapon(node: s.Weapon, scope: Scope, held: HeldReplies | None) -> Weapon:
     covers = _term(options.get("covers"), Type.PLACE, scope, contexts.COVERS)
     condition = _term(options.get("if"), Type.TRUTH, scope, contexts.WEAPON_IF)
     if held and covers and covers.reads & Reads.HIDDEN and not is_off(condition):
-        what = "an area that reads the ships under fire"
+        what = f"an area that reads {hints.what_is_hidden(covers)}"
         raise held_back(what, node.shape.span, held, f"replace or drop `{node.name.word}`")
     return Weapon(
         span=node.span,
@@ -133,10 +171,27 @@ def _move(node: s.Move, scope: Scope, repeat: str | None) -> ShipMove:
     )
 
 
+def _ability(node: s.Ability, scope: Scope) -> Ability:
+    options, name = settings.once_each(node.options), node.name.word
+    if "aim" not in options and scope.labels and scope.labels[None].find(name) is not None:
+        message = f"`{name}` is a cell, so to type it would not use this ability"
+        raise RuleError.at(node.name.span, message, "choose another name")
+    condition = _term(options.get("if"), Type.TRUTH, scope, contexts.ABILITY_IF)
+    return Ability(
+        span=node.span,
+        name=name,
+        aim=_term(options.get("aim"), Type.PLACE, scope, contexts.AIM),
+        uses=_uses(options.get("uses"), scope),
+        condition=condition,
+        is_off=is_off(condition),
+    )
+
+
 def _refuse_long_moves(shots: Shots, scope: Scope) -> None:
     """Refuse rules under which one move could take too long.
 
-    `strike` and `covers` may take a move to every cell, and the lines run at each of them.
+    `strike` and `covers` may take a move to every cell, and the lines run at each of them. Under
+    `target: all` that happens in every rival's sea.
     """
     lines = [line for line in shots.lines if not line.is_off]
     spreading = [a.span for line in lines for a in line.actions if a.word == "strike"]
@@ -146,9 +201,12 @@ def _refuse_long_moves(shots: Shots, scope: Scope) -> None:
     terms = [term for line in lines if line.event in CELL_EVENTS for term in line.terms]
     costs = Costs(scope.topology, scope.kinds)
     each = sum(costs.of(term).work for term in (*terms, shots.defeat, shots.sinks) if term)
-    if each * len(scope.topology.cells) > limits.MOVE_WORK:
+    # A player of the smallest team has the most rivals.
+    seas = shots.players - shots.players // shots.teams if shots.target == "all" else 1
+    if each * len(scope.topology.cells) * seas > limits.MOVE_WORK:
+        where = "every cell" if seas == 1 else f"every cell of {seas} seas"
         message = (
-            "a move that this takes to every cell may take more than the limit of "
+            f"a move that this takes to {where} may take more than the limit of "
             f"{limits.MOVE_WORK:,} steps"
         )
         raise RuleError.at(spreading[0], message, "use fewer loops in `on` lines and `defeat`")

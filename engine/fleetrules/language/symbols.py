@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from fleetrules.model import syntax as s
+from fleetrules.model import words
 from fleetrules.spans import Span
 
 
@@ -17,6 +18,7 @@ class Sort(StrEnum):
     VAR = "variable"
     WEAPON = "weapon"
     MOVE = "move"
+    ABILITY = "ability"
     RULE = "rule"
     CLAIM = "claim"
     VARIABLE = "loop variable"
@@ -31,12 +33,18 @@ class Sort(StrEnum):
     def has_value(self) -> bool:
         """Whether such a name can stand in any expression.
 
-        A weapon or a move does not count, since it is a condition only in `on` lines.
+        A weapon, a move or an ability does not count, since it is a condition only in `on` lines.
         """
         return self in _WITH_VALUES
 
+    @property
+    def with_article(self) -> str:
+        return f"an {self}" if self[0] in "aeiou" else f"a {self}"
+
 
 _WITH_VALUES = {Sort.KIND, Sort.PARAM, Sort.REGION, Sort.LET, Sort.VAR, Sort.VARIABLE, Sort.VALUE}
+# What a player can use in place of a plain shot.
+TOOLS = (Sort.WEAPON, Sort.MOVE, Sort.ABILITY)
 
 
 SORTS: dict[type[s.Named], Sort] = {
@@ -47,6 +55,7 @@ SORTS: dict[type[s.Named], Sort] = {
     s.Var: Sort.VAR,
     s.Weapon: Sort.WEAPON,
     s.Move: Sort.MOVE,
+    s.Ability: Sort.ABILITY,
     s.Rule: Sort.RULE,
     s.Claim: Sort.CLAIM,
 }
@@ -60,6 +69,9 @@ class Symbol:
     sort: Sort
     # Its name where it is declared; None for a word of the language.
     span: Span | None = None
+
+
+THEIRS = Symbol(words.THEIRS, Sort.VALUE)
 
 
 def symbol_of(node: s.Named) -> Symbol:

@@ -13,7 +13,7 @@ from fleetrules.editing.glossary import Note
 from fleetrules.editing.project import path_named
 from fleetrules.editing.remarks import Remark
 from fleetrules.editing.tokens import Token
-from fleetrules.language.symbols import Sort
+from fleetrules.language.symbols import TOOLS, Sort
 from fleetrules.lsp.files import Files
 from fleetrules.lsp.positions import Positions
 
@@ -31,8 +31,7 @@ _LOOKS: dict[str, tuple[str, Kind]] = {
     Sort.REGION: ("variable", Kind.Constant),
     Sort.LET: ("variable", Kind.Constant),
     Sort.VAR: ("variable", Kind.Variable),
-    Sort.WEAPON: ("event", Kind.Event),
-    Sort.MOVE: ("event", Kind.Event),
+    **dict.fromkeys(TOOLS, ("event", Kind.Event)),
     Sort.RULE: ("function", Kind.Reference),
     Sort.CLAIM: ("function", Kind.Reference),
     Sort.VARIABLE: ("parameter", Kind.Variable),

@@ -16,8 +16,8 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.shapes import Offset, Shape
 from fleetrules.geometry.topology import Topology
 from fleetrules.model.syntax import Frozen, Instance, Node, Option
+from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.model.terms import Node as TermNode
-from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.spans import Source, Span
 
 # A field that holds any term. `Instance` cannot take the union `Term`, so this checks the base
@@ -52,8 +52,11 @@ class Kind(Node):
     shapes: tuple[Instance[Shape], ...]
     # Every way that a ship of this kind may lie.
     orientations: tuple[Instance[Shape], ...]
+    # Its count. While no player is chosen, these are the least and the greatest over all players.
     fewest: int
     most: int
+    # The fewest and the most for each player.
+    counts: tuple[tuple[int, int], ...]
     # The numbers that it is given by `with`, such as `with cost = 3`.
     numbers: dict[str, int]
     # A decoy is not in `ships` or `own`.
@@ -65,6 +68,10 @@ class Kind(Node):
         first, _, rest = self.title.partition(" ")
         return rest if rest and first.casefold() == "the" else self.title
 
+    def for_player(self, player: int) -> "Kind":
+        fewest, most = self.counts[player]
+        return self.model_copy(update={"fewest": fewest, "most": most})
+
 
 class Rule(Node):
     """A `rule` or a `claim`: a named condition on layouts, with its author's description."""
@@ -72,6 +79,16 @@ class Rule(Node):
     name: str
     text: str
     term: AnyTerm
+    # If it differs from player to player, its term for each, with `player` filled in.
+    by_player: tuple[AnyTerm, ...] = ()
+
+    @property
+    def is_void(self) -> bool:
+        """Whether it is true whatever the layout, as a rule for another player is."""
+        return isinstance(self.term, Const) and bool(self.term.value)
+
+    def for_player(self, player: int) -> "Rule":
+        return self.model_copy(update={"term": self.by_player[player]}) if self.by_player else self
 
 
 @dataclass(frozen=True)
@@ -204,13 +221,13 @@ class Shots(Frozen):
     score: AnyTerm
     equal_turns: bool
     # Player `p` is on team `p % teams`. Without teams there are as many as players.
-    players: int = 2
-    teams: int = 2
-    target: str = "chosen"
+    players: int
+    teams: int
+    target: str
     variables: tuple[Var, ...]
     weapons: tuple[Weapon, ...]
     moves: tuple[ShipMove, ...]
-    abilities: tuple[Ability, ...] = ()
+    abilities: tuple[Ability, ...]
     # In the order of running: a child's plain lines before its parent's, and its `also` lines
     # after.
     lines: tuple[OnLine, ...]
@@ -247,9 +264,9 @@ class Test(Node):
     # Each move with the reply to expect, and the checks between them.
     steps: tuple[tuple[str, str] | AnyTerm, ...]
     # Whose fleet the board is, if the test says.
-    player: int | None = None
+    player: int | None
     # The outcomes of its rolls, in order: numbers, and the names of cells in the ruleset's labels.
-    rolls: tuple[int | str, ...] = ()
+    rolls: tuple[int | str, ...]
 
 
 class Addition(Node):
@@ -324,6 +341,25 @@ class Ruleset(Frozen):
     text: str
     # The syntax that `text` is printed from.
     flat: Instance[FlatFile]
+    # For each player, the first player who has the same counts and rules.
+    alike: tuple[int, ...]
+    # The player whose counts, rules and claims it has, if `for_player` has chosen one.
+    player: int | None = None
+
+    @property
+    def fleets_differ(self) -> bool:
+        """Whether some players have other counts or rules than others, even if one is chosen."""
+        return any(self.alike)
+
+    def for_player(self, player: int) -> "Ruleset":
+        """The ruleset with this player's counts, rules and claims, none of which reads `player`."""
+        chosen = {
+            "player": player,
+            "kinds": tuple(kind.for_player(player) for kind in self.kinds),
+            "rules": tuple(rule.for_player(player) for rule in self.rules),
+            "claims": tuple(claim.for_player(player) for claim in self.claims),
+        }
+        return self.model_copy(update=chosen)
 
     @property
     def topology(self) -> Topology:

@@ -91,7 +91,7 @@ class Conditional(Expr):
 
 
 class Range(Expr):
-    """`low..high`, in a count or after a param."""
+    """`low..high`, in a count or a roll, or after a param."""
 
     low: Expr
     high: Expr
@@ -198,13 +198,21 @@ class Kind(Named):
     options: tuple[Option, ...]
 
 
-class Weapon(Named):
+class Tool(Named):
+    """An entry of `shots` that a player can use in place of a plain shot."""
+
+
+class Weapon(Tool):
     shape: Option
     options: tuple[Option, ...]
 
 
-class Move(Named):
+class Move(Tool):
     ships: Expr
+    options: tuple[Option, ...]
+
+
+class Ability(Tool):
     options: tuple[Option, ...]
 
 

@@ -146,6 +146,8 @@ SET_OPERATORS: dict[str, Operator] = {
 VALUES = ("true", "false", "ships", "edge", "corners", "land", "rows", "columns")
 SHOT_VALUES = tuple(word for word in SCENE_VALUES if word != "occupied")
 KEYWORDS = ("and", "or", "not", "if", "else", "in", "for")
+# The word before a variable of the player under fire, as in `theirs.mined`.
+THEIRS = "theirs"
 BLOCKS = ("board", "fleet", "adjacency", "shots")
 STATEMENTS = (
     *("ruleset", "extends", "drop", "param", "region", "let", "rule", "claim", "test"),
@@ -161,6 +163,7 @@ SETTINGS = {
     "shots": (
         *("per_turn", "reach", "repeat", "sinks", "announce"),
         *("defeat", "limit", "score", "equal_turns"),
+        *("players", "teams", "target"),
     ),
 }
 # The words that each setting takes. The first is its default, unless DEFAULTS has another.
@@ -177,6 +180,7 @@ CHOICES = {
     "announce": ("each", "after", "totals"),
     "limit": ("none",),
     "equal_turns": ("false", "true"),
+    "target": ("chosen", "next", "all"),
 }
 # The default values of settings, as rule text.
 DEFAULTS = {
@@ -194,10 +198,13 @@ DEFAULTS = {
     "sinks": "ship.damage == ship or overlaps(ship.damage, ship.vital)",
     "defeat": "all(s.sunk for s in ships)",
     "score": "count(s for s in ships if s.sunk)",
+    "players": "2",
+    # This name is no word of the language. language/inherited.py puts that setting in its place.
+    "teams": "players",
 }
-NUMBER_SETTINGS = ("width", "height", "gap", "per_turn", "limit", "score")
+NUMBER_SETTINGS = ("width", "height", "gap", "per_turn", "limit", "score", "players", "teams")
 TRUTH_SETTINGS = ("sinks", "defeat", "equal_turns")
-TEST_SETTINGS = ("own", "check")
+TEST_SETTINGS = ("player", "own", "rolls", "check")
 BUILT_IN_RULES = ("board", "fleet", "adjacency")
 RESERVED = frozenset(
     [
@@ -209,8 +216,8 @@ RESERVED = frozenset(
     ]
 )
 # The words that an author may use as names.
-HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS, *SHOT_VALUES, "decoys"]) - RESERVED
-# The events of a struck cell. The name of a weapon or a move is an event too, unless it is in
-# EVENTS.
+HIDEABLE = frozenset([*FUNCTIONS, *FOLDS, *CONSTANTS, *SHOT_VALUES, "decoys", THEIRS]) - RESERVED
+# The events of a struck cell. The name of a weapon, a move or an ability is an event too, unless it
+# is in EVENTS.
 CELL_EVENTS = ("miss", "hit", "sunk", "defeat")
 EVENTS = (*CELL_EVENTS, "turn")

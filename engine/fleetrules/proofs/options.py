@@ -10,7 +10,7 @@ from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError, Undecided
 from fleetrules.language.extends import merge
-from fleetrules.language.on_lines import HeldRepliesDiagnostic
+from fleetrules.language.held_replies import HeldRepliesDiagnostic
 from fleetrules.language.printer import quote
 from fleetrules.language.recovery import read
 from fleetrules.language.resolve import Analysis, Recipe, analyse

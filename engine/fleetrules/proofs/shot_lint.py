@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fleetrules.budget import Budget
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
-from fleetrules.language.on_lines import TELLING
+from fleetrules.language.held_replies import TELLING
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Tool, Weapon

@@ -33,15 +33,21 @@ def check(node: s.Expr, wanted: Type, scope: Scope, context: Context) -> Term:
 
 def first_value(node: s.Expr, scope: Scope, context: Context) -> Const:
     """The constant that a `var` starts as."""
-    checker = _checker(node, None, scope, context)
-    term = checker.folded(_within_limits(checker, node, checker.infer(node)))
+    term = any_constant(node, scope, context)
     if term.type not in (Type.NUMBER, Type.TRUTH, Type.PLACE):
         message = f"a variable holds a number, a condition or a place, not {term.type.value}"
         raise RuleError.at(node.span, message)
-    if not isinstance(term, Const):
-        raise AlreadyReported
     if term.type is Type.NUMBER and abs(term.value) > limits.LARGEST:
         raise RuleError.at(node.span, f"this number is past the limit of {limits.DIGITS} digits")
+    return term
+
+
+def any_constant(node: s.Expr, scope: Scope, context: Context) -> Const:
+    """A constant of whatever type it has, in a context that may read nothing."""
+    checker = _checker(node, None, scope, context)
+    term = checker.folded(_within_limits(checker, node, checker.infer(node)))
+    if not isinstance(term, Const):
+        raise AlreadyReported
     return term
 
 

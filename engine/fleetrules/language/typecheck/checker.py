@@ -5,7 +5,7 @@ from functools import partial
 
 from fleetrules import limits
 from fleetrules.errors import RuleError
-from fleetrules.language import hints
+from fleetrules.language import hints, players
 from fleetrules.language.costs import Costs
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.scope import AlreadyReported, Context, Scope
@@ -142,6 +142,11 @@ class TypeChecker:
         if isinstance(term, Const) or term.reads or term.free:
             return term
         return term if self.scope.work > limits.TOTAL_WORK else self._evaluated(term)
+
+    def with_player(self, term: Term) -> Term:
+        """The term with `player` filled in, if the context is that of one player."""
+        player = self.context.player
+        return term if player is None else players.filled(term, player, self.scope.topology)
 
     def _evaluated(self, term: Term) -> Const:
         return Const(term.span, term.type, closure(term, self.scope.topology)(Scene()))

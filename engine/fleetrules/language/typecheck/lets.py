@@ -27,7 +27,7 @@ def used(checker: TypeChecker, name: s.Name, let: Let, wanted: Type | None) -> T
     term = let.term
     if not isinstance(term, Const):
         _count(checker, name, let)
-        term = _shifted(term, len(checker.variables))
+        term = checker.with_player(_shifted(term, len(checker.variables)))
     if let.is_quoted:
         if wanted is Type.TEXT:
             return term  # With the span of its quotes, whose file has the labels to read it in.

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from fleetrules.errors import RuleError
 from fleetrules.language import hints, vocabulary
-from fleetrules.language.scope import RULE, AlreadyReported
-from fleetrules.language.symbols import Sort
+from fleetrules.language.scope import RULE, AlreadyReported, Scope
+from fleetrules.language.symbols import THEIRS, TOOLS, Sort
 from fleetrules.language.typecheck import lets
 from fleetrules.language.typecheck.checker import TypeChecker
 from fleetrules.model import syntax as s
@@ -25,9 +25,10 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         raise AlreadyReported
     if symbol is None:
         raise hints.unknown_name(node, wanted, checker.surroundings)
-    if symbol.sort in (Sort.WEAPON, Sort.MOVE):
+    if symbol.sort in TOOLS:
         if Reads.USE not in checker.context.may_read:
-            message = f"`{word}` is a {symbol.sort}, which has a value only in the lines of a shot"
+            what = symbol.sort.with_article
+            message = f"`{word}` is {what}, which has a value only in the lines of a shot"
             raise RuleError.at(span, message, hints.hiding(symbol))
         checker.allow(Reads.USE, span)
         return t.Using(span, word)
@@ -77,7 +78,8 @@ def _built_in(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         return Const(span, type_, word == "true")
     if word == "land":
         return _region(checker, node)
-    checker.need_board(span)
+    if reads is not Reads.PLAYER:
+        checker.need_board(span)
     if constant := words.CONSTANTS.get(word):
         if constant.needs_squares:
             checker.need_squares(node)
@@ -92,12 +94,14 @@ def _built_in(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         return t.Fleet(span, _kinds(checker, are_decoys=word == "decoys"))
     if word == "own" and _kinds(checker, are_decoys=True):
         return t.OwnFleet(span, _kinds(checker, are_decoys=False))
-    return t.SceneValue(span, word)
+    return checker.with_player(t.SceneValue(span, word))
 
 
 def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     word, span, scope = node.name.word, node.span, checker.scope
     symbol, kinds = checker.meaning(node.name), scope.kinds
+    if scope.names.references.get(node.owner.span) == THEIRS:
+        return _theirs(checker, node)
     if (
         isinstance(node.owner, s.Name)
         and node.owner.word == "own"
@@ -123,6 +127,31 @@ def attribute(checker: TypeChecker, node: s.Attribute) -> Term:
     if word == "name":
         return checker.finish(t.KindValue(span, ship, tuple(kind.title for kind in kinds)))
     return checker.finish(t.Attribute(span, ship, word))
+
+
+def _theirs(checker: TypeChecker, node: s.Attribute) -> Term:
+    """Check `theirs.NAME`, a variable of the player under fire."""
+    word, scope = node.name.word, checker.scope
+    if scope.doubts.may_give(words.THEIRS):
+        raise AlreadyReported
+    checker.need_board(node.span)
+    checker.allow(Reads.THEIRS, node.span)
+    return t.Theirs(node.span, variable_type(node.name, scope, "follow `theirs.`"), word)
+
+
+def variable_type(name: s.Name, scope: Scope, purpose: str) -> Type:
+    """The type of the `var` with this name. `purpose` ends the message "only a `var` can …"."""
+    word, symbol = name.word, scope.names.references.get(name.span)
+    if word in scope.variables:
+        return scope.variables[word].sort
+    if scope.doubts.may_give(word) or (symbol and symbol.sort is Sort.VAR):
+        raise AlreadyReported
+    if symbol:
+        what = symbol.sort.with_article if symbol.span else "a word of the language"
+        raise RuleError.at(name.span, f"`{word}` is {what}, and only a `var` can {purpose}")
+    known = scope.names.of_sort(Sort.VAR)
+    hint = choices(word, known) if known else f"add `var {word} = 0` to `shots`"
+    raise RuleError.at(name.span, f"no variable named `{word}`", hint)
 
 
 def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
