@@ -1,9 +1,11 @@
-"""Checks an argument of the public interface that must be True or False."""
+"""Checks the arguments of the public interface that must be True or False, or a player."""
 
+from numbers import Integral
 from typing import Any
 
+from fleetrules import limits
 from fleetrules.errors import InputError
-from fleetrules.wording import shorten
+from fleetrules.wording import listing, shorten
 
 
 def flag(name: str, value: Any) -> bool:
@@ -11,3 +13,14 @@ def flag(name: str, value: Any) -> bool:
     if value is not None and (hasattr(value, "__len__") or value not in (True, False)):
         raise InputError(f"`{name}` must be True or False, not {shorten(repr(value))}")
     return bool(value)
+
+
+def player_number(value: Any, players: int, ruleset: str) -> int:
+    """The value as one of so many players. A bool is refused, though Python takes it for 0 or 1."""
+    known = listing(list(map(str, range(players))))
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"a player is a whole number, such as 0, not {shorten(repr(value))}")
+    if not 0 <= (number := int(value)) < players:
+        named = f"player {number}" if abs(number) <= limits.LARGEST else "such player"
+        raise InputError(f"there is no {named} under {ruleset}; the players are {known}")
+    return number

@@ -136,6 +136,14 @@ def kinds_counted(number: int, names: list[str]) -> str:
     return f"{number:,} {listing(names, 'or')} ships"
 
 
+def player_needed(ruleset: str, players: int, option: str) -> str:
+    """The refusal of a question about boards that does not say whose. `option` is how to say it."""
+    return (
+        f"the players' fleets differ under {ruleset}; say whose is meant with {option}, "
+        f"where the players are {listing(list(map(str, range(players))))}"
+    )
+
+
 def shorten(text: str, length: int = 40) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator
 from itertools import chain
-from typing import Any
 
-from fleetrules.api.narrowing import narrowed_by
+from fleetrules.api.narrowing import Narrowed
 from fleetrules.budget import Budget
-from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.compile.problem import problem_of
 from fleetrules.errors import Impossible
@@ -14,8 +12,7 @@ from fleetrules.layouts.placing import Spot, spots
 from fleetrules.search import chooser
 
 
-def every_spot(checker: Checker, kind: str, given: Any, budget: Budget) -> list[Spot]:
-    narrowed = narrowed_by(given, checker, budget)
+def every_spot(narrowed: Narrowed, kind: str, budget: Budget) -> list[Spot]:
     found = spots(narrowed.checker, narrowed.problem, narrowed.taken, kind, budget)
     if narrowed.grid and not found:
         narrowed.grid.refuse_if_all_known()
@@ -23,10 +20,9 @@ def every_spot(checker: Checker, kind: str, given: Any, budget: Budget) -> list[
 
 
 def every_layout(
-    checker: Checker, given: Any, allow_empty: bool, budget: Budget
+    narrowed: Narrowed, name: str, allow_empty: bool, budget: Budget
 ) -> Iterator[Layout]:
-    """The layouts as they are found. `given` is read at once, and the search starts on demand."""
-    narrowed = narrowed_by(given, checker, budget)
+    """The layouts as they are found. The search starts on demand. `name` is for the rules."""
     problem = narrowed.problem
     layouts = narrowed.checker.witnesses(problem.wholes(chooser.every(problem, budget)))
 
@@ -39,7 +35,6 @@ def every_layout(
                 if problem.is_given
                 else "it has no valid layout"
             )
-            name = checker.compiled.ruleset.name
             raise Impossible(f"impossible under {name}: {obstacle or what}")
         yield layout
 

@@ -11,9 +11,12 @@ from fleetrules.check.checker import Checker
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.given_conditions import narrowed, ruleset_for
 from fleetrules.compile.problem import Problem, problem_of
+from fleetrules.errors import InputError
 from fleetrules.formats.given import Given
 from fleetrules.formats.known import Known
+from fleetrules.formats.marks import Marks
 from fleetrules.layouts.placing import with_ships
+from fleetrules.model.rulebook import whose
 from fleetrules.play.view import View
 from fleetrules.play.view_conditions import problem_given
 from fleetrules.puzzles.solving import note_on
@@ -48,20 +51,26 @@ class Narrowed(NamedTuple):
 
 def narrowed_by(given: Any, checker: Checker, budget: Budget) -> Narrowed:
     """`checker` has the rules that the caller asked under, and the marks to read `given` by."""
-
-    def checker_for(compiled: Compiled) -> Checker:
-        return checker if compiled is checker.compiled else compiled.derived(Checker)
-
     if given is None:
         return Narrowed(checker, problem_of(checker.compiled, budget))
-    if isinstance(given, View):
-        problem = problem_given(given, checker.compiled, budget)
-        return Narrowed(checker_for(problem.compiled), problem)
     grid, ships = read_given(given, checker).known
-    own = checker_for(ruleset_for(grid, checker.compiled)) if grid else checker
+    compiled = ruleset_for(grid, checker.compiled) if grid else checker.compiled
+    own = checker if compiled is checker.compiled else compiled.derived(Checker)
     problem, taken = problem_of(own.compiled, budget), 0
     if grid:
         problem = narrowed(problem, grid)
     if ships:
         problem, taken = with_ships(own, problem, ships, budget)
     return Narrowed(own, problem, taken, grid)
+
+
+def narrowed_by_view(view: View, compiled: Compiled, marks: Marks, budget: Budget) -> Narrowed:
+    """A view is about one sea, whose fleet is meant even if the rules name no player."""
+    problem = problem_given(view, compiled, budget)
+    asked, seen = compiled.ruleset, problem.compiled.ruleset
+    if asked.fleets_differ and asked.player not in (None, seen.player):
+        raise InputError(
+            f"this view is of the fleet of {whose(seen)}, but the rules were chosen for "
+            f"{whose(asked)}; a view names its own sea, so it needs no `for_player`"
+        )
+    return Narrowed(Checker(problem.compiled, marks), problem)

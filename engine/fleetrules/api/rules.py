@@ -5,6 +5,7 @@ This is a facade: each member passes its arguments on to the package that does t
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, BinaryIO, TypedDict, Unpack
 
@@ -12,7 +13,7 @@ from fleetrules import limits
 from fleetrules.api.checking import report_on, reports, verdicts
 from fleetrules.api.inputs import givens_of, one_board, only
 from fleetrules.api.listing import every_layout, every_spot
-from fleetrules.api.narrowing import Read, narrowed_by, read_given
+from fleetrules.api.narrowing import Narrowed, Read, narrowed_by, narrowed_by_view, read_given
 from fleetrules.api.sheets import sheet
 from fleetrules.api.solving import solution, solutions
 from fleetrules.api.summary import summary
@@ -21,9 +22,10 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.check.report import Report
 from fleetrules.compile.compiled import Compiled
-from fleetrules.flags import flag
+from fleetrules.flags import flag, player_number
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
+from fleetrules.language.players import for_each
 from fleetrules.language.resolve import Recipe, condition
 from fleetrules.language.sources import from_text
 from fleetrules.layouts import census
@@ -31,9 +33,13 @@ from fleetrules.layouts.census import Count, Heatmap
 from fleetrules.layouts.marking import Labels, Marking
 from fleetrules.layouts.near_misses import MissWriter, NearMiss, NearMisses
 from fleetrules.layouts.placing import PartialChecker, Spot
-from fleetrules.layouts.samples import Sampler, Samples, fleets
+from fleetrules.layouts.samples import Sampler, Samples, fleet_for_each_player
+from fleetrules.model.rulebook import title
+from fleetrules.model.ruleset import Ruleset
+from fleetrules.model.terms import Logic
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
+from fleetrules.play.view import View
 from fleetrules.proofs.diff import Difference, difference
 from fleetrules.proofs.findings import Finding
 from fleetrules.proofs.lint import lint
@@ -79,22 +85,55 @@ class Rules:
     - `memory` is the most that a search may use, in bytes.
     - `seed` makes a random result repeatable.
     - `progress` is called now and then with the share of the work that is done, from 0 to 1.
+
+    If `fleets_differ`, a question about boards is asked of `for_player(n)`, and is refused here.
+    Only `given` as a `View` needs no player, since it is about one player's sea.
     """
 
     def __init__(
-        self, compiled: Compiled, marks: Marks | None = None, recipe: Recipe | None = None
+        self,
+        compiled: Compiled,
+        marks: Marks | None = None,
+        recipe: Recipe | None = None,
+        player: int | None = None,
     ) -> None:
-        self._compiled = compiled
+        self._compiled = compiled if player is None else compiled.for_player(player)
+        self._marks = marks or compiled.marks
         self._recipe = recipe or Recipe.standalone(Source("<ruleset>", self.source))
-        has_own_marks = marks is not None and marks != compiled.marks
-        self._checker = Checker(compiled, marks) if has_own_marks else compiled.derived(Checker)
-        self._partial = PartialChecker(self._checker)
+        self._player = player
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rules, (self._compiled, self._checker.marks, self._recipe)
+        return Rules, (self._compiled, self._marks, self._recipe, self._player)
 
     def __repr__(self) -> str:
-        return f"<Rules {self.name}>"
+        whose = "" if self._player is None else f" for player {self._player}"
+        return f"<Rules {self.name}{whose}>"
+
+    @property
+    def _ruleset(self) -> Ruleset:
+        """The ruleset of this very player. The compiled one may be that of another who is alike."""
+        ruleset = self._compiled.ruleset
+        return ruleset if self._player is None else ruleset.for_player(self._player)
+
+    @property
+    def _one_fleet(self) -> Compiled:
+        """The rules for a question about boards. Raises InputError if a player must be chosen."""
+        self._compiled.require_one_fleet()
+        return self._compiled
+
+    @cached_property
+    def _checker(self) -> Checker:
+        compiled, marks = self._compiled, self._marks
+        return compiled.derived(Checker) if marks == compiled.marks else Checker(compiled, marks)
+
+    @cached_property
+    def _partial(self) -> PartialChecker:
+        return PartialChecker(self._checker)
+
+    def _narrowed(self, given: Any, budget: Budget) -> Narrowed:
+        if isinstance(given, View):
+            return narrowed_by_view(given, self._compiled, self._marks, budget)
+        return narrowed_by(given, self._checker, budget)
 
     @property
     def name(self) -> str:
@@ -136,9 +175,39 @@ class Rules:
         """The text of one rule file with the same meaning and no `extends`."""
         return self._compiled.ruleset.text
 
+    @property
+    def players(self) -> int:
+        """How many players a game has. They are numbered from 0, in the order of their turns."""
+        return self._compiled.ruleset.shots.players
+
+    @property
+    def teams(self) -> int:
+        """How many teams there are. Player `p` is on team `p % teams`, by default alone."""
+        return self._compiled.ruleset.shots.teams
+
+    @property
+    def target(self) -> str:
+        """Which rivals a move strikes: the `"chosen"` one, the `"next"` one, or `"all"`."""
+        return self._compiled.ruleset.shots.target
+
+    @property
+    def fleets_differ(self) -> bool:
+        """Whether the counts of ships, or the rules on placing them, depend on the player."""
+        return self._compiled.ruleset.fleets_differ
+
+    @property
+    def player(self) -> int | None:
+        """The player that `for_player` has chosen, or None."""
+        return self._player
+
+    def for_player(self, n: int) -> "Rules":
+        """The same rules and marks, for questions about the boards of player `n`."""
+        player = player_number(n, self.players, self.name)
+        return Rules(self._compiled, self._marks, self._recipe, player)
+
     def to_json(self) -> dict[str, Any]:
         """A summary of the ruleset for other programs: its board, fleet, rules and shots."""
-        return summary(self._compiled.ruleset)
+        return summary(self._ruleset)
 
     def with_marks(
         self,
@@ -153,8 +222,8 @@ class Rules:
         `water`, `hit` and `missed` are the marks of water, of a hit ship cell and of shot water.
         `ship` is a mark that means a ship, even if it usually means something else.
         """
-        marks = self._checker.marks.override(water=water, hit=hit, missed=missed, ship=ship)
-        return Rules(self._compiled, marks, self._recipe)
+        marks = self._marks.override(water=water, hit=hit, missed=missed, ship=ship)
+        return Rules(self._compiled, marks, self._recipe, self._player)
 
     def check(
         self, board: Any, *, partial: bool = False, timeout: Seconds = limits.TIMEOUT
@@ -233,7 +302,7 @@ class Rules:
 
         `protocol` is `"codeforces"` or `"codingame"`.
         """
-        return judge_input(protocol, self._compiled, text, Budget.of(timeout))
+        return judge_input(protocol, self._one_fleet, text, Budget.of(timeout))
 
     def outcomes(self, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Outcome]:
         """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""
@@ -253,9 +322,15 @@ class Rules:
         return options(self._compiled.ruleset, self._recipe, Budget.of(timeout))
 
     def prove(self, expression: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
-        """Whether a condition holds for every valid layout, with a counterexample if not."""
-        term = condition(from_text(expression, "<claim>"), self._compiled.ruleset)
-        return prove(self._compiled, term, Budget.of(timeout))
+        """Whether a condition holds for every valid layout, with a counterexample if not.
+
+        If it reads `player` and none is chosen, it must hold for every player.
+        """
+        compiled, ruleset = self._one_fleet, self._ruleset
+        term = condition(from_text(expression, "<claim>"), ruleset)
+        each = for_each(term, self.players, ruleset.topology)
+        for_all = each[0] if len(each) == 1 else Logic(term.span, "and", each)
+        return prove(compiled, for_all, Budget.of(timeout))
 
     def read_given(self, source: Any) -> Read:
         """Read a `given` once, so that it can be passed to several methods.
@@ -269,7 +344,8 @@ class Rules:
         self, kind: str, *, given: Any = None, timeout: Seconds = limits.TIMEOUT
     ) -> list[Spot]:
         """Each placement of one more ship of this kind after which the fleet can be completed."""
-        return every_spot(self._checker, kind, given, Budget.of(timeout))
+        budget = Budget.of(timeout)
+        return every_spot(self._narrowed(given, budget), kind, budget)
 
     def enumerate(
         self, *, given: Any = None, allow_empty: bool = True, timeout: Seconds = None
@@ -278,8 +354,9 @@ class Rules:
 
         With `allow_empty=False`, it raises Impossible, with the reason, if there is no layout.
         """
-        allow_empty = flag("allow_empty", allow_empty)
-        return every_layout(self._checker, given, allow_empty, Budget.of(timeout))
+        allow_empty, budget = flag("allow_empty", allow_empty), Budget.of(timeout)
+        name = title(self._compiled.ruleset)
+        return every_layout(self._narrowed(given, budget), name, allow_empty, budget)
 
     def count(
         self,
@@ -294,7 +371,7 @@ class Rules:
         The count is exact if time and memory allow. Otherwise it is an estimate, and says so.
         """
         budget = Budget.of(timeout, memory, progress)
-        return census.count(narrowed_by(given, self._checker, budget).problem, budget)
+        return census.count(self._narrowed(given, budget).problem, budget)
 
     def heatmap(
         self,
@@ -309,7 +386,7 @@ class Rules:
         Like `count`, it gives an estimate, and says so, if time or memory is too short.
         """
         budget = Budget.of(timeout, memory, progress)
-        return census.heatmap(narrowed_by(given, self._checker, budget).problem, budget)
+        return census.heatmap(self._narrowed(given, budget).problem, budget)
 
     def _sampler(
         self,
@@ -323,7 +400,7 @@ class Rules:
         progress: Progress | None = None,
     ) -> Sampler:
         budget = Budget.of(timeout, memory, progress)
-        checker, problem, *_ = narrowed_by(given, self._checker, budget)
+        checker, problem, *_ = self._narrowed(given, budget)
         return Sampler(checker, problem, budget, n, seed, unique, uniform)
 
     def samples(
@@ -383,14 +460,14 @@ class Rules:
         *,
         timeout: Seconds = limits.TIMEOUT,
         memory: int = limits.MEMORY,
-    ) -> tuple[Layout, Layout, bool]:
-        """Two random layouts for a game, and whether they are exactly uniform.
+    ) -> tuple[Any, ...]:
+        """A random `Layout` for each player of a game, and then whether all are exactly uniform.
 
         Where uniform ones would keep the players waiting, they come from a quicker method.
         """
         seed = random.getrandbits(64) if seed is None else seed
-        (first, second), uniform = fleets(self._checker, seed, Budget.of(timeout, memory))
-        return first, second, uniform
+        layouts, uniform = fleet_for_each_player(self._compiled, seed, Budget.of(timeout, memory))
+        return *layouts, uniform
 
     def sheet(self, boards: Iterable[Layout | NearMiss], n: int | None = None) -> Iterator[str]:
         """The lines of one SVG picture that shows these layouts or near misses.
@@ -435,7 +512,7 @@ class Rules:
         by its exit status. `time_limit` is for each run of a command.
         """
         tried = validator_of(validator, time_limit, flag("each", each))
-        return probe(self._compiled, tried, seed, Budget.of(timeout, progress=progress))
+        return probe(self._one_fleet, tried, seed, Budget.of(timeout, progress=progress))
 
     def suite(
         self,
@@ -446,7 +523,7 @@ class Rules:
         progress: Progress | None = None,
     ) -> Suite:
         """`n` boards with verdicts, to test other validators: valid ones, and near misses."""
-        return suite(self._compiled, n, seed, Budget.of(timeout, progress=progress))
+        return suite(self._one_fleet, n, seed, Budget.of(timeout, progress=progress))
 
     def solve(
         self,
@@ -508,14 +585,14 @@ class Rules:
         from fleetrules.puzzles.exporting import writer_for
         from fleetrules.puzzles.making import puzzles
 
-        writer_for(format, self._compiled)
-        return puzzles(self._compiled, n, seed, difficulty, Budget.of(timeout, progress=progress))
+        writer_for(format, self._one_fleet)
+        return puzzles(self._one_fleet, n, seed, difficulty, Budget.of(timeout, progress=progress))
 
     def booklet(self, puzzles: Iterable[Puzzle]) -> str:
         """HTML to print: the rules, these puzzles with their grades, and then their answers."""
         from fleetrules.puzzles.booklet import booklet
 
-        return booklet(self._compiled, list(puzzles))
+        return booklet(self._one_fleet, list(puzzles))
 
 
 def diff(a: Rules, b: Rules, *, timeout: Seconds = limits.TIMEOUT) -> Difference:

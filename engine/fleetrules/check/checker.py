@@ -43,6 +43,7 @@ class Checker:
     def __init__(
         self, compiled: Compiled, marks: Marks | None = None, is_partial: bool = False
     ) -> None:
+        compiled.require_one_fleet()
         self.compiled, self._is_partial = compiled, is_partial
         self.marks = marks or compiled.marks
 

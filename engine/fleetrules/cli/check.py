@@ -15,6 +15,7 @@ def check(
         list[str] | None, Argument(help="Board files; - or none for standard input.")
     ] = None,
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     partial: Annotated[
         bool, Option("--partial", help="Take each board as the ships placed so far.")
     ] = False,
@@ -35,7 +36,7 @@ def check(
     config: o.Config = None,
 ) -> None:
     """Say whether each board is valid, and why not."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     rules = rules.with_marks(water=water, hit=hit, missed=missed, ship=ship)
     statuses = set()
     with working("checking"):
@@ -63,7 +64,7 @@ def _status(report: Report) -> Status:
 
 
 def print_report(report: Report, rules: Rules, partial: bool = False) -> None:
-    where, under = f"{report.file}:{report.line}: ", f" under {rules.name}"
+    where, under = f"{report.file}:{report.line}: ", f" under {o.title(rules)}"
     if report.reason:
         say(where, ("unknown", "yellow"), f"{under}: {report.reason}")
     elif report.valid:

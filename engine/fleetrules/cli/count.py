@@ -9,6 +9,7 @@ from fleetrules.cli.output import Status, emit, say, searching
 
 def count(
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     given: o.Given = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
@@ -18,7 +19,7 @@ def count(
     config: o.Config = None,
 ) -> None:
     """Count the valid layouts: exactly, or past the budgets as an estimate that says so."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     with searching("counting", {"count": None, "exact": False} if as_json else None) as progress:
         known, under = o.given(given, rules)
         found = rules.count(given=known, timeout=timeout, memory=memory << 20, progress=progress)

@@ -13,6 +13,7 @@ from fleetrules.wording import plural
 
 def enumerate(
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     n: Annotated[
         int | None, Option("-n", metavar="N", min=0, max=10**18, help="Stop after this many.")
     ] = None,
@@ -24,7 +25,7 @@ def enumerate(
     config: o.Config = None,
 ) -> None:
     """Stream every valid layout, each once."""
-    rules, count = o.chosen(ruleset, settings, config), 0
+    rules, count = o.for_player(o.chosen(ruleset, settings, config), player), 0
     with searching("enumerating"):
         known, under = o.given(given, rules)
         layouts = rules.enumerate(given=known, allow_empty=False, timeout=timeout)

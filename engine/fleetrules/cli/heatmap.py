@@ -28,6 +28,7 @@ class Format(StrEnum):
 
 def heatmap(
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     given: o.Given = None,
     form: Annotated[Format, Option("--format", help="How to print it.")] = Format.grid,
     as_json: o.Json = False,
@@ -38,7 +39,7 @@ def heatmap(
     config: o.Config = None,
 ) -> None:
     """For each cell, count the layouts that have a ship there."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     form = Format.json if as_json else form
     unknown = {"count": None, "exact": False, "cells": None} if form is Format.json else None
     with searching("counting", unknown) as progress:

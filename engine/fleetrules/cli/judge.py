@@ -24,13 +24,14 @@ def judge(
     ],
     file: Annotated[str, Argument(help="The input; - for standard input.")] = "-",
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     timeout: o.Timeout = limits.TIMEOUT,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
     """Answer as Codeforces 100H or CodinGame's Battleship expects."""
     (rules,) = o.several([ruleset or protocol.value], settings, config, has_fixed_boards=True)
-    source = o.source(file)
+    rules, source = o.for_player(rules, player), o.source(file)
     with (
         open_bytes(source) if isinstance(source, Path) else contextlib.nullcontext(source) as stream
     ):

@@ -13,7 +13,7 @@ from typer import Argument, Context, Option
 import fleetrules
 from fleetrules import InputError, Rules
 from fleetrules.cli.output import remark, telling_attempts
-from fleetrules.wording import shorten
+from fleetrules.wording import listing, player_needed, shorten
 
 
 def ruleset_names(incomplete: str) -> list[str]:
@@ -54,6 +54,10 @@ Set = Annotated[
         metavar="NAME=VALUE",
         help="Give a param, a setting or a kind's count, as in width=8. May be repeated.",
     ),
+]
+Player = Annotated[
+    int | None,
+    Option("--player", metavar="N", help="Whose fleet is meant, from 0, where fleets differ."),
 ]
 Config = Annotated[Path | None, Option("--config", metavar="FILE", help="The config file to use.")]
 Json = Annotated[bool, Option("--json", help="Print JSON, one object a line.")]
@@ -150,6 +154,21 @@ def chosen(wanted: str | None, settings: list[str] | None, config: Path | None) 
     return several([wanted], settings, config)[0]
 
 
+def for_player(rules: Rules, player: int | None) -> Rules:
+    """The rules for a question about boards, which needs `--player` if the fleets differ."""
+    if player is not None:
+        return rules.for_player(player)
+    if rules.fleets_differ:
+        raise InputError(player_needed(rules.name, rules.players, "`--player N`"))
+    return rules
+
+
+def title(rules: Rules) -> str:
+    """What to call the rules in an answer: their name, and the player if that matters."""
+    is_for_one = rules.fleets_differ and rules.player is not None
+    return f"{rules.name} for player {rules.player}" if is_for_one else rules.name
+
+
 def source(file: str) -> Path | BinaryIO:
     """The file of this name, or standard input for `-`."""
     return standard_input() if file == "-" else Path(file)
@@ -166,17 +185,18 @@ def standard_input() -> BinaryIO:
 
 def with_advice(note: str) -> str:
     """Adds to a note that a puzzle is for other rules the options that would choose those."""
-    return f"{note}; choose it with {'--rules and --set' if '=' in note else '--rules'}"
+    needed = {"--rules": True, "--set": "=" in note, "--player": " for player" in note}
+    return f"{note}; choose it with {listing([name for name in needed if needed[name]])}"
 
 
 def given(file: str | None, rules: Rules) -> tuple[object, str]:
     """Reads the file of `--given`. Returns its content, and what to call the rules for it."""
     if file is None:
-        return None, rules.name
+        return None, title(rules)
     read = rules.read_given(source(file))
     if read.note:
         remark(with_advice(read.note))
-    return read, "the puzzle's own fleet" if read.has_own_fleet else rules.name
+    return read, "the puzzle's own fleet" if read.has_own_fleet else title(rules)
 
 
 def uniform(exact: bool, any_: bool) -> bool | None:

@@ -15,6 +15,7 @@ from fleetrules.wording import plural
 def probe(
     command: Annotated[list[str], Argument(help="The validator and its arguments, after --.")],
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     each: Annotated[
         bool, Option("--each", help="One board a run, judged by exit status: 0 valid, 1 invalid.")
     ] = False,
@@ -35,7 +36,7 @@ def probe(
 
     By default it gets a count and up to ten boards of * and 0, and prints YES or NO for each.
     """
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     limit = min(time_limit, timeout or time_limit)
     with searching("probing") as progress:
         report = rules.probe(
@@ -46,9 +47,9 @@ def probe(
             emit(disagreement.to_json())
         if report.doubt:
             remark(str(report.doubt))
-        remark(f"{plural(report.boards, 'board')} tried under {rules.name}")
+        remark(f"{plural(report.boards, 'board')} tried under {o.title(rules)}")
     else:
-        say(f"{report} under {rules.name}")
+        say(f"{report} under {o.title(rules)}")
     if save and report.disagreements:
         write_atomically(save, report.disagreements[0].input)
         remark(f"saved the first failing input as {save}")

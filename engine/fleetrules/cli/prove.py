@@ -19,6 +19,7 @@ _VERDICTS = {
 def prove(
     expression: Annotated[str, Argument(help="A condition, as a rule would state it.")],
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
     verbose: o.Verbose = False,
@@ -26,7 +27,7 @@ def prove(
     config: o.Config = None,
 ) -> None:
     """Prove that something holds for every valid layout, or show one where it doesn't."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     with searching("proving", {"verdict": "unknown", "counterexample": None} if as_json else None):
         proof = rules.prove(expression, timeout=timeout)
     style, status = _VERDICTS[proof.verdict]
@@ -34,7 +35,7 @@ def prove(
         emit(proof.to_json())
     else:
         reason = f": {proof.reason}" if proof.reason else ""
-        say((proof.verdict, style), f" under {rules.name}", reason)
+        say((proof.verdict, style), f" under {o.title(rules)}", reason)
         if proof.counterexample:
             say(str(proof.counterexample))
     raise Exit(status)

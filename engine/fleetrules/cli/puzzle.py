@@ -32,6 +32,7 @@ class Difficulty(StrEnum):
 
 def puzzle(
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     n: Annotated[int, Option("-n", metavar="N", min=1, help="How many.")] = 1,
     difficulty: Annotated[
         Difficulty | None,
@@ -54,7 +55,7 @@ def puzzle(
     config: o.Config = None,
 ) -> None:
     """Make graded Solitaire puzzles, each with exactly one solution."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     form = Format.json if as_json else form
     if form is Format.svg and n > 1:
         raise InputError("an SVG holds one puzzle; use --format html for a booklet")
@@ -103,6 +104,6 @@ def _print(made: list[Puzzle], form: Format, rules: Rules) -> None:
 def _summary(made: list[Puzzle], rules: Rules) -> str:
     grades = Counter(puzzle.difficulty or "not graded in time" for puzzle in made)
     if len(made) == 1:
-        return f"a puzzle under {rules.name}, with one solution: {next(iter(grades))}"
+        return f"a puzzle under {o.title(rules)}, with one solution: {next(iter(grades))}"
     spread = listing([f"{count:,} {grade}" for grade, count in grades.most_common()])
-    return f"{len(made):,} puzzles under {rules.name}, each with one solution: {spread}"
+    return f"{len(made):,} puzzles under {o.title(rules)}, each with one solution: {spread}"

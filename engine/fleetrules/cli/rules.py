@@ -105,12 +105,17 @@ def _one(
 def show(
     name: _Name = None,
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     as_json: o.Json = False,
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Print a ruleset as one file, with its house rules and settings. The text loads again."""
+    """Print a ruleset as one file, with its house rules and settings. The text loads again.
+
+    The text is the same for all players. With --player, the JSON has that player's fleet.
+    """
     rules = _one(name, ruleset, settings, config)
+    rules = rules if player is None else rules.for_player(player)
     emit(rules.to_json()) if as_json else write(rules.source.rstrip("\n"))
 
 

@@ -33,6 +33,7 @@ class Labels(StrEnum):
 
 def sample(
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     n: Annotated[int, Option("-n", metavar="N", min=0, max=10**18, help="How many.")] = 1,
     seed: o.Seed = None,
     form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
@@ -61,7 +62,7 @@ def sample(
     config: o.Config = None,
 ) -> None:
     """Draw valid layouts, exactly uniformly where that can be done in time; or near misses."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     form = Format.json if as_json else form
     if form is Format.npy and sys.stdout.isatty():
         raise InputError("npy is binary; send it to a file, as in `> boards.npy`")
@@ -110,9 +111,7 @@ def sample(
             remark((f"the layouts so far are {_worded(stream)}", "dim"))
         raise
     if not isinstance(stream, Samples):
-        remark(
-            (f"{plural(n, 'board')} breaking `{breaking}` under {rules.name}, not uniform", "dim")
-        )
+        remark((f"{plural(n, 'board')} breaking `{breaking}` under {under}, not uniform", "dim"))
     elif form is Format.grid or stream.caveat:
         remark((f"{plural(n, 'layout')} under {under}, {_worded(stream)}", "dim"))
 

@@ -17,6 +17,7 @@ def shoot(
         list[str], Argument(help="Shots in order, such as B2, bomb@B2 or sail@B2>B4.")
     ],
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     own: Annotated[
         str | None,
         Option("--own", metavar="FILE", help="The shooter's board; by default the same, unhurt."),
@@ -30,7 +31,8 @@ def shoot(
     config: o.Config = None,
 ) -> None:
     """Answer shots at one board."""
-    rules = o.chosen(ruleset, settings, config).with_marks(water=water, hit=hit, missed=missed)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
+    rules = rules.with_marks(water=water, hit=hit, missed=missed)
     if file == own == "-":
         raise InputError("only one of the two boards can come from standard input")
     try:
@@ -38,7 +40,7 @@ def shoot(
         home = None if own is None else o.source(own)
         answers = rules.replies_by_move(o.source(file), *moves, own=home, timeout=timeout)
         if not as_json:
-            remark((f"under {rules.name}", "dim"))
+            remark((f"under {o.title(rules)}", "dim"))
         with working("reading the board"):
             for move, replies in zip(moves, answers, strict=True):
                 for reply in replies:

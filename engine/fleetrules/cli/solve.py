@@ -16,6 +16,7 @@ def solve(
         str, Argument(help="Text, JSON, puzz.link URLs, Boats IDs or .dzn; - for standard input.")
     ] = "-",
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     count: Annotated[bool, Option("--count", help="Count all of the solutions.")] = False,
     explain: Annotated[bool, Option("--explain", help="Print each step with its reason.")] = False,
     as_json: o.Json = False,
@@ -25,7 +26,7 @@ def solve(
     config: o.Config = None,
 ) -> None:
     """Solve Solitaire Battleships (Bimaru), and give its grade if the solution is unique."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     statuses = set()
     with searching("solving", {"solution": None, "unknown": True} if as_json else None):
         solutions = rules.solve_each(o.source(file), count=count, explain=explain, timeout=timeout)
@@ -37,7 +38,7 @@ def solve(
             if as_json:
                 emit(found.to_json())
             else:
-                under = "its own fleet" if found.fleet else rules.name
+                under = "its own fleet" if found.fleet else o.title(rules)
                 title = f"# {found.file}:{found.line}, under {under}: {_verdict(found)}"
                 # As comments, so that `check` reads the output with its steps too.
                 steps = [indent(str(step), "# ") for step in found.steps or ()]

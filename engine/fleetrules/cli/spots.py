@@ -13,6 +13,7 @@ from fleetrules.wording import plural, shorten
 def spots(
     kind: Annotated[str, Argument(help="The kind of the next ship.")],
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     given: o.Given = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
@@ -21,7 +22,7 @@ def spots(
     config: o.Config = None,
 ) -> None:
     """List where one more ship may lie, so that the fleet can still be completed."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     with searching("placing", {"cells": None} if as_json else None):
         known, under = o.given(given, rules)
         found = rules.spots(kind, given=known, timeout=timeout)

@@ -16,6 +16,7 @@ def suite(
         Path, Option("--out", metavar="FOLDER", help="Where to write it. Nothing is overwritten.")
     ],
     ruleset: o.Ruleset = None,
+    player: o.Player = None,
     n: Annotated[int, Option("-n", metavar="N", help="How many boards.")] = 100,
     seed: o.Seed = None,
     as_json: o.Json = False,
@@ -25,7 +26,7 @@ def suite(
     config: o.Config = None,
 ) -> None:
     """Write test files for other validators, and a sheet to print with its key."""
-    rules = o.chosen(ruleset, settings, config)
+    rules = o.for_player(o.chosen(ruleset, settings, config), player)
     with searching("making a suite") as progress:
         made = rules.suite(n, seed, timeout=timeout, progress=progress)
     made.save(out)
@@ -35,7 +36,7 @@ def suite(
     else:
         valid, faults = sum(c.valid for c in made.cases), {c.fault for c in made.cases} - {None}
         misses = f"{n - valid:,} invalid, of {plural(len(faults), 'sort')}"
-        say(f"{plural(n, 'board')} under {rules.name} in {out}: {valid:,} valid and {misses}")
+        say(f"{plural(n, 'board')} under {o.title(rules)} in {out}: {valid:,} valid and {misses}")
     if made.left_out:
         remark(f"with -n {made.n_for_every_sort} it would also show: {'; '.join(made.left_out)}")
     if repeats := n - len({tuple(case.grid) for case in made.cases}):

@@ -9,13 +9,14 @@ from fleetrules.budget import UNLIMITED, Budget
 from fleetrules.compile.deriving import Deriving
 from fleetrules.compile.footprint import Footprint, Stock, require_memory
 from fleetrules.compile.placements import Placement, in_order
-from fleetrules.errors import Undecided
+from fleetrules.errors import InputError, Undecided
 from fleetrules.geometry.masks import bits
 from fleetrules.geometry.stamps import stamps_of
 from fleetrules.language.evaluate import Closure, rule_closure
 from fleetrules.language.resolve import Recipe, resolve
 from fleetrules.model.ruleset import Kind, Ruleset
 from fleetrules.spans import Source
+from fleetrules.wording import player_needed
 
 
 class Compiled(Deriving):
@@ -42,14 +43,37 @@ class Compiled(Deriving):
         # The checker meets the same few placements board after board.
         self.ship = lru_cache(maxsize=4096)(self._new_ship)
         self._placements: tuple[Placement, ...] | None = None
+        # All that `for_player` has made, which they share, each under its first player.
+        self._by_player: dict[int, Compiled] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Closures cannot be pickled, so another process compiles the text for itself.
-        return from_resolved_text, (self.ruleset.text, self.ruleset.layout_settings)
+        ruleset = self.ruleset
+        return from_resolved_text, (ruleset.text, ruleset.layout_settings, ruleset.player)
 
     def for_player(self, player: int) -> "Compiled":
-        """The ruleset with the fleet and the rules of one player."""
-        return self
+        """The ruleset with one player's counts and rules. Players with the same ones share it.
+
+        So its `ruleset` is that of the first of those players, whose claims may not be this one's.
+        """
+        first = self.ruleset.alike[player]
+        if not self.ruleset.fleets_differ or first == self.ruleset.player:
+            return self
+        if first not in self._by_player:
+            own = Compiled(self.ruleset.for_player(first))
+            own._by_player = self._by_player
+            self._by_player.setdefault(first, own)
+        return self._by_player[first]
+
+    def require_one_fleet(self) -> None:
+        """Raises InputError if the players' fleets differ and none is chosen.
+
+        Checkers and placements ask this, so no board is judged or searched for without a player.
+        """
+        ruleset = self.ruleset
+        if ruleset.fleets_differ and ruleset.player is None:
+            option = "`Rules.for_player(n)`"
+            raise InputError(player_needed(ruleset.name, ruleset.shots.players, option))
 
     def spread(self, cells: int) -> int:
         """The cells, and those in which no other ship may then lie."""
@@ -104,6 +128,7 @@ class Compiled(Deriving):
             self._place(budget)
 
     def _place(self, budget: Budget) -> tuple[Placement, ...]:
+        self.require_one_fleet()
         self._refuse_too_many()
         kinds = dict.fromkeys(part.kind for part in self._stock)
         ships = (ship for kind in kinds for ship in self.ships_within(kind, self.open_water))
@@ -142,10 +167,14 @@ class Compiled(Deriving):
 
 
 @lru_cache(maxsize=16)
-def from_resolved_text(text: str, layout_settings: tuple[str, ...] = ()) -> Compiled:
+def from_resolved_text(
+    text: str, layout_settings: tuple[str, ...] = (), player: int | None = None
+) -> Compiled:
     """A ruleset that stands alone. It can extend nothing, so it makes us read no file.
 
     `layout_settings` are those that went into the text, which does not tell them apart.
     """
+    if player is not None:
+        return from_resolved_text(text, layout_settings, None).for_player(player)
     ruleset = resolve(Recipe.standalone(Source("<ruleset>", text)))
     return Compiled(ruleset.model_copy(update={"layout_settings": layout_settings}))

@@ -23,7 +23,9 @@ _TOTAL = re.compile(r"(?:(?:col(?:umn)?s?[ _]?)?(?:totals?|sums?)|col(?:umn)?s|Î
 _FLEET = re.compile(r"(fleet|ships)\W+\d", re.IGNORECASE)
 _NUMBERS = re.compile(r"\b\d+(?:[\s,;|]+\d+\b)+")
 _DATA = re.compile(r"\W*(?:rows?|col(?:umn)?s?|totals?|sums?|hints?|clues?)\b\D*\d", re.IGNORECASE)
-_RULESET = re.compile(r'"?#\s*[Rr]uleset:\s*(\w+(?: with(?: \w+=-?\w+(?:,\d+)*+)+)?)[\s",;]*')
+# The comment that opens a printed puzzle, as in `# ruleset: pond with width=5 for player 1`.
+_SETTINGS, _PLAYERS = r" with(?: \w+=-?\w+(?:,\d+)*+)+", r" for players? \d(?:(?:,| and) \d)*+"
+_RULESET = re.compile(rf'"?#\s*[Rr]uleset:\s*(\w+(?:{_SETTINGS})?(?:{_PLAYERS})?)[\s",;]*')
 _MISPLACED = (
     "{} looks like totals or hints; put hints in the grid, each row's total at its end, and the "
     "columns' totals on a line below the grid"

@@ -3,12 +3,14 @@
 import inspect
 import random
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import InputError, NotUniformWarning
 from fleetrules.flags import flag
@@ -151,3 +153,17 @@ def fleets(
     problem = problem_of(checker.compiled, budget)
     sampler = Sampler(checker, problem, budget, count, seed, readily=True)
     return list(sampler.layouts()), sampler.fairness is Fairness.UNIFORM
+
+
+def fleet_for_each_player(
+    compiled: Compiled, seed: int, budget: Budget
+) -> tuple[list[Layout], bool]:
+    """Independent layouts for one game, in the players' order, and whether all are uniform."""
+    each = [compiled.for_player(player) for player in range(compiled.ruleset.shots.players)]
+    drawn, are_uniform = {}, True
+    for own, count in Counter(each).items():
+        layouts, is_uniform = fleets(own.derived(Checker), seed, budget, count)
+        drawn[own], are_uniform = iter(layouts), are_uniform and is_uniform
+        # Under one seed, fleets that differ only a little would have their ships in like places.
+        seed = random.Random(f"after {seed}").getrandbits(64)
+    return [next(drawn[own]) for own in each], are_uniform

@@ -18,11 +18,32 @@ _COMMENTS = re.compile(r'("[^"\n]*")|#.*')
 _DECOYS = "A decoy counts as a ship, but the rules below apply to it only where they say so."
 
 
+def whose(ruleset: Ruleset) -> str:
+    """The players who have the fleet of a ruleset whose player is chosen, as in "player 1"."""
+    own = ruleset.alike[ruleset.player or 0]
+    players = [str(player) for player, first in enumerate(ruleset.alike) if first == own]
+    return f"{'players' if len(players) > 1 else 'player'} {listing(players)}"
+
+
+def _for_whom(ruleset: Ruleset) -> str:
+    return f" for {whose(ruleset)}" if ruleset.fleets_differ and ruleset.player is not None else ""
+
+
+def title(ruleset: Ruleset) -> str:
+    """The ruleset's name, and whose fleet it has if the players' fleets differ."""
+    return ruleset.name + _for_whom(ruleset)
+
+
 def full_name(ruleset: Ruleset) -> str:
-    """The ruleset's name with its params and settings, since other values make other rules."""
+    """The ruleset's title with its params and settings, since other values make other rules."""
     params = [f"{name}={str(value).lower()}" for name, value in ruleset.params.items()]
     values = " ".join([*params, *ruleset.layout_settings])
-    return f"{ruleset.name} with {values}" if values else ruleset.name
+    return (f"{ruleset.name} with {values}" if values else ruleset.name) + _for_whom(ruleset)
+
+
+def binding_rules(ruleset: Ruleset) -> list[Rule]:
+    """The ruleset's rules, but for those that bind only other players."""
+    return [rule for rule in ruleset.rules if not (rule.by_player and rule.is_void)]
 
 
 def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
@@ -30,10 +51,11 @@ def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
 
     A caption mentions `with` numbers and decoys only if the ruleset has rules that could use them.
     """
+    has_rules = bool(binding_rules(ruleset))
     for kind in (kind for kind in ruleset.kinds if kind.most):
         count = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest}–{kind.most}"
-        numbers = [f"{name} {value}" for name, value in kind.numbers.items() if ruleset.rules]
-        decoy = ["a decoy"] if kind.is_decoy and ruleset.rules else []
+        numbers = [f"{name} {value}" for name, value in kind.numbers.items() if has_rules]
+        decoy = ["a decoy"] if kind.is_decoy and has_rules else []
         caption = ", ".join([f"{count} × {kind.title}", *decoy, *numbers])
         yield caption, drawings_of(kind, ruleset)
 
@@ -57,17 +79,17 @@ def rule_lines(ruleset: Ruleset) -> list[str]:
     """The placement rules as sentences."""
     land = ["No ship lies on land, which is the colour of sand."] if ruleset.land else []
     lines = [_spacing(ruleset), *_turning(ruleset), *land]
-    if ruleset.rules:
+    if rules := binding_rules(ruleset):
         if any(kind.is_decoy and kind.most for kind in ruleset.kinds):
             lines.append(_DECOYS)
-        lines += [_worded(rule, ruleset) for rule in ruleset.rules]
+        lines += [_worded(rule, ruleset) for rule in rules]
         lines += [*_lets(ruleset), *_regions(ruleset)]
     return lines
 
 
 def _lets(ruleset: Ruleset) -> Iterator[str]:
     """A sentence for each let that the printed conditions use, directly or through other lets."""
-    texts = [_written(rule.term, ruleset) for rule in ruleset.rules if not rule.text]
+    texts = [_written(rule.term, ruleset) for rule in binding_rules(ruleset) if not rule.text]
     told = set()
     while texts:
         for name in re.findall(r"\w+", texts.pop(0)):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError
 from fleetrules.formats.given import MEANINGS
-from fleetrules.model.rulebook import drawings_of, fleet_lines, full_name, rule_lines
+from fleetrules.model.rulebook import drawings_of, fleet_lines, full_name, rule_lines, title
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.pictures import handout, solitaire
 from fleetrules.puzzles.puzzle import Puzzle
@@ -23,8 +23,8 @@ def booklet(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
     ruleset = compiled.ruleset
     if not puzzles:
         raise InputError("a booklet needs at least one puzzle")
-    if any(not isinstance(p, Puzzle) or p._compiled.ruleset.text != ruleset.text for p in puzzles):
-        raise InputError(f"this booklet takes only puzzles that were made under {ruleset.name}")
+    if not all(isinstance(p, Puzzle) and _are_same(p._compiled.ruleset, ruleset) for p in puzzles):
+        raise InputError(f"this booklet takes only puzzles that were made under {title(ruleset)}")
     answers = ((f"Answer {n}", p.solution.to_svg()) for n, p in enumerate(puzzles, 1))
     return handout.document(
         f"Solitaire Battleships: {full_name(ruleset)}",
@@ -32,6 +32,10 @@ def booklet(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
         "Answers",
         [handout.figures(compiled.topology, handout.TO_READ, answers)],
     )
+
+
+def _are_same(a: Ruleset, b: Ruleset) -> bool:
+    return (a.text, a.player) == (b.text, b.player)
 
 
 def _introduction(ruleset: Ruleset, puzzles: Sequence[Puzzle]) -> Iterator[str]:

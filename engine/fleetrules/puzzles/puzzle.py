@@ -9,7 +9,7 @@ from fleetrules.check.report import Result
 from fleetrules.check.straight import StraightFleet
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
-from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines
+from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines, title
 from fleetrules.pictures import solitaire
 from fleetrules.puzzles.grades import Level
 
@@ -61,8 +61,8 @@ class Puzzle(Result):
             for number, rows in enumerate(drawings)
         ]
         key += [(line, [""]) for line in rule_lines(ruleset)]
-        title = f"Solitaire Battleships: {ruleset.name}"
-        return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), key, title)
+        heading = f"Solitaire Battleships: {title(ruleset)}"
+        return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), key, heading)
 
 
 def puzzle_of(compiled: Compiled, given: Given, solution: Layout, grade: Level | None) -> Puzzle:

@@ -23,7 +23,7 @@ from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.given import Given
 from fleetrules.geometry.masks import union
-from fleetrules.model.rulebook import full_name
+from fleetrules.model.rulebook import full_name, title
 from fleetrules.puzzles.solution import Grade, Solution
 from fleetrules.search import chooser
 from fleetrules.wording import shorten
@@ -67,7 +67,7 @@ def note_on(compiled: Compiled, given: Given) -> str | None:
     ruleset = compiled.ruleset
     if given.fleet or given.ruleset in ("", full_name(ruleset)):
         return None
-    if given.ruleset == ruleset.name and not ruleset.layout_settings:
+    if given.ruleset == title(ruleset) and not ruleset.layout_settings:
         return None
     return f"this puzzle is for the ruleset {shorten(given.ruleset, 200)}, not {full_name(ruleset)}"
 

@@ -29,7 +29,8 @@ def layouts(
 ) -> "SearchStrategy[Layout]":
     """Valid layouts, which shrink towards a plain board with its ships at the top left.
 
-    They are not uniform. `rules` may also be a name or a path, as `load` takes them.
+    They are not uniform. `rules` may also be a name or a path, as `load` takes them. Where
+    the players' fleets differ, give `rules.for_player(n)`.
 
     Before the first example, a search finds some layouts to start from. It raises Impossible if the
     rules have none, and Undecided if it takes more than `timeout` seconds.
@@ -38,7 +39,7 @@ def layouts(
     rules = _loaded(rules)
     from fleetrules.testing import strategies
 
-    return strategies.layouts(rules._compiled, Budget.of(timeout))
+    return strategies.layouts(rules._one_fleet, Budget.of(timeout))
 
 
 def near_misses(

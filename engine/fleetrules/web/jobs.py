@@ -11,10 +11,21 @@ from fleetrules.budget import Budget
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Entry, Formatted
 from fleetrules.web.offer import REQUEST_FILE, Offer
+from fleetrules.wording import player_needed
+
+
+def _for_player(offer: Offer, asked: q.AboutFleet) -> Rules:
+    """The rules for a question about boards, which needs `player` if the fleets differ."""
+    rules = offer.chosen(asked)
+    if asked.player is not None:
+        return rules.for_player(asked.player)
+    if rules.fleets_differ:
+        raise InputError(player_needed(rules.name, rules.players, "the field `player`"))
+    return rules
 
 
 def _reading(offer: Offer, asked: q.AboutBoard, ship: str | None = None) -> Rules:
-    rules = offer.chosen(asked)
+    rules = _for_player(offer, asked)
     if asked.water is asked.hit is asked.missed is ship is None:
         return rules
     return rules.with_marks(water=asked.water, hit=asked.hit, missed=asked.missed, ship=ship)
@@ -47,8 +58,9 @@ def offered(offer: Offer, asked: q.Named) -> Any:
     return rules.to_json() | {"text": text, "has_settings": has_settings}
 
 
-def load(offer: Offer, asked: q.AboutRules) -> Any:
-    return offer.chosen(asked)
+def load(offer: Offer, asked: q.AboutFleet) -> Any:
+    rules = offer.chosen(asked)
+    return rules if asked.player is None else rules.for_player(asked.player)
 
 
 def options(offer: Offer, asked: q.AboutRules) -> Any:
@@ -73,7 +85,7 @@ def check(offer: Offer, asked: q.Checking) -> Any:
 
 
 def spots(offer: Offer, asked: q.Spotting) -> Any:
-    return offer.chosen(asked).spots(asked.kind, given=asked.given, timeout=asked.seconds)
+    return _for_player(offer, asked).spots(asked.kind, given=asked.given, timeout=asked.seconds)
 
 
 def shoot(offer: Offer, asked: q.Shots) -> Any:
@@ -87,7 +99,7 @@ def shoot(offer: Offer, asked: q.Shots) -> Any:
 
 
 def sample(offer: Offer, asked: q.Sampling) -> Any:
-    rules, n, seed, unique = offer.chosen(asked), asked.n, asked.seed, asked.unique
+    rules, n, seed, unique = _for_player(offer, asked), asked.n, asked.seed, asked.unique
     marking = rules.marking(ship=asked.ship, water=asked.water, labels=asked.labels)
     if asked.breaking:
         misses = rules.near_misses(
@@ -108,17 +120,17 @@ def sample(offer: Offer, asked: q.Sampling) -> Any:
 
 
 def count(offer: Offer, asked: q.AboutLayouts) -> Any:
-    rules = offer.chosen(asked)
+    rules = _for_player(offer, asked)
     return rules.count(given=asked.given, timeout=asked.seconds, memory=offer.memory)
 
 
 def heatmap(offer: Offer, asked: q.AboutLayouts) -> Any:
-    rules = offer.chosen(asked)
+    rules = _for_player(offer, asked)
     return rules.heatmap(given=asked.given, timeout=asked.seconds, memory=offer.memory)
 
 
 def solve(offer: Offer, asked: q.Solving) -> Any:
-    rules = offer.chosen(asked)
+    rules = _for_player(offer, asked)
     return rules.solve(
         asked.puzzle, count=asked.count, explain=asked.explain, timeout=asked.seconds
     )
@@ -126,7 +138,7 @@ def solve(offer: Offer, asked: q.Solving) -> Any:
 
 def puzzle(offer: Offer, asked: q.Puzzling) -> Any:
     code = "text" if asked.format in ("json", "svg") else asked.format
-    (made,) = offer.chosen(asked).puzzles(
+    (made,) = _for_player(offer, asked).puzzles(
         1, asked.seed, difficulty=asked.difficulty, format=code, timeout=asked.seconds
     )
     if asked.format == "json":
@@ -135,7 +147,7 @@ def puzzle(offer: Offer, asked: q.Puzzling) -> Any:
 
 
 def booklet(offer: Offer, asked: q.Booklet) -> Any:
-    rules, budget = offer.chosen(asked), Budget.of(asked.seconds)
+    rules, budget = _for_player(offer, asked), Budget.of(asked.seconds)
     # The library's time-out is for each puzzle.
     puzzles = rules.puzzles(
         asked.n,
@@ -149,7 +161,7 @@ def booklet(offer: Offer, asked: q.Booklet) -> Any:
 
 
 def suite(offer: Offer, asked: q.Suiting) -> Any:
-    made = offer.chosen(asked).suite(asked.n, asked.seed, timeout=asked.seconds)
+    made = _for_player(offer, asked).suite(asked.n, asked.seed, timeout=asked.seconds)
     return made.to_json() | {"texts": made.files()}
 
 
@@ -159,7 +171,7 @@ def diff(offer: Offer, asked: q.Pair) -> Any:
 
 
 def prove(offer: Offer, asked: q.Claim) -> Any:
-    return offer.chosen(asked).prove(asked.expression, timeout=asked.seconds)
+    return _for_player(offer, asked).prove(asked.expression, timeout=asked.seconds)
 
 
 def lint(offer: Offer, asked: q.AboutRules) -> Any:

@@ -105,6 +105,14 @@ class AboutRules(Question, Choice):
     """A ruleset, as either `ruleset` or `source`."""
 
 
+class AboutFleet(AboutRules):
+    """A ruleset, and the player whose fleet is meant."""
+
+    player: Annotated[Number, Field(ge=0)] | None = Field(
+        default=None, description="Whose fleet is meant, from 0, where fleets differ."
+    )
+
+
 class Named(Question):
     name: str
 
@@ -117,7 +125,7 @@ class InText(Text):
     at: int = Field(ge=0, description="How many code points stand before the cursor.")
 
 
-class AboutBoard(AboutRules):
+class AboutBoard(AboutFleet):
     board: Board
     water: Name | None = Field(default=None, description="The marks of water.")
     hit: Name | None = Field(default=None, description="The marks of a hit ship cell.")
@@ -137,7 +145,7 @@ class Shots(AboutBoard):
     )
 
 
-class AboutLayouts(AboutRules):
+class AboutLayouts(AboutFleet):
     given: Given = None
 
 
@@ -145,7 +153,7 @@ class Spotting(AboutLayouts):
     kind: Name = Field(description="The kind of the next ship.")
 
 
-class Solving(AboutRules):
+class Solving(AboutFleet):
     puzzle: Annotated[Board, Field(description="A puzzle's text, or its object.")]
     count: bool = Field(default=False, description="Count all of the solutions.")
     explain: bool = Field(default=False, description="Give each step with its reason.")
@@ -155,7 +163,7 @@ class Seeded(AboutRules):
     seed: Number | None = None
 
 
-class Graded(Seeded):
+class Graded(Seeded, AboutFleet):
     difficulty: Literal["easy", "medium", "hard", "fiendish"] | None = None
 
 
@@ -169,7 +177,7 @@ class Booklet(Graded):
     n: int = Field(default=1, ge=1, le=limits.PUZZLES, description="How many puzzles.")
 
 
-class Suiting(Seeded):
+class Suiting(Seeded, AboutFleet):
     n: int = Field(default=100, ge=1, le=limits.SAMPLES, description="How many boards.")
 
 
@@ -195,7 +203,7 @@ class Sampling(AboutLayouts):
         return self
 
 
-class Claim(AboutRules):
+class Claim(AboutFleet):
     expression: str = Field(description="A condition, as a rule would state it.")
 
 

@@ -121,7 +121,7 @@ ROUTES = [
         list[a.RulesetOutcome],
         heavy=True,
     ),
-    Route("load", "Load a ruleset and outline it", jobs.load, q.AboutRules, a.Outline),
+    Route("load", "Load a ruleset and outline it", jobs.load, q.AboutFleet, a.Outline),
     Route(
         "options",
         "List a ruleset's params, and the house rules that fit it",

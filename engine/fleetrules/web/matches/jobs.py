@@ -136,7 +136,8 @@ def preview(game: Game, task: Task) -> Preview:
 def _random_fleet(offer: Offer, rules: Rules, seed: str, seconds: float) -> dict[str, Any]:
     number = random.Random(seed).getrandbits(128)
     fleet, _, uniform = rules.fleets(number, timeout=seconds, memory=offer.memory)
-    return fleet.to_json() | ({} if uniform else {"uniform": False})
+    placed: dict[str, Any] = fleet.to_json()
+    return placed | ({} if uniform else {"uniform": False})
 
 
 def _play_on(before: Game, task: Task, moves: tuple[Move, ...]) -> Unsent:

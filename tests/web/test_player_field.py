@@ -1,0 +1,43 @@
+"""The field `player`, which says whose fleet a request is about."""
+
+import pytest
+
+from tests.api.test_players import BOARDS, POND, POND_TEXT, PUZZLE
+
+BODIES = {
+    "check": {"board": BOARDS[1]},
+    "spots": {"kind": "boat"},
+    "shoot": {"board": BOARDS[1], "cells": ["A1"]},
+    "sample": {},
+    "count": {},
+    "heatmap": {},
+    "solve": {"puzzle": PUZZLE},
+    "puzzle": {},
+    "booklet": {},
+    "suite": {"n": 4},
+    "prove": {"expression": "true"},
+}
+
+
+@pytest.mark.parametrize("route", BODIES)
+def test_a_route_about_boards_needs_the_field(server, route):
+    refused = server.post(route, source=POND_TEXT, **BODIES[route])
+    assert (refused.status_code, refused.json()["error"]) == (422, "request")
+    assert "`player`" in refused.json()["message"]
+    assert server.answer(route, source=POND_TEXT, player=1, **BODIES[route])
+
+
+@pytest.mark.parametrize("player", [0, 1])
+def test_each_player_gets_their_own_answer(server, player):
+    def answer(route, **body):
+        return server.answer(route, source=POND_TEXT, player=player, **body)
+
+    assert [answer("check", board=board)["valid"] for board in BOARDS] == [not player, bool(player)]
+    assert answer("count")["count"] == POND.for_player(player).count().count
+    assert answer("load")["fleet"][1]["max"] == 2 - player
+
+
+@pytest.mark.parametrize("player", [2, -1, True, "1"])
+def test_a_wrong_player_is_refused(server, player):
+    refused = server.post("count", ruleset="classic", player=player)
+    assert (refused.status_code, "player" in refused.json()["message"]) == (422, True)
