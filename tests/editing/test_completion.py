@@ -3,8 +3,11 @@ import pytest
 from fleetrules.editing.completion import completions
 from fleetrules.editing.tokens import tokens
 from fleetrules.language.symbols import Sort
+from fleetrules.model.words import SETTINGS
 from tests.editing.documents import HEAD, at_cursor, document
 from tests.fixtures import EXAMPLES, ROOT
+
+KEYS = " ".join(SETTINGS["shots"])
 
 
 def offered(text, head=HEAD):
@@ -19,7 +22,7 @@ def offered(text, head=HEAD):
         ("shots { weapon bomb: line 2\n on ‸", "miss hit sunk defeat turn bomb"),
         ("drop on ‸", "miss hit sunk"),
         ("shots { repeat: damage move m: ‸", "own"),
-        ("shots { on turn: ‸", "expose inherited lose reveal say set tell win"),
+        ("shots { on turn: ‸", "expose inherited lose repair reveal roll say set tell win"),
         ("rule ‸", ""),
         ("rule a: all(true for ‸", ""),
         ("param p = ‸", "true false"),
@@ -43,7 +46,7 @@ def offered(text, head=HEAD):
         ),
         (
             "rule a: all(s.size > ‸ for s in ships)",
-            "s margin cells distance min max abs count sum battleship",
+            "s margin player cells distance min max abs count sum battleship",
         ),
         (
             "board { cells: hex } region r = ray(bay, ‸",
@@ -56,10 +59,21 @@ def offered(text, head=HEAD):
         ("fleet {\n    ‸\n}", "battleship cruiser destroyer boat"),
         ("fleet { raft: ‸ }", "inherited line shape"),
         ("shots { var n = 0 on hit: set ‸", "n"),
+        ("shots { var n = 0 var b = true var p = edge on turn: roll ‸", "n p"),
+        ("shots { var n = 0 var p = edge on miss: reveal theirs.‸ }", "p"),
+        ("shots { ability mend: ‸", "aim if uses"),
+        (
+            "shots { ability mend: uses 2, aim own, ‸ }",
+            "ability also if move on var weapon " + KEYS,
+        ),
+        ("shots { ability mend\n on ‸", "miss hit sunk defeat turn mend"),
+        ("shots { target: ‸", "chosen next all inherited"),
+        ("shots { players: ‸ }", "margin min max abs inherited"),
+        ('test "t" { rolls: [‸', ""),
         ("shots { on hit: shoot ‸", "again"),
         ("shots { per_turn: count(own.‸) }", "battleship cruiser destroyer boat decoys"),
         ("shots { on hit: reveal ship.‸ }", "damage vital"),
-        ('test "t" {\n    ‸\n}', "board expect shoot own check"),
+        ('test "t" {\n    ‸\n}', "board expect shoot player own rolls check"),
         ('rule r: true test "t" { board: ["#"] expect: breaks ‸', "r board fleet adjacency"),
     ],
 )
@@ -96,6 +110,19 @@ def test_just_these(text, expected):
         ("rule a: ‸", "decoys", "inherited"),
         ("param on = true board { width: ‸ }", "margin", "on"),
         ("shots { announce: after if margin > 1 else each\n on hit: ‸ }", "shoot", ""),
+        ("fleet { boat: line 1, count ‸ }", "player margin inherited", "round"),
+        ("fleet { boat: line 1, count 2 if ‸", "goes_first", "round"),
+        ("fleet { boat: line ‸ }", "margin", "player inherited"),
+        ("shots { var n = 0 on miss if ‸: win }", "theirs", ""),
+        ("shots { var p = edge reach: ‸ }", "p", "theirs"),
+        ("shots { on miss if ‸: win }", "round", "theirs"),
+        ("shots { var n = 0 on turn: roll n in ‸", "margin round", "edge cell"),
+        ("shots { var n = 0 on turn: roll n in 1..‸ }", "margin round", "edge cell"),
+        ("shots { var p = edge on turn: roll p in ‸", "ships bay", "margin cell"),
+        ("shots { ability a on a: reveal ‸ }", "own", "cell area"),
+        ("shots { ability a: aim own on a: reveal ‸ }", "cell area", "ship"),
+        ("shots { announce: after\n on hit: ‸ }", "roll set", "repair"),
+        ("shots { announce: after weapon w: line 1\n on w: ‸ }", "repair", "roll set"),
         ("rule broken: ((\nrule a: overlaps(‸\nrule b: true", "bay", "margin"),
     ],
 )

@@ -29,7 +29,7 @@ def test_every_word_is_described_and_nothing_else():
     roles = {
         "keyword": keywords,
         "setting": [*settings, *words.TEST_SETTINGS, "board"],
-        "value": vocabulary.VALUES,
+        "value": [*vocabulary.VALUES, words.THEIRS],
         "function": vocabulary.CALLS,
         "attribute": vocabulary.ATTRIBUTES,
         "event": words.EVENTS,
@@ -62,6 +62,14 @@ def test_the_manual_has_each_table_as_it_is_now():
         ("rule a: all(cells(‸r) > 1 for r in rows)", "r", "loop variable: a place"),
         ("rule a: all(a != b for a, ‸b in pairs(ships))", "b", "loop variable: a ship"),
         ("let ‸first = margin > 1", "let first = margin > 1", "A let: a condition"),
+        ("shots { ability mend: uses 2 on ‸mend: win }", "ability mend: uses 2", "An ability"),
+        ("shots { var n = 0 per_turn: ‸theirs.n }", "theirs.NAME", "player under fire"),
+        ("shots { var n = 0 per_turn: theirs.‸n }", "var n = 0", "A variable: a number"),
+        ("shots { var n = 0 on turn: roll ‸n in 1..6 }", "var n = 0", "A variable: a number"),
+        ("shots { target: ‸all }", "target", "every rival's"),
+        ('test "t" { board: ["#"] ‸player: 1 expect: valid }', "player: 1", "Whose fleet"),
+        ("fleet { boat: inherited, count ‸inherited + 1 }", "4", "The inherited count"),
+        ("shots { teams: ‸inherited }", "players", "The default"),
         ("rule a: count(‸boat) > 1", "boat: line 1, count 4", "inherited"),
     ],
 )

@@ -59,6 +59,27 @@ def test_occurrences(project, at, file, text, expected):
     assert lines(project, occurrences(project, *at(file, text))) == expected.split()
 
 
+TABLE = """\
+ruleset table extends classic
+shots {
+    var die = 1
+    ability mend
+    ability lay: aim own
+    on mend: roll die in 1..theirs.die
+    on miss if lay or mend: say "{theirs.die}"
+}
+test "t" { board: ["#"] shoot "mend": "mend" shoot "lay@A1": "" shoot "1:lay@A2": "" }
+"""
+
+
+@pytest.mark.parametrize(("old", "count"), [("die", 4), ("mend", 4), ("lay", 4)])
+def test_a_rename_reaches_rolls_abilities_and_their_variables(tmp_path, old, count):
+    (tmp_path / "table.rules").write_text(TABLE)
+    project = Project({}, [tmp_path])
+    places = renamed(project, project.document(tmp_path / "table.rules"), TABLE.index(old), "new")
+    assert [TABLE[start:end] for _, start, end in places] == [old] * count
+
+
 def test_definitions(at):
     assert str(definition(*at("sibling.rules", "raft"))).endswith("base.rules:4")
     assert str(definition(*at("deep/child.rules", "raft"))).endswith("base.rules:4")

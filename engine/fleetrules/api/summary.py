@@ -10,7 +10,7 @@ from fleetrules.geometry.public import Geometry
 from fleetrules.language.inherited import default
 from fleetrules.language.printer import Printer
 from fleetrules.model import syntax as s
-from fleetrules.model.ruleset import FlatFile, Ruleset, ShipMove, Weapon
+from fleetrules.model.ruleset import Ability, FlatFile, Ruleset, ShipMove, Tool, Weapon
 from fleetrules.model.terms import Type
 
 
@@ -25,7 +25,7 @@ class _Texts:
         self._options = {
             (n.name.word, option.word): option
             for n in entries
-            if isinstance(n, s.Weapon | s.Move)
+            if isinstance(n, s.Weapon | s.Move | s.Ability)
             for option in ((n.shape, *n.options) if isinstance(n, s.Weapon) else n.options)
         }
         self.lines = [_indented(self._printer.line(n)) for n in entries if isinstance(n, s.On)]
@@ -39,7 +39,7 @@ class _Texts:
     def setting(self, name: str) -> str:
         return self._expression(self._settings.get(name) or default(name))
 
-    def option(self, tool: Weapon | ShipMove, word: str) -> str | None:
+    def option(self, tool: Tool, word: str) -> str | None:
         option = self._options.get((tool.name, word))
         return self._expression(option.values[0]) if option else None
 
@@ -74,6 +74,15 @@ def _move(move: ShipMove, ruleset: Ruleset, texts: _Texts) -> dict[str, Any]:
     }
 
 
+def _ability(ability: Ability, texts: _Texts) -> dict[str, Any]:
+    return {
+        "name": ability.name,
+        "uses": ability.uses,
+        "aim": texts.option(ability, "aim"),
+        "if": texts.option(ability, "if"),
+    }
+
+
 def summary(ruleset: Ruleset) -> dict[str, Any]:
     labels, shots, marks = ruleset.labels, ruleset.shots, ruleset.marks
     geometry, texts = Geometry(labels), _Texts(ruleset.flat)
@@ -81,6 +90,8 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
         "name": ruleset.name,
         "description": ruleset.description,
         "params": dict(ruleset.params),
+        "player": ruleset.player,
+        "fleets_differ": ruleset.fleets_differ,
         "board": {
             "width": ruleset.topology.width,
             "height": ruleset.topology.height,
@@ -105,6 +116,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
                 "mark": kind.mark,
                 "min": kind.fewest,
                 "max": kind.most,
+                "counts": [{"min": fewest, "max": most} for fewest, most in kind.counts],
                 "shapes": [shape.rows() for shape in kind.shapes],
                 "orientations": [shape.rows() for shape in kind.orientations],
                 "with": dict(kind.numbers),
@@ -121,6 +133,9 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             for rule in ruleset.rules
         ],
         "shots": {
+            "players": shots.players,
+            "teams": shots.teams,
+            "target": shots.target,
             "per_turn": texts.setting("per_turn"),
             "repeat": shots.repeat,
             "announce": shots.announce,
@@ -136,6 +151,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             },
             "weapons": [_weapon(weapon, texts) for weapon in shots.weapons],
             "moves": [_move(move, ruleset, texts) for move in shots.moves],
+            "abilities": [_ability(ability, texts) for ability in shots.abilities],
             "on": texts.lines,
         },
         "source": ruleset.text,

@@ -16,5 +16,5 @@ def vocabulary() -> dict[str, list[str]]:
         "entries": list(keywords.SHOT_ENTRIES),
         "phrases": [*keywords.FLAGS, *keywords.VALUED_OPTIONS, *keywords.PHRASES, *_SECOND_WORDS],
         "functions": sorted(CALLS),
-        "values": sorted({*VALUES, *words.EVENTS}),
+        "values": sorted({*VALUES, words.THEIRS, *words.EVENTS}),
     }

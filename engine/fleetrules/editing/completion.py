@@ -21,7 +21,7 @@ from fleetrules.errors import InputError
 from fleetrules.language import held_replies, hints, inherited, keywords, on_lines, vocabulary
 from fleetrules.language.names import EXPRESSION_SETTINGS
 from fleetrules.language.pieces import lexemes
-from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.language.symbols import THEIRS, TOOLS, Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model import words
 from fleetrules.model.terms import Fleet, OwnFleet, Term, Type
@@ -130,6 +130,11 @@ def _refused(document: Document, cursor: Cursor) -> set[str]:
         refused += {*held_replies.TELLING, "skip turn"} - {*on_lines.ON_TURN}
     elif announce and "each" not in (word.span.text for word in s.choices(announce.value)):
         refused += held_replies.TELLING
+        if any(("on", event) in pairwise(typed) for event in words.CELL_EVENTS):
+            refused.append("repair")
+        tools = document.scope.names.of_sort(Sort.WEAPON, Sort.MOVE)
+        if any(("on", name) in pairwise(typed) for name in tools):
+            refused += held_replies.CHANGING
     return {phrase.split()[0] for phrase in refused}
 
 
@@ -170,6 +175,9 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
             return _events(document)
         case s.Option(word="set") if is_first:
             return _of_sort(document, Sort.VAR)
+        case s.Option(word="roll") if is_first:
+            sorts = {name: var.sort for name, var in document.scope.variables.items()}
+            return [x for x in _of_sort(document, Sort.VAR) if sorts.get(x.word) is not Type.TRUTH]
         case s.Option(word="breaks"):
             built_in = [_built_in("rule", word) for word in words.BUILT_IN_RULES]
             return _of_sort(document, Sort.RULE) + built_in
@@ -182,12 +190,16 @@ def _names(document: Document, nodes: Sequence[s.Node]) -> Iterable[Completion]:
             return [_built_in("value", "true"), _built_in("value", "false")]
         case s.Range() if isinstance(nodes[-3], s.Param):
             return []
-        case s.Option(word="own"):
+        case s.Option(word="own" | "rolls"):
+            return []
+        case s.List() if isinstance(nodes[-3], s.Option) and nodes[-3].word == "rolls":
             return []
         case s.Loop() if name.span.start < parent.over.span.start:
             return []
         case s.Attribute() if name is parent.name:
             return _attributes(document, parent.owner, expected_at(nodes, document.scope))
+    if document.extends and any(isinstance(n, s.Option) and n.word == "count" for n in nodes):
+        return [*_values(document, nodes), _built_in("keyword", inherited.WORD)]
     setting = next((node for node in nodes if isinstance(node, s.Setting)), None)
     return _in_setting(document, setting, nodes) if setting else _values(document, nodes)
 
@@ -223,7 +235,7 @@ def _in_setting(
 
 def _events(document: Document) -> list[Completion]:
     events = [_built_in("event", word) for word in words.EVENTS]
-    return events + _of_sort(document, Sort.WEAPON, Sort.MOVE)
+    return events + _of_sort(document, *TOOLS)
 
 
 def _choices(setting: str) -> list[Completion]:
@@ -279,6 +291,8 @@ def _values(document: Document, nodes: Sequence[s.Node]) -> list[Completion]:
         items.append(_built_in("function", word, suffix := " [" if word == "map" else "("))
         types[word + suffix] = vocabulary.CALLS[word]
     found = _by_type(items, types, here)
+    if here.surroundings.has_theirs and _theirs(document, here):
+        found.append(_built_in("value", words.THEIRS, "."))
     if not here.types or Type.TRUTH in here.types:
         found.append(_built_in("keyword", "not"))
     return found
@@ -293,7 +307,15 @@ def _may_be_called(word: str, symbols: Mapping[str, Symbol], here: Expected) -> 
     return not (here.scope.topology.lattice.is_hex and any(f.needs_squares for f in functions))
 
 
+def _theirs(document: Document, here: Expected) -> list[Completion]:
+    """The variables that fit here, after `theirs.`."""
+    types = {name: var.sort for name, var in here.scope.variables.items()}
+    return _by_type((x for x in _of_sort(document, Sort.VAR) if x.word in types), types, here)
+
+
 def _attributes(document: Document, owner: s.Expr, here: Expected) -> list[Completion]:
+    if here.scope.names.references.get(owner.span) == THEIRS:
+        return _theirs(document, here)
     if owner.span.text == "own":
         return [*_of_sort(document, Sort.KIND), _built_in("value", "decoys")]
     numbers, term = here.scope.names.numbers, here.term_of(owner)

@@ -22,6 +22,8 @@ _CLOSERS = {mark: mark for mark in (")", "]", ":", "=", "else", "win")} | {
     "NAME": _STAND_IN,
     "STRING": '""',
     "line": "line",
+    "in": "in",
+    "uses": "uses",
 }
 # Each closer parses the piece again, so one that is longer or deeper gets no names.
 _LONGEST_REPAIRED, _MOST_CLOSERS = 10_000, limits.NESTING

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from fleetrules.language import hints
-from fleetrules.language.scope import FIXED, LET, SIZE, Context, Scope
+from fleetrules.language.scope import COUNT, FIXED, LET, SIZE, Context, Scope
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.language.typecheck import guess
 from fleetrules.language.typecheck.calls import ITEMS
@@ -44,6 +44,10 @@ class Expected(NamedTuple):
 def expected_at(nodes: Sequence[s.Node], scope: Scope) -> Expected:
     """What may stand in the place of the last node. Each of the nodes lies in the one before."""
     root = next(at for at, node in enumerate(nodes) if isinstance(node, s.Expr))
+    # Each end of a roll's range is an expression of its own.
+    is_range = isinstance(nodes[root], s.Range)
+    if is_range and any(end.span in scope.wanted for end in nodes[root + 1 : root + 2]):
+        root += 1
     wanted, context = scope.wanted.get(nodes[root].span) or _unchecked(nodes[root - 1])
     here = Expected(_only(wanted), {}, context, scope)
     for parent, child in pairwise(nodes[root:]):
@@ -59,7 +63,7 @@ def _unchecked(owner: s.Node) -> tuple[Type | None, Context]:
     That is so if it chooses a word or a count.
     """
     if isinstance(owner, s.Option) and owner.word == "count":
-        return Type.NUMBER, SIZE
+        return Type.NUMBER, COUNT
     if isinstance(owner, s.Setting) and owner.name.word in CHOICES:
         name = owner.name.word
         return (Type.PLACE, FIXED) if name == "land" else (_WORDED.get(name), SIZE)

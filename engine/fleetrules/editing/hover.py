@@ -46,7 +46,7 @@ def declared(document: Document, symbol: Symbol) -> Note:
     """A note on a name that an author declares, with its sort and its declaration."""
     node = document.declarations.get(symbol.name)
     is_written = node and symbol.sort not in (Sort.VARIABLE, Sort.NUMBER)
-    text = f"A {symbol.sort}"
+    text = symbol.sort.with_article.capitalize()
     if (type_ := _type_of(symbol, document.scope)) is not None:
         text += f": {type_.value}"
     if symbol.span and symbol.span.source is not document.source:

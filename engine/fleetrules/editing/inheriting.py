@@ -26,7 +26,7 @@ def origin(document: Document, use: Span) -> Span | None:
 
 def explained(document: Document, use: Span) -> list[Note]:
     """Notes on what this use stands for, if that is known, and on what the word means there."""
-    as_setting, as_shape, as_action = described("keyword", WORD)
+    as_setting, as_shape, as_count, as_action = described("keyword", WORD)
     replaced, merged = _replaced(document, use), document.analysis.merged
     match _owner(document, use):
         case s.Setting() if isinstance(replaced, s.Expr):
@@ -34,6 +34,11 @@ def explained(document: Document, use: Span) -> list[Note]:
             return [Note(code=Printer().expression(replaced), text=f"The {what}."), as_setting]
         case s.Setting():
             return [as_setting]
+        case s.Kind() if isinstance(replaced, s.Expr):
+            return [
+                Note(code=Printer().expression(replaced), text="The inherited count."),
+                as_count,
+            ]
         case s.Kind() if replaced:
             return [Note(code=Printer().line(replaced), text="The inherited kind."), as_shape]
         case s.Kind() as kind if merged and kind in merged.passed_over:
@@ -46,7 +51,7 @@ def explained(document: Document, use: Span) -> list[Note]:
             return [Note(code=code, text=text if lines else "No later line applies."), as_action]
         case s.On():
             return [as_action]
-    return [as_setting, as_shape, as_action]
+    return [as_setting, as_shape, as_count, as_action]
 
 
 def _owner(document: Document, use: Span) -> s.Node | None:

@@ -18,10 +18,13 @@ from fleetrules.editing.document import Document
 from fleetrules.editing.project import Project, has_list, is_shipped, path_named
 from fleetrules.editing.tokens import TEXT, UNKNOWN, Token, token_at, tokens
 from fleetrules.errors import InputError
-from fleetrules.language.symbols import Sort, Symbol
+from fleetrules.language.symbols import TOOLS, Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.spans import Span
 from fleetrules.wording import shorten
+
+# The name in a test's move, such as "bomb@B2", "1:bomb@B2" or "mend", and the mark after it.
+_TOOL_IN_A_MOVE = re.compile(r'"\s*(?:\d+\s*:\s*)?(\w+)\s*([@"])')
 
 
 class Occurrence(NamedTuple):
@@ -69,9 +72,10 @@ def _written(document: Document) -> Iterator[tuple[Span, Symbol]]:
         yield from _within(span, rf'"({name})\\?"', declared[name])
     shots = (n for n in s.walk(document.files[0]) if isinstance(n, s.Option) and n.word == "shoot")
     for move in (shot.values[0].span for shot in shots):
-        tool = declared.get(move.text.strip('"').partition("@")[0].strip())
-        if tool and tool.sort in (Sort.WEAPON, Sort.MOVE):
-            yield from _within(move, rf"({tool.name})\s*@", tool)
+        named = _TOOL_IN_A_MOVE.match(move.text)
+        tool = declared.get(named[1]) if named else None
+        if named and tool and tool.sort in TOOLS and (named[2] == "@" or tool.sort is Sort.ABILITY):
+            yield Span(move.source, move.start + named.start(1), move.start + named.end(1)), tool
 
 
 def _said_twice(document: Document) -> Iterator[tuple[Span, Symbol]]:

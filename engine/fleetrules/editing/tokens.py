@@ -92,13 +92,18 @@ def _names(document: Document) -> dict[Span, Token]:
                 for choice in s.choices(value):
                     if choice.span.text in CHOICES.get(name.word, ()):
                         found[choice.span] = Token(choice.span, CHOICE)
-                for use in s.walk(value):
-                    if isinstance(use, s.Name) and use.word == inherited.WORD:
-                        found[use.span] = Token(use.span, "keyword")
+                found |= _inherited_in(value)
+            case s.Option(word="count", values=(amount,)):
+                found |= _inherited_in(amount)
             case s.Drop(name=name, is_event=True):
                 found[name.span] = _guessed(document, name.span, "on", "")
     bound = {symbol.span: symbol for symbol in analysis.symbols} | analysis.references
     return found | {span: _of_symbol(span, bound[span]) for span in found if span in bound}
+
+
+def _inherited_in(value: s.Expr) -> dict[Span, Token]:
+    uses = (n for n in s.walk(value) if isinstance(n, s.Name) and n.word == inherited.WORD)
+    return {use.span: Token(use.span, "keyword") for use in uses}
 
 
 def _parses(document: Document) -> bytearray:

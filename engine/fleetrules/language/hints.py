@@ -20,6 +20,7 @@ from fleetrules.language.scope import (
     SETTING,
     SINKS,
     SIZE,
+    UNAIMED,
     Context,
     Scope,
 )
@@ -51,7 +52,7 @@ _CONVERSIONS = {
 }
 _BY_NUMBER = "rows and columns go by number, from 1"
 _NAMED_BY_A_LOOP = "a loop gives a ship its name, as in `all(… for {} in ships)`"
-_THE_SAME_FOR_ALL = "this is the same for all players, though a kind's `count` or a rule may differ"
+_THE_SAME_FOR_ALL = "all players share this, though a kind's `count` or a rule may differ by player"
 MAP = 'write `map ["##.", ".##"]`'
 # The type of each sort of declared name, and what it reads.
 _SORTS = {
@@ -118,6 +119,8 @@ class Surroundings(NamedTuple):
         for word in (w for w in vocabulary.VALUES if w not in scope.names.declared):
             if word not in absent:
                 known[word] = vocabulary.VALUES[word]
+        if context is UNAIMED and "area" not in scope.names.declared:
+            del known["area"]
         if SHIP in serving:
             known |= {k.name: (SHIP, Reads.FLEET) for k in scope.kinds if k.fewest == k.most == 1}
         types = dict(self.variables) | {
@@ -129,6 +132,15 @@ class Surroundings(NamedTuple):
             and (context.has_board or type_ in (NUMBER, TRUTH))
         }
         return {name: type_ for name, type_ in types.items() if type_ in serving}
+
+    @property
+    def has_theirs(self) -> bool:
+        """Whether `theirs.NAME` can stand here."""
+        scope, context = self.scope, self.context
+        declared = scope.names.declared.get(words.THEIRS)
+        if words.THEIRS in self.variables or (declared and declared.sort.has_value):
+            return False
+        return bool(scope.variables) and Reads.THEIRS in context.may_read and not context.why_hidden
 
     def attributes(self) -> list[str]:
         """What may follow a ship and a dot."""
@@ -240,8 +252,8 @@ def hidden_fleet(term: Term, written: Span, scope: Scope, context: Context) -> R
     name, symbol = shorten(use.span.text), scope.names.references.get(use.span)
     hint = "the player's own ships are `own`" if Reads.OWN in context.may_read else ""
     if isinstance(word, Theirs):
-        why = "it cannot decide a refusal" if context is not SINKS else context.why_hidden
-        message = f"`{name}` reads {what_is_hidden(word)}, which is hidden, and {why}"
+        why = context.why_hidden if context is SINKS else "a refused move would give it away"
+        message = f"`{name}` reads {what_is_hidden(word)}, and {why}"
         hint = f"the player's own is `{word.name}`" if Reads.MEMORY in context.may_read else ""
         if symbol and symbol.sort is Sort.LET:
             hint = f"`{name}` is a let that is made from `theirs.{word.name}`"
@@ -321,6 +333,8 @@ def unknown_function(name: s.Name, wanted: Type | None, here: Surroundings) -> R
         return RuleError.at(name.span, message, f"rename the {own.sort} to use the word")
     if own and own.sort is Sort.LET:
         hint = f"`{word}` is a let; leave the brackets out"
+    elif word in ("roll", "random"):
+        hint = "a roll is an action, as in `roll die in 1..6`"
     elif word in vocabulary.ATTRIBUTES:
         hint = f"it follows a ship, as in `s.{word}`"
     else:
@@ -360,6 +374,7 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
     if wanted is NUMBER and Reads.MEMORY in here.context.may_read and scope.variables:
         what = "no variable or param"
     ship = next((name for name in here.values({SHIP}) if name not in scope.names.declared), None)
+    theirs = [words.THEIRS] if wanted is SHIP and here.has_theirs else []
     if PLACE in serving and _is_cell(word, scope):
         hint = f'a place takes quotes: "{word}"'
     elif ship and word in here.attributes():
@@ -370,7 +385,9 @@ def unknown_name(node: s.Name, wanted: Type | None, here: Surroundings) -> RuleE
             hint += ", and the whole fleet is `ships`"
     elif word == "ship" and wanted is SHIP:
         hint = _NAMED_BY_A_LOOP.format(word)
-    elif near := suggest(word, fitting):
+    elif word in ("players", "teams"):
+        hint = f"no expression can read the setting; add `param {word} = 2` and `{word}: {word}`"
+    elif near := suggest(word, [*fitting, *theirs]):
         hint = near
     elif here.context in (SETTING, REACH, SINKS, SIZE, FIXED) and suggest(word, [INHERITED]):
         hint = "a setting's earlier value is `inherited`"

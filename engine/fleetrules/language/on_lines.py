@@ -16,7 +16,7 @@ from fleetrules.language.merged import Merged
 from fleetrules.language.overlay import unknown_event
 from fleetrules.language.scope import AlreadyReported, Context, Scope
 from fleetrules.language.symbols import Sort
-from fleetrules.language.typecheck import check, check_said
+from fleetrules.language.typecheck import check, check_said, guess
 from fleetrules.language.typecheck.values import variable_type
 from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
@@ -151,9 +151,12 @@ def _roll(name: s.Name, among: s.Expr, scope: Scope, context: Context) -> tuple[
             raise RuleError.at(among.span, message, f"start it as one: `var {name.word} = 0`")
         return tuple(check(end, sort, scope, context) for end in (among.low, among.high))
     if sort is Type.NUMBER:
+        scope.wanted[among.span] = sort, context  # For an editor, where the `..` is yet to come.
         message = f"`{name.word}` holds a number, so it is rolled in a range such as `1..6`"
         hint = f"to roll a cell of a place, start it as `var {name.word} = nowhere`"
-        raise RuleError.at(among.span, message, "" if isinstance(among, s.Number) else hint)
+        meant = guess(among, scope, {})
+        is_place = meant is not None and meant.type in (Type.PLACE, Type.SHIP, Type.SHIPS)
+        raise RuleError.at(among.span, message, hint if is_place else "")
     return (check(among, sort, scope, context),)
 
 

@@ -84,7 +84,7 @@ class Overrides(NamedTuple):
         params = {given.key: given for given in self.params}
         settings: dict[str, Override] = {}
         for given, is_for_a_param in [
-            *((given, is_param(given) and given.key not in KEYS) for given in self.table),
+            *((given, is_param(given) and not _can_be_a_setting(given)) for given in self.table),
             *((given, True) for given in self.shared if is_param(given)),
             *((given, names_a_param(given, merged.named)) for given in self.keys),
         ]:
@@ -102,13 +102,28 @@ def names_a_param(given: Override, named: Mapping[str, s.Named]) -> bool:
     return type(given.value) is takes or given.key not in KEYS
 
 
-def of_layouts(settings: Iterable[Override]) -> list[str]:
+def _can_be_a_setting(given: Override) -> bool:
+    """Whether the key names a setting. A number or a truth is for none that takes only words."""
+    takes_words = given.key not in (*NUMBER_SETTINGS, *TRUTH_SETTINGS, FLEET)
+    return given.key in KEYS and not (takes_words and isinstance(given.value, int))
+
+
+def names_a_kind(given: Override, named: Mapping[str, s.Named]) -> bool:
+    """Whether a value that is for no param is a kind's count, as it is if no setting takes it."""
+    return isinstance(named.get(given.key), s.Kind) and not _can_be_a_setting(given)
+
+
+def of_layouts(settings: Iterable[Override], named: Mapping[str, s.Named]) -> list[str]:
     """The settings that bear on layouts, so all but those of `shots`, as `--set` takes them."""
 
     def text(value: Any) -> str:
         return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
-    kept = (given for given in settings if given.key not in SETTINGS["shots"])
+    kept = (
+        given
+        for given in settings
+        if given.key not in SETTINGS["shots"] or names_a_kind(given, named)
+    )
     return sorted(f"{given.key}={text(given.value)}" for given in kept)
 
 
@@ -124,7 +139,7 @@ def apply(settings: Sequence[Override], merged: Merged, scope: Scope) -> None:
         try:
             if given.key == FLEET:
                 statements = _fleet(given, merged)
-            elif given.key in KEYS:
+            elif given.key in KEYS and not names_a_kind(given, merged.named):
                 statements = [_setting(given), *_fitted_labels(given, merged, keys)]
             else:
                 statements = _count(given, merged, kinds)

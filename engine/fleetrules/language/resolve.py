@@ -201,7 +201,7 @@ class _Resolver:
                 "description": header.text.value if header.text else "",
                 "params": scope.params,
                 "declared_params": params,
-                "layout_settings": overrides.of_layouts(self._changes),
+                "layout_settings": overrides.of_layouts(self._changes, merged.named),
                 "labels": scope.labels[None],
                 "file_labels": {file: scope.labels[file] for file in merged.file_states},
                 "marks": marks,

@@ -12,11 +12,14 @@ from fleetrules.model.words import BUILT_IN_RULES, RESERVED, SETTINGS
 from fleetrules.spans import Diagnostic, Span
 from fleetrules.wording import choices
 
-# Options that parse as settings if they are given a colon: what each belongs to, and an example.
+# Other words that parse as settings if they are given a colon: what each is, and an example.
 _OPTIONS = {
-    "uses": ("a weapon's", "uses 2"),
-    "aim": ("a weapon's", "aim edge"),
-    "range": ("a move's", "range 2"),
+    "uses": ("an option", "uses 2"),
+    "aim": ("an option", "aim edge"),
+    "range": ("a move's option", "range 2"),
+    "roll": ("an action", "on turn: roll die in 1..6"),
+    "repair": ("an action", "on mend: repair own"),
+    "ability": ("the word itself", "ability mend: uses 2"),
 }
 
 
@@ -67,8 +70,8 @@ def _check(node: s.Node, block: str, seen: dict[Subject, s.Name]) -> None:
             homes = [f"it belongs in `{b}`" for b in SETTINGS if name.word in SETTINGS[b]]
             hint = homes[0] if homes else choices(name.word, SETTINGS[block])
             if name.word in _OPTIONS:
-                whose, example = _OPTIONS[name.word]
-                hint = f"{whose} option has no colon, as in `{example}`"
+                what, example = _OPTIONS[name.word]
+                hint = f"{what} has no colon, as in `{example}`"
             raise RuleError.at(name.span, f"`{block}` has no setting `{name.word}`", hint)
         case s.Named(name=name) | s.Setting(name=name) if subject := subject_of(node):
             if (earlier := seen.setdefault(subject, name)) is not name:

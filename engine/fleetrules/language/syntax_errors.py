@@ -38,11 +38,11 @@ _NEXT = {
     "adjacency": (["a setting such as `touch: never`"], {"KEY"}),
     "fleet": (["a ship kind such as `cruiser: line 3`"], {"KEY"}),
     "shots": (
-        ["a setting", "a `var`", "a `weapon`", "a `move`", "an `on` line"],
+        ["a setting", "a `var`", "a `weapon`", "a `move`", "an `ability`", "an `on` line"],
         {"KEY", *SHOT_ENTRIES},
     ),
     "test": (
-        ["`board:`", "`own:`", "`expect:`", "`shoot`", "`check:`"],
+        ["`board:`", "`player:`", "`own:`", "`rolls:`", "`expect:`", "`shoot`", "`check:`"],
         {"board", "expect", "shoot", "KEY"},
     ),
 }
@@ -66,6 +66,7 @@ _QUOTES = "'“”„«»‘’"
 _NAMING = any_of(*CONDITIONS, *DEFINITIONS)
 _FLAG = any_of("decoy", "diagonal", "fixed", "unmirrored")
 _A_PARAM = 'the whole form is `param NAME "text" = 2, range 0..5`'
+_A_ROLL = "a roll is written `roll NAME in 1..6`, or `roll NAME in PLACE`"
 # Common mistakes, each as a pattern and its hint. A pattern is matched against the line with ⌖
 # inserted where the parser stopped, and the first that matches there wins.
 _COMMON_MISTAKES = (
@@ -85,8 +86,17 @@ _COMMON_MISTAKES = (
         r"(line \w+|\]).*, *⌖inherited\b",
         "`inherited` is a shape, as in `cruiser: inherited or line 4`",
     ),
-    (r"(, *|^ +)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
+    (r"(, *|^ +|: *)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
     (r"\b⌖?(covers|aim|range)⌖? *[:=]", "an option has no `:` or `=`, as in `aim edge`"),
+    (r"\bability \w+ *, *⌖(uses|aim|if)\b", "a colon opens the options, as in `ability a: uses 2`"),
+    (
+        r"\bability \w+ *:.*⌖(line|shape|covers|scan)\b",
+        "an ability strikes nothing; a `weapon` does",
+    ),
+    (r"\b(set|roll) theirs *⌖\.", "a player can change only their own variables"),
+    (r"\broll \w+ in .*\.\..*⌖if\b", "let the condition choose an end, as in `1..(6 if c else 4)`"),
+    (r"[:,] *roll (\w+ *)?⌖|\broll \w+ in [(\w. ]*⌖(to\b|\.)|\bset \w+ *= *\w+ *⌖\.\.", _A_ROLL),
+    (r"\brepair *⌖:", "an action has no colon, as in `repair own`"),
     (r"\bset \w+ *⌖[-+*]=", "write the sum out, as in `set n = n + 1`"),
     (r"\bon \w+.*[:,] *⌖\w+ *[-+]?=", "a variable is changed with `set NAME = …`"),
     (
@@ -101,7 +111,10 @@ _COMMON_MISTAKES = (
     (r"\d\.⌖\d", "numbers are whole"),
     (r"count \w+ *⌖to\b", "a range is written `count 1..3`"),
     (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
-    (rf"^ *drop ⌖?({_NAMING}|var|weapon|move|kind|ship) ⌖?\w", "`drop` takes the name alone"),
+    (
+        rf"^ *drop ⌖?({_NAMING}|var|weapon|move|ability|kind|ship) ⌖?\w",
+        "`drop` takes the name alone",
+    ),
     (r"^ *drop \w+⌖,", "write a `drop` for each name"),
     (r'^ *(ruleset|rule|claim) *⌖[":]', "a name such as `my_rule` comes first"),
     (rf"^ *(ruleset|{_NAMING}) ⌖\d", "a name starts with a letter"),
@@ -182,8 +195,10 @@ def _cut_short(piece: Piece, wanted: set[str]) -> Diagnostic:
 def _missing(piece: Piece, after: Span, wanted: set[str], hint: str = "") -> Diagnostic:
     if "else" in wanted:
         wanted, hint = {"else"}, "a choice is written `A if CONDITION else B`"
-        if piece.sort == "shots" and piece.lexemes[0].text in ("weapon", "move"):
+        if piece.sort == "shots" and piece.lexemes[0].text in ("weapon", "move", "ability"):
             hint = f"an option has a comma before its `if`, and {hint}"
+    if after.text == ":" and wanted == {"uses", "aim", "if"}:
+        hint = "an ability without options has no colon"
     message = f"expected {_expected(piece, wanted)} after `{shorten(after.text)}`"
     return Diagnostic.at(after, message, hint)
 

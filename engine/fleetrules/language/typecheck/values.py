@@ -23,7 +23,7 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     may_be_declared = symbol is None or (symbol.sort is Sort.VALUE and word not in words.RESERVED)
     if word in scope.doubts.names or (may_be_declared and scope.doubts.may_give(word)):
         raise AlreadyReported
-    if symbol is None:
+    if symbol is None or symbol == THEIRS:
         raise hints.unknown_name(node, wanted, checker.surroundings)
     if symbol.sort in TOOLS:
         if Reads.USE not in checker.context.may_read:
@@ -136,6 +136,10 @@ def _theirs(checker: TypeChecker, node: s.Attribute) -> Term:
         raise AlreadyReported
     checker.need_board(node.span)
     checker.allow(Reads.THEIRS, node.span)
+    symbol = checker.meaning(node.name)
+    if (symbol.sort is Sort.KIND) if symbol else word in ("ships", "decoys", "shot"):
+        message = f"`{word}` is no variable, and only a `var` can follow `theirs.`"
+        raise RuleError.at(node.name.span, message, f"`{word}` alone is of the player under fire")
     return t.Theirs(node.span, variable_type(node.name, scope, "follow `theirs.`"), word)
 
 
@@ -163,6 +167,9 @@ def _own_kind(checker: TypeChecker, node: s.Attribute) -> Term:
         return t.OwnFleet(node.span, _kinds(checker, are_decoys=True))
     if scope.doubts.may_give(word) or scope.doubts.may_change("fleet"):
         raise AlreadyReported
+    if word in scope.variables:
+        message = f"`{word}` is a variable, and only a ship kind can follow `own.`"
+        raise RuleError.at(node.name.span, message, f"`{word}` alone is the player's own")
     decoys = ["decoys"] if _kinds(checker, are_decoys=True) else []
     hint = choices(word, [*scope.names.of_sort(Sort.KIND), *decoys])
     raise RuleError.at(node.name.span, f"no ship kind named `{word}`", hint)
