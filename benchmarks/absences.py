@@ -13,7 +13,7 @@ from unittest import mock
 
 import fleetrules
 from benchmarks.measure import duration, timed
-from benchmarks.rulesets import HARD, SHIPPED, distinct
+from benchmarks.rulesets import FLEETS, HARD_FLEETS, distinct
 from fleetrules.search.chooser.schedule import Attempt, Search
 
 _LEFT = "(column(1) | column(2) | column(3) | column(4) | column(5))"
@@ -76,7 +76,7 @@ def _with_totals(name, lines):
 
 def questions():
     """Each question's name, a function that loads its rules afresh, and one that asks it."""
-    loaders = {name: partial(fleetrules.load, path) for name, path in distinct(SHIPPED | HARD)}
+    loaders = {name: fleet.load for name, fleet in distinct(FLEETS | HARD_FLEETS)}
     for name, (parent, change) in _AWKWARD.items():
         loaders[name] = partial(fleetrules.loads, f"ruleset awkward extends {parent} {change}")
     for name, load in loaders.items():

@@ -21,7 +21,7 @@ from benchmarks.measure import (
     timed,
     usage,
 )
-from benchmarks.rulesets import SHIPPED
+from benchmarks.rulesets import FLEETS
 from fleetrules.check.placement_table import PlacementTable
 
 # For each ruleset: so many valid boards, and so many invalid ones of each of the two sorts.
@@ -61,7 +61,7 @@ def _with_a_cell_moved(rows, rng):
 
 @cache
 def _boards(name):
-    rules, rng = fleetrules.load(SHIPPED[name]), random.Random(1)
+    rules, rng = FLEETS[name].load(), random.Random(1)
     valid = rules.sample_array(_VALID, 1, uniform=False).tolist()
     moved = [_with_a_cell_moved(rows, rng) for rows in valid[: 3 * _INVALID]]
     moved = [rows for rows in moved if not rules.check(rows)][:_INVALID]
@@ -115,7 +115,7 @@ def _dfs(sort):
 def _one_by_one(sort, form, has_targets=True):
     """`check(board).valid` under each ruleset, against the DFS on Russian boards of that sort."""
     dfs, ratios, work = _dfs(sort), {}, f"Check {_SORTS[sort]}, as {form}"
-    for name in SHIPPED:
+    for name in FLEETS:
         rules, boards = _boards(name).rules, list(map(_FORMS[form], getattr(_boards(name), sort)))
         # With ships of one cell that may touch, no moved cell spoils a board.
         if not boards:
@@ -144,7 +144,7 @@ def _array_timer(rules, boards, valid_share):
 
 def _valid_arrays():
     dfs, ratios = _dfs("valid"), {}
-    for name in SHIPPED:
+    for name in FLEETS:
         boards = _boards(name)
         ours, peer = by_turns(_array_timer(boards.rules, boards.valid, 1), dfs, 3)
         ratios[name] = peer / ours
@@ -187,7 +187,7 @@ def forms():
 def arrays():
     """Whether invalid boards slow an array down. `boards` has the valid arrays."""
     ratios = {}
-    for name in SHIPPED:
+    for name in FLEETS:
         rules, valid, invalid = _boards(name).rules, _boards(name).valid, _boards(name).invalid
         mixed = [rows for n in range(_VALID // 2) for rows in (valid[n], invalid[n % len(invalid)])]
         ours, peer = by_turns(_array_timer(rules, mixed, 0.5), _array_timer(rules, valid, 1), 7)
@@ -203,13 +203,13 @@ def process():
         path = Path(folder, "boards.txt")
 
         def ratio(name, rounds):
-            source = SHIPPED[name]
-            path.write_text(str(fleetrules.load(source).sample(1, 1, uniform=False)[0]))
-            command = partial(process_seconds, "-m", "fleetrules", "check", "-r", source, path)
+            fleet = FLEETS[name]
+            path.write_text(str(fleet.load().sample(1, 1, uniform=False)[0]))
+            command = partial(process_seconds, "-m", "fleetrules", "check", *fleet.options, path)
             ours, peer = by_turns(command, imports, rounds)
             return ours / peer
 
-        ratios = {name: ratio(name, 3) for name in SHIPPED}
+        ratios = {name: ratio(name, 3) for name in FLEETS}
         # The worst of many short timings is mostly the unluckiest, so it is timed again at length.
         at_length = set()
         while (worst := max(ratios, key=ratios.get)) not in at_length:

@@ -5,7 +5,7 @@ from functools import partial
 
 import fleetrules
 from benchmarks.measure import Row, across, duration, timed, times, usage
-from benchmarks.rulesets import SHIPPED
+from benchmarks.rulesets import FLEETS
 
 LEVELS = ("easy", "medium", "hard", "fiendish")
 _SEEDS, _BOOKLET_SECONDS = range(1, 8), 30
@@ -39,7 +39,7 @@ def handouts():
             f"{_BOOKLET_SECONDS} s",
             worst <= _BOOKLET_SECONDS,
         )
-    shipped = {name: fleetrules.load(source) for name, source in SHIPPED.items()}
+    shipped = {name: fleet.load() for name, fleet in FLEETS.items()}
     for level in LEVELS:
         found = {name: _puzzle_seconds(rules, level) for name, rules in shipped.items()}
         seconds = {name: time for name, time in found.items() if time is not None}

@@ -21,7 +21,7 @@ from benchmarks.measure import (
 )
 from benchmarks.peers import CLASSIC, RUSSIAN
 from benchmarks.releases import has_release, release
-from benchmarks.rulesets import BUILT_INS, HARD, SHIPPED
+from benchmarks.rulesets import BUILT_INS, FLEETS, HARD_FLEETS
 
 
 def count():
@@ -56,24 +56,24 @@ def count():
 
 
 def counts():
-    found = {name: timed(fleetrules.load(source).count) for name, source in SHIPPED.items()}
+    found = {name: timed(fleet.load().count) for name, fleet in FLEETS.items()}
     estimated = ", ".join(f"`{name}`" for name, (_, count) in found.items() if not count.exact)
     seconds = {name: taken for name, (taken, _) in found.items()}
     yield across(f"`count`, which is exact but for {estimated}", seconds, duration, max)
 
 
-def _sample_seconds(source, env=None):
-    command = ["-m", "fleetrules", "sample", "-n", "100", "--seed", "1", "-r", source]
+def _sample_seconds(fleet, env=None):
+    command = ["-m", "fleetrules", "sample", "-n", "100", "--seed", "1", *fleet.options]
     return process_seconds(*command, env=env)
 
 
 def samples():
     work = "`fleetrules sample -n 100`, whole process"
-    seconds = {name: _sample_seconds(source) for name, source in SHIPPED.items()}
+    seconds = {name: _sample_seconds(fleet) for name, fleet in FLEETS.items()}
     yield across(work, seconds, duration, max)
     if has_release():
         with release() as (_, env):
-            german = partial(_sample_seconds, "german")
+            german = partial(_sample_seconds, FLEETS["german"])
             ours, peer = by_turns(german, partial(german, env), 2)
         yield faster(f"{work}, exactly uniform under `german`", ours, "the last release", peer, 2)
 
@@ -102,26 +102,26 @@ def million():
     yield faster(work, ours, "vectorised rejection, projected", rejection * MILLION / kept, 40)
 
 
-def _seconds_a_board(source, count, uniform):
-    stream = fleetrules.load(source).sample_arrays(count, 1, uniform=uniform, timeout=0)
+def _seconds_a_board(fleet, count, uniform):
+    stream = fleet.load().sample_arrays(count, 1, uniform=uniform, timeout=0)
     seconds, found = timed(lambda: sum(map(len, stream)))
-    assert (found, stream.fairness) == (count, "uniform" if uniform else "close to uniform"), source
+    assert (found, stream.fairness) == (count, "uniform" if uniform else "close to uniform"), fleet
     return seconds / count
 
 
 def chains():
-    peer, name = _seconds_a_board("brazilian", 200, True), "`--exact` on `brazilian`"
+    peer, name = _seconds_a_board(FLEETS["brazilian"], 200, True), "`--exact` on `brazilian`"
     ours = {
-        name: min(_seconds_a_board(source, 10_000, False) for _ in range(2))
-        for name, source in (SHIPPED | {"crowded": HARD["crowded"]}).items()
+        name: min(_seconds_a_board(fleet, 10_000, False) for _ in range(2))
+        for name, fleet in (FLEETS | {"crowded": HARD_FLEETS["crowded"]}).items()
     }
     work = "A board of 10,000 that are close to uniform"
     for ruleset in ("brazilian", "crowded"):
         yield faster(f"{work}, `{ruleset}`", ours[ruleset], name, peer, 100)
-    ratios = {ruleset: peer / ours[ruleset] for ruleset in SHIPPED}
+    ratios = {ruleset: peer / ours[ruleset] for ruleset in FLEETS}
     yield across(work, ratios, as_fast, min, peer=name)
 
-    hard = {name: min(map(_sample_seconds, [source] * 2)) for name, source in HARD.items()}
+    hard = {name: min(map(_sample_seconds, [fleet] * 2)) for name, fleet in HARD_FLEETS.items()}
     work, largest = "`fleetrules sample -n 100` under", hard.pop("largest")
     yield across(
         f"{work} the hard rulesets but `largest`", hard, duration, max, "5 s", lambda s: s <= 5

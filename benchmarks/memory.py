@@ -12,28 +12,28 @@ from benchmarks.measure import (
     straight,
     usage,
 )
-from benchmarks.rulesets import HARD, SHIPPED, distinct
+from benchmarks.rulesets import FLEETS, HARD, HARD_FLEETS, distinct
 
 
-def _is_ten_by_ten(source):
-    rules = fleetrules.load(source)
+def _is_ten_by_ten(fleet):
+    rules = fleet.load()
     return (rules.width, rules.height) == (10, 10)
 
 
 def memory():
     # Rulesets that accept the same boards do the same work.
-    sources = dict(distinct({n: s for n, s in (SHIPPED | HARD).items() if _is_ten_by_ten(s)}))
+    fleets = dict(distinct({n: f for n, f in (FLEETS | HARD_FLEETS).items() if _is_ten_by_ten(f)}))
     estimates = {}
     for command in ("count", "heatmap"):
         exact = {}
-        for name, source in sources.items():
-            peak, _, printed = usage(command, "--json", "-r", source)
+        for name, fleet in fleets.items():
+            peak, _, printed = usage(command, "--json", *fleet.options)
             peaks = exact if json.loads(printed)["exact"] else estimates
             peaks[name] = max(peak, peaks.get(name, 0))
         yield _under(f"Peak memory of an exact `{command}`", exact, 512)
     yield _under("Peak memory of a count or heat map that ends as an estimate", estimates, 1024)
     command = ["sample", "-n", "200000", "--format", "npy"]
-    peaks = {name: usage(*command, "-r", s, statuses=(0, 3)).mib for name, s in sources.items()}
+    peaks = {name: usage(*command, *f.options, statuses=(0, 3)).mib for name, f in fleets.items()}
     yield _under("Peak memory of `sample -n 200000`", peaks, 1024)
 
 

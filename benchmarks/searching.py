@@ -19,7 +19,7 @@ from benchmarks.measure import (
     timed,
 )
 from benchmarks.peers import CLASSIC
-from benchmarks.rulesets import BUILT_INS, SHIPPED, public_data
+from benchmarks.rulesets import BUILT_INS, FLEETS, public_data
 from fleetrules.budget import Exhausted
 from fleetrules.search import clauses
 from fleetrules.search.arithmetic import Arithmetic
@@ -80,41 +80,41 @@ def _halves(rules):
     return f"(cells(ships & ({left})) == 10) == (cells(ships & ({right})) == {rest})"
 
 
-def _seconds_to_prove(source):
-    rules = fleetrules.load(source)
+def _seconds_to_prove(fleet):
+    rules = fleet.load()
     seconds, proof = timed(lambda: rules.prove(_halves(rules), timeout=120))
-    assert proof.verdict == "holds", source
+    assert proof.verdict == "holds", fleet
     return seconds
 
 
-def _seconds_to_solve(source, puzzle):
-    seconds, found = timed(lambda: fleetrules.load(source).solve(puzzle, timeout=120))
+def _seconds_to_solve(fleet, puzzle):
+    seconds, found = timed(lambda: fleet.load().solve(puzzle, timeout=120))
     assert found.solution
     assert not found.unknown
     return seconds
 
 
 def hard_questions():
-    seconds = {name: _seconds_to_prove(source) for name, source in SHIPPED.items()}
+    seconds = {name: _seconds_to_prove(fleet) for name, fleet in FLEETS.items()}
     with mock.patch.object(Arithmetic, "find", side_effect=Exhausted):
-        peer = _seconds_to_prove("russian")
+        peer = _seconds_to_prove(FLEETS["russian"])
     work = "Prove that ten cells on the left means the rest on the right"
     yield faster(f"{work}, `russian`", seconds["russian"], "without `arithmetic`", peer, 2)
     yield across(work, seconds, duration, max)
 
     for path in public_data("hard/puzzle.jsonl"):
-        ours = _seconds_to_solve("russian", path)
+        ours = _seconds_to_solve(FLEETS["russian"], path)
         with mock.patch.object(clauses, "_TIGHT", math.inf):
-            peer = _seconds_to_solve("russian", path)
+            peer = _seconds_to_solve(FLEETS["russian"], path)
         yield faster("Solve a tightly packed 9×9 puzzle", ours, "with no bound on waste", peer, 2)
     seconds = {}
-    for name, source in SHIPPED.items():
-        rules = fleetrules.load(source)
+    for name, fleet in FLEETS.items():
+        rules = fleet.load()
         if rules.geometry.cell_shape == "square" and rules.geometry.wrap == "none":
             (board,) = rules.sample_array(1, 1, uniform=False)
             totals = {"rows": board.sum(axis=1).tolist(), "columns": board.sum(axis=0).tolist()}
             grid = ["?" * rules.width] * rules.height
-            seconds[name] = _seconds_to_solve(source, {"grid": grid, **totals})
+            seconds[name] = _seconds_to_solve(fleet, {"grid": grid, **totals})
     yield across("Solve a puzzle from its totals alone, on flat squares", seconds, duration, max)
 
 

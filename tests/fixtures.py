@@ -2,10 +2,12 @@
 
 import importlib
 import os
+import re
 import sys
 from collections import Counter
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -16,18 +18,47 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.rules"))
 BUILT_INS = sorted(path.stem for path in (ROOT / "rulesets").glob("*.rules"))
 load = cache(fleetrules.load)
 RUSSIAN = (ROOT / "examples/boards/valid.txt").read_text().split()
-# Between them these have touching and spaced ships, hexagons, land, weapons, ships that move and a
-# rule on the whole fleet.
-_UNLIKE = {"advanced_mission", "hexagonal", "islands", "kaisen", "points", "russian"}
+# Between them these have touching and spaced ships, hexagons, land, weapons, ships that move, a
+# rule on the whole fleet, and a fleet for each player.
+_UNLIKE = {"advanced_mission", "aliens", "hexagonal", "islands", "kaisen", "points", "russian"}
 
 
 def swept(sources):
-    """Shipped rulesets as a test's parameters. All but six unlike ones are left to `thorough`."""
+    """Shipped rulesets as a test's parameters. All but a few unlike ones are left to `thorough`."""
     names = [Path(source).stem for source in sources]
     return [
         pytest.param(source, id=name, marks=() if name in _UNLIKE else pytest.mark.slow)
         for source, name in zip(sources, names, strict=True)
     ]
+
+
+class Fleet(NamedTuple):
+    """A shipped ruleset, and a player if their fleets differ."""
+
+    source: str | Path
+    player: int | None
+
+    def load(self):
+        rules = load(self.source)
+        return rules if self.player is None else rules.for_player(self.player)
+
+
+def swept_fleets():
+    """As `swept` gives all shipped rulesets, but as a `Fleet` for each fleet that they have."""
+    found = []
+    for (source,), marks, name in swept([*BUILT_INS, *EXAMPLES]):
+        for player in _first_with_each_fleet(source):
+            label = name if player is None else f"{name}-{player}"
+            found.append(pytest.param(Fleet(source, player), id=label, marks=marks))
+    return found
+
+
+def _first_with_each_fleet(source):
+    text = (source if source in EXAMPLES else ROOT / f"rulesets/{source}.rules").read_text("utf-8")
+    # Loading every ruleset would slow each collection of tests by a second.
+    if not re.search(r"^[^#\n]*\b(player|goes_first)\b", text, re.MULTILINE):
+        return [None]
+    return [own.ruleset.player for own in load(source)._compiled.each_fleet]
 
 
 def pad(*rows, width=10, height=10):

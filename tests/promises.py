@@ -24,8 +24,10 @@ class Table:
     @cached_property
     def fleets(self):
         if self._given:
-            return [self.rules.layout(fleet.to_json()) for fleet in self._given]
-        return self.rules.sample(2, seed=1, uniform=False)
+            given = enumerate(self._given)
+            return [self.rules.for_player(n).layout(fleet.to_json()) for n, fleet in given]
+        players = range(self.rules.players)
+        return [self.rules.for_player(n).sample(len(players), 1, uniform=False)[n] for n in players]
 
     def ships(self, player=1):
         """The cells of each ship that is no decoy, the longest first."""
@@ -57,13 +59,13 @@ class Table:
             near = [(row % 10, column % 10) for row, column in near]
         return set(self.at(*(each for each in near if min(each) >= 0 and max(each) < 10)))
 
-    def allows(self, *ships):
+    def allows(self, *ships, player=0):
         """Whether a fleet may have these ships, each a kind and its positions."""
         listed = [{"kind": kind, "cells": self.at(*positions)} for kind, *positions in ships]
-        return self.rules.check({"ships": listed}, partial=True).valid
+        return self.rules.for_player(player).check({"ships": listed}, partial=True).valid
 
     def shoot(self, *moves):
-        return self.rules.shoot(self.fleets[1], *moves, own=self.fleets[0])
+        return self.rules.for_player(1).shoot(self.fleets[1], *moves, own=self.fleets[0])
 
     def game(self, *moves):
         """A game in which player 0 has made these moves, and player 1 has only missed."""
@@ -117,6 +119,14 @@ def a_mine(table):
 
 def shots_of_player_1(table, *moves):
     return table.miss_until(table.game(*moves), 1).shots_left
+
+
+@promise
+def aliens(table):
+    bar = [(4, column) for column in range(1, 6)]
+    straight, tee = ("carrier", *bar), ("carrier", *bar[:3], (3, 2), (2, 2))
+    assert [table.allows(tee, player=player) for player in (0, 1)] == [False, True]
+    assert [table.allows(straight, player=player) for player in (0, 1)] == [True, False]
 
 
 @promise
@@ -292,3 +302,9 @@ def weapon_shop(table):
 def wrapped(table):
     assert table.allows(("destroyer", (3, 9), (3, 0)))
     assert table.allows(("destroyer", (9, 5), (0, 5)))
+
+
+@promise
+def young_captain(table):
+    first, second = (sorted(map(len, table.ships(player))) for player in (0, 1))
+    assert first == sorted([*second, 2])

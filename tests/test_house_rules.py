@@ -26,6 +26,7 @@ REFUSED = {
 }
 # The pairs that are not left to the slow tier. Between them they have every house rule.
 QUICK = {
+    ("classic", "aliens", "no_crossing"),
     ("classic", "arsenal", "rocks"),
     ("classic", "extra_shot", "mines"),
     ("classic", "extra_shot", "sliding"),
@@ -37,7 +38,9 @@ QUICK = {
     ("classic", "open_water", "wrapped"),
     ("classic", "rocks", "sliding"),
     ("classic", "rocks", "sonar"),
+    ("classic", "salvo", "young_captain"),
     ("classic", "silent", "weapon_shop"),
+    ("russian", "aliens", "young_captain"),
     ("russian", "artillery", "silent"),
     ("russian", "bent_ships", "no_crossing"),
     ("russian", "blast_mines", "spy_mines"),
@@ -133,6 +136,7 @@ def test_the_three_sorts_of_mines_add_their_effects():
         ("salvo+handicap", 6),
         ("salvo+mines", 5),
         ("salvo+rocks", 5),
+        ("salvo+young_captain", 6),
         ("russian+flagship+handicap", 5),
     ],
 )
@@ -153,6 +157,20 @@ def test_a_hint_follows_ships_that_slide():
 def test_the_number_of_mines_is_a_param(name):
     table = Table(fleetrules.load(["classic", name], params={"mines_each": 5}))
     assert len(table.decoys("mine")) == 5
+
+
+@pytest.mark.parametrize("game", ["classic", "russian", "salvo", "hexagonal", "kaisen"])
+@pytest.mark.parametrize("spare", [0, 3])
+def test_the_number_of_spare_ships_is_a_param(game, spare):
+    rules = fleetrules.load([game, "young_captain"], params={"spare": spare})
+    first, second, _ = rules.fleets(1)
+    assert (len(first.ships) - len(second.ships), rules.fleets_differ) == (spare, spare > 0)
+
+
+def test_a_house_rule_fits_only_if_each_players_fleet_can_be_placed():
+    strait = fleetrules.loads("ruleset strait extends classic board { width: 20 height: 2 }")
+    fits = {rule.name: rule.fits for rule in strait.options().house_rules}
+    assert (fits["aliens"], fits["young_captain"]) == (False, True)
 
 
 @pytest.mark.parametrize("name", [*BUILT_INS, *(path.stem for path in EXAMPLES)])

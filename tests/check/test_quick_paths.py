@@ -15,7 +15,14 @@ from fleetrules.check.interchangeable_kinds import pools_of
 from fleetrules.check.placement_table import PlacementTable
 from fleetrules.check.straight import TouchingFleet
 from fleetrules.formats.board import Marked
-from tests.fixtures import BUILT_INS, EXAMPLES, RUSSIAN, house, load, pad, straight, swept
+from tests.fixtures import (
+    RUSSIAN,
+    house,
+    load,
+    pad,
+    straight,
+    swept_fleets,
+)
 
 
 def forbid(monkeypatch, owner, name):
@@ -26,9 +33,9 @@ def ones(rows):
     return [[int(mark != ".") for mark in row] for row in rows]
 
 
-@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
-def test_the_table_settles_every_shipped_ruleset(monkeypatch, name):
-    rules = load(name)
+@pytest.mark.parametrize("fleet", swept_fleets())
+def test_the_table_settles_every_shipped_ruleset(monkeypatch, fleet):
+    rules = fleet.load()
     grids = [layout.grid for layout in rules.sample(5, seed=1)]
     forbid(monkeypatch, Cover, "layouts")
     assert all(rules.check(grid).valid and rules.check(ones(grid)).valid for grid in grids)
@@ -92,9 +99,9 @@ def moved(grid, rng):
     return ["".join(cells[at : at + width]) for at in range(0, len(cells), width)]
 
 
-@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
-def test_an_invalid_board_gets_its_verdict_without_the_full_check(monkeypatch, name):
-    rules, rng = load(name), random.Random(1)
+@pytest.mark.parametrize("fleet", swept_fleets())
+def test_an_invalid_board_gets_its_verdict_without_the_full_check(monkeypatch, fleet):
+    rules, rng = fleet.load(), random.Random(1)
     grids = [moved(layout.grid, rng) for layout in rules.sample(8, seed=1, uniform=False)]
     grids += [[row + "." for row in grid] for grid in grids[:2]]
     boards = [form(grid) for grid in grids for form in (list, ones, lambda g: np.array(ones(g)))]

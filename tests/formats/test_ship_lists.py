@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fleetrules
-from tests.fixtures import BUILT_INS, EXAMPLES, house, load
+from tests.fixtures import house, load, swept_fleets
 
 OTHERS = "D1 G1\nJ3 J5\nE8 G8\nA9 A10\n"
 FLEET = "B2 B6\n" + OTHERS
@@ -33,9 +33,9 @@ def test_ways_to_write_one_ship(line):
     assert layout.ships[0].cells == ("B2", "B3", "B4", "B5", "B6")
 
 
-@pytest.mark.parametrize("name", [*BUILT_INS, *EXAMPLES], ids=str)
-def test_a_sample_reads_back_from_its_cells(name):
-    rules = load(name)
+@pytest.mark.parametrize("fleet", [each.values[0] for each in swept_fleets()], ids=str)
+def test_a_sample_reads_back_from_its_cells(fleet):
+    rules = fleet.load()
     (layout,) = rules.sample(seed=1, uniform=False)
     lines = [[ship.kind.upper(), *ship.cells] for ship in layout.ships]
     assert rules.check("\n".join(" ".join(line) for line in lines)).valid

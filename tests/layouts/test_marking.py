@@ -12,7 +12,7 @@ import pytest
 import fleetrules
 from fleetrules import InputError
 from fleetrules.cli.main import run
-from tests.fixtures import BUILT_INS, EXAMPLES, house, load, straight, swept
+from tests.fixtures import house, load, straight, swept_fleets
 
 SIX_BY_SIX = "6x6f3,3,2,1:3,1,2,1,0,3,4,0,2,2,2,0,aCmSbBiW"
 
@@ -42,9 +42,9 @@ def npy(monkeypatch, tmp_path):
     return sample
 
 
-@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
-def test_labels_number_the_layouts_and_read_back(source):
-    rules = load(source)
+@pytest.mark.parametrize("fleet", swept_fleets())
+def test_labels_number_the_layouts_and_read_back(fleet):
+    rules = fleet.load()
     layouts = rules.sample(5, seed=1, uniform=False)
     for labels in ("kind", "ship"):
         boards = rules.sample_array(5, seed=1, labels=labels, uniform=False)

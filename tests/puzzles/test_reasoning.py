@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import fleetrules
 from fleetrules.puzzles.reasoning.reasoner import Reasoner
 from tests.board_model import name
-from tests.fixtures import BUILT_INS, EXAMPLES, house, load, straight, swept
+from tests.fixtures import house, load, straight, swept_fleets
 from tests.oracle import cells_of
 from tests.puzzles.desk import LEVELS, Contradiction, Desk
 from tests.strategies import variants
@@ -81,9 +81,9 @@ def test_a_made_puzzle_under_any_rules(variant, level, seed):
     assert_sound(found.steps, [ship_cells(puzzle.solution)])
 
 
-@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
-def test_every_step_under_the_catalogue(source):
-    rules = load(source)
+@pytest.mark.parametrize("fleet", swept_fleets())
+def test_every_step_under_the_catalogue(fleet):
+    rules = fleet.load()
     puzzle = rules.puzzle(1, timeout=0)
     found = rules.solve(puzzle.to_text(), explain=True, timeout=0)
     assert (found.unique, found.difficulty) == (True, puzzle.difficulty)

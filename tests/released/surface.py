@@ -120,7 +120,7 @@ def environments():
 
 
 def finished_game(rules, seed=1):
-    game, rng = fleetrules.Game(rules, *rules.sample(2, seed)), random.Random(seed)
+    game, rng = fleetrules.Game(rules, *rules.fleets(seed)[:-1]), random.Random(seed)
     while not game.over:
         game.fire(fleetrules.bot("hunt")(game.view(game.turn), rng))
     return game

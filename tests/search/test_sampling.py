@@ -7,7 +7,14 @@ import pytest
 import fleetrules
 from fleetrules.search.orders import Order
 from fleetrules.search.sweep.layers import Layers
-from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, RUSSIAN, house, load, straight, swept
+from tests.fixtures import (
+    ROOT,
+    RUSSIAN,
+    house,
+    load,
+    straight,
+    swept_fleets,
+)
 from tests.search.engines import engines_with, looks_uniform, started
 
 DRAWS = 12_000
@@ -46,9 +53,9 @@ def test_placing_one_ship_after_another_is_not():
     assert not looks_uniform(list(counts.values()), 6)
 
 
-@pytest.mark.parametrize("name", swept([*BUILT_INS, *EXAMPLES]))
-def test_each_shipped_ruleset_samples(name):
-    rules = load(name)
+@pytest.mark.parametrize("fleet", swept_fleets())
+def test_each_shipped_ruleset_samples(fleet):
+    rules = fleet.load()
     layouts = rules.sample(3, seed=7)
     assert all(rules.check(str(layout)).valid for layout in layouts)
     assert layouts == rules.sample(3, seed=7) != rules.sample(3, seed=-7)

@@ -15,7 +15,7 @@ from fleetrules.budget import UNLIMITED
 from fleetrules.compile.problem import problem_of
 from fleetrules.testing import layouts, near_misses
 from fleetrules.testing.arranging import Arranger
-from tests.fixtures import BUILT_INS, EXAMPLES, house, load, pad, straight, swept
+from tests.fixtures import house, load, pad, straight, swept_fleets
 from tests.strategies import variants
 
 HARD = {
@@ -60,9 +60,9 @@ def assert_both_strategies_hold(rules):
     assert len({miss.fault for miss in misses}) >= 3
 
 
-@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
-def test_layouts_are_valid_and_near_misses_are_not(source):
-    assert_both_strategies_hold(load(source))
+@pytest.mark.parametrize("fleet", swept_fleets())
+def test_layouts_are_valid_and_near_misses_are_not(fleet):
+    assert_both_strategies_hold(fleet.load())
 
 
 @pytest.mark.parametrize("name", HARD)

@@ -101,6 +101,8 @@ class Rules:
         self._marks = marks or compiled.marks
         self._recipe = recipe or Recipe.standalone(Source("<ruleset>", self.source))
         self._player = player
+        # Kept, since each game and each request asks again, and each has checkers of its own.
+        self._by_player: dict[int, Rules] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Rules, (self._compiled, self._marks, self._recipe, self._player)
@@ -203,7 +205,9 @@ class Rules:
     def for_player(self, n: int) -> "Rules":
         """The same rules and marks, for questions about the boards of player `n`."""
         player = player_number(n, self.players, self.name)
-        return Rules(self._compiled, self._marks, self._recipe, player)
+        if player not in self._by_player:
+            self._by_player[player] = Rules(self._compiled, self._marks, self._recipe, player)
+        return self._by_player[player]
 
     def to_json(self) -> dict[str, Any]:
         """A summary of the ruleset for other programs: its board, fleet, rules and shots."""

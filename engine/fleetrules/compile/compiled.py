@@ -65,6 +65,11 @@ class Compiled(Deriving):
             self._by_player.setdefault(first, own)
         return self._by_player[first]
 
+    @property
+    def each_fleet(self) -> list["Compiled"]:
+        """What `for_player` gives, once for each different fleet, in the players' order."""
+        return [self.for_player(first) for first in dict.fromkeys(self.ruleset.alike)]
+
     def require_one_fleet(self) -> None:
         """Raises InputError if the players' fleets differ and none is chosen.
 

@@ -128,7 +128,8 @@ def _adding(recipe: Recipe, name: str, rule: Source) -> Recipe:
 def _objection(analysis: Analysis, rule: Source, budget: Budget) -> str | None:
     """Why the ruleset with this house rule does not load or cannot be played, or else None."""
     if analysis.ruleset:
-        return why_unplayable(Compiled(analysis.ruleset), budget)
+        reasons = (why_unplayable(own, budget) for own in Compiled(analysis.ruleset).each_fleet)
+        return next(filter(None, reasons), None)
     if analysis.merged and (clashes := analysis.merged.clashes):
         (sort, word), clash = next(iter(clashes.items()))
         matter = f"what follows a {word}" if sort == "event" else f'what "{word}" is'
