@@ -15,7 +15,7 @@ ECHO = 'repeat: echo per_turn: 4 announce: after on sunk: say "Sunk" on defeat: 
 @pytest.mark.parametrize("shots", ["", "var x = 0"])
 def test_a_record_is_written_in_the_newest_version(shots):
     record = played(shots, "D1")[0].to_json()
-    assert (record["version"], record["ending"], record["moves"][0]["told"]) == (2, None, [])
+    assert (record["version"], record["ending"], record["moves"][0]["told"]) == (3, None, [])
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -23,7 +23,7 @@ def test_each_version_opens_and_is_saved_again_with_all_that_it_had(version):
     path = ROOT / f"tests/play/record_v{version}.json"
     stored, game = json.loads(path.read_text()), Game.load(path)
     saved = game.to_json()
-    assert (stored["version"], saved["version"]) == (version, 2)
+    assert (stored["version"], saved["version"]) == (version, 3)
     for old, new in zip(stored["moves"], saved["moves"], strict=True):
         assert old.items() <= new.items()
     assert Game.from_json(saved).view(0) == game.view(0)
@@ -70,7 +70,7 @@ def test_another_programs_log_is_named_with_what_is_read(cli, text):
 
 @pytest.mark.parametrize(
     "change",
-    [{"version": 3}, {"moves": 3}, {"layouts": [1, 2]}, {"layouts": [{}, {}]}, {"rules": "?"}],
+    [{"version": 4}, {"moves": 3}, {"layouts": [1, 2]}, {"layouts": [{}, {}]}, {"rules": "?"}],
 )
 def test_a_damaged_record_is_named(tmp_path, change):
     (tmp_path / "game.json").write_text(json.dumps(played("")[0].to_json() | change))

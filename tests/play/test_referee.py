@@ -213,7 +213,7 @@ def test_an_untrue_record(change, move, message):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "has version 3"),
+        ({"version": 4}, "has version 4"),
         ({"moves": 3}, "no game record: moves"),
         ({"rules": 'ruleset x extends "x.rules"'}, "not a path"),
     ],

@@ -2,47 +2,64 @@
 
 import json
 import os
+from collections.abc import Sequence
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 from fleetrules import limits
 from fleetrules.api.recipes import rules_from
 from fleetrules.api.rules import Rules
-from fleetrules.check.layout import Layout, ships_of
-from fleetrules.errors import BoardError
+from fleetrules.check.layout import ships_of
+from fleetrules.compile.placements import Placement
+from fleetrules.errors import BoardError, InputError
 from fleetrules.files import read_text, write_atomically
 from fleetrules.language.resolve import Recipe
 from fleetrules.language.sources import from_text
 from fleetrules.play.bots import Bot, bot_named
+from fleetrules.play.dice import Outcome, WrongRolls
 from fleetrules.play.record import WrongRecord, read_record, record_of, replay, result_of
 from fleetrules.play.referee import Referee
 from fleetrules.play.shoot import InvalidBoard
 
 
 class Game(Referee):
-    """A game between player 0, who has the first board and moves first, and player 1.
+    """A game with a board for each player. Player 0 has the first board and moves first.
 
-    The game itself knows both fleets. Give a player only `view(player)` and what `fire` returns.
+    The game itself knows all fleets. Give a player only `view(player)` and what `fire` returns.
     `notes` is saved with the record, for the caller's own use.
+
+    With a `seed`, the same moves get the same rolls. Without one, nobody can foresee a roll.
+    `rolls` decides the outcomes of those before the first move, as it does for a move in `fire`.
     """
 
-    def __init__(self, rules: Rules, first: Any, second: Any) -> None:
-        compiled = rules._compiled
-        a, b = (ships_of(rules.layout(board), compiled) or () for board in (first, second))
-        super().__init__(compiled, (a, b))
+    def __init__(
+        self,
+        rules: Rules,
+        first: Any,
+        second: Any,
+        *more: Any,
+        seed: int | None = None,
+        rolls: Sequence[Outcome] | None = None,
+    ) -> None:
+        boards, players = (first, second, *more), rules.players
+        if len(boards) != players:
+            raise InputError(
+                f"a game under {rules.name} has {players} players, and needs a board for each, "
+                f"not {len(boards)} boards"
+            )
+        fleets = [_fleet(rules, player, board) for player, board in enumerate(boards)]
+        super().__init__(rules._compiled, fleets, seed=seed, rolls=rolls)
         self.rules = rules
         self.notes: dict[str, Any] = {}
 
-    @property
-    def fleets(self) -> tuple[Layout, Layout]:
-        """Both fleets as they were at the start. The referee knows these, and a player must not."""
-        first, second = (Layout(self.rules._compiled, ships) for ships in self._fleets)
-        return first, second
+    def copy(self, *, seed: int | None = None) -> Self:
+        """An independent game. It takes the same short time however many moves have been made.
 
-    def copy(self) -> Self:
-        """An independent game. It takes the same short time however many moves have been made."""
-        twin = super().copy()
+        With a `seed`, its rolls follow from that. Without one, it keeps this game's seed, if any.
+        """
+        twin = super().copy(seed=seed)
         twin.notes = deepcopy(self.notes) if self.notes else {}
         return twin
 
@@ -53,14 +70,15 @@ class Game(Referee):
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self).from_json, (self.to_json(),)
+        seed = self._state.dice.seed if self._state.dice else None
+        return partial(type(self).from_json, seed=seed), (self.to_json(),)
 
     def __str__(self) -> str:
         """How the game stands: who is to move, or who has won."""
         return result_of(self)
 
     def to_json(self) -> dict[str, Any]:
-        """The record: the ruleset's resolved text, both layouts and every move."""
+        """The record: the ruleset's resolved text, the layouts, and every move and roll."""
         return record_of(self, self.rules.source, self.notes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
@@ -70,16 +88,24 @@ class Game(Referee):
         )
 
     @classmethod
-    def from_json(cls, record: str | dict[str, Any], *, file: str = "<record>") -> Self:
+    def from_json(
+        cls, record: str | dict[str, Any], *, file: str = "<record>", seed: int | None = None
+    ) -> Self:
         """Play a record again. Raises WrongRecord at its first illegal move or wrong reply.
 
-        `file` is what errors call a record that cannot be read.
+        `file` is what errors call a record that cannot be read. `seed` is for the rolls to come.
         """
         read = read_record(record, file)
         try:
             # A record may come from a stranger, so its rules may not extend any file.
             rules = rules_from(Recipe.standalone(from_text(read.rules, f"the rules in {file}")))
-            game = cls(rules, *read.layouts)
+            if len(read.layouts) != (players := rules.players):
+                raise WrongRecord(
+                    f"the record has {len(read.layouts)} fleets for {players} players"
+                )
+            game = cls(rules, *read.layouts, seed=seed, rolls=read.rolls)
+        except WrongRolls as error:
+            raise WrongRecord(f"the rolls before the first move are wrong: {error}") from None
         except InvalidBoard as error:
             raise WrongRecord(f"a fleet of this record breaks its rules: {error}") from None
         except BoardError as error:
@@ -89,9 +115,16 @@ class Game(Referee):
         return game
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Self:
+    def load(cls, path: str | os.PathLike[str], *, seed: int | None = None) -> Self:
         """The game of a record that `save` wrote. It is played again, as in `from_json`."""
-        return cls.from_json(read_text(Path(path), limits.RECORD_BYTES), file=os.fspath(path))
+        text = read_text(Path(path), limits.RECORD_BYTES)
+        return cls.from_json(text, file=os.fspath(path), seed=seed)
+
+
+def _fleet(rules: Rules, player: int, board: Any) -> Sequence[Placement]:
+    """The ships of one player's board."""
+    own = rules.for_player(player) if rules.fleets_differ else rules
+    return ships_of(own.layout(board), own._compiled) or ()
 
 
 def bot(name: str) -> Bot:

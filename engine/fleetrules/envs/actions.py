@@ -46,9 +46,9 @@ class Actions:
 
     def number(self, text: str) -> int:
         move = parse(self._rules, text)
-        if move[1:] not in self._ways:
+        if move[1:4] not in self._ways:
             raise MoveError(f"the move {move.tool} does not go so far")
-        return self._ways.index(move[1:]) * len(self._cells) + self._position[move.cell]
+        return self._ways.index(move[1:4]) * len(self._cells) + self._position[move.cell]
 
     def text(self, action: SupportsIndex) -> str:
         """Raises MoveError if the number stands for no move, as at the board's edge."""
@@ -94,7 +94,7 @@ class ActionMask:
         if self._slides:
             starts = dict.fromkeys(self._slides, 0)
             for tool in rules.moves.values():
-                for cell, name, direction, steps in legal.slides(rules, standing, tool):
+                for cell, name, direction, steps, _ in legal.slides(rules, standing, tool):
                     starts[name, direction, steps] |= 1 << cell
             for way, layer in self._slides.items():
                 layer.mark(starts[way])

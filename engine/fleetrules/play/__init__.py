@@ -6,6 +6,7 @@ gives each player a `View` (`view.py`). `observing/` works out what a player kno
 chooses moves from that.
 
 Here a cell is a number, and a *place* is a set of cells, kept as an integer with a bit for each. A
-*tool* is a weapon or a ship's `move`, and a *slide* is one use of a `move`. "A move" in
-docs/architecture.md follows one shot through these files.
+*tool* is a weapon, an ability or a ship's `move`, and a *slide* is one use of a `move`. A *sea* is
+known by the number of its player. "A move" in docs/architecture.md follows one shot through these
+files.
 """

@@ -6,12 +6,13 @@ from typing import Any
 
 from fleetrules import limits
 from fleetrules.compile.compiled import Compiled
-from fleetrules.geometry.masks import bits
+from fleetrules.geometry.labels import Labels
+from fleetrules.geometry.masks import bits, union
 from fleetrules.language.evaluate import Scene, cells_of, closure, spoken
 from fleetrules.model.ruleset import Action
 from fleetrules.model.terms import Term, Type
-from fleetrules.play.scene import ShotScene
-from fleetrules.play.ships import ShipAtSea, Sinks, damaged, sinks_by_default
+from fleetrules.play.scene import Change, ShotScene
+from fleetrules.play.ships import Fleet, ShipAtSea, Sinks, damaged, sinks_by_default
 
 # An expression, as a function from a scene to its value.
 Value = Callable[[Any], Any]
@@ -49,6 +50,15 @@ class Evaluator:
         speak = speakers.get(term.type, spoken)
         return lambda scene: speak(value(scene))
 
+    def roll(self, action: Action) -> Step:
+        values = list(map(self.value, action.terms))
+        if action.terms[0].type is Type.PLACE:
+            return partial(_roll_a_cell, action, self.compiled.labels, values[0])
+        return partial(_roll_a_number, action, values[0], values[1])
+
+    def repair(self, action: Action) -> Step:
+        return partial(_repair, self.value(action.terms[0], action))
+
 
 def sinks_of(compiled: Compiled) -> Sinks:
     """The ruleset's test of whether a ship sinks."""
@@ -70,6 +80,8 @@ def step_of(action: Action, evaluator: Evaluator) -> Step:
     if action.word in _FLAGS:
         flag = _FLAGS[action.word]
         return lambda scene: setattr(scene, flag, True)
+    if action.word in ("roll", "repair"):
+        return evaluator.roll(action) if action.word == "roll" else evaluator.repair(action)
     (term,) = action.terms
     value, compiled = evaluator.value(term, action), evaluator.compiled
     if action.word == "set":
@@ -103,6 +115,22 @@ def _set(action: Action, is_number: bool, value: Value, scene: ShotScene) -> Non
     scene.memory = {**scene.memory, action.variable: new}
 
 
+def _roll_a_number(action: Action, least: Value, greatest: Value, scene: ShotScene) -> None:
+    assert scene.dice
+    low, high = least(scene), greatest(scene)
+    if max(abs(low), high) > limits.LARGEST:
+        raise Overflow(action)
+    number = scene.dice.roll(action.variable, range(low, high + 1)) if low <= high else low
+    scene.memory = {**scene.memory, action.variable: number}
+
+
+def _roll_a_cell(action: Action, labels: Labels, place: Value, scene: ShotScene) -> None:
+    assert scene.dice
+    cells = {labels.name[cell]: 1 << cell for cell in bits(place(scene))}
+    cell = cells[scene.dice.roll(action.variable, list(cells))] if cells else 0
+    scene.memory = {**scene.memory, action.variable: cell}
+
+
 def _again(count: Value, scene: ShotScene) -> None:
     scene.again = max(scene.again, count(scene))
 
@@ -127,14 +155,30 @@ def _strike(place: Value, scene: ShotScene) -> None:
 
 def _backfire(sinks: Sinks, hurts_again: bool, place: Value, scene: ShotScene) -> None:
     cells = place(scene)
-    spared = scene.backfired if hurts_again else scene.own_shot
-    own = damaged(scene.own, bits(cells & ~spared), sinks)
-    if scene.ship in scene.own:  # It is about to move, and takes its new damage along.
-        scene.ship = own[scene.own.index(scene.ship)]
-    scene.own = own
-    scene.own_shot |= cells
+    struck = cells & ~(scene.backfired if hurts_again else scene.own_shot | scene.backfired)
+    _change_own(scene, damaged(scene.own, bits(struck), sinks), Change(struck))
+    scene.own_shot |= struck
     scene.backfired |= cells
     _show_own(scene, cells)
+
+
+def _repair(place: Value, scene: ShotScene) -> None:
+    cells = place(scene) & union(ship.damage for ship in scene.own if not ship.sunk)
+    _change_own(scene, tuple([ship.repaired(cells) for ship in scene.own]), Change(0, cells))
+    scene.own_shot &= ~cells
+
+
+def _change_own(scene: ShotScene, own: Fleet, change: Change) -> None:
+    if scene.ship in scene.own:  # It is about to move, and takes its damage along.
+        scene.ship = own[scene.own.index(scene.ship)]
+    scene.own = own
+    if not any(change):
+        return
+    if scene.changes and not (last := scene.changes[-1]).repaired:
+        # The other players are not told the order of backfires that follow one another.
+        scene.changes = (*scene.changes[:-1], change._replace(struck=last.struck | change.struck))
+    else:
+        scene.changes += (change,)
 
 
 _FLAGS = {"skip turn": "skip", "win": "wins", "lose": "loses"}

@@ -7,7 +7,7 @@ an *answer*.
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -167,11 +167,13 @@ class Cases:
         self.of_miss, self.of_hit = cache(self._of_miss), cache(self._of_hit)
         self.of_turn = Case(evaluator, tried(shots, "turn"), "turn")
         self.of_use = {name: self._of_use(name) for name in shots.tools}
+        # Under `target: all`, a weapon's line changes variables only at the first sea.
+        self.of_further_use = cache(partial(self._of_use, without=("set", "roll")))
 
-    def _of_use(self, name: str) -> Case:
+    def _of_use(self, name: str, without: Collection[str] = ()) -> Case:
         is_scan = any(weapon.scan for weapon in self._shots.weapons if weapon.name == name)
         lines = tried(self._shots, name, is_use=True)
-        return Case(self._evaluator, lines, "scan" if is_scan else "use")
+        return Case(self._evaluator, lines, "scan" if is_scan else "use", without=without)
 
     def _of_miss(self, is_repeat: bool) -> Case:
         return self._of_cell("miss", "miss", is_repeat)

@@ -17,7 +17,7 @@ class EndlessGameGuard:
     """Counts the shots of one bot, and raises Impossible once there are too many."""
 
     def __init__(self, rules: ShotRules) -> None:
-        self._rules, self._cells = rules, rules.cell_count
+        self._rules, self._cells = rules, rules.cell_count * (rules.shots.players - 1)
         per_cell = _PER_CELL_WITH_DAMAGE if rules.cases.repeats_hurt else _PER_CELL
         self._usual = per_cell * (self._cells + _EXTRA_CELLS)
         # What the rules themselves allow: the `limit`, or the longest turn so far.

@@ -1,4 +1,4 @@
-"""Decides which moves are allowed, and says why a move is refused.
+"""Decides which moves are allowed against one rival, and says why a move is refused.
 
 Everything here reads only the mover's `Standing`, so a refusal tells nothing of the hidden fleet.
 """
@@ -11,7 +11,7 @@ from fleetrules.geometry.masks import bits
 from fleetrules.model.ruleset import Ability, ShipMove, Tool, Weapon
 from fleetrules.model.terms import Reads, Term
 from fleetrules.play.areas import reaching
-from fleetrules.play.log import Move
+from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import ShipAtSea, ship_at
@@ -33,11 +33,11 @@ def uses_left(tool: Tool, standing: Standing) -> int | None:
     return None if tool.uses is None else tool.uses - standing.used.get(tool.name, 0)
 
 
-def is_at_hand(rules: ShotRules, standing: Standing, weapon: Weapon | Ability) -> bool:
-    """Whether the weapon can be used now: it has a use left, and its `if` holds."""
-    if uses_left(weapon, standing) == 0:
+def is_at_hand(rules: ShotRules, standing: Standing, tool: Weapon | Ability) -> bool:
+    """Whether the weapon or ability can be used now: it has a use left, and its `if` holds."""
+    if uses_left(tool, standing) == 0:
         return False
-    return not weapon.condition or bool(rules.value(weapon.condition)(ShotScene(standing)))
+    return not tool.condition or bool(rules.value(tool.condition)(ShotScene(standing)))
 
 
 def reads_hidden(weapon: Weapon) -> bool:
@@ -45,33 +45,31 @@ def reads_hidden(weapon: Weapon) -> bool:
     return weapon.covers is not None and bool(weapon.covers.reads & Reads.HIDDEN)
 
 
-def _aim(rules: ShotRules, scene: ShotScene, weapon: Weapon | Ability) -> int:
-    return rules.value(weapon.aim)(scene) if weapon.aim else rules.everywhere
+def _aim(rules: ShotRules, scene: ShotScene, tool: Weapon | Ability) -> int:
+    return rules.value(tool.aim)(scene) if tool.aim else rules.everywhere
 
 
-def _wasted(rules: ShotRules, scene: ShotScene, weapon: Weapon | Ability, place: int) -> int:
-    """The aims among `place` at which the weapon is refused, as it would strike nothing new."""
-    if isinstance(weapon, Ability):
+def _wasted(rules: ShotRules, scene: ShotScene, tool: Weapon | Ability, place: int) -> int:
+    """The aims among `place` at which a weapon is refused, as it would strike nothing new."""
+    if isinstance(tool, Ability) or not rules.refuses_repeats or tool.scan or reads_hidden(tool):
         return 0
-    if not rules.refuses_repeats or weapon.scan or reads_hidden(weapon):
-        return 0
-    return place ^ reaching(rules, scene, weapon, place, ~scene.shot)
+    return place ^ reaching(rules, scene, tool, place, ~scene.shot)
 
 
-def aims(rules: ShotRules, standing: Standing, weapon: Weapon | Ability) -> int:
-    """The cells at which a weapon may be aimed: none, unless it is at hand."""
-    if not is_at_hand(rules, standing, weapon):
+def aims(rules: ShotRules, standing: Standing, tool: Weapon | Ability) -> int:
+    """The cells at which a weapon or an ability may be aimed: none, unless it is at hand."""
+    if not is_at_hand(rules, standing, tool):
         return 0
     scene = ShotScene(standing)
-    place = _aim(rules, scene, weapon)
-    return place ^ _wasted(rules, scene, weapon, place)
+    place = _aim(rules, scene, tool)
+    return place ^ _wasted(rules, scene, tool, place)
 
 
 def slides(rules: ShotRules, standing: Standing, tool: ShipMove) -> Iterator[Move]:
     """The slides that are allowed, each once for every cell of its ship."""
     if uses_left(tool, standing) == 0:
         return
-    cache, scene = rules.compiled.derived(SlideCache), ShotScene(standing)
+    cache, scene = rules.of(standing.player).compiled.derived(SlideCache), ShotScene(standing)
     layout = tuple([ship.placement for ship in standing.own])
     for ship in standing.own:
         if ship.sunk or ship.kind not in tool.kinds:
@@ -94,20 +92,9 @@ def moves_with(rules: ShotRules, standing: Standing, name: str) -> Iterator[Move
     tool = rules.tools[name]
     if isinstance(tool, ShipMove):
         return slides(rules, standing, tool)
+    if isinstance(tool, Ability) and not tool.aim:
+        return iter([Move(NO_CELL, name)] if is_at_hand(rules, standing, tool) else [])
     return (Move(cell, name) for cell in bits(aims(rules, standing, tool)))
-
-
-def listed(rules: ShotRules, standing: Standing) -> list[str]:
-    """Every move that is allowed, as text."""
-    found = rules.named(reach(rules, standing))
-    for name in rules.tools:
-        found += [text_of(rules, move) for move in moves_with(rules, standing, name)]
-    return found
-
-
-def can_move(rules: ShotRules, standing: Standing) -> bool:
-    with_tools = (move for name in rules.tools for move in moves_with(rules, standing, name))
-    return bool(reach(rules, standing) or next(with_tools, None))
 
 
 def refusal(rules: ShotRules, standing: Standing, move: Move) -> str | None:
@@ -123,15 +110,18 @@ def refusal(rules: ShotRules, standing: Standing, move: Move) -> str | None:
     if isinstance(tool, ShipMove):
         if uses_left(tool, standing) == 0:
             return f"the move {tool.name} is used up"
-        return _slide_refusal(rules, standing, tool, move)
+        return _slide_refusal(rules.of(standing.player), standing, tool, move)
+    name = f"the ability {tool.name}" if isinstance(tool, Ability) else f"the {tool.name}"
     if uses_left(tool, standing) == 0:
-        return f"the {tool.name} is used up"
+        return f"{name} is used up"
     scene = ShotScene(standing)
     if tool.condition and not is_at_hand(rules, standing, tool):
-        return f"the {tool.name} can be used only while {_quoted(tool.condition)}"
+        return f"{name} can be used only while {_quoted(tool.condition)}"
+    if move.cell == NO_CELL:
+        return None
     if not (place := _aim(rules, scene, tool)) >> move.cell & 1:
         where = _where(rules, place)
-        return f"the {tool.name} cannot be aimed at {rules.names[move.cell]}; it may go {where}"
+        return f"{name} cannot be aimed at {rules.names[move.cell]}; it may go {where}"
     if _wasted(rules, scene, tool, 1 << move.cell):
         return f"{text_of(rules, move)} strikes no cell that is still to be shot"
     return None

@@ -8,28 +8,33 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fleetrules.play.cases import Answer
-from fleetrules.play.scene import Standing
+from fleetrules.play.scene import Change, Standing
 
 # None for the empty list, or else a pair of the earlier list and the newest item. It grows without
 # changing what was there, so copies of a game and views of it share their past.
 LinkedList = tuple[Any, Any] | None
 
+# The cell of a move with an ability that has no `aim`.
+NO_CELL = -1
+
 
 class Move(NamedTuple):
-    """A parsed move. `tool` names its weapon or ship's move, and is None for a plain shot."""
+    """A parsed move. `tool` names its weapon, ability or ship's move, and is None for a shot."""
 
     cell: int
     tool: str | None = None
     # For a ship's move.
     direction: str = ""
     steps: int = 0
+    # The player who is named in front. In the log, one is named only where there can be a choice.
+    target: int | None = None
 
 
 @dataclass(slots=True)
-class Entry:
-    """The record of one move, or of one run of `on turn`. It does not change once that is over."""
+class Part:
+    """What one move, or one run of `on turn`, did at one sea."""
 
-    # The mover's standing before the move.
+    # The mover's standing before the move, facing that sea.
     before: Standing
     # None for the start of a turn.
     move: Move | None
@@ -38,23 +43,39 @@ class Entry:
     # The cells struck, in order, and the answer for each.
     cells: Sequence[int]
     answers: Sequence[Answer]
+
+
+@dataclass(slots=True)
+class Entry(Part):
+    """The record of one move, or of one run of `on turn`. It does not change once that is over.
+
+    It is itself the part for the first sea, which is usually the only one.
+    """
+
     # The shots earned, and the mover's variables afterwards.
     earned: int
     variables: Mapping[str, Any]
-    # What the other side was told, and what it saw of the mover's own sea.
+    # What the other players were told, and what they saw of the mover's own sea.
     told: tuple[str, ...] = ()
     exposed: int = 0
     exposed_ships: int = 0
     backfired: int = 0
+    changes: tuple[Change, ...] = ()
+    # Under `target: all`, the parts for the other seas.
+    further: Sequence[Part] = ()
     # How many moves the game had when this entry was complete.
     number: int = 0
     # The turn's earlier moves whose held replies are given together with this move's. It is None if
     # this move's own replies are held back.
     releases: Sequence["Entry"] | None = ()
-    # Whether the mover, on hearing the replies, could not rule out having won.
-    may_win: bool = False
+    # A bit for each sea that, for all that one could tell on hearing the replies, was defeated.
+    beaten: int = 0
     # Whether a variable overflowed, so that the move did nothing and ended the game.
     has_failed: bool = False
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        return self, *self.further
 
 
 def items(linked: LinkedList, most: int = -1) -> list[Any]:

@@ -10,8 +10,10 @@ from typing import Any
 
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.play import legal
+from fleetrules.play.actions import Overflow
 from fleetrules.play.cases import Answer
-from fleetrules.play.log import Entry, Move
+from fleetrules.play.dice import Dice, Outcome
+from fleetrules.play.log import NO_CELL, Entry, Move
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import fleet_of, replaced, ship_at
 from fleetrules.play.shot_rules import ShotRules
@@ -19,23 +21,34 @@ from fleetrules.play.slides import slid
 
 
 def play_out(
-    rules: ShotRules, before: Standing, scene: ShotScene, move: Move, variables: Mapping[str, Any]
+    rules: ShotRules,
+    before: Standing,
+    scene: ShotScene,
+    move: Move,
+    variables: Mapping[str, Any],
+    earlier: ShotScene | None = None,
 ) -> Entry:
-    """Make a legal move on the scene, and give its entry for the log.
+    """Make a legal move on the scene of one sea, and give its entry for the log.
 
     The scene comes with the variables that the player sees. `variables` are the true ones.
+    `earlier` is the scene of the last sea at which the same move was played, if there is one.
     """
     opening, earned = None, 0
     if move.tool is None:
-        scene.area, scene.memory, queue = 1 << move.cell, variables, [move.cell]
+        scene.area, queue = 1 << move.cell, [move.cell]
     else:
         aim(rules, scene, move)
-        scene.memory, queue = variables, []
-        opening = rules.cases.of_use[move.tool].answer(scene)
+        queue = []
+    scene.memory = variables
+    if earlier:
+        scene.go_on_from(earlier)
+    if move.tool:
+        case = rules.cases.of_further_use(move.tool) if earlier else rules.cases.of_use[move.tool]
+        opening = case.answer(scene)
         earned = opening.again
         if move.steps:
             slide(rules, scene, move)
-        elif opening.event != "scan":
+        elif opening.event != "scan" and move.tool in rules.weapons:
             scene.strikes = (scene.area, *scene.strikes)
         _enqueue(rules, scene, queue)
     answers = []
@@ -51,12 +64,12 @@ def play_out(
 
 def aim(rules: ShotRules, scene: ShotScene, move: Move) -> None:
     """Set the values that describe this move to the lines, such as `cell`, `area` and `using`."""
-    place = 1 << move.cell
+    place = 0 if move.cell == NO_CELL else 1 << move.cell
     scene.using, scene.area = move.tool, place
     if move.steps:
         scene.ship = ship_at(scene.own, place)
         scene.direction, scene.steps = move.direction, move.steps
-    elif move.tool:
+    elif move.tool in rules.weapons:
         scene.area = rules.areas[move.tool](scene, move.cell)
     scene.cell = place
 
@@ -65,9 +78,26 @@ def slide(rules: ShotRules, scene: ShotScene, move: Move) -> None:
     """Move one of the player's own ships. The move must be legal."""
     ship = ship_at(scene.own, 1 << move.cell)
     assert ship
-    moved = slid(rules, ship, move.direction, move.steps)
+    moved = slid(rules.of(scene.player), ship, move.direction, move.steps)
     assert moved
     scene.own = fleet_of(replaced(scene.own, ship, moved))
+
+
+def shown_after(
+    rules: ShotRules, scene: ShotScene, move: Move, outcomes: Sequence[Outcome]
+) -> Mapping[str, Any]:
+    """The variables that a player sees after using an ability while replies are held back.
+
+    Its lines are run once more, on a scene with the variables that the player saw. The loader has
+    made sure that they set nothing from what is hidden, and that they make the same rolls.
+    """
+    scene.dice, shown = Dice(given=outcomes), scene.memory
+    aim(rules, scene, move)
+    try:
+        rules.cases.of_use[move.tool or ""].run(scene)
+    except Overflow:
+        return shown
+    return scene.memory
 
 
 def reach_after(rules: ShotRules, standing: Standing, move: Move) -> int:
@@ -101,8 +131,8 @@ def entry_of(
 ) -> Entry:
     """The entry for what has been played out on the scene."""
     entry = Entry(before, move, opening, cells, answers, earned, scene.memory)
-    if scene.told or scene.exposed:
+    if scene.told or scene.exposed or scene.changes:
         entry.told = tuple(map("".join, scene.told))
         entry.exposed, entry.exposed_ships = scene.exposed, scene.exposed_ships
-        entry.backfired = scene.backfired
+        entry.backfired, entry.changes = scene.backfired, scene.changes
     return entry

@@ -1,14 +1,21 @@
-"""Parses and writes moves in the form that players type: `B2`, `bomb@B2` and `sail@B2>B4`."""
+"""Parses and writes moves in the form that players type.
+
+The forms are `B2`, `bomb@B2`, `sail@B2>B4`, and the bare name of an ability that has no `aim`. A
+player's number may stand in front as the target: `2:B2`.
+"""
 
 import json
+import re
 
 from fleetrules import limits
 from fleetrules.errors import InputError, MoveError
 from fleetrules.geometry.masks import lowest
-from fleetrules.play.log import Move
+from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.slides import shifted, ways_from
-from fleetrules.wording import choices, shorten
+from fleetrules.wording import choices, listing, shorten
+
+_TARGETED = re.compile(r"\s*([0-9]{1,3})\s*:(.*)", re.DOTALL)
 
 
 def parse(rules: ShotRules, move: str) -> Move:
@@ -16,30 +23,58 @@ def parse(rules: ShotRules, move: str) -> Move:
         raise MoveError(f"a move is text such as `B2`, not {shorten(repr(move))}")
     if plain := rules.plain_shots.get(move):
         return plain
+    # Labels may have a `:` of their own, and then a cell's name is not read as having a target.
+    if (found := _TARGETED.fullmatch(move)) and rules.compiled.labels.find(move) is None:
+        return _without_a_target(rules, found[2].strip())._replace(target=int(found[1]))
+    return _without_a_target(rules, move)
+
+
+def _without_a_target(rules: ShotRules, move: str) -> Move:
     typed, at, cells = move.rpartition("@")
     if not at:
-        if rules.moves and ">" in move and rules.compiled.labels.find(move) is None:
+        if not rules.tools or rules.compiled.labels.find(move) is not None:
+            return Move(cell_named(rules, move))
+        if rules.moves and ">" in move:
             example = _example(rules, next(iter(rules.moves)))
             raise MoveError(f"a ship's move has its name first: `{example}`")
-        if (alone := move.strip()) in rules.tools and rules.compiled.labels.find(move) is None:
-            raise MoveError(f"say where, as in `{_example(rules, alone)}`")
-        return rules.plain_shots[rules.names[_cell(rules, cells)]]
-    name = typed
-    if name not in rules.tools:
-        name = {tool.casefold(): tool for tool in rules.tools}.get(typed.strip().casefold(), "")
-    if name in rules.moves:
-        return _slide(rules, name, cells)
-    if name not in rules.weapons:
-        what = "weapon or move" if rules.moves else "weapon"
-        raise MoveError(f"no {what} named `{shorten(typed)}`; {choices(typed, rules.tools)}")
-    return Move(_cell(rules, cells), name)
+        if not (name := _tool_named(rules, move)):
+            return Move(cell_named(rules, move))
+        cells = ""
+    elif not (name := _tool_named(rules, typed)):
+        raise MoveError(no_such_tool(rules, typed))
+    if name in rules.abilities and not rules.abilities[name].aim:
+        if cells.strip():
+            raise MoveError(f"{name} is aimed at no cell; type just `{name}`")
+        return Move(NO_CELL, name)
+    if not at:
+        raise MoveError(f"say where, as in `{_example(rules, name)}`")
+    return (
+        _slide(rules, name, cells) if name in rules.moves else Move(cell_named(rules, cells), name)
+    )
+
+
+def _tool_named(rules: ShotRules, typed: str) -> str | None:
+    if (name := typed.strip()) in rules.tools:
+        return name
+    return {tool.casefold(): tool for tool in rules.tools}.get(name.casefold())
+
+
+def no_such_tool(rules: ShotRules, typed: str) -> str:
+    """The message for a name that is no weapon, move or ability of the ruleset."""
+    sorts = {"weapon": True, "move": rules.moves, "ability": rules.abilities}
+    what = listing([sort for sort, has_some in sorts.items() if has_some], "or")
+    return f"no {what} named `{shorten(typed)}`; {choices(typed, rules.tools)}"
 
 
 def text_of(rules: ShotRules, move: Move) -> str:
     """The move as `parse` reads it."""
-    start = rules.names[move.cell]
+    if move.target is not None:
+        return f"{move.target}:{text_of(rules, move._replace(target=None))}"
     if move.tool is None:
-        return start
+        return rules.names[move.cell]
+    if move.cell == NO_CELL:
+        return move.tool
+    start = rules.names[move.cell]
     if not move.steps:
         return f"{move.tool}@{start}"
     end = rules.names[lowest(shifted(rules, 1 << move.cell, move.direction, move.steps))]
@@ -58,7 +93,7 @@ def is_recorded_as(rules: ShotRules, value: object, recorded: object) -> bool:
     return bool(recorded == json.loads(respelt))
 
 
-def _cell(rules: ShotRules, text: str) -> int:
+def cell_named(rules: ShotRules, text: str) -> int:
     try:
         cell = rules.compiled.labels.cell(text)
     except InputError as error:
@@ -83,7 +118,7 @@ def _slide(rules: ShotRules, name: str, text: str) -> Move:
             "put spaces round the one between the two cells"
         )
     ends = readings[0] if readings else text.split(">", 1)
-    start, end = (_cell(rules, each.strip()) for each in ends)
+    start, end = (cell_named(rules, each.strip()) for each in ends)
     for direction, steps, to in ways_from(rules, start, limits.SIDE):
         if to == end:
             return Move(start, name, direction, steps)

@@ -2,18 +2,19 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError
 
-from fleetrules.check.layout import Layout
 from fleetrules.errors import FleetrulesError, InputError, MoveError, RuleError
-from fleetrules.play.log import Entry, entries_after
+from fleetrules.geometry.masks import union
+from fleetrules.play.dice import Outcome, WrongRolls
+from fleetrules.play.log import Entry, entries_after, items
 from fleetrules.play.notation import is_recorded_as
 from fleetrules.play.referee import Referee
 from fleetrules.play.replies import true_replies
 from fleetrules.wording import listing, shorten
 
 # Records are written in the last of these.
-_VERSIONS = (1, 2)
+_VERSIONS = (1, 2, 3)
 _WHAT_IS_READ = (
     "only what `fleetrules play --save` or `Game.save` writes is read: "
     'a JSON object with "format": "fleetrules-game"'
@@ -41,19 +42,24 @@ class RecordedMove(_Model):
     player: int
     move: str
     replies: list[dict[str, Any]]
-    # From version 2: the player's variables after the move, and what the other one was told.
+    # From version 2: the player's variables after the move, and what the others were told.
     variables: dict[str, Any] | None = None
     told: list[str] | None = None
+    # From version 3: the cells that it repaired, and the outcomes of all rolls until the next move.
+    repaired: list[str] | None = None
+    rolls: list[StrictInt | StrictStr] = Field(default_factory=list)
 
 
 class Record(_Model):
-    """A saved game of any version: its rules, both fleets, its moves and its result."""
+    """A saved game of any version: its rules, the fleets, its moves and its result."""
 
     format: Literal["fleetrules-game"] = "fleetrules-game"
     version: int
     rules: str
     # As they were at the start.
-    layouts: tuple[Any, Any]
+    layouts: list[Any]
+    # From version 3: the outcomes of the rolls before the first move.
+    rolls: list[StrictInt | StrictStr] = Field(default_factory=list)
     moves: list[RecordedMove]
     over: bool
     winner: int | None
@@ -64,26 +70,36 @@ class Record(_Model):
 
 
 def _effects(game: Referee, entry: Entry) -> dict[str, Any]:
-    return {"variables": game._shot_rules.as_json(entry.variables), "told": list(entry.told)}
+    rules, repaired = game._shot_rules, union(change.repaired for change in entry.changes)
+    variables = rules.as_json(entry.variables)
+    return {"variables": variables, "told": list(entry.told), "repaired": rules.named(repaired)}
+
+
+def _rolls(game: Referee) -> list[tuple[Outcome, ...]]:
+    """The outcomes from before the first move, and then those of each move."""
+    if dice := game._state.dice:
+        return [*items(dice.earlier), dice.latest]
+    return [()] * (game.move_count + 1)
 
 
 def record_of(game: Referee, rules: str, notes: dict[str, Any]) -> dict[str, Any]:
     """The JSON of a game, in the newest version. `rules` is the text of its ruleset."""
-    compiled = game._shot_rules.compiled
-    first, second = (Layout(compiled, fleet).to_json() for fleet in game._fleets)
     entries = [entry for entry in entries_after(game._state.log, 0) if entry.move]
+    opening_rolls, *rolls = _rolls(game)
     record = Record(
         version=_VERSIONS[-1],
         rules=rules,
-        layouts=(first, second),
+        layouts=[layout.to_json() for layout in game.fleets],
+        rolls=list(opening_rolls),
         moves=[
             RecordedMove(
                 player=made.player,
                 move=made.move,
                 replies=[reply.to_json() for reply in made.replies],
+                rolls=list(outcomes),
                 **_effects(game, entry),
             )
-            for made, entry in zip(game.moves, entries, strict=True)
+            for made, entry, outcomes in zip(game.moves, entries, rolls, strict=True)
         ],
         over=game.over,
         winner=game.winner,
@@ -127,8 +143,8 @@ def read_record(data: str | dict[str, Any], file: str) -> Record:
         first = error.errors()[0]
         where = ".".join(map(str, first["loc"]))
         raise InputError(f"{file} is no game record: {where}: {first['msg']}") from None
-    if not all(isinstance(layout, dict | list) for layout in record.layouts):
-        raise InputError(f"{file} is no game record: `layouts` must hold two layouts")
+    if len(record.layouts) < 2 or not all(isinstance(one, dict | list) for one in record.layouts):
+        raise InputError(f"{file} is no game record: `layouts` must hold a layout for each player")
     return record
 
 
@@ -148,7 +164,9 @@ def _fault(game: Referee, recorded: RecordedMove) -> str | None:
     if game.turn not in (None, recorded.player):
         return f"is illegal: it is player {game.turn}'s turn"
     try:
-        game.fire(recorded.move)
+        game.fire(recorded.move, rolls=recorded.rolls)
+    except WrongRolls as error:
+        return f"has wrong rolls: {error}"
     except MoveError as error:
         return f"is illegal: {error}"
     except RuleError:
@@ -181,7 +199,7 @@ def _is_echo_of_a_defeat(game: Referee, entry: Entry, recorded: RecordedMove) ->
         [reply.get("event") for reply in recorded.replies] == ["defeat"]
         and [answer.effect for answer in entry.answers] == ["repeat"]
         and entry.answers[0].event != "miss"
-        and game._state.seats[entry.before.player].rival in game._state.defeated
+        and entry.before.rival in game._state.defeated
     )
 
 
@@ -194,4 +212,10 @@ def result_of(game: Referee) -> str:
         return f"player {game.turn} is to move"
     if game.ending == "error":
         return "it ended in an error"
-    return "it is a draw" if game.winner is None else f"player {game.winner} wins"
+    if game.winner is None:
+        return "it is a draw"
+    shots = game._shot_rules.shots
+    if shots.teams == shots.players:
+        return f"player {game.winner} wins"
+    members = list(map(str, range(game.winner, shots.players, shots.teams)))
+    return f"team {game.winner} wins ({'players' if members[1:] else 'player'} {listing(members)})"

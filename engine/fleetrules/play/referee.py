@@ -1,22 +1,26 @@
 """The referee of a game, which takes moves as text and gives each player a view of their own."""
 
 from collections.abc import Callable, Iterator, Sequence
+from numbers import Integral
 from random import Random
 from typing import NamedTuple, Self
 
+from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
-from fleetrules.play import legal, turns
+from fleetrules.play import endings, rivals, turns
+from fleetrules.play.dice import Dice, Outcome, outcomes_in
 from fleetrules.play.endless import EndlessGameGuard
 from fleetrules.play.log import Entry, Move, entries_after
 from fleetrules.play.notation import parse, text_of
+from fleetrules.play.observing.history import replies_of
 from fleetrules.play.observing.observer import Observer
 from fleetrules.play.replies import Heard, Reply, true_replies
 from fleetrules.play.ships import undamaged
 from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
-from fleetrules.wording import listing
+from fleetrules.wording import listing, shorten
 
 
 class PlayedMove(NamedTuple):
@@ -30,28 +34,47 @@ class PlayedMove(NamedTuple):
 class Referee:
     """A game with a player for each fleet. `Game` adds boards and records to it.
 
-    Player 0 moves first. With `is_solo`, the others never move and are only targets.
+    Player 0 moves first. With `is_solo`, the others never move and are only targets. `seed` makes
+    the rolls repeatable. `rolls` are the outcomes of those that come before the first move.
     """
 
     def __init__(
-        self, compiled: Compiled, fleets: Sequence[Sequence[Placement]], is_solo: bool = False
+        self,
+        compiled: Compiled,
+        fleets: Sequence[Sequence[Placement]],
+        is_solo: bool = False,
+        seed: int | None = None,
+        rolls: Sequence[Outcome] | None = None,
     ) -> None:
         self._shot_rules = rules = shot_rules_of(compiled)
         self._fleets = fleets
-        self._observers = [Observer(rules, player) for player in range(len(fleets))]
-        self._state = state = turns.seated(rules, list(map(undamaged, fleets)))
+        self._observers = [
+            Observer(rules.of(others[0]), player) for player, others in enumerate(rules.rivals)
+        ]
+        dice = Dice(_checked(seed), None if rolls is None else outcomes_in(rolls, compiled.labels))
+        self._state = state = turns.seated(rules, list(map(undamaged, fleets)), dice)
         for seat in state.seats[1:]:
             seat.is_idle = is_solo
         turns.start(rules, state)
         if state.error:
             raise state.error
+        dice.end_given()
 
-    def copy(self) -> Self:
+    def copy(self, *, seed: int | None = None) -> Self:
+        """An independent game. With a `seed`, its rolls follow from that."""
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         twin._state = self._state.copy()
+        if _checked(seed) is not None and twin._state.dice:
+            twin._state.dice.seed = seed
         twin._observers = [observer.copy() for observer in self._observers]
         return twin
+
+    @property
+    def fleets(self) -> tuple[Layout, ...]:
+        """The fleets as they were at the start. The referee knows these, and a player must not."""
+        of = self._shot_rules.of
+        return tuple(Layout(of(n).compiled, ships) for n, ships in enumerate(self._fleets))
 
     @property
     def turn(self) -> int | None:
@@ -64,7 +87,7 @@ class Referee:
 
     @property
     def winner(self) -> int | None:
-        """None while the game goes on, and for a draw."""
+        """The team that has won, which without teams is the player. None until then, or drawn."""
         return self._state.winner
 
     @property
@@ -84,7 +107,13 @@ class Referee:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        return turns.scores(self._shot_rules, self._state)
+        """The score of each team, which without teams is each player's."""
+        return endings.scores(self._shot_rules, self._state)
+
+    @property
+    def latest_rolls(self) -> list[Outcome]:
+        """The outcomes of the last move's rolls and those after it, or of those before any move."""
+        return list(self._state.dice.latest) if self._state.dice else []
 
     @property
     def moves(self) -> list[PlayedMove]:
@@ -111,13 +140,13 @@ class Referee:
 
     @property
     def tools_used(self) -> set[str]:
-        """The names of the weapons and ships' moves that anyone has used."""
+        """The names of the weapons, ships' moves and abilities that anyone has used."""
         return {name for seat in self._state.seats for name in seat.used}
 
     @property
     def legal_moves(self) -> list[str]:
         mover = self._state.mover
-        return legal.listed(self._shot_rules, mover) if mover else []
+        return rivals.listed(self._shot_rules, mover) if mover else []
 
     def view(self, player: int) -> View:
         """A snapshot of what one player knows."""
@@ -128,21 +157,40 @@ class Referee:
     def _view(self, player: int) -> View:
         return View(self._observers[player], self._state.standing_now(player), self._state)
 
-    def fire(self, move: str) -> tuple[Heard, ...]:
-        """Make a move, `B2`, `bomb@B2` or `sail@B2>B4`, for the player whose turn it is.
+    def fire(self, move: str, *, rolls: Sequence[Outcome] | None = None) -> tuple[Heard, ...]:
+        """Make a move, such as `B2`, `bomb@B2` or `2:B2`, for the player whose turn it is.
 
         Returns what that player hears of it now, which is nothing while replies are held back.
-        A refused move raises MoveError and changes nothing.
+        A refused move raises MoveError and changes nothing. `rolls` decides the outcome of each
+        roll from now until the next move, and must have just those.
         """
+        rules = self._shot_rules
         if self._state.mover is None:
             raise MoveError("the game is over")
-        entry = self._play(parse(self._shot_rules, move))
-        return self._observers[entry.before.player].replies_to(entry)
+        parsed = parse(rules, move)
+        entry = self._play(parsed) if rolls is None else self._play_with(parsed, rolls)
+        notice = self._observers[entry.before.player].viewpoint.answered(entry)
+        return replies_of(rules, notice) if notice else ()
 
     def _play(self, move: Move) -> Entry:
         entry = turns.play(self._shot_rules, self._state, move)
         if self._state.error:
             raise self._state.error
+        return entry
+
+    def _play_with(self, move: Move, rolls: Sequence[Outcome]) -> Entry:
+        outcomes = outcomes_in(rolls, self._shot_rules.compiled.labels)
+        if not outcomes and not self._state.dice:
+            return self._play(move)
+        # That the outcomes do not fit shows only on the way, so the move is made on a copy.
+        state = self._state.copy()
+        dice = state.dice or Dice()
+        dice.given = outcomes
+        entry = turns.play(self._shot_rules, state, move)
+        dice.end_given()
+        self._state = state
+        if state.error:
+            raise state.error
         return entry
 
     def bot_turns(self, *players: int) -> Iterator[int]:
@@ -166,3 +214,9 @@ class Referee:
             turns.play(rules, state, parse(rules, move))
         if state.error:
             raise state.error
+
+
+def _checked(seed: int | None) -> int | None:
+    if seed is not None and not isinstance(seed, Integral):
+        raise InputError(f"a seed is a whole number, not {shorten(repr(seed))}")
+    return seed

@@ -1,14 +1,17 @@
 """The public classes for what is said of a move, with cells given by name.
 
-`Reply` is the referee's full account. `Heard` is what the shooter learns of it, and `Received` what
-the other player does.
+`Reply` is the referee's full account. `Heard` is what the shooter and the onlookers learn of it,
+and `Received` is a move as another player sees it.
+
+Each is a named tuple that users may unpack. So which player or sea it is about is an attribute
+beside the tuple's fields, and a private base class has those.
 """
 
 from typing import Any, NamedTuple
 
 from fleetrules.geometry.masks import bits
 from fleetrules.play.cases import Answer
-from fleetrules.play.log import Entry
+from fleetrules.play.log import NO_CELL, Entry, Part
 from fleetrules.play.shot_rules import ShotRules
 
 
@@ -23,9 +26,7 @@ def sightings(rules: ShotRules, place: int, ships: int) -> tuple[Sighting, ...]:
     return tuple([Sighting(rules.names[cell], ships >> cell & 1 == 1) for cell in bits(place)])
 
 
-class Reply(NamedTuple):
-    """The reply to a struck cell, a scan or a weapon's use. `event` is what truly happened."""
-
+class _ReplyFields(NamedTuple):
     cell: str
     event: str
     say: str
@@ -33,34 +34,47 @@ class Reply(NamedTuple):
     again: bool = False
     skip: bool = False
 
+
+class Reply(_ReplyFields):
+    """The reply to a struck cell, a scan or a tool's use. `event` is what truly happened.
+
+    `sea` is the player whose sea was struck. For an ability without `aim`, `cell` is its name.
+    """
+
+    sea = 1
+
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {
             "revealed": [seen.cell for seen in self.revealed],
             "revealed_ships": [seen.cell for seen in self.revealed if seen.ship],
+            "sea": self.sea,
         }
 
 
-def answers_by_cell(entry: Entry) -> list[tuple[int, Answer]]:
-    """A move's answers, each with its cell. That of a tool's use has the cell aimed at."""
-    answers = list(zip(entry.cells, entry.answers, strict=True))
-    if entry.move and entry.opening and entry.opening.say is not None:
-        answers.insert(0, (entry.move.cell, entry.opening))
+def answers_by_cell(part: Part) -> list[tuple[int, Answer]]:
+    """A move's answers at one sea, each with its cell. That of a tool has the cell aimed at."""
+    answers = list(zip(part.cells, part.answers, strict=True))
+    if part.move and part.opening and part.opening.say is not None:
+        answers.insert(0, (part.move.cell, part.opening))
     return answers
 
 
 def true_replies(rules: ShotRules, entry: Entry) -> list[Reply]:
     """The replies to a move, as the referee knows them."""
-    return [
-        Reply(
-            rules.names[cell],
-            answer.event,
-            answer.say or "",
-            sightings(rules, answer.revealed, answer.revealed_ships),
-            answer.again > 0,
-            answer.skip,
-        )
-        for cell, answer in answers_by_cell(entry)
-    ]
+    replies = []
+    for part in entry.parts:
+        for cell, answer in answers_by_cell(part):
+            reply = Reply(
+                str(part.move and part.move.tool) if cell == NO_CELL else rules.names[cell],
+                answer.event,
+                answer.say or "",
+                sightings(rules, answer.revealed, answer.revealed_ships),
+                answer.again > 0,
+                answer.skip,
+            )
+            reply.sea = part.before.rival
+            replies.append(reply)
+    return replies
 
 
 class Meaning(NamedTuple):
@@ -73,20 +87,20 @@ class Meaning(NamedTuple):
 NOTHING_STRUCK = Meaning(False, False)
 
 
-class _Words(NamedTuple):
-    """The fields of `Heard`, which are apart so that it can have an attribute besides."""
-
+class _HeardFields(NamedTuple):
     cell: str | None
     say: str
     revealed: tuple[Sighting, ...] = ()
 
 
-class Heard(_Words):
+class Heard(_HeardFields):
     """A reply as the player gets it. `cell` is None under `announce: totals`, and for `on turn`.
 
-    For a scan, or the use of a weapon, it is the move, such as `radar@B2`.
+    For a scan, or the use of a tool, it is the move, such as `radar@B2`. `sea` is the player whose
+    sea the reply is about.
     """
 
+    sea = 1
     _meaning = Meaning(None, None)
 
     @property
@@ -101,20 +115,25 @@ class Heard(_Words):
 
     def to_json(self) -> dict[str, Any]:
         revealed = [seen._asdict() for seen in self.revealed]
-        return self._asdict() | {"revealed": revealed} | self._meaning._asdict()
+        return self._asdict() | {"revealed": revealed, "sea": self.sea} | self._meaning._asdict()
 
 
-class Volley(NamedTuple):
-    """Moves whose replies came together: one move, or a whole turn's if replies are held back.
-
-    What `on turn` says comes with no move.
-    """
-
+class _VolleyFields(NamedTuple):
     moves: tuple[str, ...]
     replies: tuple[Heard, ...]
 
+
+class Volley(_VolleyFields):
+    """Moves whose replies came together: one move, or a whole turn's if replies are held back.
+
+    `player` made them. What `on turn` says comes with no move.
+    """
+
+    player = 0
+
     def to_json(self) -> dict[str, Any]:
-        return {"moves": list(self.moves), "replies": [reply.to_json() for reply in self.replies]}
+        replies = [reply.to_json() for reply in self.replies]
+        return {"player": self.player, "moves": list(self.moves), "replies": replies}
 
 
 class Struck(NamedTuple):
@@ -124,18 +143,28 @@ class Struck(NamedTuple):
     event: str
 
 
-class Received(NamedTuple):
-    """A move of the other player, as this one sees it. `move` is None for their `on turn`."""
-
+class _ReceivedFields(NamedTuple):
     move: str | None
     struck: tuple[Struck, ...] = ()
     told: tuple[str, ...] = ()
     exposed: tuple[Sighting, ...] = ()
 
+
+class Received(_ReceivedFields):
+    """A move of another `player`, as this one sees it. `move` is None for their `on turn`.
+
+    `struck` is in this player's sea. `exposed` and `repaired` are in the mover's.
+    """
+
+    player = 1
+    repaired: tuple[str, ...] = ()
+
     def to_json(self) -> dict[str, Any]:
         return {
+            "player": self.player,
             "move": self.move,
             "struck": [struck._asdict() for struck in self.struck],
             "told": list(self.told),
             "exposed": [seen._asdict() for seen in self.exposed],
+            "repaired": list(self.repaired),
         }

@@ -1,10 +1,11 @@
 """`Standing`, what one player knows of a game, and `ShotScene`, on which a move is played."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from fleetrules.language.evaluate import Scene
+from fleetrules.play.dice import Dice
 from fleetrules.play.ships import Fleet
 
 
@@ -12,7 +13,7 @@ from fleetrules.play.ships import Fleet
 class Standing:
     """All that one player knows of the state at one moment. It is never changed.
 
-    What the player may do follows from this alone.
+    What the player may do follows from this alone. It faces one `rival`, whose sea is under fire.
     """
 
     player: int
@@ -23,23 +24,42 @@ class Standing:
     own_shot: int
     shot: int
     variables: Mapping[str, Any]
-    # How often each weapon and move has been used.
+    # How often each tool has been used.
     used: Mapping[str, int]
+    rival: int
+    # All rivals that are not known to be out, in turn order from the player.
+    rivals: tuple[int, ...]
+    # The cells shot in each player's sea. It is empty in a game of two, which has no use for it.
+    seas: tuple[int, ...]
+
+    def against(self, rival: int) -> "Standing":
+        """The same standing, facing this player."""
+        return self if rival == self.rival else replace(self, rival=rival, shot=self.seas[rival])
 
 
 # The standing for lines that are run without knowing whose move it is.
-NOBODY = Standing(0, 0, 0, (), 0, 0, {}, {})
+NOBODY = Standing(0, 0, 0, (), 0, 0, {}, {}, 1, (1,), ())
+
+
+class Change(NamedTuple):
+    """A change that a player's lines make in their own sea: backfires, and then a repair."""
+
+    struck: int
+    repaired: int = 0
 
 
 class ShotScene(Scene):
     """The working copy of both seas on which one move, or the start of a turn, is played out.
 
     Expressions in `shots` read it, and actions leave their effects in it. `ships` are those under
-    fire, and `occupied` is their cells. Without those two, it holds only what the player knows.
+    fire, `occupied` is their cells, and `theirs` their owner's variables. Without those and the
+    `dice`, it holds only what the player knows.
     """
 
     ships: Fleet
     own: Fleet
+    theirs: Mapping[str, Any] = {}
+    dice: Dice | None = None
 
     # Which move is being made.
     using: str | None = None
@@ -54,13 +74,14 @@ class ShotScene(Scene):
     skip = False
     # What the whole move has done so far. `strikes` has the place of each `strike` that still
     # waits, `queued` the cells that are struck or about to be, and `exposed_ships` those of the
-    # exposed cells that held a ship at the time.
+    # exposed cells that held a ship at the time. `changes` has only what took effect.
     told: tuple[tuple[Any, ...], ...] = ()
     exposed = 0
     exposed_ships = 0
     strikes: tuple[int, ...] = ()
     queued = 0
     backfired = 0
+    changes: tuple[Change, ...] = ()
     wins = False
     loses = False
 
@@ -69,6 +90,13 @@ class ShotScene(Scene):
         self.own, self.own_shot = standing.own, standing.own_shot
         self.ships, self.occupied, self.shot = ships, occupied, standing.shot
         self.variables, self.cell, self.ship = {}, 0, None
+
+    def go_on_from(self, earlier: "ShotScene") -> None:
+        """Take over what the same move has done on the player's side, at an earlier sea."""
+        self.own, self.own_shot, self.changes = earlier.own, earlier.own_shot, earlier.changes
+        self.exposed, self.exposed_ships = earlier.exposed, earlier.exposed_ships
+        self.told, self.backfired = earlier.told, earlier.backfired
+        self.wins, self.loses = earlier.wins, earlier.loses
 
     @property
     def goes_first(self) -> bool:

@@ -3,10 +3,14 @@
 The shots are played as one turn that never ends. A board may stand for several layouts, as when
 ships touch and have one mark. The shots are then played on each, and a reply is given only if all
 of them agree on it.
+
+The board is the sea of one player, and the shooter is the first player who is their rival. Nobody
+else takes part.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from random import SystemRandom
 from typing import Any
 
 from fleetrules.budget import Budget
@@ -17,6 +21,7 @@ from fleetrules.errors import BoardError, InputError, MoveError, RuleError, Unde
 from fleetrules.formats.board import Board
 from fleetrules.geometry.masks import bits
 from fleetrules.play import turns
+from fleetrules.play.dice import Dice
 from fleetrules.play.log import Entry, Move
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.replies import Reply, true_replies
@@ -93,16 +98,24 @@ def _shot_before(checker: Checker, board: Board) -> int:
     return (marked.hit | marked.missed) & checker.compiled.topology.full
 
 
-def long_turn(rules: ShotRules, own: Sea, target: Sea) -> State:
-    """A game in which the first player's turn never ends."""
-    seas = own, target
-    state = turns.seated(
-        rules, [damaged(undamaged(ships), bits(shot), rules.cases.sinks) for ships, shot in seas]
+def _sides(rules: ShotRules, player: int | None) -> tuple[int, int]:
+    """The shooter, and the player under fire. That is `player`, or the ruleset's own, or else 1."""
+    if player is None:
+        player = 1 if rules.compiled.ruleset.player is None else rules.compiled.ruleset.player
+    return min(rules.rivals[player]), player
+
+
+def long_turn(
+    rules: ShotRules, own: Sea, target: Sea, player: int | None = None, dice: Dice | None = None
+) -> State:
+    """A game in which one turn never ends. `target` is the sea of `player`."""
+    shooter, player = _sides(rules, player)
+    home, hidden = (
+        damaged(undamaged(ships), bits(shot), rules.cases.sinks) for ships, shot in (own, target)
     )
-    for seat, (_, shot) in zip(state.seats, seas, strict=True):
-        seat.shot = shot
-    state.is_one_turn = True
-    turns.start(rules, state)
+    state = turns.one_on_one(rules, shooter, home, player, hidden, dice and dice.copy())
+    state.seats[shooter].shot, state.seats[player].shot = own[1], target[1]
+    turns.start(rules, state, shooter)
     if state.error:
         raise state.error
     return state
@@ -117,32 +130,54 @@ def fire(rules: ShotRules, state: State, move: Move) -> Entry:
 
 
 def long_turns(
-    checker: Checker, board: Board, own: Board | None, budget: Budget
+    checker: Checker,
+    board: Board,
+    own: Board | None,
+    budget: Budget,
+    player: int | None = None,
+    dice: Dice | None = None,
 ) -> Iterator[State]:
-    """A `long_turn` for each layout that the board may mean.
+    """A `long_turn` for each layout that the board may mean. All of them get the same rolls.
 
     Without `own`, the shooter has the same layout, undamaged.
     """
     rules, shot = shot_rules_of(checker.compiled), _shot_before(checker, board)
-    try:
-        home = (only_layout(checker, own, budget), _shot_before(checker, own)) if own else None
-    except InputError as error:
-        raise BoardError(f"in `own`, the shooter's board: {error}") from None
+    if dice is None or (dice.seed is None and dice.given is None):
+        dice = Dice(SystemRandom().getrandbits(128))
+    home = _home(checker, own, _sides(rules, player)[0], budget) if own else None
     for ships in valid_layouts(checker, board, budget):
-        yield long_turn(rules, home or (ships, 0), (ships, shot))
+        yield long_turn(rules, home or (ships, 0), (ships, shot), player, dice)
         budget.check()
 
 
+def _home(checker: Checker, own: Board, shooter: int, budget: Budget) -> Sea:
+    if (compiled := checker.compiled.for_player(shooter)) is not checker.compiled:
+        checker = Checker(compiled, checker.marks)
+    try:
+        return only_layout(checker, own, budget), _shot_before(checker, own)
+    except InputError as error:
+        raise BoardError(f"in `own`, the shooter's board: {error}") from None
+
+
 def shoot(
-    checker: Checker, board: Board, moves: Iterable[str], budget: Budget, own: Board | None = None
+    checker: Checker,
+    board: Board,
+    moves: Iterable[str],
+    budget: Budget,
+    own: Board | None = None,
+    player: int | None = None,
+    dice: Dice | None = None,
 ) -> Iterator[tuple[Reply, ...]]:
-    """The replies to each move, as far as all of the board's layouts agree on them."""
+    """The replies to each move, as far as all of the board's layouts agree on them.
+
+    The board is the fleet of `player`, and `checker` must be for that fleet.
+    """
     rules = shot_rules_of(checker.compiled)
     parsed = [parse(rules, move) for move in moves]
     # For each move, its different replies. Moves after the first doubtful one are dropped.
     answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
     failure = None
-    for state in long_turns(checker, board, own, budget):
+    for state in long_turns(checker, board, own, budget, player, dice):
         for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
             try:
                 seen[tuple(true_replies(rules, fire(rules, state, move)))] = None

@@ -1,7 +1,7 @@
 """A ruleset's `shots` block as Python functions and tables, which all of its games share."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import compress, groupby
 from typing import Any
 
@@ -27,7 +27,11 @@ _KEPT_AREAS = 4096
 
 
 class ShotRules:
-    """The settings, weapons, moves and cases of one ruleset. Get it from `shot_rules_of`."""
+    """The settings, tools and cases of one ruleset. Get it from `shot_rules_of`.
+
+    Where the players' fleets differ, each has their own, which `of` gives. They all play a move in
+    the same way, and differ only in which layouts their `compiled` allows.
+    """
 
     def __init__(self, compiled: Compiled) -> None:
         self.compiled, self.topology = compiled, compiled.topology
@@ -41,6 +45,7 @@ class ShotRules:
         self.weapons = {weapon.name: weapon for weapon in shots.weapons}
         self.areas = {weapon.name: self._area_of(weapon) for weapon in shots.weapons}
         self.moves = {move.name: move for move in shots.moves}
+        self.abilities = {ability.name: ability for ability in shots.abilities}
         self.ships_move = not all(move.is_off for move in shots.moves)
 
         self.geometry = Geometry(compiled.labels)
@@ -52,16 +57,32 @@ class ShotRules:
         # These settings are worked out here because every move reads them.
         self.refuses_repeats = shots.repeat == "refuse"
         self.holds_replies, self.hides_cells = shots.announce != "each", shots.announce == "totals"
-        self.reveals = bool(shots.actions("reveal"))
+        self.reveals, self.has_dice = bool(shots.actions("reveal")), bool(shots.actions("roll"))
+        # Whether there are more than two players, so that a shot may be heard by a third.
+        self.has_onlookers = shots.players > 2
+        # Whether a move is written with the number of the player at whom it goes.
+        self.names_targets = self.has_onlookers and shots.target == "chosen"
         self.limit, self.equal_turns = shots.limit, shots.equal_turns
         self.reach = self._values[shots.reach] if shots.reach else None
         # The shots in a turn, if that is a constant.
         self.per_turn: int | None = None
         if isinstance(shots.per_turn, Const):
             self.per_turn = shots.per_turn.value
-        # Whether `defeat` can change without a hit.
-        reads_more = shots.defeat.reads & ~(Reads.HIDDEN | Reads.DAMAGE)
-        self.defeat_reads_more = bool(reads_more) or self.ships_move
+        # Whether `defeat` can come to hold without a hit, after a player's first move.
+        reads_more = shots.defeat.reads & ~(Reads.LAYOUT | Reads.DAMAGE)
+        self.defeat_reads_more = bool(
+            reads_more or self.ships_move or shots.actions("repair") or self.has_onlookers
+        )
+        # Each player's rivals at the start, in turn order from them.
+        players, teams = range(shots.players), shots.teams
+        self.rivals = [
+            tuple(other for other in (*players[one:], *players[:one]) if (other - one) % teams)
+            for one in players
+        ]
+        self.of = cache(self._of)
+
+    def _of(self, player: int) -> "ShotRules":
+        return shot_rules_of(self.compiled.for_player(player))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return shot_rules_of, (self.compiled,)
@@ -74,7 +95,8 @@ class ShotRules:
         def area(scene: ShotScene, cell: int) -> int:
             if not weapon.covers:
                 return self.topology.laid(weapon.cells, cell)
-            scene.cell = 1 << cell
+            # In a scene of what the player knows, the rival's variables are as they began.
+            scene.cell, scene.theirs = 1 << cell, scene.theirs or self.first_variables
             place: int = self._values[weapon.covers](scene)
             return place
 

@@ -38,7 +38,8 @@ def slid(rules: ShotRules, ship: ShipAtSea, direction: str, steps: int) -> ShipA
         placement := rules.compiled.derived(SlideCache).end(ship.placement, direction, steps)
     ) is None:
         return None
-    return ShipAtSea(placement, shifted(rules, ship.damage, direction, steps), ship.hits, ship.sunk)
+    damage = shifted(rules, ship.damage, direction, steps)
+    return ShipAtSea(placement, damage, ship.hits, ship.sunk, ship.repeats)
 
 
 class SlideCache:

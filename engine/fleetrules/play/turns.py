@@ -5,77 +5,103 @@ move means the same to all of them.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from fleetrules import limits
-from fleetrules.errors import MoveError, RuleError
+from fleetrules.errors import MoveError
 from fleetrules.language.evaluate import cells_of
-from fleetrules.play import legal
+from fleetrules.play import endings, legal, rivals
 from fleetrules.play.actions import Overflow
+from fleetrules.play.dice import Dice
 from fleetrules.play.log import Entry, Move, items
-from fleetrules.play.moves import entry_of, play_out
-from fleetrules.play.scene import ShotScene
+from fleetrules.play.moves import entry_of, play_out, shown_after
+from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import Fleet
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import Seat, State
 
 
-def seated(rules: ShotRules, fleets: Sequence[Fleet]) -> State:
-    """A game that has not begun, with a seat for each fleet."""
-    variables, count = rules.first_variables, len(fleets)
-    return State(
-        [
-            Seat((player + 1) % count, ships, cells_of(ships), 0, variables, variables, {})
-            for player, ships in enumerate(fleets)
-        ]
-    )
+def seated(rules: ShotRules, fleets: Sequence[Fleet], dice: Dice | None = None) -> State:
+    """A game that has not begun, with a fleet for each player. Its rolls come from `dice`."""
+    variables = rules.first_variables
+    seats = [
+        Seat(others, others[0], ships, cells_of(ships), 0, variables, variables, {})
+        for ships, others in zip(fleets, rules.rivals, strict=True)
+    ]
+    return State(seats, (dice or Dice()) if rules.has_dice else None)
 
 
-def start(rules: ShotRules, state: State) -> None:
-    """Begin the first turn of a state that `seated` has made."""
+def one_on_one(
+    rules: ShotRules, player: int, own: Fleet, rival: int, hidden: Fleet, dice: Dice | None
+) -> State:
+    """A game of one turn that never ends, in which all but a player and one rival are out."""
+    fleets, players = {player: own, rival: hidden}, range(rules.shots.players)
+    state = seated(rules, [fleets.get(each, ()) for each in players], dice)
+    state.put_out(each for each in players if each not in fleets)
+    state.is_one_turn, state.round = True, 1
+    return state
+
+
+def start(rules: ShotRules, state: State, player: int = 0) -> None:
+    """Begin the first turn of a state that `seated` or `one_on_one` has made."""
     if state.is_one_turn:
-        state.round = 1
-        _open_turn(rules, state, 0)
-        state.mover = None if state.error else state.standing(0, 1)
+        _open_turn(rules, state, player)
+        state.mover = None if state.error else state.standing(player, 1)
     else:
-        _next_turn(rules, state, 0)
+        _next_turn(rules, state, player)
 
 
 def play(rules: ShotRules, state: State, move: Move) -> Entry:
     """Make a move for the player whose turn it is, and log it. If it is refused, nothing changes.
 
-    If a variable overflows, the game is over and `state.error` says so.
+    If a variable overflows, the game is over and `state.error` says so. If the state's dice are
+    given outcomes that do not fit, it raises WrongRolls, and the state is of no more use.
     """
     if (before := state.mover) is None:
         raise MoveError("the game is over")
-    if reason := legal.refusal(rules, before, move):
+    further: Sequence[Standing] = ()
+    if before.seas or move.target is not None:
+        move, (before, *further) = rivals.under_fire(rules, before, move)
+    elif reason := legal.refusal(rules, before, move):
         raise MoveError(reason)
     player = before.player
-    me = state.seats[player]
-    rival = state.seats[me.rival]
+    me, rival = state.seats[player], state.seats[before.rival]
     state.moves += 1
+    if state.dice:
+        state.dice.begin_move()
 
-    scene = ShotScene(before, rival.ships, rival.occupied)
+    scene = state.scene_for(before)
     try:
         entry = play_out(rules, before, scene, move, me.variables)
+        last = scene
+        if further:
+            entry, last = _play_further(rules, state, entry, scene, further)
     except Overflow as overflow:
         entry = Entry(before, move, None, (), (), 0, me.variables, has_failed=True)
         _log(state, entry)
-        _fail(state, overflow)
+        endings.end_in_error(state, overflow)
         return entry
     _log(state, entry)
 
     # The state takes over what the move did to the scene.
-    rival.ships, rival.shot, me.variables = scene.ships, scene.shot, scene.memory
+    rival.ships, rival.shot, me.variables = scene.ships, scene.shot, last.memory
     me.moves += 1
     if move.tool:
         me.used = {**me.used, move.tool: me.used.get(move.tool, 0) + 1}
-    if move.steps or entry.backfired:
-        me.ships, me.occupied, me.shot = scene.own, cells_of(scene.own), scene.own_shot
-    is_decisive = _apply_results(rules, state, scene, entry)
+    if move.steps or entry.changes:
+        me.ships, me.occupied, me.shot = last.own, cells_of(last.own), last.own_shot
+    is_decisive = _apply_results(rules, state, last, entry)
 
-    # The turn goes on if a shot is left, and a move to spend it on.
+    # What the move has changed shows at once, unless replies are held back.
     if not rules.holds_replies:
         me.shown = me.variables
+        if state.defeated and before.seas and not state.is_one_turn:
+            state.put_out(state.defeated)
+            entry.beaten = state.out
+    elif move.tool in rules.abilities:
+        outcomes = state.dice.latest if state.dice else ()
+        me.shown = shown_after(rules, state.scene_for(before), move, outcomes)
+
+    # The turn goes on if a shot is left, and a move to spend it on.
     if state.is_one_turn:
         shots = 1
     elif is_decisive and not rules.holds_replies:
@@ -94,8 +120,32 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
         me.shown, state.pending = me.variables, None
     _next_turn(rules, state, (player + 1) % len(state.seats))
     # Whether a reply may have been a winning one shows only once the next turn has begun.
-    entry.may_win = may_have_won(rules, state.turn, state.winner, player)
+    if before.seas:
+        entry.beaten = state.out
+    elif (state.mover is None or rules.equal_turns) and endings.may_have_won(
+        rules, state.turn, state.winner, player
+    ):
+        entry.beaten = 1 << before.rival
     return entry
+
+
+def _play_further(
+    rules: ShotRules, state: State, first: Entry, scene: ShotScene, further: Sequence[Standing]
+) -> tuple[Entry, ShotScene]:
+    """Play a move at the seas after the first. Returns the entry for all, and the last scene."""
+    assert first.move
+    parts, scenes = [], [scene]
+    for before in further:
+        earlier, scene = scene, state.scene_for(before)
+        parts.append(play_out(rules, before, scene, first.move, earlier.memory, earlier))
+        scenes.append(scene)
+    # Only now is it sure that no variable overflows.
+    for before, played in zip(further, scenes[1:], strict=True):
+        seat = state.seats[before.rival]
+        seat.ships, seat.shot = played.ships, played.shot
+    earned = max(part.earned for part in (first, *parts))
+    whole = entry_of(first.before, first.move, first.opening, first.cells, first.answers, 0, scene)
+    return replace(whole, earned=earned, further=parts), scene
 
 
 def _log(state: State, entry: Entry) -> None:
@@ -103,51 +153,34 @@ def _log(state: State, entry: Entry) -> None:
     state.log = state.log, entry
 
 
-def may_have_won(rules: ShotRules, turn: int | None, winner: int | None, player: int) -> bool:
-    """Whether, for all that the player can tell, their last volley defeated the other fleet."""
-    if turn is None:
-        return winner in (None, player)
-    return rules.equal_turns and (player, turn) == (0, 1)
-
-
 def _apply_results(rules: ShotRules, state: State, scene: ShotScene, entry: Entry) -> bool:
     """Mark who is defeated by the move, or loses a turn. Returns whether that ends the turn."""
-    me = state.seats[scene.player]
-    defeats = False
-    for answer in entry.answers:
-        if answer.event == "defeat":
-            defeats = True
-        if answer.skip:
+    player = scene.player
+    me, sank_itself = state.seats[player], False
+    for part in (entry, *entry.further):
+        rival, defeats = part.before.rival, False
+        for answer in part.answers:
+            if answer.event == "defeat":
+                defeats = True
+            if answer.skip:
+                me.skips = True
+        if part.opening and part.opening.skip:
             me.skips = True
-    if entry.opening and entry.opening.skip:
-        me.skips = True
-    # `defeat` was tested after each hit. Without one, it can newly hold only at a player's first
-    # move, or if it reads more than the ships under fire.
-    if defeats or ((me.moves == 1 or rules.defeat_reads_more) and rules.cases.is_defeated(scene)):
-        _defeat(state, me.rival, "defeat")
-    sank_itself = (
-        entry.backfired != 0
-        and scene.player not in state.defeated
-        and rules.cases.is_defeated(state.scene(me.rival))
-    )
-    if sank_itself:
-        _defeat(state, scene.player, "backfire")
+        # `defeat` was tested after each hit. Without one, it can newly hold only at a player's
+        # first move, or if it reads more than the ships under fire.
+        if not defeats and (me.moves == 1 or rules.defeat_reads_more):
+            defeats = rules.cases.is_defeated(state.scene(player, rival))
+        if defeats:
+            endings.defeat(state, rival, "defeat")
+        if entry.backfired and player not in state.defeated:
+            sank_itself = rules.cases.is_defeated(state.scene(rival, player))
+            if sank_itself:
+                endings.defeat(state, player, "backfire")
     if scene.wins or scene.loses:
-        _apply_win_and_lose(state, scene)
-    return scene.loses or sank_itself or me.rival in state.defeated
-
-
-def _apply_win_and_lose(state: State, scene: ShotScene) -> None:
-    """Give effect to the actions `win` and `lose`."""
-    if scene.wins:
-        _defeat(state, state.seats[scene.player].rival, "win")
-    if scene.loses:
-        _defeat(state, scene.player, "lose")
-
-
-def _defeat(state: State, player: int, how: str) -> None:
-    """Mark a player as defeated. If they are already, the first cause stands."""
-    state.defeated = {player: how, **state.defeated}
+        endings.apply_win_and_lose(state, scene)
+    if not state.defeated:
+        return False
+    return scene.loses or sank_itself or all(rival in state.defeated for rival in me.rivals)
 
 
 def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool:
@@ -160,19 +193,22 @@ def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool
         if rules.limit is not None and rules.limit - me.moves < shots:
             shots = rules.limit - me.moves
         if rules.refuses_repeats:
-            untried = rules.cell_count - state.seats[me.rival].shot.bit_count()
-            if untried < shots:
-                shots = untried
+            if len(state.seats) == 2:
+                possible = rules.cell_count - state.seats[me.rival].shot.bit_count()
+            else:
+                possible = rivals.shots_possible(rules, state.standing(player))
+            if possible < shots:
+                shots = possible
     state.mover = standing = state.standing(player, shots)
-    return shots > 0 and (not rules.reach or state.is_one_turn or legal.can_move(rules, standing))
+    return shots > 0 and (not rules.reach or state.is_one_turn or rivals.can_move(rules, standing))
 
 
 def _next_turn(rules: ShotRules, state: State, player: int) -> None:
     """Start the next turn in which somebody has a move, or end the game."""
     passed = 0  # A bit for each player who has passed since the last move.
-    while not (state.defeated and _ends_by_defeat(rules, state, player)):
-        if passed and passed.bit_count() == len(state.seats):
-            _end_by_score(rules, state)
+    while not (state.defeated and endings.ends_by_defeat(rules, state, player)):
+        if passed and (passed | state.out).bit_count() == len(state.seats):
+            endings.end_by_score(rules, state)
             return
         if player == 0:
             state.round += 1
@@ -214,47 +250,10 @@ def _open_turn(rules: ShotRules, state: State, player: int) -> bool:
     try:
         answer = rules.cases.of_turn.answer(scene)
     except Overflow as overflow:
-        _fail(state, overflow)
+        endings.end_in_error(state, overflow)
         return True
     me.variables = me.shown = scene.memory
+    me.ships, me.shot = scene.own, scene.own_shot
     _log(state, entry_of(before, None, answer, (), (), 0, scene))
-    _apply_win_and_lose(state, scene)
-    return scene.loses or me.rival in state.defeated
-
-
-def _ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
-    """End the game if one player is left at most. Returns whether it is over."""
-    left = [player for player in range(len(state.seats)) if player not in state.defeated]
-    has_last_turn = rules.equal_turns and left == [0] and next_player == 1
-    if len(left) > 1 or has_last_turn:
-        return False
-    if left:
-        _end(state, state.defeated[state.seats[left[0]].rival], left[0])
-    else:
-        _end(state, "both", None)
-    return True
-
-
-def scores(rules: ShotRules, state: State) -> tuple[int, ...]:
-    score = rules.value(rules.shots.score)
-    return tuple([score(state.scene(player)) for player in range(len(state.seats))])
-
-
-def _end_by_score(rules: ShotRules, state: State) -> None:
-    found = scores(rules, state)
-    best = max(found)
-    _end(state, "score", found.index(best) if found.count(best) == 1 else None)
-
-
-def _end(state: State, ending: str, winner: int | None) -> None:
-    state.mover, state.pending, state.ending, state.winner = None, None, ending, winner
-
-
-def _fail(state: State, overflow: Overflow) -> None:
-    action = overflow.action
-    message = (
-        f"the variable `{action.variable}` has passed the limit of {limits.DIGITS} digits, "
-        "which ends the game"
-    )
-    _end(state, "error", None)
-    state.error = RuleError.at(action.span, message)
+    endings.apply_win_and_lose(state, scene)
+    return scene.wins or scene.loses

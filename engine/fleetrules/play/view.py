@@ -1,36 +1,40 @@
 """`View`: all that one player knows of a game, which is what bots and front ends work from."""
 
 from collections.abc import Mapping
+from copy import copy
 from types import MappingProxyType
 from typing import Any, ClassVar, NamedTuple
 
 from fleetrules.check.layout import Layout
-from fleetrules.errors import MoveError
-from fleetrules.geometry.masks import union
+from fleetrules.errors import InputError, MoveError
+from fleetrules.geometry.masks import bits, union
 from fleetrules.geometry.public import Geometry
-from fleetrules.play import legal, moves
+from fleetrules.model.ruleset import Ability, Weapon
+from fleetrules.play import legal, moves, rivals
+from fleetrules.play.endings import may_have_won
 from fleetrules.play.log import Move, entries_after, items, linked_list
-from fleetrules.play.notation import parse, text_of
+from fleetrules.play.notation import cell_named, no_such_tool, parse, text_of
 from fleetrules.play.observing import charts
 from fleetrules.play.observing.beliefs import Belief
 from fleetrules.play.observing.chances import chances_of
+from fleetrules.play.observing.history import History
 from fleetrules.play.observing.knowledge import Knowledge
 from fleetrules.play.observing.known_cells import KnownCells
 from fleetrules.play.observing.notices import Notice, unshared, unshared_standing
-from fleetrules.play.observing.observer import History, Observer
+from fleetrules.play.observing.observer import D, Observer
 from fleetrules.play.observing.targets import PossibleShip
 from fleetrules.play.observing.tracking import Tracks
 from fleetrules.play.replies import Received, Volley
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
-from fleetrules.play.turns import may_have_won
-from fleetrules.wording import choices
+from fleetrules.wording import listing
 
 # The members by which views are compared and printed.
 _COMPARED = (
     *("player", "turn", "winner", "round", "shots_left", "own", "variables"),
     *("fired", "pending", "received", "weapons", "ship_moves"),
+    *("abilities", "rivals", "out", "overheard"),
 )
 
 
@@ -49,6 +53,9 @@ class View:
     Nothing in it depends on the hidden fleet, except through what the rules tell the player. It is
     cheap to make: whatever follows from the log is worked out by an `Observer` when it is asked
     for.
+
+    Some members are about one other player's sea. With more than two players, they work only on the
+    view that `against` gives.
     """
 
     # The marks of the two charts. Any other cell is `.`, and a hole is a space.
@@ -63,10 +70,13 @@ class View:
         }
     )
 
+    # Whether it came from `against`.
+    _has_chosen = False
+
     def __init__(self, observer: Observer, standing: Standing, state: State) -> None:
         self._rules, self._observer, self._standing = observer.rules, observer, standing
         self._turn = state.mover.player if state.mover else None
-        self._winner, self._has_failed = state.winner, state.error is not None
+        self._winner, self._has_failed, self._out = state.winner, state.error is not None, state.out
         # The log holds the whole truth, so only the observer reads it.
         self._log = state.log
         self._pending = state.pending if state.mover is standing else None
@@ -82,6 +92,7 @@ class View:
 
     @property
     def winner(self) -> int | None:
+        """The team that has won. Without teams, that is the player."""
         return self._winner
 
     @property
@@ -94,13 +105,42 @@ class View:
         return self._standing.shots_left
 
     @property
+    def rivals(self) -> tuple[int, ...]:
+        """The players of other teams who are not out."""
+        return tuple(sorted(self._standing.rivals))
+
+    @property
+    def out(self) -> tuple[int, ...]:
+        """The players who are known to be defeated."""
+        return tuple(bits(self._out))
+
+    def against(self, player: int) -> "View":
+        """The same view, facing one other player's sea. Its moves are at no other sea."""
+        others = [each for each in range(self._rules.shots.players) if each != self.player]
+        if isinstance(player, bool) or player not in others:
+            which = "the other player is" if len(others) == 1 else "the other players are"
+            raise InputError(f"{which} {listing(list(map(str, others)))}, not {player!r}")
+        if not self._standing.seas:
+            return self
+        view = copy(self)
+        view._rules, view._standing = self._rules.of(player), self._standing.against(int(player))
+        view._has_chosen, view._kept_belief = True, None
+        return view
+
+    def __copy__(self) -> "View":
+        twin = object.__new__(View)
+        twin.__dict__ = self.__dict__.copy()
+        return twin
+
+    @property
     def geometry(self) -> Geometry:
         return self._rules.geometry
 
     @property
     def own(self) -> Layout:
         """The player's fleet, where it lies now."""
-        return Layout(self._rules.compiled, [ship.placement for ship in self._standing.own])
+        compiled = self._rules.of(self.player).compiled
+        return Layout(compiled, [ship.placement for ship in self._standing.own])
 
     @property
     def own_wrecks(self) -> list[str]:
@@ -117,7 +157,15 @@ class View:
     @property
     def fired(self) -> tuple[Volley, ...]:
         """The player's own moves with their replies, oldest first."""
-        return tuple(items(self._observer.digest(History, self._log).fired))
+        return self._volleys(self._history, are_own=True)
+
+    @property
+    def overheard(self) -> tuple[Volley, ...]:
+        """The shots and weapons that others fired at other seas, with their replies."""
+        return self._volleys(self._history, are_own=False)
+
+    def _volleys(self, history: History, are_own: bool) -> tuple[Volley, ...]:
+        return tuple([v for v in items(history.volleys) if (v.player == self.player) is are_own])
 
     @property
     def pending(self) -> tuple[str, ...]:
@@ -126,12 +174,12 @@ class View:
 
     @property
     def received(self) -> tuple[Received, ...]:
-        """The other player's moves as this one saw them, oldest first."""
-        return tuple(items(self._observer.digest(History, self._log).received))
+        """The other players' moves as this one saw them, oldest first."""
+        return tuple(items(self._history.received))
 
     @property
     def incoming(self) -> tuple[str, ...]:
-        """The other player's moves. A ship's move is just its name."""
+        """The other players' moves. A ship's move or an ability is just its name."""
         return tuple([seen.move for seen in self.received if seen.move])
 
     # What may be done.
@@ -139,21 +187,32 @@ class View:
     @property
     def untried(self) -> list[str]:
         """The cells that have not been shot, in reading order."""
-        return self._rules.named(self._rules.everywhere & ~self._standing.shot)
+        return self._rules.named(self._rules.everywhere & ~self._facing.shot)
 
     @property
     def reach(self) -> list[str]:
         """The cells at which a plain shot is allowed."""
-        return self._rules.named(legal.reach(self._rules, self._standing))
+        rules, standing = self._rules, self._facing
+        is_open = any(each.rival == standing.rival for each in rivals.facing(rules, standing))
+        return rules.named(legal.reach(rules, standing)) if is_open else []
 
     @property
     def weapons(self) -> dict[str, int | None]:
         """The weapons that can be used now, each with its uses left, or None for no limit."""
+        return self._at_hand(self._rules.weapons)
+
+    @property
+    def abilities(self) -> dict[str, int | None]:
+        """The abilities that can be used now, in the same form."""
+        return self._at_hand(self._rules.abilities)
+
+    def _at_hand(self, tools: Mapping[str, Weapon | Ability]) -> dict[str, int | None]:
         rules, standing = self._rules, self._standing
         return {
-            name: legal.uses_left(weapon, standing)
-            for name, weapon in rules.weapons.items()
-            if legal.is_at_hand(rules, standing, weapon)
+            name: legal.uses_left(tool, standing)
+            for name, tool in tools.items()
+            for each in rivals.facing(rules, standing, name, self._only)
+            if legal.is_at_hand(rules, each, tool)
         }
 
     @property
@@ -165,40 +224,41 @@ class View:
 
     @property
     def legal_moves(self) -> list[str]:
-        return legal.listed(self._rules, self._standing) if self._standing.shots_left else []
+        standing = self._standing
+        return rivals.listed(self._rules, standing, self._only) if standing.shots_left else []
 
     def moves_with(self, name: str) -> list[str]:
-        """The moves that are allowed with one weapon or `move`."""
-        rules = self._rules
-        if name not in rules.tools:
-            raise MoveError(f"no weapon or move named `{name}`; {choices(name, rules.tools)}")
-        return [text_of(rules, move) for move in legal.moves_with(rules, self._standing, name)]
+        """The moves that are allowed with one weapon, `move` or ability."""
+        if name not in self._rules.tools:
+            raise MoveError(no_such_tool(self._rules, name))
+        return rivals.moves_with(self._rules, self._standing, name, self._only)
 
     def allows(self, move: str) -> bool:
-        """Whether the move is among `legal_moves`, without listing them."""
-        rules, standing = self._rules, self._standing
+        """Whether the referee would accept the move from this player now."""
         try:
-            parsed = parse(rules, move)
+            rivals.under_fire(self._rules, self._standing, parse(self._rules, move))
         except MoveError:
             return False
-        return standing.shots_left > 0 and not legal.refusal(rules, standing, parsed)
+        return self._standing.shots_left > 0
 
     def preview(self, move: str) -> Preview:
-        """What a move would strike or scan. Raises MoveError if the move is not allowed.
+        """What a move would strike or scan, at any sea. Raises MoveError if it is not allowed.
 
         An area that depends on the hidden fleet is worked out as if that fleet had no ships.
         """
-        rules, standing = self._rules, self._standing
-        parsed, names = parse(rules, move), rules.compiled.labels.names
-        if reason := legal.refusal(rules, standing, parsed):
-            raise MoveError(reason)
+        rules, names = self._rules, self._rules.compiled.labels.names
+        parsed, standings = rivals.under_fire(rules, self._standing, parse(rules, move))
         if parsed.steps:
-            return Preview(reach=tuple(rules.named(moves.reach_after(rules, standing, parsed))))
-        moves.aim(rules, scene := ShotScene(standing), parsed)
-        if parsed.tool and rules.weapons[parsed.tool].scan:
-            return Preview(scanned=names(scene.area))
-        skips_shot = parsed.tool and not rules.cases.repeats_hurt
-        return Preview(struck=names(scene.area & ~scene.shot if skips_shot else scene.area))
+            reach = moves.reach_after(rules, standings[0], parsed)
+            return Preview(reach=tuple(rules.named(reach)))
+        if parsed.tool in rules.abilities:
+            return Preview()
+        is_scan = parsed.tool is not None and rules.weapons[parsed.tool].scan
+        skips_shot, place = parsed.tool and not is_scan and not rules.cases.repeats_hurt, 0
+        for standing in standings:
+            moves.aim(rules, scene := ShotScene(standing), parsed)
+            place |= scene.area & ~scene.shot if skips_shot else scene.area
+        return Preview(scanned=names(place)) if is_scan else Preview(struck=names(place))
 
     # What follows about the other fleet.
 
@@ -215,12 +275,15 @@ class View:
     @property
     def wrecks(self) -> dict[str, str | None]:
         """The cells that are known to hold a sunk ship, each with its kind if that is known too."""
-        return {} if self._rules.ships_move else charts.wrecks(self._knowledge())
+        if self._rules.of(self._sea).ships_move:
+            return {}
+        return charts.wrecks(self._knowledge())
 
     def ships_at(self, cell: str) -> list[PossibleShip]:
         """The ships still to be sunk that may lie on the cell, each taken by itself."""
         belief = self._belief()
-        return belief.targets.described(belief.may_lie(parse(self._rules, cell).cell), self._spent)
+        ships = belief.may_lie(cell_named(self._rules, cell))
+        return belief.targets.described(ships, self._spent)
 
     def chances(self, seed: int = 0) -> dict[str, float]:
         """For the cells worth a shot, about how likely it is to help sink a ship.
@@ -244,7 +307,7 @@ class View:
     def to_json(self, after: int | None = None) -> dict[str, Any]:
         """The view as JSON. With `after`, it leaves out the history of that many first moves."""
         if after is None:
-            history = self._observer.digest(History, self._log)
+            history = self._history
         else:
             notices = self._observer.viewpoint.notices(entries_after(self._log, after))
             history = History(self._rules).after(notices)
@@ -255,25 +318,39 @@ class View:
             "winner": self.winner,
             "round": self.round,
             "shots_left": self.shots_left,
+            "rivals": list(self.rivals),
+            "out": list(self.out),
             "own": self.own.to_json(),
             "variables": self._rules.as_json(self._standing.variables),
-            "fired": [volley.to_json() for volley in items(history.fired)],
+            "fired": [volley.to_json() for volley in self._volleys(history, are_own=True)],
+            "overheard": [volley.to_json() for volley in self._volleys(history, are_own=False)],
             "pending": list(self.pending),
             "received": [seen.to_json() for seen in received],
             "weapons": self.weapons,
             "ship_moves": self.ship_moves,
+            "abilities": self.abilities,
             "incoming": [seen.move for seen in received if seen.move],
-            "untried": self.untried,
-            "reach": self.reach,
             "legal_moves": self.legal_moves,
-            "known": self.known,
+            **self._seas_as_json(),
         }
+
+    def _seas_as_json(self) -> dict[str, Any]:
+        names = "untried", "reach", "known"
+        if self._has_chosen or not self._standing.seas:
+            return {name: getattr(self, name) for name in names}
+        others = (each for each in range(self._rules.shots.players) if each != self.player)
+        against = {str(each): self.against(each)._seas_as_json() for each in others}
+        return dict.fromkeys(names) | {"against": against}
 
     def _compared(self) -> list[Any]:
         standing = self._standing
-        damage = [(ship.damage, ship.hits, ship.sunk) for ship in standing.own]
+        damage = [(ship.damage, ship.hits, ship.sunk, ship.repeats) for ship in standing.own]
         named = [getattr(self, name) for name in _COMPARED]
-        return [*named, standing.shot, standing.own_shot, damage]
+        # Tuples compare by their fields alone, and these are attributes beside them.
+        seas = [(v.player, [r.sea for r in v.replies]) for v in items(self._history.volleys)]
+        movers = [(seen.player, seen.repaired) for seen in self.received]
+        shot = standing.shot, standing.own_shot, standing.seas
+        return [*named, self._only, shot, damage, seas, movers]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, View) and self._compared() == other._compared()
@@ -283,7 +360,7 @@ class View:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle has the player's notices in place of the log, which would leak the truth."""
-        status = self._turn, self._winner, self._has_failed
+        status = self._turn, self._winner, self._has_failed, self._out, self._has_chosen
         standing, notices = unshared_standing(self._standing), list(map(unshared, self._notices))
         return _restored, (self._rules, standing, status, notices, items(self._pending))
 
@@ -294,17 +371,48 @@ class View:
         return self._observer.viewpoint.notices(items(self._log))
 
     @property
+    def _only(self) -> int | None:
+        """The one sea at which this view's moves may go, if `against` has chosen one."""
+        return self._standing.rival if self._has_chosen else None
+
+    @property
+    def _facing(self) -> Standing:
+        """The standing, for the members that are about one sea."""
+        standing = self._standing
+        if standing.seas and not self._has_chosen:
+            raise InputError(
+                f"this game has {len(standing.seas)} players, so say whose sea is meant, as in "
+                f"`view.against({standing.rival})`"
+            )
+        return standing
+
+    @property
+    def _sea(self) -> int:
+        return self._facing.rival
+
+    @property
+    def _history(self) -> History:
+        return self._observer.digest(History, self._log)
+
+    def _digest(self, sort: type[D]) -> D:
+        """The digest of what is known of the sea that the view faces."""
+        return self._observer.digest(sort, self._log, self._facing.rival)
+
+    @property
     def _known_cells(self) -> KnownCells:
-        return self._observer.digest(KnownCells, self._log)
+        return self._digest(KnownCells)
 
     @property
     def _may_have_won(self) -> bool:
+        """Whether the last volley at the sea may have defeated its fleet."""
+        if self._standing.seas:
+            return self._out >> self._sea & 1 == 1
         return may_have_won(self._rules, self._turn, self._winner, self._standing.player)
 
     def _belief(self) -> Belief:
         if self._kept_belief is None:
-            sort = Tracks if self._rules.ships_move else Knowledge
-            self._kept_belief = self._observer.digest(sort, self._log, self._may_have_won)
+            sort, sea = Tracks if self._rules.ships_move else Knowledge, self._facing.rival
+            self._kept_belief = self._observer.digest(sort, self._log, sea, self._may_have_won)
         return self._kept_belief
 
     def _knowledge(self) -> Knowledge:
@@ -328,7 +436,7 @@ class View:
         # A turn may have thousands of shots, so this stops once it has met every cell.
         while earlier and spent != self._rules.everywhere:
             earlier, move = earlier
-            if not move.tool:
+            if not move.tool and move.target in (None, self._standing.rival):
                 spent |= 1 << move.cell
         return spent
 
@@ -336,11 +444,11 @@ class View:
 def _restored(
     rules: ShotRules,
     standing: Standing,
-    status: tuple[int | None, int | None, bool],
+    status: tuple[int | None, int | None, bool, int, bool],
     notices: list[Notice],
     pending: list[Move],
 ) -> View:
     view = View(Observer(rules, standing.player), standing, State([], log=linked_list(notices)))
-    view._turn, view._winner, view._has_failed = status
+    view._turn, view._winner, view._has_failed, view._out, view._has_chosen = status
     view._pending = linked_list(pending)
     return view

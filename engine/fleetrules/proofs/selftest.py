@@ -15,6 +15,7 @@ from fleetrules.formats.values import boards_in
 from fleetrules.language.evaluate import closure, spoken
 from fleetrules.model.ruleset import Rule, Test
 from fleetrules.model.terms import Remembered
+from fleetrules.play.dice import Dice
 from fleetrules.play.notation import parse
 from fleetrules.play.shoot import fire, long_turns, shoot
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
@@ -144,11 +145,14 @@ def _failure(
     if own is not None and (wrong := _wrong_size(checker, own, "`own` board")):
         return wrong
     shots = [step for step in test.steps if isinstance(step, tuple)]
-    answers = shoot(checker, board, [move for move, _ in shots], budget, own)
+    dice = Dice(given=test.rolls)
+    answers = shoot(checker, board, [move for move, _ in shots], budget, own, test.player, dice)
     for (move, expected), replies in zip(shots, answers, strict=True):
         if (said := ", ".join(reply.say for reply in replies)) != expected:
             return f'expected "{expected}" for {move}, but the reply is "{said}"'
-    states = long_turns(checker, board, own, budget) if len(shots) < len(test.steps) else ()
+    if len(shots) == len(test.steps):
+        return ""
+    states = long_turns(checker, board, own, budget, test.player, dice)
     rules = shot_rules_of(checker.compiled)
     return next(filter(None, (_failed_check(rules, test, state) for state in states)), "")
 
@@ -174,7 +178,7 @@ def _failed_check(rules: ShotRules, test: Test, state: State) -> str:
         if isinstance(step, tuple):
             fire(rules, state, parse(rules, step[0]))
             when = f"after {step[0]}"
-        elif not closure(step, rules.topology)(scene := state.scene(0)):
+        elif not closure(step, rules.topology)(scene := state.scene(state.turn or 0)):
             read = {part.name for part in step.walk() if isinstance(part, Remembered)}
             values = [
                 f"`{name}` is {(', '.join(x) or 'empty') if isinstance(x, tuple) else spoken(x)}"

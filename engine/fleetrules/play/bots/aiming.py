@@ -27,6 +27,8 @@ _SEARCH_WORTH = 0.15
 def random_bot(view: View, rng: Random) -> str:
     """Shoots at any cell that it has not shot, and now and then uses a weapon or moves a ship."""
     rules, standing = view._rules, view._standing
+    if standing.seas:
+        return rng.choice(view.legal_moves)
     if rules.tools and (move := _random_tool(view, rng)):
         return text_of(rules, move)
     reach = legal.reach(rules, standing)

@@ -18,6 +18,7 @@ from fleetrules.play import legal, moves
 from fleetrules.play.actions import Overflow
 from fleetrules.play.bots.trials import Trials, tools_that_build_up, tools_to_try
 from fleetrules.play.bots.worth import LIKELY, SIGHTING_WORTH, Worth, total
+from fleetrules.play.dice import Dice
 from fleetrules.play.log import Move, items
 from fleetrules.play.observing.notices import Answered, Notice, all_said
 from fleetrules.play.observing.observer import Digest
@@ -101,7 +102,7 @@ class ToolChooser:
         self._is_searching = max(worth.values(), default=0) < LIKELY
         self._trials = Trials(view, rng, worth, self._plain, self._is_searching)
         # A copy, since the moves whose replies are held back are added to it.
-        self._past = view._observer.digest(_Experience, view._log).after(())
+        self._past = view._digest(_Experience).after(())
         for move in items(view._pending):
             self._past.note(move, self._standing)
 
@@ -206,6 +207,8 @@ class ToolChooser:
             if legal.refusal(rules, standing, move):
                 return
             moves.aim(rules, scene := ShotScene(standing), move)
+            scene.theirs = rules.first_variables
+            scene.dice = Dice(self._rng.getrandbits(64)) if rules.has_dice else None
             with suppress(Overflow):
                 rules.cases.of_use[move.tool].run(scene)
             used = {**standing.used, move.tool: standing.used.get(move.tool, 0) + 1}

@@ -5,6 +5,7 @@ The referee's own code plays the move, so a bot can judge weapons that it knows 
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cached_property, reduce
 from operator import and_
 from random import Random
@@ -18,6 +19,7 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import OnLine
 from fleetrules.play import legal, turns
 from fleetrules.play.bots.worth import SIGHTING_WORTH, Worth, total
+from fleetrules.play.dice import Dice
 from fleetrules.play.log import Move
 from fleetrules.play.scene import Standing
 from fleetrules.play.ships import Fleet, damaged, undamaged
@@ -176,7 +178,8 @@ class Trials:
         """
         rules, player, state = self._rules, standing.player, supposed.state.copy()
         me = state.seats[player]
-        state.mover, me.variables, me.used = standing, standing.variables, standing.used
+        state.mover = replace(standing, rivals=me.rivals)
+        me.variables, me.used = standing.variables, standing.used
         entry = turns.play(rules, state, move)
         answers = [*entry.answers, *filter(None, [entry.opening])]
         defeated, shots = set(state.defeated), 0
@@ -198,11 +201,12 @@ class Trials:
 
     def _game(self, standing: Standing, fleet: Fleet) -> State:
         """The game as it would be if the rival had this fleet, in a turn that never ends."""
-        fleets = [fleet]
-        fleets.insert(standing.player, standing.own)
-        state = turns.seated(self._rules, fleets)
+        dice = Dice(self._rng.getrandbits(64)) if self._rules.has_dice else None
+        state = turns.one_on_one(
+            self._rules, standing.player, standing.own, standing.rival, fleet, dice
+        )
         me = state.seats[standing.player]
         me.shot, state.seats[me.rival].shot = standing.own_shot, standing.shot
         me.variables = me.shown = standing.variables
-        state.is_one_turn, state.round = True, standing.round
+        state.round = standing.round
         return state

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.play.observing.facts import Fact
-from fleetrules.play.observing.notices import Answered, Attempt, Notice, RivalMove, Said, all_said
+from fleetrules.play.observing.notices import Answered, Attempt, Notice, OthersMove, Said, all_said
 from fleetrules.play.observing.observer import Digest
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.observing.reply_matching import NO_REPLY, ReplyMatcher
@@ -32,7 +32,8 @@ class Belief(Digest):
     """Where the other fleet's ships may be. What it cannot work out, it takes to be possible.
 
     This class goes through the notices cell by cell, and passes what it learns to `settle`,
-    `strike`, `note` and `between`. A subclass implements those, and keeps the possible ships.
+    `strike`, `mend`, `note` and `between`. A subclass implements those, and keeps the possible
+    ships.
     """
 
     def __init__(self, rules: ShotRules) -> None:
@@ -52,13 +53,13 @@ class Belief(Digest):
 
     def read(self, notice: Notice, may_win: bool) -> None:
         if not isinstance(notice, Answered):
-            self.read_rival_move(notice)
+            self.read_owners_move(notice)
             return
         if self.rules.reveals:
             for said in all_said(notice):
                 self._see(said.revealed, said.revealed_ships)
         if notice.attempts[0].replies is None:
-            self._read_totals(notice, ReplyMatcher(self.rules, notice.attempts[0], may_win))
+            self._read_totals(notice, ReplyMatcher(self.rules, notice, may_win))
             return
         matcher = None
         for attempt in notice.attempts:
@@ -67,7 +68,7 @@ class Belief(Digest):
                 self.settle(cell, False)
                 self.answered |= 1 << cell
                 continue
-            matcher = matcher or ReplyMatcher(self.rules, notice.attempts[0], may_win)
+            matcher = matcher or ReplyMatcher(self.rules, notice, may_win)
             for fact in matcher.begin(attempt, attempt.opening or NO_REPLY):
                 self.note(fact)
             for index, said in enumerate(attempt.replies or ()):
@@ -81,12 +82,19 @@ class Belief(Digest):
             return False
         return not self.answered >> move.cell & 1 and self.rules.cases.of_miss(False).is_fixed
 
-    def read_rival_move(self, notice: RivalMove) -> None:
-        """Take in what the other player's move has shown of their sea."""
-        if notice.exposed:
-            self._see(notice.exposed, notice.exposed_ships)
-            for cell in bits(notice.backfired):
-                self._strike_unheard(cell)
+    def read_owners_move(self, notice: OthersMove) -> None:
+        """Take in what a move of the fleet's owner has shown of their sea, or changed there."""
+        self._see(notice.exposed, notice.exposed_ships)
+        for change in notice.changes:
+            self.strike_in_any_order(change.struck)
+            for cell in bits(change.repaired):
+                self.mend(cell)
+            self.answered &= ~change.repaired
+
+    def strike_in_any_order(self, place: int) -> None:
+        """Take in struck cells of which neither the replies nor the order is known."""
+        for cell in bits(place):
+            self._strike_unheard(cell)
 
     def _see(self, place: int, ships: int) -> None:
         for cell in bits(place):
@@ -142,6 +150,10 @@ class Belief(Digest):
     @abstractmethod
     def strike(self, cell: int, matcher: ReplyMatcher | None, may_be_water: bool) -> None:
         """Damage each ship that may lie on the cell, and keep those that fit what was heard."""
+
+    @abstractmethod
+    def mend(self, cell: int) -> None:
+        """Take in that the cell holds a ship afloat, whose damage there is repaired."""
 
     @abstractmethod
     def note(self, fact: Fact) -> None:

@@ -14,7 +14,7 @@ from fleetrules.geometry.masks import bits, union
 from fleetrules.model.terms import Reads
 from fleetrules.play.observing.guesses import ALL_DOUBTS, Guess, Guesses, runs
 from fleetrules.play.observing.known_cells import outright
-from fleetrules.play.observing.notices import Answered, Notice, RivalMove, Said
+from fleetrules.play.observing.notices import Answered, Notice, OthersMove, Said
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.observing.reply_inference import could_be
 from fleetrules.play.scene import NOBODY
@@ -38,8 +38,8 @@ class SeenSlide(NamedTuple):
     has_struck: bool
 
     @classmethod
-    def of(cls, notice: RivalMove) -> Self:
-        return cls(notice.slide or "", notice.told, bool(notice.cells))
+    def of(cls, notice: OthersMove) -> Self:
+        return cls(notice.slide or "", notice.told, bool(notice.cells or notice.elsewhere))
 
 
 class Movement:
@@ -128,12 +128,13 @@ class Bounds(NamedTuple):
     def after(self, notice: Notice, may_win: bool) -> Self:
         if not isinstance(notice, Answered) and notice.slide:
             # What it exposes may be from before the ship moved, or from after.
-            return self._after_slide(SeenSlide.of(notice))
+            whole = self._replace(damaged=self.damaged & ~notice.repaired)
+            return whole._after_slide(SeenSlide.of(notice))
         said = outright(self.movement.rules, notice)
         bounds = self._replace(
             possible=self.possible & ~self.movement.placements.covering(said.water),
             found=self.found | said.ships,
-            damaged=self.damaged | said.hits,
+            damaged=self.damaged & ~said.repaired | said.hits,
         )
         for attempt in notice.attempts if isinstance(notice, Answered) else ():
             for cell, reply in zip(attempt.cells, attempt.replies or (), strict=False):

@@ -15,7 +15,7 @@ from fleetrules.language.evaluate import spoken
 from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Action
 from fleetrules.model.terms import Reads, Term, Type
-from fleetrules.play.actions import Evaluator, Overflow, Value
+from fleetrules.play.actions import Evaluator, Overflow, Step, Value
 from fleetrules.play.cases import Cases
 from fleetrules.play.observing.facts import Fact, fact_maker
 from fleetrules.play.observing.reply_inference import could_be, gaps
@@ -24,7 +24,13 @@ from fleetrules.play.scene import ShotScene
 # Each fork can double the runs of a guess. Past this many, anything is taken to be possible.
 _MOST_RUNS = 64
 # What becomes unknown after each of these actions, if the action's own value is unknown.
-UNKNOWN_AFTER = {"set": Reads.MEMORY, "backfire": Reads.OWN | Reads.PROGRESS}
+UNKNOWN_AFTER = {
+    **dict.fromkeys(("set", "roll"), Reads.MEMORY),
+    **dict.fromkeys(("backfire", "repair"), Reads.OWN | Reads.PROGRESS),
+}
+# A term that reads none of these tells nothing of the hidden fleet, whatever its value is. If it is
+# unknown, that is through a roll or another player's side, which may be anything.
+_TELLING = Reads.LAYOUT | Reads.SHIP | Reads.PROGRESS | Reads.USE
 # All that a guess may fail to know, if it supposes a ship together with its damage.
 ALL_DOUBTS = ~(Reads.SHIP | Reads.DAMAGE | Reads.SLIDE)
 
@@ -40,7 +46,7 @@ class Guess(ShotScene):
     path: tuple[bool, ...] = ()
     taken = 0
     facts: tuple[Fact, ...] = ()
-    # Whether it has assumed or done more than `facts` and the scene tell.
+    # Whether it has assumed or done more with the hidden fleet than `facts` and the scene tell.
     is_vague = False
     # The unknown values that it said and revealed. Each has a fact, whose value `hear` fills in.
     unsaid: tuple[tuple[Term, Fact | None], ...] = ()
@@ -53,11 +59,11 @@ class Guess(ShotScene):
         self.taken += 1
         return self.path[self.taken - 1]
 
-    def assume(self, fact: Fact | None, value: Any) -> None:
-        if fact is None or value is None:
-            self.is_vague = True
-        else:
+    def assume(self, fact: Fact | None, value: Any, may_tell: bool = True) -> None:
+        if fact is not None and value is not None:
             self.facts += (fact._replace(value=value),)
+        elif may_tell:
+            self.is_vague = True
 
     def hear(self, say: str, revealed: int) -> bool:
         """Whether the run could have given this reply. If so, it fills its gaps from that."""
@@ -69,8 +75,12 @@ class Guess(ShotScene):
             self.assume(fact, None if self.revealed or len(self.unrevealed) > 1 else revealed)
         for term, text in gaps(self.said, say) if self.unsaid else ():
             number = int(text) if text and term.type is Type.NUMBER else None
-            self.assume(dict(self.unsaid)[term], number)
+            self.assume(dict(self.unsaid)[term], number, _may_tell(term))
         return True
+
+
+def _may_tell(*terms: Term) -> bool:
+    return any(term.reads & _TELLING for term in terms)
 
 
 class _Guesser(Evaluator):
@@ -95,6 +105,23 @@ class _Guesser(Evaluator):
     def words(self, term: Term) -> Value:
         return self._unless_doubted(term, super().words(term), self._gap(term))
 
+    def roll(self, action: Action) -> Step:
+        return self._unknown_step(action.word, *action.terms)
+
+    def repair(self, action: Action) -> Step:
+        return self._unknown_step(action.word, *action.terms)
+
+    def _unknown_step(self, word: str, *terms: Term) -> Value:
+        """The step for an action whose effect is not worked out."""
+        may_tell, doubts = _may_tell(*terms), UNKNOWN_AFTER.get(word, Reads.NOTHING)
+
+        def step(scene: Guess) -> int:
+            scene.is_vague |= may_tell
+            scene.doubts |= doubts
+            return 0
+
+        return step
+
     def _condition(self, term: Term) -> Value:
         if isinstance(term, t.Not):
             operand = self.value(term.operand)
@@ -102,23 +129,22 @@ class _Guesser(Evaluator):
         if isinstance(term, t.Logic):
             combine, parts = all if term.word == "and" else any, [*map(self.value, term.operands)]
             return lambda scene: combine(part(scene) for part in parts)
-        fact = self._fact(term)
+        fact, may_tell = self._fact(term), _may_tell(term)
 
         def forked(scene: Guess) -> bool:
-            scene.assume(fact(scene), holds := scene.fork())
+            scene.assume(fact(scene), holds := scene.fork(), may_tell)
             return holds
 
         return forked
 
     def _effect(self, term: Term, word: str) -> Value:
+        if word not in ("reveal", "expose"):
+            return self._unknown_step(word, term)
         fact = self._fact(term)
 
         def nothing(scene: Guess) -> int:
             if word == "reveal":
                 scene.unrevealed += (fact(scene),)
-            elif word != "expose":
-                scene.is_vague = True
-                scene.doubts |= UNKNOWN_AFTER.get(word, Reads.NOTHING)
             return 0
 
         return nothing

@@ -16,7 +16,7 @@ from fleetrules.geometry.masks import bits, lowest, mask_of
 from fleetrules.model.terms import Reads
 from fleetrules.play.observing.beliefs import Belief, Shares
 from fleetrules.play.observing.facts import Fact
-from fleetrules.play.observing.notices import Notice, RivalMove
+from fleetrules.play.observing.notices import Notice
 from fleetrules.play.observing.reply_matching import ReplyMatcher
 from fleetrules.play.ships import Ship, ShipAtSea
 from fleetrules.play.shot_rules import ShotRules
@@ -117,18 +117,23 @@ class Knowledge(Belief):
                 intact |= over
         return afloat & (~intact | self.placements.vital_at(cell))
 
-    def read_rival_move(self, notice: RivalMove) -> None:
-        super().read_rival_move(notice)
-        if notice.backfired.bit_count() > 1 and not self.targets.has_default_sinks:
-            # The order of the hits is not known. A ship that took several may have gone down on
-            # the way, although `sinks` does not hold of it now.
-            struck = self.afloat & self.possible & self.placements.covering(notice.backfired)
-            for index in bits(struck):
+    def strike_in_any_order(self, place: int) -> None:
+        super().strike_in_any_order(place)
+        if place.bit_count() > 1 and not self.targets.has_default_sinks:
+            # A ship that took several hits may have gone down on the way, although `sinks` does not
+            # hold of it now.
+            for index in bits(self.afloat & self.possible & self.placements.covering(place)):
                 ship = ShipAtSea(*self.ship(index))
-                hits = (ship.cells & notice.backfired).bit_count()
-                if hits > 1 and not self.rules.cases.sinks(ship):
+                if (ship.cells & place).bit_count() > 1 and not self.rules.cases.sinks(ship):
                     self.unsure |= 1 << index
             self.is_complete = False
+
+    def mend(self, cell: int) -> None:
+        here = self.placements.over[cell]
+        self.possible &= ~(here & self.sunk & ~self.unsure)
+        self.sunk, self.unsure = self.sunk & ~here, self.unsure & ~here
+        self._repeats = {other: count for other, count in self._repeats.items() if other != cell}
+        self._find(cell)
 
     def note(self, fact: Fact) -> None:
         if fact.term.reads & Reads.DAMAGE and fact.subject().reads & Reads.DAMAGE:

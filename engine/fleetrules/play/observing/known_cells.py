@@ -21,12 +21,19 @@ class Outright:
     probed: int
     # Those whose reply says that a ship was hit.
     hits: int
+    # The cells that were repaired, and not struck again since.
+    repaired: int = 0
 
 
 def outright(rules: ShotRules, notice: Notice) -> Outright:
     if not isinstance(notice, Answered):
-        ships, struck = notice.exposed_ships, notice.backfired
-        return Outright(ships, notice.exposed ^ ships, struck, 0 if notice.slide else struck, 0)
+        struck = repaired = 0
+        for change in notice.changes:
+            struck = (struck | change.struck) & ~change.repaired
+            repaired = repaired & ~change.struck | change.repaired
+        ships, water = notice.exposed_ships, notice.exposed ^ notice.exposed_ships
+        probed = 0 if notice.slide else struck
+        return Outright(ships | notice.repaired, water, struck, probed, 0, repaired)
     # Replies that come without their cells tell of each one only if they all agree.
     agreed = None
     if notice.totals:
@@ -69,6 +76,10 @@ class KnownCells(Digest):
         self.answered |= said.struck
         self.hits = self.hits & ~probed | ships & probed
         self.misses = self.misses & ~probed | water & probed
+        if said.repaired:
+            whole = ~said.repaired
+            self.answered, self.hits = self.answered & whole, self.hits & whole
+            self.misses &= whole
         if not isinstance(notice, Answered) and notice.slide:
             self.ships = self.water = 0
         else:

@@ -1,27 +1,21 @@
 """Decides what one player sees of the log. All that a view tells of the past passes here.
 
 An entry of the log holds the whole truth. A *notice* is the part of it that reaches the player:
-`Answered` for their own moves, and `RivalMove` for the other player's.
+`Answered` for the replies that they hear, and `OthersMove` for what they see of another's move.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from fleetrules.geometry.masks import mask_of, union
+from fleetrules.model.terms import Reads
 from fleetrules.play.cases import Answer
-from fleetrules.play.log import Entry, Move
+from fleetrules.play.log import Entry, Move, Part
 from fleetrules.play.notation import text_of
 from fleetrules.play.observing.reply_inference import Meanings
-from fleetrules.play.replies import (
-    NOTHING_STRUCK,
-    Heard,
-    Meaning,
-    Received,
-    Struck,
-    Volley,
-    sightings,
-)
-from fleetrules.play.scene import Standing
+from fleetrules.play.replies import NOTHING_STRUCK, Meaning, sightings
+from fleetrules.play.scene import Change, Standing
 from fleetrules.play.shot_rules import ShotRules
 
 
@@ -34,14 +28,16 @@ class Said:
     revealed: int
     revealed_ships: int
     meaning: Meaning
+    sea: int
 
 
 @dataclass(slots=True)
 class Attempt:
-    """A move of the player's own, with its replies."""
+    """A move at one sea, with its replies."""
 
     # None for the start of a turn.
     move: Move | None
+    # The mover's standing, facing that sea. An onlooker's notice has only its public fields.
     before: Standing
     # The cells struck, in order.
     cells: Sequence[int]
@@ -49,55 +45,70 @@ class Attempt:
     # Under `announce: totals` the player cannot match them to moves, and `replies` is None.
     opening: Said | None
     replies: Sequence[Said] | None
+    # Whether the same move was played at another sea first.
+    is_further: bool = False
 
 
 @dataclass(slots=True)
 class Answered:
-    """The notice of the replies to a player's own move, or to a whole turn's if they were held."""
+    """The notice of the replies to a move, or to a whole turn's if they were held.
 
-    # How many moves the game had by then.
+    The mover gets it, and so does each onlooker: a player whose own sea was not the one struck.
+    """
+
+    # How many moves the game had by then, and who made these.
     number: int
+    player: int
     attempts: Sequence[Attempt]
     # Under `announce: totals`, all replies in sorted order. A reply to a tool's use has its move.
     totals: Sequence[tuple[Move | None, Said]]
-    # Whether the player could not rule out, at the time, that they had won with these moves.
-    may_win: bool
+    # A bit for each sea that these moves may have defeated, for all one could tell at the time.
+    beaten: int
+    # What the lines could read, but the attempts' standings do not tell.
+    doubts: Reads = Reads.NOTHING
 
 
 @dataclass(slots=True)
-class RivalMove:
+class OthersMove:
     """The notice of what the player sees of another's move, or of the start of their turn."""
 
     number: int
     player: int
-    # The move if it was a shot or a weapon, and its name if it was a ship's move.
-    move: Move | None
-    slide: str | None
+    # The move if it was a shot or a weapon. Of a ship's move or an ability there is only the name.
+    move: Move | None = None
+    slide: str | None = None
+    ability: str | None = None
     # The cells struck in the player's sea, and what happened to each.
-    cells: Sequence[int]
-    effects: Sequence[str]
-    told: tuple[str, ...]
-    # The cells shown of the mover's own sea, those that hold a ship, and those that backfired.
-    exposed: int
-    exposed_ships: int
-    backfired: int
+    cells: Sequence[int] = ()
+    effects: Sequence[str] = ()
+    told: tuple[str, ...] = ()
+    # The cells shown of the mover's own sea, those that hold a ship, and what changed there.
+    exposed: int = 0
+    exposed_ships: int = 0
+    changes: Sequence[Change] = ()
+    # If a ship's move or an ability struck a third player's sea: that player, and the place.
+    elsewhere: tuple[int, int] | None = None
+
+    @property
+    def repaired(self) -> int:
+        return union(change.repaired for change in self.changes)
 
 
-Notice = Answered | RivalMove
+Notice = Answered | OthersMove
 
 
 class Viewpoint:
     """Turns entries of the log into the notices that reach one player."""
 
     def __init__(self, rules: ShotRules, player: int) -> None:
-        self._rules, self._player = rules, player
-        self._meaning_of = rules.compiled.derived(Meanings).of
+        self._rules, self._player, players = rules, player, range(rules.shots.players)
+        self._meanings = [rules.of(sea).compiled.derived(Meanings).of for sea in players]
 
     def notices(self, entries: Iterable[Entry | Notice], with_shots: bool = True) -> list[Notice]:
         """The notices for these entries.
 
-        Without `with_shots`, the others' moves are left out unless they show something of their
-        sea.
+        Without `with_shots`, the others' moves at this player are left out unless they show
+        something of the mover's sea.
         """
         seen: list[Notice] = []
         for entry in entries:
@@ -106,8 +117,13 @@ class Viewpoint:
             elif entry.before.player == self._player:
                 if notice := self.answered(entry):
                     seen.append(notice)
-            elif entry.exposed or (with_shots and _is_noticed(entry)):
-                seen.append(self._rival_move(entry))
+            else:
+                has_onlookers = entry.before.seas
+                is_wanted = with_shots or has_onlookers
+                if entry.exposed or entry.changes or (is_wanted and _is_noticed(entry)):
+                    seen.append(self._others_move(entry))
+                if has_onlookers and (notice := self._overheard(entry)):
+                    seen.append(notice)
         return seen
 
     def answered(self, entry: Entry) -> Answered | None:
@@ -116,19 +132,57 @@ class Viewpoint:
             return None
         if not entry.move and (not entry.opening or entry.opening.say is None):
             return None
-        may_win, is_alone = entry.may_win, not entry.releases and len(entry.cells) == 1
         attempts = []
         for each in (*entry.releases, entry):
-            replies = []
-            for answer in each.answers:
-                say = answer.say or ""
-                meaning = self._meaning_of(say, may_win, is_alone)
-                replies.append(Said(say, answer.revealed, answer.revealed_ships, meaning))
-            opening = _opening(each.opening) if each.opening else None
-            attempts.append(Attempt(each.move, each.before, each.cells, opening, replies))
+            attempts.append(self._attempt(each, entry))
+            if each.further:
+                attempts += [
+                    replace(self._attempt(p, entry), is_further=True) for p in each.further
+                ]
+        return self._answered(entry, attempts)
+
+    def _overheard(self, entry: Entry) -> Answered | None:
+        """What the player hears, with this entry of another's, of the shots at other seas."""
+        if entry.releases is None or entry.has_failed:
+            return None
+        attempts = []
+        for each in (*entry.releases, entry):
+            if each.move and (each.move.tool is None or each.move.tool in self._rules.weapons):
+                parts = [part for part in each.parts if part.before.rival != self._player]
+                for number, part in enumerate(parts):
+                    attempt, before = self._attempt(part, entry), self._public(part.before)
+                    attempts.append(replace(attempt, before=before, is_further=number > 0))
+        if not attempts:
+            return None
+        notice = self._answered(entry, attempts)
+        notice.doubts |= Reads.OWN | Reads.MEMORY
+        return notice
+
+    def _public(self, standing: Standing) -> Standing:
+        """Another player's standing, with nothing in place of what only they know."""
+        variables = self._rules.first_variables
+        return replace(standing, shots_left=0, own=(), variables=variables, used={})
+
+    def _attempt(self, part: Part, entry: Entry) -> Attempt:
+        """The attempt for a part of a move whose replies come with this entry."""
+        sea, replies = part.before.rival, []
+        may_win, is_alone = entry.beaten >> sea & 1, not entry.releases and len(part.cells) == 1
+        for answer in part.answers:
+            say = answer.say or ""
+            meaning = self._meanings[sea](say, may_win, is_alone)
+            replies.append(Said(say, answer.revealed, answer.revealed_ships, meaning, sea))
+        opening = _opening(part.opening, sea) if part.opening else None
+        return Attempt(part.move, part.before, part.cells, opening, replies)
+
+    def _answered(self, entry: Entry, attempts: list[Attempt]) -> Answered:
+        totals: Sequence[Any] = ()
         if self._rules.hides_cells and entry.move:
-            return Answered(entry.number, *self._mixed(attempts), may_win)
-        return Answered(entry.number, attempts, (), may_win)
+            attempts, totals = self._mixed(attempts)
+        notice = Answered(entry.number, entry.before.player, attempts, totals, entry.beaten)
+        if entry.further and entry.changes:
+            # The lines at one sea have changed the mover's own before those at the next one ran.
+            notice.doubts = Reads.OWN | Reads.PROGRESS
+        return notice
 
     def _mixed(self, attempts: list[Attempt]) -> tuple[list[Attempt], list[Any]]:
         """The attempts without their replies, and the replies in an order that tells nothing."""
@@ -138,31 +192,57 @@ class Viewpoint:
             totals += [(None, said) for said in attempt.replies or ()]
 
         def order(reply: tuple[Move | None, Said]) -> tuple[Any, ...]:
-            cell, say, revealed = _heard_of_a_use(self._rules, *reply)
-            return cell or "", say, revealed
+            move, said = reply
+            revealed = sightings(self._rules, said.revealed, said.revealed_ships)
+            return said.sea, text_of(self._rules, move) if move else "", said.say, revealed
 
-        bare = [Attempt(each.move, each.before, each.cells, None, None) for each in attempts]
+        bare = [replace(each, opening=None, replies=None) for each in attempts]
         return bare, sorted(totals, key=order)
 
-    def _rival_move(self, entry: Entry) -> RivalMove:
-        move, slide, backfired = entry.move, None, entry.backfired
-        if move and move.steps:
-            slide, move = move.tool, None
-        if not self._rules.cases.repeats_hurt:
-            backfired &= ~entry.before.own_shot  # A cell shot before is only exposed.
-        player, effects = entry.before.player, [answer.effect for answer in entry.answers]
-        shown = entry.told, entry.exposed, entry.exposed_ships, backfired
-        return RivalMove(entry.number, player, move, slide, entry.cells, effects, *shown)
+    def _others_move(self, entry: Entry) -> OthersMove:
+        seen = OthersMove(entry.number, entry.before.player, told=entry.told, changes=entry.changes)
+        seen.exposed, seen.exposed_ships = entry.exposed, entry.exposed_ships
+        if (move := entry.move) and move.steps:
+            seen.slide = move.tool
+        elif move and move.tool in self._rules.abilities:
+            seen.ability = move.tool
+        else:
+            seen.move = move
+        for part in entry.parts:
+            if part.before.rival == self._player:
+                seen.cells, seen.effects = part.cells, [answer.effect for answer in part.answers]
+            elif part.cells and not seen.move:
+                seen.elsewhere = part.before.rival, mask_of(part.cells)
+        return seen
 
 
-def _opening(answer: Answer) -> Said | None:
+def _opening(answer: Answer, sea: int) -> Said | None:
     if answer.say is None:
         return None
-    return Said(answer.say, answer.revealed, answer.revealed_ships, NOTHING_STRUCK)
+    return Said(answer.say, answer.revealed, answer.revealed_ships, NOTHING_STRUCK, sea)
 
 
 def _is_noticed(entry: Entry) -> bool:
     return bool(entry.move or entry.told) and not entry.has_failed
+
+
+def about(sea: int, notice: Notice) -> Notice | None:
+    """The part of a notice that tells of one player's sea, as if that were the only other one."""
+    if isinstance(notice, OthersMove):
+        if notice.elsewhere and notice.elsewhere[0] == sea:
+            # Cells that are struck with no reply tell as much as a backfire that exposes nothing.
+            return OthersMove(notice.number, sea, changes=[Change(notice.elsewhere[1])])
+        return notice if notice.player == sea else None
+    attempts = [each for each in notice.attempts if each.before.rival == sea]
+    if not attempts:
+        return None
+    doubts = notice.doubts
+    if attempts != notice.attempts[: len(attempts)]:
+        doubts |= Reads.MEMORY  # Lines at other seas have run before these.
+    totals = [(move, said) for move, said in notice.totals if said.sea == sea]
+    return Answered(
+        notice.number, notice.player, attempts, totals, notice.beaten & 1 << sea, doubts
+    )
 
 
 def all_said(notice: Answered) -> list[Said]:
@@ -181,7 +261,7 @@ def unshared(notice: Notice) -> Notice:
     A pickle shows which of its parts are one object. That would tell which replies came from one
     line, although their words are the same, and whether a line has set a variable to what it was.
     """
-    if isinstance(notice, RivalMove):
+    if isinstance(notice, OthersMove):
         return replace(notice, told=tuple(map(_new_text, notice.told)))
     attempts = [
         replace(
@@ -207,43 +287,3 @@ def _unshared_reply(said: Said) -> Said:
 def _new_text(text: str) -> str:
     """An equal string that is a new object. `copy` and `str` would return the same one."""
     return "".join(list(text))
-
-
-# The functions below turn notices into the public classes of replies.py.
-
-
-def replies_of(rules: ShotRules, notice: Answered) -> tuple[Heard, ...]:
-    if notice.totals:
-        return tuple([_heard_of_a_use(rules, move, said) for move, said in notice.totals])
-    replies = []
-    for attempt in notice.attempts:
-        if attempt.opening:
-            replies.append(_heard_of_a_use(rules, attempt.move, attempt.opening))
-        for index, said in enumerate(attempt.replies or ()):
-            replies.append(_heard(rules, rules.names[attempt.cells[index]], said))
-    return tuple(replies)
-
-
-def _heard_of_a_use(rules: ShotRules, move: Move | None, said: Said) -> Heard:
-    return _heard(rules, text_of(rules, move) if move else None, said)
-
-
-def _heard(rules: ShotRules, cell: str | None, said: Said) -> Heard:
-    revealed = sightings(rules, said.revealed, said.revealed_ships) if said.revealed else ()
-    reply = Heard(cell, said.say, revealed)
-    reply._meaning = said.meaning
-    return reply
-
-
-def volley_of(rules: ShotRules, notice: Answered) -> Volley:
-    moves = [text_of(rules, attempt.move) for attempt in notice.attempts if attempt.move]
-    return Volley(tuple(moves), replies_of(rules, notice))
-
-
-def received_of(rules: ShotRules, notice: RivalMove) -> Received:
-    return Received(
-        text_of(rules, notice.move) if notice.move else notice.slide,
-        tuple(map(Struck, [rules.names[cell] for cell in notice.cells], notice.effects)),
-        notice.told,
-        sightings(rules, notice.exposed, notice.exposed_ships),
-    )

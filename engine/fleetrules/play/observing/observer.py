@@ -8,16 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any, Self, TypeVar
 
-from fleetrules.play.log import Entry, LinkedList, items, up_to
-from fleetrules.play.observing.notices import (
-    Answered,
-    Notice,
-    Viewpoint,
-    received_of,
-    replies_of,
-    volley_of,
-)
-from fleetrules.play.replies import Heard
+from fleetrules.play.log import LinkedList, items, up_to
+from fleetrules.play.observing.notices import Answered, Notice, Viewpoint, about
 from fleetrules.play.shot_rules import ShotRules
 
 # This many digests of each sort are cached, so that a program's last few views are quick too.
@@ -30,6 +22,9 @@ class Digest(ABC):
     Once it is handed out it never changes, and what its fields hold never changes in place. So
     views and copies of a game share it, and `after` needs only a shallow copy. To add a sort of
     digest, make a subclass whose fields start as they are before any notice, and write its `read`.
+
+    Most digests are about one other player's sea. Such a one has that player's `rules`, and reads
+    only what the notices tell of that sea, so it need not know how many players there are.
     """
 
     # Whether it needs all moves of the other players. If not, and if ships lie still, it gets only
@@ -52,20 +47,6 @@ class Digest(ABC):
         """Take in the next notice."""
 
 
-class History(Digest):
-    """The digest that lists the player's notices, for `View.fired` and `View.received`."""
-
-    reads_shots = True
-    fired: LinkedList = None
-    received: LinkedList = None
-
-    def read(self, notice: Notice, may_win: bool) -> None:
-        if isinstance(notice, Answered):
-            self.fired = self.fired, volley_of(self.rules, notice)
-        else:
-            self.received = self.received, received_of(self.rules, notice)
-
-
 D = TypeVar("D", bound=Digest)
 
 
@@ -76,42 +57,43 @@ class Observer:
 
     def __init__(self, rules: ShotRules, player: int) -> None:
         self.rules, self.viewpoint = rules, Viewpoint(rules, player)
-        # For each sort of digest, pairs of a log and its digest, the newest first.
-        self._kept: dict[type, tuple[tuple[LinkedList, Any], ...]] = {}
+        # For each sort of digest and sea, pairs of a log and its digest, the newest first.
+        self._kept: dict[tuple[type, int | None], tuple[tuple[LinkedList, Any], ...]] = {}
 
     def copy(self) -> "Observer":
         twin = object.__new__(Observer)
         twin.rules, twin.viewpoint, twin._kept = self.rules, self.viewpoint, self._kept.copy()
         return twin
 
-    def digest(self, sort: type[D], log: LinkedList, may_have_won: bool = False) -> D:
-        """The digest of this sort for the log.
+    def digest(
+        self, sort: type[D], log: LinkedList, sea: int | None = None, may_have_won: bool = False
+    ) -> D:
+        """The digest of this sort for the log: of one player's sea, or else of all notices.
 
-        `may_have_won` says that the player's last volley may have defeated the other fleet. No
-        earlier volley can have, since a player who defeats a fleet never moves again.
+        `may_have_won` says that the last volley at the sea may have defeated its fleet. No earlier
+        volley can have, since nobody fires at a defeated fleet.
         """
-        kept = self._kept.get(sort, ())
+        kept = self._kept.get((sort, sea), ())
         digest: D
-        digest, unread = _nearest(kept, log) or (sort(self.rules), items(log))
+        if nearest := _nearest(kept, log):
+            digest, unread = nearest
+        else:
+            digest, unread = sort(self.rules if sea is None else self.rules.of(sea)), items(log)
         if not unread:
             return digest
         notices = self.viewpoint.notices(unread, digest.reads_shots or self.rules.ships_move)
+        if sea is not None and self.rules.has_onlookers:
+            notices = [part for notice in notices if (part := about(sea, notice))]
         if may_have_won and (winning := _last_volley(notices)):
             # If the game goes on, that volley was no winning one after all. So only the digest of
             # what came before it is kept.
-            digest = self.digest(sort, up_to(log, winning.number - 1))
-            return digest.after(
-                [each for each in notices if each.number >= winning.number], winning
-            )
+            before = up_to(log, winning.number - 1)
+            digest, number = self.digest(sort, before, sea), winning.number
+            return digest.after([each for each in notices if each.number >= number], winning)
         if notices:
             digest = digest.after(notices)
-        self._kept[sort] = ((log, digest), *kept[: _KEPT - 1])
+        self._kept[sort, sea] = ((log, digest), *kept[: _KEPT - 1])
         return digest
-
-    def replies_to(self, entry: Entry) -> tuple[Heard, ...]:
-        """What the player hears at once of a move of their own."""
-        notice = self.viewpoint.answered(entry)
-        return replies_of(self.rules, notice) if notice else ()
 
 
 def _nearest(
@@ -132,6 +114,6 @@ def _nearest(
 
 
 def _last_volley(notices: Sequence[Notice]) -> Answered | None:
-    """The notice of the player's last move among these, if that may have won."""
+    """The notice of the last volley among these, if that may have defeated the fleet."""
     volleys = [each for each in notices if isinstance(each, Answered) and each.attempts[0].move]
-    return volleys[-1] if volleys and volleys[-1].may_win else None
+    return volleys[-1] if volleys and volleys[-1].beaten else None

@@ -7,18 +7,18 @@ from the ruleset's own lines. Whatever all of the fitting guesses have in common
 from collections.abc import Callable, Sequence
 
 from fleetrules.model.terms import Reads
-from fleetrules.play import legal, moves
+from fleetrules.play import moves
 from fleetrules.play.cases import Answer, Case, Cases
 from fleetrules.play.observing.facts import Fact
 from fleetrules.play.observing.guesses import ALL_DOUBTS, UNKNOWN_AFTER, Guess, Guesses, runs
-from fleetrules.play.observing.notices import Attempt, Said
+from fleetrules.play.observing.notices import Answered, Attempt, Said
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.replies import NOTHING_STRUCK
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.ships import Ship, ShipAtSea, ship_at
 from fleetrules.play.shot_rules import ShotRules
 
-NO_REPLY = Said("", 0, 0, NOTHING_STRUCK)
+NO_REPLY = Said("", 0, 0, NOTHING_STRUCK, 0)
 
 
 class ReplyMatcher:
@@ -29,13 +29,13 @@ class ReplyMatcher:
     for as long as all fitting guesses agree on them.
     """
 
-    # What the lines may read, but the player does not know.
-    _doubts = Reads.HIDDEN
     # Whether the facts concluded are all that the replies tell, besides which guesses fit.
     is_complete = True
 
-    def __init__(self, rules: ShotRules, first: Attempt, may_win: bool) -> None:
-        self._rules, self._may_win = rules, may_win
+    def __init__(self, rules: ShotRules, notice: Answered, may_win: bool) -> None:
+        self._rules, self._may_win, first = rules, may_win, notice.attempts[0]
+        # What the lines may read, but the player does not know.
+        self._doubts = self._unknown_before = Reads.HIDDEN | notice.doubts
         self._attempt, self._variables = first, first.before.variables
         self._cell = self._area = self._shot = 0
         self._said: Said | None = None
@@ -59,7 +59,8 @@ class ReplyMatcher:
         else:
             moves.aim(rules, scene := ShotScene(attempt.before), move)
             self._cell, self._area = scene.cell, scene.area
-            if move.tool in rules.weapons and legal.reads_hidden(rules.weapons[move.tool]):
+            weapon = rules.weapons.get(move.tool)
+            if weapon and weapon.covers and weapon.covers.reads & self._unknown_before:
                 self._doubts |= Reads.USE
             ship = ship_at(attempt.before.own, scene.cell) if move.steps else None
             self._run(self._guessing.of_use[move.tool], ship)

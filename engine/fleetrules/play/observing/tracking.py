@@ -24,7 +24,7 @@ from fleetrules.play.observing.beliefs import Belief, Shares
 from fleetrules.play.observing.bounds import Bounds, Movement, SeenSlide
 from fleetrules.play.observing.facts import Fact
 from fleetrules.play.observing.guesses import ALL_DOUBTS
-from fleetrules.play.observing.notices import Notice, RivalMove
+from fleetrules.play.observing.notices import Notice, OthersMove
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.observing.reply_matching import ReplyMatcher
 from fleetrules.play.scene import NOBODY
@@ -168,6 +168,11 @@ class Tracks(Belief):
                 fitting[ship] = after.state
         self._keep(cell, fitting, may_be_water)
 
+    def mend(self, cell: int) -> None:
+        place = 1 << cell
+        afloat = (ShipAtSea(*ship) for ship in self._over(cell) if not ship[3])
+        self._keep(cell, {ship.state: ship.repaired(place).state for ship in afloat}, False)
+
     def _keep(self, cell: int, ships: Mapping[Ship, Ship], may_be_water: bool) -> None:
         """Take in that only these ships can be on the cell. Each maps to its state afterwards."""
 
@@ -188,10 +193,10 @@ class Tracks(Belief):
         if low or not high:
             self._weigh(lambda ship: ship[0].cells & place != 0, low > 0)
 
-    def read_rival_move(self, notice: RivalMove) -> None:
+    def read_owners_move(self, notice: OthersMove) -> None:
         if notice.move and not notice.move.tool:
             self._reached(notice.move.cell)
-        super().read_rival_move(notice)
+        super().read_owners_move(notice)
         if notice.slide:
             self._one_of(partial(self._slid, SeenSlide.of(notice)), False)
 

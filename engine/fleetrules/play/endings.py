@@ -1,0 +1,87 @@
+"""Decides who is defeated by a move, and whether and how the game ends."""
+
+from fleetrules import limits
+from fleetrules.errors import RuleError
+from fleetrules.play.actions import Overflow
+from fleetrules.play.scene import ShotScene
+from fleetrules.play.shot_rules import ShotRules
+from fleetrules.play.state import State
+
+
+def defeat(state: State, player: int, how: str) -> None:
+    """Mark a player as defeated. If they are already, the first cause stands."""
+    if player not in state.defeated:
+        state.defeated = {player: how, **state.defeated}
+
+
+def apply_win_and_lose(state: State, scene: ShotScene) -> None:
+    """Give effect to the actions `win` and `lose`."""
+    if scene.wins:
+        for rival in state.seats[scene.player].rivals:
+            defeat(state, rival, "win")
+    if scene.loses:
+        defeat(state, scene.player, "lose")
+
+
+def may_have_won(rules: ShotRules, turn: int | None, winner: int | None, player: int) -> bool:
+    """Whether, in a game of two, the player's last volley may have defeated the other fleet."""
+    if turn is None:
+        return winner in (None, player)
+    return rules.equal_turns and (player, turn) == (0, 1)
+
+
+def ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
+    """Put the defeated players out, and end the game unless two teams are left.
+
+    Returns whether it is over.
+    """
+    if rules.equal_turns and next_player == 1 and list(state.defeated) == [1]:
+        return False  # They have a last turn.
+    state.put_out(state.defeated)
+    left = _teams_left(rules, state)
+    if len(left) > 1:
+        return False
+    if left:
+        teams = rules.shots.teams
+        losers = (how for player, how in state.defeated.items() if player % teams not in left)
+        _end(state, next(losers), left.pop())
+    else:
+        _end(state, "both", None)
+    return True
+
+
+def _teams_left(rules: ShotRules, state: State) -> set[int]:
+    players = range(len(state.seats))
+    return {player % rules.shots.teams for player in players if player not in state.defeated}
+
+
+def scores(rules: ShotRules, state: State) -> tuple[int, ...]:
+    """Each team's score: the sum for each of its players against each player of another team."""
+    score, teams = rules.value(rules.shots.score), rules.shots.teams
+    found = [0] * teams
+    for player in range(len(state.seats)):
+        for other in range(len(state.seats)):
+            if other % teams != player % teams:
+                found[player % teams] += score(state.scene(player, other))
+    return tuple(found)
+
+
+def end_by_score(rules: ShotRules, state: State) -> None:
+    found, left = scores(rules, state), _teams_left(rules, state)
+    best = max(found[team] for team in left)
+    leader, *others = [team for team in left if found[team] == best]
+    _end(state, "score", None if others else leader)
+
+
+def end_in_error(state: State, overflow: Overflow) -> None:
+    action = overflow.action
+    message = (
+        f"the variable `{action.variable}` has passed the limit of {limits.DIGITS} digits, "
+        "which ends the game"
+    )
+    _end(state, "error", None)
+    state.error = RuleError.at(action.span, message)
+
+
+def _end(state: State, ending: str, winner: int | None) -> None:
+    state.mover, state.pending, state.ending, state.winner = None, None, ending, winner

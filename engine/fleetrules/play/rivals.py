@@ -1,0 +1,140 @@
+"""Decides at which rivals' seas a move is played, by the setting `target`.
+
+A move at one rival is the move of a game for two, which legal.py judges. This file puts those
+together for a player who may have several rivals.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from fleetrules.errors import MoveError
+from fleetrules.geometry.masks import union
+from fleetrules.play import legal
+from fleetrules.play.log import Move
+from fleetrules.play.notation import text_of
+from fleetrules.play.scene import Standing
+from fleetrules.play.shot_rules import ShotRules
+from fleetrules.wording import listing
+
+
+def _takes_a_target(rules: ShotRules, tool: str | None) -> bool:
+    """Whether it is a plain shot or a weapon. Other tools look at the next rival."""
+    return tool is None or tool in rules.weapons
+
+
+def facing(
+    rules: ShotRules, standing: Standing, tool: str | None = None, only: int | None = None
+) -> list[Standing]:
+    """The standing against each rival at whom a plain shot, or a move with this tool, may go.
+
+    With `only`, a shot or a weapon may go at no other player.
+    """
+    if not standing.seas:
+        return [standing]
+    takes_a_target, rivals = _takes_a_target(rules, tool), standing.rivals
+    if not takes_a_target or rules.shots.target == "next":
+        rivals = rivals[:1]
+    if takes_a_target and only is not None:
+        rivals = (only,) if only in rivals else ()
+    return list(map(standing.against, rivals))
+
+
+def under_fire(rules: ShotRules, standing: Standing, move: Move) -> tuple[Move, list[Standing]]:
+    """The move as it is recorded, and the standing against each sea that it is played at.
+
+    Raises MoveError if the move is not allowed.
+    """
+    standings = facing(rules, standing, move.tool)
+    if not standings:
+        raise MoveError("no rival is left")
+    if _takes_a_target(rules, move.tool) and rules.shots.target == "chosen":
+        standings = [_chosen(rules, standings, move)]
+        move = move._replace(target=standings[0].rival if standing.seas else None)
+    elif move.target is not None:
+        raise MoveError(_needs_no_target(rules, move))
+    reasons = {each.rival: legal.refusal(rules, each, move) for each in standings}
+    if allowed := [each for each in standings if not reasons[each.rival]]:
+        return move, allowed
+    if len(set(reasons.values())) == 1:
+        raise MoveError(reasons[standings[0].rival])
+    raise MoveError("; ".join(f"against player {rival}, {why}" for rival, why in reasons.items()))
+
+
+def _chosen(rules: ShotRules, standings: Sequence[Standing], move: Move) -> Standing:
+    if move.target is None and len(standings) == 1:
+        return standings[0]
+    for each in standings:
+        if each.rival == move.target:
+            return each
+    moves = sorted(text_of(rules, move._replace(target=each.rival)) for each in standings)
+    advice = listing([f"`{each}`" for each in moves], "or")
+    if move.target is None:
+        raise MoveError(f"say at whom, as in {advice}")
+    raise MoveError(f"{_why_no_rival(rules, standings[0].player, move.target)}; try {advice}")
+
+
+def _why_no_rival(rules: ShotRules, player: int, other: int) -> str:
+    shots = rules.shots
+    if other >= shots.players:
+        return f"there is no player {other}"
+    if other == player:
+        return f"you are player {other}"
+    is_mate = other % shots.teams == player % shots.teams
+    return f"player {other} is {'on your team' if is_mate else 'out'}"
+
+
+def _needs_no_target(rules: ShotRules, move: Move) -> str:
+    why = "every call goes to all of your rivals"
+    if not _takes_a_target(rules, move.tool):
+        why = f"{move.tool} is used at nobody"
+    elif rules.shots.target == "next":
+        why = "you always fire at your next rival"
+    return f"{why}, so name no player: `{text_of(rules, move._replace(target=None))}`"
+
+
+def _moves(rules: ShotRules, standing: Standing, tool: str, only: int | None) -> Iterator[Move]:
+    is_named = rules.names_targets and _takes_a_target(rules, tool)
+    for each in facing(rules, standing, tool, only):
+        for move in legal.moves_with(rules, each, tool):
+            yield move._replace(target=each.rival) if is_named else move
+
+
+def moves_with(
+    rules: ShotRules, standing: Standing, tool: str, only: int | None = None
+) -> list[str]:
+    """The moves that are allowed with one tool, as text. With `only`, none is at another sea."""
+    moves = list(_moves(rules, standing, tool, only))
+    if standing.seas and tool in rules.weapons:
+        moves = sorted(set(moves), key=lambda move: (move.target or 0, move.cell))
+    return [text_of(rules, move) for move in moves]
+
+
+def listed(rules: ShotRules, standing: Standing, only: int | None = None) -> list[str]:
+    """Every move that is allowed, as text. With `only`, none is at another sea."""
+    if not standing.seas:
+        found = rules.named(legal.reach(rules, standing))
+    else:
+        standings = facing(rules, standing, None, only)
+        places = sorted((each.rival, legal.reach(rules, each)) for each in standings)
+        if rules.names_targets:
+            found = [f"{rival}:{cell}" for rival, place in places for cell in rules.named(place)]
+        else:
+            found = rules.named(union(place for _, place in places))
+    for tool in rules.tools:
+        found += moves_with(rules, standing, tool, only)
+    return found
+
+
+def can_move(rules: ShotRules, standing: Standing) -> bool:
+    if any(legal.reach(rules, each) for each in facing(rules, standing)):
+        return True
+    return any(next(_moves(rules, standing, tool, None), None) for tool in rules.tools)
+
+
+def shots_possible(rules: ShotRules, standing: Standing) -> int:
+    """How many more shots a player with several rivals can fire, if no cell is shot twice."""
+    untried = [rules.everywhere & ~standing.seas[rival] for rival in standing.rivals]
+    if rules.shots.target == "all":
+        return union(untried).bit_count()
+    if rules.shots.target == "next" and not untried[0]:
+        return 0
+    return sum(place.bit_count() for place in untried)
