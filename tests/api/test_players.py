@@ -118,6 +118,12 @@ def test_a_layout_of_another_player_is_checked_anew():
         POND.for_player(1).layout(first)
 
 
+def test_a_reason_names_no_kind_that_only_another_player_has():
+    rules = load("young_captain")
+    (violation,) = rules.for_player(1).check(rules.fleets(1)[0].grid).violations
+    assert "one destroyer too many" in violation.message
+
+
 def test_fleets_has_a_layout_for_each_player():
     *fleets, uniform = TRIO.fleets(3)
     assert ([len(fleet.ships) for fleet in fleets], uniform) == ([3, 2, 2], True)

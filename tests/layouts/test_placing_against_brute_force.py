@@ -13,7 +13,7 @@ from fleetrules.formats.known import known_from
 from fleetrules.layouts.placing import with_ships
 from fleetrules.search.chooser.usable import _Settling
 from tests.oracle import cells_of, key_of
-from tests.search.engines import ENGINES, engines_with
+from tests.search.engines import engines_with, started_on
 from tests.search.test_against_brute_force import agreeing, partly_known
 from tests.strategies import variants
 
@@ -143,7 +143,7 @@ def rest_of(variant, ships):
 @given(variant=variants(), data=st.data())
 def test_an_engine_lists_the_rest_of_a_fleet(name, variant, data):
     checker, problem, layouts = rest_of(variant, data.draw(placed(variant)))
-    found = checker.witnesses(problem.wholes(ENGINES[name](problem, Budget()).layouts()))
+    found = checker.witnesses(problem.wholes(started_on(name, problem).layouts()))
     assert sorted(map(key_of, found)) == sorted(map(variant.key, layouts))
 
 
@@ -151,7 +151,7 @@ def test_an_engine_lists_the_rest_of_a_fleet(name, variant, data):
 def test_arithmetic_rules_out_no_fleet_that_can_be_completed(variant, data):
     _, problem, layouts = rest_of(variant, data.draw(placed(variant)))
     try:
-        ENGINES["arithmetic"](problem, Budget()).find()
+        started_on("arithmetic", problem).find()
     except Exhausted:
         return
     assert not layouts

@@ -20,9 +20,13 @@ def engines_with(method, among=None):
     return [engine.name for engine in among or ENGINES.values() if hasattr(engine, method)]
 
 
-def started(name, rules, **budget):
-    problem, budget = Problem.of(rules._compiled, Budget()), Budget(**budget)
+def started_on(name, problem, **budget):
+    budget = Budget(**budget)
     return ENGINES[name](problem, budget, lazy_tables(problem, budget))
+
+
+def started(name, rules, **budget):
+    return started_on(name, Problem.of(rules._compiled, Budget()), **budget)
 
 
 def looks_uniform(counts, layouts):

@@ -16,11 +16,10 @@ from fleetrules.search.arrays import Tables
 from fleetrules.search.beam.needs import Needs
 from fleetrules.search.beam.runs import Beam
 from fleetrules.search.conflicts import Conflicts
-from fleetrules.search.engine import lazy_tables
 from fleetrules.search.orders import Order
 from tests.fixtures import straight
 from tests.oracle import key_of
-from tests.search.engines import ENGINES, ESTIMATORS, EXACT, engines_with, started
+from tests.search.engines import ESTIMATORS, EXACT, engines_with, started, started_on
 from tests.strategies import variants
 
 
@@ -39,7 +38,7 @@ def forced(name, variant):
     if problem.obstacle:
         assert not variant.layouts
     assume(not problem.obstacle)
-    engine = ENGINES[name](problem, Budget(), lazy_tables(problem, Budget()))
+    engine = started_on(name, problem)
     return engine, lambda choices: sorted(map(key_of, checker.witnesses(choices)))
 
 

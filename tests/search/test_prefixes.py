@@ -13,20 +13,18 @@ import fleetrules
 from fleetrules.budget import Budget
 from fleetrules.compile.problem import Problem
 from fleetrules.search import prefixes, random_choices
-from fleetrules.search.engine import lazy_tables
 from fleetrules.search.prefixes import Prefixes
 from fleetrules.search.random_choices import Weights
-from fleetrules.search.rejection import Rejection
 from tests.fixtures import load, straight
 from tests.oracle import key_of
-from tests.search.engines import looks_uniform
+from tests.search.engines import looks_uniform, started_on
 from tests.strategies import variants
 
 
 def with_prefixes(rules, most):
     """An engine whose table holds at most so many prefixes, and the number of ships in each."""
     problem = Problem.of(rules._compiled, Budget())
-    engine = Rejection(problem, Budget(), lazy_tables(problem, Budget()))
+    engine = started_on("rejection", problem)
     row_bytes = 8 * (len(problem.ships) // 64 + 1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(prefixes, "TABLE_BYTES", most * row_bytes)

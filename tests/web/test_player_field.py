@@ -37,6 +37,11 @@ def test_each_player_gets_their_own_answer(server, player):
     assert answer("load")["fleet"][1]["max"] == 2 - player
 
 
+def test_loading_needs_no_player_and_says_that_boards_do(server):
+    loaded = server.answer("load", source=POND_TEXT)
+    assert (loaded["fleets_differ"], loaded["player"]) == (True, None)
+
+
 @pytest.mark.parametrize("player", [2, -1, True, "1"])
 def test_a_wrong_player_is_refused(server, player):
     refused = server.post("count", ruleset="classic", player=player)

@@ -14,7 +14,7 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.language.evaluate import Scene
-from fleetrules.model.ruleset import Rule
+from fleetrules.model.ruleset import Kind, Rule
 from fleetrules.wording import a_kind, kinds_counted, listing, plural
 
 # A rule's further violations are summed up in one line, and so are a message's further ships.
@@ -135,8 +135,13 @@ class _Wording:
         sorts = [self._off_the_water(), self._strays(), self._miscounts(), self._crowding()]
         return [*sorts, *map(self._house_rule, broken)]
 
+    def _kinds(self, pool: Pool) -> list[Kind]:
+        """The pool's kinds to name. Those with a count of 0 are left out, unless all are such."""
+        kinds = [self._compiled.kinds[kind] for kind in pool.kinds]
+        return [kind for kind in kinds if kind.most] or kinds
+
     def _nouns(self, pool: Pool) -> list[str]:
-        return [self._compiled.kinds[kind].noun for kind in pool.kinds]
+        return [kind.noun for kind in self._kinds(pool)]
 
     def _places(self, ships: Sequence[Placement], joiner: str) -> str:
         return _places(self._compiled, (ship.cells for ship in ships), joiner)
@@ -176,7 +181,7 @@ class _Wording:
             lead = f"{pool.fewest} to " if pool.fewest else "at most "
             wanted = f"{lead}{pool.most}" if pool.fewest < pool.most else str(pool.most)
             tally = f"found {count}, expected {wanted}"
-            nouns, at = self._nouns(pool), self._compiled.kinds[pool.kinds[-1]].name
+            nouns, at = self._nouns(pool), self._kinds(pool)[-1].name
             if (short := pool.fewest - count) > 0:
                 what = f"{kinds_counted(short, nouns)} {'is' if short == 1 else 'are'}"
                 yield violation(self._compiled, "missing", f"{what} missing: {tally}", 0, at)
