@@ -43,7 +43,7 @@ class ParamVariants:
         merged = self._analysis.merged
         assert merged
         node = merged.named[tool]
-        assert isinstance(node, s.Weapon | s.Move)
+        assert isinstance(node, s.Weapon | s.Move | s.Ability)
         params: set[str] = set()
         assumed: dict[Span, str] = {}
         for part, at_best in _switching(node):
@@ -89,7 +89,7 @@ def _values(param: Param) -> Sequence[int]:
     return range(param.high, param.low - 1, -1)[: _MOST_COMBINATIONS + 1]
 
 
-def _switching(tool: s.Weapon | s.Move) -> Iterator[tuple[s.Expr, str]]:
+def _switching(tool: s.Weapon | s.Move | s.Ability) -> Iterator[tuple[s.Expr, str]]:
     """Each expression that alone can switch the tool off, with a value that would leave it on."""
     for option in tool.options:
         if option.word == "uses":

@@ -14,14 +14,16 @@ from fleetrules.formats.board import Board
 from fleetrules.formats.values import boards_in
 from fleetrules.language.evaluate import closure, spoken
 from fleetrules.model.ruleset import Rule, Test
-from fleetrules.model.terms import Remembered
+from fleetrules.model.terms import Remembered, Term, Theirs
 from fleetrules.play.dice import Dice
 from fleetrules.play.notation import parse
+from fleetrules.play.scene import ShotScene
 from fleetrules.play.shoot import fire, long_turns, shoot
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 from fleetrules.play.state import State
-from fleetrules.proofs.prove import prove
+from fleetrules.proofs.prove import Proof, prove
 from fleetrules.spans import Span
+from fleetrules.wording import player_needed
 
 Kind = Literal["test", "claim"]
 Verdict = Literal["passed", "failed", "unknown"]
@@ -35,7 +37,8 @@ class Outcome(Result):
     """How one `test` block or one `claim` came out.
 
     A failed test has its `board` as rows of `#` and `.`. `cells` are those at fault, there or in a
-    claim's counterexample.
+    claim's counterexample. `player` says whose board that is, if it matters: the one that a test
+    names, or the first for whom a claim fails.
     """
 
     kind: Kind
@@ -47,6 +50,7 @@ class Outcome(Result):
     counterexample: Layout | None = None
     board: tuple[str, ...] | None = None
     cells: tuple[str, ...] = ()
+    player: int | None = None
 
 
 class SelfTest(NamedTuple):
@@ -59,10 +63,13 @@ class SelfTest(NamedTuple):
 
 
 def self_tests(compiled: Compiled) -> list[SelfTest]:
-    """The tests, and then the claims. Boards in a rule file have that ruleset's own marks."""
-    ruleset, checker = compiled.ruleset, compiled.derived(Checker)
+    """The tests, and then the claims. Boards in a rule file have that ruleset's own marks.
+
+    They are the same whichever player is chosen, since a test names its own.
+    """
+    ruleset = compiled.ruleset
     return [
-        *(SelfTest("test", t.text, t.span, partial(_tested, checker, t)) for t in ruleset.tests),
+        *(SelfTest("test", t.text, t.span, partial(_tested, compiled, t)) for t in ruleset.tests),
         *(SelfTest("claim", c.name, c.span, partial(_proved, compiled, c)) for c in ruleset.claims),
     ]
 
@@ -87,9 +94,15 @@ def run_together(compiled: Compiled, budget: Budget) -> list[Outcome]:
     return outcomes
 
 
-def _tested(checker: Checker, test: Test, budget: Budget) -> Outcome:
-    file, line = test.span.source.name, test.span.line
-    outcome = partial(Outcome, kind="test", name=test.text, file=file, line=line)
+def _tested(compiled: Compiled, test: Test, budget: Budget) -> Outcome:
+    ruleset, file, line = compiled.ruleset, test.span.source.name, test.span.line
+    outcome = partial(
+        Outcome, kind="test", name=test.text, file=file, line=line, player=test.player
+    )
+    if test.player is None and ruleset.fleets_differ:
+        message = player_needed(ruleset.name, ruleset.shots.players, "`player:` in this test")
+        return outcome(verdict="failed", message=message)
+    checker = compiled.for_player(test.player or 0).derived(Checker)
     drawn: dict[str, Any] = {}
     try:
         board = _board(checker, test, test.rows)
@@ -111,17 +124,38 @@ def _tested(checker: Checker, test: Test, budget: Budget) -> Outcome:
 
 
 def _proved(compiled: Compiled, claim: Rule, budget: Budget) -> Outcome:
-    proof = prove(compiled, claim.term, budget)
+    player, proof = _worst_proof(compiled, claim, budget)
     return Outcome(
         kind="claim",
         name=claim.name,
         verdict=_OF_PROOF[proof.verdict],
-        message=proof.reason,
+        message=proof.reason if player is None else f"for player {player}, {proof.reason}",
         file=claim.span.source.name,
         line=claim.span.line,
         counterexample=proof.counterexample,
         cells=proof.cells,
+        player=player,
     )
+
+
+def _worst_proof(compiled: Compiled, claim: Rule, budget: Budget) -> tuple[int | None, Proof]:
+    """The first player for whom the claim fails, or else is unknown, with that proof.
+
+    The player is None if the claim holds for all, or if it is one question for all.
+    """
+    ruleset = compiled.ruleset
+    if not (claim.by_player or ruleset.fleets_differ):
+        return None, prove(compiled, claim.term, budget)
+    players = range(ruleset.shots.players) if claim.by_player else sorted(set(ruleset.alike))
+    worst: tuple[int | None, Proof] = None, Proof(verdict="holds")
+    for done, player in enumerate(players):
+        share = budget.share(1 / (len(players) - done))
+        proof = prove(compiled.for_player(player), claim.for_player(player).term, share)
+        if proof.verdict == "fails":
+            return player, proof
+        if worst[1].verdict == "holds" and proof.verdict == "unknown":
+            worst = player, proof
+    return worst
 
 
 def _failure(
@@ -179,14 +213,22 @@ def _failed_check(rules: ShotRules, test: Test, state: State) -> str:
             fire(rules, state, parse(rules, step[0]))
             when = f"after {step[0]}"
         elif not closure(step, rules.topology)(scene := state.scene(state.turn or 0)):
-            read = {part.name for part in step.walk() if isinstance(part, Remembered)}
-            values = [
-                f"`{name}` is {(', '.join(x) or 'empty') if isinstance(x, tuple) else spoken(x)}"
-                for name, x in rules.shown(scene.memory).items()
-                if name in read
-            ]
+            values = _variables_in(step, rules, scene)
             return "; ".join([f"`{step.span.one_line}` does not hold {when}", *values])
     return ""
+
+
+def _variables_in(check: Term, rules: ShotRules, scene: ShotScene) -> Iterator[str]:
+    """Says what each variable is that the check reads: the shooter's, then the other player's."""
+    for sort, prefix, variables in (
+        (Remembered, "", scene.memory),
+        (Theirs, "theirs.", scene.theirs),
+    ):
+        read = {part.name for part in check.walk() if isinstance(part, sort)}
+        for name, value in rules.shown(variables).items():
+            if name in read:
+                words = (", ".join(value) or "empty") if isinstance(value, tuple) else spoken(value)
+                yield f"`{prefix}{name}` is {words}"
 
 
 def _board(checker: Checker, test: Test, rows: tuple[str, ...]) -> Board:
