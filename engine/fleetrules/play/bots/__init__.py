@@ -1,8 +1,9 @@
 """The built-in bots. A bot is a function that takes a view and a `Random`, and returns a move.
 
 They know only what the view tells, and remember nothing between moves. Read `aiming.py` first,
-which has all three. `tools.py` decides when a weapon or a ship's move beats a plain shot, and
-`trials.py` tries such moves out. `worth.py` has the scale on which moves are compared.
+which has all three. `seas.py` chooses among the seas of several rivals. `tools.py` decides when a
+weapon, an ability or a ship's move beats a plain shot, and `trials.py` tries such moves out.
+`worth.py` has the scale on which moves are compared.
 """
 
 from collections.abc import Callable

@@ -1,20 +1,24 @@
 """The bots `random`, `hunt` and `odds`, which differ in how they choose a cell to shoot at."""
 
+from collections.abc import Collection
 from random import Random
 
 from fleetrules.geometry.masks import bits, union
-from fleetrules.play import legal
+from fleetrules.play import legal, rivals
+from fleetrules.play.bots.seas import SeaChooser, addressed, open_to_fire
 from fleetrules.play.bots.tools import ToolChooser, tools_at_hand
-from fleetrules.play.bots.worth import LIKELY, Worth
+from fleetrules.play.bots.worth import LIKELY, Worth, best_cell, best_in, is_searching
 from fleetrules.play.log import Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.observing.beliefs import Belief
 from fleetrules.play.observing.chances import chances_of
+from fleetrules.play.scene import Standing
+from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.view import View
 from fleetrules.search.bitsets import members
 
-# How often `random` moves a ship, where it can.
-_SLIDE_CHANCE = 0.2
+# How often `random` moves a ship, and how often it uses an ability, where it can.
+_SLIDE_CHANCE, _ABILITY_CHANCE = 0.2, 0.1
 # How often it goes on to use an unlimited scan that it has drawn. Such scans would crowd shots out.
 _FREE_SCAN_CHANCE = 0.25
 # To `hunt`, each known hit on a placement makes it `_PER_HIT` times as likely. The cap on hits
@@ -22,19 +26,33 @@ _FREE_SCAN_CHANCE = 0.25
 _PER_HIT, _MOST_HITS = 8.0, 100
 # To `hunt`, any cell at which a ship may lie has this chance of a hit.
 _SEARCH_WORTH = 0.15
+# Among several seas, a cell that is not of the chessboard's first colour has this share of that.
+_OFF_COLOUR = 0.75
 
 
-def random_bot(view: View, rng: Random) -> str:
-    """Shoots at any cell that it has not shot, and now and then uses a weapon or moves a ship."""
+def random_bot(view: View, rng: Random, uses_abilities: bool = True) -> str:
+    """Shoots at any cell that it has not shot, and now and then uses a tool.
+
+    The other bots fall back on it, without abilities, when they find no move that is of any use.
+    """
     rules, standing = view._rules, view._standing
     if standing.seas:
-        return rng.choice(view.legal_moves)
-    if rules.tools and (move := _random_tool(view, rng)):
+        standing = _any_rival(view, rng)
+    if rules.tools and (move := _random_tool(rules, standing, rng, uses_abilities)):
         return text_of(rules, move)
     reach = legal.reach(rules, standing)
-    if place := reach & ~standing.shot or reach:
-        return rules.names[_any_cell(place, rng)]
-    return rng.choice(view.legal_moves)
+    if not (place := reach & ~standing.shot or reach):
+        return rng.choice(view.legal_moves or rivals.listed(rules, standing))
+    if rules.names_targets:
+        return text_of(rules, Move(_any_cell(place, rng), target=standing.rival))
+    return rules.names[_any_cell(place, rng)]
+
+
+def _any_rival(view: View, rng: Random) -> Standing:
+    """The standing against a rival who can be fired at, and if possible at a cell not yet shot."""
+    standings = open_to_fire(view) or rivals.facing(view._rules, view._standing)
+    fresh = [each for each in standings if legal.reach(view._rules, each) & ~each.shot]
+    return rng.choice(fresh or standings)
 
 
 def _any_cell(place: int, rng: Random) -> int:
@@ -45,50 +63,84 @@ def _any_cell(place: int, rng: Random) -> int:
     return cell
 
 
-def _random_tool(view: View, rng: Random) -> Move | None:
-    rules, standing = view._rules, view._standing
-    if rules.ships_move and rng.random() < _SLIDE_CHANCE:
-        slides = [move for name in rules.moves for move in legal.moves_with(rules, standing, name)]
-        if slides:
-            return rng.choice(slides)
-    weapons = view.weapons
-    if name := rng.choice([None, *weapons]):
-        aims = legal.aims(rules, standing, rules.weapons[name])
-        if aims and (
-            weapons[name] or not rules.weapons[name].scan or rng.random() < _FREE_SCAN_CHANCE
-        ):
-            return Move(_any_cell(aims, rng), name)
+def _random_tool(
+    rules: ShotRules, standing: Standing, rng: Random, uses_abilities: bool
+) -> Move | None:
+    others: Collection[str] = ()
+    if uses_abilities and rules.abilities and rng.random() < _ABILITY_CHANCE:
+        others = [rng.choice(list(rules.abilities))]
+    elif rules.ships_move and rng.random() < _SLIDE_CHANCE:
+        others = rules.moves
+    at_next = standing.against(standing.rivals[0])
+    if moves := [move for name in others for move in legal.moves_with(rules, at_next, name)]:
+        return rng.choice(moves)
+    weapons = [each for each in rules.weapons.values() if legal.is_at_hand(rules, standing, each)]
+    if weapon := rng.choice([None, *weapons]):
+        aims = legal.aims(rules, standing, weapon)
+        if aims and (weapon.uses or not weapon.scan or rng.random() < _FREE_SCAN_CHANCE):
+            return addressed(rules, Move(_any_cell(aims, rng), weapon.name), standing)
     return None
 
 
 def hunt(view: View, rng: Random) -> str:
     """Shoots at every other cell until it hits, and then at the neighbours of the hit.
 
-    It never shoots where no ship can be.
+    It never shoots where no ship can be. It learns too little from a scan to spend turn after turn
+    on one without a limit.
     """
-    rules, spent = view._rules, view._spent
-    reach = legal.reach(rules, view._standing)
+    rules = view._rules
+    if rules.has_onlookers:
+        return written(view, rng, SeaChooser(view, rng, _worth_to_hunt).best_move(False))
+    reach, spent = legal.reach(rules, view._standing), view._spent
     if _has_nothing_to_aim_at(view, reach, spent):
-        return random_bot(view, rng)
+        return written(view, rng, None)
     belief = view._belief()
-    wounded = belief.wounded()
-    if rules.ships_move:  # There a ship that was only seen does not count as wounded.
-        wounded |= view._known_cells.ships & ~belief.damaged
-    if wounded and (worth := _worth_near_hits(belief, wounded, spent)):
-        if rules.tools:  # They are judged by the hits that they are likely to make.
-            scale = LIKELY / max(worth.values())
-            worth = {cell: value * scale for cell, value in worth.items()}
-        return _best_move(view, rng, worth, reach)
+    if (wounded := _wounded(view, belief)) and (worth := _worth_near_hits(belief, wounded, spent)):
+        return _best_move(view, rng, _as_likely(worth) if rules.tools else worth, reach)
     cell = _search_cell(belief, reach & ~spent, view._standing.shot, rng)
-    if rules.tools and tools_at_hand(view):
-        # As for a plain shot, the cells that were shot before count only once no other is left.
-        fresh = filter(belief.helped_by, members(rules.everywhere & ~view._standing.shot))
-        again = filter(belief.helped_by, members(view._standing.shot & ~spent))
-        worth = dict.fromkeys(fresh, _SEARCH_WORTH) or dict.fromkeys(again, _SEARCH_WORTH)
-        # It learns too little from a scan to spend turn after turn on one without a limit.
-        if move := ToolChooser(view, rng, worth, reach, scans_freely=False).best_tool():
+    if rules.tools and (tools := tools_at_hand(view)):
+        worth = _worth_of_searching(view)
+        chooser = ToolChooser(view, rng, worth, best_in(worth, reach), True, scans_freely=False)
+        if move := chooser.best_of(tools)[0]:
             return text_of(rules, move)
-    return random_bot(view, rng) if cell is None else rules.names[cell]
+    return written(view, rng, None) if cell is None else rules.names[cell]
+
+
+def written(view: View, rng: Random, move: Move | None) -> str:
+    """The move that a bot has found, as text. If it has found none, any move will do."""
+    return text_of(view._rules, move) if move else random_bot(view, rng, uses_abilities=False)
+
+
+def _wounded(view: View, belief: Belief) -> int:
+    """The ship cells around which `hunt` shoots."""
+    if view._rules.ships_move:  # There a ship that was only seen does not count as wounded.
+        return belief.wounded() | view._known_cells.ships & ~belief.damaged
+    return belief.wounded()
+
+
+def _as_likely(weights: Worth) -> Worth:
+    """Weights as chances of a hit, by which tools are judged and seas compared."""
+    scale = LIKELY / max(weights.values())
+    return {cell: value * scale for cell, value in weights.items()}
+
+
+def _worth_of_searching(view: View) -> Worth:
+    """As for a plain shot, the cells that were shot before count only once no other is left."""
+    belief, shot = view._belief(), view._standing.shot
+    fresh = filter(belief.helped_by, members(view._rules.everywhere & ~shot))
+    again = filter(belief.helped_by, members(shot & ~view._spent))
+    return dict.fromkeys(fresh, _SEARCH_WORTH) or dict.fromkeys(again, _SEARCH_WORTH)
+
+
+def _worth_to_hunt(view: View) -> Worth:
+    """What `hunt` makes of one of several seas, with its way of searching put as worth."""
+    belief, spent, colour = view._belief(), view._spent, view._rules.colours[0]
+    if (wounded := _wounded(view, belief)) and (worth := _worth_near_hits(belief, wounded, spent)):
+        return _as_likely(worth)
+    return {
+        cell: value if colour >> cell & 1 else value * _OFF_COLOUR
+        for cell, value in _worth_of_searching(view).items()
+    }
 
 
 def _has_nothing_to_aim_at(view: View, reach: int, spent: int) -> bool:
@@ -166,10 +218,12 @@ def odds(view: View, rng: Random) -> str:
     The chances are exact where the layouts are few. Sunk ships count for nothing, and of a ship
     with vital cells only those cells count.
     """
-    rules, spent = view._rules, view._spent
-    reach = legal.reach(rules, view._standing)
+    rules = view._rules
+    if rules.has_onlookers:
+        return written(view, rng, seas_by_chances(view, rng, rng.getrandbits(64)).best_move())
+    reach, spent = legal.reach(rules, view._standing), view._spent
     if _has_nothing_to_aim_at(view, reach, spent):
-        return random_bot(view, rng)
+        return written(view, rng, None)
     belief = view._belief()
     if not rules.tools:
         # No cell has a better chance than one that is certain, which saves weighing the rest.
@@ -186,16 +240,22 @@ def by_chances(view: View, rng: Random, chances: Worth) -> str:
     return _best_move(view, rng, chances, legal.reach(view._rules, view._standing))
 
 
+def seas_by_chances(view: View, rng: Random, seed: int) -> SeaChooser:
+    """The choice of `odds` among several seas. One seed serves all, so that like seas tie."""
+
+    def weigh(sea: View) -> Worth:
+        return chances_of(sea._belief(), sea._spent, seed) or _worth_to_hunt(sea)
+
+    return SeaChooser(view, rng, weigh)
+
+
 def _best_move(view: View, rng: Random, worth: Worth, reach: int) -> str:
-    """The best plain shot, unless a weapon or a ship's move is worth more."""
+    """The best plain shot, unless a tool is worth more."""
     rules = view._rules
-    is_armed = rules.tools and tools_at_hand(view)
-    if is_armed and (move := ToolChooser(view, rng, worth, reach).best_tool()):
-        return text_of(rules, move)
+    if rules.tools and (tools := tools_at_hand(view)):
+        chooser = ToolChooser(view, rng, worth, best_in(worth, reach), is_searching(worth))
+        if move := chooser.best_of(tools)[0]:
+            return text_of(rules, move)
     if rules.reach:
         worth = {cell: value for cell, value in worth.items() if reach >> cell & 1}
-    if not worth:
-        return random_bot(view, rng)
-    best = max(worth.values())
-    cells = [cell for cell, value in worth.items() if value == best]
-    return rules.names[cells[int(rng.random() * len(cells))]]
+    return rules.names[best_cell(worth, rng)] if worth else written(view, rng, None)

@@ -1,6 +1,7 @@
 """The scale on which bots compare moves: the useful hits that a move is likely to make."""
 
 from collections.abc import Mapping
+from random import Random
 
 from fleetrules.geometry.masks import bits
 
@@ -16,3 +17,19 @@ SIGHTING_WORTH = 0.5
 def total(worth: Worth, place: int) -> float:
     """What shots at all cells of the place are worth together."""
     return sum([worth.get(cell, 0) for cell in bits(place)]) if place else 0
+
+
+def best_in(worth: Worth, place: int) -> float:
+    """What the best shot at a cell of the place is worth."""
+    return max([worth.get(cell, 0) for cell in bits(place)], default=0)
+
+
+def best_cell(worth: Worth, rng: Random) -> int:
+    """One of the cells that are worth most."""
+    best = max(worth.values())
+    cells = [cell for cell, value in worth.items() if value == best]
+    return cells[int(rng.random() * len(cells))]
+
+
+def is_searching(worth: Worth) -> bool:
+    return max(worth.values(), default=0) < LIKELY
