@@ -14,7 +14,7 @@ from fleetrules.budget import UNLIMITED
 from fleetrules.check.checker import Checker
 from fleetrules.compile.problem import Problem, problem_of
 from fleetrules.testing import layouts, near_misses
-from tests.fixtures import load
+from tests.fixtures import RUSSIAN, house, load
 
 POND_TEXT = """ruleset pond
 board { width: 4 height: 4 }
@@ -24,6 +24,10 @@ rule moored "The second player's boat is on the edge": goes_first or inside(boat
 """
 POND = fleetrules.loads(POND_TEXT)
 TRIO = fleetrules.loads(POND_TEXT + "shots { players: 3 }")
+DICE = fleetrules.loads(
+    "ruleset dice board { width: 4 height: 4 } fleet { cruiser: line 3  boat: line 1 }"
+    'shots { var die = 0  on miss: roll die in 1..100000, say "{die}" }'
+)
 BOARDS = ["###.\n....\n#..#\n....", "###.\n....\n#...\n...."]
 PUZZLE = "???? 3\n???? 0\n???? 1\n???? 0\n2 1 1 0"
 
@@ -147,6 +151,55 @@ def test_an_impossible_fleet_names_its_player():
     rules = fleetrules.loads(POND_TEXT + "rule hopeless: goes_first or cells(ships) == 1")
     with pytest.raises(fleetrules.Impossible, match="pond for player 1"):
         rules.fleets(1)
+
+
+@pytest.mark.parametrize("viewer", [0, 1])
+def test_a_view_names_its_own_sea(viewer):
+    view, sea = fleetrules.Game(POND, *BOARDS).view(viewer), POND.for_player(1 - viewer)
+    assert POND.count(given=view) == sea.count(given=view) == sea.count()
+    assert sea.check(POND.sample(given=view)[0]).valid
+    assert len(list(POND.enumerate(given=view))) == sea.count().count
+    with pytest.raises(InputError, match=f"fleet of player {1 - viewer}.*for player {viewer}"):
+        POND.for_player(viewer).count(given=view)
+
+
+def test_a_view_against_one_of_several_rivals_names_that_sea():
+    view = fleetrules.Game(TRIO, *BOARDS, BOARDS[1]).view(1)
+    for sea in (0, 2):
+        assert TRIO.count(given=view.against(sea)) == TRIO.for_player(sea).count()
+    assert TRIO.for_player(1).count(given=view.against(2)) == TRIO.for_player(2).count()
+    with pytest.raises(InputError, match="against"):
+        TRIO.count(given=view)
+
+
+def test_the_first_rival_shoots_at_the_chosen_players_sea():
+    rules = fleetrules.loads(POND_TEXT + 'shots { players: 3  on miss: say "From {player}" }')
+    heard = [rules.for_player(n).shoot(BOARDS[min(n, 1)], "D1")[0] for n in range(3)]
+    assert [(reply.sea, reply.say[-1]) for reply in heard] == [(0, "1"), (1, "0"), (2, "0")]
+
+
+def test_the_shooters_board_is_read_and_checked_as_their_own_fleet():
+    rules = load("young_captain")
+    lists = ["\n".join(" ".join(s.cells) for s in fleet.ships) for fleet in rules.fleets(1)[:2]]
+    for player in (0, 1):
+        assert rules.for_player(player).shoot(lists[player], "A1", own=lists[1 - player])
+    with pytest.raises(fleetrules.BoardError, match="`own`"):
+        POND.for_player(1).shoot(BOARDS[1], "A1", own=BOARDS[1])
+
+
+def test_a_judge_answers_for_the_chosen_player():
+    rules = house('shots { on miss: say "From {player}" }')
+    text = "\n".join(["E1", *RUSSIAN]).replace("#", "+")
+    said = [list(rules.for_player(n).judge("codingame", text)) for n in (0, 1)]
+    assert said == [["From 1"], ["From 0"]]
+
+
+def test_a_seed_repeats_the_rolls_of_shots():
+    def said(seed):
+        return DICE.shoot(BOARDS[1], "D1", "D2", seed=seed)
+
+    assert said(1) == said(1) != said(2)
+    assert said(None) != said(None)
 
 
 def test_a_claim_may_read_the_player():

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.api.test_players import BOARDS, POND, POND_TEXT, PUZZLE
+from tests.api.test_players import BOARDS, DICE, POND, POND_TEXT, PUZZLE
 
 CALLS = [
     "check second.txt",
@@ -55,7 +55,7 @@ def test_each_player_gets_their_own_answer(pond):
         (counted,) = pond(f"count --json --player {player}").objects
         assert counted["count"] == POND.for_player(player).count().count
         (shown,) = pond(f"rules show --json --player {player}").objects
-        assert shown["fleet"][1]["max"] == 2 - player
+        assert (shown["player"], shown["fleet"][1]["max"]) == (player, 2 - player)
 
 
 @pytest.mark.parametrize(("value", "cause"), [(2, "0 and 1"), (-1, "0 and 1"), ("one", "integer")])
@@ -73,3 +73,9 @@ def test_another_players_puzzle_says_which_option_to_give(pond):
     Path("made.txt").write_text(pond("puzzle --player 0 --seed 1").out)
     assert pond("solve made.txt --player 0").err == ""
     assert "--player" in pond("solve made.txt --player 1").err
+
+
+def test_shoot_takes_a_seed(cli):
+    Path("dice.rules").write_text(DICE.source)
+    run = cli("shoot", "-r", "dice.rules", "--seed", 7, "--json", "-", "D1", stdin=BOARDS[1])
+    assert run.objects == [reply.to_json() for reply in DICE.shoot(BOARDS[1], "D1", seed=7)]

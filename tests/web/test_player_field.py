@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.api.test_players import BOARDS, POND, POND_TEXT, PUZZLE
+from tests.api.test_players import BOARDS, DICE, POND, POND_TEXT, PUZZLE
 
 BODIES = {
     "check": {"board": BOARDS[1]},
@@ -46,3 +46,11 @@ def test_loading_needs_no_player_and_says_that_boards_do(server):
 def test_a_wrong_player_is_refused(server, player):
     refused = server.post("count", ruleset="classic", player=player)
     assert (refused.status_code, "player" in refused.json()["message"]) == (422, True)
+
+
+def test_shoot_takes_a_seed_and_the_shooters_board(server):
+    shots = {"board": BOARDS[1], "cells": ["D1"]}
+    expected = [reply.to_json() for reply in DICE.shoot(BOARDS[1], "D1", seed=7)]
+    assert server.answer("shoot", source=DICE.source, seed=7, **shots) == expected
+    asked = [server.post("shoot", source=POND_TEXT, player=1, own=own, **shots) for own in BOARDS]
+    assert [response.status_code for response in asked] == [200, 422]

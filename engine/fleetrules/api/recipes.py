@@ -12,7 +12,7 @@ from fleetrules.api.rules import Rules
 from fleetrules.compile.compiled import Compiled
 from fleetrules.config import DEFAULT, Config, from_environment, overrides_of
 from fleetrules.errors import InputError, RuleError
-from fleetrules.language.overrides import KEYS, Override, Overrides, names_a_param
+from fleetrules.language.overrides import KEYS, Override, Overrides, names_a_kind, names_a_param
 from fleetrules.language.resolve import Recipe, names_in, resolve
 from fleetrules.language.sources import Choice, Finder
 from fleetrules.model import syntax as s
@@ -74,8 +74,9 @@ def distributed(values: Params | None, recipes: Sequence[Recipe]) -> list[Recipe
     def is_for(value: Override, named: Mapping[str, s.Named]) -> bool:
         if any(names_a_param(value, other) for other in declared):
             return names_a_param(value, named)
-        has_kind = [isinstance(each.get(value.key), s.Kind) for each in (named, *declared)]
-        return value.key in KEYS or has_kind[0] or not any(has_kind)
+        if any(names_a_kind(value, other) for other in declared):
+            return names_a_kind(value, named)
+        return True
 
     found = []
     for recipe, named in zip(recipes, declared, strict=True):

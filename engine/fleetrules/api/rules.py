@@ -37,8 +37,10 @@ from fleetrules.layouts.samples import Sampler, Samples, fleet_for_each_player
 from fleetrules.model.rulebook import title
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Logic
+from fleetrules.play.dice import Dice
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import only_layout, shoot
+from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
 from fleetrules.proofs.diff import Difference, difference
 from fleetrules.proofs.findings import Finding
@@ -275,29 +277,51 @@ class Rules:
         return Layout(self._compiled, only_layout(self._checker, found, Budget.of(timeout)))
 
     def replies(
-        self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
+        self,
+        board: Any,
+        *moves: str,
+        own: Any = None,
+        seed: int | None = None,
+        timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Reply]:
         """The replies to these moves, made one after another at one board.
 
-        `own` is the shooter's board, which by default is the same board without damage. A refused
-        move raises MoveError, and one whose reply the board leaves open raises AmbiguousShot. The
-        replies to the earlier moves come first.
+        The board is the chosen player's, or else player 1's, and their first rival shoots at it.
+        `own` is the shooter's board, which by default is the same board without damage. `seed` is
+        for the rolls of dice. A refused move raises MoveError, and one whose reply the board leaves
+        open raises AmbiguousShot. The replies to the earlier moves come first.
         """
-        return chain.from_iterable(self.replies_by_move(board, *moves, own=own, timeout=timeout))
+        by_move = self.replies_by_move(board, *moves, own=own, seed=seed, timeout=timeout)
+        return chain.from_iterable(by_move)
 
     def replies_by_move(
-        self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
+        self,
+        board: Any,
+        *moves: str,
+        own: Any = None,
+        seed: int | None = None,
+        timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[tuple[Reply, ...]]:
         """The same replies as `replies`, in a tuple for each move. A move may have none."""
-        found = one_board(self._checker.notation, board)
-        home = None if own is None else one_board(self._checker.notation, own)
-        return shoot(self._checker, found, moves, Budget.of(timeout), home)
+        checker, player = self._checker, self._player
+        found, home = one_board(checker.notation, board), None
+        if own is not None:
+            # How a list of ships is read depends on the size of its fleet.
+            rivals = shot_rules_of(self._compiled).rivals
+            shooter = self if player is None else self.for_player(min(rivals[player]))
+            home = one_board(shooter._checker.notation, own)
+        return shoot(checker, found, moves, Budget.of(timeout), home, player, Dice(seed))
 
     def shoot(
-        self, board: Any, *moves: str, own: Any = None, timeout: Seconds = limits.TIMEOUT
+        self,
+        board: Any,
+        *moves: str,
+        own: Any = None,
+        seed: int | None = None,
+        timeout: Seconds = limits.TIMEOUT,
     ) -> list[Reply]:
         """The same replies as `replies`, in a list."""
-        return list(self.replies(board, *moves, own=own, timeout=timeout))
+        return list(self.replies(board, *moves, own=own, seed=seed, timeout=timeout))
 
     def judge(
         self, protocol: str, text: str | BinaryIO, *, timeout: Seconds = limits.TIMEOUT
@@ -306,7 +330,7 @@ class Rules:
 
         `protocol` is `"codeforces"` or `"codingame"`.
         """
-        return judge_input(protocol, self._one_fleet, text, Budget.of(timeout))
+        return judge_input(protocol, self._one_fleet, self._player, text, Budget.of(timeout))
 
     def outcomes(self, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Outcome]:
         """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""

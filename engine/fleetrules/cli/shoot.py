@@ -22,6 +22,9 @@ def shoot(
         str | None,
         Option("--own", metavar="FILE", help="The shooter's board; by default the same, unhurt."),
     ] = None,
+    seed: Annotated[
+        int | None, Option("--seed", metavar="S", help="Make the rolls of dice repeatable.")
+    ] = None,
     water: o.Water = None,
     hit: o.Hit = None,
     missed: o.Missed = None,
@@ -38,7 +41,9 @@ def shoot(
     try:
         moves = _moves(cells, rules.geometry)
         home = None if own is None else o.source(own)
-        answers = rules.replies_by_move(o.source(file), *moves, own=home, timeout=timeout)
+        answers = rules.replies_by_move(
+            o.source(file), *moves, own=home, seed=seed, timeout=timeout
+        )
         if not as_json:
             remark((f"under {o.title(rules)}", "dim"))
         with working("reading the board"):

@@ -4,7 +4,8 @@ Each format fixes the marks and the order of the lines. The ruleset decides whic
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import BinaryIO
 
@@ -21,6 +22,8 @@ from fleetrules.wording import choices, plural, shorten
 
 # The lines that are not blank, without their spaces, each after its line number.
 Lines = Iterator[tuple[int, str]]
+# It takes the rules, the input with its name, and the budget, and gives the lines of output.
+Judge = Callable[[Compiled, str | BinaryIO, str, Budget], Iterator[str]]
 
 
 def _lines(source: str | BinaryIO, file: str) -> Lines:
@@ -63,9 +66,9 @@ def codeforces(
 
 
 def codingame(
-    compiled: Compiled, source: str | BinaryIO, file: str, budget: Budget
+    player: int | None, compiled: Compiled, source: str | BinaryIO, file: str, budget: Budget
 ) -> Iterator[str]:
-    """CodinGame: a shot and a board, answered with the reply to the shot or with INVALID."""
+    """CodinGame: a shot and a board of `player`, answered with the reply or with INVALID."""
     checker, lines = Checker(compiled, Marks(".", "_", "")), _lines(source, file)
     topology = compiled.topology
     line, shot = next(lines, (1, ""))
@@ -77,18 +80,17 @@ def codingame(
     board = _board(lines, compiled, ".+_", file, line)
     _expect_end(lines, file, "the board")
     if checker.check(board, budget, lenient=True).valid:
-        yield next(shoot(checker, board, [compiled.labels.name[cell]], budget))[0].say
+        moves = [compiled.labels.name[cell]]
+        yield next(shoot(checker, board, moves, budget, player=player))[0].say
     else:
         yield "INVALID"
 
 
-_JUDGES = {"codeforces": codeforces, "codingame": codingame}
-
-
 def judge_input(
-    protocol: str, compiled: Compiled, source: str | BinaryIO, budget: Budget
+    protocol: str, compiled: Compiled, player: int | None, source: str | BinaryIO, budget: Budget
 ) -> Iterator[str]:
     """The lines of output for this input, in the format of the contest named `protocol`."""
-    if protocol not in _JUDGES:
-        raise InputError(f"no judge named `{protocol}`; {choices(protocol, _JUDGES)}")
-    return _JUDGES[protocol](compiled, source, str(getattr(source, "name", "")), budget)
+    judges: dict[str, Judge] = {"codeforces": codeforces, "codingame": partial(codingame, player)}
+    if protocol not in judges:
+        raise InputError(f"no judge named `{protocol}`; {choices(protocol, judges)}")
+    return judges[protocol](compiled, source, str(getattr(source, "name", "")), budget)

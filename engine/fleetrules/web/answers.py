@@ -134,7 +134,7 @@ class Verdict(Result):
 
 
 class Reply(Result):
-    """The reply to a shot.
+    """The reply to a shot. `sea` is the player whose sea was struck.
 
     If it depends on how the board is split into ships, `event` is null and `possible` has each.
     """
@@ -146,6 +146,7 @@ class Reply(Result):
     revealed_ships: list[str] = []
     again: bool = False
     skip: bool = False
+    sea: int | None = None
     possible: list["Reply"] = []
 
 

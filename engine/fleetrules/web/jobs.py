@@ -91,7 +91,9 @@ def spots(offer: Offer, asked: q.Spotting) -> Any:
 def shoot(offer: Offer, asked: q.Shots) -> Any:
     rules, lines = _reading(offer, asked), []
     try:
-        for reply in rules.replies(asked.board, *asked.cells, timeout=asked.seconds):
+        for reply in rules.replies(
+            asked.board, *asked.cells, own=asked.own, seed=asked.seed, timeout=asked.seconds
+        ):
             lines.append(reply.to_json())
     except AmbiguousShot as error:
         lines.append(error.to_json())

@@ -143,6 +143,10 @@ class Shots(AboutBoard):
     cells: list[Name] = Field(
         min_length=1, max_length=limits.SHOTS, description="Shots in order: `B2`, `bomb@B2`."
     )
+    own: Board | None = Field(
+        default=None, description="The shooter's board; by default the same, unhurt."
+    )
+    seed: Number | None = Field(default=None, description="Makes the rolls of dice repeatable.")
 
 
 class AboutLayouts(AboutFleet):
