@@ -19,6 +19,7 @@ from benchmarks.placing import placing
 from benchmarks.playing import duels, games, moves
 from benchmarks.searching import hard_questions, search, solitaire
 from benchmarks.simulating import simulating
+from benchmarks.two_players import two_players
 
 # The suites of each table. A suite yields rows, and checks its answers.
 TABLES = {
@@ -28,7 +29,7 @@ TABLES = {
     "Memory and budgets": (memory, budgets),
     "Listing and proving": (search, hard_questions),
     "Puzzles and suites": (solitaire, handouts),
-    "Games and simulation": (moves, games, simulating),
+    "Games and simulation": (moves, games, two_players, simulating),
     "Bots": (odds, strength, duels),
     "Environments": (learning,),
     "Loading and editing": (combining, editing),

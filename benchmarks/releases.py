@@ -1,4 +1,4 @@
-"""The last release as a peer: its code, from the git history."""
+"""Earlier code as a peer, from the git history: by default, that of the last release."""
 
 import contextlib
 import os
@@ -10,17 +10,17 @@ ROOT = Path(__file__).parent.parent
 RELEASE = "f1be7b3"
 
 
-def has_release():
+def has_release(commit=RELEASE):
     """Whether this copy has the history. If not, it says that the rows are skipped."""
-    if missing := subprocess.run(["git", "cat-file", "-e", RELEASE], cwd=ROOT).returncode:
-        print(f"the release {RELEASE}: skipped, as this copy has no git history")
+    if missing := subprocess.run(["git", "cat-file", "-e", commit], cwd=ROOT).returncode:
+        print(f"the commit {commit}: skipped, as this copy has no git history")
     return not missing
 
 
 @contextlib.contextmanager
-def release():
-    """A folder with the release's files, and an environment in which Python imports its engine."""
+def release(commit=RELEASE):
+    """A folder with the commit's files, and an environment in which Python imports its engine."""
     with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         yield folder, {**os.environ, "PYTHONPATH": str(Path(folder, "engine"))}

@@ -1,9 +1,11 @@
 """What each shipped house rule promises, as a check of behaviour through the public interface.
 
-A check takes a `Table`, and holds on `classic` and on `russian` with any other house rules.
+A check takes a `Table`, and holds on `classic` and on `russian` with any other house rules. All but
+those in `FOR_MORE_PLAYERS` are checks of a game for two.
 """
 
 from functools import cached_property
+from itertools import count
 
 import pytest
 
@@ -11,10 +13,13 @@ import fleetrules
 
 DECOYS = ("mine", "rock")
 PROMISES = {}
+FOR_MORE_PLAYERS = ("one_call", "three_players", "two_teams")
+# What a die shows, unless a check says otherwise.
+DIE = 3
 
 
 class Table:
-    """A ruleset and two fleets. Player 0 is the one who tries things out."""
+    """A ruleset and a fleet for each player. Player 0 is the one who tries things out."""
 
     def __init__(self, rules, fleets=None):
         self.rules = rules
@@ -69,18 +74,42 @@ class Table:
 
     def game(self, *moves):
         """A game in which player 0 has made these moves, and player 1 has only missed."""
-        game = fleetrules.Game(self.rules, *self.fleets)
+        games = (fleetrules.Game(self.rules, *self.fleets, seed=seed) for seed in count())
+        game = next(filter(has_the_usual_die, games))
         for move in moves:
             self.miss_until(game, 0)
-            game.fire(move)
+            fire(game, move)
         return game
 
     def miss_until(self, game, player):
         """The other player shoots at water until it is this one's turn."""
         while game.turn != player:
             untried = game.view(game.turn).untried
-            game.fire(next(cell for cell in self.water(1 - game.turn) if cell in untried))
+            fire(game, next(cell for cell in self.water(1 - game.turn) if cell in untried))
         return game
+
+
+def has_the_usual_die(game):
+    return all(outcome == DIE for outcome in game.latest_rolls if isinstance(outcome, int))
+
+
+def fire(game, move):
+    """Make a move with rolls that keep the turns' lengths from changing."""
+    for seed in count():
+        trial = game.copy(seed=seed)
+        trial.fire(move)
+        if has_the_usual_die(trial):
+            return game.fire(move, rolls=trial.latest_rolls)
+
+
+def order_of_turns(table):
+    """Who has had a turn when the second round begins, if all shoot at water."""
+    game, order = table.game(), {}
+    water = set.intersection(*(set(table.water(n)) for n in range(len(table.fleets))))
+    while game.round == 1:
+        order[game.turn] = None
+        game.fire(next(move for move in game.legal_moves if move.split(":")[-1] in water))
+    return list(order)
 
 
 def promise(check):
@@ -103,7 +132,7 @@ def refuses(table, *moves):
 def can_be_won_by_sinking_the_ships_alone(table):
     game = table.game(*(cell for ship in table.ships() for cell in ship))
     while game.turn == 0:  # A salvo is fired to its end.
-        game.fire(next(cell for cell in table.water() if cell in game.view(0).untried))
+        fire(game, next(cell for cell in table.water() if cell in game.view(0).untried))
     assert (game.winner, game.scores) == (0, (len(table.ships()), 0))
 
 
@@ -163,6 +192,13 @@ def blast_mines(table):
 
 
 @promise
+def dice(table):
+    low, high = (fleetrules.Game(table.rules, *table.fleets, rolls=[die]) for die in (1, 6))
+    assert high.shots_left - low.shots_left == 5
+    assert high.view(0).fired[0].replies[0].say == "You rolled 6"
+
+
+@promise
 def extra_shot(table):
     ship, shots = table.ships()[0], table.game().shots_left
     for moves in (ship[:1], ship):
@@ -200,6 +236,18 @@ def islands(table):
 
 
 @promise
+def minelayer(table):
+    mine = table.water(0)[-1]
+    game = table.miss_until(table.game(f"lay@{mine}"), 1)
+    assert "lay" in game.view(1).incoming
+    fire(game, mine)
+    volleys = table.miss_until(game, 0).view(1).fired
+    (reply,) = (reply for volley in volleys for reply in volley.replies if reply.cell == mine)
+    assert reply.say.startswith("Mine!")
+    assert table.miss_until(game, 1).round == 3
+
+
+@promise
 def mines(table):
     game = table.miss_until(table.game(a_mine(table)), 1)
     assert table.miss_until(game, 0).round == 3
@@ -221,6 +269,17 @@ def no_touching(table):
 
 
 @promise
+def one_call(table):
+    game = table.game()
+    shots, rivals = game.shots_left, game.view(0).rivals
+    assert len(rivals) > 1
+    others = set.intersection(*(set(table.water(rival)) for rival in rivals[:-1]))
+    cell = next(cell for ship in table.ships(rivals[-1]) for cell in ship if cell in others)
+    assert tuple(reply.sea for reply in game.fire(cell)) == rivals
+    assert (game.turn, game.shots_left) == (0, shots)
+
+
+@promise
 def open_water(table):
     for side in (0, 9):
         assert not table.allows(("cruiser", (side, 4), (side, 5), (side, 6)))
@@ -229,6 +288,31 @@ def open_water(table):
     if sum(ship.kind == "cruiser" for ship in table.fleets[0].ships) == 2:
         upper, near, far = (("cruiser", (row, 1), (row, 2), (row, 3)) for row in (1, 3, 4))
         assert (table.allows(upper, near), table.allows(upper, far)) == (False, True)
+
+
+@promise
+def random_hint(table):
+    moves, rules = table.water()[:3], table.rules.for_player(1)
+    hints = set()
+    for seed in range(8):
+        *_, third = rules.shoot(table.fleets[1], *moves, own=table.fleets[0], seed=seed)
+        assert len(third.revealed) == 1
+        hints.add(third.revealed[0].cell)
+        assert third.say.endswith(f"(try {third.revealed[0].cell})")
+    assert len(hints) > 1
+    assert hints <= {cell for ship in table.ships() for cell in ship}
+
+
+@promise
+def repairs(table):
+    (first, second, *_), game = table.ships(0)[0], table.game()
+    for _ in range(2):
+        fire(table.miss_until(game, 1), first)
+        fire(table.miss_until(game, 0), f"repair@{second}")
+        (seen,) = [seen for seen in game.view(1).received if seen.move == "repair"][-1:]
+        assert (seen.repaired, len(seen.told)) == ((first,), 1)
+    fire(table.miss_until(game, 1), first)
+    assert not table.miss_until(game, 0).view(0).allows(f"repair@{second}")
 
 
 @promise
@@ -281,6 +365,16 @@ def spy_mines(table):
     game = table.miss_until(table.game(a_mine(table)), 1)
     exposed = {seen.cell for move in game.view(1).received for seen in move.exposed}
     assert min((cell for ship in table.ships(0) for cell in ship), key=table.position) in exposed
+
+
+@promise
+def three_players(table):
+    assert (order_of_turns(table), table.game().view(0).rivals) == ([0, 1, 2], (1, 2))
+
+
+@promise
+def two_teams(table):
+    assert (order_of_turns(table), table.game().view(0).rivals) == ([0, 1, 2, 3], (1, 3))
 
 
 @promise

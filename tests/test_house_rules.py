@@ -8,7 +8,7 @@ import pytest
 
 import fleetrules
 from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, load, pad, swept
-from tests.promises import PROMISES, Table
+from tests.promises import FOR_MORE_PLAYERS, PROMISES, Table
 
 GAMES = ("classic", "russian")
 RECORDS = ROOT / "tests/released/f1be7b3/records"
@@ -20,22 +20,31 @@ REFUSED = {
     ("arsenal", "weapon_shop"): "`bomb`",
     ("artillery", "salvo"): "`strike`",
     ("blast_mines", "salvo"): "`backfire`",
+    ("dice", "flagship"): "`per_turn`",
+    ("dice", "salvo"): "`per_turn`",
     ("extra_shot", "salvo"): "`shoot again`",
     ("flagship", "salvo"): "`per_turn`",
+    ("hint", "random_hint"): "`hint`",
+    ("one_call", "salvo"): "`shoot again`",
     ("salvo", "weapon_shop"): "`set`",
+    ("three_players", "two_teams"): "`players`",
 }
 # The pairs that are not left to the slow tier. Between them they have every house rule.
 QUICK = {
     ("classic", "aliens", "no_crossing"),
     ("classic", "arsenal", "rocks"),
+    ("classic", "dice", "random_hint"),
     ("classic", "extra_shot", "mines"),
     ("classic", "extra_shot", "sliding"),
     ("classic", "handicap", "salvo"),
     ("classic", "hint", "sonar"),
     ("classic", "islands", "no_touching"),
+    ("classic", "minelayer", "salvo"),
     ("classic", "mines", "salvo"),
     ("classic", "no_crossing", "sliding"),
+    ("classic", "one_call", "two_teams"),
     ("classic", "open_water", "wrapped"),
+    ("classic", "repairs", "three_players"),
     ("classic", "rocks", "sliding"),
     ("classic", "rocks", "sonar"),
     ("classic", "salvo", "young_captain"),
@@ -59,16 +68,20 @@ def pairs(are_refused):
 
 
 def played(rules, fleets, bot, seed):
-    game, rng, choose = fleetrules.Game(rules, *fleets), random.Random(seed), fleetrules.bot(bot)
-    for player in game.bot_turns(0, 1):
-        game.fire(choose(game.view(player), rng))
+    game, rng = fleetrules.Game(rules, *fleets, seed=seed), random.Random(seed)
+    for player in game.bot_turns(*range(rules.players)):
+        game.fire(fleetrules.bot(bot)(game.view(player), rng))
     return game
 
 
 def keeps_promises(table, game, *chosen):
-    """Those of the game count too."""
+    """Those of the game count too. A check for two is made with only two of the players."""
+    for_two = table
+    if table.rules.players > 2:
+        rules = fleetrules.loads(table.rules.source, params={"players": 2, "teams": 2})
+        for_two = Table(rules, table.fleets[:2])
     for name in (*chosen, *(IN_RUSSIAN if game == "russian" else ())):
-        PROMISES[name](table)
+        PROMISES[name](table if name in FOR_MORE_PLAYERS else for_two)
 
 
 def errors(*entries):
@@ -120,7 +133,8 @@ def test_a_pair_is_refused_by_name(game, pair):
 
 @pytest.mark.slow
 def test_all_that_do_not_clash_play_together():
-    chosen = [name for name in PROMISES if name not in ("salvo", "arsenal")]
+    clashing = ("salvo", "arsenal", "flagship", "hint", "three_players")
+    chosen = [name for name in PROMISES if name not in clashing]
     table = Table(fleetrules.load(["classic", *chosen]))
     assert played(table.rules, table.fleets, "hunt", 1).over
 

@@ -77,10 +77,10 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
             entry, last = _play_further(rules, state, entry, scene, further)
     except Overflow as overflow:
         entry = Entry(before, move, None, (), (), 0, me.variables, has_failed=True)
-        _log(state, entry)
         endings.end_in_error(state, overflow)
+    entry.number, state.log = state.moves, (state.log, entry)
+    if entry.has_failed:
         return entry
-    _log(state, entry)
 
     # The state takes over what the move did to the scene.
     rival.ships, rival.shot, me.variables = scene.ships, scene.shot, last.memory
@@ -148,16 +148,11 @@ def _play_further(
     return replace(whole, earned=earned, further=parts), scene
 
 
-def _log(state: State, entry: Entry) -> None:
-    entry.number = state.moves
-    state.log = state.log, entry
-
-
 def _apply_results(rules: ShotRules, state: State, scene: ShotScene, entry: Entry) -> bool:
     """Mark who is defeated by the move, or loses a turn. Returns whether that ends the turn."""
     player = scene.player
     me, sank_itself = state.seats[player], False
-    for part in (entry, *entry.further):
+    for part in entry.parts if entry.further else (entry,):
         rival, defeats = part.before.rival, False
         for answer in part.answers:
             if answer.event == "defeat":
@@ -193,7 +188,7 @@ def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool
         if rules.limit is not None and rules.limit - me.moves < shots:
             shots = rules.limit - me.moves
         if rules.refuses_repeats:
-            if len(state.seats) == 2:
+            if not rules.has_onlookers:
                 possible = rules.cell_count - state.seats[me.rival].shot.bit_count()
             else:
                 possible = rivals.shots_possible(rules, state.standing(player))
@@ -220,7 +215,7 @@ def _next_turn(rules: ShotRules, state: State, player: int) -> None:
         elif rules.cases.of_turn.has_lines and _open_turn(rules, state, player):
             if state.error:
                 return
-        elif _give_shots(rules, state, player, _per_turn(rules, state, player)):
+        elif _give_shots(rules, state, player, rules.per_turn or _per_turn(rules, state, player)):
             return
         else:
             passed |= 1 << player
@@ -228,7 +223,7 @@ def _next_turn(rules: ShotRules, state: State, player: int) -> None:
 
 
 def _per_turn(rules: ShotRules, state: State, player: int) -> int:
-    shots: int = rules.per_turn or rules.value(rules.shots.per_turn)(state.scene(player))
+    shots: int = rules.value(rules.shots.per_turn)(state.scene(player))
     return shots
 
 
@@ -254,6 +249,7 @@ def _open_turn(rules: ShotRules, state: State, player: int) -> bool:
         return True
     me.variables = me.shown = scene.memory
     me.ships, me.shot = scene.own, scene.own_shot
-    _log(state, entry_of(before, None, answer, (), (), 0, scene))
+    entry = entry_of(before, None, answer, (), (), 0, scene)
+    entry.number, state.log = state.moves, (state.log, entry)
     endings.apply_win_and_lose(state, scene)
     return scene.wins or scene.loses

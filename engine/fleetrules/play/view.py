@@ -405,9 +405,12 @@ class View:
     @property
     def _may_have_won(self) -> bool:
         """Whether the last volley at the sea may have defeated its fleet."""
-        if self._standing.seas:
+        standing = self._standing
+        if standing.seas:
             return self._out >> self._sea & 1 == 1
-        return may_have_won(self._rules, self._turn, self._winner, self._standing.player)
+        if standing.shots_left:
+            return False
+        return may_have_won(self._rules, self._turn, self._winner, standing.player)
 
     def _belief(self) -> Belief:
         if self._kept_belief is None:
