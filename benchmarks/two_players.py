@@ -64,7 +64,9 @@ def two_players():
         for number, work in enumerate(_WORK):
             ratios = {}
             for name in names:
-                sides = (lambda s=side, q=f"{number} {name}": float(s(q)) for side in (ours, theirs))
+                sides = (
+                    lambda s=side, q=f"{number} {name}": float(s(q)) for side in (ours, theirs)
+                )
                 now, before = by_turns(*sides, _ROUNDS)
                 ratios[name] = now / before
             shown, peer = lambda ratio: f"{times(ratio)} the time", "a referee for two alone"

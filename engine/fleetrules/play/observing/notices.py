@@ -135,11 +135,12 @@ class Viewpoint:
         attempts = []
         for each in (*entry.releases, entry):
             attempts.append(self._attempt(each, entry))
-            if each.further:
-                attempts += [
-                    replace(self._attempt(p, entry), is_further=True) for p in each.further
-                ]
-        return self._answered(entry, attempts)
+            for part in each.further:
+                attempts.append(replace(self._attempt(part, entry), is_further=True))
+        notice = Answered(entry.number, self._player, attempts, (), entry.beaten)
+        if entry.before.seas:
+            notice.doubts = _changed_on_the_way(*entry.releases, entry)
+        return self._mixed(notice) if self._rules.hides_cells and entry.move else notice
 
     def _overheard(self, entry: Entry) -> Answered | None:
         """What the player hears, with this entry of another's, of the shots at other seas."""
@@ -154,9 +155,9 @@ class Viewpoint:
                     attempts.append(replace(attempt, before=before, is_further=number > 0))
         if not attempts:
             return None
-        notice = self._answered(entry, attempts)
-        notice.doubts |= Reads.OWN | Reads.MEMORY
-        return notice
+        doubts = Reads.OWN | Reads.MEMORY | _changed_on_the_way(*entry.releases, entry)
+        notice = Answered(entry.number, entry.before.player, attempts, (), entry.beaten, doubts)
+        return self._mixed(notice) if self._rules.hides_cells else notice
 
     def _public(self, standing: Standing) -> Standing:
         """Another player's standing, with nothing in place of what only they know."""
@@ -174,18 +175,9 @@ class Viewpoint:
         opening = _opening(part.opening, sea) if part.opening else None
         return Attempt(part.move, part.before, part.cells, opening, replies)
 
-    def _answered(self, entry: Entry, attempts: list[Attempt]) -> Answered:
-        totals: Sequence[Any] = ()
-        if self._rules.hides_cells and entry.move:
-            attempts, totals = self._mixed(attempts)
-        notice = Answered(entry.number, entry.before.player, attempts, totals, entry.beaten)
-        if entry.further and entry.changes:
-            # The lines at one sea have changed the mover's own before those at the next one ran.
-            notice.doubts = Reads.OWN | Reads.PROGRESS
-        return notice
-
-    def _mixed(self, attempts: list[Attempt]) -> tuple[list[Attempt], list[Any]]:
-        """The attempts without their replies, and the replies in an order that tells nothing."""
+    def _mixed(self, notice: Answered) -> Answered:
+        """The notice with its replies taken from their moves, in an order that tells nothing."""
+        attempts = notice.attempts
         totals: list[tuple[Move | None, Said]] = []
         for attempt in attempts:
             totals += [(attempt.move, attempt.opening)] if attempt.opening else []
@@ -197,7 +189,7 @@ class Viewpoint:
             return said.sea, text_of(self._rules, move) if move else "", said.say, revealed
 
         bare = [replace(each, opening=None, replies=None) for each in attempts]
-        return bare, sorted(totals, key=order)
+        return replace(notice, attempts=bare, totals=sorted(totals, key=order))
 
     def _others_move(self, entry: Entry) -> OthersMove:
         seen = OthersMove(entry.number, entry.before.player, told=entry.told, changes=entry.changes)
@@ -214,6 +206,12 @@ class Viewpoint:
             elif part.cells and not seen.move:
                 seen.elsewhere = part.before.rival, mask_of(part.cells)
         return seen
+
+
+def _changed_on_the_way(*entries: Entry) -> Reads:
+    """What a move's lines at one sea may have changed in the mover's own before the next sea."""
+    has_changed = any(entry.further and entry.changes for entry in entries)
+    return Reads.OWN | Reads.PROGRESS if has_changed else Reads.NOTHING
 
 
 def _opening(answer: Answer, sea: int) -> Said | None:
