@@ -14,15 +14,19 @@ _LONGEST = 20_000
 
 
 class EndlessGameGuard:
-    """Counts the shots of one bot, and raises Impossible once there are too many."""
+    """Counts the shots of one bot, and raises Impossible once there are too many.
+
+    The count starts again whenever a rival is out. Until then the bot may spread its shots over
+    every rival's sea, for which the allowance for one sea leaves room.
+    """
 
     def __init__(self, rules: ShotRules) -> None:
-        self._rules, self._cells = rules, rules.cell_count * (rules.shots.players - 1)
+        self._rules = rules
         per_cell = _PER_CELL_WITH_DAMAGE if rules.cases.repeats_hurt else _PER_CELL
-        self._usual = per_cell * (self._cells + _EXTRA_CELLS)
+        self._usual = per_cell * (rules.cell_count + _EXTRA_CELLS)
         # What the rules themselves allow: the `limit`, or the longest turn so far.
         self._allowed = rules.limit if rules.limit and rules.limit <= _LONGEST else 0
-        self._taken = self._round = 0
+        self._taken = self._round = self._rivals = 0
 
     def count_shot(self, standing: Standing) -> None:
         """Count a shot that is about to be taken."""
@@ -31,15 +35,23 @@ class EndlessGameGuard:
             self._round = standing.round
             if shots_left > self._allowed:
                 self._begin_turn(shots_left)
+        if standing.seas and len(standing.rivals) != self._rivals:
+            self._rivals, self._taken = len(standing.rivals), 0
         if self._taken > self._usual + self._allowed:
             if shots_left > _LONGEST:
                 raise self._endless_turn(shots_left)
             advice = "lower the `limit`" if self._rules.limit else "set a `limit`"
+            causes = "`defeat` and `repair`" if self._rules.shots.actions("repair") else "`defeat`"
             raise self._endless(
                 f"after a player's {self._taken:,} shots at {self._cells:,} cells it still "
-                f"does not end; check `defeat`, or {advice}"
+                f"does not end; check {causes}, or {advice}"
             )
         self._taken += 1
+
+    @property
+    def _cells(self) -> int:
+        """How many cells the bot has to shoot at."""
+        return self._rules.cell_count * max(self._rivals, 1)
 
     def _begin_turn(self, shots: int) -> None:
         if shots <= _LONGEST:

@@ -2,8 +2,9 @@
 
 They know only what the view tells, and remember nothing between moves. Read `aiming.py` first,
 which has all three. `seas.py` chooses among the seas of several rivals. `tools.py` decides when a
-weapon, an ability or a ship's move beats a plain shot, and `trials.py` tries such moves out.
-`worth.py` has the scale on which moves are compared.
+weapon, an ability or a ship's move beats a plain shot, and `trials.py` tries such moves out, on
+the games of `supposing.py`. `setbacks.py` finds what a repair or a mine costs a rival. `worth.py`
+has the scale on which moves are compared.
 """
 
 from collections.abc import Callable

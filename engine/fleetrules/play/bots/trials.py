@@ -1,11 +1,11 @@
 """Finds what a move is worth by playing it against a few fleets that fit the bot's view.
 
-The referee's own code plays the move, so a bot can judge weapons that it knows nothing about.
+The referee's own code plays the move, so a bot can judge tools that it knows nothing about. Each
+trial has dice of its own, which tell nothing of the game's.
 """
 
 import math
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterable
 from functools import cached_property, reduce
 from operator import and_
 from random import Random
@@ -13,11 +13,14 @@ from statistics import fmean
 from typing import NamedTuple
 
 from fleetrules.compile.compiled import Compiled
+from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import bits, mask_of, union
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import OnLine
 from fleetrules.play import legal, turns
+from fleetrules.play.bots.setbacks import Setbacks, read_by_rivals
+from fleetrules.play.bots.supposing import SupposedGame
 from fleetrules.play.bots.worth import SIGHTING_WORTH, Worth, total
 from fleetrules.play.dice import Dice
 from fleetrules.play.log import Move
@@ -25,17 +28,19 @@ from fleetrules.play.scene import Standing
 from fleetrules.play.ships import Fleet, damaged, undamaged
 from fleetrules.play.state import State
 from fleetrules.play.view import View
+from fleetrules.search.bitsets import members
 
 # A move is tried on this many fleets. That is enough to tell what it always does from luck.
 _FLEETS = 4
-# Where a line can `lose` the game, it takes more to notice a risk that is not worth running.
+# Where a line can `lose` the game, or a tool rolls, it takes more to tell what is worth the risk.
 _FLEETS_AT_RISK = 32
-# A change in the shots of a turn is taken to last for this many turns.
-_TURNS_AHEAD = 3
+# After this many uses of a tool, what it costs the rival no longer counts. Two bots that could
+# repair without limit would else undo each other's hits for ever.
+_MOST_SETBACKS = 20
 
 
 def tools_that_build_up(compiled: Compiled) -> frozenset[str]:
-    """The weapons and moves that set a variable on which a line, `per_turn` or `defeat` depends.
+    """The tools that set a variable on which a line, `per_turn` or `defeat` depends.
 
     A variable that only decides which tools are at hand is a price, and does not count.
     """
@@ -43,19 +48,25 @@ def tools_that_build_up(compiled: Compiled) -> frozenset[str]:
     lines = [line for line in shots.lines if not line.is_off]
     terms = [shots.per_turn, shots.defeat, *(term for on in lines for term in _effective_terms(on))]
     read = {part.name for term in terms for part in term.walk() if isinstance(part, t.Remembered)}
+    return _tools_that_set(read, lines)
+
+
+def _tools_that_set(variables: Collection[str], lines: Iterable[OnLine]) -> frozenset[str]:
     return frozenset(
         line.event
         for line in lines
-        if line.event not in words.EVENTS and any(each.variable in read for each in line.actions)
+        if line.event not in words.EVENTS and any(a.variable in variables for a in line.actions)
     )
 
 
 def tools_to_try(compiled: Compiled) -> frozenset[str]:
-    """The weapons and moves that may do more than strike or scan an area that the player knows."""
+    """The tools that may do more than strike or scan an area that the player knows."""
     shots = compiled.ruleset.shots
     found = {weapon.name for weapon in shots.weapons if legal.reads_hidden(weapon)}
     found |= compiled.derived(tools_that_build_up)
-    for line in (line for line in shots.lines if not line.is_off):
+    lines = [line for line in shots.lines if not line.is_off]
+    found |= _tools_that_set(compiled.derived(read_by_rivals), lines)
+    for line in lines:
         effects = {action.word for action in line.actions} - {"say", "tell"}
         if line.event not in words.EVENTS:
             if effects - {"set"}:
@@ -80,17 +91,6 @@ def _effective_terms(line: OnLine) -> list[t.Term]:
     return kept
 
 
-class _SupposedGame(NamedTuple):
-    """The game as it would be against one fleet."""
-
-    state: State
-    # The fleet's cells that are worth a shot.
-    targets: int
-    # The shots that the bot's next turn would have, and who would be defeated as it starts.
-    shots: int
-    doomed: Collection[int]
-
-
 class _TrialResult(NamedTuple):
     """What a move did to one fleet."""
 
@@ -99,7 +99,7 @@ class _TrialResult(NamedTuple):
     revealed: int
     targets: int
     has_won: bool
-    # What else it earned or cost.
+    # What else it earned or cost, and what it cost the rival.
     besides: float
 
 
@@ -112,14 +112,15 @@ class Trials:
         """`plain` is the worth of the best plain shot."""
         self._view, self._rules, self._rng = view, view._rules, rng
         self._worth, self._plain, self._is_searching = worth, plain, is_searching
+        self._setbacks = Setbacks(self._rules, view._standing, rng, plain)
 
     @cached_property
-    def _supposed_games(self) -> list[_SupposedGame]:
+    def _supposed_games(self) -> list[tuple[SupposedGame, int]]:
+        """The game against each of a few fleets, with that fleet's cells that are worth a shot."""
         view, belief, rules = self._view, self._view._belief(), self._rules
-        count = _FLEETS_AT_RISK if rules.shots.actions("lose") else _FLEETS
-        layouts = belief.layouts(self._rng.getrandbits(64), count)
-        # On a board too large to find any, the bot's own fleet at least shows what a move does.
-        layouts = layouts or [[ship.placement for ship in view._standing.own]]
+        is_chancy = any("roll" in case.actions for case in rules.cases.of_use.values())
+        count = _FLEETS_AT_RISK if is_chancy or rules.shots.actions("lose") else _FLEETS
+        layouts = belief.layouts(self._rng.getrandbits(64), count) or [self._any_layout()]
         struck = bits(belief.damaged if rules.ships_move else view._standing.shot)
         found, player = [], view.player
         for layout in layouts:
@@ -127,8 +128,26 @@ class Trials:
             state = self._game(view._standing, fleet)
             if not rules.cases.is_defeated(state.scene(player)):
                 targets = mask_of(c for ship in fleet for c in belief.targets.cells(ship.state))
-                found.append(_SupposedGame(state, targets, *turns.look_ahead(rules, state, player)))
+                found.append((SupposedGame(rules, state, player), targets))
         return found
+
+    def _any_layout(self) -> list[Placement]:
+        """For a board too large to find a layout that fits: one that shows what a move does.
+
+        It is the bot's own if the fleets are alike, and else the rival's ships, laid anywhere.
+        """
+        if not self._rules.compiled.ruleset.fleets_differ:
+            return [ship.placement for ship in self._view._standing.own]
+        placements = self._view._belief().placements
+        layout, free = [], placements.everything
+        for kind, of_kind in placements.kinds:
+            for _ in range(max(kind.fewest, min(kind.most, 1))):
+                if free & of_kind:
+                    layout.append(
+                        ship := placements.ships[self._rng.choice(members(free & of_kind))]
+                    )
+                    free &= ~placements.covering(ship.cells)
+        return layout
 
     def gain(
         self, standing: Standing, move: Move, keeps_failing: bool = False
@@ -144,8 +163,8 @@ class Trials:
         finds in only some of these fleets count for nothing.
         """
         outcomes = []
-        for supposed in self._supposed_games:
-            if (outcome := self._tried(standing, move, supposed)) is None:
+        for game, targets in self._supposed_games:
+            if (outcome := self._tried(standing, move, game, targets)) is None:
                 return -math.inf, False
             outcomes.append(outcome)
         if not outcomes:
@@ -170,34 +189,22 @@ class Trials:
         return sure + (min(luck) if self._is_searching else fmean(luck)), advances
 
     def _tried(
-        self, standing: Standing, move: Move, supposed: _SupposedGame
+        self, standing: Standing, move: Move, game: SupposedGame, targets: int
     ) -> _TrialResult | None:
-        """Play the move on a copy of the supposed game, and look ahead to the bot's next turn.
-
-        Returns None if that loses the game, or ends it in an error.
-        """
-        rules, player, state = self._rules, standing.player, supposed.state.copy()
-        me = state.seats[player]
-        state.mover = replace(standing, rivals=me.rivals)
-        me.variables, me.used = standing.variables, standing.used
-        entry = turns.play(rules, state, move)
-        answers = [*entry.answers, *filter(None, [entry.opening])]
-        defeated, shots = set(state.defeated), 0
-        if not defeated and not state.error:
-            next_shots, doomed = turns.look_ahead(rules, state, player)
-            defeated = set(doomed).difference(supposed.doomed)
-            # Under a `limit`, more shots in a turn are not more shots in the game.
-            if rules.limit is None:
-                more = (next_shots - supposed.shots) * _TURNS_AHEAD
-                shots = entry.earned + more - (supposed.shots if me.skips else 0)
-        if state.error or player in defeated:
+        """What the move does in one supposed game, or None if that loses or ends in an error."""
+        after = game.after(standing, move)
+        if after.state.error or standing.player in after.defeated:
             return None
-        intact = union(ship.cells ^ ship.damage for ship in standing.own)
-        lost = (entry.backfired & intact).bit_count()
-        shown = (entry.exposed_ships & intact & ~entry.backfired).bit_count()
-        besides = shots * self._plain - lost - shown * SIGHTING_WORTH
+        entry, has_won = after.entry, standing.rival in after.defeated
+        besides = after.shots * self._plain - after.harm
+        if after.state.defeated.get(standing.rival) == "win":
+            # It defeats the other rivals too, who are not in the supposed game.
+            besides += (len(standing.rivals) - 1) * (targets.bit_count() + 1)
+        elif not has_won and standing.used.get(move.tool or "", 0) < _MOST_SETBACKS:
+            besides += self._setbacks.worth(game, standing.variables, after)
+        answers = [*entry.answers, *filter(None, [entry.opening])]
         struck, revealed = mask_of(entry.cells), union(answer.revealed for answer in answers)
-        return _TrialResult(struck, revealed, supposed.targets, me.rival in defeated, besides)
+        return _TrialResult(struck, revealed, targets, has_won, besides)
 
     def _game(self, standing: Standing, fleet: Fleet) -> State:
         """The game as it would be if the rival had this fleet, in a turn that never ends."""
