@@ -47,6 +47,18 @@ def test_a_failure_shows_the_board_at_fault(run, write):
     result.stdout.no_fnmatch_line("*Traceback*")
 
 
+def test_tests_and_claims_are_run_for_their_players(run, write):
+    text = """ruleset pond board { width: 3 height: 1 }
+        fleet { boat: line 1, count 2 if goes_first else 1 }
+        test "first" { player: 0 board: ["#.#"] expect: valid }
+        test "second" { player: 1 board: ["#.#"] expect: breaks fleet }
+        claim pair: count(boat) == 2"""
+    write("pond.rules", text)
+    result = run("pond.rules")
+    result.assert_outcomes(passed=2, failed=1)
+    result.stdout.fnmatch_lines(["*player 1*", 'pond.rules:5: claim "pair"'])
+
+
 @pytest.mark.slow
 def test_node_ids_can_be_given_back(run, write):
     write("pond.rules", POND + POND.splitlines()[-1].replace("##.", "#.."))

@@ -242,9 +242,14 @@ class Simulating(Seeded):
     n: int = Field(default=200, ge=1, le=limits.GAMES, description="How many games.")
     # Only these names: the library would import the module of any other.
     bots: list[BotName] = Field(
-        default=["hunt"], min_length=1, max_length=2, description="One for both seats, or two."
+        default=["hunt"],
+        min_length=1,
+        max_length=library.PLAYERS,
+        description="One for all seats, or one for each seat or team.",
     )
-    swap: bool = Field(default=False, description="Each pair of fleets twice, with seats swapped.")
+    swap: bool = Field(
+        default=False, description="Each set of fleets once with each bot in each seat."
+    )
     solo: bool = Field(default=False, description="Each bot alone sinks the same fleets.")
     fleets: Annotated[
         Given, Field(description="Boards in place of samples: a file's text, or a list of boards.")
