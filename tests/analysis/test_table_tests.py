@@ -79,7 +79,7 @@ def test_a_test_without_rolls_is_never_left_to_chance():
 def test_a_failed_check_shows_both_players_variables():
     steps = f"board: {ONE}", 'rolls: [3, "B1"]', 'shoot "A2": "3 B1"'
     found = outcome(EQUAL, DICE, block(*steps, "check: die == theirs.die or theirs.spot == spot"))
-    assert found.message.endswith("`die` is 3; `theirs.die` is 0; `theirs.spot` is empty")
+    assert found.message.endswith("`spot` is B1; `theirs.die` is 0; `theirs.spot` is empty")
 
 
 @pytest.mark.parametrize(
