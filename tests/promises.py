@@ -95,11 +95,13 @@ def has_the_usual_die(game):
 
 def fire(game, move):
     """Make a move with rolls that keep the turns' lengths from changing."""
-    for seed in count():
+
+    def tried(seed):
         trial = game.copy(seed=seed)
         trial.fire(move)
-        if has_the_usual_die(trial):
-            return game.fire(move, rolls=trial.latest_rolls)
+        return trial
+
+    return game.fire(move, rolls=next(filter(has_the_usual_die, map(tried, count()))).latest_rolls)
 
 
 def order_of_turns(table):

@@ -55,6 +55,13 @@ def test_a_refusal_names_its_cause(shots, move, cause):
     assert cause in refusal(played(shots), move)
 
 
+def test_shoot_fires_only_at_the_sea_of_its_board():
+    rules = pond("players: 3")
+    with pytest.raises(MoveError, match="sea of player 1"):
+        rules.shoot(BOARDS[0], "2:A1")
+    assert [reply.sea for reply in rules.for_player(2).shoot(BOARDS[0], "2:A1", "B1")] == [2, 2]
+
+
 def test_a_game_needs_a_board_for_each_player():
     with pytest.raises(InputError, match="3 players"):
         Game(pond("players: 3"), *BOARDS[:2])
@@ -149,17 +156,15 @@ def test_a_seed_gives_the_same_rolls_in_a_copy_a_pickle_and_a_loaded_game():
     assert [rolls_of(each, WATER[2:]) for each in (*others, game)] == [whole[2:]] * 4
 
 
-@pytest.mark.parametrize(
-    "fresh",
-    [
-        lambda _: played(DIE),
-        lambda _, game=played(DIE): game.copy(),
-        lambda _, game=played(DIE, seed=1): Game.from_json(game.to_json()),
-        lambda seed, game=played(DIE, seed=1): game.copy(seed=seed),
-    ],
-)
-def test_without_the_seed_the_rolls_are_others(fresh):
-    assert len({tuple(rolls_of(fresh(seed))) for seed in range(8)}) > 4
+def test_without_the_seed_the_rolls_are_others():
+    unseeded, seeded = played(DIE), played(DIE, seed=1)
+    for games in (
+        [played(DIE) for _ in range(8)],
+        [unseeded.copy() for _ in range(8)],
+        [Game.from_json(seeded.to_json()) for _ in range(8)],
+        [seeded.copy(seed=seed) for seed in range(8)],
+    ):
+        assert len({tuple(rolls_of(game)) for game in games}) > 4
 
 
 @pytest.mark.parametrize(("start", "among"), [("0", "2..5"), ("nowhere", "row(2)")])

@@ -39,8 +39,7 @@ from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Logic
 from fleetrules.play.dice import Dice
 from fleetrules.play.replies import Reply
-from fleetrules.play.shoot import only_layout, shoot
-from fleetrules.play.shot_rules import shot_rules_of
+from fleetrules.play.shoot import only_layout, shoot, sides
 from fleetrules.play.view import View
 from fleetrules.proofs.diff import Difference, difference
 from fleetrules.proofs.findings import Finding
@@ -307,8 +306,7 @@ class Rules:
         found, home = one_board(checker.notation, board), None
         if own is not None:
             # How a list of ships is read depends on the size of its fleet.
-            rivals = shot_rules_of(self._compiled).rivals
-            shooter = self if player is None else self.for_player(min(rivals[player]))
+            shooter = self.for_player(sides(self._compiled, player)[0])
             home = one_board(shooter._checker.notation, own)
         return shoot(checker, found, moves, Budget.of(timeout), home, player, Dice(seed))
 

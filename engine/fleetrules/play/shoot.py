@@ -16,6 +16,7 @@ from typing import Any
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.report import Report, Violation
+from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import BoardError, InputError, MoveError, RuleError, Undecided
 from fleetrules.formats.board import Board
@@ -98,18 +99,18 @@ def _shot_before(checker: Checker, board: Board) -> int:
     return (marked.hit | marked.missed) & checker.compiled.topology.full
 
 
-def _sides(rules: ShotRules, player: int | None) -> tuple[int, int]:
+def sides(compiled: Compiled, player: int | None) -> tuple[int, int]:
     """The shooter, and the player under fire. That is `player`, or the ruleset's own, or else 1."""
     if player is None:
-        player = 1 if rules.compiled.ruleset.player is None else rules.compiled.ruleset.player
-    return min(rules.rivals[player]), player
+        player = 1 if compiled.ruleset.player is None else compiled.ruleset.player
+    return min(shot_rules_of(compiled).rivals[player]), player
 
 
 def long_turn(
     rules: ShotRules, own: Sea, target: Sea, player: int | None = None, dice: Dice | None = None
 ) -> State:
     """A game in which one turn never ends. `target` is the sea of `player`."""
-    shooter, player = _sides(rules, player)
+    shooter, player = sides(rules.compiled, player)
     home, hidden = (
         damaged(undamaged(ships), bits(shot), rules.cases.sinks) for ships, shot in (own, target)
     )
@@ -144,7 +145,7 @@ def long_turns(
     rules, shot = shot_rules_of(checker.compiled), _shot_before(checker, board)
     if dice is None or (dice.seed is None and dice.given is None):
         dice = Dice(SystemRandom().getrandbits(128))
-    home = _home(checker, own, _sides(rules, player)[0], budget) if own else None
+    home = _home(checker, own, sides(checker.compiled, player)[0], budget) if own else None
     for ships in valid_layouts(checker, board, budget):
         yield long_turn(rules, home or (ships, 0), (ships, shot), player, dice)
         budget.check()
@@ -173,7 +174,12 @@ def shoot(
     The board is the fleet of `player`, and `checker` must be for that fleet.
     """
     rules = shot_rules_of(checker.compiled)
-    parsed = [parse(rules, move) for move in moves]
+    parsed, (_, sea) = [parse(rules, move) for move in moves], sides(rules.compiled, player)
+    if stray := next((move for move in parsed if move.target not in (None, sea)), None):
+        raise MoveError(
+            f"the board is the sea of player {sea}, so `{text_of(rules, stray)}` cannot go at it; "
+            "leave the number out, or say whose board it is"
+        )
     # For each move, its different replies. Moves after the first doubtful one are dropped.
     answers: list[dict[tuple[Reply, ...], None]] = [{} for _ in parsed]
     failure = None
