@@ -1,4 +1,4 @@
-"""The bot `odds`: the time of its moves, and the shots that it needs."""
+"""The bot `odds`: the time of its moves, the shots that it needs, and its wins at a table."""
 
 import contextlib
 import json
@@ -7,16 +7,17 @@ import random
 import statistics
 import subprocess
 import sys
-import time
-from functools import cache
 from pathlib import Path
 
 import fleetrules
 from benchmarks.measure import Row, across, as_fast, duration, faster
 from benchmarks.releases import ROOT, has_release, release
 from benchmarks.rulesets import HARD, SHIPPED
+from benchmarks.waits import load, waits
 
 _FLEETS = 2_000
+# So many games share out evenly over the seats of three, four or six players.
+_GAMES_AT_A_TABLE = 120
 
 # For each way to place 5-4-3-3-2, the rules and the published mean. A hit does not name its ship,
 # and the last hit on a ship does. The first figure is that of the shooter `tuned` against 50,000
@@ -32,8 +33,6 @@ adjacency {{ touch: {touch} }}
 shots {{ per_turn: 100  on hit: say "Hit" }}
 """
 
-_load = cache(fleetrules.load)
-
 
 def odds():
     if has_release():
@@ -41,7 +40,7 @@ def odds():
             ours, theirs = _mean_moves("classic", 30, released)
             yield faster("A move of `odds`, `classic`", ours, "the last release", theirs, 3)
             means = {name: _mean_moves(name, 3, released) for name in SHIPPED}
-        ratios = {name: theirs / ours for name, (ours, theirs) in means.items()}
+        ratios = {name: pair[1] / pair[0] for name, pair in means.items() if pair}
         yield across("A move of `odds`", ratios, as_fast, min, peer="the last release")
 
     slowest = {name: _slowest_move(source) for name, source in SHIPPED.items()}
@@ -66,6 +65,30 @@ def strength():
         )
 
 
+def tables():
+    for name, source in SHIPPED.items():
+        if (rules := load(source)).players > 2:
+            games = range(_GAMES_AT_A_TABLE)
+            share = statistics.mean(_wins_among_randoms(rules, seed) for seed in games)
+            yield Row(
+                f"Games won by the team of one `odds` among `random`s, `{name}`",
+                f"{share:.0%} of {len(games)}",
+                f"an even share, {1 / rules.teams:.0%}",
+                "",
+                "at least 80%",
+                share >= 0.8,
+            )
+
+
+def _wins_among_randoms(rules, seed):
+    """The seed also decides in which seat `odds` sits."""
+    seat = seed % rules.players
+    bots = [fleetrules.bot("odds" if each == seat else "random") for each in range(rules.players)]
+    game = fleetrules.Game(rules, *rules.fleets(seed)[:-1], seed=seed)
+    game.play_bots(bots, random.Random(seed))
+    return game.winner == seat % rules.teams
+
+
 def _shots_to_sink(rules):
     bot, rng, shots = fleetrules.bot("odds"), random.Random(1), []
     for fleet in rules.sample(_FLEETS, seed=1):
@@ -77,43 +100,41 @@ def _shots_to_sink(rules):
     return shots
 
 
-def _waits(source, boards, seed, most=1_000):
-    """The seconds that `odds` takes over each move of a game against itself, with its view."""
-    game = fleetrules.Game(_load(source), *boards)
-    bot, rng, waits = fleetrules.bot("odds"), random.Random(seed), []
-    while not game.over and len(waits) < most:
-        start = time.process_time()
-        move = bot(game.view(game.turn), rng)
-        waits.append(time.process_time() - start)
-        game.fire(move)
-    return waits
+def _any_fleets(source, seed):
+    """A fleet for each player, by the quickest method."""
+    rules = load(source)
+    players = map(rules.for_player, range(rules.players))
+    return [own.sample(1, seed * rules.players + own.player, uniform=False)[0] for own in players]
 
 
 def _slowest_move(source):
     """Of the first two hundred, under rules that are loaded afresh."""
-    _load.cache_clear()
-    return max(_waits(source, _load(source).sample(2, 1, uniform=False), 1, 200))
+    load.cache_clear()
+    return max(waits(source, _any_fleets(source, 1), 1, 200))
 
 
 def _mean_moves(name, games, released):
-    """Ours and the release's, by turns on the same boards. A first game fills the caches."""
-    fleets = _load(name).sample(2 * (games + 1), 1, uniform=False)
-    boards = [{"ships": fleet.to_json()["ships"]} for fleet in fleets]
+    """Ours and the release's, by turns on the same boards. A first game fills the caches.
+
+    It is None if the release cannot load the rules.
+    """
     ours, theirs = [], []
     for seed in range(games + 1):
-        pair = boards[2 * seed : 2 * seed + 2]
-        ours.append(_waits(name, pair, seed))
-        theirs.append(released(name, pair, seed))
+        boards = [{"ships": fleet.to_json()["ships"]} for fleet in _any_fleets(name, seed)]
+        theirs.append(released(name, boards, seed))
+        if theirs[-1] is None:
+            return None
+        ours.append(waits(name, boards, seed))
     return [statistics.mean(w for game in side[1:] for w in game) for side in (ours, theirs)]
 
 
 @contextlib.contextmanager
 def _release():
-    """A function like `_waits`, which the release runs in a process of its own."""
+    """A function like `waits`, which the release runs in a process of its own."""
     with (
         release() as (folder, env),
         subprocess.Popen(
-            [sys.executable, "-m", "benchmarks.aiming", folder],
+            [sys.executable, "-m", "benchmarks.waits", folder],
             cwd=ROOT,
             env=env,
             stdin=subprocess.PIPE,
@@ -122,17 +143,11 @@ def _release():
         ) as process,
     ):
 
-        def waits(name, boards, seed):
+        def released(name, boards, seed):
             # The release loads an example by its path, and gets today's if it has none.
             paths = (Path(root, "examples", f"{name}.rules") for root in (folder, ROOT))
             source = next((str(path) for path in paths if path.exists()), name)
             print(json.dumps([source, boards, seed]), file=process.stdin, flush=True)
             return json.loads(process.stdout.readline())
 
-        yield waits
-
-
-if __name__ == "__main__":
-    assert Path(fleetrules.__file__).is_relative_to(sys.argv[1])
-    for line in sys.stdin:
-        print(json.dumps(_waits(*json.loads(line))), flush=True)
+        yield released

@@ -23,15 +23,16 @@ def rules(request):
 @pytest.mark.parametrize("bots", [("odds", "hunt"), ("hunt", "random")])
 @pytest.mark.parametrize("rules", CATALOGUE, indirect=True, ids=repr)
 def test_bots_finish_and_never_rule_out_the_truth(rules, bots):
-    fleets, rng = rules.sample(2, seed=2), random.Random(2)
-    game = Game(rules, *fleets)
+    fleets, rng = rules.fleets(2)[:-1], random.Random(2)
+    game = Game(rules, *fleets, seed=2)
     while not game.over:
         assert len(game.moves) < 3_000
         view = game.view(game.turn)
-        game.fire(fleetrules.bot(bots[game.turn])(view, rng))
+        game.fire(fleetrules.bot(bots[game.turn % 2])(view, rng))
     if view.ship_moves:
         return
-    problem, truth = view._belief().problem(Budget()), fleets[1 - view.player]._ships
+    sea = view.rivals[0]
+    problem, truth = view.against(sea)._belief().problem(Budget()), fleets[sea]._ships
     allowed = {problem.ships[index] for domain in problem.domains for index in domain}
     assert allowed.issuperset(truth)
     assert all(problem.tally_test(tally)(truth) for tally in problem.tallies)
@@ -64,6 +65,18 @@ def test_odds_beats_random_with_its_weapons_and_moves(name, tools):
         used |= {made.move.partition("@")[0] for made in game.moves if made.player == 1}
     assert won >= 8
     assert tools <= used
+
+
+@pytest.mark.parametrize(
+    "name", ["dice", "repairs", "minelayer", "aliens", "young_captain", "random_hint", "two_teams"]
+)
+def test_odds_beats_random_from_each_seat(name):
+    rules = load(name)
+    for seat in range(rules.players):
+        bots = [fleetrules.bot("odds" if n == seat else "random") for n in range(rules.players)]
+        game = Game(rules, *rules.fleets(seat)[:-1], seed=seat)
+        game.play_bots(bots, random.Random(seat))
+        assert game.winner == seat % rules.teams
 
 
 def test_odds_takes_the_likeliest_cell_over_whole_fleets():
@@ -142,4 +155,6 @@ def test_without_the_beam_odds_still_beats_hunt(no_beam):
 
 @pytest.mark.parametrize("rules", CATALOGUE, indirect=True, ids=repr)
 def test_without_the_beam_odds_finishes(no_beam, rules):
-    assert fleetrules.simulate(rules, 1, 1, bots=("odds", "odds"), uniform=False).games == 1
+    game = Game(rules, *rules.fleets(1)[:-1], seed=1)
+    game.play_bots([fleetrules.bot("odds")] * rules.players, random.Random(1))
+    assert game.over

@@ -1,6 +1,7 @@
 """Bots never play on without end, in a simulation or at the terminal."""
 
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -60,3 +61,37 @@ def test_the_bot_at_the_terminal_stops(cli, shots):
     Path("pond.rules").write_text(pond(shots).source)
     run = cli("play", "-r", "pond.rules", "--bot", "hunt", stdin="A1")
     assert (run.status, "is endless" in run.err) == (1, True)
+
+
+def played(rules, bot):
+    game = fleetrules.Game(rules, *rules.fleets(1)[:-1], seed=1)
+    game.play_bots([fleetrules.bot(bot)] * rules.players, Random(1))
+    return game
+
+
+@pytest.mark.parametrize("bot", ["random", "hunt", "odds"])
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_game_with_repairs_without_limit_ends(bot, players):
+    shots = f"shots {{ players: {players} ability fix on fix: repair own }}"
+    game = played(straight(5, 5, [4, 3], more=shots), bot)
+    assert (game.ending, game.tools_used) == ("defeat", {"fix"})
+
+
+@pytest.mark.parametrize("players", [2, 6])
+def test_a_fleet_that_heals_each_turn_is_named_as_the_cause(players):
+    rules = pond(f"players: {players} target: next on turn: repair own")
+    game, rng = fleetrules.Game(rules, *rules.fleets(1)[:-1]), Random(1)
+    with pytest.raises(fleetrules.Impossible, match=r"endless.*`repair`"):
+        game.play_bots([fleetrules.bot("random")] * players, rng)
+    assert max(game.moves_made) < 200
+
+
+def test_one_player_may_take_their_time_over_each_of_five_rivals():
+    shots = "players: 6 target: next repeat: miss per_turn: 1 if goes_first else 0"
+    rules = straight(3, 3, [2], more=f"shots {{ {shots} ability wait }}")
+    game = fleetrules.Game(rules, *rules.fleets(1)[:-1])
+    for count, _ in enumerate(game.bot_turns(0)):
+        view = game.view(0)
+        game.fire("wait" if count % 10 else view.against(view.rivals[0]).untried[0])
+    assert game.winner == 0
+    assert game.move_count > 200
