@@ -270,3 +270,56 @@ def test_an_unused_weapon_is_named_with_the_values_that_allow_it(simulate):
     Path("pond.rules").write_text(POND.replace("3 }\n", "3 weapon bomb: line 2, if extra > 0 }"))
     out = simulate("--bot", "mybot:aim", "--vary", "extra=0,1").out
     assert "Under pond with extra=1 the bots never used `bomb`" in out
+
+
+def table(simulate, shots, *options):
+    Path("pond.rules").write_text(POND.partition("shots")[0] + f"shots {{ {shots} }}")
+    return simulate(*options).out
+
+
+@pytest.mark.parametrize(
+    ("shots", "told"),
+    [
+        ("players: 3", "no edge for any of the 3 players"),
+        ("players: 4 teams: 2", "no edge for either team"),
+        ("players: 4 teams: 2 on turn if player == 3: win", "team 1 (players 1 and 3) has an edge"),
+        ("players: 3 on turn if player == 1: win", "1 has an edge, and players 0 and 2 are at a"),
+        ("players: 3 per_turn: 0", "every game was a draw"),
+    ],
+)
+def test_the_verdict_on_a_larger_table(simulate, shots, told):
+    assert told in table(simulate, shots)
+
+
+def test_a_share_that_luck_can_explain_among_six_is_no_edge(simulate):
+    shots = (
+        "players: 6 var die = 0 on turn: roll die in 1..6 - player also on turn if die == 1: win"
+    )
+    outs = [table(simulate, shots, "--seed", seed, "--bot", "random") for seed in range(8)]
+    assert any("luck alone" in out and "no edge" in out for out in outs)
+
+
+@pytest.mark.parametrize(
+    ("shots", "options", "rows"),
+    [
+        ("players: 3", "", ["player 0", "player 1", "player 2"]),
+        ("players: 3", "--swap", ["player 0", "player 1", "player 2"]),
+        ("players: 4 teams: 2", "--bot hunt --bot random", ["team 0 (hunt)", "team 1 (random)"]),
+        (
+            "players: 3 teams: 2",
+            "--bot hunt --bot random --bot hunt --swap",
+            ["team 0", "team 1", "hunt 1", "random", "hunt 2"],
+        ),
+        ("players: 3", "--vary teams=2,3", [f"player or team {n}" for n in range(3)]),
+    ],
+)
+def test_the_rows_of_a_larger_table(simulate, shots, options, rows):
+    found = labels(table(simulate, shots, "-n", 3, *options.split()))
+    assert [row.removesuffix(" wins") for row in found if row.endswith(" wins")] == rows
+
+
+def test_tables_of_different_sizes_stand_side_by_side(simulate):
+    lines = table(simulate, "", "--vary", "players=2,3", "--swap", "-n", 4).splitlines()
+    assert lines[0].startswith("4 to 6 games")
+    assert [line.count("(") for line in lines[3:6]] == [2, 2, 1]
+    assert lines[6].split()[-2:] == ["50.0%", "33.3%"]

@@ -8,6 +8,7 @@ from fleetrules import InputError, RuleError, Variation, simulate
 from fleetrules.simulation.estimates import share
 from fleetrules.simulation.results import variations
 from tests.play.test_simulate import POND, in_order, listed, spying
+from tests.play.test_simulate_intervals import clusters
 
 TEXT = """ruleset race
 board { width: 4, height: 4 }
@@ -78,7 +79,7 @@ def test_a_param_goes_to_the_rulesets_that_have_it_and_a_setting_to_all():
 
 
 def with_wins(first, second):
-    balance = share({(1,): first, (0,): second}) if first + second else None
+    balance = share(clusters({(1,): first, (0,): second})) if first + second else None
     return simulate(POND, 1, 1).model_copy(update={"balance": balance})
 
 

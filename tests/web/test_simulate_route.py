@@ -26,10 +26,18 @@ def test_the_answer_is_the_library_s(server, small, options):
         assert server.answer("simulate", **choice, n=6, seed=1, **options) == expected
 
 
+def test_a_larger_table_takes_a_bot_for_each_seat(server, small):
+    options, params = {"bots": ["hunt", "random", "hunt"], "swap": True}, {"players": 3}
+    expected = fleetrules.simulate(fleetrules.loads(small, params=params), 6, 1, **options)
+    found = server.answer("simulate", source=small, params=params, n=6, seed=1, **options)
+    assert (found, len(found["teams"])) == (expected.to_json(), 3)
+
+
 @pytest.mark.parametrize(
     ("options", "error"),
     [
         ({"bots": ["random:choice"]}, "request"),
+        ({"bots": ["hunt"] * 3}, "request"),
         ({"games": "games.jsonl"}, "request"),
         ({"fleets": "rules/small.rules"}, "board"),
         ({"fleets": "AAAB\n....\n....\n...."}, "board"),

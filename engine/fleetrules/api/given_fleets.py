@@ -4,19 +4,22 @@ import io
 import os
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from fleetrules import limits
 from fleetrules.api.inputs import boards_of
+from fleetrules.api.rules import Rules
 from fleetrules.budget import Budget
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Report
 from fleetrules.errors import BoardError, InputError
 from fleetrules.files import open_bytes, reporting
+from fleetrules.formats.board import Board
+from fleetrules.model.rulebook import whose
 from fleetrules.play.shoot import InvalidBoard
 from fleetrules.simulation.dealing import GivenFleets
 
@@ -77,23 +80,55 @@ class Boards:
         stream.name = self._name
         return io.BufferedReader(stream)
 
-    def fleets(self, checker: Checker, under: str, seed: int, budget: Budget) -> GivenFleets:
-        """A layout for each board, read with the checker's marks. Each board has the time-out.
+    def fleets(self, rules: Rules, under: str, seed: int, budget: Budget) -> GivenFleets:
+        """The layout of each board, for each player for whom it is valid. Each has the time-out.
 
         `under` is what messages call the rules. A grid of 0 and 1 may not show where touching ships
         end, and the seed then chooses among its layouts.
         """
-        layouts: list[Layout] = []
-        ambiguous, rng = 0, random.Random(f"readings {seed}")
-        is_empty = isinstance(self._source, list | tuple) and not self._source
-        for board in () if is_empty else boards_of(checker.notation, self._opened()):
-            readings = list(islice(checker.layouts(board, budget.renewed()), _MOST_READINGS))
-            if not readings:
-                where = f"{board.file}:{board.line}: " if board.file else ""
-                heading = f"{where}board {len(layouts) + 1} is invalid under {under}"
-                raise InvalidFleet(heading, checker.check(board, budget.renewed()))
-            layouts.append(Layout(checker.compiled, rng.choice(readings)))
-            ambiguous += len(readings) > 1
-        if not layouts:
-            raise BoardError(f"{self._name or '`fleets`'} has no boards")
-        return GivenFleets(layouts, ambiguous)
+        alike = rules._compiled.ruleset.alike
+        checkers = {first: rules.for_player(first)._checker for first in dict.fromkeys(alike)}
+        layouts: dict[int, list[Layout]] = {first: [] for first in checkers}
+        count, ambiguous, rng = 0, 0, random.Random(f"readings {seed}")
+        for count, board in enumerate(self._read(checkers), 1):
+            readings = {
+                first: list(islice(checker.layouts(board, budget.renewed()), _MOST_READINGS))
+                for first, checker in checkers.items()
+            }
+            if not any(readings.values()):
+                raise _invalid(board, f"board {count} is invalid under {under}", checkers, budget)
+            for first, found in readings.items():
+                if found:
+                    layouts[first].append(Layout(checkers[first].compiled, rng.choice(found)))
+            ambiguous += any(len(found) > 1 for found in readings.values())
+        name = self._name or "`fleets`"
+        if not count:
+            raise BoardError(f"{name} has no boards")
+        for first, checker in checkers.items():
+            if not layouts[first]:
+                raise BoardError(
+                    f"the players' fleets differ under {under}, and {name} has no board that is "
+                    f"valid for {whose(checker.compiled.ruleset)}; add some, as from "
+                    f"`sample --player {first}`"
+                )
+        return GivenFleets(alike, layouts, count, ambiguous)
+
+    def _read(self, checkers: Mapping[int, Checker]) -> Iterator[Board]:
+        """The boards, each of which may have as many ships as any player has."""
+        if isinstance(self._source, list | tuple) and not self._source:
+            return iter(())
+        sizes = [checker.notation.ships for checker in checkers.values()]
+        ships = range(min(size.start for size in sizes), max(size.stop for size in sizes))
+        return boards_of(checkers[0].notation._replace(ships=ships), self._opened())
+
+
+def _invalid(
+    board: Board, heading: str, checkers: Mapping[int, Checker], budget: Budget
+) -> InvalidFleet:
+    """The error for a board that is no player's, with the reasons of the one whom it fits best."""
+    reports = {checker: checker.check(board, budget.renewed()) for checker in checkers.values()}
+    nearest = min(reports, key=lambda checker: len(reports[checker].violations))
+    if len(checkers) > 1:
+        heading += f" for every player; for {whose(nearest.compiled.ruleset)}:"
+    where = f"{board.file}:{board.line}: " if board.file else ""
+    return InvalidFleet(where + heading, reports[nearest])

@@ -20,8 +20,8 @@ from fleetrules.files import replacing
 from fleetrules.flags import flag
 from fleetrules.play.bots import Bot
 from fleetrules.simulation.dealing import GivenFleets, RandomFleets
-from fleetrules.simulation.entrants import entrant_of
-from fleetrules.simulation.plan import Plan, plan_of
+from fleetrules.simulation.entrants import Entrant, entrant_of
+from fleetrules.simulation.plan import Plan, plan_of, replaying
 from fleetrules.simulation.playing import BotError
 from fleetrules.simulation.results import Simulation, simulation_of, variations
 from fleetrules.simulation.running import run
@@ -102,9 +102,10 @@ def simulate(
 ) -> Simulation | list[Simulation]:
     """Play n games between bots. The figures are the same with any executor, or none.
 
-    `bots` are one or two: each a function, a built-in's name, or `"module:function"`. With `swap`
-    each pair of fleets is played twice, with the bots' seats swapped, and with `solo` each bot
-    alone sinks the same fleets. `fleets` are boards to use in place of random ones, or their file.
+    `bots` are one for all seats, or one for each seat or team. Each is a function, a built-in's
+    name, or `"module:function"`. With `swap` the same fleets are played once for each bot, with the
+    bots moved on a seat each time. With `solo` one bot, or each of two, sinks the same fleets
+    alone. `fleets` are boards to use in place of random ones, or their file.
     `games` is a file that gets a JSON line for each game, and `replay` is the seed of the one game
     to play.
 
@@ -122,16 +123,18 @@ def simulate(
             "given fleets are not drawn, so they go with neither `--exact` nor `--any` "
             "(in the library, `uniform=`)"
         )
-    plan = _plan(bots, n, seed, flag("swap", swap), flag("solo", solo), replay)
-    plan = plan._replace(lists_games=games is not None)
+    listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
+    entrants = list(map(entrant_of, listed))
     budget = Budget.of(timeout, progress=progress)
     groups = variants(rulesets, vary)
-    with _writing(games, _inputs(rulesets, fleets, plan)) as write:
-        every = [variant for group in groups for variant in group]
+    every = [variant for group in groups for variant in group]
+    plans = _plans(every, entrants, n, seed, flag("swap", swap), flag("solo", solo), replay)
+    with _writing(games, _inputs(rulesets, fleets, entrants)) as write:
         # All boards are checked under all rules before the first game is played.
-        dealers = _dealers(every, fleets, uniform, plan, budget)
+        dealers = _dealers(every, plans, fleets, uniform, budget)
         found = []
         for at, (variant, dealer) in enumerate(zip(every, dealers, strict=True)):
+            plan = plans[at]._replace(lists_games=games is not None)
             report = partial(_report, budget, at, len(every))
             found.append(_simulation(variant, plan, dealer, executor, report, write))
     if isinstance(rules, Rules) and vary is None:
@@ -139,28 +142,41 @@ def simulate(
     return list(_with_values(groups, iter(found)))
 
 
-def _plan(bots: Bots, n: int, seed: int | None, swap: bool, solo: bool, replay: int | None) -> Plan:
-    listed = bots if isinstance(bots, Sequence) and not isinstance(bots, str) else [bots]
-    entrants = list(map(entrant_of, listed))
-    plan = plan_of(
-        entrants, n, random.randrange(_RANDOM_SEEDS) if seed is None else seed, swap, solo
-    )
+def _plans(
+    every: Sequence[VariedRules],
+    bots: Sequence[Entrant],
+    n: int,
+    seed: int | None,
+    swap: bool,
+    solo: bool,
+    replay: int | None,
+) -> list[Plan]:
+    """For each of the rulesets, the plan of its games. All have the same seed."""
+    shared = random.randrange(_RANDOM_SEEDS) if seed is None else seed
+    plans = [
+        plan_of(each.rules._compiled.ruleset.shots, _title(each), bots, n, shared, swap, solo)
+        for each in every
+    ]
     if replay is None:
-        return plan
-    plan = plan.replaying(replay)
-    if seed not in (None, plan.seed):
-        raise InputError(f"the game with the seed {replay} is one of seed {plan.seed}, not {seed}")
-    return plan
+        return plans
+    plans = replaying(plans, replay)
+    if seed not in (None, its_seed := plans[0].seed):
+        raise InputError(f"the game with the seed {replay} is one of seed {its_seed}, not {seed}")
+    return plans
 
 
 def _dealers(
-    every: Sequence[VariedRules], fleets: Any, uniform: bool | None, plan: Plan, budget: Budget
+    every: Sequence[VariedRules],
+    plans: Sequence[Plan],
+    fleets: Any,
+    uniform: bool | None,
+    budget: Budget,
 ) -> Sequence[RandomFleets | GivenFleets]:
     """For each of the rulesets, the source of its games' fleets."""
     if fleets is None:
         return [RandomFleets(variant.rules._compiled, uniform, budget) for variant in every]
     boards = Boards(fleets)
-    return [boards.fleets(each.rules._checker, _title(each), plan.seed, budget) for each in every]
+    return [boards.fleets(each.rules, _title(each), plans[0].seed, budget) for each in every]
 
 
 def _title(variant: VariedRules) -> str:
@@ -208,11 +224,11 @@ def _with_values(
             yield next(found)
 
 
-def _inputs(rulesets: Sequence[Rules], fleets: Any, plan: Plan) -> list[Any]:
+def _inputs(rulesets: Sequence[Rules], fleets: Any, bots: Sequence[Entrant]) -> list[Any]:
     """The files that the simulation reads, which it must not overwrite. Some items are no paths."""
     rule_files = [source.path for rules in rulesets for source in rules._recipe.sources]
     boards = fleets if isinstance(fleets, str | os.PathLike) else getattr(fleets, "name", None)
-    return [boards, *rule_files, *(entrant.file for entrant in plan.entrants)]
+    return [boards, *rule_files, *(bot.file for bot in bots)]
 
 
 @contextlib.contextmanager

@@ -102,6 +102,6 @@ def _with_value(rules: Rules, name: str, value: Any) -> VariedRules:
             raise
         culprit = Diagnostic.at(override.span, f"{rules.name} does not load with this value")
         raise RuleError(culprit, *error.diagnostics) from None
-    if (marks := rules._checker.marks) != rules._compiled.marks:
+    if (marks := rules._marks) != rules._compiled.marks:
         varied = Rules(varied._compiled, marks, varied._recipe)
     return VariedRules(varied, (name, list(value) if isinstance(value, tuple) else value))

@@ -5,7 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
-from typing import Protocol
+from typing import Literal, Protocol
 
 from fleetrules import Simulation, Variation
 from fleetrules.cli.columns import flush_left, widest
@@ -15,8 +15,6 @@ from fleetrules.wording import assignment, listing, percent, plural
 # The length of the histogram's longest bar, and the most rows that it has.
 _BAR, _BINS = 22, 12
 _GAP = "   "
-# The first player's share of the wins in a fair game.
-_EVEN = 0.5
 
 Row = list[str]
 
@@ -35,22 +33,41 @@ class _Interval(Protocol):
 
 
 def show(results: Sequence[Simulation]) -> None:
-    """Prints simulations side by side. All must have the same bots, seed and number of games."""
-    say(f"{_heading(results[0])}; 95% intervals in brackets\n")
+    """Prints simulations side by side. All must have been asked for in one call."""
+    say(f"{_heading(results)}; 95% intervals in brackets\n")
     rows = [["", *(_column_title(result, results) for result in results)]]
-    rows += _solo_rows(results) if results[0].solo else _duel_rows(results)
+    rows += _solo_rows(results) if results[0].solo else _game_rows(results)
     _print_table(rows)
     if notes := [*_verdicts(results), *_caveats(results)]:
         say("\n", "\n".join(notes))
 
 
-def _heading(result: Simulation) -> str:
-    games, names = plural(result.games, "game"), [bot.name for bot in result.bots]
-    if result.solo:
-        players = f"{listing(names)} {'alone' if len(names) == 1 else 'each alone'}"
+def _are_for_two(results: Sequence[Simulation]) -> bool:
+    return all(len(result.seats) == 2 for result in results)
+
+
+def _heading(results: Sequence[Simulation]) -> str:
+    # With `--swap`, tables of different sizes round the number of games up differently.
+    fewest, most = min(r.games for r in results), max(r.games for r in results)
+    games = plural(most, "game") if fewest == most else f"{fewest:,} to {most:,} games"
+    return f"{games}, {_players(results)}, seed {results[0].seed}"
+
+
+def _players(results: Sequence[Simulation]) -> str:
+    """Which bots played, and how they were seated."""
+    first = results[0]
+    names = [bot.name for bot in first.bots]
+    if first.solo:
+        return f"{listing(names)} {'alone' if len(names) == 1 else 'each alone'}"
+    if _are_for_two(results):
+        return " against ".join(names) + (", seats swapped" if first.swap else "")
+    if _has_one_bot(first):
+        players = f"{names[0]} in every seat"
+    elif _has_a_bot_for_each_team(results):
+        players = " against ".join(names)
     else:
-        players = " against ".join(names) + (", seats swapped" if result.swap else "")
-    return f"{games}, {players}, seed {result.seed}"
+        players = f"{listing(names)} in that order"
+    return f"{players}, seats rotated" if first.swap else players
 
 
 def _title(result: Simulation) -> str:
@@ -86,30 +103,60 @@ def _median(interval: _Interval | None) -> str:
 
 
 def _bot_names(result: Simulation) -> list[str]:
-    """The bots' names, with a number after each if both have the same."""
+    """The bots' names. Those that are the same are numbered."""
     names = [bot.name for bot in result.bots]
-    if len(set(names)) == len(names):
-        return names
-    return [f"{name} {number}" for number, name in enumerate(names, 1)]
+    return [
+        f"{name} {names[: at + 1].count(name)}" if names.count(name) > 1 else name
+        for at, name in enumerate(names)
+    ]
 
 
 def _has_one_bot(result: Simulation) -> bool:
     return len({bot.name for bot in result.bots}) == 1
 
 
-def _duel_rows(results: Sequence[Simulation]) -> Iterator[Row]:
-    is_varied = any(isinstance(result, Variation) for result in results)
-    yield ["first player wins", *(_share(result.first_wins) for result in results)]
-    if is_varied and any(result.draws.value for result in results):
-        yield ["  of the games won", *(_share(result.balance) for result in results)]
+def _has_a_bot_for_each_team(results: Sequence[Simulation]) -> bool:
+    return all(len(result.bots) == len(result.teams) for result in results)
+
+
+def _game_rows(results: Sequence[Simulation]) -> Iterator[Row]:
+    first, is_varied = results[0], any(isinstance(result, Variation) for result in results)
+    has_draws = any(result.draws.value for result in results)
+    if _are_for_two(results):
+        yield ["first player wins", *(_share(result.first_wins) for result in results)]
+        if is_varied and has_draws:
+            yield ["  of the games won", *(_share(result.balance) for result in results)]
+        shows_bots = first.swap or not _has_one_bot(first)
+    else:
+        yield from _team_rows(results, is_varied and has_draws)
+        shows_bots = first.swap and not _has_one_bot(first)
     yield ["draws", *(_share(result.draws) for result in results)]
-    if results[0].swap or not _has_one_bot(results[0]):
-        for at, name in enumerate(_bot_names(results[0])):
+    if shows_bots:
+        for at, name in enumerate(_bot_names(first)):
             yield [f"{name} wins", *(_share(result.bots[at].wins) for result in results)]
             yield ["  median shots", *(_median(result.bots[at].shots_to_win) for result in results)]
     yield ["median shots to win", *(_median(result.shots_to_win) for result in results)]
     if not is_varied:
         yield from _histogram_rows(results)
+
+
+def _team_rows(results: Sequence[Simulation], shows_balance: bool) -> Iterator[Row]:
+    """The wins of each team, or of each player. A column is blank below its last one."""
+    first, nouns = results[0], sorted({_noun(result) for result in results})
+    names_bots = not (first.swap or _has_one_bot(first)) and _has_a_bot_for_each_team(results)
+    for number in range(max(len(result.teams) for result in results)):
+        teams = [r.teams[number] if number < len(r.teams) else None for r in results]
+        bot = f" ({first.bots[number].name})" if names_bots else ""
+        title = f"{listing(nouns, 'or')} {number}{bot} wins"
+        yield [title, *(_share(team.wins) if team else "" for team in teams)]
+        if shows_balance:
+            yield ["  of the games won", *(_share(team.balance) if team else "" for team in teams)]
+    yield ["an even share", *(f"{percent(_even_share(r), places=1)}%" for r in results)]
+
+
+def _noun(result: Simulation) -> str:
+    """What wins a game under these rules."""
+    return "team" if len(result.teams) < len(result.seats) else "player"
 
 
 def _solo_rows(results: Sequence[Simulation]) -> Iterator[Row]:
@@ -166,20 +213,64 @@ def _verdicts(results: Sequence[Simulation]) -> Iterator[str]:
             yield f"Under {name} {_fairest(varied)}."
         elif measures_seats:
             yield from (f"Under {name} {_edge(run)}." for run in runs)
+    if measures_seats and any(map(_seems_uneven, results)):
+        yield "Among several shares, luck alone can put one's interval a little off an even share."
     if not measures_seats:
         yield "Each bot kept its seat; --swap tells a better bot from a better seat."
 
 
+def _even_share(result: Simulation) -> float:
+    """The share of all games that each team would win if the game were fair."""
+    return (1 - result.draws.value) / len(result.teams)
+
+
+def _seems_uneven(result: Simulation) -> bool:
+    """Whether a row of the table suggests an edge that the verdict does not find."""
+    return len(result.teams) > 2 and any(
+        _side(team.wins, _even_share(result)) and not _side(team.balance, 1 / len(result.teams))
+        for team in result.teams
+    )
+
+
+def _side(interval: _Interval | None, even: float) -> Literal["above", "below"] | None:
+    """On which side of an even share the whole interval lies, if on either."""
+    if interval is None or interval.low is None or interval.high is None:
+        return None
+    if interval.low > even:
+        return "above"
+    return "below" if interval.high < even else None
+
+
 def _edge(result: Simulation) -> str:
-    """Which player the games favour, if either, as the end of a sentence."""
-    balance = result.balance
-    if balance is None:
+    """Whom the games favour, if anyone, as the end of a sentence."""
+    if result.balance is None:
         return "every game was a draw"
-    if balance.low is not None and balance.low > _EVEN:
-        return "the first player has an edge"
-    if balance.high is not None and balance.high < _EVEN:
-        return "the second player has an edge"
-    return "these games show no edge for either player"
+    sides = [_side(team.balance, 1 / len(result.teams)) for team in result.teams]
+    above = [number for number, side in enumerate(sides) if side == "above"]
+    below = [number for number, side in enumerate(sides) if side == "below"]
+    noun = _noun(result)
+    if len(result.teams) == 2:
+        if not above:
+            return f"these games show no edge for either {noun}"
+        if noun == "player":
+            return f"the {'first' if above == [0] else 'second'} player has an edge"
+        return (
+            f"team {above[0]} ({_numbered('player', result.teams[above[0]].players)}) has an edge"
+        )
+    findings = []
+    if above:
+        findings.append(f"{_numbered(noun, above)} {'has' if len(above) == 1 else 'have'} an edge")
+    if below:
+        verb = "is" if len(below) == 1 else "are"
+        findings.append(f"{_numbered(noun, below)} {verb} at a disadvantage")
+    if findings:
+        return ", and ".join(findings)
+    return f"these games show no edge for any of the {len(result.teams)} {noun}s"
+
+
+def _numbered(noun: str, numbers: Sequence[int]) -> str:
+    """Such as "player 1" or "players 0 and 2"."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {listing(list(map(str, numbers)))}"
 
 
 def _fairest(runs: Sequence[Variation]) -> str:

@@ -38,11 +38,11 @@ def simulate(
             "--bot",
             metavar="NAME",
             help="random, hunt (the default), odds, or your own as module:function. "
-            "Twice: first and second player.",
+            "Once for all seats, or once for each seat or team.",
         ),
     ] = None,
     swap: Annotated[
-        bool, Option("--swap", help="Play each pair of fleets twice, with the bots' seats swapped.")
+        bool, Option("--swap", help="Play the same fleets with each bot in each seat.")
     ] = False,
     solo: Annotated[
         bool, Option("--solo", help="Let each bot alone sink the same fleets, and compare them.")
@@ -85,8 +85,6 @@ def simulate(
     config: o.Config = None,
 ) -> None:
     """Play seeded games between bots, to see how long and how fair they are."""
-    if bots and len(bots) > 2:
-        raise InputError("give --bot once for both players, or twice")
     if vary and len(vary) > 1:
         raise InputError("give --vary once; --set gives another param or setting a value")
     if games and games.isdigit():

@@ -2,6 +2,6 @@
 
 Read `plan.py` first, which numbers and seeds the games. `entrants.py` finds the bots, `dealing.py`
 chooses the fleets, and `playing.py` plays games in any process. `running.py` hands out that work
-and takes it back in order. `results.py` turns the outcomes into figures, with the statistics of
-`estimates.py`.
+and takes it back in order, and `tally.py` adds it up. `results.py` turns the tally into figures,
+with the statistics of `estimates.py`.
 """

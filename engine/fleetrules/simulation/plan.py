@@ -2,22 +2,26 @@
 
 A *deal* is a fleet for each seat. Each deal is played once for each *seating*, which says what bot
 has what seat. A game depends only on its deal, its seating and its seed, so the figures do not
-depend on which process plays it, or when.
+depend on which process plays it, or when. Where the rules have no teams, each player is a team.
 """
 
+import math
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from fleetrules import limits
 from fleetrules.errors import InputError
+from fleetrules.model.ruleset import Shots
 from fleetrules.simulation.entrants import Entrant
 from fleetrules.wording import shorten
 
-SEATS = 2
 # A game's seed is the simulation's seed times this, plus the game's number. It is a power of ten
 # so that both can be read off, and above the most games that two bots can play alone.
 _SEED_STRIDE = 10 * limits.GAMES
+
+# Bots that play alone are compared fleet by fleet, as the difference of two.
+_MOST_ALONE = 2
 
 # For each seat that moves, the index of its bot.
 Seating = tuple[int, ...]
@@ -28,6 +32,7 @@ class Plan(NamedTuple):
 
     entrants: Sequence[Entrant]
     seatings: Sequence[Seating]
+    teams: int
     is_solo: bool
     deals: int
     seed: int
@@ -51,32 +56,57 @@ class Plan(NamedTuple):
     def seed_of(self, number: int) -> int:
         return self.seed * _SEED_STRIDE + number
 
-    def replaying(self, game_seed: int) -> "Plan":
-        """The plan of the one game that has this seed."""
-        seed, number = divmod(_whole_number("replay", game_seed), _SEED_STRIDE)
-        if not 1 <= number <= self.deals * len(self.seatings):
-            raise InputError(
-                f"no game of this simulation has the seed {game_seed}; give a game's own seed, "
-                "with the same number of games and the same options as when it was played"
-            )
-        return self._replace(seed=seed, only=number)
 
+def plan_of(
+    shots: Shots, under: str, bots: Sequence[Entrant], games: int, seed: int, swap: bool, solo: bool
+) -> Plan:
+    """A plan in which each bot plays `games` games, or a few more if `swap` needs them.
 
-def plan_of(entrants: Sequence[Entrant], games: int, seed: int, swap: bool, solo: bool) -> Plan:
-    """A plan in which each bot plays `games` games, or one more if `swap` needs an even number."""
+    `shots` are the rules of play, and `under` is what messages call them.
+    """
     games, seed = _whole_number("n", games), _whole_number("seed", seed)
     if not 1 <= games <= limits.GAMES:
         raise InputError(f"the number of games must be from 1 to the limit of {limits.GAMES:,}")
-    if not 1 <= len(entrants) <= SEATS:
-        raise InputError(f"a simulation takes one bot or two bots, not {len(entrants)}")
     if solo and swap:
         raise InputError("`swap` does not go with `solo`: a bot that plays alone has no rival")
     if solo:
-        return Plan(entrants, [(bot,) for bot in range(len(entrants))], True, games, seed)
-    both = entrants[0], entrants[-1]
-    if swap:
-        return Plan(both, [(0, 1), (1, 0)], False, (games + 1) // 2, seed)
-    return Plan(both, [(0, 1)], False, games, seed)
+        if not 1 <= len(bots) <= _MOST_ALONE:
+            raise InputError(f"`solo` takes one bot, or two bots to compare, not {len(bots)}")
+        return Plan(bots, [(bot,) for bot in range(len(bots))], shots.teams, True, games, seed)
+    if len(bots) == 1:
+        bots = [bots[0]] * shots.teams
+    elif len(bots) not in (shots.players, shots.teams):
+        raise InputError(f"under {under} a simulation takes {_bots_for(shots)}, not {len(bots)}")
+    # Seats and teams both go round the table, so this seats a bot for each of either.
+    seatings = [
+        tuple((seat + turn) % len(bots) for seat in range(shots.players))
+        for turn in range(len(bots) if swap else 1)
+    ]
+    return Plan(bots, seatings, shots.teams, False, math.ceil(games / len(seatings)), seed)
+
+
+def _bots_for(shots: Shots) -> str:
+    """How many bots these rules take, in words."""
+    if shots.players == 2:
+        return "one bot or two bots"
+    for_teams = f"{shots.teams} bots for the teams, " if shots.teams < shots.players else ""
+    return f"one bot for all seats, {for_teams}or {shots.players} bots for the seats"
+
+
+def replaying(plans: Sequence[Plan], game_seed: int) -> list[Plan]:
+    """For each of the plans of one command, that of the one game that has this seed."""
+    seed, number = divmod(_whole_number("replay", game_seed), _SEED_STRIDE)
+    if not 1 <= number <= max((plan.deals * len(plan.seatings) for plan in plans), default=0):
+        raise InputError(
+            f"no game of this simulation has the seed {game_seed}; give a game's own seed, "
+            "with the same number of games and the same options as when it was played"
+        )
+    # Tables of different sizes round the games up differently, so one may stop short of this game.
+    deals = [max(plan.deals, math.ceil(number / len(plan.seatings))) for plan in plans]
+    return [
+        plan._replace(seed=seed, only=number, deals=enough)
+        for plan, enough in zip(plans, deals, strict=True)
+    ]
 
 
 def _whole_number(name: str, value: Any) -> int:

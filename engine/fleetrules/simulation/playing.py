@@ -17,7 +17,7 @@ from fleetrules.play.referee import Referee
 from fleetrules.play.view import View
 from fleetrules.simulation.dealing import Deal, Fleet
 from fleetrules.simulation.entrants import described
-from fleetrules.simulation.plan import SEATS, Plan, Seating
+from fleetrules.simulation.plan import Plan, Seating
 from fleetrules.wording import shorten
 
 
@@ -25,8 +25,8 @@ class BotError(InputError):
     """A bot of one's own has raised an exception, or has not given a legal move.
 
     `seed` is the game's own, which `simulate` takes as `replay`. `move` counts the game's moves
-    from 1, and `player` is the bot's seat. The `fleets` and the `moves` so far lead a `Game` to
-    that point. `traceback` is that of the bot's exception, as text, or else empty.
+    from 1, and `player` is the bot's seat. The `fleets` and the `moves` so far lead a `Game` with
+    that seed to that point. `traceback` is that of the bot's exception, as text, or else empty.
     """
 
     seed: int
@@ -38,11 +38,11 @@ class BotError(InputError):
 
 
 class GameResult(NamedTuple):
-    """The result of one game: the seat that won, and the shots that it took, or 0 in a draw."""
+    """The result of one game: the team that won, if any, and the shots of each of its players."""
 
     seating: Seating
     winner: int | None
-    shots: int
+    shots: tuple[int, ...]
 
 
 class Played(NamedTuple):
@@ -50,7 +50,7 @@ class Played(NamedTuple):
 
     # How many deals had each tuple of outcomes. A tuple has an outcome for each of a deal's games.
     deals: Counter[tuple[GameResult, ...]]
-    # The weapons and moves that were used.
+    # The weapons, ships' moves and abilities that were used.
     tools: set[str]
     # The JSON of each game, if the plan asks for it.
     games: list[dict[str, Any]]
@@ -92,7 +92,8 @@ class _GameRunner:
 
     def __init__(self, compiled: Compiled, plan: Plan) -> None:
         self._compiled, self._plan = compiled, plan
-        self._checker = compiled.derived(Checker)
+        players = range(compiled.ruleset.shots.players)
+        self._checkers = [compiled.for_player(player).derived(Checker) for player in players]
         self._rng = random.Random(0)
         self.tools: set[str] = set()
         self.games: list[dict[str, Any]] = []
@@ -106,31 +107,29 @@ class _GameRunner:
             bots[index] = user_bot.move
         # The referee wants a bot for every seat, even for one that never moves.
         self._seated = {
-            seating: [bots[seating[seat % len(seating)]] for seat in range(SEATS)]
+            seating: [bots[seating[seat % len(seating)]] for seat in players]
             for seating in plan.seatings
         }
 
     def play(self, deal_number: int, deal: Deal) -> tuple[GameResult, ...]:
-        fleets = [self._ships(fleet) for fleet in deal]
+        fleets = list(map(_ships, self._checkers, deal))
         return tuple([self._game(fleets, *game) for game in self._plan.games_of(deal_number)])
 
-    def _ships(self, fleet: Fleet) -> Sequence[Placement]:
-        return fleet._ships if isinstance(fleet, Layout) else self._checker.verified(fleet)
-
     def _game(self, fleets: list[Sequence[Placement]], number: int, seating: Seating) -> GameResult:
-        plan = self._plan
-        game = Referee(self._compiled, fleets, plan.is_solo)
-        self._rng.seed(plan.seed_of(number))
+        plan, seed = self._plan, self._plan.seed_of(number)
+        # The dice make generators of their own from the seed, which share nothing with the bots'.
+        game = Referee(self._compiled, fleets, plan.is_solo, seed)
+        self._rng.seed(seed)
         try:
             game.play_bots(self._seated[seating], self._rng)
         except _BotFault as error:
             cause = error.__cause__
-            raise self._bot_error(game, fleets, number, seating, str(error), cause) from cause
+            raise self._bot_error(game, number, seating, str(error), cause) from cause
         except MoveError as error:
             if game.turn is None or not (user_bot := self._user_bots.get(seating[game.turn])):
                 raise
             fault = f"made the illegal move `{shorten(user_bot.last_move)}`: {error}"
-            raise self._bot_error(game, fleets, number, seating, fault) from None
+            raise self._bot_error(game, number, seating, fault) from None
         self.tools |= game.tools_used
         # To outscore a player who never moves is not to have sunk their fleet.
         winner = None if plan.is_solo and game.ending == "score" else game.winner
@@ -138,19 +137,19 @@ class _GameRunner:
             self.games.append(
                 {
                     "game": number,
-                    "seed": plan.seed_of(number),
+                    "seed": seed,
                     "seats": [plan.entrants[bot].name for bot in seating],
                     "winner": winner,
                     "ending": game.ending,
                     "shots": list(game.moves_made[: len(seating)]),
                 }
             )
-        return GameResult(seating, winner, 0 if winner is None else game.moves_made[winner])
+        shots = () if winner is None else tuple(game.moves_made[winner :: plan.teams])
+        return GameResult(seating, winner, shots)
 
     def _bot_error(
         self,
         game: Referee,
-        fleets: list[Sequence[Placement]],
         number: int,
         seating: Seating,
         fault: str,
@@ -170,10 +169,14 @@ class _GameRunner:
             )
         error = BotError("\n  ".join(lines))
         error.seed, error.move, error.player = seed, move, player
-        error.fleets = [Layout(self._compiled, ships) for ships in fleets]
+        error.fleets = list(game.fleets)
         error.moves = [made.move for made in game.moves]
         error.traceback = _traceback(cause) if cause else ""
         return error
+
+
+def _ships(checker: Checker, fleet: Fleet) -> Sequence[Placement]:
+    return fleet._ships if isinstance(fleet, Layout) else checker.verified(fleet)
 
 
 def _traceback(error: BaseException) -> str:

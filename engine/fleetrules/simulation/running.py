@@ -1,17 +1,18 @@
 """Runs a simulation: cuts its deals into tasks, has them played, and adds up the results."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import closing
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from fleetrules.budget import Progress
 from fleetrules.compile.compiled import Compiled
 from fleetrules.simulation.dealing import Deal
 from fleetrules.simulation.plan import Plan
-from fleetrules.simulation.playing import GameResult, Played, play
+from fleetrules.simulation.playing import Played, play
+from fleetrules.simulation.tally import Tally
 
 # A task should take this long: enough to hide the cost of sending it, and little enough for the
 # progress to move and for all workers to finish together.
@@ -21,16 +22,6 @@ _TASKS_AHEAD = 256
 
 # Takes the JSON of one game.
 GameLog = Callable[[dict[str, Any]], object]
-
-
-class Totals(NamedTuple):
-    """How many deals had each tuple of outcomes, and the weapons and moves that were used.
-
-    Equal outcomes are counted together, so it stays small however many games there are.
-    """
-
-    deals: Counter[tuple[GameResult, ...]]
-    tools: set[str]
 
 
 class _Tasks(Iterator[tuple[int, list[Deal]]]):
@@ -63,21 +54,20 @@ def run(
     executor: Executor | None,
     progress: Progress,
     log: GameLog,
-) -> Totals:
+) -> Tally:
     """Plays the deals, on the executor if there is one, and logs their games in order."""
-    totals, wanted, done = Totals(Counter(), set()), plan.played_deals, 0
+    tally, wanted, done = Tally(plan), plan.played_deals, 0
     tasks = _Tasks(deals, wanted.start)
     progress(0)
     with closing(_in_order(compiled, plan, tasks, executor)) as results:
         for played in results:
             tasks.note(played)
-            totals.deals.update(played.deals)
-            totals.tools.update(played.tools)
+            tally.add(played)
             for game in played.games:
                 log(game)
             done += played.deals.total()
             progress(done / len(wanted))
-    return totals
+    return tally
 
 
 def _in_order(

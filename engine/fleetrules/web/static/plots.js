@@ -11,14 +11,14 @@ const axis = (labels) =>
     labels.map((label) => h("span", {}, label)),
   );
 
-/** For each series a `value` between `low` and `high`, all from 0 to 1. */
-export function intervals(series, worded) {
+/** For each series a `value` between `low` and `high`, all from 0 to 1. A line is drawn at `mark`. */
+export function intervals(series, worded, mark = 0.5) {
   const row = ({ name, at, value, low, high }) => [
     h("span", {}, name),
     h(`div.track.series-${at}`, { "--low": low, "--high": high, "--value": value }, h("i"), h("b")),
     h("span.reading", {}, h("strong", {}, worded(value)), h("span.quiet", {}, ` (${worded(low)}–${worded(high)})`)),
   ];
-  return h("div.intervals", {}, series.map(row), h("span"), axis([0, 0.5, 1].map(worded)));
+  return h("div.intervals", { "--mark": mark }, series.map(row), h("span"), axis([0, 0.5, 1].map(worded)));
 }
 
 /** For each series its `counts` by value, and a `label`. */
