@@ -6,7 +6,7 @@ Name some suites to run only those, or give `--short` for the rows that the READ
 import gc
 import sys
 
-from benchmarks.aiming import odds, strength
+from benchmarks.aiming import odds, strength, tables
 from benchmarks.checking import arrays, boards, forms, process
 from benchmarks.combining import combining
 from benchmarks.editing import editing
@@ -30,7 +30,7 @@ TABLES = {
     "Listing and proving": (search, hard_questions),
     "Puzzles and suites": (solitaire, handouts),
     "Games and simulation": (moves, games, two_players, simulating),
-    "Bots": (odds, strength, duels),
+    "Bots": (odds, strength, duels, tables),
     "Environments": (learning,),
     "Loading and editing": (combining, editing),
     "Long matches": (long_matches,),

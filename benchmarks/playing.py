@@ -63,7 +63,7 @@ def _open_spiel_game():
 
 def _simulated(rules, bot, count):
     """A function that gives the seconds of a game. Drawing its fleets counts too."""
-    play = partial(fleetrules.simulate, rules, count, 1, bots=(bot, bot), uniform=False)
+    play = partial(fleetrules.simulate, rules, count, 1, bots=bot, uniform=False)
     return lambda: timed(play)[0] / count
 
 
@@ -93,14 +93,14 @@ def _random_ratio(source):
         moves.append(fleetrules.bot("random")(view, rng))
         return moves[-1]
 
-    fleetrules.simulate(rules, _GAMES, 1, bots=(counted, counted), uniform=False)
+    fleetrules.simulate(rules, _GAMES, 1, bots=counted, uniform=False)
     ours, peer = by_turns(_simulated(rules, "random", _GAMES), _open_spiel_game, 2)
     return peer / (ours * _GAMES / len(moves) * _PEERS_SHOTS)
 
 
 def _moves_for_a_copy(source):
     rules, rng = fleetrules.load(source), random.Random(1)
-    start = fleetrules.Game(rules, *rules.sample(2, 1, uniform=False))
+    start = fleetrules.Game(rules, *rules.fleets(1)[:-1], seed=1)
     game = start.copy()
     while not game.over:
         game.fire(fleetrules.bot("random")(game.view(game.turn), rng))
@@ -139,8 +139,9 @@ def duels():
     shares = {}
     for name, source in SHIPPED.items():
         rules = fleetrules.load(source)
-        # A few games are enough only where `odds` wins them all.
-        shares[name] = _share_won(rules, 10) == 1 or _share_won(rules, 1_000)
+        if rules.players == 2:
+            # A few games are enough only where `odds` wins them all.
+            shares[name] = _share_won(rules, 10) == 1 or _share_won(rules, 1_000)
     work = "`odds` beats `random`"
     yield across(work, shares, "{:.0%}".format, min, "80%", lambda share: share >= 0.8)
 
