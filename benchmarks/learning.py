@@ -10,6 +10,7 @@ from functools import partial
 
 import numpy as np
 
+import fleetrules
 from benchmarks import peers
 from benchmarks.measure import across, as_fast, by_turns, faster, timed
 from benchmarks.rulesets import SHIPPED
@@ -27,6 +28,7 @@ _OPEN_SPIEL = "OpenSpiel's `rl_environment`"
 def learning():
     open_spiel = partial(_step_seconds, *peers.open_spiel_episodes(40))
     popgym = partial(_popgym_step_seconds, 500)
+    for_two = {name: each for name, each in SHIPPED.items() if fleetrules.load(each).players == 2}
     for planes, which, name, peer, target, at_the_median in (
         (None, "all planes", _OPEN_SPIEL, open_spiel, 2, 1),
         (
@@ -42,7 +44,7 @@ def learning():
         yield faster(f'A step of `one_player("classic")` with {which}', ours, name, theirs, target)
 
         ratios = {}
-        for ruleset, source in SHIPPED.items():
+        for ruleset, source in for_two.items():
             ours, theirs = by_turns(_steps(source, planes), peer, 2)
             ratios[ruleset] = theirs / ours
         row = across(f"A step of `one_player` with {which}", ratios, as_fast, min, peer=name)

@@ -2,6 +2,13 @@
 
 import numpy as np
 
+import fleetrules
+from tests.fixtures import swept
+
+# The shipped rulesets that the environments refuse, and those that they take, for a sweep.
+FOR_MORE = ["one_call", "three_players", "two_teams"]
+FOR_TWO = swept([name for name in fleetrules.catalogue() if name not in FOR_MORE])
+
 OWN_MARKS = {"own_hit": "X", "own_miss": "o"}
 TARGET_MARKS = {"hit": "X", "miss": "o", "unclear": "?", "seen_ship": "#", "seen_water": "~"}
 
@@ -36,7 +43,7 @@ def plane(view, name):
         case "round" | "shots_left":
             return squashed(getattr(view, name))
         case "uses":
-            uses = (view.weapons | view.ship_moves).get(member, 0)
+            uses = (view.weapons | view.ship_moves | view.abilities).get(member, 0)
             return filled(1) if uses is None else squashed(uses)
         case "var":
             value = view.variables[member]

@@ -9,7 +9,7 @@ from hypothesis import given
 import fleetrules
 from fleetrules.envs import one_player, two_players
 from tests import plane_model
-from tests.fixtures import load, needs_pettingzoo, swept
+from tests.fixtures import load, needs_pettingzoo
 from tests.shot_games import LONGEST_GAME, game_of, seeds
 from tests.shot_strategies import matches
 
@@ -36,8 +36,8 @@ def assert_shows(env, seen, view, other_view, listed):
 def play_beside_the_model(env, rng, moves, share_seen, **start):
     """Only some observations are asked for, so that the planes have to catch up with the game."""
     env.reset(**start)
-    first = env.view("player_0")
-    listed = {f"possible:{s.kind}" for cell in first.untried for s in first.ships_at(cell)}
+    first = map(env.view, env.agents)
+    listed = {f"possible:{s.kind}" for v in first for cell in v.untried for s in v.ships_at(cell)}
     for _ in range(moves):
         views = {agent: env.view(agent) for agent in env.agents}
         is_over = any(env.terminations.values())
@@ -58,10 +58,38 @@ def test_the_planes_are_the_models_under_any_rules(match, seed):
         play_beside_the_model(env, rng, LONGEST_GAME, 0.6, options={"fleets": order})
 
 
-@pytest.mark.parametrize("source", swept(fleetrules.catalogue()))
+@pytest.mark.parametrize("source", plane_model.FOR_TWO)
 def test_the_planes_are_the_models_under_the_catalogue(source):
     needs_pettingzoo()
     play_beside_the_model(two_players(load(source)), Random(1), 200, 0.05, seed=1)
+
+
+TABLE = """
+ruleset table board { width: 4 height: 3 }
+fleet { boat: line 3  raft: line 2, count player }
+rule low: goes_first or inside(boat, "A2:D3")
+shots {
+    var die = 1  var mined = nowhere  per_turn: die
+    ability rest: uses 2, if die == 2
+    ability lay: aim everywhere - own - own_shot, uses 1
+    ability mend: aim own & own_shot, uses 4
+    on turn: roll die in 1..2
+    on lay: set mined = cell
+    on mend: repair cell
+    on miss if overlaps(cell, theirs.mined): say "Mine!", skip turn
+}
+"""
+
+
+@pytest.mark.parametrize("more", ["", "repeat: damage", "repeat: damage move sail: own, uses 2"])
+def test_the_planes_are_the_models_with_unequal_fleets_dice_and_repairs(more):
+    needs_pettingzoo()
+    env = two_players(fleetrules.loads(TABLE.replace("shots {", f"shots {{ {more}")))
+    repairs = 0
+    for seed in range(6):
+        play_beside_the_model(env, Random(seed), 40, 0.6, seed=seed)
+        repairs += sum(bool(seen.repaired) for seen in env.view("player_0").received)
+    assert repairs
 
 
 def test_the_sea_has_no_land_and_no_holes():

@@ -16,14 +16,17 @@ from hypothesis import given
 
 import fleetrules
 from fleetrules.envs import one_player, two_players
-from tests.fixtures import BUILT_INS, EXAMPLES, ROOT, load, needs_pettingzoo, swept
+from tests.fixtures import ROOT, load, needs_pettingzoo, pad
+from tests.plane_model import FOR_MORE, FOR_TWO
 from tests.shot_games import LONGEST_GAME, game_of, seeds
 from tests.shot_strategies import matches
 
 POND = "ruleset pond board { width: 4 height: 1 } fleet { boat: line 2 }\n"
 REGISTERED = "fleetrules/OnePlayer-v0"
 FLEETS = {"fleets": ["##..", "..##"]}
-ENDINGS = ["", "limit: 1", "per_turn: 2 announce: totals", "on hit: lose"]
+DICE = "var die = 0 repeat: miss on turn: roll die in 1..1000"
+ABILITIES = "ability rest: uses 1 ability mend: aim own & own_shot, uses 2 on mend: repair cell"
+ENDINGS = ["", "limit: 1", "per_turn: 2 announce: totals", "on hit: lose", DICE, ABILITIES]
 
 # PettingZoo's test knows by name which of its own games may have a mask beside the observation.
 pytestmark = pytest.mark.filterwarnings("ignore:Observation space for each agent probably")
@@ -40,13 +43,13 @@ def zoo():
     return importlib.import_module("pettingzoo.test")
 
 
-@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
+@pytest.mark.parametrize("source", FOR_TWO)
 def test_pettingzoos_own_tests(zoo, source):
     zoo.api_test(two_players(load(source)), num_cycles=20)
     zoo.seed_test(lambda: two_players(load(source)), num_cycles=10)
 
 
-@pytest.mark.parametrize("source", swept([*BUILT_INS, *EXAMPLES]))
+@pytest.mark.parametrize("source", FOR_TWO)
 def test_gymnasiums_own_tests(source):
     check_env(one_player(load(source), "hunt"), skip_render_check=True)
 
@@ -288,7 +291,7 @@ def test_an_image_shows_the_two_charts_and_no_more():
     assert tiles("##..") == [0, 1, 2, 2, 1, 2, 2, 2]
 
 
-@pytest.mark.parametrize("source", swept(fleetrules.catalogue()))
+@pytest.mark.parametrize("source", FOR_TWO)
 def test_every_board_can_be_rendered(zoo, source):
     # PettingZoo's test starts with the mode `human`, whether or not it is on offer.
     def made(render_mode):
@@ -363,3 +366,107 @@ def test_an_illegal_move_of_the_bot_is_not_taken_for_the_agent_s():
     env.reset(options=FLEETS)
     with pytest.raises(fleetrules.MoveError, match=r"the bot.*`Z9`"):
         env.step(0)
+
+
+@pytest.mark.usefixtures("zoo")
+@pytest.mark.parametrize("make", [one_player, two_players])
+@pytest.mark.parametrize("source", FOR_MORE)
+def test_a_game_of_more_than_two_is_refused(make, source):
+    with pytest.raises(fleetrules.InputError, match=f"for two players, and {source} has [34]"):
+        make(source)
+
+
+UNEQUAL = "ruleset pond board { width: 5 height: 1 } fleet { boat: line 1, count 1 + player }"
+
+
+@pytest.mark.parametrize("player", [None, 0, 1])
+def test_each_side_gets_its_own_fleet_in_a_copy_too(player):
+    rules = fleetrules.loads(UNEQUAL)
+    env = one_player(rules if player is None else rules.for_player(player))
+    env.reset(seed=1)
+    for each in (env, pickle.loads(pickle.dumps(env))):
+        for _ in range(12):
+            assert len(each.view().own.ships) == 1
+            for action in range(5):
+                each.step(action)
+            assert "".join(each.view().target_chart()[0]).count("X") == 2
+            each.reset()
+
+
+def test_given_fleets_are_held_to_their_own_side():
+    env = one_player(fleetrules.loads(UNEQUAL))
+    env.reset(options={"fleets": ["#....", "#.#.."]})
+    assert [env.step(action)[2] for action in (0, 2)] == [False, True]
+    for fleets in (["#.#..", "#.#.."], ["#....", "#...."]):
+        with pytest.raises(fleetrules.InvalidBoard, match="boat"):
+            env.reset(options={"fleets": fleets})
+
+
+def test_abilities_come_after_all_other_actions_and_uses():
+    tools = "repeat: damage weapon bomb: line 2 move sail: own"
+    plain, env = one_player(pond(tools)), one_player(pond(f"{ABILITIES} {tools}"))
+    seen, _ = env.reset(options=FLEETS)
+    first = plain.action_space.n
+    assert (
+        seen["action_mask"][:first].tolist()
+        == plain.reset(options=FLEETS)[1]["action_mask"].tolist()
+    )
+    assert seen["action_mask"][first:].tolist() == [1, 0, 0, 0, 0, 0, 0, 0]
+    assert (env.move_of(first), env.action_of("rest")) == ("rest", first)
+    assert (env.move_of(first + 5), env.action_of("mend@B1")) == ("mend@B1", first + 5)
+    assert env.planes == (*plain.planes, "uses:rest", "uses:mend")
+    assert not env.step(first)[0]["action_mask"][first]
+    assert f"its action is {first}, not {first + 1}" in env.step(first + 1)[4]["refusal"]
+
+
+def test_an_ability_without_aim_is_an_action_though_the_first_cell_is_a_hole():
+    board = 'board { width: 3 height: 1 outline: "B1:C1" }'
+    text = f"ruleset bay {board} fleet {{ boat: line 1 }} shots {{ ability rest }}"
+    env = one_player(fleetrules.loads(text))
+    assert env.reset()[1]["action_mask"].tolist() == [0, 1, 1, 1, 0, 0]
+    env.step(3)
+    assert env.view().fired[0].moves == ("rest",)
+
+
+def rolls(env, **start):
+    """The agent's first rolls in a new game."""
+    env.reset(options=FLEETS, **start)
+    return later_rolls(env)
+
+
+def later_rolls(env):
+    found = []
+    for _ in range(3):
+        found.append(env.view().variables["die"])
+        env.step(0)
+    return found
+
+
+def test_the_rolls_come_from_np_random():
+    env = one_player(pond(DICE))
+    first, second = rolls(env, seed=1), rolls(env)
+    assert [rolls(env, seed=1), rolls(env)] == [first, second]
+    assert len({*first, *second, *rolls(env, seed=2)}) > 6
+    assert rolls(one_player(pond(DICE))) != rolls(one_player(pond(DICE)))
+
+
+@pytest.mark.parametrize("twin_of", [deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
+def test_a_copy_has_the_same_rolls(twin_of):
+    env = one_player(pond(DICE), last_cell)
+    rolls(env)
+    twin = twin_of(env)
+    assert twin.view() == env.view()
+    assert (later_rolls(twin), rolls(twin)) == (later_rolls(env), rolls(env))
+
+
+def last_cell(view, rng):
+    return "D1"
+
+
+def test_an_observation_does_not_show_where_the_other_side_lays_a_mine():
+    def seen(cell):
+        env = one_player("minelayer", lambda view, rng: f"lay@{cell}")
+        env.reset(options={"fleets": [pad("AAAAA", "BBBB", "CCC", "DDD", "EE")] * 2})
+        return env.step(0)[0]["observation"].tolist()
+
+    assert seen("J10") == seen("J9")

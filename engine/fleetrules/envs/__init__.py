@@ -1,4 +1,7 @@
-"""Environments for reinforcement learning, under any ruleset. They need the extra `rl`."""
+"""Environments for reinforcement learning, under any ruleset for two players.
+
+They need the extra `rl`.
+"""
 
 import contextlib
 from collections.abc import Iterable, Iterator

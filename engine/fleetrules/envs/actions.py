@@ -1,7 +1,8 @@
 """The environments' actions: moves as whole numbers, and the mask of those that are legal.
 
 The numbers come in layers, each with one for every position of the board in reading order: plain
-shots, then each weapon, then each ship's move in each direction and by each number of steps.
+shots, then each weapon, then each ship's move in each direction and by each number of steps, and
+then each ability. An ability without `aim` is the first action of its layer.
 """
 
 import operator
@@ -12,8 +13,9 @@ from numpy.typing import NDArray
 
 from fleetrules.envs.layers import Layer
 from fleetrules.errors import MoveError
+from fleetrules.model.ruleset import Ability, Weapon
 from fleetrules.play import legal
-from fleetrules.play.log import Move
+from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.slides import shifted
@@ -21,6 +23,8 @@ from fleetrules.play.view import View
 
 # A layer's tool, direction and steps, as a `Move` has them after its cell.
 Way = tuple[str | None, str, int]
+# The top left corner of the board's rectangle, as a place.
+_FIRST_POSITION = 1
 
 
 def _ways(rules: ShotRules) -> list[Way]:
@@ -30,7 +34,7 @@ def _ways(rules: ShotRules) -> list[Way]:
     for name, tool in rules.moves.items():
         for direction in topology.lattice.sides:
             ways += [(name, direction, steps) for steps in range(1, min(tool.range, longest) + 1)]
-    return ways
+    return ways + [(name, "", 0) for name in rules.abilities]
 
 
 class Actions:
@@ -48,7 +52,8 @@ class Actions:
         move = parse(self._rules, text)
         if move[1:4] not in self._ways:
             raise MoveError(f"the move {move.tool} does not go so far")
-        return self._ways.index(move[1:4]) * len(self._cells) + self._position[move.cell]
+        position = 0 if move.cell == NO_CELL else self._position[move.cell]
+        return self._ways.index(move[1:4]) * len(self._cells) + position
 
     def text(self, action: SupportsIndex) -> str:
         """Raises MoveError if the number stands for no move, as at the board's edge."""
@@ -56,6 +61,13 @@ class Actions:
             raise MoveError(f"the actions are 0 to {self.count - 1}, not {number}")
         layer, position = divmod(number, len(self._cells))
         rules, move = self._rules, Move(self._cells[position], *self._ways[layer])
+        if (ability := rules.abilities.get(move.tool or "")) and not ability.aim:
+            if position:
+                raise MoveError(
+                    f"{ability.name} is aimed at no cell, so its action is {number - position}, "
+                    f"not {number}"
+                )
+            return ability.name
         if not shifted(rules, 1 << move.cell, move.direction, move.steps):
             raise MoveError(f"a ship on {rules.names[move.cell]} would leave the board")
         return text_of(rules, move)
@@ -77,7 +89,15 @@ class ActionMask:
         self._mask = rows.reshape(-1)
         layers = {way: Layer(topology, row) for way, row in zip(ways, rows, strict=True)}
         self._shots = layers.pop((None, "", 0))
-        self._weapons = [(tool, layers.pop((name, "", 0))) for name, tool in rules.weapons.items()]
+        tools: dict[str, Weapon | Ability] = {**rules.weapons, **rules.abilities}
+        # The weapons and abilities that are aimed at a cell, and the abilities that are not.
+        self._aimed: list[tuple[Weapon | Ability, Layer]] = []
+        self._unaimed: list[tuple[Ability, Layer]] = []
+        for name, tool in tools.items():
+            if isinstance(tool, Ability) and not tool.aim:
+                self._unaimed.append((tool, layers.pop((name, "", 0))))
+            else:
+                self._aimed.append((tool, layers.pop((name, "", 0))))
         self._slides = layers
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -89,12 +109,14 @@ class ActionMask:
         if not standing.shots_left:
             return np.zeros_like(self._mask)
         self._shots.mark(legal.reach(rules, standing))
-        for weapon, layer in self._weapons:
-            layer.mark(legal.aims(rules, standing, weapon))
+        for tool, layer in self._aimed:
+            layer.mark(legal.aims(rules, standing, tool))
+        for ability, layer in self._unaimed:
+            layer.mark(_FIRST_POSITION if legal.is_at_hand(rules, standing, ability) else 0)
         if self._slides:
             starts = dict.fromkeys(self._slides, 0)
-            for tool in rules.moves.values():
-                for cell, name, direction, steps, _ in legal.slides(rules, standing, tool):
+            for ship_move in rules.moves.values():
+                for cell, name, direction, steps, _ in legal.slides(rules, standing, ship_move):
                     starts[name, direction, steps] |= 1 << cell
             for way, layer in self._slides.items():
                 layer.mark(starts[way])

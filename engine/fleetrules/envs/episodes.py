@@ -12,7 +12,9 @@ from fleetrules import limits
 from fleetrules.api.loading import load
 from fleetrules.api.rules import Rules
 from fleetrules.budget import Budget
+from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
+from fleetrules.compile.compiled import Compiled
 from fleetrules.envs.actions import ActionMask, Actions
 from fleetrules.envs.planes import Planes, plane_names
 from fleetrules.errors import Impossible, InputError, MoveError, RuleError
@@ -38,22 +40,28 @@ _LARGEST_BATCH = 512
 
 
 class _FleetSupply:
-    """A supply of random layouts, drawn in batches. The first is small, so that it is quick."""
+    """Random layouts of one fleet, drawn in batches. The first is small, so that it is quick."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, compiled: Compiled) -> None:
+        self._compiled = compiled
         self._batch: list[Layout] = []
         self._next_size = 2
-        # Whether the latest pair was drawn exactly uniformly.
+        # Whether the latest layout was drawn exactly uniformly.
         self.is_uniform = True
 
-    def pair(self, rng: random.Random) -> list[Layout]:
+    def take(self, rng: random.Random) -> Layout:
         if not self._batch:
             seed, budget = rng.getrandbits(64), Budget.of(limits.TIMEOUT)
-            checker, size = self._rules._checker, self._next_size
+            checker, size = self._compiled.derived(Checker), self._next_size
             self._batch, self.is_uniform = fleets(checker, seed, budget, size)
             self._next_size = min(_GROWTH * size, _LARGEST_BATCH)
-        return [self._batch.pop(), self._batch.pop()]
+        return self._batch.pop()
+
+
+def _supplies(compiled: Compiled) -> list[_FleetSupply]:
+    """A new supply for each player. Players with the same fleet share one."""
+    by_fleet = {own: _FleetSupply(own) for own in compiled.each_fleet}
+    return [by_fleet[compiled.for_player(player)] for player in _PLAYERS]
 
 
 class Episodes:
@@ -66,14 +74,19 @@ class Episodes:
         if not isinstance(max_moves, Real | None):
             raise InputError(f"`max_moves` takes a number, not {shorten(repr(max_moves))}")
         self._rules = rules if isinstance(rules, Rules) else load(rules)
+        if self._rules.players != len(_PLAYERS):
+            raise InputError(
+                f"the environments are for two players, and {self._rules.name} has "
+                f"{self._rules.players}; `fleetrules.Game` referees a game of more"
+            )
         self._shot_rules = shot_rules = shot_rules_of(self._rules._compiled)
         self.cells = shot_rules.cell_count
         self._max_moves = _MOVES_A_CELL * self.cells if max_moves is None else max_moves
         self.actions, self.plane_names = Actions(shot_rules), plane_names(shot_rules, planes)
-        self._planes = [Planes(shot_rules, self.plane_names) for _ in _PLAYERS]
+        self._planes = [Planes(shot_rules.of(1 - each), self.plane_names) for each in _PLAYERS]
         self.masks = [ActionMask(shot_rules) for _ in _PLAYERS]
         # The fleets that are drawn but not yet played, and the generator that they came from.
-        self._fleets = _FleetSupply(self._rules)
+        self._supplies = _supplies(self._rules._compiled)
         self._generator: np.random.Generator | None = None
         self._game: Referee | None = None
         # Who is to move. None before the first game, and once a game is over or cut short.
@@ -97,29 +110,33 @@ class Episodes:
     def begin(
         self, generator: np.random.Generator, options: Mapping[str, Any] | None, is_solo: bool
     ) -> None:
-        """Start a game. All that is random in it, the bot's moves too, comes from the generator."""
+        """Start a game. Its fleets, its rolls and the bot's moves all come from the generator."""
         if generator is not self._generator:
-            self._generator, self._fleets = generator, _FleetSupply(self._rules)
+            self._generator, self._supplies = generator, _supplies(self._rules._compiled)
         self._rng = random.Random(int(generator.integers(1 << 63)))
         if (boards := (options or {}).get("fleets")) is None:
-            layouts = self._fleets.pair(self._rng)
-            self.info: dict[str, Any] = {"uniform": self._fleets.is_uniform}
+            layouts = [supply.take(self._rng) for supply in self._supplies]
+            self.info: dict[str, Any] = {"uniform": all(s.is_uniform for s in self._supplies)}
         elif not isinstance(boards, list | tuple) or len(boards) != len(_PLAYERS):
             raise InputError("the option `fleets` takes two boards")
         else:
-            layouts, self.info = list(map(self._rules.layout, boards)), {}
-        self._start = layouts, is_solo
+            layouts = [self._rules.for_player(each).layout(boards[each]) for each in _PLAYERS]
+            self.info = {}
+        # The bot is handed `_rng`, so the rolls do not come from that.
+        seed = int(generator.integers(1 << 63)) if self._shot_rules.has_dice else None
+        self._start = layouts, is_solo, seed
         self._game = game = self._new_game()
         self.is_over = self.is_cut_short = False
         self.results = [0.0 for _ in _PLAYERS]
         self._update_status(game)
 
     def _new_game(self) -> Referee:
-        compiled, (layouts, is_solo) = self._rules._compiled, self._start
-        return Referee(compiled, [ships_of(layout, compiled) or () for layout in layouts], is_solo)
+        compiled, (layouts, is_solo, seed) = self._rules._compiled, self._start
+        ships = [ships_of(layouts[each], compiled.for_player(each)) or () for each in _PLAYERS]
+        return Referee(compiled, ships, is_solo, seed)
 
     def __getstate__(self) -> dict[str, Any]:
-        """A game is pickled as its list of moves, which `__setstate__` plays again."""
+        """A game is pickled as its moves, which `__setstate__` plays again with the same seed."""
         return self.__dict__ | {"_game": self._game and [made.move for made in self._game.moves]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:

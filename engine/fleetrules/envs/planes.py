@@ -76,6 +76,8 @@ class Planes:
     Planes that come from the same part of a view form a group, and one method brings each group
     up to date. It is called only if a plane of its group was chosen. Any view may follow any
     other, of the same game or not: what was kept only saves time.
+
+    `rules` are those of the other player's fleet, since the planes `possible` are about that.
     """
 
     def __init__(self, rules: ShotRules, names: Sequence[str]) -> None:
@@ -157,6 +159,8 @@ class Planes:
 
     def _uses(self, view: View, group: Group) -> None:
         at_hand, names = view.weapons | view.ship_moves, list(self._rules.tools)
+        if self._rules.abilities:
+            at_hand |= view.abilities
         for index, layer in group:
             uses = at_hand.get(names[index], 0)
             layer.fill(1 if uses is None else _squashed(uses))
