@@ -71,9 +71,10 @@ def _random_tool(
         others = [rng.choice(list(rules.abilities))]
     elif rules.ships_move and rng.random() < _SLIDE_CHANCE:
         others = rules.moves
-    at_next = standing.against(standing.rivals[0])
-    if moves := [move for name in others for move in legal.moves_with(rules, at_next, name)]:
-        return rng.choice(moves)
+    if others:
+        at_next = standing.against(standing.rivals[0])
+        if moves := [move for name in others for move in legal.moves_with(rules, at_next, name)]:
+            return rng.choice(moves)
     weapons = [each for each in rules.weapons.values() if legal.is_at_hand(rules, standing, each)]
     if weapon := rng.choice([None, *weapons]):
         aims = legal.aims(rules, standing, weapon)

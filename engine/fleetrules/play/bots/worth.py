@@ -21,7 +21,7 @@ def total(worth: Worth, place: int) -> float:
 
 def best_in(worth: Worth, place: int) -> float:
     """What the best shot at a cell of the place is worth."""
-    return max([worth.get(cell, 0) for cell in bits(place)], default=0)
+    return max([value for cell, value in worth.items() if place >> cell & 1], default=0)
 
 
 def best_cell(worth: Worth, rng: Random) -> int:
