@@ -87,11 +87,26 @@ def test_an_ability_that_helps_is_used_at_once(bot, shots):
         f'per_turn: 5 limit: 50 {MINE} say "Mine!", skip turn',
         f'per_turn: 5 {MINE} say "Mine!", skip turn on turn: set m = nowhere',
         f"{FLAG} also on miss if theirs.up: skip turn on turn: set up = false",
-        "var n = 1 per_turn: n on turn: roll n in 1..20 var x = 0 ability a on a: roll x in 1..6",
     ],
 )
 def test_an_ability_that_is_not_worth_a_shot_is_left_alone(bot, shots):
     assert uses(bot, after_hits(shots)) == {False}
+
+
+@both_bots
+@pytest.mark.parametrize(
+    "shots",
+    [
+        "on a: roll x in 1..20 also on a if x == 1: shoot again 5",
+        "on a: roll x in 1..6 var die = 1 per_turn: die on turn: roll die in 1..20",
+    ],
+)
+def test_an_ability_is_not_used_for_a_few_lucky_rolls_in_its_trials(bot, shots):
+    game = Game(under(f"var x = 0 ability a {shots}"), BOARD, BOARD, seed=1)
+    game.fire("C2")
+    while game.turn == 1:
+        game.fire(game.view(1).untried[-1])
+    assert "a" not in {fleetrules.bot(bot)(game.view(0), Random(seed)) for seed in range(12)}
 
 
 @both_bots

@@ -91,7 +91,8 @@ def hunt(view: View, rng: Random) -> str:
     """
     rules = view._rules
     if rules.has_onlookers:
-        return written(view, rng, SeaChooser(view, rng, _worth_to_hunt).best_move(False))
+        move = SeaChooser(view, rng, _worth_to_hunt).best_move(scans_freely=False)
+        return written(view, rng, move)
     reach, spent = legal.reach(rules, view._standing), view._spent
     if _has_nothing_to_aim_at(view, reach, spent):
         return written(view, rng, None)
