@@ -111,3 +111,30 @@ def test_completion_after_a_plus(cli):
 def test_a_second_ruleset_is_an_error_that_suggests_a_plus(cli, call):
     run = cli(*call.split())
     assert (run.status, "classic+salvo" in run.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("fleet { boat: line 1, count 1 + player }", ""),
+        ("shots { per_turn: 1 - player }", ""),
+        ("shots { var x = 0  per_turn: x  on turn: roll x in 0..1 }", ""),
+        ("shots { var x = 0  per_turn: x  on turn: roll x in -1..0 }", "nobody gets a shot"),
+        ("fleet { boat: line 1, count 9 * player }", "The fleet of player 1 cannot be placed"),
+        ("shots { players: 3 }  rule r: goes_first", "fleet of players 1 and 2 cannot be placed"),
+        ("fleet { boat: line 1, count player }  shots { sinks: ship in tug }", "defeats player 1"),
+        ("shots { players: 3  defeat: player < 2 and tug.sunk }", "player 2 could defeat nobody"),
+    ],
+)
+def test_every_player_must_have_a_layout_and_a_chance(tmp_path, text, reason):
+    (tmp_path / "pond.rules").write_text(POND)
+    (tmp_path / "table.rules").write_text(f"ruleset table extends pond {text}")
+    found = by_name(fleetrules.load("pond", paths=[tmp_path]))["table"]
+    assert (found.fits, reason in found.reason) == (not reason, True)
+
+
+def test_the_house_rules_of_the_table_fit_classic_unless_they_clash():
+    found = by_name(fleetrules.load("classic+three_players"))
+    fitting = "aliens dice minelayer one_call random_hint repairs three_players young_captain"
+    assert all(found[name].fits for name in fitting.split())
+    assert "disagree on how many players there are" in found["two_teams"].reason

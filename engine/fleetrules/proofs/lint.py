@@ -2,12 +2,11 @@
 
 Some show in the text, such as a name that is never used or looks misspelt. Others take a search:
 rules that no layout can meet, and rules that rule nothing out. The checks on the `shots` block are
-in `shot_lint.py`.
+in `shot_lint.py` and `repair_lint.py`. Every player is covered, whichever one is chosen.
 """
 
 import contextlib
-from collections.abc import Collection, Iterator, Sequence
-from functools import partial
+from collections.abc import Collection, Iterator
 from itertools import combinations, zip_longest
 from string import digits
 
@@ -17,12 +16,13 @@ from fleetrules.compile.conditions import General
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
-from fleetrules.language.evaluate import Scene, closure
 from fleetrules.layouts.subsets import RuleSubsets, some_layout
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.model.terms import Call, Term, negated
-from fleetrules.proofs.findings import Finding, finding
+from fleetrules.model.terms import Call, negated
+from fleetrules.proofs.findings import Finding, finding, true_of
+from fleetrules.proofs.playable import Layouts, Prospects, players_with
+from fleetrules.proofs.repair_lint import unlimited_repairs
 from fleetrules.proofs.shot_lint import dead_text, hidden_effects, unreachable, wrong_sides
 from fleetrules.spans import Span
 from fleetrules.wording import is_typo, listing
@@ -39,19 +39,21 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
     yield from dead_text(ruleset.shots)
     yield from hidden_effects(ruleset)
     yield from wrong_sides(ruleset)
+    yield from unlimited_repairs(ruleset)
     yield from _touches_edge(ruleset)
     try:
         yield from _misspelt(ruleset, budget)
-        yield from _Linter(compiled, budget).findings()
+        yield from _searched(compiled, budget)
     except Undecided as error:
-        message = f"could not tell whether any layout is valid: {error}"
-        yield finding("unknown", [], message, ruleset.spans["ruleset"])
+        yield _no_verdict(ruleset, error)
 
 
 def _touches_edge(ruleset: Ruleset) -> Iterator[Finding]:
     """Reports each `touches` with `edge`, which reads as "lies on the edge" but is not that."""
     terms = [let.term for let in ruleset.lets.values()]
-    terms += [*(rule.term for rule in (*ruleset.rules, *ruleset.claims)), *ruleset.shots.terms()]
+    for rule in (*ruleset.rules, *ruleset.claims):
+        terms += rule.by_player or [rule.term]
+    terms += ruleset.shots.terms()
     # A let is written out at each use, but only its own text is reported.
     written: dict[Span, Call] = {}
     for part in (part for term in terms for part in term.walk()):
@@ -107,50 +109,77 @@ def _crowded(ships: Collection[Placement]) -> bool:
     return any(a.reach & b.cells for a, b in combinations(ships, 2))
 
 
-class _Linter:
+def _searched(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
     """The checks that take a search: for impossible, unreachable and redundant rules."""
+    ruleset = compiled.ruleset
+    fleets = {own.ruleset.player or 0: _Fleet(own, budget) for own in compiled.each_fleet}
+    valid: dict[int, Layouts] = {}
+    # Fleets may have the same fault, which is then told once. The key is the finding as text.
+    faults: dict[str, tuple[Finding, list[int]]] = {}
+    for done, (first, fleet) in enumerate(fleets.items()):
+        found = fleet.layouts(budget.share(1 / (len(fleets) - done)))
+        if isinstance(found, Layouts):
+            valid[first] = found
+        else:
+            faults.setdefault(str(found), (found, []))[1].extend(players_with(ruleset, first))
+    for fault, players in faults.values():
+        yield true_of(fault, players, ruleset.shots.players)
+    if not faults:
+        yield from unreachable(ruleset, Prospects(ruleset, valid), budget)
+        yield from _redundant(ruleset, list(fleets.values()), budget)
+
+
+def _no_verdict(ruleset: Ruleset, error: Undecided) -> Finding:
+    message = f"could not tell whether any layout is valid: {error}"
+    return finding("unknown", [], message, ruleset.spans["ruleset"])
+
+
+def _redundant(ruleset: Ruleset, fleets: list["_Fleet"], budget: Budget) -> Iterator[Finding]:
+    """Reports the rules that rule out nothing for any player.
+
+    Later rules go first, and a redundant one is left out from then on, so that all of the rules
+    reported can be removed together.
+    """
+    kept = names = fleets[0].names
+    for left, name in reversed(list(enumerate(names, 1))):
+        span = ruleset.spans[name]
+        if name == "adjacency" and span.source is not ruleset.spans["ruleset"].source:
+            continue
+        others = [other for other in kept if other != name]
+        # Most rules are settled at once, so each may take twice its even share of the time.
+        share = budget.share(min(1, 2 / left))
+        try:
+            if not any(fleet.needs(name, others, share) for fleet in fleets):
+                kept = others
+                message = f"`{name}` rules out no layout that the other rules allow"
+                message += ", for any player" if ruleset.fleets_differ else ""
+                yield finding("redundant", [name], message, span)
+        except Undecided as error:
+            message = f"could not tell whether `{name}` is redundant: {error}"
+            yield finding("unknown", [name], message, span)
+
+
+class _Fleet:
+    """The searches among the layouts of one player's fleet. `names` are those of its rules."""
 
     def __init__(self, compiled: Compiled, budget: Budget) -> None:
-        self._compiled, self._budget = compiled, budget
-        self._spans = compiled.ruleset.spans
+        self._compiled, self._spans = compiled, compiled.ruleset.spans
         self._terms = {rule.name: rule.term for rule in compiled.ruleset.rules}
         self._subsets = RuleSubsets(compiled, budget)
-        self._under, self._names = self._subsets.under, self._subsets.names
+        self._under, self.names = self._subsets.under, self._subsets.names
 
-    def findings(self) -> Iterator[Finding]:
-        valid = some_layout(self._under(self._names), self._names, self._budget)
-        if valid is None:
-            yield self._conflict()
-            return
-        can_hold = partial(self._can_hold, valid.ships)
-        yield from unreachable(self._compiled.ruleset, can_hold, self._budget)
-        # Later rules go first, and a redundant one is left out from then on, so that all of the
-        # rules reported can be removed together.
-        kept = list(self._names)
-        for left, name in reversed(list(enumerate(self._names, 1))):
-            span = self._spans[name]
-            if name == "adjacency" and span.source is not self._spans["ruleset"].source:
-                continue
-            others = [other for other in kept if other != name]
-            # Most rules are settled at once, so each may take twice its even share of the time.
-            budget = self._budget.share(min(1, 2 / left))
-            try:
-                if some_layout(self._breaking(name, others, budget), others, budget) is None:
-                    kept = others
-                    message = f"`{name}` rules out no layout that the other rules allow"
-                    yield finding("redundant", [name], message, span)
-            except Undecided as error:
-                message = f"could not tell whether `{name}` is redundant: {error}"
-                yield finding("unknown", [name], message, span)
+    def layouts(self, budget: Budget) -> Layouts | Finding:
+        """Its valid layouts, or else the finding that there are none or that time ran out."""
+        problem = self._under(self.names)
+        try:
+            valid = some_layout(problem, self.names, budget)
+        except Undecided as error:
+            return _no_verdict(self._compiled.ruleset, error)
+        return self._conflict(budget) if valid is None else Layouts(problem, valid.ships)
 
-    def _can_hold(self, layout: Sequence[Placement], condition: Term) -> bool:
-        """Whether some valid layout meets the condition. `layout` is a valid one to try first."""
-        holds = closure(condition, self._compiled.topology)(Scene(layout))
-        if holds or not condition.reads:
-            return bool(holds)
-        budget = self._budget.share(0.5)
-        problem = self._under(self._names).demanding([condition], budget)
-        return some_layout(problem, self._names, budget) is not None
+    def needs(self, name: str, others: list[str], budget: Budget) -> bool:
+        """Whether the rule `name` rules out a layout that the `others` allow."""
+        return some_layout(self._breaking(name, others, budget), others, budget) is not None
 
     def _breaking(self, name: str, others: list[str], budget: Budget) -> Problem:
         """The problem whose layouts keep the `others` and break the rule `name`."""
@@ -159,11 +188,11 @@ class _Linter:
             return problem.adding([General(_crowded, lambda _: problem.grounder.crowded())])
         return problem.demanding([negated(self._terms[name])], budget)
 
-    def _conflict(self) -> Finding:
+    def _conflict(self, budget: Budget) -> Finding:
         """The finding for rules with no layout. It names as few of them as still conflict."""
-        names, doubt = self._names, "; time ran out before a smaller set was found"
+        names, doubt = self.names, "; time ran out before a smaller set was found"
         with contextlib.suppress(Undecided):
-            names, doubt = self._subsets.smallest_conflict(self._budget), ""
+            names, doubt = self._subsets.smallest_conflict(budget), ""
         if not names or names == ["adjacency"]:
             kept = f" with `{self._compiled.ruleset.adjacency}`" if names else ""
             reason = self._subsets.bare.obstacle or f"the fleet does not fit on the board{kept}"

@@ -28,6 +28,9 @@ _MATTERS = {
     "repeat": "what a second shot at a cell does",
     "defeat": "who has lost",
     "sinks": "when a ship sinks",
+    "players": "how many players there are",
+    "teams": "how many teams there are",
+    "target": "at whom a shot goes",
     "touch": "whether ships may touch",
     "wrap": "which sides of the board are joined",
 }
@@ -128,8 +131,7 @@ def _adding(recipe: Recipe, name: str, rule: Source) -> Recipe:
 def _objection(analysis: Analysis, rule: Source, budget: Budget) -> str | None:
     """Why the ruleset with this house rule does not load or cannot be played, or else None."""
     if analysis.ruleset:
-        reasons = (why_unplayable(own, budget) for own in Compiled(analysis.ruleset).each_fleet)
-        return next(filter(None, reasons), None)
+        return why_unplayable(Compiled(analysis.ruleset), budget)
     if analysis.merged and (clashes := analysis.merged.clashes):
         (sort, word), clash = next(iter(clashes.items()))
         matter = f"what follows a {word}" if sort == "event" else f'what "{word}" is'

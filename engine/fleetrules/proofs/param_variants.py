@@ -1,7 +1,7 @@
 """Loads a ruleset again with other values of its params.
 
-`lint` uses this to tell a weapon or a move that a param merely switches off from one that can never
-be used. A resolved ruleset has its params' values built in, so each variant takes a new load.
+`lint` uses this to tell a tool that a param merely switches off from one that can never be used.
+A resolved ruleset has its params' values built in, so each variant takes a new load.
 """
 
 import math

@@ -4,8 +4,8 @@ Such a condition reads the state of a game, but the engines search only layouts.
 for the best case, as a condition on the layout alone. The best case is not simply that everything
 has sunk, since "three ships are sunk" holds only midway. Instead, each part that reads the game is
 replaced by its own most helpful value: a ship counts as sunk where that helps the condition, and as
-unhurt where that helps. A variable gets the lowest or the highest value that its `set` actions can
-lead to.
+unhurt where that helps. A variable gets the lowest or the highest value that its `set` and `roll`
+actions can lead to. No bound depends on the order of events, so a repair changes none.
 
 The result holds on every layout on which some play meets the condition. So if no valid layout meets
 it, no play does. The converse can fail, as it does for "sunk and not sunk".
@@ -14,21 +14,23 @@ it, no play does. The converse can fail, as it does for "sunk and not sunk".
 import contextlib
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from itertools import count, product, repeat
 
 from fleetrules.language.evaluate import Scene, closure
+from fleetrules.language.players import filled
 from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.ruleset import Ruleset, ShipMove, Tool
+from fleetrules.model.ruleset import Action, Ruleset, ShipMove, Tool
 from fleetrules.model.terms import Reads, Term, Type
 
 # All that a term can read which changes during a game.
 _PLAY = ~Reads.LAYOUT
-# A variable whose bound still moves after this many passes over the `set` actions, as a counter's
+# A variable whose bound still moves after this many passes over the actions, as a counter's
 # does, is taken to have no bound.
 _ROUNDS = 4
 # For each argument of these functions, whether the result rises with it (True) or falls (False).
-_RISES = {
+RISES = {
     **dict.fromkeys((words.CELLS, words.ROWS_OF, words.COLUMNS_OF), (True,)),
     **dict.fromkeys((words.MIN, words.MAX, words.OVERLAPS), (True, True)),
     words.INSIDE: (False, True),
@@ -42,23 +44,35 @@ class _Unbounded(Exception):
 class BestCase:
     """Rewrites conditions on a game as conditions on a layout, by bounding what play can change.
 
-    With `first_use`, the bounds cover only the time until that weapon or move is first used, so the
-    `set` actions of its own lines are left out.
+    The bounds are for the moves of `player`, or of anyone if that is None. With `first_use`, they
+    cover only the time until the player first uses that tool, so its own lines are left out.
     """
 
-    def __init__(self, ruleset: Ruleset, first_use: Tool | None = None) -> None:
-        self._ruleset, self._tool, shots = ruleset, first_use, ruleset.shots
+    def __init__(
+        self, ruleset: Ruleset, player: int | None = None, first_use: Tool | None = None
+    ) -> None:
+        self._ruleset, self._player, self._tool, shots = ruleset, player, first_use, ruleset.shots
         unrun = {first_use.name} - set(words.EVENTS) if first_use else set()
         lines = [line for line in shots.lines if line.event not in unrun]
-        sets = [action for line in lines for action in line.actions if action.word == "set"]
+        changes = [action for line in lines for action in line.actions if action.variable]
         # The known bounds of the variables, by name and by whether the bound is the upper one.
         self._limits = {(v.name, up): v.first for v in shots.variables for up in (False, True)}
         for rounds in count():
             before = dict(self._limits)
-            for action, upper in product(sets, (False, True)):
-                self._widen(action.variable, upper, action.terms[0], gives_up=rounds >= _ROUNDS)
+            for action, upper in product(changes, (False, True)):
+                for value in map(self._filled, _extremes(action, upper)):
+                    self._widen(action.variable, upper, value, gives_up=rounds >= _ROUNDS)
             if self._limits == before:
                 break
+
+    def _filled(self, term: Term) -> Term:
+        return term if self._player is None else filled(term, self._player, self._ruleset.topology)
+
+    @cached_property
+    def _their_limits(self) -> dict[tuple[str, bool], int]:
+        """The bounds of another player's variables, which are those of anyone's at any time."""
+        is_general = self._player is None and self._tool is None
+        return (self if is_general else BestCase(self._ruleset))._limits
 
     def _widen(self, name: str, upper: bool, value: Term, gives_up: bool) -> None:
         """Moves a variable's bound to take in a value that it is set to, or drops the bound."""
@@ -78,11 +92,13 @@ class BestCase:
         del self._limits[name, upper]
 
     def at_best(self, condition: Term) -> Term:
-        """A condition on layouts that holds wherever some play can meet this condition."""
-        if not condition.reads & Reads.HIDDEN:
-            # The shooter's fleet is a valid layout too, so it can take the other's place.
+        """A condition on layouts that holds wherever some play can meet this condition.
+
+        It is about the fleet under fire if the condition reads that, and else about the mover's.
+        """
+        if not condition.reads & Reads.LAYOUT:
             condition = condition.transform(self._under_fire)
-        return self._bound(condition, True)
+        return self._bound(self._filled(condition), True)
 
     def _under_fire(self, term: Term) -> Term:
         """The term with the shooter's own ships replaced by the ships that are shot at."""
@@ -106,7 +122,7 @@ class BestCase:
         try:
             return self._by_form(term, upper)
         except _Unbounded:
-            if term.type is Type.NUMBER and not upper and _never_negative(term):
+            if term.type is Type.NUMBER and not upper and never_negative(term):
                 return t.Const(term.span, term.type, 0)
             if term.type is not Type.TRUTH:
                 raise
@@ -134,6 +150,12 @@ class BestCase:
                 return t.Const(term.span, term.type, self._tool.range)
             case t.Remembered() if (term.name, upper) in self._limits:
                 return t.Const(term.span, term.type, self._limits[term.name, upper])
+            case t.Theirs() if (term.name, upper) in self._their_limits:
+                return t.Const(term.span, term.type, self._their_limits[term.name, upper])
+            case t.SceneValue(name="player"):
+                return t.Const(
+                    term.span, term.type, self._ruleset.shots.players - 1 if upper else 0
+                )
             case t.Logic():
                 return replace(term, operands=each(term.operands))
             case t.Not():
@@ -143,10 +165,10 @@ class BestCase:
             case t.Arithmetic(operators=("+" | "-", *_)) | t.SetOperation():
                 rises = [True, *(operator != "-" for operator in term.operators)]
                 return replace(term, operands=each(term.operands, rises))
-            case t.Arithmetic() if "%" not in term.operators and _never_negative(term):
+            case t.Arithmetic() if "%" not in term.operators and never_negative(term):
                 return replace(term, operands=each(term.operands))
-            case t.Call() if term.function in _RISES:
-                return replace(term, args=each(term.args, _RISES[term.function]))
+            case t.Call() if term.function in RISES:
+                return replace(term, args=each(term.args, RISES[term.function]))
             case t.If() if term.type in (Type.NUMBER, Type.TRUTH, Type.PLACE):
                 return self._choice(term, upper)
             case t.Fold():
@@ -205,7 +227,7 @@ class BestCase:
             test.reads & _PLAY for clause in clauses for test in clause.conditions
         )
         if filter_reads_play and (
-            word == "min" or (word in ("sum", "max") and not _never_negative(body))
+            word == "min" or (word in ("sum", "max") and not never_negative(body))
         ):
             raise _Unbounded
         # Looping over more items can only lower `all`, and can only raise the other folds.
@@ -220,22 +242,31 @@ class BestCase:
         return t.Fold(term.span, word, self._bound(body, upper), bounded)
 
 
-def _never_negative(term: Term) -> bool:
+def _extremes(action: Action, upper: bool) -> list[Term]:
+    """Terms among whose values is the highest, or the lowest, that a `set` or a `roll` gives."""
+    if action.word == "set" or upper:
+        # A range that turns out empty gives its first end, so that may be the higher one.
+        return action.terms
+    low = action.terms[0]
+    return [t.Const(low.span, Type.PLACE, 0) if low.type is Type.PLACE else low]
+
+
+def never_negative(term: Term) -> bool:
     match term:
         case t.Const():
             return bool(term.value >= 0)
         case t.KindValue():
             return all(number >= 0 for number in term.values)
         case t.Arithmetic():
-            return "-" not in term.operators and all(map(_never_negative, term.operands))
+            return "-" not in term.operators and all(map(never_negative, term.operands))
         case t.If():
-            return _never_negative(term.then) and _never_negative(term.otherwise)
+            return never_negative(term.then) and never_negative(term.otherwise)
         case t.Fold():
-            return _never_negative(term.body)
+            return never_negative(term.body)
         case t.Call(function=words.MIN):
-            return all(map(_never_negative, term.args))
+            return all(map(never_negative, term.args))
         case t.Call(function=words.MAX):
-            return any(map(_never_negative, term.args))
+            return any(map(never_negative, term.args))
         case t.Call(function=function):
             return function in (words.CELLS, words.DISTANCE, words.ABS, *words.BOUNDS.values())
     return isinstance(term, t.Attribute | t.Count)

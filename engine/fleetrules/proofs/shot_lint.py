@@ -4,31 +4,43 @@ They find parts that no game can come to use, and parts that do not do what they
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from fleetrules.budget import Budget
 from fleetrules.errors import Undecided
 from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.held_replies import TELLING
+from fleetrules.language.on_lines import is_off
+from fleetrules.language.players import for_each
 from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.ruleset import Ruleset, ShipMove, Shots, Tool, Weapon
+from fleetrules.model.ruleset import Ability, Ruleset, ShipMove, Shots, Tool, Weapon
 from fleetrules.model.terms import Term, Type
-from fleetrules.proofs.findings import Finding, finding
+from fleetrules.proofs.findings import Finding, finding, named_players
 from fleetrules.proofs.param_variants import ParamVariants
+from fleetrules.proofs.playable import Prospects, ends_otherwise
 from fleetrules.proofs.reachability import BestCase
 from fleetrules.spans import Span
 from fleetrules.wording import listing, shorten
 
+_SORTS = {Weapon: "weapon", ShipMove: "move", Ability: "ability"}
+
 
 def dead_text(shots: Shots) -> Iterator[Finding]:
-    """Reports variables that are never read, and lines or actions that can have no effect."""
+    """Reports variables that are never read, and abilities, lines or actions with no effect."""
     read = _variables_read(shots)
     for var in shots.variables:
         if var.name not in read:
             message = f"the variable `{var.name}` is never read by anything that bears on the game"
             yield finding("unused", [var.name], message, var.span)
+    for ability in shots.abilities:
+        name, idle = ability.name, f"the ability `{ability.name}` does nothing but use up a shot"
+        if name in words.EVENTS:
+            message = f"{idle}, since `on {name}` means the event; give it another name"
+            yield finding("unused", [name], message, ability.span)
+        elif all(line.event != name for line in shots.lines):
+            message = f"{idle}, since it has no `on {name}` line"
+            yield finding("unused", [name], message, ability.span)
     # For each event, the line with no condition after which no plain line is tried.
     closed: dict[str, Span] = {}
     for line in shots.lines:
@@ -88,38 +100,93 @@ def _is_own(ships: Term) -> bool:
     )
 
 
-def _names_in(terms: Iterable[Term]) -> set[str]:
-    return {part.name for term in terms for part in term.walk() if isinstance(part, t.Remembered)}
+def variables_in(terms: Iterable[Term]) -> set[str]:
+    """The names of the variables that the terms read, be they the mover's or `theirs`."""
+    parts = (part for term in terms for part in term.walk())
+    return {part.name for part in parts if isinstance(part, t.Remembered | t.Theirs)}
 
 
 def _variables_read(shots: Shots) -> set[str]:
     """The variables that bear on the game. One that only feeds an unread variable does not."""
-    sets = shots.actions("set")
-    read = _names_in(Counter(shots.terms()) - Counter(action.terms[0] for action in sets))
-    while more := _names_in(action.terms[0] for action in sets if action.variable in read) - read:
+    feeds = [(a.variable, term) for a in shots.actions("set", "roll") for term in a.terms]
+    read = variables_in(Counter(shots.terms()) - Counter(term for _, term in feeds))
+    while more := variables_in(term for name, term in feeds if name in read) - read:
         read |= more
     return read
 
 
-def unreachable(
-    ruleset: Ruleset, can_hold: Callable[[Term], bool], budget: Budget
-) -> Iterator[Finding]:
-    """Reports a `defeat` that no play can meet, and weapons and moves that no play can use.
-
-    `can_hold` tells whether some valid layout meets a condition, or raises Undecided. A tool that
-    is switched off is not reported if other values of the params would switch it on.
-    """
-    variants, tools = ParamVariants(ruleset, budget), ruleset.shots.tools.values()
-    off = {tool.span for tool in tools if tool.is_off or tool.uses == 0}
-    for name, condition, span, what, why in _needs(ruleset):
+def unreachable(ruleset: Ruleset, prospects: Prospects, budget: Budget) -> Iterator[Finding]:
+    """Reports players who cannot win, and weapons, moves and abilities that no play can use."""
+    shots, variants = ruleset.shots, ParamVariants(ruleset, budget)
+    try:
+        yield from _unmet_defeat(ruleset, prospects, budget.share(0.5))
+    except Undecided as error:
+        message = f"could not tell whether any play can meet `defeat`: {error}"
+        yield finding("unknown", ["defeat"], message, _blamed_for_defeat(ruleset))
+    try:
+        if not ends_otherwise(shots) and (idle := prospects.without_a_shot(budget.share(0.5))):
+            whom = "anybody" if len(idle) == shots.players else named_players(idle)
+            message = f"`per_turn` never gives a shot to {whom}"
+            yield finding("unreachable", ["per_turn"], message, shots.per_turn.span)
+    except Undecided as error:
+        message = f"could not tell whether every player gets a shot: {error}"
+        yield finding("unknown", ["per_turn"], message, shots.per_turn.span)
+    for name, tool in shots.tools.items():
+        what = f"use the {_SORTS[type(tool)]} `{name}`"
         try:
-            if span in off and any(_may_be_used(name, each) for each in variants.of_tool(name)):
+            # A tool that is switched off is no mistake if other values of the params switch it on.
+            if _is_switched_off(tool, ruleset) and any(
+                _may_be_used(name, variant) for variant in variants.of_tool(name)
+            ):
                 continue
-            if not can_hold(condition):
-                yield finding("unreachable", [name], f"no play can {what}{why}", span)
+            for why in _why_unusable(tool, prospects, budget):
+                yield finding("unreachable", [name], f"no play can {what}, since {why}", tool.span)
         except Undecided as error:
             message = f"could not tell whether any play can {what}: {error}"
-            yield finding("unknown", [name], message, span)
+            yield finding("unknown", [name], message, tool.span)
+
+
+def _unmet_defeat(ruleset: Ruleset, prospects: Prospects, budget: Budget) -> Iterator[Finding]:
+    shots, (harmless, unbeatable) = ruleset.shots, prospects.stalemate(budget)
+    if not (harmless or unbeatable):
+        return
+    by = f" by {named_players(harmless)}" if 0 < len(harmless) < shots.players else ""
+    against = f" against {named_players(unbeatable)}" if 0 < len(unbeatable) < shots.players else ""
+    message = f"no play{by} can meet `defeat`{against}, not even one that sinks every ship"
+    if shots.sinks:
+        message += " that `sinks` lets sink"
+    yield finding("unreachable", ["defeat"], message, _blamed_for_defeat(ruleset))
+
+
+def _blamed_for_defeat(ruleset: Ruleset) -> Span:
+    """The place of `defeat` or `sinks`, whichever was written last. A default is in no file."""
+    order = {source: number for number, source in enumerate(ruleset.files)}
+    spans = [term.span for term in (ruleset.shots.defeat, ruleset.shots.sinks) if term]
+    return max(spans, key=lambda span: order.get(span.source, -1))
+
+
+def _why_unusable(tool: Tool, prospects: Prospects, budget: Budget) -> list[str]:
+    """The reasons that nobody can use the tool. There are none if one player can."""
+    barred = {}
+    for condition, why in _conditions(tool):
+        barred[why] = [
+            player
+            for player in prospects.players
+            if not prospects.can_meet(condition, player, budget.share(0.5), tool)
+        ]
+    everyone = set(prospects.players)
+    if of_all := [why for why, players in barred.items() if set(players) == everyone]:
+        return of_all
+    if set().union(*barred.values()) != everyone:
+        return []
+    return [listing([f"{why} for {named_players(players)}" for why, players in barred.items()])]
+
+
+def _is_switched_off(tool: Tool, ruleset: Ruleset) -> bool:
+    """Whether constants alone keep every player from using the tool."""
+    if tool.uses == 0 or not tool.condition:
+        return tool.uses == 0
+    return all(map(is_off, for_each(tool.condition, ruleset.shots.players, ruleset.topology)))
 
 
 def _may_be_used(name: str, variant: Ruleset | None) -> bool:
@@ -130,39 +197,15 @@ def _may_be_used(name: str, variant: Ruleset | None) -> bool:
     if variant is None:
         return True
     tool = variant.shots.tools[name]
-    conditions = [BestCase(variant, tool).at_best(condition) for condition, _ in _conditions(tool)]
-    fixed = (closure(best, variant.topology) for best in conditions if not best.reads)
-    return not tool.is_off and all(holds(Scene()) for holds in fixed)
 
+    def may_use(player: int) -> bool:
+        best_case = BestCase(variant, player, tool)
+        conditions = [best_case.at_best(condition) for condition, _ in _conditions(tool)]
+        return all(
+            closure(best, variant.topology)(Scene()) for best in conditions if not best.reads
+        )
 
-class _Need(NamedTuple):
-    """A condition that some layout must meet, or else `defeat` or a tool is unreachable."""
-
-    name: str
-    condition: Term
-    span: Span
-    # The parts of the message "no play can {what}{why}".
-    what: str
-    why: str
-
-
-def _needs(ruleset: Ruleset) -> Iterator[_Need]:
-    shots = ruleset.shots
-    # `defeat: false` is how a game is left to its score, or to `win` and `lose`.
-    ends_otherwise = shots.limit is not None or shots.actions("win", "lose")
-    if not (isinstance(shots.defeat, t.Const) and ends_otherwise):
-        why, span = ", not even one that sinks every ship", shots.defeat.span
-        if shots.sinks:
-            why += " that `sinks` lets sink"
-            # The one that was written last is at fault. A default is in none of the files.
-            order = {source: number for number, source in enumerate(ruleset.files)}
-            span = max(span, shots.sinks.span, key=lambda each: order.get(each.source, -1))
-        yield _Need("defeat", BestCase(ruleset).at_best(shots.defeat), span, "meet `defeat`", why)
-    for name, tool in shots.tools.items():
-        what = f"use the {'move' if isinstance(tool, ShipMove) else 'weapon'} `{name}`"
-        for condition, why in _conditions(tool):
-            best = BestCase(ruleset, tool).at_best(condition)
-            yield _Need(name, best, tool.span, what, f", since {why}")
+    return not tool.is_off and any(map(may_use, range(variant.shots.players)))
 
 
 def _conditions(tool: Tool) -> Iterator[tuple[Term, str]]:
@@ -173,7 +216,7 @@ def _conditions(tool: Tool) -> Iterator[tuple[Term, str]]:
         return
     if tool.condition:
         yield tool.condition, "its `if` never holds"
-    if isinstance(tool, Weapon) and tool.aim:
+    if not isinstance(tool, ShipMove) and tool.aim:
         cells = t.Call(span, words.CELLS, (tool.aim,))
         yield (
             t.Compare(span, ">", cells, t.Const(span, Type.NUMBER, 0)),
