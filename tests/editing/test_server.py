@@ -152,6 +152,15 @@ async def test_lint_findings(editor):
 
 
 @pytest.mark.slow
+async def test_lint_and_the_count_cover_every_player(editor):
+    editor.write("a.rules", POND + "rule only_one: goes_first")
+    [found] = await editor.diagnostics("a.rules", 1)
+    assert (found.code, "player 1" in found.message) == ("impossible", True)
+    [count] = await editor.count("a.rules")
+    assert count == "player 0: 3 layouts; player 1: 0 layouts: impossible"
+
+
+@pytest.mark.slow
 async def test_a_long_count_holds_nothing_up_and_is_never_shown_for_other_rules(editor):
     editor.write("a.rules", (ROOT / "benchmarks/hard/atlantic.rules").read_text())
     counting = asyncio.create_task(editor.count("a.rules"))

@@ -9,6 +9,7 @@ from pathlib import Path
 from fleetrules import Finding, FleetrulesError, Rules, limits
 from fleetrules.compile.compiled import Compiled
 from fleetrules.editing.project import Project
+from fleetrules.model.rulebook import whose
 from fleetrules.processes import LOWEST_PRIORITY, Setup, Workers
 from fleetrules.wording import plural
 
@@ -57,9 +58,18 @@ def _findings(path: Path, texts: _Texts) -> list[Finding]:
 
 
 def _count(path: Path, texts: _Texts) -> str:
+    """The count in words, for each fleet if the players' fleets differ."""
     rules, _ = _loaded(path, texts)
+    if not rules.fleets_differ:
+        return _count_of(rules, _COUNT_SECONDS)
+    fleets = rules._compiled.each_fleet
+    seconds = _COUNT_SECONDS / len(fleets)
+    return "; ".join(f"{whose(own.ruleset)}: {_count_of(Rules(own), seconds)}" for own in fleets)
+
+
+def _count_of(rules: Rules, seconds: float) -> str:
     try:
-        found = rules.count(timeout=_COUNT_SECONDS, memory=_MEMORY)
+        found = rules.count(timeout=seconds, memory=_MEMORY)
     except FleetrulesError as error:
         return f"layouts: unknown; {error}"
     if not found.exact:
