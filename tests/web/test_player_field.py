@@ -54,3 +54,17 @@ def test_shoot_takes_a_seed_and_the_shooters_board(server):
     assert server.answer("shoot", source=DICE.source, seed=7, **shots) == expected
     asked = [server.post("shoot", source=POND_TEXT, player=1, own=own, **shots) for own in BOARDS]
     assert [response.status_code for response in asked] == [200, 422]
+
+
+def test_diff_covers_every_player_or_the_one_named(server):
+    pair = {"a": "classic", "b": "young_captain"}
+    found = server.answer("diff", **pair)
+    assert (found["relation"], found["only_b_player"]) == ("different", 0)
+    assert server.answer("diff", **pair, player=1)["relation"] == "equivalent"
+
+
+def test_lint_and_claims_name_the_player(server):
+    text = f"{POND_TEXT}\nrule r: goes_first\nclaim c: true"
+    (finding,), (outcome,) = (server.answer(route, source=text) for route in ("lint", "test"))
+    assert (finding["code"], "player 1" in finding["message"]) == ("impossible", True)
+    assert (outcome["verdict"], outcome["player"]) == ("failed", 1)

@@ -625,5 +625,6 @@ def diff(a: Rules, b: Rules, *, timeout: Seconds = limits.TIMEOUT) -> Difference
     """How two rulesets differ in the boards that they accept, and in how they answer shots.
 
     For each of them, it finds a board that only that one accepts, or proves that there is none.
+    It covers every player, unless `for_player` has chosen one.
     """
-    return difference(a._compiled, b._compiled, Budget.of(timeout))
+    return difference(a._compiled, b._compiled, Budget.of(timeout), (a.player, b.player))

@@ -23,6 +23,7 @@ _LEFT_OUT = "Cells are compared by position; labels, marks, kinds' names and sho
 def diff(
     a: Annotated[str, Argument(help="A name or a path.")],
     b: Annotated[str, Argument(help="A name or a path.")],
+    player: o.Player = None,
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
     verbose: o.Verbose = False,
@@ -31,6 +32,8 @@ def diff(
 ) -> None:
     """Show boards that one ruleset accepts and the other rejects, or prove there are none."""
     first, second = o.several([a, b], settings, config)
+    if player is not None:
+        first, second = first.for_player(player), second.for_player(player)
     unknown = {"relation": "unknown", "only_a": None, "only_b": None}
     with searching("comparing", unknown if as_json else None):
         found = fleetrules.diff(first, second, timeout=timeout)
@@ -59,26 +62,30 @@ def _print_difference(
     if found.reason and found.relation != "unknown":
         say(f"{found.reason[0].upper()}{found.reason[1:]}.")
     sides = (
-        (a, b, first, second, found.only_a, found.only_a_breaks),
-        (b, a, second, first, found.only_b, found.only_b_breaks),
+        (a, b, first, second, found.only_a, found.only_a_breaks, found.only_a_player),
+        (b, a, second, first, found.only_b, found.only_b_breaks, found.only_b_player),
     )
-    for accepts, rejects, ours, theirs, layout, violations in sides:
+    for accepts, rejects, ours, theirs, layout, violations, player in sides:
         if not layout:
             continue
+        board = "this board" if player is None else f"this board for player {player}"
         if same_size and _board_shape(ours) != _board_shape(theirs):
             # Neither picture alone would show both why it is valid and why it is not.
-            say(f"\n{accepts} accepts this board:")
+            say(f"\n{accepts} accepts {board}:")
             show(ours.geometry, layout.grid)
             say(f"{rejects} rejects the same grid on its own board:")
         else:
-            say(f"\n{accepts} accepts this board, and {rejects} rejects it:")
+            say(f"\n{accepts} accepts {board}, and {rejects} rejects it:")
         show((theirs if same_size else ours).geometry, layout.grid, violations)
     if found.shots:
         say("\nIn shots:")
     for setting in found.shots:
         say("  ", (setting.setting, "bold"), f"\n    {a}: {setting.a}\n    {b}: {setting.b}")
     if replies := found.replies:
-        say(f"\nOn this board, the replies differ at the last shot of {' '.join(replies.shots)}:")
+        board = "this board" if replies.player is None else f"this board of player {replies.player}"
+        if replies.rolls:
+            board += f", with the rolls {' '.join(map(str, replies.rolls))} (seed {replies.seed})"
+        say(f"\nOn {board}, the replies differ at the last shot of {' '.join(replies.shots)}:")
         show(first.geometry, replies.board.grid)
         say(f"  {a}: {replies.a}\n  {b}: {replies.b}")
 

@@ -29,11 +29,11 @@ from fleetrules.wording import listing
 
 _ORDER = "the order of `also` lines"
 # Actions whose order within a line matters.
-_ORDERED = ("set", "backfire", "strike", "tell")
+_ORDERED = ("set", "backfire", "strike", "tell", "roll", "repair")
 
 
 class ShotSetting(Result):
-    """A setting, variable, weapon, move or event that two rulesets give different meanings."""
+    """A setting, variable, tool or event that two rulesets give different meanings."""
 
     setting: str
     a: str
@@ -162,6 +162,8 @@ class _Side:
             value = getattr(shots, name)
             if value is None and name != "limit":
                 continue
+            if name == "teams" and value == shots.players:
+                value = "one for each player"
             if isinstance(value, Term) and (not isinstance(value, t.Const) or name == "reach"):
                 text = self._ruleset.written_out.get(name) or _written(value)
                 found[name] = _Entry(self._meaning(value), " ".join(text.split()), (value,))
@@ -186,6 +188,10 @@ class _Side:
                 found[f"move {move.name}"] = self._of_tool(
                     move, (move.range, move.uses, board), terms, board
                 )
+        for ability in shots.abilities:
+            if ability.uses != 0:
+                terms = (ability.aim, ability.condition, None)
+                found[f"ability {ability.name}"] = self._of_tool(ability, ability.uses, terms, "")
         for event in (*EVENTS, *shots.tools):
             own = [line for line in shots.lines if line.event == event]
             plain = list(_reachable(line for line in own if not line.is_also))

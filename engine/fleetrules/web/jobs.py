@@ -169,6 +169,8 @@ def suite(offer: Offer, asked: q.Suiting) -> Any:
 
 def diff(offer: Offer, asked: q.Pair) -> Any:
     a, b = offer.compared([asked.a, asked.b], asked.params)
+    if asked.player is not None:
+        a, b = a.for_player(asked.player), b.for_player(asked.player)
     return fleetrules.diff(a, b, timeout=asked.seconds)
 
 

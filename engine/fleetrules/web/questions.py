@@ -225,6 +225,9 @@ class Pair(Question):
         default_factory=dict,
         description="For both sides. A param or a kind goes only to a side that has it.",
     )
+    player: Annotated[Number, Field(ge=0)] | None = Field(
+        default=None, description="The one player whose fleets are compared, from 0. Else all are."
+    )
 
 
 BotName = Literal["random", "hunt", "odds"]
