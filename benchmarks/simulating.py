@@ -1,6 +1,25 @@
-"""What `simulate` adds to its games: the gain from more processes, and its memory."""
+"""What `simulate` adds to its games: the gain from more processes, larger tables, and memory."""
 
+import io
+import json
+import time
+
+import fleetrules
 from benchmarks.measure import Row, by_turns, faster, usage
+
+
+def seconds_a_move(rules, games):
+    """The processor time of a simulation between `random` bots, for each move that they make."""
+    lines, started = io.StringIO(), time.process_time()
+    fleetrules.simulate(rules, games, 1, bots="random", games=lines)
+    seconds = time.process_time() - started
+    return seconds / sum(sum(json.loads(line)["shots"]) for line in lines.getvalue().splitlines())
+
+
+def large_table():
+    two, six = (fleetrules.load("classic", params={"players": players}) for players in (2, 6))
+    ours, peer = by_turns(lambda: seconds_a_move(six, 20), lambda: seconds_a_move(two, 200), 3)
+    return faster("A move of `random` in `simulate`, among six", ours, "among two", peer, 0.1)
 
 
 def simulating():
@@ -23,3 +42,4 @@ def simulating():
         "1.2× at most",
         many <= 1.2 * few,
     )
+    yield large_table()

@@ -252,6 +252,7 @@ def test_columns_that_a_terminal_has_no_room_for_go_below(simulate, monkeypatch)
         ("--set per_turn=0 --vary extra=1,2", "no value is the fairest"),
         ("--bot hunt --bot random", "--swap"),
         ("--solo --bot hunt --bot random --set limit=14", "that both bots sank"),
+        ("--solo --set players=3", "every rival"),
         ("--solo --set limit=1", "no game was won"),
     ],
 )

@@ -15,5 +15,5 @@ def test_each_team_has_a_row(page, edit, expect):
     edit(f"ruleset t extends small shots {{ {shots} }}", "Fairness")
     plots = page.locator("#plots")
     expect(plots).to_contain_text("Under your rules team 1 has an edge.")
-    expect(plots).to_contain_text("team 1 (players 1 and 3)")
+    expect(plots.locator(".intervals").first).to_contain_text("team 1")
     expect(plots.locator(".intervals").first.locator("strong")).to_have_text(["0%", "100%"])

@@ -14,7 +14,7 @@ import fleetrules
 from fleetrules import BotError, FleetrulesError, InputError, limits
 from fleetrules.cli import figures
 from fleetrules.cli import options as o
-from fleetrules.cli.output import Status, complain, emit, remark, working
+from fleetrules.cli.output import Status, complain, emit, remark, say, working
 from fleetrules.processes import Setup, WorkerLost, Workers, handling
 from fleetrules.wording import listing
 
@@ -120,6 +120,8 @@ def simulate(
             emit(result.to_json())
     else:
         figures.show(results)
+        if solo and any(rules.fleets_differ or rules.players > 2 for rules in loaded):
+            say("A bot that plays alone is player 0, and must sink the fleet of every rival.")
 
 
 class _Terminated(BaseException):

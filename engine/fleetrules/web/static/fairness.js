@@ -17,7 +17,7 @@ const listed = (items, type = "conjunction") => new Intl.ListFormat("en-GB", { t
 const numbered = (noun, numbers) => `${noun}${numbers.length > 1 ? "s" : ""} ${listed(numbers)}`;
 
 // Only a run with more than two players has `teams`. Where its rules have none, each player is one.
-const nounOf = ({ teams, seats }) => (teams.length < seats.length ? "team" : "player");
+const nounOf = ({ seats, teams = seats }) => (teams.length < seats.length ? "team" : "player");
 
 // `balance` is the first player's share of the games that somebody won.
 function edge(run) {
@@ -47,13 +47,9 @@ function edgeAmongTeams(run) {
 
 // A row for each team or player, with a line at the share that each would win in a fair game.
 function winsOfEach(run, at) {
-  const { seats, draws, teams = seats.map(({ wins }, player) => ({ wins, players: [player] })) } = run;
-  const rows = teams.map(({ wins, players }, number) => ({
-    name: teams.length < seats.length ? `team ${number} (${numbered("player", players)})` : `player ${number}`,
-    at,
-    ...wins,
-  }));
-  return [heading(`Wins under ${run.name}`), intervals(rows, share, (1 - draws.value) / teams.length)];
+  const teams = run.teams ?? run.seats;
+  const rows = teams.map(({ wins }, number) => ({ name: `${nounOf(run)} ${number}`, at, ...wins }));
+  return [heading(`Wins under ${run.name}`), intervals(rows, share, (1 - run.draws.value) / teams.length)];
 }
 
 function neverUsed({ name, unused = [] }) {
