@@ -13,6 +13,9 @@ from hypothesis.vendor.pretty import RepresentationPrinter
 
 from fleetrules.cli.main import run
 
+# Its assertions compare the engine with the plain model, so a failure should show both sides.
+pytest.register_assert_rewrite("tests.shot_games")
+
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
 settings.register_profile("quick", max_examples=12, derandomize=True, **_COMMON)
 settings.register_profile("standard", max_examples=80, derandomize=True, **_COMMON)

@@ -28,7 +28,7 @@ class Weapon(NamedTuple):
     name: str
     text: str
     covers: tuple
-    reads_ships: bool
+    reads_hidden: bool
     uses: int | None
     scan: bool
     aim: tuple
@@ -47,8 +47,22 @@ class ShipMove(NamedTuple):
     is_off: bool = False
 
 
+class Ability(NamedTuple):
+    """`aim` is None if it is used without a cell."""
+
+    name: str
+    text: str
+    aim: tuple | None
+    uses: int | None
+    condition: tuple
+    is_off: bool = False
+
+
 class Action(NamedTuple):
-    """`word` is the one that it opens with, and `variable` is for `set`."""
+    """`word` is the one that it opens with, and `variable` is for `set` and `roll`.
+
+    The expression of a `roll` gives a place, or a `range` of numbers.
+    """
 
     word: str
     text: str
@@ -88,15 +102,31 @@ class Shots:
         lambda s, v: sum(x.sunk for x in ships(s, v)),
     )
     equal_turns: bool = False
+    players: int = 2
+    # None for a team each.
+    teams: int | None = None
+    target: str = "chosen"
     variables: tuple[Variable, ...] = ()
     weapons: tuple[Weapon, ...] = ()
     ship_moves: tuple[ShipMove, ...] = ()
+    abilities: tuple[Ability, ...] = ()
     lines: tuple[Line, ...] = ()
 
     @property
     def by_name(self):
-        """The weapons and the moves of ships."""
-        return {entry.name: entry for entry in (*self.weapons, *self.ship_moves)}
+        """The weapons, the moves of ships and the abilities."""
+        return {entry.name: entry for entry in (*self.weapons, *self.ship_moves, *self.abilities)}
+
+    def is_private(self, word):
+        """Whether it names an ability or a move of ships, of which others learn only the name."""
+        return word is not None and not isinstance(self.by_name[word], Weapon)
+
+    def team_of(self, player):
+        return player % (self.teams or self.players)
+
+    @property
+    def is_held_back(self):
+        return self.announce != "each"
 
     @property
     def ships_move(self):
@@ -104,7 +134,7 @@ class Shots:
 
     @property
     def text(self):
-        entries = (*self.variables, *self.weapons, *self.ship_moves, *self.lines)
+        entries = (*self.variables, *self.by_name.values(), *self.lines)
         parts = [*self.written, *(entry.text for entry in entries)]
         return "\n".join(["shots {", *(f"    {part}" for part in parts), "}"])
 

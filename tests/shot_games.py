@@ -9,76 +9,137 @@ from hypothesis import strategies as st
 import fleetrules
 from tests import game_model
 from tests.oracle import key_of
-from tests.shot_model import Refused, layout_of
-from tests.shot_strategies import any_move, legal_move
+from tests.shot_model import Duel, layout_of, names
+from tests.shot_strategies import any_move, legal_move, matches, with_any_target
+from tests.shot_tables import tables
 
 # With repeats allowed, some games never end.
 LONGEST_GAME = 40
 # Moves follow from a seed, since drawing each one would take longer than playing it.
 seeds = st.integers(0, 999)
+# Runs a property once on games for two with like fleets, and once on all the rest.
+for_every_table = pytest.mark.parametrize("drawn", [matches, tables], ids=["pairs", "tables"])
+# What the engine's tuples have beside their fields, where the model's have it at their end.
+ATTRIBUTES = {
+    "Reply": ["sea"],
+    "Heard": ["sea"],
+    "Volley": ["player"],
+    "Received": ["player", "repaired"],
+}
 
 
-def model_of(match):
-    return game_model.Game(match.variant, match.shots, *match.fleets)
+def spelled_out(value):
+    """Some of the engine's tuples, or lists of them, in the form that the model has."""
+    if not isinstance(value, tuple | list):
+        return value
+    more = [getattr(value, word) for word in ATTRIBUTES.get(type(value).__name__, [])]
+    items = [spelled_out(item) for item in (*value, *more)]
+    return items if isinstance(value, list) else tuple(items)
 
 
-def game_of(match, rules=None):
+def model_of(match, seed=0, rolls=()):
+    return game_model.Game(match.variants, match.shots, match.fleets, seed, rolls)
+
+
+def game_of(match, rules=None, **dice):
     boards = [match.variant.listed(ships) for ships in match.fleets]
-    return fleetrules.Game(rules or fleetrules.loads(match.text), *boards)
+    return fleetrules.Game(rules or fleetrules.loads(match.text), *boards, **dice)
 
 
 def played_in_the_model(match, seed, length=LONGEST_GAME):
     """The model as it starts and after each move."""
-    model, rng = model_of(match), Random(seed)
+    model, rng = model_of(match, seed), Random(seed)
     yield model
     while model.turn is not None and len(model.moves) < length:
-        model.fire(legal_move(model.players[model.turn], rng))
+        model.fire(legal_move(model, rng))
         yield model
 
 
-def moves_of(model):
-    """Who made each move, and the move."""
-    return [(outcome.player.number, outcome.move) for outcome in model.outcomes if outcome.move]
+def replayed(match, model, rules=None):
+    """The engine's game after the model's moves and rolls."""
+    game = game_of(match, rules, rolls=model.opening_rolls)
+    for made in model.moves:
+        note(f"player {made.player}: {made.move} {made.rolls}")
+        game.fire(str(made.move), rolls=made.rolls)
+    return game
+
+
+def views_of(game):
+    return [game.view(number) for number in range(len(game.fleets))]
+
+
+def some_move(match, model, rng):
+    """Mostly one that is allowed."""
+    is_wild = model.turn is None or rng.random() < 0.25
+    move = any_move(match, rng) if is_wild else legal_move(model, rng)
+    return with_any_target(match, move, rng) if rng.random() < (0.5 if is_wild else 0.1) else move
+
+
+def assert_refused(game, move, **dice):
+    before = views_of(game), game.to_json(), game.latest_rolls
+    with pytest.raises(fleetrules.MoveError):
+        game.fire(str(move), **dice)
+    assert (views_of(game), game.to_json(), game.latest_rolls) == before
 
 
 def played(match, seed, rules=None):
-    """The game and its model, as they start and after each move. Some moves are refused."""
-    game, model, rng = game_of(match, rules), model_of(match), Random(seed)
+    """The game and its model, as they start and after each move. Some moves are refused.
+
+    With an even seed the model rolls the dice, and with an odd one the engine does.
+    """
+    rng, engine_rolls = Random(seed), seed % 2 == 1
+    if engine_rolls:
+        game = game_of(match, rules, seed=seed)
+        model = model_of(match, seed, game.latest_rolls)
+    else:
+        model = model_of(match, seed)
+        game = game_of(match, rules, rolls=model.opening_rolls)
     yield game, model
     for _ in range(LONGEST_GAME):
-        was_over = model.turn is None
-        is_wild = was_over or rng.random() < 0.25
-        move = any_move(match, rng) if is_wild else legal_move(model.players[model.turn], rng)
+        was_over, move = model.turn is None, some_move(match, model, rng)
         note(f"player {model.turn}: {move}")
-        try:
-            heard = model.fire(move)
-        except Refused:
-            before = game.view(0), game.view(1)
-            with pytest.raises(fleetrules.MoveError):
-                game.fire(str(move))
-            assert (game.view(0), game.view(1)) == before
+        if not model.allows(move):
+            assert_refused(game, move)
+        elif engine_rolls:
+            assert spelled_out(game.fire(str(move))) == model.fire(move, game.latest_rolls)
         else:
-            assert game.fire(str(move)) == heard
+            heard = model.fire(move)
+            assert spelled_out(game.fire(str(move), rolls=model.latest_rolls)) == heard
         yield game, model
         if was_over:
             return
 
 
 def assert_agree(game, model):
-    assert game.moves == model.moves
+    assert list(game.latest_rolls) == model.latest_rolls
+    assert spelled_out(game.moves) == [(m.player, str(m.move), m.replies) for m in model.moves]
     assert (game.turn, game.winner, game.over) == (model.turn, model.winner, model.turn is None)
-    assert (game.shots_left, game.scores) == (model.shots_left, model.scores)
-    assert game.ending == model.ending
-    legal = sorted(map(str, model.legal_moves))
+    assert (game.round, game.shots_left) == (model.round, model.shots_left)
+    assert (game.ending, game.scores) == (model.ending, model.scores)
+    legal = sorted(map(str, model.legal_moves()))
     assert sorted(game.legal_moves) == legal
-    for number, player in enumerate(model.players):
-        view, expected = game.view(number), model.view(number)
-        assert {field: getattr(view, field) for field in expected} == expected
+    for view, player in zip(views_of(game), model.players, strict=True):
+        expected = model.view(player.number)
+        assert {field: spelled_out(getattr(view, field)) for field in expected} == expected
         assert key_of(view.own) == model.variant.key(layout_of(player.sea.ships))
-        assert sorted(view.legal_moves) == (legal if number == model.turn else [])
+        assert sorted(view.legal_moves) == (legal if player.number == model.turn else [])
+    for view, duel in seas_seen(game, model):
+        reach = duel.reach if duel in model.duels(duel.player, None) else ()
+        assert (view.untried, view.reach) == (list(names(duel.untried)), list(names(reach)))
+        at_the_sea = model.legal_moves(duel.other.number) if view.player == model.turn else []
+        assert sorted(view.legal_moves) == sorted(map(str, at_the_sea))
 
 
-def with_hidden_fleet(match, player, fleet):
-    """The match with another fleet for the player to shoot at."""
-    own = match.fleets[player]
-    return match._replace(fleets=(own, fleet) if player == 0 else (fleet, own))
+def seas_seen(game, model):
+    """For each player and each other one: the first's view of the second's sea, and their duel."""
+    for view, player in zip(views_of(game), model.players, strict=True):
+        for other in model.others(player):
+            yield (
+                view.against(other.number) if model.shots.players > 2 else view,
+                Duel(player, other),
+            )
+
+
+def with_fleet(match, player, fleet):
+    """The match with another fleet for that player."""
+    return match._replace(fleets=(*match.fleets[:player], fleet, *match.fleets[player + 1 :]))

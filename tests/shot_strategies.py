@@ -1,7 +1,8 @@
-"""Strategies for rulesets with `shots`: every setting, variable, weapon and move of ships.
+"""Strategies for rulesets with `shots`: every setting, variable and tool.
 
 A formula is often one that real games use, since most random ones end a game at once or never.
 A share of the rulesets are plain: they keep to drawn weapons and replies, as most real ones do.
+`matches` are for two players with like fleets, and tests/shot_tables.py has all the rest.
 """
 
 from dataclasses import replace
@@ -14,8 +15,29 @@ from tests.board_model import quoted
 from tests.expressions import direction, number, own_kinds, place, truths
 from tests.oracle import Variant, cells_of
 from tests.scopes import NO_WORDS, constant, fixed_place, pick, scope_of, variable
-from tests.shot_block import ALWAYS, EVERYWHERE, ShipMove, Shots, Variable, Weapon, ships, spoken
-from tests.shot_lines import lines, switched_off, with_a_heading, words_of
+from tests.shot_block import (
+    ALWAYS,
+    EVERYWHERE,
+    Ability,
+    ShipMove,
+    Shots,
+    Variable,
+    Weapon,
+    ships,
+    spoken,
+)
+from tests.shot_fleets import Fleets
+from tests.shot_lines import (
+    READS_ALL,
+    READS_KNOWN,
+    READS_STEADY,
+    STEADY,
+    Plan,
+    lines,
+    switched_off,
+    with_a_heading,
+    words_of,
+)
 from tests.shot_model import Move
 from tests.strategies import variants
 
@@ -61,23 +83,29 @@ OTHERWISE = {"repeat": "damage", "announce": "totals", "limit": "2", "equal_turn
 
 
 class Match(NamedTuple):
-    """A ruleset, and a layout for each player."""
+    """A ruleset, and a layout for each player. `unequal` is None if their fleets are alike."""
 
     variant: Variant
     shots: Shots
     fleets: tuple
+    unequal: Fleets | None = None
+
+    @property
+    def variants(self):
+        """With the counts and the rules of each player."""
+        return self.unequal.variants if self.unequal else (self.variant,) * len(self.fleets)
 
     @property
     def text(self):
-        return self.variant.text_with(self.shots.text)
+        return (self.unequal or self.variant).text_with(self.shots.text)
 
     def _repr_pretty_(self, printer, _):
         """How Hypothesis shows a failing example."""
         boards = ["/".join(self.variant.draw(fleet)) for fleet in self.fleets]
-        printer.text(f"{self.text}\n# The boards are {boards[0]} and {boards[1]}.")
+        printer.text(f"{self.text}\n# The boards are {' and '.join(boards)}.")
 
 
-def _with(shots, word, text, value):
+def with_setting(shots, word, text, value):
     return replace(shots, written=(*shots.written, f"{word}: {text}"), **{word: value})
 
 
@@ -87,7 +115,7 @@ def _formula(draw, scope, word):
     return draw(truths(scope, 2)) if word == "defeat" else number(draw, scope, 2)
 
 
-def _variables(draw, variant):
+def _variables(draw, variant, plan):
     starts = {
         "tally": pick(draw, [("0", 0), ("two", 2), ("-1", -1)]),
         "flag": pick(draw, [("false", False), ("true", True)]),
@@ -95,6 +123,9 @@ def _variables(draw, variant):
     text, cells = fixed_place(draw, scope_of(draw, variant))
     starts["zone"] = text, cells([], {})
     chosen = [word for word in starts if pick(draw, [False, True])]
+    if plan.extras & {"roll", "theirs", "ability"}:
+        starts |= {"die": ("1", 1), "spot": ("nowhere", frozenset())}
+        chosen += pick(draw, [STEADY[:1], STEADY[1:], STEADY])
     return tuple(Variable(w, f"var {w} = {starts[w][0]}", starts[w][1]) for w in chosen)
 
 
@@ -155,9 +186,10 @@ def _condition(draw, scope):
             return draw(truths(scope, 1))
 
 
-def _covers(draw, variant, words, reads_ships):
+def _covers(draw, variant, shots, plan, reads_hidden):
+    words = words_of(shots, plan, READS_ALL if reads_hidden else READS_KNOWN)
     grid, scope = variant.grid, _known(draw, variant, words, places=("cell",))
-    if reads_ships:
+    if reads_hidden:
         scope = replace(scope, sees_ships=True)
     (text, cells), (way, heading) = place(draw, scope, 1), direction(draw, scope, 0)
 
@@ -172,20 +204,23 @@ def _covers(draw, variant, words, reads_ships):
             lambda s, v: v["cell"] | (cells(s, v) - cells_of(ships(s, v))),
         ),
     ]
+    if "theirs.spot" in words.places:
+        hidden += [("cell | theirs.spot", lambda s, v: v["cell"] | v["theirs.spot"])] * 2
     known = [
         ("cell | sides(cell)", lambda s, v: v["cell"] | grid.sides(v["cell"])),
         (text, cells),
         (f"ray(cell, {way}, {text})", lambda s, v: grid.ray(v["cell"], heading(s, v), cells(s, v))),
     ]
-    return pick(draw, hidden if reads_ships else known)
+    return pick(draw, hidden if reads_hidden else known)
 
 
 def _options(uses, condition):
     return [f"uses {uses}"] * (uses is not None) + [f"if {condition[0]}"] * (condition != ALWAYS)
 
 
-def _weapon(draw, variant, shots, word, is_plain):
-    words, aim, condition = words_of(shots), EVERYWHERE, ALWAYS
+def _weapon(draw, variant, shots, plan, word):
+    words, is_plain = words_of(shots, plan, READS_KNOWN), plan.is_plain
+    aim, condition = EVERYWHERE, ALWAYS
     is_off = not is_plain and pick(draw, [False] * 7 + [True])
     others = ["known", "known", *["hidden"] * 2 * (shots.announce == "each" or is_off)]
     sort = pick(draw, ["drawn", "drawn"] + others * (not is_plain))
@@ -194,7 +229,7 @@ def _weapon(draw, variant, shots, word, is_plain):
         text = f"line {len(rows[0])}" if rows == ["#" * len(rows[0])] else f"shape {quoted(rows)}"
         covers = text, lambda s, v: variant.grid.struck(rows, *v["cell"])
     else:
-        covers = _covers(draw, variant, words, sort == "hidden")
+        covers = _covers(draw, variant, shots, plan, sort == "hidden")
         text = f"covers {covers[0]}"
     uses, scan = pick(draw, USES), pick(draw, [False, False, True])
     if not is_plain:
@@ -206,8 +241,9 @@ def _weapon(draw, variant, shots, word, is_plain):
     return Weapon(word, text, covers, sort == "hidden", uses, scan, aim, condition, is_off)
 
 
-def _ship_move(draw, variant, shots, word, is_off):
-    scope = _known(draw, variant, with_a_heading(words_of(shots)), ships=("ship",))
+def _ship_move(draw, variant, shots, plan, word, is_off):
+    words = with_a_heading(words_of(shots, plan, READS_KNOWN))
+    scope = _known(draw, variant, words, ships=("ship",))
     own = own_kinds(draw, scope, "|") if pick(draw, [False, True]) else variable("own")
     steps, uses = pick(draw, [None, 1, 2, 3, 9]), pick(draw, USES)
     condition = switched_off(draw, scope) if is_off else _condition(draw, scope)
@@ -219,66 +255,122 @@ def _ship_move(draw, variant, shots, word, is_off):
     return ShipMove(word, text, own, steps or 1, uses, condition, is_off)
 
 
+def _ability(draw, variant, shots, plan, word):
+    scope = _known(draw, variant, words_of(shots, plan, READS_KNOWN))
+    free = (
+        "everywhere - own - own_shot",
+        lambda s, v: variant.board - cells_of(v["own"]) - v["own_shot"],
+    )
+    own = "own", lambda s, v: cells_of(v["own"])
+    aim = pick(draw, [None, None, free, own, "any"])
+    aim = _range(draw, scope) if aim == "any" else aim
+    uses, is_off = pick(draw, USES), pick(draw, [False] * 11 + [True])
+    condition = switched_off(draw, scope) if is_off else ALWAYS
+    if not is_off and pick(draw, [False, False, True]):
+        condition = _condition(draw, scope)
+    options = ([f"aim {aim[0]}"] if aim else []) + _options(uses, condition)
+    text = f"ability {word}: {', '.join(options[:: pick(draw, [1, -1])])}".removesuffix(": ")
+    return Ability(word, text, aim, uses, condition, is_off)
+
+
+def _lines(draw, variant, shots, plan):
+    """With extras, most tools have a line, and often the start of a turn has one too."""
+    events = [None] * pick(draw, [0, 1, 2, 3, 4, 4, 5, 6, 8])
+    if plan.extras and not plan.is_plain:
+        others = ["turn", "hit", *(entry.name for entry in (*shots.weapons, *shots.ship_moves))]
+        others = [event for event in others if pick(draw, [False, True])]
+        events = [*(ability.name for ability in shots.abilities), *others, *events[:4]]
+        if shots.is_held_back:
+            choices = [READS_STEADY, READS_STEADY, READS_KNOWN, READS_ALL]
+            reads = [(event, pick(draw, choices)) for event in ("turn", *shots.by_name)]
+            plan = plan._replace(reads=tuple(reads))
+    return tuple(draw(lines(variant, shots, plan, event)) for event in events)
+
+
 @st.composite
-def shot_rules(draw, variant, style):
-    is_plain = style == "plain"
-    shots = Shots(variables=() if is_plain else _variables(draw, variant))
-    words = NO_WORDS if is_plain else words_of(shots)
+def shot_rules(draw, variant, style, plan=None, table=None):
+    """`table` is a block that has the settings for the players, and any others that are fixed."""
+    is_plain, shots = style == "plain", table or Shots()
+    plan = (plan or Plan())._replace(is_plain=is_plain)
+    shots = replace(shots, variables=() if is_plain else _variables(draw, variant, plan))
+    words = NO_WORDS if is_plain else words_of(shots, plan)
     scope = scope_of(draw, variant, in_shots=True, words=words)
+    settled = {text.split(":")[0] for text in shots.written}
+    settled |= {"equal_turns"} if shots.players > 2 else set()
     for word in USUAL:
-        if pick(draw, [False, True]):
+        if word not in settled and pick(draw, [False, True]):
             formula = _formula(draw, scope, word)
-            shots = _with(shots, word, formula[0], formula)
+            shots = with_setting(shots, word, formula[0], formula)
     for word, values in VALUES.items():
         if word == "repeat" and style == "moving":
-            shots = _with(shots, word, "damage", "damage")
-        elif pick(draw, [False, True]):
+            shots = with_setting(shots, word, "damage", "damage")
+        elif word not in settled and pick(draw, [False, True]):
             value = pick(draw, values + ["damage"] * 2 * (word == "repeat" and not is_plain))
             text = variant.chosen("none" if value is None else spoken(value), OTHERWISE[word])
-            shots = _with(shots, word, text, value)
+            shots = with_setting(shots, word, text, value)
     if not is_plain and pick(draw, [False, False, True]):
-        reach = _range(draw, _known(draw, variant, words), "inherited")
-        shots = _with(shots, "reach", reach[0], reach)
+        known = _known(draw, variant, words_of(shots, plan, READS_KNOWN))
+        reach = _range(draw, known, "inherited")
+        shots = with_setting(shots, "reach", reach[0], reach)
     if not is_plain and pick(draw, [False, False, True]):
         sinks = _sinks(draw, variant)
-        shots = _with(shots, "sinks", sinks[0], sinks)
+        shots = with_setting(shots, "sinks", sinks[0], sinks)
     weapons = ("bomb", "radar")[: pick(draw, [0, 1, 1, 2])]
     # Each with whether it is switched off, and then it needs no `repeat: damage`.
     ship_moves = {"sail": False} if style == "moving" else {}
     if not is_plain and pick(draw, [False] * (2 if ship_moves else 5) + [True]):
         ship_moves["drift"] = not ship_moves or pick(draw, [False, False, True])
+    abilities = ()
+    if "ability" in plan.extras and not is_plain:
+        abilities = ("lay", "wait")[: pick(draw, [1, 1, 2])]
     shots = replace(
         shots,
-        weapons=tuple(_weapon(draw, variant, shots, word, is_plain) for word in weapons),
-        ship_moves=tuple(_ship_move(draw, variant, shots, *each) for each in ship_moves.items()),
+        weapons=tuple(_weapon(draw, variant, shots, plan, word) for word in weapons),
+        ship_moves=tuple(
+            _ship_move(draw, variant, shots, plan, *each) for each in ship_moves.items()
+        ),
+        abilities=tuple(_ability(draw, variant, shots, plan, word) for word in abilities),
     )
-    count = pick(draw, [0, 1, 2, 3, 4, 4, 5, 6, 8])
-    return replace(shots, lines=tuple(draw(lines(variant, shots, is_plain)) for _ in range(count)))
+    return replace(shots, lines=_lines(draw, variant, shots, plan))
+
+
+def playable(variant):
+    """Its layouts but for those without ships, which would end most games at once."""
+    return [layout for layout in variant.layouts if variant.without_decoys(layout)]
 
 
 @st.composite
 def matches(draw, styles=STYLES):
     """House rules matter most where ships move, but they also narrow what a view allows."""
     variant = draw(variants(rules=(0, 0, 1), shapes=SHIPS))
-    # A fleet of no ships would end most games at once.
-    layouts = [layout for layout in variant.layouts if variant.without_decoys(layout)]
-    assume(layouts)
+    assume(layouts := playable(variant))
     fleets = pick(draw, layouts[::-1]), pick(draw, layouts[::-1])
     return Match(variant, draw(shot_rules(variant, pick(draw, styles))), fleets)
 
 
 def any_move(match, rng):
-    """Any weapon at any cell or hole, or a ship's move to anywhere, so that many are refused."""
+    """Any tool at any cell or hole, or a ship's move to anywhere, so that many are refused."""
     shots, cells = match.shots, sorted(match.variant.grid.rectangle)
     word = rng.choice([None, *shots.by_name])
-    if all(entry.name != word for entry in shots.ship_moves):
-        return Move(word, rng.choice(cells))
-    return Move(word, rng.choice(sorted(cells_of(rng.choice(match.fleets)))), rng.choice(cells))
+    if any(entry.name == word for entry in shots.ship_moves):
+        return Move(word, rng.choice(sorted(cells_of(rng.choice(match.fleets)))), rng.choice(cells))
+    if any(entry.name == word for entry in shots.abilities):
+        return Move(word, rng.choice([None, rng.choice(cells)]))
+    return Move(word, rng.choice(cells))
 
 
-def legal_move(player, rng):
-    """Each weapon and move is as likely as a plain shot, and ships are hit more than by chance."""
-    options = [moves for w in (None, *player.shots.by_name) if (moves := player.moves_with(w))]
+def with_any_target(match, move, rng):
+    """With no target, or with any player or the number after the last."""
+    return move._replace(sea=rng.choice([None, rng.randrange(len(match.fleets) + 1)]))
+
+
+def legal_move(model, rng):
+    """A move in a game or a duel.
+
+    Each tool is as likely as a plain shot, and ships are hit more than by chance.
+    """
+    options = [moves for w in (None, *model.shots.by_name) if (moves := model.moves_with(w))]
     moves = rng.choice(options) if options else [None]
     move = rng.choice(moves)
-    return move if not move or player.target.ship_at(move.cell) else rng.choice(moves)
+    is_on_a_ship = move and any(other.sea.ship_at(move.cell) for other in model.under_fire(move))
+    return move if not move or is_on_a_ship else rng.choice(moves)

@@ -135,7 +135,7 @@ def exemptions(shots):
     if shots.ship_moves and shots.repeat != "damage":
         yield "move"
     if shots.announce != "each":
-        if any(weapon.reads_ships for weapon in shots.weapons):
+        if any(weapon.reads_hidden for weapon in shots.weapons):
             yield "weapon"
         if any(a.word in NOT_WHEN_HELD_BACK for line in shots.lines for a in line.actions):
             yield "line"
@@ -218,7 +218,7 @@ def happenings(game):
                 found.add("inherited" if line.event == below.event else "inherited, falling back")
                 found |= {"inherited twice"} if below.inherits else set()
                 found |= {"inherited if"} if below.condition != ALWAYS else set()
-        ships = filter(None, map(outcome.player.target.ship_at, outcome.struck))
+        ships = filter(None, map(outcome.duel.target.ship_at, outcome.struck))
         if any(ship.kind in game.variant.decoys for ship in ships):
             found.add("struck a decoy")
         if outcome.earned > 1:

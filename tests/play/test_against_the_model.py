@@ -10,19 +10,28 @@ from tests.board_model import drawn_as, name
 from tests.oracle import Kind, Ship, Variant, cells_of
 from tests.shot_games import (
     assert_agree,
+    assert_refused,
+    for_every_table,
     game_of,
     model_of,
-    moves_of,
     played,
     played_in_the_model,
+    replayed,
+    seas_seen,
     seeds,
+    spelled_out,
+    views_of,
 )
-from tests.shot_model import Move, Player, Refused, facing
+from tests.shot_lines import EXTRAS
+from tests.shot_model import Duel, Move, Player, Refused
+from tests.shot_outcomes import Dice, begin_turn, make
 from tests.shot_strategies import any_move, legal_move, matches
+from tests.shot_tables import tables
 from tests.strategies import grids
 
 LONGEST_GAME_OF_BOTS = 16
 BOTS = ["random", "hunt", "odds"]
+with_dice = tables(["still", "moving"]).filter(lambda match: "roll " in match.shots.text)
 fewer = settings(max_examples=settings().max_examples // 2)
 
 
@@ -40,26 +49,39 @@ def board_with_shots(variant, ships, rng):
     return marked(variant, ships, shot), shot
 
 
-@given(matches(), seeds, st.booleans())
-def test_shoot(match, seed, has_own):
-    (variant, shots, (mine, theirs)), rng = match, Random(seed)
-    rules, (board, shot) = fleetrules.loads(match.text), board_with_shots(variant, theirs, rng)
-    own, own_shot = board_with_shots(variant, mine, rng) if has_own else (None, set())
-    player, _ = facing(
-        Player(0, variant, shots, mine if has_own else theirs, own_shot),
-        Player(1, variant, shots, theirs, shot),
+def assert_shoot_agrees(match, rules, seed, shooter, target, has_own):
+    variants, shots, rng = match.variants, match.shots, Random(seed)
+    mine, theirs = match.fleets[shooter if has_own else target], match.fleets[target]
+    board, shot = board_with_shots(variants[target], theirs, rng)
+    own, own_shot = board_with_shots(variants[shooter], mine, rng) if has_own else (None, set())
+    duel = Duel(
+        Player(shooter, variants[shooter], shots, mine, own_shot),
+        Player(target, variants[target], shots, theirs, shot),
     )
-    player.begin_turn()
+    begin_turn(duel, Dice())
     made, replies = [], []
     for aimed in [None] * 10 + [Move(None, cell) for cell in sorted(cells_of(theirs))]:
-        move = aimed or (rng.random() < 0.7 and legal_move(player, rng)) or any_move(match, rng)
+        move = aimed or (rng.random() < 0.7 and legal_move(duel, rng)) or any_move(match, rng)
         try:
-            replies += player.make(move).replies
+            replies += make(move, [duel], Dice())[0].replies
             made.append(str(move))
         except Refused:
             with pytest.raises(fleetrules.MoveError):
                 rules.shoot(board, *made, str(move), own=own)
-    assert rules.shoot(board, *made, own=own) == replies
+    assert spelled_out(rules.shoot(board, *made, own=own)) == replies
+
+
+@given(matches(), seeds, st.booleans())
+def test_shoot(match, seed, has_own):
+    assert_shoot_agrees(match, fleetrules.loads(match.text), seed, 0, 1, has_own)
+
+
+@given(tables(extras=[word for word in EXTRAS if word != "roll"]), seeds)
+def test_shoot_at_a_chosen_player(match, seed):
+    target = seed % len(match.fleets)
+    shooter = 1 if match.shots.team_of(target) == 0 else 0
+    rules = fleetrules.loads(match.text).for_player(target)
+    assert_shoot_agrees(match, rules, seed, shooter, target, has_own=True)
 
 
 @fewer
@@ -74,34 +96,67 @@ def test_distances_on_a_large_board(size, data):
     assert [int(reply.say) for reply in replies] == [grid.distance(boat, {c}) for c in others]
 
 
+@for_every_table
 @settings(max_examples=settings().max_examples * 2)
-@given(matches(), seeds)
-def test_whole_games(match, seed):
-    for game, model in played(match, seed):
+@given(st.data(), seeds)
+def test_whole_games(drawn, data, seed):
+    for game, model in played(data.draw(drawn()), seed):
         assert_agree(game, model)
-    assert_agree(fleetrules.Game.from_json(game.to_json()), model)
+    loaded = fleetrules.Game.from_json(game.to_json())
+    assert_agree(loaded, model)
+    assert (views_of(loaded), loaded.to_json()) == (views_of(game), game.to_json())
 
 
 @fewer
-@given(matches(), seeds, st.integers(0, 6))
-def test_a_copy_goes_its_own_way(match, seed, length):
-    game, rng = game_of(match), Random(seed)
+@given(with_dice, seeds)
+def test_the_same_seed_and_moves_give_the_same_game(match, seed):
+    """Only the first game has refused moves, and the other goes on in a copy after each move."""
+    seed = 2 * seed + 1
+    *_, (game, _) = played(match, seed)
+    again = game_of(match, seed=seed)
+    for _, move, _ in game.moves:
+        earlier, again = again, again.copy()
+        earlier.fire(move)
+        again.fire(move)
+    assert again.to_json() == game.to_json()
+    without_a_seed = fleetrules.Game.from_json(game.to_json())
+    for views in zip(views_of(game), views_of(without_a_seed), strict=True):
+        assert len(set(map(pickle.dumps, views))) == 1
+
+
+@fewer
+@given(with_dice, seeds)
+def test_outcomes_that_do_not_fit_are_refused(match, seed):
+    *_, model = played_in_the_model(match, seed, 10)
+    game = game_of(match, rolls=model.opening_rolls)
+    for made in model.moves:
+        assert_refused(game, made.move, rolls=[*made.rolls, 1])
+        if made.rolls:
+            assert_refused(game, made.move, rolls=made.rolls[:-1])
+            assert_refused(game, made.move, rolls=[*made.rolls[:-1], 99])
+        game.fire(str(made.move), rolls=made.rolls)
+    assert_agree(game, model)
+
+
+@for_every_table
+@fewer
+@given(st.data(), seeds, st.integers(0, 6))
+def test_a_copy_goes_its_own_way(drawn, data, seed, length):
+    match, rng = data.draw(drawn()), Random(seed)
     *_, model = played_in_the_model(match, seed, length)
-    *_, twin = played_in_the_model(match, seed, length)
-    for _, move in moves_of(model):
-        game.fire(str(move))
-    branches = [(game, model), (game.copy(), twin)]
+    game = replayed(match, model)
+    branches = [(game, model), (game.copy(seed=seed), model.copy())]
     for game, model in branches * 4:
         if model.turn is not None:
-            move = legal_move(model.players[model.turn], rng)
-            assert game.fire(str(move)) == model.fire(move)
+            heard = model.fire(move := legal_move(model, rng))
+            assert spelled_out(game.fire(str(move), rolls=model.latest_rolls)) == heard
         for branch in branches:
             assert_agree(*branch)
 
 
 def assert_replies_are_read_truly(view, player):
-    for (_, replies), (_, answers) in zip(view.fired, player.fired, strict=True):
-        for heard, answer in zip(replies, answers, strict=True):
+    for volleys in zip(view.fired + view.overheard, player.fired + player.overheard, strict=True):
+        for heard, answer in zip(volleys[0].replies, volleys[1].answers, strict=True):
             if answer.event in ("scan", "use", "turn"):
                 assert (heard.hit, heard.sunk) == (False, False)
             assert heard.hit in (None, answer.event in ("hit", "sunk", "defeat"))
@@ -109,65 +164,73 @@ def assert_replies_are_read_truly(view, player):
             assert heard.sunk in (None, answer.sank, answer.is_sunk)
 
 
-@given(matches(), seeds)
-def test_what_a_view_states_is_true(match, seed):
-    for game, model in played(match, seed):
-        for number, player in enumerate(model.players):
-            view, ships = game.view(number), cells_of(player.target.ships)
-            assert ships.issuperset(drawn_as(view.known, "#"))
-            assert ships.isdisjoint(drawn_as(view.known, "."))
-            theirs, mine = view.target_chart(), view.own_chart()
-            # The chart keeps the last that was heard of a cell, even once a ship has moved.
-            if not any(move.to for move in player.other.moves):
-                assert ships.issuperset(drawn_as(theirs, "X#"))
-                assert ships.isdisjoint(drawn_as(theirs, "o~^"))
-            # Where ships move, a cell shot before may be seen to hold an unharmed one.
-            assert player.target.shot.issuperset(drawn_as(theirs, "Xo?"))
-            if not match.shots.ships_move:
-                assert player.target.shot.issubset(drawn_as(theirs, "Xo?"))
-            assert set(drawn_as(mine, "X")) == {c for s in player.sea.ships for c in s.damage}
-            assert set(drawn_as(mine, "X#")) == cells_of(player.sea.ships)
-            kinds = [kind.name for kind in match.variant.kinds]
-            own, other = (
-                {name(cell): kinds[s.kind] for s in sea.ships if s.sunk for cell in s.cells}
-                for sea in (player.sea, player.target)
-            )
-            assert set(view.own_wrecks) == set(own)
-            assert all(kind in (None, other[cell]) for cell, kind in view.wrecks.items())
-    for number, player in enumerate(model.players):
-        assert_replies_are_read_truly(game.view(number), player)
+def assert_states_the_truth(view, duel):
+    (player, other), ships = duel, cells_of(duel.target.ships)
+    assert ships.issuperset(drawn_as(view.known, "#"))
+    assert ships.isdisjoint(drawn_as(view.known, "."))
+    theirs, mine = view.target_chart(), view.own_chart()
+    # The chart keeps the last that was heard of a cell, even once a ship has moved.
+    if not any(move.to for move in other.moves):
+        assert ships.issuperset(drawn_as(theirs, "X#"))
+        assert ships.isdisjoint(drawn_as(theirs, "o~^"))
+    # Where ships move, a cell shot before may be seen to hold an unharmed one.
+    assert duel.target.shot.issuperset(drawn_as(theirs, "Xo?"))
+    if not duel.shots.ships_move:
+        assert duel.target.shot.issubset(drawn_as(theirs, "Xo?"))
+    assert set(drawn_as(mine, "X")) == {cell for ship in player.sea.ships for cell in ship.damage}
+    assert set(drawn_as(mine, "X#")) == cells_of(player.sea.ships)
+    kinds = [kind.name for kind in player.variant.kinds]
+    own_wrecks, wrecks = (
+        {name(cell): kinds[s.kind] for s in sea.ships if s.sunk for cell in s.cells}
+        for sea in (player.sea, duel.target)
+    )
+    assert set(view.own_wrecks) == set(own_wrecks)
+    assert all(kind in (None, wrecks[cell]) for cell, kind in view.wrecks.items())
 
 
-@given(matches(), seeds)
-def test_lint_calls_nothing_unreachable_that_a_game_reached(match, seed):
-    *_, model = played_in_the_model(match, seed)
-    reached = {move.word for _, move in moves_of(model)}
+@for_every_table
+@given(st.data(), seeds)
+def test_what_a_view_states_is_true(drawn, data, seed):
+    for game, model in played(data.draw(drawn()), seed):
+        for view, duel in seas_seen(game, model):
+            assert_states_the_truth(view, duel)
+    for view, player in zip(views_of(game), model.players, strict=True):
+        assert_replies_are_read_truly(view, player)
+
+
+@for_every_table
+@given(st.data(), seeds)
+def test_lint_calls_nothing_unreachable_that_a_game_reached(drawn, data, seed):
+    *_, model = played_in_the_model(match := data.draw(drawn()), seed)
+    reached = {made.move.word for made in model.moves}
     if {"defeat", "backfire"} & set(model.defeated.values()):
         reached.add("defeat")
     findings = fleetrules.loads(match.text).lint()
     assert not [f for f in findings if f.code == "unreachable" and reached.intersection(f.rules)]
 
 
+@for_every_table
 @fewer
-@given(matches(), st.permutations(BOTS), seeds)
-def test_bots_make_only_legal_moves(match, bots, seed):
-    game, model, rng = game_of(match), model_of(match), Random(seed)
+@given(st.data(), st.permutations(BOTS), seeds)
+def test_bots_make_only_legal_moves(drawn, data, bots, seed):
+    game, rng = game_of(match := data.draw(drawn()), seed=seed), Random(seed)
+    model = model_of(match, rolls=game.latest_rolls)
     while not game.over and len(model.moves) < LONGEST_GAME_OF_BOTS:
-        legal = {str(move): move for move in model.legal_moves}
-        move = fleetrules.bot(bots[game.turn])(game.view(game.turn), rng)
+        legal = {str(move): move for move in model.legal_moves()}
+        move = fleetrules.bot(bots[game.turn % len(bots)])(game.view(game.turn), rng)
         assert move in legal
-        assert game.fire(move) == model.fire(legal[move])
+        assert spelled_out(game.fire(move)) == model.fire(legal[move], game.latest_rolls)
 
 
+@for_every_table
 @fewer
-@given(matches(), st.sampled_from(BOTS), seeds)
-def test_a_pickled_view_is_as_good_as_the_first(match, bot, seed):
-    game, choose = game_of(match), fleetrules.bot(bot)
-    *_, model = played_in_the_model(match, seed, seed % 12)
-    for _, move in moves_of(model):
-        game.fire(str(move))
-    for view in map(game.view, (0, 1)):
+@given(st.data(), st.sampled_from(BOTS), seeds)
+def test_a_pickled_view_is_as_good_as_the_first(drawn, data, bot, seed):
+    *_, model = played_in_the_model(match := data.draw(drawn()), seed, seed % 12)
+    game, choose = replayed(match, model), fleetrules.bot(bot)
+    for view in [*views_of(game), *(view for view, _ in seas_seen(game, model))]:
         copy = pickle.loads(pickle.dumps(view))
         assert (copy, copy.to_json()) == (view, view.to_json())
-        if view.player == game.turn:
-            assert choose(copy, Random(seed)) == choose(view, Random(seed))
+    if not game.over:
+        view = game.view(game.turn)
+        assert choose(pickle.loads(pickle.dumps(view)), Random(seed)) == choose(view, Random(seed))

@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import fleetrules
 from fleetrules import Game
 from tests.board_model import name
 from tests.fixtures import house, load, pad, straight
-from tests.shot_games import played, seeds
-from tests.shot_strategies import matches
+from tests.shot_games import for_every_table, played, seas_seen, seeds
 
 SAILING = "repeat: damage move sail: own"
 
@@ -119,18 +119,20 @@ def test_where_ships_move_often(rules, games):
                 assert_holds(game.view(game.turn), game.view(1 - game.turn))
 
 
+@for_every_table
 @settings(max_examples=max(1, settings().max_examples // 2))
-@given(matches(["moving", "moving", "still", "plain"]), seeds)
-def test_under_any_shot_rules(match, seed):
+@given(st.data(), seeds)
+def test_under_any_shot_rules(drawn, data, seed):
+    match = data.draw(drawn(["moving", "moving", "still", "still", "plain"]))
+    # Under a `defeat` of its own, a ruleset may need only some of the kinds sunk.
+    needs_all_ships = not any(line.startswith("defeat") for line in match.shots.written)
     for game, model in played(match, seed):
-        for number, player in enumerate(model.players):
-            view = game.view(number)
+        for view, (_, other) in seas_seen(game, model):
             # Pending shots may have done damage that the player has not heard of.
-            if not view.pending:
-                assert_holds(view, game.view(1 - number), has_usual_targets=False)
-            # Under a `defeat` of its own, a ruleset may need only some of the kinds sunk.
-            if not any(line.startswith("defeat") for line in match.shots.written):
-                ships = match.variant.without_decoys(player.target.ships)
+            if not any(each.sea == other.number for m in model.pending for each in m.outcomes):
+                assert_holds(view, game.view(other.number), has_usual_targets=False)
+            if needs_all_ships:
+                ships = match.variant.without_decoys(other.sea.ships)
                 for ship in (ship for ship in ships if not ship.sunk):
                     cells = tuple(map(name, sorted(ship.cells)))
                     assert cells in [possible.cells for possible in view.ships_at(cells[0])]

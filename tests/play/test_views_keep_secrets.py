@@ -1,91 +1,161 @@
 """A view may hold nothing that the rules have not told its player."""
 
 import pickle
-from copy import deepcopy
+from random import Random
 
 import pytest
-from hypothesis import given, note
+from hypothesis import assume, given, note
 from hypothesis import strategies as st
 
 import fleetrules
 from tests.fixtures import straight
 from tests.shot_games import (
+    assert_agree,
+    for_every_table,
     game_of,
     model_of,
-    moves_of,
     played_in_the_model,
+    replayed,
     seeds,
-    with_hidden_fleet,
+    with_fleet,
 )
-from tests.shot_strategies import matches
+from tests.shot_strategies import any_move, with_any_target
+from tests.shot_tables import tables
 
-LONGEST_GAME, MOST_FLEETS_TRIED, MOST_FLEETS_PLAYED = 12, 60, 3
+LONGEST_GAME, MOST_FLEETS_TRIED, MOST_FLEETS_PLAYED, MOVES_TRIED = 12, 60, 3, 4
 
 
-def after(model, move):
-    shared = {id(part): part for part in (model.variant, model.shots, *model.outcomes)}
-    model = deepcopy(model, shared)
-    model.fire(move)
+def futures(model, made, player, is_restless):
+    """The model after each move that the player could take for the one that was made.
+
+    Of another player's ability or ship's move, only the name is passed on. The true rolls and the
+    ability's true cell come first, or if `is_restless` last.
+    """
+    move, legal = made.move, model.moves_with(made.move.word)[::-1]
+    if made.player == player or not model.shots.is_private(move.word):
+        legal = [option for option in legal if option == move]
+    elif not move.to:
+        legal.sort(key=lambda option: (option == move) == is_restless)
+    for option in legal:
+        for rolls in [[], made.rolls] if is_restless and made.rolls else [made.rolls]:
+            future = model.copy()
+            future.fire(option, rolls)
+            yield future
+
+
+def look_alike(match, player, true, history, is_restless):
+    """A game that goes on for as long as it can leave the player knowing what `history` has.
+
+    It is None if even the start differs.
+    """
+    starts = (
+        model_of(match, true.seed + 1, rolls)
+        for rolls in ([[], true.opening_rolls] if is_restless else [true.opening_rolls])
+    )
+    if not (model := next((m for m in starts if m.knowledge(player) == history[0]), None)):
+        return None
+    for made, known in zip(true.moves, history[1:], strict=True):
+        options = futures(model, made, player, is_restless)
+        if not (future := next((m for m in options if m.knowledge(player) == known), None)):
+            assert not known[0]["pending"], f"{made.move} shows something before its reply is given"
+            break
+        model = future
     return model
 
 
-def moves_that_look_the_same(match, player, moves, history):
-    """As many as leave the player knowing what `history` has, or None if the start differs.
-
-    The other player's ship may move in any way, since only the name of that move is passed on.
-    """
-    model, made = model_of(match), []
-    if model.knowledge(player) != history[0]:
-        return None
-    for (mover, move), known in zip(moves, history[1:], strict=True):
-        options = model.players[mover].moves_with(move.word)
-        if mover == player or not move.to:
-            options = [option for option in options if option == move]
-        futures = ((option, after(model, option)) for option in reversed(options))
-        move, model = next((f for f in futures if f[1].knowledge(player) == known), (None, None))
-        if move is None:
-            break
-        made.append(move)
-    return made
+def secrets(model):
+    return model.opening_rolls, [(made.move, made.rolls) for made in model.moves]
 
 
-@given(matches(), seeds, st.sampled_from([0, 1]))
-def test_fleets_that_a_player_cannot_tell_apart_give_equal_views(match, seed, player):
+def look_alikes(match, seed, player, true, history):
+    """Matches with their games, in which one other fleet or something done in secret differs."""
+    others = true.others(true.players[player])
+    for other in others:
+        hidden = match.fleets[other.number]
+        # Those that share most ships with the true one stay like it the longest.
+        fleets = sorted(other.variant.layouts, key=lambda ships: len(set(ships) ^ set(hidden)))
+        for fleet in fleets[: MOST_FLEETS_TRIED // len(others)]:
+            twin = with_fleet(match, other.number, fleet)
+            model = look_alike(twin, player, true, history, is_restless=seed % 2 == 1)
+            if model and (fleet != hidden or secrets(model) != secrets(true)):
+                yield twin, model
+
+
+def assert_secrets_are_kept(match, rules, seed, player):
     history = []
-    for model in played_in_the_model(match, seed, LONGEST_GAME):
-        history.append(deepcopy(model.knowledge(player)))
-    moves, hidden, twins = moves_of(model), match.fleets[1 - player], []
-    # Those that share most ships with the true one stay like it the longest.
-    fleets = sorted(match.variant.layouts, key=lambda ships: len(set(ships) ^ set(hidden)))
-    for fleet in fleets[:MOST_FLEETS_TRIED]:
-        twin = with_hidden_fleet(match, player, fleet)
-        made = moves_that_look_the_same(twin, player, moves, history)
-        if made is not None and (fleet != hidden or made != [move for _, move in moves]):
-            twins.append((twin, made))
-    rules = fleetrules.loads(match.text)
-    for twin, made in sorted(twins, key=lambda found: -len(found[1]))[:MOST_FLEETS_PLAYED]:
-        note(f"the other fleet is {'/'.join(match.variant.draw(twin.fleets[1 - player]))}")
-        games = game_of(match, rules), game_of(twin, rules)
+    for true in played_in_the_model(match, seed, LONGEST_GAME):
+        history.append(true.knowledge(player))
+    found = sorted(look_alikes(match, seed, player, true, history), key=lambda f: -len(f[1].moves))
+    rng = Random(seed)
+    for twin, model in found[:MOST_FLEETS_PLAYED]:
+        note(f"the other fleets are {['/'.join(match.variant.draw(f)) for f in twin.fleets]}")
+        games = [
+            game_of(match, rules, seed=1, rolls=true.opening_rolls),
+            game_of(twin, rules, seed=2, rolls=model.opening_rolls),
+        ]
         assert_look_the_same(games, player)
-        for (_, move), other in zip(moves, made, strict=False):
-            note(f"{move} and {other}")
-            games[0].fire(str(move))
-            games[1].fire(str(other))
+        for both in zip(true.moves, model.moves, strict=False):
+            note(" and ".join(f"{made.move} {made.rolls}" for made in both))
+            for game, made in zip(games, both, strict=True):
+                game.fire(str(made.move), rolls=made.rolls)
             assert_look_the_same(games, player)
+            for _ in range(MOVES_TRIED):
+                move = str(with_any_target(match, any_move(match, rng), rng))
+                assert judged(games[0], player, move) == judged(games[1], player, move)
+        assert advice(games[0].view(player)) == advice(games[1].view(player))
+    return true
+
+
+@for_every_table
+@given(st.data(), seeds, st.integers(0, 11))
+def test_games_that_a_player_cannot_tell_apart_give_equal_views(drawn, data, seed, seat):
+    match = data.draw(drawn())
+    assert_secrets_are_kept(match, fleetrules.loads(match.text), seed, seat % len(match.fleets))
+
+
+@given(tables(["still", "still", "moving"], is_reckless=True), seeds, st.integers(0, 11))
+def test_rules_that_would_give_a_held_reply_away_do_not_load(match, seed, seat):
+    try:
+        rules = fleetrules.loads(match.text)
+    except fleetrules.RuleError as error:
+        assert "announce" in str(error)
+        assume(False)
+    model = assert_secrets_are_kept(match, rules, seed, seat % len(match.fleets))
+    assert_agree(replayed(match, model, rules), model)
+
+
+def judged(game, player, move):
+    """What the player's view says of a move, and in their turn why the referee refuses it."""
+    view = game.view(player)
+    try:
+        preview = view.preview(move)
+    except fleetrules.MoveError as refusal:
+        preview = str(refusal)
+    try:
+        if game.turn == player:
+            game.copy().fire(move)
+    except fleetrules.MoveError as refusal:
+        return view.allows(move), preview, str(refusal)
+    return view.allows(move), preview, None
+
+
+def advice(view):
+    seas = [view.against(sea) for sea in view.rivals]
+    return fleetrules.hint(view).to_json(), [(s.chances(), s.wounded, s.wrecks) for s in seas]
 
 
 def assert_look_the_same(games, player):
-    first, second = (game.view(player) for game in games)
-    assert first == second
-    assert repr(first) == repr(second)
-    assert first.to_json() == second.to_json()
-    assert (first.known, first.target_chart()) == (second.known, second.target_chart())
-    assert readings(first) == readings(second)
-    assert pickle.dumps(first) == pickle.dumps(second)
+    views = [game.view(player) for game in games]
+    assert shown(views[0]) == shown(views[1])
+    for sea in set(range(len(games[0].fleets))) - {player}:
+        first, second = (view.against(sea) for view in views)
+        assert shown(first) == shown(second)
+        assert (first.known, first.target_chart()) == (second.known, second.target_chart())
 
 
-def readings(view):
-    return [(heard.hit, heard.sunk) for _, replies in view.fired for heard in replies]
+def shown(view):
+    readings = [(h.hit, h.sunk) for volley in view.fired + view.overheard for h in volley.replies]
+    return view, repr(view), view.to_json(), readings, pickle.dumps(view)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +193,15 @@ def test_a_backfire_that_does_nothing_looks_like_an_exposure():
         game.fire("A1")
         game.fire("B1")
     assert_look_the_same(games, 0)
+
+
+def test_a_pickle_does_not_show_how_the_other_player_has_typed():
+    rules = straight(6, 1, [2], more="shots { repeat: miss ability wait }")
+    games = [fleetrules.Game(rules, ["##...."], ["##...."]) for _ in range(2)]
+    for typed in [("F1", "F1"), ("F1", "0:F1"), ("wait", "wait"), ("wait", " wait")]:
+        for game, move in zip(games, typed, strict=True):
+            game.fire(move)
+        assert_look_the_same(games, 0)
 
 
 def test_a_pickle_does_not_show_what_the_other_player_has_asked():
