@@ -4,9 +4,9 @@ The conditions in the player's `Knowledge` are quick to search under, and under 
 all that the view tells. Where they may not be, each layout must also pass a slower test, which
 plays the game again against it.
 
-A game cannot be played again if the player lacks a third fleet, or rolls, or the cells at which the
-other has used an ability that sets a variable. The layouts are then those that fit all that was
-said and shown of the sea, whatever the unknown things were.
+A game cannot be played again if the player lacks a third fleet, or rolls, or a cell that the
+other's ability has kept in a variable. The layouts are then those that fit all that was said and
+shown of the sea, whatever the unknown things were.
 """
 
 from collections import defaultdict
@@ -76,9 +76,17 @@ def _why_not_replayed(view: View) -> str | None:
         return "the player does not know the other players' fleets and variables"
     used = (notice.ability for notice in view._notices if isinstance(notice, OthersMove))
     for name in dict.fromkeys(filter(None, used)):
-        if rules.abilities[name].aim and "set" in rules.cases.of_use[name].actions:
+        if _keeps_its_cell(rules, name):
             return f"the player does not know how `{name}` has set the other player's variables"
     return None
+
+
+def _keeps_its_cell(rules: ShotRules, ability: str) -> bool:
+    """Whether it sets a variable from its cell, so that each use multiplies the games to play."""
+    lines = (line for line in rules.shots.lines if line.event == ability)
+    sets = (action for line in lines for action in line.actions if action.word == "set")
+    reads_cell = any(action.terms[0].reads & (Reads.CELL | Reads.USE) for action in sets)
+    return reads_cell and rules.abilities[ability].aim is not None
 
 
 def _is_told_by_replies(rules: ShotRules) -> bool:
