@@ -54,8 +54,9 @@ def _without_a_target(rules: ShotRules, move: str) -> Move:
 
 
 def _tool_named(rules: ShotRules, typed: str) -> str | None:
+    """The ruleset's own string for the name, so that no pickle shows how it was typed."""
     if (name := typed.strip()) in rules.tools:
-        return name
+        return rules.tools[name].name
     return {tool.casefold(): tool for tool in rules.tools}.get(name.casefold())
 
 

@@ -362,7 +362,8 @@ class View:
         """A pickle has the player's notices in place of the log, which would leak the truth."""
         status = self._turn, self._winner, self._has_failed, self._out, self._has_chosen
         standing, notices = unshared_standing(self._standing), list(map(unshared, self._notices))
-        return _restored, (self._rules, standing, status, notices, items(self._pending))
+        pending = [Move(*move) for move in items(self._pending)]
+        return _restored, (self._rules, standing, status, notices, pending)
 
     # Private members for the bots, the environments and the searches, in which cells are numbers.
 

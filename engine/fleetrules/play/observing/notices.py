@@ -254,23 +254,26 @@ def all_said(notice: Answered) -> list[Said]:
 
 
 def unshared(notice: Notice) -> Notice:
-    """An equal notice whose texts and variables are new objects, for a pickle.
+    """An equal notice whose moves, texts and variables are new objects, for a pickle.
 
     A pickle shows which of its parts are one object. That would tell which replies came from one
-    line, although their words are the same, and whether a line has set a variable to what it was.
+    line, although their words are the same, whether a line has set a variable to what it was, and
+    how another player has typed a move.
     """
     if isinstance(notice, OthersMove):
-        return replace(notice, told=tuple(map(_new_text, notice.told)))
+        told = tuple(map(_new_text, notice.told))
+        return replace(notice, move=_new_move(notice.move), told=told)
     attempts = [
         replace(
             attempt,
+            move=_new_move(attempt.move),
             before=unshared_standing(attempt.before),
             opening=attempt.opening and _unshared_reply(attempt.opening),
             replies=attempt.replies and list(map(_unshared_reply, attempt.replies)),
         )
         for attempt in notice.attempts
     ]
-    totals = [(move, _unshared_reply(said)) for move, said in notice.totals]
+    totals = [(_new_move(move), _unshared_reply(said)) for move, said in notice.totals]
     return replace(notice, attempts=attempts, totals=totals)
 
 
@@ -280,6 +283,10 @@ def unshared_standing(standing: Standing) -> Standing:
 
 def _unshared_reply(said: Said) -> Said:
     return replace(said, say=_new_text(said.say))
+
+
+def _new_move(move: Move | None) -> Move | None:
+    return move and Move(*move)
 
 
 def _new_text(text: str) -> str:
