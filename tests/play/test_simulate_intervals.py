@@ -77,11 +77,11 @@ def _fair_table(rng, seats, deals, games, agreement):
     return [clusters(tuple(w == seat for w in deal) for deal in winners) for seat in range(seats)]
 
 
-@pytest.mark.parametrize("agreement", [0, 0.6])
-def test_coverage_of_a_share_where_six_games_have_the_same_fleets(agreement):
+@pytest.mark.parametrize(("deals", "agreement"), [(40, 0), (10, 0.6)])
+def test_coverage_of_a_share_where_six_games_have_the_same_fleets(deals, agreement):
     rng = random.Random(1)
-    found = [share(wins) for _ in range(200) for wins in _fair_table(rng, 6, 30, 6, agreement)]
-    assert 0.93 < sum(each.low <= 1 / 6 <= each.high for each in found) / len(found) < 0.99
+    found = [share(wins) for _ in range(300) for wins in _fair_table(rng, 6, deals, 6, agreement)]
+    assert 0.95 < sum(each.low <= 1 / 6 <= each.high for each in found) / len(found) < 0.995
 
 
 @pytest.mark.parametrize(("seats", "deals"), [(3, 3), (6, 2), (3, 100), (6, 100)])

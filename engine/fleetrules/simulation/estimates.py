@@ -75,19 +75,26 @@ def share_among(clusters: Clusters, shares: int) -> Interval:
 def _share(clusters: Clusters, z: float) -> tuple[float, float, float]:
     """The share, and the ends of Wilson's interval for `z` standard deviations.
 
-    A pair counts as one trial, and the scatter among the pairs takes the place of the binomial's.
-    Where each cluster has one value, the two are the same. For larger clusters that would pull the
-    interval too far towards one half, so they count as the independent trials that they are worth.
+    A cluster counts as one trial, and the scatter among the clusters takes the place of the
+    binomial's. Where each cluster has one value, the two are the same.
     """
     count, value, scatter = _moments(clusters)
     size = max(size for size, _ in clusters.sums)
-    trials, variance = count / size, scatter / size**2
+    low, high = _wilson(value, count / size, scatter / size**2, z)
     if size > 2:
+        # With clusters this large, that interval leans too far towards one half. So it is widened
+        # to hold that of the independent trials that the clusters are worth.
         trials = _effective_trials(clusters, z)
-        variance = trials * value * (1 - value)
+        other_low, other_high = _wilson(value, trials, trials * value * (1 - value), z)
+        low, high = min(low, other_low), max(high, other_high)
+    return value, low, high
+
+
+def _wilson(value: float, trials: float, variance: float, z: float) -> tuple[float, float]:
+    """Wilson's interval for a share. `variance` is that of the number of ones in the trials."""
     centre = (value * trials + z**2 / 2) / (trials + z**2)
     spread = z * math.sqrt(variance + z**2 / 4) / (trials + z**2)
-    return value, centre - spread if value > 0 else 0, centre + spread if value < 1 else 1
+    return centre - spread if value > 0 else 0, centre + spread if value < 1 else 1
 
 
 def _effective_trials(clusters: Clusters, z: float) -> float:
