@@ -67,6 +67,15 @@ def test_a_game_needs_a_board_for_each_player():
         Game(pond("players: 3"), *BOARDS[:2])
 
 
+def test_each_board_is_checked_as_its_players_fleet():
+    rules = pond("", "boat: line 2, count 1 if goes_first else 2")
+    with pytest.raises(fleetrules.InvalidBoard, match="board of player 1 is invalid"):
+        Game(rules, BOARDS[0], BOARDS[0])
+    game = Game(rules, BOARDS[0], ["aa..", "..bb"])
+    assert [len(game.view(player).own.ships) for player in (0, 1)] == [1, 2]
+    assert [rules.count(given=game.view(player)).count for player in (0, 1)] == [29, 10]
+
+
 def test_a_target_is_written_only_where_there_can_be_a_choice():
     assert [made.move for made in played("", "1:a1", " 0 : B1").moves] == ["A1", "B1"]
     game = played("players: 3 per_turn: 3", "1:B1", "1:C1", "A1")

@@ -124,7 +124,12 @@ class Game(Referee):
 def _fleet(rules: Rules, player: int, board: Any) -> Sequence[Placement]:
     """The ships of one player's board."""
     own = rules.for_player(player) if rules.fleets_differ else rules
-    return ships_of(own.layout(board), own._compiled) or ()
+    try:
+        return ships_of(own.layout(board), own._compiled) or ()
+    except InvalidBoard as error:
+        if rules.fleets_differ or rules.players > 2:
+            error.player = player
+        raise
 
 
 def bot(name: str) -> Bot:

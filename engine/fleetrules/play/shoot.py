@@ -38,13 +38,17 @@ Sea = tuple[Sequence[Placement], int]
 class InvalidBoard(InputError):
     """The error for an invalid board where a valid one is needed. `report` is from `check`."""
 
+    # Whose board it is, if it is one of several for a game and that may not be plain.
+    player: int | None = None
+
     def __init__(self, violations: Sequence[Violation], report: Report | None = None) -> None:
         super().__init__(violations)
         self.violations = list(violations)
         self.report = Report(False, self.violations.copy) if report is None else report
 
     def __str__(self) -> str:
-        return "\n  ".join(["the board is invalid", *map(str, self.violations)])
+        whose = "" if self.player is None else f" of player {self.player}"
+        return "\n  ".join([f"the board{whose} is invalid", *map(str, self.violations)])
 
 
 class AmbiguousShot(Undecided):
