@@ -8,6 +8,7 @@ from typing import Any
 from fleetrules import InputError, Layout, Rules, Spot, Undecided
 from fleetrules.cli.output import remark, say
 from fleetrules.cli.pictures import picture, show, tell_joins
+from fleetrules.cli.seas import DECOY, STYLES, decoy_kinds
 from fleetrules.wording import plural, shorten, suggest
 
 # A longer list of spots would push the board off the screen.
@@ -31,6 +32,7 @@ class Placing:
     def __init__(self, rules: Rules, seed: int, timeout: float) -> None:
         self._rules, self._timeout, self._rng = rules, timeout, random.Random(f"{seed}/placing")
         self._kinds: list[dict[str, Any]] = rules.to_json()["fleet"]
+        self._decoy_kinds = decoy_kinds(rules)
         self._ships: list[Spot] = []
         # The spots that a number picks from.
         self._listed: list[Spot] = []
@@ -73,10 +75,11 @@ class Placing:
     def _draw(self, kind: str) -> None:
         geometry, spots = self._rules.geometry, self._spots(kind)
         marks = {cell: "+" for spot in spots for cell in spot.cells}
-        marks |= {cell: "#" for ship in self._ships for cell in ship.cells}
+        for ship in self._ships:
+            marks |= dict.fromkeys(ship.cells, DECOY if ship.kind in self._decoy_kinds else "#")
         rows = [[marks.get(cell, ".") for cell in row] for row in geometry.cells]
         say()
-        for line in picture(geometry, rows, styles={"#": "bold", "+": "cyan"}):
+        for line in picture(geometry, rows, styles=STYLES | {"+": "cyan"}):
             say(*line)
         tell_joins(geometry)
         example = f", such as {' '.join(spots[0].cells)}" if spots else ""

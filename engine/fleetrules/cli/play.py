@@ -1,7 +1,7 @@
-"""`fleetrules play`: a person plays against a bot in the terminal.
+"""`fleetrules play`: a person plays in the terminal, with a bot in each other seat.
 
-This file reads the moves and saves the game. `narration.py` has the words for what happens, and
-`placing.py` the dialogue of `--place`.
+This file reads the moves and saves the game. `narration.py` has the words for what happens,
+`seas.py` draws the boards, and `placing.py` has the dialogue of `--place`.
 """
 
 import contextlib
@@ -10,21 +10,28 @@ import random
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
-from fleetrules import Game, InputError, RuleError, View, bot, hint, limits
+from fleetrules import Game, InputError, RuleError, Rules, View, bot, hint, limits
 from fleetrules.cli import narration
 from fleetrules.cli import options as o
-from fleetrules.cli.columns import width
-from fleetrules.cli.output import remark, say, searching
-from fleetrules.cli.pictures import picture, tell_joins
+from fleetrules.cli.output import remark, say, searching, working
 from fleetrules.cli.placing import Placing
+from fleetrules.cli.seas import DECOY, Seas
+from fleetrules.cli.seating import Seating
+from fleetrules.wording import listing, plural
 
-_STYLES = {"X": "bold red", "o": "blue", "~": "dim blue", "#": "bold", "?": "yellow", "^": "green"}
 _QUIT = ("quit", "exit")
+_COMMANDS = (*_QUIT, "save", "moves", "hint", "help")
+_HOW_TO_AIM = {
+    "chosen": "The number in front is the player to fire at; `moves N` lists those at player N.",
+    "next": "You fire at your next rival, whose sea is marked as the target.",
+    "all": "Each call strikes the seas of all your rivals.",
+}
 # A seed that is left to chance is below this. It is saved with the game, and stays easy to type.
+# It is for the fleets and the bots. Only a seed that the person gives also decides the dice.
 _RANDOM_SEEDS = 10**9
 
 
@@ -37,7 +44,10 @@ def play(
         Path | None, Option("--fleet", metavar="FILE", help="Your board; by default a random one.")
     ] = None,
     place: Annotated[bool, Option("--place", help="Place your ships one at a time.")] = False,
-    second: Annotated[bool, Option("--second", help="Let the bot move first.")] = False,
+    second: Annotated[bool, Option("--second", help="Move second, as player 1.")] = False,
+    player: Annotated[
+        int | None, Option("--player", metavar="N", help="Your seat, from 0, which moves first.")
+    ] = None,
     save: Annotated[
         Path | None, Option("--save", metavar="FILE", help="Save the game here after each move.")
     ] = None,
@@ -51,41 +61,58 @@ def play(
     settings: o.Set = None,
     config: o.Config = None,
 ) -> None:
-    """Play against a bot in the terminal."""
+    """Play in the terminal, with a bot in each other seat."""
     if sys.stdin is None:
         raise InputError("standard input is closed, so no move can be read")
-    chosen = {name: x for name, x in (("bot", opponent), ("seed", seed)) if x is not None}
-    seed = random.randrange(_RANDOM_SEEDS) if seed is None else seed
+    options = {"bot": opponent, "seed": seed, "dice_seed": seed}
+    chosen = {name: value for name, value in options.items() if value is not None}
+    dice_seed, seed = seed, random.randrange(_RANDOM_SEEDS) if seed is None else seed
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 - it gives `input` line editing
     if place and fleet:
         raise InputError("--place does not go with --fleet")
+    if second and player not in (None, 1):
+        raise InputError(f"--second means --player 1, so it does not go with --player {player}")
+    person = player or int(second)
+    if opponent is not None:
+        bot(opponent)  # A wrong name is refused before the person places any ship.
     if save:
         _refuse_to_overwrite(save, resume)
         if not os.path.isdir(save.parent):
             raise InputError(f"cannot write {save}: there is no folder {save.parent}")
     if resume:
-        if ruleset or fleet or place or second or settings:
-            raise InputError("a saved game has its own rules and fleets; give only --resume")
+        if ruleset or fleet or place or second or player is not None or settings:
+            raise InputError("a saved game has its own rules, fleets and seats; give only --resume")
         game = Game.load(resume)
     else:
         rules = o.chosen(ruleset, settings, config)
-        with searching("placing the fleets"):
-            mine, theirs, uniform = rules.fleets(seed, timeout=timeout)
-        if not uniform:
-            remark("Exactly uniform fleets would take too long here, so these are not.")
-        own = Placing(rules, seed, timeout).run() if place else fleet or mine
+        own_rules, boards = rules.for_player(person), _fleets(rules, person, seed, timeout)
+        own = Placing(own_rules, seed, timeout).run() if place else fleet or boards[person]
         if own is None:
             return
-        boards = [own, theirs]
-        game = Game(rules, *(boards[::-1] if second else boards))
-    game.notes = {"person": int(second), "bot": "odds", "seed": seed} | game.notes | chosen
+        boards[person] = own
+        game = Game(rules, *boards, seed=dice_seed)
+    game.notes = {"person": person, "bot": "odds", "seed": seed} | game.notes | chosen
+    if resume and isinstance(saved_seed := game.notes.get("dice_seed"), int):
+        game = game.copy(seed=saved_seed)
     terminal = _TerminalGame(game, save or resume)
     if save:
         _refuse_to_overwrite(save, resume)  # Placing the ships may have taken a while.
         terminal.autosave()
     terminal.run()
+
+
+def _fleets(rules: Rules, person: int, seed: int, timeout: float) -> list[Any]:
+    """A random fleet for each seat."""
+    with searching("placing the fleets"):
+        *boards, uniform = rules.fleets(seed, timeout=timeout)
+    if not uniform:
+        remark("Exactly uniform fleets would take too long here, so these are not.")
+    if not rules.fleets_differ:
+        # So a seed gives the person the same fleet in every seat.
+        boards.insert(person, boards.pop(0))
+    return boards
 
 
 def _refuse_to_overwrite(path: Path, own: Path | None) -> None:
@@ -98,22 +125,38 @@ class _TerminalGame:
 
     def __init__(self, game: Game, path: Path | None) -> None:
         self._game, self._path = game, path
-        self._me = int(game.notes["person"] == 1)
+        person = game.notes["person"]
+        self._me = int(person) if person in range(game.rules.players) else 0
+        self._seating = Seating(game.rules, self._me)
+        self._seas = Seas(game.rules, self._seating)
+        abilities = game.rules.to_json()["shots"]["abilities"]
+        # The abilities whose bare name would be taken for a command.
+        self._like_commands = [
+            each["name"]
+            for each in abilities
+            if each["name"].lower() in _COMMANDS and not each["aim"]
+        ]
         self._bot = bot(str(game.notes["bot"]))
+        # What has happened, and is not yet printed.
+        self._news: list[narration.Line] = []
         # This is set while the last attempt to save has failed.
         self._has_unsaved_moves = False
 
     def run(self) -> None:
         game = self._game
-        say(f"Playing {game.rules.name} against the bot {game.notes['bot']}. Type `help` for help.")
-        if not game.moves:
-            _tell(narration.news(game, None, game.view(self._me)))
-        self._let_the_bot_move()
-        while not game.over and self._ask():
-            self._let_the_bot_move()
+        self._greet(game.view(self._me))
+        if not game.move_count:
+            self._note_news(None)
+        try:
+            self._let_the_bots_move()
+            while not game.over and self._ask():
+                self._let_the_bots_move()
+            if game.over:
+                self._seas.draw(game.view(self._me))
+        finally:
+            self._tell_news()
         if game.over:
-            self._draw(game.view(self._me))
-            _tell(narration.ending(game, self._me))
+            _tell(narration.ending(game, self._seating))
         if self._has_unsaved_moves:
             self._save_before_leaving()
         if not game.over and self._path:
@@ -121,11 +164,55 @@ class _TerminalGame:
         elif not game.over:
             say("The game is not saved.")
 
-    def _let_the_bot_move(self) -> None:
+    def _greet(self, view: View) -> None:
+        seating, rules, name = self._seating, self._game.rules.name, self._game.notes["bot"]
+        if seating.is_for_two:
+            say(f"Playing {rules} against the bot {name}. Type `help` for help.")
+        else:
+            mates = [seating.name(player) for player in seating.others if seating.is_mate(player)]
+            team = f", in a team with {listing(mates)}" if mates else ""
+            say(f"Playing {rules} as player {self._me}{team}.")
+            others = listing(list(map(str, seating.others)))
+            say(f"The bot {name} moves for players {others}. Type `help` for help.")
+        if self._seas.decoys(view):
+            say(f"Your decoys are drawn as {DECOY}.")
+        self._explain_names()
+
+    def _explain_names(self) -> None:
+        for name in self._like_commands:
+            say(f"`{name}` is a command, so type `{name}@` for the ability of that name.")
+
+    def _as_typed(self, move: str) -> str:
+        """A move, or a tool's name, in a form that is not taken for a command."""
+        return f"{move}@" if move in self._like_commands else move
+
+    def _let_the_bots_move(self) -> None:
+        """Make the bots' moves, until it is the person's turn or the game is over."""
         game = self._game
-        for player in game.bot_turns(1 - self._me):
-            rng = random.Random(f"{game.notes['seed']}/{len(game.moves)}")
-            self._fire(self._bot(game.view(player), rng))
+        turns = game.bot_turns(*self._seating.others)
+        while self._me not in game.view(self._me).out and (player := next(turns, None)) is not None:
+            self._fire(self._bots_move(player))
+        if not game.over and game.turn != self._me:
+            self._play_on(turns)
+
+    def _play_on(self, turns: Iterable[int]) -> None:
+        """Finish a game that the person is out of. Of its many moves, only the exits are told."""
+        game = self._game
+        self._tell_news()
+        say("The bots play on without you.")
+        try:
+            with working("playing on"):
+                for player in turns:
+                    before = game.view(self._me)
+                    game.fire(self._bots_move(player))
+                    _tell(narration.exits(self._seating, before, game.view(self._me)))
+        finally:
+            self.autosave()
+
+    def _bots_move(self, player: int) -> str:
+        game = self._game
+        rng = random.Random(f"{game.notes['seed']}/{game.move_count}")
+        return self._bot(game.view(player), rng)
 
     def _fire(self, move: str) -> None:
         game, before = self._game, self._game.view(self._me)
@@ -135,7 +222,17 @@ class _TerminalGame:
             self.autosave()
             raise
         self.autosave()
-        _tell(narration.news(game, before, game.view(self._me)))
+        self._note_news(before)
+
+    def _note_news(self, before: View | None) -> None:
+        """With more than two boards the news waits for them, as they may fill the screen."""
+        self._news += narration.news(self._game, self._seating, before, self._game.view(self._me))
+        if self._seating.is_for_two:
+            self._tell_news()
+
+    def _tell_news(self) -> None:
+        _tell(self._news)
+        self._news.clear()
 
     def autosave(self) -> None:
         """Save the game, if it has a path. If that fails, play goes on after one warning."""
@@ -181,23 +278,27 @@ class _TerminalGame:
     def _ask(self) -> bool:
         """Ask until the person has moved. False if they leave."""
         view = self._game.view(self._me)
-        self._draw(view, narration.limited_reach(view) or ())
-        _tell(narration.resources(view))
+        self._seas.draw(view)
+        self._tell_news()
+        _tell(narration.resources(self._seating, view))
         while True:
             try:
-                typed = input(narration.prompt(view)).strip()
+                typed = input(self._prompt(view)).strip()
                 word, _, rest = typed.partition(" ")
+                if rest.lstrip().startswith("@") and view.allows(typed):
+                    word = typed  # It is a move, though its tool may be named like a command.
                 if word.lower() in _QUIT:
                     return False
                 if word.lower() == "save":
                     self._save_as(rest.strip())
                 elif word.lower() == "moves":
-                    moves = view.moves_with(rest.strip()) if rest else view.legal_moves
+                    moves = map(self._as_typed, _moves(view, rest.strip()))
                     say(" ".join(moves) or "None is allowed now.")
                 elif typed.lower() == "hint":
-                    _tell(narration.advice(hint(view)))
+                    best = hint(view)
+                    _tell(narration.advice(self._seating, best, self._as_typed(str(best.move))))
                 elif word.lower() in ("help", "?", ""):
-                    _help(view)
+                    self._help(view)
                 else:
                     self._fire(typed)
                     return True
@@ -209,27 +310,41 @@ class _TerminalGame:
                 say()
                 return False
 
-    def _draw(self, view: View, in_reach: Iterable[str] = ()) -> None:
-        geometry = view.geometry
-        left = picture(geometry, view.own_chart(), styles=_STYLES)
-        right = picture(geometry, view.target_chart(), in_reach, _STYLES, brackets="cyan")
-        # On hexagons, every other line is longer.
-        sizes = [sum(width(text) for text, _ in line) for line in left]
-        title = " Your fleet".ljust(max(sizes) + 4)
-        say("\n", (f"{title} Their waters", "bold"))
-        for mine, size, theirs in zip(left, sizes, right, strict=True):
-            say(*mine, " " * (len(title) - size), *theirs)
-        tell_joins(geometry)
+    def _prompt(self, view: View) -> str:
+        """The prompt for a move, with the shots, weapons, moves and abilities that are left.
+
+        A tool without `uses` gets no number, since a variable may still limit it.
+        """
+        abilities = {name: uses for name, uses in view.abilities.items() if view.moves_with(name)}
+        left = [
+            self._as_typed(name) if uses is None else f"{self._as_typed(name)} ({uses})"
+            for name, uses in (view.weapons | view.ship_moves | abilities).items()
+        ]
+        return f"Your move ({'; '.join([plural(view.shots_left, 'shot'), *left])}): "
+
+    def _help(self, view: View) -> None:
+        seating, tools = self._seating, view.weapons | view.ship_moves | view.abilities
+        with_tools = list(map(view.moves_with, tools))
+        of_a_tool = {move for moves in with_tools for move in moves}
+        shots = [move for move in view.legal_moves if move not in of_a_tool]
+        examples = ", ".join(self._as_typed(moves[0]) for moves in (shots, *with_tools) if moves)
+        say(f"Type a move ({examples}), `hint`, `save FILE` or `quit`.")
+        if not seating.is_for_two:
+            say(_HOW_TO_AIM[seating.target])
+        if view.abilities:
+            say("An ability takes a shot. If it has a cell, that is in your own sea.")
+        self._explain_names()
+        say("`moves` lists all that are allowed, and `moves NAME` those with one weapon or move.")
+        say(", ".join(f"{mark} {meaning}" for mark, meaning in self._seas.legend(view).items()))
+
+
+def _moves(view: View, which: str) -> list[str]:
+    """The moves that are allowed: all, those with one tool, or those at one player's sea."""
+    if which in map(str, range(limits.PLAYERS)):
+        return view.against(int(which)).legal_moves
+    return view.moves_with(which) if which else view.legal_moves
 
 
 def _tell(lines: Iterable[narration.Line]) -> None:
     for line in lines:
         say(*line)
-
-
-def _help(view: View) -> None:
-    sorts = [view.reach, *map(view.moves_with, view.weapons | view.ship_moves)]
-    examples = ", ".join(moves[0] for moves in sorts if moves)
-    say(f"Type a move ({examples}), `hint`, `save FILE` or `quit`.")
-    say("`moves` lists all that are allowed, and `moves NAME` those with one weapon or move.")
-    say(", ".join(f"{mark} {meaning}" for mark, meaning in View.LEGEND.items()))

@@ -16,7 +16,7 @@ def replay(
     file: Annotated[str, Argument(help="A game record; - for standard input.")] = "-",
     as_json: o.Json = False,
 ) -> None:
-    """Check each move of a game record, and name the first illegal one or wrong reply."""
+    """Check each move of a game record, and name the first illegal one, wrong reply or roll."""
     source = o.source(file)
     try:
         if isinstance(source, Path):
@@ -30,7 +30,7 @@ def replay(
             say(str(error))
         raise Exit(Status.NO) from None
     if as_json:
-        emit({"valid": True, "moves": len(game.moves), "over": game.over, "winner": game.winner})
+        emit({"valid": True, "moves": game.move_count, "over": game.over, "winner": game.winner})
     else:
-        moves = plural(len(game.moves), "move")
+        moves = plural(game.move_count, "move")
         say(f"{moves} under {game.rules.name}, all correct: {game}")

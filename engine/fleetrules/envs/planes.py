@@ -10,7 +10,9 @@ from fleetrules.envs.layers import Layer
 from fleetrules.envs.possible_planes import Coverage
 from fleetrules.errors import InputError
 from fleetrules.geometry.masks import union
+from fleetrules.model.ruleset import ShipMove
 from fleetrules.model.terms import Type
+from fleetrules.play import legal
 from fleetrules.play.observing.charts import TargetChart
 from fleetrules.play.ships import Fleet
 from fleetrules.play.shot_rules import ShotRules
@@ -102,6 +104,7 @@ class Planes:
         ):
             if group := [(at, layers[name]) for at, name in enumerate(members) if name in layers]:
                 self._updates.append((update, group))
+        self._tools = list(rules.tools.values())
         # What some of the groups were last made from.
         self._fleet: Fleet = ()
         self._own_sea: tuple[Fleet, int] = (), 0
@@ -158,11 +161,15 @@ class Planes:
             layer.fill(numbers[index])
 
     def _uses(self, view: View, group: Group) -> None:
-        at_hand, names = view.weapons | view.ship_moves, list(self._rules.tools)
-        if self._rules.abilities:
-            at_hand |= view.abilities
+        # `View.weapons` and its like would add a twentieth to a step of `advanced_mission`.
+        rules, standing = self._rules, view._standing
         for index, layer in group:
-            uses = at_hand.get(names[index], 0)
+            tool = self._tools[index]
+            if isinstance(tool, ShipMove):
+                is_at_hand = not tool.is_off
+            else:
+                is_at_hand = legal.is_at_hand(rules, standing, tool)
+            uses = legal.uses_left(tool, standing) if is_at_hand else 0
             layer.fill(1 if uses is None else _squashed(uses))
 
     def _variables(self, view: View, group: Group) -> None:
