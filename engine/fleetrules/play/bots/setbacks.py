@@ -38,10 +38,13 @@ class Setbacks:
     def __init__(self, rules: ShotRules, standing: Standing, rng: Random, plain: float) -> None:
         self._rules, self._rng, self._plain = rules, rng, plain
         self._player, self._rival = standing.player, standing.rival
+        self._read = rules.compiled.derived(read_by_rivals)
 
     def worth(self, game: SupposedGame, variables: Mapping[str, Any], after: Aftermath) -> float:
         """What a move in this game has cost the rival. The bot had these variables before it."""
-        state, read = after.state, self._rules.compiled.derived(read_by_rivals)
+        if not self._read and not after.entry.changes:
+            return 0
+        state, read = after.state, self._read
         me = state.seats[self._player]
         repaired = union(change.repaired for change in after.entry.changes) & ~me.shot
         changed = {name: variables[name] for name in read if variables[name] != me.variables[name]}
@@ -80,8 +83,8 @@ class Setbacks:
 
         untried = rules.everywhere & ~me.shot
         ships, water = self._targets(state) & untried, untried & ~me.occupied
-        types, lasts = rules.compiled.derived(read_by_rivals), self._lasts(theirs.state, earlier)
-        places = [name for name in earlier if types[name] is t.Type.PLACE]
+        lasts = self._lasts(theirs.state, earlier)
+        places = [name for name in earlier if self._read[name] is t.Type.PLACE]
         marked = union(earlier[name] ^ now[name] for name in places)
         worth = (marked & ships).bit_count() * loss_at(marked & ships)
         worth += (marked & water).bit_count() * loss_at(marked & water) * _WATER_SHOT
