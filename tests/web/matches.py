@@ -48,8 +48,9 @@ def refused(response):
 
 def seated(server, **rules):
     made = server.answer("matches", **rules or {"ruleset": "small"})
-    joined = server.answer(f"matches/{made['id']}/join", invite=made["invite"])
-    return [Player(server, made["id"], seat["token"]) for seat in (made, joined)]
+    invites = made["invites"] if "invites" in made else [made["invite"]]
+    joined = [server.answer(f"matches/{made['id']}/join", invite=invite) for invite in invites]
+    return [Player(server, made["id"], seat["token"]) for seat in (made, *joined)]
 
 
 def playing(server, boards=(OWN, OTHER), **rules):

@@ -98,3 +98,34 @@ def test_a_bot_s_endless_turn_is_refused(server, small):
     for answer in (in_a_game, player.post("A1", 0)):
         assert refused(answer) == (422, "impossible")
         assert "endless" in answer.json()["message"]
+
+
+@pytest.mark.parametrize(("added", "cause"), [("three_players", "3 players"), ("dice", "dice")])
+def test_rules_that_need_a_match_are_refused(server, added, cause):
+    position, name = server.answer("game", ruleset="classic")["position"], f"classic+{added}"
+    for answer in (
+        server.post("game", ruleset=name),
+        server.post("move", ruleset=name, position=position, move="A1"),
+        server.post("hint", ruleset=name, position=position),
+    ):
+        assert refused(answer) == (422, "request")
+        assert f"has {cause}," in answer.json()["message"]
+        assert "/api/matches" in answer.json()["message"]
+
+
+def test_each_side_has_its_own_fleet(server, small):
+    source = small + "fleet { skiff: line 1, count 0 if goes_first else 1 }"
+    table = server.answer("game", source=source, board=OWN)
+    assert [len(fleet["ships"]) for fleet in table["position"]["fleets"]] == [2, 3]
+    assert server.answer("move", source=source, position=table["position"], move="A1")["log"]
+
+
+@pytest.mark.parametrize(("aim", "move"), [("", "pray"), (": aim everywhere", "pray@B2")])
+def test_the_log_has_only_the_name_of_the_bots_ability(server, small, aim, move):
+    source = small + f'shots {{ ability pray{aim}  on pray: say "Amen" }}'
+    table = server.answer("game", source=source, seed=1)
+    assert table["abilities"] == {"pray": None}
+    position = table["position"] | {"moves": [move, move]}
+    mine, its, *_ = server.answer("move", source=source, position=position, move="A1")["log"]
+    assert mine == {"by": "you", "moves": [move], "replies": [{"cell": move, "say": "Amen"}]}
+    assert its == {"by": "bot", "moves": ["pray"], "replies": []}

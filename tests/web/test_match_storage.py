@@ -185,7 +185,7 @@ def test_a_file_of_version_1_opens(start, tmp_path):
 @pytest.mark.parametrize(
     ("script", "message"),
     [
-        ("PRAGMA application_id = 1179407442; PRAGMA user_version = 3", "has version 3"),
+        ("PRAGMA application_id = 1179407442; PRAGMA user_version = 4", "has version 4"),
         ("CREATE TABLE matches (team, goals)", "another program"),
         (None, "not a database"),
     ],

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -15,24 +16,27 @@ from fleetrules.web.matches.store import NoSpace, Store, StoreError
 from tests.web.matches import VERSION_1, sql
 
 VERSION_2 = Path(__file__).with_name("matches_v2.sql")
-# With a cache of one page, SQLite has written to the file by the time that the process ends.
+# Kills itself as SQLite starts the statement that begins with the second argument. With a cache of
+# one page, what the migration has done by then has largely left the process's memory.
 DIE_HALFWAY = """\
-import os, sys
+import os, signal, sys
 from pathlib import Path
 
-from fleetrules.web.matches import tables
-from fleetrules.web.matches.store import Store
+from fleetrules.web.matches import store, tables
 
-insert = tables.insert
+migrate = tables.migrate
 
-def insert_or_die(database, match):
+def die_at(statement):
+    if statement.startswith(sys.argv[2]):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+def migrate_or_die(database, version):
     database.execute("PRAGMA cache_size = 1")
-    if match.id == "copy 50":
-        os._exit(9)
-    insert(database, match)
+    database.set_trace_callback(die_at)
+    migrate(database, version)
 
-tables.insert = insert_or_die
-Store(Path(sys.argv[1]), 10).open()
+tables.migrate = migrate_or_die
+store.Store(Path(sys.argv[1]), 10).open()
 """
 
 
@@ -46,28 +50,39 @@ def dump(path):
         return rows(path, "PRAGMA user_version"), list(database.iterdump())
 
 
-@pytest.fixture
-def old(tmp_path):
-    path = tmp_path / "matches.sqlite"
-    sql(path, VERSION_1.read_text(encoding="utf-8") + "PRAGMA journal_mode = WAL;")
+def written(path, version):
+    script = {1: VERSION_1, 2: VERSION_2}[version].read_text(encoding="utf-8")
+    sql(path, script + "PRAGMA journal_mode = WAL;")
     return path
 
 
 @pytest.fixture
-def stored(old):
+def version():
+    return 1
+
+
+@pytest.fixture
+def old(tmp_path, version):
+    return written(tmp_path / "matches.sqlite", version)
+
+
+@pytest.fixture
+def stored(tmp_path):
     """Each match as version 1 has it."""
-    found = rows(old, "SELECT match, expires FROM matches")
+    found = rows(written(tmp_path / "one.sqlite", 1), "SELECT match, expires FROM matches")
     return [json.loads(text) | {"expires": expires} for text, expires in found]
 
 
 def as_in_version_1(store, match_id):
     match = store.get(match_id)
+    moves = store.moves(match_id, 0, match.move_count)
+    assert {match.rolls, *(move.rolls for move in moves)} == {()}
     same = ("id", "revision", "rules", "bot", "seed", "turn", "expires")
     return {name: getattr(match, name) for name in same} | {
         "keys": [player.key for player in match.players],
         "invite": match.players[1].invite,
         "fleets": [player.fleet and json.loads(player.fleet) for player in match.players],
-        "moves": list(map(list, store.moves(match_id, 0, match.move_count))),
+        "moves": [[move.player, move.text] for move in moves],
     }
 
 
@@ -76,7 +91,8 @@ def assert_whole(path, stored):
         assert [as_in_version_1(store, match["id"]) for match in stored] == stored
 
 
-def test_a_file_of_version_1_is_migrated_whole(old, stored, tmp_path):
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_earlier_file_is_migrated_whole(old, stored, tmp_path):
     assert_whole(old, stored)
     with contextlib.closing(Store(tmp_path / "new.sqlite", 1)) as new:
         new.open()
@@ -84,9 +100,9 @@ def test_a_file_of_version_1_is_migrated_whole(old, stored, tmp_path):
         assert rows(old, query) == rows(new.path, query)
 
 
-def test_a_file_of_version_2_opens(stored, tmp_path):
-    sql(tmp_path / "two.sqlite", VERSION_2.read_text(encoding="utf-8"))
-    assert_whole(tmp_path / "two.sqlite", stored)
+def kill_the_migration(path, statement):
+    died = subprocess.run([sys.executable, "-c", DIE_HALFWAY, path, statement], timeout=60)
+    assert died.returncode == -signal.SIGKILL
 
 
 @pytest.mark.parametrize("journal", ["WAL", "DELETE"])
@@ -96,7 +112,7 @@ def test_a_migration_that_is_killed_changes_nothing(old, stored, journal):
     copies = "".join(map(copy.format, range(100)))
     sql(old, f"BEGIN; {copies} COMMIT; PRAGMA journal_mode = {journal}")
     before = dump(old)
-    assert subprocess.run([sys.executable, "-c", DIE_HALFWAY, old]).returncode == 9
+    kill_the_migration(old, "INSERT INTO rules VALUES ('copy 50'")
     log = old.with_name(old.name + ("-wal" if journal == "WAL" else "-journal"))
     assert log.stat().st_size > 0
     assert dump(old) == before
@@ -104,10 +120,26 @@ def test_a_migration_that_is_killed_changes_nothing(old, stored, journal):
     assert rows(old, "SELECT count(*) FROM rules") == [(len(stored) + 100,)]
 
 
+@pytest.mark.parametrize("version", [2])
+@pytest.mark.parametrize(
+    ("journal", "statement"), [("WAL", "ALTER TABLE moves"), ("DELETE", "COMMIT")]
+)
+def test_nor_does_one_of_version_2(old, stored, journal, statement):
+    sql(old, f"PRAGMA journal_mode = {journal}")
+    before = dump(old)
+    kill_the_migration(old, statement)
+    assert dump(old) == before
+    assert_whole(old, stored)
+    assert rows(old, "PRAGMA user_version") == [(tables.VERSION,)]
+
+
+@pytest.mark.parametrize("version", [1, 2])
 def test_without_room_to_migrate_the_matches_can_be_read(old, stored, monkeypatch):
-    def migrate_without_room(database):
+    def migrate_without_room(database, version):
         database.execute("PRAGMA max_page_count = 1")
-        migrate(database)
+        migrate(database, version)
+        # New columns may fit in the pages that are there.
+        database.execute("CREATE TABLE more AS SELECT zeroblob(100000)")
 
     before, migrate = dump(old), tables.migrate
     with monkeypatch.context() as patch, contextlib.closing(Store(old, 10)) as store:
@@ -128,10 +160,10 @@ def test_a_damaged_match_is_named_and_nothing_is_migrated(old):
     assert dump(old) == before
 
 
-def test_the_file_takes_six_seats(tmp_path):
+def test_the_file_takes_six_seats_and_rolls(tmp_path):
     match = Match("six", "rules", "1", tuple(Player(key=str(n)) for n in range(6))).renewed()
-    moves = tuple(Move(player, "0:A1") for player in range(1, 6))
-    later = match.with_player(5, fleet="{}").changed(move_count=5, turn=0)
+    moves = tuple(Move(player, "0:A1", (player, "B2", "7")) for player in range(1, 6))
+    later = match.with_player(5, fleet="{}").changed(move_count=5, turn=0, rolls=(6, "A1"))
     with contextlib.closing(Store(tmp_path / "matches.sqlite", 1)) as store:
         store.add(match)
         assert store.keep([Change(match, later, moves)] * 2) == [True, False]

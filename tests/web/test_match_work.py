@@ -26,6 +26,12 @@ from fleetrules.web.worker import outcome_of
 from tests.web.matches import OTHER, OWN
 
 ENDLESS = "shots { repeat: miss, defeat: false }"
+# Two of its rolls are as good as never the same.
+DICE = """shots {
+    var n = 0
+    on turn: roll n in 1..10000000000
+    on miss: roll n in 1..10000000000
+}"""
 
 
 class Workers:
@@ -59,9 +65,9 @@ class Site:
             connection.set_progress_handler(partial(self.counts.update, sqlite_steps=1), 1)
         fire = Game.fire
 
-        def counted_fire(game, move):
+        def counted_fire(game, move, **options):
             self.counts.update(moves_played=1)
-            return fire(game, move)
+            return fire(game, move, **options)
 
         monkeypatch.setattr(Game, "fire", counted_fire)
 
@@ -164,14 +170,18 @@ def test_a_waiting_client_needs_no_worker(site, small):
     assert site.work_of(lambda: site.run(wait_and_move()))["jobs"] == 1
 
 
-def test_a_move_that_was_not_kept_leaves_no_trace(site, small, monkeypatch):
+def fail_once(site, monkeypatch, call):
     def fail(_changes):
         raise NoSpace.because("a test")
 
-    match = site.begin(small)
     with monkeypatch.context() as patch, pytest.raises(Refused):
         patch.setattr(site.store, "keep", fail)
-        site.move(match, "D1", 0)
+        call()
+
+
+def test_a_move_that_was_not_kept_leaves_no_trace(site, small, monkeypatch):
+    match = site.begin(small)
+    fail_once(site, monkeypatch, lambda: site.move(match, "D1", 0))
     site.workers.turn = 1
     site.move(match, "B2", 0)
     site.workers.turn = 0
@@ -187,6 +197,72 @@ def test_a_fleet_that_was_not_kept_leaves_no_trace(site, small):
     assert game_cache.game_of(offer, other, ()).fleets[1].to_json() == json.loads(
         other.players[1].fleet
     )
+
+
+def test_the_rolls_of_a_move_that_was_not_kept_leave_no_trace(site, small, monkeypatch):
+    match = site.begin(small + DICE)
+    fail_once(site, monkeypatch, lambda: site.move(match, "B2", 0))
+    site.workers.turn = 1
+    rolled = site.move(match, "B2", 0)["view"]["variables"]["n"]
+    site.workers.turn = 0
+    assert site.run(site.reading(match, 0))["view"]["variables"]["n"] == rolled
+    assert site.store.moves(match[0], 0, 1)[0].rolls[0] == rolled
+
+
+def test_opening_rolls_that_were_not_kept_leave_no_trace(site, small, monkeypatch):
+    made = site.run(site.matches.create(NewMatch(source=small + DICE, bot="hunt")))
+
+    def place():
+        return site.run(site.matches.place(made.id, made.token, Fleet(board=OWN)))
+
+    fail_once(site, monkeypatch, place)
+    site.workers.turn = 1
+    rolled = json.loads(place().body)["view"]["variables"]["n"]
+    site.workers.turn = 0
+    assert site.store.get(made.id).rolls == (rolled,)
+    shown = site.run(site.matches.side(site.store.get(made.id), jobs.Wanted(0, 0)))
+    assert json.loads(shown.body)["view"]["variables"]["n"] == rolled
+
+
+@pytest.fixture
+def bots_alone(site, small, monkeypatch):
+    """A match of three in which a miss puts the person out. A job makes one move of a bot."""
+    monkeypatch.setattr(jobs, "_BOTS_SECONDS", 0)
+    source = small + "shots { players: 3  on miss if goes_first: lose }"
+    made = site.run(site.matches.create(NewMatch(source=source, bot="hunt", seed=1)))
+    site.run(site.matches.place(made.id, made.token, Fleet(board=OWN)))
+    fleet = json.loads(site.store.get(made.id).players[1].fleet)
+    cells = {cell for ship in fleet["ships"] for cell in ship["cells"]}
+    miss = next(f"1:{column}1" for column in "ABCD" if f"{column}1" not in cells)
+    return (made.id, [made.token]), miss
+
+
+def test_bots_that_take_long_play_on_in_further_jobs(site, bots_alone):
+    match, miss = bots_alone
+    side = site.move(match, miss, 0)
+    assert (side["state"], side["after"], side["view"]["out"][0]) == ("over", 0, 0)
+    assert len(side["view"]["incoming"]) == side["moves"] - 1 > 2
+    assert site.store.get(match[0]).revision == side["moves"]
+
+
+def test_bots_that_were_stopped_go_on_once_somebody_looks(site, bots_alone, monkeypatch):
+    (match, miss), keep = bots_alone, site.store.keep
+
+    def keep_only_the_first(changes):
+        if changes[0].old.move_count:
+            raise NoSpace.because("a test")
+        return keep(changes)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(site.store, "keep", keep_only_the_first)
+        side = site.move(match, miss, 0)
+        assert (side["moves"], side["view"]["turn"], "fleets" in side) == (2, 2, False)
+        with pytest.raises(Refused) as stopped:
+            site.run(site.matches.wait(match[0], match[1][0], Reading(2, None, 0.2, False)))
+        assert stopped.value.answer.status == 507
+    while side["state"] == "playing":
+        side = site.run(site.reading(match, 0, side["moves"]))
+    assert Game.from_json(side["record"]).winner in (1, 2)
 
 
 def test_a_job_that_is_out_of_date_gets_the_game_as_it_was(site, small):
@@ -209,7 +285,7 @@ def test_moves_that_come_during_a_write_share_the_next(site, small, monkeypatch)
 
     async def all_move():
         first = asyncio.create_task(site.moving(matches[0], "A1", 0))
-        while not batches:
+        while not (batches or first.done()):
             await asyncio.sleep(0.001)
         rivals = [(match, move) for match in matches[1:] for move in ("A1", "B1")]
         later = asyncio.gather(*(site.moving(*each, 0) for each in rivals), return_exceptions=True)

@@ -13,7 +13,7 @@ OPERATIONS = [
     ("GET", "/api/rulesets/{name}"),
     ("GET", "/api/about"),
     ("POST", "/api/matches"),
-    *(("POST", f"/api/matches/{{id}}/{path}") for path in ("join", "moves")),
+    *(("POST", f"/api/matches/{{id}}/{path}") for path in ("invitation", "join", "moves")),
     ("PUT", "/api/matches/{id}/fleet"),
     *(("GET", f"/api/matches/{{id}}{path}") for path in ("", "/rules", "/hint")),
 ]

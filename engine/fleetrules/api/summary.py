@@ -136,6 +136,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             "players": shots.players,
             "teams": shots.teams,
             "target": shots.target,
+            "dice": bool(shots.actions("roll")),
             "per_turn": texts.setting("per_turn"),
             "repeat": shots.repeat,
             "announce": shots.announce,

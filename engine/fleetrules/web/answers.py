@@ -210,6 +210,7 @@ class BotGame(Result):
     result: Literal["won", "lost", "drawn"] | None
     shots_left: int
     weapons: dict[str, int | None]
+    abilities: dict[str, int | None]
     own: list[list[str]]
     target: list[list[str]]
     legend: dict[str, str]

@@ -4,6 +4,8 @@ from typing import Annotated, Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from fleetrules import InputError
+from fleetrules.limits import PLAYERS
 from fleetrules.web import limits
 from fleetrules.web import questions as q
 from fleetrules.web.answers import Result
@@ -19,16 +21,41 @@ _Expiry = Annotated[
 
 
 class NewMatch(q.AboutRules):
-    bot: q.BotName | None = Field(default=None, description="The second player, if it is a bot.")
+    bot: q.BotName | None = Field(default=None, description="A bot for every seat but yours.")
+    bots: Annotated[list[q.BotName | None], Field(min_length=1, max_length=PLAYERS)] | None = Field(
+        default=None,
+        description="For each seat a bot, or null for a person. The first such seat is yours. "
+        "If that is seat 0, it may be left out.",
+    )
     seed: q.Number | None = Field(
-        default=None, description="For tests against a bot. Whoever knows it knows the bot's fleet."
+        default=None,
+        description="For tests against bots. Whoever knows it knows their fleets, but no roll.",
     )
 
     @model_validator(mode="after")
-    def _seeded_only_with_a_bot(self) -> Self:
-        if self.seed is not None and self.bot is None:
-            raise ValueError("`seed` goes only with `bot`: it would give the other's fleet away")
+    def _bots_are_named_once(self) -> Self:
+        if self.bot and self.bots:
+            raise ValueError("give either `bot`, for every other seat, or `bots`, seat by seat")
         return self
+
+    def seats(self, players: int) -> list[str | None]:
+        """For each of so many players the name of a bot, or None for a person."""
+        seats: list[str | None] = list(self.bots or [self.bot] * (players - 1))
+        if len(seats) == players - 1:
+            seats.insert(0, None)
+        if len(seats) != players:
+            raise InputError(
+                f"this game has {players} players, so `bots` needs {players} entries, "
+                f"or {players - 1} for the seats after yours, and not {len(seats)}"
+            )
+        if None not in seats:
+            raise InputError("`bots` fills every seat; put null in the one that is to be yours")
+        if self.seed is not None and seats.count(None) > 1:
+            raise InputError(
+                "`seed` goes only with a bot in every other seat: "
+                "it would give another person's fleet away"
+            )
+        return seats
 
 
 class Joining(q.Body):
@@ -45,7 +72,7 @@ class Fleet(q.Question):
 
 
 class NextMove(q.Question):
-    move: q.Name = Field(description="`B2`, `bomb@B2` or `sail@B2>B4`.")
+    move: q.Name = Field(description="`B2`, `bomb@B2`, `sail@B2>B4`, or with a target `2:B2`.")
     after: int = Field(ge=0, le=limits.GAME_MOVES, description="The `moves` that you last saw.")
     only_new: bool = Field(
         default=False, description="Leave what came before this move out of the view's history."
@@ -62,27 +89,48 @@ class Reading(NamedTuple):
 
 
 class Seat(Result):
-    """A player's place in a match. With a bot there is no `invite`, and `uniform` for its fleet."""
+    """A player's place in a match. The fields after `expires` are for the one who starts it."""
 
     id: str
     player: int
     token: str
     expires: _Expiry
-    invite: str | None = None
-    uniform: bool | None = None
+    invite: str | None = Field(default=None, description="In a match for two, without a bot.")
+    invites: list[str] | None = Field(
+        default=None,
+        description="In a match of more than two: one for each other seat that no bot fills, "
+        "in the order of the seats.",
+    )
+    uniform: bool | None = Field(
+        default=None, description="If there are bots: whether their fleets are exactly uniform."
+    )
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_none=True)
 
 
+class SeaChart(Result):
+    """What a player knows of one other sea."""
+
+    target: list[list[str]]
+    wrecks: dict[str, str | None]
+
+
 class Charts(Result):
-    """Rows of marks, which `legend` explains, and the cells of ships that are known to be sunk."""
+    """Rows of marks, which `legend` explains, and the cells of ships that are known to be sunk.
+
+    With more than two players, `target` and `wrecks` are null, and `against` has them by player.
+    """
 
     own: list[list[str]]
-    target: list[list[str]]
+    target: list[list[str]] | None
     legend: dict[str, str]
     own_wrecks: list[str]
-    wrecks: dict[str, str | None]
+    wrecks: dict[str, str | None] | None
+    against: dict[str, SeaChart] | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
 
 
 class Preview(Result):
@@ -96,7 +144,7 @@ class Side(Result):
 
     id: str
     ruleset: str
-    bot: str | None
+    bot: str | None = Field(description="The bot that has every other seat, if one has.")
     player: int
     state: State
     moves: int
@@ -104,13 +152,21 @@ class Side(Result):
     expires: _Expiry
     joined: bool
     placed: list[bool]
+    bots: list[str | None] | None = Field(
+        default=None, description="With more than two players: the bot in each seat, or null."
+    )
+    invited: list[int] | None = Field(
+        default=None,
+        description="With more than two players: those whose invitations have not been used.",
+    )
     fleet: dict[str, Any] | None
     view: dict[str, Any] | None
     charts: Charts | None
     after: int | None = Field(
         default=None,
-        description="Only with `only_new`: the view's `fired`, `received` and `incoming` leave out "
-        "what there was after so many moves. Without this field they are whole.",
+        description="Only with `only_new`: the view's `fired`, `overheard`, `received` and "
+        "`incoming` leave out what there was after so many moves. Without this field they are "
+        "whole.",
     )
     ending: str | None = None
     scores: list[int] | None = None

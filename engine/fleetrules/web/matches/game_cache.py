@@ -5,7 +5,10 @@ lacks earlier ones too, it is `Behind`, and gets the job again with all that it 
 
 A worker is never told whether the server kept the change that it worked out: another may have come
 first, or the disk may be full. So it holds on to the game from before the change as well, until
-the moves of a later job show which of the two is the true one.
+the moves of a later job show which of the two is the true one. A move is the same only with the
+same rolls: if a request is sent twice, two workers may roll for it, and only one's rolls are kept.
+
+No game here has a seed, so each new roll comes from the operating system when its move is made.
 """
 
 import contextlib
@@ -17,7 +20,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from fleetrules import Game, RuleError, Rules
-from fleetrules.web.matches.model import Match, Move
+from fleetrules.web.matches.model import Match, Move, Rolls
 from fleetrules.web.offer import Offer
 
 # A game's size is counted in moves, each of which takes about 1.3 kB. If it shares its rules with
@@ -33,10 +36,21 @@ class Behind(NamedTuple):
     moves: int
 
 
+class _Start(NamedTuple):
+    """What decides a game before its first move."""
+
+    fleets: list[str | None]
+    rolls: Rolls
+
+    @classmethod
+    def of(cls, match: Match) -> "_Start":
+        return cls([player.fleet for player in match.players], match.rolls)
+
+
 class _Kept(NamedTuple):
     """A game as the data file had it, and the same game after the moves that were then proposed."""
 
-    fleets: list[str | None]
+    start: _Start
     certain: Game
     proposed: Game
     moves: tuple[Move, ...] = ()
@@ -57,37 +71,40 @@ def rules_of(offer: Offer, source: str) -> Rules:
     return rules
 
 
-def begun(offer: Offer, match: Match) -> Game:
-    """The game of a match whose fleets are all placed, before its first move."""
+def begun(offer: Offer, match: Match, rolls: Rolls | None = None) -> Game:
+    """The game of a match whose fleets are all placed, before its first move.
+
+    Without `rolls`, any that come before that move are made now.
+    """
     fleets = (json.loads(player.fleet) for player in match.players if player.fleet)
-    return Game(rules_of(offer, match.rules), *fleets)
+    return Game(rules_of(offer, match.rules), *fleets, rolls=rolls)
 
 
 def game_of(offer: Offer, match: Match, recent: Sequence[Move]) -> Game | Behind:
     """The game of a match whose last moves are `recent`. Make new moves only in a copy of it."""
-    fleets, start = [player.fleet for player in match.players], match.move_count - len(recent)
+    start, earlier = _Start.of(match), match.move_count - len(recent)
     kept = _kept.get(match.id)
     # A job that has waited may be about an earlier revision than the last job was.
-    if kept and (kept.fleets != fleets or kept.certain.move_count > match.move_count):
+    if kept and (kept.start != start or kept.certain.move_count > match.move_count):
         kept = None
     known = kept.certain.move_count if kept else 0
-    if known < start:
+    if known < earlier:
         return Behind(known)
     if kept is None:
-        game = begun(offer, match)
-    elif tuple(recent[known - start :][: len(kept.moves)]) == kept.moves:
+        game = begun(offer, match, match.rolls)
+    elif tuple(recent[known - earlier :][: len(kept.moves)]) == kept.moves:
         game = kept.proposed.copy()
     else:
         game = kept.certain.copy()
-    for move in recent[game.move_count - start :]:
-        fire(game, move.text)
-    _keep(match, _Kept(fleets, game, game))
+    for move in recent[game.move_count - earlier :]:
+        fire(game, move.text, move.rolls)
+    _keep(match, _Kept(start, game, game))
     return game
 
 
 def propose(match: Match, certain: Game, proposed: Game, moves: tuple[Move, ...]) -> None:
     """Keeps a game with new moves, in case the server keeps those."""
-    _keep(match, _Kept([player.fleet for player in match.players], certain, proposed, moves))
+    _keep(match, _Kept(_Start.of(match), certain, proposed, moves))
 
 
 def _keep(match: Match, kept: _Kept) -> None:
@@ -95,7 +112,11 @@ def _keep(match: Match, kept: _Kept) -> None:
         _kept[match.id] = kept
 
 
-def fire(game: Game, move: str) -> None:
+def fire(game: Game, text: str, rolls: Rolls | None = None) -> Move:
+    """Makes a move, with these rolls or else with new ones, and gives it as it is stored."""
+    player = game.turn
+    assert player is not None
     # Such an error ends the game, and the move stands.
     with contextlib.suppress(RuleError):
-        game.fire(move)
+        game.fire(text, rolls=rolls)
+    return Move(player, text, tuple(game.latest_rolls))

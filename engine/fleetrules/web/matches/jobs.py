@@ -4,23 +4,26 @@ import contextlib
 import functools
 import json
 import random
+import time
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import fleetrules
-from fleetrules import Game, Hint, RuleError, Rules, Undecided, View
-from fleetrules.budget import Budget
+from fleetrules import Game, Hint, Rules, Undecided, View
 from fleetrules.limits import TIMEOUT
 from fleetrules.web.answers import Answer, Unsent
-from fleetrules.web.bot_games import bot_moves, refuse_too_long
+from fleetrules.web.bot_games import bot_choices, refuse_too_long
 from fleetrules.web.matches import game_cache
-from fleetrules.web.matches.bodies import Charts, NewMatch, Preview, Side
-from fleetrules.web.matches.model import Match, Move
+from fleetrules.web.matches.bodies import Charts, NewMatch, Preview, SeaChart, Side
+from fleetrules.web.matches.model import Match, Move, Player
 from fleetrules.web.offer import Offer
 from fleetrules.web.worker import Work
 
 # Rules that allow no fleet are refused at the start, if that shows within this time.
 _SECONDS_TO_REFUSE = 1
+# Bots that need longer go on in another job, so that a worker is not kept from other matches. This
+# is no time-out: if a move were refused for what came after it, its sender could roll again.
+_BOTS_SECONDS = 1.0
 
 
 class Opening(NamedTuple):
@@ -32,11 +35,12 @@ class Opening(NamedTuple):
 
 
 class Beginning(NamedTuple):
-    """The text of a new match's rules, and the fleet of its bot if it has one."""
+    """The text of a new match's rules, and its seats, in which only the bots have fleets."""
 
     rules: str
-    bot_fleet: str | None = None
-    uniform: bool = True
+    players: list[Player]
+    # Whether those fleets are exactly uniform; None if there is no bot.
+    uniform: bool | None
 
 
 class Wanted(NamedTuple):
@@ -80,31 +84,48 @@ def _with_the_game(work: Callable[[Game, Task], Any]) -> Work:
 def begin(offer: Offer, task: Opening) -> Unsent:
     source = offer.chosen(task.asked).source
     rules = game_cache.rules_of(offer, source)
-    if task.asked.bot:
-        fleet = _random_fleet(offer, rules, task.seed, task.seconds)
-        return Unsent(Beginning(source, json.dumps(fleet), fleet.get("uniform", True)))
-    with contextlib.suppress(Undecided):
-        next(rules.enumerate(allow_empty=False, timeout=_SECONDS_TO_REFUSE))
-    return Unsent(Beginning(source))
+    players = [Player(bot) for bot in task.asked.seats(rules.players)]
+    bots = [number for number, player in enumerate(players) if player.bot]
+    if not bots:
+        _refuse_impossible(rules)
+        return Unsent(Beginning(source, players, None))
+    fleets = _random_fleets(offer, rules, bots, task.seed, task.seconds)
+    for number, fleet in zip(bots, fleets, strict=True):
+        players[number] = players[number]._replace(fleet=json.dumps(fleet))
+    return Unsent(Beginning(source, players, fleets[0].get("uniform", True)))
+
+
+def _refuse_impossible(rules: Rules) -> None:
+    players = range(rules.players if rules.fleets_differ else 1)
+    seconds = _SECONDS_TO_REFUSE / len(players)
+    for player in players:
+        with contextlib.suppress(Undecided):
+            next(_for_player(rules, player).enumerate(allow_empty=False, timeout=seconds))
 
 
 def place(offer: Offer, task: Task) -> Unsent:
     match, rules = task.match, game_cache.rules_of(offer, task.match.rules)
     if task.board is None:
         seed = f"{match.seed}/fleet/{task.player}/{match.revision}"
-        fleet = _random_fleet(offer, rules, seed, task.seconds)
+        [fleet] = _random_fleets(offer, rules, [task.player], seed, task.seconds)
     else:
-        fleet = rules.layout(task.board, timeout=task.seconds).to_json()
+        fleet = _for_player(rules, task.player).layout(task.board, timeout=task.seconds).to_json()
     match = match.with_player(task.player, fleet=json.dumps(fleet))
     if match.state == "placing":
         return _changed(rules, match.changed(), None, (), None)
-    return _play_on(game_cache.begun(offer, match), task._replace(match=match), ())
+    game = game_cache.begun(offer, match)
+    return _play_on(game, task._replace(match=match._replace(rolls=tuple(game.latest_rolls))))
 
 
 @_with_the_game
 def move(game: Game, task: Task) -> Unsent:
     refuse_too_long(game.move_count + 1)
-    return _play_on(game, task, (Move(task.player, task.move),))
+    return _play_on(game, task, task.move)
+
+
+@_with_the_game
+def move_bots(game: Game, task: Task) -> Unsent:
+    return _play_on(game, task)
 
 
 def show(offer: Offer, task: Task) -> Any:
@@ -120,7 +141,7 @@ def _show_game(game: Game, task: Task) -> Side:
 
 
 def outline(offer: Offer, task: Task) -> Rules:
-    return game_cache.rules_of(offer, task.match.rules)
+    return _for_player(game_cache.rules_of(offer, task.match.rules), task.player)
 
 
 @_with_the_game
@@ -133,26 +154,31 @@ def preview(game: Game, task: Task) -> Preview:
     return Preview(**game.view(task.player).preview(task.move)._asdict())
 
 
-def _random_fleet(offer: Offer, rules: Rules, seed: str, seconds: float) -> dict[str, Any]:
+def _for_player(rules: Rules, player: int) -> Rules:
+    return rules.for_player(player) if rules.fleets_differ else rules
+
+
+def _random_fleets(
+    offer: Offer, rules: Rules, players: list[int], seed: str, seconds: float
+) -> list[dict[str, Any]]:
+    """A fleet for each of these players, as JSON."""
     number = random.Random(seed).getrandbits(128)
-    fleet, _, uniform = rules.fleets(number, timeout=seconds, memory=offer.memory)
-    placed: dict[str, Any] = fleet.to_json()
-    return placed | ({} if uniform else {"uniform": False})
+    *fleets, uniform = rules.fleets(number, timeout=seconds, memory=offer.memory)
+    chosen = [fleets[each] for each in players] if rules.fleets_differ else fleets[: len(players)]
+    return [fleet.to_json() | ({} if uniform else {"uniform": False}) for fleet in chosen]
 
 
-def _play_on(before: Game, task: Task, moves: tuple[Move, ...]) -> Unsent:
-    """Makes these moves, and then the bot's if there is one."""
-    match, game = task.match, before.copy()
-    for each in moves:
-        game_cache.fire(game, each.text)
-    if match.bot:
-        count = game.move_count
-        with contextlib.suppress(RuleError):
-            bot_moves(game, match.bot, match.seed, Budget.of(task.seconds))
-        moves += tuple(Move(made.player, made.move) for made in game.moves_after(count))
-    game_cache.propose(match, before, game, moves)
+def _play_on(before: Game, task: Task, text: str | None = None) -> Unsent:
+    """Makes this move if one is given, and then those of the bots, for a while."""
+    match, game, end = task.match, before.copy(), time.monotonic() + _BOTS_SECONDS
+    moves = [] if text is None else [game_cache.fire(game, text)]
+    for choice in bot_choices(game, match.bots, match.seed):
+        moves.append(game_cache.fire(game, choice))
+        if time.monotonic() >= end:
+            break
+    game_cache.propose(match, before, game, tuple(moves))
     match = match.changed(move_count=game.move_count, turn=game.turn)
-    return _changed(game.rules, match, game, moves, task.after)
+    return _changed(game.rules, match, game, tuple(moves), task.after)
 
 
 def _changed(
@@ -187,16 +213,9 @@ def _side(
     ending: dict[str, Any] | None = None,
 ) -> Side:
     """A player's side. This gets their view and not the game, so that it cannot tell more."""
-    charts = None
-    if view:
-        charts = Charts(
-            own=view.own_chart(),
-            target=view.target_chart(),
-            legend=dict(view.LEGEND),
-            own_wrecks=view.own_wrecks,
-            wrecks=view.wrecks,
-        )
     fleet, optional = match.players[player].fleet, dict(ending or {})
+    if rules.players > 2:
+        optional |= {"bots": [each.bot for each in match.players], "invited": match.invited}
     if after is not None:
         optional["after"] = after
     return Side(
@@ -208,10 +227,23 @@ def _side(
         moves=match.move_count,
         step=match.step,
         expires=match.expiry_date,
-        joined=match.is_joined,
+        joined=not match.invited,
         placed=match.placed,
         fleet=json.loads(fleet) if fleet else None,
         view=view.to_json(after) if view else None,
-        charts=charts,
+        charts=_charts(view, rules.players) if view else None,
         **optional,
     )
+
+
+def _charts(view: View, players: int) -> Charts:
+    charts = functools.partial(
+        Charts, own=view.own_chart(), legend=dict(view.LEGEND), own_wrecks=view.own_wrecks
+    )
+    if players == 2:
+        return charts(target=view.target_chart(), wrecks=view.wrecks)
+    seas = {str(other): view.against(other) for other in range(players) if other != view.player}
+    against = {
+        other: SeaChart(target=sea.target_chart(), wrecks=sea.wrecks) for other, sea in seas.items()
+    }
+    return charts(target=None, wrecks=None, against=against)

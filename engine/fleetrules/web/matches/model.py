@@ -11,6 +11,8 @@ from typing import Any, Literal, NamedTuple
 from fleetrules.web import limits
 
 State = Literal["placing", "playing", "over"]
+# The outcomes of some rolls, in order. Each is a number or the name of a cell.
+Rolls = tuple[int | str, ...]
 _DAY = 24 * 60 * 60
 
 
@@ -26,10 +28,11 @@ class Player(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A move as it was sent, by which it is known if it comes again."""
+    """A move as it was sent, and the outcomes of all rolls from then until the next move."""
 
     player: int
     text: str
+    rolls: Rolls = ()
 
 
 class Match(NamedTuple):
@@ -38,6 +41,7 @@ class Match(NamedTuple):
     id: str
     # A rule file with no `extends`, so that a match outlives edits to the offered ones.
     rules: str
+    # For random fleets and the bots' choices. No roll depends on it.
     seed: str
     players: tuple[Player, ...]
     # How often it has been changed. A change is kept only if it was made from the latest.
@@ -47,6 +51,8 @@ class Match(NamedTuple):
     move_count: int = 0
     # None before the game and after it.
     turn: int | None = None
+    # Those before the first move.
+    rolls: Rolls = ()
 
     @property
     def placed(self) -> list[bool]:
@@ -59,17 +65,25 @@ class Match(NamedTuple):
         return "over" if all(self.placed) else "placing"
 
     @property
-    def bot(self) -> str | None:
-        return next((player.bot for player in self.players if player.bot), None)
+    def bots(self) -> dict[int, str]:
+        """The name of the bot in each seat that has one."""
+        return {number: player.bot for number, player in enumerate(self.players) if player.bot}
 
     @property
-    def is_joined(self) -> bool:
-        return all(player.invite is None for player in self.players)
+    def bot(self) -> str | None:
+        """The name of the bot that has every seat but one, if there is such a bot."""
+        names = list(self.bots.values())
+        return names[0] if len(names) == len(self.players) - 1 and len(set(names)) == 1 else None
+
+    @property
+    def invited(self) -> list[int]:
+        """The players whose invitations have not been used."""
+        return [number for number, player in enumerate(self.players) if player.invite]
 
     @property
     def step(self) -> int:
         """A count that grows with all that every side can see, and with nothing else."""
-        guests = sum(player.invite is None for player in self.players[1:])
+        guests = len(self.players) - 1 - len(self.invited)
         return guests + sum(self.placed) + self.move_count
 
     def moves_at(self, step: int) -> int | None:

@@ -91,6 +91,14 @@ def router(matches: Matches) -> APIRouter:
     async def create_match(asked: NewMatch) -> Response:
         return _private(Answer.of(await matches.create(asked)))
 
+    @routes.post(
+        "/{id}/invitation",
+        summary="The rules of a match, before joining it",
+        response_model=Outline,
+    )
+    async def read_invitation(id: str, asked: Joining) -> Response:
+        return _private(await matches.invitation(id, asked))
+
     @routes.post("/{id}/join", summary="Trade an invitation for a token", response_model=Seat)
     async def join_match(id: str, asked: Joining) -> Response:
         return _private(Answer.of(await matches.join(id, asked)))

@@ -4,6 +4,10 @@ Each change reads the match, has a worker work out the next, and keeps that only
 has come first; else it starts again. Nothing is locked meanwhile. The worker also gives each side's
 answer, in the form that the mover asked for. Those are cached, so a client that waits or asks again
 seldom needs a worker.
+
+The bots' replies are part of the change that prompts them, unless they take long, as when bots play
+on after the last person is out. A task then makes the rest as further changes. Whoever finds a bot
+to move starts that task, so it goes on after a restart too.
 """
 
 import asyncio
@@ -22,7 +26,7 @@ from fleetrules.web.matches import jobs
 from fleetrules.web.matches.async_store import AsyncStore
 from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Reading, Seat
 from fleetrules.web.matches.game_cache import Behind
-from fleetrules.web.matches.model import Change, Match, Move, Player
+from fleetrules.web.matches.model import Change, Match
 from fleetrules.web.matches.store import Store
 from fleetrules.web.pool import Lane, Pool
 from fleetrules.web.worker import Job, Work
@@ -30,7 +34,7 @@ from fleetrules.wording import plural
 
 TOKEN_HEADER = "Match-Token"
 _ID_BYTES, _SECRET_BYTES = 12, 32
-# Both sides' answers for some thousands of matches on 10×10.
+# Both sides' answers for some thousands of matches for two on 10×10.
 _KEPT_BYTES = 64 << 20
 # A job comes with so many of the last moves. Workers take turns at a match, and one that has missed
 # more than these has to ask for them.
@@ -96,41 +100,44 @@ class Matches:
         self._cache: LRUCache[str, _CachedAnswers] = LRUCache(
             _KEPT_BYTES, lambda kept: sum(len(answer.body) for answer in kept.answers.values())
         )
+        # By the match's id.
+        self._bots_moving: dict[str, asyncio.Task[Refused | None]] = {}
 
     def close(self) -> None:
         self._store.close()
 
     async def create(self, asked: NewMatch) -> Seat:
-        token, invite, seed = (secrets.token_urlsafe(_SECRET_BYTES) for _ in range(3))
-        seed = seed if asked.seed is None else str(asked.seed)
-        begun = await self._run(Job(jobs.begin, jobs.Opening(asked, seed, asked.seconds)))
-        extra: dict[str, Any]
-        if asked.bot:
-            guest, extra = Player(asked.bot, fleet=begun.bot_fleet), {"uniform": begun.uniform}
-        else:
-            guest, extra = Player(invite=_hashed(invite)), {"invite": invite}
-        players = Player(key=_hashed(token)), guest
-        match = Match(secrets.token_hex(_ID_BYTES), begun.rules, seed, players).renewed()
+        seed = secrets.token_urlsafe(_SECRET_BYTES) if asked.seed is None else str(asked.seed)
+        opening = jobs.Opening(asked, seed, asked.seconds)
+        begun: jobs.Beginning = await self._run(Job(jobs.begin, opening))
+        match = Match(secrets.token_hex(_ID_BYTES), begun.rules, seed, tuple(begun.players))
+        host, *guests = [number for number, each in enumerate(match.players) if not each.bot]
+        token, *invites = [secrets.token_urlsafe(_SECRET_BYTES) for _ in (host, *guests)]
+        match = match.with_player(host, key=_hashed(token)).renewed()
+        for guest, invite in zip(guests, invites, strict=True):
+            match = match.with_player(guest, invite=_hashed(invite))
         await self._store.add(match)
-        return Seat(id=match.id, player=0, token=token, expires=match.expiry_date, **extra)
+        is_for_two = len(match.players) == 2
+        return Seat(
+            id=match.id,
+            player=host,
+            token=token,
+            expires=match.expiry_date,
+            invite=invites[0] if is_for_two and invites else None,
+            invites=None if is_for_two else invites,
+            uniform=begun.uniform,
+        )
 
     async def join(self, match_id: str, asked: Joining) -> Seat:
         token = _guests_token(asked)
-        while match := await self._store.get(match_id):
-            if (player := _holder(token, [each.key for each in match.players])) is None:
-                player = _holder(asked.invite, [each.invite for each in match.players])
-                if player is None:
-                    break
+        while True:
+            match, player = await self._invited(match_id, asked.invite, token)
+            if player in match.invited:
                 old, match = match, match.with_player(player, key=_hashed(token), invite=None)
                 match = match.changed()
                 if not await self._keep(Change(old, match), {}):
                     continue
             return Seat(id=match.id, player=player, token=token, expires=match.expiry_date)
-        message = (
-            "no match with this id takes this `invite`: one can be used only once, "
-            f"unless it comes with the same `secret`, and {_MAY_HAVE_EXPIRED}"
-        )
-        raise _refused(404, "not_found", message)
 
     async def place(self, match_id: str, token: str, asked: Fleet) -> Answer:
         while True:
@@ -140,17 +147,18 @@ class Matches:
                     409, "conflict", "the game has begun, so the fleets stay as they are"
                 )
             task = jobs.Task(match, player, board=asked.board, seconds=asked.seconds)
-            if answer := await self._change(jobs.place, task):
-                return answer
+            if changed := await self._change(jobs.place, task):
+                return await self._after_the_bots(task, changed.match, changed.answers)
 
     async def move(self, match_id: str, token: str, asked: NextMove) -> Answer:
         after = asked.after if asked.only_new else None
         while True:
             match, player = await self._seat(match_id, token)
+            task = jobs.Task(match, player, after, move=asked.move, seconds=asked.seconds)
             if asked.after < match.move_count:
                 made = await self._store.moves(match_id, asked.after, asked.after + 1)
-                if made == [Move(player, asked.move)]:
-                    return await self.side(match, jobs.Wanted(player, after))
+                if [(each.player, each.text) for each in made] == [(player, asked.move)]:
+                    return await self._after_the_bots(task, match, {})
             _insist_on_play(match)
             if asked.after != match.move_count:
                 count = plural(match.move_count, "move")
@@ -158,10 +166,10 @@ class Matches:
                     409, "conflict", f"`after` is {asked.after}, but the game has {count}"
                 )
             if match.turn != player:
-                raise _refused(409, "conflict", "it is the other player's turn")
-            task = jobs.Task(match, player, after, move=asked.move, seconds=asked.seconds)
-            if answer := await self._change(jobs.move, task):
-                return answer
+                mover = "the other player" if len(match.players) == 2 else f"player {match.turn}"
+                raise _refused(409, "conflict", f"it is {mover}'s turn")
+            if changed := await self._change(jobs.move, task):
+                return await self._after_the_bots(task, changed.match, changed.answers)
 
     async def wait(self, match_id: str, token: str, asked: Reading) -> tuple[Match, jobs.Wanted]:
         """What to show a reader, once there is news for them or they have waited long enough."""
@@ -180,10 +188,12 @@ class Matches:
                 # Who asked before the game began has seen nothing of it.
                 after = None if state == "placing" else _moves_seen(match, asked)
                 return match, jobs.Wanted(player, after)
-            is_waiting = False
+            is_waiting, moving = False, self._bots_moving.get(match_id)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(end):
                     is_waiting = await change.wait()
+            if not is_waiting and moving and moving.done() and (stopped := moving.result()):
+                raise Refused(stopped.answer)
 
     async def side(self, match: Match, wanted: jobs.Wanted) -> Answer:
         kept = self._cache.get(match.id)
@@ -194,7 +204,15 @@ class Matches:
         return answer
 
     async def outline(self, match_id: str, token: str) -> Answer:
-        match, player = await self._seat(match_id, token)
+        return await self._outline(*await self._seat(match_id, token))
+
+    async def invitation(self, match_id: str, asked: Joining) -> Answer:
+        """The rules that a guest is invited to play by. The invitation stays as it is."""
+        return await self._outline(
+            *await self._invited(match_id, asked.invite, _guests_token(asked))
+        )
+
+    async def _outline(self, match: Match, player: int) -> Answer:
         answer: Answer = await self._run(Job(jobs.outline, jobs.Task(match, player)))
         return answer
 
@@ -208,14 +226,58 @@ class Matches:
         if match := await self._store.get(match_id):
             player = _holder(token, [each.key for each in match.players])
             if player is not None:
+                self._wake_the_bots(match)
                 return match, player
         raise _not_found()
 
-    async def _change(self, work: Work, task: jobs.Task) -> Answer | None:
-        """The answer for the player who makes the change; None if another has come first."""
+    async def _invited(self, match_id: str, invite: str, token: str) -> tuple[Match, int]:
+        """The seat that a guest has taken with this token, or else that of their invitation."""
+        if match := await self._store.get(match_id):
+            player = _holder(token, [each.key for each in match.players])
+            if player is None:
+                player = _holder(invite, [each.invite for each in match.players])
+            if player is not None:
+                return match, player
+        message = (
+            "no match with this id takes this `invite`: one can be used only once, "
+            f"unless it comes with the same `secret`, and {_MAY_HAVE_EXPIRED}"
+        )
+        raise _refused(404, "not_found", message)
+
+    async def _change(self, work: Work, task: jobs.Task) -> jobs.Changed | None:
+        """Works a change out, and keeps it. Returns None if another has come first."""
         changed: jobs.Changed = await self._in_the_game(work, task)
-        if await self._keep(Change(task.match, changed.match, changed.moves), changed.answers):
-            return changed.answers[jobs.Wanted(task.player, task.after)]
+        change = Change(task.match, changed.match, changed.moves)
+        return changed if await self._keep(change, changed.answers) else None
+
+    async def _after_the_bots(
+        self, task: jobs.Task, match: Match, answers: dict[jobs.Wanted, Answer]
+    ) -> Answer:
+        """The side of the player who has made a change, once no bot is to move or time is up."""
+        wanted = jobs.Wanted(task.player, task.after)
+        if moving := self._wake_the_bots(match):
+            await asyncio.wait([moving], timeout=task.seconds)
+            return await self.side(await self._store.get(match.id) or match, wanted)
+        return answers.get(wanted) or await self.side(match, wanted)
+
+    def _wake_the_bots(self, match: Match) -> asyncio.Task[Refused | None] | None:
+        """The task that makes the bots' moves, if a bot is to move."""
+        if match.turn not in match.bots:
+            return None
+        if match.id not in self._bots_moving:
+            self._bots_moving[match.id] = asyncio.create_task(self._move_the_bots(match.id))
+        return self._bots_moving[match.id]
+
+    async def _move_the_bots(self, match_id: str) -> Refused | None:
+        """Returns what has stopped them, if anything has. The next request tries again."""
+        try:
+            while (match := await self._store.get(match_id)) and match.turn in match.bots:
+                task = jobs.Task(match, match.turn, match.move_count, seconds=limits.TIMEOUT)
+                await self._change(jobs.move_bots, task)
+        except Refused as stopped:
+            return stopped
+        finally:
+            del self._bots_moving[match_id]
         return None
 
     async def _keep(self, change: Change, answers: dict[jobs.Wanted, Answer]) -> bool:
@@ -268,5 +330,6 @@ def _moves_seen(match: Match, asked: Reading) -> int | None:
 
 def _insist_on_play(match: Match) -> None:
     if match.state != "playing":
-        why = "is over" if match.state == "over" else "begins once both fleets are placed"
+        fleets = "both fleets" if len(match.players) == 2 else "all fleets"
+        why = "is over" if match.state == "over" else f"begins once {fleets} are placed"
         raise _refused(409, "conflict", f"the game {why}")

@@ -143,7 +143,7 @@ def _without_space(path: Path, match_id: str) -> Iterator[sqlite3.Connection]:
         if version is None:
             tables.create(stand_in)
         elif version < tables.VERSION:
-            tables.migrate_one(database, match_id, stand_in)
+            tables.migrate_one(database, version, match_id, stand_in)
         yield database if version == tables.VERSION else stand_in
 
 
@@ -167,7 +167,7 @@ def _opened(path: Path) -> _Connections:
             if version is None:
                 tables.create(database)
             elif version < tables.VERSION:
-                tables.migrate(database)
+                tables.migrate(database, version)
         database.execute("PRAGMA journal_mode = WAL")
         return _Connections(reading=_connection(path), writing=database)
     except BaseException as error:

@@ -1,8 +1,10 @@
-"""The SQL of the data file of matches: its tables, its queries, and the migration of version 1.
+"""The SQL of the data file of matches: its tables, its queries, and its migrations.
 
 A move adds a row to `moves` and rewrites the short row in `matches`, and touches nothing else.
 Each seat and each move has a row, so a match may have any number of them, and more about a move is
 one more column.
+
+Version 1 has each match as one JSON text. Version 2 has today's tables without the columns `rolls`.
 """
 
 import json
@@ -12,28 +14,30 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from fleetrules.web.matches.model import Change, Match, Move, Player
+from fleetrules.web.matches.model import Change, Match, Move, Player, Rolls
 
-VERSION = 2
+VERSION = 3
 # "FLTR" in the file's header, which tells it from other programs' databases.
 APPLICATION = 0x464C5452
 _OF_A_MATCH = "match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE"
+# A JSON list. It is the last column of these tables.
+_ROLLS, _WITH_ROLLS = "rolls TEXT NOT NULL DEFAULT '[]'", ("matches", "moves")
 _SCHEMA = (
     "CREATE TABLE matches (id TEXT PRIMARY KEY, seed TEXT NOT NULL, revision INTEGER NOT NULL,"
-    " expires REAL NOT NULL, move_count INTEGER NOT NULL, turn INTEGER) WITHOUT ROWID",
+    f" expires REAL NOT NULL, move_count INTEGER NOT NULL, turn INTEGER, {_ROLLS}) WITHOUT ROWID",
     "CREATE INDEX expiry ON matches (expires)",
     f"CREATE TABLE rules ({_OF_A_MATCH} PRIMARY KEY, source TEXT NOT NULL)",
     f"CREATE TABLE players ({_OF_A_MATCH}, number INTEGER NOT NULL,"
     " bot TEXT, key TEXT, invite TEXT, fleet TEXT, PRIMARY KEY (match, number))",
     # A match's first move has the number 0.
-    f"CREATE TABLE moves ({_OF_A_MATCH}, number INTEGER NOT NULL,"
-    " player INTEGER NOT NULL, text TEXT NOT NULL, PRIMARY KEY (match, number)) WITHOUT ROWID",
+    f"CREATE TABLE moves ({_OF_A_MATCH}, number INTEGER NOT NULL, player INTEGER NOT NULL,"
+    f" text TEXT NOT NULL, {_ROLLS}, PRIMARY KEY (match, number)) WITHOUT ROWID",
     f"PRAGMA application_id = {APPLICATION}",
     f"PRAGMA user_version = {VERSION}",
 )
 # One statement, so that all of its rows are of one revision. There is a row for each player.
 _LOOK_UP = (
-    "SELECT bot, key, invite, fleet, source, seed, revision, expires, move_count, turn"
+    "SELECT bot, key, invite, fleet, source, seed, revision, expires, move_count, turn, rolls"
     " FROM matches JOIN rules ON rules.match = id JOIN players ON players.match = id"
     " WHERE id = ? AND expires > ? ORDER BY number"
 )
@@ -53,17 +57,27 @@ def find(database: Connection, match_id: str) -> Match | None:
     rows = database.execute(_LOOK_UP, (match_id, time.time())).fetchall()
     if not rows:
         return None
-    rules, seed, *course = rows[0][4:]
-    return Match(match_id, rules, seed, tuple(Player(*row[:4]) for row in rows), *course)
+    rules, seed, revision, expires, move_count, turn, rolls = rows[0][4:]
+    players = tuple(Player(*row[:4]) for row in rows)
+    return Match(match_id, rules, seed, players, revision, expires, move_count, turn, _read(rolls))
 
 
 def moves(database: Connection, match_id: str, start: int, stop: int) -> list[Move]:
     rows = database.execute(
-        "SELECT player, text FROM moves"
+        "SELECT player, text, rolls FROM moves"
         " WHERE match = ? AND number >= ? AND number < ? ORDER BY number",
         (match_id, start, stop),
     )
-    return list(map(Move._make, rows))
+    return [Move(player, text, _read(rolls)) for player, text, rolls in rows]
+
+
+def _read(rolls: str) -> Rolls:
+    return tuple(json.loads(rolls))
+
+
+def _course(match: Match) -> tuple[Any, ...]:
+    """The columns of `matches` that change, in their order."""
+    return match.revision, match.expires, match.move_count, match.turn, json.dumps(match.rolls)
 
 
 def count_unexpired(database: Connection) -> int:
@@ -75,8 +89,7 @@ def count_unexpired(database: Connection) -> int:
 
 def insert(database: Connection, match: Match) -> None:
     database.execute(
-        "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?)",
-        (match.id, match.seed, match.revision, match.expires, match.move_count, match.turn),
+        "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", (match.id, match.seed, *_course(match))
     )
     database.execute("INSERT INTO rules VALUES (?, ?)", (match.id, match.rules))
     for number, player in enumerate(match.players):
@@ -87,9 +100,9 @@ def update(database: Connection, change: Change) -> bool:
     """Writes a change. If another has come first, it writes nothing and returns False."""
     old, new, made = change
     updated = database.execute(
-        "UPDATE matches SET revision = ?, expires = ?, move_count = ?, turn = ?"
+        "UPDATE matches SET revision = ?, expires = ?, move_count = ?, turn = ?, rolls = ?"
         " WHERE id = ? AND revision = ?",
-        (new.revision, new.expires, new.move_count, new.turn, old.id, old.revision),
+        (*_course(new), old.id, old.revision),
     )
     if not updated.rowcount:
         return False
@@ -101,25 +114,45 @@ def update(database: Connection, change: Change) -> bool:
 
 
 def _append(database: Connection, match_id: str, start: int, made: tuple[Move, ...]) -> None:
-    rows = ((match_id, number, *move) for number, move in enumerate(made, start))
-    database.executemany("INSERT INTO moves VALUES (?, ?, ?, ?)", rows)
+    rows = (
+        (match_id, number, move.player, move.text, json.dumps(move.rolls))
+        for number, move in enumerate(made, start)
+    )
+    database.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", rows)
 
 
-def migrate(database: Connection) -> None:
-    """Rewrites a file of version 1, which has each match as one JSON text. Use a transaction."""
-    database.execute("DROP INDEX expiry")
-    database.execute("ALTER TABLE matches RENAME TO version_1")
-    create(database)
-    for row in database.execute("SELECT id, match, expires FROM version_1"):
-        _insert_version_1(database, *row)
-    database.execute("DROP TABLE version_1")
+def migrate(database: Connection, version: int) -> None:
+    """Brings a file of an earlier version up to date. Use a transaction."""
+    if version == 1:
+        database.execute("DROP INDEX expiry")
+        database.execute("ALTER TABLE matches RENAME TO version_1")
+        create(database)
+        for row in database.execute("SELECT id, match, expires FROM version_1"):
+            _insert_version_1(database, *row)
+        database.execute("DROP TABLE version_1")
+    else:
+        for table in _WITH_ROLLS:
+            database.execute(f"ALTER TABLE {table} ADD COLUMN {_ROLLS}")
+        database.execute(f"PRAGMA user_version = {VERSION}")
 
 
-def migrate_one(source: Connection, match_id: str, target: Connection) -> None:
-    """Copies one match from a file of version 1 to an empty database."""
+def migrate_one(source: Connection, version: int, match_id: str, target: Connection) -> None:
+    """Copies one match from a file of an earlier version to an empty database."""
     create(target)
-    for row in source.execute("SELECT match, expires FROM matches WHERE id = ?", (match_id,)):
-        _insert_version_1(target, match_id, *row)
+    if version == 1:
+        for row in source.execute("SELECT match, expires FROM matches WHERE id = ?", (match_id,)):
+            _insert_version_1(target, match_id, *row)
+        return
+    for table, key in {
+        "matches": "id",
+        "rules": "match",
+        "players": "match",
+        "moves": "match",
+    }.items():
+        rows = source.execute(f"SELECT * FROM {table} WHERE {key} = ?", (match_id,))
+        columns = [column[0] for column in rows.description]
+        names, places = ", ".join(columns), ", ".join("?" for _ in columns)
+        target.executemany(f"INSERT INTO {table} ({names}) VALUES ({places})", rows)
 
 
 class _Version1(BaseModel, defer_build=True):
@@ -132,7 +165,7 @@ class _Version1(BaseModel, defer_build=True):
     keys: tuple[str, str | None]
     invite: str | None
     fleets: tuple[dict[str, Any] | None, dict[str, Any] | None]
-    moves: tuple[Move, ...]
+    moves: tuple[tuple[int, str], ...]
     turn: int | None
 
 
@@ -145,4 +178,4 @@ def _insert_version_1(database: Connection, match_id: str, text: str, expires: f
     players = Player(key=old.keys[0], fleet=first), Player(old.bot, old.keys[1], old.invite, second)
     course = old.revision, expires, len(old.moves), old.turn
     insert(database, Match(match_id, old.rules, old.seed, players, *course))
-    _append(database, match_id, 0, old.moves)
+    _append(database, match_id, 0, tuple(Move(*move) for move in old.moves))
