@@ -1,7 +1,7 @@
 // The Checks view and its two tiles: tests, claims, lint, and a claim typed on the spot.
 
 import { Board, picture } from "./board.js";
-import { byId, fill, h, note, plural, prose, quiet, sentence } from "./dom.js";
+import { byId, fill, h, note, plural, prose, quiet, sentence, whose } from "./dom.js";
 import { Live, explained } from "./live.js";
 
 const TONES = { passed: "good", holds: "good", failed: "bad", fails: "bad", unknown: "open" };
@@ -101,10 +101,11 @@ export function checksView() {
     rules &&
     expression &&
     live.run(async (ask) => {
-      const { source, outline } = rules;
-      const proof = await ask("prove", { source, expression });
+      const { source, player, outline } = rules;
+      const proof = await ask("prove", { source, player, expression });
       const words = { holds: "It holds", fails: "It fails", unknown: "Unknown" }[proof.verdict];
-      fill(byId("proof"), note(TONES[proof.verdict], h("strong", {}, words), evidence(outline, proof.reason, proof)));
+      const headline = h("strong", {}, words, whose(player));
+      fill(byId("proof"), note(TONES[proof.verdict], headline, evidence(outline, proof.reason, proof)));
     });
   byId("expression").oninput = () => {
     expression = "";

@@ -1,7 +1,7 @@
 // The Compare view: boards that tell the editor's rules from their parent, or from another offered ruleset.
 
 import { picture } from "./board.js";
-import { byId, fill, h, note, quiet, sentence } from "./dom.js";
+import { byId, fill, h, note, quiet, sentence, whose } from "./dom.js";
 import { cellsOf, violationList } from "./lists.js";
 import { Live } from "./live.js";
 import { fillMenu, labelOf, outlineOf, parentOf } from "./offered.js";
@@ -43,8 +43,11 @@ function shots({ shots: settings = [], replies }, name, outline) {
       texts.map((text) => h(tag, {}, text)),
     );
   const rows = settings.map(({ setting, a, b }) => row("td", [setting, a, b]));
-  if (replies)
-    rows.push(row("td", [`last reply to ${replies.shots.join(" ")} on the board below`, replies.a, replies.b]));
+  if (replies) {
+    const rolls = replies.rolls?.length ? `, with the rolls ${replies.rolls.join(" ")}` : "";
+    const subject = `last reply to ${replies.shots.join(" ")} on the board below${whose(replies.player)}${rolls}`;
+    rows.push(row("td", [subject, replies.a, replies.b]));
+  }
   return [
     h("div.heading", {}, h("h2", {}, "Shots")),
     h("table", {}, row("th", ["Setting", "Your rules", name]), rows),
@@ -69,6 +72,8 @@ export function compareView(editor, catalogue) {
         outlineOf(ask, other),
       ]);
       const name = labelOf(other, theirs);
+      const onlyOurs = `Only your rules accept${whose(found.only_a_player)}`;
+      const onlyTheirs = `Only ${name} accepts${whose(found.only_b_player)}`;
       fill(
         byId("difference"),
         headline(found, name),
@@ -78,8 +83,8 @@ export function compareView(editor, catalogue) {
         h(
           "div.pair",
           {},
-          witness("Only your rules accept", found.only_a, found.only_a_breaks, ours, theirs, editor),
-          witness(`Only ${name} accepts`, found.only_b, found.only_b_breaks, theirs, ours, editor),
+          witness(onlyOurs, found.only_a, found.only_a_breaks, ours, theirs, editor),
+          witness(onlyTheirs, found.only_b, found.only_b_breaks, theirs, ours, editor),
         ),
         shots(found, name, ours),
       );

@@ -40,5 +40,6 @@ export function countTile(show) {
     show("checks");
     byId("lint").focus();
   };
-  return ({ source }) => live.run(async (ask) => fill(byId("count"), worded(await ask("count", { source }), seeWhy)));
+  return ({ source, player }) =>
+    live.run(async (ask) => fill(byId("count"), worded(await ask("count", { source, player }), seeWhy)));
 }

@@ -45,6 +45,9 @@ export const plural = (number, noun) => `${number.toLocaleString("en-US")} ${nou
 
 export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** Words that name a player, if one is given, as is the case where the fleets differ. */
+export const whose = (player) => (Number.isInteger(player) ? ` for player ${player}` : "");
+
 export const options = (names) => names.map((name) => h("option", { value: name }, name));
 
 /** A share in percent, with at most so many decimals. Only none and all are 0 and 100. */

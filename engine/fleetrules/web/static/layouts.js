@@ -57,8 +57,8 @@ export function layoutsView() {
 
   const resample = () =>
     samples.run(async (ask) => {
-      const { source, outline } = rules;
-      const layouts = await sample(ask, { source, n: SAMPLES });
+      const { source, player, outline } = rules;
+      const layouts = await sample(ask, { source, player, n: SAMPLES });
       const pictures = layouts.map((layout, index) =>
         picture(outline, layout, `Sample ${index + 1}`, { labels: false }),
       );
@@ -68,10 +68,10 @@ export function layoutsView() {
 
   return {
     update(changed) {
-      const { source, outline } = (rules = changed);
+      const { source, player, outline } = (rules = changed);
       fill(byId("fleet"), fleetList(outline));
       resample();
-      heat.run(async (ask) => fill(byId("heatmap"), heatmap(outline.board, await ask("heatmap", { source }))));
+      heat.run(async (ask) => fill(byId("heatmap"), heatmap(outline.board, await ask("heatmap", { source, player }))));
     },
     stop() {
       heat.stop();

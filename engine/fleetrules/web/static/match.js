@@ -25,7 +25,24 @@ function seated(seat) {
   return whole;
 }
 
-export const begin = async (ask, source, bot) => seated(await ask("matches", { source, bot }));
+/** Refuses rules whose games this page cannot show. `otherwise` tells what the player can do instead. */
+function insistOnShowable({ name, shots, fleets_differ }, otherwise) {
+  const features = [
+    shots.players > 2 && `${shots.players} players`,
+    shots.abilities.length > 0 && "abilities",
+    shots.dice && "dice",
+    fleets_differ && "fleets that differ",
+  ].filter(Boolean);
+  if (!features.length) return;
+  const listed = new Intl.ListFormat("en-GB").format(features);
+  const message = `this page cannot show a game with ${listed}, as \`${name}\` has. ${otherwise}`;
+  throw new Refusal({ error: "request", message });
+}
+
+export async function begin(ask, { source, outline }, bot) {
+  insistOnShowable(outline, "Download the rules, and play them in a terminal with `fleetrules play`.");
+  return seated(await ask("matches", { source, bot }));
+}
 
 /** What tells this browser from other guests, so that it gets its seat again if an answer is lost. */
 function secret() {
@@ -35,9 +52,15 @@ function secret() {
 
 /** An invitation works for one guest, so its link leads back to the seat that it gave. */
 export async function join(ask, id, invite = "") {
-  const joining = () => ask(`matches/${encodeURIComponent(id)}/join`, { invite, secret: secret() });
+  const held = browser.recall(key({ id, player: 1 }));
+  if (held) return held;
   const damaged = "this invitation has been used, is damaged, or has expired; ask for a new one";
-  return browser.recall(key({ id, player: 1 })) ?? seated(await joining().catch(reworded("not_found", damaged)));
+  const send = (path) =>
+    ask(`matches/${encodeURIComponent(id)}/${path}`, { invite, secret: secret() }).catch(
+      reworded("not_found", damaged),
+    );
+  insistOnShowable(await send("invitation"), "Your invitation has not been used, so another program can take it up.");
+  return seated(await send("join"));
 }
 
 /** Resolves once the signal is aborted, or after a time if one is given. */
@@ -66,7 +89,7 @@ export class Match {
   async open() {
     this.outline = await this.#ask("/rules");
     this.#take(await this.#ask(""));
-    if (this.side.bot) return;
+    if (this.side.bot) return void this.#tried(() => this.#awaitBot());
     watching.claim();
     this.#follow();
   }
@@ -81,7 +104,10 @@ export class Match {
     // The game may have begun with this very fleet, if the first answer was lost.
     const orAsItStands = (error) => (error.kind === "conflict" ? this.#ask("") : Promise.reject(error));
     const placing = () => this.#ask("/fleet", { board }, { method: "PUT" }).catch(orAsItStands);
-    return this.#tried(async () => this.#take(await placing()));
+    return this.#tried(async () => {
+      this.#take(await placing());
+      await this.#awaitBot();
+    });
   }
 
   hint() {
@@ -113,7 +139,8 @@ export class Match {
       const side = await this.#ask("/moves", { move, after: this.side.moves });
       this.seat.story.scanned.push(...scanned);
       this.#take(side);
-      if (!side.bot) watching.claim();
+      if (side.bot) await this.#awaitBot();
+      else watching.claim();
       return true;
     } catch (error) {
       if (error.kind !== "conflict") throw error;
@@ -123,6 +150,12 @@ export class Match {
         ? error
         : Object.assign(error, { message: "the game has gone on meanwhile; choose again" });
     }
+  }
+
+  /** A bot has usually replied within the answer to a move, but a long turn may outlast that. */
+  async #awaitBot() {
+    while (this.side.bot && this.side.state === "playing" && this.side.view.turn !== this.side.player)
+      this.#take(await this.#ask(`?since=${this.side.step}`));
   }
 
   async #follow() {

@@ -97,7 +97,8 @@ export class Placing {
 
   fill() {
     this.live.run(async (ask) => {
-      const [layout] = await sample(ask, { source: this.#rules.source, given: { ships: this.#ships } });
+      const { source, player } = this.#rules;
+      const [layout] = await sample(ask, { source, player, given: { ships: this.#ships } });
       this.#hand?.letGo();
       this.#change(layout.ships, null, layout.uniform === false && fairnessOf(layout));
     });
@@ -204,15 +205,16 @@ export class Placing {
   }
 
   #check(remark) {
-    const [{ source }, board, kind] = [this.#rules, { ships: this.#ships }, this.#hand?.kind];
+    const [{ source, player }, board, kind] = [this.#rules, { ships: this.#ships }, this.#hand?.kind];
     [this.#faults, this.#spots] = [new Set(), null];
     this.#paintTray();
     this.#paint();
     this.live.run(async (ask) => {
+      const asked = { source, player, board };
       const mayBeWhole = this.#ships.length > 0 && !this.#next();
-      const isWhole = mayBeWhole && (await ask("check", { source, board })).valid;
-      const report = isWhole ? { valid: true, violations: [] } : await ask("check", { source, board, partial: true });
-      const spots = kind && report.valid ? await ask("spots", { source, kind: kind.kind, given: board }) : [];
+      const isWhole = mayBeWhole && (await ask("check", asked)).valid;
+      const report = isWhole ? { valid: true, violations: [] } : await ask("check", { ...asked, partial: true });
+      const spots = kind && report.valid ? await ask("spots", { source, player, kind: kind.kind, given: board }) : [];
       [this.#faults, this.#spots] = [
         cellsOf(report.violations),
         report.valid === null ? null : new Set(spots.map(keyOf)),

@@ -138,7 +138,7 @@ export function playView(about, drawing, show, hasLoaded) {
   async function start(bot) {
     if (!(await hasLoaded())) return fill(byId("starting"), note("open", "A new game needs rules that load."));
     return attempt(async (ask) => {
-      await sit(await begin(ask, rules.source, bot));
+      await sit(await begin(ask, rules, bot));
       await (byId("own-fleet").checked ? placeDrawing(ask) : match.place());
       byId("table").scrollIntoView({ block: "nearest" });
     });

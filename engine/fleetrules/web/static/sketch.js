@@ -54,7 +54,8 @@ export class Sketch {
 
   fill() {
     this.live.run(async (ask) => {
-      const [layout] = await sample(ask, { source: this.#rules.source });
+      const { source, player } = this.#rules;
+      const [layout] = await sample(ask, { source, player });
       const { positions } = this.#board.topology;
       this.#change(
         layout.ships.map(({ cells }) => cells.map((name) => String(positions.get(name)))),
@@ -91,13 +92,14 @@ export class Sketch {
     return { strokes, grid };
   }
 
-  async #read(ask, { source, outline: { board: shape } }) {
+  async #read(ask, { source, player, outline: { board: shape } }) {
+    const check = (board) => ask("check", { source, player, board });
     const { strokes, grid } = this.#on(shape);
     const ships = strokes.map((stroke) => ({ cells: stroke.map(([r, c]) => shape.cells[r][c]) }));
-    const byStrokes = ships.length > 0 && (await unlessRefused(ask("check", { source, board: { ships } })))?.valid;
-    const report = byStrokes ? { valid: true, violations: [] } : await ask("check", { source, board: grid });
+    const byStrokes = ships.length > 0 && (await unlessRefused(check({ ships })))?.valid;
+    const report = byStrokes ? { valid: true, violations: [] } : await check(grid);
     const given = { grid: grid.map((row) => row.map((mark) => ".#"[mark]).join("")), ...(byStrokes && { ships }) };
-    const layouts = report.valid && (await unlessRefused(ask("sample", { source, given, any: true, seed: 0 })));
+    const layouts = report.valid && (await unlessRefused(ask("sample", { source, player, given, any: true, seed: 0 })));
     return {
       report,
       grid,
