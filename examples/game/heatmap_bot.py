@@ -13,9 +13,9 @@ def heatmap_bot(rules):
     def choose(view, rng):
         cells = set(view.reach) & set(view.untried)
         try:
-            heat = rules.heatmap(given=view, timeout=SECONDS_A_MOVE)
+            heat = rules.for_player(1 - view.player).heatmap(given=view, timeout=SECONDS_A_MOVE)
         except (fleetrules.InputError, fleetrules.Undecided):
-            # Ships move under these rules, or the time has run out.
+            # Under these rules a view cannot be `given`, or the time has run out.
             return fleetrules.bot("hunt")(view, rng)
         rows = zip(heat.geometry.cells, heat.cells, strict=True)
         fleets = {cell: n for row in rows for cell, n in zip(*row, strict=True) if cell in cells}
@@ -26,6 +26,8 @@ def heatmap_bot(rules):
 
 if __name__ == "__main__":
     rules, games = fleetrules.load(), int(sys.argv[1]) if sys.argv[1:] else 2
+    if rules.players != 2:
+        raise SystemExit(f"This contest is for two players, and {rules.name} has {rules.players}.")
     print(f"Playing {games} games against `random`, with up to {SECONDS_A_MOVE} s for a move.")
     result = fleetrules.simulate(rules, games, seed=1, bots=(heatmap_bot(rules), "random"))
     print(f"Under {rules.name}, it won {result.first_wins.value:.0%} of {games} games.")

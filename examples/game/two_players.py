@@ -10,7 +10,8 @@ def hand_over(name):
 def place(rules, name):
     hand_over(name)
     ships = []
-    print("Kinds:", ", ".join(f"{k['kind']} ({k['max']})" for k in rules.to_json()["fleet"]))
+    kinds = [kind for kind in rules.to_json()["fleet"] if kind["max"]]
+    print("Kinds:", ", ".join(f"{kind['kind']} ({kind['max']})" for kind in kinds))
     print("Give a kind and its cells, its two ends, or a start and `h` or `v`.")
     while line := input(f"{name}, type a ship, or Enter to place the rest at random: ").strip():
         try:
@@ -32,13 +33,18 @@ def draw(view):
         shift = " " * (geometry.cell_shape == "hex" and n % 2)
         print(f"{geometry.rows[n]:>3}{shift}  {'  '.join(own)}     {'  '.join(target)}")
     print(*(text for seen in view.received[-1:] for text in seen.told))
+    # What is said as a turn starts, such as the roll of a die, comes with no move.
+    print(*(heard.say for said in view.fired[-1:] if not said.moves for heard in said.replies))
 
 
 def main():
     rules = fleetrules.load()
-    print(f"{rules.name}: {rules.description}")
     names = ["Player 1", "Player 2"]
-    game = fleetrules.Game(rules, *(place(rules, name) for name in names))
+    if rules.players != len(names):
+        raise SystemExit(f"This program is for two players, and {rules.name} has {rules.players}.")
+    print(f"{rules.name}: {rules.description}")
+    fleets = [place(rules.for_player(player), name) for player, name in enumerate(names)]
+    game = fleetrules.Game(rules, *fleets)
     seated = 1
     while not game.over:
         view = game.view(game.turn)
