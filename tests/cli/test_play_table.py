@@ -270,3 +270,10 @@ def test_replay_names_wrong_and_missing_rolls(play, cli, where, outcomes, cause)
     assert (run.status, bool(re.search(cause, run.out))) == (1, True)
     answer = cli("replay", "--json", stdin=json.dumps(wrong)).objects
     assert answer == [{"valid": False, "move": where, "message": run.out.strip()}]
+
+
+def test_bots_that_never_finish_without_the_person_are_stopped_and_saved(play):
+    shots = "players: 3 repeat: echo defeat: false on miss if goes_first: lose"
+    run = play(shots, "1:D1", options=[*SAVE, "--bot", "random"])
+    assert (run.status, "is endless" in run.err) == (1, True)
+    assert len(record()["moves"]) > 100

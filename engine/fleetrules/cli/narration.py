@@ -186,11 +186,9 @@ def _backfire(before: View, after: View) -> Iterator[Line]:
 
 def _own_repairs(before: View, after: View, received: Sequence[Any]) -> Iterator[Line]:
     """The cells of the person's ships that were damaged, or just struck, and are whole again."""
-    struck, marks = (
-        {cell for seen in received for cell, _ in seen.struck},
-        _own_marks(before, after),
-    )
-    if whole := [name for name, old, new in marks if new == "#" and (old == "X" or name in struck)]:
+    hit = {cell for seen in received for cell, event in seen.struck if event == "hit"}
+    marks = _own_marks(before, after)
+    if whole := [name for name, old, new in marks if new == "#" and (old == "X" or name in hit)]:
         yield [("You repair: ", "bold"), _cells(whole)]
 
 

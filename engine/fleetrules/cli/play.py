@@ -14,7 +14,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from fleetrules import Game, InputError, RuleError, Rules, View, bot, hint, limits
+from fleetrules import FleetrulesError, Game, InputError, RuleError, Rules, View, bot, hint, limits
 from fleetrules.cli import narration
 from fleetrules.cli import options as o
 from fleetrules.cli.output import remark, say, searching, working
@@ -206,8 +206,11 @@ class _TerminalGame:
                     before = game.view(self._me)
                     game.fire(self._bots_move(player))
                     _tell(narration.exits(self._seating, before, game.view(self._me)))
-        finally:
+        except FleetrulesError:
+            # Ctrl-C may stop a move halfway, so the game is not saved after that.
             self.autosave()
+            raise
+        self.autosave()
 
     def _bots_move(self, player: int) -> str:
         game = self._game
