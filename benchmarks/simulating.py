@@ -19,7 +19,7 @@ def seconds_a_move(rules, games):
 def large_table():
     two, six = (fleetrules.load("classic", params={"players": players}) for players in (2, 6))
     ours, peer = by_turns(lambda: seconds_a_move(six, 20), lambda: seconds_a_move(two, 200), 3)
-    return faster("A move of `random` in `simulate`, among six", ours, "among two", peer, 0.1)
+    return faster("A move of `random` in `simulate`, among six", ours, "among two", peer, 0.25)
 
 
 def simulating():

@@ -25,7 +25,8 @@ def test_each_version_opens_and_is_saved_again_with_all_that_it_had(version):
     saved = game.to_json()
     assert (stored["version"], saved["version"]) == (version, 3)
     for old, new in zip(stored["moves"], saved["moves"], strict=True):
-        assert old.items() <= new.items()
+        with_seas = [reply | {"sea": 1 - old["player"]} for reply in old["replies"]]
+        assert (old | {"replies": with_seas}).items() <= new.items()
     assert Game.from_json(saved).view(0) == game.view(0)
 
 

@@ -21,7 +21,7 @@ _TARGETED = re.compile(r"\s*([0-9]{1,3})\s*:(.*)", re.DOTALL)
 def parse(rules: ShotRules, move: str) -> Move:
     if not isinstance(move, str):
         raise MoveError(f"a move is text such as `B2`, not {shorten(repr(move))}")
-    if plain := rules.plain_shots.get(move):
+    if plain := rules.plain_shots.get(move) or rules.targeted_shots.get(move):
         return plain
     # Labels may have a `:` of their own, and then a cell's name is not read as having a target.
     if (found := _TARGETED.fullmatch(move)) and rules.compiled.labels.find(move) is None:
@@ -70,7 +70,7 @@ def no_such_tool(rules: ShotRules, typed: str) -> str:
 def text_of(rules: ShotRules, move: Move) -> str:
     """The move as `parse` reads it."""
     if move.target is not None:
-        return f"{move.target}:{text_of(rules, move._replace(target=None))}"
+        return f"{move.target}:{text_of(rules, Move(*move[:-1]))}"
     if move.tool is None:
         return rules.names[move.cell]
     if move.cell == NO_CELL:

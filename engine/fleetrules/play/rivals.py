@@ -43,14 +43,16 @@ def under_fire(rules: ShotRules, standing: Standing, move: Move) -> tuple[Move, 
 
     Raises MoveError if the move is not allowed.
     """
-    standings = facing(rules, standing, move.tool)
-    if not standings:
+    if standing.seas and not standing.rivals:
         raise MoveError("no rival is left")
     if _takes_a_target(rules, move.tool) and rules.shots.target == "chosen":
-        standings = [_chosen(rules, standings, move)]
-        move = move._replace(target=standings[0].rival if standing.seas else None)
+        standings = [standing.against(_chosen(rules, standing, move))]
+        if (target := standings[0].rival if standing.seas else None) != move.target:
+            move = move._replace(target=target)
     elif move.target is not None:
         raise MoveError(_needs_no_target(rules, move))
+    else:
+        standings = facing(rules, standing, move.tool)
     reasons = {each.rival: legal.refusal(rules, each, move) for each in standings}
     if allowed := [each for each in standings if not reasons[each.rival]]:
         return move, allowed
@@ -59,17 +61,18 @@ def under_fire(rules: ShotRules, standing: Standing, move: Move) -> tuple[Move, 
     raise MoveError("; ".join(f"against player {rival}, {why}" for rival, why in reasons.items()))
 
 
-def _chosen(rules: ShotRules, standings: Sequence[Standing], move: Move) -> Standing:
-    if move.target is None and len(standings) == 1:
-        return standings[0]
-    for each in standings:
-        if each.rival == move.target:
-            return each
-    moves = sorted(text_of(rules, move._replace(target=each.rival)) for each in standings)
+def _chosen(rules: ShotRules, standing: Standing, move: Move) -> int:
+    """The rival whom the move names, or else the only one."""
+    rivals = standing.rivals or (standing.rival,)
+    if move.target is None and len(rivals) == 1:
+        return rivals[0]
+    if move.target is not None and move.target in rivals:
+        return move.target
+    moves = (text_of(rules, move._replace(target=rival)) for rival in sorted(rivals))
     advice = listing([f"`{each}`" for each in moves], "or")
     if move.target is None:
         raise MoveError(f"say at whom, as in {advice}")
-    raise MoveError(f"{_why_no_rival(rules, standings[0].player, move.target)}; try {advice}")
+    raise MoveError(f"{_why_no_rival(rules, standing.player, move.target)}; try {advice}")
 
 
 def _why_no_rival(rules: ShotRules, player: int, other: int) -> str:
@@ -130,11 +133,10 @@ def can_move(rules: ShotRules, standing: Standing) -> bool:
     return any(next(_moves(rules, standing, tool, None), None) for tool in rules.tools)
 
 
-def shots_possible(rules: ShotRules, standing: Standing) -> int:
-    """How many more shots a player with several rivals can fire, if no cell is shot twice."""
-    untried = [rules.everywhere & ~standing.seas[rival] for rival in standing.rivals]
+def shots_possible(rules: ShotRules, untried: Sequence[int]) -> int:
+    """How many shots can be fired at the cells not yet shot of several rivals, in turn order."""
     if rules.shots.target == "all":
         return union(untried).bit_count()
     if rules.shots.target == "next" and not untried[0]:
         return 0
-    return sum(place.bit_count() for place in untried)
+    return sum(map(int.bit_count, untried))

@@ -1,7 +1,7 @@
 """`Standing`, what one player knows of a game, and `ShotScene`, on which a move is played."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fleetrules.language.evaluate import Scene
@@ -34,7 +34,22 @@ class Standing:
 
     def against(self, rival: int) -> "Standing":
         """The same standing, facing this player."""
-        return self if rival == self.rival else replace(self, rival=rival, shot=self.seas[rival])
+        if rival == self.rival:
+            return self
+        # `dataclasses.replace` would double the time of a move among six players.
+        return Standing(
+            self.player,
+            self.round,
+            self.shots_left,
+            self.own,
+            self.own_shot,
+            self.seas[rival],
+            self.variables,
+            self.used,
+            rival,
+            self.rivals,
+            self.seas,
+        )
 
 
 # The standing for lines that are run without knowing whose move it is.

@@ -68,11 +68,9 @@ class ShotRules:
         self.per_turn: int | None = None
         if isinstance(shots.per_turn, Const):
             self.per_turn = shots.per_turn.value
-        # Whether `defeat` can come to hold without a hit, after a player's first move.
+        # Whether `defeat` can come to hold without a hit, after the first move at a sea.
         reads_more = shots.defeat.reads & ~(Reads.LAYOUT | Reads.DAMAGE)
-        self.defeat_reads_more = bool(
-            reads_more or self.ships_move or shots.actions("repair") or self.has_onlookers
-        )
+        self.defeat_reads_more = bool(reads_more or self.ships_move or shots.actions("repair"))
         # Each player's rivals at the start, in turn order from them.
         players, teams = range(shots.players), shots.teams
         self.rivals = [
@@ -105,6 +103,13 @@ class ShotRules:
         # Bots and masks of legal moves ask for the area of every cell, at every move.
         at_cell = lru_cache(_KEPT_AREAS)(lambda cell: area(ShotScene(NOBODY), cell))
         return lambda _, cell: at_cell(cell)
+
+    @cached_property
+    def targeted_shots(self) -> dict[str, Move]:
+        """As `plain_shots`, but with each player in front, where moves are written so."""
+        players = range(self.shots.players if self.names_targets else 0)
+        shots = self.plain_shots.items()
+        return {f"{n}:{name}": Move(move.cell, target=n) for n in players for name, move in shots}
 
     @cached_property
     def checker(self) -> Checker:

@@ -161,9 +161,9 @@ def _apply_results(rules: ShotRules, state: State, scene: ShotScene, entry: Entr
                 me.skips = True
         if part.opening and part.opening.skip:
             me.skips = True
-        # `defeat` was tested after each hit. Without one, it can newly hold only at a player's
-        # first move, or if it reads more than the ships under fire.
-        if not defeats and (me.moves == 1 or rules.defeat_reads_more):
+        # `defeat` was tested after each hit. Without one, it can newly hold only at the first move
+        # at a sea, or if it reads more than the ships under fire.
+        if not defeats and (me.moves == 1 or not part.before.shot or rules.defeat_reads_more):
             defeats = rules.cases.is_defeated(state.scene(player, rival))
         if defeats:
             endings.defeat(state, rival, "defeat")
@@ -191,7 +191,8 @@ def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool
             if not rules.has_onlookers:
                 possible = rules.cell_count - state.seats[me.rival].shot.bit_count()
             else:
-                possible = rivals.shots_possible(rules, state.standing(player))
+                untried = [rules.everywhere ^ state.seats[rival].shot for rival in me.rivals]
+                possible = rivals.shots_possible(rules, untried)
             if possible < shots:
                 shots = possible
     state.mover = standing = state.standing(player, shots)

@@ -50,8 +50,14 @@ def random_bot(view: View, rng: Random, uses_abilities: bool = True) -> str:
 
 def _any_rival(view: View, rng: Random) -> Standing:
     """The standing against a rival who can be fired at, and if possible at a cell not yet shot."""
-    standings = open_to_fire(view) or rivals.facing(view._rules, view._standing)
-    fresh = [each for each in standings if legal.reach(view._rules, each) & ~each.shot]
+    rules, standing = view._rules, view._standing
+    if rules.shots.target != "next" and view._only is None:
+        # The first one drawn mostly will do, which saves looking at the others.
+        drawn = standing.against(rng.choice(standing.rivals))
+        if legal.reach(rules, drawn) & ~drawn.shot:
+            return drawn
+    standings = open_to_fire(view) or rivals.facing(rules, standing)
+    fresh = [each for each in standings if legal.reach(rules, each) & ~each.shot]
     return rng.choice(fresh or standings)
 
 

@@ -13,7 +13,7 @@ from fleetrules.model.terms import Reads
 from fleetrules.play.cases import Answer
 from fleetrules.play.log import Entry, Move, Part
 from fleetrules.play.notation import text_of
-from fleetrules.play.observing.reply_inference import Meanings
+from fleetrules.play.observing.reply_inference import meanings_by_sea
 from fleetrules.play.replies import NOTHING_STRUCK, Meaning, sightings
 from fleetrules.play.scene import Change, Standing
 from fleetrules.play.shot_rules import ShotRules
@@ -101,8 +101,8 @@ class Viewpoint:
     """Turns entries of the log into the notices that reach one player."""
 
     def __init__(self, rules: ShotRules, player: int) -> None:
-        self._rules, self._player, players = rules, player, range(rules.shots.players)
-        self._meanings = [rules.of(sea).compiled.derived(Meanings).of for sea in players]
+        self._rules, self._player = rules, player
+        self._meanings = rules.compiled.derived(meanings_by_sea)
 
     def notices(self, entries: Iterable[Entry | Notice], with_shots: bool = True) -> list[Notice]:
         """The notices for these entries.

@@ -5,7 +5,7 @@ with *gaps* for values, and a gap matches any text that a value of its type coul
 matched part by part, keeping the set of positions in it that the parts so far can end at.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -132,6 +132,12 @@ class Meanings:
             elif not (is_alone and self._needs_some):
                 hits |= _could_say(self._defeat_afloat, text)
         return Meaning(_agreed(hits or sinks, misses), _agreed(sinks, hits or misses))
+
+
+def meanings_by_sea(compiled: Compiled) -> list[Callable[[str, int, bool], Meaning]]:
+    """`Meanings.of` for the fleet of each player."""
+    players = range(compiled.ruleset.shots.players)
+    return [compiled.for_player(player).derived(Meanings).of for player in players]
 
 
 def _agreed(yes: bool, no: bool) -> bool | None:
