@@ -4,7 +4,7 @@ A move at one rival is the move of a game for two, which legal.py judges. This f
 together for a player who may have several rivals.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from fleetrules.errors import MoveError
 from fleetrules.geometry.masks import union
@@ -13,6 +13,7 @@ from fleetrules.play.log import Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
+from fleetrules.play.state import Seat
 from fleetrules.wording import listing
 
 
@@ -133,8 +134,9 @@ def can_move(rules: ShotRules, standing: Standing) -> bool:
     return any(next(_moves(rules, standing, tool, None), None) for tool in rules.tools)
 
 
-def shots_possible(rules: ShotRules, untried: Sequence[int]) -> int:
-    """How many shots can be fired at the cells not yet shot of several rivals, in turn order."""
+def shots_possible(rules: ShotRules, rivals: Iterable[Seat]) -> int:
+    """How many shots can be fired at these rivals, in turn order, if no cell is shot twice."""
+    untried = [rules.everywhere ^ seat.shot for seat in rivals]
     if rules.shots.target == "all":
         return union(untried).bit_count()
     if rules.shots.target == "next" and not untried[0]:

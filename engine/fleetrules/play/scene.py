@@ -73,8 +73,6 @@ class ShotScene(Scene):
 
     ships: Fleet
     own: Fleet
-    theirs: Mapping[str, Any] = {}
-    dice: Dice | None = None
 
     # Which move is being made.
     using: str | None = None
@@ -100,7 +98,15 @@ class ShotScene(Scene):
     wins = False
     loses = False
 
-    def __init__(self, standing: Standing, ships: Fleet = (), occupied: int = 0) -> None:
+    def __init__(
+        self,
+        standing: Standing,
+        ships: Fleet = (),
+        occupied: int = 0,
+        theirs: Mapping[str, Any] = NOBODY.variables,
+        dice: Dice | None = None,
+    ) -> None:
+        self.theirs, self.dice = theirs, dice
         self.player, self.round, self.memory = standing.player, standing.round, standing.variables
         self.own, self.own_shot = standing.own, standing.own_shot
         self.ships, self.occupied, self.shot = ships, occupied, standing.shot

@@ -113,9 +113,7 @@ class State:
     def scene_for(self, standing: Standing) -> ShotScene:
         """A scene with the player's side as in this standing, and the truth about their rival's."""
         rival = self.seats[standing.rival]
-        scene = ShotScene(standing, rival.ships, rival.occupied)
-        scene.theirs, scene.dice = rival.variables, self.dice
-        return scene
+        return ShotScene(standing, rival.ships, rival.occupied, rival.variables, self.dice)
 
     def put_out(self, players: Iterable[int]) -> None:
         """Make it known that these players are out, so that they are nobody's rivals."""

@@ -69,7 +69,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     if state.dice:
         state.dice.begin_move()
 
-    scene = state.scene_for(before)
+    scene = ShotScene(before, rival.ships, rival.occupied, rival.variables, state.dice)
     try:
         entry = play_out(rules, before, scene, move, me.variables)
         last = scene
@@ -175,7 +175,7 @@ def _apply_results(rules: ShotRules, state: State, scene: ShotScene, entry: Entr
         endings.apply_win_and_lose(state, scene)
     if not state.defeated:
         return False
-    return scene.loses or sank_itself or all(rival in state.defeated for rival in me.rivals)
+    return scene.loses or sank_itself or state.defeated.keys() >= set(me.rivals)
 
 
 def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool:
@@ -191,8 +191,7 @@ def _give_shots(rules: ShotRules, state: State, player: int, shots: int) -> bool
             if not rules.has_onlookers:
                 possible = rules.cell_count - state.seats[me.rival].shot.bit_count()
             else:
-                untried = [rules.everywhere ^ state.seats[rival].shot for rival in me.rivals]
-                possible = rivals.shots_possible(rules, untried)
+                possible = rivals.shots_possible(rules, map(state.seats.__getitem__, me.rivals))
             if possible < shots:
                 shots = possible
     state.mover = standing = state.standing(player, shots)
