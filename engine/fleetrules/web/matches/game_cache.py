@@ -23,8 +23,9 @@ from fleetrules import Game, RuleError, Rules
 from fleetrules.web.matches.model import Match, Move, Rolls
 from fleetrules.web.offer import Offer
 
-# A game's size is counted in moves, each of which takes about 1.3 kB. If it shares its rules with
-# no other game, those take as much as so many moves for each cell.
+# A game's size is counted in moves of a game for two, each of which takes about 1.3 kB, and as much
+# again for each further player. If it shares its rules with no other game, those take as much as so
+# many moves for each cell.
 _MOVES_PER_CELL = 10
 # At most a third of a worker's memory: over 400 games on 10×10, or 160 of 2,000 moves each.
 _KEPT_SIZE = 500_000
@@ -57,7 +58,8 @@ class _Kept(NamedTuple):
 
     def size(self) -> int:
         rules = self.proposed.rules
-        return _MOVES_PER_CELL * rules.width * rules.height + self.proposed.move_count
+        moves = self.proposed.move_count * (rules.players - 1)
+        return _MOVES_PER_CELL * rules.width * rules.height + moves
 
 
 _kept: LRUCache[str, _Kept] = LRUCache(_KEPT_SIZE, _Kept.size)
