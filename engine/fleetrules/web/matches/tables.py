@@ -72,7 +72,8 @@ def moves(database: Connection, match_id: str, start: int, stop: int) -> list[Mo
 
 
 def _read(rolls: str) -> Rolls:
-    return tuple(json.loads(rolls))
+    # Most games have no dice, and each request reads a dozen moves in the event loop.
+    return () if rolls == "[]" else tuple(json.loads(rolls))
 
 
 def _course(match: Match) -> tuple[Any, ...]:
