@@ -170,15 +170,16 @@ def test_who_is_out_watches_and_sees_no_fleet_until_the_end(server, small):
     assert out.read()["view"]["overheard"][0]["moves"] == ["2:A1"]
 
 
-def test_no_seed_decides_a_roll(server, small):
+@pytest.mark.parametrize(("seed", "different"), [(None, 4), (1, 2)])
+def test_only_a_given_seed_repeats_the_rolls(server, small, seed, different):
     def rolls():
         player = against_a_bot(
-            server, source=small + DICE + 'rule dry: not overlaps(ships, "B2")', seed=1
+            server, source=small + DICE + 'rule dry: not overlaps(ships, "B2")', seed=seed
         )
         player.place(OWN)
         return variables(player.move("B2")).values()
 
-    assert len({*rolls(), *rolls()}) == 4
+    assert len({*rolls(), *rolls()}) == different
 
 
 def test_a_move_rolls_once_and_a_refused_one_never(server, small):

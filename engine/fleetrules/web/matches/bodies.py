@@ -29,7 +29,7 @@ class NewMatch(q.AboutRules):
     )
     seed: q.Number | None = Field(
         default=None,
-        description="For tests against bots. Whoever knows it knows their fleets, but no roll.",
+        description="For tests against bots. Whoever knows it knows their fleets and the rolls.",
     )
 
     @model_validator(mode="after")

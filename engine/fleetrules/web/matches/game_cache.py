@@ -8,7 +8,7 @@ first, or the disk may be full. So it holds on to the game from before the chang
 the moves of a later job show which of the two is the true one. A move is the same only with the
 same rolls: if a request is sent twice, two workers may roll for it, and only one's rolls are kept.
 
-No game here has a seed, so each new roll comes from the operating system when its move is made.
+Unless its creator gave a match a seed, each new roll comes from the operating system.
 """
 
 import contextlib
@@ -79,7 +79,7 @@ def begun(offer: Offer, match: Match, rolls: Rolls | None = None) -> Game:
     Without `rolls`, any that come before that move are made now.
     """
     fleets = (json.loads(player.fleet) for player in match.players if player.fleet)
-    return Game(rules_of(offer, match.rules), *fleets, rolls=rolls)
+    return Game(rules_of(offer, match.rules), *fleets, seed=match.given_seed, rolls=rolls)
 
 
 def game_of(offer: Offer, match: Match, recent: Sequence[Move]) -> Game | Behind:

@@ -41,7 +41,7 @@ class Match(NamedTuple):
     id: str
     # A rule file with no `extends`, so that a match outlives edits to the offered ones.
     rules: str
-    # For random fleets and the bots' choices. No roll depends on it.
+    # For random fleets and the bots' choices: the number that its creator gave, or else a secret.
     seed: str
     players: tuple[Player, ...]
     # How often it has been changed. A change is kept only if it was made from the latest.
@@ -53,6 +53,11 @@ class Match(NamedTuple):
     turn: int | None = None
     # Those before the first move.
     rolls: Rolls = ()
+
+    @property
+    def given_seed(self) -> int | None:
+        """The seed, if the creator gave one. Only then does it decide the rolls too."""
+        return int(self.seed) if self.seed.removeprefix("-").isdecimal() else None
 
     @property
     def placed(self) -> list[bool]:
