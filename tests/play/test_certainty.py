@@ -126,11 +126,13 @@ def test_under_any_shot_rules(drawn, data, seed):
     match = data.draw(drawn(["moving", "moving", "still", "still", "plain"]))
     # Under a `defeat` of its own, a ruleset may need only some of the kinds sunk.
     needs_all_ships = not any(line.startswith("defeat") for line in match.shots.written)
+    sinks_as_usual = not any(line.startswith("sinks") for line in match.shots.written)
+    has_usual_targets = needs_all_ships and sinks_as_usual and not match.variant.decoys
     for game, model in played(match, seed):
         for view, (_, other) in seas_seen(game, model):
             # Pending shots may have done damage that the player has not heard of.
             if not any(each.sea == other.number for m in model.pending for each in m.outcomes):
-                assert_holds(view, game.view(other.number), has_usual_targets=False)
+                assert_holds(view, game.view(other.number), has_usual_targets)
             if needs_all_ships:
                 ships = match.variant.without_decoys(other.sea.ships)
                 for ship in (ship for ship in ships if not ship.sunk):
