@@ -195,9 +195,10 @@ class Game:
             self.skipping -= {number}
             self.end_turn(player, passed)
             return
-        duel = self.facing_the_next(player)
+        duel, variables = self.facing_the_next(player), dict(player.variables)
         outcome = begin_turn(duel, self.dice)
         if outcome.answers:
+            player.began_with += (variables,)
             player.fired += (Volley((), tuple(outcome.answers), number),)
         if self.settle([outcome]):
             self.end_turn(player, passed)

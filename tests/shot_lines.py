@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.board_model import name
 from tests.expressions import direction, is_named, number, place, truths
+from tests.oracle import cells_of
 from tests.scopes import NO_WORDS, Words, constant, pick, scope_of, variable
 from tests.shot_block import ALWAYS, Action, Line, spoken
 
@@ -119,6 +120,20 @@ def _near(draw, scope):
         ("ray(cell, left)", lambda s, v: grid.ray(v["cell"], "left")),
     ]
     return pick(draw, usual + [("ship", lambda s, v: v["ship"].cells)] * len(scope.ships))
+
+
+def _on_a_secret(draw, scope):
+    """A simple condition on the player's fleet or on a variable, which not every listener knows."""
+    options = [(f"{w} % 2 == 0", lambda s, v, w=w: v[w] % 2 == 0) for w in scope.words.numbers]
+    if scope.places:
+
+        def near_own(s, v):
+            return bool(scope.grid.around(v["cell"]) & cells_of(v["own"]))
+
+        options += [("touches(cell, own)", near_own)] * 3
+        for word in scope.words.places:
+            options.append((f"overlaps(cell, {word})", lambda s, v, w=word: bool(v["cell"] & v[w])))
+    return pick(draw, options)
 
 
 def _small_number(draw, scope, span):
@@ -279,6 +294,7 @@ def lines(draw, variant, shots, plan, event=None):
             pick(draw, [w for w in allowed if w not in ONCE_IN_A_LINE.intersection(words)])
         )
     sorts = ["none"] * 4 + ["any"] * 2 + ["name"] * len(scope.ships) + ["on"]
+    sorts += ["secret"] * 4 * bool(plan.extras and not is_plain)
     # Else most games with such a line would be over before they had begun.
     sorts += ["late"] * 12 * ("win" in words or "lose" in words)
     match "off" if is_off else pick(draw, sorts):
@@ -290,6 +306,8 @@ def lines(draw, variant, shots, plan, event=None):
             condition = ALWAYS
         case "any":
             condition = draw(truths(scope, 1))
+        case "secret":
+            condition = _on_a_secret(draw, scope)
         case "name":
             condition = is_named(draw, scope, *variable("ship"))
         case "late":

@@ -120,6 +120,7 @@ class Player:
     """`variant` has this player's counts and rules.
 
     `held` has the variables as the player sees them, in a turn whose replies are held back.
+    `began_with` has the variables from before each `on turn` that gave a reply.
     """
 
     def __init__(self, number, variant, shots, fleet, shot=()):
@@ -127,7 +128,7 @@ class Player:
         self.sea = Sea(number, shots, fleet, shot)
         self.variables, self.held = {v.name: v.start for v in shots.variables}, None
         self.round, self.moves = 1, ()
-        self.fired = self.overheard = self.received = ()
+        self.fired = self.overheard = self.received = self.began_with = ()
 
     def copy(self):
         twin = copy(self)

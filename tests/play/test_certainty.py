@@ -1,5 +1,6 @@
 """What a view states as certain, held to the true fleet."""
 
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -138,6 +139,29 @@ def test_under_any_shot_rules(drawn, data, seed):
                 for ship in (ship for ship in ships if not ship.sunk):
                     cells = tuple(map(name, sorted(ship.cells)))
                     assert cells in [possible.cells for possible in view.ships_at(cells[0])]
+
+
+BLUFFS = {
+    "the shooter's fleet": "touches(cell, own)",
+    "the shooter's variable": "odd",
+    "a variable of the player under fire": "theirs.odd",
+    "a roll": "die == 2",
+}
+
+
+@pytest.mark.parametrize("target", ["chosen", "all"])
+@pytest.mark.parametrize("bluff", BLUFFS.values(), ids=BLUFFS)
+def test_a_reply_that_may_be_a_bluff_rules_out_no_true_ship(bluff, target):
+    shots = f"""players: 3 target: {target} var odd = false var die = 1
+        on turn: set odd = not odd, roll die in 1..2
+        on miss if {bluff}: say "Hit"
+        on hit if {bluff}: say "Miss" """
+    rules, rng = straight(4, 3, [3, 2], more=f"shots {{ {shots} }}"), Random(1)
+    game = Game(rules, *rules.sample(3, seed=1), seed=1)
+    while not game.over:
+        game.fire(rng.choice(game.legal_moves))
+        for player, other in permutations(range(3), 2):
+            assert_holds(game.view(player).against(other), game.view(other))
 
 
 def test_a_sample_of_layouts_rules_nothing_in_or_out():

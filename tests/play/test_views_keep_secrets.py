@@ -25,6 +25,11 @@ from tests.shot_tables import tables
 LONGEST_GAME, MOST_FLEETS_TRIED, MOST_FLEETS_PLAYED, MOVES_TRIED = 12, 60, 3, 4
 
 
+def known_to(model, player):
+    """A player's own variables are no secret from them, even if no view came before `on turn`."""
+    return *model.knowledge(player), model.players[player].began_with
+
+
 def futures(model, made, player, is_restless):
     """The model after each move that the player could take for the one that was made.
 
@@ -52,11 +57,11 @@ def look_alike(match, player, true, history, is_restless):
         model_of(match, true.seed + 1, rolls)
         for rolls in ([[], true.opening_rolls] if is_restless else [true.opening_rolls])
     )
-    if not (model := next((m for m in starts if m.knowledge(player) == history[0]), None)):
+    if not (model := next((m for m in starts if known_to(m, player) == history[0]), None)):
         return None
     for made, known in zip(true.moves, history[1:], strict=True):
         options = futures(model, made, player, is_restless)
-        if not (future := next((m for m in options if m.knowledge(player) == known), None)):
+        if not (future := next((m for m in options if known_to(m, player) == known), None)):
             assert not known[0]["pending"], f"{made.move} shows something before its reply is given"
             break
         model = future
@@ -84,7 +89,7 @@ def look_alikes(match, seed, player, true, history):
 def assert_secrets_are_kept(match, rules, seed, player):
     history = []
     for true in played_in_the_model(match, seed, LONGEST_GAME):
-        history.append(true.knowledge(player))
+        history.append(known_to(true, player))
     found = sorted(look_alikes(match, seed, player, true, history), key=lambda f: -len(f[1].moves))
     rng = Random(seed)
     for twin, model in found[:MOST_FLEETS_PLAYED]:
