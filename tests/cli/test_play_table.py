@@ -81,6 +81,10 @@ def test_moves_and_hints_name_their_target(play):
     assert "Type a move (2:B1, 2:bomb@B1)" in out
 
 
+def test_moves_at_a_player_who_is_not_there_lists_the_players(play):
+    assert "the other players are 1 and 2, not 7" in play("players: 3", "moves 7").err
+
+
 def test_a_weapon_at_a_target_can_strike_nothing(play):
     torpedo = "weapon torpedo: covers ray(cell, right, ships - shot) - edge"
     assert (

@@ -1,9 +1,11 @@
 """Games of more than two, with dice, and with abilities: one plain example of each rule."""
 
 import gc
+import json
 import pickle
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import fleetrules
@@ -49,10 +51,29 @@ def refusal(game, move, **options):
         ("ability lay: aim own", "lay@D2", "A1:B1"),
         ("ability wait: uses 0", "wait", "used up"),
         ("ability wait", "wiat@A1", "`wait`"),
+        ("ability wait", "wiat", "did you mean `wait`"),
+        ("ability wait", "Z9", "not on the board"),
+        ("players: 3", "2 A1", "`2:A1`"),
+        ("players: 3 weapon bomb: line 1", "2 bomb@A1", "`2:bomb@A1`"),
+        ("players: 3", "2 Z9", "not on the board"),
+        ("players: 3", "2:", "`2:A1`"),
+        ("players: 3 target: next", "2 A1", "not on the board"),
     ],
 )
 def test_a_refusal_names_its_cause(shots, move, cause):
     assert cause in refusal(played(shots), move)
+
+
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_colon_between_two_numbers_gets_the_name_of_the_cell(players):
+    board = "board { width: 4 height: 2 columns: numbers }"
+    rules = fleetrules.loads(
+        f"ruleset pond {board} fleet {{ boat: line 2 }} shots {{ players: {players} }}"
+    )
+    game = Game(rules, *BOARDS[:players])
+    assert "`3,2`" in refusal(game, "3:2")
+    assert "`3,2`" in refusal(game, "1:3:2")
+    assert game.fire("1:3 2")[0].cell == "3,2"
 
 
 def test_shoot_fires_only_at_the_sea_of_its_board():
@@ -219,6 +240,11 @@ def test_given_rolls_must_fit(rolls, cause):
     record["moves"][0]["rolls"] = rolls
     with pytest.raises((WrongRecord, InputError), match="rolls"):
         Game.from_json(record)
+
+
+def test_a_given_roll_may_be_a_numpy_number():
+    game = played("var die = 1  per_turn: die  on turn: roll die in 1..6", rolls=[np.int64(3)])
+    assert (game.shots_left, json.dumps(game.to_json()["rolls"])) == (3, "[3]")
 
 
 def test_a_record_keeps_the_rolls_before_the_first_move():

@@ -7,6 +7,7 @@ This file reads the moves and saves the game. `narration.py` has the words for w
 import contextlib
 import os
 import random
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -343,7 +344,7 @@ class _TerminalGame:
 
 def _moves(view: View, which: str) -> list[str]:
     """The moves that are allowed: all, those with one tool, or those at one player's sea."""
-    if which in map(str, range(limits.PLAYERS)):
+    if re.fullmatch("[0-9]{1,3}", which):
         return view.against(int(which)).legal_moves
     return view.moves_with(which) if which else view.legal_moves
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from numbers import Integral
 from random import Random, SystemRandom
 from typing import Any, TypeVar
 
@@ -73,11 +74,15 @@ class Dice:
         self.given = None
 
 
+def _is_outcome(value: object) -> bool:
+    return isinstance(value, Integral | str) and not isinstance(value, bool)
+
+
 def outcomes_in(rolls: object, labels: Labels) -> tuple[Outcome, ...]:
     """The outcomes that a user has given, with each cell's name as the labels write it."""
-    if not isinstance(rolls, list | tuple) or any(type(each) not in (int, str) for each in rolls):
+    if not isinstance(rolls, list | tuple) or not all(map(_is_outcome, rolls)):
         raise WrongRolls(f"`rolls` is a list of numbers and cells, not {shorten(repr(rolls))}")
     try:
-        return tuple(labels.name[labels.cell(o)] if isinstance(o, str) else o for o in rolls)
+        return tuple(labels.name[labels.cell(o)] if isinstance(o, str) else int(o) for o in rolls)
     except InputError as error:
         raise WrongRolls(f"in `rolls`: {error}") from None

@@ -13,9 +13,10 @@ from fleetrules.geometry.masks import lowest
 from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.slides import shifted, ways_from
-from fleetrules.wording import choices, listing, shorten
+from fleetrules.wording import choices, listing, shorten, suggest
 
 _TARGETED = re.compile(r"\s*([0-9]{1,3})\s*:(.*)", re.DOTALL)
+_TARGETED_WITHOUT_COLON = re.compile(r"\s*([0-9]{1,3})\s+(\S+)\s*")
 
 
 def parse(rules: ShotRules, move: str) -> Move:
@@ -23,10 +24,32 @@ def parse(rules: ShotRules, move: str) -> Move:
         raise MoveError(f"a move is text such as `B2`, not {shorten(repr(move))}")
     if plain := rules.plain_shots.get(move) or rules.targeted_shots.get(move):
         return plain
-    # Labels may have a `:` of their own, and then a cell's name is not read as having a target.
-    if (found := _TARGETED.fullmatch(move)) and rules.compiled.labels.find(move) is None:
-        return _without_a_target(rules, found[2].strip())._replace(target=int(found[1]))
-    return _without_a_target(rules, move)
+    try:
+        # Labels may have a `:` of their own, and then a cell's name is not read as having a target.
+        if (found := _TARGETED.fullmatch(move)) and rules.compiled.labels.find(move) is None:
+            return _without_a_target(rules, found[2].strip())._replace(target=int(found[1]))
+        return _without_a_target(rules, move)
+    except MoveError as error:
+        raise MoveError(_typing_mistake(rules, move.strip()) or str(error)) from None
+
+
+def _typing_mistake(rules: ShotRules, move: str) -> str | None:
+    """The message for a move that cannot be read, if it is one of the usual slips."""
+    find = rules.compiled.labels.find
+    targeted = _TARGETED.fullmatch(move)
+    rest = targeted[2].strip() if targeted else move
+    for text in (move, rest):
+        if ":" in text and (cell := find(text.replace(":", ","))) is not None:
+            return f"a cell's name has no colon; write that cell as `{rules.names[cell]}`"
+    if targeted and not rest:
+        first = rules.names[rules.topology.cells[0]]
+        return f"say where, as in `{move + first if rules.names_targets else first}`"
+    spaced = _TARGETED_WITHOUT_COLON.fullmatch(move)
+    if rules.names_targets and spaced and find(spaced[2].rpartition("@")[2]) is not None:
+        return f"a colon follows the player's number, as in `{spaced[1]}:{shorten(spaced[2])}`"
+    if rest.isalpha() and not _tool_named(rules, rest) and suggest(rest, rules.abilities):
+        return no_such_tool(rules, rest)
+    return None
 
 
 def _without_a_target(rules: ShotRules, move: str) -> Move:
