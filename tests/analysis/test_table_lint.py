@@ -83,7 +83,7 @@ SUNK = "count(s for s in ships if s.sunk)"
         (f"defeat: player != 2 and {SUNK} > 0  players: 4  teams: 2", None),
         (f"defeat: goes_first and {SUNK} > 0  limit: 3", None),
         ("per_turn: 1 - player  limit: 3", None),
-        ("var x = 0  per_turn: x  on turn: roll x in 0..1", None),
+        ("var x = 0  per_turn: x + round - 1  on turn: roll x in 0..1", None),
         ("var x = 0  defeat: theirs.x == 6  on turn: roll x in 1..6", None),
         ("var x = 0  defeat: theirs.x != player  on turn: set x = player", None),
     ],
@@ -99,7 +99,10 @@ USED = 'on a: say "Done"'
 @pytest.mark.parametrize(
     ("shots", "findings"),
     [
-        ("ability a", [("unused", "a")]),
+        ("ability a", []),
+        ("ability a: aim own", [("unused", "a")]),
+        ("var d = 1  per_turn: d - 1  on turn: roll d in 1..6", [("misleading", "per_turn")]),
+        ("var d = 1  per_turn: max(d, 1)  on turn: roll d in 0..5", []),
         ('ability hit  on hit: say "Hit"', [("unused", "hit")]),
         (f"ability a  {USED}", []),
         (f"ability a: uses 0  {USED}", [("unreachable", "a")]),

@@ -120,6 +120,8 @@ def refusal(rules: ShotRules, standing: Standing, move: Move) -> str | None:
     if move.cell == NO_CELL:
         return None
     if not (place := _aim(rules, scene, tool)) >> move.cell & 1:
+        if not place and isinstance(tool, Ability):
+            return f"{name} has no cell that it can be used on now"
         where = _where(rules, place)
         return f"{name} cannot be aimed at {rules.names[move.cell]}; it may go {where}"
     if _wasted(rules, scene, tool, 1 << move.cell):

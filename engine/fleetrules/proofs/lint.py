@@ -23,7 +23,13 @@ from fleetrules.model.terms import Call, negated
 from fleetrules.proofs.findings import Finding, finding, true_of
 from fleetrules.proofs.playable import Layouts, Prospects, players_with
 from fleetrules.proofs.repair_lint import unlimited_repairs
-from fleetrules.proofs.shot_lint import dead_text, hidden_effects, unreachable, wrong_sides
+from fleetrules.proofs.shot_lint import (
+    dead_text,
+    empty_turns,
+    hidden_effects,
+    unreachable,
+    wrong_sides,
+)
 from fleetrules.spans import Span
 from fleetrules.wording import is_typo, listing
 
@@ -39,6 +45,7 @@ def lint(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
     yield from dead_text(ruleset.shots)
     yield from hidden_effects(ruleset)
     yield from wrong_sides(ruleset)
+    yield from empty_turns(ruleset)
     yield from unlimited_repairs(ruleset)
     yield from _touches_edge(ruleset)
     try:

@@ -15,7 +15,7 @@ from fleetrules.language.players import for_each
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ability, Ruleset, ShipMove, Shots, Tool, Weapon
-from fleetrules.model.terms import Term, Type
+from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.proofs.findings import Finding, finding, named_players
 from fleetrules.proofs.param_variants import ParamVariants
 from fleetrules.proofs.playable import Prospects, ends_otherwise
@@ -38,7 +38,8 @@ def dead_text(shots: Shots) -> Iterator[Finding]:
         if name in words.EVENTS:
             message = f"{idle}, since `on {name}` means the event; give it another name"
             yield finding("unused", [name], message, ability.span)
-        elif all(line.event != name for line in shots.lines):
+        elif ability.aim and all(line.event != name for line in shots.lines):
+            # Without `aim`, such an ability is the way to let a player wait.
             message = f"{idle}, since it has no `on {name}` line"
             yield finding("unused", [name], message, ability.span)
     # For each event, the line with no condition after which no plain line is tried.
@@ -57,6 +58,35 @@ def dead_text(shots: Shots) -> Iterator[Finding]:
         if earns and not line.is_off and (line.event, shots.repeat) == ("miss", "damage"):
             message = "under `repeat: damage` a miss earns no shot, so `shoot again` does nothing"
             yield finding("unreachable", names, message, line.span)
+
+
+def empty_turns(ruleset: Ruleset) -> Iterator[Finding]:
+    """Reports a die that decides the shots of a turn, and may give none.
+
+    That looks like a missed turn, but it is a pass, and the game ends once all pass in a row.
+    """
+    shots = ruleset.shots
+    read = variables_in([shots.per_turn])
+    changes = [action for action in shots.actions("set", "roll") if action.variable in read]
+    if shots.per_turn.reads != Reads.MEMORY or len(read) != 1 or len(changes) != 1:
+        return
+    (roll,), per_turn = changes, closure(shots.per_turn, ruleset.topology)
+    lines = (line for line in shots.lines if line.event == "turn" and not line.condition)
+    ends = [term.value for term in roll.terms if isinstance(term, t.Const)]
+    if len(ends) != 2 or not any(roll in line.actions for line in lines):
+        return
+
+    def has_shots(outcome: int) -> bool:
+        scene = Scene()
+        scene.memory = {roll.variable: outcome}
+        return bool(per_turn(scene) > 0)
+
+    if len(idle := [end for end in ends if not has_shots(end)]) == 1:
+        message = (
+            f"a roll of {idle[0]} gives no shots, which is a pass, so the game ends if all players "
+            "roll it in a row; give them a shot and an ability that does nothing instead"
+        )
+        yield finding("misleading", ["per_turn"], message, shots.per_turn.span)
 
 
 def hidden_effects(ruleset: Ruleset) -> Iterator[Finding]:
