@@ -86,10 +86,10 @@ def test_shipped_rules_with_settings_mean_what_they_show(game, seed):
     for part in ("board", "regions", "fleet", "adjacency", "params"):
         assert shown.to_json()[part] == rules.to_json()[part]
     try:
-        fleets = [layout.to_json() for layout in rules.sample(2, seed=seed, timeout=2)]
+        fleets = [layout.to_json() for layout in rules.fleets(seed, timeout=2)[:-1]]
     except (fleetrules.Impossible, fleetrules.Undecided):
         return
-    first, second = (fleetrules.Game(each, *fleets) for each in (rules, shown))
+    first, second = (fleetrules.Game(each, *fleets, seed=seed) for each in (rules, shown))
     while not first.over and len(first.moves) < 40:
         move = fleetrules.bot("random")(first.view(first.turn), rng)
         assert first.fire(move) == second.fire(move)

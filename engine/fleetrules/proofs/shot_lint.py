@@ -16,6 +16,7 @@ from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ability, Ruleset, ShipMove, Shots, Tool, Weapon
 from fleetrules.model.terms import Reads, Term, Type
+from fleetrules.play.scene import NOBODY, ShotScene
 from fleetrules.proofs.findings import Finding, finding, named_players
 from fleetrules.proofs.param_variants import ParamVariants
 from fleetrules.proofs.playable import Prospects, ends_otherwise
@@ -77,7 +78,7 @@ def empty_turns(ruleset: Ruleset) -> Iterator[Finding]:
         return
 
     def has_shots(outcome: int) -> bool:
-        scene = Scene()
+        scene = ShotScene(NOBODY)
         scene.memory = {roll.variable: outcome}
         return bool(per_turn(scene) > 0)
 
