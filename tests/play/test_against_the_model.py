@@ -1,4 +1,5 @@
 import pickle
+import re
 from random import Random
 
 import pytest
@@ -198,15 +199,26 @@ def test_what_a_view_states_is_true(drawn, data, seed):
         assert_replies_are_read_truly(view, player)
 
 
+def players_after(word, message):
+    named = re.search(rf"{word} players? ((\d|, | and )+)", message)
+    return set(map(int, re.findall(r"\d", named[1]))) if named else set()
+
+
 @for_every_table
 @given(st.data(), seeds)
 def test_lint_calls_nothing_unreachable_that_a_game_reached(drawn, data, seed):
     *_, model = played_in_the_model(match := data.draw(drawn()), seed)
     reached = {made.move.word for made in model.moves}
-    if {"defeat", "backfire"} & set(model.defeated.values()):
-        reached.add("defeat")
-    findings = fleetrules.loads(match.text).lint()
-    assert not [f for f in findings if f.code == "unreachable" and reached.intersection(f.rules)]
+    # Who met `defeat` against whom.
+    duels = [(o.duel.player.number, o.sea) for o in model.outcomes if o.defeat]
+    duels += [(o.sea, o.duel.player.number) for o in model.outcomes if o.own_defeat]
+    for finding in fleetrules.loads(match.text).lint():
+        if finding.code == "unreachable":
+            assert reached.isdisjoint(finding.rules)
+        if finding.code == "unreachable" and "defeat" in finding.rules:
+            by, against = (players_after(word, finding.message) for word in ("by", "against"))
+            assert by or against or not duels
+            assert not [duel for duel in duels if duel[0] in by or duel[1] in against]
 
 
 @for_every_table
