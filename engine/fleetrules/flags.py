@@ -5,7 +5,7 @@ from typing import Any
 
 from fleetrules import limits
 from fleetrules.errors import InputError
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import numbers_listed, shorten
 
 
 def flag(name: str, value: Any) -> bool:
@@ -17,10 +17,10 @@ def flag(name: str, value: Any) -> bool:
 
 def player_number(value: Any, players: int, ruleset: str) -> int:
     """The value as one of so many players. A bool is refused, though Python takes it for 0 or 1."""
-    known = listing(list(map(str, range(players))))
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise InputError(f"a player is a whole number, such as 0, not {shorten(repr(value))}")
     if not 0 <= (number := int(value)) < players:
         named = f"player {number}" if abs(number) <= limits.LARGEST else "such player"
+        known = numbers_listed(range(players))
         raise InputError(f"there is no {named} under {ruleset}; the players are {known}")
     return number

@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from itertools import zip_longest
 
 # No name that a person types is longer, and comparing names takes the square of their length.
@@ -86,6 +86,16 @@ def listing(items: list[str], joiner: str = "and") -> str:
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {joiner} {items[-1]}"
 
 
+def numbers_listed(numbers: Iterable[int]) -> str:
+    """Such as "0, 1 and 2", in ascending order."""
+    return listing(list(map(str, sorted(numbers))))
+
+
+def numbered(noun: str, numbers: Collection[int]) -> str:
+    """Such as "player 1" or "players 0 and 2"."""
+    return f"{noun}{'' if len(numbers) == 1 else 's'} {numbers_listed(numbers)}"
+
+
 def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -140,7 +150,7 @@ def player_needed(ruleset: str, players: int, option: str) -> str:
     """The refusal of a question about boards that does not say whose. `option` is how to say it."""
     return (
         f"the players' fleets differ under {ruleset}; say whose is meant with {option}, "
-        f"where the players are {listing(list(map(str, range(players))))}"
+        f"where the players are {numbers_listed(range(players))}"
     )
 
 

@@ -123,7 +123,7 @@ class Game(Referee):
 
 def _fleet(rules: Rules, player: int, board: Any) -> Sequence[Placement]:
     """The ships of one player's board."""
-    own = rules.for_player(player) if rules.fleets_differ else rules
+    own = rules.for_player(player)
     try:
         return ships_of(own.layout(board), own._compiled) or ()
     except InvalidBoard as error:

@@ -10,7 +10,7 @@ from typing import Literal, Protocol
 from fleetrules import Simulation, Variation
 from fleetrules.cli.columns import flush_left, widest
 from fleetrules.cli.output import say
-from fleetrules.wording import assignment, listing, percent, plural
+from fleetrules.wording import assignment, listing, numbered, percent, plural
 
 # The length of the histogram's longest bar, and the most rows that it has.
 _BAR, _BINS = 22, 12
@@ -254,23 +254,16 @@ def _edge(result: Simulation) -> str:
             return f"these games show no edge for either {noun}"
         if noun == "player":
             return f"the {'first' if above == [0] else 'second'} player has an edge"
-        return (
-            f"team {above[0]} ({_numbered('player', result.teams[above[0]].players)}) has an edge"
-        )
+        return f"team {above[0]} ({numbered('player', result.teams[above[0]].players)}) has an edge"
     findings = []
     if above:
-        findings.append(f"{_numbered(noun, above)} {'has' if len(above) == 1 else 'have'} an edge")
+        findings.append(f"{numbered(noun, above)} {'has' if len(above) == 1 else 'have'} an edge")
     if below:
         verb = "is" if len(below) == 1 else "are"
-        findings.append(f"{_numbered(noun, below)} {verb} at a disadvantage")
+        findings.append(f"{numbered(noun, below)} {verb} at a disadvantage")
     if findings:
         return ", and ".join(findings)
     return f"these games show no edge for any of the {len(result.teams)} {noun}s"
-
-
-def _numbered(noun: str, numbers: Sequence[int]) -> str:
-    """Such as "player 1" or "players 0 and 2"."""
-    return f"{noun}{'' if len(numbers) == 1 else 's'} {listing(list(map(str, numbers)))}"
 
 
 def _fairest(runs: Sequence[Variation]) -> str:

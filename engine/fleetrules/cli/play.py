@@ -22,7 +22,7 @@ from fleetrules.cli.output import remark, say, searching, working
 from fleetrules.cli.placing import Placing
 from fleetrules.cli.seas import DECOY, Seas
 from fleetrules.cli.seating import Seating
-from fleetrules.wording import listing, plural
+from fleetrules.wording import listing, numbered, plural
 
 _QUIT = ("quit", "exit")
 _COMMANDS = (*_QUIT, "save", "moves", "hint", "help")
@@ -173,8 +173,8 @@ class _TerminalGame:
             mates = [seating.name(player) for player in seating.others if seating.is_mate(player)]
             team = f", in a team with {listing(mates)}" if mates else ""
             say(f"Playing {rules} as player {self._me}{team}.")
-            others = listing(list(map(str, seating.others)))
-            say(f"The bot {name} moves for players {others}. Type `help` for help.")
+            others = numbered("player", seating.others)
+            say(f"The bot {name} moves for {others}. Type `help` for help.")
         if self._seas.decoys(view):
             say(f"Your decoys are drawn as {DECOY}.")
         self._explain_names()

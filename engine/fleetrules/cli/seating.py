@@ -3,7 +3,7 @@
 import re
 
 from fleetrules import Rules, View
-from fleetrules.wording import listing
+from fleetrules.wording import numbered
 
 _TARGET = re.compile(r"([0-9]):(.*)", re.DOTALL)
 
@@ -41,7 +41,7 @@ class Seating:
             return self.name(first)
         if self.person in members:
             return "your team"
-        return f"the team of players {listing(list(map(str, members)))}"
+        return f"the team of {numbered('player', members)}"
 
     def is_mate(self, player: int) -> bool:
         return self.team_of(player) == self.team_of(self.person)

@@ -11,7 +11,7 @@ from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.model.ruleset import Kind, Rule, Ruleset
 from fleetrules.model.terms import Term, kinds_read
-from fleetrules.wording import listing
+from fleetrules.wording import listing, numbered
 
 # A text in quotes is matched first, since a `#` in one starts no comment.
 _COMMENTS = re.compile(r'("[^"\n]*")|#.*')
@@ -20,9 +20,7 @@ _DECOYS = "A decoy counts as a ship, but the rules below apply to it only where 
 
 def whose(ruleset: Ruleset) -> str:
     """The players who have the fleet of a ruleset whose player is chosen, as in "player 1"."""
-    own = ruleset.alike[ruleset.player or 0]
-    players = [str(player) for player, first in enumerate(ruleset.alike) if first == own]
-    return f"{'players' if len(players) > 1 else 'player'} {listing(players)}"
+    return numbered("player", ruleset.players_like(ruleset.player or 0))
 
 
 def _for_whom(ruleset: Ruleset) -> str:

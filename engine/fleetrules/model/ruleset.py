@@ -220,8 +220,8 @@ class Shots(Frozen):
     limit: int | None
     score: AnyTerm
     equal_turns: bool
-    # Player `p` is on team `p % teams`. Without teams there are as many as players.
     players: int
+    # Without teams, there are as many as players.
     teams: int
     target: str
     variables: tuple[Var, ...]
@@ -237,6 +237,14 @@ class Shots(Frozen):
         """The weapons, the moves and the abilities, by name."""
         tools: tuple[Tool, ...] = (*self.weapons, *self.moves, *self.abilities)
         return {tool.name: tool for tool in tools}
+
+    def team_of(self, player: int) -> int:
+        return player % self.teams
+
+    def rivals_of(self, player: int) -> tuple[int, ...]:
+        """The players of the other teams, in turn order from this player."""
+        in_turn = (*range(player, self.players), *range(player))
+        return tuple(other for other in in_turn if self.team_of(other) != self.team_of(player))
 
     def actions(self, *words: str) -> list[Action]:
         return [action for line in self.lines for action in line.actions if action.word in words]
@@ -350,6 +358,10 @@ class Ruleset(Frozen):
     def fleets_differ(self) -> bool:
         """Whether some players have other counts or rules than others, even if one is chosen."""
         return any(self.alike)
+
+    def players_like(self, player: int) -> list[int]:
+        """The players who have the same counts and rules as this one, who is among them."""
+        return [each for each, first in enumerate(self.alike) if first == self.alike[player]]
 
     def for_player(self, player: int) -> "Ruleset":
         """The ruleset with this player's counts, rules and claims, none of which reads `player`."""

@@ -42,8 +42,8 @@ def ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
     if len(left) > 1:
         return False
     if left:
-        teams = rules.shots.teams
-        losers = (how for player, how in state.defeated.items() if player % teams not in left)
+        team_of = rules.shots.team_of
+        losers = (how for player, how in state.defeated.items() if team_of(player) not in left)
         _end(state, next(losers), left.pop())
     else:
         _end(state, "both", None)
@@ -52,17 +52,15 @@ def ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
 
 def _teams_left(rules: ShotRules, state: State) -> set[int]:
     players = range(len(state.seats))
-    return {player % rules.shots.teams for player in players if player not in state.defeated}
+    return {rules.shots.team_of(player) for player in players if player not in state.defeated}
 
 
 def scores(rules: ShotRules, state: State) -> tuple[int, ...]:
     """Each team's score: the sum for each of its players against each player of another team."""
-    score, teams = rules.value(rules.shots.score), rules.shots.teams
-    found = [0] * teams
-    for player in range(len(state.seats)):
-        for other in range(len(state.seats)):
-            if other % teams != player % teams:
-                found[player % teams] += score(state.scene(player, other))
+    score, found = rules.value(rules.shots.score), [0] * rules.shots.teams
+    for player, others in enumerate(rules.rivals):
+        for other in others:
+            found[rules.shots.team_of(player)] += score(state.scene(player, other))
     return tuple(found)
 
 

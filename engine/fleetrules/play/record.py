@@ -11,7 +11,7 @@ from fleetrules.play.log import Entry, entries_after, items
 from fleetrules.play.notation import is_recorded_as
 from fleetrules.play.referee import Referee
 from fleetrules.play.replies import true_replies
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import listing, numbers_listed, shorten
 
 # Records are written in the last of these.
 _VERSIONS = (1, 2, 3)
@@ -133,7 +133,7 @@ def read_record(data: str | dict[str, Any], file: str) -> Record:
         raise InputError(f"{file} is no game record{cause}; {_WHAT_IS_READ}") from None
     try:
         if (version := read(_Version).version) not in _VERSIONS:
-            known = listing(list(map(str, _VERSIONS)))
+            known = numbers_listed(_VERSIONS)
             raise InputError(
                 f"{file} has version {version}, and this fleetrules reads only the game records "
                 f"of versions {known}"

@@ -20,7 +20,7 @@ from fleetrules.play.replies import Heard, Reply, true_replies
 from fleetrules.play.ships import undamaged
 from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import numbers_listed, shorten
 
 
 class PlayedMove(NamedTuple):
@@ -151,7 +151,7 @@ class Referee:
     def view(self, player: int) -> View:
         """A snapshot of what one player knows."""
         if player not in (players := range(len(self._observers))):
-            raise InputError(f"the players are {listing(list(map(str, players)))}, not {player!r}")
+            raise InputError(f"the players are {numbers_listed(players)}, not {player!r}")
         return self._view(int(player))
 
     def _view(self, player: int) -> View:

@@ -82,7 +82,7 @@ def _why_no_rival(rules: ShotRules, player: int, other: int) -> str:
         return f"there is no player {other}"
     if other == player:
         return f"you are player {other}"
-    is_mate = other % shots.teams == player % shots.teams
+    is_mate = other not in rules.rivals[player]
     return f"player {other} is {'on your team' if is_mate else 'out'}"
 
 

@@ -72,11 +72,7 @@ class ShotRules:
         reads_more = shots.defeat.reads & ~(Reads.LAYOUT | Reads.DAMAGE)
         self.defeat_reads_more = bool(reads_more or self.ships_move or shots.actions("repair"))
         # Each player's rivals at the start, in turn order from them.
-        players, teams = range(shots.players), shots.teams
-        self.rivals = [
-            tuple(other for other in (*players[one:], *players[:one]) if (other - one) % teams)
-            for one in players
-        ]
+        self.rivals = list(map(shots.rivals_of, range(shots.players)))
         self.of = cache(self._of)
 
     def _of(self, player: int) -> "ShotRules":

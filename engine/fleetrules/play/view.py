@@ -28,7 +28,7 @@ from fleetrules.play.replies import Received, Volley
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
-from fleetrules.wording import listing
+from fleetrules.wording import numbers_listed
 
 # The members by which views are compared and printed.
 _COMPARED = (
@@ -119,7 +119,7 @@ class View:
         others = [each for each in range(self._rules.shots.players) if each != self.player]
         if isinstance(player, bool) or player not in others:
             which = "the other player is" if len(others) == 1 else "the other players are"
-            raise InputError(f"{which} {listing(list(map(str, others)))}, not {player!r}")
+            raise InputError(f"{which} {numbers_listed(others)}, not {player!r}")
         if not self._standing.seas:
             return self
         view = copy(self)

@@ -16,11 +16,11 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import Undecided
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.proofs.findings import named_players
 from fleetrules.proofs.inclusion import only_in
 from fleetrules.proofs.reply_difference import ReplyDifference, reply_difference
 from fleetrules.proofs.shot_settings import ShotSetting, shot_settings
 from fleetrules.proofs.witnesses import witness
+from fleetrules.wording import numbered
 
 Relation = Literal["equivalent", "stricter", "looser", "different", "unknown"]
 # The key is whether A accepts a board that B rejects, and whether B accepts one that A rejects.
@@ -118,7 +118,7 @@ def _stand_ins(a: Ruleset, b: Ruleset, pairs: Sequence[tuple[int, int]]) -> str:
     """A note on the players who were compared with one of another number, or "" if none was."""
     if not (unequal := [pair for pair in pairs if pair[0] != pair[1]]):
         return ""
-    ours, theirs = (named_players(set(side)) for side in zip(*unequal, strict=True))
+    ours, theirs = (numbered("player", set(side)) for side in zip(*unequal, strict=True))
     first, second = _names(a, b)
     return f"the boards of {ours} in {first} were compared with those of {theirs} in {second}"
 

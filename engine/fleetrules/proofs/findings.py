@@ -5,7 +5,7 @@ from typing import Literal
 
 from fleetrules.check.report import Result
 from fleetrules.spans import Span
-from fleetrules.wording import listing
+from fleetrules.wording import numbered
 
 Code = Literal[
     "impossible",
@@ -41,13 +41,9 @@ def finding(code: Code, names: list[str], message: str, span: Span) -> Finding:
     return Finding(code=code, rules=names, message=message, file=span.source.name, line=span.line)
 
 
-def named_players(players: Collection[int]) -> str:
-    """Some players in words, as in "player 1" or "players 0 and 2"."""
-    return f"player{'s' if len(players) > 1 else ''} {listing(list(map(str, sorted(players))))}"
-
-
 def true_of(found: Finding, players: Collection[int], everyone: int) -> Finding:
     """The finding, saying of which players it is true unless those are all."""
     if len(players) == everyone:
         return found
-    return found.model_copy(update={"message": f"for {named_players(players)}, {found.message}"})
+    message = f"for {numbered('player', players)}, {found.message}"
+    return found.model_copy(update={"message": message})

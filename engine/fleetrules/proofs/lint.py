@@ -21,7 +21,7 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Call, negated
 from fleetrules.proofs.findings import Finding, finding, true_of
-from fleetrules.proofs.playable import Layouts, Prospects, players_with
+from fleetrules.proofs.playable import Layouts, Prospects
 from fleetrules.proofs.repair_lint import unlimited_repairs
 from fleetrules.proofs.shot_lint import (
     dead_text,
@@ -128,7 +128,7 @@ def _searched(compiled: Compiled, budget: Budget) -> Iterator[Finding]:
         if isinstance(found, Layouts):
             valid[first] = found
         else:
-            faults.setdefault(str(found), (found, []))[1].extend(players_with(ruleset, first))
+            faults.setdefault(str(found), (found, []))[1].extend(ruleset.players_like(first))
     for fault, players in faults.values():
         yield true_of(fault, players, ruleset.shots.players)
     if not faults:

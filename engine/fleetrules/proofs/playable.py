@@ -15,9 +15,9 @@ from fleetrules.language.evaluate import Scene, closure
 from fleetrules.language.players import filled
 from fleetrules.model.ruleset import Ruleset, Shots, Tool
 from fleetrules.model.terms import Compare, Const, Reads, Term, Type
-from fleetrules.proofs.findings import named_players
 from fleetrules.proofs.reachability import BestCase
 from fleetrules.search.chooser import find
+from fleetrules.wording import numbered
 
 
 class Layouts(NamedTuple):
@@ -32,11 +32,6 @@ class Stalemate(NamedTuple):
 
     harmless: list[int]
     unbeatable: list[int]
-
-
-def players_with(ruleset: Ruleset, first: int) -> list[int]:
-    """The players who have the fleet of `first`, the first of them."""
-    return [player for player, alike in enumerate(ruleset.alike) if alike == first]
 
 
 def reads_player(shots: Shots) -> bool:
@@ -68,14 +63,11 @@ class Prospects:
         first_use = self._tools[tool] if tool else None
         return BestCase(self._ruleset, mover, first_use).at_best(condition)
 
-    def _rivals(self, player: int) -> list[int]:
-        return [other for other in self.players if (other - player) % self._ruleset.shots.teams]
-
     def can_meet(
         self, condition: Term, mover: int, budget: Budget, tool: Tool | None = None
     ) -> bool:
         """Whether it can hold at a move of this player's, before they first use the tool."""
-        rivals = self._rivals(mover)
+        rivals = self._ruleset.shots.rivals_of(mover)
         return any(self._can_meet(condition, mover, rival, budget, tool) for rival in rivals)
 
     def _can_meet(
@@ -111,11 +103,11 @@ class Prospects:
                 filled(shots.defeat, mover, topology), Const
             )
 
-        pairs = [(mover, rival) for mover in self.players for rival in self._rivals(mover)]
+        pairs = [(mover, rival) for mover in self.players for rival in shots.rivals_of(mover)]
         met = [p for p in pairs if is_meant(p[0]) or self._can_meet(shots.defeat, *p, budget)]
-        able, beatable = {mover % shots.teams for mover, _ in met}, {rival for _, rival in met}
+        able, beatable = {shots.team_of(mover) for mover, _ in met}, {rival for _, rival in met}
         return Stalemate(
-            [player for player in self.players if player % shots.teams not in able],
+            [player for player in self.players if shots.team_of(player) not in able],
             [player for player in self.players if player not in beatable],
         )
 
@@ -127,7 +119,7 @@ def why_unplayable(compiled: Compiled, budget: Budget) -> str | None:
         own.prepare(budget)
         problem, first = Problem.of(own, budget), own.ruleset.player or 0
         if (choice := find(problem, budget)) is None:
-            whose = f" of {named_players(players_with(ruleset, first))}"
+            whose = f" of {numbered('player', ruleset.players_like(first))}"
             fleet = f"The fleet{whose if ruleset.fleets_differ else ''}"
             return f"{fleet} cannot be placed: {problem.obstacle or 'no layout meets the rules'}."
         fleets[first] = Layouts(problem, problem.layout(choice))
@@ -140,7 +132,9 @@ def why_unplayable(compiled: Compiled, budget: Budget) -> str | None:
     if len(unbeatable) == shots.players:
         return "Nobody could win, since no play defeats the fleet."
     if unbeatable:
-        return f"The game would be one-sided, since no play defeats {named_players(unbeatable)}."
+        whom = numbered("player", unbeatable)
+        return f"The game would be one-sided, since no play defeats {whom}."
     if harmless:
-        return f"The game would be one-sided, since {named_players(harmless)} could defeat nobody."
+        who = numbered("player", harmless)
+        return f"The game would be one-sided, since {who} could defeat nobody."
     return None

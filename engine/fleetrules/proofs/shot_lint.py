@@ -17,12 +17,12 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ability, Ruleset, ShipMove, Shots, Tool, Weapon
 from fleetrules.model.terms import Reads, Term, Type
 from fleetrules.play.scene import NOBODY, ShotScene
-from fleetrules.proofs.findings import Finding, finding, named_players
+from fleetrules.proofs.findings import Finding, finding
 from fleetrules.proofs.param_variants import ParamVariants
 from fleetrules.proofs.playable import Prospects, ends_otherwise
 from fleetrules.proofs.reachability import BestCase
 from fleetrules.spans import Span
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import listing, numbered, shorten
 
 _SORTS = {Weapon: "weapon", ShipMove: "move", Ability: "ability"}
 
@@ -156,7 +156,7 @@ def unreachable(ruleset: Ruleset, prospects: Prospects, budget: Budget) -> Itera
         yield finding("unknown", ["defeat"], message, _blamed_for_defeat(ruleset))
     try:
         if not ends_otherwise(shots) and (idle := prospects.without_a_shot(budget.share(0.5))):
-            whom = "anybody" if len(idle) == shots.players else named_players(idle)
+            whom = "anybody" if len(idle) == shots.players else numbered("player", idle)
             message = f"`per_turn` never gives a shot to {whom}"
             yield finding("unreachable", ["per_turn"], message, shots.per_turn.span)
     except Undecided as error:
@@ -181,8 +181,10 @@ def _unmet_defeat(ruleset: Ruleset, prospects: Prospects, budget: Budget) -> Ite
     shots, (harmless, unbeatable) = ruleset.shots, prospects.stalemate(budget)
     if not (harmless or unbeatable):
         return
-    by = f" by {named_players(harmless)}" if 0 < len(harmless) < shots.players else ""
-    against = f" against {named_players(unbeatable)}" if 0 < len(unbeatable) < shots.players else ""
+    by, against = (
+        f" {word} {numbered('player', players)}" if 0 < len(players) < shots.players else ""
+        for word, players in (("by", harmless), ("against", unbeatable))
+    )
     message = f"no play{by} can meet `defeat`{against}, not even one that sinks every ship"
     if shots.sinks:
         message += " that `sinks` lets sink"
@@ -210,7 +212,7 @@ def _why_unusable(tool: Tool, prospects: Prospects, budget: Budget) -> list[str]
         return of_all
     if set().union(*barred.values()) != everyone:
         return []
-    return [listing([f"{why} for {named_players(players)}" for why, players in barred.items()])]
+    return [listing([f"{why} for {numbered('player', whom)}" for why, whom in barred.items()])]
 
 
 def _is_switched_off(tool: Tool, ruleset: Ruleset) -> bool:

@@ -31,8 +31,7 @@ def start(offer: Offer, asked: q.NewGame) -> BotGame:
     seed = random.randrange(10**9) if asked.seed is None else asked.seed
     own = None
     if asked.board is not None:
-        persons = rules.for_player(_PERSON) if rules.fleets_differ else rules
-        own = persons.layout(asked.board, timeout=asked.seconds)
+        own = rules.for_player(_PERSON).layout(asked.board, timeout=asked.seconds)
     mine, theirs, uniform = rules.fleets(seed, timeout=asked.seconds, memory=offer.memory)
     shown = _after_the_bot(Game(rules, own or mine, theirs), asked.bot, str(seed), budget)
     return shown.model_copy(update={"uniform": uniform})

@@ -100,7 +100,7 @@ def _refuse_impossible(rules: Rules) -> None:
     seconds = _SECONDS_TO_REFUSE / len(players)
     for player in players:
         with contextlib.suppress(Undecided):
-            next(_for_player(rules, player).enumerate(allow_empty=False, timeout=seconds))
+            next(rules.for_player(player).enumerate(allow_empty=False, timeout=seconds))
 
 
 def place(offer: Offer, task: Task) -> Unsent:
@@ -109,7 +109,7 @@ def place(offer: Offer, task: Task) -> Unsent:
         seed = f"{match.seed}/fleet/{task.player}/{match.revision}"
         [fleet] = _random_fleets(offer, rules, [task.player], seed, task.seconds)
     else:
-        fleet = _for_player(rules, task.player).layout(task.board, timeout=task.seconds).to_json()
+        fleet = rules.for_player(task.player).layout(task.board, timeout=task.seconds).to_json()
     match = match.with_player(task.player, fleet=json.dumps(fleet))
     if match.state == "placing":
         return _changed(rules, match.changed(), None, (), None)
@@ -141,7 +141,8 @@ def _show_game(game: Game, task: Task) -> Side:
 
 
 def outline(offer: Offer, task: Task) -> Rules:
-    return _for_player(game_cache.rules_of(offer, task.match.rules), task.player)
+    rules = game_cache.rules_of(offer, task.match.rules)
+    return rules.for_player(task.player) if rules.fleets_differ else rules
 
 
 @_with_the_game
@@ -152,10 +153,6 @@ def hint(game: Game, task: Task) -> Hint:
 @_with_the_game
 def preview(game: Game, task: Task) -> Preview:
     return Preview(**game.view(task.player).preview(task.move)._asdict())
-
-
-def _for_player(rules: Rules, player: int) -> Rules:
-    return rules.for_player(player) if rules.fleets_differ else rules
 
 
 def _random_fleets(
