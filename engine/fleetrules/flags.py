@@ -1,4 +1,4 @@
-"""Checks the arguments of the public interface that must be True or False, or a player."""
+"""Checks the arguments of the public interface that are flags, whole numbers or players."""
 
 from numbers import Integral
 from typing import Any
@@ -13,6 +13,17 @@ def flag(name: str, value: Any) -> bool:
     if value is not None and (hasattr(value, "__len__") or value not in (True, False)):
         raise InputError(f"`{name}` must be True or False, not {shorten(repr(value))}")
     return bool(value)
+
+
+def whole_number(name: str, value: Any) -> int:
+    if not isinstance(value, Integral):
+        raise InputError(f"`{name}` must be a whole number, not {shorten(repr(value))}")
+    return int(value)
+
+
+def dice_seed(value: Any) -> int | None:
+    """The seed of a game's rolls, or None for rolls that nobody can foresee."""
+    return None if value is None else whole_number("seed", value)
 
 
 def player_number(value: Any, players: int, ruleset: str) -> int:

@@ -202,6 +202,29 @@ def test_a_seed_repeats_the_rolls_of_shots():
     assert said(None) != said(None)
 
 
+@pytest.mark.parametrize("seed", ["7", 1.5, [1]])
+def test_the_seed_of_dice_is_a_whole_number_for_shots_as_for_games(seed):
+    boards = [BOARDS[1]] * 2
+    for roll in (
+        lambda: DICE.shoot(BOARDS[1], "D1", seed=seed),
+        lambda: fleetrules.Game(DICE, *boards, seed=seed),
+        lambda: fleetrules.Game(DICE, *boards).copy(seed=seed),
+    ):
+        with pytest.raises(InputError, match="`seed` must be a whole number"):
+            roll()
+
+
+def test_a_sheet_says_whose_fleets_it_shows():
+    rules = POND.for_player(1)
+    assert "pond for player 1" in "".join(rules.sheet(rules.sample(2, seed=1)))
+
+
+def test_a_view_is_not_read_as_a_puzzle():
+    view = fleetrules.Game(POND, *BOARDS).view(0)
+    with pytest.raises(InputError, match="a view needs no reading"):
+        POND.for_player(1).read_given(view)
+
+
 def test_a_claim_may_read_the_player():
     verdicts = [TRIO.for_player(n).prove("count(boat) + player == 2").verdict for n in range(3)]
     assert verdicts == ["holds", "holds", "fails"]

@@ -33,6 +33,8 @@ class Read(NamedTuple):
 def read_given(source: Any, checker: Checker) -> Read:
     if isinstance(source, Read):
         return source
+    if isinstance(source, View):
+        raise InputError("a view needs no reading; pass it as `given` as it is")
     known = known_of(checker.notation._replace(is_partial=True), source)
     grid = known.cells
     note = note_on(checker.compiled, grid) if grid else None

@@ -22,7 +22,7 @@ from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
 from fleetrules.check.report import Report
 from fleetrules.compile.compiled import Compiled
-from fleetrules.flags import flag, player_number
+from fleetrules.flags import dice_seed, flag, player_number
 from fleetrules.formats.marks import Marks
 from fleetrules.geometry.public import Geometry
 from fleetrules.language.players import for_each
@@ -308,7 +308,7 @@ class Rules:
             # How a list of ships is read depends on the size of its fleet.
             shooter = self.for_player(sides(self._compiled, player)[0])
             home = one_board(shooter._checker.notation, own)
-        return shoot(checker, found, moves, Budget.of(timeout), home, player, Dice(seed))
+        return shoot(checker, found, moves, Budget.of(timeout), home, player, Dice(dice_seed(seed)))
 
     def shoot(
         self,

@@ -7,6 +7,7 @@ from fleetrules.check.layout import Layout, drawing_of, drawn_kinds
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError
 from fleetrules.layouts.near_misses import NearMiss
+from fleetrules.model.rulebook import title
 from fleetrules.pictures import sheets
 
 
@@ -18,13 +19,13 @@ def sheet(
         count = len(boards)
     if count < 0:
         raise InputError(f"cannot draw {count} boards")
-    title, boards = compiled.ruleset.name, islice(boards, count)
+    heading, boards = title(compiled.ruleset), islice(boards, count)
     first = list(islice(boards, 1))
     # A partly known board may have brought a size and a fleet of its own.
     if first and isinstance(first[0], Layout):
         compiled = first[0]._compiled
     drawings = (_drawing(board, compiled) for board in chain(first, boards))
-    return sheets.boards(compiled.labels, compiled.ruleset.land, drawings, count, title)
+    return sheets.boards(compiled.labels, compiled.ruleset.land, drawings, count, heading)
 
 
 def _drawing(board: Layout | NearMiss, compiled: Compiled) -> sheets.Drawing:

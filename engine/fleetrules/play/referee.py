@@ -1,7 +1,6 @@
 """The referee of a game, which takes moves as text and gives each player a view of their own."""
 
 from collections.abc import Callable, Iterator, Sequence
-from numbers import Integral
 from random import Random
 from typing import NamedTuple, Self
 
@@ -9,6 +8,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
+from fleetrules.flags import dice_seed
 from fleetrules.play import endings, rivals, turns
 from fleetrules.play.dice import Dice, Outcome, outcomes_in
 from fleetrules.play.endless import EndlessGameGuard
@@ -20,7 +20,7 @@ from fleetrules.play.replies import Heard, Reply, true_replies
 from fleetrules.play.ships import undamaged
 from fleetrules.play.shot_rules import shot_rules_of
 from fleetrules.play.view import View
-from fleetrules.wording import numbers_listed, shorten
+from fleetrules.wording import numbers_listed
 
 
 class PlayedMove(NamedTuple):
@@ -51,7 +51,8 @@ class Referee:
         self._observers = [
             Observer(rules.of(others[0]), player) for player, others in enumerate(rules.rivals)
         ]
-        dice = Dice(_checked(seed), None if rolls is None else outcomes_in(rolls, compiled.labels))
+        given = None if rolls is None else outcomes_in(rolls, compiled.labels)
+        dice = Dice(dice_seed(seed), given)
         self._state = state = turns.seated(rules, list(map(undamaged, fleets)), dice)
         for seat in state.seats[1:]:
             seat.is_idle = is_solo
@@ -65,7 +66,7 @@ class Referee:
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         twin._state = self._state.copy()
-        if _checked(seed) is not None and twin._state.dice:
+        if (seed := dice_seed(seed)) is not None and twin._state.dice:
             twin._state.dice.seed = seed
         twin._observers = [observer.copy() for observer in self._observers]
         return twin
@@ -214,9 +215,3 @@ class Referee:
             turns.play(rules, state, parse(rules, move))
         if state.error:
             raise state.error
-
-
-def _checked(seed: int | None) -> int | None:
-    if seed is not None and not isinstance(seed, Integral):
-        raise InputError(f"a seed is a whole number, not {shorten(repr(seed))}")
-    return seed

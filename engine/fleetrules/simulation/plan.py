@@ -7,14 +7,13 @@ depend on which process plays it, or when. Where the rules have no teams, each p
 
 import math
 from collections.abc import Sequence
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fleetrules import limits
 from fleetrules.errors import InputError
+from fleetrules.flags import whole_number
 from fleetrules.model.ruleset import Shots
 from fleetrules.simulation.entrants import Entrant
-from fleetrules.wording import shorten
 
 # A game's seed is the simulation's seed times this, plus the game's number. It is a power of ten
 # so that both can be read off, and above the most games that two bots can play alone.
@@ -64,7 +63,7 @@ def plan_of(
 
     `shots` are the rules of play, and `under` is what messages call them.
     """
-    games, seed = _whole_number("n", games), _whole_number("seed", seed)
+    games, seed = whole_number("n", games), whole_number("seed", seed)
     if not 1 <= games <= limits.GAMES:
         raise InputError(f"the number of games must be from 1 to the limit of {limits.GAMES:,}")
     if solo and swap:
@@ -95,7 +94,7 @@ def _bots_for(shots: Shots) -> str:
 
 def replaying(plans: Sequence[Plan], game_seed: int) -> list[Plan]:
     """For each of the plans of one command, that of the one game that has this seed."""
-    seed, number = divmod(_whole_number("replay", game_seed), _SEED_STRIDE)
+    seed, number = divmod(whole_number("replay", game_seed), _SEED_STRIDE)
     if not 1 <= number <= max((plan.deals * len(plan.seatings) for plan in plans), default=0):
         raise InputError(
             f"no game of this simulation has the seed {game_seed}; give a game's own seed, "
@@ -107,9 +106,3 @@ def replaying(plans: Sequence[Plan], game_seed: int) -> list[Plan]:
         plan._replace(seed=seed, only=number, deals=enough)
         for plan, enough in zip(plans, deals, strict=True)
     ]
-
-
-def _whole_number(name: str, value: Any) -> int:
-    if not isinstance(value, Integral):
-        raise InputError(f"`{name}` must be a whole number, not {shorten(repr(value))}")
-    return int(value)
