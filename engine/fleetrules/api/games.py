@@ -18,7 +18,7 @@ from fleetrules.files import read_text, write_atomically
 from fleetrules.language.resolve import Recipe
 from fleetrules.language.sources import from_text
 from fleetrules.play.bots import Bot, bot_named
-from fleetrules.play.dice import Outcome, WrongRolls
+from fleetrules.play.dice import RollOutcome, WrongRolls
 from fleetrules.play.record import WrongRecord, read_record, record_of, replay, result_of
 from fleetrules.play.referee import Referee
 from fleetrules.play.shoot import InvalidBoard
@@ -41,7 +41,7 @@ class Game(Referee):
         second: Any,
         *more: Any,
         seed: int | None = None,
-        rolls: Sequence[Outcome] | None = None,
+        rolls: Sequence[RollOutcome] | None = None,
     ) -> None:
         boards, players = (first, second, *more), rules.players
         if len(boards) != players:

@@ -338,7 +338,7 @@ class _TerminalGame:
         if view.abilities:
             say("An ability takes a shot. If it has a cell, that is in your own sea.")
         self._explain_names()
-        say("`moves` lists all that are allowed, and `moves NAME` those with one weapon or move.")
+        say("`moves` lists all that are allowed; `moves NAME`, those of a weapon, move or ability.")
         say(", ".join(f"{mark} {meaning}" for mark, meaning in self._seas.legend(view).items()))
 
 

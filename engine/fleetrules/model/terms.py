@@ -53,7 +53,7 @@ class Reads(Flag):
     PLAYER = auto()
     # The player's variables.
     MEMORY = auto()
-    # Which weapon or move is being used, and its area.
+    # Which weapon, move or ability is being used, and its area.
     USE = auto()
     # The direction and the distance in which a ship is moved.
     SLIDE = auto()

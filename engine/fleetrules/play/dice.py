@@ -11,7 +11,7 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.wording import listing, plural, shorten
 
 # A number, or the name of a cell.
-Outcome = int | str
+RollOutcome = int | str
 T = TypeVar("T", int, str)
 
 
@@ -30,11 +30,11 @@ class Dice:
 
     seed: int | None = None
     # If it is not None, the rolls take these outcomes in turn, and there may be no more of them.
-    given: Sequence[Outcome] | None = None
+    given: Sequence[RollOutcome] | None = None
     count: int = 0
     # The outcomes since the last move began, and a linked list of those of each earlier move. The
     # first item has the outcomes from before the first move.
-    latest: tuple[Outcome, ...] = ()
+    latest: tuple[RollOutcome, ...] = ()
     earlier: tuple[Any, Any] | None = None
 
     def copy(self) -> "Dice":
@@ -78,7 +78,7 @@ def _is_outcome(value: object) -> bool:
     return isinstance(value, Integral | str) and not isinstance(value, bool)
 
 
-def outcomes_in(rolls: object, labels: Labels) -> tuple[Outcome, ...]:
+def outcomes_in(rolls: object, labels: Labels) -> tuple[RollOutcome, ...]:
     """The outcomes that a user has given, with each cell's name as the labels write it."""
     if not isinstance(rolls, list | tuple) or not all(map(_is_outcome, rolls)):
         raise WrongRolls(f"`rolls` is a list of numbers and cells, not {shorten(repr(rolls))}")

@@ -12,7 +12,7 @@ from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.play import legal
 from fleetrules.play.actions import Overflow
 from fleetrules.play.cases import Answer
-from fleetrules.play.dice import Dice, Outcome
+from fleetrules.play.dice import Dice, RollOutcome
 from fleetrules.play.log import NO_CELL, Entry, Move
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import fleet_of, replaced, ship_at
@@ -84,7 +84,7 @@ def slide(rules: ShotRules, scene: ShotScene, move: Move) -> None:
 
 
 def shown_after(
-    rules: ShotRules, scene: ShotScene, move: Move, outcomes: Sequence[Outcome]
+    rules: ShotRules, scene: ShotScene, move: Move, outcomes: Sequence[RollOutcome]
 ) -> Mapping[str, Any]:
     """The variables that a player sees after using an ability while replies are held back.
 

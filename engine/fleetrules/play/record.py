@@ -6,12 +6,12 @@ from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError
 
 from fleetrules.errors import FleetrulesError, InputError, MoveError, RuleError
 from fleetrules.geometry.masks import union
-from fleetrules.play.dice import Outcome, WrongRolls
+from fleetrules.play.dice import RollOutcome, WrongRolls
 from fleetrules.play.log import Entry, entries_after, items
 from fleetrules.play.notation import is_recorded_as
 from fleetrules.play.referee import Referee
 from fleetrules.play.replies import true_replies
-from fleetrules.wording import listing, numbers_listed, shorten
+from fleetrules.wording import numbered, numbers_listed, shorten
 
 # Records are written in the last of these.
 _VERSIONS = (1, 2, 3)
@@ -75,7 +75,7 @@ def _effects(game: Referee, entry: Entry) -> dict[str, Any]:
     return {"variables": variables, "told": list(entry.told), "repaired": rules.named(repaired)}
 
 
-def _rolls(game: Referee) -> list[tuple[Outcome, ...]]:
+def _rolls(game: Referee) -> list[tuple[RollOutcome, ...]]:
     """The outcomes from before the first move, and then those of each move."""
     if dice := game._state.dice:
         return [*items(dice.earlier), dice.latest]
@@ -217,5 +217,5 @@ def result_of(game: Referee) -> str:
     shots = game._shot_rules.shots
     if shots.teams == shots.players:
         return f"player {game.winner} wins"
-    members = list(map(str, range(game.winner, shots.players, shots.teams)))
-    return f"team {game.winner} wins ({'players' if members[1:] else 'player'} {listing(members)})"
+    members = [player for player in range(shots.players) if shots.team_of(player) == game.winner]
+    return f"team {game.winner} wins ({numbered('player', members)})"

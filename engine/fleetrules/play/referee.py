@@ -10,7 +10,7 @@ from fleetrules.compile.placements import Placement
 from fleetrules.errors import InputError, MoveError
 from fleetrules.flags import dice_seed
 from fleetrules.play import endings, rivals, turns
-from fleetrules.play.dice import Dice, Outcome, outcomes_in
+from fleetrules.play.dice import Dice, RollOutcome, outcomes_in
 from fleetrules.play.endless import EndlessGameGuard
 from fleetrules.play.log import Entry, Move, entries_after
 from fleetrules.play.notation import parse, text_of
@@ -44,7 +44,7 @@ class Referee:
         fleets: Sequence[Sequence[Placement]],
         is_solo: bool = False,
         seed: int | None = None,
-        rolls: Sequence[Outcome] | None = None,
+        rolls: Sequence[RollOutcome] | None = None,
     ) -> None:
         self._shot_rules = rules = shot_rules_of(compiled)
         self._fleets = fleets
@@ -112,7 +112,7 @@ class Referee:
         return endings.scores(self._shot_rules, self._state)
 
     @property
-    def latest_rolls(self) -> list[Outcome]:
+    def latest_rolls(self) -> list[RollOutcome]:
         """The outcomes of the last move's rolls and those after it, or of those before any move."""
         return list(self._state.dice.latest) if self._state.dice else []
 
@@ -158,7 +158,7 @@ class Referee:
     def _view(self, player: int) -> View:
         return View(self._observers[player], self._state.standing_now(player), self._state)
 
-    def fire(self, move: str, *, rolls: Sequence[Outcome] | None = None) -> tuple[Heard, ...]:
+    def fire(self, move: str, *, rolls: Sequence[RollOutcome] | None = None) -> tuple[Heard, ...]:
         """Make a move, such as `B2`, `bomb@B2` or `2:B2`, for the player whose turn it is.
 
         Returns what that player hears of it now, which is nothing while replies are held back.
@@ -179,7 +179,7 @@ class Referee:
             raise self._state.error
         return entry
 
-    def _play_with(self, move: Move, rolls: Sequence[Outcome]) -> Entry:
+    def _play_with(self, move: Move, rolls: Sequence[RollOutcome]) -> Entry:
         outcomes = outcomes_in(rolls, self._shot_rules.compiled.labels)
         if not outcomes and not self._state.dice:
             return self._play(move)

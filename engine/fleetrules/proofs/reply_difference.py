@@ -22,7 +22,7 @@ from fleetrules.compile.problem import problem_of
 from fleetrules.errors import Impossible, MoveError, RuleError
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits, union
-from fleetrules.play.dice import Dice, Outcome
+from fleetrules.play.dice import Dice, RollOutcome
 from fleetrules.play.log import NO_CELL, Entry, Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.replies import answers_by_cell
@@ -65,7 +65,7 @@ class _Answer(NamedTuple):
     """What a move did, in words, and the outcomes of all rolls up to then."""
 
     text: str
-    rolls: tuple[Outcome, ...]
+    rolls: tuple[RollOutcome, ...]
 
 
 def _common_boards(a: Compiled, b: Compiled, budget: Budget) -> Iterator[list[Sequence[Placement]]]:
@@ -145,7 +145,7 @@ class _Shooter:
         return ", ".join(effects) or "no reply"
 
 
-def _latest_rolls(state: State) -> tuple[Outcome, ...]:
+def _latest_rolls(state: State) -> tuple[RollOutcome, ...]:
     return state.dice.latest if state.dice else ()
 
 
