@@ -123,7 +123,8 @@ class Game(Referee):
 
 def _fleet(rules: Rules, player: int, board: Any) -> Sequence[Placement]:
     """The ships of one player's board."""
-    own = rules.for_player(player)
+    # Choosing a player where there is no need would add a tenth to the time to start a game.
+    own = rules.for_player(player) if rules.fleets_differ else rules
     try:
         return ships_of(own.layout(board), own._compiled) or ()
     except InvalidBoard as error:
