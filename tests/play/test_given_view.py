@@ -1,6 +1,7 @@
 """Searches that are given a view, against playing the game again with every hidden fleet."""
 
 import re
+from random import Random
 
 import pytest
 from hypothesis import event, given, settings
@@ -144,3 +145,29 @@ def test_a_view_is_refused_where_ships_move(drawn, data, seed, player):
     for search in (rules.count, rules.heatmap, lambda given: list(rules.enumerate(given=given))):
         with pytest.raises(fleetrules.InputError):
             search(given=view)
+
+
+@pytest.mark.parametrize(
+    "shots",
+    [
+        'announce: totals  per_turn: 2  on hit: say "{ship.size}"  on sunk: say "Sunk"',
+        "on hit: strike ship",
+        'on miss: say "{sum(s.hits * s.size for s in ships)}"',
+    ],
+)
+@pytest.mark.parametrize("seed", range(3))
+def test_an_onlooker_uses_all_that_replies_tell_if_they_rest_only_on_the_fleet(shots, seed):
+    def view_with(fleet):
+        game = fleetrules.Game(rules, true, true, fleet)
+        for cell in cells:
+            if game.view(game.turn).allows(move := f"2:{cell}"):
+                game.fire(move)
+        return game.view(0).against(2)
+
+    rules, rng = straight(4, 3, [3, 2], more=f"shots {{ players: 3  {shots} }}"), Random(seed)
+    layouts = list(rules.enumerate())
+    true = rng.choice(layouts)
+    cells = rng.sample([cell for row in rules.geometry.cells for cell in row], 4)
+    view = view_with(true)
+    fitting = [key_of(fleet) for fleet in layouts if view_with(fleet) == view]
+    assert sorted(map(key_of, rules.enumerate(given=view))) == sorted(fitting)

@@ -6,7 +6,7 @@ plays the game again against it.
 
 A game cannot be played again if the player lacks a third fleet, or rolls, or a cell that the
 other's ability has kept in a variable. The layouts are then those that fit all that was said and
-shown of the sea, whatever the unknown things were.
+shown of the sea, whatever the unknown things were. sea_replay.py has the slower test for that.
 """
 
 from collections import defaultdict
@@ -28,6 +28,7 @@ from fleetrules.play.observing.knowledge import Knowledge
 from fleetrules.play.observing.notices import Answered, Notice, OthersMove, all_said
 from fleetrules.play.observing.reply_inference import kinds_to_sink
 from fleetrules.play.scene import Standing
+from fleetrules.play.sea_replay import SeaReplay
 from fleetrules.play.ships import undamaged
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
@@ -53,8 +54,11 @@ def problem_given(view: View, compiled: Compiled, budget: Budget) -> Problem:
     known = view._knowledge()
     problem = known.problem(budget)
     if unknown := _why_not_replayed(view):
+        problem = problem.adding(_by_its_fate(view, known, problem))
         if known.is_complete:
-            return problem.adding(_by_its_fate(view, known, problem))
+            return problem
+        if (replay := SeaReplay(view)).is_possible:
+            return problem.adding([General(replay.gives, lambda _: None)])
         raise InputError(
             f"under {compiled.ruleset.name}, what the replies tell of this fleet can be worked out "
             f"only by playing the game again, and {unknown}; `given=view.known` uses what they "
