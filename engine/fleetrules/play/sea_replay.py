@@ -19,7 +19,7 @@ from fleetrules.play.cases import Answer
 from fleetrules.play.dice import Dice
 from fleetrules.play.log import Move
 from fleetrules.play.moves import play_out
-from fleetrules.play.observing.notices import Answered, Notice, OthersMove, Said, about
+from fleetrules.play.observing.notices import Answered, OthersMove, Said, about
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.ships import Fleet, damaged, undamaged
 from fleetrules.play.view import View
@@ -55,8 +55,7 @@ class SeaReplay:
 
     def __init__(self, view: View) -> None:
         self._rules = view._rules
-        parts = (about(view._sea, notice) for notice in view._notices)
-        self._notices: list[Notice] = [part for part in parts if part]
+        self._notices = about(view._sea, view._notices)
 
     @property
     def is_possible(self) -> bool:

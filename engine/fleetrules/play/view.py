@@ -406,17 +406,17 @@ class View:
     @property
     def _may_have_won(self) -> bool:
         """Whether the last volley at the sea may have defeated its fleet."""
-        standing = self._standing
-        if standing.seas:
+        if self._standing.seas:
             return self._out >> self._sea & 1 == 1
-        if standing.shots_left:
-            return False
-        return may_have_won(self._rules, self._turn, self._winner, standing.player)
+        return may_have_won(self._rules, self._turn, self._winner, self._standing.player)
 
     def _belief(self) -> Belief:
         if self._kept_belief is None:
-            sort, sea = Tracks if self._rules.ships_move else Knowledge, self._facing.rival
-            self._kept_belief = self._observer.digest(sort, self._log, sea, self._may_have_won)
+            sort, standing = Tracks if self._rules.ships_move else Knowledge, self._standing
+            # A bot asks at every move. While it has one, its only rival is not defeated.
+            is_plain = standing.shots_left and not standing.seas
+            has_won = False if is_plain else self._may_have_won
+            self._kept_belief = self._observer.digest(sort, self._log, standing.rival, has_won)
         return self._kept_belief
 
     def _knowledge(self) -> Knowledge:

@@ -224,8 +224,12 @@ def _is_noticed(entry: Entry) -> bool:
     return bool(entry.move or entry.told) and not entry.has_failed
 
 
-def about(sea: int, notice: Notice) -> Notice | None:
-    """The part of a notice that tells of one player's sea, as if that were the only other one."""
+def about(sea: int, notices: Iterable[Notice]) -> list[Notice]:
+    """The parts of notices that tell of one player's sea, as if that were the only other one."""
+    return [part for notice in notices if (part := _part_about(sea, notice))]
+
+
+def _part_about(sea: int, notice: Notice) -> Notice | None:
     if isinstance(notice, OthersMove):
         if notice.elsewhere and notice.elsewhere[0] == sea:
             # Cells that are struck with no reply tell as much as a backfire that exposes nothing.

@@ -83,13 +83,12 @@ class Observer:
             return digest
         notices = self.viewpoint.notices(unread, digest.reads_shots or self.rules.ships_move)
         if sea is not None and self.rules.has_onlookers:
-            notices = [part for notice in notices if (part := about(sea, notice))]
+            notices = about(sea, notices)
         if may_have_won and (winning := _last_volley(notices)):
             # If the game goes on, that volley was no winning one after all. So only the digest of
             # what came before it is kept.
-            before = up_to(log, winning.number - 1)
-            digest, number = self.digest(sort, before, sea), winning.number
-            return digest.after([each for each in notices if each.number >= number], winning)
+            digest = self.digest(sort, up_to(log, winning.number - 1), sea)
+            return digest.after(_from(winning.number, notices), winning)
         if notices:
             digest = digest.after(notices)
         self._kept[sort, sea] = ((log, digest), *kept[: _KEPT - 1])
@@ -111,6 +110,10 @@ def _nearest(
             unread.reverse()
             return digest, unread
     return None
+
+
+def _from(number: int, notices: Sequence[Notice]) -> list[Notice]:
+    return [notice for notice in notices if notice.number >= number]
 
 
 def _last_volley(notices: Sequence[Notice]) -> Answered | None:
