@@ -32,6 +32,20 @@ def read_by_rivals(compiled: Compiled) -> dict[str, t.Type]:
     return {part.name: part.sort for part in parts if isinstance(part, t.Theirs)}
 
 
+def traps(compiled: Compiled) -> frozenset[str]:
+    """The abilities that only mark cells for the rival's lines to read, as laying a mine does."""
+    shots = compiled.ruleset.shots
+    places = {name for name, sort in read_by_rivals(compiled).items() if sort is t.Type.PLACE}
+
+    def is_trap(name: str) -> bool:
+        actions = (action for line in shots.lines if line.event == name for action in line.actions)
+        return all(each.word in ("say", "tell") or each.variable in places for each in actions)
+
+    return frozenset(
+        ability.name for ability in shots.abilities if ability.aim and is_trap(ability.name)
+    )
+
+
 class Setbacks:
     """Puts a rival's losses on the bot's scale, on which its own best shot is worth `plain`."""
 

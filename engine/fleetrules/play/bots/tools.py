@@ -16,6 +16,7 @@ from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.model.ruleset import Ability, Weapon
 from fleetrules.play import legal, moves
 from fleetrules.play.actions import Overflow
+from fleetrules.play.bots.setbacks import traps
 from fleetrules.play.bots.trials import Trials, tools_that_build_up, tools_to_try
 from fleetrules.play.bots.worth import SIGHTING_WORTH, Worth, best_in, total
 from fleetrules.play.dice import Dice
@@ -95,10 +96,20 @@ def tools_at_hand(view: View) -> list[str]:
     moves = view.ship_moves
     useful = (
         name
-        for name in ([*moves, *view.abilities] if rules.abilities else moves)
+        for name in ([*moves, *_abilities_to_weigh(view)] if rules.abilities else moves)
         if (rules.reach and name in moves) or name in to_try or _sets_a_variable(rules, name)
     )
     return [*view.weapons, *useful]
+
+
+def _abilities_to_weigh(view: View) -> list[str]:
+    """The abilities at hand, but traps only in rounds 1, 2, 4, 8 and so on.
+
+    A trap's worth hardly changes from move to move, and trying one takes as long as a hundred
+    plain moves.
+    """
+    skipped = () if view.round.bit_count() == 1 else view._rules.compiled.derived(traps)
+    return [name for name in view.abilities if name not in skipped]
 
 
 def _sets_a_variable(rules: ShotRules, tool: str) -> bool:
