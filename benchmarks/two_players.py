@@ -10,14 +10,15 @@ import random
 import subprocess
 import sys
 import time
+from collections import defaultdict
 from functools import cache, partial
 
 import fleetrules
-from benchmarks.measure import across, by_turns, times
+from benchmarks.measure import across, times
 from benchmarks.releases import ROOT, has_release, release
 
 _WITHOUT_THEM = "ab2a333"
-_ROUNDS = 9
+_ROUNDS = 12
 _load = cache(fleetrules.load)
 
 
@@ -62,13 +63,12 @@ def two_players():
     with release(_WITHOUT_THEM) as (_, env), _side(None) as ours, _side(env) as theirs:
         names = theirs("catalogue").split()
         for number, work in enumerate(_WORK):
-            ratios = {}
-            for name in names:
-                sides = (
-                    lambda s=side, q=f"{number} {name}": float(s(q)) for side in (ours, theirs)
-                )
-                now, before = by_turns(*sides, _ROUNDS)
-                ratios[name] = now / before
+            now, before = defaultdict(list), defaultdict(list)
+            # Each round goes over all rulesets, so that a slow spell spoils no one ruleset's times.
+            for name in names * _ROUNDS:
+                now[name].append(float(ours(f"{number} {name}")))
+                before[name].append(float(theirs(f"{number} {name}")))
+            ratios = {name: min(now[name]) / min(before[name]) for name in names}
             shown, peer = lambda ratio: f"{times(ratio)} the time", "a referee for two alone"
             yield across(work, ratios, shown, max, "1.1×", lambda ratio: ratio <= 1.1, peer)
 

@@ -78,8 +78,7 @@ def step_of(action: Action, evaluator: Evaluator) -> Step:
     if action.word in ("say", "tell"):
         return partial(_say if action.word == "say" else _tell, _template(action, evaluator))
     if action.word in _FLAGS:
-        flag = _FLAGS[action.word]
-        return lambda scene: setattr(scene, flag, True)
+        return partial(_raise_flag, _FLAGS[action.word])
     if action.word in ("roll", "repair"):
         return evaluator.roll(action) if action.word == "roll" else evaluator.repair(action)
     (term,) = action.terms
@@ -106,6 +105,12 @@ def _say(parts: Value, scene: ShotScene) -> None:
 
 def _tell(parts: Value, scene: ShotScene) -> None:
     scene.told += (parts(scene),)
+    scene.is_eventful = True
+
+
+def _raise_flag(flag: str, scene: ShotScene) -> None:
+    setattr(scene, flag, True)
+    scene.is_eventful = True
 
 
 def _set(action: Action, is_number: bool, value: Value, scene: ShotScene) -> None:
@@ -146,6 +151,7 @@ def _expose(place: Value, scene: ShotScene) -> None:
 def _show_own(scene: ShotScene, cells: int) -> None:
     ships = cells_of(scene.own)
     scene.exposed |= cells
+    scene.is_eventful = True
     scene.exposed_ships = scene.exposed_ships & ~cells | ships & cells
 
 
@@ -171,7 +177,7 @@ def _repair(place: Value, scene: ShotScene) -> None:
 def _change_own(scene: ShotScene, own: Fleet, change: Change) -> None:
     if scene.ship in scene.own:  # It is about to move, and takes its damage along.
         scene.ship = own[scene.own.index(scene.ship)]
-    scene.own = own
+    scene.own, scene.is_eventful = own, True
     if not any(change):
         return
     if scene.changes and not (last := scene.changes[-1]).repaired:

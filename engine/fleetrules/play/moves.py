@@ -57,6 +57,8 @@ def play_out(
         answers.append(answer)
         if answer.again > earned:
             earned = answer.again
+        if answer.skip or answer.event == "defeat":
+            scene.is_eventful = True
         if scene.strikes:
             _enqueue(rules, scene, queue)
     return entry_of(before, move, opening, queue, answers, earned, scene)
@@ -131,7 +133,7 @@ def entry_of(
 ) -> Entry:
     """The entry for what has been played out on the scene."""
     entry = Entry(before, move, opening, cells, answers, earned, scene.memory)
-    if scene.told or scene.exposed or scene.changes:
+    if scene.is_eventful:
         entry.told = tuple(map("".join, scene.told))
         entry.exposed, entry.exposed_ships = scene.exposed, scene.exposed_ships
         entry.backfired, entry.changes = scene.backfired, scene.changes

@@ -107,6 +107,9 @@ class ShotScene(Scene):
         dice: Dice | None = None,
     ) -> None:
         self.theirs, self.dice = theirs, dice
+        # Whether the move may have defeated somebody, lost a turn, or shown the others anything.
+        # Most do not, and the referee then skips all that.
+        self.is_eventful = False
         self.player, self.round, self.memory = standing.player, standing.round, standing.variables
         self.own, self.own_shot = standing.own, standing.own_shot
         self.ships, self.occupied, self.shot = ships, occupied, standing.shot
@@ -117,7 +120,7 @@ class ShotScene(Scene):
         self.own, self.own_shot, self.changes = earlier.own, earlier.own_shot, earlier.changes
         self.exposed, self.exposed_ships = earlier.exposed, earlier.exposed_ships
         self.told, self.backfired = earlier.told, earlier.backfired
-        self.wins, self.loses = earlier.wins, earlier.loses
+        self.wins, self.loses, self.is_eventful = earlier.wins, earlier.loses, earlier.is_eventful
 
     @property
     def goes_first(self) -> bool:

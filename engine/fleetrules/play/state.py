@@ -106,7 +106,10 @@ class State:
     def scene(self, player: int, rival: int | None = None) -> ShotScene:
         """A scene with the whole truth, from one player's side, facing this rival or the next."""
         standing = self.standing(player)
-        scene = self.scene_for(standing if rival is None else standing.against(rival))
+        if rival is not None:
+            standing = standing.against(rival)
+        seat = self.seats[standing.rival]
+        scene = ShotScene(standing, seat.ships, seat.occupied, seat.variables, self.dice)
         scene.memory = self.seats[player].variables
         return scene
 

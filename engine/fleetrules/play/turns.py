@@ -89,7 +89,12 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
         me.used = {**me.used, move.tool: me.used.get(move.tool, 0) + 1}
     if move.steps or entry.changes:
         me.ships, me.occupied, me.shot = last.own, cells_of(last.own), last.own_shot
-    is_decisive = _apply_results(rules, state, last, entry)
+    # `defeat` was tested after each hit. Without one, it can newly hold only at the first move at a
+    # sea, or if it reads more than the ships under fire. So most moves have no results to apply.
+    retests = rules.defeat_reads_more or me.moves == 1 or not before.shot or further != ()
+    is_decisive = False
+    if retests or last.is_eventful:
+        is_decisive = _apply_results(rules, state, last, entry, retests)
 
     # What the move has changed shows at once, unless replies are held back.
     if not rules.holds_replies:
@@ -148,23 +153,25 @@ def _play_further(
     return replace(whole, earned=earned, further=parts), scene
 
 
-def _apply_results(rules: ShotRules, state: State, scene: ShotScene, entry: Entry) -> bool:
-    """Mark who is defeated by the move, or loses a turn. Returns whether that ends the turn."""
+def _apply_results(
+    rules: ShotRules, state: State, scene: ShotScene, entry: Entry, retests: bool
+) -> bool:
+    """Mark who is defeated by the move, or loses a turn. Returns whether that ends the turn.
+
+    With `retests`, `defeat` is tested once more even if no hit has met it.
+    """
     player = scene.player
     me, sank_itself = state.seats[player], False
     for part in entry.parts if entry.further else (entry,):
         rival, defeats = part.before.rival, False
-        for answer in part.answers:
-            if answer.event == "defeat":
-                defeats = True
+        for answer in (part.opening, *part.answers) if part.opening else part.answers:
             if answer.skip:
                 me.skips = True
-        if part.opening and part.opening.skip:
-            me.skips = True
-        # `defeat` was tested after each hit. Without one, it can newly hold only at the first move
-        # at a sea, or if it reads more than the ships under fire.
-        if not defeats and (me.moves == 1 or not part.before.shot or rules.defeat_reads_more):
-            defeats = rules.cases.is_defeated(state.scene(player, rival))
+            if answer.event == "defeat":
+                defeats = True
+        if retests and not defeats:
+            at_its_sea = state.scene(player, rival) if entry.further else scene
+            defeats = rules.cases.is_defeated(at_its_sea)
         if defeats:
             endings.defeat(state, rival, "defeat")
         if entry.backfired and player not in state.defeated:
