@@ -63,7 +63,7 @@ class SeaReplay:
         shots, unknown = self._rules.shots, Reads.THEIRS | Reads.MEMORY
         for notice in self._notices:
             if isinstance(notice, Answered):
-                unknown |= notice.doubts
+                unknown |= notice.doubts & ~Reads.LAYOUT
             elif shots.sinks and any(change.struck.bit_count() > 1 for change in notice.changes):
                 return False  # The order of those hits is not known, and may decide a sinking.
         reads = [shots.defeat.reads, *(w.covers.reads for w in shots.weapons if w.covers)]

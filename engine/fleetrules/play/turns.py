@@ -34,9 +34,11 @@ def one_on_one(
     rules: ShotRules, player: int, own: Fleet, rival: int, hidden: Fleet, dice: Dice | None
 ) -> State:
     """A game of one turn that never ends, in which all but a player and one rival are out."""
-    fleets, players = {player: own, rival: hidden}, range(rules.shots.players)
-    state = seated(rules, [fleets.get(each, ()) for each in players], dice)
-    state.put_out(each for each in players if each not in fleets)
+    fleets: list[Fleet] = [()] * rules.shots.players
+    fleets[player], fleets[rival] = own, hidden
+    state = seated(rules, fleets, dice)
+    if rules.has_onlookers:
+        state.put_out(set(range(len(fleets))) - {player, rival})
     state.is_one_turn, state.round = True, 1
     return state
 

@@ -103,7 +103,8 @@ def hunt(view: View, rng: Random) -> str:
     if _has_nothing_to_aim_at(view, reach, spent):
         return written(view, rng, None)
     belief = view._belief()
-    if (wounded := _wounded(view, belief)) and (worth := _worth_near_hits(belief, wounded, spent)):
+    wounded = _seen_or_wounded(view) if rules.ships_move else belief.wounded()
+    if wounded and (worth := _worth_near_hits(belief, wounded, spent)):
         return _best_move(view, rng, _as_likely(worth) if rules.tools else worth, reach)
     cell = _search_cell(belief, reach & ~spent, view._standing.shot, rng)
     if rules.tools and (tools := tools_at_hand(view)):
@@ -119,11 +120,10 @@ def written(view: View, rng: Random, move: Move | None) -> str:
     return text_of(view._rules, move) if move else random_bot(view, rng, uses_abilities=False)
 
 
-def _wounded(view: View, belief: Belief) -> int:
-    """The ship cells around which `hunt` shoots."""
-    if view._rules.ships_move:  # There a ship that was only seen does not count as wounded.
-        return belief.wounded() | view._known_cells.ships & ~belief.damaged
-    return belief.wounded()
+def _seen_or_wounded(view: View) -> int:
+    """The cells around which `hunt` shoots where ships move: `wounded` lacks those only seen."""
+    belief = view._belief()
+    return belief.wounded() | view._known_cells.ships & ~belief.damaged
 
 
 def _as_likely(weights: Worth) -> Worth:
@@ -143,7 +143,8 @@ def _worth_of_searching(view: View) -> Worth:
 def _worth_to_hunt(view: View) -> Worth:
     """What `hunt` makes of one of several seas, with its way of searching put as worth."""
     belief, spent, colour = view._belief(), view._spent, view._rules.colours[0]
-    if (wounded := _wounded(view, belief)) and (worth := _worth_near_hits(belief, wounded, spent)):
+    wounded = _seen_or_wounded(view) if view._rules.ships_move else belief.wounded()
+    if wounded and (worth := _worth_near_hits(belief, wounded, spent)):
         return _as_likely(worth)
     return {
         cell: value if colour >> cell & 1 else value * _OFF_COLOUR

@@ -18,6 +18,8 @@ from fleetrules.play.replies import NOTHING_STRUCK, Meaning, sightings
 from fleetrules.play.scene import Change, Standing
 from fleetrules.play.shot_rules import ShotRules
 
+_UNKNOWN_TO_ONLOOKERS = Reads.HIDDEN | Reads.OWN | Reads.MEMORY
+
 
 @dataclass(slots=True)
 class Said:
@@ -64,8 +66,8 @@ class Answered:
     totals: Sequence[tuple[Move | None, Said]]
     # A bit for each sea that these moves may have defeated, for all one could tell at the time.
     beaten: int
-    # What the lines could read, but the attempts' standings do not tell.
-    doubts: Reads = Reads.NOTHING
+    # What the lines could read, but the listener does not know.
+    doubts: Reads = Reads.HIDDEN
 
 
 @dataclass(slots=True)
@@ -139,7 +141,7 @@ class Viewpoint:
                 attempts.append(replace(self._attempt(part, entry), is_further=True))
         notice = Answered(entry.number, self._player, attempts, (), entry.beaten)
         if entry.before.seas:
-            notice.doubts = _changed_on_the_way(*entry.releases, entry)
+            notice.doubts |= _changed_on_the_way(*entry.releases, entry)
         return self._mixed(notice) if self._rules.hides_cells and entry.move else notice
 
     def _overheard(self, entry: Entry) -> Answered | None:
@@ -155,7 +157,7 @@ class Viewpoint:
                     attempts.append(replace(attempt, before=before, is_further=number > 0))
         if not attempts:
             return None
-        doubts = Reads.OWN | Reads.MEMORY | _changed_on_the_way(*entry.releases, entry)
+        doubts = _UNKNOWN_TO_ONLOOKERS | _changed_on_the_way(*entry.releases, entry)
         notice = Answered(entry.number, entry.before.player, attempts, (), entry.beaten, doubts)
         return self._mixed(notice) if self._rules.hides_cells else notice
 

@@ -73,7 +73,7 @@ class Observer:
         `may_have_won` says that the last volley at the sea may have defeated its fleet. No earlier
         volley can have, since nobody fires at a defeated fleet.
         """
-        kept = self._kept.get((sort, sea), ())
+        kept = self._kept.get(key := (sort, sea), ())
         digest: D
         if nearest := _nearest(kept, log):
             digest, unread = nearest
@@ -91,7 +91,7 @@ class Observer:
             return digest.after(_from(winning.number, notices), winning)
         if notices:
             digest = digest.after(notices)
-        self._kept[sort, sea] = ((log, digest), *kept[: _KEPT - 1])
+        self._kept[key] = ((log, digest), *kept[: _KEPT - 1])
         return digest
 
 

@@ -35,7 +35,7 @@ class ReplyMatcher:
     def __init__(self, rules: ShotRules, notice: Answered, may_win: bool) -> None:
         self._rules, self._may_win, first = rules, may_win, notice.attempts[0]
         # What the lines may read, but the player does not know.
-        self._doubts = self._unknown_before = Reads.HIDDEN | notice.doubts
+        self._doubts = self._unknown_before = notice.doubts
         self._attempt, self._variables = first, first.before.variables
         self._cell = self._area = self._shot = 0
         self._said: Said | None = None
