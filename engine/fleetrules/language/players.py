@@ -5,7 +5,6 @@ rule gets a term for each player when it is loaded, in which all that the number
 """
 
 from collections.abc import Sequence
-from dataclasses import fields
 
 from fleetrules.geometry.topology import Topology
 from fleetrules.language.evaluate import Scene, closure
@@ -62,6 +61,6 @@ def alike(kinds: Sequence[Kind], rules: Sequence[Rule]) -> list[int]:
 def _form(part: object) -> object:
     """A term or one of its fields without the spans, so that two which say the same are equal."""
     if isinstance(part, t.Node | t.Clause):
-        values = (getattr(part, field.name) for field in fields(part) if field.name != "span")
+        values = (getattr(part, name) for name in part.__match_args__ if name != "span")
         return type(part), *map(_form, values)
     return tuple(map(_form, part)) if isinstance(part, tuple) else part

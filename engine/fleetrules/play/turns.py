@@ -245,7 +245,7 @@ def look_ahead(rules: ShotRules, state: State, player: int) -> tuple[int, Mappin
         state = state.copy()
         state.round += 1
         _open_turn(rules, state, player)
-    return _per_turn(rules, state, player), state.defeated
+    return rules.per_turn or _per_turn(rules, state, player), state.defeated
 
 
 def _open_turn(rules: ShotRules, state: State, player: int) -> bool:
