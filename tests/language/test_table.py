@@ -67,8 +67,8 @@ def test_its_flat_source_means_the_same():
     assert fleetrules.loads(rules.source).to_json() == shown
     assert [shown["shots"][name] for name in ("players", "teams", "target")] == [4, 2, "all"]
     assert shown["shots"]["abilities"] == [
-        {"name": "mend", "uses": None, "aim": None, "if": None},
-        {"name": "lay", "uses": 2, "aim": "everywhere - own", "if": "round > 1"},
+        {"name": "mend", "text": "", "uses": None, "aim": None, "if": None},
+        {"name": "lay", "text": "", "uses": 2, "aim": "everywhere - own", "if": "round > 1"},
     ]
 
 

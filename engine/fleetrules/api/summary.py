@@ -14,7 +14,7 @@ from fleetrules.model.ruleset import Ability, FlatFile, Ruleset, ShipMove, Tool,
 from fleetrules.model.terms import Type
 
 
-class _Texts:
+class _Expressions:
     """Prints the expressions of a ruleset. Lines after the first keep their indent in `source`."""
 
     def __init__(self, flat: FlatFile) -> None:
@@ -52,44 +52,48 @@ def _indented(text: str) -> str:
     return indent(text, "    ").lstrip()
 
 
-def _weapon(weapon: Weapon, texts: _Texts) -> dict[str, Any]:
+def _weapon(weapon: Weapon, ruleset: Ruleset, expressions: _Expressions) -> dict[str, Any]:
     return {
         "name": weapon.name,
+        "text": ruleset.texts.get(weapon.name, ""),
         "cells": list(map(list, weapon.cells)),
         "uses": weapon.uses,
         "scan": weapon.scan,
-        "covers": texts.option(weapon, "covers"),
-        "aim": texts.option(weapon, "aim"),
-        "if": texts.option(weapon, "if"),
+        "covers": expressions.option(weapon, "covers"),
+        "aim": expressions.option(weapon, "aim"),
+        "if": expressions.option(weapon, "if"),
     }
 
 
-def _move(move: ShipMove, ruleset: Ruleset, texts: _Texts) -> dict[str, Any]:
+def _move(move: ShipMove, ruleset: Ruleset, expressions: _Expressions) -> dict[str, Any]:
     return {
         "name": move.name,
+        "text": ruleset.texts.get(move.name, ""),
         "kinds": [ruleset.kinds[kind].name for kind in sorted(move.kinds)],
         "range": move.range,
         "uses": move.uses,
-        "if": texts.option(move, "if"),
+        "if": expressions.option(move, "if"),
     }
 
 
-def _ability(ability: Ability, texts: _Texts) -> dict[str, Any]:
+def _ability(ability: Ability, ruleset: Ruleset, expressions: _Expressions) -> dict[str, Any]:
     return {
         "name": ability.name,
+        "text": ruleset.texts.get(ability.name, ""),
         "uses": ability.uses,
-        "aim": texts.option(ability, "aim"),
-        "if": texts.option(ability, "if"),
+        "aim": expressions.option(ability, "aim"),
+        "if": expressions.option(ability, "if"),
     }
 
 
 def summary(ruleset: Ruleset) -> dict[str, Any]:
     labels, shots, marks = ruleset.labels, ruleset.shots, ruleset.marks
-    geometry, texts = Geometry(labels), _Texts(ruleset.flat)
+    geometry, expressions = Geometry(labels), _Expressions(ruleset.flat)
     return {
         "name": ruleset.name,
         "description": ruleset.description,
         "params": dict(ruleset.params),
+        "texts": dict(ruleset.texts),
         "player": ruleset.player,
         "fleets_differ": ruleset.fleets_differ,
         "board": {
@@ -129,7 +133,7 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             "gap": ruleset.adjacency.gap,
         },
         "rules": [
-            {"name": rule.name, "text": rule.text, "expression": texts.rule(rule.name)}
+            {"name": rule.name, "text": rule.text, "expression": expressions.rule(rule.name)}
             for rule in ruleset.rules
         ],
         "shots": {
@@ -137,23 +141,23 @@ def summary(ruleset: Ruleset) -> dict[str, Any]:
             "teams": shots.teams,
             "target": shots.target,
             "dice": bool(shots.actions("roll")),
-            "per_turn": texts.setting("per_turn"),
+            "per_turn": expressions.setting("per_turn"),
             "repeat": shots.repeat,
             "announce": shots.announce,
-            "defeat": texts.setting("defeat"),
+            "defeat": expressions.setting("defeat"),
             "limit": shots.limit,
-            "score": texts.setting("score"),
+            "score": expressions.setting("score"),
             "equal_turns": shots.equal_turns,
-            "reach": texts.setting("reach") if shots.reach else None,
-            "sinks": texts.setting("sinks") if shots.sinks else None,
+            "reach": expressions.setting("reach") if shots.reach else None,
+            "sinks": expressions.setting("sinks") if shots.sinks else None,
             "variables": {
                 var.name: list(labels.names(var.first)) if var.sort is Type.PLACE else var.first
                 for var in shots.variables
             },
-            "weapons": [_weapon(weapon, texts) for weapon in shots.weapons],
-            "moves": [_move(move, ruleset, texts) for move in shots.moves],
-            "abilities": [_ability(ability, texts) for ability in shots.abilities],
-            "on": texts.lines,
+            "weapons": [_weapon(weapon, ruleset, expressions) for weapon in shots.weapons],
+            "moves": [_move(move, ruleset, expressions) for move in shots.moves],
+            "abilities": [_ability(ability, ruleset, expressions) for ability in shots.abilities],
+            "on": expressions.lines,
         },
         "source": ruleset.text,
     }

@@ -40,11 +40,12 @@ _OPTIONS = {
     "expect_breaks": "breaks",
     "test_shot": "shoot",
 }
-_DEFINITIONS: dict[str, type[s.Region | s.Let]] = {
+_DEFINITIONS: dict[str, type[s.Region | s.Let | s.Rule | s.Claim]] = {
     "region": s.Region,
     "let": s.Let,
+    "rule": s.Rule,
+    "claim": s.Claim,
 }
-_CONDITIONS: dict[str, type[s.Rule | s.Claim]] = {"rule": s.Rule, "claim": s.Claim}
 # Matches a bracket, or too long a run of `-` and `not`. Text and comments match only to be skipped.
 _OPENERS = re.compile(
     rf""""(?:[^"\\\n]|\\.)*+"?|#.*|[()\[\]]|(?P<run>(?:-\s*+|not\s++){{{limits.NESTING + 3}}})"""
@@ -203,13 +204,12 @@ class _Builder:
     def _span(self, span: Span, low: s.Expr, high: s.Expr) -> s.Expr:
         return s.Range(span=span, low=low, high=high)
 
-    def _definition(self, span: Span, word: Token, name: s.Name, value: s.Expr) -> s.Node:
-        return _DEFINITIONS[word](span=span, name=name, value=value)
-
-    def _condition(
+    def _definition(
         self, span: Span, word: Token, name: s.Name, text: s.Text | None, value: s.Expr
     ) -> s.Node:
-        return _CONDITIONS[word](span=span, name=name, text=text, value=value)
+        return _DEFINITIONS[word](span=span, name=name, text=text, value=value)
+
+    _condition = _definition
 
     def _test(self, span: Span, text: s.Text, *steps: s.Option) -> s.Node:
         return s.Test(span=span, text=text, steps=steps)
@@ -234,17 +234,21 @@ class _Builder:
     def _kind(self, span: Span, name: s.Name, shapes: Any, *options: s.Option) -> s.Node:
         return s.Kind(span=span, name=name, shapes=shapes, options=options)
 
-    def _weapon(self, span: Span, name: s.Name, shape: s.Option, *options: s.Option) -> s.Node:
-        return s.Weapon(span=span, name=name, shape=shape, options=options)
+    def _weapon(
+        self, span: Span, name: s.Name, text: s.Text | None, shape: s.Option, *options: s.Option
+    ) -> s.Node:
+        return s.Weapon(span=span, name=name, text=text, shape=shape, options=options)
 
-    def _var(self, span: Span, name: s.Name, value: s.Expr) -> s.Node:
-        return s.Var(span=span, name=name, value=value)
+    def _var(self, span: Span, name: s.Name, text: s.Text | None, value: s.Expr) -> s.Node:
+        return s.Var(span=span, name=name, text=text, value=value)
 
-    def _move(self, span: Span, name: s.Name, ships: s.Expr, *options: s.Option) -> s.Node:
-        return s.Move(span=span, name=name, ships=ships, options=options)
+    def _move(
+        self, span: Span, name: s.Name, text: s.Text | None, ships: s.Expr, *options: s.Option
+    ) -> s.Node:
+        return s.Move(span=span, name=name, text=text, ships=ships, options=options)
 
-    def _ability(self, span: Span, name: s.Name, *options: s.Option) -> s.Node:
-        return s.Ability(span=span, name=name, options=options)
+    def _ability(self, span: Span, name: s.Name, text: s.Text | None, *options: s.Option) -> s.Node:
+        return s.Ability(span=span, name=name, text=text, options=options)
 
     def _also(self, span: Span, event: s.Name, test: s.Expr | None, *actions: s.Option) -> s.Node:
         return s.On(span=span, event=event, condition=test, actions=actions, is_also=True)

@@ -170,12 +170,18 @@ def _inherits(statement: _Statement, game: Merged) -> bool:
 
 
 def _distinct(nodes: Sequence[s.Node]) -> list[s.Node]:
-    """The statements without repeats. Two are the same if `fmt` prints them alike."""
+    """The statements without repeats. Two are the same if `fmt` prints them alike.
+
+    A declaration without a text is also a repeat of one that differs only in having a text.
+    """
     if len(nodes) < 2:
         return list(nodes)
     found: dict[str, s.Node] = {}
     for node in nodes:
         found.setdefault(Printer().line(node), node)
+    for node in nodes:
+        if isinstance(node, s.Described) and node.text:
+            found.pop(Printer().line(node.model_copy(update={"text": None})), None)
     return list(found.values())
 
 

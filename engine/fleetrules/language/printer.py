@@ -24,6 +24,12 @@ def _fits(text: str) -> bool:
     return all(len(line) <= _WIDTH for line in text.split("\n"))
 
 
+def _head(node: s.Described) -> str:
+    """The start of a declaration: its keyword, its name and any text, as in `var coins "Coins"`."""
+    head = f"{type(node).__name__.lower()} {node.name.word}"
+    return f"{head} {quote(node.text.value)}" if node.text else head
+
+
 class Printer:
     """Prints a whole file, one statement or one expression. Use a new printer for each file.
 
@@ -125,30 +131,26 @@ class Printer:
                 return flat if _fits(flat) else "extends " + f",\n{_INDENT}".join(entries)
             case s.Drop(name=name, is_event=is_event):
                 return f"drop on {name.word}" if is_event else f"drop {name.word}"
-            case s.Param(name=name, text=text, value=value, range=ends):
-                title = name.word + (f" {show(text)}" if text else "")
-                return f"param {title} = {show(value)}" + (f", range {show(ends)}" if ends else "")
-            case s.Region(name=name, value=value):
-                return f"region {name.word} = {show(value)}"
-            case s.Let(name=name, value=value):
-                flat = f"let {name.word} = {show(value)}"
-                return flat if _fits(flat) else f"let {name.word} =\n{self.wrapped(value)}"
-            case s.Rule(name=name, text=text) | s.Claim(name=name, text=text):
-                title = name.word + (f" {show(text)}" if text else "")
-                return f"{type(node).__name__.lower()} {title}:\n{self.wrapped(node.value)}"
+            case s.Param(value=value, range=ends):
+                return f"{_head(node)} = {show(value)}" + (f", range {show(ends)}" if ends else "")
+            case s.Region(value=value) | s.Var(value=value):
+                return f"{_head(node)} = {show(value)}"
+            case s.Let(value=value):
+                flat = f"{_head(node)} = {show(value)}"
+                return flat if _fits(flat) else f"{_head(node)} =\n{self.wrapped(value)}"
+            case s.Rule(value=value) | s.Claim(value=value):
+                return f"{_head(node)}:\n{self.wrapped(value)}"
             case s.Setting(name=name, value=value):
                 return f"{name.word}: {show(value)}"
             case s.Kind(name=name, shapes=shapes, options=options):
                 either = " or ".join(map(self._option, shapes))
                 return f"{name.word}: " + ", ".join([either, *map(self._option, options)])
-            case s.Weapon(name=name, shape=shape, options=options):
-                return f"weapon {name.word}: " + ", ".join(map(self._option, (shape, *options)))
-            case s.Var(name=name, value=value):
-                return f"var {name.word} = {show(value)}"
-            case s.Move(name=name, ships=ships, options=options):
-                return f"move {name.word}: " + ", ".join([show(ships), *map(self._option, options)])
-            case s.Ability(name=name, options=options):
-                head = f"ability {name.word}"
+            case s.Weapon(shape=shape, options=options):
+                return f"{_head(node)}: " + ", ".join(map(self._option, (shape, *options)))
+            case s.Move(ships=ships, options=options):
+                return f"{_head(node)}: " + ", ".join([show(ships), *map(self._option, options)])
+            case s.Ability(options=options):
+                head = _head(node)
                 return f"{head}: " + ", ".join(map(self._option, options)) if options else head
             case s.On(event=event, condition=condition, actions=actions):
                 head = f"also on {event.word}" if node.is_also else f"on {event.word}"

@@ -208,6 +208,7 @@ class _Resolver:
                 "land": land,
                 "regions": regions,
                 "lets": scope.lets,
+                "texts": _texts(merged),
                 "kinds": scope.kinds,
                 "adjacency": adjacency,
                 "rules": rules,
@@ -261,6 +262,15 @@ class _Resolver:
         elif all(map(overrides.is_decoy, merged.of(s.Kind))) and not scope.doubts.statements:
             hint = "add a kind without `decoy`"
             scope.report(Diagnostic.at(merged.blocks["fleet"], "this fleet has only decoys", hint))
+
+
+def _texts(merged: Merged) -> dict[str, str]:
+    """The texts for `Ruleset.texts`. A param, a rule and a claim each hold their own."""
+    return {
+        node.name.word: node.text.value
+        for node in merged.of(s.Described)
+        if node.text and node.text.value and not isinstance(node, s.Param | s.Rule | s.Claim)
+    }
 
 
 def _rule(node: s.Rule | s.Claim, scope: Scope) -> Rule:

@@ -65,6 +65,8 @@ _AFTER_A_COMMA = {"extends": "a house rule", "param": "a range such as `range 0.
 _QUOTES = "'“”„«»‘’"
 _NAMING = any_of(*CONDITIONS, *DEFINITIONS)
 _FLAG = any_of("decoy", "diagonal", "fixed", "unmirrored")
+# A declared name, and any text after it.
+_NAME_AND_TEXT = r'\w+( *"[^"]*")?'
 _A_PARAM = 'the whole form is `param NAME "text" = 2, range 0..5`'
 _A_ROLL = "a roll is written `roll NAME in 1..6`, or `roll NAME in PLACE`"
 # Common mistakes, each as a pattern and its hint. A pattern is matched against the line with ⌖
@@ -75,7 +77,7 @@ _COMMON_MISTAKES = (
     (rf", *{_FLAG} ⌖if\b", "a condition can choose a kind's `count`, but no other option"),
     (r"⌖decoy \w+ *:", "`decoy` follows the shape, as in `mine: line 1, decoy`"),
     (
-        r"\bweapon \w+ *: *⌖inherited\b",
+        rf"\bweapon {_NAME_AND_TEXT} *: *⌖inherited\b",
         "only a kind can inherit its shape; write the weapon out in full",
     ),
     (
@@ -88,9 +90,12 @@ _COMMON_MISTAKES = (
     ),
     (r"(, *|^ +|: *)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
     (r"\b⌖?(covers|aim|range)⌖? *[:=]", "an option has no `:` or `=`, as in `aim edge`"),
-    (r"\bability \w+ *, *⌖(uses|aim|if)\b", "a colon opens the options, as in `ability a: uses 2`"),
     (
-        r"\bability \w+ *:.*⌖(line|shape|covers|scan)\b",
+        rf"\bability {_NAME_AND_TEXT} *, *⌖(uses|aim|if)\b",
+        "a colon opens the options, as in `ability a: uses 2`",
+    ),
+    (
+        rf"\bability {_NAME_AND_TEXT} *:.*⌖(line|shape|covers|scan)\b",
         "an ability strikes nothing; a `weapon` does",
     ),
     (r"\b(set|roll) theirs *⌖\.", "a player can change only their own variables"),

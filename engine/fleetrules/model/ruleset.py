@@ -327,6 +327,8 @@ class Ruleset(Frozen):
     land: int
     regions: dict[str, int]
     lets: dict[str, Instance[Let]]
+    # The text after the name of each region, let, variable, weapon, move and ability that has one.
+    texts: dict[str, str]
     kinds: tuple[Kind, ...]
     adjacency: Instance[Adjacency]
     rules: tuple[Rule, ...]

@@ -129,6 +129,12 @@ class Named(Node):
     name: Name
 
 
+class Described(Named):
+    """A declaration that may have a text after its name, which tells players what it is."""
+
+    text: Text | None
+
+
 class Header(Node):
     """The first statement of a file: `ruleset NAME "text"`."""
 
@@ -149,31 +155,28 @@ class Drop(Node):
     is_event: bool
 
 
-class Param(Named):
-    text: Text | None
+class Param(Described):
     value: Expr
     range: Range | None
 
 
-class Region(Named):
+class Region(Described):
     value: Expr
 
 
-class Let(Named):
+class Let(Described):
     value: Expr
 
 
-class Var(Named):
+class Var(Described):
     value: Expr
 
 
-class Rule(Named):
-    text: Text | None
+class Rule(Described):
     value: Expr
 
 
-class Claim(Named):
-    text: Text | None
+class Claim(Described):
     value: Expr
 
 
@@ -198,7 +201,7 @@ class Kind(Named):
     options: tuple[Option, ...]
 
 
-class Tool(Named):
+class Tool(Described):
     """An entry of `shots` that a player can use in place of a plain shot."""
 
 
