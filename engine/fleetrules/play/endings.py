@@ -50,6 +50,22 @@ def ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
     return True
 
 
+def ends_by_resignation(rules: ShotRules, state: State, player: int) -> bool:
+    """Put a player out who resigns, and end the game unless two teams are left.
+
+    Returns whether it is over. A defeat that is not yet known plays no part, since that would tell
+    of it. So in a game of two, whoever resigns has lost.
+    """
+    others = {other: how for other, how in state.defeated.items() if other != player}
+    state.defeated = {player: "resign", **others}
+    state.put_out([player])
+    players = (each for each in range(len(state.seats)) if not state.out >> each & 1)
+    winner, *more = set(map(rules.shots.team_of, players))
+    if not more:
+        _end(state, "resign", winner)
+    return not more
+
+
 def _teams_left(rules: ShotRules, state: State) -> set[int]:
     players = range(len(state.seats))
     return {rules.shots.team_of(player) for player in players if player not in state.defeated}

@@ -1,10 +1,10 @@
-"""The log of a game, which has an entry for each move and for each run of `on turn`.
+"""The log of a game, which has an entry for each move, resignation and run of `on turn`.
 
 It holds the whole truth. observing/notices.py decides what each player sees of it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from fleetrules.play.cases import Answer
@@ -77,6 +77,32 @@ class Entry(Part):
     def parts(self) -> tuple[Part, ...]:
         return self, *self.further
 
+    @property
+    def resigned(self) -> int | None:
+        """The player who resigned, if this is a `Resignation`."""
+        return None
+
+
+@dataclass(slots=True)
+class Resignation(Entry):
+    """The record of a player's giving up. It has no `move`, but is numbered as one.
+
+    `before` is that player's standing. If it ends a turn whose replies were held back, `releases`
+    has that turn's moves, which may be another player's.
+    """
+
+    @property
+    def resigned(self) -> int:
+        return self.before.player
+
+    @property
+    def last_released(self) -> Entry | None:
+        """The last move that it releases, as if that had ended its turn at this moment."""
+        if not self.releases:
+            return None
+        *earlier, last = self.releases
+        return replace(last, releases=earlier, number=self.number, beaten=self.beaten)
+
 
 def items(linked: LinkedList, most: int = -1) -> list[Any]:
     """The items of a linked list, oldest first: all of them, or only the last `most`."""
@@ -96,6 +122,12 @@ def entries_after(log: LinkedList, moves: int) -> list[Any]:
         found.append(entry)
     found.reverse()
     return found
+
+
+def moves_after(log: LinkedList, moves: int) -> list[Entry]:
+    """As `entries_after`, but only those that count as moves: all but the runs of `on turn`."""
+    entries = entries_after(log, moves)
+    return [entry for entry in entries if entry.move or entry.resigned is not None]
 
 
 def up_to(log: LinkedList, moves: int) -> LinkedList:

@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, StrictInt, StrictStr, ValidationError
 
-from fleetrules.errors import FleetrulesError, InputError, MoveError, RuleError
+from fleetrules.errors import FleetrulesError, InputError, RuleError
 from fleetrules.geometry.masks import union
 from fleetrules.play.dice import RollOutcome, WrongRolls
-from fleetrules.play.log import Entry, entries_after, items
+from fleetrules.play.log import Entry, items, moves_after
 from fleetrules.play.notation import is_recorded_as
 from fleetrules.play.referee import Referee
 from fleetrules.play.replies import true_replies
@@ -48,6 +48,8 @@ class RecordedMove(_Model):
     # From version 3: the cells that it repaired, and the outcomes of all rolls until the next move.
     repaired: list[str] | None = None
     rolls: list[StrictInt | StrictStr] = Field(default_factory=list)
+    # From version 3: whether the player gave up. `move` is then empty.
+    resigned: bool = False
 
 
 class Record(_Model):
@@ -84,7 +86,7 @@ def _rolls(game: Referee) -> list[tuple[RollOutcome, ...]]:
 
 def record_of(game: Referee, rules: str, notes: dict[str, Any]) -> dict[str, Any]:
     """The JSON of a game, in the newest version. `rules` is the text of its ruleset."""
-    entries = [entry for entry in entries_after(game._state.log, 0) if entry.move]
+    entries = moves_after(game._state.log, 0)
     opening_rolls, *rolls = _rolls(game)
     record = Record(
         version=_VERSIONS[-1],
@@ -97,6 +99,7 @@ def record_of(game: Referee, rules: str, notes: dict[str, Any]) -> dict[str, Any
                 move=made.move,
                 replies=[reply.to_json() for reply in made.replies],
                 rolls=list(outcomes),
+                resigned=made.is_resignation,
                 **_effects(game, entry),
             )
             for made, entry, outcomes in zip(game.moves, entries, rolls, strict=True)
@@ -152,7 +155,8 @@ def replay(game: Referee, record: Record) -> None:
     """Make the record's moves in a new game, checking each."""
     for number, recorded in enumerate(record.moves, 1):
         if fault := _fault(game, recorded):
-            raise WrongRecord(f"move {number} ({shorten(recorded.move)}) {fault}", number)
+            what = "a resignation" if recorded.resigned else shorten(recorded.move)
+            raise WrongRecord(f"move {number} ({what}) {fault}", number)
     if (game.over, game.winner) != (record.over, record.winner):
         raise WrongRecord(f"the record's result is wrong: {result_of(game)}")
     if record.ending not in (None, game.ending):
@@ -161,17 +165,22 @@ def replay(game: Referee, record: Record) -> None:
 
 def _fault(game: Referee, recorded: RecordedMove) -> str | None:
     """Makes a recorded move, and says how the record is wrong about it, if it is."""
-    if game.turn not in (None, recorded.player):
+    if recorded.resigned and recorded.move:
+        return f"is also the move `{shorten(recorded.move)}`"
+    if not recorded.resigned and game.turn not in (None, recorded.player):
         return f"is illegal: it is player {game.turn}'s turn"
     try:
-        game.fire(recorded.move, rolls=recorded.rolls)
+        if recorded.resigned:
+            game.resign(recorded.player, rolls=recorded.rolls)
+        else:
+            game.fire(recorded.move, rolls=recorded.rolls)
     except WrongRolls as error:
         return f"has wrong rolls: {error}"
-    except MoveError as error:
-        return f"is illegal: {error}"
     except RuleError:
         pass  # It has ended the game, as it did when it was played.
-    entry = entries_after(game._state.log, game.move_count - 1)[0]
+    except InputError as error:
+        return f"is illegal: {error}"
+    entry = moves_after(game._state.log, game.move_count - 1)[0]
     true = [reply.to_json() for reply in true_replies(game._shot_rules, entry)]
     if len(true) != len(recorded.replies):
         cause = "" if entry.cells else ", as it struck nothing"

@@ -1,6 +1,7 @@
 """The referee of a game, which takes moves as text and gives each player a view of their own."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from random import Random
 from typing import NamedTuple, Self
 
@@ -12,23 +13,31 @@ from fleetrules.flags import dice_seed
 from fleetrules.play import endings, rivals, turns
 from fleetrules.play.dice import Dice, RollOutcome, outcomes_in
 from fleetrules.play.endless import EndlessGameGuard
-from fleetrules.play.log import Entry, Move, entries_after
+from fleetrules.play.log import Entry, Move, moves_after
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.observing.history import replies_of
 from fleetrules.play.observing.observer import Observer
 from fleetrules.play.replies import Heard, Reply, true_replies
 from fleetrules.play.ships import undamaged
 from fleetrules.play.shot_rules import shot_rules_of
+from fleetrules.play.state import State
 from fleetrules.play.view import View
-from fleetrules.wording import numbers_listed
+from fleetrules.wording import numbers_listed, shorten
 
 
 class PlayedMove(NamedTuple):
-    """A move with its true replies. This is the referee's knowledge, not a player's."""
+    """A move with its true replies. This is the referee's knowledge, not a player's.
+
+    For a resignation `move` is empty, since any word could be the name of an ability.
+    """
 
     player: int
     move: str
     replies: Sequence[Reply]
+
+    @property
+    def is_resignation(self) -> bool:
+        return not self.move
 
 
 class Referee:
@@ -93,7 +102,10 @@ class Referee:
 
     @property
     def ending(self) -> str | None:
-        """Why it is over: `defeat`, `win`, `backfire`, `lose`, `both`, `score` or `error`."""
+        """Why it is over, or None if it is not.
+
+        That is `defeat`, `win`, `backfire`, `lose`, `resign`, `both`, `score` or `error`.
+        """
         return self._state.ending
 
     @property
@@ -124,19 +136,22 @@ class Referee:
         """The moves after the first `count`. The time that it takes does not grow with `count`."""
         rules = self._shot_rules
         return [
-            PlayedMove(entry.before.player, text_of(rules, entry.move), true_replies(rules, entry))
-            for entry in entries_after(self._state.log, count)
-            if entry.move
+            PlayedMove(
+                entry.before.player,
+                text_of(rules, entry.move) if entry.move else "",
+                true_replies(rules, entry),
+            )
+            for entry in moves_after(self._state.log, count)
         ]
 
     @property
     def move_count(self) -> int:
-        """How many moves have been made."""
+        """How many moves have been made. A resignation counts as one."""
         return self._state.moves
 
     @property
     def moves_made(self) -> list[int]:
-        """How many moves each player has made."""
+        """How many moves each player has made, without resignations."""
         return [seat.moves for seat in self._state.seats]
 
     @property
@@ -151,9 +166,13 @@ class Referee:
 
     def view(self, player: int) -> View:
         """A snapshot of what one player knows."""
-        if player not in (players := range(len(self._observers))):
-            raise InputError(f"the players are {numbers_listed(players)}, not {player!r}")
+        if player not in range(len(self._observers)):
+            raise self._no_such_player(player)
         return self._view(int(player))
+
+    def _no_such_player(self, player: object) -> InputError:
+        players = numbers_listed(range(len(self._observers)))
+        return InputError(f"the players are {players}, not {shorten(repr(player))}")
 
     def _view(self, player: int) -> View:
         return View(self._observers[player], self._state.standing_now(player), self._state)
@@ -169,9 +188,22 @@ class Referee:
         if self._state.mover is None:
             raise MoveError("the game is over")
         parsed = parse(rules, move)
-        entry = self._play(parsed) if rolls is None else self._play_with(parsed, rolls)
+        if rolls is None:
+            entry = self._play(parsed)
+        else:
+            entry = self._advance(partial(turns.play, rules, move=parsed), rolls)
         notice = self._observers[entry.before.player].viewpoint.answered(entry)
         return replies_of(rules, notice) if notice else ()
+
+    def resign(self, player: int, *, rolls: Sequence[RollOutcome] | None = None) -> None:
+        """Give up for a player, in or out of turn. They are out, and the others play on.
+
+        If one team is left, it has won, with the ending `resign`. Raises MoveError if the player is
+        out or the game is over. `rolls` is as for `fire`, as the next turn may begin with a roll.
+        """
+        if isinstance(player, bool) or player not in range(len(self._observers)):
+            raise self._no_such_player(player)
+        self._advance(partial(turns.resign, self._shot_rules, player=int(player)), rolls)
 
     def _play(self, move: Move) -> Entry:
         entry = turns.play(self._shot_rules, self._state, move)
@@ -179,19 +211,23 @@ class Referee:
             raise self._state.error
         return entry
 
-    def _play_with(self, move: Move, rolls: Sequence[RollOutcome]) -> Entry:
-        outcomes = outcomes_in(rolls, self._shot_rules.compiled.labels)
-        if not outcomes and not self._state.dice:
-            return self._play(move)
-        # That the outcomes do not fit shows only on the way, so the move is made on a copy.
-        state = self._state.copy()
-        dice = state.dice or Dice()
-        dice.given = outcomes
-        entry = turns.play(self._shot_rules, state, move)
-        dice.end_given()
-        self._state = state
-        if state.error:
-            raise state.error
+    def _advance(
+        self, move: Callable[[State], Entry], rolls: Sequence[RollOutcome] | None
+    ) -> Entry:
+        """Make a move or a resignation, whose rolls have these outcomes if any are given."""
+        outcomes = None if rolls is None else outcomes_in(rolls, self._shot_rules.compiled.labels)
+        if outcomes is None or not (outcomes or self._state.dice):
+            entry = move(self._state)
+        else:
+            # That the outcomes do not fit shows only on the way, so the move is made on a copy.
+            state = self._state.copy()
+            dice = state.dice or Dice()
+            dice.given = outcomes
+            entry = move(state)
+            dice.end_given()
+            self._state = state
+        if self._state.error:
+            raise self._state.error
         return entry
 
     def bot_turns(self, *players: int) -> Iterator[int]:

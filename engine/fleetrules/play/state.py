@@ -53,13 +53,13 @@ class State:
     round: int = 0
     # The standing of the player to move, which has the shots left. None once the game is over.
     mover: Standing | None = None
-    # How many moves have been made.
+    # How many moves have been made. A resignation counts as one here, but not in its seat.
     moves: int = 0
     log: LinkedList = None
     # This turn's moves whose replies are held back.
     pending: LinkedList = None
-    # The defeated players, each with how that came about: `defeat`, `win`, `backfire` or `lose`.
-    # The last to be defeated comes first.
+    # The defeated players, each with how that came about: `defeat`, `win`, `backfire`, `lose` or
+    # `resign`. The last to be defeated comes first.
     defeated: Mapping[int, str] = field(default_factory=dict)
     # A bit for each player whose defeat everyone knows of. That waits while replies are held back,
     # and during the last turn that `equal_turns` gives.

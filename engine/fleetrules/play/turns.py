@@ -1,18 +1,17 @@
-"""Runs a game turn by turn: `start` begins it, and `play` makes a move and passes the turn on.
+"""Runs a game turn by turn: `start` begins it, and `play` or `resign` takes it one move further.
 
 The referee, `shoot`, a rule file's tests, `diff` and the bots' trials all come through here, so a
 move means the same to all of them.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from fleetrules.errors import MoveError
 from fleetrules.language.evaluate import cells_of
 from fleetrules.play import endings, legal, rivals
 from fleetrules.play.actions import Overflow
 from fleetrules.play.dice import Dice
-from fleetrules.play.log import Entry, Move, items
+from fleetrules.play.log import Entry, LinkedList, Move, Resignation
 from fleetrules.play.moves import entry_of, play_out, shown_after
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import Fleet
@@ -123,7 +122,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
 
     # The turn is over.
     if rules.holds_replies:
-        entry.releases = items(state.log, len(items(state.pending)) + 1)[:-1]
+        entry.releases = _held_entries(state.log, state.pending)
         me.shown, state.pending = me.variables, None
     _next_turn(rules, state, (player + 1) % len(state.seats))
     # Whether a reply may have been a winning one shows only once the next turn has begun.
@@ -134,6 +133,53 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     ):
         entry.beaten = 1 << before.rival
     return entry
+
+
+def resign(rules: ShotRules, state: State, player: int) -> Entry:
+    """Put a player out at their own wish, in or out of turn, and log it.
+
+    The turn in progress goes on if it can. If not, any replies that it has held back are given now.
+    Errors are as for `play`.
+    """
+    if (mover := state.mover) is None:
+        raise MoveError("the game is over")
+    if state.out >> player & 1:
+        raise MoveError(f"player {player} is out already")
+    state.moves += 1
+    if state.dice:
+        state.dice.begin_move()
+    variables = state.seats[player].variables
+    entry = Resignation(state.standing(player), None, None, (), (), 0, variables)
+    entry.number, state.log = state.moves, (state.log, entry)
+
+    held = _held_entries(state.log, state.pending)
+    is_over = endings.ends_by_resignation(rules, state, player)
+    is_anothers_turn = not is_over and player != mover.player
+    if is_anothers_turn and _give_shots(rules, state, mover.player, mover.shots_left):
+        return entry
+
+    # The turn is over.
+    seat = state.seats[mover.player]
+    entry.releases, seat.shown, state.pending = held, seat.variables, None
+    if is_over:
+        # The held moves may have defeated any fleet, although that no longer counts.
+        entry.beaten = (1 << len(state.seats)) - 1
+    else:
+        _next_turn(rules, state, (mover.player + 1) % len(state.seats))
+        entry.beaten = state.out
+    return entry
+
+
+def _held_entries(log: LinkedList, pending: LinkedList) -> list[Entry]:
+    """The entries of the pending moves, oldest first. They are the last held ones in the log."""
+    held = []
+    while log and pending:
+        log, entry = log
+        if entry.releases is None:
+            held.append(entry)
+            pending = pending[0]
+    held.reverse()
+    return held
 
 
 def _play_further(
@@ -151,8 +197,11 @@ def _play_further(
         seat = state.seats[before.rival]
         seat.ships, seat.shot = played.ships, played.shot
     earned = max(part.earned for part in (first, *parts))
-    whole = entry_of(first.before, first.move, first.opening, first.cells, first.answers, 0, scene)
-    return replace(whole, earned=earned, further=parts), scene
+    whole = entry_of(
+        first.before, first.move, first.opening, first.cells, first.answers, earned, scene
+    )
+    whole.further = parts
+    return whole, scene
 
 
 def _apply_results(

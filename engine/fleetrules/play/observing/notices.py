@@ -11,7 +11,7 @@ from typing import Any
 from fleetrules.geometry.masks import mask_of, union
 from fleetrules.model.terms import Reads
 from fleetrules.play.cases import Answer
-from fleetrules.play.log import Entry, Move, Part
+from fleetrules.play.log import Entry, Move, Part, Resignation
 from fleetrules.play.notation import text_of
 from fleetrules.play.observing.reply_inference import meanings_by_sea
 from fleetrules.play.replies import NOTHING_STRUCK, Meaning, sightings
@@ -116,6 +116,9 @@ class Viewpoint:
         for entry in entries:
             if not isinstance(entry, Entry):
                 seen.append(entry)  # The log of a view that was pickled has only its notices.
+            elif isinstance(entry, Resignation):
+                if notice := self._released(entry):
+                    seen.append(notice)
             elif entry.before.player == self._player:
                 if notice := self.answered(entry):
                     seen.append(notice)
@@ -143,6 +146,12 @@ class Viewpoint:
         if entry.before.seas:
             notice.doubts |= _changed_on_the_way(*entry.releases, entry)
         return self._mixed(notice) if self._rules.hides_cells and entry.move else notice
+
+    def _released(self, entry: Resignation) -> Answered | None:
+        """What the player hears of the replies that were held back when somebody resigned."""
+        if (last := entry.last_released) is None:
+            return None
+        return self.answered(last) if last.before.player == self._player else self._overheard(last)
 
     def _overheard(self, entry: Entry) -> Answered | None:
         """What the player hears, with this entry of another's, of the shots at other seas."""
