@@ -60,6 +60,7 @@ def test_the_answers_are_the_librarys(server, source):
     verdicts = [(case["grid"], case["valid"]) for case in answer("suite", n=12, seed=1)["cases"]]
     assert verdicts == [(case.grid, case.valid) for case in rules.suite(12, 1).cases]
     assert answer("simulate", n=2, seed=1) == simulate(rules, 2, 1).to_json()
+    assert answer("describe", format="sheet")["text"] == rules.describe("sheet")
     at = source.index("cells(ships)")
     assert answer("hover", at=at)["notes"][0]["code"] == "cells(P)"
     assert "mine" in [item["word"] for item in answer("complete", at=at + len("cells("))["items"]]

@@ -56,6 +56,7 @@ from fleetrules.validators.programs import validator_of
 from fleetrules.validators.suite import Suite, suite
 
 if TYPE_CHECKING:
+    from fleetrules.rulebook.book import Rulebook
     from fleetrules.search.arrays import Array
 
 Seconds = float | None
@@ -213,6 +214,21 @@ class Rules:
     def to_json(self) -> dict[str, Any]:
         """A summary of the ruleset for other programs: its board, fleet, rules and shots."""
         return summary(self._ruleset)
+
+    def rulebook(self, changes: bool = False) -> "Rulebook":
+        """The whole game in plain English, in sections, for a program to lay out.
+
+        With `changes`, it has only what differs from the game that these rules extend.
+        """
+        from fleetrules.api.describing import rulebook
+
+        return rulebook(self._ruleset, self._recipe, flag("changes", changes))
+
+    def describe(self, format: str = "text", changes: bool = False) -> str:
+        """The `rulebook` as `text`, `markdown` or `html`, or a `sheet` for each player to print."""
+        from fleetrules.api.describing import describe
+
+        return describe(self._ruleset, self.rulebook(changes), format)
 
     def with_marks(
         self,

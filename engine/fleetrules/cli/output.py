@@ -83,10 +83,15 @@ def complain(error: object) -> None:
         remark(("error: ", "bold red"), str(part))
 
 
+def json_line(data: dict[str, Any]) -> str:
+    """One line of JSON, with no control character in it."""
+    text = json.dumps(data, ensure_ascii=False)
+    return text if printable(text) == text else json.dumps(data)
+
+
 def emit(data: dict[str, Any]) -> None:
     """Print one line of JSON."""
-    text = json.dumps(data, ensure_ascii=False)
-    say(text if printable(text) == text else json.dumps(data))
+    say(json_line(data))
 
 
 class _Remarks(logging.Handler):

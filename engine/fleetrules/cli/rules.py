@@ -1,21 +1,24 @@
-"""`fleetrules rules`: the commands `list`, `show`, `options` and `new`."""
+"""`fleetrules rules`: the commands `list`, `show`, `describe`, `options` and `new`."""
 
 import json
 import re
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Typer
+from typer import Argument, Exit, Option, Typer
 
 from fleetrules import Config, InputError, Rules, catalogue, house_rules, limits, load
 from fleetrules.cli import options as o
 from fleetrules.cli.columns import flush_left, widest
-from fleetrules.cli.output import Status, complain, emit, remark, say, searching, write
+from fleetrules.cli.output import Status, complain, emit, json_line, remark, say, searching, write
 from fleetrules.cli.typer_classes import Command, Group
-from fleetrules.files import SUFFIX, create
+from fleetrules.files import SUFFIX, create, write_atomically
 
 app = Typer(
-    cls=Group, help="List, show and start rulesets, and see their options.", no_args_is_help=True
+    cls=Group,
+    help="List, show, describe and start rulesets, and see their options.",
+    no_args_is_help=True,
 )
 
 _STARTER = """\
@@ -60,6 +63,13 @@ test "a boat in the corner is refused" {{
     expect: breaks free_corners
 }}
 """
+
+
+class Format(StrEnum):
+    text = "text"
+    markdown = "markdown"
+    html = "html"
+    sheet = "sheet"
 
 
 _Name = Annotated[
@@ -117,6 +127,37 @@ def show(
     rules = _one(name, ruleset, settings, config)
     rules = rules if player is None else rules.for_player(player)
     emit(rules.to_json()) if as_json else write(rules.source.rstrip("\n"))
+
+
+@app.command(cls=Command)
+def describe(
+    name: _Name = None,
+    ruleset: o.Ruleset = None,
+    form: Annotated[
+        Format, Option("--format", help="How to print it; sheet is a page of HTML for each player.")
+    ] = Format.text,
+    changes: Annotated[
+        bool, Option("--changes", help="Tell only how it differs from the game that it extends.")
+    ] = False,
+    out: Annotated[
+        Path | None, Option("--out", metavar="FILE", help="Write it here, and print nothing.")
+    ] = None,
+    player: o.Player = None,
+    as_json: o.Json = False,
+    settings: o.Set = None,
+    config: o.Config = None,
+) -> None:
+    """Print the rulebook: the whole game in plain English, for those who play it.
+
+    With --player, it tells only that player's fleet, and there is only their sheet.
+    """
+    rules = _one(name, ruleset, settings, config)
+    rules = rules if player is None else rules.for_player(player)
+    text = rules.describe(form.value, changes)
+    if as_json:
+        answer = rules.rulebook(changes).to_json() | {"format": form.value, "text": text}
+        text = json_line(answer)
+    write_atomically(out, text + "\n") if out else write(text)
 
 
 @app.command(cls=Command)

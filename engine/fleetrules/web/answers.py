@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 
 from fleetrules import Finding, Layout, Outcome, Puzzle, Suite, Violation
 from fleetrules.spans import Diagnostic
-from fleetrules.web.questions import Position
+from fleetrules.web.questions import Position, RulebookFormat
 
 
 class Answer(NamedTuple):
@@ -119,6 +119,53 @@ class Offered(Outline):
 
     text: str
     has_settings: bool
+
+
+class RulebookPicture(Result):
+    """A shape, or with labels the whole board, as rows of marks.
+
+    `#` is a filled cell, `H` a vital cell, `~` land, and a space no cell at all. `.` is water on a
+    board, and a gap in a shape. Any other mark is a cell that shows it. `legend` explains marks.
+    """
+
+    rows: list[str]
+    cells: Literal["square", "hex"]
+    legend: dict[str, str]
+    column_labels: list[str]
+    row_labels: list[str]
+    wrap: Literal["none", "across", "down", "both"]
+
+
+class RulebookItem(Result):
+    """What a rulebook says of the subject `key`. `is_usual` marks what goes without saying."""
+
+    key: str
+    heading: str
+    text: str
+    points: list[str]
+    is_usual: bool
+    pictures: list[RulebookPicture]
+
+
+class RulebookSection(Result):
+    title: str
+    items: list[RulebookItem]
+
+
+class Rulebook(Result):
+    """A game in plain English: in `sections`, and as one `text` in the `format` that was asked for.
+
+    A book of changes opens with its `note`, and `base` names the game that it is compared with.
+    """
+
+    name: str
+    title: str
+    description: str
+    base: str | None
+    note: str
+    sections: list[RulebookSection]
+    format: RulebookFormat
+    text: str
 
 
 class Formatted(Result):

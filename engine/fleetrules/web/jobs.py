@@ -63,6 +63,12 @@ def load(offer: Offer, asked: q.AboutFleet) -> Any:
     return rules if asked.player is None else rules.for_player(asked.player)
 
 
+def describe(offer: Offer, asked: q.Describing) -> Any:
+    rules = load(offer, asked)
+    text = rules.describe(asked.format, asked.changes)
+    return rules.rulebook(asked.changes).to_json() | {"format": asked.format, "text": text}
+
+
 def options(offer: Offer, asked: q.AboutRules) -> Any:
     return offer.chosen(asked).options(timeout=asked.seconds)
 

@@ -113,6 +113,16 @@ class AboutFleet(AboutRules):
     )
 
 
+RulebookFormat = Literal["text", "markdown", "html", "sheet"]
+
+
+class Describing(AboutFleet):
+    format: RulebookFormat = Field(default="text", description="The format of the answer's `text`.")
+    changes: bool = Field(
+        default=False, description="Only what differs from the game that it extends."
+    )
+
+
 class Named(Question):
     name: str
 

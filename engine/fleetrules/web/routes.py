@@ -122,6 +122,7 @@ ROUTES = [
         heavy=True,
     ),
     Route("load", "Load a ruleset and outline it", jobs.load, q.AboutFleet, a.Outline),
+    Route("describe", "Tell a game in plain English", jobs.describe, q.Describing, a.Rulebook),
     Route(
         "options",
         "List a ruleset's params, and the house rules that fit it",
