@@ -2,6 +2,9 @@
 
 A request to a shared server takes milliseconds. A page, a server of a test's own, or requests made
 up by Schemathesis take seconds, so such a test is slow unless it is marked as a `main_path`.
+
+The browser is Chromium. A `main_path`, or a test marked `both_browsers`, has a second run in
+Firefox, which is always slow.
 """
 
 import contextlib
@@ -10,7 +13,7 @@ import os
 import shutil
 import subprocess
 import sys
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 from typing import NamedTuple
@@ -56,10 +59,35 @@ from fleetrules.web.server import serve
 shelf, store = Shelf(Config.read()), Store(Path("matches.sqlite"), 100)
 serve(shelf, "127.0.0.1", 0, Capacity(**{!r}), lambda address: print(address, flush=True), store)
 """
+# Playwright's own settings stop most of what Firefox fetches for itself, and these stop the rest.
+_FIREFOX_OFFLINE = {
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "network.trr.mode": 5,
+    "network.captive-portal-service.enabled": False,
+    "dom.push.connection.enabled": False,
+}
+# For each browser: the names of its program, and how Playwright starts it. Playwright drives a
+# Firefox that it did not build over WebDriver BiDi, which is what the channel chooses.
+_BROWSERS = {
+    "chromium": (["chromium"], {"args": ["--disable-gpu", "--disable-quic"]}),
+    "firefox": (
+        ["firefox-esr", "firefox"],
+        {"channel": "moz-firefox", "firefox_user_prefs": _FIREFOX_OFFLINE},
+    ),
+}
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "main_path: takes seconds, but `make test` runs it")
+    config.addinivalue_line("markers", "both_browsers: runs in Firefox as well as in Chromium")
+
+
+def pytest_generate_tests(metafunc):
+    marks = {mark.name for mark in metafunc.definition.iter_markers()}
+    if "browser" in metafunc.fixturenames and marks & {"main_path", "both_browsers"}:
+        firefox = pytest.param("firefox", marks=pytest.mark.slow)
+        metafunc.parametrize("browser", ["chromium", firefox], indirect=True)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -185,26 +213,41 @@ def schemathesis():
     return optional("schemathesis")
 
 
+def _lacking(what):
+    reason = f"a browser test needs {what}"
+    if os.environ.get("FLEETRULES_REQUIRE_ALL"):
+        pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set", pytrace=False)
+    pytest.skip(reason)
+
+
 @pytest.fixture(scope="module")
 def playwright():
-    if not (importlib.util.find_spec("playwright") and shutil.which("chromium")):
-        reason = "a browser test needs `chromium` on PATH, and Playwright from `make dev`"
-        if os.environ.get("FLEETRULES_REQUIRE_ALL"):
-            pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set", pytrace=False)
-        pytest.skip(reason)
+    if not importlib.util.find_spec("playwright"):
+        _lacking("Playwright, from `make dev`")
     return importlib.import_module("playwright.sync_api")
 
 
 # Not for the whole session: Playwright keeps an event loop running, which other tests would meet.
 @pytest.fixture(scope="module")
-def browser(playwright):
-    chromium = shutil.which("chromium")
-    with playwright.sync_playwright() as driver:
-        launched = driver.chromium.launch(
-            executable_path=chromium, args=["--disable-gpu", "--disable-quic"]
-        )
+def launch(playwright):
+    """Gives the browser of a name, which is started when it is first asked for."""
+    with playwright.sync_playwright() as driver, contextlib.ExitStack() as stack:
+
+        @cache
+        def launched(name):
+            programs, options = _BROWSERS[name]
+            path = next(filter(None, map(shutil.which, programs)), None)
+            if not path:
+                _lacking(f"`{programs[0]}` on PATH")
+            started = getattr(driver, name).launch(executable_path=path, **options)
+            return stack.enter_context(contextlib.closing(started))
+
         yield launched
-        launched.close()
+
+
+@pytest.fixture
+def browser(request, launch):
+    return launch(getattr(request, "param", "chromium"))
 
 
 @pytest.fixture
@@ -225,7 +268,10 @@ def _is_local(url):
 
 @pytest.fixture
 def visitor(browser, touch):
-    """Makes a browser context, as another person would have, and gives its first page."""
+    """Makes a browser context, as another person would have, and gives its first page.
+
+    It takes the options of Playwright's `new_context`, such as `viewport` and `has_touch`.
+    """
     contexts, faults = [], []
 
     def watch(page):
@@ -235,10 +281,9 @@ def visitor(browser, touch):
         )
         page.on("request", lambda sent: _is_local(sent.url) or faults.append(sent.url))
 
-    def make():
-        contexts.append(
-            browser.new_context(viewport={"width": 1280, "height": 900}, has_touch=touch)
-        )
+    def make(**options):
+        usual = {"viewport": {"width": 1280, "height": 900}, "has_touch": touch}
+        contexts.append(browser.new_context(**usual | options))
         contexts[-1].on("page", watch)
         return contexts[-1].new_page()
 

@@ -79,3 +79,7 @@ def is_in_sight(element):
         const isWhole = element.scrollHeight <= element.clientHeight + 1;
         return top >= 0 && bottom <= innerHeight && element.contains(over) && isWhole;
     }""")
+
+
+def scrolls_sideways(page):
+    return page.locator("html").evaluate("(root) => root.scrollWidth > root.clientWidth")

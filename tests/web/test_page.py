@@ -6,7 +6,7 @@ import pytest
 
 import fleetrules
 from tests.fixtures import ROOT
-from tests.web.pages import cell, open_offered, shoot_anywhere
+from tests.web.pages import cell, open_offered, scrolls_sideways, shoot_anywhere
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -23,7 +23,7 @@ def test_the_first_visit(page, server, expect):
     page.set_viewport_size({"width": 340, "height": 700})
     for tab in page.get_by_role("tab").all():
         tab.click()
-        assert page.evaluate("document.documentElement.scrollWidth") == 340
+        assert not scrolls_sideways(page)
 
 
 def test_samples_of_a_crowded_board_say_how_fair_they_are(page, edit, expect):
