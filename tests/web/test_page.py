@@ -1,12 +1,10 @@
 """The playground in Chromium."""
 
-import re
-
 import pytest
 
 import fleetrules
 from tests.fixtures import ROOT
-from tests.web.pages import cell, open_offered, scrolls_sideways, shoot_anywhere
+from tests.web.pages import cell, open_offered, scrolls_sideways
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -128,33 +126,12 @@ def test_a_diff(page, edit, expect):
     expect(difference.locator(".fault").first).to_be_visible()
 
 
-@pytest.mark.main_path
-def test_a_game(page, edit, expect, small):
-    edit(small + 'shots { weapon bomb: line 2, uses 1 on miss: say "Splash" }', "Play")
-    page.click("#new-game")
-    status = page.locator("#game-status")
-    expect(status).to_contain_text("Your turn")
-    expect(page.locator("#own .ship")).to_have_count(4)
-    expect(page.locator("#target .ship")).to_have_count(0)
-    page.get_by_role("button", name="bomb").click()
-    while "Your turn" in status.inner_text():
-        shoot_anywhere(page, expect)
-    expect(status).to_contain_text(re.compile("You win|The bot wins"))
-    expect(page.locator("#log li").last).to_contain_text("bomb@A1")
-    expect(page.locator("#log")).to_contain_text("Splash")
-    expect(page.locator("#target .ship")).to_have_count(4)
-
-
 def test_rule_text_stays_text(page, edit, expect, small):
     shots = f'shots {{ on miss: say "{MARKUP}" on hit: say "{MARKUP}" }}'
     edit(f'{small}rule r "{MARKUP}": not overlaps(ships, "A1")\n{shots}', "Draw")
     for name in ("A1", "D4"):
         cell(page, "canvas", name).click()
     expect(page.locator("#verdict")).to_contain_text(MARKUP)
-    page.get_by_role("tab", name="Play").click()
-    page.click("#new-game")
-    cell(page, "target", "B2").click()
-    expect(page.locator("#log")).to_contain_text(MARKUP)
     page.locator("#source").evaluate(
         "(area) => area.setSelectionRange(area.value.indexOf('r \"<'), 999)"
     )

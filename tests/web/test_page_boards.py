@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.web.pages import cell, names, shoot_anywhere
+from tests.web.pages import cell, names
 
 ATOLL = """\
 ruleset atoll
@@ -165,19 +165,3 @@ def test_a_diff_shows_a_layout_on_both_boards(page, edit, expect):
     assert names(theirs.locator(".board.hex .ship")) == ships
     astray = [name for name in ships if name.endswith("1")]
     assert astray and names(theirs.locator(".astray.fault")) == astray
-
-
-def test_a_game_on_hexagons(page, edit, expect):
-    edit(ATOLL, "Play")
-    page.click("#new-game")
-    status = page.locator("#game-status")
-    expect(status).to_contain_text("Your turn")
-    expect(page.locator("#target .hex .cell")).to_have_count(17)
-    expect(page.locator("#own .hex .ship")).to_have_count(4)
-    expect(page.locator('#target [title*="("]')).to_have_count(0)
-    while "Your turn" in status.inner_text():
-        shoot_anywhere(page, expect)
-    expect(status).to_contain_text(re.compile("You win|The bot wins"))
-    expect(page.locator("#log li").last).to_contain_text("B1")
-    expect(page.locator('#target .ship[title$="(Weapons <b>platform</b>)"]')).to_have_count(3)
-    expect(page.locator('#target .ship[title$="(mine)"]')).to_have_count(1)

@@ -1,36 +1,8 @@
 """The playground under rules for more players, unequal fleets, dice and abilities."""
 
-import pytest
-
 from tests.web.matches import Player
-from tests.web.pages import stored
 
 UNEQUAL = "fleet { skiff: line 1, count 0 if goes_first else 1 }"
-
-
-def test_a_game_that_cannot_be_shown_is_not_started(page, edit, expect):
-    sent = []
-    page.on("request", lambda request: "/matches" in request.url and sent.append(request.url))
-    for added, cause, button in [
-        ("three_players", "3 players", "#friend"),
-        ("minelayer", "abilities", "#new-game"),
-        ("random_hint", "dice", "#new-game"),
-        ("young_captain", "fleets that differ", "#friend"),
-    ]:
-        edit(f"ruleset mine extends small, {added}", "Play")
-        page.click(button)
-        expect(page.locator("#starting")).to_contain_text(f"cannot show a game with {cause},")
-    assert sent == []
-
-
-@pytest.mark.parametrize(("added", "cause"), [("three_players", "3 players"), ("dice", "dice")])
-def test_an_invitation_to_such_a_game_is_not_used_up(page, expect, server, added, cause):
-    made = server.answer("matches", ruleset=f"small+{added}")
-    invite = made.get("invite") or made["invites"][0]
-    page.goto(f"{server.url}/#invite={made['id']}.{invite}")
-    expect(page.locator("#starting")).to_contain_text(f"cannot show a game with {cause},")
-    assert not any(key.startswith("fleetrules.seats.") for key in stored(page))
-    assert server.answer(f"matches/{made['id']}/join", invite=invite)["player"] == 1
 
 
 def test_the_answers_are_for_the_chosen_player(page, edit, expect, server, small):
@@ -69,19 +41,6 @@ def test_another_players_board_can_be_shown(page, edit, expect, small):
     edit("ruleset mine\nextends small\n" + UNEQUAL, "Compare")
     expect(page.locator("#difference .ship")).to_have_count(5 + 4)
     expect(page.locator("#difference")).to_contain_text("player 1")
-
-
-def test_the_page_waits_for_a_bot_that_is_slow(page, edit, expect, small):
-    def before_the_bot(route):
-        side = route.fetch().json()
-        route.fulfill(json=side | {"step": side["step"] - 1, "view": side["view"] | {"turn": 1}})
-
-    edit(small, "Play")
-    page.click("#new-game")
-    page.route("**/moves", before_the_bot)
-    with page.expect_response("**/matches/*?since=*"):
-        page.locator('#target [data-cell="B2"]').click()
-    expect(page.locator("#game-status")).to_contain_text("Your turn")
 
 
 def test_the_example_page_plays_with_three(page, expect, site, public_server):

@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.web.matches import OTHER, OWN, playing
 from tests.web.pages import cell, reopen, stored, titles
 
 HIDE = """(hidden) => {
@@ -89,60 +88,3 @@ def test_when_both_change_the_text_neither_passes_for_the_other(page, second, ex
         "open": ["For Sunday"],
     }
     expect(page.locator("#drafts strong")).to_have_text(latest_first[then])
-
-
-@pytest.fixture
-def friend(page, server):
-    """The first player of a match, whose second seat the browser has."""
-    first, second = playing(server, (OWN, OTHER))
-    seat = {"id": second.id, "player": 1, "token": second.token, "begun": 0}
-    page.goto(f"{server.url}/manual/matches.md")
-    page.evaluate(
-        """(seat) => {
-            localStorage[`fleetrules.seats.${seat.id}.1`] = JSON.stringify(seat);
-            localStorage["fleetrules.tab"] = '"play"';
-        }""",
-        seat | {"story": {"lines": [], "scanned": []}},
-    )
-    return first
-
-
-def is_waiting(request):
-    return "?since=" in request.url
-
-
-@pytest.mark.parametrize("how", ["in another view", "in a hidden tab"])
-def test_a_game_out_of_sight_asks_nothing(page, expect, server, friend, how):
-    def set_hidden(is_hidden):
-        if how == "in a hidden tab":
-            page.evaluate(HIDE, is_hidden)
-        else:
-            page.get_by_role("tab", name="Checks" if is_hidden else "Play").click()
-
-    with page.expect_request(is_waiting):
-        page.goto(server.url)
-    with page.expect_event("requestfailed", is_waiting):
-        set_hidden(True)
-    asked = []
-    page.on("request", lambda request: asked.append(request.url))
-    friend.move("B2")
-    expect(page.locator("#count")).to_contain_text("Counted exactly")
-    assert [url for url in asked if "/matches/" in url] == []
-    with page.expect_request(lambda request: request.url.endswith("?since=4")):
-        set_hidden(False)
-    expect(page.locator("#own .miss")).to_have_attribute("data-cell", "B2")
-
-
-def test_of_seven_games_in_sight_one_waits_and_all_hear(page, expect, server, friend):
-    waiting, tabs = set(), [page.context.new_page() for _ in range(7)]
-    page.context.on("request", lambda request: is_waiting(request) and waiting.add(request))
-    for ending in ("requestfinished", "requestfailed"):
-        page.context.on(ending, lambda request: waiting.discard(request))
-    for tab in tabs:
-        with tab.expect_request(is_waiting):
-            tab.goto(server.url)
-    expect(tabs[-1].locator("#count")).to_contain_text("Counted exactly")
-    assert len(waiting) == 1
-    friend.move("B2")
-    for tab in tabs:
-        expect(tab.locator("#game-status")).to_contain_text("Your turn")

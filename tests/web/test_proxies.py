@@ -4,7 +4,6 @@ import httpx
 import pytest
 
 from tests.web.matches import ok, playing, refused
-from tests.web.pages import shoot
 from tests.web.proxy import PASSWORD, USER, in_front_of
 
 
@@ -47,12 +46,3 @@ def test_no_redirect_leads_out_of_the_sub_path(client, path):
     answer = client.get(path)
     assert (refused(answer), answer.headers.get("location")) == ((404, "not_found"), None)
     assert "slash" in answer.json()["message"]
-
-
-def test_a_game_in_the_page(page, expect, proxy):
-    page.goto(proxy.replace("//", f"//{USER}:{PASSWORD}@"))
-    expect(page.locator("#problems")).to_contain_text("loads")
-    page.get_by_role("tab", name="Play").click()
-    page.click("#new-game")
-    shoot(page, expect, "B2")
-    expect(page.locator("#log")).to_contain_text("You: B2")

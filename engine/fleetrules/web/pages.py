@@ -1,4 +1,4 @@
-"""Serves the playground's static files, and the manual rendered as HTML."""
+"""Serves the playground, the players' page, and the manual rendered as HTML."""
 
 import re
 from functools import cache
@@ -44,6 +44,10 @@ def add_pages(app: FastAPI) -> None:
     @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> Response:
         return await static("index.html")
+
+    @app.api_route("/game.html", methods=["GET", "HEAD"], include_in_schema=False)
+    async def game_page() -> Response:
+        return await static("game.html")
 
     pages = {path.name: path for path in data_folder("docs").glob("*.md")}
 

@@ -40,8 +40,8 @@ export function drawView(editor, draft, play) {
   choose([browser.recall("way"), "by-ships"].find((id) => id in ways));
 
   return {
-    /** The fleet as a board to send, under these rules. */
-    board: (ask, loaded) => way.asBoard(ask, loaded),
+    /** The fleet as a board to send. */
+    board: (ask) => way.asBoard(ask, rules),
     update: (loaded) => way.show((rules = loaded)),
     /** Another draft is open, or another tab has changed this one's fleet. */
     reread: () => rules && way.show(rules),

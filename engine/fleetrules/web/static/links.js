@@ -1,24 +1,45 @@
-// Links to this page that carry rules or an invitation. Both stand after the `#`, which no server sees.
+// Links that carry rules or an invitation. Both stand after the `#`, which no server sees.
 
 import { h, note } from "./dom.js";
 
 // As the server's limit on a rule file.
 const MOST_BYTES = 1_000_000;
 const LOOPBACK = /^(localhost|.*\.localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/;
+const GAME_PAGE = "game.html";
 
-const linkWith = (name, value) => `${location.origin}${location.pathname}#${name}=${value}`;
+/** An address of one of the pages, without any password that the present one holds. */
+const linkTo = (page, carried) =>
+  `${new URL(page, location.origin + location.pathname)}#${new URLSearchParams(carried)}`;
 
-export async function linkToRules(text) {
-  const packed = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
-  const bytes = Array.from(new Uint8Array(await new Response(packed).arrayBuffer()), (byte) =>
+async function packed(text) {
+  const stream = new Blob([text]).stream().pipeThrough(new CompressionStream("deflate"));
+  const bytes = Array.from(new Uint8Array(await new Response(stream).arrayBuffer()), (byte) =>
     String.fromCharCode(byte),
   );
-  return linkWith("rules", btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""));
+  return btoa(bytes.join("")).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-export const linkToMatch = ({ id, invite }) => linkWith("invite", `${id}.${invite}`);
+export const linkToRules = async (text) => linkTo("", { rules: await packed(text) });
 
-/** The text of a link's `rules`; null if it is damaged or too long. */
+export const linkToMatch = (id, invite) => linkTo(GAME_PAGE, { invite: `${id}.${invite}` });
+
+/** The players' page, ready to start a game under these rules. The host begins with the board's ships, if given. */
+export async function linkToNewGame(text, board) {
+  const fleet = board?.ships && { fleet: await packed(JSON.stringify(board.ships)) };
+  return `${GAME_PAGE}#${new URLSearchParams({ rules: await packed(text), ...fleet })}`;
+}
+
+/** What the page's address carries. */
+export const readLink = () => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+
+/** Leaves for the players' page if the address is an invitation, as earlier releases made them. */
+export function passOnInvitation() {
+  const isInvitation = "invite" in readLink();
+  if (isInvitation) location.replace(GAME_PAGE + location.hash);
+  return isInvitation;
+}
+
+/** The text of a link's `rules` or `fleet`; null if it is damaged or too long. */
 export async function unpacked(value) {
   let size = 0;
   const limited = new TransformStream({
@@ -38,7 +59,7 @@ export async function unpacked(value) {
 
 /** What the page's address carries. It is taken out, so that a reload does not follow it again. */
 export function takeLink() {
-  const carried = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  const carried = readLink();
   if (location.hash) history.replaceState(null, "", location.pathname + location.search);
   return carried;
 }

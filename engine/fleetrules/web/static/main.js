@@ -11,12 +11,11 @@ import { drawView } from "./draw.js";
 import { Editor } from "./editor.js";
 import { fairnessView } from "./fairness.js";
 import { layoutsView } from "./layouts.js";
-import { takeLink, unpacked } from "./links.js";
+import { linkToNewGame, passOnInvitation, takeLink, unpacked } from "./links.js";
 import { Latest, explained } from "./live.js";
 import { loader } from "./loading.js";
 import { opener, textOf } from "./opener.js";
 import { optionsView } from "./options.js";
-import { playView } from "./play.js";
 import { Tabs } from "./tabs.js";
 import { toolbar } from "./toolbar.js";
 
@@ -31,9 +30,9 @@ async function start(ask) {
   const firstText = about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example;
   const drafts = new Drafts(firstText, followed);
   const editor = new Editor(about.words, () => changed(change({ text: editor.text })));
+  const leaving = new Latest();
   const show = (id) => tabs.show(id);
-  const drawing = drawView(editor, { read: () => drafts.current, change }, () => play.withDrawing());
-  const play = playView(about, drawing, show, () => loading.isCurrent());
+  const drawing = drawView(editor, { read: () => drafts.current, change }, () => play(drawing.board));
   const choosing = optionsView(editor, catalogue, (text) => open(drafts.withText(text)));
   const tabs = new Tabs({
     layouts: layoutsView(),
@@ -41,7 +40,6 @@ async function start(ask) {
     checks: checksView(),
     compare: compareView(editor, catalogue),
     draw: drawing,
-    play,
     fairness: fairnessView(catalogue, about.bots),
   });
   const followers = [checkTiles(editor), countTile(show), (rules) => tabs.update(rules)];
@@ -87,9 +85,18 @@ async function start(ask) {
     return showName();
   }
 
+  /** Opens the players' page with the editor's rules, and with the fleet that `board(ask)` gives, if any. */
+  function play(board) {
+    const leave = async (ask) => {
+      if (!(await loading.isCurrent())) return fill(notice, note("open", "A game needs rules that load."));
+      return location.assign(await linkToNewGame(editor.text, await board?.(ask)));
+    };
+    return leaving.run(leave, (refusal) => fill(notice, explained(refusal)));
+  }
+
   async function followLink() {
-    const { rules, invite } = takeLink();
-    const text = rules && !invite ? await unpacked(rules) : await play.join(invite);
+    const { rules } = takeLink();
+    const text = rules && (await unpacked(rules));
     if (text) open(drafts.all.find((draft) => draft.text === text) ?? { text });
     else if (rules) fill(notice, note("bad", "This link’s rules cannot be read. Was it cut short?"));
   }
@@ -98,13 +105,14 @@ async function start(ask) {
   hover(editor);
   toolbar(editor, about.local);
   opener(drafts, catalogue, example, open);
+  byId("play").onclick = () => play();
   nameField.oninput = () => change({ name: nameField.value.trim() });
   addEventListener("beforeunload", (event) => drafts.isAtRisk && event.preventDefault());
-  addEventListener("hashchange", followLink);
+  addEventListener("hashchange", () => passOnInvitation() || followLink());
   showDraft();
   editor.area.readOnly = false;
   for (const button of document.querySelectorAll(".toolbar button")) button.disabled = false;
   await followLink();
 }
 
-new Latest().run(start, (refusal) => fill(notice, explained(refusal)));
+if (!passOnInvitation()) new Latest().run(start, (refusal) => fill(notice, explained(refusal)));
