@@ -19,11 +19,14 @@ const STEP_PIXELS = 3;
  * - `point`: the mouse or the focus has come to a cell; with null, it has left the board.
  * - `drag`: a held mouse has come to a cell. `release`: it is let go there.
  *
- * With either of the last two, a mouse presses as soon as it is down. A finger must be free to scroll.
+ * With `release` a mouse presses as soon as it is down, and with `drag` a finger does too. Otherwise a
+ * finger is free to scroll.
  */
 export function listen(board, { press, point, drag, release }) {
   const [grid, positions] = [board.grid, new Map()];
   let current, held, pressedEarly;
+  // Not every browser tells of a click what made it, so this goes by the pointer that came down before it.
+  let isFingerDown = false;
   const at = (element) => positions.get(element);
 
   grid.setAttribute("role", "grid");
@@ -44,7 +47,8 @@ export function listen(board, { press, point, drag, release }) {
   });
   on("pointerover", (cell, { pointerType }) => pointerType !== "touch" && point?.(cell));
   on("pointerdown", (cell, { pointerType, button, x, y }) => {
-    pressedEarly = Boolean(drag ?? release) && pointerType === "mouse" && button === 0;
+    pressedEarly = button === 0 && Boolean(drag ?? (pointerType === "mouse" && release));
+    isFingerDown = pointerType !== "mouse";
     held = pressedEarly && { cell, x, y };
     if (pressedEarly) press(cell, false);
   });
@@ -54,7 +58,7 @@ export function listen(board, { press, point, drag, release }) {
       pointerType === "mouse" && button === 0 && cell !== held?.cell && release?.(cell),
   );
   on("click", (cell, event) => {
-    if (!pressedEarly || event.detail === 0) press(cell, event.pointerType === "touch", isRepeat(event));
+    if (!pressedEarly || event.detail === 0) press(cell, isFingerDown, isRepeat(event));
   });
   on("keydown", (cell, event) => {
     if (Object.hasOwn(ARROWS, event.key)) {
