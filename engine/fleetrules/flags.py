@@ -1,4 +1,4 @@
-"""Checks the arguments of the public interface that are flags, whole numbers or players."""
+"""Checks the arguments of the public interface that are flags, whole numbers, seeds or players."""
 
 from numbers import Integral
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 from fleetrules import limits
 from fleetrules.errors import InputError
 from fleetrules.wording import numbers_listed, shorten
+
+_LARGEST_SEED = 10**limits.SEED_DIGITS - 1
 
 
 def flag(name: str, value: Any) -> bool:
@@ -21,9 +23,19 @@ def whole_number(name: str, value: Any) -> int:
     return int(value)
 
 
+def refuse_long_seed(value: Any) -> None:
+    if isinstance(value, int) and abs(value) > _LARGEST_SEED:
+        raise InputError(f"the seed is past the limit of {limits.SEED_DIGITS:,} digits")
+
+
+def whole_seed(name: str, value: Any) -> int:
+    refuse_long_seed(value)
+    return whole_number(name, value)
+
+
 def dice_seed(value: Any) -> int | None:
     """The seed of a game's rolls, or None for rolls that nobody can foresee."""
-    return None if value is None else whole_number("seed", value)
+    return None if value is None else whole_seed("seed", value)
 
 
 def player_number(value: Any, players: int, ruleset: str) -> int:

@@ -20,6 +20,8 @@ DIGITS = 18
 LARGEST = 10**DIGITS - 1
 # The digits that arithmetic on such numbers may produce.
 RESULT_DIGITS = 300
+# The digits of a seed. Seeds are made into text, which Python refuses to do for a longer number.
+SEED_DIGITS = 4_300
 # Steps of evaluation on one layout: for one expression, and for all of a ruleset's together.
 WORK = 1_000_000
 TOTAL_WORK = 10_000_000

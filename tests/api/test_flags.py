@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import fleetrules
+from fleetrules import limits
 from tests.fixtures import straight
 
 RULES = straight(3, 1, [1])
@@ -46,3 +47,27 @@ def test_a_simulation_refuses_it_too():
 def test_what_equals_false_is_false(no):
     streams = [RULES.samples(5, 1, uniform=value) for value in (no, False, True)]
     assert [stream.fairness for stream in streams] == [*["close to uniform"] * 2, "uniform"]
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda rules, seed: rules.sample(seed=seed),
+        lambda rules, seed: rules.fleets(seed=seed),
+        lambda rules, seed: rules.shoot(rules.sample(seed=1)[0], "A1", seed=seed),
+        lambda rules, seed: fleetrules.simulate(rules, n=2, seed=seed),
+    ],
+    ids=["sample", "fleets", "shoot", "simulate"],
+)
+def test_a_seed_may_be_long_but_not_past_the_limit(call):
+    rules, past = fleetrules.load("classic"), 10**limits.SEED_DIGITS
+    call(rules, 10**4_200)
+    with pytest.raises(fleetrules.InputError, match=r"seed is past the limit"):
+        call(rules, -past)
+
+
+def test_solve_says_what_to_do_with_a_view():
+    rules = fleetrules.load("classic")
+    view = fleetrules.Game(rules, *rules.sample(2, seed=1)).view(0)
+    with pytest.raises(fleetrules.BoardError, match=r"not a view.*`given`"):
+        rules.solve(view)

@@ -16,6 +16,7 @@ from fleetrules.formats.given import Given, GivenMarks, given_from
 from fleetrules.formats.known import Known, known_from
 from fleetrules.formats.reading import read_boards
 from fleetrules.formats.values import boards_in
+from fleetrules.play.view import View
 
 T = TypeVar("T")
 
@@ -79,6 +80,11 @@ def givens_of(checker: Checker, source: Any) -> Iterator[Given]:
     """Each puzzle of a text, a file, a stream or a Python value."""
     from fleetrules.formats.puzzle_files import read_givens
 
+    if isinstance(source, View):
+        raise BoardError(
+            "`solve` takes a Solitaire puzzle, not a view of a game; for the layouts that fit a "
+            "view, pass it as `given` to `sample`, `count` or `heatmap`"
+        )
     with _opened(source) as (data, name):
         if isinstance(data, str) or hasattr(data, "read"):
             yield from read_givens(data, checker.notation, name)

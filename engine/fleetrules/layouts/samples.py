@@ -13,7 +13,7 @@ from fleetrules.check.layout import Layout
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import InputError, NotUniformWarning
-from fleetrules.flags import flag
+from fleetrules.flags import flag, refuse_long_seed
 from fleetrules.layouts.marking import refuse_unreadable_labels
 from fleetrules.search import chooser
 from fleetrules.search.chooser import Fairness
@@ -45,6 +45,7 @@ class Sampler:
 
         if count < 0:
             raise InputError(f"cannot make {count} layouts")
+        refuse_long_seed(seed)
         unique = flag("unique", unique)
         uniform = None if uniform is None else flag("uniform", uniform)
         self.checker, self.problem, self.budget = checker, problem, budget

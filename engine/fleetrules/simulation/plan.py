@@ -1,7 +1,7 @@
 """The plan of a simulation: how many games it has, who sits where in each, and each one's seed.
 
-A *deal* is a fleet for each seat. Each deal is played once for each *seating*, which says what bot
-has what seat. A game depends only on its deal, its seating and its seed, so the figures do not
+A *deal* is a fleet for each seat. Each deal is played once for each *lineup*, which says what bot
+has what seat. A game depends only on its deal, its lineup and its seed, so the figures do not
 depend on which process plays it, or when. Where the rules have no teams, each player is a team.
 """
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from fleetrules import limits
 from fleetrules.errors import InputError
-from fleetrules.flags import whole_number
+from fleetrules.flags import refuse_long_seed, whole_number, whole_seed
 from fleetrules.model.ruleset import Shots
 from fleetrules.simulation.entrants import Entrant
 
@@ -23,14 +23,14 @@ _SEED_STRIDE = 10 * limits.GAMES
 _MOST_ALONE = 2
 
 # For each seat that moves, the index of its bot.
-Seating = tuple[int, ...]
+Lineup = tuple[int, ...]
 
 
 class Plan(NamedTuple):
     """The games of a simulation. They are numbered from 1, and the deals from 0."""
 
     entrants: Sequence[Entrant]
-    seatings: Sequence[Seating]
+    lineups: Sequence[Lineup]
     teams: int
     is_solo: bool
     deals: int
@@ -44,12 +44,12 @@ class Plan(NamedTuple):
     def played_deals(self) -> range:
         if self.only is None:
             return range(self.deals)
-        deal = (self.only - 1) // len(self.seatings)
+        deal = (self.only - 1) // len(self.lineups)
         return range(deal, deal + 1)
 
-    def games_of(self, deal: int) -> list[tuple[int, Seating]]:
-        """The number and the seating of each game that is played on this deal."""
-        games = enumerate(self.seatings, deal * len(self.seatings) + 1)
+    def games_of(self, deal: int) -> list[tuple[int, Lineup]]:
+        """The number and the lineup of each game that is played on this deal."""
+        games = enumerate(self.lineups, deal * len(self.lineups) + 1)
         return [game for game in games if self.only in (None, game[0])]
 
     def seed_of(self, number: int) -> int:
@@ -64,6 +64,8 @@ def plan_of(
     `shots` are the rules of play, and `under` is what messages call them.
     """
     games, seed = whole_number("n", games), whole_number("seed", seed)
+    # Each game has a longer seed of its own, and that must be within the limit.
+    refuse_long_seed((abs(seed) + 1) * _SEED_STRIDE)
     if not 1 <= games <= limits.GAMES:
         raise InputError(f"the number of games must be from 1 to the limit of {limits.GAMES:,}")
     if solo and swap:
@@ -77,11 +79,11 @@ def plan_of(
     elif len(bots) not in (shots.players, shots.teams):
         raise InputError(f"under {under} a simulation takes {_bots_for(shots)}, not {len(bots)}")
     # Seats and teams both go round the table, so this seats a bot for each of either.
-    seatings = [
+    lineups = [
         tuple((seat + turn) % len(bots) for seat in range(shots.players))
         for turn in range(len(bots) if swap else 1)
     ]
-    return Plan(bots, seatings, shots.teams, False, math.ceil(games / len(seatings)), seed)
+    return Plan(bots, lineups, shots.teams, False, math.ceil(games / len(lineups)), seed)
 
 
 def _bots_for(shots: Shots) -> str:
@@ -94,14 +96,14 @@ def _bots_for(shots: Shots) -> str:
 
 def replaying(plans: Sequence[Plan], game_seed: int) -> list[Plan]:
     """For each of the plans of one command, that of the one game that has this seed."""
-    seed, number = divmod(whole_number("replay", game_seed), _SEED_STRIDE)
-    if not 1 <= number <= max((plan.deals * len(plan.seatings) for plan in plans), default=0):
+    seed, number = divmod(whole_seed("replay", game_seed), _SEED_STRIDE)
+    if not 1 <= number <= max((plan.deals * len(plan.lineups) for plan in plans), default=0):
         raise InputError(
             f"no game of this simulation has the seed {game_seed}; give a game's own seed, "
             "with the same number of games and the same options as when it was played"
         )
     # Tables of different sizes round the games up differently, so one may stop short of this game.
-    deals = [max(plan.deals, math.ceil(number / len(plan.seatings))) for plan in plans]
+    deals = [max(plan.deals, math.ceil(number / len(plan.lineups))) for plan in plans]
     return [
         plan._replace(seed=seed, only=number, deals=enough)
         for plan, enough in zip(plans, deals, strict=True)

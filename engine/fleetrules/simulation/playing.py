@@ -17,7 +17,7 @@ from fleetrules.play.referee import Referee
 from fleetrules.play.view import View
 from fleetrules.simulation.dealing import Deal, Fleet
 from fleetrules.simulation.entrants import described
-from fleetrules.simulation.plan import Plan, Seating
+from fleetrules.simulation.plan import Plan, Lineup
 from fleetrules.wording import shorten
 
 
@@ -40,7 +40,7 @@ class BotError(InputError):
 class GameResult(NamedTuple):
     """The result of one game: the team that won, if any, and the shots of each of its players."""
 
-    seating: Seating
+    lineup: Lineup
     winner: int | None
     shots: tuple[int, ...]
 
@@ -107,29 +107,29 @@ class _GameRunner:
             bots[index] = user_bot.move
         # The referee wants a bot for every seat, even for one that never moves.
         self._seated = {
-            seating: [bots[seating[seat % len(seating)]] for seat in players]
-            for seating in plan.seatings
+            lineup: [bots[lineup[seat % len(lineup)]] for seat in players]
+            for lineup in plan.lineups
         }
 
     def play(self, deal_number: int, deal: Deal) -> tuple[GameResult, ...]:
         fleets = list(map(_ships, self._checkers, deal))
         return tuple([self._game(fleets, *game) for game in self._plan.games_of(deal_number)])
 
-    def _game(self, fleets: list[Sequence[Placement]], number: int, seating: Seating) -> GameResult:
+    def _game(self, fleets: list[Sequence[Placement]], number: int, lineup: Lineup) -> GameResult:
         plan, seed = self._plan, self._plan.seed_of(number)
         # The dice make generators of their own from the seed, which share nothing with the bots'.
         game = Referee(self._compiled, fleets, plan.is_solo, seed)
         self._rng.seed(seed)
         try:
-            game.play_bots(self._seated[seating], self._rng)
+            game.play_bots(self._seated[lineup], self._rng)
         except _BotFault as error:
             cause = error.__cause__
-            raise self._bot_error(game, number, seating, str(error), cause) from cause
+            raise self._bot_error(game, number, lineup, str(error), cause) from cause
         except MoveError as error:
-            if game.turn is None or not (user_bot := self._user_bots.get(seating[game.turn])):
+            if game.turn is None or not (user_bot := self._user_bots.get(lineup[game.turn])):
                 raise
             fault = f"made the illegal move `{shorten(user_bot.last_move)}`: {error}"
-            raise self._bot_error(game, number, seating, fault) from None
+            raise self._bot_error(game, number, lineup, fault) from None
         self.tools |= game.tools_used
         # To outscore a player who never moves is not to have sunk their fleet.
         winner = None if plan.is_solo and game.ending == "score" else game.winner
@@ -138,20 +138,20 @@ class _GameRunner:
                 {
                     "game": number,
                     "seed": seed,
-                    "seats": [plan.entrants[bot].name for bot in seating],
+                    "seats": [plan.entrants[bot].name for bot in lineup],
                     "winner": winner,
                     "ending": game.ending,
-                    "shots": list(game.moves_made[: len(seating)]),
+                    "shots": list(game.moves_made[: len(lineup)]),
                 }
             )
         shots = () if winner is None else tuple(game.moves_made[winner :: plan.teams])
-        return GameResult(seating, winner, shots)
+        return GameResult(lineup, winner, shots)
 
     def _bot_error(
         self,
         game: Referee,
         number: int,
-        seating: Seating,
+        lineup: Lineup,
         fault: str,
         cause: BaseException | None = None,
     ) -> BotError:
@@ -159,7 +159,7 @@ class _GameRunner:
         assert player is not None
         seed = plan.seed_of(number)
         lines = [
-            f"the bot `{plan.entrants[seating[player]].name}` {fault}",
+            f"the bot `{plan.entrants[lineup[player]].name}` {fault}",
             f"at move {move}, as player {player}, in the game with the seed {seed} "
             f"(game {number} of seed {plan.seed}, under {self._compiled.ruleset.name})",
         ]

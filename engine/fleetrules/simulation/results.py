@@ -118,7 +118,7 @@ def simulation_of(
         ruleset=ruleset.name,
         games=tally.games,
         seed=plan.seed,
-        swap=not plan.is_solo and len(plan.seatings) > 1,
+        swap=not plan.is_solo and len(plan.lineups) > 1,
         solo=plan.is_solo,
         uniform=fairness == Fairness.UNIFORM,
         fairness=fairness,

@@ -49,7 +49,7 @@ class Tally:
     def _add_bots(self, games: Sequence[GameResult], times: int) -> None:
         winning = [self._winning_bots(game) for game in games]
         for bot in range(len(self._plan.entrants)):
-            own = [won for game, won in zip(games, winning, strict=True) if bot in game.seating]
+            own = [won for game, won in zip(games, winning, strict=True) if bot in game.lineup]
             self.bot_wins[bot].add([bot in won for won in own], times)
             self.bot_shots[bot].add([won[bot] for won in own if bot in won], times)
         shots = [won.total() for won in winning if won]
@@ -64,7 +64,7 @@ class Tally:
         """
         shots = Counter[int]()
         if game.winner is not None:
-            bots = game.seating[game.winner :: self._plan.teams]
+            bots = game.lineup[game.winner :: self._plan.teams]
             for bot, count in zip(bots, game.shots, strict=False):
                 shots[bot] += count
         return shots
