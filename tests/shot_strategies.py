@@ -115,6 +115,12 @@ def _formula(draw, scope, word):
     return draw(truths(scope, 2)) if word == "defeat" else number(draw, scope, 2)
 
 
+def _declared(word):
+    """The name, and a text for one or two names of each sort. No text changes anything in play."""
+    has_text = word in ("tally", "zone", "radar", "drift", "wait")
+    return f'{word} "The {word}"' if has_text else word
+
+
 def _variables(draw, variant, plan):
     starts = {
         "tally": pick(draw, [("0", 0), ("two", 2), ("-1", -1)]),
@@ -126,7 +132,7 @@ def _variables(draw, variant, plan):
     if plan.extras & {"roll", "theirs", "ability"}:
         starts |= {"die": ("1", 1), "spot": ("nowhere", frozenset())}
         chosen += pick(draw, [STEADY[:1], STEADY[1:], STEADY])
-    return tuple(Variable(w, f"var {w} = {starts[w][0]}", starts[w][1]) for w in chosen)
+    return tuple(Variable(w, f"var {_declared(w)} = {starts[w][0]}", starts[w][1]) for w in chosen)
 
 
 def _sinks(draw, variant):
@@ -237,7 +243,7 @@ def _weapon(draw, variant, shots, plan, word):
         aim = _range(draw, scope) if pick(draw, [False, False, True]) else EVERYWHERE
         condition = switched_off(draw, scope) if is_off else _condition(draw, scope)
     options = _options(uses, condition) + ["scan"] * scan + [f"aim {aim[0]}"] * (aim != EVERYWHERE)
-    text = f"weapon {word}: {', '.join([text, *options[:: pick(draw, [1, -1])]])}"
+    text = f"weapon {_declared(word)}: {', '.join([text, *options[:: pick(draw, [1, -1])]])}"
     return Weapon(word, text, covers, sort == "hidden", uses, scan, aim, condition, is_off)
 
 
@@ -251,7 +257,7 @@ def _ship_move(draw, variant, shots, plan, word, is_off):
         # A random condition may be false by its constants, which the model cannot tell.
         condition = f"{condition[0]} or round < 1", condition[1]
     parts = [own[0].strip("()"), *[f"range {steps}"] * bool(steps), *_options(uses, condition)]
-    text = f"move {word}: {', '.join(parts)}"
+    text = f"move {_declared(word)}: {', '.join(parts)}"
     return ShipMove(word, text, own, steps or 1, uses, condition, is_off)
 
 
@@ -269,7 +275,8 @@ def _ability(draw, variant, shots, plan, word):
     if not is_off and pick(draw, [False, False, True]):
         condition = _condition(draw, scope)
     options = ([f"aim {aim[0]}"] if aim else []) + _options(uses, condition)
-    text = f"ability {word}: {', '.join(options[:: pick(draw, [1, -1])])}".removesuffix(": ")
+    listed = ", ".join(options[:: pick(draw, [1, -1])])
+    text = f"ability {_declared(word)}: {listed}".removesuffix(": ")
     return Ability(word, text, aim, uses, condition, is_off)
 
 
