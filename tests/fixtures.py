@@ -18,6 +18,8 @@ EXAMPLES = sorted((ROOT / "examples").glob("*.rules"))
 BUILT_INS = sorted(path.stem for path in (ROOT / "rulesets").glob("*.rules"))
 load = cache(fleetrules.load)
 RUSSIAN = (ROOT / "examples/boards/valid.txt").read_text().split()
+# How a violation of `touch: never` ends.
+NO_TOUCHING = "the rule is that ships never touch, even at corners"
 # Between them these have touching and spaced ships, hexagons, land, weapons, ships that move, a
 # rule on the whole fleet, and a fleet for each player.
 _UNLIKE = {"advanced_mission", "aliens", "hexagonal", "islands", "kaisen", "points", "russian"}

@@ -3,7 +3,7 @@
 import pytest
 
 import fleetrules
-from tests.fixtures import house, load, pad, straight
+from tests.fixtures import NO_TOUCHING, house, load, pad, straight
 
 CLASSIC = pad("AAAAABBBBC", "DDDEE....C", ".........C")
 BOATS = house("fleet { boat: line 1, count 2 }", "classic")
@@ -37,7 +37,9 @@ def test_ships_that_touch_and_share_the_mark_of_their_sort_are_still_told_apart(
     rows = pad("55555", "4444", "333333")
     assert told(load("classic"), rows) == ["one destroyer is missing: found 0, expected 1"]
     rows = pad("4444.22.22", "", "333333..22", "", "1.1.1.1")
-    assert told(load("russian"), rows) == ["the cruiser at A3:C3 touches the cruiser at D3:F3"]
+    assert told(load("russian"), rows) == [
+        f"the cruiser at A3:C3 touches the cruiser at D3:F3; {NO_TOUCHING}"
+    ]
 
 
 def test_a_lettered_ship_of_another_shape_is_not_taken_for_boats():

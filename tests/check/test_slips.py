@@ -12,7 +12,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from tests.fixtures import BUILT_INS, RUSSIAN, house, load, pad, straight
+from tests.fixtures import BUILT_INS, NO_TOUCHING, RUSSIAN, house, load, pad, straight
 
 SIDE = 7
 BOARD = set(product(range(SIDE), repeat=2))
@@ -163,14 +163,14 @@ def told(rows, rules=None):
 def test_a_boat_added_at_a_corner():
     assert told(changed("G8")) == [
         ("extra", "one boat too many: found 5, expected 4; it may be the one at G8 or F9", "G8 F9"),
-        ("touch", "the boat at G8 touches the boat at F9", "G8 F9"),
+        ("touch", f"the boat at G8 touches the boat at F9; {NO_TOUCHING}", "G8 F9"),
     ]
 
 
 def test_a_boat_moved_between_two_ships():
     assert told(changed("B10", "D7")) == [
-        ("touch", "the destroyer at D6:E6 touches the boat at D7", "D6 E6 D7"),
-        ("touch", "the boat at D7 touches the boat at D8", "D7 D8"),
+        ("touch", f"the destroyer at D6:E6 touches the boat at D7; {NO_TOUCHING}", "D6 E6 D7"),
+        ("touch", f"the boat at D7 touches the boat at D8; {NO_TOUCHING}", "D7 D8"),
     ]
 
 
@@ -179,7 +179,7 @@ def test_no_lone_shape_is_singled_out_where_another_would_do():
         (
             "touch",
             "what looks like a cruiser at A3:C3, F3:H3 or D6:F6 is a destroyer and a boat "
-            "that touch",
+            f"that touch; {NO_TOUCHING}",
             "A3 B3 C3 F3 G3 H3 D6 E6 F6",
         )
     ]

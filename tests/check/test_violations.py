@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fleetrules
-from tests.fixtures import BUILT_INS, RUSSIAN, house, load, pad, straight, swept
+from tests.fixtures import BUILT_INS, NO_TOUCHING, RUSSIAN, house, load, pad, straight, swept
 
 BLOCK = pad(*["#####"] * 4)
 
@@ -55,7 +55,7 @@ def test_a_missing_ship_among_ships_that_touch():
 def test_ships_that_touch_by_a_side():
     rows = pad("####.###.#", "#", "", "###.##.##.", "", "##.#.#")
     assert found(load("russian"), rows) == [
-        ("adjacency", "the battleship at A1:D1 touches the boat at A2", "A1 B1 A2")
+        ("adjacency", f"the battleship at A1:D1 touches the boat at A2; {NO_TOUCHING}", "A1 B1 A2")
     ]
 
 
@@ -75,7 +75,12 @@ def test_a_gap():
         "ruleset g board { width: 5 height: 1 } fleet { a: line 1, count 2 } adjacency { gap: 2 }"
     )
     assert found(rules, ["#.#.."]) == [
-        ("adjacency", "the a at A1 is 1 cell from the a at C1; the gap is 2", "A1 C1")
+        (
+            "adjacency",
+            "the a at A1 is 1 cell from the a at C1; the rule is that at least 2 cells lie between "
+            "ships",
+            "A1 C1",
+        )
     ]
 
 

@@ -15,6 +15,7 @@ from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.language.evaluate import Scene
 from fleetrules.model.ruleset import Kind, Rule
+from fleetrules.model.spacing import spacing_clause
 from fleetrules.wording import a_kind, kinds_counted, listing, plural
 
 # A rule's further violations are summed up in one line, and so are a message's further ships.
@@ -221,7 +222,7 @@ class _Wording:
             places = self._places(self._alike, "or")
             seeming = a_kind(compiled.kinds[self._alike[0].kind].noun)
             message = f"what looks like {seeming} at {places} is {kinds} that touch"
-            yield violation(compiled, "touch", message, union(s.cells for s in self._alike))
+            yield self._too_near(message, union(ship.cells for ship in self._alike))
         if self._reading.is_certain:
             yield from self._groups_too_near()
             return
@@ -254,9 +255,9 @@ class _Wording:
                 yield self._contact(*group)
                 continue
             gap = compiled.ruleset.adjacency.gap
-            how = {0: "touch by a side", 1: "touch"}.get(gap, f"are nearer than the gap of {gap}")
+            how = {0: "touch by a side", 1: "touch"}.get(gap, "lie too near each other")
             names = _some_of([piece.name for piece in group], "and")
-            yield violation(compiled, "touch", f"{len(group)} ships {how}: {names}", cells)
+            yield self._too_near(f"{len(group)} ships {how}: {names}", cells)
 
     def _contact(self, first: _Piece, second: _Piece) -> Violation:
         compiled, gap = self._compiled, self._compiled.ruleset.adjacency.gap
@@ -267,9 +268,13 @@ class _Wording:
         between = compiled.topology.distance(ours, theirs) - 1
         message = f"{a} touches {b}" + ("" if gap else " by a side")
         if between:
-            message = f"{a} is {plural(between, 'cell')} from {b}; the gap is {gap}"
+            message = f"{a} is {plural(between, 'cell')} from {b}"
         near = compiled.spread(ours) & theirs | compiled.spread(theirs) & ours
-        return violation(compiled, "touch", message, near)
+        return self._too_near(message, near)
+
+    def _too_near(self, fault: str, cells: int) -> Violation:
+        message = f"{fault}; the rule is that {spacing_clause(self._compiled.ruleset)}"
+        return violation(self._compiled, "touch", message, cells)
 
     def _house_rule(self, rule: Rule) -> Iterator[Violation]:
         lead = f"{rule.text}: " if rule.text else ""
