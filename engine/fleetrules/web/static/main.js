@@ -5,6 +5,7 @@ import { completion, hover } from "./assist.js";
 import { checkTiles, checksView } from "./checks.js";
 import { compareView } from "./compare.js";
 import { countTile } from "./count.js";
+import { rulebookView } from "./describing.js";
 import { byId, fill, note } from "./dom.js";
 import { Drafts, titleOf } from "./drafts.js";
 import { drawView } from "./draw.js";
@@ -36,6 +37,7 @@ async function start(ask) {
   const choosing = optionsView(editor, catalogue, (text) => open(drafts.withText(text)));
   const tabs = new Tabs({
     layouts: layoutsView(),
+    rulebook: rulebookView(editor),
     options: choosing,
     checks: checksView(),
     compare: compareView(editor, catalogue),

@@ -1,8 +1,9 @@
 // Formatting, sharing and downloading the editor's text.
 
-import { byId, fill, h } from "./dom.js";
+import { byId, fill } from "./dom.js";
 import { linkBox, linkToRules } from "./links.js";
 import { Latest, explained } from "./live.js";
+import { download } from "./saving.js";
 import { wordAfter } from "./text.js";
 
 export function toolbar(editor, isLocal) {
@@ -22,9 +23,5 @@ export function toolbar(editor, isLocal) {
     notice.querySelector("input").focus();
   };
 
-  byId("download").onclick = () => {
-    const href = URL.createObjectURL(new Blob([editor.text], { type: "application/octet-stream" }));
-    h("a", { href, download: `${wordAfter("ruleset", editor.text) ?? "draft"}.rules` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
+  byId("download").onclick = () => download(`${wordAfter("ruleset", editor.text) ?? "draft"}.rules`, editor.text);
 }

@@ -1,0 +1,89 @@
+// A rulebook on a page, from the JSON that `describe` answers. It needs board.css, hexagons.css and rulebook.css.
+
+import { Board, VITAL } from "./board.js";
+import { h } from "./dom.js";
+
+const NO_CELL = " ";
+// Any other mark is a filled cell that shows it.
+const LOOKS = {
+  ".": { classes: [], text: "" },
+  "~": { classes: ["land"], text: "" },
+  "#": { classes: ["filled"], text: "" },
+  H: { classes: ["filled"], text: VITAL },
+};
+
+const lookOf = (mark) => LOOKS[mark] ?? { classes: ["filled"], text: mark };
+const isBoard = (picture) => picture.column_labels.length > 0;
+
+/** A picture as the `board` of an outline. It names no cells, so each goes by its position. */
+function asBoard(picture, marks) {
+  const cells = marks.map((row, r) => row.map((_, c) => `${r},${c}`));
+  return {
+    width: marks[0].length,
+    height: marks.length,
+    cell_shape: picture.cells,
+    wrap: picture.wrap,
+    columns: picture.column_labels,
+    rows: picture.row_labels,
+    cells,
+    holes: cells.flatMap((row, r) => row.filter((_, c) => marks[r][c] === NO_CELL)),
+    land: [],
+  };
+}
+
+/** What a picture shows, for one who cannot see it. */
+function inWords(picture, marks) {
+  const [columns, rows] = [picture.column_labels, picture.row_labels];
+  if (!isBoard(picture)) {
+    const words = { ".": "gap", [NO_CELL]: "gap", "#": "cell", ...picture.legend };
+    return `A shape, row by row: ${marks.map((row) => row.map((mark) => words[mark] ?? mark).join(", ")).join("; ")}`;
+  }
+  const inRow = (mark) => (row, r) => {
+    const found = columns.filter((_, c) => row[c] === mark);
+    return found.length ? `row ${rows[r]} at ${found.join(", ")}` : [];
+  };
+  const places = Object.entries(picture.legend).map(([mark, words]) => `${words}: ${marks.flatMap(inRow(mark)).join("; ")}`);
+  return ["The board", ...places].join(". ");
+}
+
+function drawing(picture) {
+  const marks = picture.rows.map((row) => Array.from(row));
+  const board = new Board(asBoard(picture, marks), "", { labels: isBoard(picture) });
+  board.paint((r, c) => lookOf(marks[r][c]));
+  board.grid.setAttribute("role", "img");
+  board.grid.setAttribute("aria-label", inWords(picture, marks));
+  board.element.classList.add(isBoard(picture) ? "whole-board" : "shape");
+  return board.element;
+}
+
+/** One key serves all the pictures of an item. */
+function legend(pictures) {
+  const meanings = Object.entries(Object.assign({}, ...pictures.map((picture) => picture.legend)));
+  const entry = ([mark, words]) => {
+    const { classes, text } = lookOf(mark);
+    return h("span", {}, h(["span.cell", ...classes].join("."), {}, text), words);
+  };
+  return meanings.length > 0 && h(`div.legend.${pictures[0].cells}`, { "aria-hidden": true }, meanings.map(entry));
+}
+
+function figure(pictures) {
+  const alternatives = pictures.map((picture, at) => [at > 0 && h("span.quiet", {}, "or"), drawing(picture)]);
+  return h("figure", {}, h("div.alternatives", {}, alternatives), legend(pictures));
+}
+
+function item({ heading, text, points, pictures }) {
+  const point = (words) => h("li", {}, words);
+  const words = [heading && h("h4", {}, heading), text && h("p", {}, text), points.length > 0 && h("ul", {}, points.map(point))];
+  return h("div.item", {}, h("div.words", {}, words), pictures.length > 0 && figure(pictures));
+}
+
+/** An element with a whole rulebook, or with a book of changes. Its `header` has the title and the description. */
+export function rulebook({ title, description, note, sections }) {
+  return h(
+    "article.rulebook",
+    {},
+    h("header", {}, h("h2", {}, title), description && h("p", {}, description)),
+    note && h("p.opening", {}, note),
+    sections.map((section) => h("section", {}, h("h3", {}, section.title), section.items.map(item))),
+  );
+}
