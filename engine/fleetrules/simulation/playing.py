@@ -17,7 +17,7 @@ from fleetrules.play.referee import Referee
 from fleetrules.play.view import View
 from fleetrules.simulation.dealing import Deal, Fleet
 from fleetrules.simulation.entrants import described
-from fleetrules.simulation.plan import Plan, Lineup
+from fleetrules.simulation.plan import Lineup, Plan
 from fleetrules.wording import shorten
 
 
