@@ -134,6 +134,11 @@ def a_kind(name: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
 
 
+def plural_of(kind: str) -> str:
+    """The plural of a kind's name. If adding an s might not give it, "ships" follows the name."""
+    return f"{kind}s" if _TAKES_AN_S.fullmatch(kind) else f"{kind} ships"
+
+
 def kinds_counted(number: int, names: list[str]) -> str:
     """A number of ships of any of these kinds: "one boat", "2 cruisers or submarines".
 

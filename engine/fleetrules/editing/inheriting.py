@@ -6,9 +6,9 @@ from fleetrules.editing.tokens import Token
 from fleetrules.language.inherited import WORD
 from fleetrules.language.printer import Printer
 from fleetrules.model import syntax as s
+from fleetrules.model.line_order import tried
 from fleetrules.model.ruleset import OnLine
 from fleetrules.model.words import EVENTS
-from fleetrules.play.line_order import tried
 from fleetrules.proofs.shot_settings import line_written_out
 from fleetrules.spans import Span
 

@@ -1,7 +1,7 @@
 """Replaces the word `inherited` in a setting or a ship kind by the syntax that it stands for.
 
 overlay.py calls this as it lays a file over its parents. So later passes never see the word there,
-and `rules show` prints what it means. In an `on` line the word stays, and play/line_order.py gives
+and `rules show` prints what it means. In an `on` line the word stays, and model/line_order.py gives
 it its meaning.
 """
 

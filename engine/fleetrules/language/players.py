@@ -19,10 +19,10 @@ def filled(term: Term, player: int, topology: Topology) -> Term:
         return term
     if isinstance(term, t.SceneValue):
         return Const(term.span, term.type, player if term.name == "player" else player == 0)
-    return _folded(term.with_children(lambda child: filled(child, player, topology)), topology)
+    return folded(term.with_children(lambda child: filled(child, player, topology)), topology)
 
 
-def _folded(term: Term, topology: Topology) -> Term:
+def folded(term: Term, topology: Topology) -> Term:
     """The term without what its constant children settle."""
     if not term.reads and not term.free:
         return Const(term.span, term.type, closure(term, topology)(Scene()))
@@ -48,19 +48,11 @@ def for_each(term: Term, players: int, topology: Topology) -> tuple[Term, ...]:
     if not term.reads & Reads.PLAYER:
         return (term,)
     terms = tuple(filled(term, player, topology) for player in range(players))
-    return terms if len(set(map(_form, terms))) > 1 else terms[:1]
+    return terms if len(set(map(t.form_of, terms))) > 1 else terms[:1]
 
 
 def alike(kinds: Sequence[Kind], rules: Sequence[Rule]) -> list[int]:
     """For each player, the first player who has the same counts and rules."""
-    forms = [map(_form, rule.by_player) for rule in rules if rule.by_player]
+    forms = [map(t.form_of, rule.by_player) for rule in rules if rule.by_player]
     fleets = list(zip(*(kind.counts for kind in kinds), *forms, strict=True))
     return [fleets.index(fleet) for fleet in fleets]
-
-
-def _form(part: object) -> object:
-    """A term or one of its fields without the spans, so that two which say the same are equal."""
-    if isinstance(part, t.Node | t.Clause):
-        values = (getattr(part, name) for name in part.__match_args__ if name != "span")
-        return type(part), *map(_form, values)
-    return tuple(map(_form, part)) if isinstance(part, tuple) else part

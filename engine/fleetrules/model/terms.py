@@ -484,6 +484,14 @@ def kinds_read(term: Term, count: int) -> frozenset[int]:
     return frozenset(found)
 
 
+def form_of(part: object) -> object:
+    """A term or one of its fields without the spans, so that two which say the same are equal."""
+    if isinstance(part, Node | Clause):
+        values = (getattr(part, name) for name in part.__match_args__ if name != "span")
+        return type(part), *map(form_of, values)
+    return tuple(map(form_of, part)) if isinstance(part, tuple) else part
+
+
 def negated(term: Term) -> Term:
     return term.operand if isinstance(term, Not) and not term.is_infix else Not(term.span, term)
 

@@ -12,10 +12,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from fleetrules.model import terms as t
+from fleetrules.model.line_order import Tried, tried
 from fleetrules.model.ruleset import OnLine
 from fleetrules.model.terms import Reads, Term
 from fleetrules.play.actions import Evaluator, Step, Value, sinks_of, step_of
-from fleetrules.play.line_order import Tried, tried
 from fleetrules.play.scene import NOBODY, ShotScene
 from fleetrules.play.ships import ShipAtSea, replaced, ship_at
 

@@ -4,23 +4,24 @@ Everything here reads only the mover's `Standing`, so a refusal tells nothing of
 """
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from fleetrules.check.repair_search import Reading
 from fleetrules.check.violations import violations_of
+from fleetrules.compile.compiled import Compiled
 from fleetrules.geometry.masks import bits
 from fleetrules.model.ruleset import Ability, ShipMove, Tool, Weapon
 from fleetrules.model.terms import Reads, Term
 from fleetrules.play.areas import reaching
 from fleetrules.play.log import NO_CELL, Move
-from fleetrules.play.notation import text_of
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.ships import ShipAtSea, ship_at
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.slides import SlideCache
 from fleetrules.wording import plural, shorten
 
-# A condition is quoted in a refusal up to this length.
-_QUOTED = 80
+# A refusal cuts a rule's words short at this length. The rulebook has all of them.
+_LONGEST_WORDS = 300
 
 
 def reach(rules: ShotRules, standing: Standing) -> int:
@@ -103,38 +104,61 @@ def refusal(rules: ShotRules, standing: Standing, move: Move) -> str | None:
         if rules.refuses_repeats and standing.shot >> move.cell & 1:
             return f"{rules.names[move.cell]} has been shot already"
         if rules.reach and not (place := reach(rules, standing)) >> move.cell & 1:
-            where = _where(rules, place)
-            return f"{rules.names[move.cell]} is out of reach; a shot may go {where}"
+            assert rules.shots.reach
+            where = _where(rules, rules.shots.reach, place)
+            return f"{rules.names[move.cell]} is out of reach; a shot may go only to {where}"
         return None
     tool = rules.tools[move.tool]
-    if isinstance(tool, ShipMove):
-        if uses_left(tool, standing) == 0:
-            return f"the move {tool.name} is used up"
-        return _slide_refusal(rules.of(standing.player), standing, tool, move)
-    name = f"the ability {tool.name}" if isinstance(tool, Ability) else f"the {tool.name}"
     if uses_left(tool, standing) == 0:
-        return f"{name} is used up"
-    scene = ShotScene(standing)
+        return f"{_words(rules).tool(tool)} is used up"
+    if isinstance(tool, ShipMove):
+        return _slide_refusal(rules.of(standing.player), standing, tool, move)
     if tool.condition and not is_at_hand(rules, standing, tool):
-        return f"{name} can be used only while {_quoted(tool.condition)}"
+        words = _words(rules)
+        return f"{words.tool(tool)} can be used only while {words.condition(tool.condition)}"
     if move.cell == NO_CELL:
         return None
-    if not (place := _aim(rules, scene, tool)) >> move.cell & 1:
-        if not place and isinstance(tool, Ability):
-            return f"{name} has no cell that it can be used on now"
-        where = _where(rules, place)
-        return f"{name} cannot be aimed at {rules.names[move.cell]}; it may go {where}"
+    scene = ShotScene(standing)
+    if tool.aim and not (place := _aim(rules, scene, tool)) >> move.cell & 1:
+        name, where = _words(rules).tool(tool), _where(rules, tool.aim, place)
+        return f"{name} cannot be aimed at {rules.names[move.cell]}; it may go only to {where}"
     if _wasted(rules, scene, tool, 1 << move.cell):
-        return f"{text_of(rules, move)} strikes no cell that is still to be shot"
+        aimed = f"{_words(rules).tool(tool)}, aimed at {rules.names[move.cell]},"
+        return f"{aimed} strikes no cell that is still to be shot"
     return None
 
 
-def _where(rules: ShotRules, place: int) -> str:
-    return f"to {rules.compiled.labels.describe(place)}" if place else "nowhere now"
+class _Words:
+    """The rulebook's words for the parts of a refusal. They are cached, as bots try many moves."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        from fleetrules.english import in_play, names
+
+        self._ruleset, self._the_tool = compiled.ruleset, names.the_tool
+        self._say = cache(partial(in_play, ruleset=compiled.ruleset))
+
+    def tool(self, tool: Tool) -> str:
+        return self._the_tool(self._ruleset, tool)
+
+    def condition(self, term: Term) -> str:
+        return shorten(self._say(term).text, _LONGEST_WORDS)
+
+    def place(self, term: Term) -> str:
+        return shorten(f"a cell {self._say(term):at}", _LONGEST_WORDS)
 
 
-def _quoted(condition: Term) -> str:
-    return f"`{shorten(condition.span.one_line, _QUOTED)}`"
+def _words(rules: ShotRules) -> _Words:
+    return rules.compiled.derived(_Words)
+
+
+def _where(rules: ShotRules, allowed: Term, now: int) -> str:
+    """The cells that a rule allows: in its words, and if they can change, as they are now."""
+    words = _words(rules).place(allowed)
+    if not allowed.reads:
+        return words
+    return (
+        f"{words} ({f'now {rules.compiled.labels.describe(now)}' if now else 'there is none now'})"
+    )
 
 
 def _slide_refusal(rules: ShotRules, standing: Standing, tool: ShipMove, move: Move) -> str | None:
@@ -143,13 +167,14 @@ def _slide_refusal(rules: ShotRules, standing: Standing, tool: ShipMove, move: M
         return f"you have no ship on {rules.names[move.cell]}"
     name, way = f"the {compiled.kinds[ship.kind].noun}", (move.direction, move.steps)
     if ship.kind not in tool.kinds:
-        return f"the move {tool.name} is not for {name}"
+        return f"{_words(rules).tool(tool)} is not for {name}"
     if ship.sunk:
         return f"{name} is sunk, and cannot move"
     if move.steps > tool.range:
-        return f"the move {tool.name} goes at most {plural(tool.range, 'cell')}"
+        return f"{_words(rules).tool(tool)} goes at most {plural(tool.range, 'cell')}"
     if tool.condition and not _meets_condition(rules, ShotScene(standing), tool, ship, *way):
-        return f"the move {tool.name} can be made only if {_quoted(tool.condition)}"
+        words = _words(rules)
+        return f"{words.tool(tool)} can be used only if {words.condition(tool.condition)}"
     layout = tuple([each.placement for each in standing.own])
     if (after := compiled.derived(SlideCache).after(layout, ship.placement, *way)) is None:
         join = "" if rules.topology.wrap == "none" else " or cross a join"

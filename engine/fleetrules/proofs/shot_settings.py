@@ -20,11 +20,11 @@ from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.masks import bits
 from fleetrules.language.evaluate import spoken
 from fleetrules.model import terms as t
+from fleetrules.model.line_order import tried
 from fleetrules.model.ruleset import Action, Kind, OnLine, Ruleset, Tool, Weapon
 from fleetrules.model.syntax import Node
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import EVENTS, SETTINGS
-from fleetrules.play.line_order import tried
 from fleetrules.wording import listing
 
 _ORDER = "the order of `also` lines"

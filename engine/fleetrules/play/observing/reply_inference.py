@@ -11,10 +11,10 @@ from itertools import takewhile
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.model import terms as t
+from fleetrules.model.line_order import Tried, tried
 from fleetrules.model.ruleset import OnLine, Ruleset
 from fleetrules.model.terms import Term, Type
 from fleetrules.model.words import DIRECTIONS
-from fleetrules.play.line_order import Tried, tried
 from fleetrules.play.replies import Meaning
 
 # What a line says: pieces of text, and a term for each gap.

@@ -1,0 +1,111 @@
+"""What a rulebook calls the things that have names: kinds, tools, variables and regions."""
+
+from collections.abc import Collection
+
+from fleetrules.english.phrases import Phrase, table
+from fleetrules.model.ruleset import Kind, Ruleset, Tool, Weapon
+from fleetrules.model.terms import Type
+from fleetrules.wording import a_kind, listing, plural_of
+
+# A shorter name, such as `n` or `a1`, does not read as a word.
+_SHORTEST_WORD = 3
+# A region of such a name would be taken for something else.
+_PLACES_OF_THE_GAME = ("water", "area", "board", "whole board", "sea", "enemy", "fleet")
+
+
+def spaced(name: str) -> str:
+    """An identifier as words."""
+    return " ".join(name.replace("_", " ").split()) or name
+
+
+def with_article(noun: str) -> str:
+    return a_kind(noun) if "`" not in a_kind(noun) and len(noun) < 40 else f"a {noun}"
+
+
+def kind_noun(kind: Kind) -> str:
+    return spaced(kind.noun) if kind.title == kind.name else kind.noun
+
+
+def kinds_noun(ruleset: Ruleset, kinds: Collection[int], is_plural: bool) -> str:
+    """The noun for a ship of any of these kinds, such as "ship", "decoys" or "cruiser or boat"."""
+    decoys = {number for number, kind in enumerate(ruleset.kinds) if kind.is_decoy}
+    nouns, left = [], set(kinds)
+    for noun, whole in (("ship", set(range(len(ruleset.kinds))) - decoys), ("decoy", decoys)):
+        if whole and whole <= left and (noun == "ship" or len(whole) > 1):
+            nouns.append(noun)
+            left -= whole
+    nouns += [kind_noun(ruleset.kinds[number]) for number in sorted(left)]
+    return listing(list(map(plural_of, nouns)), "and") if is_plural else listing(nouns, "or")
+
+
+def variable(name: str, sort: Type, whose: str = "your") -> Phrase:
+    """A `var` as a noun: "your coins", or for a place "your mined cells"."""
+    words = spaced(name)
+    if sort is Type.TRUTH:
+        return Phrase(f'{whose} "{words}" switch')
+    if sort is Type.PLACE:
+        noun = f"{whose} {words}" if words.endswith(" cells") else f"{whose} {words} cells"
+        return Phrase(noun, is_plural=True, at=f"among {noun}")
+    if " " in words or len(words) < _SHORTEST_WORD:
+        return Phrase(f'{whose} "{words}" count')
+    return Phrase(f"{whose} {words}", _is_plural(words))
+
+
+def _is_plural(noun: str) -> bool:
+    return noun.endswith("s") and not noun.endswith(("ss", "us", "is"))
+
+
+def authors_words(text: str) -> Phrase | None:
+    """An author's text as part of a sentence, if it begins as only a noun or a clause can."""
+    first, _, rest = text.rstrip(".").partition(" ")
+    if rest and first.casefold() in ("the", "you", "your"):
+        return Phrase(f"{first.casefold()} {rest}", _is_plural(rest.partition(" of ")[0]))
+    return None
+
+
+def let(ruleset: Ruleset, name: str) -> Phrase:
+    """A let that has a text, within a sentence. The rulebook tells what it means."""
+    return authors_words(ruleset.texts[name]) or Phrase(f'"{ruleset.texts[name]}"')
+
+
+def region(ruleset: Ruleset, name: str) -> Phrase:
+    """A region within a sentence. The rulebook tells its cells under this name."""
+    text, words = ruleset.texts.get(name), spaced(name)
+    if text:
+        return authors_words(text) or Phrase(f'the region "{text}"')
+    is_a_word = words.replace(" ", "").isalpha() and len(words) >= _SHORTEST_WORD
+    if is_a_word and words not in _PLACES_OF_THE_GAME:
+        return Phrase(f"the {words}", _is_plural(words))
+    return Phrase(f'the region "{words}"')
+
+
+def tool_title(ruleset: Ruleset, name: str) -> str:
+    """The author's text for a weapon, move or ability, or else its name."""
+    return ruleset.texts.get(name) or spaced(name)
+
+
+def the_tool(ruleset: Ruleset, tool: Tool) -> str:
+    """A tool within a sentence: "the bomb", or its title in quotes if that may be no noun."""
+    noun = _noun(ruleset, tool)
+    return f"the {noun}" if noun else f'"{tool_title(ruleset, tool.name)}"'
+
+
+def using(ruleset: Ruleset, tool: Tool) -> str:
+    """What a player does with a tool, after "you": "drop a bomb", or "use the sonar"."""
+    if (noun := _noun(ruleset, tool)) and (verb := _verb(noun)):
+        return f"{verb} {with_article(noun)}"
+    return f"use {the_tool(ruleset, tool)}"
+
+
+def _verb(noun: str) -> str | None:
+    return table("verbs").get(noun.rpartition(" ")[2].casefold())
+
+
+def _noun(ruleset: Ruleset, tool: Tool) -> str | None:
+    """A noun for a weapon, if it surely has one. Moves and abilities are often named by verbs."""
+    if not isinstance(tool, Weapon):
+        return None
+    text, name = ruleset.texts.get(tool.name, ""), spaced(tool.name)
+    if _verb(text) and text.count(" ") <= 1:
+        return text.lower() if text[1:].islower() else text
+    return name if _verb(name) or " " not in name else None

@@ -1,0 +1,131 @@
+"""Tells the course of a turn: who plays, at whom, with how many shots, and where those may go."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from fleetrules.english.groups import Group
+from fleetrules.english.phrases import capitalised, counted, in_words, players_named
+from fleetrules.language.players import filled
+from fleetrules.model import terms as t
+from fleetrules.model.line_order import tried
+from fleetrules.model.terms import Const, Term
+from fleetrules.rulebook.book import Item
+from fleetrules.rulebook.playing.actions import Openings, cases_of, told
+from fleetrules.rulebook.playing.voice import Voice
+
+_TARGETS = {
+    "chosen": (
+        "For each shot you choose one rival, who is then the enemy, and name a cell of their sea."
+    ),
+    "next": "Your shots go to the next rival in the order of play, who is then the enemy.",
+    "all": (
+        "Each shot goes to the same cell of every rival's sea, and each of them in turn answers it "
+        "as the enemy. A sea where it would not be allowed is passed over."
+    ),
+}
+_AGAIN = "You may fire at a cell that has been shot already."
+_REPEATS = {
+    "refuse": "You may not fire at a cell that has been shot already.",
+    "miss": f"{_AGAIN} That does no damage, and is answered as a miss.",
+    "echo": (
+        f"{_AGAIN} That does no damage, and is answered by what is there now: as a miss, a hit or "
+        "a sinking."
+    ),
+    "damage": (
+        f"{_AGAIN} That is answered like any other shot, and each shot at a ship counts as one "
+        "more hit on it."
+    ),
+}
+_HELD = "You make all the moves of your turn before any shot is answered."
+_ANNOUNCEMENTS = {
+    "each": "Each shot is answered at once.",
+    "after": f"{_HELD} Then you hear the reply to each, in the order in which you fired.",
+    "totals": f"{_HELD} Then you hear all the replies, but not which shot got which.",
+}
+
+
+def items(voice: Voice) -> Iterator[Item]:
+    shots = voice.shots
+    yield from _players(voice)
+    turn = cases_of(voice, tried(shots, "turn"))
+    if any(turn):
+        openings = Openings("As your turn begins", "As your turn begins, if {},")
+        yield Item("on turn", told(voice, turn, openings))
+    yield Item("per_turn", _shots_a_turn(voice))
+    reach = shots.reach and voice.simple(shots.reach)
+    if reach and not (isinstance(reach, Const) and reach.value == voice.ruleset.topology.full):
+        yield Item("reach", f"A shot may go only to a cell {voice.speaker.say(reach):at}.")
+    else:
+        yield Item("reach", "A shot may go to any cell.", is_usual=True)
+    yield Item("repeat", _repeats(voice), is_usual=shots.repeat == "refuse")
+    text = _ANNOUNCEMENTS[shots.announce]
+    if shots.announce != "each" and shots.variables:
+        text += " What a reply changes of the things you keep track of shows only then."
+    yield Item("announce", text, is_usual=shots.announce == "each")
+    if shots.limit is not None:
+        moves = counted(shots.limit, "move" if voice.tools else "shot")
+        yield Item("limit", f"Each player has {moves} in the whole game.")
+
+
+def _players(voice: Voice) -> Iterator[Item]:
+    shots = voice.shots
+    text = f"{capitalised(in_words(shots.players))} players take turns"
+    if voice.is_for_two:
+        text += (
+            ". To fire a shot, you name a cell of your opponent's sea, where the enemy ships lie."
+        )
+        yield Item("players", text, is_usual=True)
+        return
+    yield Item("players", f"{text}, always in the same order.")
+    if shots.teams < shots.players:
+        teams = (players_named(range(n, shots.players, shots.teams)) for n in range(shots.teams))
+        text = f"There are {in_words(shots.teams)} teams: {' against '.join(teams)}."
+        text += " Your rivals are the players of other teams who are not out."
+        yield Item("teams", f"{text} You do not see your teammates' fleets.")
+    else:
+        yield Item("teams", "Your rivals are all the other players who are not out.", is_usual=True)
+    yield Item("target", _TARGETS[shots.target])
+
+
+def _shots_a_turn(voice: Voice) -> str:
+    per_turn, by_words = voice.shots.per_turn, defaultdict(list)
+    for player in range(voice.shots.players):
+        number = voice.simple(filled(per_turn, player, voice.ruleset.topology))
+        by_words[_shots(voice, number)].append(player)
+    if len(by_words) == 1:
+        text = f"Each turn you fire {next(iter(by_words))}."
+    else:
+        text = " ".join(
+            f"If you are {_one_of(players)}, each turn you fire {words}."
+            for words, players in by_words.items()
+        )
+    if per_turn.reads & ~t.Reads.PLAYER:
+        text += " That number is fixed as the turn begins."
+    return text
+
+
+def _one_of(players: list[int]) -> str:
+    return f"{'one of ' if players[1:] else ''}{players_named(players)}"
+
+
+def _shots(voice: Voice, number: Term) -> str:
+    """A number of shots, as what "you fire"."""
+    match number:
+        case Const() if number.value >= 0:
+            return counted(number.value, "shot")
+        case t.Fold(_, "sum", Const(value=each), (loop,)) if each > 0:
+            return f"{counted(each, 'shot')} for {Group(voice.speaker, loop).each()}"
+        case t.Arithmetic(_, ("+",), (first, Const(value=more))) if more > 0:
+            return f"{_shots(voice, first)}, and {in_words(more)} more"
+    return f"as many shots as {voice.speaker.say(number).text}"
+
+
+def _repeats(voice: Voice) -> str:
+    repeat = voice.shots.repeat
+    text = _REPEATS[repeat]
+    if repeat == "damage" and voice.has_action("shoot again"):
+        text += " Only a first hit on a cell of a ship can earn another shot."
+    words = {action.word for line in voice.lines for action in line.actions}
+    if repeat in ("miss", "echo") and words - {"say", "reveal", "skip turn"}:
+        text += " You hear and see what it brings, and can lose a turn by it, but no more."
+    return text

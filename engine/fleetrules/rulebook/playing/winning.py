@@ -1,0 +1,67 @@
+"""Tells how a game ends, and who has won it."""
+
+from collections.abc import Iterator
+
+from fleetrules.english.groups import Group
+from fleetrules.english.phrases import counted
+from fleetrules.model import terms as t
+from fleetrules.model.terms import Const
+from fleetrules.rulebook.book import Item
+from fleetrules.rulebook.playing.voice import Voice
+
+
+def items(voice: Voice) -> Iterator[Item]:
+    shots = voice.shots
+    yield Item("defeat", _defeat(voice))
+    if not voice.is_for_two:
+        last = "team with a player" if shots.teams < shots.players else "player"
+        yield Item("last left", f"The last {last} who is not out wins.")
+    if voice.has_action("backfire") or voice.has_action("lose"):
+        text = "If one move defeats both of you" if voice.is_for_two else "If nobody is left"
+        yield Item("both", f"{text}, the game is a draw.")
+    if voice.has_action("backfire"):
+        yield Item(
+            "backfire", "Being struck in your own sea can defeat you, as the enemy's shots can."
+        )
+    if shots.equal_turns:
+        text = (
+            "If the first player defeats the second, the second still gets a last turn. If they "
+            "defeat the first player in it, the game is a draw."
+        )
+        yield Item("equal_turns", text)
+    # Only with a limit, or with shots that can run out, is a game likely to come to the score.
+    is_usual = shots.limit is None and not shots.reach
+    yield Item("score", _score(voice), is_usual=is_usual)
+
+
+def _defeat(voice: Voice) -> str:
+    defeat, is_held = voice.simple(voice.shots.defeat), voice.shots.announce != "each"
+    if isinstance(defeat, Const) and not defeat.value:
+        return "Sinking ships does not end the game."
+    when = (
+        "after any move" if isinstance(defeat, Const) else f"when {voice.speaker.say(defeat).text}"
+    )
+    text = f"You win {when}." if voice.is_for_two else f"A rival is defeated, and out, {when}."
+    if is_held:
+        text += " That is settled only once your turn is answered."
+    return text
+
+
+def _score(voice: Voice) -> str:
+    match voice.simple(voice.shots.score):
+        case t.Fold(_, "sum", Const(value=points), (loop,)) if points > 0:
+            score = f"{counted(points, 'point')} for {Group(voice.speaker, loop).each()}"
+        case number:
+            score = voice.speaker.say(number).text
+    text = "A player who has no move to make passes. If "
+    if voice.is_for_two:
+        return (
+            f"{text}both pass in a row, the higher score wins, and equal scores are a draw. "
+            f"You score {score}."
+        )
+    side = "team" if voice.shots.teams < voice.shots.players else "player"
+    return (
+        f"{text}all who are left pass in a row, the {side} among them with the highest score wins, "
+        f"and a tie is a draw. Against each rival, out or not, you score {score}, and a {side}'s "
+        "points are added up."
+    )
