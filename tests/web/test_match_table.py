@@ -22,7 +22,7 @@ DICE = """shots {
     on turn if round == 1: roll opening in 1..10000000000
     on miss: roll n in 1..10000000000
 }"""
-ONCE_OVER = {"ending", "scores", "fleets", "record"}
+ONCE_OVER = {"ending", "scores", "fleets", "seas", "record"}
 
 
 def variables(side):
@@ -74,7 +74,8 @@ def test_a_bot_may_go_first_in_a_match_for_two(server):
     made = server.answer("matches", ruleset="small", bots=["hunt", None])
     side = Player(server, made["id"], made["token"]).place()
     assert (side["player"], side["bot"], side["moves"], side["view"]["turn"]) == (1, "hunt", 1, 1)
-    assert not {"invite", "invites", "bots", "invited", "against"} & {*made, *side, *side["charts"]}
+    assert not {"invite", "invites", "against"} & {*made, *side, *side["charts"]}
+    assert (side["bots"], side["invited"]) == (["hunt", None], [])
 
 
 def test_a_guest_may_read_the_rules_before_joining(server, small):
@@ -84,7 +85,8 @@ def test_a_guest_may_read_the_rules_before_joining(server, small):
     assert (outline["player"], outline["fleet"][2]["max"]) == (1, 1)
     assert not Player(server, made["id"], made["token"]).read()["joined"]
     guest = Player(server, made["id"], server.answer(f"{path}/join", **asked)["token"])
-    assert guest.read("/rules") == outline == server.answer(f"{path}/invitation", **asked)
+    assert guest.read("/rules").items() < outline.items()
+    assert server.answer(f"{path}/invitation", **asked) == outline | {"invited": []}
     for invite in (made["invite"], made["token"]):
         assert refused(server.post(f"{path}/invitation", invite=invite)) == NOT_FOUND
 

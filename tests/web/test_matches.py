@@ -261,7 +261,8 @@ def made_from_the_view(view, fleet, match_id, expires):
     charts |= {"own_wrecks": view.own_wrecks, "wrecks": view.wrecks}
     told = {"player": view.player, "moves": moves, "step": moves + 3, "charts": charts}
     fixed = {"id": match_id, "ruleset": "made", "bot": None, "state": "playing", "joined": True}
-    fixed["expires"] = expires
+    fixed |= {"expires": expires, "names": ["Player 0", "Player 1"], "bots": [None, None]}
+    fixed |= {"invited": [], "resigned": [], "rematch": None}
     own = {"placed": [True, True], "fleet": fleet.to_json(), "view": view.to_json()}
     return as_json(told | fixed | own)
 

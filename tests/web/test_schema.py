@@ -13,15 +13,19 @@ OPERATIONS = [
     ("GET", "/api/rulesets/{name}"),
     ("GET", "/api/about"),
     ("POST", "/api/matches"),
+    ("POST", "/api/matches/status"),
     *(("POST", f"/api/matches/{{id}}/{path}") for path in ("invitation", "join", "moves")),
+    *(("POST", f"/api/matches/{{id}}/{path}") for path in ("resign", "cancel", "rematch")),
     ("PUT", "/api/matches/{id}/fleet"),
-    *(("GET", f"/api/matches/{{id}}{path}") for path in ("", "/rules", "/hint")),
+    *(("GET", f"/api/matches/{{id}}{path}") for path in ("", "/rules", "/rulebook", "/hint")),
 ]
 
 
 def _aimed(body):
     """Made-up names stop at the door. With a real one, the other fields reach the library."""
     if not isinstance(body, dict):
+        return body
+    if "seats" in body:
         return body
     if "a" in body:
         return body | {"a": "small", "b": "child", "params": {}}

@@ -16,6 +16,12 @@ MATCH_DAYS, FINISHED_MATCH_DAYS = 30, 7
 NAME_CHARACTERS = 200
 # The least for a guest's `secret`: 16 hexadecimal digits are too many to guess over a network.
 SECRET_CHARACTERS = 16
+# The least for a host's. A guest could test guesses at it against the invitation, offline.
+HOST_SECRET_CHARACTERS = 32
+# A player's name must fit beside a board on a phone.
+PLAYER_NAME_CHARACTERS = 24
+# The seats in one request for their status, which the event loop looks up without a pause.
+STATUS_SEATS = 200
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
 from fleetrules import InputError
-from fleetrules.web.matches.service import TOKEN_HEADER
+from fleetrules.web.matches.seats import TOKEN_HEADER
 from fleetrules.wording import shorten
 
 _ANY = "*"

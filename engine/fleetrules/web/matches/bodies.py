@@ -1,15 +1,16 @@
 """The bodies of requests and responses under /api/matches."""
 
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from fleetrules import InputError
 from fleetrules.limits import PLAYERS
 from fleetrules.web import limits
 from fleetrules.web import questions as q
-from fleetrules.web.answers import Result
-from fleetrules.web.matches.model import State
+from fleetrules.web.answers import Outline, Refusal, Result
+from fleetrules.web.matches import names
+from fleetrules.web.matches.model import Match, State
 
 _Expiry = Annotated[
     str,
@@ -18,9 +19,28 @@ _Expiry = Annotated[
         json_schema_extra={"format": "date-time"},
     ),
 ]
+_PlayerName = Annotated[
+    q.Name | None,
+    AfterValidator(names.tidied),
+    Field(
+        description=f"What the others are to call you, in at most {limits.PLAYER_NAME_CHARACTERS} "
+        "characters. No other seat may have that name."
+    ),
+]
+_Names = Annotated[list[str], Field(description="What each player is called.")]
+_Bots = Annotated[list[str | None], Field(description="The bot in each seat, or null.")]
+_Invited = Annotated[list[int], Field(description="Those whose invitations have not been used.")]
+_RematchId = Annotated[str | None, Field(description="The id of the next match, once it is made.")]
+Cause = Literal["used", "cancelled", "cut", "unknown", "name"]
 
 
 class NewMatch(q.AboutRules):
+    name: _PlayerName = None
+    secret: q.Name | None = Field(
+        default=None,
+        min_length=limits.HOST_SECRET_CHARACTERS,
+        description="Random text of your own, with which a second try gives the same match.",
+    )
     bot: q.BotName | None = Field(default=None, description="A bot for every seat but yours.")
     bots: Annotated[list[q.BotName | None], Field(min_length=1, max_length=PLAYERS)] | None = Field(
         default=None,
@@ -60,6 +80,7 @@ class NewMatch(q.AboutRules):
 
 class Joining(q.Body):
     invite: q.Name
+    name: _PlayerName = None
     secret: q.Name | None = Field(
         default=None,
         min_length=limits.SECRET_CHARACTERS,
@@ -69,6 +90,7 @@ class Joining(q.Body):
 
 class Fleet(q.Question):
     board: q.Board | None = Field(default=None, description="By default a random fleet.")
+    name: _PlayerName = None
 
 
 class NextMove(q.Question):
@@ -86,6 +108,90 @@ class Reading(NamedTuple):
     since: int | None
     wait: float
     only_new: bool
+    rematch: bool = False
+
+
+class HeldSeat(q.Body):
+    id: q.Name
+    token: q.Name
+
+
+class HeldSeats(q.Body):
+    seats: list[HeldSeat] = Field(max_length=limits.STATUS_SEATS)
+
+
+class SeatRefusal(Refusal):
+    """An error whose `cause` tells why an invitation is no good, or that a `name` is taken."""
+
+    cause: Cause | None = None
+
+
+class Invitation(Outline):
+    """What a guest is invited to: the rules as for their `seat`, and who is at the table."""
+
+    seat: int
+    state: State
+    names: _Names
+    bots: _Bots
+    invited: _Invited
+    rulebook: dict[str, Any] = Field(description="As /api/describe, without `format` and `text`.")
+    changes: dict[str, Any] = Field(description="The same, with only what is not as usual.")
+
+
+class Rematch(Result):
+    """A player's place in the next match, for which their token serves too."""
+
+    id: str
+    player: int
+
+
+class Status(Result):
+    """How a match stands for one player. All of it follows from their side."""
+
+    id: str
+    player: int
+    ruleset: str
+    names: _Names
+    state: State
+    turn: int | None
+    placed: list[bool]
+    invited: _Invited
+    moves: int
+    step: int
+    expires: _Expiry
+    winner: int | None = Field(description="The team that has won.")
+    has_won: bool
+    is_out: bool
+    ending: str | None
+    rematch: _RematchId
+
+    @classmethod
+    def of(cls, match: Match, player: int) -> Self:
+        assert match.ruleset is not None
+        return cls(
+            id=match.id,
+            player=player,
+            ruleset=match.ruleset,
+            names=match.names,
+            state=match.state,
+            turn=match.turn,
+            placed=match.placed,
+            invited=match.invited,
+            moves=match.move_count,
+            step=match.step,
+            expires=match.expiry_date,
+            winner=match.winner,
+            has_won=match.players[player].has_won,
+            is_out=match.players[player].is_out,
+            ending=match.ending,
+            rematch=match.rematch,
+        )
+
+
+class Statuses(Result):
+    matches: list[Status | None] = Field(
+        description="One for each seat, in order. It is null where no match has that id and token."
+    )
 
 
 class Seat(Result):
@@ -116,16 +222,21 @@ class SeaChart(Result):
     wrecks: dict[str, str | None]
 
 
-class Charts(Result):
+class OwnSea(Result):
+    """A player's own sea, with all of its ships and their damage."""
+
+    own: list[list[str]]
+    own_wrecks: list[str]
+
+
+class Charts(OwnSea):
     """Rows of marks, which `legend` explains, and the cells of ships that are known to be sunk.
 
     With more than two players, `target` and `wrecks` are null, and `against` has them by player.
     """
 
-    own: list[list[str]]
     target: list[list[str]] | None
     legend: dict[str, str]
-    own_wrecks: list[str]
     wrecks: dict[str, str | None] | None
     against: dict[str, SeaChart] | None = None
 
@@ -140,7 +251,10 @@ class Preview(Result):
 
 
 class Side(Result):
-    """A match as one player sees it. From `ending` on, the fields come once it is over."""
+    """A match as one player sees it. From `ending` on, the fields come once it is over.
+
+    A match that was cancelled has only the `ending`.
+    """
 
     id: str
     ruleset: str
@@ -152,13 +266,11 @@ class Side(Result):
     expires: _Expiry
     joined: bool
     placed: list[bool]
-    bots: list[str | None] | None = Field(
-        default=None, description="With more than two players: the bot in each seat, or null."
-    )
-    invited: list[int] | None = Field(
-        default=None,
-        description="With more than two players: those whose invitations have not been used.",
-    )
+    names: _Names
+    bots: _Bots
+    invited: _Invited
+    resigned: list[int]
+    rematch: _RematchId
     fleet: dict[str, Any] | None
     view: dict[str, Any] | None
     charts: Charts | None
@@ -171,6 +283,7 @@ class Side(Result):
     ending: str | None = None
     scores: list[int] | None = None
     fleets: list[dict[str, Any]] | None = None
+    seas: list[OwnSea] | None = Field(default=None, description="Each player's, at the end.")
     record: dict[str, Any] | None = None
 
     def to_json(self) -> dict[str, Any]:

@@ -99,7 +99,7 @@ def game_of(offer: Offer, match: Match, recent: Sequence[Move]) -> Game | Behind
     else:
         game = kept.certain.copy()
     for move in recent[game.move_count - earlier :]:
-        fire(game, move.text, move.rolls)
+        make(game, move.player, move.text, move.rolls)
     _keep(match, _Kept(start, game, game))
     return game
 
@@ -114,11 +114,15 @@ def _keep(match: Match, kept: _Kept) -> None:
         _kept[match.id] = kept
 
 
-def fire(game: Game, text: str, rolls: Rolls | None = None) -> Move:
-    """Makes a move, with these rolls or else with new ones, and gives it as it is stored."""
-    player = game.turn
-    assert player is not None
+def make(game: Game, player: int, text: str | None, rolls: Rolls | None = None) -> Move:
+    """Makes a move, with these rolls or else with new ones, and gives it as it is stored.
+
+    Without a `text` the player resigns. With one, it must be their turn.
+    """
     # Such an error ends the game, and the move stands.
     with contextlib.suppress(RuleError):
-        game.fire(text, rolls=rolls)
+        if text is None:
+            game.resign(player, rolls=rolls)
+        else:
+            game.fire(text, rolls=rolls)
     return Move(player, text, tuple(game.latest_rolls))

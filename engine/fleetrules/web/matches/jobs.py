@@ -9,14 +9,15 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import fleetrules
-from fleetrules import Game, Hint, Rules, Undecided, View
+from fleetrules import Game, Hint, Rules, Undecided
 from fleetrules.limits import TIMEOUT
 from fleetrules.web.answers import Answer, Unsent
 from fleetrules.web.bot_games import bot_choices, refuse_too_long
-from fleetrules.web.matches import game_cache
-from fleetrules.web.matches.bodies import Charts, NewMatch, Preview, SeaChart, Side
+from fleetrules.web.matches import game_cache, sides
+from fleetrules.web.matches.bodies import Invitation, NewMatch, Preview, Side
 from fleetrules.web.matches.model import Match, Move, Player
 from fleetrules.web.offer import Offer
+from fleetrules.web.questions import RulebookFormat
 from fleetrules.web.worker import Work
 
 # Rules that allow no fleet are refused at the start, if that shows within this time.
@@ -30,17 +31,27 @@ class Opening(NamedTuple):
     """The job of starting a match."""
 
     asked: NewMatch
+    match_id: str
     seed: str
     seconds: float
 
 
 class Beginning(NamedTuple):
-    """The text of a new match's rules, and its seats, in which only the bots have fleets."""
+    """A new match, in which only the bots have fleets, and what its rulebook's changes need."""
 
-    rules: str
-    players: list[Player]
-    # Whether those fleets are exactly uniform; None if there is no bot.
-    uniform: bool | None
+    match: Match
+    origin: str | None
+
+
+class Describing(NamedTuple):
+    """The job of telling one player of a match its rules."""
+
+    match: Match
+    player: int
+    origin: str | None
+    format: RulebookFormat = "text"
+    changes: bool = False
+    seconds: float = TIMEOUT
 
 
 class Wanted(NamedTuple):
@@ -84,15 +95,25 @@ def _with_the_game(work: Callable[[Game, Task], Any]) -> Work:
 def begin(offer: Offer, task: Opening) -> Unsent:
     source = offer.chosen(task.asked).source
     rules = game_cache.rules_of(offer, source)
-    players = [Player(bot) for bot in task.asked.seats(rules.players)]
-    bots = [number for number, player in enumerate(players) if player.bot]
-    if not bots:
+    players = tuple(Player(bot) for bot in task.asked.seats(rules.players))
+    match = Match(task.match_id, source, task.seed, players)
+    if not match.bots:
         _refuse_impossible(rules)
-        return Unsent(Beginning(source, players, None))
-    fleets = _random_fleets(offer, rules, bots, task.seed, task.seconds)
-    for number, fleet in zip(bots, fleets, strict=True):
-        players[number] = players[number]._replace(fleet=json.dumps(fleet))
-    return Unsent(Beginning(source, players, fleets[0].get("uniform", True)))
+    return Unsent(Beginning(_prepared(offer, match, task.seconds), None))
+
+
+def begin_again(offer: Offer, task: Task) -> Unsent:
+    return Unsent(_prepared(offer, task.match, task.seconds))
+
+
+def _prepared(offer: Offer, match: Match, seconds: float) -> Match:
+    """A new match with the name of its rules, and a fleet for each bot."""
+    rules = game_cache.rules_of(offer, match.rules)
+    if bots := list(match.bots):
+        fleets = _random_fleets(offer, rules, bots, match.seed, seconds)
+        for player, fleet in zip(bots, fleets, strict=True):
+            match = match.with_player(player, fleet=json.dumps(fleet))
+    return match._replace(ruleset=rules.name)
 
 
 def _refuse_impossible(rules: Rules) -> None:
@@ -124,25 +145,62 @@ def move(game: Game, task: Task) -> Unsent:
 
 
 @_with_the_game
+def resign(before: Game, task: Task) -> Unsent:
+    """No bot moves in this job, so that no fault of theirs can refuse the resignation."""
+    game, match = before.copy(), task.match.with_player(task.player, has_resigned=True)
+    made = game_cache.make(game, task.player, None)
+    return _played(task._replace(match=match), before, game, (made,))
+
+
+@_with_the_game
 def move_bots(game: Game, task: Task) -> Unsent:
     return _play_on(game, task)
 
 
 def show(offer: Offer, task: Task) -> Any:
-    if task.match.state == "placing":
-        return _side(game_cache.rules_of(offer, task.match.rules), task.match, task.player)
+    if not task.match.has_begun:
+        return sides.side(game_cache.rules_of(offer, task.match.rules), task.match, task.player)
     return _show_game(offer, task)
 
 
 @_with_the_game
 def _show_game(game: Game, task: Task) -> Side:
     view = game.view(task.player)
-    return _side(game.rules, task.match, task.player, view, task.after, _ending(game))
+    return sides.side(game.rules, task.match, task.player, view, task.after, sides.ending(game))
+
+
+def complete(offer: Offer, task: Task) -> Any:
+    """The match with all that its status needs, which a file of version 1 or 2 did not keep."""
+    match = task.match._replace(ruleset=game_cache.rules_of(offer, task.match.rules).name)
+    if not match.has_begun or match.state != "over":
+        return Unsent(match)
+    game = game_cache.game_of(offer, match, task.recent)
+    return Unsent(game if isinstance(game, game_cache.Behind) else _with_results(match, game))
 
 
 def outline(offer: Offer, task: Task) -> Rules:
     rules = game_cache.rules_of(offer, task.match.rules)
     return rules.for_player(task.player) if rules.fleets_differ else rules
+
+
+def invitation(offer: Offer, task: Describing) -> Invitation:
+    match, rules = task.match, outline(offer, Task(task.match, task.player))
+    return Invitation(
+        **rules.to_json(),
+        seat=task.player,
+        state=match.state,
+        names=match.names,
+        bots=[each.bot for each in match.players],
+        invited=match.invited,
+        rulebook=rules.rulebook().to_json(),
+        changes=rules.rulebook(changes=True).to_json(),
+    )
+
+
+def rulebook(offer: Offer, task: Describing) -> dict[str, Any]:
+    rules = game_cache.rules_of(offer, task.match.rules)
+    text = rules.describe(task.format, task.changes)
+    return rules.rulebook(task.changes).to_json() | {"format": task.format, "text": text}
 
 
 @_with_the_game
@@ -168,79 +226,37 @@ def _random_fleets(
 def _play_on(before: Game, task: Task, text: str | None = None) -> Unsent:
     """Makes this move if one is given, and then those of the bots, for a while."""
     match, game, end = task.match, before.copy(), time.monotonic() + _BOTS_SECONDS
-    moves = [] if text is None else [game_cache.fire(game, text)]
+    moves = [] if text is None else [game_cache.make(game, task.player, text)]
     for choice in bot_choices(game, match.bots, match.seed):
-        moves.append(game_cache.fire(game, choice))
+        assert game.turn is not None
+        moves.append(game_cache.make(game, game.turn, choice))
         if time.monotonic() >= end:
             break
-    game_cache.propose(match, before, game, tuple(moves))
-    match = match.changed(move_count=game.move_count, turn=game.turn)
-    return _changed(game.rules, match, game, tuple(moves), task.after)
+    return _played(task, before, game, tuple(moves))
+
+
+def _with_results(match: Match, game: Game) -> Match:
+    """The match with what every side knows of how its game stands."""
+    match = match._replace(move_count=game.move_count, turn=game.turn)
+    for player in game.view(0).out:
+        match = match.with_player(player, is_out=True)
+    if game.winner is not None:
+        for player in range(game.winner, game.rules.players, game.rules.teams):
+            match = match.with_player(player, has_won=True)
+    return match._replace(ending=game.ending, winner=game.winner) if game.over else match
+
+
+def _played(task: Task, before: Game, game: Game, moves: tuple[Move, ...]) -> Unsent:
+    """The change that these moves make, which have led from the one game to the other."""
+    game_cache.propose(task.match, before, game, moves)
+    return _changed(game.rules, _with_results(task.match, game).changed(), game, moves, task.after)
 
 
 def _changed(
     rules: Rules, match: Match, game: Game | None, moves: tuple[Move, ...], after: int | None
 ) -> Unsent:
-    ending, answers = _ending(game) if game else {}, {}
-    for number, player in enumerate(match.players):
-        if not player.bot:
-            side = _side(rules, match, number, game.view(number) if game else None, after, ending)
-            answers[Wanted(number, after)] = Answer.of(side)
+    ending, answers = sides.ending(game) if game else {}, {}
+    for player in match.people:
+        side = sides.side(rules, match, player, game.view(player) if game else None, after, ending)
+        answers[Wanted(player, after)] = Answer.of(side)
     return Unsent(Changed(match, moves, answers))
-
-
-def _ending(game: Game) -> dict[str, Any]:
-    """The fields that tell the truth about every side, once the game is over."""
-    if not game.over:
-        return {}
-    return {
-        "ending": game.ending,
-        "scores": list(game.scores),
-        "fleets": [game.view(player).own.to_json() for player in range(len(game.fleets))],
-        "record": game.to_json(),
-    }
-
-
-def _side(
-    rules: Rules,
-    match: Match,
-    player: int,
-    view: View | None = None,
-    after: int | None = None,
-    ending: dict[str, Any] | None = None,
-) -> Side:
-    """A player's side. This gets their view and not the game, so that it cannot tell more."""
-    fleet, optional = match.players[player].fleet, dict(ending or {})
-    if rules.players > 2:
-        optional |= {"bots": [each.bot for each in match.players], "invited": match.invited}
-    if after is not None:
-        optional["after"] = after
-    return Side(
-        id=match.id,
-        ruleset=rules.name,
-        bot=match.bot,
-        player=player,
-        state=match.state,
-        moves=match.move_count,
-        step=match.step,
-        expires=match.expiry_date,
-        joined=not match.invited,
-        placed=match.placed,
-        fleet=json.loads(fleet) if fleet else None,
-        view=view.to_json(after) if view else None,
-        charts=_charts(view, rules.players) if view else None,
-        **optional,
-    )
-
-
-def _charts(view: View, players: int) -> Charts:
-    charts = functools.partial(
-        Charts, own=view.own_chart(), legend=dict(view.LEGEND), own_wrecks=view.own_wrecks
-    )
-    if players == 2:
-        return charts(target=view.target_chart(), wrecks=view.wrecks)
-    seas = {str(other): view.against(other) for other in range(players) if other != view.player}
-    against = {
-        other: SeaChart(target=sea.target_chart(), wrecks=sea.wrecks) for other, sea in seas.items()
-    }
-    return charts(target=None, wrecks=None, against=against)

@@ -4,6 +4,7 @@ A `Match` has the same size however long its game is. Its moves are kept beside 
 once they are made, so whoever has the first of them needs only the rest.
 """
 
+import json
 import time
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
@@ -13,6 +14,8 @@ from fleetrules.web import limits
 State = Literal["placing", "playing", "over"]
 # The outcomes of some rolls, in order. Each is a number or the name of a cell.
 Rolls = tuple[int | str, ...]
+# The ending of a match whose game never began.
+CANCELLED = "cancelled"
 _DAY = 24 * 60 * 60
 
 
@@ -20,18 +23,25 @@ class Player(NamedTuple):
     """One seat of a match, with the person or bot in it."""
 
     bot: str | None = None
-    # The SHA-256 of the player's token, and of the invitation to this seat until that is used.
+    # The SHA-256 of the player's token, once they have joined, and of the invitation to this seat.
     key: str | None = None
     invite: str | None = None
-    # A layout as JSON text, which only workers read.
+    # A layout as JSON text.
     fleet: str | None = None
+    # The name that a person has given.
+    name: str | None = None
+    # What every side knows of how the player has fared, so that a list of games needs no worker.
+    is_out: bool = False
+    has_resigned: bool = False
+    has_won: bool = False
 
 
 class Move(NamedTuple):
     """A move as it was sent, and the outcomes of all rolls from then until the next move."""
 
     player: int
-    text: str
+    # None for a resignation.
+    text: str | None
     rolls: Rolls = ()
 
 
@@ -53,6 +63,16 @@ class Match(NamedTuple):
     turn: int | None = None
     # Those before the first move.
     rolls: Rolls = ()
+    # The name of the rules. It is None in a match from a file of version 1 or 2, whose `ending`,
+    # `winner` and players' results may be missing too.
+    ruleset: str | None = None
+    # How often somebody who had placed a fleet has changed their name.
+    renames: int = 0
+    # As the game has them, or `CANCELLED`.
+    ending: str | None = None
+    winner: int | None = None
+    # The id of the next match of the same people.
+    rematch: str | None = None
 
     @property
     def given_seed(self) -> int | None:
@@ -67,7 +87,38 @@ class Match(NamedTuple):
     def state(self) -> State:
         if self.turn is not None:
             return "playing"
-        return "over" if all(self.placed) else "placing"
+        return "over" if self.has_begun or self.is_cancelled else "placing"
+
+    @property
+    def has_begun(self) -> bool:
+        return all(self.placed)
+
+    @property
+    def is_cancelled(self) -> bool:
+        return self.ending == CANCELLED
+
+    @property
+    def people(self) -> list[int]:
+        """The players who are no bots. The first is the host."""
+        return [number for number, player in enumerate(self.players) if not player.bot]
+
+    @property
+    def names(self) -> list[str]:
+        """What each player is called. A number is added where a bot has several seats."""
+        bots, names = [player.bot for player in self.players], []
+        for number, player in enumerate(self.players):
+            if player.bot:
+                name = f"{player.bot.capitalize()} bot"
+                names.append(f"{name} {number}" if bots.count(player.bot) > 1 else name)
+            else:
+                names.append(player.name or f"Player {number}")
+        return names
+
+    @property
+    def has_uniform_bots(self) -> bool | None:
+        """Whether the bots' random fleets are exactly uniform; None if there is no bot."""
+        fleets = [json.loads(each.fleet) for each in self.players if each.bot and each.fleet]
+        return all(fleet.get("uniform", True) for fleet in fleets) if fleets else None
 
     @property
     def bots(self) -> dict[int, str]:
@@ -83,13 +134,16 @@ class Match(NamedTuple):
     @property
     def invited(self) -> list[int]:
         """The players whose invitations have not been used."""
-        return [number for number, player in enumerate(self.players) if player.invite]
+        return [number for number in self.people if self.players[number].key is None]
 
     @property
     def step(self) -> int:
-        """A count that grows with all that every side can see, and with nothing else."""
+        """A count that grows with all that every side can see, but for the link to a rematch.
+
+        Once the game has begun, it grows only with the moves.
+        """
         guests = len(self.players) - 1 - len(self.invited)
-        return guests + sum(self.placed) + self.move_count
+        return guests + sum(self.placed) + self.renames + int(self.is_cancelled) + self.move_count
 
     def moves_at(self, step: int) -> int | None:
         """How many moves there were at that step; None if the game had not begun."""
@@ -104,6 +158,11 @@ class Match(NamedTuple):
         players = list(self.players)
         players[number] = players[number]._replace(**fields)
         return self._replace(players=tuple(players))
+
+    def again(self, match_id: str, seed: str) -> "Match":
+        """A new match with the same rules, seats, tokens and names, and no fleet yet."""
+        players = tuple(Player(each.bot, each.key, name=each.name) for each in self.players)
+        return Match(match_id, self.rules, seed, players)
 
     def changed(self, **fields: Any) -> "Match":
         """The next revision, with these fields."""

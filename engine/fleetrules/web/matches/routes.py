@@ -7,20 +7,27 @@ from fastapi import APIRouter, Query, Request, Response
 
 from fleetrules import Hint
 from fleetrules.web import limits
-from fleetrules.web.answers import Answer, Outline, Refusal
+from fleetrules.web.answers import Answer, Outline, Refusal, Rulebook
 from fleetrules.web.guard import response, unless_left
 from fleetrules.web.matches import jobs
 from fleetrules.web.matches.bodies import (
     Fleet,
+    HeldSeats,
+    Invitation,
     Joining,
     NewMatch,
     NextMove,
     Preview,
     Reading,
+    Rematch,
     Seat,
+    SeatRefusal,
     Side,
+    Statuses,
 )
-from fleetrules.web.matches.service import TOKEN_HEADER, Matches
+from fleetrules.web.matches.seats import TOKEN_HEADER
+from fleetrules.web.matches.service import Matches
+from fleetrules.web.questions import RulebookFormat
 
 # A token is read by hand and described here, for the OpenAPI schema. FastAPI's own classes for
 # this are dependencies, and solving those took a sixth of the server's time in `benchmarks.load`.
@@ -63,6 +70,10 @@ _Wait = Annotated[
 _OnlyNew = Annotated[
     bool, Query(description="Leave out the history that you had at `since`, or else at `after`.")
 ]
+_Rematch = Annotated[
+    bool, Query(description="Wait also if the match is over, until it has a `rematch`.")
+]
+_Changes = Annotated[bool, Query(description="Only what differs from the usual game.")]
 _Move = Annotated[str, Query(max_length=limits.NAME_CHARACTERS)]
 
 
@@ -74,7 +85,11 @@ def router(matches: Matches) -> APIRouter:
     """The routes. A change goes on if its client leaves, so sending it again finds it made."""
     routes = APIRouter(
         prefix="/api/matches",
-        responses={507: {"model": Refusal, "description": "The server's disk is full"}},
+        responses={
+            404: {"model": SeatRefusal, "description": "No such match, token or invitation"},
+            409: {"model": SeatRefusal, "description": "It does not fit the state of the match"},
+            507: {"model": Refusal, "description": "The server's disk is full"},
+        },
     )
 
     def for_a_player(method: str, path: str, summary: str, answer: type) -> Callable[[Any], Any]:
@@ -91,10 +106,15 @@ def router(matches: Matches) -> APIRouter:
     async def create_match(asked: NewMatch) -> Response:
         return _private(Answer.of(await matches.create(asked)))
 
+    @routes.post("/status", summary="How each of your matches stands", response_model=Statuses)
+    async def read_statuses(asked: HeldSeats) -> Response:
+        statuses = [await matches.status(seat) for seat in asked.seats]
+        return _private(Answer.of(Statuses(matches=statuses)))
+
     @routes.post(
         "/{id}/invitation",
-        summary="The rules of a match, before joining it",
-        response_model=Outline,
+        summary="The rules and the players of a match, before joining it",
+        response_model=Invitation,
     )
     async def read_invitation(id: str, asked: Joining) -> Response:
         return _private(await matches.invitation(id, asked))
@@ -111,6 +131,18 @@ def router(matches: Matches) -> APIRouter:
     async def make_move(id: str, request: Request, asked: NextMove) -> Response:
         return _private(await matches.move(id, _token(request), asked))
 
+    @for_a_player("POST", "/{id}/resign", "Give up", Side)
+    async def resign(id: str, request: Request) -> Response:
+        return _private(await matches.resign(id, _token(request)))
+
+    @for_a_player("POST", "/{id}/cancel", "Call off a match that has not begun", Side)
+    async def cancel_match(id: str, request: Request) -> Response:
+        return _private(await matches.cancel(id, _token(request)))
+
+    @for_a_player("POST", "/{id}/rematch", "Play again with the same people", Rematch)
+    async def rematch(id: str, request: Request) -> Response:
+        return _private(Answer.of(await matches.rematch(id, _token(request))))
+
     @for_a_player("GET", "/{id}", "Your side of a match, now or once it changes", Side)
     async def read_match(
         id: str,
@@ -119,14 +151,21 @@ def router(matches: Matches) -> APIRouter:
         since: _Since = None,
         wait: _Wait = _LONGEST_WAIT,
         only_new: _OnlyNew = False,
+        rematch: _Rematch = False,
     ) -> Response:
-        waiting = matches.wait(id, _token(request), Reading(after, since, wait, only_new))
+        waiting = matches.wait(id, _token(request), Reading(after, since, wait, only_new, rematch))
         # Only the wait ends if the client leaves. To stop a worker would lose the games it keeps.
         return _private(await matches.side(*await unless_left(request, waiting)))
 
     @for_a_player("GET", "/{id}/rules", "The rules of a match", Outline)
     async def match_rules(id: str, request: Request) -> Response:
         return _private(await matches.outline(id, _token(request)))
+
+    @for_a_player("GET", "/{id}/rulebook", "The rules of a match in plain English", Rulebook)
+    async def match_rulebook(
+        id: str, request: Request, format: RulebookFormat = "text", changes: _Changes = False
+    ) -> Response:
+        return _private(await matches.rulebook(id, _token(request), format, changes))
 
     @for_a_player("GET", "/{id}/hint", "A good move, from your view alone", Hint)
     async def match_hint(id: str, request: Request) -> Response:

@@ -76,14 +76,25 @@ class Store:
         """A slice of a match's moves; none if it has been deleted."""
         return self._read(tables.moves, match_id, start, stop)
 
-    def add(self, match: Match) -> None:
+    def origin(self, match_id: str) -> str | None:
+        """What the rulebook's changes need beside the match's rules, if that was kept."""
+        return self._read(tables.origin, match_id)
+
+    def add(self, match: Match, origin: str | None = None, link: Change | None = None) -> bool:
+        """Adds a match, together with the change that links an earlier one to it, if any.
+
+        It does neither, and returns False, if the id is taken or another change has come first.
+        """
         with _explained(), _transaction(self._connected().writing) as database:
+            if tables.find(database, match.id) or (link and not tables.update(database, link)):
+                return False
             if tables.count_unexpired(database) >= self._most:
                 raise TooMany(
                     f"the server has as many matches as it keeps, {self._most:,}; "
                     "a new one can start once an old one has expired"
                 )
-            tables.insert(database, match)
+            tables.insert(database, match, origin)
+            return True
 
     def keep(self, changes: Sequence[Change]) -> list[bool]:
         """For each change, whether it was made: it is not if another has come first."""

@@ -4,7 +4,8 @@ A move adds a row to `moves` and rewrites the short row in `matches`, and touche
 Each seat and each move has a row, so a match may have any number of them, and more about a move is
 one more column.
 
-Version 1 has each match as one JSON text. Version 2 has today's tables without the columns `rolls`.
+Version 1 has each match as one JSON text. Version 2 has today's tables without the columns in
+`_ADDED`.
 """
 
 import json
@@ -20,28 +21,47 @@ VERSION = 3
 # "FLTR" in the file's header, which tells it from other programs' databases.
 APPLICATION = 0x464C5452
 _OF_A_MATCH = "match TEXT NOT NULL REFERENCES matches ON DELETE CASCADE"
-# A JSON list. It is the last column of these tables.
-_ROLLS, _WITH_ROLLS = "rolls TEXT NOT NULL DEFAULT '[]'", ("matches", "moves")
+# A JSON list.
+_ROLLS = "rolls TEXT NOT NULL DEFAULT '[]'"
+_FROM_ZERO = "INTEGER NOT NULL DEFAULT 0"
+# The columns that version 3 adds at the end of each table.
+_ADDED = {
+    "matches": (
+        *(_ROLLS, "ruleset TEXT", f"renames {_FROM_ZERO}"),
+        *("ending TEXT", "winner INTEGER", "rematch TEXT"),
+    ),
+    # What the rulebook's changes need beside the `source`, as JSON.
+    "rules": ("origin TEXT",),
+    "players": (
+        "name TEXT",
+        *(f"{flag} {_FROM_ZERO}" for flag in ("is_out", "has_resigned", "has_won")),
+    ),
+    "moves": (_ROLLS,),
+}
+_LAST = {table: ", ".join(columns) for table, columns in _ADDED.items()}
 _SCHEMA = (
     "CREATE TABLE matches (id TEXT PRIMARY KEY, seed TEXT NOT NULL, revision INTEGER NOT NULL,"
-    f" expires REAL NOT NULL, move_count INTEGER NOT NULL, turn INTEGER, {_ROLLS}) WITHOUT ROWID",
+    f" expires REAL NOT NULL, move_count INTEGER NOT NULL, turn INTEGER, {_LAST['matches']})"
+    " WITHOUT ROWID",
     "CREATE INDEX expiry ON matches (expires)",
-    f"CREATE TABLE rules ({_OF_A_MATCH} PRIMARY KEY, source TEXT NOT NULL)",
+    f"CREATE TABLE rules ({_OF_A_MATCH} PRIMARY KEY, source TEXT NOT NULL, {_LAST['rules']})",
     f"CREATE TABLE players ({_OF_A_MATCH}, number INTEGER NOT NULL,"
-    " bot TEXT, key TEXT, invite TEXT, fleet TEXT, PRIMARY KEY (match, number))",
-    # A match's first move has the number 0.
+    f" bot TEXT, key TEXT, invite TEXT, fleet TEXT, {_LAST['players']},"
+    " PRIMARY KEY (match, number))",
+    # A match's first move has the number 0. The `text` of a resignation is empty.
     f"CREATE TABLE moves ({_OF_A_MATCH}, number INTEGER NOT NULL, player INTEGER NOT NULL,"
-    f" text TEXT NOT NULL, {_ROLLS}, PRIMARY KEY (match, number)) WITHOUT ROWID",
+    f" text TEXT NOT NULL, {_LAST['moves']}, PRIMARY KEY (match, number)) WITHOUT ROWID",
     f"PRAGMA application_id = {APPLICATION}",
     f"PRAGMA user_version = {VERSION}",
 )
 # One statement, so that all of its rows are of one revision. There is a row for each player.
 _LOOK_UP = (
-    "SELECT bot, key, invite, fleet, source, seed, revision, expires, move_count, turn, rolls"
+    "SELECT bot, key, invite, fleet, name, is_out, has_resigned, has_won, source, seed,"
+    " revision, expires, move_count, turn, rolls, ruleset, renames, ending, winner, rematch"
     " FROM matches JOIN rules ON rules.match = id JOIN players ON players.match = id"
     " WHERE id = ? AND expires > ? ORDER BY number"
 )
-_PUT_PLAYER = "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?)"
+_PUT_PLAYER = "REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 class Damaged(Exception):
@@ -57,9 +77,16 @@ def find(database: Connection, match_id: str) -> Match | None:
     rows = database.execute(_LOOK_UP, (match_id, time.time())).fetchall()
     if not rows:
         return None
-    rules, seed, revision, expires, move_count, turn, rolls = rows[0][4:]
-    players = tuple(Player(*row[:4]) for row in rows)
-    return Match(match_id, rules, seed, players, revision, expires, move_count, turn, _read(rolls))
+    width = len(Player._fields)
+    players = tuple([Player(*row[:width]) for row in rows])
+    rules, seed, revision, expires, move_count, turn, rolls, *rest = rows[0][width:]
+    course = revision, expires, move_count, turn, _read(rolls)
+    return Match(match_id, rules, seed, players, *course, *rest)
+
+
+def origin(database: Connection, match_id: str) -> str | None:
+    row = database.execute("SELECT origin FROM rules WHERE match = ?", (match_id,)).fetchone()
+    return row[0] if row else None
 
 
 def moves(database: Connection, match_id: str, start: int, stop: int) -> list[Move]:
@@ -68,7 +95,7 @@ def moves(database: Connection, match_id: str, start: int, stop: int) -> list[Mo
         " WHERE match = ? AND number >= ? AND number < ? ORDER BY number",
         (match_id, start, stop),
     )
-    return [Move(player, text, _read(rolls)) for player, text, rolls in rows]
+    return [Move(player, text or None, _read(rolls)) for player, text, rolls in rows]
 
 
 def _read(rolls: str) -> Rolls:
@@ -78,7 +105,10 @@ def _read(rolls: str) -> Rolls:
 
 def _course(match: Match) -> tuple[Any, ...]:
     """The columns of `matches` that change, in their order."""
-    return match.revision, match.expires, match.move_count, match.turn, json.dumps(match.rolls)
+    return (
+        *(match.revision, match.expires, match.move_count, match.turn, json.dumps(match.rolls)),
+        *(match.ruleset, match.renames, match.ending, match.winner, match.rematch),
+    )
 
 
 def count_unexpired(database: Connection) -> int:
@@ -88,11 +118,12 @@ def count_unexpired(database: Connection) -> int:
     return count
 
 
-def insert(database: Connection, match: Match) -> None:
+def insert(database: Connection, match: Match, origin: str | None = None) -> None:
     database.execute(
-        "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?)", (match.id, match.seed, *_course(match))
+        "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (match.id, match.seed, *_course(match)),
     )
-    database.execute("INSERT INTO rules VALUES (?, ?)", (match.id, match.rules))
+    database.execute("INSERT INTO rules VALUES (?, ?, ?)", (match.id, match.rules, origin))
     for number, player in enumerate(match.players):
         database.execute(_PUT_PLAYER, (match.id, number, *player))
 
@@ -101,7 +132,8 @@ def update(database: Connection, change: Change) -> bool:
     """Writes a change. If another has come first, it writes nothing and returns False."""
     old, new, made = change
     updated = database.execute(
-        "UPDATE matches SET revision = ?, expires = ?, move_count = ?, turn = ?, rolls = ?"
+        "UPDATE matches SET revision = ?, expires = ?, move_count = ?, turn = ?, rolls = ?,"
+        " ruleset = ?, renames = ?, ending = ?, winner = ?, rematch = ?"
         " WHERE id = ? AND revision = ?",
         (*_course(new), old.id, old.revision),
     )
@@ -116,7 +148,7 @@ def update(database: Connection, change: Change) -> bool:
 
 def _append(database: Connection, match_id: str, start: int, made: tuple[Move, ...]) -> None:
     rows = (
-        (match_id, number, move.player, move.text, json.dumps(move.rolls))
+        (match_id, number, move.player, move.text or "", json.dumps(move.rolls))
         for number, move in enumerate(made, start)
     )
     database.executemany("INSERT INTO moves VALUES (?, ?, ?, ?, ?)", rows)
@@ -132,8 +164,9 @@ def migrate(database: Connection, version: int) -> None:
             _insert_version_1(database, *row)
         database.execute("DROP TABLE version_1")
     else:
-        for table in _WITH_ROLLS:
-            database.execute(f"ALTER TABLE {table} ADD COLUMN {_ROLLS}")
+        for table, columns in _ADDED.items():
+            for column in columns:
+                database.execute(f"ALTER TABLE {table} ADD COLUMN {column}")
         database.execute(f"PRAGMA user_version = {VERSION}")
 
 
