@@ -19,7 +19,6 @@ from fleetrules.check.report import Report
 from fleetrules.errors import BoardError, InputError
 from fleetrules.files import open_bytes, reporting
 from fleetrules.formats.board import Board
-from fleetrules.model.rulebook import whose
 from fleetrules.play.shoot import InvalidBoard
 from fleetrules.simulation.dealing import GivenFleets
 
@@ -108,7 +107,7 @@ class Boards:
             if not layouts[first]:
                 raise BoardError(
                     f"the players' fleets differ under {under}, and {name} has no board that is "
-                    f"valid for {whose(checker.compiled.ruleset)}; add some, as from "
+                    f"valid for {checker.compiled.ruleset.whose}; add some, as from "
                     f"`sample --player {first}`"
                 )
         return GivenFleets(alike, layouts, count, ambiguous)
@@ -129,6 +128,6 @@ def _invalid(
     reports = {checker: checker.check(board, budget.renewed()) for checker in checkers.values()}
     nearest = min(reports, key=lambda checker: len(reports[checker].violations))
     if len(checkers) > 1:
-        heading += f" for every player; for {whose(nearest.compiled.ruleset)}:"
+        heading += f" for every player; for {nearest.compiled.ruleset.whose}:"
     where = f"{board.file}:{board.line}: " if board.file else ""
     return InvalidFleet(where + heading, reports[nearest])

@@ -16,7 +16,6 @@ from fleetrules.formats.given import Given
 from fleetrules.formats.known import Known
 from fleetrules.formats.marks import Marks
 from fleetrules.layouts.placing import with_ships
-from fleetrules.model.rulebook import whose
 from fleetrules.play.view import View
 from fleetrules.play.view_conditions import problem_given
 from fleetrules.puzzles.solving import note_on
@@ -72,7 +71,7 @@ def narrowed_by_view(view: View, compiled: Compiled, marks: Marks, budget: Budge
     asked, seen = compiled.ruleset, problem.compiled.ruleset
     if asked.fleets_differ and asked.player not in (None, seen.player):
         raise InputError(
-            f"this view is of the fleet of {whose(seen)}, but the rules were chosen for "
-            f"{whose(asked)}; a view names its own sea, so it needs no `for_player`"
+            f"this view is of the fleet of {seen.whose}, but the rules were chosen for "
+            f"{asked.whose}; a view names its own sea, so it needs no `for_player`"
         )
     return Narrowed(Checker(problem.compiled, marks), problem)

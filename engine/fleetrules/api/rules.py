@@ -34,7 +34,6 @@ from fleetrules.layouts.marking import Labels, Marking
 from fleetrules.layouts.near_misses import MissWriter, NearMiss, NearMisses
 from fleetrules.layouts.placing import PartialChecker, Spot
 from fleetrules.layouts.samples import Sampler, Samples, fleet_for_each_player
-from fleetrules.model.rulebook import title
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Logic
 from fleetrules.play.dice import Dice
@@ -397,7 +396,7 @@ class Rules:
         With `allow_empty=False`, it raises Impossible, with the reason, if there is no layout.
         """
         allow_empty, budget = flag("allow_empty", allow_empty), Budget.of(timeout)
-        name = title(self._compiled.ruleset)
+        name = self._compiled.ruleset.title
         return every_layout(self._narrowed(given, budget), name, allow_empty, budget)
 
     def count(

@@ -7,7 +7,6 @@ from fleetrules.check.layout import Layout, drawing_of, drawn_kinds
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError
 from fleetrules.layouts.near_misses import NearMiss
-from fleetrules.model.rulebook import title
 from fleetrules.pictures import sheets
 
 
@@ -19,7 +18,7 @@ def sheet(
         count = len(boards)
     if count < 0:
         raise InputError(f"cannot draw {count} boards")
-    heading, boards = title(compiled.ruleset), islice(boards, count)
+    heading, boards = compiled.ruleset.title, islice(boards, count)
     first = list(islice(boards, 1))
     # A partly known board may have brought a size and a fleet of its own.
     if first and isinstance(first[0], Layout):

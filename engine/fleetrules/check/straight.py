@@ -9,7 +9,6 @@ from fleetrules.budget import Exhausted
 from fleetrules.compile.compiled import Compiled
 from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.masks import mask_of
-from fleetrules.model.rulebook import binding_rules
 
 # So many dead ends take about as long as `Cover` needs to start.
 DEAD_ENDS = 1_000
@@ -20,7 +19,7 @@ _LONGER_SHIPS = 6
 def _lengths(compiled: Compiled) -> list[int]:
     """The ships' lengths, longest first. None are given unless they and the gap say it all."""
     ruleset, lengths = compiled.ruleset, []
-    if not compiled.topology.is_flat_square or compiled.barred or binding_rules(ruleset):
+    if not compiled.topology.is_flat_square or compiled.barred or ruleset.binding_rules:
         return []
     for kind in ruleset.kinds:
         length = len(kind.orientations[0].cells)

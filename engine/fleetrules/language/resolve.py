@@ -223,6 +223,7 @@ class _Resolver:
                 "hidings": list(layering.hidings(merged)),
                 "written_out": layering.written_out(merged),
                 "files": [layer.source for layer in merged.layers],
+                "parents": {span: file.span.source for span, file in merged.parents.items()},
                 "flat": flat,
                 "text": Printer(rewritten=flat.rewritten).file(flat.statements),
             }

@@ -26,7 +26,6 @@ from fleetrules.geometry.lattices import SQUARE, Lattice
 from fleetrules.geometry.masks import lowest, union
 from fleetrules.layouts.marking import Marking, grid_text
 from fleetrules.layouts.mutations import Mutation, Mutator, Pieces, pieces_of
-from fleetrules.model.rulebook import title
 from fleetrules.model.terms import negated
 from fleetrules.model.words import BUILT_IN_RULES
 from fleetrules.search.chooser import find, find_readily, varied
@@ -79,7 +78,7 @@ def no_near_miss(compiled: Compiled, rule: str) -> FleetrulesError:
     """The error for a rule that has no near miss. For `fleet`, the search proves nothing."""
     if rule == "fleet":
         return Undecided("found no board near a valid one that breaks `fleet`")
-    name = title(compiled.ruleset)
+    name = compiled.ruleset.title
     return Impossible(f"no layout breaks `{rule}` under {name} on a board that check rejects")
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 from fleetrules import Finding, FleetrulesError, Rules, limits
 from fleetrules.compile.compiled import Compiled
 from fleetrules.editing.project import Project
-from fleetrules.model.rulebook import whose
 from fleetrules.processes import LOWEST_PRIORITY, Setup, Workers
 from fleetrules.wording import plural
 
@@ -64,7 +63,7 @@ def _count(path: Path, texts: _Texts) -> str:
         return _count_of(rules, _COUNT_SECONDS)
     fleets = rules._compiled.each_fleet
     seconds = _COUNT_SECONDS / len(fleets)
-    return "; ".join(f"{whose(own.ruleset)}: {_count_of(Rules(own), seconds)}" for own in fleets)
+    return "; ".join(f"{own.ruleset.whose}: {_count_of(Rules(own), seconds)}" for own in fleets)
 
 
 def _count_of(rules: Rules, seconds: float) -> str:

@@ -11,37 +11,11 @@ from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
 from fleetrules.model.ruleset import Kind, Rule, Ruleset
 from fleetrules.model.terms import Term, kinds_read
-from fleetrules.wording import listing, numbered
+from fleetrules.wording import listing
 
 # A text in quotes is matched first, since a `#` in one starts no comment.
 _COMMENTS = re.compile(r'("[^"\n]*")|#.*')
 _DECOYS = "A decoy counts as a ship, but the rules below apply to it only where they say so."
-
-
-def whose(ruleset: Ruleset) -> str:
-    """The players who have the fleet of a ruleset whose player is chosen, as in "player 1"."""
-    return numbered("player", ruleset.players_like(ruleset.player or 0))
-
-
-def _for_whom(ruleset: Ruleset) -> str:
-    return f" for {whose(ruleset)}" if ruleset.fleets_differ and ruleset.player is not None else ""
-
-
-def title(ruleset: Ruleset) -> str:
-    """The ruleset's name, and whose fleet it has if the players' fleets differ."""
-    return ruleset.name + _for_whom(ruleset)
-
-
-def full_name(ruleset: Ruleset) -> str:
-    """The ruleset's title with its params and settings, since other values make other rules."""
-    params = [f"{name}={str(value).lower()}" for name, value in ruleset.params.items()]
-    values = " ".join([*params, *ruleset.layout_settings])
-    return (f"{ruleset.name} with {values}" if values else ruleset.name) + _for_whom(ruleset)
-
-
-def binding_rules(ruleset: Ruleset) -> list[Rule]:
-    """The ruleset's rules, but for those that bind only other players."""
-    return [rule for rule in ruleset.rules if not (rule.by_player and rule.is_void)]
 
 
 def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
@@ -49,7 +23,7 @@ def fleet_lines(ruleset: Ruleset) -> Iterator[tuple[str, list[list[str]]]]:
 
     A caption mentions `with` numbers and decoys only if the ruleset has rules that could use them.
     """
-    has_rules = bool(binding_rules(ruleset))
+    has_rules = bool(ruleset.binding_rules)
     for kind in (kind for kind in ruleset.kinds if kind.most):
         count = f"{kind.most}" if kind.fewest == kind.most else f"{kind.fewest}–{kind.most}"
         numbers = [f"{name} {value}" for name, value in kind.numbers.items() if has_rules]
@@ -77,7 +51,7 @@ def rule_lines(ruleset: Ruleset) -> list[str]:
     """The placement rules as sentences."""
     land = ["No ship lies on land, which is the colour of sand."] if ruleset.land else []
     lines = [_spacing(ruleset), *_turning(ruleset), *land]
-    if rules := binding_rules(ruleset):
+    if rules := ruleset.binding_rules:
         if any(kind.is_decoy and kind.most for kind in ruleset.kinds):
             lines.append(_DECOYS)
         lines += [_worded(rule, ruleset) for rule in rules]
@@ -87,7 +61,7 @@ def rule_lines(ruleset: Ruleset) -> list[str]:
 
 def _lets(ruleset: Ruleset) -> Iterator[str]:
     """A sentence for each let that the printed conditions use, directly or through other lets."""
-    texts = [_written(rule.term, ruleset) for rule in binding_rules(ruleset) if not rule.text]
+    texts = [_written(rule.term, ruleset) for rule in ruleset.binding_rules if not rule.text]
     told = set()
     while texts:
         for name in re.findall(r"\w+", texts.pop(0)):

@@ -19,6 +19,7 @@ from fleetrules.model.syntax import Frozen, Instance, Node, Option
 from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.model.terms import Node as TermNode
 from fleetrules.spans import Source, Span
+from fleetrules.wording import numbered
 
 # A field that holds any term. `Instance` cannot take the union `Term`, so this checks the base
 # class.
@@ -347,6 +348,8 @@ class Ruleset(Frozen):
     written_out: dict[str, str]
     # Its own file and those that it extends, parents first.
     files: tuple[Instance[Source], ...]
+    # Where each file after an `extends` is named, and that file.
+    parents: dict[Instance[Span], Instance[Source]]
     # A rule file with the same meaning and no `extends`.
     text: str
     # The syntax that `text` is printed from.
@@ -364,6 +367,32 @@ class Ruleset(Frozen):
     def players_like(self, player: int) -> list[int]:
         """The players who have the same counts and rules as this one, who is among them."""
         return [each for each, first in enumerate(self.alike) if first == self.alike[player]]
+
+    @property
+    def whose(self) -> str:
+        """The players who have the chosen player's fleet, as in "player 1"."""
+        return numbered("player", self.players_like(self.player or 0))
+
+    @property
+    def _for_whom(self) -> str:
+        return f" for {self.whose}" if self.fleets_differ and self.player is not None else ""
+
+    @property
+    def title(self) -> str:
+        """Its name, and whose fleet it has if the players' fleets differ."""
+        return self.name + self._for_whom
+
+    @property
+    def full_name(self) -> str:
+        """Its title with its params and settings, since other values make other rules."""
+        params = [f"{name}={str(value).lower()}" for name, value in self.params.items()]
+        values = " ".join([*params, *self.layout_settings])
+        return (f"{self.name} with {values}" if values else self.name) + self._for_whom
+
+    @property
+    def binding_rules(self) -> list[Rule]:
+        """Its rules, but for those that bind only other players."""
+        return [rule for rule in self.rules if not (rule.by_player and rule.is_void)]
 
     def for_player(self, player: int) -> "Ruleset":
         """The ruleset with this player's counts, rules and claims, none of which reads `player`."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError
 from fleetrules.formats.given import MEANINGS
-from fleetrules.model.rulebook import drawings_of, fleet_lines, full_name, rule_lines, title
+from fleetrules.model.rulebook import drawings_of, fleet_lines, rule_lines
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.pictures import handout, solitaire
 from fleetrules.puzzles.puzzle import Puzzle
@@ -24,10 +24,10 @@ def booklet(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
     if not puzzles:
         raise InputError("a booklet needs at least one puzzle")
     if not all(isinstance(p, Puzzle) and _are_same(p._compiled.ruleset, ruleset) for p in puzzles):
-        raise InputError(f"this booklet takes only puzzles that were made under {title(ruleset)}")
+        raise InputError(f"this booklet takes only puzzles that were made under {ruleset.title}")
     answers = ((f"Answer {n}", p.solution.to_svg()) for n, p in enumerate(puzzles, 1))
     return handout.document(
-        f"Solitaire Battleships: {full_name(ruleset)}",
+        f"Solitaire Battleships: {ruleset.full_name}",
         [*_introduction(ruleset, puzzles), _boards(compiled, puzzles)],
         "Answers",
         [handout.figures(compiled.topology, handout.TO_READ, answers)],

@@ -12,7 +12,6 @@ from fleetrules.formats import boats, puzzlink
 from fleetrules.formats.given import WATER, Given, fleet_of, in_rows
 from fleetrules.geometry.lattices import SQUARE
 from fleetrules.geometry.shapes import Shape
-from fleetrules.model.rulebook import binding_rules, title
 from fleetrules.wording import choices
 
 _CODES = {
@@ -36,7 +35,7 @@ def writer_for(form: str, compiled: Compiled) -> Callable[[Given], str] | None:
         refuse(fleet, topology.width, topology.height)
     except InputError as error:
         raise InputError(
-            f"{what} cannot hold the rules of {title(compiled.ruleset)}: {error}"
+            f"{what} cannot hold the rules of {compiled.ruleset.title}: {error}"
         ) from None
 
     def written(given: Given) -> str:
@@ -54,7 +53,7 @@ def _fleet(compiled: Compiled) -> tuple[Shape, ...]:
         raise InputError("the board has hexagons or joined sides")
     if ruleset.adjacency.gap != 1:
         raise InputError(f"they have `{ruleset.adjacency}`, and not `touch: never`")
-    if rules := binding_rules(ruleset):
+    if rules := ruleset.binding_rules:
         raise InputError(f"they have the house rule `{rules[0].name}`")
     for kind in (kind for kind in ruleset.kinds if kind.most):
         shapes = {Shape(shape.cells) for shape in kind.orientations}

@@ -9,7 +9,7 @@ from fleetrules.check.report import Result
 from fleetrules.check.straight import StraightFleet
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
-from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines, title
+from fleetrules.model.rulebook import fleet_lines, rule_lines
 from fleetrules.pictures import solitaire
 from fleetrules.puzzles.grades import Level
 
@@ -61,7 +61,7 @@ class Puzzle(Result):
             for number, rows in enumerate(drawings)
         ]
         key += [(line, [""]) for line in rule_lines(ruleset)]
-        heading = f"Solitaire Battleships: {title(ruleset)}"
+        heading = f"Solitaire Battleships: {ruleset.title}"
         return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), key, heading)
 
 
@@ -73,7 +73,7 @@ def puzzle_of(compiled: Compiled, given: Given, solution: Layout, grade: Level |
         columns=[total or 0 for total in given.columns],
         fleet=list(straight.lengths) if straight else None,
         solution=solution,
-        ruleset=full_name(compiled.ruleset),
+        ruleset=compiled.ruleset.full_name,
         difficulty=grade,
     )
     puzzle._compiled = compiled

@@ -23,7 +23,6 @@ from fleetrules.compile.problem import Choice, Problem, problem_of
 from fleetrules.errors import Undecided
 from fleetrules.formats.given import Given
 from fleetrules.geometry.masks import union
-from fleetrules.model.rulebook import full_name, title
 from fleetrules.puzzles.solution import Grade, Solution
 from fleetrules.search import chooser
 from fleetrules.wording import shorten
@@ -65,11 +64,11 @@ def with_origin(found: Solution, compiled: Compiled, given: Given) -> Solution:
 def note_on(compiled: Compiled, given: Given) -> str | None:
     """A remark for the user, if the puzzle says that it is for another ruleset than this."""
     ruleset = compiled.ruleset
-    if given.fleet or given.ruleset in ("", full_name(ruleset)):
+    if given.fleet or given.ruleset in ("", ruleset.full_name):
         return None
-    if given.ruleset == title(ruleset) and not ruleset.layout_settings:
+    if given.ruleset == ruleset.title and not ruleset.layout_settings:
         return None
-    return f"this puzzle is for the ruleset {shorten(given.ruleset, 200)}, not {full_name(ruleset)}"
+    return f"this puzzle is for the ruleset {shorten(given.ruleset, 200)}, not {ruleset.full_name}"
 
 
 def _searched(

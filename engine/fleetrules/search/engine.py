@@ -18,7 +18,6 @@ from fleetrules.compile.conditions import Test
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.errors import Impossible
-from fleetrules.model.rulebook import title
 from fleetrules.wording import plural
 
 if TYPE_CHECKING:
@@ -150,7 +149,7 @@ def census_of(problem: Problem, layouts: Iterator[Choice]) -> Census:
 
 
 def no_layout(problem: Problem) -> Impossible:
-    name = title(problem.compiled.ruleset)
+    name = problem.compiled.ruleset.title
     if problem.is_given:
         return Impossible(f"impossible under {name}: no layout agrees with the given board")
     return Impossible(f"{name} is impossible: {problem.obstacle or 'no layout meets the rules'}")

@@ -18,7 +18,7 @@ from fleetrules.errors import InputError
 from fleetrules.files import write_new
 from fleetrules.formats.board import Board
 from fleetrules.formats.marks import Marks
-from fleetrules.model.rulebook import fleet_lines, full_name, rule_lines
+from fleetrules.model.rulebook import fleet_lines, rule_lines
 from fleetrules.pictures import handout, sheets
 from fleetrules.validators.boards import one_mark
 from fleetrules.validators.picking import Grid, Misses, valid_boards
@@ -84,7 +84,7 @@ class Suite(Result):
             for number, case in enumerate(self.cases, 1)
         )
         key = handout.table(("Board", "Verdict", "Why"), rows)
-        return handout.document(f"Battleship boards: {full_name(ruleset)}", front, "Key", key)
+        return handout.document(f"Battleship boards: {ruleset.full_name}", front, "Key", key)
 
     def _boards(self) -> Iterator[tuple[str, str]]:
         ruleset = self._compiled.ruleset
