@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Collection, Container, Iterable
 from itertools import zip_longest
+from unicodedata import combining, east_asian_width
 
 # No name that a person types is longer, and comparing names takes the square of their length.
 _LONGEST_NAME = 100
@@ -169,3 +170,11 @@ _CONTROLS = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\u
 def printable(text: str) -> str:
     """The text with control characters spelt out, so that it cannot drive a terminal."""
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def columns_taken(text: str) -> int:
+    """The width of the printable text in letters, where 甲 counts as two and an accent as none."""
+    text = printable(text)
+    if text.isascii():
+        return len(text)
+    return sum(2 if east_asian_width(each) in "WF" else 1 for each in text if not combining(each))

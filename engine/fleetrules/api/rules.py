@@ -219,15 +219,18 @@ class Rules:
 
         With `changes`, it has only what differs from the game that these rules extend.
         """
-        from fleetrules.api.describing import rulebook
+        from fleetrules.rulebook.changes import book_of_changes
+        from fleetrules.rulebook.telling import rulebook
 
-        return rulebook(self._ruleset, self._recipe, flag("changes", changes))
+        if flag("changes", changes):
+            return book_of_changes(self._ruleset, self._recipe)
+        return rulebook(self._ruleset)
 
     def describe(self, format: str = "text", changes: bool = False) -> str:
         """The `rulebook` as `text`, `markdown` or `html`, or a `sheet` for each player to print."""
-        from fleetrules.api.describing import describe
+        from fleetrules.rulebook.formats import written
 
-        return describe(self._ruleset, self.rulebook(changes), format)
+        return written(self.rulebook(changes), self._ruleset, format)
 
     def with_marks(
         self,

@@ -3,7 +3,7 @@
 Lengths are in cell widths. The board's top left is at (1, 1), which leaves room for the labels.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from fleetrules.geometry.labels import Labels
@@ -12,7 +12,7 @@ from fleetrules.geometry.masks import bits
 from fleetrules.geometry.topology import Topology
 from fleetrules.pictures import svg
 
-_LINES, _LAND, _WATER = 'stroke="#a9b8c6"', 'fill="#d9c9a3"', 'fill="#dcebf8"'
+_LINES, LAND, _WATER = 'stroke="#a9b8c6"', 'fill="#d9c9a3"', 'fill="#dcebf8"'
 _DASHED = 'stroke-width="2" stroke-dasharray="6 4"'
 _ACROSS, _DOWN = f'stroke="#8035ad" {_DASHED}', f'stroke="#0b7f73" {_DASHED}'
 # How far outside the board the line along a joined side runs.
@@ -70,25 +70,47 @@ def _cell_lines(topology: Topology) -> Iterator[str]:
             yield tile(topology.lattice, centre(topology, cell), 1, f'fill="none" {_LINES}')
 
 
-def lines_and_labels(labels: Labels) -> Iterator[str]:
+def _label_size(labels: Iterable[str]) -> int:
+    """The font size at which the longest of these labels is no wider than a cell."""
+    widest = max(map(svg.text_width, labels))
+    return max(1, int(svg.FONT_SIZE / max(widest, 1)))
+
+
+def axis_labels(labels: Labels) -> Iterator[str]:
+    """The labels above the columns and beside the rows."""
     topology = labels.topology
+    size = _label_size(labels.columns)
     for column, label in enumerate(labels.columns):
-        yield svg.text(centre(topology, topology.cell(0, column))[0], 0.6, label)
+        yield svg.text(centre(topology, topology.cell(0, column))[0], 0.6, label, size=size)
+    size = _label_size(labels.rows)
     for row, label in enumerate(labels.rows_from_top):
-        yield svg.text(0.5, centre(topology, topology.cell(row, 0))[1], label)
+        yield svg.text(0.5, centre(topology, topology.cell(row, 0))[1], label, size=size)
+
+
+def lines(topology: Topology) -> Iterator[str]:
+    """The lines between the cells, and along the joined sides."""
     yield from _cell_lines(topology)
     yield from (svg.lines(join.sides, join.style) for join in _joins(topology))
 
 
-def backdrop(labels: Labels, land: int) -> Iterator[str]:
-    """An empty board, with its land, lines and labels."""
-    topology = labels.topology
+def ground(topology: Topology, land: int) -> Iterator[str]:
+    """The colours of land and water, which go under the lines."""
     if topology.holes:
         # Water is otherwise left white, but a hole with cells all round would look like a cell.
         for cell in bits(topology.full & ~land):
             yield tile(topology.lattice, centre(topology, cell), 1, _WATER)
     for cell in bits(topology.full & land):
-        yield svg.with_tooltip("land", tile(topology.lattice, centre(topology, cell), 1, _LAND))
+        yield svg.with_tooltip("land", tile(topology.lattice, centre(topology, cell), 1, LAND))
+
+
+def lines_and_labels(labels: Labels) -> Iterator[str]:
+    yield from axis_labels(labels)
+    yield from lines(labels.topology)
+
+
+def backdrop(labels: Labels, land: int) -> Iterator[str]:
+    """An empty board, with its land, lines and labels."""
+    yield from ground(labels.topology, land)
     yield from lines_and_labels(labels)
 
 

@@ -45,20 +45,23 @@ _LABELS_AND_TOTALS = 2
 _MOST_ACROSS = 4
 
 
-def document(title: str, front: Iterable[str], back_title: str, back: Iterable[str]) -> str:
-    """The whole handout. The back, with the answers, begins on a new page to be kept apart."""
+def html_page(title: str, style: str, body: Iterable[str]) -> str:
+    """A whole HTML file with this style sheet."""
     return "\n".join(
         [
             '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{escaped(title)}</title>\n<style>{_STYLE}</style>\n</head>\n<body>",
-            f"<h1>{escaped(title)}</h1>",
-            *front,
-            f'<section class="apart">\n<h2>{escaped(back_title)}</h2>',
-            *back,
-            "</section>\n</body>\n</html>",
+            f"<title>{escaped(title)}</title>\n<style>{style}</style>\n</head>\n<body>",
+            *body,
+            "</body>\n</html>",
         ]
     )
+
+
+def document(title: str, front: Iterable[str], back_title: str, back: Iterable[str]) -> str:
+    """The whole handout. The back, with the answers, begins on a new page to be kept apart."""
+    apart = [f'<section class="apart">\n<h2>{escaped(back_title)}</h2>', *back, "</section>"]
+    return html_page(title, _STYLE, [f"<h1>{escaped(title)}</h1>", *front, *apart])
 
 
 def paragraph(text: str) -> str:

@@ -6,17 +6,16 @@ Labels and names come from rule files, so all text is escaped.
 import html
 import re
 from collections.abc import Iterable, Iterator
-from unicodedata import east_asian_width
 
 from fleetrules.errors import FleetrulesError
 from fleetrules.geometry.lattices import Point
-from fleetrules.wording import printable
+from fleetrules.wording import columns_taken, printable
 
 # The width of a cell, in pixels.
 CELL = 32
 _INK = "#1c2b3a"
 HULL = f'fill="{_INK}"'
-_FONT_SIZE = 13
+FONT_SIZE = 13
 # The font is the reader's, so this share of its size is a generous guess at a letter's width.
 _LETTER_WIDTH = 8 / 13
 
@@ -33,20 +32,19 @@ def _title(words: str) -> str:
     return f"<title>{escaped(words)}</title>" if words else ""
 
 
-def text(x: float, y: float, words: object, colour: str = _INK, size: int = _FONT_SIZE) -> str:
+def text(x: float, y: float, words: object, colour: str = _INK, size: int = FONT_SIZE) -> str:
     """Text that is centred on the point."""
     place = f'x="{x * CELL:g}" y="{y * CELL + size * 0.35:g}"'
     return f'<text {place} fill="{colour}" font-size="{size}">{escaped(words)}</text>'
 
 
-def text_from(x: float, y: float, words: str, size: int = _FONT_SIZE) -> str:
+def text_from(x: float, y: float, words: str, size: int = FONT_SIZE) -> str:
     """Text that starts at the point."""
     return f'<g text-anchor="start">{text(x, y, words, size=size)}</g>'
 
 
-def text_width(words: str, size: int = _FONT_SIZE) -> float:
-    letters = sum(2 if east_asian_width(letter) in "WF" else 1 for letter in printable(words))
-    return letters * size * _LETTER_WIDTH / CELL
+def text_width(words: str, size: int = FONT_SIZE) -> float:
+    return columns_taken(words) * size * _LETTER_WIDTH / CELL
 
 
 def box(x: float, y: float, wide: float, high: float, style: str) -> str:

@@ -78,6 +78,10 @@ class Item:
     `key` names the subject, such as `repeat` or `weapon bomb`, so that the items of two books can
     be paired. `heading` is the author's own text, or a tool's name. `is_usual` marks what goes
     without saying, which the short form leaves out.
+
+    The last two fields tell a book of changes what to say if only the base game has the item. It
+    names the `subject`, such as "the bomb", or else quotes the text. It says nothing of an item
+    that `is_explanation` of others.
     """
 
     key: str
@@ -86,6 +90,8 @@ class Item:
     points: tuple[str, ...] = ()
     pictures: tuple[Picture, ...] = ()
     is_usual: bool = False
+    subject: str = ""
+    is_explanation: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -124,6 +130,11 @@ class Rulebook:
     sections: tuple[Section, ...]
     title: str = ""
     note: str = ""
+
+    @property
+    def headline(self) -> str:
+        """What every format opens with."""
+        return f"Battleship: {self.title}"
 
     @property
     def items(self) -> Iterable[Item]:

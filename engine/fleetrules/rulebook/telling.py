@@ -23,5 +23,12 @@ def rulebook(ruleset: Ruleset) -> Rulebook:
         Section("Where ships may lie", tuple(Item(line, line) for line in rule_lines(ruleset))),
         *playing.sections(ruleset),
     )
-    title = ruleset.name.replace("_", " ")
-    return Rulebook(ruleset.name, ruleset.description, None, sections, title)
+    return Rulebook(ruleset.name, ruleset.description, None, sections, title_of(ruleset))
+
+
+def title_of(ruleset: Ruleset) -> str:
+    """The ruleset's name as a player reads it, such as "classic + extra shot"."""
+    own = ruleset.files[-1]
+    # A list has no file, so one is made up that holds only its names.
+    names = own.text.split("+") if own.text == own.name else [ruleset.name]
+    return " + ".join(name.replace("_", " ") for name in names)

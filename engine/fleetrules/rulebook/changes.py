@@ -1,0 +1,85 @@
+"""Makes a book of changes, which tells only how a ruleset differs from its base.
+
+The items of the two whole rulebooks are paired by their keys. So whatever a rulebook tells is
+compared, and nothing here knows a rule of the game.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from fleetrules.language.resolve import Recipe
+from fleetrules.model.ruleset import Ruleset
+from fleetrules.rulebook import bases
+from fleetrules.rulebook.book import Item, Rulebook, Section
+from fleetrules.rulebook.telling import rulebook, title_of
+from fleetrules.wording import listing
+
+_NO_BASE = "This game is not built on another, so there are no changes to tell."
+_BASE_IS_NO_GAME = "These rules are built on no whole game, so there are no changes to tell."
+
+
+def book_of_changes(ruleset: Ruleset, recipe: Recipe) -> Rulebook:
+    book, extended = rulebook(ruleset), bases.extended_file(ruleset, recipe)
+    if not extended and not any(recipe.overrides):
+        return replace(book, sections=(), note=_NO_BASE)
+    base = bases.loaded_alone(extended or recipe.sources[0], ruleset)
+    if base is None:
+        return replace(book, sections=(), note=_BASE_IS_NO_GAME)
+    if not extended and base.text == ruleset.text:
+        return replace(book, sections=(), note=_NO_BASE)
+    if ruleset.player is not None and ruleset.player < base.shots.players:
+        base = base.for_player(ruleset.player)
+    sections = tuple(_changed_sections(rulebook(base), book))
+    game = title_of(base) if base.name != ruleset.name else f"the usual {title_of(base)}"
+    note = f"It is played like {game}, " + ("but for this:" if sections else "with no change.")
+    return replace(book, base=base.name, sections=sections, note=note)
+
+
+def _changed_sections(old: Rulebook, new: Rulebook) -> Iterator[Section]:
+    old_items, new_keys = {item.key: item for item in old.items}, {item.key for item in new.items}
+    changed: dict[str, list[Item]] = {}
+    for section in new.sections:
+        told = (_changed(old_items.get(item.key), item) for item in section.items)
+        changed[section.title] = list(filter(None, told))
+    for section in old.sections:
+        gone = [item for item in section.items if item.key not in new_keys]
+        changed.setdefault(section.title, []).extend(_no_longer(section.title, gone))
+    return (Section(title, tuple(items)) for title, items in changed.items() if items)
+
+
+def _changed(old: Item | None, new: Item) -> Item | None:
+    """What must be told of an item, or None if it is as it was. A change is never usual."""
+    if old is None:
+        return replace(new, is_usual=False)
+    if _drawn(old) == _drawn(new):
+        if (old.text, old.points) == (new.text, new.points):
+            return None
+        if old.text == new.text:
+            new = replace(new, points=_changed_points(old.points, new.points), pictures=())
+    return replace(new, is_usual=False)
+
+
+def _drawn(item: Item) -> list[object]:
+    """What an item's pictures show, without the labels and joins, which have items of their own."""
+    # A single row is the same ship on squares and on hexagons.
+    return [(each.rows, each.cells if len(each.rows) > 1 else "") for each in item.pictures]
+
+
+def _changed_points(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
+    """The points that are new and those that have gone, or the whole list if that is as short."""
+    old_points, new_points = set(old), set(new)
+    kept = [point for point in new if point in old_points]
+    added = [point for point in new if point not in old_points]
+    gone = [f"No longer: {point}" for point in old if point not in new_points]
+    is_in_order = kept == [point for point in old if point in new_points]
+    return (*added, *gone) if is_in_order else tuple(new)
+
+
+def _no_longer(title: str, gone: Sequence[Item]) -> Iterator[Item]:
+    """What is said of the items of one section that only the base has."""
+    gone = [item for item in gone if not item.is_explanation]
+    if subjects := [item.subject for item in gone if item.subject]:
+        yield Item(f"without {title.lower()}", f"This game does without {listing(subjects)}.")
+    for item in gone:
+        if not item.subject:
+            yield Item(item.key, f"No longer: {item.text}", item.heading, item.points)
