@@ -93,6 +93,21 @@ def test_estimates_are_rounded(page, edit, expect, small):
     )
 
 
+@pytest.mark.parametrize(
+    ("low", "high", "text"),
+    [
+        ("386910000", "387390000", "about 3.871 × 10895% interval: 3.869 × 108 to 3.874 × 108"),
+        ("387099999", "387100001", "about 387,100,00095% interval: 387,099,999 to 387,100,001"),
+        ("387100000", "387100000", "about 3.87 × 108Estimated"),
+    ],
+)
+def test_the_ends_of_an_interval_differ(page, edit, expect, small, low, high, text):
+    digits = {"count": "387100000", "low": low, "high": high}
+    answer(page, "count", {"count": 1, "exact": False, "digits": digits})
+    edit(small)
+    expect(page.locator("#count")).to_have_text(text)
+
+
 def test_a_verdict_goes_with_its_condition(page, edit, expect, small):
     edit(small, "Checks")
     page.fill("#expression", "cells(ships) == 4")
@@ -189,6 +204,21 @@ def test_on_a_phone(page, edit, expect, small):
     links = page.locator("a:visible, button.where:visible").all()
     assert len(links) > 2
     assert min(link.bounding_box()["height"] for link in links) >= 40
+
+
+@pytest.mark.parametrize("width", [360, 390, 880, 920])
+def test_a_banner_covers_no_control(page, edit, expect, small, width):
+    page.set_viewport_size({"width": width, "height": 700})
+    edit(small, "Checks")
+    page.fill("#source", small + "rule a: x")
+    expect(page.locator("#stale")).to_contain_text("do not load")
+    page.evaluate("scrollTo(0, 0)")
+    for control in page.locator(".masthead a, .toolbar button").all():
+        assert is_in_sight(control)
+    page.get_by_role("button", name="Prove").scroll_into_view_if_needed()
+    page.evaluate("scrollTo(0, 1e6)")
+    assert is_in_sight(page.get_by_role("button", name="Prove"))
+    assert is_in_sight(page.locator("#stale"))
 
 
 def test_fairness_against_the_parent(page, edit, expect):

@@ -4,7 +4,12 @@ import re
 
 import pytest
 
-from tests.web.pages import open_offered, reopen, titles
+from tests.web.pages import cell, open_offered, reopen, titles
+
+FILL_THE_STORE = """
+    window.keep = Storage.prototype.setItem;
+    Storage.prototype.setItem = () => { throw new Error("full") };
+"""
 
 
 @pytest.mark.parametrize("then", ["reload", "x", "Control+z"])
@@ -86,13 +91,76 @@ def test_a_double_click_deletes_one_and_every_deletion_can_be_undone(page, serve
 
 
 def test_a_browser_without_storage_says_so_and_keeps_drafts_for_now(page, edit, expect, small):
-    page.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    page.add_init_script(FILL_THE_STORE)
     edit(small)
-    expect(page.locator("#problems")).to_contain_text("cannot keep the draft")
+    expect(page.locator("#unkept")).to_contain_text("cannot keep")
     open_offered(page, "planes")
     expect(page.locator("#problems")).to_contain_text("planes loads")
     reopen(page, "small")
     expect(page.locator("#source")).to_have_value(small)
+
+
+@pytest.mark.parametrize("change", ["a mistake", "a name", "a ship"])
+def test_a_full_store_is_told_whatever_was_changed(page, edit, expect, small, change):
+    edit(small, "Draw")
+    warning = page.locator("#unkept")
+    expect(warning).to_be_hidden()
+    page.evaluate(f"() => {{ {FILL_THE_STORE} }}")
+    if change == "a mistake":
+        edit(small + "rule a: x")
+    elif change == "a name":
+        page.fill("#draft-name", "For Sunday")
+    else:
+        cell(page, "canvas", "A1").click()
+    expect(warning).to_contain_text("cannot keep")
+    page.evaluate("() => { Storage.prototype.setItem = keep }")
+    page.locator("#source").press("#")
+    expect(warning).to_be_hidden()
+
+
+def test_the_focus_stays_in_the_list_of_drafts(page, edit, expect, small):
+    edit(small)
+    open_offered(page, "planes")
+    expect(page.locator("#problems")).to_contain_text("planes loads")
+    edit("ruleset other extends small")
+    page.press("#open", "Enter")
+    focused = page.locator("#opener :focus")
+    page.get_by_role("button", name="Delete other").focus()
+    for _ in ("pressed", "held"):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    expect(focused).to_contain_text("small")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(focused).to_have_text("Bring it back")
+    page.keyboard.press("Enter")
+    expect(focused).to_contain_text("small")
+
+
+@pytest.mark.parametrize("then", ["type", "name", "place", "reopen"])
+def test_a_ruleset_that_comes_late_leaves_the_editor_alone(page, edit, expect, small, then):
+    edit("ruleset earlier extends small")
+    open_offered(page, "salvo")
+    expect(page.locator("#problems")).to_contain_text("salvo loads")
+    edit(small, "Draw")
+    held = []
+    page.route("**/api/rulesets/planes", lambda route: held.append(route))
+    with page.expect_request("**/api/rulesets/planes"):
+        open_offered(page, "planes")
+    if then == "type":
+        page.locator("#source").press("#")
+    elif then == "name":
+        page.fill("#draft-name", "For Sunday")
+    elif then == "place":
+        cell(page, "canvas", "A1").click()
+    else:
+        reopen(page, "earlier")
+    text = page.input_value("#source")
+    held[0].fulfill(json={"text": "ruleset late"})
+    # A later question's answer shows that the page has had the late one.
+    page.get_by_role("tab", name="Rulebook").click()
+    expect(page.locator("#book .rulebook")).to_be_visible()
+    assert page.input_value("#source") == text
 
 
 def test_a_link_carries_the_rules(page, edit, expect, visitor, server, small):

@@ -1,5 +1,7 @@
 """The playground's editor: completion, hover, mistakes and indentation."""
 
+import pytest
+
 from tests.web.pages import is_in_sight
 
 
@@ -45,6 +47,30 @@ def test_a_completion_inside_a_word_replaces_all_of_it(page, edit, expect, small
         expect(page.locator("#completion")).to_be_visible()
         page.keyboard.press(key)
         expect(page.locator("#source")).to_have_value(head + result)
+
+
+@pytest.mark.parametrize("body", ["rule r: count(batt|leship) == 1", "board { wi|dth: 9 }"])
+def test_completing_a_whole_word_from_its_middle_changes_nothing(page, edit, expect, body):
+    before, after = f"ruleset t extends classic {body}".split("|")
+    edit(before + after)
+    page.locator("#source").press("Control+End")
+    for _ in after:
+        page.keyboard.press("ArrowLeft")
+    page.keyboard.press("Control+Space")
+    expect(page.locator("#completion")).to_be_visible()
+    page.keyboard.press("Tab")
+    expect(page.locator("#completion")).to_be_hidden()
+    assert page.input_value("#source") == before + after
+
+
+def test_what_stops_format_has_its_line(page, edit, expect, small):
+    edit(small + "rule broken: (\n\n\nrule fine: true")
+    page.click("#format")
+    link = page.locator("#notice button")
+    expect(link).to_have_text(page.locator("#problems button").first.inner_text())
+    link.click()
+    expect(page.locator("#source")).to_be_focused()
+    assert page.locator("#source").evaluate("area => area.selectionStart") >= len(small)
 
 
 def test_hover(page, edit, expect, small):

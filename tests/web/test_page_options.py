@@ -118,6 +118,7 @@ def test_a_whole_game_gets_house_rules_in_a_draft_that_extends_it(page, edit, ex
     edit(small + "# Ours", "Options")
     expect(box(page, "sonar")).to_be_disabled()
     page.get_by_role("button", name="Start a draft that extends small").click()
+    expect(page.locator("#house-rules :focus")).to_be_enabled()
     box(page, "sonar").check()
     expect(page.locator("#source")).to_have_value("ruleset my_small\nextends small, sonar\n")
     assert titles(page) == ["my_small", "small"]

@@ -12,20 +12,31 @@ const whole = (digits) =>
     .split(/(?<=,)/)
     .map((group) => [group, h("wbr")]);
 
+/** A number to so many significant figures, as those figures and its power of ten. */
+function significant(digits, figures) {
+  const leading = String((BigInt(digits.padEnd(figures + 1, "0").slice(0, figures + 1)) + 5n) / 10n);
+  return [leading.slice(0, figures), digits.length - 1 + leading.length - figures];
+}
+
 /** An estimate, without the digits that it cannot vouch for. */
-function rounded(digits) {
-  if (digits.length <= FIGURES + 1) return whole(digits);
-  const leading = String(Math.round(Number(digits.slice(0, FIGURES + 1)) / 10));
-  const power = digits.length - 1 + leading.length - FIGURES;
-  return h("span.power", {}, `${leading[0]}.${leading.slice(1, FIGURES)} × 10`, h("sup", {}, power));
+function rounded(digits, figures) {
+  if (digits.length <= figures + 1) return whole(digits);
+  const [leading, power] = significant(digits, figures);
+  return h("span.power", {}, `${leading[0]}.${leading.slice(1)} × 10`, h("sup", {}, power));
+}
+
+/** An estimate has more figures than usual if the ends of its interval need them to differ. */
+function estimate({ count, low, high }) {
+  const isAlike = (figures) => String(significant(low, figures)) === String(significant(high, figures));
+  let figures = FIGURES;
+  while (low !== high && isAlike(figures)) figures++;
+  const interval = ["95% interval: ", rounded(low, figures), " to ", rounded(high, figures)];
+  return [h("p.figure", {}, "about ", rounded(count, figures)), quiet(low === high ? "Estimated" : interval)];
 }
 
 function worded({ count, exact, digits, reason }, seeWhy) {
   if (count === null) return [h("p.figure.open", {}, "Unknown"), quiet(sentence(reason))];
-  if (!exact) {
-    const interval = quiet("95% interval: ", rounded(digits.low), " to ", rounded(digits.high));
-    return [h("p.figure", {}, "about ", rounded(digits.count)), interval];
-  }
+  if (!exact) return estimate(digits);
   if (digits.count !== "0") return [h("p.figure", {}, whole(digits.count)), quiet("Counted exactly")];
   return [
     h("p.figure.bad", {}, "0"),

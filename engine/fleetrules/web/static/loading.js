@@ -31,7 +31,7 @@ function showPlayers({ player, outline }) {
 export function loader(editor, loaded) {
   const [problems, stale] = [byId("problems"), byId("stale")];
   const live = new Live(problems);
-  let rules, meaning, pending, wasKept;
+  let rules, meaning, pending;
 
   /** Until the text has loaded, the answers are old, and say so. */
   function setOld(isOld, why) {
@@ -48,28 +48,23 @@ export function loader(editor, loaded) {
     setOld(true, `${cause} ${rules ? "The answers are old." : "Answers come once they load."}`);
   }
 
-  function accepted(isKept) {
+  function accepted() {
     const { name, board } = rules.outline;
-    const unkept = !isKept && h("strong", {}, " This browser cannot keep the draft, so download it.");
-    fill(
-      problems,
-      note(isKept ? "good" : "open", h("strong", {}, name), ` loads: ${board.width} × ${board.height}.`, unkept),
-    );
+    fill(problems, note("good", h("strong", {}, name), ` loads: ${board.width} × ${board.height}.`));
     editor.follow(rules.source);
     setOld(false, "");
   }
 
-  function check(isKept = true) {
-    wasKept = isKept;
+  function check() {
     const source = editor.text;
     const newMeaning = meaningOf(source);
-    if (newMeaning === meaning) return live.run(() => accepted(isKept));
+    if (newMeaning === meaning) return live.run(accepted);
     setOld(true);
     return live.run(async (ask) => {
       await pause(TYPING_MILLISECONDS);
       [rules, meaning] = [await load(ask, source), newMeaning];
       showPlayers(rules);
-      accepted(isKept);
+      accepted();
       loaded(rules);
     }, refused);
   }
@@ -77,11 +72,11 @@ export function loader(editor, loaded) {
   byId("player").onchange = () => {
     thisTab.keep("player", Number(byId("player").value));
     meaning = undefined;
-    pending = check(wasKept);
+    pending = check();
   };
 
   return {
-    changed: (isKept) => (pending = check(isKept)),
+    changed: () => (pending = check()),
     /** Whether the latest rules are those of the text, once that has been checked. */
     async isCurrent() {
       await pending;

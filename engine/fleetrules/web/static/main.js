@@ -30,7 +30,10 @@ async function start(ask) {
   ]);
   const firstText = about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example;
   const drafts = new Drafts(firstText, followed);
-  const editor = new Editor(about.words, () => changed(change({ text: editor.text })));
+  const editor = new Editor(about.words, () => {
+    change({ text: editor.text });
+    changed();
+  });
   const leaving = new Latest();
   const show = (id) => tabs.show(id);
   const drawing = drawView(editor, { read: () => drafts.current, change }, () => play(drawing.board));
@@ -47,29 +50,31 @@ async function start(ask) {
   const followers = [checkTiles(editor), countTile(show), (rules) => tabs.update(rules)];
   const loading = loader(editor, (rules) => followers.forEach((follow) => follow(rules)));
 
-  function changed(isKept) {
+  function changed() {
     nameField.placeholder = titleOf({ text: editor.text });
-    loading.changed(isKept);
+    loading.changed();
     choosing.reread();
   }
 
   /** Returns whether the browser keeps the change. */
   function change(fields) {
     const isKept = drafts.change(fields);
-    showName();
+    showDetails();
     return isKept;
   }
 
-  function showName() {
+  /** The draft's name, and any warning about how it is kept. */
+  function showDetails() {
     const { name = "" } = drafts.current;
     // A space that has just been typed at the end is no part of the name, but must stay.
     if (nameField.value.trim() !== name) nameField.value = name;
     byId("diverged").hidden = !drafts.hasDiverged;
+    byId("unkept").hidden = !drafts.isAtRisk;
   }
 
   function showDraft() {
     editor.text = drafts.current.text;
-    showName();
+    showDetails();
     fill(notice);
     changed();
     drawing.reread();
@@ -84,7 +89,7 @@ async function start(ask) {
     const fleets = ({ placed, drawing }) => JSON.stringify([placed, drawing]);
     if (before.text !== drafts.current.text) return showDraft();
     if (fleets(before) !== fleets(drafts.current)) drawing.reread();
-    return showName();
+    return showDetails();
   }
 
   /** Opens the players' page with the editor's rules, and with the fleet that `board(ask)` gives, if any. */
@@ -108,12 +113,13 @@ async function start(ask) {
   toolbar(editor, about.local);
   opener(drafts, catalogue, example, open);
   byId("play").onclick = () => play();
+  byId("opener").onclose = showDetails;
   nameField.oninput = () => change({ name: nameField.value.trim() });
   addEventListener("beforeunload", (event) => drafts.isAtRisk && event.preventDefault());
   addEventListener("hashchange", () => passOnInvitation() || followLink());
   showDraft();
   editor.area.readOnly = false;
-  for (const button of document.querySelectorAll(".toolbar button")) button.disabled = false;
+  for (const control of document.querySelectorAll(".toolbar :disabled")) control.disabled = false;
   await followLink();
 }
 

@@ -17,7 +17,7 @@ export function opener(drafts, catalogue, example, open) {
   const [dialog, latest] = [byId("opener"), new Latest()];
 
   function list() {
-    const entry = (draft) => {
+    const entry = (draft, at) => {
       const isOpen = draft.id === drafts.current.id;
       const reopen = () => {
         dialog.close();
@@ -25,7 +25,7 @@ export function opener(drafts, catalogue, example, open) {
       };
       const bin = h(
         "button",
-        { "aria-label": `Delete ${titleOf(draft)}`, click: () => remove(draft, isOpen) },
+        { "aria-label": `Delete ${titleOf(draft)}`, click: () => remove(draft, isOpen, at) },
         "Delete",
       );
       return h(
@@ -39,6 +39,7 @@ export function opener(drafts, catalogue, example, open) {
       const undo = () => {
         drafts.bringBack(draft);
         list();
+        focusRow(drafts.all.findIndex(({ id }) => id === draft.id));
       };
       return note("plain", `Deleted ${titleOf(draft)}. `, h("button.where", { click: undo }, "Bring it back"));
     };
@@ -47,18 +48,28 @@ export function opener(drafts, catalogue, example, open) {
     fill(byId("deleted"), drafts.deleted.map(undoing));
   }
 
-  function remove(draft, isOpen) {
+  /** The button that was pressed has gone from the list, so the focus needs a new place. */
+  function focusRow(at) {
+    const rows = [...byId("drafts").querySelectorAll(".choice")];
+    (rows[at] ?? rows.at(-1) ?? byId("deleted").querySelector("button"))?.focus();
+  }
+
+  function remove(draft, isOpen, at) {
     drafts.delete(draft);
     if (isOpen) open(drafts.all[0] ?? { text: example });
     list();
+    focusRow(at);
   }
 
   function begin(read) {
     dialog.close();
-    latest.run(
-      async (ask) => open(drafts.withText(await read(ask))),
-      (refusal) => fill(byId("notice"), explained(refusal)),
-    );
+    const left = JSON.stringify(drafts.current);
+    const work = async (ask) => {
+      const text = await read(ask);
+      // A ruleset that is slow to come must not take the editor from one who has gone on working.
+      if (JSON.stringify(drafts.current) === left) open(drafts.withText(text));
+    };
+    latest.run(work, (refusal) => fill(byId("notice"), explained(refusal)));
   }
 
   const starter = choice("The playground’s example", "A harbour, two house rules and a claim", () =>
@@ -73,23 +84,20 @@ export function opener(drafts, catalogue, example, open) {
   const group = ([heading, entries]) => h("div", {}, h("h3", {}, heading), h("ul.choices", {}, entries.map(offer)));
   fill(byId("offered"), h("ul.choices", {}, h("li", {}, starter)), h("div.pair", {}, grouped(catalogue).map(group)));
   byId("open").onclick = () => {
+    latest.stop();
     list();
     dialog.showModal();
   };
-  // A click moves the lists, so the second of a double click would land on something else.
-  dialog.addEventListener(
-    "click",
-    (event) => {
-      if (!isRepeat(event)) return;
-      event.stopImmediatePropagation();
-      event.preventDefault();
-    },
-    { capture: true },
-  );
+  // A press moves the lists, so the second click of a double click, or a held Enter, would land on something else.
+  const once = (event) => {
+    if (!isRepeat(event)) return;
+    event.stopImmediatePropagation();
+    event.preventDefault();
+  };
+  dialog.addEventListener("click", once, { capture: true });
+  dialog.addEventListener("keydown", (event) => event.key === "Enter" && once(event));
   dialog.onclick = ({ target, x, y }) => {
     const { left, right, top, bottom } = dialog.getBoundingClientRect();
     if (target === dialog && !(left <= x && x <= right && top <= y && y <= bottom)) dialog.close();
   };
-  // A ruleset that is slow to come must not take the editor from one who has gone on typing.
-  byId("source").addEventListener("input", () => latest.stop());
 }

@@ -57,7 +57,12 @@ export function optionsView(editor, catalogue, open) {
 
   function wholeGame(name) {
     const words = prose("House rules go in a list after `extends`, and this text has none.");
-    const button = h("button", { click: () => open(extending(name)) }, `Start a draft that extends ${name}`);
+    const begin = () => {
+      open(extending(name));
+      // The button has gone with the old text.
+      panel.querySelector("input:enabled")?.focus({ preventScroll: true });
+    };
+    const button = h("button", { click: begin }, `Start a draft that extends ${name}`);
     return note("plain", words, catalogue.some((entry) => entry.name === name) && h("div.action", {}, button));
   }
 

@@ -38,11 +38,13 @@ export class Sketch {
 
   show(rules) {
     this.#rules = rules;
-    const press = (cell) => {
+    const press = (cell, _, isRepeat) => {
+      if (isRepeat) return;
       this.#isAdding = !this.#strokes.flat().includes(String(cell));
       this.#mark(cell, [...this.#strokes, []]);
     };
     this.#board = listen(new Board(rules.outline.board, "Your drawing"), { press, drag: (cell) => this.#mark(cell) });
+    this.#board.grid.classList.add("sketch");
     fill(byId("canvas"), this.#board.element);
     fill(byId("wanted"), fleetList(rules.outline));
     this.#check();
