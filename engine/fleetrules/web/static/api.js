@@ -9,6 +9,8 @@ export const SECONDS = 10;
 export const OWN_FILE = "<source>";
 const [TRIES_WHILE_BUSY, TRIES_WHEN_CUT_OFF] = [20, 3];
 const KNOCK_MILLISECONDS = 1000;
+// A match answers within 25 s even if it has no news. After this long the connection is taken for lost.
+const MATCH_MILLISECONDS = 45_000;
 // The most urgent first. Those that nobody has asked for leave a worker to the others.
 const ASKED_FOR = ["options", "prove", "diff", "sample", "simulate"];
 const UNASKED = ["count", "test", "lint", "heatmap"];
@@ -16,8 +18,8 @@ const SEARCHES = [...ASKED_FOR, ...UNASKED];
 const WORKERS = 3;
 
 export class Refusal extends Error {
-  constructor({ error, message, diagnostics = [], violations = [] }) {
-    super(message);
+  constructor({ error, message, diagnostics = [], violations = [], cause }) {
+    super(message, { cause });
     Object.assign(this, { kind: error, diagnostics, violations });
   }
 }
@@ -31,6 +33,8 @@ export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume
 
 /** `fetch` refuses an address that holds a password, as the page's own may behind a proxy. */
 export const fetched = (path, request) => fetch(new URL(path, location.origin + location.pathname), request);
+
+const isAboutMatch = (route) => route.startsWith("matches");
 
 let returning;
 
@@ -51,11 +55,17 @@ function serverIsBack() {
   })());
 }
 
+/** One try at a request. A request about a match is safe to repeat, so it gives up on a silent connection. */
+function tryOnce(route, request) {
+  const limit = isAboutMatch(route) && AbortSignal.timeout(MATCH_MILLISECONDS);
+  return fetched(`api/${route}`, { ...request, signal: AbortSignal.any([request.signal, limit].filter(Boolean)) });
+}
+
 async function send(route, request) {
   for (let [busy, cutOff] = [0, 0]; ;) {
     let response, answer;
     try {
-      response = await fetched(`api/${route}`, request);
+      response = await tryOnce(route, request);
       answer = await response.json();
     } catch {
       request.signal?.throwIfAborted();
@@ -101,7 +111,7 @@ async function inTurn(route, request) {
 /** A POST if there is a body. `token` is that of a match; `Authorization` is left to a proxy. */
 export function ask(route, body, { signal, token, method = body ? "POST" : "GET" } = {}) {
   const headers = { "Content-Type": "application/json", ...(token && { "Match-Token": token }) };
-  const timeout = route.startsWith("matches") ? undefined : SECONDS;
+  const timeout = isAboutMatch(route) ? undefined : SECONDS;
   const request = { method, headers, signal, body: body && JSON.stringify({ timeout, ...body }) };
   return (SEARCHES.includes(route) ? inTurn : send)(route, request);
 }

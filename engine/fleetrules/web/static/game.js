@@ -1,23 +1,57 @@
 // The players' page: which screen its address stands for.
+//
+//   (nothing)        the list of games, or a new game if there are none
+//   #new, #rules=…   a new game, under the server's rules or those of the link
+//   #invite=…        an invitation
+//   #game=…          a game that this browser has a seat in
 
 import { ask } from "./api.js";
-import { byId, fill, h } from "./dom.js";
-import { readLink, unpacked } from "./links.js";
+import { byId, h, sentence } from "./dom.js";
+import { homeScreen } from "./home.js";
+import { invitationScreen } from "./invitation.js";
+import { readLink } from "./links.js";
+import { keepOverview, setShownGame } from "./overview.js";
 import { playScreen } from "./play.js";
-import { keep } from "./seats.js";
+import { action, attempt, setBar, showMessage, showScreen } from "./screen.js";
+import { allGames, areSeatsAtRisk } from "./seats.js";
+import { setupScreen } from "./setup.js";
 
-async function start(rules) {
-  const seat = await ask("matches", { ...(rules ? { source: await unpacked(rules) } : { ruleset: "classic" }), bot: "hunt" });
-  keep({ ...seat, begun: Date.now() });
-  await ask(`matches/${seat.id}/fleet`, {}, { token: seat.token, method: "PUT" });
-  location.hash = `game=${seat.id}`;
+// What the server says of itself.
+let about;
+// It is aborted when the screen on show is left.
+let visit = new AbortController();
+
+function leaveScreen() {
+  visit.abort();
+  byId("book").close();
+  setBar({ title: "fleetrules" });
+  showScreen("loading", h("p.quiet.loading", {}, "Loading…"));
 }
 
 function route() {
-  const { game, rules } = readLink();
-  if (game) playScreen(game);
-  else fill(byId("screen"), h("button.primary", { click: () => start(rules) }, "Play bots with a random fleet"));
+  leaveScreen();
+  const [link, { signal }] = [readLink(), (visit = new AbortController())];
+  setShownGame(link.game);
+
+  async function open() {
+    about ??= await ask("about");
+    signal.throwIfAborted();
+    const page = { about, signal };
+    if ("invite" in link) return invitationScreen(link.invite, page);
+    if (link.game) return playScreen(link.game, page);
+    return link.rules || "new" in link || !allGames().length ? setupScreen(link, page) : homeScreen(page);
+  }
+  const again = action("button.primary", {}, "Try again", route);
+  attempt(
+    open,
+    ({ message }) => signal.aborted || showMessage("refused", "This cannot be opened", sentence(message), again),
+  );
 }
 
 addEventListener("hashchange", route);
+// A browser may keep the page for its back button. It must not keep a fleet on show with it.
+addEventListener("pagehide", leaveScreen);
+addEventListener("pageshow", ({ persisted }) => persisted && route());
+addEventListener("beforeunload", (event) => areSeatsAtRisk() && event.preventDefault());
 route();
+keepOverview();

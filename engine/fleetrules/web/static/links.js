@@ -1,6 +1,6 @@
 // Links that carry rules or an invitation. Both stand after the `#`, which no server sees.
 
-import { h, note } from "./dom.js";
+import { h, note, prose } from "./dom.js";
 
 // As the server's limit on a rule file.
 const MOST_BYTES = 1_000_000;
@@ -22,6 +22,9 @@ async function packed(text) {
 export const linkToRules = async (text) => linkTo("", { rules: await packed(text) });
 
 export const linkToMatch = (id, invite) => linkTo(GAME_PAGE, { invite: `${id}.${invite}` });
+
+/** Opens a game on the players' page. With `replace`, the back button skips the screen that is left. */
+export const goToGame = (id, { replace = false } = {}) => location[replace ? "replace" : "assign"](`#game=${id}`);
 
 /** The players' page, ready to start a game under these rules. The host begins with the board's ships, if given. */
 export async function linkToNewGame(text, board) {
@@ -64,25 +67,18 @@ export function takeLink() {
   return carried;
 }
 
-function reach(isLocal) {
+/** Why a link to this server may not work for others, if so. `isLocal` tells that it listens only on loopback. */
+export function reachWarning(isLocal) {
   if (!LOOPBACK.test(location.hostname)) return null;
-  const code = (text) => h("code", {}, text);
-  return isLocal
-    ? [
-        "The server can be reached only from this machine, so the link works nowhere else. For others, start it with ",
-        code("--host 0.0.0.0"),
-        ".",
-      ]
-    : [
-        "This link works only on this machine. For others, put the machine’s name or address in place of ",
-        code(location.hostname),
-        ".",
-      ];
+  const words = isLocal
+    ? "The server can be reached only from this machine, so the link works nowhere else. For others, start it with `--host 0.0.0.0`."
+    : `This link works only on this machine. For others, put the machine’s name or address in place of \`${location.hostname}\`.`;
+  return h("div.reach", {}, prose(words));
 }
 
-/** A link to copy. `isLocal` tells that the server listens only on loopback. */
-export function linkBox(words, link, isLocal) {
-  const field = h("input", { readonly: "", value: link, "aria-label": "Link", focus: () => field.select() });
+/** A link in a field, with a button to copy it. `id` is the field's, and `label` what a screen reader calls it. */
+export function linkField(link, { id = "link", label = "Link" } = {}) {
+  const field = h("input", { id, readonly: "", value: link, "aria-label": label, focus: () => field.select() });
   const copy = async () => {
     field.select();
     // The clipboard's own interface is there only on loopback and with TLS.
@@ -92,7 +88,8 @@ export function linkBox(words, link, isLocal) {
     );
     button.textContent = copied || document.execCommand("copy") ? "Copied" : "Press Ctrl-C";
   };
-  const button = h("button", { click: copy }, "Copy");
-  const warning = reach(isLocal);
-  return note("plain", words, h("div.link", {}, field, button), warning && h("div.reach", {}, warning));
+  const button = h("button", { id: `copy-${id}`, "aria-describedby": id, click: copy }, "Copy");
+  return h("div.link", {}, field, button);
 }
+
+export const linkBox = (words, link, isLocal) => note("plain", words, linkField(link), reachWarning(isLocal));

@@ -1,52 +1,131 @@
 // One side of a match: its requests, and waiting for its news.
 
-import { ask } from "./api.js";
+import { Refusal, ask } from "./api.js";
+import { unansweredMoves } from "./seats.js";
+import { watching } from "./watching.js";
 
+// Between the requests of a tab that may not wait, and after one that has failed.
+const POLL_MILLISECONDS = 2000;
+
+const askAs = ({ id, token }, path, body, options) => ask(`matches/${id}${path}`, body, { ...options, token });
+
+/** The browser keeps a move until it is answered. The server makes it once, however often it comes. */
+function sendMove(seat, move) {
+  unansweredMoves.keep(seat, move);
+  return askAs(seat, "/moves", move).finally(() => unansweredMoves.forget(seat));
+}
+
+/** Sends the move that was on its way when the page was closed or reloaded, if there was one. */
+export async function resendMove(seat) {
+  const move = unansweredMoves.recall(seat);
+  // If it is refused, the side that is read next shows how things stand.
+  if (move) await sendMove(seat, move).catch((error) => error instanceof Refusal || Promise.reject(error));
+}
+
+/** Resolves once the signal is aborted, or after a time if one is given. */
+function until(signal, milliseconds) {
+  return new Promise((resume) => {
+    if (signal.aborted) resume();
+    signal.addEventListener("abort", resume);
+    if (milliseconds) setTimeout(resume, milliseconds);
+  });
+}
+
+/** A seat's `side` of a match, and the `outline` of its rules. Every request may reject with a Refusal. */
 export class Match {
-  /** `changed()` is called when there is a new `side`. */
-  constructor(seat, changed) {
-    Object.assign(this, { seat, changed });
+  // Those whom `follow` tells of news. There are none before that, or after `leave`.
+  #listener;
+  #books = new Map();
+
+  /** The seat `isShared` if other people play at this screen too. */
+  static async open(seat, isShared) {
+    const [outline, side] = await Promise.all([askAs(seat, "/rules"), askAs(seat, "")]);
+    return Object.assign(new Match(), { seat, isShared, outline, side });
   }
 
-  async open() {
-    this.outline = await this.#ask("/rules");
-    this.#take(await this.#ask(""));
-    this.#follow();
+  /** Calls `changed()` for each new `side`, and `failed(refusal)` if no news can be had. */
+  follow(changed, failed) {
+    this.#listener = { changed, failed };
+    watching.claim();
+    this.#keepAsking();
+  }
+
+  leave() {
+    this.#listener = undefined;
+    watching.interrupt();
+  }
+
+  async place(board) {
+    // The game may have begun with this very fleet, if the first answer was lost.
+    await this.#change("/fleet", { board }, "PUT").catch((error) =>
+      error.kind === "conflict" ? this.#change("") : Promise.reject(error),
+    );
   }
 
   async fire(move) {
+    const after = this.side.moves;
     try {
-      this.#take(await this.#ask("/moves", { move, after: this.side.moves }));
+      this.#take(await sendMove(this.seat, { move, after }));
     } catch (error) {
       if (error.kind !== "conflict") throw error;
-      this.#take(await this.#ask(""));
-      throw Object.assign(error, { message: "the game has gone on meanwhile; choose again" });
+      await this.#change("");
+      if (this.side.moves !== after) error.message = "the game has gone on meanwhile; choose again";
+      throw error;
     }
+    if (this.#listener) watching.claim();
   }
 
-  preview(move) {
-    return this.#ask(`/preview?move=${encodeURIComponent(move)}`);
+  resign() {
+    return this.#change("/resign", {});
+  }
+
+  cancel() {
+    return this.#change("/cancel", {});
   }
 
   hint() {
-    return this.#ask("/hint");
+    return askAs(this.seat, "/hint");
   }
 
-  rulebook() {
-    return this.#ask("/rulebook");
+  preview(move) {
+    return askAs(this.seat, `/preview?move=${encodeURIComponent(move)}`);
   }
 
-  async #follow() {
-    while (this.side.state !== "over") this.#take(await this.#ask(`?since=${this.side.step}`));
+  /** The whole rulebook, or only its `changes` from the usual game. */
+  async rulebook(changes = false) {
+    if (!this.#books.has(changes)) this.#books.set(changes, await askAs(this.seat, `/rulebook?changes=${changes}`));
+    return this.#books.get(changes);
   }
 
-  #ask(path, body) {
-    return ask(`matches/${this.seat.id}${path}`, body, { token: this.seat.token });
+  async #change(path, body, method) {
+    this.#take(await askAs(this.seat, path, body, { method }));
   }
 
-  #take(side) {
-    if (side.step < this.side?.step) return;
+  async #keepAsking() {
+    while (this.#listener && this.side.state !== "over") {
+      const [{ signal, mayWait }, since] = [watching, this.side.step];
+      if (document.hidden) {
+        await until(signal);
+        if (this.#listener) watching.claim();
+        continue;
+      }
+      try {
+        const side = await askAs(this.seat, mayWait ? `?since=${since}` : "", undefined, { signal });
+        if (side.step !== since) this.#take(side, since);
+        if (mayWait) continue;
+      } catch (error) {
+        if (signal.aborted) continue;
+        if (!(error instanceof Refusal)) throw error;
+        this.#listener?.failed(error);
+      }
+      await until(signal, POLL_MILLISECONDS);
+    }
+  }
+
+  /** An answer that a later one has overtaken is dropped. One from before `since` tells of a restored backup. */
+  #take(side, since = 0) {
+    if (since <= side.step && side.step < this.side.step) return;
     this.side = side;
-    this.changed();
+    this.#listener?.changed();
   }
 }

@@ -1,12 +1,11 @@
 // Placing ships one at a time. The server says which spots remain, and what is wrong with a drop.
 
 import { Board, hulls, kindsOf } from "./board.js";
-import { byId, fill, h, note, plural } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { Hand } from "./hand.js";
 import { fairnessOf, sample } from "./layouts.js";
-import { cellsOf, kindLabel, silhouette, validNote, verdict } from "./lists.js";
+import { cellsOf, kindLabel, silhouette } from "./lists.js";
 import { listen } from "./pointing.js";
-import { browser } from "./store.js";
 import { Topology } from "./topology.js";
 
 const keyOf = ({ cells, vital = [] }) => JSON.stringify([cells.toSorted(), vital.toSorted()]);
@@ -22,8 +21,15 @@ function recalled(outline, stored) {
   return { ships, others: stored.filter((ship) => !fits(ship)) };
 }
 
+/** Ships as a draft stores them: by row and column, which outlast a change of the board's labels. */
+export function asStored({ board }, ships) {
+  const { positions } = new Topology(board);
+  const located = (names = []) => names.map((name) => positions.get(name));
+  return ships.map(({ kind, cells, vital }) => ({ kind, cells: located(cells), vital: located(vital) }));
+}
+
 /** Whether the stored ships could all be of this fleet, going by their kinds, sizes and numbers. */
-function belongTo(outline, stored) {
+export function belongTo(outline, stored) {
   const [{ ships, others }, kinds] = [recalled(outline, stored), kindsOf(outline)];
   const sizeOf = (rows) => rows.join("").replaceAll(".", "").length;
   const belongs = ({ kind, cells }) =>
@@ -32,10 +38,10 @@ function belongTo(outline, stored) {
   return !others.length && ships.every(belongs);
 }
 
+/** The R key also turns under a layout without Latin letters. */
+const isTurnKey = ({ key, code }) => (/^[a-z]$/i.test(key) ? key.toLowerCase() === "r" : code === "KeyR");
+
 export class Placing {
-  fillWords = "Finish for me";
-  advice =
-    "Pick a ship, and click or tap a cell to drop it. A ship on the board can be picked up again. Keys: the arrows and Space, R to turn, Esc to put it back, Delete to remove it.";
   #rules;
   #board;
   #kinds;
@@ -55,19 +61,28 @@ export class Placing {
   #turner = h("button", { id: "turn", click: () => this.#turn() });
   #remaining = h("p.quiet", { id: "spots", "aria-live": "polite" });
 
-  constructor(editor, draft, live, play) {
-    Object.assign(this, { editor, draft, live, play });
-    byId("remove").onclick = () => this.#remove();
-    addEventListener("pointerup", () => (this.#isCarried = false));
+  /**
+   * `parts` has the elements for the `tray` of ships and for the `canvas`, and the `remove` button. `draft` has
+   * `read()` and `change({placed})`. `live` runs the checks, and its element shows their outcome.
+   *
+   * `voice` words things for its page: `spots(count, kind)`, and `verdict(report, {isWhole, isEmpty, remark})`.
+   * If it has `checking()`, that is called whenever the last verdict no longer holds.
+   */
+  constructor(parts, draft, live, voice) {
+    Object.assign(this, { parts, draft, live, voice });
+    parts.remove.onclick = () => {
+      this.#remove();
+      // The button is now disabled, and cannot keep the focus.
+      this.#board.grid.querySelector('[tabindex="0"]').focus({ preventScroll: true });
+    };
   }
 
   show(rules) {
     const { outline } = (this.#rules = rules);
-    this.#claimOldFleet(outline);
     ({ ships: this.#ships, others: this.#others } = recalled(outline, this.#stored));
     [this.#kinds, this.#hand, this.#pointed] = [kindsOf(outline)];
     this.#board = listen(new Board(outline.board, "Your fleet"), {
-      press: (cell, isTouch) => this.#press(cell, isTouch),
+      press: (cell, isTouch, isRepeat) => this.#press(cell, isTouch, isRepeat),
       release: (cell) => this.#isCarried && this.#drop(cell),
       point: (cell) => {
         this.#pointed = cell;
@@ -78,12 +93,14 @@ export class Placing {
       event.preventDefault();
       this.#turn();
     };
+    // A mouse presses before its clicks are counted. So the second of a double click has lifted what the first dropped.
+    this.#board.grid.onmousedown = ({ detail }) => void (detail > 1 && this.#hand?.lifted && this.#cancelLift());
     const button = (kind) =>
       h("button", { click: () => this.#pick(kind), pointerdown: (event) => this.#carry(kind, event) });
     this.#tray = new Map([...this.#kinds.values()].map((kind) => [kind, button(kind)]));
-    fill(byId("canvas"), this.#board.element);
+    fill(this.parts.canvas, this.#board.element);
     fill(
-      byId("wanted"),
+      this.parts.tray,
       h("div.fleet.tray", { role: "group", "aria-label": "Ships to place" }, [...this.#tray.values()], this.#turner),
       this.#remaining,
     );
@@ -95,41 +112,72 @@ export class Placing {
     this.#change([]);
   }
 
+  /** Places the rest of the fleet at random. If the ships so far break a rule, that is shown instead. */
   fill() {
-    this.live.run(async (ask) => {
-      const { source, player } = this.#rules;
-      const [layout] = await sample(ask, { source, player, given: { ships: this.#ships } });
-      this.#hand?.letGo();
-      this.#change(layout.ships, null, layout.uniform === false && fairnessOf(layout));
-    });
+    this.#sample(this.#ships);
   }
 
-  asBoard(_, { outline }) {
-    return { ships: recalled(outline, this.#stored).ships };
+  /** Places the whole fleet at random. */
+  shuffle() {
+    this.#sample([]);
+  }
+
+  asBoard() {
+    return { ships: recalled(this.#rules.outline, this.#stored).ships };
   }
 
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.key.toLowerCase() === "r") this.#turn();
-    else if (event.key === "Escape" && this.#hand?.lifted) this.#change([...this.#ships, this.#hand.letGo()]);
-    else if (["Escape", "Delete", "Backspace"].includes(event.key)) this.#remove();
+    if (isTurnKey(event)) this.#turn();
+    else if (event.key === "Escape") this.#hand?.lifted ? this.#cancelLift() : this.#remove();
+    else if (["Delete", "Backspace"].includes(event.key)) this.#remove(this.#hand?.lifted ?? this.#shipPointedAt());
   }
 
   get #stored() {
     return this.draft.read().placed ?? [];
   }
 
-  /** The ships that an earlier release kept go to the first draft whose rules they fit. */
-  #claimOldFleet(outline) {
-    const unclaimed = browser.recall("unclaimed");
-    if (!unclaimed || !belongTo(outline, unclaimed)) return;
-    if (this.#stored.length || this.draft.change({ placed: unclaimed })) browser.forget("unclaimed");
+  #sample(ships) {
+    this.voice.checking?.();
+    this.live.run(async (ask) => {
+      const { source, player } = this.#rules;
+      const isBlocked =
+        ships.length > 0 && (await ask("check", { source, player, board: { ships }, partial: true })).valid === false;
+      if (isBlocked) return this.#check("The rest cannot be placed until you move or remove a ship.");
+      const [layout] = await sample(ask, { source, player, given: { ships } });
+      this.#hand?.letGo();
+      return this.#change(layout.ships, null, layout.uniform === false && fairnessOf(layout));
+    });
   }
 
-  /** Empties the hand. A ship that was lifted leaves the fleet. */
-  #remove() {
+  #shipOn(name) {
+    return this.#ships.findLast(({ cells }) => cells.includes(name));
+  }
+
+  /** The ship under the mouse, or else the one that has the focus. */
+  #shipPointedAt() {
+    const [r, c] = this.#pointed ?? [];
+    return this.#shipOn(this.#board.shape.cells[r]?.[c] ?? document.activeElement.dataset.cell);
+  }
+
+  /** Empties the hand. A ship that was lifted leaves the fleet, and so does the one that is given. */
+  #remove(ship) {
     this.#hand = null;
-    this.#change(this.#ships, null);
+    this.#change(
+      this.#ships.filter((other) => other !== ship),
+      null,
+    );
+  }
+
+  #cancelLift() {
+    this.#isCarried = false;
+    this.#change([...this.#ships, this.#hand.letGo()]);
+  }
+
+  /** Until the mouse is let go, anywhere. */
+  #startCarrying() {
+    this.#isCarried = true;
+    addEventListener("pointerup", () => (this.#isCarried = false), { once: true });
   }
 
   #putBack() {
@@ -150,7 +198,7 @@ export class Placing {
 
   #carry(kind, { pointerType, button }) {
     if (pointerType !== "mouse" || button !== 0 || this.#placed(kind) >= kind.max) return;
-    this.#isCarried = true;
+    this.#startCarrying();
     this.#pick(kind);
   }
 
@@ -168,16 +216,16 @@ export class Placing {
     this.#paint();
   }
 
-  #press(cell, isTouch) {
-    const name = this.#board.shape.cells[cell[0]][cell[1]];
-    const ship = this.#ships.findLast(({ cells }) => cells.includes(name));
+  #press(cell, isTouch, isRepeat) {
+    const ship = this.#shipOn(this.#board.shape.cells[cell[0]][cell[1]]);
+    if (ship && isRepeat) return;
     // A finger does not hover, so a ship in hand shows only where it was picked up.
     this.#pointed = isTouch && !ship ? null : cell;
     if (!ship) return this.#drop(cell);
     this.#putBack();
     this.#hand = new Hand(this.#board.topology, this.#kinds.get(ship.kind));
     this.#hand.lift(ship, cell, (laid) => keyOf(laid) === keyOf(ship));
-    this.#isCarried = !isTouch;
+    if (!isTouch) this.#startCarrying();
     // The draft keeps the ship where it was, until it is dropped or removed.
     this.#ships = this.#ships.filter((other) => other !== ship);
     this.#check();
@@ -192,14 +240,8 @@ export class Placing {
 
   /** `kind` is the one to have in hand afterwards, if not the next. */
   #change(ships, kind, remark) {
-    const positions = (names = []) => names.map((name) => this.#board.topology.positions.get(name));
     this.#ships = ships;
-    const stored = ships.map((ship) => ({
-      kind: ship.kind,
-      cells: positions(ship.cells),
-      vital: positions(ship.vital),
-    }));
-    const placed = [...stored, ...this.#others];
+    const placed = [...asStored(this.#rules.outline, ships), ...this.#others];
     if (JSON.stringify(placed) !== JSON.stringify(this.#stored)) this.draft.change({ placed });
     this.#pick(kind === undefined ? this.#next() : kind, remark);
   }
@@ -207,6 +249,7 @@ export class Placing {
   #check(remark) {
     const [{ source, player }, board, kind] = [this.#rules, { ships: this.#ships }, this.#hand?.kind];
     [this.#faults, this.#spots] = [new Set(), null];
+    this.voice.checking?.();
     this.#paintTray();
     this.#paint();
     this.live.run(async (ask) => {
@@ -219,11 +262,7 @@ export class Placing {
         cellsOf(report.violations),
         report.valid === null ? null : new Set(spots.map(keyOf)),
       ];
-      const soFar = note(
-        "plain",
-        this.#ships.length ? "So far, so good: the rest has room." : "Place this fleet, ship by ship.",
-      );
-      fill(byId("verdict"), verdict(report, isWhole ? validNote(this.play, remark) : soFar, this.editor));
+      fill(this.live.elements[0], this.voice.verdict(report, { isWhole, isEmpty: !this.#ships.length, remark }));
       this.#paintTray();
       this.#paint();
     });
@@ -238,16 +277,11 @@ export class Placing {
     }
     fill(this.#turner, "↻ Turn", hand && silhouette(shape, hand.rows));
     this.#turner.disabled = !(hand?.kind.orientations.length > 1);
-    byId("remove").disabled = !hand?.lifted;
+    this.parts.remove.disabled = !hand?.lifted;
     this.#dots = new Set();
     if (hand && this.#spots)
       this.#board.each((_, r, c) => this.#isSpot(hand.at([r, c], true)) && this.#dots.add(`${r},${c}`));
-    const words =
-      hand &&
-      this.#spots &&
-      !this.#faults.size &&
-      `${plural(this.#spots.size, "spot")} left for the ${hand.kind.name}.${this.#spots.size ? " Dots mark where it can go, this way round." : ""}`;
-    fill(this.#remaining, words);
+    fill(this.#remaining, hand && this.#spots && !this.#faults.size && this.voice.spots(this.#spots.size, hand.kind));
   }
 
   #isSpot(ship) {

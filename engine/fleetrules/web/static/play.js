@@ -1,15 +1,201 @@
-// A game that this browser has a seat in.
+// A game that this browser has a seat in, from placing the fleets to playing again.
+//
+// One stage is on show at a time. A stage is made from the Game, and has `show(side)` and perhaps `clear()`.
+// Where people share the screen, only the stages of the one who has lifted the cover are ever made.
 
-import { byId } from "./dom.js";
-import { Match } from "./match.js";
-import { seatsIn } from "./seats.js";
+import { coverStage } from "./cover.js";
+import { h, note } from "./dom.js";
+import { goToGame } from "./links.js";
+import { explained } from "./live.js";
+import { Match, resendMove } from "./match.js";
+import { dueSeat, isRematchOffered, onOverview, refreshOverview } from "./overview.js";
+import { gameTitle } from "./people.js";
+import { placingStage, waitingStage } from "./preparing.js";
+import { action, isConfirmed, redraw, setBar, showMessage, showScreen, tell } from "./screen.js";
+import { playAgain, seatCompanions } from "./seating.js";
+import { areSeatsAtRisk, draftFleets, invitationsOf, seatsIn } from "./seats.js";
 import { Table } from "./table.js";
 
-export async function playScreen(id) {
-  let table;
-  const match = new Match(seatsIn(id)[0], () => {
-    table ??= new Table(byId("screen"), match.outline, match);
-    if (match.side.view) table.show(match.side);
-  });
-  await match.open();
+const CANCELLING = {
+  title: "Cancel this game?",
+  text: "It ends for everyone, and its invitations stop working.",
+  yes: "Cancel the game",
+  no: "Keep it",
+};
+
+const newGame = () => h("a.button.primary", { href: "#new" }, "New game");
+
+function cancelledStage() {
+  showMessage("cancelled", "This game was cancelled", "Its invitations no longer work.", newGame());
+  return { show() {} };
+}
+
+function tableStage(game) {
+  const element = h("div", { id: "table" });
+  showScreen("table", element);
+  const table = new Table(element, game.match.outline, game.match);
+
+  /** The way on once the viewer's turn or the game is over. */
+  function nextStep({ state, names, bots, player, view }) {
+    if (state === "over" || bots.every((bot, each) => bot || view.out.includes(each))) {
+      const again = async () => goToGame(await playAgain(game.seats));
+      const offer = isRematchOffered(game.seats) && h("p", { role: "status" }, "A new game is waiting for you.");
+      return [offer, action("button.primary", { id: "again" }, "Play again", again)];
+    }
+    if (!game.match.isShared || view.turn === player) return null;
+    const due = game.dueSeat();
+    return action("button.primary", { id: "hide" }, due ? `Pass to ${names[due.player]}` : "Hide my fleet", game.cover);
+  }
+
+  return {
+    show(side) {
+      table.show(side);
+      redraw(table.actions, nextStep(side));
+    },
+    clear: () => table.clear(),
+  };
+}
+
+/** The `seats` that this browser has in one match, and the `match` as the last of them to look sees it. */
+class Game {
+  #isCovered;
+  #isChangingFleet = false;
+  #signal;
+  // The stage on show, what made it, and for which match.
+  #shown = {};
+
+  constructor(seats, { about, signal }) {
+    Object.assign(this, { seats, invitations: invitationsOf(seats), isLocal: about.local });
+    [this.#isCovered, this.#signal] = [seats.length > 1, signal];
+    signal.addEventListener("abort", () => this.#close());
+  }
+
+  async open() {
+    await Promise.all(this.seats.map(resendMove));
+    await this.#sit(this.seats[0]);
+    this.#changed();
+    onOverview(() => this.match && this.#render(), this.#signal);
+  }
+
+  /** The seat at this screen that is to place a fleet or to move, if any. */
+  dueSeat() {
+    const { state, placed, view } = this.match.side;
+    return dueSeat(this.seats, { state, placed, turn: view?.turn });
+  }
+
+  cover = () => {
+    this.#isCovered = true;
+    this.#render();
+  };
+
+  async uncover(seat) {
+    await this.#sit(seat);
+    [this.#isCovered, this.#isChangingFleet] = [false, false];
+    this.#changed();
+  }
+
+  changeFleet = () => {
+    this.#isChangingFleet = true;
+    this.#render();
+  };
+
+  async place(board) {
+    await this.match.place(board);
+    [this.#isCovered, this.#isChangingFleet] = [this.seats.length > 1, false];
+    if (this.match) this.#render();
+  }
+
+  async #sit(seat) {
+    const match = await Match.open(seat, this.seats.length > 1);
+    this.#signal.throwIfAborted();
+    this.match?.leave();
+    this.match = match;
+    match.follow(
+      () => this.#changed(),
+      (refusal) => this.#failed(refusal),
+    );
+  }
+
+  #close() {
+    this.match?.leave();
+    this.#shown.stage?.clear?.();
+    [this.match, this.#shown] = [undefined, {}];
+  }
+
+  #failed(refusal) {
+    if (refusal.kind !== "not_found") return tell(explained(refusal));
+    this.#close();
+    return showGone();
+  }
+
+  #changed() {
+    if (this.match.side.state !== "placing") this.seats.forEach(draftFleets.forget);
+    refreshOverview();
+    this.#render();
+  }
+
+  #stageMaker({ state, ending, placed, player }) {
+    if (ending === "cancelled") return cancelledStage;
+    // At the end every fleet is shown to everyone.
+    if (this.#isCovered && state !== "over") return coverStage;
+    if (state !== "placing") return tableStage;
+    return placed[player] && !this.#isChangingFleet ? waitingStage : placingStage;
+  }
+
+  #render() {
+    const { match } = this;
+    const make = this.#stageMaker(match.side);
+    setBar({ title: gameTitle(match.side.ruleset), rules: () => match.rulebook(), leave: this.#wayOut(match.side) });
+    if (make !== this.#shown.make || match !== this.#shown.match) {
+      this.#shown.stage?.clear?.();
+      this.#shown = { make, match, stage: make(this) };
+      if (areSeatsAtRisk()) tell(note("open", "This browser cannot keep your seat. Do not close or reload this page."));
+    }
+    this.#shown.stage.show(match.side);
+  }
+
+  #wayOut({ state, view, player, names }) {
+    const { match } = this;
+    if (state === "placing")
+      return { words: "Cancel", act: async () => (await isConfirmed(CANCELLING)) && match.cancel() };
+    if (state === "over" || this.#isCovered || view.out.includes(player)) return null;
+    const question = {
+      title: match.isShared ? `Resign as ${names[player]}?` : "Resign?",
+      text: names.length > 2 ? "You will be out of this game for good." : `${names[1 - player]} will win this game.`,
+      yes: "Resign",
+      no: "Play on",
+    };
+    return { words: "Resign", act: async () => (await isConfirmed(question)) && match.resign() };
+  }
+}
+
+/** The seat is kept: the server may only be running on another data file for the moment. */
+function showGone() {
+  const text =
+    "The server no longer has it. A game is deleted some time after its last move. Your seat stays in the list of games until you forget it.";
+  refreshOverview();
+  setBar({ title: "Game" });
+  showMessage(
+    "gone",
+    "This game has expired",
+    text,
+    action("button", {}, "Try again", () => location.reload()),
+    newGame(),
+  );
+}
+
+export async function playScreen(id, page) {
+  if (!seatsIn(id).length) {
+    const text = "A seat stays in the browser that took it. To join a game, open an invitation to it.";
+    setBar({ title: "Game" });
+    return showMessage("refused", "This browser has no seat in this game", text, newGame());
+  }
+  try {
+    // If the match was cancelled or has expired meanwhile, that shows once it is opened.
+    await seatCompanions(id).catch((error) => error.kind === "not_found" || Promise.reject(error));
+    return await new Game(seatsIn(id), page).open();
+  } catch (error) {
+    if (error.kind !== "not_found" || page.signal.aborted) throw error;
+    return showGone();
+  }
 }

@@ -1,10 +1,46 @@
-// The seats that this browser holds. A seat is `{id, player, token, begun}`: a match, and who one is in it.
+// What this browser keeps of its games. The server keeps the games themselves.
+//
+// A seat is `{id, player, token, begun}`: a match, and who one is in it. A host's seat also has the
+// invitations by player, as `links`. A browser has several seats in a match if people share its screen.
 
 import { browser } from "./store.js";
 
-const key = ({ id, player }) => `seats.${id}.${player}`;
+const key = (shelf, { id, player }) => `${shelf}.${id}.${player}`;
 
-/** In the order of play. There are several if people share this screen. */
+/** One value for each seat, which goes when the seat is forgotten. */
+const shelf = (name) => ({
+  recall: (seat) => browser.recall(key(name, seat)),
+  keep: (seat, value) => browser.keep(key(name, seat), value),
+  forget: (seat) => browser.forget(key(name, seat)),
+});
+
+/** The ships that have been placed so far. */
+export const draftFleets = shelf("fleets");
+/** A move that has had no answer yet, as `{move, after}`. */
+export const unansweredMoves = shelf("moves");
+/** How the match stood when the server last told. */
+export const standings = shelf("standings");
+
+/** In the order of play. */
 export const seatsIn = (id) => browser.all(`seats.${id}.`).sort((a, b) => a.player - b.player);
 
-export const keep = (seat) => browser.keep(key(seat), seat);
+/** For each game its seats, the latest game first. */
+export function allGames() {
+  const latestFirst = browser.all("seats.").sort((a, b) => b.begun - a.begun);
+  return [...new Set(latestFirst.map(({ id }) => id))].map(seatsIn);
+}
+
+export const keep = (seat) => browser.keep(key("seats", seat), seat);
+
+/** Whether some seat will be gone with the page, because the browser forbids storage or has no room. */
+export const areSeatsAtRisk = () => browser.hasUnsaved("seats.");
+
+/** Only the player may ask for this: a token is never given again. */
+export function forget(seat) {
+  browser.forget(key("seats", seat));
+  for (const each of [draftFleets, unansweredMoves, standings]) each.forget(seat);
+}
+
+/** The invitations that were made with these seats, by player. An earlier release kept the one `invite`. */
+export const invitationsOf = (seats) =>
+  Object.assign({}, ...seats.map(({ links, invite }) => links ?? (invite && { 1: invite })));

@@ -1,7 +1,7 @@
 // When this tab may ask for a friend's move.
 //
 // A browser has only six connections to a server, for all of its tabs, and a request that waits for news
-// holds one. So a game out of sight asks nothing. Of those in sight, the one that was used last waits,
+// holds one. So a game in a hidden tab does not wait. Of those in sight, the one that was used last waits,
 // and the others ask now and then.
 
 const otherTabs = new BroadcastChannel("fleetrules.watching");
@@ -9,7 +9,6 @@ const otherTabs = new BroadcastChannel("fleetrules.watching");
 class Watching {
   /** Whether this tab's game was the last to be used. */
   mayWait = false;
-  #isShown = false;
   #interruption = new AbortController();
 
   constructor() {
@@ -20,24 +19,14 @@ class Watching {
     document.addEventListener("visibilitychange", () => this.interrupt());
   }
 
-  get isInSight() {
-    return this.#isShown && !document.hidden;
-  }
-
   /** It is aborted when there is next a reason to ask differently, or to stop. */
   get signal() {
     return this.#interruption.signal;
   }
 
-  /** Whether the Play view is on show. */
-  setShown(isShown) {
-    this.#isShown = isShown;
-    this.interrupt();
-  }
-
   /** Makes this tab the one that waits, if its game is in sight. The others then look for news at once. */
   claim() {
-    if (!this.isInSight) return;
+    if (document.hidden) return;
     otherTabs.postMessage("claim");
     if (this.mayWait) return;
     this.mayWait = true;

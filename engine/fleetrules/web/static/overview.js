@@ -1,0 +1,111 @@
+// How all of this browser's games stand, for the list of games and for the tab's title.
+//
+// One short request asks about them all. It never waits for news, so a hidden tab can go on asking without
+// holding one of the browser's few connections.
+
+import { Refusal, ask } from "./api.js";
+import { byId, plural } from "./dom.js";
+import { listed } from "./people.js";
+import { allGames, seatsIn, standings } from "./seats.js";
+import { browser } from "./store.js";
+
+const POLL_MILLISECONDS = 3000;
+// The server's limit for one request.
+const SEATS_AT_ONCE = 100;
+
+const news = new EventTarget();
+// The id of the game on show, if any.
+let shown;
+// Ends the pause before the next request. During a request it asks for another at once.
+let hurry = () => {};
+
+/** The seat of these that is to place a fleet or to move, if any. */
+export function dueSeat(seats, { state, placed, turn }) {
+  if (state === "placing") return seats.find(({ player }) => !placed[player]);
+  return state === "playing" ? seats.find(({ player }) => player === turn) : undefined;
+}
+
+/** Whether another player has begun the next match, and this browser has yet to follow. */
+export const isRematchOffered = (seats) => {
+  const rematch = standings.recall(seats[0])?.rematch;
+  return Boolean(rematch) && !seatsIn(rematch).length;
+};
+
+/** A game in a few `words`, and its `phase`: due (it waits for this browser), waiting, over or gone. */
+export function summary(seats) {
+  const standing = standings.recall(seats[0]);
+  if (!standing) return { phase: "waiting", words: "Asking the server…" };
+  if (standing.isGone) return { phase: "gone", words: "Expired" };
+  if (isRematchOffered(seats)) return { phase: "due", words: "Play again?" };
+  const [{ state, names, turn }, due, isShared] = [standing, dueSeat(seats, standing), seats.length > 1];
+  if (state === "over") return { phase: "over", words: result(standing, isShared) };
+  if (state === "playing")
+    return { phase: due ? "due" : "waiting", words: due && !isShared ? "Your turn" : `${names[turn]}’s turn` };
+  if (due) return { phase: "due", words: isShared ? `${names[due.player]} is to place a fleet` : "Place your fleet" };
+  const awaited = names.filter((_, player) => !standing.placed[player]);
+  return { phase: "waiting", words: `Waiting for ${listed(awaited)}` };
+}
+
+function result({ ending, winner, has_won }, isShared) {
+  if (ending === "cancelled") return "Cancelled";
+  if (winner === null) return "A draw";
+  if (isShared) return "Finished";
+  return has_won ? "You won" : "You lost";
+}
+
+function showTitle() {
+  const others = allGames().filter((seats) => seats[0].id !== shown && summary(seats).phase === "due").length;
+  const own = shown && seatsIn(shown);
+  const parts = [
+    own?.length > 0 && standings.recall(own[0]) && summary(own).words,
+    others > 0 && `Your turn in ${plural(others, shown ? "other game" : "game")}`,
+  ];
+  document.title = [...parts.filter(Boolean), "fleetrules"].join(" · ");
+  byId("due").textContent = others || "";
+  byId("home").ariaLabel = others ? `Games: your turn in ${others}` : "Games";
+}
+
+function announce() {
+  showTitle();
+  news.dispatchEvent(new Event("change"));
+}
+
+async function askStandings() {
+  const seats = allGames().map(([first]) => first);
+  for (let start = 0; start < seats.length; start += SEATS_AT_ONCE) {
+    const some = seats.slice(start, start + SEATS_AT_ONCE);
+    const { matches } = await ask("matches/status", { seats: some.map(({ id, token }) => ({ id, token })) });
+    some.forEach((seat, at) => {
+      // A game that is gone keeps its names, so that the list can still tell which it was.
+      const standing = matches[at] ?? { ...standings.recall(seat), isGone: true };
+      if (seatsIn(seat.id).length) standings.keep(seat, standing);
+    });
+  }
+}
+
+/** Keeps the standings fresh for as long as the page is open. */
+export async function keepOverview() {
+  browser.watch("seats.", refreshOverview);
+  document.addEventListener("visibilitychange", refreshOverview);
+  for (;;) {
+    const hurried = new Promise((resume) => (hurry = resume));
+    await askStandings().catch((error) => error instanceof Refusal || Promise.reject(error));
+    announce();
+    const timer = setTimeout(hurry, POLL_MILLISECONDS);
+    await hurried;
+    clearTimeout(timer);
+  }
+}
+
+/** Something has changed, so the server is asked at once. */
+export const refreshOverview = () => hurry();
+
+/** Tells which game is on show, for the tab's title. */
+export function setShownGame(id) {
+  shown = id;
+  showTitle();
+  refreshOverview();
+}
+
+/** Calls `changed()` after each answer of the server, until the signal is aborted. */
+export const onOverview = (changed, signal) => news.addEventListener("change", changed, { signal });

@@ -1,0 +1,133 @@
+// The screen on which a game is started: its rules, and who plays.
+
+import { Refusal, ask } from "./api.js";
+import { briefing } from "./briefing.js";
+import { RulesChoice } from "./choosing.js";
+import { fill, h, note } from "./dom.js";
+import { Lineup, TABLE_SIZES } from "./lineup.js";
+import { goToGame, unpacked } from "./links.js";
+import { Latest, explained } from "./live.js";
+import { gameTitle } from "./people.js";
+import { asStored, belongTo } from "./placing.js";
+import { action, card, setBar, showMessage, showScreen, tell } from "./screen.js";
+import { begin } from "./seating.js";
+import { allGames, draftFleets } from "./seats.js";
+
+/** The rules that a link from the playground carries, in the shape of a RulesChoice. */
+const fixedRules = (source) => ({ rules: { source }, elements: [] });
+
+/** The ships that a link carries, as a draft stores them, if they are of this fleet. */
+async function broughtFleet(packed, outline) {
+  try {
+    const placed = asStored(outline, JSON.parse(await unpacked(packed)));
+    return belongTo(outline, placed) ? placed : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The numbers of players with which the rules load. */
+async function allowedSizes(ask, rules) {
+  const allowed = [];
+  for (const players of TABLE_SIZES) {
+    await ask("load", { ...rules, params: { ...rules.params, players } }).then(
+      () => allowed.push(players),
+      (error) => error instanceof Refusal || Promise.reject(error),
+    );
+  }
+  return allowed;
+}
+
+/** `link` may carry the `rules` of the playground's editor, and a `fleet` from its Draw view. */
+export async function setupScreen(link, { about, signal }) {
+  const [source, catalogue] = await Promise.all([
+    link.rules && unpacked(link.rules),
+    link.rules ? null : ask("rulesets", undefined, { signal }),
+  ]);
+  signal.throwIfAborted();
+  if (source === null) {
+    const instead = h("a.button.primary", { href: "#new" }, "Choose other rules");
+    return showMessage("refused", "This link’s rules cannot be read", "Was the link cut short?", instead);
+  }
+
+  const latest = new Latest();
+  const summary = h("section.card", { id: "briefing", "aria-label": "These rules" });
+  const choice = source ? fixedRules(source) : new RulesChoice(catalogue, about.ruleset, () => (loading = load()));
+  const lineup = new Lineup(about.bots, (size) => {
+    chosenSize = size;
+    lineup.resize(size);
+    loading = load();
+  });
+  // The number of players that the rules have by themselves, and the one that the host has asked for.
+  let ownSize, chosenSize;
+  // Those that are on show, with the number of players, once they have loaded.
+  let rules;
+
+  /** Loads the rules, and resolves as soon as a game can be started. The rest of the screen follows. */
+  function load() {
+    rules = undefined;
+    return new Promise((loaded) => {
+      const work = async (ask) => {
+        const outline = await ask("load", choice.rules);
+        // A house rule for another number of players has its way.
+        if (ownSize !== undefined && ownSize !== outline.shots.players) chosenSize = undefined;
+        ownSize = outline.shots.players;
+        const allowed = await allowedSizes(ask, choice.rules);
+        const players = allowed.includes(chosenSize) ? chosenSize : ownSize;
+        lineup.allow([...allowed, ownSize]);
+        lineup.resize(players);
+        const params = { ...choice.rules.params, ...(players !== ownSize && { players }) };
+        loaded((rules = { ...choice.rules, params }));
+        if (source) showBar(`New game: ${gameTitle(outline.name)}`);
+        const books = [false, true].map((changes) => ask("describe", { ...rules, changes }));
+        fill(summary, briefing(...(await Promise.all(books))));
+      };
+      latest.run(work, (refusal) => fill(summary, explained(refusal))).then(loaded);
+    });
+  }
+
+  /** The rules as they were last chosen. If they do not load, the server says why when it gets them. */
+  async function currentRules() {
+    for (let awaited; awaited !== loading;) await (awaited = loading);
+    return rules ?? choice.rules;
+  }
+
+  async function start() {
+    if (![...document.querySelectorAll("#screen input")].every((field) => field.reportValidity())) return;
+    const chosen = await currentRules();
+    const repeated = lineup.repeatedName();
+    if (repeated) {
+      tell(note("bad", "Two players have the same name. Give each their own."));
+      repeated.focus();
+      return;
+    }
+    const seat = await begin(chosen, lineup.read());
+    const placed =
+      link.fleet && (await broughtFleet(link.fleet, await ask("load", { ...chosen, player: seat.player })));
+    if (placed) draftFleets.keep(seat, { placed });
+    if (!signal.aborted) goToGame(seat.id, { replace: isSeparate });
+  }
+
+  // A browser without games opens on this screen, and that entry of its history becomes the list of games.
+  const isSeparate = Boolean(source) || "new" in link;
+  const showBar = (title) =>
+    setBar({ title, isHome: !allGames().length, rules: async () => ask("describe", await currentRules()) });
+  let loading = load();
+  signal.addEventListener("abort", () => latest.stop());
+  showBar("New game");
+  return showScreen(
+    "setup",
+    h(
+      "div.columns",
+      {},
+      h(
+        "div.stack",
+        {},
+        !source && card("choice", "Rules", choice.elements),
+        card("players", "Players", lineup.elements),
+      ),
+      summary,
+    ),
+    h("div.footer", {}, action("button.primary", { id: "start" }, "Start the game", start)),
+  );
+}
