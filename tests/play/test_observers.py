@@ -92,7 +92,7 @@ def test_a_pickled_view_holds_neither_the_log_nor_the_other_fleet(rules):
 
 @unlike_rules
 def test_what_is_new_adds_up_to_the_whole(rules):
-    lists = "fired", "received", "incoming"
+    lists = "fired", "received", "incoming", "log"
     for player in (0, 1):
         games = played(rules)
         known = next(games).view(player).to_json()

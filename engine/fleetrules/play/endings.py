@@ -3,6 +3,7 @@
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.play.actions import Overflow
+from fleetrules.play.log import Ruling
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
@@ -12,6 +13,23 @@ def defeat(state: State, player: int, how: str) -> None:
     """Mark a player as defeated. If they are already, the first cause stands."""
     if player not in state.defeated:
         state.defeated = {player: how, **state.defeated}
+
+
+def log_ruling(state: State, what: str, player: int) -> Ruling:
+    """Add a ruling about this player to the log."""
+    seat = state.seats[player]
+    ruling = Ruling(state.standing(player), None, None, (), (), 0, seat.variables)
+    ruling.what, ruling.moves_made = what, seat.moves
+    ruling.number, state.log = state.moves, (state.log, ruling)
+    return ruling
+
+
+def put_out_the_defeated(state: State) -> None:
+    """Make every defeat known. In a game of two that ends it, so it needs no ruling of its own."""
+    for player in sorted(state.defeated) if len(state.seats) > 2 else ():
+        if not state.out >> player & 1:
+            log_ruling(state, "out", player)
+    state.put_out(state.defeated)
 
 
 def apply_win_and_lose(state: State, scene: ShotScene) -> None:
@@ -36,8 +54,9 @@ def ends_by_defeat(rules: ShotRules, state: State, next_player: int) -> bool:
     Returns whether it is over.
     """
     if rules.equal_turns and next_player == 1 and list(state.defeated) == [1]:
-        return False  # They have a last turn.
-    state.put_out(state.defeated)
+        log_ruling(state, "last_turn", 1)
+        return False
+    put_out_the_defeated(state)
     left = _teams_left(rules, state)
     if len(left) > 1:
         return False
@@ -84,7 +103,7 @@ def end_by_score(rules: ShotRules, state: State) -> None:
     found, left = scores(rules, state), _teams_left(rules, state)
     best = max(found[team] for team in left)
     leader, *others = [team for team in left if found[team] == best]
-    _end(state, "score", None if others else leader)
+    _end(state, "score", None if others else leader, found)
 
 
 def end_in_error(state: State, overflow: Overflow) -> None:
@@ -97,5 +116,7 @@ def end_in_error(state: State, overflow: Overflow) -> None:
     state.error = RuleError.at(action.span, message)
 
 
-def _end(state: State, ending: str, winner: int | None) -> None:
+def _end(state: State, ending: str, winner: int | None, scores: tuple[int, ...] = ()) -> None:
     state.mover, state.pending, state.ending, state.winner = None, None, ending, winner
+    ruling = log_ruling(state, "end", 0)
+    ruling.ending, ruling.winner, ruling.scores = ending, winner, scores

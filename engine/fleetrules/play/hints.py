@@ -7,6 +7,7 @@ from fleetrules.check.report import Result
 from fleetrules.play.bots.aiming import by_chances, seas_by_chances, written
 from fleetrules.play.notation import parse
 from fleetrules.play.observing.chances import chances_of
+from fleetrules.play.ships import ship_at
 from fleetrules.play.view import View
 
 
@@ -15,13 +16,16 @@ class Hint(Result):
 
     `chances` estimates for each cell how likely a shot there is to help sink a ship, in the sea of
     the player `sea`. That is the sea at which the move goes. Where one call strikes several, it is
-    the one in which the best call is likeliest to hit.
+    the one in which the best call is likeliest to hit. `out_of_reach` has those of its cells at
+    which no plain shot may go now. `text` is the move as a sentence.
     """
 
     move: str | None
     sea: int
     chances: dict[str, float]
     exact: Literal[False] = False
+    text: str | None = None
+    out_of_reach: tuple[str, ...] = ()
 
 
 def hint(view: View, seed: int = 0) -> Hint:
@@ -31,7 +35,7 @@ def hint(view: View, seed: int = 0) -> Hint:
     chances = chances_of(view._belief(), view._spent, seed)
     move = by_chances(view, random.Random(seed), chances) if view.shots_left else None
     named = {view._rules.names[cell]: p for cell, p in chances.items()}
-    return Hint(move=move, sea=view._sea, chances=named)
+    return _hint(view, move, view._sea, named)
 
 
 def _among_several_seas(view: View, seed: int) -> Hint:
@@ -43,4 +47,23 @@ def _among_several_seas(view: View, seed: int) -> Hint:
         sea = chooser.sea if target is None else target
     elif sea is None:
         sea = seas_by_chances(view, rng, seed).sea
-    return Hint(move=move, sea=sea, chances=view.against(sea).chances(seed))
+    return _hint(view, move, sea, view.against(sea).chances(seed))
+
+
+def _hint(view: View, move: str | None, sea: int, chances: dict[str, float]) -> Hint:
+    reach = set(view.against(sea).reach)
+    beyond = tuple([cell for cell in chances if cell not in reach])
+    text = _advice(view, move, {cell: chances[cell] for cell in beyond}) if move else None
+    return Hint(move=move, sea=sea, chances=chances, text=text, out_of_reach=beyond)
+
+
+def _advice(view: View, move: str, out_of_reach: dict[str, float]) -> str:
+    """The move as a sentence. For a ship's move, it names the best cell that comes in reach."""
+    parsed = parse(view._rules, move)
+    ship = ship_at(view._standing.own, 1 << parsed.cell) if parsed.steps else None
+    target = None if view._rules.shots.target == "all" else view._standing.rival
+    target = target if parsed.target is None else parsed.target
+    verb, rest = view._speaker().move(parsed, target, ship.kind if ship else None)
+    if ship and (gained := [cell for cell in view.preview(move).reach if cell in out_of_reach]):
+        rest += f", to bring {max(gained, key=out_of_reach.__getitem__)} in reach"
+    return f"{verb.capitalize()} {rest}."

@@ -1,4 +1,4 @@
-"""The log of a game, which has an entry for each move, resignation and run of `on turn`.
+"""The log of a game, which has an entry for each move, resignation, ruling and run of `on turn`.
 
 It holds the whole truth. observing/notices.py decides what each player sees of it.
 """
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from fleetrules.play.cases import Answer
 from fleetrules.play.scene import Change, Standing
+from fleetrules.play.ships import Fleet
 
 # None for the empty list, or else a pair of the earlier list and the newest item. It grows without
 # changing what was there, so copies of a game and views of it share their past.
@@ -55,14 +56,18 @@ class Entry(Part):
     # The shots earned, and the mover's variables afterwards.
     earned: int
     variables: Mapping[str, Any]
+    # The ships under fire, afterwards.
+    ships: Fleet = ()
     # What the other players were told, and what they saw of the mover's own sea.
     told: tuple[str, ...] = ()
     exposed: int = 0
     exposed_ships: int = 0
     backfired: int = 0
     changes: tuple[Change, ...] = ()
+    # If there are changes: the mover's ships afterwards, and the cells shot in their sea.
+    own_sea: tuple[Fleet, int] | None = None
     # Under `target: all`, the parts for the other seas.
-    further: Sequence[Part] = ()
+    further: Sequence["Entry"] = ()
     # How many moves the game had when this entry was complete.
     number: int = 0
     # The turn's earlier moves whose held replies are given together with this move's. It is None if
@@ -74,7 +79,7 @@ class Entry(Part):
     has_failed: bool = False
 
     @property
-    def parts(self) -> tuple[Part, ...]:
+    def parts(self) -> tuple["Entry", ...]:
         return self, *self.further
 
     @property
@@ -104,6 +109,23 @@ class Resignation(Entry):
         return replace(last, releases=earlier, number=self.number, beaten=self.beaten)
 
 
+@dataclass(slots=True)
+class Ruling(Entry):
+    """The record of what the referee has decided between two moves. It has no `move`.
+
+    `before` is the standing of the player whom it is about. For the `end`, that is player 0.
+    """
+
+    # `lost_turn`, `pass`, `last_turn`, `out` or `end`.
+    what: str = ""
+    # How many moves that player had made.
+    moves_made: int = 0
+    # For the `end`: why, the team that has won, and the teams' scores if those have decided.
+    ending: str = ""
+    winner: int | None = None
+    scores: tuple[int, ...] = ()
+
+
 def items(linked: LinkedList, most: int = -1) -> list[Any]:
     """The items of a linked list, oldest first: all of them, or only the last `most`."""
     found: list[Any] = []
@@ -125,7 +147,7 @@ def entries_after(log: LinkedList, moves: int) -> list[Any]:
 
 
 def moves_after(log: LinkedList, moves: int) -> list[Entry]:
-    """As `entries_after`, but only those that count as moves: all but the runs of `on turn`."""
+    """As `entries_after`, but only those that count as moves: the moves and the resignations."""
     entries = entries_after(log, moves)
     return [entry for entry in entries if entry.move or entry.resigned is not None]
 

@@ -132,9 +132,10 @@ def entry_of(
     scene: ShotScene,
 ) -> Entry:
     """The entry for what has been played out on the scene."""
-    entry = Entry(before, move, opening, cells, answers, earned, scene.memory)
+    entry = Entry(before, move, opening, cells, answers, earned, scene.memory, scene.ships)
     if scene.is_eventful:
         entry.told = tuple(map("".join, scene.told))
         entry.exposed, entry.exposed_ships = scene.exposed, scene.exposed_ships
         entry.backfired, entry.changes = scene.backfired, scene.changes
+        entry.own_sea = (scene.own, scene.own_shot) if scene.changes else None
     return entry

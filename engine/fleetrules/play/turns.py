@@ -78,10 +78,10 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
             entry, last = _play_further(rules, state, entry, scene, further)
     except Overflow as overflow:
         entry = Entry(before, move, None, (), (), 0, me.variables, has_failed=True)
+        entry.number, state.log = state.moves, (state.log, entry)
         endings.end_in_error(state, overflow)
-    entry.number, state.log = state.moves, (state.log, entry)
-    if entry.has_failed:
         return entry
+    entry.number, state.log = state.moves, (state.log, entry)
 
     # The state takes over what the move did to the scene.
     rival.ships, rival.shot, me.variables = scene.ships, scene.shot, last.memory
@@ -101,7 +101,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     if not rules.holds_replies:
         me.shown = me.variables
         if state.defeated and before.seas and not state.is_one_turn:
-            state.put_out(state.defeated)
+            endings.put_out_the_defeated(state)
             entry.beaten = state.out
     elif move.tool in rules.abilities:
         outcomes = state.dice.latest if state.dice else ()
@@ -200,7 +200,7 @@ def _play_further(
     whole = entry_of(
         first.before, first.move, first.opening, first.cells, first.answers, earned, scene
     )
-    whole.further = parts
+    whole.ships, whole.further = first.ships, parts
     return whole, scene
 
 
@@ -270,6 +270,7 @@ def _next_turn(rules: ShotRules, state: State, player: int) -> None:
             passed |= 1 << player
         elif seat.skips:
             seat.skips = False
+            endings.log_ruling(state, "lost_turn", player)
         elif rules.cases.of_turn.has_lines and _open_turn(rules, state, player):
             if state.error:
                 return
@@ -277,6 +278,7 @@ def _next_turn(rules: ShotRules, state: State, player: int) -> None:
             return
         else:
             passed |= 1 << player
+            endings.log_ruling(state, "pass", player)
         player = (player + 1) % len(state.seats)
 
 

@@ -10,17 +10,19 @@ from fleetrules.errors import InputError, MoveError
 from fleetrules.geometry.masks import bits, union
 from fleetrules.geometry.public import Geometry
 from fleetrules.model.ruleset import Ability, Weapon
-from fleetrules.play import legal, moves, rivals
+from fleetrules.play import cells, legal, moves, rivals
 from fleetrules.play.endings import may_have_won
 from fleetrules.play.log import Move, entries_after, items, linked_list
 from fleetrules.play.notation import cell_named, no_such_tool, parse, text_of
 from fleetrules.play.observing import charts
 from fleetrules.play.observing.beliefs import Belief
+from fleetrules.play.observing.cell_notes import MovingShips, OwnNotes, SeaNotes
 from fleetrules.play.observing.chances import chances_of
 from fleetrules.play.observing.history import History
 from fleetrules.play.observing.knowledge import Knowledge
 from fleetrules.play.observing.known_cells import KnownCells
-from fleetrules.play.observing.notices import Notice, unshared, unshared_standing
+from fleetrules.play.observing.log_notices import LogNotice, log_notices, unshared_log_notice
+from fleetrules.play.observing.notices import Notice, unshared_standing
 from fleetrules.play.observing.observer import D, Observer
 from fleetrules.play.observing.targets import PossibleShip
 from fleetrules.play.observing.tracking import Tracks
@@ -28,6 +30,9 @@ from fleetrules.play.replies import Received, Volley
 from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
+from fleetrules.play.telling.entries import Log, LogBy, LogEntry
+from fleetrules.play.telling.speaker import Names, Speaker
+from fleetrules.play.telling.state import state_of
 from fleetrules.wording import numbers_listed
 
 # The members by which views are compared and printed.
@@ -76,7 +81,7 @@ class View:
     def __init__(self, observer: Observer, standing: Standing, state: State) -> None:
         self._rules, self._observer, self._standing = observer.rules, observer, standing
         self._turn = state.mover.player if state.mover else None
-        self._winner, self._has_failed, self._out = state.winner, state.error is not None, state.out
+        self._winner, self._ending, self._out = state.winner, state.ending, state.out
         # The log holds the whole truth, so only the observer reads it.
         self._log = state.log
         self._pending = state.pending if state.mover is standing else None
@@ -113,6 +118,17 @@ class View:
     def out(self) -> tuple[int, ...]:
         """The players who are known to be defeated."""
         return tuple(bits(self._out))
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        """The rivals at whose seas the player's next shot or weapon may go."""
+        standing = self._standing
+        return standing.rivals[:1] if self._rules.shots.target == "next" else self.rivals
+
+    @property
+    def teams(self) -> tuple[int, ...]:
+        """The team of each player."""
+        return tuple(map(self._rules.shots.team_of, range(self._rules.shots.players)))
 
     def against(self, player: int) -> "View":
         """The same view, facing one other player's sea. Its moves are at no other sea."""
@@ -152,7 +168,28 @@ class View:
         """The player's variables, by name. A place is given as a tuple of its cells' names."""
         return self._rules.shown(self._standing.variables)
 
+    @property
+    def state(self) -> list[str]:
+        """Short sentences on how things stand, such as the round and the player's variables."""
+        return state_of(self._speaker(), self._standing, self._own_notes, bool(self._pending))
+
     # What has happened.
+
+    @property
+    def log(self) -> tuple[LogEntry, ...]:
+        """The game so far as the player knows it, oldest first. It grows only at its end."""
+        return self.log_with(None)
+
+    def log_with(self, names: Names | None, after: int | None = None) -> tuple[LogEntry, ...]:
+        """The log with a name for each player. `after` leaves out that many first moves."""
+        speaker, observer = self._speaker(names), self._observer
+        if after is None:
+            log = observer.log_digest(LogBy(speaker), self._log)
+        else:
+            log = Log(speaker).after(
+                log_notices(observer.viewpoint, entries_after(self._log, after))
+            )
+        return tuple(items(log.entries))
 
     @property
     def fired(self) -> tuple[Volley, ...]:
@@ -218,9 +255,14 @@ class View:
     @property
     def ship_moves(self) -> dict[str, int | None]:
         """Each `move` that is switched on and not used up, with its uses left or None."""
-        tools = (tool for tool in self._rules.moves.values() if not tool.is_off)
-        left = {tool.name: legal.uses_left(tool, self._standing) for tool in tools}
-        return {name: uses for name, uses in left.items() if uses != 0}
+        left = self.uses_left
+        return {name: left[name] for name in self._rules.moves if left.get(name, 0) != 0}
+
+    @property
+    def uses_left(self) -> dict[str, int | None]:
+        """The uses left of every weapon, `move` and ability that is switched on, or None."""
+        tools = (tool for tool in self._rules.tools.values() if not tool.is_off)
+        return {tool.name: legal.uses_left(tool, self._standing) for tool in tools}
 
     @property
     def legal_moves(self) -> list[str]:
@@ -298,14 +340,33 @@ class View:
 
     def own_chart(self) -> list[list[str]]:
         """Rows of marks: this player's fleet, and the shots at it."""
-        return charts.own_chart(self._rules, self._standing)
+        missed = self._standing.own_shot
+        if self._rules.ships_move:
+            missed &= self._own_notes.missed
+        return charts.own_chart(self._rules, self._standing, missed)
 
     def target_chart(self) -> list[list[str]]:
         """Rows of marks: the other fleet's waters, as far as the replies tell."""
         return self._target_chart.drawn(self._rules)
 
-    def to_json(self, after: int | None = None) -> dict[str, Any]:
-        """The view as JSON. With `after`, it leaves out the history of that many first moves."""
+    @property
+    def own_cells(self) -> dict[str, cells.KnownCell]:
+        """The cells of this player's sea that hold a ship or have been shot, by name."""
+        return cells.own_cells(self._speaker(), self._standing, self._own_notes)
+
+    @property
+    def target_cells(self) -> dict[str, cells.KnownCell]:
+        """The cells of the other sea of which anything is certain, by name."""
+        if self._rules.ships_move:
+            digest = self._observer.digest(MovingShips, self._log, self._sea, self._may_have_won)
+            ships = cells.moving_ships(digest)
+        else:
+            known = self._known_cells
+            ships = cells.still_ships(self._knowledge()) if known.answered | known.ships else []
+        return cells.target_cells(self._digest(SeaNotes), self._target_chart, ships)
+
+    def to_json(self, after: int | None = None, names: Names | None = None) -> dict[str, Any]:
+        """The view as JSON. `after` and `names` are as for `log_with`, for all of the history."""
         if after is None:
             history = self._history
         else:
@@ -320,6 +381,8 @@ class View:
             "shots_left": self.shots_left,
             "rivals": list(self.rivals),
             "out": list(self.out),
+            "targets": list(self.targets),
+            "teams": list(self.teams),
             "own": self.own.to_json(),
             "variables": self._rules.as_json(self._standing.variables),
             "fired": [volley.to_json() for volley in self._volleys(history, are_own=True)],
@@ -329,6 +392,9 @@ class View:
             "weapons": self.weapons,
             "ship_moves": self.ship_moves,
             "abilities": self.abilities,
+            "uses_left": self.uses_left,
+            "log": [entry.to_json() for entry in self.log_with(names, after)],
+            "state": self.state,
             "incoming": [seen.move for seen in received if seen.move],
             "legal_moves": self.legal_moves,
             **self._seas_as_json(),
@@ -360,8 +426,9 @@ class View:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle has the player's notices in place of the log, which would leak the truth."""
-        status = self._turn, self._winner, self._has_failed, self._out, self._has_chosen
-        standing, notices = unshared_standing(self._standing), list(map(unshared, self._notices))
+        status = self._turn, self._winner, self._ending, self._out, self._has_chosen
+        standing, viewpoint = unshared_standing(self._standing), self._observer.viewpoint
+        notices = list(map(unshared_log_notice, log_notices(viewpoint, items(self._log))))
         pending = [Move(*move) for move in items(self._pending)]
         return _restored, (self._rules, standing, status, notices, pending)
 
@@ -370,6 +437,21 @@ class View:
     @property
     def _notices(self) -> list[Notice]:
         return self._observer.viewpoint.notices(items(self._log))
+
+    @property
+    def _has_failed(self) -> bool:
+        return self._ending == "error"
+
+    @property
+    def _own_notes(self) -> OwnNotes:
+        return self._observer.log_digest(OwnNotes, self._log)
+
+    @property
+    def _resigned(self) -> frozenset[int]:
+        return self._own_notes.resigned
+
+    def _speaker(self, names: Names | None = None) -> Speaker:
+        return Speaker.of(self._observer.rules, self.player, names)
 
     @property
     def _only(self) -> int | None:
@@ -406,6 +488,8 @@ class View:
     @property
     def _may_have_won(self) -> bool:
         """Whether the last volley at the sea may have defeated its fleet."""
+        if self._ending == "resign":
+            return True  # A defeat that had not yet counted is not in `out`, nor in the result.
         if self._standing.seas:
             return self._out >> self._sea & 1 == 1
         return may_have_won(self._rules, self._turn, self._winner, self._standing.player)
@@ -448,11 +532,11 @@ class View:
 def _restored(
     rules: ShotRules,
     standing: Standing,
-    status: tuple[int | None, int | None, bool, int, bool],
-    notices: list[Notice],
+    status: tuple[int | None, int | None, str | None, int, bool],
+    notices: list[LogNotice],
     pending: list[Move],
 ) -> View:
     view = View(Observer(rules, standing.player), standing, State([], log=linked_list(notices)))
-    view._turn, view._winner, view._has_failed, view._out, view._has_chosen = status
+    view._turn, view._winner, view._ending, view._out, view._has_chosen = status
     view._pending = linked_list(pending)
     return view

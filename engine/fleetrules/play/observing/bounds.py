@@ -5,8 +5,7 @@ placement that a ship could have, so it never rules out the truth. It stays smal
 not follow each ship's damage.
 """
 
-from functools import lru_cache, partial, reduce
-from operator import and_
+from functools import lru_cache, partial
 from typing import NamedTuple, Self
 
 from fleetrules.compile.compiled import Compiled
@@ -175,6 +174,4 @@ class Bounds(NamedTuple):
         return self.possible
 
     def _common(self, ships: int) -> int:
-        """The cells that all placements of the set share, or none if it is empty."""
-        cells = [self.movement.placements.ships[index].cells for index in members(ships)]
-        return reduce(and_, cells) if cells else 0
+        return self.movement.placements.common(ships)

@@ -62,15 +62,16 @@ def wrecks(knowledge: Knowledge) -> dict[str, str | None]:
     for cell in bits(knowledge.found):
         here = knowledge.possible & placements.over[cell]
         if here and not here & afloat:
-            name, *others = [kind.name for kind, its in placements.kinds if here & its]
-            found[rules.names[cell]] = None if others else name
+            kind = placements.kind_of(here)
+            found[rules.names[cell]] = None if kind is None else rules.compiled.kinds[kind].name
     return found
 
 
-def own_chart(rules: ShotRules, standing: Standing) -> list[list[str]]:
+def own_chart(rules: ShotRules, standing: Standing, missed: int) -> list[list[str]]:
+    """The chart of the player's own sea. `missed` has the cells whose last shot was a miss."""
     ships = cells_of(standing.own)
     damage = union(ship.damage for ship in standing.own)
-    return _chart(rules, [(standing.own_shot, "o"), (ships, "#"), (damage, "X")])
+    return _chart(rules, [(missed, "o"), (ships, "#"), (damage, "X")])
 
 
 def _chart(rules: ShotRules, marks: list[tuple[int, str]]) -> list[list[str]]:

@@ -160,6 +160,10 @@ class Knowledge(Belief):
             hits += sum(self._repeats.get(cell, 0) for cell in bits(damage))
         return placement, damage, hits, is_sunk
 
+    def hits_in(self, place: int) -> int:
+        """How many hits the ship cells of this place have taken."""
+        return sum(1 + self._repeats.get(cell, 0) for cell in bits(place & self.answered))
+
     def empty(self, place: int) -> int:
         """The cells of the place on which no ship can lie."""
         over = self.placements.over

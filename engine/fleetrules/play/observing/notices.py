@@ -1,7 +1,8 @@
-"""Decides what one player sees of the log. All that a view tells of the past passes here.
+"""Decides what one player sees of the log. All that they learn of other fleets passes here.
 
 An entry of the log holds the whole truth. A *notice* is the part of it that reaches the player:
 `Answered` for the replies that they hear, and `OthersMove` for what they see of another's move.
+log_notices.py adds what only `View.log` and the cells need.
 """
 
 from collections.abc import Iterable, Sequence
@@ -103,10 +104,10 @@ class Viewpoint:
     """Turns entries of the log into the notices that reach one player."""
 
     def __init__(self, rules: ShotRules, player: int) -> None:
-        self._rules, self._player = rules, player
+        self.rules, self.player = rules, player
         self._meanings = rules.compiled.derived(meanings_by_sea)
 
-    def notices(self, entries: Iterable[Entry | Notice], with_shots: bool = True) -> list[Notice]:
+    def notices(self, entries: Iterable[Any], with_shots: bool = True) -> list[Notice]:
         """The notices for these entries.
 
         Without `with_shots`, the others' moves at this player are left out unless they show
@@ -115,11 +116,11 @@ class Viewpoint:
         seen: list[Notice] = []
         for entry in entries:
             if not isinstance(entry, Entry):
-                seen.append(entry)  # The log of a view that was pickled has only its notices.
+                seen += entry.notices  # The log of a view that was pickled has only `LogNotice`s.
             elif isinstance(entry, Resignation):
                 if notice := self._released(entry):
                     seen.append(notice)
-            elif entry.before.player == self._player:
+            elif entry.before.player == self.player:
                 if notice := self.answered(entry):
                     seen.append(notice)
             else:
@@ -142,16 +143,16 @@ class Viewpoint:
             attempts.append(self._attempt(each, entry))
             for part in each.further:
                 attempts.append(replace(self._attempt(part, entry), is_further=True))
-        notice = Answered(entry.number, self._player, attempts, (), entry.beaten)
+        notice = Answered(entry.number, self.player, attempts, (), entry.beaten)
         if entry.before.seas:
             notice.doubts |= _changed_on_the_way(*entry.releases, entry)
-        return self._mixed(notice) if self._rules.hides_cells and entry.move else notice
+        return self._mixed(notice) if self.rules.hides_cells and entry.move else notice
 
     def _released(self, entry: Resignation) -> Answered | None:
         """What the player hears of the replies that were held back when somebody resigned."""
         if (last := entry.last_released) is None:
             return None
-        return self.answered(last) if last.before.player == self._player else self._overheard(last)
+        return self.answered(last) if last.before.player == self.player else self._overheard(last)
 
     def _overheard(self, entry: Entry) -> Answered | None:
         """What the player hears, with this entry of another's, of the shots at other seas."""
@@ -159,8 +160,8 @@ class Viewpoint:
             return None
         attempts = []
         for each in (*entry.releases, entry):
-            if each.move and (each.move.tool is None or each.move.tool in self._rules.weapons):
-                parts = [part for part in each.parts if part.before.rival != self._player]
+            if each.move and (each.move.tool is None or each.move.tool in self.rules.weapons):
+                parts = [part for part in each.parts if part.before.rival != self.player]
                 for number, part in enumerate(parts):
                     attempt, before = self._attempt(part, entry), self._public(part.before)
                     attempts.append(replace(attempt, before=before, is_further=number > 0))
@@ -168,11 +169,11 @@ class Viewpoint:
             return None
         doubts = _UNKNOWN_TO_ONLOOKERS | _changed_on_the_way(*entry.releases, entry)
         notice = Answered(entry.number, entry.before.player, attempts, (), entry.beaten, doubts)
-        return self._mixed(notice) if self._rules.hides_cells else notice
+        return self._mixed(notice) if self.rules.hides_cells else notice
 
     def _public(self, standing: Standing) -> Standing:
         """Another player's standing, with nothing in place of what only they know."""
-        variables = self._rules.first_variables
+        variables = self.rules.first_variables
         return replace(standing, shots_left=0, own=(), variables=variables, used={})
 
     def _attempt(self, part: Part, entry: Entry) -> Attempt:
@@ -196,8 +197,8 @@ class Viewpoint:
 
         def order(reply: tuple[Move | None, Said]) -> tuple[Any, ...]:
             move, said = reply
-            revealed = sightings(self._rules, said.revealed, said.revealed_ships)
-            return said.sea, text_of(self._rules, move) if move else "", said.say, revealed
+            revealed = sightings(self.rules, said.revealed, said.revealed_ships)
+            return said.sea, text_of(self.rules, move) if move else "", said.say, revealed
 
         bare = [replace(each, opening=None, replies=None) for each in attempts]
         return replace(notice, attempts=bare, totals=sorted(totals, key=order))
@@ -207,12 +208,12 @@ class Viewpoint:
         seen.exposed, seen.exposed_ships = entry.exposed, entry.exposed_ships
         if (move := entry.move) and move.steps:
             seen.slide = move.tool
-        elif move and move.tool in self._rules.abilities:
+        elif move and move.tool in self.rules.abilities:
             seen.ability = move.tool
         else:
             seen.move = move
         for part in entry.parts:
-            if part.before.rival == self._player:
+            if part.before.rival == self.player:
                 seen.cells, seen.effects = part.cells, [answer.effect for answer in part.answers]
             elif part.cells and not seen.move:
                 seen.elsewhere = part.before.rival, mask_of(part.cells)

@@ -5,10 +5,12 @@ what a reply means pays nothing for that.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any, Self, TypeVar
 
 from fleetrules.play.log import LinkedList, items, up_to
+from fleetrules.play.observing.log_notices import LogNotice, log_notices
 from fleetrules.play.observing.notices import Answered, Notice, Viewpoint, about
 from fleetrules.play.shot_rules import ShotRules
 
@@ -47,7 +49,25 @@ class Digest(ABC):
         """Take in the next notice."""
 
 
+class LogDigest(ABC):
+    """A digest of the player's `LogNotice`s, which tell of the whole game and not of one sea."""
+
+    def __init__(self, rules: ShotRules) -> None:
+        self.rules = rules
+
+    def after(self, notices: Sequence[LogNotice]) -> Self:
+        twin = copy(self)
+        for notice in notices:
+            twin.take(notice)
+        return twin
+
+    @abstractmethod
+    def take(self, notice: LogNotice) -> None:
+        """Take in the next notice."""
+
+
 D = TypeVar("D", bound=Digest)
+L = TypeVar("L", bound=LogDigest)
 
 
 class Observer:
@@ -58,7 +78,7 @@ class Observer:
     def __init__(self, rules: ShotRules, player: int) -> None:
         self.rules, self.viewpoint = rules, Viewpoint(rules, player)
         # For each sort of digest and sea, pairs of a log and its digest, the newest first.
-        self._kept: dict[tuple[type, int | None], tuple[tuple[LinkedList, Any], ...]] = {}
+        self._kept: dict[tuple[Any, int | None], tuple[tuple[LinkedList, Any], ...]] = {}
 
     def copy(self) -> "Observer":
         twin = object.__new__(Observer)
@@ -92,6 +112,16 @@ class Observer:
         if notices:
             digest = digest.after(notices)
         self._kept[key] = ((log, digest), *kept[: _KEPT - 1])
+        return digest
+
+    def log_digest(self, sort: Callable[[ShotRules], L], log: LinkedList) -> L:
+        """The `LogDigest` of this sort for the log."""
+        kept = self._kept.get(key := (sort, None), ())
+        digest: L
+        digest, unread = _nearest(kept, log) or (sort(self.rules), items(log))
+        if unread:
+            digest = digest.after(log_notices(self.viewpoint, unread))
+            self._kept[key] = ((log, digest), *kept[: _KEPT - 1])
         return digest
 
 

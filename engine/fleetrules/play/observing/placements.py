@@ -11,7 +11,7 @@ from fleetrules.budget import Budget
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import PerShip, Tally, classify
 from fleetrules.compile.problem import problem_of
-from fleetrules.geometry.masks import bits, lowest, union
+from fleetrules.geometry.masks import bits, lowest, mask_of, union
 from fleetrules.play.cases import Answer, Case
 from fleetrules.play.observing.facts import Fact
 from fleetrules.play.ships import ShipAtSea
@@ -65,6 +65,20 @@ class Placements:
         """Each other cell that a ship on this one may cover, with the placements over it."""
         cells = union(self.ships[index].cells for index in members(self.over[cell]))
         return [(1 << mate, self.over[mate]) for mate in bits(cells) if mate != cell]
+
+    def kind_of(self, ships: int) -> int | None:
+        """The index of the kind that all placements of a set have, if there is such a kind."""
+        kind = self.ships[lowest(ships)].kind if ships else None
+        return None if kind is None or ships & ~self.kinds[kind][1] else kind
+
+    def common(self, ships: int) -> int:
+        """The cells that all placements of a set share, or none if it is empty."""
+        first = self.ships[lowest(ships)].cells if ships else 0
+        return mask_of(cell for cell in bits(first) if not ships & ~self.over[cell])
+
+    def is_one_cell(self, ships: int) -> bool:
+        """Whether a set has placements, and each of them has just one cell."""
+        return bool(ships) and all(self.ships[index].size == 1 for index in bits(ships))
 
     def alike(self, ships: int, traits: tuple[str, ...] | None) -> list[int]:
         """Splits a set of placements into groups with equal traits, or with None into singles."""

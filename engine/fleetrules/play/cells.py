@@ -1,0 +1,169 @@
+"""Makes `View.own_cells` and `View.target_cells`: all that is certain of each cell of a sea."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from fleetrules.geometry.masks import bits, lowest, union
+from fleetrules.language.evaluate import cells_of
+from fleetrules.model.terms import Type
+from fleetrules.play.observing.cell_notes import MovingShips, OwnNotes, SeaNotes
+from fleetrules.play.observing.charts import TargetChart
+from fleetrules.play.observing.knowledge import Knowledge
+from fleetrules.play.observing.placements import Placements
+from fleetrules.play.scene import Standing
+from fleetrules.play.shot_rules import ShotRules
+from fleetrules.play.telling.speaker import Speaker
+
+Status = Literal["ship", "hit", "sunk", "was_hit", "miss", "water", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class KnownCell:
+    """What a player knows for certain of one cell. docs/games.md explains the fields."""
+
+    status: Status | None = None
+    say: str | None = None
+    kind: str | None = None
+    hits: int = 0
+    sunk: bool = False
+    ship: int | None = None
+    scans: tuple[str, ...] = ()
+    reading: str | None = None
+    places: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in self.__match_args__}
+        return fields | {"scans": list(self.scans), "places": list(self.places)}
+
+
+class KnownShip(NamedTuple):
+    """Cells that are known to be of one ship, and those of them that are known to be damaged."""
+
+    cells: int
+    damage: int
+    # The index of its kind, if that is known.
+    kind: int | None
+    hits: int
+    is_sunk: bool
+
+
+# The first six fields of a `KnownCell`, but for `say`: status, kind, hits, sunk and ship.
+_Facts = tuple[Status | None, str | None, int, bool, int | None]
+_NO_FACTS: _Facts = None, None, 0, False, None
+
+
+def _facts(
+    rules: ShotRules, ships: list[KnownShip], others: Mapping[Status, int]
+) -> dict[int, _Facts]:
+    """The facts of the ships' cells, and of the other cells that have a status."""
+    facts: dict[int, _Facts] = {}
+    for status, place in others.items():
+        facts |= dict.fromkeys(bits(place), (status, None, 0, False, None))
+    for number, ship in enumerate(ships):
+        kind = None if ship.kind is None else rules.compiled.kinds[ship.kind].name
+        for cell in bits(ship.cells):
+            status = "sunk" if ship.is_sunk else "hit" if ship.damage >> cell & 1 else "ship"
+            facts[cell] = status, kind, ship.hits, ship.is_sunk, number
+    return facts
+
+
+def own_cells(speaker: Speaker, standing: Standing, notes: OwnNotes) -> dict[str, KnownCell]:
+    rules, shot = speaker.rules, standing.own_shot
+    ships = [KnownShip(s.cells, s.damage, s.kind, s.hits, s.sunk) for s in standing.own]
+    others: dict[Status, int] = {"miss": shot}
+    if rules.ships_move:
+        others = {"unknown": shot, "miss": shot & notes.missed, "was_hit": shot & notes.hit}
+    facts = _facts(rules, ships, others)
+    places = {speaker.title(name): standing.variables[name] for name in _in_own_sea(rules)}
+    found = {}
+    for cell in bits(shot | cells_of(standing.own) | union(places.values())):
+        status, kind, hits, sunk, ship = facts.get(cell, _NO_FACTS)
+        here = tuple([title for title, place in places.items() if place >> cell & 1])
+        found[rules.names[cell]] = KnownCell(status, None, kind, hits, sunk, ship, places=here)
+    return found
+
+
+def _in_own_sea(rules: ShotRules) -> Iterator[str]:
+    """The place variables that only aimed abilities set, and so are about the player's own sea."""
+    aimed = {ability.name for ability in rules.shots.abilities if ability.aim}
+    for variable in (each for each in rules.shots.variables if each.sort is Type.PLACE):
+        lines = rules.shots.lines
+        events = {n.event for n in lines if any(a.variable == variable.name for a in n.actions)}
+        if events and events <= aimed:
+            yield variable.name
+
+
+def target_cells(
+    notes: SeaNotes, chart: TargetChart, ships: list[KnownShip]
+) -> dict[str, KnownCell]:
+    """The cells of another's sea. A cell on none of the `ships` has the status of its mark."""
+    rules = notes.rules
+    others: dict[Status, int] = {
+        "was_hit": chart.hit,
+        "miss": chart.miss,
+        "unknown": chart.unclear,
+        "water": chart.seen_water,
+        "ship": chart.seen_ship,
+    }
+    facts, found = _facts(rules, ships, others), {}
+    for cell in sorted({*facts, *notes.scans, *notes.readings}):
+        status, kind, hits, sunk, ship = facts.get(cell, _NO_FACTS)
+        say, scans = notes.says.get(cell) or None, notes.scans.get(cell, ())
+        found[rules.names[cell]] = KnownCell(
+            status, say, kind, hits, sunk, ship, scans, notes.readings.get(cell)
+        )
+    return found
+
+
+def still_ships(knowledge: Knowledge) -> list[KnownShip]:
+    """What is known of the ships of a fleet that lies still."""
+    placements, ships = knowledge.placements, []
+    for cells, possible in _one_ship_each(placements, knowledge.possible, knowledge.found):
+        is_sunk = bool(possible) and not possible & knowledge.afloat
+        if is_sunk:  # A ship may sink with cells unhit, as a plane does.
+            cells |= placements.common(possible)
+        kind, hits = placements.kind_of(possible), knowledge.hits_in(cells)
+        ships.append(KnownShip(cells, cells & knowledge.answered, kind, hits, is_sunk))
+    return ships
+
+
+def moving_ships(digest: MovingShips) -> list[KnownShip]:
+    """What is known of the ships of a fleet that moves, as they lie now."""
+    bounds, ships = digest.bounds, []
+    placements, occupied = bounds.movement.placements, bounds.occupied() | bounds.wrecked
+    for cells, possible in _one_ship_each(placements, bounds.possible, occupied):
+        kind, hits = (
+            placements.kind_of(possible),
+            sum(digest.hits_at.get(c, 0) for c in bits(cells)),
+        )
+        if kind is not None:
+            hits = max(hits, digest.hits_on_kind.get(kind, 0))
+        damage = cells if hits and placements.is_one_cell(possible) else cells & bounds.damaged
+        ships.append(KnownShip(cells, damage, kind, hits, cells & bounds.wrecked != 0))
+    return ships
+
+
+def _one_ship_each(placements: Placements, possible: int, found: int) -> list[tuple[int, int]]:
+    """Splits known ship cells into places that are sure to be of one ship, in reading order.
+
+    Each comes with the set of the placements that its ship may have.
+    """
+    groups: dict[int, int] = {}
+    for cell in bits(found):
+        cells, here = 1 << cell, possible & placements.over[cell]
+        # Each merger leaves fewer placements, which may show that yet another group is the same.
+        while mate := next((g for g in groups if _is_same(placements, here, groups[g])), 0):
+            cells, here = cells | mate, here & groups.pop(mate)
+        groups[cells] = here
+    return sorted(groups.items(), key=lambda group: lowest(group[0]))
+
+
+def _is_same(placements: Placements, one: int, other: int) -> bool:
+    """Whether two ships, each with a set of possible placements, must be one and the same."""
+    if not (both := one & other):
+        return False
+    if both in (one, other):
+        return True  # Wherever one lies, it covers the cells by which the other is known.
+    kind = placements.kind_of(one | other)
+    return kind is not None and placements.kinds[kind][0].most == 1

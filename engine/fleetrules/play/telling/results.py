@@ -1,0 +1,47 @@
+"""Words for the end of a game: why it is over, and who has won."""
+
+from fleetrules.play.observing.log_notices import LogNotice
+from fleetrules.play.telling.speaker import Speaker
+from fleetrules.wording import listing
+
+# With more than two players, an ending is how the last of the losers went out.
+_ENDINGS_OF_MORE = {
+    "defeat": "Only one side is left.",
+    "resign": "The last to go out has resigned.",
+    "win": "One side has met a rule that wins.",
+    "lose": "The last to go out has met a rule that loses.",
+    "backfire": "A backfire has defeated the last to go out.",
+}
+
+
+def result(speaker: Speaker, end: LogNotice) -> str:
+    if end.ending == "error":
+        return "A variable has passed its limit, so the game ends with no winner."
+    return f"{_reason(speaker, end)} {_outcome(speaker, end.winner)}"
+
+
+def _reason(speaker: Speaker, end: LogNotice) -> str:
+    if end.ending == "score":
+        scores = [f"{score:,} for {speaker.team(team)}" for team, score in enumerate(end.scores)]
+        return f"Nobody has a move left. The scores are {listing(scores)}."
+    if end.winner is None:
+        return f"{'All' if speaker.rules.has_onlookers else 'Both'} sides are defeated."
+    if speaker.rules.has_onlookers:
+        return _ENDINGS_OF_MORE[end.ending]
+    loser = 1 - end.winner
+    return {
+        "defeat": f"{speaker.whose(loser, starts=True)} fleet is defeated.",
+        "resign": f"{speaker.does(loser, 'have')} resigned.",
+        "win": f"{speaker.does(end.winner, 'have')} met a rule that wins.",
+        "lose": f"{speaker.does(loser, 'have')} met a rule that loses.",
+        "backfire": f"A backfire has defeated {speaker.whose(loser)} fleet.",
+    }[end.ending]
+
+
+def _outcome(speaker: Speaker, winner: int | None) -> str:
+    if winner is None:
+        return "It is a draw."
+    members, team = speaker.members(winner), speaker.team(winner, starts=True)
+    if speaker.listener in members:
+        return f"{team} win!" if len(members) == 1 else f"{team} wins!"
+    return f"{team} wins." if len(members) == 1 else f"{team} win."
