@@ -54,6 +54,11 @@ def speaker(ruleset: Ruleset, is_playing: bool = False) -> Speaker:
     return Speaker(ruleset, is_playing, _choose)
 
 
+def key_of(function: t.Function) -> str:
+    """The key of a function's entry in the table of phrases."""
+    return " ".join([function.name, *(each.name.lower() for each in function.parameters)])
+
+
 def _choose(speaker: Speaker, term: Term) -> Phrase:
     if isinstance(term, t.If):
         return _choice(speaker, term)
@@ -70,8 +75,6 @@ def _choose(speaker: Speaker, term: Term) -> Phrase:
         case t.Sole() | t.OwnSole():
             whose = f"the {speaker.enemy}" if isinstance(term, t.Sole) else "your "
             return Phrase(whose + names.kind_noun(ruleset.kinds[term.kind]))
-        case t.Fleet() | t.OwnFleet() if not term.kinds:
-            return Phrase("no ships", is_plural=True)
         case t.Fleet() | t.OwnFleet():
             return Group(speaker, Clause((0,), term)).as_a_place()
         case t.Remembered() if term.name in ruleset.lets:
@@ -98,10 +101,8 @@ def _choose(speaker: Speaker, term: Term) -> Phrase:
         case t.Call(function=words.CELLS):
             return numbers.cells(speaker, term.args[0])
         case t.Call():
-            key = " ".join(
-                [term.function.name, *(p.name.lower() for p in term.function.parameters)]
-            )
-            return from_entry(table("functions")[key], *map(speaker.say, term.args))
+            entry = table("functions")[key_of(term.function)]
+            return from_entry(entry, *map(speaker.say, term.args))
         case t.Fold():
             return (places.united if term.word == "union" else numbers.total)(speaker, term)
         case t.Count() | t.Using() | t.Not() | t.Logic() | t.Compare() | t.Member() | t.OfKind():

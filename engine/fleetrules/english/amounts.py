@@ -17,7 +17,7 @@ class Amount(NamedTuple):
         return f"{self.words} {noun}{'s' if self.is_plural else ''}"
 
 
-NONE, SOME = Amount("no", True), Amount("at least one", False)
+NONE, SOME, EVERY = Amount("no", True), Amount("at least one", False), Amount("every", False)
 
 
 def amount(term: t.Compare) -> Amount | None:

@@ -66,6 +66,8 @@ def _is_negative(term: Term) -> bool:
     match term:
         case t.Not(operand=t.Attribute(name="sunk")):
             return False
+        case t.Compare(operator="!=") if term.left.type is not Type.TRUTH:
+            return amounts.amount(term) != amounts.SOME
         case t.Logic():
             return all(map(_is_negative, term.operands))
         case t.Fold(word="all"):
@@ -115,14 +117,9 @@ def _there_are(group: Group, amount: amounts.Amount) -> Phrase:
 def _comparison(speaker: Speaker, term: t.Compare) -> Phrase:
     if found := _count(speaker, term) or _with_a_subject(speaker, term):
         return found
-    left, is_equal = speaker.say(term.left), term.operator == "=="
     if term.left.type is Type.NUMBER:
-        right = term.right
-        is_range = isinstance(right, Const) and isinstance(right.value, tuple)
-        value = right.value if isinstance(right, Const) and is_range else f"{speaker.say(right)}"
-        verb = conjugated("be", left.is_plural)
-        return Phrase(f"{left} {verb} {amounts.value(term.operator, value)}")
-    other = speaker.say(term.right)
+        return _of_numbers(speaker, term)
+    left, other, is_equal = speaker.say(term.left), speaker.say(term.right), term.operator == "=="
     if term.left.type is Type.TRUTH:
         how_many = "both or neither of these hold" if is_equal else "just one of these holds"
         return Phrase(f"{how_many}: {left}; {other}", is_compound=True)
@@ -131,6 +128,20 @@ def _comparison(speaker: Speaker, term: t.Compare) -> Phrase:
             return Phrase(f"there is {'no' if is_equal else 'a'} cell {left:at}")
         return Phrase(f"{left} and {other} are {'' if is_equal else 'not '}just the same cells")
     return Phrase(f"{left} {conjugated('be', False, is_equal)} {other}")
+
+
+def _of_numbers(speaker: Speaker, term: t.Compare) -> Phrase:
+    def side(number: Term) -> str:
+        """Arithmetic needs no brackets beside "is"."""
+        said = speaker.say(number)
+        return said.text if isinstance(number, t.Arithmetic) else format(said)
+
+    left, right = term.left, term.right
+    is_plural = isinstance(left, t.Remembered | t.Theirs) and speaker.say(left).is_plural
+    ends = right.value if isinstance(right, Const) and isinstance(right.value, tuple) else None
+    value = amounts.value(term.operator, ends or side(right))
+    has_arithmetic = isinstance(left, t.Arithmetic) or isinstance(right, t.Arithmetic)
+    return Phrase(f"{side(left)} {conjugated('be', is_plural)} {value}", is_compound=has_arithmetic)
 
 
 def _count(speaker: Speaker, term: t.Compare) -> Phrase | None:

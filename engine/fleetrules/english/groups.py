@@ -73,8 +73,8 @@ class Group:
         return self.after("each")
 
     def counted(self, amount: Amount) -> Phrase:
-        if amount in (amounts.NONE, amounts.SOME):
-            return self.after("no" if amount == amounts.NONE else "some")
+        if amount in (amounts.NONE, amounts.SOME, amounts.EVERY):
+            return self.after("some" if amount == amounts.SOME else amount.words)
         if self.is_pairs:
             text = f"{amount.of('pair')} of {self._owner()}{self.noun(is_plural=True)}"
         elif self._owner():

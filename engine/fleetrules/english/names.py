@@ -28,6 +28,8 @@ def kind_noun(kind: Kind) -> str:
 
 def kinds_noun(ruleset: Ruleset, kinds: Collection[int], is_plural: bool) -> str:
     """The noun for a ship of any of these kinds, such as "ship", "decoys" or "cruiser or boat"."""
+    if not kinds:
+        return "ships of no kind" if is_plural else "ship of no kind"
     decoys = {number for number, kind in enumerate(ruleset.kinds) if kind.is_decoy}
     nouns, left = [], set(kinds)
     for noun, whole in (("ship", set(range(len(ruleset.kinds))) - decoys), ("decoy", decoys)):

@@ -57,4 +57,4 @@ def total(speaker: Speaker, fold: t.Fold) -> Phrase:
             case t.KindValue() if is_variable(body.ship, loop.slots[0]):
                 return Phrase(f"the {how} {number_name(speaker, body)} {among} {group.whole()}")
     items, inner = for_each(speaker, fold.clauses)
-    return Phrase(f"the {how}, over {items}, of {inner.say(body)}", is_compound=True)
+    return Phrase(f"the {how}, over {items}, of {inner.say(body)}")

@@ -114,7 +114,9 @@ def players_named(players: Sequence[int]) -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """The text with a capital at its start, or after the brackets that it opens with."""
+    at = len(text) - len(text.lstrip("("))
+    return text[:at] + text[at : at + 1].upper() + text[at + 1 :]
 
 
 def as_sentence(text: str) -> str:

@@ -4,6 +4,7 @@ Nothing is put into words here, so it is cheap to ask what a condition is about.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from fleetrules.english import amounts, names
@@ -102,6 +103,9 @@ def predicates(speaker: Speaker, term: Term) -> Iterator[Predicate]:
         case t.Fold(word="all", body=t.Not(operand=fact), clauses=(loop,)):
             for found in _with_object(speaker, fact, loop):
                 yield found._replace(holds=False)
+        case t.Fold(word="all", clauses=(loop,)):
+            for found in _with_object(speaker, term.body, loop):
+                yield found._replace(amount=amounts.EVERY)
 
 
 def _literal(text: str) -> str:
@@ -111,11 +115,17 @@ def _literal(text: str) -> str:
 
 def _with_object(speaker: Speaker, fact: Term, loop: Clause) -> Iterator[Predicate]:
     """The predicates in which a loop's items are the object, as in "touches a cruiser"."""
-    if len(loop.slots) == 1 and isinstance(fact, t.Call):
+    is_distance = isinstance(fact, t.Compare) and _calls(fact.left, words.DISTANCE)
+    if len(loop.slots) == 1 and (isinstance(fact, t.Call) or is_distance):
         (slot,) = loop.slots
-        for found in _of_places(speaker, fact):
-            if slot not in found.subject.free and is_variable(thing(found.args[0]), slot):
+        for found in predicates(speaker, fact):
+            is_object = found.holds and found.args and is_variable(thing(found.args[0]), slot)
+            if is_object and slot not in found.subject.free:
                 yield found._replace(loop=loop)
+
+
+def _calls(term: Term, function: t.Function) -> bool:
+    return isinstance(term, t.Call) and term.function is function
 
 
 def _of_places(speaker: Speaker, call: t.Call) -> Iterator[Predicate]:
@@ -170,14 +180,19 @@ def _overlapping(speaker: Speaker, place: Term, other: Term) -> Iterator[Predica
 
 
 def _of_comparison(speaker: Speaker, term: t.Compare) -> Iterator[Predicate]:
-    left, right, is_equal = term.left, term.right, term.operator == "=="
-    if amount := amounts.amount(term):
+    left, right = term.left, term.right
+    amount = amounts.amount(term)
+    if term.operator == "!=" and amount != amounts.SOME:
+        for found in _of_comparison(speaker, replace(term, operator="==")):
+            yield found._replace(holds=False)
+        return
+    if amount:
         yield from _of_amount(speaker, left, amount)
     match left, right:
         case t.KindValue(type=Type.NUMBER), Const(value=number):
             rest = f"{names.with_article(number_name(speaker, left))} of "
-            rest += amounts.value(term.operator if term.operator != "!=" else "==", number)
-            yield Predicate(left.ship, "have", _literal(rest), holds=term.operator != "!=")
+            rest += amounts.value(term.operator, number)
+            yield Predicate(left.ship, "have", _literal(rest))
         case t.Attribute(name="size"), t.Attribute(name="size"):
             how = table("comparisons")[term.operator]["than"].format("cells")
             yield Predicate(left.ship, "have", f"{how} {{0}}", (right.ship,))
@@ -187,12 +202,33 @@ def _of_comparison(speaker: Speaker, term: t.Compare) -> Iterator[Predicate]:
                 left.ship, "have", _literal(f"taken {how} its {number_name(speaker, right)}")
             )
         case t.Attribute(name="damage"), t.CellsOf() if are_same(left.ship, right.ships):
-            yield Predicate(left.ship, "have", "a hit on every cell", holds=is_equal)
+            yield Predicate(left.ship, "have", "a hit on every cell")
         case t.Call(), t.Call() if side := _beyond(left, term.operator, right):
             yield Predicate(thing(left.args[0]), "lie", side[0], right.args, holds=side[1])
+        case t.Call(), Const() if end := _end_of_a_ship(speaker, left, term.operator, right):
+            yield end
+        case t.CellsOf(), Const() if right.value:
+            yield Predicate(thing(left), "cover", "{0} and nothing else", (right,))
         case _ if left.type is Type.SHIP:
-            yield Predicate(left, "be", "{0}", (right,), holds=is_equal)
-            yield Predicate(right, "be", "{0}", (left,), holds=is_equal)
+            yield Predicate(left, "be", "{0}", (right,))
+            yield Predicate(right, "be", "{0}", (left,))
+
+
+def _end_of_a_ship(speaker: Speaker, bound: t.Call, operator: str, line: Const) -> Predicate | None:
+    """Such as "starts in row 3" or "ends left of column D", for `.top` and its like."""
+    labels, ship = speaker.ruleset.labels, thing(bound.args[0])
+    if bound.function in (words.TOP, words.BOTTOM):
+        noun, lines, sides = "row", labels.rows_from_top, {"<": "above", ">": "below"}
+    else:
+        noun, lines, sides = "column", labels.columns, {"<": "left of", ">": "right of"}
+    is_a_line = line.value in range(1, len(lines) + 1)
+    if bound.function.name not in words.BOUNDS or ship.type is not Type.SHIP or not is_a_line:
+        return None
+    where = {"==": "in", "<=": f"in or {sides['<']}", ">=": f"in or {sides['>']}", **sides}[
+        operator
+    ]
+    verb = "start" if bound.function in (words.TOP, words.LEFT) else "end"
+    return Predicate(ship, verb, _literal(f"{where} {noun} {lines[line.value - 1]}"))
 
 
 def _beyond(left: t.Call, operator: str, right: t.Call) -> tuple[str, bool] | None:
@@ -267,5 +303,4 @@ _TOGETHER = {
     " with {0}": "",
     " from {0}": " apart",
     "have as many cells as {0}": "have the same number of cells",
-    "have more or fewer cells than {0}": "have different numbers of cells",
 }

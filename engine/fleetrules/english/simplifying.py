@@ -88,13 +88,11 @@ class _Simplifier:
                 return Const(span, Type.PLACE, 0)
             case t.CellsOf() if sole := self._sole(term.ships):
                 return replace(term, ships=sole)
-            case t.Count(items=t.Fleet(kinds=kinds) | t.OwnFleet(kinds=kinds)) if not kinds:
-                return Const(span, Type.NUMBER, 0)
             case t.Count():
                 slots = [
                     next(self._slots) for _ in range(2 if term.items.type is Type.PAIRS else 1)
                 ]
-                return t.fold(span, "count", term, [Clause(tuple(slots), term.items)])
+                return self._part(t.fold(span, "count", term, [Clause(tuple(slots), term.items)]))
             case t.Attribute(name="vital") if not self._has_vital:
                 return Const(span, Type.PLACE, 0)
             case t.OfKind() if term.kinds in (self._all, frozenset()):
