@@ -225,5 +225,5 @@ def test_a_weapon_is_lost_with_its_ship():
         assert "bomb" in game.view(1).weapons
         game.fire(move)
     assert "bomb" not in game.view(1).weapons
-    with pytest.raises(MoveError, match=r"only while `not own\.battleship\.sunk`"):
+    with pytest.raises(MoveError, match="only while your battleship is afloat"):
         game.fire("bomb@E5")

@@ -49,7 +49,7 @@ def refusal(game, move, **options):
         ("ability wait", "wait@A1", "no cell"),
         ("ability lay: aim everywhere", "lay", "`lay@A1`"),
         ("ability lay: aim own", "lay@D2", "A1:B1"),
-        ("ability fix: aim own_shot", "fix@A1", "no cell that it can be used on"),
+        ("ability fix: aim own_shot", "fix@A1", "there is none now"),
         ("ability wait: uses 0", "wait", "used up"),
         ("ability wait", "wiat@A1", "`wait`"),
         ("ability wait", "wiat", "did you mean `wait`"),
