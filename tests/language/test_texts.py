@@ -89,3 +89,23 @@ def test_a_text_is_no_difference():
     assert without.to_json()["texts"] == {}
     found = fleetrules.diff(fleetrules.loads(WITH_TEXTS), without)
     assert found.to_json() == fleetrules.diff(without, without).to_json()
+
+
+@pytest.mark.parametrize(
+    ("statement", "hint"),
+    [
+        ('shots { weapon bomb: "Depth charge", line 2 }', "between the name and the colon"),
+        ('shots { weapon bomb: line 2, named "Depth charge" }', "between the name and the colon"),
+        ('shots { ability "Lay a mine" }', "between the name and the colon"),
+        ('shots { ability lay "Lay a mine", uses 2 }', "a colon opens the options"),
+        ('shots { var coins = 0 "Coins" }', "between the name and the `=`"),
+        ('region reef = "A1" "The reef"', "between the name and the `=`"),
+        ('region reef "A1"', "put the `=` before it"),
+        ('fleet { tug "Tug": line 2 }', "`named "),
+    ],
+)
+def test_a_text_in_the_wrong_place_gets_a_hint(statement, hint):
+    with pytest.raises(fleetrules.RuleError) as caught:
+        fleetrules.loads(f"ruleset house extends classic\n{statement}")
+    (found,) = caught.value.diagnostics
+    assert hint in found.hint

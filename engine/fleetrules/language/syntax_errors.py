@@ -11,7 +11,8 @@ from itertools import takewhile
 from lark import UnexpectedInput, UnexpectedToken
 
 from fleetrules.language import brackets
-from fleetrules.language.keywords import CONDITIONS, DEFINITIONS, SHOT_ENTRIES, any_of
+from fleetrules.language.common_mistakes import hint_at, line_from
+from fleetrules.language.keywords import CONDITIONS, SHOT_ENTRIES
 from fleetrules.language.parser import accepted
 from fleetrules.language.pieces import FORMULA, OPERATORS, STATEMENT, Lexeme, Piece, is_statement
 from fleetrules.model.words import BLOCKS, FOLDS, FUNCTIONS, KEYWORDS, SETTINGS, STATEMENTS
@@ -63,90 +64,7 @@ _INSTEAD_OF_A_LIST = (
 )
 _AFTER_A_COMMA = {"extends": "a house rule", "param": "a range such as `range 0..5`"}
 _QUOTES = "'“”„«»‘’"
-_NAMING = any_of(*CONDITIONS, *DEFINITIONS)
-_FLAG = any_of("decoy", "diagonal", "fixed", "unmirrored")
-# A declared name, and any text after it.
-_NAME_AND_TEXT = r'\w+( *"[^"]*")?'
 _A_PARAM = 'the whole form is `param NAME "text" = 2, range 0..5`'
-_A_ROLL = "a roll is written `roll NAME in 1..6`, or `roll NAME in PLACE`"
-# Common mistakes, each as a pattern and its hint. A pattern is matched against the line with ⌖
-# inserted where the parser stopped, and the first that matches there wins.
-_COMMON_MISTAKES = (
-    (r"^ *param .*\brange *⌖?[:=] *⌖?", "a range has no `:` or `=`, as in `range 0..5`"),
-    (rf", *{_FLAG} *⌖?[:=]? *⌖?(true|false|yes|no)\b", "an option such as `decoy` takes no value"),
-    (rf", *{_FLAG} ⌖if\b", "a condition can choose a kind's `count`, but no other option"),
-    (r"⌖decoy \w+ *:", "`decoy` follows the shape, as in `mine: line 1, decoy`"),
-    (
-        rf"\bweapon {_NAME_AND_TEXT} *: *⌖inherited\b",
-        "only a kind can inherit its shape; write the weapon out in full",
-    ),
-    (
-        rf"(^|{{) *\w+ *: *⌖({_FLAG}|count|named|mark|with)\b",
-        "the shape comes first; to keep a kind's own, write `inherited,` there",
-    ),
-    (
-        r"(line \w+|\]).*, *⌖inherited\b",
-        "`inherited` is a shape, as in `cruiser: inherited or line 4`",
-    ),
-    (r"(, *|^ +|: *)⌖?(count|uses)⌖? *[:=] *⌖?", "an option has no `:` or `=`, as in `count 2`"),
-    (r"\b⌖?(covers|aim|range)⌖? *[:=]", "an option has no `:` or `=`, as in `aim edge`"),
-    (
-        rf"\bability {_NAME_AND_TEXT} *, *⌖(uses|aim|if)\b",
-        "a colon opens the options, as in `ability a: uses 2`",
-    ),
-    (
-        rf"\bability {_NAME_AND_TEXT} *:.*⌖(line|shape|covers|scan)\b",
-        "an ability strikes nothing; a `weapon` does",
-    ),
-    (r"\b(set|roll) theirs *⌖\.", "a player can change only their own variables"),
-    (r"\broll \w+ in .*\.\..*⌖if\b", "let the condition choose an end, as in `1..(6 if c else 4)`"),
-    (r"[:,] *roll (\w+ *)?⌖|\broll \w+ in [(\w. ]*⌖(to\b|\.)|\bset \w+ *= *\w+ *⌖\.\.", _A_ROLL),
-    (r"\brepair *⌖:", "an action has no colon, as in `repair own`"),
-    (r"\bset \w+ *⌖[-+*]=", "write the sum out, as in `set n = n + 1`"),
-    (r"\bon \w+.*[:,] *⌖\w+ *[-+]?=", "a variable is changed with `set NAME = …`"),
-    (
-        r"\bshoot again ⌖(?!(say|skip|set|tell|reveal)\b)",
-        "write `shoot again 2`, or `(…)` round a sum",
-    ),
-    (r'\bnamed *⌖?[:=] *⌖?"|, *named ⌖\w', 'a name for messages is written `named "Patrol Boat"`'),
-    (r'\bmark *⌖?[:=] *⌖?"|, *mark ⌖\w', 'a mark is written `mark "M"`'),
-    (r"with ⌖?\w+ *⌖?(:| \d)", "a ship's number is written `with cost = 3`"),
-    (r": *\d+ *⌖[x×] *\d", "give `width` and `height` apart"),
-    (r"(line \w+|\])(, *⌖|,? *⌖[x×] *)\d", "write how many as `, count 2`"),
-    (r"\d\.⌖\d", "numbers are whole"),
-    (r"count \w+ *⌖to\b", "a range is written `count 1..3`"),
-    (r"expect: *⌖", "write `valid`, or `breaks RULE`"),
-    (
-        rf"^ *drop ⌖?({_NAMING}|var|weapon|move|ability|kind|ship) ⌖?\w",
-        "`drop` takes the name alone",
-    ),
-    (r"^ *drop \w+⌖,", "write a `drop` for each name"),
-    (r'^ *(ruleset|rule|claim) *⌖[":]', "a name such as `my_rule` comes first"),
-    (rf"^ *(ruleset|{_NAMING}) ⌖\d", "a name starts with a letter"),
-    (
-        rf"(ruleset|{_NAMING}) \w+⌖-|ruleset \w+ ⌖\w"
-        rf'|{_NAMING} \w+ ⌖[\w ]+[:="]|⌖\w+[ -]\w+ *: *(line|shape|inherited)',
-        "join a name's words with `_`",
-    ),
-    (r"\w: *⌖(size |length )?\d+\b *(,|}|$)", "a straight ship is written `line 3`"),
-    (r"\blet \w+ *⌖\(", "a `let` names one value, and takes none in brackets"),
-    (r'\bmap ⌖"|\w ⌖\[ *("[#.]|$)', 'a place is drawn as `map ["##.", ".##"]`'),
-    (r'shape ⌖"', 'the rows go in a list, as in `shape ["##", "#."]`'),
-    (r'on \w+.*: *⌖"', 'a reply is written `say "…"`'),
-    (r"\b⌖?[A-Z]\d+⌖?:[A-Z]\d+", 'a place takes quotes, as in "B2:D4"'),
-    (r'''", *⌖"|"⌖, *"''', "join places with `|`"),
-    (r"=⌖[<>]|⌖=[<>]", "write `<=` or `>=`"),
-    (r"⌖is\b", "compare with `==`, or ask for a kind with `in`"),
-    (r": *if ⌖|⌖(then|implies)\b", "for “if A then B”, write `not A or B`"),
-    (r": *(for|all|any|none|no|every|each) ⌖\w+ (in|of)\b", "write `all(… for s in ships)`"),
-    (r"for (each|every) ⌖", "write `for s in ships`"),
-    (r"\w⌖\[", "a function takes round brackets"),
-    (r'say "[^"]*" *⌖\+', 'a value goes in braces, as in `say "Hit {ship.name}"`'),
-    (r'^ *⌖("[^"]*"|\d\w*) *: *(line|shape)', "a kind has a name such as `patrol_boat`"),
-    (r"⌖where\b", "write `if`"),
-)
-# How much of a line the patterns see on each side of the error.
-_CHARACTERS_SEEN = 80
 
 
 def explain(piece: Piece, error: UnexpectedInput) -> Diagnostic:
@@ -186,7 +104,7 @@ def _explained(piece: Piece, error: UnexpectedInput) -> Diagnostic:
 def _cut_short(piece: Piece, wanted: set[str]) -> Diagnostic:
     """The error for a piece that ends too soon."""
     last = piece.span_of(piece.lexemes[-1])
-    rest = _line_from(last)[len(last.text) :]
+    rest = line_from(last)[len(last.text) :]
     if re.match(r"\s*#[#.H]*[,\]]", rest):
         mark = last.end + rest.index("#")
         message = "outside quotes, `#` starts a comment"
@@ -204,6 +122,8 @@ def _missing(piece: Piece, after: Span, wanted: set[str], hint: str = "") -> Dia
             hint = f"an option has a comma before its `if`, and {hint}"
     if after.text == ":" and wanted == {"uses", "aim", "if"}:
         hint = "an ability without options has no colon"
+    if wanted == {"="} and after.text[0] == '"' and piece.lexemes[0].text != "param":
+        hint = "if that is its value, put the `=` before it"
     message = f"expected {_expected(piece, wanted)} after `{shorten(after.text)}`"
     return Diagnostic.at(after, message, hint)
 
@@ -220,11 +140,7 @@ def _unexpected(piece: Piece, stop: int, found: Lexeme, wanted: set[str]) -> Dia
         return Diagnostic.at(span, message, f"a block is written `{head} {{ … }}`")
     if stray_loop := _stray_loop(piece, stop, wanted):
         return stray_loop
-    if (
-        hint := _in_a_list(piece, stop)
-        or _common_mistake(span)
-        or _foreign_mark(found.text, wanted)
-    ):
+    if hint := _in_a_list(piece, stop) or hint_at(span) or _foreign_mark(found.text, wanted):
         return Diagnostic.at(span, f"unexpected {_shown(found.text)}", hint)
     # The parser takes a keyword for a name where a value is due, and stops only after it.
     if before.text in KEYWORDS and "+" in wanted:
@@ -324,21 +240,6 @@ def _misplaced(piece: Piece, first: Lexeme) -> str:
     if text.endswith((": line", ": shape", ": inherited")):
         homes.append("fleet")
     return f"it belongs in `{homes[0]} {{ … }}`" if homes and homes[0] != piece.sort else ""
-
-
-def _line_from(span: Span) -> str:
-    return span.source.text[span.start : span.end + _CHARACTERS_SEEN].partition("\n")[0]
-
-
-def _common_mistake(span: Span) -> str:
-    before = span.source.text[max(0, span.start - _CHARACTERS_SEEN) : span.start].rpartition("\n")[
-        2
-    ]
-    line = f"{before}⌖{_line_from(span)[:_CHARACTERS_SEEN]}"
-    for pattern, advice in _COMMON_MISTAKES:
-        if any("⌖" in found[0] for found in re.finditer(pattern, line)):
-            return advice
-    return ""
 
 
 def _replacement(piece: Piece, found: Lexeme, wanted: set[str]) -> str:
