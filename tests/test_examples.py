@@ -32,7 +32,7 @@ def test_two_players_place_their_ships_and_play(tmp_path):
     typed += [line for turn in turns for line in ("", "", *turn.split())]
     done = run("two_players.py", configured(tmp_path, "pond.rules"), typed)
     assert (done.returncode, done.stderr) == (0, "")
-    for told in ("no board found", "no room under `adjacency`", "touches the boat", "shot already"):
+    for told in ("no board found", "has no room; the rule", "touches the boat", "shot already"):
         assert told in done.stdout
     assert done.stdout.endswith("Player 1 wins.\n")
 

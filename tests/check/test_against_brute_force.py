@@ -40,6 +40,8 @@ def assert_is_sound(report, variant, rows):
         assert blamed == set(map(name, cells)), rows
     for violation in report.violations:
         blamed = {cell for cell in ships if name(cell) in violation.cells}
+        if violation.code == "rule":
+            assert "`" not in violation.message.partition("; the board is invalid only")[0], rows
         if violation.code in ("shape", "extra", "touch"):
             assert len(blamed) == len(violation.cells), rows
         if violation.code == "touch" and blamed <= variant.board:

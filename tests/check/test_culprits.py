@@ -1,8 +1,13 @@
-"""What the violation of a house rule says, and the cells that it marks."""
+"""What a broken house rule or claim is told as, and the cells that are marked."""
+
+import re
+import subprocess
+import sys
 
 import pytest
 
 import fleetrules
+from fleetrules import english
 
 POND = """ruleset pond
 board { width: 4 height: 4 }
@@ -13,9 +18,9 @@ TUG, RAFT = "the Harbour tug at A1:A3", "the raft at C3:D3"
 BOARD = ["a...", "a..c", "a.bb", ".d.."]
 
 
-def faults(expression, board=BOARD):
-    violations = fleetrules.loads(f"{POND}rule r: {expression}").check(board).violations
-    return [(v.message, " ".join(v.cells)) for v in violations if v.rule == "r"]
+def broken(expression, board=BOARD, text="", **options):
+    report = fleetrules.loads(f"{POND}rule r {text}: {expression}").check(board, **options)
+    return [violation for violation in report.violations if violation.rule == "r"]
 
 
 @pytest.mark.parametrize(
@@ -72,8 +77,76 @@ def faults(expression, board=BOARD):
         ),
     ],
 )
-def test_a_violation_names_and_marks_what_is_at_fault(expression, message, cells):
-    assert faults(expression) == [(message, cells)]
+def test_an_author_is_shown_the_code_and_a_player_the_same_cells(expression, message, cells):
+    pinned = 'rule pin: tug == "A1:A3" and raft == "C3:D3" and buoy == "D2" | "B4"'
+    proof = fleetrules.loads(POND + pinned).prove(expression)
+    assert (proof.reason, " ".join(proof.cells)) == (message, cells)
+    (violation,) = broken(expression)
+    assert " ".join(violation.cells) == cells
+    assert "`" not in violation.message
+
+
+@pytest.mark.parametrize(
+    ("expression", "shown"),
+    [
+        ("none(overlaps(s, edge) for s in ships if s.size >= 3)", [f"{TUG} lies on the edge"]),
+        ("not overlaps(tug, corners)", [f"{TUG} lies in a corner"]),
+        ("not overlaps(ships, corners)", ["in a corner", TUG]),
+        ("tug.size < 2", [TUG, "three cells"]),
+        ("all(distance(a, b) > 4 for a, b in pairs(buoy))", ["buoy at D2", "buoy at B4", "two"]),
+        ("all(cells(ships & r) != 3 for r in rows)", ["row 3", "three", TUG, RAFT]),
+        ("sum(s.size for s in ships) == 9", [r"\b(7|seven)\b"]),
+        ("all(overlaps(ships, q) for q in [dock, edge])", ["dock"]),
+        ("all(s.size < 3 or s.horizontal for s in ships)", [TUG, "three cells", "not horizontal"]),
+        ("all((s.size < 3) == (1 < 2) for s in ships)", [TUG, "three cells"]),
+        ("all(false for s in raft)", [RAFT]),
+        ("all(tug.horizontal for s in raft)", [TUG, RAFT]),
+    ],
+)
+def test_a_reason_has_the_text_what_the_board_shows_and_the_rule(expression, shown):
+    (violation,) = broken(expression, text='"Mind this."')
+    ruleset = fleetrules.loads(f"{POND}rule r: {expression}")._compiled.ruleset
+    facts, rule = violation.message.split("; the rule is that ")
+    assert facts.startswith("Mind this: ")
+    assert [words for words in shown if not re.search(words, facts)] == []
+    assert rule == english.clause(ruleset.rules[0].term, ruleset)
+    assert (violation.rule, violation.line) == ("r", 5)
+
+
+def test_a_fleet_that_is_being_placed_is_told_the_whole_rule():
+    rule = "(tug.horizontal if raft.horizontal else true) and overlaps(buoy, row(2))"
+    (so_far,) = broken(rule, "tug A1 A2 A3\nraft C3 D3", partial=True)
+    (whole,) = broken(rule, "tug A1 A2 A3\nraft C3 D3\nbuoy D2\nbuoy B4")
+    assert so_far.message == whole.message
+
+
+def test_a_reason_says_that_the_ship_of_which_it_speaks_is_missing():
+    (violation,) = broken("overlaps(tug, dock)", ["....", "...c", "..bb", ".d.."])
+    assert violation.message.startswith("the missing Harbour tug ")
+
+
+def test_a_huge_rule_gives_a_reason_of_a_readable_length():
+    total = " + ".join(f"cells(s & row(1)) * {n}" for n in range(200))
+    (violation,) = broken(f"all({total} < 5 for s in ships)")
+    assert TUG in violation.message
+    assert len(violation.message) < 2_100
+
+
+def test_a_kind_without_a_title_is_called_as_in_the_rulebook():
+    rules = fleetrules.loads("ruleset a board { width: 3 height: 1 } fleet { patrol_boat: line 2 }")
+    assert "patrol boat" in rules.check(["#.."]).violations[-1].message
+
+
+def test_english_is_loaded_only_when_the_reason_of_a_house_rule_is_read():
+    program = f"""
+import sys, fleetrules
+rules = fleetrules.loads({POND + "rule r: tug.horizontal"!r})
+report = rules.check({BOARD})
+assert not report.valid and rules.check(["....", "...c", "..bb", ".d.."]).violations
+assert "fleetrules.english" not in sys.modules
+assert report.violations and "fleetrules.english" in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fleetrules
-from tests.fixtures import BUILT_INS, NO_TOUCHING, RUSSIAN, house, load, pad, straight, swept
+from tests.fixtures import BUILT_INS, NO_TOUCHING, house, load, pad, straight, swept
 
 BLOCK = pad(*["#####"] * 4)
 
@@ -81,33 +81,6 @@ def test_a_gap():
             "ships",
             "A1 C1",
         )
-    ]
-
-
-@pytest.mark.parametrize(
-    ("expression", "message", "cells"),
-    [
-        (
-            "all(s.size < 4 for s in ships)",
-            "the battleship at A1:D1, where `s.size` is 4",
-            "A1 B1 C1 D1",
-        ),
-        (
-            "all(distance(a, b) > 3 for a, b in pairs(cruiser))",
-            "the cruiser at A3:C3 and the cruiser at F3:H3, where `distance(a, b)` is 3",
-            "A3 B3 C3 F3 G3 H3",
-        ),
-        (
-            "all(cells(ships & r) < 6 for r in rows)",
-            "row 3, where `cells(ships & r)` is 6",
-            "A3 B3 C3 F3 G3 H3",
-        ),
-        ("true and not overlaps(ships, corners)", "`overlaps(ships, corners)` is true", "A1"),
-    ],
-)
-def test_a_house_rule_names_its_culprits(expression, message, cells):
-    assert found(house(f'rule r "Text": {expression}'), RUSSIAN) == [
-        ("r", f"Text: {message}", cells)
     ]
 
 

@@ -105,7 +105,8 @@ def test_a_rule_on_the_whole_fleet_waits_until_there_is_no_room():
     assert faults(rules, "cruiser A1 h") == [("mine", "no_room")]
     assert faults(rules, "cruiser B2 h") == [("adjacency", "no_room"), ("mine", "no_room")]
     message = rules.check("cruiser B2 h", partial=True).violations[1].message
-    assert message.startswith("A boat keeps watch: the rest of the fleet has no room under `mine`")
+    assert message.startswith("A boat keeps watch: the rest of the fleet has no room; the rules")
+    assert message.endswith("A1, and that ships never touch, even at corners")
 
 
 def test_no_room_whatever_the_rules():

@@ -1,37 +1,55 @@
-"""Why a house rule fails on a layout: who is at fault, and the values found."""
+"""Finds why a condition fails on a layout: the parts of it, and the ships, that are at fault.
 
-from collections.abc import Iterator
+Nothing here is put into words. house_reasons.py does that for players, and proofs/prove.py for the
+author of a claim.
+"""
+
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import as_one_ship
 from fleetrules.compile.placements import Placement
 from fleetrules.geometry.masks import union
-from fleetrules.language.evaluate import Scene, bindings, closure, spoken
+from fleetrules.language.evaluate import Scene, bindings, closure
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Term, Type
-from fleetrules.wording import listing, shorten
+
+# Where any of several conditions would have done, a message tells only why the first few do not.
+_MOST_FAULTS = 4
+
+
+class Place(NamedTuple):
+    """A place that a loop has come to. If it is a whole row or column, `line` says which."""
+
+    cells: int
+    line: str = ""
+
+
+class Fault(NamedTuple):
+    """A part of a condition that has the wrong truth value, and no smaller part to blame for it."""
+
+    term: Term
+    # The truth value that it has.
+    is_true: bool
+    # If it compares numbers or directions: each side that is no constant, with its value.
+    values: tuple[tuple[Term, Any], ...]
+    # What the variables of the loops round it stand for, by slot, the outermost first.
+    bound: Mapping[int, Placement | Place]
+    # The ships that it speaks of by their kind, which has no other.
+    named: tuple[Placement, ...]
 
 
 class Blame(NamedTuple):
-    """One way in which a rule fails: who is at fault, the values found, and the cells to mark."""
+    """One way in which a condition fails: the faults that together cause it, and cells to mark."""
 
-    who: tuple[str, ...] = ()
-    found: tuple[str, ...] = ()
-    cells: int = 0
-
-    def __str__(self) -> str:
-        who = [listing(list(dict.fromkeys(self.who)))] if self.who else []
-        return ", where ".join(who + ([" and ".join(self.found[:4])] if self.found else []))
-
-
-def _quoted(term: Term) -> str:
-    return f"`{shorten(term.span.one_line, 60)}`"
+    faults: tuple[Fault, ...]
+    cells: int
 
 
 class FaultFinder:
-    """Walks a rule's term on one layout, down to the parts that make it fail."""
+    """Walks a condition's term on one layout, down to the parts that make it fail."""
 
     def __init__(self, compiled: Compiled, scene: Scene) -> None:
         self._compiled = compiled
@@ -42,71 +60,73 @@ class FaultFinder:
 
     def blame(self, term: Term, wanted: bool = True) -> Iterator[Blame]:
         """One blame for each separate way in which the term is not `wanted`."""
-        if isinstance(term, t.Not) and not term.is_infix:
-            yield from self.blame(term.operand, not wanted)
-        elif isinstance(term, t.If):
-            yield from self.blame(term.then if self._value(term.test) else term.otherwise, wanted)
-        elif isinstance(term, t.Logic) and term.word == ("and" if wanted else "or"):
-            for part in term.operands:
-                if self._value(part) != wanted:
-                    yield from self.blame(part, wanted)
-        elif isinstance(term, t.Logic):
-            parts = [next(self.blame(part, wanted)) for part in term.operands[:10]]
-            who = tuple(name for part in parts for name in part.who)
-            cells = union(part.cells for part in parts)
-            yield Blame(who, tuple(fact for part in parts for fact in part.found), cells)
-        elif isinstance(term, t.Fold) and term.word == ("all" if wanted else "any"):
-            yield from self._culprits(term, wanted)
-        else:
-            yield self._values(term, wanted)
+        match term:
+            case t.Not(is_infix=False):
+                yield from self.blame(term.operand, not wanted)
+            case t.If():
+                chosen = term.then if self._value(term.test) else term.otherwise
+                yield from self.blame(chosen, wanted)
+            case (
+                t.Compare(left=part, right=t.Const(sort=Type.TRUTH))
+                | t.Compare(left=t.Const(sort=Type.TRUTH), right=part)
+            ):
+                yield from self.blame(part, not self._value(part))
+            case t.Logic() if term.word == ("and" if wanted else "or"):
+                for part in term.operands:
+                    if self._value(part) != wanted:
+                        yield from self.blame(part, wanted)
+            case t.Logic():
+                parts = [next(self.blame(part, wanted)) for part in term.operands[:_MOST_FAULTS]]
+                faults = tuple(fault for part in parts for fault in part.faults)
+                yield Blame(faults[:_MOST_FAULTS], union(part.cells for part in parts))
+            case t.Fold() if term.word == ("all" if wanted else "any"):
+                yield from self._culprits(term, wanted)
+            case _:
+                yield self._whole(term, wanted)
 
     def _culprits(self, fold: t.Fold, wanted: bool) -> Iterator[Blame]:
         """The blames for each round of a loop in which its body is not `wanted`."""
         body = closure(fold.body, self._compiled.topology)
         for _ in bindings(fold.clauses, self._compiled.topology)(self._scene):
             if body(self._scene) != wanted:
-                who, cells = self._bound(fold)
+                bound = self._bound(fold)
                 for inner in self.blame(fold.body, wanted):
-                    yield Blame((*who, *inner.who), inner.found, cells or inner.cells)
+                    faults = (each._replace(bound={**bound, **each.bound}) for each in inner.faults)
+                    yield Blame(tuple(faults), _ship_cells(bound) or inner.cells)
 
-    def _bound(self, fold: t.Fold) -> tuple[list[str], int]:
-        """What the fold's variables now stand for, and the cells of the ships among them."""
-        values, describe = self._scene.variables, self._compiled.describe
-        things = [self._known_as(values[slot], c.over) for c in fold.clauses for slot in c.slots]
-        who = [thing if isinstance(thing, str) else describe(thing) for thing in things]
-        return who, union(thing.cells for thing in things if isinstance(thing, Placement))
+    def _bound(self, fold: t.Fold) -> dict[int, Placement | Place]:
+        """What the fold's variables now stand for."""
+        values = self._scene.variables
+        return {
+            slot: self._known_as(values[slot], clause.over)
+            for clause in fold.clauses
+            for slot in clause.slots
+        }
 
-    def _known_as(self, place: int | Placement, among: Term) -> str | Placement:
-        """A value of a loop, as the row, column, region or ship that it is, or by its cells."""
+    def _known_as(self, value: int | Placement, among: Term) -> Placement | Place:
+        """A value of a loop, as the row, column or ship that it is, or else as a mere place."""
         labels, topology = self._compiled.labels, self._compiled.topology
-        if isinstance(place, Placement):
-            return place
-        if not place:
-            return "a place with no cells"
+        if isinstance(value, Placement):
+            return value
         # Within an outline, one cell may be a whole row and a whole column.
         by_columns = isinstance(among, t.Const) and among.value is topology.columns
-        if place in topology.rows and not by_columns:
-            return f"row {labels.rows_from_top[topology.rows.index(place)]}"
-        if place in topology.columns:
-            return f"column {labels.columns[topology.columns.index(place)]}"
-        for name, region in self._compiled.ruleset.regions.items():
-            if region == place:
-                return f"`{name}`"
-        ships = () if among.is_local and not among.free else self._scene.ships
-        return next((ship for ship in ships if ship.cells == place), labels.describe(place))
+        if value and value in topology.rows and not by_columns:
+            return Place(value, f"row {labels.rows_from_top[topology.rows.index(value)]}")
+        if value and value in topology.columns:
+            return Place(value, f"column {labels.columns[topology.columns.index(value)]}")
+        is_fixed = among.is_local and not among.free
+        if is_fixed or value in self._compiled.ruleset.regions.values():
+            return Place(value)
+        return next((ship for ship in self._scene.ships if ship.cells == value), Place(value))
 
-    def _values(self, term: Term, wanted: bool) -> Blame:
+    def _whole(self, term: Term, wanted: bool) -> Blame:
         """The blame for a term that has no smaller part at fault."""
-        found: tuple[str, ...] = ()
+        sides = []
         if isinstance(term, t.Compare) and term.left.type in (Type.NUMBER, Type.DIRECTION):
             sides = [side for side in term.children() if not isinstance(side, t.Const)]
-            found = tuple(f"{_quoted(side)} is {self._value(side)}" for side in sides)
-        ships = self._named(term)
-        return Blame(
-            tuple(map(self._compiled.describe, ships)),
-            found or (f"{_quoted(term)} is {spoken(not wanted)}",),
-            self._involved(term) or union(ship.cells for ship in ships),
-        )
+        values, ships = tuple((side, self._value(side)) for side in sides), self._named(term)
+        cells = self._involved(term) or union(ship.cells for ship in ships)
+        return Blame((Fault(term, not wanted, values, {}, tuple(ships)),), cells)
 
     def _named(self, term: Term) -> list[Placement]:
         """The ships that the term speaks of by their kind, which has no other."""
@@ -126,7 +146,7 @@ class FaultFinder:
                 return differences & self._scene.occupied
             case t.Fold(type=Type.NUMBER):
                 rounds = bindings(term.clauses, self._compiled.topology)(self._scene)
-                return union(self._bound(term)[1] for _ in rounds)
+                return union(_ship_cells(self._bound(term)) for _ in rounds)
             case t.Count() if term.items.type is Type.SHIPS:
                 return union(ship.cells for ship in self._value(term.items))
             case t.Compare() if term.left.type is not Type.NUMBER:
@@ -155,3 +175,7 @@ class FaultFinder:
             case words.LEFT | words.RIGHT, _:
                 return first & topology.columns[int(self._value(call)) - 1]
         return first | last
+
+
+def _ship_cells(bound: Mapping[int, Placement | Place]) -> int:
+    return union(value.cells for value in bound.values() if isinstance(value, Placement))

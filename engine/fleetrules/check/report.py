@@ -7,10 +7,19 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from fleetrules.errors import Undecided
+from fleetrules.wording import listing
 
 Code = Literal[
     "missing", "extra", "shape", "overlap", "touch", "land", "off_board", "size", "rule", "no_room"
 ]
+# A longer list of ships would bury the message that it is in.
+_SHIPS_NAMED = 10
+
+
+def some_of(names: list[str], joiner: str) -> str:
+    """Ships or their places, as a violation's message lists them. A long list ends in "more"."""
+    more = ["more"] if len(names) > _SHIPS_NAMED else []
+    return listing(names[:_SHIPS_NAMED] + more, joiner)
 
 
 class Result(BaseModel):

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from fleetrules.check.culprits import FaultFinder
 from fleetrules.check.interchangeable_kinds import Pool, pool_for_each_kind, pools_of
 from fleetrules.check.repair_search import Reading
-from fleetrules.check.report import Code, Violation
+from fleetrules.check.report import Code, Violation, some_of
 from fleetrules.check.slips import How, contacts, slips_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
@@ -18,8 +17,8 @@ from fleetrules.model.ruleset import Kind, Rule
 from fleetrules.model.spacing import spacing_clause
 from fleetrules.wording import a_kind, kinds_counted, listing, plural
 
-# A rule's further violations are summed up in one line, and so are a message's further ships.
-_SHOWN, _SHIPS_NAMED = 50, 10
+# A rule's further violations are summed up in one line.
+_SHOWN = 50
 _RULES: dict[Code, str] = {
     "missing": "fleet",
     "extra": "fleet",
@@ -71,12 +70,7 @@ def shapeless(compiled: Compiled, ships: Sequence[int], note: str = "") -> Viola
 
 
 def _places(compiled: Compiled, places: Iterable[int], joiner: str) -> str:
-    return _some_of([compiled.labels.describe(p) for p in sorted(places, key=lowest)], joiner)
-
-
-def _some_of(names: list[str], joiner: str) -> str:
-    more = ["more"] if len(names) > _SHIPS_NAMED else []
-    return listing(names[:_SHIPS_NAMED] + more, joiner)
+    return some_of([compiled.labels.describe(p) for p in sorted(places, key=lowest)], joiner)
 
 
 def broken_rules(compiled: Compiled, ships: Sequence[Placement], occupied: int) -> list[Rule]:
@@ -92,6 +86,13 @@ def violations_of(compiled: Compiled, reading: Reading, by_pools: bool = False) 
     """
     sorts = _Wording(compiled, reading, by_pools).each_sort()
     return [found for sort in sorts for found in _first(sort)]
+
+
+def names_broken(compiled: Compiled, reading: Reading) -> set[str]:
+    """The rules that one reading of a board breaks. No house rule is put into words for this."""
+    wording = _Wording(compiled, reading, by_pools=False)
+    built_in = {found.rule for sort in wording.built_in_sorts() for found in sort}
+    return built_in | {rule.name for rule in wording.broken_house_rules()}
 
 
 def _first(violations: Iterable[Violation]) -> list[Violation]:
@@ -132,9 +133,13 @@ class _Wording:
 
     def each_sort(self) -> list[Iterator[Violation]]:
         """The violations of each sort, where every house rule is a sort of its own."""
-        broken = broken_rules(self._compiled, self._reading.ships, self._occupied)
-        sorts = [self._off_the_water(), self._strays(), self._miscounts(), self._crowding()]
-        return [*sorts, *map(self._house_rule, broken)]
+        return [*self.built_in_sorts(), *map(self._house_rule, self.broken_house_rules())]
+
+    def built_in_sorts(self) -> list[Iterator[Violation]]:
+        return [self._off_the_water(), self._strays(), self._miscounts(), self._crowding()]
+
+    def broken_house_rules(self) -> list[Rule]:
+        return broken_rules(self._compiled, self._reading.ships, self._occupied)
 
     def _kinds(self, pool: Pool) -> list[Kind]:
         """The pool's kinds to name. Those with a count of 0 are left out, unless all are such."""
@@ -256,7 +261,7 @@ class _Wording:
                 continue
             gap = compiled.ruleset.adjacency.gap
             how = {0: "touch by a side", 1: "touch"}.get(gap, "lie too near each other")
-            names = _some_of([piece.name for piece in group], "and")
+            names = some_of([piece.name for piece in group], "and")
             yield self._too_near(f"{len(group)} ships {how}: {names}", cells)
 
     def _contact(self, first: _Piece, second: _Piece) -> Violation:
@@ -277,7 +282,8 @@ class _Wording:
         return violation(self._compiled, "touch", message, cells)
 
     def _house_rule(self, rule: Rule) -> Iterator[Violation]:
-        lead = f"{rule.text}: " if rule.text else ""
-        finder = FaultFinder(self._compiled, Scene(self._reading.ships, self._occupied))
-        for blame in finder.blame(rule.term):
-            yield violation(self._compiled, "rule", f"{lead}{blame}", blame.cells, rule.name)
+        from fleetrules.check.house_reasons import HouseReasons
+
+        scene = Scene(self._reading.ships, self._occupied)
+        for message, cells in self._compiled.derived(HouseReasons).against(rule, scene):
+            yield violation(self._compiled, "rule", message, cells, rule.name)

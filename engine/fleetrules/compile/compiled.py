@@ -22,11 +22,12 @@ from fleetrules.wording import player_needed
 class Compiled(Deriving):
     """A ruleset with its shapes fitted to the board, and its rules as Python functions.
 
-    The placements, and whatever else is costly, are made when they are first needed.
+    The placements, and whatever else is costly, are made when they are first needed. If `ruleset`
+    has been loosened to judge part of a fleet, `as_written` is the original, for messages to tell.
     """
 
-    def __init__(self, ruleset: Ruleset) -> None:
-        self.ruleset = ruleset
+    def __init__(self, ruleset: Ruleset, as_written: Ruleset | None = None) -> None:
+        self.ruleset, self.as_written = ruleset, as_written or ruleset
         self.topology = topology = ruleset.topology
         self.labels = ruleset.labels
         self.kinds = ruleset.kinds

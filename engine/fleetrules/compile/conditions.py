@@ -147,19 +147,29 @@ def as_one_ship(place: Term, counts: Sequence[tuple[int, int]]) -> Term:
     return place
 
 
-def _as_loop(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
-    """The term in a loop over each `count 1` kind that it names, with a variable for its ship."""
-    clauses: dict[int, t.Clause] = {}
+def with_ship_variables(
+    term: Term, counts: Sequence[tuple[int, int]]
+) -> tuple[Term, dict[int, int]]:
+    """The term with a variable for the ship of each `count 1` kind, and each such slot's kind."""
+    kinds: dict[int, int] = {}
 
     def looped(part: Term) -> Term:
         if not isinstance(part, t.Sole):
             return part
         slot = -1 - part.kind  # The loops of rules have slots from 0 up.
-        clauses[slot] = t.Clause((slot,), t.Fleet(part.span, frozenset([part.kind])))
+        kinds[slot] = part.kind
         return t.Variable(part.span, Type.SHIP, slot)
 
-    body = term.transform(lambda part: as_one_ship(part, counts)).transform(looped)
-    return t.Fold(term.span, "all", body, tuple(clauses.values())) if clauses else term
+    return term.transform(lambda part: as_one_ship(part, counts)).transform(looped), kinds
+
+
+def _as_loop(term: Term, counts: Sequence[tuple[int, int]]) -> Term:
+    """The term in a loop over each `count 1` kind that it names, with a variable for its ship."""
+    body, kinds = with_ship_variables(term, counts)
+    clauses = tuple(
+        t.Clause((slot,), t.Fleet(term.span, frozenset([kind]))) for slot, kind in kinds.items()
+    )
+    return t.Fold(term.span, "all", body, clauses) if clauses else term
 
 
 def on_each_ship(term: Term, counts: Sequence[tuple[int, int]]) -> Term | None:

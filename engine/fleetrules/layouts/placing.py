@@ -29,6 +29,7 @@ from fleetrules.formats.board import Board, Notation
 from fleetrules.layouts.subsets import RuleSubsets
 from fleetrules.model import terms as t
 from fleetrules.model.ruleset import Rule
+from fleetrules.model.spacing import spacing_clause
 from fleetrules.search import chooser
 from fleetrules.search.pinning import holding
 from fleetrules.wording import listing
@@ -123,12 +124,20 @@ class PartialChecker:
 def _no_room(compiled: Compiled, name: str, names: list[str]) -> Violation:
     """The violation of one rule, among the `names` that together leave no room."""
     message = "the rest of the fleet has no room"
-    if others := [f"`{other}`" for other in names if other != name]:
-        message += f" under {listing([f'`{name}`', *others])} together"
-    elif names:
-        message += f" under `{name}`"
-    text = next((rule.text for rule in compiled.ruleset.rules if rule.name == name), "")
-    return violation(compiled, "no_room", f"{text}: {message}" if text else message, at=name)
+    if names:
+        own_first = sorted(names, key=lambda each: each != name)
+        rules = ", and that ".join(_rule_clause(compiled, each) for each in own_first)
+        message += f"; the {'rule is' if len(names) == 1 else 'rules are'} that {rules}"
+    rule = next((rule for rule in compiled.ruleset.rules if rule.name == name), None)
+    return violation(compiled, "no_room", rule.headed(message) if rule else message, at=name)
+
+
+def _rule_clause(compiled: Compiled, name: str) -> str:
+    if name == "adjacency":
+        return spacing_clause(compiled.ruleset)
+    from fleetrules.check.house_reasons import HouseReasons
+
+    return compiled.derived(HouseReasons).rule_clause(name)
 
 
 def _opened(compiled: Compiled, budget: Budget) -> Compiled:
@@ -136,7 +145,7 @@ def _opened(compiled: Compiled, budget: Budget) -> Compiled:
     ruleset = compiled.ruleset
     kinds = tuple(kind.model_copy(update={"fewest": 0}) for kind in ruleset.kinds)
     rules = tuple(_lasting_rules(compiled, budget))
-    return Compiled(ruleset.model_copy(update={"kinds": kinds, "rules": rules}))
+    return Compiled(ruleset.model_copy(update={"kinds": kinds, "rules": rules}), as_written=ruleset)
 
 
 def _lasting_rules(compiled: Compiled, budget: Budget) -> Iterator[Rule]:

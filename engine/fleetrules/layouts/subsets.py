@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fleetrules.budget import Budget
 from fleetrules.check.repair_search import Reading
-from fleetrules.check.violations import violations_of
+from fleetrules.check.violations import names_broken
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.conditions import classify
 from fleetrules.compile.placements import Placement
@@ -27,7 +27,7 @@ def some_layout(problem: Problem, kept: Collection[str], budget: Budget) -> Foun
     if choice is None:
         return None
     ships = problem.layout(choice)
-    broken = {v.rule for v in violations_of(problem.compiled, Reading(ships))}
+    broken = names_broken(problem.compiled, Reading(ships))
     if broken & {"board", "fleet", *kept}:
         raise AssertionError(f"a search found a layout that breaks {broken}")
     return Found(ships, broken)

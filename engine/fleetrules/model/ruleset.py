@@ -65,7 +65,12 @@ class Kind(Node):
 
     @property
     def noun(self) -> str:
-        """The title without a leading "the", for a sentence that has an article of its own."""
+        """The title without a leading "the", for a sentence that has an article of its own.
+
+        A kind that has only its identifier for a title gets spaces in place of underscores.
+        """
+        if self.title == self.name:
+            return " ".join(self.name.replace("_", " ").split()) or self.name
         first, _, rest = self.title.partition(" ")
         return rest if rest and first.casefold() == "the" else self.title
 
@@ -87,6 +92,10 @@ class Rule(Node):
     def is_void(self) -> bool:
         """Whether it is true whatever the layout, as a rule for another player is."""
         return isinstance(self.term, Const) and bool(self.term.value)
+
+    def headed(self, message: str) -> str:
+        """The message after the author's text, if there is one."""
+        return f"{self.text.removesuffix('.')}: {message}" if self.text else message
 
     def for_player(self, player: int) -> "Rule":
         return self.model_copy(update={"term": self.by_player[player]}) if self.by_player else self
