@@ -1,77 +1,93 @@
 """Explains the names in the other sections: variables, lets with a text, and the game's words."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from fleetrules import english
 from fleetrules.english import names
-from fleetrules.english.phrases import as_sentence, capitalised, table
+from fleetrules.english.phrases import as_sentence, capitalised, in_words, table
+from fleetrules.english.simplifying import named_let
 from fleetrules.model import terms as t
 from fleetrules.model import words
-from fleetrules.model.ruleset import Ability, Var, Weapon
-from fleetrules.model.terms import Const, Reads, Term, Type
+from fleetrules.model.ruleset import Ability, Ruleset, Var, Weapon
+from fleetrules.model.terms import Const, Term, Type
 from fleetrules.rulebook.book import Item
 from fleetrules.rulebook.playing.voice import Voice
+
+# The notes without which a player could not carry an action out.
+_NEEDED = ("backfire", "repair")
 
 
 def variables(voice: Voice) -> Iterator[Item]:
     for var in voice.shots.variables:
-        text = as_sentence(_first_value(voice, var))
-        yield Item(f"var {var.name}", text, voice.ruleset.texts.get(var.name, ""))
+        text, heading = as_sentence(_first_value(voice, var)), voice.ruleset.texts.get(var.name, "")
+        yield Item(f"var {var.name}", text, heading, is_explanation=True)
     if voice.shots.variables:
-        yield Item("variables", "Each player has their own, and keeps them secret.", is_usual=True)
+        text = "Each player keeps track of their own, in secret."
+        yield Item("variables", text, is_usual=True, is_explanation=True)
 
 
 def _first_value(voice: Voice, var: Var) -> str:
     name = names.variable(var.name, var.sort)
     if var.sort is Type.TRUTH:
         return f"{name} is {'on' if var.first else 'off'} at the start"
-    if var.sort is Type.PLACE and not var.first:
-        return f"at the start, no cell is {name:at}"
+    if name.is_plural and (not var.first or (var.sort is Type.NUMBER and var.first > 1)):
+        return f"you start with {names.variable(var.name, var.sort, in_words(var.first))}"
     first = voice.say(Const(var.span, var.sort, var.first))
     if var.sort is Type.PLACE:
         return f"at the start, {name} are {first}"
     return f"{name} {'start' if name.is_plural else 'starts'} at {first}"
 
 
+def words_in_rules(ruleset: Ruleset) -> Iterator[Item]:
+    """What a reader must be told of the words in the rules on where ships may lie."""
+    terms = _terms_of_rules(ruleset)
+    return _explained(Voice(ruleset), _lets_in(terms, ruleset), terms, ())
+
+
 def words_used(voice: Voice) -> Iterator[Item]:
     """The meaning of each let that has a text, and a note on each word that needs one."""
     ruleset = voice.ruleset
-    lets = {name: let.term for name, let in ruleset.lets.items() if name in ruleset.texts}
-    of_rules = [term for rule in ruleset.rules for term in rule.by_player or [rule.term]]
-    in_rules = {part.span.text for term in of_rules for part in term.walk()} if lets else set()
-    for name, term in lets.items():
-        is_playing = name not in in_rules or bool(term.reads & ~(Reads.LAYOUT | Reads.PLAYER))
-        meaning = english.speaker(ruleset, is_playing).say(voice.simple(term)).text
+    actions = {action.word for line in voice.lines for action in line.actions}
+    has_many_cells = voice.tools or "strike" in actions or voice.shots.target == "all"
+    if not has_many_cells and not any(line.is_also for line in voice.lines):
+        actions.discard("shoot again")  # No move can earn it twice.
+    terms = [*_terms_of_rules(ruleset), *_terms_of_play(voice)]
+    return _explained(voice, ruleset.texts.keys() & ruleset.lets.keys(), terms, actions)
+
+
+def _explained(
+    voice: Voice, lets: Collection[str], terms: list[Term], actions: Collection[str]
+) -> Iterator[Item]:
+    ruleset = voice.ruleset
+    meanings = {name: let.term for name, let in ruleset.lets.items() if name in lets}
+    in_rules = _lets_in(_terms_of_rules(ruleset), ruleset)
+    for name, term in meanings.items():
+        meaning = english.speaker(ruleset, name not in in_rules).say(voice.simple(term)).text
         if isinstance(term, Const) and term.type is Type.TRUTH:
             text = f"This is {'always' if term.value else 'never'} true."
         else:
             text = f"This {'is true if' if term.type is Type.TRUTH else 'means'} {meaning}."
-        yield Item(f"let {name}", text, capitalised(ruleset.texts[name]))
-    terms = [*of_rules, *lets.values(), *_terms_of_play(voice)]
-    used = {_word(part) for term in terms for part in voice.simple(term).walk()}
-    used |= {
-        action.word
-        for line in voice.lines
-        for action in line.actions
-        if not _is_plain(voice, action.word)
-    }
+        yield Item(f"let {name}", text, capitalised(ruleset.texts[name]), is_explanation=True)
+    parts = (part for term in (*terms, *meanings.values()) for part in voice.simple(term).walk())
+    used = {*map(_word, parts), *actions}
     for word, note in table("notes").items():
         if word in used:
-            yield Item(f"word {word}", note, is_usual=word not in _NEEDED)
+            yield Item(f"word {word}", note, is_usual=word not in _NEEDED, is_explanation=True)
 
 
-# Without these notes a player could not carry the action out.
-_NEEDED = ("backfire", "repair")
+def _lets_in(terms: list[Term], ruleset: Ruleset) -> set[str]:
+    """The lets with a text that the terms use, also through other lets."""
+    found = (named_let(part, ruleset) for term in terms for part in term.walk())
+    return set(filter(None, found))
 
 
-def _is_plain(voice: Voice, action: str) -> bool:
-    """Whether the note on an action can never matter, as no move or turn can earn it twice."""
-    has_many_cells = bool(voice.tools) or voice.has_action("strike") or voice.shots.target == "all"
-    return (
-        action == "shoot again"
-        and not has_many_cells
-        and not any(line.is_also for line in voice.lines)
-    )
+def _terms_of_rules(ruleset: Ruleset) -> list[Term]:
+    is_for_all = ruleset.player is None
+    return [
+        term
+        for rule in ruleset.rules
+        for term in (rule.by_player if is_for_all and rule.by_player else [rule.term])
+    ]
 
 
 def _terms_of_play(voice: Voice) -> Iterator[Term]:

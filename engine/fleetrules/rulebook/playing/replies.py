@@ -60,11 +60,16 @@ def items(voice: Voice) -> Iterator[Item]:
         yield Item("on defeat", _defeat(voice))
     yield _sinking(voice, has_vital)
     if can_hit_a_wreck:
-        yield Item("wrecks", "A ship sinks only once. A later shot at its wreck counts as a hit.")
+        yield Item(
+            "wrecks",
+            "A ship sinks only once. A later shot at its wreck counts as a hit.",
+            is_explanation=True,
+        )
     if any(kind.is_decoy and kind.most for kind in kinds):
         yield Item(
             "decoys hit",
             "Where nothing else is said, a shot at a decoy is answered as a shot at a ship is.",
+            is_explanation=True,
         )
     yield Item("secrets", _secrets(voice), is_usual=voice.is_for_two)
 

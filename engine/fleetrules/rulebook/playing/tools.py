@@ -12,7 +12,7 @@ from fleetrules.model.ruleset import Ability, ShipMove, Tool, Weapon
 from fleetrules.model.terms import Clause, Const, OwnFleet, Reads, Term
 from fleetrules.rulebook.book import EMPTY, FILLED, Item, Picture
 from fleetrules.rulebook.playing.actions import Openings, cases_of, told
-from fleetrules.rulebook.playing.voice import AIMED_AT, Voice
+from fleetrules.rulebook.playing.voice import AIMED_AT, SAME_NAMES, Voice
 
 # The parts of the board round a cell, as they lie.
 _BLOCK = (
@@ -30,7 +30,11 @@ def items(voice: Voice) -> Iterator[Item]:
     if any(not weapon.scan for weapon in weapons):
         yield Item("weapons", _of_all_weapons(voice), is_usual=True)
     if weapons and voice.shots.reach:
-        yield Item("weapons' reach", "The rule on where a shot may go does not bind a weapon.")
+        yield Item(
+            "weapons' reach",
+            "The rule on where a shot may go does not bind a weapon.",
+            is_explanation=True,
+        )
     if len(weapons) < len(voice.tools) and not voice.is_for_two:
         text = (
             "In a move that is fired at nobody, the enemy is the next rival in the order of play."
@@ -62,7 +66,8 @@ def _item(voice: Voice, tool: Tool) -> Item:
     title, name = names.tool_title(voice.ruleset, tool.name), names.spaced(tool.name)
     if name.casefold() not in f"{title} {sentences[0]}".casefold():
         sentences.append(f'Its short name is "{name}".')
-    return Item(f"{sort} {tool.name}", " ".join(sentences), capitalised(title), pictures=pictures)
+    key, subject = f"{sort} {tool.name}", names.the_tool(voice.ruleset, tool)
+    return Item(key, " ".join(sentences), capitalised(title), pictures=pictures, subject=subject)
 
 
 def _what_others_learn(voice: Voice, tool: ShipMove | Ability) -> str:
@@ -98,6 +103,8 @@ def _weapon(voice: Voice, weapon: Weapon) -> tuple[list[str], tuple[Picture, ...
     )
     if weapon.aim:
         sentences.append(f"You must aim it at a cell {voice.say(weapon.aim):at}.")
+    if any(term.reads & Reads.OWN for term in (weapon.aim, weapon.covers) if term):
+        sentences.append(SAME_NAMES)
     return sentences, pictures
 
 

@@ -9,9 +9,10 @@ from fleetrules.language.players import filled
 from fleetrules.model import terms as t
 from fleetrules.model.line_order import tried
 from fleetrules.model.terms import Const, Term
+from fleetrules.model.words import CELL_EVENTS
 from fleetrules.rulebook.book import Item
 from fleetrules.rulebook.playing.actions import Openings, cases_of, told
-from fleetrules.rulebook.playing.voice import Voice
+from fleetrules.rulebook.playing.voice import SAME_NAMES, Voice
 
 _TARGETS = {
     "chosen": (
@@ -36,7 +37,7 @@ _REPEATS = {
         "more hit on it."
     ),
 }
-_HELD = "You make all the moves of your turn before any shot is answered."
+_HELD = "You make all the moves of your turn before any shot is answered, or anyone is defeated."
 _ANNOUNCEMENTS = {
     "each": "Each shot is answered at once.",
     "after": f"{_HELD} Then you hear the reply to each, in the order in which you fired.",
@@ -54,17 +55,23 @@ def items(voice: Voice) -> Iterator[Item]:
     yield Item("per_turn", _shots_a_turn(voice))
     reach = shots.reach and voice.simple(shots.reach)
     if reach and not (isinstance(reach, Const) and reach.value == voice.ruleset.topology.full):
-        yield Item("reach", f"A shot may go only to a cell {voice.speaker.say(reach):at}.")
+        text = f"A shot may go only to a cell {voice.speaker.say(reach):at}."
+        yield Item("reach", f"{text} {SAME_NAMES}" if reach.reads & t.Reads.OWN else text)
     else:
         yield Item("reach", "A shot may go to any cell.", is_usual=True)
     yield Item("repeat", _repeats(voice), is_usual=shots.repeat == "refuse")
     text = _ANNOUNCEMENTS[shots.announce]
-    if shots.announce != "each" and shots.variables:
+    of_cells = (line for line in voice.lines if line.event in CELL_EVENTS)
+    if shots.announce != "each" and any(
+        each.variable for line in of_cells for each in line.actions
+    ):
         text += " What a reply changes of the things you keep track of shows only then."
     yield Item("announce", text, is_usual=shots.announce == "each")
     if shots.limit is not None:
         moves = counted(shots.limit, "move" if voice.tools else "shot")
-        yield Item("limit", f"Each player has {moves} in the whole game.")
+        yield Item(
+            "limit", f"Each player has {moves} in the whole game.", subject="a limit on moves"
+        )
 
 
 def _players(voice: Voice) -> Iterator[Item]:

@@ -6,6 +6,7 @@ from fleetrules.english.groups import Group
 from fleetrules.english.phrases import counted
 from fleetrules.model import terms as t
 from fleetrules.model.terms import Const
+from fleetrules.model.words import DEFAULTS
 from fleetrules.rulebook.book import Item
 from fleetrules.rulebook.playing.voice import Voice
 
@@ -18,33 +19,34 @@ def items(voice: Voice) -> Iterator[Item]:
         yield Item("last left", f"The last {last} who is not out wins.")
     if voice.has_action("backfire") or voice.has_action("lose"):
         text = "If one move defeats both of you" if voice.is_for_two else "If nobody is left"
-        yield Item("both", f"{text}, the game is a draw.")
+        yield Item("both", f"{text}, the game is a draw.", is_explanation=True)
     if voice.has_action("backfire"):
         yield Item(
-            "backfire", "Being struck in your own sea can defeat you, as the enemy's shots can."
+            "backfire",
+            "Being struck in your own sea can defeat you, as the enemy's shots can.",
+            is_explanation=True,
         )
     if shots.equal_turns:
         text = (
             "If the first player defeats the second, the second still gets a last turn. If they "
             "defeat the first player in it, the game is a draw."
         )
-        yield Item("equal_turns", text)
+        yield Item("equal_turns", text, subject="a last turn for the second player")
     # Only with a limit, or with shots that can run out, is a game likely to come to the score.
-    is_usual = shots.limit is None and not shots.reach
+    is_usual = (
+        shots.limit is None and not shots.reach and shots.score.span.text == DEFAULTS["score"]
+    )
     yield Item("score", _score(voice), is_usual=is_usual)
 
 
 def _defeat(voice: Voice) -> str:
-    defeat, is_held = voice.simple(voice.shots.defeat), voice.shots.announce != "each"
+    defeat = voice.simple(voice.shots.defeat)
     if isinstance(defeat, Const) and not defeat.value:
         return "Sinking ships does not end the game."
     when = (
         "after any move" if isinstance(defeat, Const) else f"when {voice.speaker.say(defeat).text}"
     )
-    text = f"You win {when}." if voice.is_for_two else f"A rival is defeated, and out, {when}."
-    if is_held:
-        text += " That is settled only once your turn is answered."
-    return text
+    return f"You win {when}." if voice.is_for_two else f"A rival is defeated, and out, {when}."
 
 
 def _score(voice: Voice) -> str:
