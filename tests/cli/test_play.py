@@ -25,7 +25,7 @@ def play(cli):
 def test_aim_weapons_and_variables(play):
     shots = 'var gold = 2 var seen = "D1" reach: "A1:B1" weapon bomb: line 1, aim "C1", uses 2'
     run = play(shots, "D1", "moves", "moves bomb")
-    for line in ("Round 1: gold = 2, seen = D1", "go to: A1 B1", "bomb may be aimed at: C1"):
+    for line in ("Round 1. Gold: 2. Seen: D1.", "go to: A1 B1", "bomb may be aimed at: C1"):
         assert line in run.out
     assert "Your move (1 shot; bomb (2)): A1 B1 bomb@C1\n" in run.out
     assert "D1 is out of reach" in run.err
@@ -47,12 +47,12 @@ def test_a_lost_turn(play):
 @pytest.mark.parametrize(
     ("shots", "typed", "ending"),
     [
-        ("", ["A1", "B1"], "Their fleet is defeated.\nYou win!\n"),
-        ("on hit: win", ["A1"], "You have met a rule that wins.\nYou win!\n"),
-        ("on miss: lose", ["D1"], "You have met a rule that loses.\nThe bot wins.\n"),
-        ("on miss: backfire own", ["D1"], "A backfire has defeated your fleet.\nThe bot wins.\n"),
-        ("on hit: win, lose", ["A1"], "Both sides are defeated.\nIt is a draw.\n"),
-        ("limit: 1", ["D1"], "Your score is 0, and the bot's is 0.\nIt is a draw.\n"),
+        ("", ["A1", "B1"], "The bot's fleet is defeated. You win!\n"),
+        ("on hit: win", ["A1"], "You have met a rule that wins. You win!\n"),
+        ("on miss: lose", ["D1"], "You have met a rule that loses. The bot wins.\n"),
+        ("on miss: backfire own", ["D1"], "A backfire has defeated your fleet. The bot wins.\n"),
+        ("on hit: win, lose", ["A1"], "Both sides are defeated. It is a draw.\n"),
+        ("limit: 1", ["D1"], "0 for you and 0 for the bot. It is a draw.\n"),
     ],
 )
 def test_why_the_game_ended(play, shots, typed, ending):
@@ -116,7 +116,7 @@ def test_leaving_while_placing_saves_nothing(play):
 def test_a_hint_makes_no_move(play):
     out = play("", "A1", "hint", "quit").out
     assert "Try B1.\nThe likeliest cells, as an estimate: B1 100%\n" in out
-    assert "You: B1" not in out
+    assert "You fire at B1" not in out
 
 
 def test_a_hint_that_is_not_certain_is_not_rounded_to_all(play):
@@ -130,23 +130,23 @@ TORPEDO = "weapon torpedo: covers ray(cell, right, ships - shot) - edge"
 @pytest.mark.parametrize(
     ("shots", "said"),
     [
-        (TORPEDO, " - struck nothing"),
-        (f'{TORPEDO} on torpedo: say "Away"', " - Away, struck nothing"),
+        (TORPEDO, " and strike nothing."),
+        (f'{TORPEDO} on torpedo: say "Away"', " and strike nothing: Away."),
         (
             "weapon torpedo: covers nowhere repeat: miss per_turn: 2 announce: after",
-            " - struck nothing",
+            " and strike nothing.",
         ),
-        ("weapon torpedo: covers nowhere, scan", " - 0"),
-        ("weapon torpedo: line 1", " - C1 Miss"),
+        ("weapon torpedo: covers nowhere, scan", ": 0."),
+        ("weapon torpedo: line 1", ": Miss."),
     ],
 )
 def test_a_weapon_that_strikes_nothing_says_so(play, shots, said):
-    assert f"You: torpedo@C1{said}\n" in play(shots, "torpedo@C1").out
+    assert f"You fire a torpedo at C1{said}\n" in play(shots, "torpedo@C1").out
 
 
 def test_so_does_one_of_the_bots_and_its_record_has_no_reply(play, cli):
     out = play(f"{TORPEDO} reach: nowhere", options=["--second", "--save", "game.json"]).out
-    assert re.search(r"The bot: torpedo@\w+ - struck nothing", out)
+    assert re.search(r"The bot fires a torpedo at \w+ and strikes nothing", out)
     record = json.loads(Path("game.json").read_text())
     assert (record["moves"][0]["replies"], cli("replay", "game.json").status) == ([], 0)
     record["moves"][0]["replies"] = [{"say": "Miss"}]
@@ -160,3 +160,50 @@ def test_shoot_says_that_a_weapon_struck_nothing(cli):
     run = cli(*command, "--json", stdin="##..")
     assert [reply["cell"] for reply in run.objects] == ["A1", "D1"]
     assert run.err == "torpedo@C1: struck nothing\n"
+
+
+def test_shoot_has_a_line_for_a_silent_ability(cli):
+    Path("pond.rules").write_text(f"{POND}shots {{ ability wait }}")
+    run = cli("shoot", "-r", "pond.rules", "-", "wait", "A1", stdin="##..")
+    assert run.out == "wait: nothing is said\nA1: Hit\n"
+
+
+def test_an_empty_place_is_nowhere(play):
+    out = play("var seen = nowhere reach: nowhere weapon bomb: line 1", "quit").out
+    assert ("Seen: nowhere." in out, "may go to: nowhere" in out) == (True, True)
+
+
+def test_rules_prints_the_rulebook_and_makes_no_move(play):
+    out = play("per_turn: 2", "rules").out
+    assert fleetrules.load("pond.rules").describe() in out
+    assert "You fire at" not in out
+
+
+def test_resigning_ends_the_game_and_is_saved(play, cli):
+    out = play("", "D1", "resign", options=["--save", "game.json"]).out
+    assert out.endswith("You have resigned. The bot wins.\n")
+    assert fleetrules.Game.load("game.json").ending == "resign"
+    assert cli("play", "--resume", "game.json").out.endswith("The bot wins.\n")
+
+
+def test_replay_tells_the_game_as_a_player_saw_it(play, cli):
+    play("", "D1", options=["--save", "game.json"])
+    assert cli("replay", "game.json", "--player", 1).out.startswith("Your opponent fires at D1")
+    (answer,) = cli("replay", "game.json", "--player", 0, "--json").objects
+    assert answer["log"] == fleetrules.Game.load("game.json").view(0).to_json()["log"]
+    assert cli("replay", "game.json", "--player", 2).status == 2
+
+
+def test_a_hint_names_a_ships_move_and_no_cell_out_of_reach(play):
+    rules = POND.replace("width: 4", "width: 6")
+    Path("mine.txt").write_text("##....")
+    shots = "repeat: damage move sail: own, range 4 reach: around(own) - own"
+    out = play(
+        f"{shots} per_turn: 1 if goes_first else 0",
+        "C1",
+        "hint",
+        rules=rules,
+        options=["--fleet", "mine.txt"],
+    ).out
+    assert re.search(r"Try sail@.*\. Sail your boat from .* to bring [ABDEF]1 in reach\.\n", out)
+    assert not re.search("[ABDEF]1 [<>]?[0-9]+%", out)

@@ -41,8 +41,8 @@ def test_targets_are_typed_and_a_defeated_rival_is_out(play):
     run = play(f"players: 3 {ALONE}", "A1", "0:A1", "2:A1", "2:B1", "2:C1", "A1", "1:B1")
     for cause in ("say at whom", "you are player 0", "player 2 is out"):
         assert cause in run.err
-    assert "You: 2:B1 - Hit\nPlayer 2 is out.\n" in run.out
-    assert "You: 1:A1 - Hit\n" in run.out
+    assert "You fire at B1 in player 2's sea: Hit.\nPlayer 2 is out.\n" in run.out
+    assert "You fire at A1 in player 1's sea: Hit.\n" in run.out
     assert titles(run.out) == [["Your fleet", "Player 1 (out)", "Player 2 (out)"]]
     assert run.out.endswith("You win!\n")
 
@@ -50,11 +50,11 @@ def test_targets_are_typed_and_a_defeated_rival_is_out(play):
 @pytest.mark.parametrize(
     ("target", "typed", "told"),
     [
-        ("all", "D1", "You: D1 - at player 1: Miss; at player 2: Miss\n"),
-        ("all", "D1", "Player 1: A1 - at you: hit; at player 2: Hit\n"),
-        ("next", "D1", "You: D1 - at player 1: Miss\nPlayer 1: A1 - at player 2: Hit\n"),
-        ("next", "D1", "Player 2: A1 - at you: hit\n"),
-        ("next announce: after", "D1", "Player 1: A1 - at player 2: Hit\n"),
+        ("all", "D1", "at D1.\nIn player 1's sea: Miss.\nIn player 2's sea: Miss.\n"),
+        ("all", "D1", "1 fires at A1 and hits your boat.\nIn player 2's sea: Hit.\n"),
+        ("next", "D1", "1's sea: Miss.\nPlayer 1 fires at A1 in player 2's sea: Hit.\n"),
+        ("next", "D1", "Player 2 fires at A1 in your sea and hits your boat.\n"),
+        ("next announce: after", "D1", "Player 1 fires at A1 in player 2's sea: Hit.\n"),
     ],
 )
 def test_each_reply_is_told_with_its_sea(play, target, typed, told):
@@ -64,7 +64,8 @@ def test_each_reply_is_told_with_its_sea(play, target, typed, told):
 
 def test_a_salvo_at_two_seas_is_answered_for_each(play):
     out = play("players: 3 per_turn: 2 announce: after", "1:A1", "2:D1").out
-    assert "You: 2:D1 - at player 1: A1 Hit; at player 2: D1 Miss\n" in out
+    assert "in player 1's sea: Hit at A1.\n" in out
+    assert "in player 2's sea: Miss at D1.\n" in out
 
 
 def test_the_next_rival_is_marked_and_only_their_reach_is_listed(play):
@@ -77,7 +78,9 @@ def test_moves_and_hints_name_their_target(play):
     shots = f"players: 3 {ALONE} weapon bomb: line 1, uses 1"
     out = play(shots, "1:A1", "1:B1", "2:A1", "moves 2", "hint", "help").out
     assert "): 2:B1 2:C1 2:D1 2:bomb@B1 2:bomb@C1 2:bomb@D1\n" in out
-    assert re.search(r"Try 2:.*B1\.\nThe likeliest cells of player 2, as an estimate: B1 100%", out)
+    assert re.search(
+        r"Try 2:.*B1\..*\nThe likeliest cells of player 2, as an estimate: B1 100%", out
+    )
     assert "Type a move (2:B1, 2:bomb@B1)" in out
 
 
@@ -87,22 +90,21 @@ def test_moves_at_a_player_who_is_not_there_lists_the_players(play):
 
 def test_a_weapon_at_a_target_can_strike_nothing(play):
     torpedo = "weapon torpedo: covers ray(cell, right, ships - shot) - edge"
-    assert (
-        "You: 2:torpedo@C1 - struck nothing\n" in play(f"players: 3 {torpedo}", "2:torpedo@C1").out
-    )
+    out = play(f"players: 3 {torpedo}", "2:torpedo@C1").out
+    assert "torpedo at C1 in player 2's sea and strike nothing.\n" in out
 
 
-def test_a_lost_turn_is_told_but_not_that_of_a_player_who_is_out(play):
+def test_a_pass_is_told_but_not_that_of_a_player_who_is_out(play):
     shots = "players: 3 reach: everywhere if goes_first else nowhere"
     out = play(shots, "1:A1", "1:B1", "2:A1").out
-    assert (out.count("Player 1 loses a turn"), out.count("Player 2 loses a turn")) == (1, 3)
+    assert (out.count("Player 1 has no move"), out.count("Player 2 has no move")) == (1, 3)
 
 
 @pytest.mark.parametrize(
     ("teams", "winner", "result"),
     [
         (2, 2, "Your team wins!"),
-        (2, 1, "The team of players 1 and 3 wins."),
+        (2, 1, "Player 1 and player 3 win."),
         (4, 3, "Player 3 wins."),
     ],
 )
@@ -121,7 +123,7 @@ def test_the_bots_play_on_once_the_person_is_out(play, cli, teams, winner, resul
 
 def test_the_scores_of_all_teams_are_told(play):
     out = play("players: 3 teams: 2 limit: 1 score: player", "1:D1").out
-    assert out.endswith("2 for your team, 2 for player 1.\nIt is a draw.\n")
+    assert out.endswith("2 for your team and 2 for player 1. It is a draw.\n")
 
 
 @pytest.mark.parametrize(("columns", "rows"), [(30, [1] * 6), (80, [2] * 3), (110, [3] * 2)])
@@ -180,14 +182,14 @@ def test_a_record_of_an_earlier_version_is_resumed(play, cli, notes):
     earlier = {name: record()[name] for name in ("format", "rules", "layouts", "over", "winner")}
     Path("game.json").write_text(json.dumps(earlier | {"version": 1, "moves": [], "notes": notes}))
     out = cli("play", "--resume", "game.json").out
-    assert ("The bot: " in out, "Your move" in out) == (notes.get("person") == 1, True)
+    assert ("The bot fires" in out, "Your move" in out) == (notes.get("person") == 1, True)
 
 
 DICE = 'var die = 0 repeat: echo defeat: false on turn: roll die in 1..999999, say "Rolled {die}"'
 
 
 def rolls(out):
-    return re.findall(r"Your turn - Rolled (\d+)", out)
+    return re.findall(r"Your turn begins: Rolled (\d+)", out)
 
 
 def test_a_seed_repeats_the_dice_across_a_pause(play, cli):
@@ -211,31 +213,35 @@ def test_without_a_seed_the_saved_game_does_not_decide_the_dice(play, cli):
 def test_the_rolls_and_the_mines_of_a_bot_stay_secret(play):
     shots = f'{DICE} ability lay: aim "C1" reach: everywhere if goes_first else nowhere'
     out = play(shots, "D1", options=SAVE).out
-    assert "The bot: lay\n" in out
-    assert str(record()["moves"][0]["rolls"][0]) not in out
+    assert 'The bot uses "lay".\n' in out
+    assert str(record()["moves"][0]["rolls"][0]) not in out.replace(",", "")
 
 
 @pytest.mark.parametrize("name", ["quit", "hint", "save", "Help"])
 def test_an_ability_and_a_command_of_one_name_are_both_reached(play, name):
     shots = f'{ALONE} ability {name}: uses 1 on {name}: say "Used"'
     out = play(shots, f"moves {name}", f"{name}@", "hint", "save", "help", "quit", "A1").out
-    for told in (f"(1 shot; {name}@ (1)): {name}@\n", f"You: {name} - Used\n", "Try ", "Saved as"):
+    for told in (f"(1 shot; {name}@ (1)): {name}@\n", f'"{name}": Used.\n', "Try ", "Saved as"):
         assert told in out
-    assert ("Type a move" in out, "You: A1" in out) == (True, False)
+    assert ("Type a move" in out, "You fire at A1" in out) == (True, False)
 
 
 def test_an_aimed_ability_that_is_named_like_a_command(play):
     out = play('ability quit: aim "C1:D1"', "quit @C1").out
     assert "quit may be aimed at your own: C1 D1\n" in out
-    assert "You: quit@C1\n" in out
+    assert 'You use "quit" at C1 in your own sea.\n' in out
 
 
 @pytest.mark.parametrize(
     ("shots", "typed", "told"),
     [
-        ("ability mend on mend: repair own", ["D1", "mend"], "You: mend\nYou repair: A1\n"),
-        ("on turn: repair own", ["D1"], "The bot: A1 - hit\nYou repair: A1\n"),
-        ("on turn: repair own", ["A1"], "You: A1 - Hit\nThe bot repairs: A1\n"),
+        (
+            "ability mend on mend: repair own",
+            ["D1", "mend"],
+            '"mend".\nYou repair the damage at A1.\n',
+        ),
+        ("on turn: repair own", ["D1"], "hits your boat.\nYou repair the damage at A1.\n"),
+        ("on turn: repair own", ["A1"], "A1: Hit.\nThe bot repairs the damage at A1.\n"),
     ],
 )
 def test_repairs_are_told(play, shots, typed, told):
@@ -281,3 +287,9 @@ def test_bots_that_never_finish_without_the_person_are_stopped_and_saved(play):
     run = play(shots, "1:D1", options=[*SAVE, "--bot", "random"])
     assert (run.status, "is endless" in run.err) == (1, True)
     assert len(record()["moves"]) > 100
+
+
+def test_the_bots_play_on_once_the_person_has_resigned(play):
+    told, _, later = play("players: 3", "resign").out.partition("The bots play on without you.\n")
+    assert told.endswith("You resign.\n")
+    assert later.endswith(" wins.\n")

@@ -30,10 +30,12 @@ from fleetrules.layouts.marking import Marking
 from fleetrules.layouts.near_misses import NearMiss
 from fleetrules.layouts.placing import Spot
 from fleetrules.layouts.samples import Samples
+from fleetrules.play.cells import KnownCell
 from fleetrules.play.hints import Hint, hint
 from fleetrules.play.record import WrongRecord
 from fleetrules.play.replies import Reply
 from fleetrules.play.shoot import AmbiguousShot, InvalidBoard
+from fleetrules.play.telling.entries import LogEntry
 from fleetrules.play.view import View
 from fleetrules.proofs.diff import Difference
 from fleetrules.proofs.findings import Finding
@@ -65,7 +67,9 @@ __all__ = [
     "Impossible",
     "InputError",
     "InvalidBoard",
+    "KnownCell",
     "Layout",
+    "LogEntry",
     "Marking",
     "MoveError",
     "NearMiss",

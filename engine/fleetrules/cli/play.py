@@ -1,7 +1,7 @@
 """`fleetrules play`: a person plays in the terminal, with a bot in each other seat.
 
-This file reads the moves and saves the game. `narration.py` has the words for what happens,
-`seas.py` draws the boards, and `placing.py` has the dialogue of `--place`.
+This file reads the moves, prints the view's log and saves the game. `seas.py` draws the boards,
+`advice.py` says where to aim, and `placing.py` has the dialogue of `--place`.
 """
 
 import contextlib
@@ -9,23 +9,36 @@ import os
 import random
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
 
-from fleetrules import FleetrulesError, Game, InputError, RuleError, Rules, View, bot, hint, limits
-from fleetrules.cli import narration
+from fleetrules import (
+    FleetrulesError,
+    Game,
+    InputError,
+    LogEntry,
+    RuleError,
+    Rules,
+    View,
+    bot,
+    hint,
+    limits,
+)
+from fleetrules.cli import advice
 from fleetrules.cli import options as o
 from fleetrules.cli.output import remark, say, searching, working
 from fleetrules.cli.placing import Placing
 from fleetrules.cli.seas import DECOY, Seas
 from fleetrules.cli.seating import Seating
-from fleetrules.wording import listing, numbered, plural
+from fleetrules.wording import numbered, plural
 
 _QUIT = ("quit", "exit")
-_COMMANDS = (*_QUIT, "save", "moves", "hint", "help")
+_COMMANDS = (*_QUIT, "save", "moves", "hint", "help", "rules", "resign")
+# The types of the entries that are printed in bold.
+_OUTCOMES = ("last_turn", "out", "resign", "end")
 _HOW_TO_AIM = {
     "chosen": "The number in front is the player to fire at; `moves N` lists those at player N.",
     "next": "You fire at your next rival, whose sea is marked as the target.",
@@ -128,7 +141,9 @@ class _TerminalGame:
         self._game, self._path = game, path
         person = game.notes["person"]
         self._me = int(person) if person in range(game.rules.players) else 0
-        self._seating = Seating(game.rules, self._me)
+        self._seating = Seating(game.view(self._me))
+        # With more players, each is called by the number that names them as a target.
+        self._names = ("the bot", "the bot") if self._seating.is_for_two else None
         self._seas = Seas(game.rules, self._seating)
         abilities = game.rules.to_json()["shots"]["abilities"]
         # The abilities whose bare name would be taken for a command.
@@ -139,7 +154,7 @@ class _TerminalGame:
         ]
         self._bot = bot(str(game.notes["bot"]))
         # What has happened, and is not yet printed.
-        self._news: list[narration.Line] = []
+        self._news: list[LogEntry] = []
         # This is set while the last attempt to save has failed.
         self._has_unsaved_moves = False
 
@@ -147,7 +162,7 @@ class _TerminalGame:
         game = self._game
         self._greet(game.view(self._me))
         if not game.move_count:
-            self._note_news(None)
+            self._note_news(game.view(self._me).log_with(self._names))
         try:
             self._let_the_bots_move()
             while not game.over and self._ask():
@@ -157,7 +172,7 @@ class _TerminalGame:
         finally:
             self._tell_news()
         if game.over:
-            _tell(narration.ending(game, self._seating))
+            _tell(self._latest()[-1:])
         if self._has_unsaved_moves:
             self._save_before_leaving()
         if not game.over and self._path:
@@ -168,13 +183,12 @@ class _TerminalGame:
     def _greet(self, view: View) -> None:
         seating, rules, name = self._seating, self._game.rules.name, self._game.notes["bot"]
         if seating.is_for_two:
-            say(f"Playing {rules} against the bot {name}. Type `help` for help.")
+            say(f"Playing {rules} against the bot {name}. Type `rules` or `help`.")
         else:
-            mates = [seating.name(player) for player in seating.others if seating.is_mate(player)]
-            team = f", in a team with {listing(mates)}" if mates else ""
+            team = f", in a team with {numbered('player', seating.mates)}" if seating.mates else ""
             say(f"Playing {rules} as player {self._me}{team}.")
             others = numbered("player", seating.others)
-            say(f"The bot {name} moves for {others}. Type `help` for help.")
+            say(f"The bot {name} moves for {others}. Type `rules` or `help`.")
         if self._seas.decoys(view):
             say(f"Your decoys are drawn as {DECOY}.")
         self._explain_names()
@@ -204,9 +218,8 @@ class _TerminalGame:
         try:
             with working("playing on"):
                 for player in turns:
-                    before = game.view(self._me)
                     game.fire(self._bots_move(player))
-                    _tell(narration.exits(self._seating, before, game.view(self._me)))
+                    _tell(entry for entry in self._latest() if entry.type == "out")
         except FleetrulesError:
             # Ctrl-C may stop a move halfway, so the game is not saved after that.
             self.autosave()
@@ -219,18 +232,27 @@ class _TerminalGame:
         return self._bot(game.view(player), rng)
 
     def _fire(self, move: str) -> None:
-        game, before = self._game, self._game.view(self._me)
+        self._advance(lambda: self._game.fire(move))
+
+    def _advance(self, make_a_move: Callable[[], object]) -> None:
         try:
-            game.fire(move)
+            make_a_move()
         except RuleError:
             self.autosave()
             raise
         self.autosave()
-        self._note_news(before)
+        self._note_news(self._latest())
 
-    def _note_news(self, before: View | None) -> None:
-        """With more than two boards the news waits for them, as they may fill the screen."""
-        self._news += narration.news(self._game, self._seating, before, self._game.view(self._me))
+    def _latest(self) -> tuple[LogEntry, ...]:
+        """The entries that came with the game's last move."""
+        return self._game.view(self._me).log_with(self._names, after=self._game.move_count - 1)
+
+    def _note_news(self, entries: Iterable[LogEntry]) -> None:
+        """With more than two boards the news waits for them, as they may fill the screen.
+
+        The result always waits for the last boards.
+        """
+        self._news += (entry for entry in entries if entry.type != "end")
         if self._seating.is_for_two:
             self._tell_news()
 
@@ -284,7 +306,9 @@ class _TerminalGame:
         view = self._game.view(self._me)
         self._seas.draw(view)
         self._tell_news()
-        _tell(narration.resources(self._seating, view))
+        say(" ".join(view.state))
+        for line in advice.aims(self._seating, view):
+            say(line)
         while True:
             try:
                 typed = input(self._prompt(view)).strip()
@@ -299,8 +323,12 @@ class _TerminalGame:
                     moves = map(self._as_typed, _moves(view, rest.strip()))
                     say(" ".join(moves) or "None is allowed now.")
                 elif typed.lower() == "hint":
-                    best = hint(view)
-                    _tell(narration.advice(self._seating, best, self._as_typed(str(best.move))))
+                    self._hint(view)
+                elif typed.lower() == "rules":
+                    say(self._game.rules.describe().rstrip("\n"))
+                elif typed.lower() == "resign":
+                    self._advance(lambda: self._game.resign(self._me))
+                    return True
                 elif word.lower() in ("help", "?", ""):
                     self._help(view)
                 else:
@@ -313,6 +341,13 @@ class _TerminalGame:
             except EOFError:
                 say()
                 return False
+
+    def _hint(self, view: View) -> None:
+        best = hint(view)
+        move = str(best.move)
+        say("Try ", (self._as_typed(move), "bold"), f". {best.text}" if "@" in move else ".")
+        for line in advice.likeliest(self._seating, best):
+            say(line)
 
     def _prompt(self, view: View) -> str:
         """The prompt for a move, with the shots, weapons, moves and abilities that are left.
@@ -332,9 +367,9 @@ class _TerminalGame:
         of_a_tool = {move for moves in with_tools for move in moves}
         shots = [move for move in view.legal_moves if move not in of_a_tool]
         examples = ", ".join(self._as_typed(moves[0]) for moves in (shots, *with_tools) if moves)
-        say(f"Type a move ({examples}), `hint`, `save FILE` or `quit`.")
+        say(f"Type a move ({examples}), `hint`, `rules`, `save FILE`, `resign` or `quit`.")
         if not seating.is_for_two:
-            say(_HOW_TO_AIM[seating.target])
+            say(_HOW_TO_AIM[self._game.rules.target])
         if view.abilities:
             say("An ability takes a shot. If it has a cell, that is in your own sea.")
         self._explain_names()
@@ -349,6 +384,6 @@ def _moves(view: View, which: str) -> list[str]:
     return view.moves_with(which) if which else view.legal_moves
 
 
-def _tell(lines: Iterable[narration.Line]) -> None:
-    for line in lines:
-        say(*line)
+def _tell(entries: Iterable[LogEntry]) -> None:
+    for entry in entries:
+        say((entry.text, "bold") if entry.type in _OUTCOMES else entry.text)

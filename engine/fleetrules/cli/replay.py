@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
 from fleetrules import Game, WrongRecord, limits
 from fleetrules.cli import options as o
@@ -14,6 +14,10 @@ from fleetrules.wording import plural
 
 def replay(
     file: Annotated[str, Argument(help="A game record; - for standard input.")] = "-",
+    player: Annotated[
+        int | None,
+        Option("--player", metavar="N", help="Also tell the game as this player saw it."),
+    ] = None,
     as_json: o.Json = False,
 ) -> None:
     """Check each move of a game record, and name the first illegal one, wrong reply or roll."""
@@ -29,8 +33,13 @@ def replay(
         else:
             say(str(error))
         raise Exit(Status.NO) from None
+    log = () if player is None else game.view(player).log
     if as_json:
-        emit({"valid": True, "moves": game.move_count, "over": game.over, "winner": game.winner})
+        told = {} if player is None else {"log": [entry.to_json() for entry in log]}
+        result = {"moves": game.move_count, "over": game.over, "winner": game.winner}
+        emit({"valid": True, **result, **told})
     else:
+        for entry in log:
+            say(entry.text)
         moves = plural(game.move_count, "move")
         say(f"{moves} under {game.rules.name}, all correct: {game}")

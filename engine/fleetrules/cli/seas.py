@@ -42,6 +42,7 @@ class Seas:
 
     def __init__(self, rules: Rules, seating: Seating) -> None:
         self._seating, self._decoy_kinds = seating, decoy_kinds(rules)
+        self._marks_the_target = rules.target == "next"
 
     def legend(self, view: View) -> Mapping[str, str]:
         return {**View.LEGEND, **DECOY_LEGEND} if self.decoys(view) else View.LEGEND
@@ -52,7 +53,7 @@ class Seas:
 
     def draw(self, view: View) -> None:
         """If it is the person's move and their reach is limited, it stands in brackets."""
-        geometry, targets = view.geometry, self._seating.targets(view) if view.shots_left else []
+        geometry, targets = view.geometry, view.targets if view.shots_left else ()
         boards = [_titled("Your fleet", geometry, self._own_chart(view))]
         for player in self._seating.others:
             sea = view.against(player)
@@ -74,8 +75,8 @@ class Seas:
         if seating.is_for_two:
             return "Their waters"
         notes = {
-            "ally": seating.is_mate(player),
-            "target": is_target and seating.target == "next",
+            "ally": player in seating.mates,
+            "target": is_target and self._marks_the_target,
             "out": player in view.out,
         }
         noted = ", ".join(note for note, holds in notes.items() if holds)

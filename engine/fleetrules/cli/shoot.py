@@ -1,5 +1,7 @@
 """`fleetrules shoot`: prints the replies to shots at one board."""
 
+import re
+from collections.abc import Collection, Sequence
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -7,7 +9,6 @@ from typer import Argument, Exit, Option
 from fleetrules import AmbiguousShot, Geometry, InputError, InvalidBoard, Reply, limits
 from fleetrules.cli import options as o
 from fleetrules.cli.check import print_report
-from fleetrules.cli.narration import STRUCK_NOTHING, sightings, struck_nothing
 from fleetrules.cli.output import Status, emit, remark, say, working
 
 
@@ -46,12 +47,14 @@ def shoot(
         )
         if not as_json:
             remark((f"under {o.title(rules)}", "dim"))
+        weapons = rules.to_json()["shots"]["weapons"]
+        striking = {weapon["name"].casefold() for weapon in weapons if not weapon["scan"]}
         with working("reading the board"):
             for move, replies in zip(moves, answers, strict=True):
                 for reply in replies:
                     emit(reply.to_json()) if as_json else say(_line(reply))
-                if struck_nothing(rules, move, replies):
-                    line = f"{move}: {STRUCK_NOTHING}"
+                if note := _left_unsaid(move, replies, striking):
+                    line = f"{move}: {note}"
                     remark(line) if as_json else say(line)
     except InvalidBoard as error:
         emit(error.report.to_json()) if as_json else print_report(error.report, rules)
@@ -77,9 +80,19 @@ def _moves(words: list[str], geometry: Geometry) -> list[str]:
     return moves
 
 
+def _left_unsaid(move: str, replies: Sequence[Reply], striking: Collection[str]) -> str:
+    """What to say of a move that struck no cell. `striking` has the weapons that are no scans."""
+    name, at, _ = re.sub(r"^\s*[0-9]+\s*:", "", move).rpartition("@")
+    if at and name.strip().casefold() in striking and all(r.event == "use" for r in replies):
+        return "struck nothing"
+    return "" if replies else "nothing is said"
+
+
 def _line(reply: Reply) -> str:
     notes = ["shoot again"] if reply.again else []
     if reply.skip:
         notes.append("skip turn")
-    notes += sightings(reply.revealed)
+    for word, is_ship in (("water", False), ("ship", True)):
+        if cells := [seen.cell for seen in reply.revealed if seen.ship == is_ship]:
+            notes.append(f"{word} at {' '.join(cells)}")
     return f"{reply.cell}: {reply.say}" + (f" ({'; '.join(notes)})" if notes else "")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from fleetrules.geometry.masks import bits, lowest, union
 from fleetrules.language.evaluate import cells_of
@@ -13,7 +13,9 @@ from fleetrules.play.observing.knowledge import Knowledge
 from fleetrules.play.observing.placements import Placements
 from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.telling.speaker import Speaker
+
+if TYPE_CHECKING:
+    from fleetrules.play.telling.speaker import Speaker
 
 Status = Literal["ship", "hit", "sunk", "was_hit", "miss", "water", "unknown"]
 
@@ -68,7 +70,7 @@ def _facts(
     return facts
 
 
-def own_cells(speaker: Speaker, standing: Standing, notes: OwnNotes) -> dict[str, KnownCell]:
+def own_cells(speaker: "Speaker", standing: Standing, notes: OwnNotes) -> dict[str, KnownCell]:
     rules, shot = speaker.rules, standing.own_shot
     ships = [KnownShip(s.cells, s.damage, s.kind, s.hits, s.sunk) for s in standing.own]
     others: dict[Status, int] = {"miss": shot}

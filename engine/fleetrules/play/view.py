@@ -1,9 +1,9 @@
 """`View`: all that one player knows of a game, which is what bots and front ends work from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from copy import copy
 from types import MappingProxyType
-from typing import Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from fleetrules.check.layout import Layout
 from fleetrules.errors import InputError, MoveError
@@ -31,9 +31,14 @@ from fleetrules.play.scene import ShotScene, Standing
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
 from fleetrules.play.telling.entries import Log, LogBy, LogEntry
-from fleetrules.play.telling.speaker import Names, Speaker
 from fleetrules.play.telling.state import state_of
 from fleetrules.wording import numbers_listed
+
+if TYPE_CHECKING:
+    from fleetrules.play.telling.speaker import Speaker
+
+# A name for each player, or None for one who has none.
+Names = Sequence[str | None]
 
 # The members by which views are compared and printed.
 _COMPARED = (
@@ -450,7 +455,10 @@ class View:
     def _resigned(self) -> frozenset[int]:
         return self._own_notes.resigned
 
-    def _speaker(self, names: Names | None = None) -> Speaker:
+    def _speaker(self, names: Names | None = None) -> "Speaker":
+        # It loads the package `english`, which would slow the start of every command.
+        from fleetrules.play.telling.speaker import Speaker
+
         return Speaker.of(self._observer.rules, self.player, names)
 
     @property

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
 from fleetrules.geometry.masks import mask_of, union
 from fleetrules.play.log import NO_CELL, LinkedList, Move
@@ -15,11 +15,14 @@ from fleetrules.play.scene import NOBODY, ShotScene
 from fleetrules.play.shot_rules import ShotRules, has_fixed_area
 from fleetrules.play.slides import shifted
 from fleetrules.play.telling.results import result
-from fleetrules.play.telling.speaker import Speaker, capitalized, ended
 from fleetrules.wording import listing
 
+if TYPE_CHECKING:
+    from fleetrules.play.telling.speaker import Speaker
 
-class LogEntry(NamedTuple):
+
+@dataclass(frozen=True, slots=True)
+class LogEntry:
     """One thing that has happened, as a player knows it. docs/games.md lists the types.
 
     `cells` are in the sea of the player `sea`. `move` is how many moves the game had by then.
@@ -53,7 +56,7 @@ class Log(LogDigest):
 
     entries: LinkedList = None
 
-    def __init__(self, speaker: Speaker) -> None:
+    def __init__(self, speaker: "Speaker") -> None:
         super().__init__(speaker.rules)
         self._speaker = speaker
 
@@ -66,7 +69,7 @@ class Log(LogDigest):
 class LogBy:
     """Stands for a sort of digest, so that an observer keeps a `Log` for each speaker."""
 
-    speaker: Speaker
+    speaker: "Speaker"
 
     def __call__(self, rules: ShotRules) -> Log:
         return Log(self.speaker)
@@ -78,7 +81,7 @@ _RULINGS = {
     "missed_turn": ("miss", " a turn."),
     "pass": ("have", " no move this turn."),
     "last_turn": ("have", " one last turn, and can still force a draw."),
-    "out": ("are", " out."),
+    "out": ("be", " out."),
     "resign": ("resign", "."),
 }
 
@@ -86,7 +89,7 @@ _RULINGS = {
 class _Telling:
     """Puts one notice into entries."""
 
-    def __init__(self, speaker: Speaker, notice: LogNotice) -> None:
+    def __init__(self, speaker: "Speaker", notice: LogNotice) -> None:
         self._speaker, self._rules, self._notice = speaker, speaker.rules, notice
         self._player, self._me = notice.player, speaker.listener
 
@@ -124,7 +127,7 @@ class _Telling:
 
     def _ruling(self) -> LogEntry:
         if (what := self._notice.ruling) == "end":
-            return self._entry(what, result(self._speaker, self._notice))._replace(player=None)
+            return replace(self._entry(what, result(self._speaker, self._notice)), player=None)
         verb, rest = _RULINGS[what]
         return self._entry(what, self._speaker.does(self._player, verb) + rest)
 
@@ -187,10 +190,10 @@ class _Telling:
         head = f"The replies to {speaker.whose(heard.player)} turn{speaker.in_sea(sea)}"
         move = None
         if len(heard.attempts) == 1 and not self._rules.holds_replies:
-            head, move = capitalized(speaker.in_sea(sea).strip()), heard.attempts[0].move
+            head, move = f"In {speaker.whose(sea)} sea", heard.attempts[0].move
         text = self._with_replies(head, heard, move, if_silent="nothing is said")
         entry = self._entry("replies", text, sea, _covered(self._rules, heard))
-        return entry._replace(player=heard.player)
+        return replace(entry, player=heard.player)
 
     def _turn(self, heard: Answered) -> LogEntry:
         shown = union(said.revealed for said in all_said(heard))
@@ -208,7 +211,7 @@ class _Telling:
         # Beside other news, such as a sinking, the water is left to the chart.
         sights = self._sights(ships, 0 if words else water)
         words = words or ("" if sights else if_silent)
-        text = ended(f"{head}: {words}" if words else head)
+        text = _ended(f"{head}: {words}" if words else head)
         if sights:
             text += f" You see {sights}{speaker.in_sea(replies[0].sea)}."
         return text
@@ -239,9 +242,8 @@ class _Telling:
 
     def _use(self, move: Move) -> str:
         assert move.tool
-        if move.tool in self._rules.weapons:
-            return f"{self._speaker.weapon(move.tool)} at {self._rules.names[move.cell]}"
-        return self._speaker.quoted(move.tool)
+        at = f" at {self._rules.names[move.cell]}" if move.tool in self._rules.weapons else ""
+        return self._speaker.tool(move.tool) + at
 
     def _sights(self, ships: int, water: int) -> str:
         sorts = {"a ship" if ships.bit_count() == 1 else "ship cells": ships, "water": water}
@@ -252,7 +254,7 @@ class _Telling:
     def _shown(self, seen: OthersMove) -> Iterator[LogEntry]:
         speaker, player = self._speaker, self._player
         for told in filter(None, seen.told):
-            yield self._entry("told", ended(f"{speaker.does(player, 'tell')} you: {told}"))
+            yield self._entry("told", _ended(f"{speaker.does(player, 'tell')} you: {told}"))
         struck = union(change.struck for change in seen.changes)
         if struck:
             # Where the ship has moved too, what is exposed may be from before or after the hit.
@@ -284,6 +286,11 @@ class _Telling:
         speaker = self._speaker
         text = f"{speaker.does(self._player, 'repair')} the damage at {speaker.cells(place)}."
         return self._entry("repair", text, self._player, place)
+
+
+def _ended(text: str) -> str:
+    """The text with a full stop, unless a rule's own words have ended it already."""
+    return text if text.endswith((".", "!", "?", "…", "。")) else f"{text}."
 
 
 def _move_seen(seen: OthersMove) -> Move | None:

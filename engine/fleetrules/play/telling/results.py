@@ -1,8 +1,12 @@
 """Words for the end of a game: why it is over, and who has won."""
 
+from typing import TYPE_CHECKING
+
 from fleetrules.play.observing.log_notices import LogNotice
-from fleetrules.play.telling.speaker import Speaker
 from fleetrules.wording import listing
+
+if TYPE_CHECKING:
+    from fleetrules.play.telling.speaker import Speaker
 
 # With more than two players, an ending is how the last of the losers went out.
 _ENDINGS_OF_MORE = {
@@ -14,13 +18,13 @@ _ENDINGS_OF_MORE = {
 }
 
 
-def result(speaker: Speaker, end: LogNotice) -> str:
+def result(speaker: "Speaker", end: LogNotice) -> str:
     if end.ending == "error":
         return "A variable has passed its limit, so the game ends with no winner."
     return f"{_reason(speaker, end)} {_outcome(speaker, end.winner)}"
 
 
-def _reason(speaker: Speaker, end: LogNotice) -> str:
+def _reason(speaker: "Speaker", end: LogNotice) -> str:
     if end.ending == "score":
         scores = [f"{score:,} for {speaker.team(team)}" for team, score in enumerate(end.scores)]
         return f"Nobody has a move left. The scores are {listing(scores)}."
@@ -38,7 +42,7 @@ def _reason(speaker: Speaker, end: LogNotice) -> str:
     }[end.ending]
 
 
-def _outcome(speaker: Speaker, winner: int | None) -> str:
+def _outcome(speaker: "Speaker", winner: int | None) -> str:
     if winner is None:
         return "It is a draw."
     members, team = speaker.members(winner), speaker.team(winner, starts=True)

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fleetrules.english.names import kind_noun, spaced, the_tool, using
+from fleetrules.english.phrases import capitalised, conjugated
 from fleetrules.errors import InputError
 from fleetrules.geometry.masks import lowest
+from fleetrules.model.ruleset import Ruleset
 from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.slides import shifted
 from fleetrules.wording import listing, shorten
 
-# A name for each player, or None for one who has none.
-Names = Sequence[str | None]
-
 # A list of cells is cut short after this many, so that a sentence fits a line or two.
 _CELLS_LISTED = 12
 # A ship's `move` with one of these names is used as the verb: "You sail your cruiser".
-_VERBS = ("move", "sail", "slide", "steer", "shift", "row", "tow", "drive", "fly", "advance")
-_THIRD_PERSON = {"are": "is", "have": "has", "fly": "flies", "miss": "misses", "pass": "passes"}
+_VERBS = ("move", "sail", "slide", "steer", "shift", "row", "tow", "drive", "advance")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +28,7 @@ class Speaker:
     names: tuple[str | None, ...] = ()
 
     @classmethod
-    def of(cls, rules: ShotRules, listener: int, names: Names | None) -> "Speaker":
+    def of(cls, rules: ShotRules, listener: int, names: Sequence[str | None] | None) -> "Speaker":
         """The speaker for names that a user has given."""
         if names is None:
             return cls(rules, listener)
@@ -45,11 +44,11 @@ class Speaker:
     # Players.
 
     def who(self, player: int, starts: bool = False) -> str:
-        """What the player is called. If that `starts` a sentence, a name still keeps its case."""
+        """What the player is called. A name keeps its case, unless "the" `starts` a sentence."""
         if player == self.listener:
             return "You" if starts else "you"
         if self.names and (name := self.names[player]):
-            return name
+            return capitalised(name) if starts and name.startswith("the ") else name
         unnamed = f"player {player}" if self.rules.has_onlookers else "your opponent"
         return unnamed.capitalize() if starts else unnamed
 
@@ -58,7 +57,9 @@ class Speaker:
 
     def verb(self, player: int, verb: str) -> str:
         """The verb's form for this player as its subject."""
-        return verb if player == self.listener else _THIRD_PERSON.get(verb, f"{verb}s")
+        if player == self.listener:
+            return conjugated(verb, is_plural=True)
+        return f"{verb}es" if verb.endswith("ss") else conjugated(verb, is_plural=False)
 
     def does(self, player: int, verb: str) -> str:
         """The start of a sentence: "You fire", or "Ann fires"."""
@@ -90,20 +91,18 @@ class Speaker:
         return listing(list(cells))
 
     def kind(self, kind: int) -> str:
-        found = self.rules.compiled.ruleset.kinds[kind]
-        return in_words(found.name) if found.title == found.name else found.noun
+        return kind_noun(self._ruleset.kinds[kind])
 
     def title(self, name: str) -> str:
-        """What a tool or a variable is called: its author's text, or else its name."""
-        return self.rules.compiled.ruleset.texts.get(name, "").rstrip(".") or in_words(name)
+        """What a variable is called: its author's text, or else its name."""
+        return capitalised(self._ruleset.texts.get(name, "").rstrip(".") or spaced(name))
 
-    def quoted(self, name: str) -> str:
-        """The title in quotes, with which any words can stand in a sentence."""
-        return f"“{self.title(name)}”"
+    def tool(self, name: str) -> str:
+        return the_tool(self._ruleset, self.rules.tools[name])
 
-    def weapon(self, name: str) -> str:
-        title = self.title(name)
-        return f"the {title}" if title == in_words(name) else self.quoted(name)
+    @property
+    def _ruleset(self) -> Ruleset:
+        return self.rules.compiled.ruleset
 
     # Moves.
 
@@ -115,7 +114,7 @@ class Speaker:
         rules, tool = self.rules, move.tool
         if tool in rules.abilities:
             at = "" if move.cell == NO_CELL else f" at {rules.names[move.cell]} in your own sea"
-            return "use", self.quoted(tool) + at
+            return "use", self.tool(tool) + at
         if tool in rules.moves:
             ship = "a ship"
             if slid is not None:
@@ -123,21 +122,9 @@ class Speaker:
                     lowest(shifted(rules, 1 << move.cell, move.direction, move.steps))
                 ]
                 ship = f"your {self.kind(slid)} from {rules.names[move.cell]} to {end}"
-            return (tool, ship) if tool in _VERBS else ("move", f"{ship} with {self.quoted(tool)}")
+            return (tool, ship) if tool in _VERBS else ("move", f"{ship} with {self.tool(tool)}")
         at = f"at {rules.names[move.cell]}{self.in_sea(target)}"
         if tool is None:
             return "fire", at
-        return "use" if rules.weapons[tool].scan else "fire", f"{self.weapon(tool)} {at}"
-
-
-def in_words(name: str) -> str:
-    return name.replace("_", " ").strip() or name
-
-
-def capitalized(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
-def ended(text: str) -> str:
-    """The text with a full stop, unless a rule's own words have ended it already."""
-    return text if text.endswith((".", "!", "?", "…", "。", "！", "？")) else f"{text}."
+        verb, _, weapon = using(self._ruleset, rules.weapons[tool]).partition(" ")
+        return verb, f"{weapon} {at}"

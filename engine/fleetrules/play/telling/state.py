@@ -1,16 +1,21 @@
 """Makes `View.state`: short sentences on how things stand for one player."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from fleetrules.model.terms import Type
 from fleetrules.play.observing.cell_notes import OwnNotes
 from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.telling.speaker import Speaker, capitalized
 from fleetrules.wording import plural
 
+if TYPE_CHECKING:
+    from fleetrules.play.telling.speaker import Speaker
 
-def state_of(speaker: Speaker, standing: Standing, notes: OwnNotes, is_waiting: bool) -> list[str]:
+
+def state_of(
+    speaker: "Speaker", standing: Standing, notes: OwnNotes, is_waiting: bool
+) -> list[str]:
     """The sentences. `is_waiting` says that replies to the player's moves are held back."""
     return [*_course(speaker.rules, standing, notes, is_waiting), *_variables(speaker, standing)]
 
@@ -33,7 +38,7 @@ def _course(
             yield "The replies come when your turn ends."
 
 
-def _variables(speaker: Speaker, standing: Standing) -> Iterator[str]:
+def _variables(speaker: "Speaker", standing: Standing) -> Iterator[str]:
     for variable in speaker.rules.shots.variables:
         value = standing.variables[variable.name]
         if variable.sort is Type.PLACE:
@@ -42,4 +47,4 @@ def _variables(speaker: Speaker, standing: Standing) -> Iterator[str]:
             shown = "yes" if value else "no"
         else:
             shown = f"{value:,}"
-        yield f"{capitalized(speaker.title(variable.name))}: {shown}."
+        yield f"{speaker.title(variable.name)}: {shown}."
