@@ -12,10 +12,13 @@ from tests.shot_outcomes import Dice, begin_turn, listed, make
 
 
 class Made(NamedTuple):
-    """A move that was made. `rolls` are its own, and those of the `on turn` lines that followed."""
+    """A move that was made. `rolls` are its own, and those of the `on turn` lines that followed.
+
+    For a resignation, `move` is None.
+    """
 
     player: int
-    move: Move
+    move: Move | None
     outcomes: list
     rolls: list
 
@@ -163,6 +166,27 @@ class Game:
         if not self.shots_left:
             self.end_turn(player)
         return heard
+
+    def resign(self, number, rolls=()):
+        if self.turn is None or number in self.out:
+            raise Refused
+        mover, self.dice = self.players[self.turn], Dice(f"{self.seed} {len(self.moves)}", rolls)
+        self.moves += (Made(number, None, [], self.dice.outcomes),)
+        self.defeated.pop(number, None)
+        self.defeated[number], self.out = "resign", self.out | {number}
+        teams = {self.shots.team_of(p.number) for p in self.players if p.number not in self.out}
+        plays_on = len(teams) > 1 and mover.number != number
+        self.shots_left = self.within_limits(mover, self.shots_left) if plays_on else 0
+        if self.shots_left:
+            return
+        if self.pending:
+            self.announce(mover)
+        if len(teams) > 1:
+            self.end_turn(mover)
+        else:
+            # A defeat that was not yet known does not count.
+            mover.held, self.defeated = None, {n: self.defeated[n] for n in self.out}
+            self.end(teams, "resign")
 
     def end_turn(self, player, passed=frozenset()):
         player.held = None

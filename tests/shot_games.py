@@ -15,6 +15,8 @@ from tests.shot_tables import tables
 
 # With repeats allowed, some games never end.
 LONGEST_GAME = 40
+# In a game with resignations, one comes in place of this share of the moves.
+RESIGNING = 0.15
 # Moves follow from a seed, since drawing each one would take longer than playing it.
 seeds = st.integers(0, 999)
 # Runs a property once on games for two with like fleets, and once on all the rest.
@@ -46,13 +48,24 @@ def game_of(match, rules=None, **dice):
     return fleetrules.Game(rules or fleetrules.loads(match.text), *boards, **dice)
 
 
-def played_in_the_model(match, seed, length=LONGEST_GAME):
-    """The model as it starts and after each move."""
+def played_in_the_model(match, seed, length=LONGEST_GAME, resigning=False):
+    """The model as it starts and after each move. With `resigning`, some are resignations."""
     model, rng = model_of(match, seed), Random(seed)
     yield model
     while model.turn is not None and len(model.moves) < length:
-        model.fire(legal_move(model, rng))
+        if resigning and rng.random() < RESIGNING:
+            model.resign(rng.choice(sorted(set(range(len(match.fleets))) - model.out)))
+        else:
+            model.fire(legal_move(model, rng))
         yield model
+
+
+def repeat(game, made):
+    """Makes the model's move or resignation in the engine's game, with the same rolls."""
+    if made.move:
+        game.fire(str(made.move), rolls=made.rolls)
+    else:
+        game.resign(made.player, rolls=made.rolls)
 
 
 def replayed(match, model, rules=None):
@@ -60,7 +73,7 @@ def replayed(match, model, rules=None):
     game = game_of(match, rules, rolls=model.opening_rolls)
     for made in model.moves:
         note(f"player {made.player}: {made.move} {made.rolls}")
-        game.fire(str(made.move), rolls=made.rolls)
+        repeat(game, made)
     return game
 
 
@@ -82,7 +95,22 @@ def assert_refused(game, move, **dice):
     assert (views_of(game), game.to_json(), game.latest_rolls) == before
 
 
-def played(match, seed, rules=None):
+def resign_in_both(game, model, player, engine_rolls):
+    note(f"player {player} resigns")
+    if model.turn is None or player in model.out:
+        before = game.to_json()
+        with pytest.raises(fleetrules.MoveError):
+            game.resign(player)
+        assert game.to_json() == before
+    elif engine_rolls:
+        game.resign(player)
+        model.resign(player, game.latest_rolls)
+    else:
+        model.resign(player)
+        game.resign(player, rolls=model.latest_rolls)
+
+
+def played(match, seed, rules=None, resigning=False):
     """The game and its model, as they start and after each move. Some moves are refused.
 
     With an even seed the model rolls the dice, and with an odd one the engine does.
@@ -98,7 +126,9 @@ def played(match, seed, rules=None):
     for _ in range(LONGEST_GAME):
         was_over, move = model.turn is None, some_move(match, model, rng)
         note(f"player {model.turn}: {move}")
-        if not model.allows(move):
+        if resigning and rng.random() < RESIGNING:
+            resign_in_both(game, model, rng.randrange(len(match.fleets)), engine_rolls)
+        elif not model.allows(move):
             assert_refused(game, move)
         elif engine_rolls:
             assert spelled_out(game.fire(str(move))) == model.fire(move, game.latest_rolls)
@@ -112,7 +142,8 @@ def played(match, seed, rules=None):
 
 def assert_agree(game, model):
     assert list(game.latest_rolls) == model.latest_rolls
-    assert spelled_out(game.moves) == [(m.player, str(m.move), m.replies) for m in model.moves]
+    moves = [(made.player, str(made.move or ""), made.replies) for made in model.moves]
+    assert spelled_out(game.moves) == moves
     assert (game.turn, game.winner, game.over) == (model.turn, model.winner, model.turn is None)
     assert (game.round, game.shots_left) == (model.round, model.shots_left)
     assert (game.ending, game.scores) == (model.ending, model.scores)

@@ -18,6 +18,7 @@ from tests.shot_games import (
     played,
     played_in_the_model,
     replayed,
+    resign_in_both,
     seas_seen,
     seeds,
     spelled_out,
@@ -99,9 +100,9 @@ def test_distances_on_a_large_board(size, data):
 
 @for_every_table
 @settings(max_examples=settings().max_examples * 2)
-@given(st.data(), seeds)
-def test_whole_games(drawn, data, seed):
-    for game, model in played(data.draw(drawn()), seed):
+@given(st.data(), seeds, st.booleans())
+def test_whole_games(drawn, data, seed, resigning):
+    for game, model in played(data.draw(drawn()), seed, resigning=resigning):
         assert_agree(game, model)
     loaded = fleetrules.Game.from_json(game.to_json())
     assert_agree(loaded, model)
@@ -190,9 +191,9 @@ def assert_states_the_truth(view, duel):
 
 
 @for_every_table
-@given(st.data(), seeds)
-def test_what_a_view_states_is_true(drawn, data, seed):
-    for game, model in played(data.draw(drawn()), seed):
+@given(st.data(), seeds, st.booleans())
+def test_what_a_view_states_is_true(drawn, data, seed, resigning):
+    for game, model in played(data.draw(drawn()), seed, resigning=resigning):
         for view, duel in seas_seen(game, model):
             assert_states_the_truth(view, duel)
     for view, player in zip(views_of(game), model.players, strict=True):
@@ -223,11 +224,14 @@ def test_lint_calls_nothing_unreachable_that_a_game_reached(drawn, data, seed):
 
 @for_every_table
 @fewer
-@given(st.data(), st.permutations(BOTS), seeds)
-def test_bots_make_only_legal_moves(drawn, data, bots, seed):
+@given(st.data(), st.permutations(BOTS), seeds, st.integers(0, 2 * LONGEST_GAME_OF_BOTS))
+def test_bots_make_only_legal_moves(drawn, data, bots, seed, resigning_at):
     game, rng = game_of(match := data.draw(drawn()), seed=seed), Random(seed)
     model = model_of(match, rolls=game.latest_rolls)
     while not game.over and len(model.moves) < LONGEST_GAME_OF_BOTS:
+        if len(model.moves) == resigning_at and not model.out:
+            resign_in_both(game, model, seed % len(match.fleets), engine_rolls=True)
+            continue
         legal = {str(move): move for move in model.legal_moves()}
         move = fleetrules.bot(bots[game.turn % len(bots)])(game.view(game.turn), rng)
         assert move in legal
@@ -236,9 +240,9 @@ def test_bots_make_only_legal_moves(drawn, data, bots, seed):
 
 @for_every_table
 @fewer
-@given(st.data(), st.sampled_from(BOTS), seeds)
-def test_a_pickled_view_is_as_good_as_the_first(drawn, data, bot, seed):
-    *_, model = played_in_the_model(match := data.draw(drawn()), seed, seed % 12)
+@given(st.data(), st.sampled_from(BOTS), seeds, st.booleans())
+def test_a_pickled_view_is_as_good_as_the_first(drawn, data, bot, seed, resigning):
+    *_, model = played_in_the_model(match := data.draw(drawn()), seed, seed % 12, resigning)
     game, choose = replayed(match, model), fleetrules.bot(bot)
     for view in [*views_of(game), *(view for view, _ in seas_seen(game, model))]:
         copy = pickle.loads(pickle.dumps(view))

@@ -29,7 +29,12 @@ lengths = st.sampled_from([2, 3, 4, 5, 6, 8, 12, 0])
 
 def after(model, made, player):
     """The model after a move. Another player's ability may have been used on any cell."""
-    if model.turn == made.player:
+    if made.move is None:
+        if model.turn is not None:
+            future = model.copy()
+            future.resign(made.player)
+            yield future
+    elif model.turn == made.player:
         is_secret = made.player != player and model.shots.is_private(made.move.word)
         for move in model.moves_with(made.move.word):
             if is_secret or move == made.move:
@@ -50,16 +55,16 @@ def could_give(match, player, moves, history):
     for made, known in zip(moves, history, strict=False):
         futures = []
         for model in models:
-            if made.player != player or model.knowledge(player) == known:
+            if made.player != player or not made.move or model.knowledge(player) == known:
                 futures += after(model, made, player)
         states = [(state_of(model), model.knowledge(player)) for model in futures]
         models = [model for n, model in enumerate(futures) if states.index(states[n]) == n]
     return any(model.knowledge(player) == history[-1] for model in models)
 
 
-def assert_is_exact(match, seed, length, player):
+def assert_is_exact(match, seed, length, player, resigning=False):
     history, other = [], 1 - player
-    for model in played_in_the_model(match, seed, length):
+    for model in played_in_the_model(match, seed, length, resigning):
         history.append(model.knowledge(player))
     rules, variant = fleetrules.loads(match.text), match.variants[other]
     view, rules = replayed(match, model, rules).view(player), rules.for_player(other)
@@ -70,7 +75,7 @@ def assert_is_exact(match, seed, length, player):
         for fleet in variant.layouts
         if could_give(with_fleet(match, other, fleet), player, model.moves, history)
     ]
-    if any(made.move.word in kept_cells(match) for made in model.moves if made.player == other):
+    if kept_cells(match) & {m.move.word for m in model.moves if m.move and m.player == other}:
         assert set(found).issuperset(map(variant.key, fleets))
         return
     assert found == sorted(map(variant.key, fleets))
@@ -107,9 +112,9 @@ def layouts_given(match, rules, view):
         return None
 
 
-@given(matches(STILL), seeds, lengths, players)
-def test_the_layouts_are_those_that_would_give_the_view(match, seed, length, player):
-    assert_is_exact(match, seed, length, player)
+@given(matches(STILL), seeds, lengths, players, st.booleans())
+def test_the_layouts_are_those_that_would_give_the_view(match, seed, length, player, resigning):
+    assert_is_exact(match, seed, length, player, resigning)
 
 
 @given(tables(STILL, [2], ["player", "repair", "ability"]), seeds, lengths, players)
@@ -117,9 +122,9 @@ def test_that_holds_with_unequal_fleets_repairs_and_abilities(match, seed, lengt
     assert_is_exact(match, seed, length, player)
 
 
-@given(tables(STILL), seeds, lengths)
-def test_no_view_rules_out_the_true_fleet(match, seed, length):
-    *_, model = played_in_the_model(match, seed, 2 * length)
+@given(tables(STILL), seeds, lengths, st.booleans())
+def test_no_view_rules_out_the_true_fleet(match, seed, length, resigning):
+    *_, model = played_in_the_model(match, seed, 2 * length, resigning)
     rules = fleetrules.loads(match.text)
     for view, (_, other) in seas_seen(replayed(match, model, rules), model):
         found = layouts_given(match, rules.for_player(other.number), view)

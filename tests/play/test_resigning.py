@@ -167,3 +167,21 @@ def test_a_wrong_resignation_in_a_record_is_named(change, cause):
     with pytest.raises(WrongRecord, match=cause) as caught:
         Game.from_json(record)
     assert caught.value.move == 2
+
+
+@pytest.mark.parametrize(
+    ("shots", "moves", "resigner", "count"),
+    [
+        ("players: 3", ["1:B1"], 1, 3),
+        (SALVO, ["B1"], 0, 3),
+        (SALVO, ["B1", "C1"], 0, 1),
+        (SALVO, ["B1", "C1"], 1, 1),
+        (f"players: 3 {SALVO}", ["1:B1", "1:C1"], 0, 1),
+        ("per_turn: 2 equal_turns: true", ["B1", "C1"], 0, 1),
+    ],
+)
+def test_a_resignation_tells_nothing_of_a_fleet(shots, moves, resigner, count):
+    game = played(shots, *moves)
+    game.resign(resigner)
+    view = pickle.loads(pickle.dumps(game.view(0))).against(1)
+    assert game.rules.count(given=view).count == count

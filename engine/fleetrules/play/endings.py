@@ -26,7 +26,7 @@ def log_ruling(state: State, what: str, player: int) -> Ruling:
 
 def put_out_the_defeated(state: State) -> None:
     """Make every defeat known. In a game of two that ends it, so it needs no ruling of its own."""
-    for player in sorted(state.defeated) if len(state.seats) > 2 else ():
+    for player in sorted(state.defeated) if state.has_onlookers else ():
         if not state.out >> player & 1:
             log_ruling(state, "out", player)
     state.put_out(state.defeated)

@@ -35,7 +35,7 @@ class EndlessGameGuard:
             self._round = standing.round
             if shots_left > self._allowed:
                 self._begin_turn(shots_left)
-        if standing.seas and len(standing.rivals) != self._rivals:
+        if self._rules.has_onlookers and len(standing.rivals) != self._rivals:
             self._rivals, self._taken = len(standing.rivals), 0
         if self._taken > self._usual + self._allowed:
             if shots_left > _LONGEST:

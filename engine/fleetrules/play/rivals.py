@@ -29,7 +29,7 @@ def facing(
 
     With `only`, a shot or a weapon may go at no other player.
     """
-    if not standing.seas:
+    if not rules.has_onlookers:
         return [standing]
     takes_a_target, rivals = _takes_a_target(rules, tool), standing.rivals
     if not takes_a_target or rules.shots.target == "next":
@@ -44,11 +44,11 @@ def under_fire(rules: ShotRules, standing: Standing, move: Move) -> tuple[Move, 
 
     Raises MoveError if the move is not allowed.
     """
-    if standing.seas and not standing.rivals:
+    if rules.has_onlookers and not standing.rivals:
         raise MoveError("no rival is left")
     if _takes_a_target(rules, move.tool) and rules.shots.target == "chosen":
         standings = [standing.against(_chosen(rules, standing, move))]
-        if (target := standings[0].rival if standing.seas else None) != move.target:
+        if (target := standings[0].rival if rules.has_onlookers else None) != move.target:
             move = move._replace(target=target)
     elif move.target is not None:
         raise MoveError(_needs_no_target(rules, move))
@@ -107,14 +107,14 @@ def moves_with(
 ) -> list[str]:
     """The moves that are allowed with one tool, as text. With `only`, none is at another sea."""
     moves = list(_moves(rules, standing, tool, only))
-    if standing.seas and tool in rules.weapons:
+    if rules.has_onlookers and tool in rules.weapons:
         moves = sorted(set(moves), key=lambda move: (move.target or 0, move.cell))
     return [text_of(rules, move) for move in moves]
 
 
 def listed(rules: ShotRules, standing: Standing, only: int | None = None) -> list[str]:
     """Every move that is allowed, as text. With `only`, none is at another sea."""
-    if not standing.seas:
+    if not rules.has_onlookers:
         found = rules.named(legal.reach(rules, standing))
     else:
         standings = facing(rules, standing, None, only)

@@ -48,6 +48,8 @@ class State:
     seats: list[Seat]
     # None if the rules have no `roll`.
     dice: Dice | None = None
+    # As `ShotRules.has_onlookers`.
+    has_onlookers: bool = False
     # Whether the game is one turn that never ends, as for `shoot` and for the bots' trials.
     is_one_turn: bool = False
     round: int = 0
@@ -95,7 +97,7 @@ class State:
             me.used,
             me.rival,
             me.rivals,
-            tuple([seat.shot for seat in seats]) if len(seats) > 2 else (),
+            tuple([seat.shot for seat in seats]) if self.has_onlookers else (),
         )
 
     def standing_now(self, player: int) -> Standing:
@@ -106,10 +108,7 @@ class State:
     def scene(self, player: int, rival: int | None = None) -> ShotScene:
         """A scene with the whole truth, from one player's side, facing this rival or the next."""
         standing = self.standing(player)
-        if rival is not None:
-            standing = standing.against(rival)
-        seat = self.seats[standing.rival]
-        scene = ShotScene(standing, seat.ships, seat.occupied, seat.variables, self.dice)
+        scene = self.scene_for(standing if rival is None else standing.against(rival))
         scene.memory = self.seats[player].variables
         return scene
 

@@ -26,7 +26,7 @@ def seated(rules: ShotRules, fleets: Sequence[Fleet], dice: Dice | None = None) 
         Seat(others, others[0], ships, cells_of(ships), 0, variables, variables, {})
         for ships, others in zip(fleets, rules.rivals, strict=True)
     ]
-    return State(seats, (dice or Dice()) if rules.has_dice else None)
+    return State(seats, (dice or Dice()) if rules.has_dice else None, rules.has_onlookers)
 
 
 def one_on_one(
@@ -60,7 +60,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     if (before := state.mover) is None:
         raise MoveError("the game is over")
     further: Sequence[Standing] = ()
-    if before.seas or move.target is not None:
+    if rules.has_onlookers or move.target is not None:
         move, (before, *further) = rivals.under_fire(rules, before, move)
     elif reason := legal.refusal(rules, before, move):
         raise MoveError(reason)
@@ -70,6 +70,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     if state.dice:
         state.dice.begin_move()
 
+    # This repeats `State.scene_for` for speed: the call would add a fiftieth to a plain move.
     scene = ShotScene(before, rival.ships, rival.occupied, rival.variables, state.dice)
     try:
         entry = play_out(rules, before, scene, move, me.variables)
@@ -100,7 +101,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     # What the move has changed shows at once, unless replies are held back.
     if not rules.holds_replies:
         me.shown = me.variables
-        if state.defeated and before.seas and not state.is_one_turn:
+        if state.defeated and rules.has_onlookers and not state.is_one_turn:
             endings.put_out_the_defeated(state)
             entry.beaten = state.out
     elif move.tool in rules.abilities:
@@ -126,7 +127,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
         me.shown, state.pending = me.variables, None
     _next_turn(rules, state, (player + 1) % len(state.seats))
     # Whether a reply may have been a winning one shows only once the next turn has begun.
-    if before.seas:
+    if rules.has_onlookers:
         entry.beaten = state.out
     elif (state.mover is None or rules.equal_turns) and endings.may_have_won(
         rules, state.turn, state.winner, player

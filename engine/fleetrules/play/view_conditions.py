@@ -118,6 +118,10 @@ def _by_its_fate(view: View, known: Knowledge, problem: Problem) -> list[Conditi
     kinds = kinds_to_sink(problem.compiled.ruleset)
     if kinds is None or not known.answered:
         return []
+    if view._sea in view._resigned or (view._sea not in view.out and view._ending == "resign"):
+        # The resignation may have come between a defeat and its being made known.
+        may_wait = view._rules.holds_replies or view._rules.equal_turns
+        return [] if may_wait else _undefeated(known, problem)
     if view._sea not in view.out:
         is_tested = view.turn is None or not view._may_have_won
         return _undefeated(known, problem) if is_tested else []
@@ -164,6 +168,12 @@ class _Replay:
             states = [each for each in states if each.turn == mover]
             if not (states := self._agreeing(self._after(states, move))):
                 return False
+        # In a game of two, a resignation is the last move.
+        for resigner in view._resigned:
+            states = [each for each in states if not each.ending]
+            for each in states:
+                turns.resign(rules, each, resigner)
+            states = self._agreeing(states)
         wanted = view.turn, view.winner, _without_ships(view._standing)
         return any(
             (each.turn, each.winner, _without_ships(each.standing_now(player))) == wanted

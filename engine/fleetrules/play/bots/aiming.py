@@ -36,7 +36,7 @@ def random_bot(view: View, rng: Random, uses_abilities: bool = True) -> str:
     The other bots fall back on it, without abilities, when they find no move that is of any use.
     """
     rules, standing = view._rules, view._standing
-    if standing.seas:
+    if rules.has_onlookers:
         standing = _any_rival(view, rng)
     if rules.tools and (move := _random_tool(rules, standing, rng, uses_abilities)):
         return text_of(rules, move)

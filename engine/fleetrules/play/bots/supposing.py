@@ -41,7 +41,7 @@ class SupposedGame:
         """Play a legal move on a copy, and look ahead to the player's next turn."""
         rules, state = self._rules, self.state.copy()
         me = state.seats[self.player]
-        state.mover = replace(standing, rivals=me.rivals) if standing.seas else standing
+        state.mover = replace(standing, rivals=me.rivals) if rules.has_onlookers else standing
         me.variables, me.used = standing.variables, standing.used
         entry = turns.play(rules, state, move)
         # The next turn gets the same rolls with the move as without, so that luck plays no part.
