@@ -11,7 +11,7 @@ from tests.shot_games import game_of, seeds
 from tests.shot_strategies import matches
 from tests.web.matches import OTHER, OWN, against_a_bot, ok, playing, refused, seated
 
-HISTORY = ("fired", "overheard", "received", "incoming")
+HISTORY = ("fired", "overheard", "received", "incoming", "log")
 GREETING = 'shots { on turn: say "Round {round}" }'
 LONGEST_GAME = 10
 

@@ -20,6 +20,7 @@ import pytest
 from fleetrules.web.matches.store import NoSpace, Store
 from tests.fixtures import ROOT
 from tests.web.matches import DAY, VERSION_1, Player, against_a_bot, ok, playing, refused, sql
+from tests.web.test_match_people import status_in, statuses
 
 with_prlimit = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 
@@ -41,6 +42,40 @@ def test_acknowledged_moves_survive_kill_9(start, small):
         assert player.read()["moves"] in (acknowledged, acknowledged + 1)
         assert ok(player.post("B2", acknowledged))["moves"] == acknowledged + 1
         acknowledged += 1
+
+
+def test_each_step_from_match_to_match_survives_kill_9(start, tmp_path):
+    """The request that was on its way may have been kept. Sent again, it has one effect."""
+
+    def sent(request):
+        """Sends it until it is answered, and starts the server again whenever that has died."""
+        while True:
+            try:
+                return request(servers[-1])
+            except httpx.TransportError:
+                servers[-1].process.wait()
+                servers.append(start())
+
+    def send(method, path):
+        return sent(lambda server: Player(server, ids[-1], made["token"]).send(method, path))
+
+    servers, ids, doomed = [start()], [], None
+    while len(servers) < 3:
+        asked = {"ruleset": "small", "bot": "hunt", "name": "Ann", "secret": f"{len(ids):032}"}
+        made = ok(sent(lambda server, asked=asked: server.post("matches", **asked)))
+        ids.append(made["id"])
+        assert ok(send("POST", "/cancel"))["ending"] == "cancelled"
+        ids.append(ok(send("POST", "/rematch"))["id"])
+        assert send("PUT", "/fleet").status_code in (200, 409)
+        side = ok(send("POST", "/resign"))
+        assert (side["names"][0], side["moves"], side["ending"]) == ("Ann", 1, "resign")
+        ids.append(ok(send("POST", "/rematch"))["id"])
+        if len(servers) < 3 and doomed is not servers[-1]:
+            doomed = servers[-1]
+            kill = doomed.process.pid, signal.SIGKILL
+            threading.Timer(random.uniform(0.05, 0.3), os.killpg, kill).start()
+    with contextlib.closing(sqlite3.connect(tmp_path / "matches.sqlite")) as database:
+        assert sorted(ids) == [row[0] for row in database.execute("SELECT id FROM matches")]
 
 
 @pytest.mark.main_path
@@ -163,6 +198,21 @@ def test_too_many_matches_until_one_expires(start, tmp_path):
     assert going.send("GET").status_code == 404
 
 
+def test_a_rematch_needs_room_and_keeps_the_book_of_changes(start, tmp_path):
+    server = start("--max-matches", "2")
+    player = against_a_bot(server, source="ruleset s extends small shots { limit: 7 }")
+    asked = {"ruleset": "small", "secret": "s" * 32}
+    other, changes = server.answer("matches", **asked), player.read("/rulebook", changes=True)
+    assert server.answer("matches", **asked) == other
+    ended = ok(player.send("POST", "/cancel"))
+    assert (refused(player.send("POST", "/rematch")), player.read()) == ((503, "full"), ended)
+    sql(tmp_path / "matches.sqlite", f"UPDATE matches SET expires = 0 WHERE id = '{other['id']}'")
+    (tmp_path / "rules/small.rules").write_text("ruleset small extends classic")
+    again = player._replace(id=ok(player.send("POST", "/rematch"))["id"])
+    assert ok(player.send("POST", "/rematch"))["id"] == again.id
+    assert (again.read("/rulebook", changes=True), changes["base"]) == (changes, "small")
+
+
 def test_two_servers_share_a_file(start):
     first, second = playing(start())
     second = second._replace(server=start())
@@ -173,13 +223,25 @@ def test_two_servers_share_a_file(start):
 
 @pytest.mark.main_path
 def test_a_file_of_version_1_opens(start, tmp_path):
-    sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
+    sql(data := tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
     server = start()
     first, second = (Player(server, "playing", token) for token in ("first", "second"))
     assert first.read()["view"]["known"] == ["???#", "????", "????", "????"]
     assert second.move("A1")["view"]["fired"][0]["replies"][0]["hit"] is True
     assert server.answer("matches/invited/join", invite="invite")["player"] == 1
     assert Player(server, "bot", "first").move("B2")["moves"] == 4
+    assert first.read("/rulebook")["sections"]
+    changes = first.read("/rulebook", changes=True)
+    assert (changes["base"], changes["sections"], "rulebook" in changes["text"]) == (None, [], True)
+    players = [first, second, Player(server, "invited", "first")]
+    assert statuses(*players) == [status_in(player.read(), teams=2) for player in players]
+    ok(second.send("POST", "/resign"))
+    again = first._replace(id=ok(first.send("POST", "/rematch"))["id"])
+    # Those versions kept no result.
+    sql(data, "UPDATE matches SET ending = NULL, winner = NULL")
+    sql(data, "UPDATE players SET is_out = 0, has_won = 0")
+    players.append(again)
+    assert statuses(*players) == [status_in(player.read(), teams=2) for player in players]
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,11 @@ DICE = """shots {
 ONCE_OVER = {"ending", "scores", "fleets", "seas", "record"}
 
 
+def sea_chart(view):
+    cells = {cell: known.to_json() for cell, known in view.target_cells.items()}
+    return {"target": view.target_chart(), "wrecks": view.wrecks, "target_cells": cells}
+
+
 def variables(side):
     return side["view"]["variables"]
 
@@ -140,14 +145,15 @@ def test_every_answer_is_the_players_view_of_the_record(server, added, bots):
         games[-1].fire(move["move"], rolls=move["rolls"])
     for side in seen:
         view, charts = games[side["moves"]].view(side["player"]), side["charts"]
-        assert (side["view"], charts["own"]) == (as_json(view.to_json()), view.own_chart())
+        assert (side["view"], charts["own"]) == (
+            as_json(view.to_json(names=side["names"])),
+            view.own_chart(),
+        )
         assert ONCE_OVER & set(side) == (ONCE_OVER if view.turn is None else set())
         if len(bots) > 2:
             seas = {str(n): view.against(n) for n in range(len(bots)) if n != view.player}
             assert charts["target"] is charts["wrecks"] is None
-            assert charts["against"] == {
-                n: {"target": sea.target_chart(), "wrecks": sea.wrecks} for n, sea in seas.items()
-            }
+            assert charts["against"] == {n: sea_chart(sea) for n, sea in seas.items()}
     for side, move, hint, preview in advice:
         view = pickled(games[side["moves"]].view(side["player"]))
         assert hint == fleetrules.hint(view).to_json()

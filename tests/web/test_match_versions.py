@@ -38,6 +38,23 @@ def migrate_or_die(database, version):
 tables.migrate = migrate_or_die
 store.Store(Path(sys.argv[1]), 10).open()
 """
+DIE_IN_A_REMATCH = """\
+import os, signal, sys
+from pathlib import Path
+
+from fleetrules.web.matches.model import Change
+from fleetrules.web.matches.store import Store
+
+def die_at(statement):
+    if statement.startswith(sys.argv[2]):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+store = Store(Path(sys.argv[1]), 10)
+match = store.get("bot")
+store._connections.writing.set_trace_callback(die_at)
+link = Change(match, match.changed(rematch="next"))
+store.add(match.again("next", "seed").renewed(), None, link)
+"""
 
 
 def rows(path, query):
@@ -158,6 +175,15 @@ def test_a_damaged_match_is_named_and_nothing_is_migrated(old):
     with pytest.raises(StoreError, match="`bot`"):
         Store(old, 10).open()
     assert dump(old) == before
+
+
+def test_a_rematch_that_is_killed_leaves_no_link_and_no_match(old):
+    with contextlib.closing(Store(old, 10)) as store:
+        store.open()
+    before = dump(old)
+    command = [sys.executable, "-c", DIE_IN_A_REMATCH, old, "INSERT INTO rules"]
+    died = subprocess.run(command, timeout=60)
+    assert (died.returncode, dump(old)) == (-signal.SIGKILL, before)
 
 
 def test_the_file_takes_six_seats_and_rolls(tmp_path):

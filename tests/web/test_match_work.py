@@ -17,7 +17,7 @@ from fleetrules import Config, Game, Shelf, limits
 from fleetrules.web import pool
 from fleetrules.web.answers import Refused
 from fleetrules.web.matches import game_cache, jobs, tables
-from fleetrules.web.matches.bodies import Fleet, Joining, NewMatch, NextMove, Reading
+from fleetrules.web.matches.bodies import Fleet, HeldSeat, Joining, NewMatch, NextMove, Reading
 from fleetrules.web.matches.model import Change, Move
 from fleetrules.web.matches.service import Matches
 from fleetrules.web.matches.store import NoSpace, Store
@@ -168,6 +168,26 @@ def test_a_waiting_client_needs_no_worker(site, small):
         assert news["view"]["incoming"] == ["C3"]
 
     assert site.work_of(lambda: site.run(wait_and_move()))["jobs"] == 1
+
+
+def test_a_status_needs_no_worker(site, small):
+    match_id, tokens = site.begin(small)
+    site.run(site.matches.resign(match_id, tokens[0]))
+    site.counts.clear()
+    status = site.run(site.matches.status(HeldSeat(id=match_id, token=tokens[1])))
+    assert (status.ruleset, status.has_won, site.counts["jobs"]) == ("small", True, 0)
+
+
+def test_another_worker_plays_a_resignation_again_with_its_rolls(site, small):
+    made = site.run(site.matches.create(NewMatch(source=small + DICE + "shots { players: 3 }")))
+    guests = [site.run(site.matches.join(made.id, Joining(invite=each))) for each in made.invites]
+    match = made.id, [seat.token for seat in (made, *guests)]
+    for token in match[1]:
+        site.run(site.matches.place(made.id, token, Fleet(board=OWN)))
+    site.run(site.matches.resign(made.id, made.token))
+    [resignation], site.workers.turn = site.store.moves(made.id, 0, 9), 1
+    view = site.run(site.reading(match, 1, after=0))["view"]
+    assert (resignation, view["out"]) == (Move(0, None, (view["variables"]["n"],)), [0])
 
 
 def fail_once(site, monkeypatch, call):

@@ -105,6 +105,8 @@ def test_a_wrong_token_is_told_nothing(server):
     answers = [server.get(f"/api/matches/{first.id}")]
     for stranger in strangers:
         answers += [stranger.send("GET", path, after=0) for path in ("", "/rules", "/hint")]
+        answers += [stranger.send("POST", path) for path in ("/resign", "/cancel", "/rematch")]
+        answers += [stranger.send("GET", "/rulebook")]
         answers += [stranger.send("PUT", "/fleet"), stranger.post("A1", 0)]
     assert {(*refused(answer), answer.text) for answer in answers} == {
         (*NOT_FOUND, answers[0].text)
@@ -210,7 +212,7 @@ def test_a_whole_match_against_a_bot_by_its_hints(server, name):
         assert hint["move"] in side["view"]["legal_moves"]
         side = ok(player.post(hint["move"], side["moves"]))
     game = fleetrules.Game.from_json(side["record"])
-    assert side["view"] == as_json(game.view(0).to_json())
+    assert side["view"] == as_json(game.view(0).to_json(names=side["names"]))
 
 
 def test_only_a_seed_makes_the_bots_fleet_known(server):
@@ -259,11 +261,14 @@ def made_from_the_view(view, fleet, match_id, expires):
     moves = sum(len(volley.moves) for volley in view.fired) + len(view.pending + view.incoming)
     charts = {"own": view.own_chart(), "target": view.target_chart(), "legend": dict(view.LEGEND)}
     charts |= {"own_wrecks": view.own_wrecks, "wrecks": view.wrecks}
+    for name in ("own_cells", "target_cells"):
+        charts[name] = {cell: known.to_json() for cell, known in getattr(view, name).items()}
     told = {"player": view.player, "moves": moves, "step": moves + 3, "charts": charts}
     fixed = {"id": match_id, "ruleset": "made", "bot": None, "state": "playing", "joined": True}
     fixed |= {"expires": expires, "names": ["Player 0", "Player 1"], "bots": [None, None]}
     fixed |= {"invited": [], "resigned": [], "rematch": None}
-    own = {"placed": [True, True], "fleet": fleet.to_json(), "view": view.to_json()}
+    own = {"placed": [True, True], "fleet": fleet.to_json()}
+    own["view"] = view.to_json(names=fixed["names"])
     return as_json(told | fixed | own)
 
 

@@ -232,6 +232,13 @@ class Rules:
 
         return written(self.rulebook(changes), self._ruleset, format)
 
+    def format_rulebook(self, book: dict[str, Any], format: str = "text") -> str:
+        """As `describe`, for a `rulebook` of these rules that was stored as its `to_json()`."""
+        from fleetrules.rulebook.formats import written
+        from fleetrules.rulebook.stored import read
+
+        return written(read(book), self._ruleset, format)
+
     def with_marks(
         self,
         *,

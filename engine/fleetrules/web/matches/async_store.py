@@ -41,11 +41,13 @@ class AsyncStore:
     async def moves(self, match_id: str, start: int, stop: int) -> list[Move]:
         return await self._read(self._store.moves, match_id, start, stop)
 
-    async def origin(self, match_id: str) -> str | None:
-        return await self._read(self._store.origin, match_id)
+    async def book_of_changes(self, match_id: str) -> str | None:
+        return await self._read(self._store.book_of_changes, match_id)
 
-    async def add(self, match: Match, origin: str | None, link: Change | None = None) -> bool:
-        return await self._in_the_thread(self._store.add, match, origin, link)
+    async def add(
+        self, match: Match, book_of_changes: str | None, link: Change | None = None
+    ) -> bool:
+        return await self._in_the_thread(self._store.add, match, book_of_changes, link)
 
     async def keep(self, change: Change) -> bool:
         """Returns once the change is on the disk, or with False if another has come first."""

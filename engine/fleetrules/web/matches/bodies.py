@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from fleetrules import InputError
+from fleetrules import InputError, KnownCell
 from fleetrules.limits import PLAYERS
 from fleetrules.web import limits
 from fleetrules.web import questions as q
@@ -220,6 +220,7 @@ class SeaChart(Result):
 
     target: list[list[str]]
     wrecks: dict[str, str | None]
+    target_cells: dict[str, KnownCell]
 
 
 class OwnSea(Result):
@@ -227,17 +228,20 @@ class OwnSea(Result):
 
     own: list[list[str]]
     own_wrecks: list[str]
+    own_cells: dict[str, KnownCell]
 
 
 class Charts(OwnSea):
-    """Rows of marks, which `legend` explains, and the cells of ships that are known to be sunk.
+    """Rows of marks, which `legend` explains, the cells of sunk ships, and what each cell holds.
 
-    With more than two players, `target` and `wrecks` are null, and `against` has them by player.
+    With more than two players, `target`, `wrecks` and `target_cells` are null, and `against` has
+    them by player.
     """
 
     target: list[list[str]] | None
     legend: dict[str, str]
     wrecks: dict[str, str | None] | None
+    target_cells: dict[str, KnownCell] | None
     against: dict[str, SeaChart] | None = None
 
     def to_json(self) -> dict[str, Any]:
@@ -276,9 +280,9 @@ class Side(Result):
     charts: Charts | None
     after: int | None = Field(
         default=None,
-        description="Only with `only_new`: the view's `fired`, `overheard`, `received` and "
-        "`incoming` leave out what there was after so many moves. Without this field they are "
-        "whole.",
+        description="Only with `only_new`: the view's `fired`, `overheard`, `received`, "
+        "`incoming` and `log` leave out what there was after so many moves. Without this field "
+        "they are whole.",
     )
     ending: str | None = None
     scores: list[int] | None = None

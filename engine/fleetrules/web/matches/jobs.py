@@ -13,7 +13,7 @@ from fleetrules import Game, Hint, Rules, Undecided
 from fleetrules.limits import TIMEOUT
 from fleetrules.web.answers import Answer, Unsent
 from fleetrules.web.bot_games import bot_choices, refuse_too_long
-from fleetrules.web.matches import game_cache, sides
+from fleetrules.web.matches import game_cache, rulebooks, sides
 from fleetrules.web.matches.bodies import Invitation, NewMatch, Preview, Side
 from fleetrules.web.matches.model import Match, Move, Player
 from fleetrules.web.offer import Offer
@@ -37,10 +37,10 @@ class Opening(NamedTuple):
 
 
 class Beginning(NamedTuple):
-    """A new match, in which only the bots have fleets, and what its rulebook's changes need."""
+    """A new match, in which only the bots have fleets, and its book of changes as JSON."""
 
     match: Match
-    origin: str | None
+    book_of_changes: str
 
 
 class Describing(NamedTuple):
@@ -48,7 +48,7 @@ class Describing(NamedTuple):
 
     match: Match
     player: int
-    origin: str | None
+    book_of_changes: str | None
     format: RulebookFormat = "text"
     changes: bool = False
     seconds: float = TIMEOUT
@@ -93,13 +93,14 @@ def _with_the_game(work: Callable[[Game, Task], Any]) -> Work:
 
 
 def begin(offer: Offer, task: Opening) -> Unsent:
-    source = offer.chosen(task.asked).source
+    chosen = offer.chosen(task.asked)
+    source = chosen.source
     rules = game_cache.rules_of(offer, source)
     players = tuple(Player(bot) for bot in task.asked.seats(rules.players))
     match = Match(task.match_id, source, task.seed, players)
     if not match.bots:
         _refuse_impossible(rules)
-    return Unsent(Beginning(_prepared(offer, match, task.seconds), None))
+    return Unsent(Beginning(_prepared(offer, match, task.seconds), rulebooks.to_store(chosen)))
 
 
 def begin_again(offer: Offer, task: Task) -> Unsent:
@@ -184,23 +185,23 @@ def outline(offer: Offer, task: Task) -> Rules:
 
 
 def invitation(offer: Offer, task: Describing) -> Invitation:
-    match, rules = task.match, outline(offer, Task(task.match, task.player))
+    match, rules = task.match, game_cache.rules_of(offer, task.match.rules)
     return Invitation(
-        **rules.to_json(),
+        **outline(offer, Task(match, task.player)).to_json(),
         seat=task.player,
         state=match.state,
         names=match.names,
         bots=[each.bot for each in match.players],
         invited=match.invited,
-        rulebook=rules.rulebook().to_json(),
-        changes=rules.rulebook(changes=True).to_json(),
+        rulebook=rulebooks.whole(rules, task.book_of_changes),
+        changes=rulebooks.changes(rules, task.book_of_changes),
     )
 
 
 def rulebook(offer: Offer, task: Describing) -> dict[str, Any]:
     rules = game_cache.rules_of(offer, task.match.rules)
-    text = rules.describe(task.format, task.changes)
-    return rules.rulebook(task.changes).to_json() | {"format": task.format, "text": text}
+    book = (rulebooks.changes if task.changes else rulebooks.whole)(rules, task.book_of_changes)
+    return book | {"format": task.format, "text": rules.format_rulebook(book, task.format)}
 
 
 @_with_the_game

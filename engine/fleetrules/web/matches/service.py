@@ -62,9 +62,9 @@ class Matches:
         while (match := await self._store.get(keys.id)) is None:
             seed = seats.new_secret() if asked.seed is None else str(asked.seed)
             opening = jobs.Opening(asked, keys.id, seed, asked.seconds)
-            match, origin = await self._runner.run(jobs.begin, opening)
+            match, book_of_changes = await self._runner.run(jobs.begin, opening)
             match = seats.named(keys.fitted(match), match.people[0], asked.name).renewed()
-            if await self._store.add(match, origin):
+            if await self._store.add(match, book_of_changes):
                 break
         return keys.seat(match)
 
@@ -72,7 +72,7 @@ class Matches:
         """What a guest is invited to. The invitation stays as it is."""
         token = seats.guests_token(asked)
         match, player = seats.invited(await self._store.get(match_id), asked.invite, token)
-        reading = jobs.Describing(match, player, await self._store.origin(match_id))
+        reading = jobs.Describing(match, player, await self._store.book_of_changes(match_id))
         answer: Answer = await self._runner.run(jobs.invitation, reading)
         return answer
 
@@ -170,8 +170,11 @@ class Matches:
                 fresh = match.again(seats.new_id(), seats.new_secret())
                 sequel = await self._runner.run(jobs.begin_again, jobs.Task(fresh, player))
                 assert sequel
-            origin, linked = await self._store.origin(match_id), match.changed(rematch=sequel.id)
-            if await self._store.add(sequel.renewed(), origin, Change(match, linked)):
+            book_of_changes, linked = (
+                await self._store.book_of_changes(match_id),
+                match.changed(rematch=sequel.id),
+            )
+            if await self._store.add(sequel.renewed(), book_of_changes, Change(match, linked)):
                 self._runner.announce_change(match_id)
             match, player = await self._seat(match_id, token)
         return Rematch(id=match.rematch, player=player)
@@ -215,7 +218,9 @@ class Matches:
         self, match_id: str, token: str, format: RulebookFormat, changes: bool
     ) -> Answer:
         match, player = await self._seat(match_id, token)
-        asked = jobs.Describing(match, player, await self._store.origin(match_id), format, changes)
+        asked = jobs.Describing(
+            match, player, await self._store.book_of_changes(match_id), format, changes
+        )
         answer: Answer = await self._runner.run(jobs.rulebook, asked)
         return answer
 

@@ -54,22 +54,24 @@ def side(
         resigned=[number for number, each in enumerate(match.players) if each.has_resigned],
         rematch=match.rematch,
         fleet=json.loads(fleet) if fleet else None,
-        view=view.to_json(after) if view else None,
+        view=view.to_json(after, match.names) if view else None,
         charts=_charts(view, rules.players) if view else None,
         **optional,
     )
 
 
 def _own_sea(view: View) -> dict[str, Any]:
-    return {"own": view.own_chart(), "own_wrecks": view.own_wrecks}
+    return {"own": view.own_chart(), "own_wrecks": view.own_wrecks, "own_cells": view.own_cells}
+
+
+def _other_sea(view: View) -> dict[str, Any]:
+    return {"target": view.target_chart(), "wrecks": view.wrecks, "target_cells": view.target_cells}
 
 
 def _charts(view: View, players: int) -> Charts:
     charts = functools.partial(Charts, legend=dict(view.LEGEND), **_own_sea(view))
     if players == 2:
-        return charts(target=view.target_chart(), wrecks=view.wrecks)
-    seas = {str(other): view.against(other) for other in range(players) if other != view.player}
-    against = {
-        other: SeaChart(target=sea.target_chart(), wrecks=sea.wrecks) for other, sea in seas.items()
-    }
-    return charts(target=None, wrecks=None, against=against)
+        return charts(**_other_sea(view))
+    others = (other for other in range(players) if other != view.player)
+    against = {str(other): SeaChart(**_other_sea(view.against(other))) for other in others}
+    return charts(target=None, wrecks=None, target_cells=None, against=against)

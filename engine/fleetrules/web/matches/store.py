@@ -76,11 +76,13 @@ class Store:
         """A slice of a match's moves; none if it has been deleted."""
         return self._read(tables.moves, match_id, start, stop)
 
-    def origin(self, match_id: str) -> str | None:
-        """What the rulebook's changes need beside the match's rules, if that was kept."""
-        return self._read(tables.origin, match_id)
+    def book_of_changes(self, match_id: str) -> str | None:
+        """How the match's rules differ from the usual game, as JSON, if that was kept."""
+        return self._read(tables.book_of_changes, match_id)
 
-    def add(self, match: Match, origin: str | None = None, link: Change | None = None) -> bool:
+    def add(
+        self, match: Match, book_of_changes: str | None = None, link: Change | None = None
+    ) -> bool:
         """Adds a match, together with the change that links an earlier one to it, if any.
 
         It does neither, and returns False, if the id is taken or another change has come first.
@@ -93,7 +95,7 @@ class Store:
                     f"the server has as many matches as it keeps, {self._most:,}; "
                     "a new one can start once an old one has expired"
                 )
-            tables.insert(database, match, origin)
+            tables.insert(database, match, book_of_changes)
             return True
 
     def keep(self, changes: Sequence[Change]) -> list[bool]:

@@ -30,8 +30,8 @@ _ADDED = {
         *(_ROLLS, "ruleset TEXT", f"renames {_FROM_ZERO}"),
         *("ending TEXT", "winner INTEGER", "rematch TEXT"),
     ),
-    # What the rulebook's changes need beside the `source`, as JSON.
-    "rules": ("origin TEXT",),
+    # As JSON. It cannot be made from the `source`, which extends nothing.
+    "rules": ("book_of_changes TEXT",),
     "players": (
         "name TEXT",
         *(f"{flag} {_FROM_ZERO}" for flag in ("is_out", "has_resigned", "has_won")),
@@ -84,8 +84,10 @@ def find(database: Connection, match_id: str) -> Match | None:
     return Match(match_id, rules, seed, players, *course, *rest)
 
 
-def origin(database: Connection, match_id: str) -> str | None:
-    row = database.execute("SELECT origin FROM rules WHERE match = ?", (match_id,)).fetchone()
+def book_of_changes(database: Connection, match_id: str) -> str | None:
+    row = database.execute(
+        "SELECT book_of_changes FROM rules WHERE match = ?", (match_id,)
+    ).fetchone()
     return row[0] if row else None
 
 
@@ -118,12 +120,12 @@ def count_unexpired(database: Connection) -> int:
     return count
 
 
-def insert(database: Connection, match: Match, origin: str | None = None) -> None:
+def insert(database: Connection, match: Match, book_of_changes: str | None = None) -> None:
     database.execute(
         "INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (match.id, match.seed, *_course(match)),
     )
-    database.execute("INSERT INTO rules VALUES (?, ?, ?)", (match.id, match.rules, origin))
+    database.execute("INSERT INTO rules VALUES (?, ?, ?)", (match.id, match.rules, book_of_changes))
     for number, player in enumerate(match.players):
         database.execute(_PUT_PLAYER, (match.id, number, *player))
 
