@@ -69,26 +69,22 @@ def test_a_printed_puzzle_states_each_rule():
                 corners)
     """
     texts = list(
-        ElementTree.fromstring(straight(4, 4, [2], more=rules).puzzle(1).to_svg()).itertext()
+        ElementTree.fromstring(straight(4, 4, [2, 1], more=rules).puzzle(1).to_svg()).itertext()
     )
     assert "The top row is dry" in texts
-    assert (
-        "The house rule “free corners” requires that this is true: not overlaps(ships, corners)"
-        in texts
-    )
+    assert "No ship lies in a corner." in texts
+    assert not any("overlaps" in text or "#" in text for text in texts)
 
 
 def test_a_printed_puzzle_says_what_the_lets_in_a_rule_stand_for():
     rules = """
-        let limit = 1 + 1  let top = cells(ships & row(1))  let spare = limit - top  let idle = 3
-        rule few: spare >= 0
+        let limit = 1 + 1  let top "The top row's load" = cells(ships & row(1))
+        let idle "Of no use" = 3  rule few: top <= limit
     """
     picture = straight(4, 4, [2], more=rules).puzzle(1).to_svg()
-    assert [text for text in ElementTree.fromstring(picture).itertext() if "stands" in text] == [
-        "“spare” stands for limit - top",
-        "“limit” stands for 1 + 1",
-        "“top” stands for cells(ships & row(1))",
-    ]
+    texts = [text for text in ElementTree.fromstring(picture).itertext() if text.strip()]
+    assert "row 1" in texts[texts.index("The top row's load") + 1]
+    assert not any("limit" in text or "no use" in text for text in texts)
 
 
 @pytest.mark.parametrize(

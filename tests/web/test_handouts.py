@@ -114,11 +114,11 @@ def test_users_text_stays_text(printed):
         assert page.locator("script, b").count() == 0
         assert f"1 × {NASTY}, cost 3" in page.inner_text("body")
         assert page.locator("li").all_text_contents() == [
+            "The b lies only as drawn. Other ships lie across or down.",
             "Ships may touch.",
-            "The b lies only as it is drawn.",
-            "Other ships may be turned.",
-            NASTY,
-            "The region “bay” is A1:B2.",
+            f"{NASTY}. No ship has a cell in the bay.",
+            "Where the list gives no cost, that number is 0.",
+            "The bay is the block from A1 to B2.",
         ]
 
 

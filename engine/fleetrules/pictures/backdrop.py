@@ -70,19 +70,19 @@ def _cell_lines(topology: Topology) -> Iterator[str]:
             yield tile(topology.lattice, centre(topology, cell), 1, f'fill="none" {_LINES}')
 
 
-def _label_size(labels: Iterable[str]) -> int:
+def _label_size(labels: Iterable[str], largest: int) -> int:
     """The font size at which the longest of these labels is no wider than a cell."""
-    widest = max(map(svg.text_width, labels))
-    return max(1, int(svg.FONT_SIZE / max(widest, 1)))
+    widest = max(svg.text_width(label, largest) for label in labels)
+    return max(1, int(largest / max(widest, 1)))
 
 
-def axis_labels(labels: Labels) -> Iterator[str]:
+def axis_labels(labels: Labels, font_size: int = svg.FONT_SIZE) -> Iterator[str]:
     """The labels above the columns and beside the rows."""
     topology = labels.topology
-    size = _label_size(labels.columns)
+    size = _label_size(labels.columns, font_size)
     for column, label in enumerate(labels.columns):
         yield svg.text(centre(topology, topology.cell(0, column))[0], 0.6, label, size=size)
-    size = _label_size(labels.rows)
+    size = _label_size(labels.rows, font_size)
     for row, label in enumerate(labels.rows_from_top):
         yield svg.text(0.5, centre(topology, topology.cell(row, 0))[1], label, size=size)
 

@@ -70,11 +70,17 @@ def moved(x: float, y: float, content: str) -> str:
     return f'<g transform="translate({_pixels(x)} {_pixels(y)})">{content}</g>'
 
 
-def document(wide: float, high: float, title: str, parts: Iterable[str]) -> Iterator[str]:
-    """A whole picture on a white ground, in pieces as its parts come."""
+def document(
+    wide: float, high: float, title: str, parts: Iterable[str], size: Point | None = None
+) -> Iterator[str]:
+    """A whole picture on a white ground, in pieces as its parts come.
+
+    `size` is its width and height on paper, in millimetres, if it is to be scaled.
+    """
     width, height = round(wide * CELL), round(high * CELL)
+    shown = [f"{length:.1f}mm" for length in size] if size else [str(width), str(height)]
     yield (
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{shown[0]}" height="{shown[1]}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" text-anchor="middle">'
         f'{_title(title)}<rect width="100%" height="100%" fill="#fff"/>'
     )

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError
 from fleetrules.formats.given import MEANINGS
-from fleetrules.model.rulebook import drawings_of, fleet_lines, rule_lines
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.pictures import handout, solitaire
 from fleetrules.puzzles.puzzle import Puzzle
+from fleetrules.rulebook.fleet import kinds_in_use, pictures_of
+from fleetrules.rulebook.for_layouts import introduction
 
 _TASK = (
     "Find where the fleet lies. Each number tells how many cells of its row or column have a ship. "
@@ -41,8 +42,7 @@ def _are_same(a: Ruleset, b: Ruleset) -> bool:
 def _introduction(ruleset: Ruleset, puzzles: Sequence[Puzzle]) -> Iterator[str]:
     topology = ruleset.topology
     yield handout.paragraph(f"{_TASK} {_ZIGZAG}" if topology.lattice.is_hex else _TASK)
-    yield handout.fleet_key(topology.lattice, fleet_lines(ruleset))
-    yield handout.bullets(rule_lines(ruleset))
+    yield from introduction(ruleset)
     positions = list(map(topology.position, topology.cells))
     used = {puzzle.grid[row][column] for puzzle in puzzles for row, column in positions}
     yield handout.key((words, solitaire.hint(m)) for m, words in MEANINGS.items() if m in used)
@@ -51,10 +51,10 @@ def _introduction(ruleset: Ruleset, puzzles: Sequence[Puzzle]) -> Iterator[str]:
 def _boards(compiled: Compiled, puzzles: Sequence[Puzzle]) -> str:
     """The puzzles, each with the ships to tick off if the fleet is fixed and small."""
     ruleset, fleet = compiled.ruleset, ""
-    drawn = [(kind, drawings_of(kind, ruleset)) for kind in ruleset.kinds if kind.most]
+    drawn = [(kind, pictures_of(kind, ruleset)) for kind in kinds_in_use(ruleset)]
     is_fixed = all(kind.fewest == kind.most and len(shapes) == 1 for kind, shapes in drawn)
     if is_fixed and compiled.cell_range[1] <= _CELLS_TO_TICK_OFF:
-        ships = (shapes[0] for kind, shapes in drawn for _ in range(kind.most))
+        ships = (list(shapes[0].rows) for kind, shapes in drawn for _ in range(kind.most))
         fleet = handout.fleet_strip(ruleset.topology.lattice, ships)
 
     def figure(number: int, puzzle: Puzzle) -> tuple[str, str]:

@@ -1,5 +1,6 @@
 """A puzzle that fleetrules has made, as users get it: as JSON, as text or as a picture."""
 
+import textwrap
 from typing import Any
 
 from pydantic import PrivateAttr
@@ -9,9 +10,11 @@ from fleetrules.check.report import Result
 from fleetrules.check.straight import StraightFleet
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
-from fleetrules.model.rulebook import fleet_lines, rule_lines
 from fleetrules.pictures import solitaire
 from fleetrules.puzzles.grades import Level
+
+# The letters in a line of the rules under a picture. A longer line would make it very wide.
+_LINE_LENGTH = 70
 
 
 class Puzzle(Result):
@@ -54,13 +57,16 @@ class Puzzle(Result):
         return "\n".join([f"# ruleset: {self.ruleset}", *grade, str(self)])
 
     def to_svg(self) -> str:
+        from fleetrules.rulebook.for_layouts import fleet_lines, rules
+
         ruleset = self._compiled.ruleset
         key = [
             ("or like this" if number else caption, rows)
             for caption, drawings in fleet_lines(ruleset)
             for number, rows in enumerate(drawings)
         ]
-        key += [(line, [""]) for line in rule_lines(ruleset)]
+        texts = (text for item in rules(ruleset) for text in (item.heading, item.text))
+        key += [(line, [""]) for text in texts for line in textwrap.wrap(text, _LINE_LENGTH)]
         heading = f"Solitaire Battleships: {ruleset.title}"
         return solitaire.puzzle(ruleset.labels, ruleset.land, self._given(), key, heading)
 

@@ -93,6 +93,13 @@ class Item:
     subject: str = ""
     is_explanation: bool = False
 
+    @property
+    def lead_in(self) -> str:
+        """The heading as it stands on the same line as the text, where room is short."""
+        if not (self.heading and self.text):
+            return self.heading
+        return self.heading + (" " if self.heading[-1] in ".!?:" else ". ")
+
     def to_json(self) -> dict[str, Any]:
         return {
             "key": self.key,

@@ -10,7 +10,7 @@ from dataclasses import replace
 from fleetrules.language.resolve import Recipe
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.rulebook import bases
-from fleetrules.rulebook.book import Item, Rulebook, Section
+from fleetrules.rulebook.book import EMPTY, Item, Picture, Rulebook, Section
 from fleetrules.rulebook.telling import rulebook, title_of
 from fleetrules.wording import listing
 
@@ -49,14 +49,19 @@ def _changed_sections(old: Rulebook, new: Rulebook) -> Iterator[Section]:
 
 def _changed(old: Item | None, new: Item) -> Item | None:
     """What must be told of an item, or None if it is as it was. A change is never usual."""
-    if old is None:
-        return replace(new, is_usual=False)
-    if _drawn(old) == _drawn(new):
-        if (old.text, old.points) == (new.text, new.points):
+    if old is None and new.is_usual:
+        return None
+    if old and (old.heading, old.text, _drawn(old)) == (new.heading, new.text, _drawn(new)):
+        if old.points == new.points:
             return None
-        if old.text == new.text:
-            new = replace(new, points=_changed_points(old.points, new.points), pictures=())
-    return replace(new, is_usual=False)
+        new = replace(new, points=_changed_points(old.points, new.points), pictures=())
+    pictures = tuple(each for each in new.pictures if not _is_a_bare_grid(each))
+    return replace(new, pictures=pictures, is_usual=False)
+
+
+def _is_a_bare_grid(picture: Picture) -> bool:
+    """Whether it is a board of squares with nothing on it, which is not worth its room here."""
+    return picture.cells == "square" and set("".join(picture.rows)) == {EMPTY}
 
 
 def _drawn(item: Item) -> list[object]:
@@ -66,7 +71,7 @@ def _drawn(item: Item) -> list[object]:
 
 
 def _changed_points(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
-    """The points that are new and those that have gone, or the whole list if that is as short."""
+    """The points that are new and those that have gone, or all if the others have changed order."""
     old_points, new_points = set(old), set(new)
     kept = [point for point in new if point in old_points]
     added = [point for point in new if point not in old_points]
@@ -77,7 +82,7 @@ def _changed_points(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
 
 def _no_longer(title: str, gone: Sequence[Item]) -> Iterator[Item]:
     """What is said of the items of one section that only the base has."""
-    gone = [item for item in gone if not item.is_explanation]
+    gone = [item for item in gone if not (item.is_explanation or item.is_usual)]
     if subjects := [item.subject for item in gone if item.subject]:
         yield Item(f"without {title.lower()}", f"This game does without {listing(subjects)}.")
     for item in gone:

@@ -1,29 +1,24 @@
 """Makes the whole `Rulebook` of a ruleset, from its sections."""
 
-from fleetrules.model.rulebook import fleet_lines, rule_lines
+from fleetrules.english.names import spaced
+from fleetrules.english.phrases import players_named
 from fleetrules.model.ruleset import Ruleset
-from fleetrules.rulebook import playing
-from fleetrules.rulebook.book import Item, Picture, Rulebook, Section
+from fleetrules.rulebook import board, fleet, placing, playing
+from fleetrules.rulebook.book import Rulebook
 
 
 def rulebook(ruleset: Ruleset) -> Rulebook:
-    topology = ruleset.topology
-    size = f"The board has {topology.width} columns and {topology.height} rows."
-    fleet = (
-        Item(
-            f"kind {caption}",
-            caption,
-            pictures=tuple(Picture(tuple(rows), topology.lattice.name) for rows in drawings),
-        )
-        for caption, drawings in fleet_lines(ruleset)
-    )
+    """The whole game. If a player is chosen, it has only that player's fleet and rules."""
     sections = (
-        Section("The board", (Item("size", size, pictures=(Picture.of_board(ruleset),)),)),
-        Section("The fleet", tuple(fleet)),
-        Section("Where ships may lie", tuple(Item(line, line) for line in rule_lines(ruleset))),
+        board.section(ruleset),
+        fleet.section(ruleset),
+        placing.section(ruleset),
         *playing.sections(ruleset),
     )
-    return Rulebook(ruleset.name, ruleset.description, None, sections, title_of(ruleset))
+    title = title_of(ruleset)
+    if ruleset.player is not None and ruleset.fleets_differ:
+        title += f", for {players_named([ruleset.player])}"
+    return Rulebook(ruleset.name, ruleset.description, None, sections, title)
 
 
 def title_of(ruleset: Ruleset) -> str:
@@ -31,4 +26,4 @@ def title_of(ruleset: Ruleset) -> str:
     own = ruleset.files[-1]
     # A list has no file, so one is made up that holds only its names.
     names = own.text.split("+") if own.text == own.name else [ruleset.name]
-    return " + ".join(name.replace("_", " ") for name in names)
+    return " + ".join(map(spaced, names))

@@ -18,7 +18,6 @@ from fleetrules.errors import InputError
 from fleetrules.files import write_new
 from fleetrules.formats.board import Board
 from fleetrules.formats.marks import Marks
-from fleetrules.model.rulebook import fleet_lines, rule_lines
 from fleetrules.pictures import handout, sheets
 from fleetrules.validators.boards import one_mark
 from fleetrules.validators.picking import Grid, Misses, valid_boards
@@ -72,11 +71,12 @@ class Suite(Result):
 
     def _sheet(self) -> str:
         """An HTML page to print: the rules and the boards, and then a key with the verdicts."""
+        from fleetrules.rulebook.for_layouts import introduction
+
         ruleset = self._compiled.ruleset
         front = [
             handout.paragraph(_TASK),
-            handout.fleet_key(ruleset.topology.lattice, fleet_lines(ruleset)),
-            handout.bullets(rule_lines(ruleset)),
+            *introduction(ruleset),
             handout.figures(ruleset.topology, handout.TO_READ, self._boards()),
         ]
         rows = (

@@ -1,7 +1,9 @@
 """Draws a rulebook's pictures as SVG, in the style of all other pictures of boards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
+from fleetrules import limits
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.lattices import LATTICES, Lattice, Point
 from fleetrules.geometry.shapes import drawn_cells
@@ -11,12 +13,16 @@ from fleetrules.rulebook.book import EMPTY, FILLED, LAND, NO_CELL, VITAL, Pictur
 
 # The room beyond a board's right side and bottom, for the lines along its joins.
 _BOARD_MARGIN = 0.3
-_FILLED_SIZE, _DOT_SIZE, _MARK_FONT_SIZE = 0.88, 0.4, 20
+_FILLED_SIZE, _DOT_SIZE, _MARK_FONT_SIZE = 0.88, 0.4, 26
+_SWATCH_SIZE = 1.2
 
 
+# A sheet asks for each ship's size again with every arrangement that it tries.
+@lru_cache(maxsize=limits.SHIPS)
 def extent(picture: Picture) -> Point:
     """The width and the height of the picture's SVG, in cell widths."""
-    return board_extent(_frame(picture)) if picture.is_board else _frame(picture).extent
+    frame = _frame(picture)
+    return board_extent(frame) if picture.is_board else frame.extent
 
 
 def board_extent(topology: Topology) -> Point:
@@ -24,7 +30,8 @@ def board_extent(topology: Topology) -> Point:
     return right + _BOARD_MARGIN, bottom + _BOARD_MARGIN
 
 
-def drawn(picture: Picture) -> str:
+def drawn(picture: Picture, size: Point | None = None) -> str:
+    """The picture as SVG. `size` is its width and height in millimetres, if those are fixed."""
     frame, parts = _frame(picture), list[str]()
     if picture.is_board:
         board = frame.with_outline(~frame.place(drawn_cells(picture.rows, NO_CELL)))
@@ -36,17 +43,26 @@ def drawn(picture: Picture) -> str:
                 cell = frame.cell(row, column)
                 middle = backdrop.centre(frame, cell) if picture.is_board else frame.centre(cell)
                 parts += _filled(frame.lattice, middle, mark)
-    return "".join(svg.document(*extent(picture), "", parts))
+    return "".join(svg.document(*extent(picture), "", parts, size))
 
 
-def swatch(picture: Picture, mark: str) -> str:
-    """One cell with a mark of the picture, for its legend."""
-    lattice, middle = LATTICES[picture.cells], (0.6, 0.6)
+def legend(pictures: Sequence[Picture]) -> str:
+    """The legend of an item's pictures as HTML: a cell with each mark, and its meaning."""
+    entries = {
+        mark: f'<span class="legend">{_swatch(picture, mark)}{svg.escaped(words)}</span>'
+        for picture in pictures
+        for mark, words in picture.legend.items()
+    }
+    return "".join(entries.values())
+
+
+def _swatch(picture: Picture, mark: str) -> str:
+    lattice, middle = LATTICES[picture.cells], (_SWATCH_SIZE / 2, _SWATCH_SIZE / 2)
     if mark == LAND:
         parts = [backdrop.tile(lattice, middle, 1, backdrop.LAND)]
     else:
         parts = list(_filled(lattice, middle, mark))
-    return "".join(svg.document(1.2, 1.2, "", parts))
+    return "".join(svg.document(_SWATCH_SIZE, _SWATCH_SIZE, "", parts))
 
 
 def _frame(picture: Picture) -> Topology:

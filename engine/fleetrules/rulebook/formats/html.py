@@ -1,11 +1,11 @@
 """Writes a rulebook as an HTML page to print. It needs no other file, and has no script."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from fleetrules.pictures import handout
 from fleetrules.pictures.svg import escaped
-from fleetrules.rulebook.book import Item, Picture, Rulebook
-from fleetrules.rulebook.formats.drawn_pictures import drawn, swatch
+from fleetrules.rulebook.book import Item, Rulebook
+from fleetrules.rulebook.formats.drawn_pictures import drawn, legend
 
 _STYLE = """
 @page { margin: 16mm; @bottom-center { content: counter(page); font: 9pt sans-serif } }
@@ -50,16 +50,6 @@ def _item(item: Item) -> Iterator[str]:
     if item.points:
         yield handout.bullets(item.points)
     if item.pictures:
-        yield figure(item.pictures)
-
-
-def figure(pictures: Sequence[Picture]) -> str:
-    """The pictures of one item, with their legend."""
-    legend = {
-        mark: f'<span class="legend">{swatch(picture, mark)}{escaped(words)}</span>'
-        for picture in pictures
-        for mark, words in picture.legend.items()
-    }
-    sort = "boards" if pictures[0].is_board else "shapes"
-    content = " or ".join(map(drawn, pictures)) + "".join(legend.values())
-    return f'<div class="pictures {sort}">{content}</div>'
+        sort = "boards" if item.pictures[0].is_board else "shapes"
+        pictures = " or ".join(map(drawn, item.pictures))
+        yield f'<div class="pictures {sort}">{pictures}{legend(item.pictures)}</div>'
