@@ -80,7 +80,7 @@ export class Board {
 
   /**
    * `look(r, c, name)` gives a cell's `classes`, its `meaning` in words, and if need be its `text`,
-   * its `ship`, that ship's `kind` and whether it is `vital`. Cells with the same `ship` are drawn
+   * a small `corner` text, its `ship`, that ship's `kind` and whether it is `vital`. Cells with the same `ship` are drawn
    * as one hull where they meet, and if it is an object, tied where they don't. A hole is left
    * unpainted, unless it is given a ship.
    */
@@ -88,7 +88,7 @@ export class Board {
     const looks = this.shape.cells.map((row, r) => row.map((name, c) => look(r, c, name)));
     const ships = new Map();
     this.each((cell, r, c) => {
-      const { classes = [], meaning, ship, kind, vital, text = vital ? VITAL : (kind?.letter ?? "") } = looks[r][c];
+      const { classes = [], meaning, ship, kind, vital, corner, text = vital ? VITAL : (kind?.letter ?? "") } = looks[r][c];
       const exists = this.topology.exists[r][c];
       if (!exists && !ship) return;
       if (typeof ship === "object") ships.set(ship, [...(ships.get(ship) ?? []), [r, c]]);
@@ -108,10 +108,11 @@ export class Board {
         .filter(Boolean)
         .join(" ");
       const title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}${vital ? ", vital" : ""}${kind ? ` (${kind.name})` : ""}`;
-      const whole = [className, text, title].join("\n");
+      const whole = [className, text, corner, title].join("\n");
       if (this.#painted.get(cell) === whole) return;
       this.#painted.set(cell, whole);
       Object.assign(cell, { className, title, textContent: text, ariaLabel: title }).dataset.cell = name;
+      if (corner) cell.append(h("small", {}, corner));
     });
     this.#ties.setAttribute("d", [...ships.values()].map((cells) => ties(this.topology, cells)).join(""));
     return this;
@@ -134,7 +135,7 @@ export class Board {
 /** By identifier. A kind has a `letter` if it has a mark, or if its shape does not tell it from another. */
 export function kindsOf({ fleet }) {
   const shapes = (kind) => kind.orientations.map(String);
-  const used = fleet.filter(({ max }) => max);
+  const used = fleet.filter(({ counts }) => counts.some(({ max }) => max));
   const isAlike = (kind) =>
     used.some((other) => other !== kind && shapes(other).some((shape) => shapes(kind).includes(shape)));
   return new Map(

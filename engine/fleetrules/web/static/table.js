@@ -1,214 +1,194 @@
-// A game in progress: its two boards, and aiming on them.
+// The screen on which a game is played. It puts together the seas, the means of aiming and the report.
 
-import { Board } from "./board.js";
-import { legend, ownLooks, targetLooks } from "./charts.js";
+import { Aiming } from "./aiming.js";
 import { fill, h } from "./dom.js";
-import { heatScale } from "./heat.js";
-import { listen } from "./pointing.js";
-import { facts, status } from "./status.js";
+import { Front } from "./front.js";
+import { cellsIn, onSeas, sinceOwnMove } from "./latest.js";
+import { legend } from "./legend.js";
+import { Looks } from "./looks.js";
+import { Players, relation, seaTitle } from "./players.js";
+import { Prompt } from "./prompt.js";
+import { Report } from "./report.js";
+import { Sea, isLarge } from "./seas.js";
+import { landings, withSights } from "./sights.js";
+import { Tools } from "./tools.js";
 
-const PLAIN = "";
+/** One player's side of a game, from when it is first shown until the table is cleared. */
+class Sitting {
+  #outline;
+  #side;
+  #aiming;
+  #players;
+  #tools;
+  #prompt;
+  #seas;
+  #front = new Front();
+  #report = new Report();
+  #legend;
+  #hint = h("button", { id: "hint", click: () => this.#advise() }, "Hint");
+  // For each sea, the looks of its cells before any aiming.
+  #looks;
 
-const marked = (look, ...classes) => ({ ...look, classes: [...(look.classes ?? []), ...classes] });
-
-const isAt = (move, name) => move === name || move?.endsWith(`@${name}`);
-
-export class Table {
-  #match;
-  #tool = PLAIN;
-  // All of these are for one position of the game, which has this many moves.
-  #moves;
-  #hint;
-  #areas;
-  // The cell whose weapon's area is on show, and the one that a finger has tapped once.
-  #pointed;
-  #tapped;
-  // The ship that is chosen for a move.
-  #ship;
-  #parts = {
-    facts: h("ul.facts", { id: "facts" }),
-    legend: h("div.legend", { id: "legend" }),
-    log: h("ol", { id: "log", reversed: "", "aria-label": "The game so far, latest first" }),
-    status: h("div", { id: "game-status", "aria-live": "polite" }),
-    hint: h("button", { id: "hint", click: () => this.#advise() }, "Hint"),
-  };
-
-  constructor(match) {
-    const [{ board, shots }, parts] = [(this.#match = match).outline, this.#parts];
-    this.target = listen(new Board(board, "Their waters"), {
-      press: (cell, isTouch, isRepeat) => this.#shoot(cell, isTouch, isRepeat),
-      point: (cell) => this.#point(cell),
-    });
-    this.own = new Board(board, "Your fleet");
-    if (shots.moves.length) listen(this.own, { press: (cell, _, isRepeat) => isRepeat || this.#sail(cell) });
-    const names = [...shots.weapons, ...shots.moves].map(({ name }) => name);
-    this.tools = new Map(
-      (names.length ? [PLAIN, ...names] : []).map((name) => [name, h("button", { click: () => this.#choose(name) })]),
+  constructor(outline, match, side, actions) {
+    const { board } = (this.#outline = outline);
+    const aiming = (this.#aiming = new Aiming(outline, match, () => this.#paint()));
+    this.player = side.player;
+    this.#players = new Players(side.names.length, (sea) => this.#pick(sea));
+    this.#tools = new Tools(aiming, match, side.view.uses_left, (tool) => this.#take(tool));
+    this.#prompt = new Prompt(
+      aiming,
+      (tool) => this.#tools.explain(tool),
+      () => this.#seas[this.#front.sea].focus(),
     );
-    parts.legend.classList.add(board.cell_shape);
-    const sea = (id, title, { element }, extra) =>
-      h("div", {}, h("div.heading", {}, h("h2", {}, title), extra), h("div", { id }, element));
-    this.elements = [
-      parts.facts,
-      names.length > 0 &&
-        h("div.tools", { id: "tools", role: "group", "aria-label": "Weapons and moves" }, [...this.tools.values()]),
-      h("div.pair", {}, sea("target", "Their waters", this.target, parts.hint), sea("own", "Your fleet", this.own)),
-      parts.legend,
-      parts.log,
-      parts.status,
-    ];
-  }
-
-  show() {
-    const [{ side, outline, seat, queue }, parts] = [this.#match, this.#parts];
-    if (side.moves !== this.#moves)
-      [this.#moves, this.#hint, this.#areas, this.#tapped, this.#ship] = [side.moves, null, new Map()];
-    for (const [name, button] of this.tools) {
-      const uses = { ...side.view.weapons, ...side.view.ship_moves }[name];
-      fill(button, name || "Plain shot", typeof uses === "number" && h("span.quiet", {}, ` × ${uses}`));
-      Object.assign(button, { ariaPressed: name === this.#tool, disabled: name !== PLAIN && !this.#aims(name).length });
-    }
-    parts.hint.disabled = !side.view.shots_left;
-    this.#paintTarget();
-    this.#paintOwn();
-    fill(parts.facts, facts(outline, side));
-    fill(parts.legend, legend(this.own, this.target));
-    fill(parts.log, seat.story.lines.map(({ by, text }) => h(`li.${by}`, {}, text)).reverse());
-    fill(parts.status, status(this.#match, this.#advice()));
-    parts.status.ariaBusy = queue.length > 0;
-  }
-
-  get #isSailing() {
-    return this.#match.outline.shots.moves.some(({ name }) => name === this.#tool);
-  }
-
-  #name([r, c]) {
-    return this.target.shape.cells[r][c];
-  }
-
-  /** What follows `tool@` in the moves that are allowed. */
-  #aims(tool) {
-    const { view } = this.#match.side;
-    return tool === PLAIN
-      ? view.reach
-      : view.legal_moves.filter((move) => move.startsWith(`${tool}@`)).map((move) => move.slice(tool.length + 1));
-  }
-
-  /** By cell, the moves that take a ship's first cell there. */
-  #slides(ship) {
-    const starts = ship.cells.map((cell) => `${cell}>`);
-    return new Map(
-      this.#aims(this.#tool).flatMap((aim) =>
-        starts.filter((start) => aim.startsWith(start)).map((start) => [aim.slice(start.length), aim]),
-      ),
+    this.#seas = side.names.map(
+      (_, sea) =>
+        new Sea(board, sea, {
+          press: (cell, isTouch, isRepeat) => aiming.press({ sea, cell }, isTouch, isRepeat),
+          point: (cell) => aiming.point(cell && { sea, cell }),
+          bringForward: () => this.#pick(sea),
+        }),
     );
+    this.#legend = h(`div.legend.${board.cell_shape}`, { id: "legend" });
+    this.element = this.#laidOut(side, actions);
   }
 
-  #advice() {
-    if (!this.#match.side.view.shots_left) return "";
-    if (this.#isSailing)
-      return this.#ship ? `Choose where its cell ${this.#ship.cells[0]} goes.` : "Choose one of your ships.";
-    if (this.#tapped) return `Tap ${this.#tapped} again to fire.`;
-    if (this.#hint) return `Try ${this.#hint.move}. The shades are estimated chances, in percent.`;
-    return this.#match.side.moves ? "" : "Choose a cell in their waters.";
-  }
-
-  #paintTarget() {
-    const { side, outline, seat, queue } = this.#match;
-    const look = targetLooks(outline, side, seat.story.scanned);
-    const aims = side.view.shots_left && !this.#isSailing && new Set(this.#aims(this.#tool));
-    const chances = new Map(Object.entries(this.#hint?.chances ?? {}));
-    const [heat, area] = [
-      heatScale([...chances.values()], false),
-      new Set(this.#areas.get(`${this.#tool}@${this.#pointed}`)),
-    ];
-    const untried = new Set(side.view.untried);
-    this.target.paint((r, c, name) => {
-      let found = look(r, c, name);
-      const isBarred = aims && !aims.has(name) && untried.has(name);
-      if (isBarred) found = { ...marked(found, "barred"), meaning: `${found.meaning}, out of reach` };
-      else if (chances.has(name) && !found.ship) found = heat(chances.get(name));
-      return marked(
-        found,
-        area.has(name) && "area",
-        isAt(this.#hint?.move, name) && "advised",
-        queue.some((move) => isAt(move, name)) && "aimed",
-      );
-    });
-  }
-
-  #paintOwn() {
-    const { side, outline } = this.#match;
-    const [look, slides] = [ownLooks(outline, side), this.#ship ? this.#slides(this.#ship) : new Map()];
-    const movable = new Set(
-      this.#isSailing && !this.#ship ? side.view.own.ships.filter((ship) => this.#slides(ship).size) : [],
+  #laidOut({ player, names }, actions) {
+    const [{ board }, report] = [this.#outline, this.#report];
+    // The others in the order of their turns, and one's own last.
+    const seas = [...this.#seas.slice(player + 1), ...this.#seas.slice(0, player + 1)].map(({ element }) => element);
+    this.#seas[player].element.classList.add("own");
+    const element = h(
+      `div.table.for-${names.length}`,
+      { "--columns": board.width, "--rows": board.height, keydown: ({ key }) => key === "Escape" && this.#aiming.drop() },
+      this.#players.element,
+      h("div.headline", {}, report.status, isLarge(board) && this.#zoomButton(), this.#hint),
+      this.#tools.elements,
+      h("div.seas", {}, seas),
+      h("div.foot", {}, this.#prompt.element, actions),
+      report.news,
+      h("div.key", {}, this.#legend),
+      h("aside", {}, report.state, h("h2", {}, "The game so far"), report.log),
+      report.announcement,
     );
-    this.own.paint((r, c, name) => {
-      const found = look(r, c, name);
-      if (slides.has(name))
-        return { ...marked(found, "spot", "area"), text: found.text ?? "•", meaning: "a place to move to" };
-      return marked(found, (movable.has(found.ship) || (found.ship && found.ship === this.#ship)) && "advised");
+    element.classList.toggle("large", isLarge(board));
+    element.classList.toggle("with-tools", !this.#tools.isEmpty);
+    return element;
+  }
+
+  #zoomButton() {
+    const zoom = () => {
+      button.ariaPressed = button.ariaPressed !== "true";
+      this.#reveal(this.#aiming.chosen);
+    };
+    const button = h("button", { id: "zoom", "aria-pressed": matchMedia("(pointer: coarse)").matches, click: zoom }, "Zoom");
+    return button;
+  }
+
+  close() {
+    this.#aiming.close();
+  }
+
+  show(side) {
+    const [before, { view }] = [this.#side, (this.#side = side)];
+    const isLater = before && view.log.length >= before.view.log.length;
+    const fresh = isLater ? view.log.slice(before.view.log.length) : null;
+    this.#aiming.update(side);
+    if (side.moves !== before?.moves) this.#front.follow(side, fresh ?? []);
+    if (side.step !== before?.step) this.#report.show(side, fresh);
+    this.#takeLooks();
+    this.#paint();
+    this.element.classList.toggle("over", side.state === "over");
+    this.#seas.forEach((sea, player) => sea.splash(cellsIn(fresh ?? [], player)));
+    for (const { player, sea, cells } of onSeas(fresh ?? [])) if (player !== this.player) this.#reveal({ sea, cell: cells[0] });
+  }
+
+  #takeLooks() {
+    const [side, { board }] = [this.#side, this.#outline];
+    const [looks, latest] = [new Looks(this.#outline, side), sinceOwnMove(side.view)];
+    const held = side.view.pending.flatMap((move) => landings(move, this.#aiming, side));
+    this.#looks = this.#seas.map((_, sea) => {
+      const pending = held.filter((each) => each.sea === sea && each.tool.isFired).map(({ cell }) => cell);
+      const [lookAt, recent] = [looks.of(sea, new Set(pending)), cellsIn(latest, sea)];
+      const marked = (look, name) => (recent.has(name) ? { ...look, classes: [...look.classes, "latest"] } : look);
+      return board.cells.map((row, r) => row.map((name, c) => marked(lookAt(r, c, name), name)));
     });
+    fill(this.#legend, legend(this.#looks.flat(2)));
   }
 
-  #choose(tool) {
-    [this.#tool, this.#ship, this.#tapped] = [tool];
-    this.show();
+  /** Shows all that depends on the aiming, or on which sea is in front. */
+  #paint() {
+    const [side, aiming, front, { target }] = [this.#side, this.#aiming, this.#front.sea, this.#outline.shots];
+    this.#seas.forEach((each, sea) =>
+      each.show(withSights((r, c) => this.#looks[sea][r][c], sea, aiming, side), {
+        title: seaTitle(side, sea),
+        note: relation(side, sea, target),
+        isFront: sea === front,
+        isAimedAt: aiming.seas.includes(sea),
+      }),
+    );
+    this.#players.show(side, front);
+    this.#tools.show(side);
+    const place = aiming.chosen ?? aiming.pointed;
+    this.#prompt.show(side, target, front, place && this.#seas[place.sea].tell(place.cell));
+    this.#hint.disabled = !aiming.isOurTurn;
+    this.#report.status.ariaBusy = aiming.queue.length > 0;
   }
 
-  async #point(cell) {
-    this.#pointed = cell && this.#name(cell);
-    if (this.#tool === PLAIN || this.#isSailing) return;
-    const [move, areas] = [`${this.#tool}@${this.#pointed}`, this.#areas];
-    if (!areas.has(move) && this.#aims(this.#tool).includes(this.#pointed)) {
-      areas.set(move, []);
-      const { struck, scanned } = await this.#match.preview(move);
-      areas.set(move, [...struck, ...scanned]);
-    }
-    this.#paintTarget();
+  #pick(sea) {
+    if (sea === this.#front.sea) return;
+    this.#front.pick(sea);
+    this.#aiming.drop();
   }
 
-  #shoot(cell, isTouch, isRepeat) {
-    const [name, { side, queue }] = [this.#name(cell), this.#match];
-    // A double click is one move. So is a double tap, whose first tap has only shown a weapon's area.
-    const isTwice = (isRepeat && this.#tapped !== name) || queue.some((move) => isAt(move, name));
-    if (side.state === "over" || isTwice) return;
-    if (this.#tool === PLAIN || this.#isSailing) return this.#fire(PLAIN, name);
-    if (!isTouch || this.#tapped === name) return this.#fire(this.#tool, name);
-    // A finger does not hover, so its first tap shows the area.
-    this.#tapped = name;
-    this.#point(cell);
-    this.show();
-  }
-
-  #sail(cell) {
-    const [name, { side, outline }] = [this.#name(cell), this.#match];
-    if (!this.#isSailing)
-      this.#tool = outline.shots.moves.find((move) => this.#aims(move.name).length)?.name ?? this.#tool;
-    if (!this.#isSailing) return;
-    const aim = this.#ship && this.#slides(this.#ship).get(name);
-    if (aim) return this.#fire(this.#tool, aim);
-    this.#ship = side.view.own.ships.find((ship) => ship.cells.includes(name) && this.#slides(ship).size);
-    this.show();
-  }
-
-  /**
-   * A tool stays in hand unless its move is made. One that is aimed as the rules allow is put away at
-   * once, since the next click may come before the answer, and is taken up again after a refusal.
-   */
-  async #fire(tool, aim) {
-    this.#tapped = undefined;
-    const isPutAway = tool === PLAIN || this.#aims(tool).includes(aim);
-    if (isPutAway) [this.#tool, this.#ship] = [PLAIN];
-    const isMade = await this.#match.fire(tool === PLAIN ? aim : `${tool}@${aim}`);
-    if (isPutAway && !isMade && this.#tool === PLAIN) this.#choose(tool);
+  #take(tool) {
+    if (tool.isFired) this.#front.toTarget();
+    else if (tool.hasAim) this.#front.pick(this.player);
+    this.#aiming.take(tool);
   }
 
   async #advise() {
-    const moves = this.#moves;
-    const hint = await this.#match.hint();
-    if (moves !== this.#moves || !hint) return;
-    this.#hint = hint;
-    this.#choose([...this.tools.keys()].find((name) => name && hint.move?.startsWith(`${name}@`)) ?? PLAIN);
+    const hint = await this.#aiming.advise();
+    if (!hint) return;
+    this.#front.pick(hint.sea);
+    this.#paint();
+    this.#reveal(hint);
+  }
+
+  #reveal(place) {
+    if (place?.cell) this.#seas[place.sea].reveal(place.cell);
+  }
+}
+
+/**
+ * `outline` is that of the match's rules. `match` has `fire(move)`, `preview(move)`, `hint()` and `rulebook()`,
+ * each of which rejects with a `Refusal`. `fire` has the new side shown before it resolves.
+ */
+export class Table {
+  /** Room under the boards for the page's own buttons. */
+  actions = h("div.actions");
+  #sitting;
+  #begin;
+  #element;
+
+  constructor(element, outline, match) {
+    this.#element = element;
+    this.#begin = (side) => new Sitting(outline, match, side, this.actions);
+  }
+
+  /** Shows a player's whole side of a game that has begun. */
+  show(side) {
+    if (side.player !== this.#sitting?.player) {
+      this.clear();
+      this.#sitting = this.#begin(side);
+      fill(this.#element, this.#sitting.element);
+    }
+    this.#sitting.show(side);
+  }
+
+  /** Leaves nothing of the game in the document, and drops the moves that have not been sent. */
+  clear() {
+    this.#sitting?.close();
+    this.#sitting = undefined;
+    fill(this.#element);
   }
 }

@@ -1,0 +1,68 @@
+// Short labels for the replies that have been heard, by which a cell shows what was said there.
+
+// The referee's own replies, for which the signs of a miss and a hit stand.
+const USUAL = ["Miss", "Hit"];
+// No more fits in a cell.
+const LONGEST_LABEL = 2;
+const ONE_NUMBER = /^\D*(\d{1,3})\D*$/;
+
+const wordsOf = (text) => text.match(/[\p{L}\p{N}]+|\p{Extended_Pictographic}/gu) ?? [text];
+
+/** The labels that would suit a word, shortest first: its initial, and then that with each later letter. */
+function abbreviations(word) {
+  const [initial = "", ...rest] = [...word];
+  return [initial.toUpperCase(), ...rest.map((letter) => initial.toUpperCase() + letter.toLowerCase())];
+}
+
+/** Gives each text, in order, the first of its `choices(text)` that is still free. */
+function distinct(texts, choices, taken = new Set()) {
+  const labels = new Map();
+  for (const text of texts) {
+    const wanted = choices(text);
+    let label = wanted.find((each) => !taken.has(each));
+    for (let number = 2; label === undefined; number++) {
+      const numbered = `${wanted.at(-1).slice(0, LONGEST_LABEL - 1)}${number}`;
+      if (!taken.has(numbered)) label = numbered;
+    }
+    taken.add(label);
+    labels.set(text, label);
+  }
+  return labels;
+}
+
+/** A label for each kind of ship, by its identifier: its mark, or else the start of its name. */
+export function kindLabels({ fleet }) {
+  const kinds = new Map(fleet.map((kind) => [kind.kind, kind]));
+  const marked = fleet.filter(({ mark }) => mark);
+  const labels = distinct(
+    fleet.filter(({ mark }) => !mark).map(({ kind }) => kind),
+    (kind) => abbreviations(wordsOf(kinds.get(kind).name).join("")),
+    new Set(marked.map(({ mark }) => mark)),
+  );
+  return new Map([...labels, ...marked.map(({ kind, mark }) => [kind, mark])]);
+}
+
+/** A reply's number, or else an abbreviation of the first word that tells it from the others. */
+function choicesAmong(says) {
+  return (say) => {
+    const isShared = (word) => says.some((other) => other !== say && wordsOf(other).includes(word));
+    const word = wordsOf(say).find((each) => !isShared(each)) ?? wordsOf(say)[0];
+    const number = ONE_NUMBER.exec(say)?.[1];
+    return number ? [number, abbreviations(say)[0] + number] : abbreviations(word);
+  };
+}
+
+/** A label for each of the answers that scans have given. */
+export const scanLabels = (says) => distinct(says, choicesAmong(says));
+
+/**
+ * Labels for replies to shots, which are as a view's volleys have them, oldest first. The usual replies get
+ * none, and nor does one that is alone in what it means, since the cell's sign tells as much.
+ */
+export function replyLabels(replies, taken) {
+  const meanings = new Map(replies.map(({ say, hit, sunk }) => [say, hit && sunk ? "sunk" : String(hit)]));
+  const says = [...meanings.keys()];
+  const isAlone = (say) => says.every((other) => other === say || meanings.get(other) !== meanings.get(say));
+  const labelled = says.filter((say) => ONE_NUMBER.test(say) || !(USUAL.includes(say) || isAlone(say)));
+  return distinct(labelled, choicesAmong(says), new Set(taken));
+}

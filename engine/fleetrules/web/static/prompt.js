@@ -1,0 +1,91 @@
+// The line beside the boards that says what to do next and tells of a cell, with the button that confirms a move.
+
+import { fill, h, isRepeat, prose, sentence } from "./dom.js";
+import { SHOT } from "./moves.js";
+import { listed } from "./players.js";
+
+const whole = (words) => sentence(words).replace(/(?<![.!?”])$/, ".");
+
+/** Where a shot or a weapon goes, in a game of more than two. */
+function destination({ view, names }, target) {
+  const rivals = view.targets.map((player) => names[player]);
+  if (names.length === 2) return "";
+  if (rivals.length === 1) return target === "next" ? ` You fire at the next rival, ${rivals[0]}.` : ` You fire at ${rivals[0]}.`;
+  return target === "all" ? ` It strikes ${listed(rivals)} alike.` : " You may fire at any rival.";
+}
+
+function hinted({ tool, sea, cell, to }, { names }) {
+  if (to) return `Try moving the ship on ${cell} to ${to}.`;
+  const what = [tool !== SHOT && tool.title, cell].filter(Boolean).join(" at ");
+  const where = names.length > 2 && tool.isFired ? ` in ${names[sea]}’s sea` : "";
+  return `Try ${what}${where}.${tool.isFired ? " The figures are estimated chances, in percent." : ""}`;
+}
+
+/** The tone and the words of what the player should know or do now. */
+function advice(aiming, side, target, front) {
+  const { tool, chosen, handle, hint, refusal } = aiming;
+  if (refusal) return ["bad", whole(refusal)];
+  if (!aiming.isOurTurn) return ["", chosen && side.state !== "over" ? "It is not your turn." : (tool.text ?? "")];
+  if (!aiming.movesWith(tool).length) {
+    const why = tool === SHOT ? "no cell can be shot now; choose another move" : aiming.whyNotAtHand();
+    return ["open", why ? whole(why) : ""];
+  }
+  const move = chosen && aiming.moveAt(chosen);
+  if (aiming.ready) {
+    const warning = chosen && aiming.warningAt(chosen);
+    if (warning) return ["open", `${warning} Fire all the same?`];
+    const everywhere = tool.isFired && target === "all" ? destination(side, target) : "";
+    return ["", chosen ? `Press it again to confirm.${everywhere}` : tool.text || `${tool.title} needs no aim.`];
+  }
+  if (move) {
+    const { refusal: why } = aiming.preview(move);
+    return ["open", why ? whole(why) : ""];
+  }
+  if (hint?.tool === tool) return ["", hinted(hint, side)];
+  if (tool.type === "move") return ["", handle ? `Choose where the ship on ${handle} goes.` : "Choose one of your ships."];
+  if (!tool.isFired) return ["", "Choose a cell of your own sea."];
+  const isAway = !aiming.seas.includes(chosen?.sea ?? front);
+  const what = isAway ? "Choose a cell in a sea that you can fire at." : tool === SHOT ? "Choose a cell." : "Choose where to aim.";
+  return ["", `${tool.text ? `${whole(tool.text)} ` : ""}${what}${destination(side, target)}`];
+}
+
+function confirming({ tool, chosen }) {
+  if (!tool.hasAim) return "Use it";
+  const verb = tool.type === "move" ? "Move to" : tool.isScan ? "Scan" : tool.isFired ? "Fire at" : "Use on";
+  return `${verb} ${chosen.cell}`;
+}
+
+export class Prompt {
+  #aiming;
+  #cell = h("span", { id: "cell-told" });
+  #advice = h("span", { id: "advice", role: "status" });
+  #said;
+  #rule;
+  #confirm;
+
+  /** `explain(tool)` opens its rule, and `confirmed()` is called once the button has sent a move. */
+  constructor(aiming, explain, confirmed) {
+    this.#aiming = aiming;
+    this.#rule = h("button.where", { id: "tool-rule", "aria-haspopup": "dialog", click: () => explain(aiming.tool) }, "How it works");
+    const confirm = (event) => {
+      if (isRepeat(event) || !aiming.ready) return;
+      aiming.send(aiming.ready);
+      confirmed();
+    };
+    this.#confirm = h("button.primary", { id: "confirm", click: confirm });
+    this.element = h("div.prompt", { id: "prompt" }, h("p", {}, this.#cell, " ", this.#advice, " ", this.#rule), this.#confirm);
+  }
+
+  /** `cell` is all that is known of the one that is chosen or pointed at, in words. */
+  show(side, target, front, cell) {
+    const aiming = this.#aiming;
+    const [tone, words] = advice(aiming, side, target, front);
+    fill(this.#cell, cell && whole(cell));
+    // A screen reader would read it again if it were filled again.
+    if (words !== this.#said) fill(this.#advice, prose((this.#said = words)));
+    this.element.className = `prompt ${tone}`;
+    this.#rule.hidden = aiming.tool === SHOT;
+    this.#confirm.hidden = !aiming.ready;
+    if (aiming.ready) fill(this.#confirm, confirming(aiming));
+  }
+}

@@ -1,0 +1,74 @@
+// What is said round the boards: whose turn it is or who has won, the latest news, how things stand, and the log.
+
+import { fill, h, plural } from "./dom.js";
+import { saidThisTurn, sinceOwnMove } from "./latest.js";
+import { hasTeams, listed } from "./players.js";
+
+// More shots than this are only counted, not drawn.
+const MOST_PIPS = 8;
+// Of what others have done since the player's last move, the news has room for so many entries.
+const MOST_NEWS = 3;
+// These change the course of the game, so they stand out, and are never left out of the news.
+const NOTABLE = ["backfire", "lost_turn", "pass", "missed_turn", "last_turn", "out", "resign"];
+
+function line(tag, { type, player, text }, view) {
+  const classes = [player === view.player ? "you" : "them", NOTABLE.includes(type) && "notable", type === "end" && "end"];
+  return h([tag, ...classes.filter(Boolean)].join("."), {}, text);
+}
+
+/** The tone and the words of the headline. */
+function headline(side) {
+  const { view, names, player } = side;
+  if (side.state === "over") {
+    const winners = names.filter((_, each) => view.teams[each] === view.winner);
+    if (!winners.length) return ["plain", "It is a draw"];
+    if (view.winner === view.teams[player]) return ["good", hasTeams(side) ? "Your team wins!" : "You win!"];
+    return ["bad", `${listed(winners)} ${winners.length > 1 ? "win" : "wins"}`];
+  }
+  const isLast = view.log.some(({ type }) => type === "last_turn");
+  if (view.turn === player) return ["ours", isLast ? "Your turn, the last of the game" : "Your turn"];
+  const mover = isLast ? `${names[view.turn]} has the last turn` : `${names[view.turn]} is to move`;
+  return ["waiting", view.out.includes(player) ? `You are out. ${mover}` : mover];
+}
+
+function shotsLeft({ shots_left: shots }) {
+  const pips = shots > 1 && shots <= MOST_PIPS && h("span.pips", { "aria-hidden": true }, "●".repeat(shots));
+  return shots > 0 && h("span.shots", { id: "shots-left" }, pips, plural(shots, "shot"), " left");
+}
+
+/** The player's own last move, and as much of what has followed as there is room for. */
+function news(view) {
+  const said = saidThisTurn(view);
+  const entries = sinceOwnMove(view).filter((entry) => entry.type !== "end" && !said.includes(entry));
+  const isKept = (entry) => entry.player === view.player || NOTABLE.includes(entry.type);
+  const leftOut = entries.filter((entry) => !isKept(entry)).slice(0, -MOST_NEWS);
+  return entries.map((entry) => {
+    if (entry === leftOut[0]) return h("p.more", {}, `… ${leftOut.length} more in the log`);
+    return !leftOut.includes(entry) && line("p", entry, view);
+  });
+}
+
+export class Report {
+  status = h("div.status", { id: "game-status" });
+  news = h("div.news", { id: "news" });
+  state = h("ul.state", { id: "facts", "aria-label": "How things stand" });
+  log = h("ol", { id: "log", reversed: "", tabindex: 0, "aria-label": "The game so far, latest first" });
+  /** What a screen reader is told as the game goes on. */
+  announcement = h("div.unseen", { id: "announcement", role: "status" });
+
+  /** `fresh` has the entries of the log that have not been shown before, or is null if the log is to begin anew. */
+  show(side, fresh) {
+    const { view } = side;
+    const [tone, words] = headline(side);
+    const ending = view.log.at(-1)?.type === "end" && h("p.reason", {}, view.log.at(-1).text);
+    const said = saidThisTurn(view).map(({ text }) => [" ", h("span.said", {}, text)]);
+    this.status.className = `status ${tone}`;
+    fill(this.status, h("strong", {}, words), " ", shotsLeft(view), said, ending);
+    fill(this.news, news(view));
+    fill(this.state, view.state.map((fact) => h("li", {}, fact)));
+    if (!fresh) fill(this.log);
+    for (const entry of fresh ?? view.log) this.log.prepend(line("li", entry, view));
+    const standing = view.shots_left ? `${words}: ${plural(view.shots_left, "shot")} left.` : `${words}.`;
+    fill(this.announcement, [...(fresh ?? []).map(({ text }) => text), standing].join(" "));
+  }
+}
