@@ -126,13 +126,16 @@ _VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_ -]|eu|one)[aeiouàáâäèéê�
 _TAKES_AN_S = re.compile(r"[a-z_ -]{3,}(?<![sxz])(?<![cs]h)(?<![^aeiou][yo])", re.IGNORECASE)
 
 
+def with_article(noun: str) -> str:
+    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
+
+
 def a_kind(name: str) -> str:
-    """A ship kind with its article: "a cruiser", "an escort", "a ship of the kind `s2`"."""
+    """A ship kind with its article: a cruiser, an escort, or a ship of the kind "s2"."""
     name = shorten(name)
     words = re.sub(r"[_\s'’-]", "", name)
-    if len(words) < 3 or not words.isalpha():
-        return f"a ship of the kind `{name}`"
-    return f"{'an' if _VOWEL_SOUND.match(name) else 'a'} {name}"
+    is_a_word = len(words) >= 3 and words.isalpha()
+    return with_article(name) if is_a_word else f'a ship of the kind "{name}"'
 
 
 def plural_of(kind: str) -> str:

@@ -126,7 +126,7 @@ def test_a_list_of_ships_is_that_one_layout():
     assert rules.check(["###."]).valid
     assert found(rules, {"ships": ships})[0] == (
         "fleet",
-        "the cells at A1 C1 are not the shape of a ship of the kind `s2`",
+        'the cells at A1 C1 are not the shape of a ship of the kind "s2"',
         "A1 C1",
     )
 

@@ -52,7 +52,7 @@ def test_just_the_rules_at_fault_are_named(text, expected):
     [
         ('land: "A1"', "whale: line 4", "the whale does not fit on a board of 3×1"),
         ('land: "B1"', "escort: line 2", "the land leaves no room for an escort"),
-        ('land: "B1"', "a: line 2", "the land leaves no room for a ship of the kind `a`"),
+        ('land: "B1"', "a: line 2", 'the land leaves no room for a ship of the kind "a"'),
         (
             "",
             "cruiser: line 3, count 2",

@@ -15,8 +15,8 @@ from tests.fixtures import house, pad
         "an Escort",
         "a u_boot",
         "an undersea_boat",
-        "a ship of the kind `a`",
-        "a ship of the kind `s2`",
+        'a ship of the kind "a"',
+        'a ship of the kind "s2"',
     ],
 )
 def test_a_kind_takes_the_article_that_it_is_spoken_with(phrase):

@@ -18,7 +18,7 @@ from fleetrules.english.predicates import (
 from fleetrules.english.speaker import Speaker
 from fleetrules.model import terms as t
 from fleetrules.model.terms import Clause, Const, Term, Type
-from fleetrules.wording import listing
+from fleetrules.wording import listing, with_article
 
 # The names of loops' items where "that ship" would be unclear. They are unlike columns' labels.
 _LETTERS = "XYZWVU"
@@ -62,7 +62,7 @@ class Group:
         noun = self.noun(is_plural=False)
         if word == "a":
             first, space, rest = noun.partition(" ")
-            text = names.with_article(first) + space + rest
+            text = with_article(first) + space + rest
             return Phrase(text.replace("an other ", "another ", 1))
         return Phrase(f"{'at least one' if word == 'some' else word} {noun}")
 

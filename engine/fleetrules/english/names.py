@@ -5,7 +5,7 @@ from collections.abc import Collection
 from fleetrules.english.phrases import Phrase, table
 from fleetrules.model.ruleset import Kind, Ruleset, Tool, Weapon
 from fleetrules.model.terms import Type
-from fleetrules.wording import a_kind, listing, plural_of
+from fleetrules.wording import listing, plural_of, with_article
 
 # A shorter name, such as `n` or `a1`, does not read as a word.
 _SHORTEST_WORD = 3
@@ -16,10 +16,6 @@ _PLACES_OF_THE_GAME = ("water", "area", "board", "whole board", "sea", "enemy", 
 def spaced(name: str) -> str:
     """An identifier as words."""
     return " ".join(name.replace("_", " ").split()) or name
-
-
-def with_article(noun: str) -> str:
-    return a_kind(noun) if "`" not in a_kind(noun) and len(noun) < 40 else f"a {noun}"
 
 
 def kind_noun(kind: Kind) -> str:

@@ -14,6 +14,7 @@ from fleetrules.english.speaker import Speaker
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Clause, Const, Term, Type
+from fleetrules.wording import with_article
 
 
 class Predicate(NamedTuple):
@@ -91,7 +92,7 @@ def predicates(speaker: Speaker, term: Term) -> Iterator[Predicate]:
             yield Predicate(term.ship, "be", term.name)
         case t.OfKind():
             noun = names.kinds_noun(speaker.ruleset, term.kinds, is_plural=False)
-            yield Predicate(term.ship, "be", _literal(names.with_article(noun)))
+            yield Predicate(term.ship, "be", _literal(with_article(noun)))
         case t.Member():
             yield Predicate(term.ship, "be", "one of {0}", (term.ships,))
         case t.Call():
@@ -190,7 +191,7 @@ def _of_comparison(speaker: Speaker, term: t.Compare) -> Iterator[Predicate]:
         yield from _of_amount(speaker, left, amount)
     match left, right:
         case t.KindValue(type=Type.NUMBER), Const(value=number):
-            rest = f"{names.with_article(number_name(speaker, left))} of "
+            rest = f"{with_article(number_name(speaker, left))} of "
             rest += amounts.value(term.operator, number)
             yield Predicate(left.ship, "have", _literal(rest))
         case t.Attribute(name="size"), t.Attribute(name="size"):

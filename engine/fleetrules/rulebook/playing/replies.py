@@ -11,6 +11,7 @@ from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.rulebook.book import Item
 from fleetrules.rulebook.playing.actions import Cases, Openings, cases_of, told
 from fleetrules.rulebook.playing.voice import Voice
+from fleetrules.wording import with_article
 
 _OPENINGS = {
     "miss": Openings(
@@ -90,7 +91,7 @@ def _event(voice: Voice, event: str, cases: Cases) -> str:
     openings = _OPENINGS[event]
     match cases.plain[0].condition:
         case t.OfKind(ship=t.SceneValue(), kinds=kinds):
-            noun = names.with_article(names.kinds_noun(voice.ruleset, kinds, is_plural=False))
+            noun = with_article(names.kinds_noun(voice.ruleset, kinds, is_plural=False))
             openings = openings._replace(first=_OF_A_KIND[event].replace("{}", noun))
         case t.Attribute(ship=t.SceneValue(), name="sunk") if event == "hit afloat":
             openings = openings._replace(first="If a shot hits a ship that has sunk already,")
