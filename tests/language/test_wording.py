@@ -20,7 +20,7 @@ from tests.fixtures import house, pad
     ],
 )
 def test_a_kind_takes_the_article_that_it_is_spoken_with(phrase):
-    assert a_kind(phrase.split()[-1].strip("`")) == phrase
+    assert a_kind(phrase.split()[-1].strip('"')) == phrase
 
 
 def only_mistake(text):

@@ -11,10 +11,10 @@ from fleetrules.rulebook.playing.voice import Voice
 _SECTIONS = {
     "A turn": turns.items,
     "What a shot does": replies.items,
-    "Weapons and other moves": tools.items,
     "What you keep track of": meanings.variables,
+    "Weapons and other moves": tools.items,
     "Who wins": winning.items,
-    "What the words mean": meanings.words_used,
+    "The small print": meanings.words_used,
 }
 
 

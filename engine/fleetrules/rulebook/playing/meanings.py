@@ -11,6 +11,7 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ability, Ruleset, Var, Weapon
 from fleetrules.model.terms import Const, Term, Type
 from fleetrules.rulebook.book import Item
+from fleetrules.rulebook.playing.tools import is_drawn
 from fleetrules.rulebook.playing.voice import Voice
 
 # The notes without which a player could not carry an action out.
@@ -98,7 +99,8 @@ def _terms_of_play(voice: Voice) -> Iterator[Term]:
         found.append(tool.condition)
         if isinstance(tool, Weapon | Ability):
             found.append(tool.aim)
-        if isinstance(tool, Weapon):
+        # An area of the cells next to one cell is told without the words that it is written in.
+        if isinstance(tool, Weapon) and tool.covers and not is_drawn(voice, tool.covers):
             found.append(tool.covers)
     yield from filter(None, found)
     yield from (term for line in voice.lines for term in line.terms)

@@ -63,7 +63,7 @@ def items(voice: Voice) -> Iterator[Item]:
     if can_hit_a_wreck:
         yield Item(
             "wrecks",
-            "A ship sinks only once. A later shot at its wreck counts as a hit.",
+            "A ship sinks only once. A later shot at its wreck is a hit that sinks nothing.",
             is_explanation=True,
         )
     if any(kind.is_decoy and kind.most for kind in kinds):
@@ -126,11 +126,14 @@ def _sinking(voice: Voice, has_vital: bool) -> Item:
         when = f"it {all_said_of(voice.speaker, sinks, ship).text}"
     else:
         when = voice.speaker.say(sinks).text
-    return Item("sinks", f"A ship sinks at the first hit after which {when}.")
+    return Item("sinks", f"When a ship is hit, it sinks if {when}.")
 
 
 def _secrets(voice: Voice) -> str:
-    own = "You see which cells of your own sea are struck, and what that does to your ships."
+    own = (
+        "On paper, the owner of a sea gives the replies. You see which cells of your own sea are "
+        "struck, and what that does to your ships."
+    )
     if voice.is_for_two:
         return f"{own} Of the other sea you learn only what these rules say."
     return (

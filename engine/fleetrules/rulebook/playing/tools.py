@@ -8,10 +8,10 @@ from fleetrules.english.phrases import Phrase, as_sentence, capitalised, counted
 from fleetrules.english.places import Near, near_the_cell
 from fleetrules.geometry.shapes import Offset
 from fleetrules.model.line_order import tried
-from fleetrules.model.ruleset import Ability, ShipMove, Tool, Weapon
-from fleetrules.model.terms import Clause, Const, OwnFleet, Reads, Term
+from fleetrules.model.ruleset import Ability, Action, ShipMove, Tool, Weapon
+from fleetrules.model.terms import Arithmetic, Clause, Const, OwnFleet, Reads, Remembered, Term, Type
 from fleetrules.rulebook.book import EMPTY, FILLED, Item, Picture
-from fleetrules.rulebook.playing.actions import Openings, cases_of, told
+from fleetrules.rulebook.playing.actions import Case, Cases, Openings, cases_of, told
 from fleetrules.rulebook.playing.voice import AIMED_AT, SAME_NAMES, Voice
 
 # The parts of the board round a cell, as they lie.
@@ -20,6 +20,7 @@ _BLOCK = (
     (Near.ACROSS, Near.CELL, Near.ACROSS),
     (Near.DIAGONAL, Near.UP_AND_DOWN, Near.DIAGONAL),
 )
+_WHOLE_BLOCK = Near.CELL | Near.AROUND
 _AIM = "+"
 
 
@@ -27,8 +28,8 @@ def items(voice: Voice) -> Iterator[Item]:
     for tool in voice.tools:
         yield _item(Voice(voice.ruleset, _cell_of(tool)), tool)
     weapons = [tool for tool in voice.tools if isinstance(tool, Weapon)]
-    if any(not weapon.scan for weapon in weapons):
-        yield Item("weapons", _of_all_weapons(voice), is_usual=True)
+    if weapons:
+        yield Item("weapons", _of_all_weapons(voice, weapons), is_usual=True)
     if weapons and voice.shots.reach:
         yield Item(
             "weapons' reach",
@@ -59,15 +60,29 @@ def _item(voice: Voice, tool: Tool) -> Item:
     else:
         sort, sentences = "ability", _ability(voice, tool)
     lines = cases_of(voice, tried(voice.shots, tool.name, is_use=True))
-    if any(lines):
+    if cost := _cost(voice, lines):
+        sentences.append(f"Each use costs {cost}.")
+    elif any(lines):
         sentences.append(told(voice, lines, Openings("When you do,", "If {},")))
     if not isinstance(tool, Weapon):
         sentences.append(_what_others_learn(voice, tool))
     title, name = names.tool_title(voice.ruleset, tool.name), names.spaced(tool.name)
-    if name.casefold() not in f"{title} {sentences[0]}".casefold():
+    if f" {name.casefold()} " not in f" {title} {names.using(voice.ruleset, tool)} ".casefold():
         sentences.append(f'Its short name is "{name}".')
     key, subject = f"{sort} {tool.name}", names.the_tool(voice.ruleset, tool)
     return Item(key, " ".join(sentences), capitalised(title), pictures=pictures, subject=subject)
+
+
+def _cost(voice: Voice, lines: Cases) -> str | None:
+    """What a use costs, if all that a tool's lines do is take something from a stock."""
+    match [*lines.plain, *lines.also]:
+        case [Case(None, [Action(word="set", variable=name) as action])]:
+            match voice.simple(action.terms[0]):
+                case Arithmetic(_, ("-",), (Remembered(name=same), Const(value=price))):
+                    stock = names.variable(name, Type.NUMBER)
+                    if same == name and price > 0 and stock.is_plural:
+                        return f"{in_words(price)} of {stock}"
+    return None
 
 
 def _what_others_learn(voice: Voice, tool: ShipMove | Ability) -> str:
@@ -75,12 +90,13 @@ def _what_others_learn(voice: Voice, tool: ShipMove | Ability) -> str:
         voice.has_action(word, tool.name)
         for word in ("tell", "expose", "repair", "backfire", "strike")
     )
-    text = f"{voice.others} {'learns' if voice.is_for_two else 'learn'} only that you used it"
+    text = f"{voice.others} {'is' if voice.is_for_two else 'are'} told at once that you used it"
+    but = ", but otherwise not" if shows else ", but not"
     if isinstance(tool, ShipMove):
-        text += ", and not where the ship was or is"
+        text += f"{but} where the ship was or is"
     elif tool.aim:
-        text += ", and not which cell you chose"
-    return as_sentence(f"apart from that, {text}" if shows else text)
+        text += f"{but} which cell you chose"
+    return as_sentence(text)
 
 
 def _opening(voice: Voice, tool: Tool, doing: str, condition: Term | None) -> str:
@@ -88,33 +104,38 @@ def _opening(voice: Voice, tool: Tool, doing: str, condition: Term | None) -> st
     before = [] if tool.uses is None else [f"{times(tool.uses)} a game"]
     if condition and not isinstance(voice.simple(condition), Const):
         before.append(f"while {voice.say(condition)}")
-    after = "" if before else ", as often as you like"
-    return capitalised(", ".join([*before, f"you may {doing} in place of a shot{after}."]))
+    shot = "any shot" if tool.uses is None else "a shot"
+    return as_sentence(", ".join([*before, f"you may {doing} in place of {shot}"]))
 
 
 def _weapon(voice: Voice, weapon: Weapon) -> tuple[list[str], tuple[Picture, ...]]:
     sentences = [_opening(voice, weapon, names.using(voice.ruleset, weapon), weapon.condition)]
+    if weapon.aim:
+        sentences.append(f"You must aim it at a cell {voice.say(weapon.aim):at}.")
     if weapon.covers:
-        area, pictures = _covered(voice, voice.simple(weapon.covers))
+        area, pictures = _covered(voice, weapon.covers)
     else:
         area, pictures = _drawn(voice, weapon.cells)
     sentences.append(
         f"It does no damage, but scans {area}." if weapon.scan else f"It strikes {area}."
     )
-    if weapon.aim:
-        sentences.append(f"You must aim it at a cell {voice.say(weapon.aim):at}.")
     if any(term.reads & Reads.OWN for term in (weapon.aim, weapon.covers) if term):
         sentences.append(SAME_NAMES)
     return sentences, pictures
 
 
+def is_drawn(voice: Voice, area: Term) -> bool:
+    """Whether an area is the cell aimed at with some of those next to it, and so has a picture."""
+    near = near_the_cell(voice.speaker, voice.simple(area))
+    return near is not None and Near.CELL in near and near in _WHOLE_BLOCK and len(near) > 1
+
+
 def _covered(voice: Voice, area: Term) -> tuple[str, tuple[Picture, ...]]:
-    near, words = near_the_cell(voice.speaker, area), voice.speaker.say(area).text
-    block = Near.CELL | Near.AROUND
-    if near == block:
-        return f"3×3 cells, with {AIMED_AT} in the middle", ()
-    if near is None or near not in block or Near.CELL not in near or len(near) == 1:
+    near, words = near_the_cell(voice.speaker, voice.simple(area)), voice.say(area).text
+    if near is None or not is_drawn(voice, area):
         return words, ()
+    if near == _WHOLE_BLOCK:
+        return f"3×3 cells, with {AIMED_AT} in the middle", ()
     marks = {part: FILLED for row in _BLOCK for part in row if part in near} | {Near.CELL: _AIM}
     rows = tuple("".join(marks.get(part, EMPTY) for part in row) for row in _BLOCK)
     return words, (Picture(rows, legend={_AIM: AIMED_AT.text}),)
@@ -141,15 +162,22 @@ def _drawn(voice: Voice, cells: tuple[Offset, ...]) -> tuple[str, tuple[Picture,
     return f"{words} You aim at the top left corner of the picture", (Picture(rows, lattice.name),)
 
 
-def _of_all_weapons(voice: Voice) -> str:
-    text = (
-        "A weapon strikes its cells in reading order, from the top row down and from left to "
-        "right. Each is answered as a shot would be, and any that are off the board are left out."
-    )
-    if voice.shots.repeat != "damage":
-        text += " So are cells that have been shot already."
-    if voice.shots.repeat == "refuse":
-        text += " You may not use a weapon where you know that it would strike nothing."
+def _of_all_weapons(voice: Voice, weapons: list[Weapon]) -> str:
+    text = "A weapon may overhang the board, and may be aimed at a cell that has been shot already."
+    text += f" {capitalised(voice.others)} will see which weapon it is, and where you aim it."
+    if any(not weapon.scan for weapon in weapons):
+        text += (
+            " Each cell that it strikes counts as shot, and is answered as a shot would be. The "
+            "replies always come in reading order, from the top row down and from left to right."
+        )
+        if voice.shots.repeat != "damage":
+            text += " Cells that have been shot already are left out."
+        if voice.shots.repeat == "refuse":
+            text += " At least one cell must be new"
+            is_hidden = any(each.covers and each.covers.reads & Reads.HIDDEN for each in weapons)
+            text += ", unless the enemy's secrets decide which cells it strikes." if is_hidden else "."
+    if any(weapon.scan for weapon in weapons):
+        text += " A scan finds ships whether or not they are damaged or sunk."
     return text
 
 
@@ -158,18 +186,19 @@ def _ship_move(voice: Voice, move: ShipMove) -> list[str]:
     is_of_the_slide = bool(condition and condition.reads & (Reads.SHIP | Reads.SLIDE))
     ships = Group(voice.speaker, Clause((0,), OwnFleet(move.span, move.kinds))).after("a")
     far = (
-        f"up to {counted(move.range, 'cell')} in a straight line" if move.range > 1 else "one cell"
+        f"one to {counted(move.range, 'cell')} in a straight line" if move.range > 1 else "one cell"
     )
     ways = "in any of the six directions" if topology.lattice.is_hex else "up, down, left or right"
     sentences = [_opening(voice, move, f"move {ships}", None if is_of_the_slide else condition)]
     sentences.append(f"It must be afloat, and goes {far}, {ways}.")
     if condition and is_of_the_slide:
         sentences.append(f"You may do so only if {voice.say(condition)}.")
-    passing = "It may pass over anything, but" if move.range > 1 else "Afterwards"
-    sentences.append(
-        f"{passing} your whole fleet, wrecks included, must still obey the rules on where "
-        "ships may lie."
-    )
+    ruleset = voice.ruleset
+    if ruleset.rules or ruleset.adjacency.strictness or ruleset.land:
+        end = "your whole fleet, wrecks included, must then still obey the rules on where ships may lie"
+    else:
+        end = "it must end on the board, clear of your other ships and wrecks"
+    sentences.append(as_sentence(f"it may pass over anything, but {end}" if move.range > 1 else end))
     if topology.wrap != "none":
         sentences.append("It may not cross a joined side of the board.")
     sentences.append("Its damage goes with it.")

@@ -37,7 +37,7 @@ _REPEATS = {
         "more hit on it."
     ),
 }
-_HELD = "You make all the moves of your turn before any shot is answered, or anyone is defeated."
+_HELD = "You make all the moves of your turn before any shot is answered."
 _ANNOUNCEMENTS = {
     "each": "Each shot is answered at once.",
     "after": f"{_HELD} Then you hear the reply to each, in the order in which you fired.",
@@ -58,15 +58,19 @@ def items(voice: Voice) -> Iterator[Item]:
         text = f"A shot may go only to a cell {voice.speaker.say(reach):at}."
         yield Item("reach", f"{text} {SAME_NAMES}" if reach.reads & t.Reads.OWN else text)
     else:
-        yield Item("reach", "A shot may go to any cell.", is_usual=True)
+        yield Item("reach", "The whole of the enemy's sea is within reach.", is_usual=True)
     yield Item("repeat", _repeats(voice), is_usual=shots.repeat == "refuse")
     text = _ANNOUNCEMENTS[shots.announce]
+    if shots.announce != "each":
+        text += " Only then can a shot have won."
     of_cells = (line for line in voice.lines if line.event in CELL_EVENTS)
     if shots.announce != "each" and any(
         each.variable for line in of_cells for each in line.actions
     ):
         text += " What a reply changes of the things you keep track of shows only then."
     yield Item("announce", text, is_usual=shots.announce == "each")
+    text = "A move that is not allowed costs nothing: you choose another."
+    yield Item("refusals", text, is_usual=True)
     if shots.limit is not None:
         moves = counted(shots.limit, "move" if voice.tools else "shot")
         yield Item(
@@ -79,11 +83,12 @@ def _players(voice: Voice) -> Iterator[Item]:
     text = f"{capitalised(in_words(shots.players))} players take turns"
     if voice.is_for_two:
         text += (
-            ". To fire a shot, you name a cell of your opponent's sea, where the enemy ships lie."
+            ", beginning with the one whom they agree on. To fire a shot, you name a cell of your "
+            "opponent's sea, where the enemy ships lie."
         )
         yield Item("players", text, is_usual=True)
         return
-    yield Item("players", f"{text}, always in the same order.")
+    yield Item("players", f"{text}, in an order that they agree on.")
     if shots.teams < shots.players:
         teams = (players_named(range(n, shots.players, shots.teams)) for n in range(shots.teams))
         text = f"There are {in_words(shots.teams)} teams: {' against '.join(teams)}."
@@ -130,6 +135,8 @@ def _shots(voice: Voice, number: Term) -> str:
 def _repeats(voice: Voice) -> str:
     repeat = voice.shots.repeat
     text = _REPEATS[repeat]
+    if repeat == "refuse" and voice.shots.announce != "each":
+        text += " That goes for the shots of the same turn too."
     if repeat == "damage" and voice.has_action("shoot again"):
         text += " Only a first hit on a cell of a ship can earn another shot."
     words = {action.word for line in voice.lines for action in line.actions}

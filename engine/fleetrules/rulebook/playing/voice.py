@@ -9,7 +9,7 @@ from fleetrules.model.ruleset import OnLine, Ruleset, Tool
 from fleetrules.model.terms import Term
 
 AIMED_AT = Phrase("the cell you aim at")
-SAME_NAMES = "A cell of your own sea stands for the enemy's cell of the same name."
+SAME_NAMES = "For this, imagine the two seas laid one on the other."
 
 
 class Voice:
