@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from fleetrules.english.phrases import Phrase, table
-from fleetrules.model.ruleset import Kind, Ruleset, Tool, Weapon
+from fleetrules.model.ruleset import Ruleset, Tool, Weapon
 from fleetrules.model.terms import Type
 from fleetrules.wording import listing, plural_of, with_article
 
@@ -18,10 +18,6 @@ def spaced(name: str) -> str:
     return " ".join(name.replace("_", " ").split()) or name
 
 
-def kind_noun(kind: Kind) -> str:
-    return spaced(kind.noun) if kind.title == kind.name else kind.noun
-
-
 def kinds_noun(ruleset: Ruleset, kinds: Collection[int], is_plural: bool) -> str:
     """The noun for a ship of any of these kinds, such as "ship", "decoys" or "cruiser or boat"."""
     if not kinds:
@@ -32,7 +28,7 @@ def kinds_noun(ruleset: Ruleset, kinds: Collection[int], is_plural: bool) -> str
         if whole and whole <= left and (noun == "ship" or len(whole) > 1):
             nouns.append(noun)
             left -= whole
-    nouns += [kind_noun(ruleset.kinds[number]) for number in sorted(left)]
+    nouns += [ruleset.kinds[number].noun for number in sorted(left)]
     return listing(list(map(plural_of, nouns)), "and") if is_plural else listing(nouns, "or")
 
 

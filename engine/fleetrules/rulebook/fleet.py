@@ -92,7 +92,7 @@ def _kind(kind: Kind, ruleset: Ruleset) -> Item:
         key_of(kind),
         f"{caption(kind, ruleset)}: {shapes}.",
         pictures=pictures_of(kind, ruleset),
-        subject=f"the {names.kind_noun(kind)}",
+        subject=f"the {kind.noun}",
     )
 
 

@@ -10,7 +10,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fleetrules import limits
-from fleetrules.english import names
 from fleetrules.english.phrases import capitalised, conjugated
 from fleetrules.geometry.lattices import Lattice
 from fleetrules.geometry.shapes import Shape
@@ -95,7 +94,7 @@ def items(ruleset: Ruleset) -> Iterator[Item]:
     sentences = []
     for (turning, is_diagonal), its in groups.items():
         is_all = len(its) == len(kinds)
-        who = "ships" if is_all else f"the {listing(list(map(names.kind_noun, its)))}"
+        who = "ships" if is_all else f"the {listing([kind.noun for kind in its])}"
         sentences.append(_sentence(who, is_all or len(its) > 1, turning, is_diagonal, lattice))
     if free:
         sentences.append(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fleetrules.english.names import kind_noun, spaced, the_tool, using
+from fleetrules.english.names import spaced, the_tool, using
 from fleetrules.english.phrases import capitalised, conjugated
 from fleetrules.errors import InputError
 from fleetrules.geometry.masks import lowest
@@ -91,7 +91,7 @@ class Speaker:
         return listing(list(cells))
 
     def kind(self, kind: int) -> str:
-        return kind_noun(self._ruleset.kinds[kind])
+        return self._ruleset.kinds[kind].noun
 
     def title(self, name: str) -> str:
         """What a variable is called: its author's text, or else its name."""

@@ -9,7 +9,16 @@ from fleetrules.english.places import Near, near_the_cell
 from fleetrules.geometry.shapes import Offset
 from fleetrules.model.line_order import tried
 from fleetrules.model.ruleset import Ability, Action, ShipMove, Tool, Weapon
-from fleetrules.model.terms import Arithmetic, Clause, Const, OwnFleet, Reads, Remembered, Term, Type
+from fleetrules.model.terms import (
+    Arithmetic,
+    Clause,
+    Const,
+    OwnFleet,
+    Reads,
+    Remembered,
+    Term,
+    Type,
+)
 from fleetrules.rulebook.book import EMPTY, FILLED, Item, Picture
 from fleetrules.rulebook.playing.actions import Case, Cases, Openings, cases_of, told
 from fleetrules.rulebook.playing.voice import AIMED_AT, SAME_NAMES, Voice
@@ -163,19 +172,21 @@ def _drawn(voice: Voice, cells: tuple[Offset, ...]) -> tuple[str, tuple[Picture,
 
 
 def _of_all_weapons(voice: Voice, weapons: list[Weapon]) -> str:
-    text = "A weapon may overhang the board, and may be aimed at a cell that has been shot already."
-    text += f" {capitalised(voice.others)} will see which weapon it is, and where you aim it."
+    text = "A weapon may overhang the board, and may be aimed at a cell that was shot before."
+    text += f" {capitalised(voice.others)} will see which it is, and where you aim it."
     if any(not weapon.scan for weapon in weapons):
         text += (
-            " Each cell that it strikes counts as shot, and is answered as a shot would be. The "
-            "replies always come in reading order, from the top row down and from left to right."
+            " Each cell that it strikes counts as shot, and is answered as a shot would be. "
+            "The replies always come in reading order: from the top down, and from left to right."
         )
         if voice.shots.repeat != "damage":
             text += " Cells that have been shot already are left out."
         if voice.shots.repeat == "refuse":
             text += " At least one cell must be new"
             is_hidden = any(each.covers and each.covers.reads & Reads.HIDDEN for each in weapons)
-            text += ", unless the enemy's secrets decide which cells it strikes." if is_hidden else "."
+            text += (
+                ", unless the enemy's secrets decide which cells it strikes." if is_hidden else "."
+            )
     if any(weapon.scan for weapon in weapons):
         text += " A scan finds ships whether or not they are damaged or sunk."
     return text
@@ -195,10 +206,12 @@ def _ship_move(voice: Voice, move: ShipMove) -> list[str]:
         sentences.append(f"You may do so only if {voice.say(condition)}.")
     ruleset = voice.ruleset
     if ruleset.rules or ruleset.adjacency.strictness or ruleset.land:
-        end = "your whole fleet, wrecks included, must then still obey the rules on where ships may lie"
+        end = "your whole fleet, wrecks included, must then still lie as the rules allow"
     else:
-        end = "it must end on the board, clear of your other ships and wrecks"
-    sentences.append(as_sentence(f"it may pass over anything, but {end}" if move.range > 1 else end))
+        end = "it must end on the board, and not on another of your ships or wrecks"
+    sentences.append(
+        as_sentence(f"it may pass over anything, but {end}" if move.range > 1 else end)
+    )
     if topology.wrap != "none":
         sentences.append("It may not cross a joined side of the board.")
     sentences.append("Its damage goes with it.")

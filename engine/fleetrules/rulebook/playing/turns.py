@@ -62,7 +62,7 @@ def items(voice: Voice) -> Iterator[Item]:
     yield Item("repeat", _repeats(voice), is_usual=shots.repeat == "refuse")
     text = _ANNOUNCEMENTS[shots.announce]
     if shots.announce != "each":
-        text += " Only then can a shot have won."
+        text += " Nobody wins before that."
     of_cells = (line for line in voice.lines if line.event in CELL_EVENTS)
     if shots.announce != "each" and any(
         each.variable for line in of_cells for each in line.actions
