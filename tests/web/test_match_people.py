@@ -78,7 +78,14 @@ def test_a_change_of_name_is_news(server):
 
 @pytest.mark.parametrize(
     ("name", "why"),
-    [("x" * 25, "24"), ("a\nb", "U+000A"), ("\x1b[2J", "U+001B"), ("a\u202eb", "U+202E"), (5, "")],
+    [
+        ("x" * 25, "24"),
+        ("x" * 999, "24"),
+        ("a\nb", "U+000A"),
+        ("\x1b[2J", "U+001B"),
+        ("a\u202eb", "U+202E"),
+        (5, ""),
+    ],
 )
 def test_a_name_that_is_not_allowed(server, name, why):
     made = server.answer("matches", ruleset="small", name="x" * 24)

@@ -75,7 +75,7 @@ def test_each_step_from_match_to_match_survives_kill_9(start, tmp_path):
             kill = doomed.process.pid, signal.SIGKILL
             threading.Timer(random.uniform(0.05, 0.3), os.killpg, kill).start()
     with contextlib.closing(sqlite3.connect(tmp_path / "matches.sqlite")) as database:
-        assert sorted(ids) == [row[0] for row in database.execute("SELECT id FROM matches")]
+        assert sorted(ids) == sorted(row[0] for row in database.execute("SELECT id FROM matches"))
 
 
 @pytest.mark.main_path

@@ -8,7 +8,7 @@ from fleetrules import InputError, KnownCell
 from fleetrules.limits import PLAYERS
 from fleetrules.web import limits
 from fleetrules.web import questions as q
-from fleetrules.web.answers import Outline, Refusal, Result
+from fleetrules.web.answers import Answer, Outline, Refusal, Result
 from fleetrules.web.matches import names
 from fleetrules.web.matches.model import Match, State
 
@@ -20,12 +20,9 @@ _Expiry = Annotated[
     ),
 ]
 _PlayerName = Annotated[
-    q.Name | None,
+    Annotated[str, Field(json_schema_extra={"maxLength": limits.PLAYER_NAME_CHARACTERS})] | None,
     AfterValidator(names.tidied),
-    Field(
-        description=f"What the others are to call you, in at most {limits.PLAYER_NAME_CHARACTERS} "
-        "characters. No other seat may have that name."
-    ),
+    Field(description="What the others are to call you. No other seat may have that name."),
 ]
 _Names = Annotated[list[str], Field(description="What each player is called.")]
 _Bots = Annotated[list[str | None], Field(description="The bot in each seat, or null.")]
@@ -244,9 +241,6 @@ class Charts(OwnSea):
     target_cells: dict[str, KnownCell] | None
     against: dict[str, SeaChart] | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_unset=True)
-
 
 class Preview(Result):
     struck: list[str]
@@ -290,6 +284,6 @@ class Side(Result):
     seas: list[OwnSea] | None = Field(default=None, description="Each player's, at the end.")
     record: dict[str, Any] | None = None
 
-    def to_json(self) -> dict[str, Any]:
-        # The view is large, and is JSON already.
-        return {name: value for name, value in self if name in self.model_fields_set}
+    def answer(self) -> Answer:
+        """`Answer.of` would take three times as long, which every move would show."""
+        return Answer(200, self.model_dump_json(exclude_unset=True).encode())

@@ -23,12 +23,12 @@ from fleetrules import Game, RuleError, Rules
 from fleetrules.web.matches.model import Match, Move, Rolls
 from fleetrules.web.offer import Offer
 
-# A game's size is counted in moves of a game for two, each of which takes about 1.3 kB, and as much
+# A game's size is counted in moves of a game for two, each of which takes about 2 kB, and as much
 # again for each further player. If it shares its rules with no other game, those take as much as so
 # many moves for each cell.
-_MOVES_PER_CELL = 10
-# At most a third of a worker's memory: over 400 games on 10×10, or 160 of 2,000 moves each.
-_KEPT_SIZE = 500_000
+_MOVES_PER_CELL = 7
+# At most a third of a worker's memory: some 400 games on 10×10, or 130 of 2,000 moves each.
+_KEPT_SIZE = 350_000
 
 
 class Behind(NamedTuple):

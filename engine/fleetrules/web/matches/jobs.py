@@ -14,7 +14,7 @@ from fleetrules.limits import TIMEOUT
 from fleetrules.web.answers import Answer, Unsent
 from fleetrules.web.bot_games import bot_choices, refuse_too_long
 from fleetrules.web.matches import game_cache, rulebooks, sides
-from fleetrules.web.matches.bodies import Invitation, NewMatch, Preview, Side
+from fleetrules.web.matches.bodies import Invitation, NewMatch, Preview
 from fleetrules.web.matches.model import Match, Move, Player
 from fleetrules.web.offer import Offer
 from fleetrules.web.questions import RulebookFormat
@@ -160,14 +160,16 @@ def move_bots(game: Game, task: Task) -> Unsent:
 
 def show(offer: Offer, task: Task) -> Any:
     if not task.match.has_begun:
-        return sides.side(game_cache.rules_of(offer, task.match.rules), task.match, task.player)
+        rules = game_cache.rules_of(offer, task.match.rules)
+        return Unsent(sides.side(rules, task.match, task.player).answer())
     return _show_game(offer, task)
 
 
 @_with_the_game
-def _show_game(game: Game, task: Task) -> Side:
+def _show_game(game: Game, task: Task) -> Unsent:
     view = game.view(task.player)
-    return sides.side(game.rules, task.match, task.player, view, task.after, sides.ending(game))
+    side = sides.side(game.rules, task.match, task.player, view, task.after, sides.ending(game))
+    return Unsent(side.answer())
 
 
 def complete(offer: Offer, task: Task) -> Any:
@@ -259,5 +261,5 @@ def _changed(
     ending, answers = sides.ending(game) if game else {}, {}
     for player in match.people:
         side = sides.side(rules, match, player, game.view(player) if game else None, after, ending)
-        answers[Wanted(player, after)] = Answer.of(side)
+        answers[Wanted(player, after)] = side.answer()
     return Unsent(Changed(match, moves, answers))

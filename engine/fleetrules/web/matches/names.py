@@ -14,14 +14,14 @@ _REFUSED = ("Cc", _FORMAT, "Zl", "Zp")
 
 def tidied(name: str | None) -> str | None:
     """The name as it is stored, or None if it is blank. Raises ValueError if it is not allowed."""
-    for character in name or "":
+    name = (name or "").strip(" ")
+    if len(name) > limits.PLAYER_NAME_CHARACTERS:
+        raise ValueError(f"a name has at most {limits.PLAYER_NAME_CHARACTERS} characters")
+    for character in name:
         if unicodedata.category(character) in _REFUSED and character not in _HARMLESS:
             code = f"U+{ord(character):04X}"
             raise ValueError(f"a name is one line with no control characters, but this has {code}")
-    name = " ".join(unicodedata.normalize("NFC", name or "").split())
-    if len(name) > limits.PLAYER_NAME_CHARACTERS:
-        raise ValueError(f"a name has at most {limits.PLAYER_NAME_CHARACTERS} characters")
-    return name if _as_read(name) else None
+    return " ".join(name.split()) if _as_read(name) else None
 
 
 def are_alike(one: str, other: str) -> bool:
