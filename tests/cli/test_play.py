@@ -93,7 +93,7 @@ def placed(play, *typed):
 def test_ships_are_placed_one_at_a_time(play):
     run, ships = placed(play, "a2 h", "what", "done", "cruser a1 h", "a1,h", "d2", "A3", "done")
     assert ships == ["A1 B1 C1", "A3"]
-    for told in ("no room under `adjacency`", "cruiser is missing", "touches", "boat, or `done`"):
+    for told in ("has no room; the rule", "cruiser is missing", "touches", "boat, or `done`"):
         assert told in run.out
     assert "`what` names no cell" in run.err
     assert "`cruser`; did you mean `cruiser`?" in run.err

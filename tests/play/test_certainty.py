@@ -122,14 +122,14 @@ def test_where_ships_move_often(rules, games):
 
 @for_every_table
 @settings(max_examples=max(1, settings().max_examples // 2))
-@given(st.data(), seeds)
-def test_under_any_shot_rules(drawn, data, seed):
+@given(st.data(), seeds, st.booleans())
+def test_under_any_shot_rules(drawn, data, seed, resigning):
     match = data.draw(drawn(["moving", "moving", "still", "still", "plain"]))
     # Under a `defeat` of its own, a ruleset may need only some of the kinds sunk.
     needs_all_ships = not any(line.startswith("defeat") for line in match.shots.written)
     sinks_as_usual = not any(line.startswith("sinks") for line in match.shots.written)
     has_usual_targets = needs_all_ships and sinks_as_usual and not match.variant.decoys
-    for game, model in played(match, seed):
+    for game, model in played(match, seed, resigning=resigning):
         for view, (_, other) in seas_seen(game, model):
             # Pending shots may have done damage that the player has not heard of.
             if not any(each.sea == other.number for m in model.pending for each in m.outcomes):

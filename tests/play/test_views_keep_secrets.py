@@ -15,6 +15,7 @@ from tests.shot_games import (
     game_of,
     model_of,
     played_in_the_model,
+    repeat,
     replayed,
     seeds,
     with_fleet,
@@ -25,9 +26,17 @@ from tests.shot_tables import tables
 LONGEST_GAME, MOST_FLEETS_TRIED, MOST_FLEETS_PLAYED, MOVES_TRIED = 12, 60, 3, 4
 
 
+def is_last_turn(model):
+    return bool(model.shots.equal_turns and model.turn == 1 and 1 in model.defeated)
+
+
 def known_to(model, player):
-    """A player's own variables are no secret from them, even if no view came before `on turn`."""
-    return *model.knowledge(player), model.players[player].began_with
+    """A player's own variables are no secret from them, even if no view came before `on turn`.
+
+    The referee announces a last turn, why the game has ended, and the scores if those decide it.
+    """
+    announced = is_last_turn(model), model.ending, model.ending == "score" and model.scores
+    return *model.knowledge(player), model.players[player].began_with, announced
 
 
 def futures(model, made, player, is_restless):
@@ -36,6 +45,11 @@ def futures(model, made, player, is_restless):
     Of another player's ability or ship's move, only the name is passed on. The true rolls and the
     ability's true cell come first, or if `is_restless` last.
     """
+    if made.move is None:
+        future = model.copy()
+        future.resign(made.player, made.rolls)
+        yield future
+        return
     move, legal = made.move, model.moves_with(made.move.word)[::-1]
     if made.player == player or not model.shots.is_private(move.word):
         legal = [option for option in legal if option == move]
@@ -86,9 +100,9 @@ def look_alikes(match, seed, player, true, history):
                 yield twin, model
 
 
-def assert_secrets_are_kept(match, rules, seed, player):
+def assert_secrets_are_kept(match, rules, seed, player, resigning=False):
     history = []
-    for true in played_in_the_model(match, seed, LONGEST_GAME):
+    for true in played_in_the_model(match, seed, LONGEST_GAME, resigning):
         history.append(known_to(true, player))
     found = sorted(look_alikes(match, seed, player, true, history), key=lambda f: -len(f[1].moves))
     rng = Random(seed)
@@ -102,7 +116,7 @@ def assert_secrets_are_kept(match, rules, seed, player):
         for both in zip(true.moves, model.moves, strict=False):
             note(" and ".join(f"{made.move} {made.rolls}" for made in both))
             for game, made in zip(games, both, strict=True):
-                game.fire(str(made.move), rolls=made.rolls)
+                repeat(game, made)
             assert_look_the_same(games, player)
             for _ in range(MOVES_TRIED):
                 move = str(with_any_target(match, any_move(match, rng), rng))
@@ -115,7 +129,8 @@ def assert_secrets_are_kept(match, rules, seed, player):
 @given(st.data(), seeds, st.integers(0, 11))
 def test_games_that_a_player_cannot_tell_apart_give_equal_views(drawn, data, seed, seat):
     match = data.draw(drawn())
-    assert_secrets_are_kept(match, fleetrules.loads(match.text), seed, seat % len(match.fleets))
+    rules, resigning = fleetrules.loads(match.text), seed % 3 == 2
+    assert_secrets_are_kept(match, rules, seed, seat % len(match.fleets), resigning)
 
 
 @given(tables(["still", "still", "moving"], is_reckless=True), seeds, st.integers(0, 11))
@@ -156,11 +171,20 @@ def assert_look_the_same(games, player):
         first, second = (view.against(sea) for view in views)
         assert shown(first) == shown(second)
         assert (first.known, first.target_chart()) == (second.known, second.target_chart())
+        assert first.target_cells == second.target_cells
 
 
 def shown(view):
     readings = [(h.hit, h.sunk) for volley in view.fired + view.overheard for h in volley.replies]
-    return view, repr(view), view.to_json(), readings, pickle.dumps(view)
+    return (
+        view,
+        repr(view),
+        view.to_json(),
+        view.own_cells,
+        view.own_chart(),
+        readings,
+        pickle.dumps(view),
+    )
 
 
 @pytest.mark.parametrize(

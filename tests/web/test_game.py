@@ -129,3 +129,15 @@ def test_the_log_has_only_the_name_of_the_bots_ability(server, small, aim, move)
     mine, its, *_ = server.answer("move", source=source, position=position, move="A1")["log"]
     assert mine == {"by": "you", "moves": [move], "replies": [{"cell": move, "say": "Amen"}]}
     assert its == {"by": "bot", "moves": ["pray"], "replies": []}
+
+
+def test_a_game_carries_the_log_the_state_and_the_cells_of_the_persons_view(server):
+    table = server.answer("game", ruleset="russian", seed=1)
+    table = server.answer("move", ruleset="russian", position=table["position"], move="A1")
+    game = fleetrules.Game(fleetrules.load("russian"), *table["position"]["fleets"])
+    for move in table["position"]["moves"]:
+        game.fire(move)
+    view = game.view(0)
+    assert (table["entries"], table["state"]) == (view.to_json()["log"], view.state)
+    for sea in ("own_cells", "target_cells"):
+        assert table[sea] == {name: cell.to_json() for name, cell in getattr(view, sea).items()}

@@ -118,11 +118,12 @@ def target_cells(
     return found
 
 
-def still_ships(knowledge: Knowledge) -> list[KnownShip]:
-    """What is known of the ships of a fleet that lies still."""
+def still_ships(knowledge: Knowledge, is_defeated: bool) -> list[KnownShip]:
+    """What is known of a fleet that lies still. `is_defeated` says that it has met `defeat`."""
     placements, ships = knowledge.placements, []
+    afloat = knowledge.afloat & ~placements.sunk_at_defeat if is_defeated else knowledge.afloat
     for cells, possible in _one_ship_each(placements, knowledge.possible, knowledge.found):
-        is_sunk = bool(possible) and not possible & knowledge.afloat
+        is_sunk = bool(possible) and not possible & afloat
         if is_sunk:  # A ship may sink with cells unhit, as a plane does.
             cells |= placements.common(possible)
         kind, hits = placements.kind_of(possible), knowledge.hits_in(cells)
@@ -130,11 +131,11 @@ def still_ships(knowledge: Knowledge) -> list[KnownShip]:
     return ships
 
 
-def moving_ships(digest: MovingShips) -> list[KnownShip]:
+def moving_ships(digest: MovingShips, is_defeated: bool) -> list[KnownShip]:
     """What is known of the ships of a fleet that moves, as they lie now."""
     bounds, ships = digest.bounds, []
     placements, occupied = bounds.movement.placements, bounds.occupied() | bounds.wrecked
-    for cells, possible in _one_ship_each(placements, bounds.possible, occupied):
+    for cells, possible in _one_ship_each(placements, bounds.narrowed(), occupied):
         kind, hits = (
             placements.kind_of(possible),
             sum(digest.hits_at.get(c, 0) for c in bits(cells)),
@@ -142,7 +143,9 @@ def moving_ships(digest: MovingShips) -> list[KnownShip]:
         if kind is not None:
             hits = max(hits, digest.hits_on_kind.get(kind, 0))
         damage = cells if hits and placements.is_one_cell(possible) else cells & bounds.damaged
-        ships.append(KnownShip(cells, damage, kind, hits, cells & bounds.wrecked != 0))
+        must_be_sunk = is_defeated and bool(possible) and not possible & ~placements.sunk_at_defeat
+        is_sunk = must_be_sunk or cells & bounds.wrecked != 0
+        ships.append(KnownShip(cells, damage, kind, hits, is_sunk))
     return ships
 
 

@@ -364,10 +364,11 @@ class View:
         """The cells of the other sea of which anything is certain, by name."""
         if self._rules.ships_move:
             digest = self._observer.digest(MovingShips, self._log, self._sea, self._may_have_won)
-            ships = cells.moving_ships(digest)
+            ships = cells.moving_ships(digest, self._has_met_defeat)
+        elif self._known_cells.answered | self._known_cells.ships:
+            ships = cells.still_ships(self._knowledge(), self._has_met_defeat)
         else:
-            known = self._known_cells
-            ships = cells.still_ships(self._knowledge()) if known.answered | known.ships else []
+            ships = []  # On a large board, the belief takes long to make.
         return cells.target_cells(self._digest(SeaNotes), self._target_chart, ships)
 
     def to_json(self, after: int | None = None, names: Names | None = None) -> dict[str, Any]:
@@ -501,6 +502,14 @@ class View:
         if self._standing.seas:
             return self._out >> self._sea & 1 == 1
         return may_have_won(self._rules, self._turn, self._winner, self._standing.player)
+
+    @property
+    def _has_met_defeat(self) -> bool:
+        """Whether the owner of the sea is known to be out by the setting `defeat`."""
+        if not self._out >> self._sea & 1 or self._sea in self._resigned:
+            return False
+        is_told = not self._standing.seas and self._ending in ("defeat", "backfire")
+        return is_told or not self._rules.shots.actions("win", "lose")
 
     def _belief(self) -> Belief:
         if self._kept_belief is None:

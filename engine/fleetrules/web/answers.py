@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from fleetrules import Finding, Layout, Outcome, Puzzle, Suite, Violation
+from fleetrules import Finding, KnownCell, Layout, LogEntry, Outcome, Puzzle, Suite, Violation
 from fleetrules.spans import Diagnostic
 from fleetrules.web.questions import Position, RulebookFormat
 
@@ -262,6 +262,11 @@ class BotGame(Result):
     target: list[list[str]]
     legend: dict[str, str]
     log: list[Turn]
+    # The view's `log`, `state` and cells.
+    entries: list[LogEntry]
+    state: list[str]
+    own_cells: dict[str, KnownCell]
+    target_cells: dict[str, KnownCell]
     pending: list[str]
     # Once the game is over.
     bot_fleet: Layout | None

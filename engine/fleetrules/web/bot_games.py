@@ -106,6 +106,10 @@ def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Bo
         target=view.target_chart(),
         legend=dict(View.LEGEND),
         log=list(_log(game)),
+        entries=list(view.log),
+        state=view.state,
+        own_cells=view.own_cells,
+        target_cells=view.target_cells,
         pending=list(view.pending),
         bot_fleet=theirs if game.over else None,
     )

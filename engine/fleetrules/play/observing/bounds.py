@@ -122,7 +122,17 @@ class Bounds(NamedTuple):
     def occupied(self) -> int:
         """The cells that hold a ship for certain."""
         needed = (its for kind, its in self.movement.placements.kinds if kind.fewest)
-        return self.found | union(self._common(self.possible & its) for its in needed)
+        return self.found | union(
+            self.movement.placements.common(self.possible & its) for its in needed
+        )
+
+    def narrowed(self) -> int:
+        """The possible placements, without those on a cell that another kind is sure to have."""
+        possible, placements = self.possible, self.movement.placements
+        for kind, its in placements.kinds:
+            if kind.fewest:
+                possible &= its | ~placements.covering(placements.common(possible & its))
+        return possible
 
     def after(self, notice: Notice, may_win: bool) -> Self:
         if not isinstance(notice, Answered) and notice.slide:
@@ -147,7 +157,9 @@ class Bounds(NamedTuple):
         fitting = bitset(i for i in bits(here) if could(i, cell, said.say, said.revealed, may_win))
         return self._replace(
             possible=self._besides(fitting) & ~here | fitting,
-            wrecked=self.wrecked | self._common(fitting) if said.meaning.sunk else self.wrecked,
+            wrecked=self.wrecked | self.movement.placements.common(fitting)
+            if said.meaning.sunk
+            else self.wrecked,
         )
 
     def _after_slide(self, seen: SeenSlide) -> Self:
@@ -159,7 +171,7 @@ class Bounds(NamedTuple):
                 cells = placements.ships[index].cells
                 starts, ends, moved = starts | 1 << index, ends | its, moved | cells
                 if cells & self.found:
-                    left |= cells & ~self._common(its)
+                    left |= cells & ~self.movement.placements.common(its)
         return self._replace(
             possible=self._besides(starts) | ends,
             found=self.found & ~left,
@@ -172,6 +184,3 @@ class Bounds(NamedTuple):
             if one_of and kind.most == 1 and not one_of & ~its:
                 return self.possible & ~its
         return self.possible
-
-    def _common(self, ships: int) -> int:
-        return self.movement.placements.common(ships)

@@ -14,6 +14,7 @@ from fleetrules.compile.problem import problem_of
 from fleetrules.geometry.masks import bits, lowest, mask_of, union
 from fleetrules.play.cases import Answer, Case
 from fleetrules.play.observing.facts import Fact
+from fleetrules.play.observing.reply_inference import kinds_to_sink
 from fleetrules.play.ships import ShipAtSea
 from fleetrules.search.bitsets import bitset, members
 from fleetrules.search.conflicts import Conflicts
@@ -52,6 +53,12 @@ class Placements:
         from fleetrules.search.chooser.weighing import Weigher
 
         return Weigher(self.problem, self.conflicts)
+
+    @cached_property
+    def sunk_at_defeat(self) -> int:
+        """The placements whose ships are sure to be sunk if `defeat` holds."""
+        kinds = kinds_to_sink(self.problem.compiled.ruleset) or ()
+        return union(self.kinds[kind][1] for kind in kinds)
 
     def _beside(self, cell: int) -> int:
         """The placements that keep other ships off the cell without covering it."""

@@ -96,6 +96,8 @@ class ReplyMatcher:
         assert self._said
         fitting, placements = 0, self._rules.compiled.derived(Placements)
         for defeats in (False, True) if self._may_defeat(is_repeat) else (False,):
+            if defeats and not is_sunk:
+                ships &= ~placements.sunk_at_defeat
             case = self._rules.cases.of_hit(is_repeat, sinks, defeats)
             if case.is_fixed:
                 for group, answer in placements.answers(case, is_sunk).get(self._said.say, ()):
