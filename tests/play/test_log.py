@@ -231,6 +231,7 @@ def test_a_hint_has_a_sentence_and_names_the_cells_out_of_reach():
     assert fleetrules.hint(pond("", "E1").view(0)).text is None
     bomb = pond('weapon bomb: shape ["#####"], aim "A1"', players=3).view(0)
     assert fleetrules.hint(bomb.against(2)).text == "Drop a bomb at A1 in player 2's sea."
+    assert "in Cy's sea" in fleetrules.hint(bomb.against(2), names=["Ann", "Bob", "Cy"]).text
 
 
 def test_a_held_defeat_that_a_resignation_releases_is_understood():
@@ -291,7 +292,8 @@ def test_the_log_grows_only_at_its_end_and_tells_the_truth(drawn, data, seed, re
     for game, model in played(match, seed, resigning=resigning):
         views = views_of(game)
         for view, old in zip(views, earlier, strict=True) if earlier else ():
-            assert view.log == old + (new := view.log_with(None, after=count))
+            new = view.log_with(None, after=count)
+            assert view.log == old + new
             if game.move_count > count:
                 assert_tells_the_missed_turns(new, before, model)
         earlier, before, count = [view.log for view in views], model.copy(), game.move_count

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from fleetrules.geometry.masks import bits, lowest, union
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 Status = Literal["ship", "hit", "sunk", "was_hit", "miss", "water", "unknown"]
 
 
-@dataclass(frozen=True, slots=True)
+_KEPT_CELLS = 4096
+
+
+@dataclass(frozen=True)
 class KnownCell:
     """What a player knows for certain of one cell. docs/games.md explains the fields."""
 
@@ -35,8 +39,11 @@ class KnownCell:
     places: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__match_args__}
-        return fields | {"scans": list(self.scans), "places": list(self.places)}
+        return {**vars(self), "scans": list(self.scans), "places": list(self.places)}
+
+
+# Most cells are alike, such as all misses. Caching them nearly halves the time of a sea's cells.
+_cell = lru_cache(_KEPT_CELLS)(KnownCell)
 
 
 class KnownShip(NamedTuple):
@@ -81,8 +88,10 @@ def own_cells(speaker: "Speaker", standing: Standing, notes: OwnNotes) -> dict[s
     found = {}
     for cell in bits(shot | cells_of(standing.own) | union(places.values())):
         status, kind, hits, sunk, ship = facts.get(cell, _NO_FACTS)
-        here = tuple([title for title, place in places.items() if place >> cell & 1])
-        found[rules.names[cell]] = KnownCell(status, None, kind, hits, sunk, ship, places=here)
+        here = (
+            tuple([title for title, place in places.items() if place >> cell & 1]) if places else ()
+        )
+        found[rules.names[cell]] = _cell(status, None, kind, hits, sunk, ship, (), None, here)
     return found
 
 
@@ -112,7 +121,7 @@ def target_cells(
     for cell in sorted({*facts, *notes.scans, *notes.readings}):
         status, kind, hits, sunk, ship = facts.get(cell, _NO_FACTS)
         say, scans = notes.says.get(cell) or None, notes.scans.get(cell, ())
-        found[rules.names[cell]] = KnownCell(
+        found[rules.names[cell]] = _cell(
             status, say, kind, hits, sunk, ship, scans, notes.readings.get(cell)
         )
     return found

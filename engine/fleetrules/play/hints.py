@@ -8,7 +8,10 @@ from fleetrules.play.bots.aiming import by_chances, seas_by_chances, written
 from fleetrules.play.notation import parse
 from fleetrules.play.observing.chances import chances_of
 from fleetrules.play.ships import ship_at
-from fleetrules.play.view import View
+from fleetrules.play.view import Names, View
+
+# A move, the sea at which it goes, and the chances there.
+_Choice = tuple[str | None, int, dict[str, float]]
 
 
 class Hint(Result):
@@ -28,17 +31,23 @@ class Hint(Result):
     out_of_reach: tuple[str, ...] = ()
 
 
-def hint(view: View, seed: int = 0) -> Hint:
-    """What the bot `odds` would do, and the chances that it goes by."""
-    if view._rules.has_onlookers:
-        return _among_several_seas(view, seed)
+def hint(view: View, seed: int = 0, names: Names | None = None) -> Hint:
+    """What the bot `odds` would do, and the chances that it goes by. `names` are the players'."""
+    move, sea, chances = (_among_several_seas if view._rules.has_onlookers else _of_two)(view, seed)
+    reach = set(view.against(sea).reach)
+    beyond = {cell: chance for cell, chance in chances.items() if cell not in reach}
+    text = _advice(view, names, move, beyond) if move else None
+    return Hint(move=move, sea=sea, chances=chances, text=text, out_of_reach=tuple(beyond))
+
+
+def _of_two(view: View, seed: int) -> _Choice:
     chances = chances_of(view._belief(), view._spent, seed)
     move = by_chances(view, random.Random(seed), chances) if view.shots_left else None
     named = {view._rules.names[cell]: p for cell, p in chances.items()}
-    return _hint(view, move, view._sea, named)
+    return move, view._sea, named
 
 
-def _among_several_seas(view: View, seed: int) -> Hint:
+def _among_several_seas(view: View, seed: int) -> _Choice:
     rng, move, sea = random.Random(seed), None, view._only
     if view.shots_left:
         chooser = seas_by_chances(view, rng, seed)
@@ -47,23 +56,16 @@ def _among_several_seas(view: View, seed: int) -> Hint:
         sea = chooser.sea if target is None else target
     elif sea is None:
         sea = seas_by_chances(view, rng, seed).sea
-    return _hint(view, move, sea, view.against(sea).chances(seed))
+    return move, sea, view.against(sea).chances(seed)
 
 
-def _hint(view: View, move: str | None, sea: int, chances: dict[str, float]) -> Hint:
-    reach = set(view.against(sea).reach)
-    beyond = tuple([cell for cell in chances if cell not in reach])
-    text = _advice(view, move, {cell: chances[cell] for cell in beyond}) if move else None
-    return Hint(move=move, sea=sea, chances=chances, text=text, out_of_reach=beyond)
-
-
-def _advice(view: View, move: str, out_of_reach: dict[str, float]) -> str:
+def _advice(view: View, names: Names | None, move: str, out_of_reach: dict[str, float]) -> str:
     """The move as a sentence. For a ship's move, it names the best cell that comes in reach."""
     parsed = parse(view._rules, move)
     ship = ship_at(view._standing.own, 1 << parsed.cell) if parsed.steps else None
     target = None if view._rules.shots.target == "all" else view._standing.rival
     target = target if parsed.target is None else parsed.target
-    verb, rest = view._speaker().move(parsed, target, ship.kind if ship else None)
+    verb, rest = view._speaker(names).move(parsed, target, ship.kind if ship else None)
     if ship and (gained := [cell for cell in view.preview(move).reach if cell in out_of_reach]):
         rest += f", to bring {max(gained, key=out_of_reach.__getitem__)} in reach"
     return f"{verb.capitalize()} {rest}."
