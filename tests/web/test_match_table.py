@@ -156,7 +156,7 @@ def test_every_answer_is_the_players_view_of_the_record(server, added, bots):
             assert charts["against"] == {n: sea_chart(sea) for n, sea in seas.items()}
     for side, move, hint, preview in advice:
         view = pickled(games[side["moves"]].view(side["player"]))
-        assert hint == fleetrules.hint(view).to_json()
+        assert hint == fleetrules.hint(view, names=side["names"]).to_json()
         assert preview == as_json(view.preview(move)._asdict())
 
 

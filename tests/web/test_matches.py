@@ -287,7 +287,7 @@ def test_every_answer_is_a_function_of_the_view(server, match, seed):
             view, expires = game.view(number), answers[0][1]["expires"]
             assert answer == made_from_the_view(view, game.fleets[number], players[0].id, expires)
         turn, made, view = game.turn, len(game.moves), pickled(game.view(game.turn))
-        assert players[turn].read("/hint") == fleetrules.hint(view).to_json()
+        assert players[turn].read("/hint") == fleetrules.hint(view, names=before["names"]).to_json()
         cell = rng.choice(rng.choice(view.geometry.cells))
         assert refused(players[1 - turn].post(cell, made)) == CONFLICT
         if not view.allows(cell):

@@ -208,7 +208,7 @@ def rulebook(offer: Offer, task: Describing) -> dict[str, Any]:
 
 @_with_the_game
 def hint(game: Game, task: Task) -> Hint:
-    return fleetrules.hint(game.view(task.player))
+    return fleetrules.hint(game.view(task.player), names=task.match.names)
 
 
 @_with_the_game
