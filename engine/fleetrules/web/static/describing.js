@@ -51,6 +51,7 @@ export function rulebookView(editor) {
     browser.keep("onlyChanges", onlyChanges.checked);
     show();
   };
+  editor.area.addEventListener("input", () => fill(status));
   byId("print-book").onclick = () => print("html");
   byId("print-sheets").onclick = () => print("sheet");
   byId("save-book").onclick = save;
