@@ -42,7 +42,7 @@ def test_two_tabs_play_a_match(page, expect, site, public_server):
         mover, waiter = waiter, mover
     expect(waiter.get_by_role("status")).to_have_text("You lose.")
     assert waiter.locator("#own [data-mark=X]").count() == 4
-    expect(mover.locator("#target :focus")).to_have_attribute("data-mark", "X")
+    assert mover.evaluate("document.activeElement.matches('#target [data-mark=X]')")
     waiter.get_by_role("link", name="Your matches").click()
     expect(waiter.get_by_role("button", name="Start")).to_be_visible()
 

@@ -23,7 +23,7 @@ function testSummary(outcomes) {
 }
 
 function lintSummary(findings) {
-  if (!findings.length) return summary("good", "Clean", "Nothing to report");
+  if (!findings.length) return summary("good", "Clean", "No findings");
   const codes = [...new Set(findings.map(({ code }) => code))];
   return summary(
     codes.includes("impossible") ? "bad" : "open",

@@ -123,4 +123,4 @@ async function start(ask) {
   await followLink();
 }
 
-if (!passOnInvitation()) new Latest().run(start, (refusal) => fill(notice, explained(refusal)));
+if (!passOnInvitation()) new Latest().run(start, (refusal) => fill(byId("problems"), explained(refusal)));
