@@ -24,6 +24,22 @@ def test_the_first_visit(page, server, expect):
         assert not scrolls_sideways(page)
 
 
+@pytest.mark.both_browsers
+def test_a_board_that_fits_has_no_scrollbar(page, edit, expect, small):
+    edit(small)
+    expect(page.locator("#layouts .frame")).to_have_count(5)
+    taken = "(f) => f.offsetWidth - f.clientWidth + f.offsetHeight - f.clientHeight"
+    assert page.locator("#layouts .frame").evaluate_all(f"(all) => all.map({taken})") == [0] * 5
+
+
+@pytest.mark.both_browsers
+def test_after_a_reload_the_toolbar_waits_for_the_page_to_start(page, edit, small):
+    edit(small)
+    page.route("**/api/about", lambda _: None)
+    page.reload()
+    assert page.locator(".toolbar :enabled").count() == 0
+
+
 def test_samples_of_a_crowded_board_say_how_fair_they_are(page, edit, expect):
     edit((ROOT / "benchmarks/hard/crowded.rules").read_text())
     expect(page.locator("#samples")).to_contain_text("Close to uniform, but not exactly so.")
