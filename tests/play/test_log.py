@@ -106,6 +106,14 @@ def test_weapons_and_scans():
     assert (scan.type, len(scan.cells), scan.text) == ("scan", 9, "You use the sonar at H8: No.")
 
 
+def test_a_shot_at_land_is_told_as_one():
+    rules = load("islands")
+    game = Game(rules, *rules.sample(2, seed=1))
+    rows = zip(rules.geometry.cells, game.view(0).target_chart(), strict=True)
+    land = next(cell for row in rows for cell, mark in zip(*row, strict=True) if mark == "^")
+    assert told(after(game, land), 0)[0].endswith(" That cell is land.")
+
+
 def test_held_replies_come_when_the_turn_ends():
     game = pond("per_turn: 2 announce: after", "A1")
     assert told(game, 0) == ["You fire at A1."]

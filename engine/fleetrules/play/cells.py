@@ -77,11 +77,14 @@ def _facts(
     return facts
 
 
-def own_cells(speaker: "Speaker", standing: Standing, notes: OwnNotes) -> dict[str, KnownCell]:
+def own_cells(
+    speaker: "Speaker", standing: Standing, notes: OwnNotes | None
+) -> dict[str, KnownCell]:
+    """The cells of the player's own sea. `notes` are needed only where ships move."""
     rules, shot = speaker.rules, standing.own_shot
     ships = [KnownShip(s.cells, s.damage, s.kind, s.hits, s.sunk) for s in standing.own]
     others: dict[Status, int] = {"miss": shot}
-    if rules.ships_move:
+    if notes:
         others = {"unknown": shot, "miss": shot & notes.missed, "was_hit": shot & notes.hit}
     facts = _facts(rules, ships, others)
     places = {speaker.title(name): standing.variables[name] for name in _in_own_sea(rules)}

@@ -176,7 +176,7 @@ class View:
     @property
     def state(self) -> list[str]:
         """Short sentences on how things stand, such as the round and the player's variables."""
-        return state_of(self._speaker(), self._standing, self._own_notes, bool(self._pending))
+        return state_of(self)
 
     # What has happened.
 
@@ -357,7 +357,8 @@ class View:
     @property
     def own_cells(self) -> dict[str, cells.KnownCell]:
         """The cells of this player's sea that hold a ship or have been shot, by name."""
-        return cells.own_cells(self._speaker(), self._standing, self._own_notes)
+        notes = self._own_notes if self._rules.ships_move else None
+        return cells.own_cells(self._speaker(), self._standing, notes)
 
     @property
     def target_cells(self) -> dict[str, cells.KnownCell]:

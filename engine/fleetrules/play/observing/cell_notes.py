@@ -21,10 +21,8 @@ class OwnNotes(LogDigest):
     missed = 0
     hit = 0
     moves_made = 0
-    out: frozenset[int] = frozenset()
     resigned: frozenset[int] = frozenset()
     is_last_turn = False
-    is_over = False
 
     def take(self, notice: LogNotice) -> None:
         struck, missed = notice.backfired, notice.backfired_water
@@ -37,12 +35,9 @@ class OwnNotes(LogDigest):
         self.missed, self.hit = self.missed & ~struck | missed, self.hit & ~struck | hit
         if notice.move:
             self.moves_made += 1
-        if notice.ruling in ("out", "resign"):
-            self.out |= {notice.player}
         if notice.ruling == "resign":
             self.resigned |= {notice.player}
         self.is_last_turn |= notice.ruling == "last_turn"
-        self.is_over |= notice.ruling == "end"
 
 
 def scanned(rules: ShotRules, notice: Answered, attempt: Attempt) -> int:

@@ -154,6 +154,8 @@ class _Telling:
             place = place or (_area(rules, move) if sort == "scan" else 1 << move.cell)
         text = listing(clauses)
         text = self._with_replies(text, heard, move) if heard else f"{text}."
+        if sort == "shot" and not seen and rules.compiled.ruleset.land >> move.cell & 1:
+            text += " That cell is land."
         return self._entry(sort, text, sea, place)
 
     def _suffered(self, move: Move, seen: OthersMove) -> list[str]:
