@@ -51,7 +51,8 @@ def chosen_sources(wanted: Choice | None, config: Config, finder: Finder) -> tup
 
 def rules_from(recipe: Recipe) -> Rules:
     """Loads a recipe. Each of the caller's overrides must name a param, a setting or a kind."""
-    rules = Rules(Compiled(resolve(recipe)), recipe=recipe)
+    ruleset = resolve(recipe)
+    rules = Rules(Compiled(ruleset), recipe=recipe._replace(parents=tuple(ruleset.parents.items())))
     for values in (recipe.overrides.table, recipe.overrides.keys):
         spacing = {
             v.key: v.span for v in values if v.key in ("touch", "gap") and v.key not in rules.params

@@ -224,7 +224,7 @@ class Rules:
 
         if flag("changes", changes):
             return book_of_changes(self._ruleset, self._recipe)
-        return rulebook(self._ruleset)
+        return rulebook(self._ruleset, self._recipe)
 
     def describe(self, format: str = "text", changes: bool = False) -> str:
         """The `rulebook` as `text`, `markdown` or `html`, or a `sheet` for each player to print."""

@@ -55,6 +55,8 @@ class Recipe(NamedTuple):
     sources: tuple[Source, ...]
     finder: Finder
     overrides: Overrides = Overrides()
+    # Once it is loaded, the items of `Ruleset.parents`, which a pickled ruleset does not keep.
+    parents: tuple[tuple[Span, Source], ...] = ()
 
     @classmethod
     def standalone(cls, source: Source) -> "Recipe":

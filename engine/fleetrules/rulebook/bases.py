@@ -28,15 +28,16 @@ class _FilesAsLoaded(Finder):
         return self.parents[asker.path, f'"{path}"']
 
 
-def extended_file(ruleset: Ruleset, recipe: Recipe) -> Source | None:
-    """The file of the game that the ruleset builds on, if there is one."""
-    if len(recipe.sources) > 1:
-        return recipe.sources[0]
-    named = [span for span in ruleset.parents if span.source is ruleset.files[-1]]
-    return ruleset.parents[min(named, key=lambda span: span.start)] if named else None
+def extended_file(recipe: Recipe) -> Source | None:
+    """The file of the game that a loaded recipe builds on, if there is one."""
+    first, *house_rules = recipe.sources
+    if house_rules:
+        return first
+    by_position = {span.start: file for span, file in recipe.parents if span.source is first}
+    return by_position[min(by_position)] if by_position else None
 
 
-def loaded_alone(file: Source, ruleset: Ruleset) -> Ruleset | None:
-    """One of the ruleset's files as a game of its own, or None if it does not load by itself."""
-    parents = {(span.source.path, span.text): each for span, each in ruleset.parents.items()}
+def loaded_alone(file: Source, recipe: Recipe) -> Ruleset | None:
+    """One of a loaded recipe's files as a game of its own, or None if it does not load alone."""
+    parents = {(span.source.path, span.text): each for span, each in recipe.parents}
     return analyse(Recipe((file,), _FilesAsLoaded(parents=parents))).ruleset

@@ -7,11 +7,12 @@ compared, and nothing here knows a rule of the game.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from fleetrules.english.names import spaced
 from fleetrules.language.resolve import Recipe
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.rulebook import bases
 from fleetrules.rulebook.book import EMPTY, Item, Picture, Rulebook, Section
-from fleetrules.rulebook.telling import rulebook, title_of
+from fleetrules.rulebook.telling import rulebook, sections_of
 from fleetrules.wording import listing
 
 _NO_BASE = "This game is not built on another, so there are no changes to tell."
@@ -19,29 +20,31 @@ _BASE_IS_NO_GAME = "These rules are built on no whole game, so there are no chan
 
 
 def book_of_changes(ruleset: Ruleset, recipe: Recipe) -> Rulebook:
-    book, extended = rulebook(ruleset), bases.extended_file(ruleset, recipe)
+    book, extended = rulebook(ruleset, recipe), bases.extended_file(recipe)
     if not extended and not any(recipe.overrides):
         return replace(book, sections=(), note=_NO_BASE)
-    base = bases.loaded_alone(extended or recipe.sources[0], ruleset)
+    base = bases.loaded_alone(extended or recipe.sources[0], recipe)
     if base is None:
         return replace(book, sections=(), note=_BASE_IS_NO_GAME)
     if not extended and base.text == ruleset.text:
         return replace(book, sections=(), note=_NO_BASE)
     if ruleset.player is not None and ruleset.player < base.shots.players:
         base = base.for_player(ruleset.player)
-    sections = tuple(_changed_sections(rulebook(base), book))
-    game = title_of(base) if base.name != ruleset.name else f"the usual {title_of(base)}"
+    sections = tuple(changed_sections(sections_of(base), book.sections))
+    game = spaced(base.name) if base.name != ruleset.name else f"the usual {spaced(base.name)}"
     note = f"It is played like {game}, " + ("but for this:" if sections else "with no change.")
     return replace(book, base=base.name, sections=sections, note=note)
 
 
-def _changed_sections(old: Rulebook, new: Rulebook) -> Iterator[Section]:
-    old_items, new_keys = {item.key: item for item in old.items}, {item.key for item in new.items}
+def changed_sections(old: Sequence[Section], new: Sequence[Section]) -> Iterator[Section]:
+    """What a player who knows the old book must be told of the new one."""
+    old_items = {item.key: item for section in old for item in section.items}
+    new_keys = {item.key for section in new for item in section.items}
     changed: dict[str, list[Item]] = {}
-    for section in new.sections:
+    for section in new:
         told = (_changed(old_items.get(item.key), item) for item in section.items)
         changed[section.title] = list(filter(None, told))
-    for section in old.sections:
+    for section in old:
         gone = [item for item in section.items if item.key not in new_keys]
         changed.setdefault(section.title, []).extend(_no_longer(section.title, gone))
     return (Section(title, tuple(items)) for title, items in changed.items() if items)

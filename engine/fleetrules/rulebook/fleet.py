@@ -12,10 +12,7 @@ from fleetrules.rulebook.players import by_player
 from fleetrules.rulebook.turning import ways_to_lie
 from fleetrules.wording import listing
 
-_DECOYS = (
-    "A decoy is placed like a ship, and keeps the same distance from others. But it does not count "
-    "as one of the ships, unless a rule says so."
-)
+_DECOYS = "A decoy is placed and spaced like a ship, but counts as one only where a rule says so."
 
 
 def section(ruleset: Ruleset) -> Section:
@@ -56,10 +53,8 @@ def _size(ruleset: Ruleset) -> Item:
     groups = by_player(counted(most, "ship") if least == most else "" for least, most in sizes)
     if "" in groups:
         return Item("fleet", "Where a count is a range, you choose how many to place.")
-    if ruleset.player is not None and ruleset.fleets_differ:
-        return Item("fleet", f"You have {next(iter(groups))}.", is_usual=True)
     if len(groups) == 1:
-        return Item("fleet", f"Each player has {next(iter(groups))}.", is_usual=True)
+        return Item("fleet", f"Your fleet has {next(iter(groups))}.", is_usual=True)
     clauses = [f"{who} {'have' if who.is_plural else 'has'} {size}" for size, who in groups.items()]
     return Item("fleet", f"{capitalised(listing(clauses))}.", is_usual=True)
 
