@@ -56,6 +56,7 @@ def test_boards_have_their_labels_and_fit_a_phone(page, expect, site, public_ser
     column, cell = page.locator("#own span", has_text="C"), page.locator('#own [title^="C1 "]')
     assert column.bounding_box()["x"] == cell.bounding_box()["x"]
     assert not scrolls_sideways(page)
+    assert page.locator("section").first.evaluate("s => s.scrollWidth === s.clientWidth")
 
 
 def test_a_seat_outlives_its_tab_until_it_is_forgotten(page, expect, site, public_server):
