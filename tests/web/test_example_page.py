@@ -53,7 +53,7 @@ def test_boards_have_their_labels_and_fit_a_phone(page, expect, site, public_ser
     labels = ["", *"ABCDEFGHIJ", *map(str, range(1, 11))]
     for board in ("#own", "#target"):
         expect(page.locator(f"{board} span")).to_have_text(labels)
-    column, cell = page.locator("#own span", has_text="C"), page.locator('#own [title^="C1 "]')
+    column, cell = page.locator("#own span", has_text="C"), page.locator("#own button").nth(2)
     assert column.bounding_box()["x"] == cell.bounding_box()["x"]
     assert not scrolls_sideways(page)
     assert page.locator("section").first.evaluate("s => s.scrollWidth === s.clientWidth")
