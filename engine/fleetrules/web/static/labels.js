@@ -30,16 +30,14 @@ function distinct(texts, choices, taken = new Set()) {
   return labels;
 }
 
-/** A label for each kind of ship, by its identifier: its mark, or else the start of its name. */
-export function kindLabels({ fleet }) {
-  const kinds = new Map(fleet.map((kind) => [kind.kind, kind]));
-  const marked = fleet.filter(({ mark }) => mark);
-  const labels = distinct(
-    fleet.filter(({ mark }) => !mark).map(({ kind }) => kind),
-    (kind) => abbreviations(wordsOf(kinds.get(kind).name).join("")),
-    new Set(marked.map(({ mark }) => mark)),
-  );
-  return new Map([...labels, ...marked.map(({ kind, mark }) => [kind, mark])]);
+/** A label for each of these kinds of ship, by its identifier: its `letter` if it can, or else the start of its name. */
+export function kindLabels(kinds) {
+  const rank = ({ mark, letter }) => (mark ? 0 : letter ? 1 : 2);
+  const ordered = [...kinds.values()].sort((a, b) => rank(a) - rank(b)).map(({ kind }) => kind);
+  return distinct(ordered, (kind) => {
+    const { mark, name } = kinds.get(kind);
+    return mark ? [mark] : abbreviations(wordsOf(name).join(""));
+  });
 }
 
 /** A reply's number, or else an abbreviation of the first word that tells it from the others. */

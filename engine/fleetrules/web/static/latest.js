@@ -3,11 +3,23 @@
 const MOVES = ["shot", "weapon", "scan", "ship_move", "ability"];
 // Their cells have been struck or scanned, or have changed in some other way.
 const ON_CELLS = ["shot", "weapon", "scan", "replies", "backfire", "repair", "exposed"];
+// These tell more of the move before them, and make no sense without it.
+const SEQUELS = ["replies", "told", "exposed", "repair"];
+
+export const isOwnMove = ({ type, player }, view) => player === view.player && MOVES.includes(type);
 
 /** The entries from the player's own last move on, or all if they have made none. */
-export function sinceOwnMove({ log, player }) {
-  const last = log.findLastIndex((entry) => entry.player === player && MOVES.includes(entry.type));
-  return log.slice(Math.max(0, last));
+export const sinceOwnMove = (view) => view.log.slice(Math.max(0, view.log.findLastIndex((entry) => isOwnMove(entry, view))));
+
+/** The entries as paragraphs, each of which is a list of those that are read together. */
+export function paragraphs(entries) {
+  const found = [];
+  for (const entry of entries) {
+    const [first] = found.at(-1) ?? [];
+    if (SEQUELS.includes(entry.type) && first?.move === entry.move && first.player === entry.player) found.at(-1).push(entry);
+    else found.push([entry]);
+  }
+  return found;
 }
 
 /** The entries that put marks on a sea. */

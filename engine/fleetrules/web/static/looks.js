@@ -23,6 +23,7 @@ const PLACE_SIGNS = ["⚑", "★", "✚", "◎"];
 const SCAN_TINTS = 3;
 
 const quoted = (say) => `“${say}”`;
+const isNaming = (say, kind) => Boolean(say && kind) && say.toLowerCase().includes(kind.name.toLowerCase());
 const distinctOf = (items) => [...new Set(items)].sort();
 
 /** What a side knows of the cells of one player's sea, by their names. */
@@ -49,10 +50,13 @@ export class Looks {
     const cells = side.names.flatMap((_, sea) => Object.values(knownCells(side, sea)));
     const onCells = new Set(cells.map(({ say }) => say));
     const replies = [...fired, ...overheard].flatMap((volley) => volley.replies).filter(({ say }) => onCells.has(say));
-    const marks = outline.fleet.map(({ mark }) => mark);
     this.#kinds = kindsOf(outline);
-    this.#kindLabels = kindLabels(outline);
-    this.#replyLabels = replyLabels(replies, marks);
+    // A kind's letter is shown if its shape does not tell it, or if a reply has named it.
+    const isHeardOf = (kind) => [...onCells].some((say) => isNaming(say, kind));
+    const lettered = [...this.#kinds.values()].filter((kind) => kind.letter || isHeardOf(kind));
+    const labels = kindLabels(this.#kinds);
+    this.#kindLabels = new Map(lettered.map(({ kind }) => [kind, labels.get(kind)]));
+    this.#replyLabels = replyLabels(replies, this.#kindLabels.values());
     this.#scanLabels = scanLabels(distinctOf(cells.flatMap(({ scans }) => scans)));
     this.#places = distinctOf(cells.flatMap(({ places }) => places));
   }
@@ -92,9 +96,8 @@ export class Looks {
     const { status, say } = cell;
     const { meaning, isShip, classes, sign } = LOOKS[status];
     const kind = hull?.kind ?? this.#kinds.get(cell.kind);
-    const isNamed = kind && say?.toLowerCase().includes(kind.name.toLowerCase());
-    const ofKind = isNamed || (isShip && kind?.letter) ? this.#kindLabels.get(kind.kind) : "";
-    const ofReply = isNamed || hull || status === "pending" ? "" : this.#replyLabels.get(say);
+    const ofKind = this.#kindLabels.get(kind?.kind);
+    const ofReply = isNaming(say, kind) || hull || status === "pending" ? "" : this.#replyLabels.get(say);
     const label = ofReply || (hull?.vital ? VITAL : ofKind);
     const hits = status === "sunk" ? 0 : this.#hitsToTell(cell);
     const lettered = label ? [...classes, "lettered"] : classes;
@@ -103,8 +106,8 @@ export class Looks {
     const isByReply = ofReply || (!label && ["miss", "hit", "unknown"].includes(status));
     const keys = [{ isShip, classes: ofReply ? lettered : classes, text: ofReply || sign, meaning, say: isByReply && say }];
     if (label && !ofReply) keys.push({ isShip: true, classes: [], text: label, meaning: hull?.vital ? "vital cell" : kind.name });
-    // A label leaves the sign to the corner, so that a hit is never told by its colour alone.
-    const corner = hits ? `${LOOKS.hit.sign}${hits}` : label && (isShip || status === "was_hit") ? sign : "";
+    // A label leaves a hit's sign to the corner, so that it is never told by its colour alone. A wreck has stripes.
+    const corner = hits ? `${LOOKS.hit.sign}${hits}` : label && sign === LOOKS.hit.sign ? sign : "";
     return { isShip, classes: lettered, text: label || sign, corner, kind, vital: hull?.vital, keys };
   }
 

@@ -26,6 +26,12 @@ export function relation(side, player, target) {
   return view.targets.includes(player) ? "your shots go here" : "not your target now";
 }
 
+/** A name that is cut short keeps a number at its end, by which it differs from the next one. */
+function inParts(name) {
+  const [, start, number] = /^(.*?)( ?\d{0,2})$/su.exec(name);
+  return [h("span", {}, start), number];
+}
+
 export class Players {
   #seats;
 
@@ -45,7 +51,7 @@ export class Players {
       const isMate = !isYou && view.teams[player] === view.teams[side.player];
       const role = isYou ? "you" : isMate ? "ally" : hasTeams(side) ? "rival" : "";
       const words = standing(side, player);
-      fill(seat, h("strong", {}, names[player]), h("small", {}, words || role));
+      fill(seat, h("strong", {}, inParts(names[player])), h("small", {}, words || role));
       seat.ariaLabel = seat.title = [names[player], role, words].filter(Boolean).join(", ");
       seat.ariaPressed = player === front;
       seat.classList.toggle("to-move", view.turn === player);

@@ -1,19 +1,20 @@
 // What is said round the boards: whose turn it is or who has won, the latest news, how things stand, and the log.
 
 import { fill, h, plural } from "./dom.js";
-import { saidThisTurn, sinceOwnMove } from "./latest.js";
+import { isOwnMove, paragraphs, saidThisTurn, sinceOwnMove } from "./latest.js";
 import { hasTeams, listed } from "./players.js";
 
 // More shots than this are only counted, not drawn.
 const MOST_PIPS = 8;
-// Of what others have done since the player's last move, the news has room for so many entries.
-const MOST_NEWS = 3;
+// The news has room for so many paragraphs. One more is the player's own move, if it has only just been answered.
+const MOST_NEWS = 2;
 // These change the course of the game, so they stand out, and are never left out of the news.
 const NOTABLE = ["backfire", "lost_turn", "pass", "missed_turn", "last_turn", "out", "resign"];
 
-function line(tag, { type, player, text }, view) {
+function written(tag, paragraph, view) {
+  const [{ type, player }] = paragraph;
   const classes = [player === view.player ? "you" : "them", NOTABLE.includes(type) && "notable", type === "end" && "end"];
-  return h([tag, ...classes.filter(Boolean)].join("."), {}, text);
+  return h([tag, ...classes.filter(Boolean)].join("."), {}, paragraph.map(({ text }) => text).join(" "));
 }
 
 /** The tone and the words of the headline. */
@@ -36,15 +37,16 @@ function shotsLeft({ shots_left: shots }) {
   return shots > 0 && h("span.shots", { id: "shots-left" }, pips, plural(shots, "shot"), " left");
 }
 
-/** The player's own last move, and as much of what has followed as there is room for. */
-function news(view) {
+/** As much as there is room for of what has happened since the player's last move, with that move. */
+function news(view, fresh) {
   const said = saidThisTurn(view);
-  const entries = sinceOwnMove(view).filter((entry) => entry.type !== "end" && !said.includes(entry));
-  const isKept = (entry) => entry.player === view.player || NOTABLE.includes(entry.type);
-  const leftOut = entries.filter((entry) => !isKept(entry)).slice(0, -MOST_NEWS);
-  return entries.map((entry) => {
-    if (entry === leftOut[0]) return h("p.more", {}, `… ${leftOut.length} more in the log`);
-    return !leftOut.includes(entry) && line("p", entry, view);
+  const all = paragraphs(sinceOwnMove(view).filter((entry) => entry.type !== "end" && !said.includes(entry)));
+  const isJustAnswered = fresh ? fresh.some((entry) => isOwnMove(entry, view)) : view.turn === view.player;
+  const isKept = ([{ type, player }]) => NOTABLE.includes(type) || (isJustAnswered && player === view.player);
+  const leftOut = all.filter((paragraph) => !isKept(paragraph)).slice(0, -MOST_NEWS);
+  return all.map((paragraph) => {
+    if (paragraph === leftOut[0] && paragraph !== all[0]) return h("p.more", {}, `… ${leftOut.length} more in the log`);
+    return !leftOut.includes(paragraph) && written("p", paragraph, view);
   });
 }
 
@@ -64,10 +66,10 @@ export class Report {
     const said = saidThisTurn(view).map(({ text }) => [" ", h("span.said", {}, text)]);
     this.status.className = `status ${tone}`;
     fill(this.status, h("strong", {}, words), " ", shotsLeft(view), said, ending);
-    fill(this.news, news(view));
+    fill(this.news, news(view, fresh));
     fill(this.state, view.state.map((fact) => h("li", {}, fact)));
     if (!fresh) fill(this.log);
-    for (const entry of fresh ?? view.log) this.log.prepend(line("li", entry, view));
+    for (const paragraph of paragraphs(fresh ?? view.log)) this.log.prepend(written("li", paragraph, view));
     const standing = view.shots_left ? `${words}: ${plural(view.shots_left, "shot")} left.` : `${words}.`;
     fill(this.announcement, [...(fresh ?? []).map(({ text }) => text), standing].join(" "));
   }

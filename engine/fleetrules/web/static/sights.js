@@ -1,7 +1,6 @@
 // What aiming lays over a sea: the cells out of reach, a weapon's area, where a ship may go, and a hint.
 
 import { heatScale } from "./heat.js";
-import { SHOT } from "./moves.js";
 
 const withClasses = (look, classes) => ({ ...look, classes: [...look.classes, ...classes.filter(Boolean)] });
 
@@ -14,7 +13,7 @@ export function landings(move, aiming, { player, view }) {
 
 /** What the referee says that the tool in hand would do, where it is being aimed. */
 function previewOf(aiming) {
-  const place = aiming.chosen ?? aiming.pointed;
+  const place = aiming.chosen ?? aiming.pointed ?? (aiming.hint?.tool === aiming.tool && aiming.tool.isFired && aiming.hint);
   const move = place && aiming.moveAt(place);
   if (!aiming.allows(move)) return { seas: [], area: [] };
   const { struck = [], scanned = [], reach } = ["weapon", "move"].includes(aiming.tool.type) ? aiming.preview(move) : {};
@@ -30,8 +29,9 @@ export function withSights(lookAt, sea, aiming, side) {
   // While a ship is being moved, the rival's sea shows where its shots could then go.
   const reach = preview.reach?.length > 0 && side.view.targets[0] === sea && new Set(preview.reach);
   const sent = aiming.queue.flatMap((move) => landings(move, aiming, side)).filter((each) => each.sea === sea);
-  const isAimedOn = aiming.seas.includes(sea);
-  const movable = new Set(isAimedOn && tool.type === "move" ? aiming.movesWith(tool).map(({ cell }) => cell) : []);
+  const allowed = aiming.seas.includes(sea) ? aiming.movesWith(tool) : [];
+  const isAimedOn = allowed.length > 0;
+  const movable = new Set(tool.type === "move" ? allowed.map(({ cell }) => cell) : []);
   const mayRepeat = aiming.outline.shots.repeat !== "refuse";
   const chances = new Map(Object.entries(hint?.sea === sea && hint.tool.isFired ? hint.chances : {}));
   hint?.out_of_reach.forEach((cell) => chances.delete(cell));
@@ -42,7 +42,7 @@ export function withSights(lookAt, sea, aiming, side) {
     const said = (words) => (look = { ...look, meaning: `${look.meaning}, ${words}` });
     const isAllowed = isAimedOn && aiming.allows(aiming.moveAt({ sea, cell: name }));
     // A cell that has been shot is plainly no place for another shot, so it is not dimmed as well.
-    const isObvious = tool === SHOT && look.status && !mayRepeat;
+    const isObvious = tool.isFired && !mayRepeat && ["miss", "hit", "sunk", "unknown", "pending"].includes(look.status);
     const isBarred = reach ? !reach.has(name) : isAimedOn && tool.type !== "move" && !isAllowed && !isObvious;
     const isSpot = isAllowed && tool.type === "move";
     if (isBarred) said("out of reach");

@@ -99,7 +99,9 @@ class Sitting {
     this.#paint();
     this.element.classList.toggle("over", side.state === "over");
     this.#seas.forEach((sea, player) => sea.splash(cellsIn(fresh ?? [], player)));
-    for (const { player, sea, cells } of onSeas(fresh ?? [])) if (player !== this.player) this.#reveal({ sea, cell: cells[0] });
+    // The player's own shot is in sight already, unless the game has only now been opened.
+    const unseen = fresh?.filter(({ player }) => player !== this.player) ?? sinceOwnMove(view);
+    for (const { sea, cells } of onSeas(unseen)) this.#reveal({ sea, cell: cells[0] });
   }
 
   #takeLooks() {
