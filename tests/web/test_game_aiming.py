@@ -80,6 +80,20 @@ def test_a_shot_at_land_is_warned_of(page, play, expect, touch):
     assert made() == ["D4"]
 
 
+def test_a_weapon_is_warned_of_if_it_strikes_only_land(page, play, expect):
+    made = play(FIXED + 'board { land: "C4:D4" } shots { weapon bomb: shape ["##"] }')
+    take(page, "Bomb")
+    at(page, 1, "C4").hover()
+    expect(page.locator("#sea-1 .area")).to_have_count(2)
+    shoot(page, expect, "C4")
+    expect(page.locator("#advice")).to_contain_text("C4 is land")
+    page.keyboard.press("Escape")
+    at(page, 1, "D4").hover()
+    expect(at(page, 1, "E4")).to_contain_class("area")
+    shoot(page, expect, "D4")
+    assert made() == ["bomb@D4"]
+
+
 def test_other_shots_that_cannot_hit_are_warned_of(page, play, expect):
     made = play(FIXED + f"shots {{ {HARMLESS} on sunk: reveal around(ship) }}")
     shoot(page, expect, "F6")
@@ -236,7 +250,7 @@ def test_abilities_with_and_without_aim(page, play, expect):
     assert marked(page, 0, "barred") == ["A1", "B1", "C1", "A6", "F6"]
     shoot(page, expect, "E2")
     assert marked(page, 0, "place") == ["E2"]
-    expect(page.locator("#legend")).to_contain_text("mined")
+    expect(page.locator("#legend")).to_contain_text("mined", ignore_case=True)
     expect(tool(page, "Lay")).to_contain_text("1 left")
     take(page, "Wait")
     assert made() == ["lay@E2"]

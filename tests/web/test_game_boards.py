@@ -34,8 +34,8 @@ def rounds(page, server, expect):
         def play(*moves):
             for move in moves:
                 players[players[0].read()["view"]["turn"]].move(move)
-            log = [entry["text"] for entry in players[0].read()["view"]["log"]]
-            expect(page.locator("#log li")).to_have_text(log[::-1])
+            for entry in players[0].read()["view"]["log"]:
+                expect(page.locator("#log")).to_contain_text(entry["text"])
 
         expect(page.locator("#game-status")).to_contain_text("Your turn")
         return play
@@ -106,7 +106,7 @@ def test_a_pass_and_what_is_told(page, rounds, expect):
     play("C3", "C3")
     expect(page.locator("#news .them")).to_contain_text(["Rats"])
     play("D3")
-    expect(page.locator("#news .notable")).to_contain_text("pass")
+    expect(page.locator("#news .notable")).to_contain_text("no move")
 
 
 def test_the_end_shows_both_fleets_with_their_damage(page, rounds, expect):
@@ -199,7 +199,7 @@ def test_a_large_board_on_a_phone(visitor, server, expect):
     assert at(page, 1, "A1").bounding_box()["width"] >= 24
     shoot(page, expect, "Y25", touch=True)
     for part in ("#game-status", "#news .you"):
-        assert is_in_sight(page.locator(part).first)
+        assert is_in_sight(page.locator(part)), part
     for role, label in [("columnheader", "Y"), ("rowheader", "25")]:
         assert is_in_sight(page.locator("#sea-1").get_by_role(role, name=label, exact=True))
     page.tap("#zoom")

@@ -47,6 +47,8 @@ def test_under_all_a_call_lands_in_every_sea(page, server, expect):
     assert [marked(page, sea, "area") for sea in range(3)] == [[], ["B1"], ["B1"]]
     shoot(page, expect, "B1", 2)
     assert [marked(page, sea, "hit.latest") for sea in range(3)] == [[], ["B1"], ["B1"]]
+    # The answers of the seas are read with their call, though the log has the latest first.
+    expect(page.locator("#log li")).to_have_text([re.compile("B1.*Hit.*Hit")])
 
 
 def test_teams_and_who_is_out(page, server, expect):

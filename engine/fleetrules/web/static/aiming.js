@@ -26,6 +26,7 @@ export class Aiming {
   #side;
   // These are for one position of the game. A preview is the route's answer, or has its `refusal`.
   #legal;
+  #byTool;
   #previews;
   #isClosed = false;
 
@@ -45,9 +46,13 @@ export class Aiming {
     const isNew = side.moves !== this.#side?.moves;
     this.#side = side;
     if (!isNew) return;
-    this.#legal = new Map(side.view.legal_moves.map((move) => [move, this.notation.read(move)]));
+    this.#legal = new Set(side.view.legal_moves);
+    this.#byTool = new Map(this.tools.map((tool) => [tool, []]));
+    for (const move of side.view.legal_moves.map((text) => this.notation.read(text))) this.#byTool.get(move.tool).push(move);
     this.#previews = new Map();
-    this.chosen = this.handle = this.hint = this.refusal = undefined;
+    this.handle = this.hint = this.refusal = undefined;
+    // A cell that was chosen while the player's own move was on its way is meant for the next one.
+    if (!this.isOurTurn || !this.queue.length) this.chosen = undefined;
     if (!this.isOurTurn) this.tool = SHOT;
   }
 
@@ -57,7 +62,7 @@ export class Aiming {
 
   /** The allowed moves with a tool, each as `Notation.read` gives it. */
   movesWith(tool) {
-    return [...this.#legal.values()].filter((move) => move.tool === tool);
+    return this.#byTool.get(tool);
   }
 
   /** The seas on which the tool in hand is aimed. */
@@ -94,13 +99,13 @@ export class Aiming {
     const previews = this.#previews;
     if (!previews.has(move)) {
       previews.set(move, NO_PREVIEW);
-      this.#match
-        .preview(move)
-        .catch((error) => (error instanceof Refusal ? { ...NO_PREVIEW, refusal: error.message } : NO_PREVIEW))
-        .then((answer) => {
-          previews.set(move, answer);
-          this.#changed();
-        });
+      const keep = (answer) => {
+        previews.set(move, answer);
+        this.#changed();
+      };
+      // Only the referee's refusal is an answer. After any other failure it can be asked again.
+      const failed = ({ kind, message }) => (kind === "move" ? keep({ ...NO_PREVIEW, refusal: message }) : previews.delete(move));
+      this.#match.preview(move).then(keep, failed);
     }
     return previews.get(move);
   }
@@ -119,7 +124,9 @@ export class Aiming {
   warningAt({ sea, cell }) {
     const [{ board, shots }, side] = [this.outline, this.#side];
     if (!this.tool.isFired || this.tool.isScan || !this.seas.includes(sea)) return undefined;
-    if (board.land.includes(cell) && this.tool === SHOT) return `${cell} is land, where no ship can lie.`;
+    const isLand = (name) => board.land.includes(name);
+    const struck = () => (this.tool === SHOT ? [] : this.preview(this.moveAt({ sea, cell })).struck);
+    if (isLand(cell) && struck().every(isLand)) return `${cell} is land, where no ship can lie.`;
     if (this.tool !== SHOT || shots.repeat === "damage") return undefined;
     const open = this.landsIn(sea).filter((each) => (side.view.against?.[each] ?? side.view).untried.includes(cell));
     if (!open.length) return `${cell} has been shot already.`;
@@ -130,11 +137,6 @@ export class Aiming {
   take(tool) {
     this.tool = tool;
     this.chosen = this.handle = this.refusal = undefined;
-    this.#changed();
-  }
-
-  point(place) {
-    this.pointed = place;
     this.#changed();
   }
 
@@ -165,13 +167,17 @@ export class Aiming {
     const before = this.tool;
     if (sea !== this.#side.player && !before.isFired) [this.tool, this.handle] = [SHOT];
     if (sea === this.#side.player && before === SHOT)
-      this.tool = [...this.#legal.values()].find((move) => move.to && move.cell === cell)?.tool ?? SHOT;
+      this.tool = this.tools.find((tool) => this.#canMove(tool, cell)) ?? SHOT;
     return this.tool !== before;
+  }
+
+  #canMove(tool, cell) {
+    return tool.type === "move" && this.movesWith(tool).some((move) => move.cell === cell);
   }
 
   /** Picks up the ship on a cell, or puts it down again. Returns whether it did either. */
   #pickUp({ sea, cell }) {
-    const canMove = sea === this.#side.player && this.movesWith(this.tool).some((move) => move.to && move.cell === cell);
+    const canMove = sea === this.#side.player && this.#canMove(this.tool, cell);
     if (canMove) this.handle = this.handle === cell ? undefined : cell;
     return canMove;
   }

@@ -8,8 +8,12 @@ const SEQUELS = ["replies", "told", "exposed", "repair"];
 
 export const isOwnMove = ({ type, player }, view) => player === view.player && MOVES.includes(type);
 
-/** The entries from the player's own last move on, or all if they have made none. */
-export const sinceOwnMove = (view) => view.log.slice(Math.max(0, view.log.findLastIndex((entry) => isOwnMove(entry, view))));
+/** The entries from the player's own last move on. For a player who is out, that is anyone's last move. */
+export function latestEntries(view) {
+  const isOut = view.out.includes(view.player);
+  const start = view.log.findLastIndex((entry) => (isOut ? MOVES.includes(entry.type) : isOwnMove(entry, view)));
+  return view.log.slice(Math.max(0, start));
+}
 
 /** The entries as paragraphs, each of which is a list of those that are read together. */
 export function paragraphs(entries) {

@@ -14,15 +14,9 @@ function destination({ view, names }, target) {
   return target === "all" ? ` It strikes ${listed(rivals)} alike.` : " You may fire at any rival.";
 }
 
-function hinted({ tool, sea, cell, to }, { names }) {
-  if (to) return `Try moving the ship on ${cell} to ${to}.`;
-  const what = [tool !== SHOT && tool.title, cell].filter(Boolean).join(" at ");
-  const where = names.length > 2 && tool.isFired ? ` in ${names[sea]}’s sea` : "";
-  return `Try ${what}${where}.${tool.isFired ? " The figures are estimated chances, in percent." : ""}`;
-}
-
 /** The tone and the words of what the player should know or do now. */
-function advice(aiming, side, target, front) {
+function advice(aiming, side, front) {
+  const { target } = aiming.outline.shots;
   const { tool, chosen, handle, hint, refusal } = aiming;
   if (refusal) return ["bad", whole(refusal)];
   if (!aiming.isOurTurn) return ["", chosen && side.state !== "over" ? "It is not your turn." : (tool.text ?? "")];
@@ -33,7 +27,7 @@ function advice(aiming, side, target, front) {
   const move = chosen && aiming.moveAt(chosen);
   if (aiming.ready) {
     const warning = chosen && aiming.warningAt(chosen);
-    if (warning) return ["open", `${warning} Fire all the same?`];
+    if (warning) return ["open", `${warning} Press it again to fire all the same.`];
     const everywhere = tool.isFired && target === "all" ? destination(side, target) : "";
     return ["", chosen ? `Press it again to confirm.${everywhere}` : tool.text || `${tool.title} needs no aim.`];
   }
@@ -41,7 +35,7 @@ function advice(aiming, side, target, front) {
     const { refusal: why } = aiming.preview(move);
     return ["open", why ? whole(why) : ""];
   }
-  if (hint?.tool === tool) return ["", hinted(hint, side)];
+  if (hint?.tool === tool) return ["", `Hint: ${hint.text}${tool.isFired ? " The figures are estimated chances, in percent." : ""}`];
   if (tool.type === "move") return ["", handle ? `Choose where the ship on ${handle} goes.` : "Choose one of your ships."];
   if (!tool.isFired) return ["", "Choose a cell of your own sea."];
   const isAway = !aiming.seas.includes(chosen?.sea ?? front);
@@ -77,9 +71,9 @@ export class Prompt {
   }
 
   /** `cell` is all that is known of the one that is chosen or pointed at, in words. */
-  show(side, target, front, cell) {
+  show(side, front, cell) {
     const aiming = this.#aiming;
-    const [tone, words] = advice(aiming, side, target, front);
+    const [tone, words] = advice(aiming, side, front);
     fill(this.#cell, cell && whole(cell));
     // A screen reader would read it again if it were filled again.
     if (words !== this.#said) fill(this.#advice, prose((this.#said = words)));

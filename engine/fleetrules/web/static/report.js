@@ -1,12 +1,12 @@
 // What is said round the boards: whose turn it is or who has won, the latest news, how things stand, and the log.
 
 import { fill, h, plural } from "./dom.js";
-import { isOwnMove, paragraphs, saidThisTurn, sinceOwnMove } from "./latest.js";
+import { isOwnMove, latestEntries, paragraphs, saidThisTurn } from "./latest.js";
 import { hasTeams, listed } from "./players.js";
 
 // More shots than this are only counted, not drawn.
 const MOST_PIPS = 8;
-// The news has room for so many paragraphs. One more is the player's own move, if it has only just been answered.
+// The news has room for so many paragraphs, besides hits on the player's fleet and a move that was only just answered.
 const MOST_NEWS = 2;
 // These change the course of the game, so they stand out, and are never left out of the news.
 const NOTABLE = ["backfire", "lost_turn", "pass", "missed_turn", "last_turn", "out", "resign"];
@@ -38,11 +38,12 @@ function shotsLeft({ shots_left: shots }) {
 }
 
 /** As much as there is room for of what has happened since the player's last move, with that move. */
-function news(view, fresh) {
+function news({ view, charts }, fresh) {
   const said = saidThisTurn(view);
-  const all = paragraphs(sinceOwnMove(view).filter((entry) => entry.type !== "end" && !said.includes(entry)));
+  const all = paragraphs(latestEntries(view).filter((entry) => entry.type !== "end" && !said.includes(entry)));
   const isJustAnswered = fresh ? fresh.some((entry) => isOwnMove(entry, view)) : view.turn === view.player;
-  const isKept = ([{ type, player }]) => NOTABLE.includes(type) || (isJustAnswered && player === view.player);
+  const isHarm = ({ sea, cells }) => sea === view.player && cells.some((cell) => charts.own_cells[cell]?.hits > 0);
+  const isKept = ([entry]) => NOTABLE.includes(entry.type) || (entry.player === view.player ? isJustAnswered : isHarm(entry));
   const leftOut = all.filter((paragraph) => !isKept(paragraph)).slice(0, -MOST_NEWS);
   return all.map((paragraph) => {
     if (paragraph === leftOut[0] && paragraph !== all[0]) return h("p.more", {}, `… ${leftOut.length} more in the log`);
@@ -66,7 +67,7 @@ export class Report {
     const said = saidThisTurn(view).map(({ text }) => [" ", h("span.said", {}, text)]);
     this.status.className = `status ${tone}`;
     fill(this.status, h("strong", {}, words), " ", shotsLeft(view), said, ending);
-    fill(this.news, news(view, fresh));
+    fill(this.news, news(side, fresh));
     fill(this.state, view.state.map((fact) => h("li", {}, fact)));
     if (!fresh) fill(this.log);
     for (const paragraph of paragraphs(fresh ?? view.log)) this.log.prepend(written("li", paragraph, view));

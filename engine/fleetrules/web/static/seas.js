@@ -18,37 +18,36 @@ export class Sea {
 
   /**
    * `press(cell, isTouch, isRepeat)` and `point(cell)` are as in `listen`, with the cell's name.
-   * `bringForward()` asks for this sea to be the one in front.
+   * `focus()` is called when the focus is on its board, and `lookAt()` for a tap while it is shown small.
    */
-  constructor(shape, player, { press, point, bringForward }) {
+  constructor(shape, player, { press, point, focus, lookAt }) {
     const named = (cell) => cell && shape.cells[cell[0]][cell[1]];
     this.#board = listen(new Board(shape, ""), {
       press: (cell, ...how) => press(named(cell), ...how),
       point: (cell) => point(named(cell)),
     });
-    this.#board.grid.addEventListener("focusin", bringForward);
-    const enlarge = () => {
-      bringForward();
-      this.element.scrollIntoView({ block: "nearest" });
-    };
+    this.#board.grid.addEventListener("focusin", focus);
     this.element = h(
       "section.sea",
       { id: `sea-${player}` },
       h("div.title", {}, this.#title, this.#note),
       this.#board.element,
       // On a phone this lies over a sea that is shown small, so that a tap there fires nothing.
-      h("div.enlarge", { click: enlarge }),
+      h("div.enlarge", { click: lookAt }),
     );
   }
 
   /** `note` stands beside the title. The tool in hand can be used on a sea that `isAimedAt`. */
-  show(look, { title, note, isFront, isAimedAt }) {
-    this.#board.paint(look);
+  show({ title, note, isFront, isAimedAt }) {
     fill(this.#title, title);
     fill(this.#note, note);
     this.#board.grid.ariaLabel = [title, note].filter(Boolean).join(", ");
     this.element.classList.toggle("front", isFront);
     this.element.classList.toggle("aimed-at", isAimedAt);
+  }
+
+  paint(look) {
+    this.#board.paint(look);
   }
 
   /** All that the board has on a cell, in words. */

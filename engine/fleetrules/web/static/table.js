@@ -3,7 +3,7 @@
 import { Aiming } from "./aiming.js";
 import { fill, h } from "./dom.js";
 import { Front } from "./front.js";
-import { cellsIn, onSeas, sinceOwnMove } from "./latest.js";
+import { cellsIn, latestEntries, onSeas } from "./latest.js";
 import { legend } from "./legend.js";
 import { Looks } from "./looks.js";
 import { Players, relation, seaTitle } from "./players.js";
@@ -33,7 +33,7 @@ class Sitting {
     const { board } = (this.#outline = outline);
     const aiming = (this.#aiming = new Aiming(outline, match, () => this.#paint()));
     this.player = side.player;
-    this.#players = new Players(side.names.length, (sea) => this.#pick(sea));
+    this.#players = new Players(side.names.length, (sea) => this.#lookAt(sea));
     this.#tools = new Tools(aiming, match, side.view.uses_left, (tool) => this.#take(tool));
     this.#prompt = new Prompt(
       aiming,
@@ -44,8 +44,9 @@ class Sitting {
       (_, sea) =>
         new Sea(board, sea, {
           press: (cell, isTouch, isRepeat) => aiming.press({ sea, cell }, isTouch, isRepeat),
-          point: (cell) => aiming.point(cell && { sea, cell }),
-          bringForward: () => this.#pick(sea),
+          point: (cell) => this.#point(cell && { sea, cell }),
+          focus: () => this.#pick(sea),
+          lookAt: () => this.#lookAt(sea),
         }),
     );
     this.#legend = h(`div.legend.${board.cell_shape}`, { id: "legend" });
@@ -100,13 +101,13 @@ class Sitting {
     this.element.classList.toggle("over", side.state === "over");
     this.#seas.forEach((sea, player) => sea.splash(cellsIn(fresh ?? [], player)));
     // The player's own shot is in sight already, unless the game has only now been opened.
-    const unseen = fresh?.filter(({ player }) => player !== this.player) ?? sinceOwnMove(view);
+    const unseen = fresh?.filter(({ player }) => player !== this.player) ?? latestEntries(view);
     for (const { sea, cells } of onSeas(unseen)) this.#reveal({ sea, cell: cells[0] });
   }
 
   #takeLooks() {
     const [side, { board }] = [this.#side, this.#outline];
-    const [looks, latest] = [new Looks(this.#outline, side), sinceOwnMove(side.view)];
+    const [looks, latest] = [new Looks(this.#outline, side), latestEntries(side.view)];
     const held = side.view.pending.flatMap((move) => landings(move, this.#aiming, side));
     this.#looks = this.#seas.map((_, sea) => {
       const pending = held.filter((each) => each.sea === sea && each.tool.isFired).map(({ cell }) => cell);
@@ -119,27 +120,44 @@ class Sitting {
 
   /** Shows all that depends on the aiming, or on which sea is in front. */
   #paint() {
-    const [side, aiming, front, { target }] = [this.#side, this.#aiming, this.#front.sea, this.#outline.shots];
+    const [side, aiming] = [this.#side, this.#aiming];
     this.#seas.forEach((each, sea) =>
-      each.show(withSights((r, c) => this.#looks[sea][r][c], sea, aiming, side), {
+      each.show({
         title: seaTitle(side, sea),
-        note: relation(side, sea, target),
-        isFront: sea === front,
+        note: relation(side, sea, this.#outline.shots.target),
+        isFront: sea === this.#front.sea,
         isAimedAt: aiming.seas.includes(sea),
       }),
     );
-    this.#players.show(side, front);
+    this.#players.show(side, this.#front.sea);
     this.#tools.show(side);
-    const place = aiming.chosen ?? aiming.pointed;
-    this.#prompt.show(side, target, front, place && this.#seas[place.sea].tell(place.cell));
     this.#hint.disabled = !aiming.isOurTurn;
     this.#report.status.ariaBusy = aiming.queue.length > 0;
+    this.#paintSights();
+  }
+
+  /** Shows all that depends on where the mouse or the focus is. */
+  #paintSights() {
+    const [side, aiming] = [this.#side, this.#aiming];
+    this.#seas.forEach((each, sea) => each.paint(withSights((r, c) => this.#looks[sea][r][c], sea, aiming, side)));
+    const place = aiming.chosen ?? aiming.pointed;
+    this.#prompt.show(side, this.#front.sea, place && this.#seas[place.sea].tell(place.cell));
+  }
+
+  #point(place) {
+    this.#aiming.pointed = place;
+    this.#paintSights();
   }
 
   #pick(sea) {
     if (sea === this.#front.sea) return;
     this.#front.pick(sea);
     this.#aiming.drop();
+  }
+
+  #lookAt(sea) {
+    this.#pick(sea);
+    this.#seas[sea].element.scrollIntoView({ block: "nearest" });
   }
 
   #take(tool) {
