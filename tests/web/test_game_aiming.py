@@ -50,10 +50,10 @@ def press(page, name, touch, clicks):
     )
 
 
-@pytest.mark.main_path
 @pytest.mark.parametrize("touch", [True])
 def test_a_stray_tap_costs_no_turn(page, play, expect, touch):
     page.set_viewport_size(PHONE["viewport"])
+    page.emulate_media(reduced_motion="reduce")
     made = play(FIXED + f"shots {{ {HARMLESS} }}")
     for name in ("C4", "D4"):
         at(page, 1, name).tap()
@@ -69,6 +69,7 @@ def test_a_stray_tap_costs_no_turn(page, play, expect, touch):
         assert is_in_sight(page.locator(part))
 
 
+@pytest.mark.both_browsers
 @pytest.mark.parametrize("touch", [False, True])
 def test_a_shot_at_land_is_warned_of(page, play, expect, touch):
     made = play(FIXED + 'board { land: "D4" }')

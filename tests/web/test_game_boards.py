@@ -51,6 +51,7 @@ def legend(page):
     return page.locator("#legend > span").all_text_contents()
 
 
+@pytest.mark.main_path
 def test_different_replies_look_different(page, rounds, expect):
     lines = """on miss if overlaps(cell, row(3)): say "Miss, {cell.left} near"
     on miss if overlaps(cell, "A4"): say "Splash" on miss if overlaps(cell, "B4"): say "Spray" """
@@ -202,6 +203,7 @@ def test_a_large_board_on_a_phone(visitor, server, expect):
         assert is_in_sight(page.locator(part)), part
     for role, label in [("columnheader", "Y"), ("rowheader", "25")]:
         assert is_in_sight(page.locator("#sea-1").get_by_role(role, name=label, exact=True))
+    assert at(page, 0, "A1").bounding_box()["width"] < 10
     page.tap("#zoom")
     assert is_in_sight(at(page, 1, "A1")) and is_in_sight(at(page, 1, "AD30"))
     assert not scrolls_sideways(page)

@@ -76,7 +76,7 @@ def test_a_player_who_is_out_looks_on(page, server, expect):
 
 @pytest.mark.parametrize("width", [360, 920, 1280])
 def test_six_players_fit_the_screen(visitor, server, expect, width):
-    page = visitor(viewport={"width": width, "height": 640})
+    page = visitor(viewport={"width": width, "height": 640}, reduced_motion="reduce")
     open_game(page, server, "ruleset six extends classic shots { players: 6 }", bots="random")
     shoot(page, expect, "B2")
     for part in ("#players", "#game-status", ".sea.front .board", "#news .you"):

@@ -48,7 +48,8 @@ export class Aiming {
     if (!isNew) return;
     this.#legal = new Set(side.view.legal_moves);
     this.#byTool = new Map(this.tools.map((tool) => [tool, []]));
-    for (const move of side.view.legal_moves.map((text) => this.notation.read(text))) this.#byTool.get(move.tool).push(move);
+    for (const move of side.view.legal_moves.map((text) => this.notation.read(text)))
+      this.#byTool.get(move.tool).push(move);
     this.#previews = new Map();
     this.handle = this.hint = this.refusal = undefined;
     // A cell that was chosen while the player's own move was on its way is meant for the next one.
@@ -104,7 +105,8 @@ export class Aiming {
         this.#changed();
       };
       // Only the referee's refusal is an answer. After any other failure it can be asked again.
-      const failed = ({ kind, message }) => (kind === "move" ? keep({ ...NO_PREVIEW, refusal: message }) : previews.delete(move));
+      const failed = ({ kind, message }) =>
+        kind === "move" ? keep({ ...NO_PREVIEW, refusal: message }) : previews.delete(move);
       this.#match.preview(move).then(keep, failed);
     }
     return previews.get(move);

@@ -88,7 +88,15 @@ export class Board {
     const looks = this.shape.cells.map((row, r) => row.map((name, c) => look(r, c, name)));
     const ships = new Map();
     this.each((cell, r, c) => {
-      const { classes = [], meaning, ship, kind, vital, corner, text = vital ? VITAL : (kind?.letter ?? "") } = looks[r][c];
+      const {
+        classes = [],
+        meaning,
+        ship,
+        kind,
+        vital,
+        corner,
+        text = vital ? VITAL : (kind?.letter ?? ""),
+      } = looks[r][c];
       const exists = this.topology.exists[r][c];
       if (!exists && !ship) return;
       if (typeof ship === "object") ships.set(ship, [...(ships.get(ship) ?? []), [r, c]]);

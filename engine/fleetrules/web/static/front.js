@@ -29,7 +29,8 @@ export class Front {
     if (fresh.some((entry) => entry.player === player)) this.#isPicked = false;
     if (!isWaiting || this.sea === undefined) this.toTarget();
     // Of two players, each knows where the other fires, and would rather think about their own next shot.
-    if (isWaiting && !this.#isPicked && (side.names.length > 2 || !targets.length)) this.#put(onSeas(fresh).at(-1)?.sea ?? this.sea);
+    if (isWaiting && !this.#isPicked && (side.names.length > 2 || !targets.length))
+      this.#put(onSeas(fresh).at(-1)?.sea ?? this.sea);
   }
 
   #put(sea) {

@@ -20,18 +20,23 @@ export function paragraphs(entries) {
   const found = [];
   for (const entry of entries) {
     const [first] = found.at(-1) ?? [];
-    if (SEQUELS.includes(entry.type) && first?.move === entry.move && first.player === entry.player) found.at(-1).push(entry);
+    if (SEQUELS.includes(entry.type) && first?.move === entry.move && first.player === entry.player)
+      found.at(-1).push(entry);
     else found.push([entry]);
   }
   return found;
 }
 
 /** The entries that put marks on a sea. */
-export const onSeas = (entries) => entries.filter(({ type, sea, cells }) => ON_CELLS.includes(type) && sea !== null && cells.length);
+export const onSeas = (entries) =>
+  entries.filter(({ type, sea, cells }) => ON_CELLS.includes(type) && sea !== null && cells.length);
 
-export const cellsIn = (entries, sea) => new Set(onSeas(entries).flatMap((entry) => (entry.sea === sea ? entry.cells : [])));
+export const cellsIn = (entries, sea) =>
+  new Set(onSeas(entries).flatMap((entry) => (entry.sea === sea ? entry.cells : [])));
 
 /** What the rules said as the turn began that the player now has, such as a roll. */
 export function saidThisTurn({ log, player, turn, round }) {
-  return turn === player ? log.filter((entry) => entry.type === "turn" && entry.player === player && entry.round === round) : [];
+  return turn === player
+    ? log.filter((entry) => entry.type === "turn" && entry.player === player && entry.round === round)
+    : [];
 }

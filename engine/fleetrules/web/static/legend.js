@@ -18,6 +18,11 @@ export function legend(looks) {
   return worded
     .sort((a, b) => Boolean(b.isShip) - Boolean(a.isShip) || a.words.localeCompare(b.words, "en", { numeric: true }))
     .map(({ isShip, classes, text, words }) =>
-      h("span", {}, h(["span.cell", ...(isShip ? ["ship"] : []), ...classes].join("."), { "aria-hidden": true }, text), words),
+      h(
+        "span",
+        {},
+        h(["span.cell", ...(isShip ? ["ship"] : []), ...classes].join("."), { "aria-hidden": true }, text),
+        words,
+      ),
     );
 }

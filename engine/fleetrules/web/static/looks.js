@@ -18,7 +18,16 @@ const LOOKS = {
   land: { meaning: "land", classes: ["land"], sign: "" },
 };
 const BLANK = { classes: [], sign: "" };
-const NOTHING_KNOWN = { status: null, say: null, kind: null, hits: 0, ship: null, scans: [], reading: null, places: [] };
+const NOTHING_KNOWN = {
+  status: null,
+  say: null,
+  kind: null,
+  hits: 0,
+  ship: null,
+  scans: [],
+  reading: null,
+  places: [],
+};
 const PLACE_SIGNS = ["⚑", "★", "✚", "◎"];
 const SCAN_TINTS = 3;
 
@@ -104,8 +113,11 @@ export class Looks {
 
     // A wreck has the replies to all the hits that sank it, which would only crowd the legend.
     const isByReply = ofReply || (!label && ["miss", "hit", "unknown"].includes(status));
-    const keys = [{ isShip, classes: ofReply ? lettered : classes, text: ofReply || sign, meaning, say: isByReply && say }];
-    if (label && !ofReply) keys.push({ isShip: true, classes: [], text: label, meaning: hull?.vital ? "vital cell" : kind.name });
+    const keys = [
+      { isShip, classes: ofReply ? lettered : classes, text: ofReply || sign, meaning, say: isByReply && say },
+    ];
+    if (label && !ofReply)
+      keys.push({ isShip: true, classes: [], text: label, meaning: hull?.vital ? "vital cell" : kind.name });
     // A label leaves a hit's sign to the corner, so that it is never told by its colour alone. A wreck has stripes.
     const corner = hits ? `${LOOKS.hit.sign}${hits}` : label && sign === LOOKS.hit.sign ? sign : "";
     return { isShip, classes: lettered, text: label || sign, corner, kind, vital: hull?.vital, keys };

@@ -30,6 +30,8 @@ export function listen(board, { press, point, drag, release }) {
   const at = (element) => positions.get(element);
 
   grid.setAttribute("role", "grid");
+  // Firefox would stop at a frame that scrolls, though the arrows scroll it from any cell.
+  board.element.tabIndex = -1;
   board.each((cell, r, c) => {
     if (!board.topology.exists[r][c]) return;
     current ??= cell;

@@ -10,7 +10,8 @@ const whole = (words) => sentence(words).replace(/(?<![.!?”])$/, ".");
 function destination({ view, names }, target) {
   const rivals = view.targets.map((player) => names[player]);
   if (names.length === 2) return "";
-  if (rivals.length === 1) return target === "next" ? ` You fire at the next rival, ${rivals[0]}.` : ` You fire at ${rivals[0]}.`;
+  if (rivals.length === 1)
+    return target === "next" ? ` You fire at the next rival, ${rivals[0]}.` : ` You fire at ${rivals[0]}.`;
   return target === "all" ? ` It strikes ${listed(rivals)} alike.` : " You may fire at any rival.";
 }
 
@@ -35,11 +36,17 @@ function advice(aiming, side, front) {
     const { refusal: why } = aiming.preview(move);
     return ["open", why ? whole(why) : ""];
   }
-  if (hint?.tool === tool) return ["", `Hint: ${hint.text}${tool.isFired ? " The figures are estimated chances, in percent." : ""}`];
-  if (tool.type === "move") return ["", handle ? `Choose where the ship on ${handle} goes.` : "Choose one of your ships."];
+  if (hint?.tool === tool)
+    return ["", `Hint: ${hint.text}${tool.isFired ? " The figures are estimated chances, in percent." : ""}`];
+  if (tool.type === "move")
+    return ["", handle ? `Choose where the ship on ${handle} goes.` : "Choose one of your ships."];
   if (!tool.isFired) return ["", "Choose a cell of your own sea."];
   const isAway = !aiming.seas.includes(chosen?.sea ?? front);
-  const what = isAway ? "Choose a cell in a sea that you can fire at." : tool === SHOT ? "Choose a cell." : "Choose where to aim.";
+  const what = isAway
+    ? "Choose a cell in a sea that you can fire at."
+    : tool === SHOT
+      ? "Choose a cell."
+      : "Choose where to aim.";
   return ["", `${tool.text ? `${whole(tool.text)} ` : ""}${what}${destination(side, target)}`];
 }
 
@@ -60,14 +67,23 @@ export class Prompt {
   /** `explain(tool)` opens its rule, and `confirmed()` is called once the button has sent a move. */
   constructor(aiming, explain, confirmed) {
     this.#aiming = aiming;
-    this.#rule = h("button.where", { id: "tool-rule", "aria-haspopup": "dialog", click: () => explain(aiming.tool) }, "How it works");
+    this.#rule = h(
+      "button.where",
+      { id: "tool-rule", "aria-haspopup": "dialog", click: () => explain(aiming.tool) },
+      "How it works",
+    );
     const confirm = (event) => {
       if (isRepeat(event) || !aiming.ready) return;
       aiming.send(aiming.ready);
       confirmed();
     };
     this.#confirm = h("button.primary", { id: "confirm", click: confirm });
-    this.element = h("div.prompt", { id: "prompt" }, h("p", {}, this.#cell, " ", this.#advice, " ", this.#rule), this.#confirm);
+    this.element = h(
+      "div.prompt",
+      { id: "prompt" },
+      h("p", {}, this.#cell, " ", this.#advice, " ", this.#rule),
+      this.#confirm,
+    );
   }
 
   /** `cell` is all that is known of the one that is chosen or pointed at, in words. */

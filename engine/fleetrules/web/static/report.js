@@ -13,7 +13,11 @@ const NOTABLE = ["backfire", "lost_turn", "pass", "missed_turn", "last_turn", "o
 
 function written(tag, paragraph, view) {
   const [{ type, player }] = paragraph;
-  const classes = [player === view.player ? "you" : "them", NOTABLE.includes(type) && "notable", type === "end" && "end"];
+  const classes = [
+    player === view.player ? "you" : "them",
+    NOTABLE.includes(type) && "notable",
+    type === "end" && "end",
+  ];
   return h([tag, ...classes.filter(Boolean)].join("."), {}, paragraph.map(({ text }) => text).join(" "));
 }
 
@@ -43,7 +47,8 @@ function news({ view, charts }, fresh) {
   const all = paragraphs(latestEntries(view).filter((entry) => entry.type !== "end" && !said.includes(entry)));
   const isJustAnswered = fresh ? fresh.some((entry) => isOwnMove(entry, view)) : view.turn === view.player;
   const isHarm = ({ sea, cells }) => sea === view.player && cells.some((cell) => charts.own_cells[cell]?.hits > 0);
-  const isKept = ([entry]) => NOTABLE.includes(entry.type) || (entry.player === view.player ? isJustAnswered : isHarm(entry));
+  const isKept = ([entry]) =>
+    NOTABLE.includes(entry.type) || (entry.player === view.player ? isJustAnswered : isHarm(entry));
   const leftOut = all.filter((paragraph) => !isKept(paragraph)).slice(0, -MOST_NEWS);
   return all.map((paragraph) => {
     if (paragraph === leftOut[0] && paragraph !== all[0]) return h("p.more", {}, `… ${leftOut.length} more in the log`);
@@ -68,7 +73,10 @@ export class Report {
     this.status.className = `status ${tone}`;
     fill(this.status, h("strong", {}, words), " ", shotsLeft(view), said, ending);
     fill(this.news, news(side, fresh));
-    fill(this.state, view.state.map((fact) => h("li", {}, fact)));
+    fill(
+      this.state,
+      view.state.map((fact) => h("li", {}, fact)),
+    );
     if (!fresh) fill(this.log);
     for (const paragraph of paragraphs(fresh ?? view.log)) this.log.prepend(written("li", paragraph, view));
     const standing = view.shots_left ? `${words}: ${plural(view.shots_left, "shot")} left.` : `${words}.`;

@@ -6,7 +6,10 @@ import { listen } from "./pointing.js";
 
 // A board with more rows or columns does not fit a phone at a size that a finger can hit.
 const MOST_THAT_FIT = 16;
-const SPLASH = [{ scale: 1.7, opacity: 0.2, zIndex: 2 }, { scale: 1, opacity: 1, zIndex: 2 }];
+const SPLASH = [
+  { scale: 1.7, opacity: 0.2, zIndex: 2 },
+  { scale: 1, opacity: 1, zIndex: 2 },
+];
 const SPLASH_TIMING = { duration: 450, easing: "ease-out" };
 
 export const isLarge = ({ width, height }) => Math.max(width, height) > MOST_THAT_FIT;

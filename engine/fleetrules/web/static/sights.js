@@ -13,10 +13,15 @@ export function landings(move, aiming, { player, view }) {
 
 /** What the referee says that the tool in hand would do, where it is being aimed. */
 function previewOf(aiming) {
-  const place = aiming.chosen ?? aiming.pointed ?? (aiming.hint?.tool === aiming.tool && aiming.tool.isFired && aiming.hint);
+  const place =
+    aiming.chosen ?? aiming.pointed ?? (aiming.hint?.tool === aiming.tool && aiming.tool.isFired && aiming.hint);
   const move = place && aiming.moveAt(place);
   if (!aiming.allows(move)) return { seas: [], area: [] };
-  const { struck = [], scanned = [], reach } = ["weapon", "move"].includes(aiming.tool.type) ? aiming.preview(move) : {};
+  const {
+    struck = [],
+    scanned = [],
+    reach,
+  } = ["weapon", "move"].includes(aiming.tool.type) ? aiming.preview(move) : {};
   const area = aiming.tool.type === "weapon" ? [...struck, ...scanned] : [place.cell];
   return { seas: aiming.landsIn(place.sea), area, reach: aiming.tool.type === "move" && reach };
 }

@@ -26,6 +26,7 @@ class Sitting {
   #report = new Report();
   #legend;
   #hint = h("button", { id: "hint", click: () => this.#advise() }, "Hint");
+  #zoomButton = h("button", { id: "zoom" }, "Zoom");
   // For each sea, the looks of its cells before any aiming.
   #looks;
 
@@ -51,6 +52,11 @@ class Sitting {
     );
     this.#legend = h(`div.legend.${board.cell_shape}`, { id: "legend" });
     this.element = this.#laidOut(side, actions);
+    this.#zoom(isLarge(board) && matchMedia("(pointer: coarse)").matches);
+    this.#zoomButton.onclick = () => {
+      this.#zoom(this.#zoomButton.ariaPressed !== "true");
+      this.#reveal(aiming.chosen);
+    };
   }
 
   #laidOut({ player, names }, actions) {
@@ -60,9 +66,13 @@ class Sitting {
     this.#seas[player].element.classList.add("own");
     const element = h(
       `div.table.for-${names.length}`,
-      { "--columns": board.width, "--rows": board.height, keydown: ({ key }) => key === "Escape" && this.#aiming.drop() },
+      {
+        "--columns": board.width,
+        "--rows": board.height,
+        keydown: ({ key }) => key === "Escape" && this.#aiming.drop(),
+      },
       this.#players.element,
-      h("div.headline", {}, report.status, isLarge(board) && this.#zoomButton(), this.#hint),
+      h("div.headline", {}, report.status, isLarge(board) && this.#zoomButton, this.#hint),
       this.#tools.elements,
       h("div.seas", {}, seas),
       h("div.foot", {}, this.#prompt.element, actions),
@@ -76,13 +86,9 @@ class Sitting {
     return element;
   }
 
-  #zoomButton() {
-    const zoom = () => {
-      button.ariaPressed = button.ariaPressed !== "true";
-      this.#reveal(this.#aiming.chosen);
-    };
-    const button = h("button", { id: "zoom", "aria-pressed": matchMedia("(pointer: coarse)").matches, click: zoom }, "Zoom");
-    return button;
+  #zoom(isZoomed) {
+    this.#zoomButton.ariaPressed = isZoomed;
+    this.element.classList.toggle("zoomed", isZoomed);
   }
 
   close() {

@@ -24,7 +24,9 @@ export class Tools {
     const tools = aiming.tools.filter((tool) => tool === SHOT || Object.hasOwn(usesLeft, tool.name));
     this.#buttons = new Map(tools.map((tool) => [tool, h("button", { click: () => take(tool) })]));
     this.isEmpty = tools.length === 1;
-    const row = h("div.tools", { id: "tools", role: "group", "aria-label": "Weapons and moves" }, [...this.#buttons.values()]);
+    const row = h("div.tools", { id: "tools", role: "group", "aria-label": "Weapons and moves" }, [
+      ...this.#buttons.values(),
+    ]);
     this.elements = this.isEmpty ? [] : [row, this.#dialog];
   }
 
