@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.web.matches import OWN
 from tests.web.pages import is_in_sight, scrolls_sideways
 from tests.web.seas import FIXED, PHONE, at, marked, shoot
 from tests.web.tables import open_game
@@ -74,13 +75,25 @@ def test_a_player_who_is_out_looks_on(page, server, expect):
     expect(page.locator(".aimed-at, .ghost")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width", [360, 920, 1280])
-def test_six_players_fit_the_screen(visitor, server, expect, width):
-    page = visitor(viewport={"width": width, "height": 640}, reduced_motion="reduce")
+def test_a_hint_brings_its_sea_to_the_front(visitor, server, expect):
+    page = visitor(**PHONE)
+    me, second, third = open_game(page, server, "small+three_players", [OWN] * 3)
+    for player, move in [(me, "1:A3"), (second, "2:B1"), (third, "0:A3")]:
+        player.move(move)
+    expect(page.locator("#log li")).to_have_count(3)
+    expect(page.locator("#sea-1.front")).to_be_visible()
+    page.tap("#hint")
+    expect(page.locator("#sea-2.front .advised")).to_have_count(1)
+    expect(page.locator("#advice")).to_contain_text(me.read()["names"][2])
+
+
+@pytest.mark.parametrize(("width", "height"), [(360, 640), (780, 360), (920, 640), (1280, 640)])
+def test_six_players_fit_the_screen(visitor, server, expect, width, height):
+    page = visitor(viewport={"width": width, "height": height}, reduced_motion="reduce")
     open_game(page, server, "ruleset six extends classic shots { players: 6 }", bots="random")
     shoot(page, expect, "B2")
     for part in ("#players", "#game-status", ".sea.front .board", "#news .you"):
         assert is_in_sight(page.locator(part)), part
     assert not scrolls_sideways(page)
     boxes = [page.locator(f"#sea-{sea}").bounding_box() for sea in (1, 2)]
-    assert (boxes[0]["y"] == boxes[1]["y"]) is (width > 360)
+    assert (boxes[0]["y"] == boxes[1]["y"]) is (width > 900)
