@@ -127,14 +127,14 @@ class Planes:
                 layer.mark(union([ship.cells for ship in fleet if ship.kind == kind]))
 
     def _own_marks(self, view: View, group: Group) -> None:
-        standing, ships, damage = view._standing, 0, 0
-        if (own_sea := (standing.own, standing.own_shot)) == self._own_sea:
+        standing, misses, ships, damage = view._standing, view._own_misses, 0, 0
+        if (own_sea := (standing.own, misses)) == self._own_sea:
             return
         self._own_sea = own_sea
         for ship in standing.own:
             ships |= ship.cells
             damage |= ship.damage
-        places = damage, standing.own_shot & ~ships
+        places = damage, misses & ~ships
         for index, layer in group:
             layer.mark(places[index])
 

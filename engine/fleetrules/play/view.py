@@ -345,10 +345,7 @@ class View:
 
     def own_chart(self) -> list[list[str]]:
         """Rows of marks: this player's fleet, and the shots at it."""
-        missed = self._standing.own_shot
-        if self._rules.ships_move:
-            missed &= self._own_notes.missed
-        return charts.own_chart(self._rules, self._standing, missed)
+        return charts.own_chart(self._rules, self._standing, self._own_misses)
 
     def target_chart(self) -> list[list[str]]:
         """Rows of marks: the other fleet's waters, as far as the replies tell."""
@@ -452,6 +449,12 @@ class View:
     @property
     def _own_notes(self) -> OwnNotes:
         return self._observer.log_digest(OwnNotes, self._log)
+
+    @property
+    def _own_misses(self) -> int:
+        """The cells shot in the player's sea. Where ships move, only those whose shot missed."""
+        shot = self._standing.own_shot
+        return shot & self._own_notes.missed if self._rules.ships_move else shot
 
     @property
     def _resigned(self) -> frozenset[int]:
