@@ -1,6 +1,9 @@
 """Opening games on the players' page."""
 
+import json
+
 from tests.web.matches import Player
+from tests.web.pages import stored
 
 
 def sit(page, *players):
@@ -40,3 +43,69 @@ def open_game(page, server, rules, fleets=(), bots=None, **more):
     players = begin(server, rules, fleets, bots, **more)
     sit(page, players[0])
     return players
+
+
+def set_up(page, *seats, name=None):
+    """Fills in a new game's players. A seat is "friend", a bot, or the name of someone here."""
+    page.get_by_role("button", name=f"{len(seats) + 1} players").click()
+    if name:
+        page.fill("#name", name)
+    for player, seat in enumerate(seats, 1):
+        is_here = seat[0].isupper()
+        choice = "here" if is_here else seat if seat == "friend" else f"bot:{seat}"
+        page.select_option(f"#seat-{player}", choice)
+        if is_here:
+            page.fill(f"#name-{player}", seat)
+
+
+def start_game(page, server, *seats, name=None, game="small"):
+    """Starts a game on the page, as `set_up` fills it in."""
+    page.goto(f"{server.url}/game.html#new")
+    page.select_option("#game", game)
+    set_up(page, *seats, name=name)
+    page.click("#start")
+    page.wait_for_url("**#game=*")
+
+
+def invitation(server, **rules):
+    """Starts a match with Ann as its host. Returns her, and the link for the first guest."""
+    made = server.answer("matches", name="Ann", **rules or {"ruleset": "small"})
+    invite = made.get("invite") or made["invites"][0]
+    link = f"{server.url}/game.html#invite={made['id']}.{invite}"
+    return Player(server, made["id"], made["token"]), link
+
+
+def place(page, *cells, touch=False):
+    """Drops the ships on these cells in turn, or takes a random fleet, and is then ready."""
+    targets = [f'#canvas [data-cell="{name}"]' for name in cells] or ["#random"]
+    for target in [*targets, '#ready[aria-disabled="false"]']:
+        page.tap(target) if touch else page.click(target)
+
+
+def confirm(page):
+    """Resigns or cancels."""
+    page.click("#leave")
+    page.click("#yes")
+
+
+def seats(page):
+    """The seats that the browser holds, as "id.player"."""
+    start = "fleetrules.seats."
+    return sorted(key.removeprefix(start) for key in stored(page) if key.startswith(start))
+
+
+def players_of(page, server):
+    """A Player for each seat that the browser holds."""
+    held = [json.loads(stored(page)[f"fleetrules.seats.{seat}"]) for seat in seats(page)]
+    return [Player(server, seat["id"], seat["token"]) for seat in held]
+
+
+def set_hidden(page, is_hidden):
+    """Makes the page believe that its tab is hidden, or in sight again."""
+    page.evaluate(
+        """(hidden) => {
+            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        is_hidden,
+    )

@@ -22,6 +22,7 @@ def test_pick_turn_drop_and_finish(page, edit, expect, small, touch):
     expect(page.locator("#spots")).to_contain_text("8 spots left for the boat")
     press(cell(page, "canvas", "B1"))
     expect(page.locator("#verdict")).to_contain_text("adjacency")
+    press(page.locator("#how"))  # Else the next press would end a double tap.
     press(cell(page, "canvas", "B1"))
     expect(page.locator("#verdict")).to_contain_text("So far, so good")
     press(page.get_by_role("button", name="Finish for me"))
@@ -71,15 +72,21 @@ def test_the_dots_of_all_turns_are_the_spots(page, edit, expect, board):
     assert dots == len(rules.spots("a"))
 
 
+def short_ship_in_a_game(page, expect):
+    page.get_by_role("button", name="Play this fleet").click()
+    page.click("#start")
+    page.click('#ready[aria-disabled="false"]')
+    expect(page.locator("#game-status")).to_contain_text("Your turn")
+    return names(page.locator('.sea.own [title*="short"]'))
+
+
 def test_a_stroke_is_a_ship(page, edit, expect):
     edit(PAIR, "Draw")
     page.click("#by-cells")
     stroke(page, "A1", "B1")
     stroke(page, "E1", "C1")
     assert placed(page) == ["A1", "B1", "C1", "D1", "E1"]
-    page.get_by_role("button", name="Play this fleet").click()
-    expect(page.locator("#game-status")).to_contain_text("Your turn")
-    assert names(page.locator('#own [title$="(short)"]')) == ["A1", "B1"]
+    assert short_ship_in_a_game(page, expect) == ["A1", "B1"]
 
 
 @pytest.mark.parametrize("how", ["one stroke", "at random"])
@@ -89,9 +96,7 @@ def test_whatever_is_valid_in_draw_can_be_played(page, edit, expect, how):
     stroke(page, "A1", "E1") if how == "one stroke" else page.click("#fill")
     expect(page.locator("#verdict")).to_contain_text("Valid")
     shown = names(page.locator('#canvas [title$="(short)"]'))
-    page.get_by_role("button", name="Play this fleet").click()
-    expect(page.locator("#game-status")).to_contain_text("Your turn")
-    assert names(page.locator('#own [title$="(short)"]')) == shown != []
+    assert short_ship_in_a_game(page, expect) == shown != []
 
 
 def test_no_ship_is_lost(page, edit, expect, small):
@@ -154,3 +159,51 @@ def test_a_lifted_ship_stays_where_it_was_until_it_is_dropped_or_removed(page, e
     lift("D4")
     page.click("#remove")
     assert reloaded() == ["A1", "B1", "C1"]
+
+
+def test_finish_for_me_keeps_the_rule_that_is_broken(page, edit, expect, small):
+    edit(small + 'rule dry: none(overlaps(s, "A1") for s in ships)', "Draw")
+    cell(page, "canvas", "A1").click()
+    page.click("#fill")
+    expect(page.locator("#verdict")).to_contain_text("until you move or remove")
+    expect(page.locator("#verdict .bad")).to_contain_text("dry")
+    assert placed(page) == ["A1", "B1", "C1"]
+
+
+def test_delete_removes_the_ship_that_is_pointed_at_or_has_the_focus(page, edit, expect, small):
+    edit(small, "Draw")
+    for name in ("A1", "D4"):
+        cell(page, "canvas", name).click()
+    cell(page, "canvas", "B1").hover()
+    page.keyboard.press("Delete")
+    assert placed(page) == ["D4"]
+    page.mouse.move(0, 0)
+    page.keyboard.press("Escape")
+    assert placed(page) == ["D4"]
+    page.keyboard.press("Delete")
+    assert placed(page) == []
+
+
+@pytest.mark.parametrize("how", ["double click", "held key"])
+def test_a_repeated_press_drops_a_ship_and_leaves_it(page, edit, expect, small, how):
+    edit(small, "Draw")
+    if how == "double click":
+        cell(page, "canvas", "A1").dblclick()
+    else:
+        cell(page, "canvas", "A1").focus()
+        for _ in range(2):
+            page.keyboard.down("Enter")
+    assert placed(page) == ["A1", "B1", "C1"]
+    expect(page.locator("#spots")).to_contain_text("boat")
+
+
+@pytest.mark.parametrize(
+    ("key", "code", "cells"),
+    [("к", "KeyR", "A1 A2 A3"), ("r", "KeyO", "A1 A2 A3"), ("p", "KeyR", "A1 B1 C1")],
+)
+def test_r_turns_on_any_keyboard(page, edit, expect, small, key, code, cells):
+    """The layouts are Russian and Dvorak."""
+    edit(small, "Draw")
+    cell(page, "canvas", "A1").dispatch_event("keydown", {"key": key, "code": code})
+    cell(page, "canvas", "A1").click()
+    assert placed(page) == cells.split()

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.web.matches import VERSION_1, sql
-from tests.web.pages import open_offered, placed, reopen, shoot, titles
+from tests.web.pages import open_offered, placed, reopen, titles
+from tests.web.seas import shoot
 
 # Both storages, as that release's page left them. Its seats are in the matches of `VERSION_1`.
 F1BE7B3 = json.loads(Path(__file__).with_name("browser_f1be7b3.json").read_text(encoding="utf-8"))
@@ -34,24 +35,35 @@ def test_what_17c1337_stored(page, server, expect, small):
 
 
 @pytest.mark.parametrize("tab", ["new", "still open"])
-def test_what_f1be7b3_stored(page, start, tmp_path, expect, small, tab):
-    sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
-    come_back(page, start(), F1BE7B3 | ({"sessionStorage": {}} if tab == "new" else {}))
+def test_what_f1be7b3_stored(page, server, expect, small, tab):
+    come_back(page, server, F1BE7B3 | ({"sessionStorage": {}} if tab == "new" else {}))
     expect(page.locator("#source")).to_have_value(small)
     expect(page.locator("#draft-name")).to_have_value("For Sunday")
     for way, cells in (("ships", ["A1", "B1", "C1", "D4"]), ("cells", ["A2", "B2", "C2", "A4"])):
         page.click(f"#by-{way}")
         expect(page.locator("#verdict")).to_contain_text("Valid")
         assert placed(page) == cells
-    page.get_by_role("tab", name="Play").click()
-    for seat, line in (("playing.0", "You: D1 – Hit"), ("bot.0", "You: A1 – Miss")):
-        page.select_option("#game", seat)
-        expect(page.locator("#log li").last).to_have_text(line)
-    shoot(page, expect, "B2")
-    expect(page.locator("#log")).to_contain_text("You: B2")
     assert titles(page) == ["For Sunday", "house"]
     reopen(page, "house")
     expect(page.locator("#source")).to_have_value("ruleset house extends salvo\n")
+
+
+def test_the_seats_that_f1be7b3_stored(page, start, tmp_path, expect):
+    sql(tmp_path / "matches.sqlite", VERSION_1.read_text(encoding="utf-8"))
+    server = start()
+    # That release also kept the tab that was open, and a host's invitation.
+    invited = {"id": "invited", "player": 0, "token": "first", "invite": "come", "begun": 0}
+    more = as_stored(tab="play", **{"seats.invited.0": invited})["localStorage"]
+    come_back(page, server, {"localStorage": F1BE7B3["localStorage"] | more})
+    page.get_by_role("link", name="Games").click()
+    page.click("#game-invited")
+    expect(page.locator("#link-1")).to_have_value(f"{server.url}/game.html#invite=invited.come")
+    for match, cell in (("playing", "D1"), ("bot", "A1")):
+        page.click("#home")
+        page.click(f"#game-{match}")
+        expect(page.locator("#log")).to_contain_text(cell)
+    shoot(page, expect, "B2")
+    expect(page.locator("#log")).to_contain_text("B2")
 
 
 def test_a_text_that_only_a_tab_of_f1be7b3_had(page, server, expect):

@@ -55,9 +55,10 @@ export class RulesChoice {
     return { name, box, remark, element: h("li", {}, h("label", {}, box, words)) };
   }
 
-  /** The params go back to their defaults, since the new rules may not have them. */
+  /** Unless a house rule is only added, the params go back to their defaults: the new rules may not have them. */
   #choose(names) {
-    [this.#names, this.#params] = [names, {}];
+    if (names.length <= this.#names.length) this.#params = {};
+    this.#names = names;
     browser.keep("rules", names);
     this.#show();
     this.#changed();
@@ -88,11 +89,11 @@ export class RulesChoice {
   }
 
   #field(name, { title, type, minimum, maximum, default: usual }) {
-    const isTruth = type === "boolean";
+    const [isTruth, value] = [type === "boolean", this.#params[name] ?? usual];
     const range = { ...(minimum !== undefined && { min: minimum }), ...(maximum !== undefined && { max: maximum }) };
     const kind = isTruth
-      ? { type: "checkbox", ...(usual && { checked: "" }) }
-      : { type: "number", value: usual, required: "" };
+      ? { type: "checkbox", ...(value && { checked: "" }) }
+      : { type: "number", value, required: "" };
     const change = () => {
       if (!input.reportValidity()) return;
       this.#params = { ...this.#params, [name]: isTruth ? input.checked : input.valueAsNumber };

@@ -3,7 +3,7 @@
 // It is a stage of play.js, and is given its `game`.
 
 import { h } from "./dom.js";
-import { gathering, listed } from "./people.js";
+import { awaitedFleets, gathering } from "./people.js";
 import { action, card, redraw, showScreen } from "./screen.js";
 
 export function coverStage(game) {
@@ -13,7 +13,7 @@ export function coverStage(game) {
   function show(side) {
     const [{ names, state }, due] = [side, game.dueSeat()];
     const isPlacing = state === "placing";
-    const awaited = isPlacing ? names.filter((_, player) => !side.placed[player]) : [names[side.view.turn]];
+    const awaited = isPlacing ? awaitedFleets(side) : names[side.view.turn];
     const task = isPlacing ? "is to place a fleet" : "is to move";
     const button = (seat) =>
       action(
@@ -26,7 +26,7 @@ export function coverStage(game) {
     redraw(
       cover,
       h("img", { src: "static/icon.svg", alt: "", width: 56, height: 56 }),
-      h("h2", {}, due ? `Pass the screen to ${names[due.player]}` : `Waiting for ${listed(awaited)}`),
+      h("h2", {}, due ? `Pass the screen to ${names[due.player]}` : `Waiting for ${awaited}`),
       h("p", {}, due ? `${names[due.player]} ${task}. Everyone else, look away.` : "All fleets are hidden meanwhile."),
       due && h("div.buttons", {}, button(due)),
       h(
@@ -36,7 +36,7 @@ export function coverStage(game) {
         h("div.buttons", {}, others.map(button)),
       ),
     );
-    redraw(people, isPlacing && card("players", "Players", gathering(game, side)));
+    redraw(people, isPlacing && card("people", "Players", gathering(game, side)));
   }
   return { show };
 }

@@ -10,7 +10,7 @@ import { browser } from "./store.js";
 /** Placing ships, in words for the author of the rules. */
 function byShips(editor, draft, live, play) {
   const voice = {
-    spots: (count, { name }) =>
+    spots: (count, name) =>
       `${plural(count, "spot")} left for the ${name}.${count ? " Dots mark where it can go, this way round." : ""}`,
     verdict(report, { isWhole, isEmpty, remark }) {
       const soFar = note("plain", isEmpty ? "Place this fleet, ship by ship." : "So far, so good: the rest has room.");

@@ -3,7 +3,7 @@
 import { byId, h, note, plural } from "./dom.js";
 import { goToGame } from "./links.js";
 import { isRematchOffered, onOverview, refreshOverview, summary } from "./overview.js";
-import { gameTitle, listed } from "./people.js";
+import { gameTitle, together } from "./people.js";
 import { action, card, isConfirmed, redraw, setBar, showScreen, tell } from "./screen.js";
 import { playAgain } from "./seating.js";
 import { allGames, forget, keep, standings } from "./seats.js";
@@ -22,10 +22,11 @@ const FORGETTING = {
 };
 
 function company(seats) {
-  const names = standings.recall(seats[0])?.names;
-  if (!names) return "A game";
-  if (seats.length > 1) return listed(names);
-  return `With ${listed(names.filter((_, player) => player !== seats[0].player))}`;
+  const standing = standings.recall(seats[0]);
+  if (!standing?.names) return "A game";
+  const players = [...standing.names.keys()];
+  if (seats.length > 1) return together(standing, players);
+  return `With ${together(standing, players.toSpliced(seats[0].player, 1))}`;
 }
 
 export function homeScreen({ signal }) {
@@ -50,7 +51,7 @@ export function homeScreen({ signal }) {
   function entry(seats) {
     const [{ id, begun }, { phase, words }] = [seats[0], summary(seats)];
     // An earlier release kept the name of the rules with the seat.
-    const ruleset = standings.recall(seats[0])?.ruleset ?? seats[0].ruleset;
+    const ruleset = seats[0].title ?? standings.recall(seats[0])?.ruleset ?? seats[0].ruleset;
     const details = [ruleset && gameTitle(ruleset), seats.length > 1 && "at this screen", WHEN.format(begun)];
     const isRunning = ["due", "waiting"].includes(phase) && !isRematchOffered(seats);
     const remove = async () => (!isRunning || (await isConfirmed(FORGETTING))) && forgetGames([seats]);

@@ -2,7 +2,7 @@
 
 import { briefing } from "./briefing.js";
 import { h, note, sentence } from "./dom.js";
-import { nameField, ownNameField } from "./lineup.js";
+import { nameField, nameIn, ownNameField } from "./lineup.js";
 import { goToGame } from "./links.js";
 import { gameTitle, listed, roster } from "./people.js";
 import { action, card, setBar, showMessage, showScreen } from "./screen.js";
@@ -52,7 +52,11 @@ export async function invitationScreen(link, { signal }) {
   const name = held.length
     ? nameField(`lineup.${seat}.name`, { id: "name", placeholder: "Their name" })
     : ownNameField();
-  const accept = () => join(id, invite, name.value.trim()).then(enter, refused);
+  const accept = () =>
+    join(id, invite, nameIn(name, seat)).then(enter, (error) => {
+      if (error.cause === "name") name.focus();
+      refused(error);
+    });
   const joining = action(
     held.length ? "button" : "button.primary",
     { id: "join" },
@@ -65,14 +69,14 @@ export async function invitationScreen(link, { signal }) {
     : "You already have a seat in this game, and this link is for someone else.";
   const present = names.filter((_, player) => !bots[player] && !invited.includes(player));
 
-  setBar({ title: gameTitle(invitation.name), rules: () => rulebook });
+  setBar({ title: gameTitle(rulebook.title), rules: () => rulebook });
   return showScreen(
     "invitation",
     h(
       "div.columns",
       {},
       card(
-        "players",
+        "people",
         held.length ? "An invitation" : `You are invited to play with ${listed(present)}`,
         held.length > 0 && note("open", `${whose} Or they can play at this screen, taking turns with you.`),
         roster(invitation, held.length ? held.map(({ player }) => player) : [seat]),

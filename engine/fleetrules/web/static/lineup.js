@@ -1,7 +1,7 @@
 // Choosing who plays a new game: how many, and who takes each seat.
 
 import { h } from "./dom.js";
-import { botChoice, seatNumber } from "./people.js";
+import { botChoice, seatName, seatNumber } from "./people.js";
 import { browser } from "./store.js";
 
 export const TABLE_SIZES = [2, 3, 4, 5, 6];
@@ -23,17 +23,22 @@ export function nameField(key, attributes) {
 export const ownNameField = () =>
   nameField("name", { id: "name", placeholder: "Your name", "aria-label": "Your name", autocomplete: "nickname" });
 
+/** The name that is in the field, or else that of the seat. */
+export const nameIn = (field, player) => field.value.trim() || seatName(player);
+
+const personHere = (player, field) => ({ name: nameIn(field, player), isHere: true });
+
 function hostRow() {
   const name = ownNameField();
-  return { element: h("li", {}, seatNumber(0), name), name, read: () => ({ name: name.value.trim(), isHere: true }) };
+  return { element: h("li", {}, seatNumber(0), name), name, read: () => personHere(0, name) };
 }
 
 function guestRow(player, bots) {
-  const [key, title] = [`lineup.${player}`, `Player ${player + 1}`];
+  const [key, title] = [`lineup.${player}`, seatName(player)];
   const name = nameField(`${key}.name`, {
     id: `name-${player}`,
     placeholder: "Their name",
-    "aria-label": `Name of ${title}`,
+    "aria-label": `${title}’s name`,
   });
   const choices = [
     [FRIEND, "A friend, by link"],
@@ -51,7 +56,7 @@ function guestRow(player, bots) {
 
   function read() {
     if (menu.value.startsWith(BOT)) return { bot: menu.value.slice(BOT.length) };
-    return menu.value === HERE ? { name: name.value.trim(), isHere: true } : {};
+    return menu.value === HERE ? personHere(player, name) : {};
   }
   return { element: h("li", {}, seatNumber(player), menu, name), name, read };
 }

@@ -7,6 +7,9 @@ import { watching } from "./watching.js";
 // Between the requests of a tab that may not wait, and after one that has failed.
 const POLL_MILLISECONDS = 2000;
 
+// The lists of a view that only grow, and of which an answer may hold just what is new.
+const HISTORY = ["fired", "overheard", "received", "incoming", "log"];
+
 const askAs = ({ id, token }, path, body, options) => ask(`matches/${id}${path}`, body, { ...options, token });
 
 /** The browser keeps a move until it is answered. The server makes it once, however often it comes. */
@@ -65,7 +68,7 @@ export class Match {
   async fire(move) {
     const after = this.side.moves;
     try {
-      this.#take(await sendMove(this.seat, { move, after }));
+      await this.#take(await sendMove(this.seat, { move, after, only_new: true }));
     } catch (error) {
       if (error.kind !== "conflict") throw error;
       await this.#change("");
@@ -98,7 +101,7 @@ export class Match {
   }
 
   async #change(path, body, method) {
-    this.#take(await askAs(this.seat, path, body, { method }));
+    await this.#take(await askAs(this.seat, path, body, { method }));
   }
 
   async #keepAsking() {
@@ -110,8 +113,9 @@ export class Match {
         continue;
       }
       try {
-        const side = await askAs(this.seat, mayWait ? `?since=${since}` : "", undefined, { signal });
-        if (side.step !== since) this.#take(side, since);
+        const query = `?since=${since}&only_new=true${mayWait ? "" : "&wait=0"}`;
+        const side = await askAs(this.seat, query, undefined, { signal });
+        if (side.step !== since) await this.#take(side, since);
         if (mayWait) continue;
       } catch (error) {
         if (signal.aborted) continue;
@@ -123,8 +127,14 @@ export class Match {
   }
 
   /** An answer that a later one has overtaken is dropped. One from before `since` tells of a restored backup. */
-  #take(side, since = 0) {
+  async #take(side, since = 0) {
     if (since <= side.step && side.step < this.side.step) return;
+    if ("after" in side) {
+      // A move's answer and a wait can bring the same news, or news that overlaps.
+      if (side.step === this.side.step) return;
+      if (side.after !== this.side.moves) return this.#change("");
+      for (const list of HISTORY) side.view[list] = [...this.side.view[list], ...side.view[list]];
+    }
     this.side = side;
     this.#listener?.changed();
   }

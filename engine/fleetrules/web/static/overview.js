@@ -5,13 +5,13 @@
 
 import { Refusal, ask } from "./api.js";
 import { byId, plural } from "./dom.js";
-import { listed } from "./people.js";
+import { awaitedFleets } from "./people.js";
 import { allGames, seatsIn, standings } from "./seats.js";
 import { browser } from "./store.js";
 
 const POLL_MILLISECONDS = 3000;
 // The server's limit for one request.
-const SEATS_AT_ONCE = 100;
+const SEATS_AT_ONCE = 200;
 
 const news = new EventTarget();
 // The id of the game on show, if any.
@@ -26,10 +26,8 @@ export function dueSeat(seats, { state, placed, turn }) {
 }
 
 /** Whether another player has begun the next match, and this browser has yet to follow. */
-export const isRematchOffered = (seats) => {
-  const rematch = standings.recall(seats[0])?.rematch;
-  return Boolean(rematch) && !seatsIn(rematch).length;
-};
+export const isRematchOffered = ([seat]) =>
+  Boolean(standings.recall(seat)?.rematch) && !seatsIn(seat.id)[0]?.hasPlayedAgain;
 
 /** A game in a few `words`, and its `phase`: due (it waits for this browser), waiting, over or gone. */
 export function summary(seats) {
@@ -39,11 +37,11 @@ export function summary(seats) {
   if (isRematchOffered(seats)) return { phase: "due", words: "Play again?" };
   const [{ state, names, turn }, due, isShared] = [standing, dueSeat(seats, standing), seats.length > 1];
   if (state === "over") return { phase: "over", words: result(standing, isShared) };
+  if (standing.is_out && !isShared) return { phase: "waiting", words: "You are out" };
   if (state === "playing")
     return { phase: due ? "due" : "waiting", words: due && !isShared ? "Your turn" : `${names[turn]}’s turn` };
   if (due) return { phase: "due", words: isShared ? `${names[due.player]} is to place a fleet` : "Place your fleet" };
-  const awaited = names.filter((_, player) => !standing.placed[player]);
-  return { phase: "waiting", words: `Waiting for ${listed(awaited)}` };
+  return { phase: "waiting", words: `Waiting for ${awaitedFleets(standing)}` };
 }
 
 function result({ ending, winner, has_won }, isShared) {

@@ -18,15 +18,36 @@ export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 /** The name of a ruleset as a player reads it. */
 export const gameTitle = (name) => sentence(name.replaceAll("_", " "));
 
+const ORDINALS = ["First", "Second", "Third", "Fourth", "Fifth", "Sixth"];
+
+/** What a person without a name is called. The rulebook tells players apart in the same way. */
+export const seatName = (player) => `${ORDINALS[player]} player`;
+
 export const seatNumber = (player) => h("span.seat", { "aria-hidden": true }, player + 1);
+
+/** These players in one phrase. Those who have yet to join have no names, and are counted. */
+export function together({ names, invited }, players) {
+  const present = players.filter((player) => !invited.includes(player)).map((player) => names[player]);
+  const absent = players.length - present.length;
+  return listed(absent ? [...present, absent === 1 ? "a friend" : `${absent} friends`] : present);
+}
+
+/** Those whose fleets are not placed yet. */
+export const awaitedFleets = (side) =>
+  together(
+    side,
+    [...side.names.keys()].filter((player) => !side.placed[player]),
+  );
 
 /**
  * The list of players, from a side or an invitation. `here` are the players at this screen, and
  * `extra(player)` may give more to show below one.
  */
 export function roster({ names, bots, invited, placed }, here, extra = () => null) {
+  const placeholder = (player) => (here.includes(player) ? "You" : seatName(player));
   function role(player) {
-    if (bots[player]) return `${BOTS[bots[player]]?.strength ?? ""} bot`.trim();
+    if (invited.includes(player)) return null;
+    if (bots[player]) return BOTS[bots[player]]?.strength;
     return here.includes(player) && (here.length > 1 ? "at this screen" : "you");
   }
   function progress(player) {
@@ -39,16 +60,22 @@ export function roster({ names, bots, invited, placed }, here, extra = () => nul
       "li",
       {},
       seatNumber(player),
-      h("span.who", {}, h("strong", {}, name), " ", role(player) && h("span.quiet", {}, role(player))),
+      h(
+        "span.who",
+        {},
+        h("strong", {}, invited.includes(player) ? placeholder(player) : name),
+        " ",
+        role(player) && h("span.quiet", {}, role(player)),
+      ),
       progress(player),
       extra(player),
     );
   return h("ol.roster", { "aria-label": "Players, in the order of their turns" }, names.map(entry));
 }
 
-function invitationField({ id, names }, player, invite) {
+function invitationField({ id }, player, invite) {
   const url = linkToMatch(id, invite);
-  const field = linkField(url, { id: `link-${player}`, label: `Invitation for ${names[player]}` });
+  const field = linkField(url, { id: `link-${player}`, label: `Invitation for the ${seatName(player).toLowerCase()}` });
   // To close the phone's list of apps without choosing one is no fault.
   const share = () => navigator.share({ url }).catch(() => {});
   if (navigator.share) field.append(h("button", { id: `share-${player}`, click: share }, "Send"));
@@ -59,9 +86,11 @@ function invitationField({ id, names }, player, invite) {
 export function gathering({ seats, invitations, isLocal }, side) {
   const isOpen = (player) => side.invited.includes(player) && invitations[player];
   const here = seats.map(({ player }) => player);
-  const advice = "Send each friend their own link. It works for one person.";
+  const open = side.invited.filter(isOpen);
+  const advice = open.length > 1 ? "Send each friend a link of their own." : "Send this link to your friend.";
   return [
+    open.length > 0 && h("p.lead", {}, `${advice} A link works for one person.`),
     roster(side, here, (player) => isOpen(player) && invitationField(side, player, invitations[player])),
-    side.invited.some(isOpen) && [h("p.quiet", {}, advice), reachWarning(isLocal)],
+    open.length > 0 && reachWarning(isLocal),
   ];
 }

@@ -2,6 +2,7 @@
 
 import { Board, hulls, kindsOf } from "./board.js";
 import { fill, h } from "./dom.js";
+import { onFingerDrag } from "./dragging.js";
 import { Hand } from "./hand.js";
 import { fairnessOf, sample } from "./layouts.js";
 import { cellsOf, kindLabel, silhouette } from "./lists.js";
@@ -38,6 +39,8 @@ export function belongTo(outline, stored) {
   return !others.length && ships.every(belongs);
 }
 
+const nameOf = ({ name }) => name.replaceAll("_", " ");
+
 /** The R key also turns under a layout without Latin letters. */
 const isTurnKey = ({ key, code }) => (/^[a-z]$/i.test(key) ? key.toLowerCase() === "r" : code === "KeyR");
 
@@ -65,7 +68,8 @@ export class Placing {
    * `parts` has the elements for the `tray` of ships and for the `canvas`, and the `remove` button. `draft` has
    * `read()` and `change({placed})`. `live` runs the checks, and its element shows their outcome.
    *
-   * `voice` words things for its page: `spots(count, kind)`, and `verdict(report, {isWhole, isEmpty, remark})`.
+   * `voice` words things for its page: `spots(count, name)` for the kind in hand, and
+   * `verdict(report, {isWhole, isEmpty, isHandEmpty, remark})`.
    * If it has `checking()`, that is called whenever the last verdict no longer holds.
    */
   constructor(parts, draft, live, voice) {
@@ -84,9 +88,14 @@ export class Placing {
     this.#board = listen(new Board(outline.board, "Your fleet"), {
       press: (cell, isTouch, isRepeat) => this.#press(cell, isTouch, isRepeat),
       release: (cell) => this.#isCarried && this.#drop(cell),
-      point: (cell) => {
-        this.#pointed = cell;
-        this.#paint();
+      point: (cell) => this.#point(cell),
+    });
+    onFingerDrag(this.#board, {
+      start: (cell) => this.#grab(cell),
+      move: (cell) => this.#point(cell),
+      end: (cell) => {
+        this.#pointed = null;
+        this.#drop(cell);
       },
     });
     this.#board.grid.oncontextmenu = (event) => {
@@ -216,6 +225,17 @@ export class Placing {
     this.#paint();
   }
 
+  #point(cell) {
+    this.#pointed = cell;
+    this.#paint();
+  }
+
+  /** Takes up the ship under a dragging finger, unless a tap has lifted it already. Returns whether there is one. */
+  #grab([r, c]) {
+    if (this.#shipOn(this.#board.shape.cells[r][c])) this.#press([r, c], true);
+    return Boolean(this.#hand?.lifted);
+  }
+
   #press(cell, isTouch, isRepeat) {
     const ship = this.#shipOn(this.#board.shape.cells[cell[0]][cell[1]]);
     if (ship && isRepeat) return;
@@ -262,7 +282,10 @@ export class Placing {
         cellsOf(report.violations),
         report.valid === null ? null : new Set(spots.map(keyOf)),
       ];
-      fill(this.live.elements[0], this.voice.verdict(report, { isWhole, isEmpty: !this.#ships.length, remark }));
+      fill(
+        this.live.elements[0],
+        this.voice.verdict(report, { isWhole, isEmpty: !this.#ships.length, isHandEmpty: !kind, remark }),
+      );
       this.#paintTray();
       this.#paint();
     });
@@ -272,7 +295,10 @@ export class Placing {
     const [shape, hand] = [this.#board.shape, this.#hand];
     for (const [kind, button] of this.#tray) {
       const wanted = kind.min === kind.max ? kind.max : `${kind.min}–${kind.max}`;
-      fill(button, kindLabel(shape, kind, [`${kind.name} `, h("span.quiet", {}, `${this.#placed(kind)}/${wanted}`)]));
+      fill(
+        button,
+        kindLabel(shape, kind, [`${nameOf(kind)} `, h("span.quiet", {}, `${this.#placed(kind)}/${wanted}`)]),
+      );
       Object.assign(button, { ariaPressed: kind === hand?.kind, disabled: this.#placed(kind) >= kind.max });
     }
     fill(this.#turner, "↻ Turn", hand && silhouette(shape, hand.rows));
@@ -281,7 +307,10 @@ export class Placing {
     this.#dots = new Set();
     if (hand && this.#spots)
       this.#board.each((_, r, c) => this.#isSpot(hand.at([r, c], true)) && this.#dots.add(`${r},${c}`));
-    fill(this.#remaining, hand && this.#spots && !this.#faults.size && this.voice.spots(this.#spots.size, hand.kind));
+    fill(
+      this.#remaining,
+      hand && this.#spots && !this.#faults.size && this.voice.spots(this.#spots.size, nameOf(hand.kind)),
+    );
   }
 
   #isSpot(ship) {

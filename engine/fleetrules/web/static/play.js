@@ -13,13 +13,13 @@ import { gameTitle } from "./people.js";
 import { placingStage, waitingStage } from "./preparing.js";
 import { action, isConfirmed, redraw, setBar, showMessage, showScreen, tell } from "./screen.js";
 import { playAgain, seatCompanions } from "./seating.js";
-import { areSeatsAtRisk, draftFleets, invitationsOf, seatsIn } from "./seats.js";
+import { annotate, areSeatsAtRisk, draftFleets, invitationsOf, seatsIn } from "./seats.js";
 import { Table } from "./table.js";
 
 const CANCELLING = {
   title: "Cancel this game?",
   text: "It ends for everyone, and its invitations stop working.",
-  yes: "Cancel the game",
+  yes: "Yes, cancel",
   no: "Keep it",
 };
 
@@ -60,13 +60,16 @@ function tableStage(game) {
 class Game {
   #isCovered;
   #isChangingFleet = false;
+  // Whether the notice tells why no news could be had.
+  #hasFailed = false;
+  #title;
   #signal;
   // The stage on show, what made it, and for which match.
   #shown = {};
 
   constructor(seats, { about, signal }) {
     Object.assign(this, { seats, invitations: invitationsOf(seats), isLocal: about.local });
-    [this.#isCovered, this.#signal] = [seats.length > 1, signal];
+    [this.#isCovered, this.#title, this.#signal] = [seats.length > 1, seats[0].title, signal];
     signal.addEventListener("abort", () => this.#close());
   }
 
@@ -74,7 +77,8 @@ class Game {
     await Promise.all(this.seats.map(resendMove));
     await this.#sit(this.seats[0]);
     this.#changed();
-    onOverview(() => this.match && this.#render(), this.#signal);
+    if (!this.#title) this.#learnTitle();
+    onOverview(() => this.match && isRematchOffered(this.seats) && this.#render(), this.#signal);
   }
 
   /** The seat at this screen that is to place a fleet or to move, if any. */
@@ -105,6 +109,14 @@ class Game {
     if (this.match) this.#render();
   }
 
+  /** The rulebook's title tells a list of house rules apart, as the ruleset's name does not. That name will do otherwise. */
+  async #learnTitle() {
+    const book = await this.match.rulebook().catch(() => null);
+    if (!book || !this.match) return;
+    annotate(this.match.seat.id, { title: (this.#title = book.title) });
+    this.#render();
+  }
+
   async #sit(seat) {
     const match = await Match.open(seat, this.seats.length > 1);
     this.#signal.throwIfAborted();
@@ -123,12 +135,15 @@ class Game {
   }
 
   #failed(refusal) {
+    this.#hasFailed = true;
     if (refusal.kind !== "not_found") return tell(explained(refusal));
     this.#close();
     return showGone();
   }
 
   #changed() {
+    if (this.#hasFailed) tell();
+    this.#hasFailed = false;
     if (this.match.side.state !== "placing") this.seats.forEach(draftFleets.forget);
     refreshOverview();
     this.#render();
@@ -145,7 +160,11 @@ class Game {
   #render() {
     const { match } = this;
     const make = this.#stageMaker(match.side);
-    setBar({ title: gameTitle(match.side.ruleset), rules: () => match.rulebook(), leave: this.#wayOut(match.side) });
+    setBar({
+      title: gameTitle(this.#title ?? match.side.ruleset),
+      rules: () => match.rulebook(),
+      leave: this.#wayOut(match.side),
+    });
     if (make !== this.#shown.make || match !== this.#shown.match) {
       this.#shown.stage?.clear?.();
       this.#shown = { make, match, stage: make(this) };

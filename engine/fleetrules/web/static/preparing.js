@@ -6,23 +6,25 @@ import { picture } from "./board.js";
 import { briefingCard } from "./briefing.js";
 import { fill, h, note, prose, sentence } from "./dom.js";
 import { Live } from "./live.js";
-import { gathering, listed } from "./people.js";
+import { awaitedFleets, gathering } from "./people.js";
 import { Placing, asStored } from "./placing.js";
 import { action, card, redraw, showScreen } from "./screen.js";
 import { draftFleets } from "./seats.js";
 
-const BY_FINGER = "Tap a cell to put the chosen ship there. Tap a ship to pick it up again.";
+const BY_FINGER =
+  "Tap a cell to put the chosen ship there. Drag a ship to move it, or tap it to pick it up and turn it.";
 const BY_MOUSE =
   "Click or drag to place a ship, or to move it. Keys: the arrows and Space, R to turn, Esc to put back, Delete to remove.";
 
 /** What a check of the fleet has found, for a player. */
-function verdict(report, { isWhole, isEmpty, remark }) {
+function verdict(report, { isWhole, isEmpty, isHandEmpty, remark }) {
   if (report.valid === null) return note("open", "These ships could not be checked in time. You can still try them.");
   if (!report.valid) {
-    const reasons = new Set(report.violations.map(({ message }) => sentence(message)));
+    const reasons = new Set(report.violations.map(({ message }) => `${sentence(message).replace(/\.$/, "")}.`));
     return note("bad", prose([...reasons, remark].filter(Boolean).join("\n")));
   }
   if (isWhole) return note("good", "Your fleet is complete. ", remark && "Some fleets come up more often than others.");
+  if (isHandEmpty) return note("plain", isEmpty ? "Choose a ship, or take a random fleet." : "Choose the next ship.");
   return note("plain", isEmpty ? "Place your ships, or take a random fleet." : "So far, so good.");
 }
 
@@ -44,7 +46,7 @@ export function placingStage(game) {
   const live = new Live(said);
   const placing = new Placing(parts, draft, live, {
     checking: () => (ready.ariaDisabled = true),
-    spots: (count, { name }) => (count ? `Dots show where the ${name} can go.` : `There is no room for the ${name}.`),
+    spots: (count, name) => (count ? `Dots: room for the ${name}.` : `There is no room for the ${name}.`),
     verdict(report, facts) {
       ready.ariaDisabled = !facts.isWhole && report.valid !== null;
       return verdict(report, facts);
@@ -70,10 +72,10 @@ export function placingStage(game) {
   const isTyping = ({ target }) => target.closest("input, dialog");
   addEventListener("keydown", (event) => isTyping(event) || placing.key(event), { signal: stopped.signal });
 
-  // A host's first job is to send the links, so on a narrow screen they stand above the board.
-  const hasLinks = side.invited.some((player) => game.invitations[player]);
+  // A host's first job is to send the links, so on a narrow screen they stand above the board. A cover has them too.
+  const hasLinks = !match.isShared && side.invited.some((player) => game.invitations[player]);
   const layout = h("div.preparing");
-  const players = card("players", hasLinks ? "Invite your friends" : "Players", people);
+  const players = card("people", "Players", people);
   fill(layout, hasLinks ? [players, fleet] : [fleet, players], briefingCard(match));
   showScreen("placing", layout, h("div.footer", {}, said, ready));
   placing.show({ source: outline.source, player: outline.fleets_differ ? side.player : undefined, outline });
@@ -98,7 +100,7 @@ export function waitingStage(game) {
   );
   showScreen(
     "waiting",
-    h("div.preparing", {}, card("players", "Players", people), fleet, briefingCard(match)),
+    h("div.preparing", {}, card("people", "Players", people), fleet, briefingCard(match)),
     h(
       "div.footer",
       {},
@@ -108,7 +110,7 @@ export function waitingStage(game) {
   );
   return {
     show(side) {
-      const awaited = listed(side.names.filter((_, player) => !side.placed[player]));
+      const awaited = awaitedFleets(side);
       redraw(
         status,
         note("plain", h("strong", {}, `Waiting for ${awaited}.`), " You can close this page and come back."),

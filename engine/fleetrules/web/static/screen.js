@@ -13,7 +13,7 @@ const drawn = new WeakMap();
  * takes one out of a game. The first screen `isHome`, and has no way back.
  */
 export function setBar({ title, rules, leave, isHome = false }) {
-  fill(byId("title"), title);
+  if (byId("title").textContent !== title) fill(byId("title"), title);
   [byId("logo").hidden, byId("home").hidden] = [!isHome, isHome];
   Object.assign(byId("rules"), { hidden: !rules, onclick: () => openRulebook(rules) });
   if (!leave && document.activeElement === byId("leave")) focusTitle();
@@ -82,8 +82,8 @@ export function isConfirmed({ title, text, yes, no }) {
   for (const [id, words] of Object.entries({ "question-title": title, "question-text": text, yes, no }))
     fill(byId(id), words);
   dialog.returnValue = "";
-  // The second click of a double click must not answer the question that the first has raised.
-  dialog.onclick = (event) => void (isRepeat(event) && event.preventDefault());
+  // The second click of a double click must not answer the question that the first has raised, or take its focus.
+  dialog.onclick = dialog.onmousedown = (event) => void (isRepeat(event) && event.preventDefault());
   dialog.showModal();
   return new Promise((answer) => (dialog.onclose = () => answer(dialog.returnValue === "yes")));
 }

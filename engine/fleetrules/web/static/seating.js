@@ -1,7 +1,7 @@
 // Getting seats: by starting a match, by an invitation, or by playing again.
 
 import { ask } from "./api.js";
-import { keep, seatsIn } from "./seats.js";
+import { annotate, keep, seatsIn } from "./seats.js";
 import { browser } from "./store.js";
 
 const SECRET_BYTES = 24;
@@ -59,5 +59,6 @@ export const join = async (id, invite, name) => seated(await asGuest(id, "join",
 export async function playAgain(seats) {
   const { id } = await ask(`matches/${seats[0].id}/rematch`, {}, { token: seats[0].token });
   if (!seatsIn(id).length) for (const seat of seats) seated({ ...seat, id });
+  annotate(seats[0].id, { hasPlayedAgain: true });
   return id;
 }

@@ -1,7 +1,9 @@
 // What this browser keeps of its games. The server keeps the games themselves.
 //
 // A seat is `{id, player, token, begun}`: a match, and who one is in it. A host's seat also has the
-// invitations by player, as `links`. A browser has several seats in a match if people share its screen.
+// invitations by player, as `links`, and the `companions` at its screen who have yet to be seated. Each of those
+// then has a seat in this browser too. A seat `hasPlayedAgain` once it has gone on to the next match,
+// and has its rulebook's `title` once the game has been opened.
 
 import { browser } from "./store.js";
 
@@ -31,6 +33,11 @@ export function allGames() {
 }
 
 export const keep = (seat) => browser.keep(key("seats", seat), seat);
+
+/** Adds these fields to the seats that are held in a match. */
+export function annotate(id, fields) {
+  for (const seat of seatsIn(id)) keep({ ...seat, ...fields });
+}
 
 /** Whether some seat will be gone with the page, because the browser forbids storage or has no room. */
 export const areSeatsAtRisk = () => browser.hasUnsaved("seats.");

@@ -124,7 +124,7 @@ export async function setupScreen(link, { about, signal }) {
         "div.stack",
         {},
         !source && card("choice", "Rules", choice.elements),
-        card("players", "Players", lineup.elements),
+        card("people", "Players", lineup.elements),
       ),
       summary,
     ),
