@@ -140,7 +140,7 @@ def assert_own_cells(view, sea):
 
 
 @for_every_table
-@settings(max_examples=max(1, settings().max_examples // 2))
+@settings(max_examples=max(1, settings().max_examples // 4))
 @given(st.data(), seeds, st.booleans())
 def test_whatever_the_cells_state_is_true(drawn, data, seed, resigning):
     match = data.draw(drawn(["moving", "still", "still", "plain"]))

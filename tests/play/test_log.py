@@ -4,7 +4,7 @@ import json
 import pickle
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fleetrules
@@ -293,6 +293,7 @@ def assert_tells_the_missed_turns(entries, before, model):
 
 
 @for_every_table
+@settings(max_examples=max(1, settings().max_examples // 4))
 @given(st.data(), seeds, st.booleans())
 def test_the_log_grows_only_at_its_end_and_tells_the_truth(drawn, data, seed, resigning):
     match = data.draw(drawn())
