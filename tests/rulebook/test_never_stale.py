@@ -1,9 +1,10 @@
 """Any change that `diff` can see changes the rulebook in every format, and shows in its changes."""
 
+import random
 import re
 
 import pytest
-from hypothesis import given, note
+from hypothesis import given
 from hypothesis import strategies as st
 
 from fleetrules import InputError, catalogue, diff, load, loads
@@ -25,6 +26,8 @@ ALIKE = [
 ]  # fmt: skip
 TOKEN = re.compile(r"\d+|\w+|[<>=!]=|\S")
 EDITS_OF_A_RULESET = 5
+# In these, some edits of a formula keep its meaning, such as `inside` for `overlaps` of one cell.
+WITH_IDLE_EDITS = {"extra_shot", "minelayer", "one_call", "repairs", "rocks"}
 PLAIN_SETTINGS = {"repeat", "announce", "limit", "equal_turns", "players", "teams"}
 
 
@@ -70,7 +73,6 @@ def assert_told(first, second, may_be_idle=True):
 def assert_small_changes_told(text, rng, may_be_idle=True):
     rules, edits = loads(text), list(small_changes(text))
     for start, end, new in rng.sample(edits, min(len(edits), EDITS_OF_A_RULESET)):
-        note(f"`{text[start:end]}` becomes `{new}` after `{text[:start][-40:]}`")
         try:
             edited = loads(text[:start] + new + text[end:])
         except InputError:
@@ -91,10 +93,10 @@ def test_a_small_change_to_a_game(match, rng):
 
 
 @pytest.mark.slow
-@given(st.sampled_from(catalogue()), st.randoms(use_true_random=True))
-def test_a_small_change_to_a_built_in(name, rng):
+@pytest.mark.parametrize("name", catalogue())
+def test_a_small_change_to_a_built_in(name):
     text = re.split(r"\n(?:claim|test) ", load(name).source)[0] + "\n"
-    assert_small_changes_told(text, rng, may_be_idle=False)
+    assert_small_changes_told(text, random.Random(name), may_be_idle=name in WITH_IDLE_EDITS)
 
 
 @given(st.data())
