@@ -54,11 +54,12 @@ def legend(page):
 @pytest.mark.main_path
 def test_different_replies_look_different(page, rounds, expect):
     lines = """on miss if overlaps(cell, row(3)): say "Miss, {cell.left} near"
-    on miss if overlaps(cell, "A4"): say "Splash" on miss if overlaps(cell, "B4"): say "Spray" """
+    on miss if overlaps(cell, "A4"): say "Splash" on miss if overlaps(cell, "B4"): say "Spray"
+    on miss if overlaps(cell, "D4"): say "Miss (try F6)" """
     play = rounds(FIXED + f"shots {{ per_turn: 9 {lines} }}")
-    cells = ["B3", "C3", "A4", "B4", "C4", "B1"]
+    cells = ["B3", "C3", "A4", "B4", "C4", "D4", "B1"]
     play(*cells)
-    assert signs(page, 1, *cells) == ["2", "3", "S", "Sp", "●", "✕"]
+    assert signs(page, 1, *cells) == ["2", "3", "S", "Sp", "●", "F6", "✕"]
     assert {"3miss: “Miss, 3 near”", "Spmiss: “Spray”", "●miss"} <= set(legend(page))
     at(page, 1, "A4").hover()
     expect(page.locator("#cell-told")).to_contain_text("A4: miss, “Splash”")

@@ -27,6 +27,8 @@ def test_a_target_is_chosen_and_other_seas_are_overheard(visitor, server, expect
     third.move("1:C1")
     # The sea at which they last fired comes back for their turn.
     expect(page.locator("#sea-2.front.aimed-at")).to_be_visible()
+    page.reload()
+    expect(page.locator("#sea-2.front")).to_be_visible()
     page.tap("#sea-1")
     expect(page.locator("#confirm")).to_be_hidden()
     at(page, None, "C1").tap()

@@ -26,6 +26,7 @@ export class Front {
   follow(side, fresh) {
     const { turn, player, targets } = (this.#side = side).view;
     const isWaiting = turn !== null && turn !== player;
+    this.#rival ??= onSeas(side.view.log).findLast((entry) => entry.player === player && entry.sea !== player)?.sea;
     if (fresh.some((entry) => entry.player === player)) this.#isPicked = false;
     if (!isWaiting || this.sea === undefined) this.toTarget();
     // Of two players, each knows where the other fires, and would rather think about their own next shot.

@@ -4,9 +4,16 @@
 const USUAL = ["Miss", "Hit"];
 // No more fits in a cell.
 const LONGEST_LABEL = 2;
-const ONE_NUMBER = /^\D*(\d{1,3})\D*$/;
+// A short number, or a cell's name.
+const FIGURE = /^(?=.{1,3}$).*\d/u;
 
 const wordsOf = (text) => text.match(/[\p{L}\p{N}]+|\p{Extended_Pictographic}/gu) ?? [text];
+
+/** The figure in a reply, if it has just one. */
+function figureIn(say) {
+  const figures = wordsOf(say).filter((word) => FIGURE.test(word));
+  return figures.length === 1 ? figures[0] : undefined;
+}
 
 /** The labels that would suit a word, shortest first: its initial, and then that with each later letter. */
 function abbreviations(word) {
@@ -40,13 +47,13 @@ export function kindLabels(kinds) {
   });
 }
 
-/** A reply's number, or else an abbreviation of the first word that tells it from the others. */
+/** A reply's figure, or else an abbreviation of the first word that tells it from the others. */
 function choicesAmong(says) {
   return (say) => {
     const isShared = (word) => says.some((other) => other !== say && wordsOf(other).includes(word));
     const word = wordsOf(say).find((each) => !isShared(each)) ?? wordsOf(say)[0];
-    const number = ONE_NUMBER.exec(say)?.[1];
-    return number ? [number, abbreviations(say)[0] + number] : abbreviations(word);
+    const figure = figureIn(say);
+    return figure ? [figure, abbreviations(say)[0] + figure] : abbreviations(word);
   };
 }
 
@@ -61,6 +68,6 @@ export function replyLabels(replies, taken) {
   const meanings = new Map(replies.map(({ say, hit, sunk }) => [say, hit && sunk ? "sunk" : String(hit)]));
   const says = [...meanings.keys()];
   const isAlone = (say) => says.every((other) => other === say || meanings.get(other) !== meanings.get(say));
-  const labelled = says.filter((say) => ONE_NUMBER.test(say) || !(USUAL.includes(say) || isAlone(say)));
+  const labelled = says.filter((say) => figureIn(say) || !(USUAL.includes(say) || isAlone(say)));
   return distinct(labelled, choicesAmong(says), new Set(taken));
 }
