@@ -251,7 +251,7 @@ def test_a_puzzle_keeps_its_player():
 
 def test_another_players_rule_is_not_printed_and_bars_no_format():
     sheets = [POND.for_player(n).suite(6, 1).files()["sheet.html"] for n in (0, 1)]
-    assert ["on the edge</li>" in sheet for sheet in sheets] == [False, True]
+    assert ["on the edge" in sheet for sheet in sheets] == [False, True]
     assert "pond for player 0" in sheets[0]
     assert POND.for_player(0).puzzle(1).to_text("boats").startswith("4x4")
     with pytest.raises(InputError, match="`moored`"):

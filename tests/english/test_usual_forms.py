@@ -200,6 +200,13 @@ def test_a_name_with_braces_stays_text():
     )
 
 
+def test_kinds_with_one_title_or_a_letter_for_a_name_are_told_apart():
+    kinds = 'red: line 1, named "Raft" blue: line 1, named "Raft" a: line 1'
+    text = told(f"fleet {{ {kinds} }} rule r: touches(red, a)")
+    assert '1 × Raft "blue"' in text
+    assert 'The Raft "red" touches the "a" ship.' in text
+
+
 def test_no_cell_of_a_drawn_place_is_left_out():
     rows = [".#.#.#.#.#", "#.#.#.#.#."] * 5
     drawing = ", ".join(f'"{row}"' for row in rows)

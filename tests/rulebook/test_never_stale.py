@@ -65,7 +65,7 @@ def assert_told(first, second, may_be_idle=True):
         found = diff(first, second)
         settings = {each.setting for each in found.shots}
         if may_be_idle:
-            settings &= PLAIN_SETTINGS | ({"target"} if first.players > 2 else set())
+            settings &= PLAIN_SETTINGS | {"target"}
         seen = found.only_a, found.only_b, found.replies, settings
         assert not any(seen), f"{same} alike for\n{first.source}\nand\n{second.source}"
 

@@ -74,7 +74,7 @@ def _choose(speaker: Speaker, term: Term) -> Phrase:
             return speaker.names.get(term.name) or from_entry(table("values")[term.name])
         case t.Sole() | t.OwnSole():
             whose = f"the {speaker.enemy}" if isinstance(term, t.Sole) else "your "
-            return Phrase(whose + ruleset.kinds[term.kind].noun)
+            return Phrase(whose + names.kind_noun(ruleset, term.kind))
         case t.Fleet() | t.OwnFleet():
             return Group(speaker, Clause((0,), term)).as_a_place()
         case t.Remembered() if term.name in ruleset.lets:

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from fleetrules.english.phrases import Phrase, table
-from fleetrules.model.ruleset import Ruleset, Tool, Weapon
+from fleetrules.model.ruleset import Kind, Ruleset, Tool, Weapon
 from fleetrules.model.terms import Type
 from fleetrules.wording import listing, plural_of, with_article
 
@@ -18,6 +18,20 @@ def spaced(name: str) -> str:
     return " ".join(name.replace("_", " ").split()) or name
 
 
+def told_apart(ruleset: Ruleset, kind: Kind, words: str) -> str:
+    """The words for a kind, with its identifier after them if another kind has the same title."""
+    is_shared = sum(each.title == kind.title for each in ruleset.kinds) > 1
+    return f'{words} "{spaced(kind.name)}"' if is_shared else words
+
+
+def kind_noun(ruleset: Ruleset, number: int, is_plural: bool = False) -> str:
+    """A kind within a sentence. Its name is quoted if it is too short to be a word."""
+    kind = ruleset.kinds[number]
+    if len(kind.noun) < _SHORTEST_WORD:
+        return told_apart(ruleset, kind, f'"{kind.noun}" ship{"s" if is_plural else ""}')
+    return told_apart(ruleset, kind, plural_of(kind.noun) if is_plural else kind.noun)
+
+
 def kinds_noun(ruleset: Ruleset, kinds: Collection[int], is_plural: bool) -> str:
     """The noun for a ship of any of these kinds, such as "ship", "decoys" or "cruiser or boat"."""
     if not kinds:
@@ -26,10 +40,10 @@ def kinds_noun(ruleset: Ruleset, kinds: Collection[int], is_plural: bool) -> str
     nouns, left = [], set(kinds)
     for noun, whole in (("ship", set(range(len(ruleset.kinds))) - decoys), ("decoy", decoys)):
         if whole and whole <= left and (noun == "ship" or len(whole) > 1):
-            nouns.append(noun)
+            nouns.append(plural_of(noun) if is_plural else noun)
             left -= whole
-    nouns += [ruleset.kinds[number].noun for number in sorted(left)]
-    return listing(list(map(plural_of, nouns)), "and") if is_plural else listing(nouns, "or")
+    nouns += [kind_noun(ruleset, number, is_plural) for number in sorted(left)]
+    return listing(nouns, "and" if is_plural else "or")
 
 
 def variable(name: str, sort: Type, whose: str = "your") -> Phrase:

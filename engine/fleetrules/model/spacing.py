@@ -14,4 +14,4 @@ def spacing_clause(ruleset: Ruleset) -> str:
         return "ships never touch"
     if adjacency.gap:
         return "ships never touch, even at corners"
-    return "ships touch only at corners"
+    return "ships may touch only at their corners"

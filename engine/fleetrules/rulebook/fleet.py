@@ -64,7 +64,7 @@ def caption(kind: Kind, ruleset: Ruleset) -> str:
     groups = by_player(f"{a}" if a == b else f"{a}–{b}" for a, b in _counts(kind, ruleset))
     having = [(count, who) for count, who in groups.items() if count != "0"]
     (count, who), *others = having
-    text = f"{count} × {name_of(kind)}"
+    text = f"{count} × {names.told_apart(ruleset, kind, name_of(kind))}"
     if others:
         text = listing([f"{text} for {who}", *(f"{n} for {whom}" for n, whom in others)])
     elif len(groups) > 1:

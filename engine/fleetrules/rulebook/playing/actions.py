@@ -144,6 +144,8 @@ def _action(voice: Voice, action: Action, is_about_the_ship: bool) -> str:
         case "roll", [low, high]:
             ends = f"from {voice.speaker.say(low)} to {voice.speaker.say(high)}"
             return f"roll a number {ends} as {_variable(action.variable, low)}"
+        case "strike", [t.CellsOf() as ships]:
+            return f"also strike every cell of {voice.speaker.say(ships)}"
         case "shoot again", [Const(value=1)]:
             return "shoot again"
         case "shoot again", [Const(value=shots)] if shots >= 0:

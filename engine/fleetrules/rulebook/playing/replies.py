@@ -41,6 +41,14 @@ _OF_A_KIND = {
     "hit afloat": "If a shot hits {} without sinking it,",
     "sunk": "If {} sinks",
 }
+_SECRETS = (
+    "On paper, the owner of a sea gives the replies. You see which cells of your own sea are "
+    "struck, and what that does to your ships. Of another sea you learn only what these rules say."
+)
+_OVERHEARING = (
+    "You also hear the replies to other players' shots at other seas, and see whatever they are "
+    "shown. A cell counts as shot whoever shot it."
+)
 
 
 def items(voice: Voice) -> Iterator[Item]:
@@ -72,7 +80,9 @@ def items(voice: Voice) -> Iterator[Item]:
             "Where nothing else is said, a shot at a decoy is answered as a shot at a ship is.",
             is_explanation=True,
         )
-    yield Item("secrets", _secrets(voice), is_usual=voice.is_for_two)
+    yield Item("secrets", _SECRETS, is_usual=True)
+    if not voice.is_for_two:
+        yield Item("overhearing", _OVERHEARING, is_explanation=True)
 
 
 def _cases(voice: Voice, event: str, is_sunk: bool | None) -> Cases:
@@ -127,16 +137,3 @@ def _sinking(voice: Voice, has_vital: bool) -> Item:
     else:
         when = voice.speaker.say(sinks).text
     return Item("sinks", f"When a ship is hit, it sinks if {when}.")
-
-
-def _secrets(voice: Voice) -> str:
-    own = (
-        "On paper, the owner of a sea gives the replies. You see which cells of your own sea are "
-        "struck, and what that does to your ships."
-    )
-    if voice.is_for_two:
-        return f"{own} Of the other sea you learn only what these rules say."
-    return (
-        f"{own} You also hear the replies to other players' shots at other seas, and see whatever "
-        "they are shown. A cell counts as shot whoever shot it."
-    )

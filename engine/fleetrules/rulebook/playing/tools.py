@@ -72,7 +72,7 @@ def _item(voice: Voice, tool: Tool) -> Item:
     if cost := _cost(voice, lines):
         sentences.append(f"Each use costs {cost}.")
     elif any(lines):
-        sentences.append(told(voice, lines, Openings("When you do,", "If {},")))
+        sentences.append(told(voice, lines, Openings("Each time you use it,", "If {},")))
     if not isinstance(tool, Weapon):
         sentences.append(_what_others_learn(voice, tool))
     title, name = names.tool_title(voice.ruleset, tool.name), names.spaced(tool.name)

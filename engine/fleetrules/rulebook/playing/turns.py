@@ -62,7 +62,7 @@ def items(voice: Voice) -> Iterator[Item]:
     yield Item("repeat", _repeats(voice), is_usual=shots.repeat == "refuse")
     text = _ANNOUNCEMENTS[shots.announce]
     if shots.announce != "each":
-        text += " Nobody wins before that."
+        text += " Nobody wins before that, but a cell counts as shot as soon as you fire at it."
     of_cells = (line for line in voice.lines if line.event in CELL_EVENTS)
     if shots.announce != "each" and any(
         each.variable for line in of_cells for each in line.actions
@@ -80,23 +80,20 @@ def items(voice: Voice) -> Iterator[Item]:
 
 def _players(voice: Voice) -> Iterator[Item]:
     shots = voice.shots
-    text = f"{capitalised(in_words(shots.players))} players take turns"
-    if voice.is_for_two:
-        text += (
-            ", beginning with the one whom they agree on. To fire a shot, you name a cell of your "
-            "opponent's sea, where the enemy ships lie."
-        )
-        yield Item("players", text, is_usual=True)
-        return
-    yield Item("players", f"{text}, in an order that they agree on.")
+    text = f"{capitalised(in_words(shots.players))} players take turns, and the first begins."
+    yield Item("players", text, is_usual=voice.is_for_two)
     if shots.teams < shots.players:
         teams = (players_named(range(n, shots.players, shots.teams)) for n in range(shots.teams))
         text = f"There are {in_words(shots.teams)} teams: {' against '.join(teams)}."
         text += " Your rivals are the players of other teams who are not out."
         yield Item("teams", f"{text} You do not see your teammates' fleets.")
-    else:
+    elif not voice.is_for_two:
         yield Item("teams", "Your rivals are all the other players who are not out.", is_usual=True)
-    yield Item("target", _TARGETS[shots.target])
+    if voice.is_for_two and shots.target == "chosen":
+        text = "To fire a shot, you name a cell of your opponent's sea, where the enemy ships lie."
+        yield Item("target", text, is_usual=True)
+    else:
+        yield Item("target", _TARGETS[shots.target])
 
 
 def _shots_a_turn(voice: Voice) -> str:
@@ -135,8 +132,6 @@ def _shots(voice: Voice, number: Term) -> str:
 def _repeats(voice: Voice) -> str:
     repeat = voice.shots.repeat
     text = _REPEATS[repeat]
-    if repeat == "refuse" and voice.shots.announce != "each":
-        text += " That goes for the shots of the same turn too."
     if repeat == "damage" and voice.has_action("shoot again"):
         text += " Only a first hit on a cell of a ship can earn another shot."
     words = {action.word for line in voice.lines for action in line.actions}

@@ -1,6 +1,7 @@
 """Tells how a game ends, and who has won it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fleetrules.english.groups import Group
 from fleetrules.english.phrases import counted
@@ -36,6 +37,7 @@ def items(voice: Voice) -> Iterator[Item]:
     is_usual = (
         shots.limit is None and not shots.reach and shots.score.span.text == DEFAULTS["score"]
     )
+    yield replace(_passing(voice), is_usual=is_usual, is_explanation=True)
     yield Item("score", _score(voice), is_usual=is_usual)
 
 
@@ -55,15 +57,17 @@ def _score(voice: Voice) -> str:
             score = f"{counted(points, 'point')} for {Group(voice.speaker, loop).each()}"
         case number:
             score = voice.speaker.say(number).text
+    return f"You score {score}."
+
+
+def _passing(voice: Voice) -> Item:
     text = "A player who has no move to make passes. If "
     if voice.is_for_two:
-        return (
-            f"{text}both pass in a row, the higher score wins, and equal scores are a draw. "
-            f"You score {score}."
-        )
-    side = "team" if voice.shots.teams < voice.shots.players else "player"
-    return (
-        f"{text}all who are left pass in a row, the {side} among them with the highest score wins, "
-        f"and a tie is a draw. Against each rival, out or not, you score {score}, and a {side}'s "
-        "points are added up."
+        text += "both pass in a row, the higher score wins, and equal scores are a draw."
+        return Item("passing", text)
+    is_in_teams = voice.shots.teams < voice.shots.players
+    text += (
+        f"all who are left pass in a row, the {'team' if is_in_teams else 'one'} among them with "
+        "the highest score wins, and a tie is a draw. You score against each rival, out or not"
     )
+    return Item("passing among more", f"{text}, for your team." if is_in_teams else f"{text}.")
