@@ -25,8 +25,10 @@ UNFIT_CONTROLS = """() => [...document.querySelectorAll("a, button, input, selec
 
 
 @pytest.mark.main_path
-def test_three_people_play_a_match_and_one_has_a_phone(page, visitor, server, expect):
+def test_three_people_play_a_match_and_one_has_a_phone(page, visitor, browser, server, expect):
     ann, bo, cy = everyone = page, visitor(**PHONE), visitor()
+    # Playwright cannot tap in Firefox, so there the phone has a mouse.
+    taps = browser.browser_type.name == "chromium"
     start_game(ann, server, "friend", "friend", name="Ann")
     links = [ann.input_value(f"#link-{player}") for player in (1, 2)]
     for guest, link, name in zip((bo, cy), links, ("Bo", "Cy"), strict=True):
@@ -34,7 +36,7 @@ def test_three_people_play_a_match_and_one_has_a_phone(page, visitor, server, ex
         expect(guest.locator("#people h2")).to_contain_text("play with Ann")
         guest.fill("#name", name)
         guest.click("#join")
-        place(guest, "A1", "D4", touch=guest is bo)
+        place(guest, "A1", "D4", touch=taps and guest is bo)
     expect(bo.locator("#waiting")).to_contain_text("Waiting for Ann.")
     expect(ann.locator("#people li")).to_have_text([re.compile(r) for r in ("Ann", "Bo", "Cy")])
     place(ann, "A1", "D4")
@@ -44,12 +46,14 @@ def test_three_people_play_a_match_and_one_has_a_phone(page, visitor, server, ex
     moves += [(ann, 1, "B1"), (bo, 0, "A3"), (ann, 1, "C1"), (bo, 0, "A1"), (ann, 1, "D4")]
     for mover, sea, name in moves:
         expect(mover.locator("#game-status")).to_contain_text("Your turn")
-        shoot(mover, expect, name, sea, touch=mover is bo)
+        if mover is bo and not taps:
+            bo.locator("#players button").nth(sea).click()
+        shoot(mover, expect, name, sea, touch=taps and mover is bo)
     for each, words in zip(everyone, ("You win", "Ann wins", "Ann wins"), strict=True):
         expect(each.locator("#game-status")).to_contain_text(words)
     assert not scrolls_sideways(bo)
 
-    bo.tap("#again")
+    bo.click("#again")
     expect(bo.locator("#fleet h2")).to_have_text("Place your fleet")
     expect(ann.get_by_text("A new game is waiting")).to_be_visible()
     ann.click("#again")

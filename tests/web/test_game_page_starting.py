@@ -100,6 +100,7 @@ def test_a_fleet_from_draw_goes_to_the_game_with_a_friend(page, edit, expect, se
     assert (side["bots"], side["placed"]) == ([None, None], [False, False])
 
 
+@pytest.mark.both_browsers
 def test_rules_that_cannot_be_played_say_why(page, edit, expect, small):
     edit(small + "rule never: false")
     page.click("#play")

@@ -44,17 +44,18 @@ export function passOnInvitation() {
 
 /** The text of a link's `rules` or `fleet`; null if it is damaged or too long. */
 export async function unpacked(value) {
-  let size = 0;
-  const limited = new TransformStream({
-    transform: (chunk, stream) => ((size += chunk.length) > MOST_BYTES ? stream.error() : stream.enqueue(chunk)),
-  });
   try {
     const bytes = Uint8Array.from(atob(value.replaceAll("-", "+").replaceAll("_", "/")), (letter) =>
       letter.charCodeAt(0),
     );
-    return await new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limited),
-    ).text();
+    const reader = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).getReader();
+    const chunks = [];
+    for (let size = 0; size <= MOST_BYTES; size += chunks.at(-1).length) {
+      const { done, value: chunk } = await reader.read();
+      if (done) return await new Blob(chunks).text();
+      chunks.push(chunk);
+    }
+    return null;
   } catch {
     return null;
   }
