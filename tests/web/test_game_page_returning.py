@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.web.matches import OTHER, OWN, ok, sql
+from tests.web.matches import OTHER, OWN, ok, seated, sql
 from tests.web.pages import lose_answers
 from tests.web.seas import at, shoot
 from tests.web.tables import begin, confirm, open_game, seats, set_hidden, sit, start_game
@@ -103,6 +103,17 @@ def test_a_cancelled_game_says_so_to_everyone(page, visitor, server, expect):
         expect(each.locator(".message")).to_contain_text("cancelled")
     guest.click("#home")
     expect(guest.locator(".standing")).to_have_text("Cancelled")
+
+
+def test_those_who_had_all_joined_a_cancelled_game_can_play_again(page, server, expect):
+    host, guest = seated(server)
+    sit(page, guest)
+    ok(host.send("POST", "/cancel"))
+    following = ok(host.send("POST", "/rematch"))["id"]
+    expect(page.locator(".message")).to_contain_text("A new game is waiting")
+    page.click("#again")
+    expect(page.locator("#fleet h2")).to_have_text("Place your fleet")
+    assert page.url.endswith(following)
 
 
 def test_the_list_offers_a_rematch_which_one_tap_opens(page, expect, friend):

@@ -4,17 +4,16 @@
 // Where people share the screen, only the stages of the one who has lifted the cover are ever made.
 
 import { coverStage } from "./cover.js";
-import { h, note } from "./dom.js";
-import { goToGame } from "./links.js";
+import { note } from "./dom.js";
 import { explained } from "./live.js";
 import { Match, resendMove } from "./match.js";
 import { dueSeat, isRematchOffered, onOverview, refreshOverview } from "./overview.js";
 import { gameTitle } from "./people.js";
+import { cancelledStage, newGameButton, tableStage } from "./playing.js";
 import { placingStage, waitingStage } from "./preparing.js";
-import { action, isConfirmed, redraw, setBar, showMessage, showScreen, tell } from "./screen.js";
-import { playAgain, seatCompanions } from "./seating.js";
+import { action, isConfirmed, setBar, showMessage, tell } from "./screen.js";
+import { seatCompanions } from "./seating.js";
 import { annotate, areSeatsAtRisk, draftFleets, invitationsOf, seatsIn } from "./seats.js";
-import { Table } from "./table.js";
 
 const CANCELLING = {
   title: "Cancel this game?",
@@ -22,39 +21,6 @@ const CANCELLING = {
   yes: "Yes, cancel",
   no: "Keep it",
 };
-
-const newGame = () => h("a.button.primary", { href: "#new" }, "New game");
-
-function cancelledStage() {
-  showMessage("cancelled", "This game was cancelled", "Its invitations no longer work.", newGame());
-  return { show() {} };
-}
-
-function tableStage(game) {
-  const element = h("div", { id: "table" });
-  showScreen("table", element);
-  const table = new Table(element, game.match.outline, game.match);
-
-  /** The way on once the viewer's turn or the game is over. */
-  function nextStep({ state, names, bots, player, view }) {
-    if (state === "over" || bots.every((bot, each) => bot || view.out.includes(each))) {
-      const again = async () => goToGame(await playAgain(game.seats));
-      const offer = isRematchOffered(game.seats) && h("p", { role: "status" }, "A new game is waiting for you.");
-      return [offer, action("button.primary", { id: "again" }, "Play again", again)];
-    }
-    if (!game.match.isShared || view.turn === player) return null;
-    const due = game.dueSeat();
-    return action("button.primary", { id: "hide" }, due ? `Pass to ${names[due.player]}` : "Hide my fleet", game.cover);
-  }
-
-  return {
-    show(side) {
-      table.show(side);
-      redraw(table.actions, nextStep(side));
-    },
-    clear: () => table.clear(),
-  };
-}
 
 /** The `seats` that this browser has in one match, and the `match` as the last of them to look sees it. */
 class Game {
@@ -109,7 +75,7 @@ class Game {
     if (this.match) this.#render();
   }
 
-  /** The rulebook's title tells a list of house rules apart, as the ruleset's name does not. That name will do otherwise. */
+  /** The rulebook's title sets house rules apart with `+`. Until it comes, the ruleset's name will do. */
   async #learnTitle() {
     const book = await this.match.rulebook().catch(() => null);
     if (!book || !this.match) return;
@@ -199,7 +165,7 @@ function showGone() {
     "This game has expired",
     text,
     action("button", {}, "Try again", () => location.reload()),
-    newGame(),
+    newGameButton(),
   );
 }
 
@@ -207,7 +173,7 @@ export async function playScreen(id, page) {
   if (!seatsIn(id).length) {
     const text = "A seat stays in the browser that took it. To join a game, open an invitation to it.";
     setBar({ title: "Game" });
-    return showMessage("refused", "This browser has no seat in this game", text, newGame());
+    return showMessage("refused", "This browser has no seat in this game", text, newGameButton());
   }
   try {
     // If the match was cancelled or has expired meanwhile, that shows once it is opened.
