@@ -18,7 +18,7 @@ def test_the_first_visit(page, server, expect):
     expect(page.locator("#samples .board")).to_have_count(4)
     expect(cell(page, "heatmap", "A1")).to_have_attribute("aria-label", "A1: never a ship")
     expect(page.locator("#painted .keyword").first).to_have_text("ruleset")
-    page.set_viewport_size({"width": 340, "height": 700})
+    page.set_viewport_size({"width": 320, "height": 700})
     for tab in page.get_by_role("tab").all():
         tab.click()
         assert not scrolls_sideways(page)

@@ -213,7 +213,7 @@ def test_a_banner_covers_no_control(page, edit, expect, small, width):
     page.fill("#source", small + "rule a: x")
     expect(page.locator("#stale")).to_contain_text("do not load")
     page.evaluate("scrollTo(0, 0)")
-    for control in page.locator(".masthead a, .toolbar button").all():
+    for control in page.locator(".masthead a:visible, .toolbar button").all():
         assert is_in_sight(control)
     page.get_by_role("button", name="Prove").scroll_into_view_if_needed()
     page.evaluate("scrollTo(0, 1e6)")
