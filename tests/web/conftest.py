@@ -4,8 +4,8 @@ A request to a shared server takes milliseconds. A page, a server of a test's ow
 up by Schemathesis take seconds, so such a test is slow unless it is marked as a `main_path`.
 
 The browser is Chromium. A `main_path`, or a test marked `both_browsers`, has a second run in
-Firefox, which is always slow. There Playwright cannot tap, reports no download and no request's body,
-and sends a double click as two single ones, so a test that needs those runs only in Chromium.
+Firefox, which is always slow. There Playwright cannot tap, reports no download and no request's
+body, and sends a double click as two single ones. A test that needs those runs only in Chromium.
 """
 
 import contextlib

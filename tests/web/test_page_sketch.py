@@ -39,3 +39,11 @@ def test_a_held_key_draws_once(page, edit, small):
     for _ in ("pressed", "held"):
         page.keyboard.down("Space")
     assert placed(page) == ["A1"]
+
+
+def test_a_double_click_draws_or_erases_once(page, edit, small):
+    edit(small, "Draw")
+    page.click("#by-cells")
+    for name, drawn in [("A1", ["A1"]), ("C1", ["A1", "C1"]), ("A1", ["C1"])]:
+        cell(page, "canvas", name).dblclick()
+        assert placed(page) == drawn

@@ -44,6 +44,7 @@ export class Sketch {
       this.#mark(cell, [...this.#strokes, []]);
     };
     this.#board = listen(new Board(rules.outline.board, "Your drawing"), { press, drag: (cell) => this.#mark(cell) });
+    this.#takeDoubleClickAsOne(this.#board.grid);
     this.#board.grid.classList.add("sketch");
     fill(byId("canvas"), this.#board.element);
     fill(byId("wanted"), fleetList(rules.outline));
@@ -69,6 +70,17 @@ export class Sketch {
   async asBoard(ask, rules) {
     const { layout, grid } = await this.#read(ask, rules);
     return layout ? { ships: layout.ships } : grid;
+  }
+
+  /** A mouse presses before its clicks are counted, so the second press of a double click is taken back. */
+  #takeDoubleClickAsOne(grid) {
+    let [pressed, before] = [];
+    const remember = ({ target, pointerType }) => {
+      before = pointerType === "mouse" && target === pressed && this.#strokes;
+      pressed = target;
+    };
+    grid.addEventListener("pointerdown", remember, { capture: true });
+    grid.addEventListener("mousedown", ({ detail }) => detail > 1 && before && this.#change(before));
   }
 
   #mark(cell, before = this.#strokes) {
