@@ -170,6 +170,7 @@ def test_each_player_places_their_own_fleet(page, server, expect, small):
         sit(page, player)
         page.click("#random")
         expect(page.locator("#canvas .ship:not(.held)")).to_have_count(ships)
+        assert ("skiff" in page.inner_text("#wanted")) == (ships == 5)
         page.click("#ready")
         expect(page.locator("#ready")).to_have_count(0)
 

@@ -11,9 +11,12 @@ import { Topology } from "./topology.js";
 
 const keyOf = ({ cells, vital = [] }) => JSON.stringify([cells.toSorted(), vital.toSorted()]);
 
+/** By identifier, without the kinds that only another player's fleet has. */
+const ownKinds = (outline) => new Map([...kindsOf(outline)].filter(([, { max }]) => max));
+
 /** The stored `ships` that these rules have and that lie on their board, and the `others`, as stored. */
 function recalled(outline, stored) {
-  const [{ exists }, kinds] = [new Topology(outline.board), kindsOf(outline)];
+  const [{ exists }, kinds] = [new Topology(outline.board), ownKinds(outline)];
   const names = (cells) => cells.map(([r, c]) => outline.board.cells[r][c]);
   const fits = ({ kind, cells }) => kinds.has(kind) && cells.every(([r, c]) => exists[r]?.[c]);
   const ships = stored
@@ -31,7 +34,7 @@ export function asStored({ board }, ships) {
 
 /** Whether the stored ships could all be of this fleet, going by their kinds, sizes and numbers. */
 export function belongTo(outline, stored) {
-  const [{ ships, others }, kinds] = [recalled(outline, stored), kindsOf(outline)];
+  const [{ ships, others }, kinds] = [recalled(outline, stored), ownKinds(outline)];
   const sizeOf = (rows) => rows.join("").replaceAll(".", "").length;
   const belongs = ({ kind, cells }) =>
     kinds.get(kind).shapes.some((rows) => sizeOf(rows) === cells.length) &&
@@ -84,7 +87,7 @@ export class Placing {
   show(rules) {
     const { outline } = (this.#rules = rules);
     ({ ships: this.#ships, others: this.#others } = recalled(outline, this.#stored));
-    [this.#kinds, this.#hand, this.#pointed] = [kindsOf(outline)];
+    [this.#kinds, this.#hand, this.#pointed] = [ownKinds(outline)];
     this.#board = listen(new Board(outline.board, "Your fleet"), {
       press: (cell, isTouch, isRepeat) => this.#press(cell, isTouch, isRepeat),
       release: (cell) => this.#isCarried && this.#drop(cell),
