@@ -83,6 +83,7 @@ def test_a_hint_brings_its_sea_to_the_front(visitor, server, expect):
     for player, move in [(me, "1:A3"), (second, "2:B1"), (third, "0:A3")]:
         player.move(move)
     expect(page.locator("#log li")).to_have_count(3)
+    page.locator("#players button").nth(1).tap()
     expect(page.locator("#sea-1.front")).to_be_visible()
     page.tap("#hint")
     expect(page.locator("#sea-2.front .advised")).to_have_count(1)

@@ -54,5 +54,5 @@ export function fleetList(outline) {
       {},
       kindLabel(outline.board, kind, `${kind.min === kind.max ? kind.min : `${kind.min}–${kind.max}`} × ${kind.name}`),
     );
-  return h("ul.fleet", {}, [...kindsOf(outline).values()].map(entry));
+  return h("ul.fleet", {}, [...kindsOf(outline).values()].filter(({ max }) => max).map(entry));
 }
