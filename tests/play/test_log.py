@@ -315,3 +315,8 @@ def test_the_log_grows_only_at_its_end_and_tells_the_truth(drawn, data, seed, re
             view.to_json(after=count // 2),
         )
         assert twin.own_cells == view.own_cells
+
+
+def test_a_player_called_you_is_not_taken_for_the_listener():
+    game = after(Game(load("classic"), CLASSIC, CLASSIC), "J10")
+    assert told(game, 1, ["You", "Bob"]) == ['"You" fires at J10 and misses.']

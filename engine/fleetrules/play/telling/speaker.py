@@ -48,6 +48,8 @@ class Speaker:
         if player == self.listener:
             return "You" if starts else "you"
         if self.names and (name := self.names[player]):
+            if name.casefold() in ("you", "your"):  # It would be taken for the listener.
+                return f'"{name}"'
             return capitalised(name) if starts and name.startswith("the ") else name
         unnamed = f"player {player}" if self.rules.has_onlookers else "your opponent"
         return unnamed.capitalize() if starts else unnamed
