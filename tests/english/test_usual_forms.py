@@ -21,6 +21,15 @@ RULES = [
         "Every column holds part of at most one ship.",
     ),
     ("carrier.horizontal", "The carrier is horizontal."),
+    ("none(touches(s, edge) for s in ships)", "No ship touches a cell on the edge."),
+    (
+        "cells(union(around(s) for s in ships)) < 50",
+        "The number of all the cells that are round any ship is less than 50.",
+    ),
+    (
+        "min(count(ships), 3) + 1 > 2",
+        "(The lesser of the number of ships and 3) plus 1 is more than 2.",
+    ),
     (
         "not carrier.horizontal and overlaps(cruiser, edge)",
         "The carrier is not horizontal and the cruiser lies on the edge.",
@@ -170,6 +179,27 @@ def told(text, parent="classic"):
             "var coins = 0 also on sunk: set coins = coins + 2",
             'If a ship sinks you hear "Sunk [ship\'s name]" and add two to your coins.',
         ),
+        (
+            "on miss if round == 2 or goes_first: skip turn",
+            "If a shot misses and (it is round 2 or you are the first player), you",
+        ),
+        ("on sunk if cell in edge: reveal around(ship)", "see the cells round the ship."),
+        ('on sunk: say "Sunk", reveal cell, reveal around(ship)', "the cells round the ship."),
+        ('on hit: say "Hit", reveal around(ship)', "see the cells round the ship."),
+        ("on hit: reveal cell | ship | around(cell)", "the ship and the cells round that cell"),
+        ("on miss: reveal first(ships)", "see the first cell of the enemy ships."),
+        ("on miss: shoot again 0", 'If a shot misses you hear "Miss".'),
+        ("per_turn: 3 if round == 1 else 2", "three shots if it is round 1, and otherwise two"),
+        ("per_turn: (3 if round == 1 else 2) + 1", "and otherwise 2) plus 1."),
+        ("score: sum(s.hits * 2 for s in ships) - 3", "on X times 2)) minus 3."),
+        ("defeat: inside(ships, shot)", "ship lies wholly in the cells already shot."),
+        ("defeat: all(touches(a, b) for a, b in pairs(own))", "any two of your ships touch"),
+        ("reach: nowhere", "You cannot fire a plain shot."),
+        (
+            "weapon bomb: line 2, if any(not s.sunk for s in own.decoys)",
+            "Bomb: These rules never let you use it.",
+        ),
+        ("repeat: miss sinks: ship.hits > 1", "A later shot at a new cell of its wreck is a hit"),
         ("defeat: carrier.sunk", "You win when the enemy carrier is sunk."),
         (
             "weapon cross: covers row(cell) | column(cell), scan, uses 2",
@@ -191,6 +221,30 @@ def test_a_let_with_a_text_is_named_by_it_and_explained():
     text = told('let near "The home waters" = around(own) shots { reach: near }')
     assert "A shot may go only to a cell in the home waters." in text
     assert "The home waters: This means the cells round your ships." in text
+
+
+def test_a_let_that_is_said_is_not_taken_for_its_text_and_is_about_the_enemy_in_play():
+    text = told('let n "Size" = cells(ships) rule r: n > 3 shots { on miss: say "{n}" }')
+    assert 'you hear the value of "Size".' in text
+    assert "the number of ship cells. Once the game has begun" in text
+    assert "the number of enemy ship cells." in text
+
+
+def test_one_players_rulebook_does_not_take_the_enemys_fleet_for_their_own():
+    fleet = "destroyer: line 2, count player + 1 mine: line 1, decoy, count player"
+    text = f"fleet {{ {fleet} }} shots {{ defeat: all(s.sunk for s in destroyer) }}"
+    book = {item.key: item.text for item in house(text, "classic").for_player(0).rulebook().items}
+    assert book["defeat"] == "You win when every enemy destroyer is sunk."
+    assert "decoys hit" in book
+
+
+def test_gaps_make_an_edge_and_a_weapon_crosses_a_join():
+    assert "are on the edge" in told('board { outline: everywhere - "E5" }')
+    assert "across a join, and may" in told("board { wrap: both } shots { weapon w: line 2 }")
+
+
+def test_a_sheet_tells_the_score_where_no_fleet_can_lose():
+    assert "You score" in house("shots { defeat: false }", "classic").describe("sheet")
 
 
 def test_a_name_with_braces_stays_text():
@@ -274,3 +328,15 @@ def test_a_refusal_has_the_rulebooks_words(shots, move, rule, refusal):
         game.fire(move)
     assert str(refused.value) == refusal.format(rule)
     assert rule in told(f"shots {{ {shots} }}")
+
+
+@pytest.mark.parametrize(
+    ("move", "refusal"),
+    [("bomb@A1", "the bomb is switched off in this game"), ("A1", "a shot may go nowhere")],
+)
+def test_a_refusal_of_what_is_never_allowed(move, refusal):
+    shots = "reach: nowhere weapon bomb: line 2, if armed ability wait"
+    rules = house(f"param armed = false shots {{ {shots} }}", "classic")
+    board = [row.ljust(10, ".") for row in BOARD]
+    with pytest.raises(fleetrules.MoveError, match=refusal):
+        fleetrules.Game(rules, board, board).fire(move)

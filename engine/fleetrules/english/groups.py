@@ -54,11 +54,12 @@ class Group:
 
     def after(self, word: str) -> Phrase:
         """The group after "every", "each", "no", "a", "some" or "any"."""
-        if self._owner():
-            return Phrase(f"{_OF_A_SET.get(word, word)} of {self.whole()}")
         if self.is_pairs:
             word = {"every": "any", "each": "any"}.get(word, word)
-            return Phrase(f"{word} two {self.noun(is_plural=True)}", is_plural=True)
+            items = f"of {self.whole()}" if self._owner() else self.noun(is_plural=True)
+            return Phrase(f"{word} two {items}", is_plural=True)
+        if self._owner():
+            return Phrase(f"{_OF_A_SET.get(word, word)} of {self.whole()}")
         noun = self.noun(is_plural=False)
         if word == "a":
             first, space, rest = noun.partition(" ")

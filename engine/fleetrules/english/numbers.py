@@ -1,24 +1,32 @@
 """Puts sums, counts and arithmetic into words, each as a noun."""
 
+from dataclasses import replace
+
 from fleetrules.english.groups import Group, for_each
 from fleetrules.english.phrases import Phrase, table
 from fleetrules.english.predicates import is_variable, number_name, ship_cell
 from fleetrules.english.speaker import Speaker
 from fleetrules.model import terms as t
-from fleetrules.model.terms import Const, Term
+from fleetrules.model.terms import Const, Term, Type
 
 _TOTALS = {"sum": "total", "min": "least", "max": "greatest"}
 
 
 def arithmetic(speaker: Speaker, term: t.Arithmetic) -> Phrase:
+    def operand_of(number: Term) -> Phrase:
+        """In "the lesser of 1 and 2 plus 3", a reader could not tell where the function ends."""
+        is_open = isinstance(number, t.Call) and number.function.parameters[0] is Type.NUMBER
+        said = speaker.say(number)
+        return replace(said, is_compound=True) if is_open else said
+
     first, *others = term.operands
     if isinstance(first, Const) and (first.value, *term.operators) == (0, "-"):
-        return Phrase(f"minus {speaker.say(others[0])}", is_compound=True)
-    found, before = speaker.say(first), ""
+        return Phrase(f"minus {operand_of(others[0])}", is_compound=True)
+    found, before = operand_of(first), ""
     for operator, operand in zip(term.operators, others, strict=True):
         # A run of additions and subtractions is read from the left, and needs no brackets.
         left = found.text if {before, operator} <= {"+", "-"} else found
-        text = table("operators")[operator].format(left, speaker.say(operand))
+        text = table("operators")[operator].format(left, operand_of(operand))
         found, before = Phrase(text, is_compound=True), operator
     return found
 
@@ -28,6 +36,9 @@ def cells(speaker: Speaker, place: Term) -> Phrase:
     if noun := ship_cell(speaker, place):
         return Phrase(f"the number of {noun}s")
     said = speaker.say(place)
+    if isinstance(place, t.Fold) and not said.is_compound:
+        # "The number of cells round any ship" would be taken for a number for each ship.
+        return Phrase(f"the number of all the cells that are {said:at}")
     is_narrowed = isinstance(place, t.SetOperation) and place.operators[0] != "|"
     if (
         said.text.startswith("the ")
@@ -57,4 +68,4 @@ def total(speaker: Speaker, fold: t.Fold) -> Phrase:
             case t.KindValue() if is_variable(body.ship, loop.slots[0]):
                 return Phrase(f"the {how} {number_name(speaker, body)} {among} {group.whole()}")
     items, inner = for_each(speaker, fold.clauses)
-    return Phrase(f"the {how}, over {items}, of {inner.say(body)}")
+    return Phrase(f"the {how}, over {items}, of {inner.say(body)}", is_compound=True)

@@ -33,12 +33,16 @@ class Phrase:
     at: str = ""
     not_at: str = ""
 
+    @property
+    def is_cells(self) -> bool:
+        """Whether it is such as "the cells round it", and not "the ships" or "the edge"."""
+        return self.is_plural and "cells" in _head(self.text)
+
     def __format__(self, form: str) -> str:
         if form == "not_at":
             return self.not_at or f"not {self:at}"
         if form == "at":
-            is_cells = self.is_plural and "cells" in _head(self.text)
-            return self.at or f"{'among' if is_cells else 'in'} {self}"
+            return self.at or f"{'among' if self.is_cells else 'in'} {self}"
         return f"({self.text})" if self.is_compound else self.text
 
 
@@ -56,8 +60,11 @@ def _tables() -> dict[str, Any]:
 
 def from_entry(entry: dict[str, str], *values: Phrase) -> Phrase:
     """The phrase that an entry of the tables gives for these values."""
-    form = "of_many" if values and values[0].is_plural else "of_one"
-    noun = entry.get(form, entry["noun"])
+    noun = entry["noun"]
+    if "of_cells" in entry and values[0].is_cells:
+        noun = entry["of_cells"]
+    elif "of_many" in entry and values[0].is_plural:
+        noun = entry["of_many"]
     at, not_at = (entry.get(key, "").format(*values) for key in ("at", "not_at"))
     is_plural = any(word in ("cells", "rows", "columns") for word in _head(noun))
     return Phrase(noun.format(*values), is_plural, ", " in noun, at, not_at)

@@ -73,7 +73,10 @@ def combined(speaker: Speaker, term: t.SetOperation) -> Phrase:
         cell = speaker.say(t.SceneValue(term.span, "cell"))
         return _together([cell, Phrase(others, True, at=others.removeprefix("the cells "))])
     if term.operators[0] == "|":
-        return _together([_after(speaker, operand, first) for operand in term.operands])
+        _, second, *later = term.operands
+        # Only the second part may call the first "it", since nothing has come between them.
+        parts = [speaker.say(first), _after(speaker, second, first), *map(speaker.say, later)]
+        return _together(parts)
     if undamaged := _undamaged(term):
         return Phrase(f"the undamaged cells of {speaker.say(undamaged)}", is_plural=True)
     steps = list(zip(term.operators, term.operands[1:], strict=True))
@@ -112,7 +115,7 @@ def _that_are(tests: Sequence[tuple[Phrase, bool]]) -> str:
 
 
 def _after(speaker: Speaker, place: Term, first: Term) -> Phrase:
-    """One part of a union, which may call the first part "it"."""
+    """A place that is named straight after another."""
     if isinstance(place, t.Call) and len(place.args) == 1 and are_same(place.args[0], first):
         return with_it(speaker, place)
     return speaker.say(place)

@@ -135,12 +135,17 @@ def _of_places(speaker: Speaker, call: t.Call) -> Iterator[Predicate]:
     if call.function is words.OVERLAPS:
         found = [*_overlapping(speaker, first, second), *_overlapping(speaker, second, first)]
     elif call.function is words.INSIDE:
-        verb, how = ("be", "") if is_cell(first) else ("lie", "wholly ")
-        found = [Predicate(thing(first), verb, how + "{0:at}", (second,))]
+        # Only a cell can be "already shot".
+        where = "in {0}" if isinstance(second, t.SceneValue) else "{0:at}"
+        verb, rest = ("be", "{0:at}") if is_cell(first) else ("lie", f"wholly {where}")
+        found = [Predicate(thing(first), verb, rest, (second,))]
         found.append(Predicate(thing(second), "take", "in all of {0}", (first,)))
     else:
         verb = "touch" if call.function is words.TOUCHES else "cross"
-        found = [Predicate(thing(first), verb, "{0}", (second,))]
+        # To "touch the edge" would be taken for lying on it, but a ship one cell further in does.
+        is_edge = isinstance(second, Const) and second.value == speaker.ruleset.topology.edge
+        rest = "a cell {0:at}" if is_edge and verb == "touch" else "{0}"
+        found = [Predicate(thing(first), verb, rest, (second,))]
         are_of_one_fleet = thing(first).type is thing(second).type is Type.SHIP and (
             not speaker.is_playing
         )

@@ -125,8 +125,8 @@ class _Simplifier:
         """The one ship that a collection always holds, if it does."""
         if isinstance(ships, t.Fleet | t.OwnFleet) and len(ships.kinds) == 1:
             (number,) = ships.kinds
-            kind = self._ruleset.kinds[number]
-            if kind.fewest == kind.most == 1:
+            # Even in the rulebook of one player, the enemy's fleet may be meant.
+            if set(self._ruleset.kinds[number].counts) == {(1, 1)}:
                 return (t.Sole if isinstance(ships, t.Fleet) else t.OwnSole)(ships.span, number)
         return None
 
@@ -172,7 +172,7 @@ class _Simplifier:
     def _relation(self, call: t.Call) -> Term:
         """`overlaps` and its like, as a loop over several ships where that means the same."""
         function, (first, second) = call.function, call.args
-        if function is not words.INSIDE and any(map(_is_nowhere, call.args)):
+        if function is not words.INSIDE and any(map(is_never, call.args)):
             return Const(call.span, Type.TRUTH, False)
         loops_at = {
             words.OVERLAPS: (0, 1),
@@ -202,8 +202,9 @@ class _Simplifier:
         return replace(fold, body=body, clauses=(first, *others))
 
 
-def _is_nowhere(place: Term) -> bool:
-    return isinstance(place, Const) and not place.value
+def is_never(term: Term) -> bool:
+    """Whether a simplified condition never holds, or a simplified place never has a cell."""
+    return isinstance(term, Const) and not term.value
 
 
 def _are_other_ships(first: Term, second: Term) -> bool:

@@ -106,9 +106,11 @@ def refusal(rules: ShotRules, standing: Standing, move: Move) -> str | None:
         if rules.reach and not (place := reach(rules, standing)) >> move.cell & 1:
             assert rules.shots.reach
             where = _where(rules, rules.shots.reach, place)
-            return f"{rules.names[move.cell]} is out of reach; a shot may go only to {where}"
+            return f"{rules.names[move.cell]} is out of reach; a shot may go {where}"
         return None
     tool = rules.tools[move.tool]
+    if tool.is_off:
+        return f"{_words(rules).tool(tool)} is switched off in this game"
     if uses_left(tool, standing) == 0:
         return f"{_words(rules).tool(tool)} is used up"
     if isinstance(tool, ShipMove):
@@ -121,7 +123,7 @@ def refusal(rules: ShotRules, standing: Standing, move: Move) -> str | None:
     scene = ShotScene(standing)
     if tool.aim and not (place := _aim(rules, scene, tool)) >> move.cell & 1:
         name, where = _words(rules).tool(tool), _where(rules, tool.aim, place)
-        return f"{name} cannot be aimed at {rules.names[move.cell]}; it may go only to {where}"
+        return f"{name} cannot be aimed at {rules.names[move.cell]}; it may go {where}"
     if _wasted(rules, scene, tool, 1 << move.cell):
         aimed = f"{_words(rules).tool(tool)}, aimed at {rules.names[move.cell]},"
         return f"{aimed} strikes no cell that is still to be shot"
@@ -153,9 +155,9 @@ def _words(rules: ShotRules) -> _Words:
 
 def _where(rules: ShotRules, allowed: Term, now: int) -> str:
     """The cells that a rule allows: in its words, and if they can change, as they are now."""
-    words = _words(rules).place(allowed)
+    words = f"only to {_words(rules).place(allowed)}"
     if not allowed.reads:
-        return words
+        return words if now else "nowhere"
     return (
         f"{words} ({f'now {rules.compiled.labels.describe(now)}' if now else 'there is none now'})"
     )

@@ -89,7 +89,8 @@ def _shape(ruleset: Ruleset) -> Iterator[Item]:
     if topology.holes:
         holes = _in_short(_on_the_frame(ruleset.labels), topology.holes)
         text = f"The sea lacks {holes}." if holes else "The sea has only the cells on the map."
-        text += " No ship or shot goes where there is no cell."
+        text += " No ship or shot goes where there is no cell, and the cells side by side with "
+        text += "such a gap are on the edge."
         pictures = () if ruleset.land else board
         yield Item("outline", text, pictures=pictures, subject="the gaps in the sea's outline")
     if ruleset.land:

@@ -80,6 +80,8 @@ class Openings(NamedTuple):
     # For the last of several, and for the first `also` case after several.
     last: str = "Otherwise"
     every: str = "In every case"
+    # Whether `always` speaks of the ship alone, so that "it" can mean nothing else.
+    names_the_ship: bool = False
 
 
 def told(voice: Voice, cases: Cases, openings: Openings) -> str:
@@ -90,32 +92,43 @@ def told(voice: Voice, cases: Cases, openings: Openings) -> str:
             opening = openings.last if sentences else openings.always
         else:
             form = "Otherwise, if {}," if sentences else openings.first
-            opening = form.replace("{}", voice.speaker.say(case.condition).text)
-        sentences.append(f"{opening} you {_doing(voice, case)}.")
+            opening = _if(voice, form, case.condition)
+        is_it_the_ship = openings.names_the_ship and opening == openings.always
+        sentences.append(f"{opening} you {_doing(voice, case, is_it_the_ship=is_it_the_ship)}.")
     has_reply = any(_says(case.actions) for case in cases.plain)
     for number, case in enumerate(cases.also):
-        condition = case.condition and voice.speaker.say(case.condition).text
         if not sentences:
-            opening = openings.first.replace("{}", condition) if condition else openings.always
-        elif number == 0 and (len(cases.plain) > 1 or cases.plain[0].condition):
-            opening = f"{openings.every}, if {condition}," if condition else openings.every
+            opening, form = openings.always, openings.first
         else:
-            opening = f"Then, if {condition}," if condition else "Then"
+            follows_cases = number == 0 and (len(cases.plain) > 1 or cases.plain[0].condition)
+            opening = openings.every if follows_cases else "Then"
+            form = opening + ", if {},"
+        if case.condition:
+            opening = _if(voice, form, case.condition)
         sentences.append(f"{opening} you {_doing(voice, case, has_reply)}.")
     return " ".join(sentences)
 
 
-def _doing(voice: Voice, case: Case, has_reply: bool = False) -> str:
+def _if(voice: Voice, form: str, condition: Term) -> str:
+    """An opening with its condition. After an "and", one with an "or" in it needs brackets."""
+    said = voice.speaker.say(condition)
+    is_an_and = isinstance(condition, t.Logic) and condition.word == "and"
+    is_clear = "and {}" not in form or is_an_and or isinstance(condition, t.Compare)
+    return form.replace("{}", said.text if is_clear else format(said))
+
+
+def _doing(voice: Voice, case: Case, has_reply: bool = False, is_it_the_ship: bool = False) -> str:
     parts: list[str] = []
     if case.inherits:
         but = ", but for what you hear" if _says(case.actions) else ""
         parts.append(f"first do as the next of these cases that applies says{but}")
     for action in sorted(case.actions, key=_is_told_last):
-        words = _action(voice, action, is_about_the_ship=len(parts) == 1)
+        words = _action(voice, action, is_it_the_ship)
+        is_it_the_ship = is_it_the_ship and action.word == "say" and not action.terms
         if action.word == "say" and has_reply:
             words = f"also {words}"
         has_reply = has_reply or action.word == "say"
-        if not (_is_told_last(action) and words in parts):
+        if words and not (_is_told_last(action) and words in parts):
             parts.append(words)
     if len(parts) < 3:
         return " and ".join(parts) or "do nothing"
@@ -126,8 +139,8 @@ def _is_told_last(action: Action) -> bool:
     return action.word in _TOLD_LAST and all(isinstance(term, Const) for term in action.terms)
 
 
-def _action(voice: Voice, action: Action, is_about_the_ship: bool) -> str:
-    """What follows "you". With `is_about_the_ship`, nothing has come between that and "it"."""
+def _action(voice: Voice, action: Action, is_it_the_ship: bool) -> str:
+    """What follows "you", or "" for an action that does nothing."""
     terms = list(map(voice.simple, action.terms))
     match action.word, terms:
         case "say", _:
@@ -148,12 +161,12 @@ def _action(voice: Voice, action: Action, is_about_the_ship: bool) -> str:
             return f"also strike every cell of {voice.speaker.say(ships)}"
         case "shoot again", [Const(value=1)]:
             return "shoot again"
-        case "shoot again", [Const(value=shots)] if shots >= 0:
-            return f"get {counted(shots, 'more shot')}"
+        case "shoot again", [Const(value=shots)]:
+            return f"get {counted(shots, 'more shot')}" if shots > 0 else ""
         case "shoot again", [shots]:
             return f"get as many more shots as {voice.speaker.say(shots)}"
         case "reveal", [t.Call(args=(t.CellsOf(ships=t.SceneValue(name="ship")),)) as call] if (
-            is_about_the_ship
+            is_it_the_ship
         ):
             return f"see {with_it(voice.speaker, call)}"
     return str(table("actions")[action.word].format(*map(voice.say, action.terms)))
@@ -212,4 +225,7 @@ def _filled_in(voice: Voice, term: Term) -> str:
     words = voice.speaker.say(term).text
     if term.type is Type.SHIP:
         return f"the kind and the cells of {words}"
-    return f"whether {words}" if term.type is Type.TRUTH else words
+    if term.type is Type.TRUTH:
+        return f"whether {words}"
+    # The quoted text of a let would be taken for the very words that are said.
+    return f"the value of {words}" if term.type is not Type.TEXT and words[0] == '"' else words

@@ -62,12 +62,15 @@ def _explained(
     ruleset = voice.ruleset
     meanings = {name: let.term for name, let in ruleset.lets.items() if name in lets}
     in_rules = _lets_in(_terms_of_rules(ruleset), ruleset)
+    in_both = in_rules & _lets_in(list(_terms_of_play(voice)), ruleset)
     for name, term in meanings.items():
         meaning = english.speaker(ruleset, name not in in_rules).say(voice.simple(term)).text
         if isinstance(term, Const) and term.type is Type.TRUTH:
             text = f"This is {'always' if term.value else 'never'} true."
         else:
             text = f"This {'is true if' if term.type is Type.TRUTH else 'means'} {meaning}."
+        if name in in_both and (played := voice.say(term).text) != meaning:
+            text += f" Once the game has begun, read that as: {played}."
         yield Item(f"let {name}", text, capitalised(ruleset.texts[name]), is_explanation=True)
     parts = (part for term in (*terms, *meanings.values()) for part in voice.simple(term).walk())
     used = {*map(_word, parts), *actions}

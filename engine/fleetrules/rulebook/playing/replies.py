@@ -30,7 +30,11 @@ _OPENINGS = {
         "After any hit that sinks no ship",
     ),
     "sunk": Openings(
-        "If a ship sinks", "If a ship sinks and {},", "If any other ship sinks", "After any sinking"
+        "If a ship sinks",
+        "If a ship sinks and {},",
+        "If any other ship sinks",
+        "After any sinking",
+        names_the_ship=True,
     ),
     "defeat": Openings(
         "At the hit that defeats the enemy", "At the hit that defeats the enemy, if {},"
@@ -69,12 +73,10 @@ def items(voice: Voice) -> Iterator[Item]:
         yield Item("on defeat", _defeat(voice))
     yield _sinking(voice, has_vital)
     if can_hit_a_wreck:
-        yield Item(
-            "wrecks",
-            "A ship sinks only once. A later shot at its wreck is a hit that sinks nothing.",
-            is_explanation=True,
-        )
-    if any(kind.is_decoy and kind.most for kind in kinds):
+        shot = "shot at" if shots.repeat == "damage" else "shot at a new cell of"
+        text = f"A ship sinks only once. A later {shot} its wreck is a hit that sinks nothing."
+        yield Item("wrecks", text, is_explanation=True)
+    if any(most for kind in kinds if kind.is_decoy for _, most in kind.counts):
         yield Item(
             "decoys hit",
             "Where nothing else is said, a shot at a decoy is answered as a shot at a ship is.",

@@ -6,6 +6,7 @@ from fleetrules.english import names
 from fleetrules.english.groups import Group
 from fleetrules.english.phrases import Phrase, as_sentence, capitalised, counted, in_words, times
 from fleetrules.english.places import Near, near_the_cell
+from fleetrules.english.simplifying import is_never
 from fleetrules.geometry.shapes import Offset
 from fleetrules.model.line_order import tried
 from fleetrules.model.ruleset import Ability, Action, ShipMove, Tool, Weapon
@@ -78,6 +79,9 @@ def _item(voice: Voice, tool: Tool) -> Item:
     title, name = names.tool_title(voice.ruleset, tool.name), names.spaced(tool.name)
     if f" {name.casefold()} " not in f" {title} {names.using(voice.ruleset, tool)} ".casefold():
         sentences.append(f'Its short name is "{name}".')
+    needs = filter(None, [tool.condition, None if isinstance(tool, ShipMove) else tool.aim])
+    if any(is_never(voice.simple(term)) for term in needs):
+        sentences, pictures = ["These rules never let you use it."], ()
     key, subject = f"{sort} {tool.name}", names.the_tool(voice.ruleset, tool)
     return Item(key, " ".join(sentences), capitalised(title), pictures=pictures, subject=subject)
 
@@ -172,7 +176,10 @@ def _drawn(voice: Voice, cells: tuple[Offset, ...]) -> tuple[str, tuple[Picture,
 
 
 def _of_all_weapons(voice: Voice, weapons: list[Weapon]) -> str:
-    text = "A weapon may overhang the board, and may be aimed at a cell that was shot before."
+    beyond = {"none": "overhang the board", "both": "reach across a join"}.get(
+        voice.ruleset.topology.wrap, "reach across the join or overhang the other sides"
+    )
+    text = f"A weapon may {beyond}, and may be aimed at a cell that was shot before."
     text += f" {capitalised(voice.others)} will see which it is, and where you aim it."
     if any(not weapon.scan for weapon in weapons):
         text += (

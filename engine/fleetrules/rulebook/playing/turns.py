@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from fleetrules.english.groups import Group
 from fleetrules.english.phrases import capitalised, counted, in_words, players_named
+from fleetrules.english.simplifying import is_never
 from fleetrules.language.players import filled
 from fleetrules.model import terms as t
 from fleetrules.model.line_order import tried
@@ -54,7 +55,9 @@ def items(voice: Voice) -> Iterator[Item]:
         yield Item("on turn", told(voice, turn, openings))
     yield Item("per_turn", _shots_a_turn(voice))
     reach = shots.reach and voice.simple(shots.reach)
-    if reach and not (isinstance(reach, Const) and reach.value == voice.ruleset.topology.full):
+    if reach and is_never(reach):
+        yield Item("reach", "You cannot fire a plain shot.")
+    elif reach and not (isinstance(reach, Const) and reach.value == voice.ruleset.topology.full):
         text = f"A shot may go only to a cell {voice.speaker.say(reach):at}."
         yield Item("reach", f"{text} {SAME_NAMES}" if reach.reads & t.Reads.OWN else text)
     else:
@@ -120,11 +123,16 @@ def _one_of(players: list[int]) -> str:
 def _shots(voice: Voice, number: Term) -> str:
     """A number of shots, as what "you fire"."""
     match number:
-        case Const() if number.value >= 0:
-            return counted(number.value, "shot")
+        case Const():
+            return counted(max(number.value, 0), "shot")
+        case t.If(test=test, then=Const() as then, otherwise=otherwise):
+            when = voice.speaker.say(test).text
+            return f"{_shots(voice, then)} if {when}, and otherwise {_shots(voice, otherwise)}"
         case t.Fold(_, "sum", Const(value=each), (loop,)) if each > 0:
             return f"{counted(each, 'shot')} for {Group(voice.speaker, loop).each()}"
-        case t.Arithmetic(_, ("+",), (first, Const(value=more))) if more > 0:
+        case t.Arithmetic(_, ("+",), (first, Const(value=more))) if more > 0 and not isinstance(
+            first, t.If
+        ):
             return f"{_shots(voice, first)}, and {in_words(more)} more"
     return f"as many shots as {voice.speaker.say(number).text}"
 

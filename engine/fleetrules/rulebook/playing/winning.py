@@ -5,16 +5,17 @@ from dataclasses import replace
 
 from fleetrules.english.groups import Group
 from fleetrules.english.phrases import counted
+from fleetrules.english.simplifying import is_never
 from fleetrules.model import terms as t
-from fleetrules.model.terms import Const
+from fleetrules.model.terms import Const, Term
 from fleetrules.model.words import DEFAULTS
 from fleetrules.rulebook.book import Item
 from fleetrules.rulebook.playing.voice import Voice
 
 
 def items(voice: Voice) -> Iterator[Item]:
-    shots = voice.shots
-    yield Item("defeat", _defeat(voice))
+    shots, defeat = voice.shots, voice.simple(voice.shots.defeat)
+    yield Item("defeat", _defeat(voice, defeat))
     if not voice.is_for_two:
         last = "team with a player" if shots.teams < shots.players else "player"
         yield Item("last left", f"The last {last} who is not out wins.")
@@ -33,17 +34,15 @@ def items(voice: Voice) -> Iterator[Item]:
             "defeat the first player in it, the game is a draw."
         )
         yield Item("equal_turns", text, subject="a last turn for the second player")
-    # Only with a limit, or with shots that can run out, is a game likely to come to the score.
-    is_usual = (
-        shots.limit is None and not shots.reach and shots.score.span.text == DEFAULTS["score"]
-    )
+    # A game is likely to come to the score only if the shots can run out, or no fleet may lose.
+    is_default = shots.score.span.text == DEFAULTS["score"]
+    is_usual = is_default and shots.limit is None and not (shots.reach or is_never(defeat))
     yield replace(_passing(voice), is_usual=is_usual, is_explanation=True)
     yield Item("score", _score(voice), is_usual=is_usual)
 
 
-def _defeat(voice: Voice) -> str:
-    defeat = voice.simple(voice.shots.defeat)
-    if isinstance(defeat, Const) and not defeat.value:
+def _defeat(voice: Voice, defeat: Term) -> str:
+    if is_never(defeat):
         return "Sinking ships does not end the game."
     when = (
         "after any move" if isinstance(defeat, Const) else f"when {voice.speaker.say(defeat).text}"
