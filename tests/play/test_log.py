@@ -320,3 +320,16 @@ def test_the_log_grows_only_at_its_end_and_tells_the_truth(drawn, data, seed, re
 def test_a_player_called_you_is_not_taken_for_the_listener():
     game = after(Game(load("classic"), CLASSIC, CLASSIC), "J10")
     assert told(game, 1, ["You", "Bob"]) == ['"You" fires at J10 and misses.']
+
+
+@pytest.mark.parametrize("last", ["1:E1", "wait"])
+def test_a_held_reply_is_not_told_as_that_of_a_later_move(last):
+    game = pond("per_turn: 2 announce: after ability wait", "2:A1", last, players=3)
+    *_, move, replies = game.view(1).log
+    assert "Hit" not in move.text
+    assert (replies.type, replies.sea, replies.cells) == ("replies", 2, ("A1",))
+
+
+def test_what_an_ability_strikes_at_a_table_is_told_with_its_sea():
+    game = pond('ability raid on raid: strike "A1"', "raid", players=3)
+    assert told(game, 0)[-1] == "In player 1's sea: Hit at A1."

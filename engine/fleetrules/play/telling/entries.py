@@ -103,9 +103,7 @@ class _Telling:
         if notice.ruling:
             yield self._ruling()
         elif move := notice.move or (seen and _move_seen(seen)):
-            # The replies go in the move's own sentence if they are to it alone, and from one sea.
-            is_one = len(heard) == 1 and len(heard[0].attempts) == 1
-            is_here = is_one and (notice.target is not None or not _is_fired(self._rules, move))
+            is_here = len(heard) == 1 and self._goes_with(move, heard[0])
             yield self._move(move, seen, heard.pop() if is_here else None)
         elif heard:
             yield self._turn(heard.pop())
@@ -114,6 +112,17 @@ class _Telling:
             yield from self._shown(seen)
         else:
             yield from self._own_changes()
+
+    def _goes_with(self, move: Move, heard: Answered) -> bool:
+        """Whether replies go in a move's sentence: they are to it alone, and their sea is clear."""
+        (attempt, *more), rules = heard.attempts, self._rules
+        if more:
+            return False
+        # Of others' moves, only what is fired at a third sea is overheard. So a reply that comes
+        # with any other move of theirs has been held back from an earlier one.
+        if _is_fired(rules, move):
+            return self._notice.target not in (None, self._me)
+        return self._player == self._me and not (rules.has_onlookers and attempt.cells)
 
     def _entry(self, sort: str, text: str, sea: int | None = None, place: int = 0) -> LogEntry:
         notice, cells = self._notice, self._rules.compiled.labels.names(place)
