@@ -118,7 +118,7 @@ def test_conditions_with_the_same_words_mean_the_same(case):
     ]
     by_words = {}
     for each in [term, *relatives[:150]]:
-        sentence = english.sentence(each, ruleset)
+        sentence = english.clause(each, ruleset)
         assert not CODE.search(sentence), sentence
         if (other := by_words.setdefault(sentence, each)) is not each:
             assert values(each, ruleset, scenes) == values(other, ruleset, scenes), sentence

@@ -4,7 +4,7 @@ import pytest
 
 import fleetrules
 from fleetrules import english
-from fleetrules.english.phrases import table
+from fleetrules.english.phrases import as_sentence, table
 from fleetrules.model import terms, words
 from tests.fixtures import house
 
@@ -21,6 +21,10 @@ RULES = [
         "Every column holds part of at most one ship.",
     ),
     ("carrier.horizontal", "The carrier is horizontal."),
+    (
+        "cells(ships & column(3)) + 1 > 2",
+        "(The number of ship cells in column 3) plus 1 is more than 2.",
+    ),
     ("none(touches(s, edge) for s in ships)", "No ship touches a cell on the edge."),
     (
         "cells(union(around(s) for s in ships)) < 50",
@@ -136,7 +140,7 @@ RULES = [
 @pytest.mark.parametrize(("condition", "expected"), RULES)
 def test_a_rule_is_a_plain_sentence(condition, expected):
     ruleset = house(f'region reef = "C3:D5" rule r: {condition}', "classic")._compiled.ruleset
-    assert english.sentence(ruleset.rules[0].term, ruleset) == expected
+    assert as_sentence(english.clause(ruleset.rules[0].term, ruleset)) == expected
 
 
 def told(text, parent="classic"):
@@ -265,7 +269,7 @@ def test_no_cell_of_a_drawn_place_is_left_out():
     rows = [".#.#.#.#.#", "#.#.#.#.#."] * 5
     drawing = ", ".join(f'"{row}"' for row in rows)
     ruleset = house(f"rule r: overlaps(carrier, map [{drawing}])", "classic")._compiled.ruleset
-    sentence = english.sentence(ruleset.rules[0].term, ruleset)
+    sentence = as_sentence(english.clause(ruleset.rules[0].term, ruleset))
     assert sentence.count(",") == 48
     assert sentence.endswith("J7 or J9.")
 

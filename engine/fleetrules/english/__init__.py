@@ -15,7 +15,7 @@ from typing import assert_never
 from fleetrules.english import conditions, names, numbers, places
 from fleetrules.english.fixed_places import fixed_place
 from fleetrules.english.groups import Group
-from fleetrules.english.phrases import Phrase, as_sentence, from_entry, joined, table
+from fleetrules.english.phrases import Phrase, from_entry, joined, table
 from fleetrules.english.predicates import number_name
 from fleetrules.english.simplifying import opposite, simplified
 from fleetrules.english.speaker import Speaker
@@ -23,11 +23,6 @@ from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.model.terms import Clause, Const, Term, Type
-
-
-def sentence(term: Term, ruleset: Ruleset) -> str:
-    """A condition on layouts as a sentence."""
-    return as_sentence(clause(term, ruleset))
 
 
 def clause(

@@ -14,9 +14,10 @@ _TOTALS = {"sum": "total", "min": "least", "max": "greatest"}
 
 def arithmetic(speaker: Speaker, term: t.Arithmetic) -> Phrase:
     def operand_of(number: Term) -> Phrase:
-        """In "the lesser of 1 and 2 plus 3", a reader could not tell where the function ends."""
-        is_open = isinstance(number, t.Call) and number.function.parameters[0] is Type.NUMBER
+        """In "the lesser of 1 and 2 plus 3", a reader could not tell where the operand ends."""
         said = speaker.say(number)
+        takes_numbers = isinstance(number, t.Call) and number.function.parameters[0] is Type.NUMBER
+        is_open = takes_numbers or (said.text[-1].isdigit() and not isinstance(number, Const))
         return replace(said, is_compound=True) if is_open else said
 
     first, *others = term.operands

@@ -141,7 +141,7 @@ class View:
         if isinstance(player, bool) or player not in others:
             which = "the other player is" if len(others) == 1 else "the other players are"
             raise InputError(f"{which} {numbers_listed(others)}, not {player!r}")
-        if not self._standing.seas:
+        if not self._rules.has_onlookers:
             return self
         view = copy(self)
         view._rules, view._standing = self._rules.of(player), self._standing.against(int(player))
@@ -406,7 +406,7 @@ class View:
 
     def _seas_as_json(self) -> dict[str, Any]:
         names = "untried", "reach", "known"
-        if self._has_chosen or not self._standing.seas:
+        if self._has_chosen or not self._rules.has_onlookers:
             return {name: getattr(self, name) for name in names}
         others = (each for each in range(self._rules.shots.players) if each != self.player)
         against = {str(each): self.against(each)._seas_as_json() for each in others}
@@ -475,7 +475,7 @@ class View:
     def _facing(self) -> Standing:
         """The standing, for the members that are about one sea."""
         standing = self._standing
-        if standing.seas and not self._has_chosen:
+        if self._rules.has_onlookers and not self._has_chosen:
             raise InputError(
                 f"this game has {len(standing.seas)} players, so say whose sea is meant, as in "
                 f"`view.against({standing.rival})`"
@@ -503,7 +503,7 @@ class View:
         """Whether the last volley at the sea may have defeated its fleet."""
         if self._ending == "resign":
             return True  # A defeat that had not yet counted is not in `out`, nor in the result.
-        if self._standing.seas:
+        if self._rules.has_onlookers:
             return self._out >> self._sea & 1 == 1
         return may_have_won(self._rules, self._turn, self._winner, self._standing.player)
 
@@ -512,14 +512,14 @@ class View:
         """Whether the owner of the sea is known to be out by the setting `defeat`."""
         if not self._out >> self._sea & 1 or self._sea in self._resigned:
             return False
-        is_told = not self._standing.seas and self._ending in ("defeat", "backfire")
+        is_told = not self._rules.has_onlookers and self._ending in ("defeat", "backfire")
         return is_told or not self._rules.shots.actions("win", "lose")
 
     def _belief(self) -> Belief:
         if self._kept_belief is None:
             sort, standing = Tracks if self._rules.ships_move else Knowledge, self._standing
             # A bot asks at every move. While it has one, its only rival is not defeated.
-            is_plain = standing.shots_left and not standing.seas
+            is_plain = standing.shots_left and not self._rules.has_onlookers
             has_won = False if is_plain else self._may_have_won
             self._kept_belief = self._observer.digest(sort, self._log, standing.rival, has_won)
         return self._kept_belief

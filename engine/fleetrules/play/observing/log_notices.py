@@ -90,7 +90,7 @@ def _notice_of(viewpoint: Viewpoint, entry: Entry) -> LogNotice | None:
     notice.notices = viewpoint.notices([entry])
     if entry.resigned is not None:
         notice.ruling = "resign"
-    if entry.move and not (before.seas and rules.shots.target == "all"):
+    if entry.move and not (rules.has_onlookers and rules.shots.target == "all"):
         notice.target = before.rival
     if is_own:
         _add_own_move(rules, notice, entry)

@@ -124,7 +124,7 @@ class Viewpoint:
                 if notice := self.answered(entry):
                     seen.append(notice)
             else:
-                has_onlookers = entry.before.seas
+                has_onlookers = self.rules.has_onlookers
                 is_wanted = with_shots or has_onlookers
                 if entry.exposed or entry.changes or (is_wanted and _is_noticed(entry)):
                     seen.append(self._others_move(entry))
@@ -144,7 +144,7 @@ class Viewpoint:
             for part in each.further:
                 attempts.append(replace(self._attempt(part, entry), is_further=True))
         notice = Answered(entry.number, self.player, attempts, (), entry.beaten)
-        if entry.before.seas:
+        if self.rules.has_onlookers:
             notice.doubts |= _changed_on_the_way(*entry.releases, entry)
         return self._mixed(notice) if self.rules.hides_cells and entry.move else notice
 

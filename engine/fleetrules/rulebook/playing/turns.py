@@ -1,6 +1,5 @@
 """Tells the course of a turn: who plays, at whom, with how many shots, and where those may go."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from fleetrules.english.groups import Group
@@ -12,6 +11,7 @@ from fleetrules.model.line_order import tried
 from fleetrules.model.terms import Const, Term
 from fleetrules.model.words import CELL_EVENTS
 from fleetrules.rulebook.book import Item
+from fleetrules.rulebook.players import by_player
 from fleetrules.rulebook.playing.actions import Openings, cases_of, told
 from fleetrules.rulebook.playing.voice import SAME_NAMES, Voice
 
@@ -100,24 +100,21 @@ def _players(voice: Voice) -> Iterator[Item]:
 
 
 def _shots_a_turn(voice: Voice) -> str:
-    per_turn, by_words = voice.shots.per_turn, defaultdict(list)
-    for player in range(voice.shots.players):
-        number = voice.simple(filled(per_turn, player, voice.ruleset.topology))
-        by_words[_shots(voice, number)].append(player)
-    if len(by_words) == 1:
-        text = f"Each turn you fire {next(iter(by_words))}."
+    per_turn, topology = voice.shots.per_turn, voice.ruleset.topology
+    groups = by_player(
+        _shots(voice, voice.simple(filled(per_turn, player, topology)))
+        for player in range(voice.shots.players)
+    )
+    if len(groups) == 1:
+        text = f"Each turn you fire {next(iter(groups))}."
     else:
         text = " ".join(
-            f"If you are {_one_of(players)}, each turn you fire {words}."
-            for words, players in by_words.items()
+            f"If you are {'one of ' if who.is_plural else ''}{who}, each turn you fire {words}."
+            for words, who in groups.items()
         )
     if per_turn.reads & ~t.Reads.PLAYER:
         text += " That number is fixed as the turn begins."
     return text
-
-
-def _one_of(players: list[int]) -> str:
-    return f"{'one of ' if players[1:] else ''}{players_named(players)}"
 
 
 def _shots(voice: Voice, number: Term) -> str:
