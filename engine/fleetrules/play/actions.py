@@ -43,11 +43,11 @@ class Evaluator:
     def words(self, term: Term) -> Value:
         """A function that gives the term's value as text, for `say` and `tell`."""
         compiled, value = self.compiled, closure(term, self.compiled.topology)
-        speakers: dict[Type, Value] = {
+        narrators: dict[Type, Value] = {
             Type.PLACE: compiled.labels.describe,
             Type.SHIP: compiled.describe,
         }
-        speak = speakers.get(term.type, spoken)
+        speak = narrators.get(term.type, spoken)
         return lambda scene: speak(value(scene))
 
     def roll(self, action: Action) -> Step:

@@ -16,7 +16,7 @@ from fleetrules.play.scene import Standing
 from fleetrules.play.shot_rules import ShotRules
 
 if TYPE_CHECKING:
-    from fleetrules.play.telling.speaker import Speaker
+    from fleetrules.play.telling.narrator import Narrator
 
 Status = Literal["ship", "hit", "sunk", "was_hit", "miss", "water", "unknown"]
 
@@ -78,16 +78,16 @@ def _facts(
 
 
 def own_cells(
-    speaker: "Speaker", standing: Standing, notes: OwnNotes | None
+    narrator: "Narrator", standing: Standing, notes: OwnNotes | None
 ) -> dict[str, KnownCell]:
     """The cells of the player's own sea. `notes` are needed only where ships move."""
-    rules, shot = speaker.rules, standing.own_shot
+    rules, shot = narrator.rules, standing.own_shot
     ships = [KnownShip(s.cells, s.damage, s.kind, s.hits, s.sunk) for s in standing.own]
     others: dict[Status, int] = {"miss": shot}
     if notes:
         others = {"unknown": shot, "miss": shot & notes.missed, "was_hit": shot & notes.hit}
     facts = _facts(rules, ships, others)
-    places = {speaker.title(name): standing.variables[name] for name in _in_own_sea(rules)}
+    places = {narrator.title(name): standing.variables[name] for name in _in_own_sea(rules)}
     found = {}
     for cell in bits(shot | cells_of(standing.own) | union(places.values())):
         status, kind, hits, sunk, ship = facts.get(cell, _NO_FACTS)

@@ -65,7 +65,7 @@ def _advice(view: View, names: Names | None, move: str, out_of_reach: dict[str, 
     ship = ship_at(view._standing.own, 1 << parsed.cell) if parsed.steps else None
     target = None if view._rules.shots.target == "all" else view._standing.rival
     target = target if parsed.target is None else parsed.target
-    verb, rest = view._speaker(names).move(parsed, target, ship.kind if ship else None)
+    verb, rest = view._narrator(names).move(parsed, target, ship.kind if ship else None)
     if ship and (gained := [cell for cell in view.preview(move).reach if cell in out_of_reach]):
         rest += f", to bring {max(gained, key=out_of_reach.__getitem__)} in reach"
     return f"{verb.capitalize()} {rest}."

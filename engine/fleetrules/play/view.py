@@ -35,7 +35,7 @@ from fleetrules.play.telling.state import state_of
 from fleetrules.wording import numbers_listed
 
 if TYPE_CHECKING:
-    from fleetrules.play.telling.speaker import Speaker
+    from fleetrules.play.telling.narrator import Narrator
 
 # A name for each player, or None for one who has none.
 Names = Sequence[str | None]
@@ -187,11 +187,11 @@ class View:
 
     def log_with(self, names: Names | None, after: int | None = None) -> tuple[LogEntry, ...]:
         """The log with a name for each player. `after` leaves out that many first moves."""
-        speaker, observer = self._speaker(names), self._observer
+        narrator, observer = self._narrator(names), self._observer
         if after is None:
-            log = observer.log_digest(LogBy(speaker), self._log)
+            log = observer.log_digest(LogBy(narrator), self._log)
         else:
-            log = Log(speaker).after(
+            log = Log(narrator).after(
                 log_notices(observer.viewpoint, entries_after(self._log, after))
             )
         return tuple(items(log.entries))
@@ -355,7 +355,7 @@ class View:
     def own_cells(self) -> dict[str, cells.KnownCell]:
         """The cells of this player's sea that hold a ship or have been shot, by name."""
         notes = self._own_notes if self._rules.ships_move else None
-        return cells.own_cells(self._speaker(), self._standing, notes)
+        return cells.own_cells(self._narrator(), self._standing, notes)
 
     @property
     def target_cells(self) -> dict[str, cells.KnownCell]:
@@ -460,11 +460,11 @@ class View:
     def _resigned(self) -> frozenset[int]:
         return self._own_notes.resigned
 
-    def _speaker(self, names: Names | None = None) -> "Speaker":
+    def _narrator(self, names: Names | None = None) -> "Narrator":
         # It loads the package `english`, which would slow the start of every command.
-        from fleetrules.play.telling.speaker import Speaker
+        from fleetrules.play.telling.narrator import Narrator
 
-        return Speaker.of(self._observer.rules, self.player, names)
+        return Narrator.of(self._observer.rules, self.player, names)
 
     @property
     def _only(self) -> int | None:

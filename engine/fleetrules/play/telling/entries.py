@@ -18,7 +18,7 @@ from fleetrules.play.telling.results import result
 from fleetrules.wording import listing
 
 if TYPE_CHECKING:
-    from fleetrules.play.telling.speaker import Speaker
+    from fleetrules.play.telling.narrator import Narrator
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,27 +52,27 @@ class LogEntry:
 
 
 class Log(LogDigest):
-    """The digest that lists the entries, in the words of one speaker."""
+    """The digest that lists the entries, in the words of one narrator."""
 
     entries: LinkedList = None
 
-    def __init__(self, speaker: "Speaker") -> None:
-        super().__init__(speaker.rules)
-        self._speaker = speaker
+    def __init__(self, narrator: "Narrator") -> None:
+        super().__init__(narrator.rules)
+        self._narrator = narrator
 
     def take(self, notice: LogNotice) -> None:
-        for entry in _Telling(self._speaker, notice).entries():
+        for entry in _Telling(self._narrator, notice).entries():
             self.entries = self.entries, entry
 
 
 @dataclass(frozen=True, slots=True)
 class LogBy:
-    """Stands for a sort of digest, so that an observer keeps a `Log` for each speaker."""
+    """Stands for a sort of digest, so that an observer keeps a `Log` for each narrator."""
 
-    speaker: "Speaker"
+    narrator: "Narrator"
 
     def __call__(self, rules: ShotRules) -> Log:
-        return Log(self.speaker)
+        return Log(self.narrator)
 
 
 # For each ruling on a player, the verb and the rest of its sentence.
@@ -89,9 +89,9 @@ _RULINGS = {
 class _Telling:
     """Puts one notice into entries."""
 
-    def __init__(self, speaker: "Speaker", notice: LogNotice) -> None:
-        self._speaker, self._rules, self._notice = speaker, speaker.rules, notice
-        self._player, self._me = notice.player, speaker.listener
+    def __init__(self, narrator: "Narrator", notice: LogNotice) -> None:
+        self._narrator, self._rules, self._notice = narrator, narrator.rules, notice
+        self._player, self._me = notice.player, narrator.listener
 
     def entries(self) -> Iterator[LogEntry]:
         notice, seen, heard = self._notice, None, []
@@ -136,30 +136,30 @@ class _Telling:
 
     def _ruling(self) -> LogEntry:
         if (what := self._notice.ruling) == "end":
-            return replace(self._entry(what, result(self._speaker, self._notice)), player=None)
+            return replace(self._entry(what, result(self._narrator, self._notice)), player=None)
         verb, rest = _RULINGS[what]
-        return self._entry(what, self._speaker.does(self._player, verb) + rest)
+        return self._entry(what, self._narrator.does(self._player, verb) + rest)
 
     # Moves.
 
     def _move(self, move: Move, seen: OthersMove | None, heard: Answered | None) -> LogEntry:
-        rules, speaker, notice = self._rules, self._speaker, self._notice
+        rules, narrator, notice = self._rules, self._narrator, self._notice
         sort, sea, place = _type_of(rules, move), notice.target, notice.struck
-        verb, rest = speaker.move(move, sea, notice.slid)
-        clauses = [f"{speaker.does(self._player, verb)} {rest}"]
+        verb, rest = narrator.move(move, sea, notice.slid)
+        clauses = [f"{narrator.does(self._player, verb)} {rest}"]
         if seen and seen.cells:
             sea, place = self._me, mask_of(seen.cells)
             clauses += self._suffered(move, seen)
         elif seen and seen.elsewhere:
             sea, place = seen.elsewhere
-            clauses.append(f"strikes {speaker.cells(place)}{speaker.in_sea(sea)}")
+            clauses.append(f"strikes {narrator.cells(place)}{narrator.in_sea(sea)}")
         elif not _is_fired(rules, move):
             sea, place = (None, 0) if move.cell == NO_CELL else (self._player, _ends(rules, move))
         else:
             place = _covered(rules, heard) if heard else place
             is_known = heard or (sea is not None and self._me in (self._player, sea))
             if sort == "weapon" and is_known and not place:
-                clauses.append(f"{speaker.verb(self._player, 'strike')} nothing")
+                clauses.append(f"{narrator.verb(self._player, 'strike')} nothing")
             place = place or (_area(rules, move) if sort == "scan" else 1 << move.cell)
         text = listing(clauses)
         text = self._with_replies(text, heard, move) if heard else f"{text}."
@@ -181,7 +181,7 @@ class _Telling:
     def _damage(self, ships: Iterable[Damage], with_cells: bool) -> list[str]:
         clauses = []
         for kind, place, was_afloat, is_afloat in ships:
-            verb, ship = "hits", f"your {self._speaker.kind(kind)}"
+            verb, ship = "hits", f"your {self._narrator.kind(kind)}"
             if not was_afloat:
                 ship = f"the wreck of {ship}"
             elif not is_afloat:
@@ -189,7 +189,7 @@ class _Telling:
                 # A decoy of one cell is most often a mine, which nobody would say is sunk.
                 is_a_trap = found.is_decoy and all(len(s.cells) == 1 for s in found.shapes)
                 verb = "hits" if is_a_trap else "sinks"
-            at = f" at {self._speaker.cells(place)}" if with_cells and place else ""
+            at = f" at {self._narrator.cells(place)}" if with_cells and place else ""
             clauses.append(f"{verb} {ship}{at}")
         return clauses
 
@@ -197,11 +197,11 @@ class _Telling:
 
     def _replies(self, heard: Answered) -> LogEntry:
         """The entry for replies that were held back, or come from one of several seas."""
-        speaker, sea = self._speaker, heard.attempts[0].before.rival
-        head = f"The replies to {speaker.whose(heard.player)} turn{speaker.in_sea(sea)}"
+        narrator, sea = self._narrator, heard.attempts[0].before.rival
+        head = f"The replies to {narrator.whose(heard.player)} turn{narrator.in_sea(sea)}"
         move = None
         if len(heard.attempts) == 1 and not self._rules.holds_replies:
-            head, move = f"In {speaker.whose(sea)} sea", heard.attempts[0].move
+            head, move = f"In {narrator.whose(sea)} sea", heard.attempts[0].move
         text = self._with_replies(head, heard, move, if_silent="nothing is said")
         entry = self._entry("replies", text, sea, _covered(self._rules, heard))
         return replace(entry, player=heard.player)
@@ -215,7 +215,7 @@ class _Telling:
         self, head: str, heard: Answered, move: Move | None, if_silent: str = ""
     ) -> str:
         """The sentence with the replies and what they reveal. `move` is the one that it names."""
-        speaker, replies = self._speaker, all_said(heard)
+        narrator, replies = self._narrator, all_said(heard)
         words = "; ".join(self._said(heard, move))
         ships = union(said.revealed_ships for said in replies)
         water = union(said.revealed for said in replies) & ~ships
@@ -224,12 +224,12 @@ class _Telling:
         words = words or ("" if sights else if_silent)
         text = _ended(f"{head}: {words}" if words else head)
         if sights:
-            text += f" You see {sights}{speaker.in_sea(replies[0].sea)}."
+            text += f" You see {sights}{narrator.in_sea(replies[0].sea)}."
         return text
 
     def _said(self, heard: Answered, named: Move | None) -> Iterator[str]:
         """The replies to the uses of tools, and then each other reply once, with its cells."""
-        speaker, rules = self._speaker, self._rules
+        narrator, rules = self._narrator, self._rules
         uses: list[tuple[Move | None, Said]] = [each for each in heard.totals if each[0]]
         uses += [(each.move, each.opening) for each in heard.attempts if each.opening]
         for move, said in uses:
@@ -249,35 +249,35 @@ class _Telling:
             if say and is_aim:
                 yield say
             elif say:
-                yield f"{say} at {speaker.listed([rules.names[cell] for cell in struck])}"
+                yield f"{say} at {narrator.listed([rules.names[cell] for cell in struck])}"
 
     def _use(self, move: Move) -> str:
         assert move.tool
         at = f" at {self._rules.names[move.cell]}" if move.tool in self._rules.weapons else ""
-        return self._speaker.tool(move.tool) + at
+        return self._narrator.tool(move.tool) + at
 
     def _sights(self, ships: int, water: int) -> str:
         sorts = {"a ship" if ships.bit_count() == 1 else "ship cells": ships, "water": water}
-        return ", and ".join(f"{w} at {self._speaker.cells(at)}" for w, at in sorts.items() if at)
+        return ", and ".join(f"{w} at {self._narrator.cells(at)}" for w, at in sorts.items() if at)
 
     # What a move does in the mover's own sea.
 
     def _shown(self, seen: OthersMove) -> Iterator[LogEntry]:
-        speaker, player = self._speaker, self._player
+        narrator, player = self._narrator, self._player
         for told in filter(None, seen.told):
-            yield self._entry("told", _ended(f"{speaker.does(player, 'tell')} you: {told}"))
+            yield self._entry("told", _ended(f"{narrator.does(player, 'tell')} you: {told}"))
         struck = union(change.struck for change in seen.changes)
         if struck:
             # Where the ship has moved too, what is exposed may be from before or after the hit.
             hit = 0 if seen.slide else struck & seen.exposed_ships
-            clauses = [f"backfires on their own sea at {speaker.cells(struck)}"]
+            clauses = [f"backfires on their own sea at {narrator.cells(struck)}"]
             if hit:
                 clauses.append(f"hits {self._sights(hit, 0)}")
-            text = f"{speaker.whose(player, starts=True)} move {', and '.join(clauses)}."
+            text = f"{narrator.whose(player, starts=True)} move {', and '.join(clauses)}."
             yield self._entry("backfire", text, player, struck)
         if place := seen.exposed if seen.slide else seen.exposed & ~struck:
             sights = self._sights(place & seen.exposed_ships, place & ~seen.exposed_ships)
-            text = f"{speaker.does(player, 'give')} away {sights}."
+            text = f"{narrator.does(player, 'give')} away {sights}."
             yield self._entry("exposed", text, player, place)
         if seen.repaired:
             yield self._repair(seen.repaired)
@@ -285,7 +285,7 @@ class _Telling:
     def _own_changes(self) -> Iterator[LogEntry]:
         notice = self._notice
         if notice.backfired or notice.damage:
-            at = f" at {self._speaker.cells(notice.backfired)}" if notice.backfired else ""
+            at = f" at {self._narrator.cells(notice.backfired)}" if notice.backfired else ""
             harm = self._damage(notice.damage, with_cells=notice.backfired.bit_count() > 1)
             text = f"Your move backfires on your own sea{at}."
             text += f" It {listing(harm)}." if harm else ""
@@ -294,8 +294,8 @@ class _Telling:
             yield self._repair(notice.repaired)
 
     def _repair(self, place: int) -> LogEntry:
-        speaker = self._speaker
-        text = f"{speaker.does(self._player, 'repair')} the damage at {speaker.cells(place)}."
+        narrator = self._narrator
+        text = f"{narrator.does(self._player, 'repair')} the damage at {narrator.cells(place)}."
         return self._entry("repair", text, self._player, place)
 
 

@@ -6,7 +6,7 @@ from fleetrules.play.observing.log_notices import LogNotice
 from fleetrules.wording import listing
 
 if TYPE_CHECKING:
-    from fleetrules.play.telling.speaker import Speaker
+    from fleetrules.play.telling.narrator import Narrator
 
 # With more than two players, an ending is how the last of the losers went out.
 _ENDINGS_OF_MORE = {
@@ -18,34 +18,34 @@ _ENDINGS_OF_MORE = {
 }
 
 
-def result(speaker: "Speaker", end: LogNotice) -> str:
+def result(narrator: "Narrator", end: LogNotice) -> str:
     if end.ending == "error":
         return "A variable has passed its limit, so the game ends with no winner."
-    return f"{_reason(speaker, end)} {_outcome(speaker, end.winner)}"
+    return f"{_reason(narrator, end)} {_outcome(narrator, end.winner)}"
 
 
-def _reason(speaker: "Speaker", end: LogNotice) -> str:
+def _reason(narrator: "Narrator", end: LogNotice) -> str:
     if end.ending == "score":
-        scores = [f"{score:,} for {speaker.team(team)}" for team, score in enumerate(end.scores)]
+        scores = [f"{score:,} for {narrator.team(team)}" for team, score in enumerate(end.scores)]
         return f"Nobody has a move left. The scores are {listing(scores)}."
     if end.winner is None:
-        return f"{'All' if speaker.rules.has_onlookers else 'Both'} sides are defeated."
-    if speaker.rules.has_onlookers:
+        return f"{'All' if narrator.rules.has_onlookers else 'Both'} sides are defeated."
+    if narrator.rules.has_onlookers:
         return _ENDINGS_OF_MORE[end.ending]
     loser = 1 - end.winner
     return {
-        "defeat": f"{speaker.whose(loser, starts=True)} fleet is defeated.",
-        "resign": f"{speaker.does(loser, 'have')} resigned.",
-        "win": f"{speaker.does(end.winner, 'have')} met a rule that wins.",
-        "lose": f"{speaker.does(loser, 'have')} met a rule that loses.",
-        "backfire": f"A backfire has defeated {speaker.whose(loser)} fleet.",
+        "defeat": f"{narrator.whose(loser, starts=True)} fleet is defeated.",
+        "resign": f"{narrator.does(loser, 'have')} resigned.",
+        "win": f"{narrator.does(end.winner, 'have')} met a rule that wins.",
+        "lose": f"{narrator.does(loser, 'have')} met a rule that loses.",
+        "backfire": f"A backfire has defeated {narrator.whose(loser)} fleet.",
     }[end.ending]
 
 
-def _outcome(speaker: "Speaker", winner: int | None) -> str:
+def _outcome(narrator: "Narrator", winner: int | None) -> str:
     if winner is None:
         return "It is a draw."
-    members, team = speaker.members(winner), speaker.team(winner, starts=True)
-    if speaker.listener in members:
+    members, team = narrator.members(winner), narrator.team(winner, starts=True)
+    if narrator.listener in members:
         return f"{team} win!" if len(members) == 1 else f"{team} wins!"
     return f"{team} wins." if len(members) == 1 else f"{team} win."

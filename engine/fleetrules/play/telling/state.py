@@ -32,11 +32,11 @@ def _course(view: "View") -> Iterator[str]:
 
 def _variables(view: "View") -> Iterator[str]:
     for variable in view._rules.shots.variables:
-        speaker, value = view._speaker(), view._standing.variables[variable.name]
+        narrator, value = view._narrator(), view._standing.variables[variable.name]
         if variable.sort is Type.PLACE:
-            shown = speaker.cells(value) if value else "nowhere"
+            shown = narrator.cells(value) if value else "nowhere"
         elif variable.sort is Type.TRUTH:
             shown = "yes" if value else "no"
         else:
             shown = f"{value:,}"
-        yield f"{speaker.title(variable.name)}: {shown}."
+        yield f"{narrator.title(variable.name)}: {shown}."

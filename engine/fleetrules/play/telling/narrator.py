@@ -1,4 +1,4 @@
-"""`Speaker`: the words for players, cells, ships, tools and moves, as one player hears them."""
+"""`Narrator`: the words for players, cells, ships, tools and moves, as one player hears them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ _VERBS = ("move", "sail", "slide", "steer", "shift", "row", "tow", "drive", "adv
 
 
 @dataclass(frozen=True, slots=True)
-class Speaker:
+class Narrator:
     """Speaks to the player `listener`, who is "you" whatever their name."""
 
     rules: ShotRules
@@ -28,8 +28,8 @@ class Speaker:
     names: tuple[str | None, ...] = ()
 
     @classmethod
-    def of(cls, rules: ShotRules, listener: int, names: Sequence[str | None] | None) -> "Speaker":
-        """The speaker for names that a user has given."""
+    def of(cls, rules: ShotRules, listener: int, names: Sequence[str | None] | None) -> "Narrator":
+        """The narrator for names that a user has given."""
         if names is None:
             return cls(rules, listener)
         players = rules.shots.players
