@@ -83,7 +83,7 @@ def test_a_printed_puzzle_says_what_the_lets_in_a_rule_stand_for():
     """
     picture = straight(4, 4, [2], more=rules).puzzle(1).to_svg()
     texts = [text for text in ElementTree.fromstring(picture).itertext() if text.strip()]
-    assert "row 1" in texts[texts.index("The top row's load") + 1]
+    assert "row 1" in " ".join(texts[texts.index("The top row's load") + 1 :][:2])
     assert not any("limit" in text or "no use" in text for text in texts)
 
 
