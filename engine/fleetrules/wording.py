@@ -181,3 +181,8 @@ def columns_taken(text: str) -> int:
     if text.isascii():
         return len(text)
     return sum(2 if east_asian_width(each) in "WF" else 1 for each in text if not combining(each))
+
+
+def ended(text: str) -> str:
+    """The text with a full stop, unless its author's own words have ended it already."""
+    return text if text.endswith((".", "!", "?", "…", "。")) else f"{text}."

@@ -197,7 +197,7 @@ def test_a_table_hears_who_is_out_and_who_resigns():
         "Player 0 fires at B1 in player 1's sea: Hit.",
         "Player 1 is out.",
         "Player 3 resigns.",
-        "The last to go out has resigned. Your team wins!",
+        "After a resignation, only one side is left. Your team wins!",
     ]
     assert told(game, 1, ["Ann", "Bob", "Cy", "Di"])[-1].endswith("Ann and Cy win.")
 
@@ -333,3 +333,8 @@ def test_a_held_reply_is_not_told_as_that_of_a_later_move(last):
 def test_what_an_ability_strikes_at_a_table_is_told_with_its_sea():
     game = pond('ability raid on raid: strike "A1"', "raid", players=3)
     assert told(game, 0)[-1] == "In player 1's sea: Hit at A1."
+
+
+def test_a_weapon_is_called_by_its_text_whatever_that_is():
+    game = pond('weapon missile "Tomahawk": line 1', "missile@E1")
+    assert told(game, 0) == ['You use "Tomahawk" at E1: Miss.']

@@ -133,3 +133,8 @@ def test_a_check_loads_no_english():
         "print([name for name in sys.modules if name.endswith(('.english', '.rulebook'))])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
+
+
+def test_the_texts_of_a_list_are_joined_as_sentences():
+    texts = [load(name).description for name in ("classic", "classic+islands")]
+    assert texts[1].startswith(f"{texts[0]}. Two islands")

@@ -116,4 +116,6 @@ def _noun(ruleset: Ruleset, tool: Tool) -> str | None:
     text, name = ruleset.texts.get(tool.name, ""), spaced(tool.name)
     if _verb(text) and text.count(" ") <= 1:
         return text.lower() if text[1:].islower() else text
+    if text and text.casefold() != name.casefold():
+        return None  # Players know it by its text.
     return name if _verb(name) or " " not in name else None

@@ -21,6 +21,7 @@ from fleetrules.language.sources import Finder
 from fleetrules.language.statements import header_of, statements_of
 from fleetrules.model import syntax as s
 from fleetrules.spans import Diagnostic, Source, Span
+from fleetrules.wording import ended
 
 # The entries after a file's `extends`, each merged alone, and with the span that names it.
 _Parents = tuple[tuple[Merged, Span], ...]
@@ -74,7 +75,8 @@ def file_for(headers: Sequence[s.Header]) -> s.File:
     names = [header.name.word for header in headers]
     written = "+".join(names)
     span = Span(Source(written, written), 0, len(written))
-    description = "; ".join(header.text.value for header in headers if header.text)
+    texts = [header.text.value for header in headers if header.text and header.text.value]
+    description = " ".join([*map(ended, texts[:-1]), *texts[-1:]])
     header = s.Header(
         span=span,
         name=s.Name(span=span, word="_".join(names)),

@@ -15,7 +15,7 @@ from fleetrules.play.scene import NOBODY, ShotScene
 from fleetrules.play.shot_rules import ShotRules, has_fixed_area
 from fleetrules.play.slides import shifted
 from fleetrules.play.telling.results import result
-from fleetrules.wording import listing
+from fleetrules.wording import ended, listing
 
 if TYPE_CHECKING:
     from fleetrules.play.telling.narrator import Narrator
@@ -222,7 +222,7 @@ class _Telling:
         # Beside other news, such as a sinking, the water is left to the chart.
         sights = self._sights(ships, 0 if words else water)
         words = words or ("" if sights else if_silent)
-        text = _ended(f"{head}: {words}" if words else head)
+        text = ended(f"{head}: {words}" if words else head)
         if sights:
             text += f" You see {sights}{narrator.in_sea(replies[0].sea)}."
         return text
@@ -265,7 +265,7 @@ class _Telling:
     def _shown(self, seen: OthersMove) -> Iterator[LogEntry]:
         narrator, player = self._narrator, self._player
         for told in filter(None, seen.told):
-            yield self._entry("told", _ended(f"{narrator.does(player, 'tell')} you: {told}"))
+            yield self._entry("told", ended(f"{narrator.does(player, 'tell')} you: {told}"))
         struck = union(change.struck for change in seen.changes)
         if struck:
             # Where the ship has moved too, what is exposed may be from before or after the hit.
@@ -297,11 +297,6 @@ class _Telling:
         narrator = self._narrator
         text = f"{narrator.does(self._player, 'repair')} the damage at {narrator.cells(place)}."
         return self._entry("repair", text, self._player, place)
-
-
-def _ended(text: str) -> str:
-    """The text with a full stop, unless a rule's own words have ended it already."""
-    return text if text.endswith((".", "!", "?", "…", "。")) else f"{text}."
 
 
 def _move_seen(seen: OthersMove) -> Move | None:

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
 # With more than two players, an ending is how the last of the losers went out.
 _ENDINGS_OF_MORE = {
     "defeat": "Only one side is left.",
-    "resign": "The last to go out has resigned.",
+    "resign": "After a resignation, only one side is left.",
     "win": "One side has met a rule that wins.",
-    "lose": "The last to go out has met a rule that loses.",
-    "backfire": "A backfire has defeated the last to go out.",
+    "lose": "After a loss by a rule, only one side is left.",
+    "backfire": "After a backfire, only one side is left.",
 }
 
 
