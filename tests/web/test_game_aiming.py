@@ -75,7 +75,7 @@ def test_a_shot_at_land_is_warned_of(page, play, expect, touch):
     made = play(FIXED + 'board { land: "D4" }')
     for clicks in (1, 2):
         press(page, "D4", touch, clicks)
-    expect(page.locator("#advice")).to_contain_text("D4 is land")
+    expect(page.locator("#prompt")).to_contain_text("D4: land. No ship can lie")
     assert made() == []
     page.click("#confirm")
     assert made() == ["D4"]
@@ -87,7 +87,7 @@ def test_a_weapon_is_warned_of_if_it_strikes_only_land(page, play, expect):
     at(page, 1, "C4").hover()
     expect(page.locator("#sea-1 .area")).to_have_count(2)
     shoot(page, expect, "C4")
-    expect(page.locator("#advice")).to_contain_text("C4 is land")
+    expect(page.locator("#prompt")).to_contain_text("C4: land. No ship can lie")
     page.keyboard.press("Escape")
     at(page, 1, "D4").hover()
     expect(at(page, 1, "E4")).to_contain_class("area")

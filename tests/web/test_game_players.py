@@ -50,7 +50,7 @@ def test_under_all_a_call_lands_in_every_sea(page, server, expect):
     assert [marked(page, sea, "area") for sea in range(3)] == [[], ["B1"], ["B1"]]
     shoot(page, expect, "B1", 2)
     assert [marked(page, sea, "hit.latest") for sea in range(3)] == [[], ["B1"], ["B1"]]
-    # The answers of the seas are read with their call, though the log has the latest first.
+    # The answers of the seas are read with their call.
     expect(page.locator("#log li")).to_have_text([re.compile("B1.*Hit.*Hit")])
 
 

@@ -128,7 +128,7 @@ export class Aiming {
     if (!this.tool.isFired || this.tool.isScan || !this.seas.includes(sea)) return undefined;
     const isLand = (name) => board.land.includes(name);
     const struck = () => (this.tool === SHOT ? [] : this.preview(this.moveAt({ sea, cell })).struck);
-    if (isLand(cell) && struck().every(isLand)) return `${cell} is land, where no ship can lie.`;
+    if (isLand(cell) && struck().every(isLand)) return "No ship can lie on land.";
     if (this.tool !== SHOT || shots.repeat === "damage") return undefined;
     const open = this.landsIn(sea).filter((each) => (side.view.against?.[each] ?? side.view).untried.includes(cell));
     if (!open.length) return `${cell} has been shot already.`;

@@ -1,6 +1,7 @@
 // A board on the page, to look at. pointing.js lets a person act on one.
 
 import { h } from "./dom.js";
+import { kindLabels } from "./labels.js";
 import { Topology, isShifted } from "./topology.js";
 
 // The most columns of a board that shares a row with something else.
@@ -140,18 +141,18 @@ export class Board {
   }
 }
 
-/** By identifier. A kind has a `letter` if it has a mark, or if its shape does not tell it from another. */
+/**
+ * By identifier. Each kind has a `label` of its own. That is also its `letter`, which its ships always show,
+ * if it has a mark or if its shape does not tell it from another.
+ */
 export function kindsOf({ fleet }) {
   const shapes = (kind) => kind.orientations.map(String);
   const used = fleet.filter(({ counts }) => counts.some(({ max }) => max));
   const isAlike = (kind) =>
     used.some((other) => other !== kind && shapes(other).some((shape) => shapes(kind).includes(shape)));
-  return new Map(
-    used.map((kind) => [
-      kind.kind,
-      { ...kind, letter: kind.mark ?? (isAlike(kind) ? [...kind.name][0].toUpperCase() : "") },
-    ]),
-  );
+  const labelled = (kind, label) => [kind.kind, { ...kind, label, letter: kind.mark || isAlike(kind) ? label : "" }];
+  const labels = kindLabels(used);
+  return new Map(used.map((kind) => labelled(kind, labels.get(kind))));
 }
 
 /** A layout's `{ship, kind, vital}` by row and column. `outline` is that of the rules that made it. */

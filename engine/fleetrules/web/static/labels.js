@@ -1,4 +1,4 @@
-// Short labels for the replies that have been heard, by which a cell shows what was said there.
+// Labels that fit in a cell: for the kinds of ship, and for the replies that have been heard.
 
 // The referee's own replies, for which the signs of a miss and a hit stand.
 const USUAL = ["Miss", "Hit"];
@@ -37,14 +37,12 @@ function distinct(texts, choices, taken = new Set()) {
   return labels;
 }
 
-/** A label for each of these kinds of ship, by its identifier: its `letter` if it can, or else the start of its name. */
+/** A label for each of these kinds of ship: its mark, or its initial, or two letters where the initial is shared. */
 export function kindLabels(kinds) {
-  const rank = ({ mark, letter }) => (mark ? 0 : letter ? 1 : 2);
-  const ordered = [...kinds.values()].sort((a, b) => rank(a) - rank(b)).map(({ kind }) => kind);
-  return distinct(ordered, (kind) => {
-    const { mark, name } = kinds.get(kind);
-    return mark ? [mark] : abbreviations(wordsOf(name).join(""));
-  });
+  const choices = ({ mark, name }) => (mark ? [mark] : abbreviations(wordsOf(name).join("")));
+  const isShared = (kind) => kinds.some((other) => other !== kind && choices(other)[0] === choices(kind)[0]);
+  const markedFirst = [...kinds.filter(({ mark }) => mark), ...kinds.filter(({ mark }) => !mark)];
+  return distinct(markedFirst, (kind) => choices(kind).slice(isShared(kind) && choices(kind).length > 1 ? 1 : 0));
 }
 
 /** A reply's figure, or else an abbreviation of the first word that tells it from the others. */

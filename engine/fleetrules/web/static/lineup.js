@@ -14,7 +14,7 @@ const USUAL_SEAT = `${BOT}hunt`;
 /** The browser remembers a name under this key, for the next game. */
 export function nameField(key, attributes) {
   const input = () => browser.keep(key, field.value.trim());
-  const field = h("input", { maxlength: NAME_CHARACTERS, autocomplete: "off", ...attributes, input });
+  const field = h("input", { maxlength: NAME_CHARACTERS, autocomplete: "off", dir: "auto", ...attributes, input });
   field.value = browser.recall(key) ?? "";
   return field;
 }

@@ -2,13 +2,13 @@
 
 import { VITAL, hulls, kindsOf } from "./board.js";
 import { plural } from "./dom.js";
-import { kindLabels, replyLabels, scanLabels } from "./labels.js";
+import { replyLabels, scanLabels } from "./labels.js";
 
 // By a cell's `status`. The last three are the page's own.
 const LOOKS = {
   ship: { meaning: "ship", isShip: true, classes: [], sign: "" },
   hit: { meaning: "hit", isShip: true, classes: ["hit"], sign: "✕" },
-  sunk: { meaning: "sunk", isShip: true, classes: ["sunk"], sign: "▼" },
+  sunk: { meaning: "sunk", isShip: true, classes: ["sunk"], sign: "✕" },
   was_hit: { meaning: "a ship was hit here", classes: ["was-hit"], sign: "✕" },
   miss: { meaning: "miss", classes: ["miss"], sign: "●" },
   water: { meaning: "seen water", classes: ["seen"], sign: "~" },
@@ -60,11 +60,10 @@ export class Looks {
     const onCells = new Set(cells.map(({ say }) => say));
     const replies = [...fired, ...overheard].flatMap((volley) => volley.replies).filter(({ say }) => onCells.has(say));
     this.#kinds = kindsOf(outline);
-    // A kind's letter is shown if its shape does not tell it, or if a reply has named it.
+    // In another's sea, a kind is also labelled once a reply has named it.
     const isHeardOf = (kind) => [...onCells].some((say) => isNaming(say, kind));
     const lettered = [...this.#kinds.values()].filter((kind) => kind.letter || isHeardOf(kind));
-    const labels = kindLabels(this.#kinds);
-    this.#kindLabels = new Map(lettered.map(({ kind }) => [kind, labels.get(kind)]));
+    this.#kindLabels = new Map(lettered.map(({ kind, label }) => [kind, label]));
     this.#replyLabels = replyLabels(replies, this.#kindLabels.values());
     this.#scanLabels = scanLabels(distinctOf(cells.flatMap(({ scans }) => scans)));
     this.#places = distinctOf(cells.flatMap(({ places }) => places));
@@ -88,7 +87,7 @@ export class Looks {
       }
       if (pending.has(name) && !LOOKS[cell.status]?.isShip) cell.status = "pending";
       if (land.has(name) && [null, "water"].includes(cell.status)) cell.status = "land";
-      const look = this.#withPlaces(cell.status ? this.#marked(cell, hull) : this.#unmarked(cell), cell);
+      const look = this.#withPlaces(cell.status ? this.#marked(cell, hull, isOwn) : this.#unmarked(cell), cell);
       // A cell that is not known to be of one ship with others is a hull of its own.
       const ship = hull?.ship ?? (cell.ship === null ? name : shipOf(cell.ship));
       const meaning = this.#inWords(cell, isOwn);
@@ -101,11 +100,11 @@ export class Looks {
     return this.#outline.shots.repeat === "damage" && LOOKS[status]?.isShip ? hits : 0;
   }
 
-  #marked(cell, hull) {
+  #marked(cell, hull, isOwn) {
     const { status, say } = cell;
     const { meaning, isShip, classes, sign } = LOOKS[status];
     const kind = hull?.kind ?? this.#kinds.get(cell.kind);
-    const ofKind = this.#kindLabels.get(kind?.kind);
+    const ofKind = isOwn ? kind?.letter : this.#kindLabels.get(kind?.kind);
     const ofReply = isNaming(say, kind) || hull || status === "pending" ? "" : this.#replyLabels.get(say);
     const label = ofReply || (hull?.vital ? VITAL : ofKind);
     const hits = status === "sunk" ? 0 : this.#hitsToTell(cell);
@@ -119,7 +118,7 @@ export class Looks {
     if (label && !ofReply)
       keys.push({ isShip: true, classes: [], text: label, meaning: hull?.vital ? "vital cell" : kind.name });
     // A label leaves a hit's sign to the corner, so that it is never told by its colour alone. A wreck has stripes.
-    const corner = hits ? `${LOOKS.hit.sign}${hits}` : label && sign === LOOKS.hit.sign ? sign : "";
+    const corner = hits ? `${LOOKS.hit.sign}${hits}` : label && ["hit", "was_hit"].includes(status) ? sign : "";
     return { isShip, classes: lettered, text: label || sign, corner, kind, vital: hull?.vital, keys };
   }
 

@@ -3,15 +3,10 @@
 import { h, sentence } from "./dom.js";
 import { linkField, linkToMatch, reachWarning } from "./links.js";
 
-const BOTS = {
-  random: { strength: "easy", manner: "shoots at random" },
-  hunt: { strength: "medium", manner: "follows up its hits" },
-  odds: { strength: "hard", manner: "works out the odds" },
-};
+const STRENGTHS = { random: "easy", hunt: "medium", odds: "hard" };
 
-/** A bot as a choice in a menu, such as "Easy bot: shoots at random". */
-export const botChoice = (bot) =>
-  BOTS[bot] ? `${sentence(BOTS[bot].strength)} bot: ${BOTS[bot].manner}` : `Bot: ${bot}`;
+/** A bot as a choice in a menu, with the name that it has in a game, such as "Medium: Hunt bot". */
+export const botChoice = (bot) => [STRENGTHS[bot], `${bot} bot`].filter(Boolean).map(sentence).join(": ");
 
 export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
 
@@ -47,7 +42,7 @@ export function roster({ names, bots, invited, placed }, here, extra = () => nul
   const placeholder = (player) => (here.includes(player) ? "You" : seatName(player));
   function role(player) {
     if (invited.includes(player)) return null;
-    if (bots[player]) return BOTS[bots[player]]?.strength;
+    if (bots[player]) return STRENGTHS[bots[player]];
     return here.includes(player) && (here.length > 1 ? "at this screen" : "you");
   }
   function progress(player) {

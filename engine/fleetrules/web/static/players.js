@@ -29,7 +29,7 @@ export function relation(side, player, target) {
 /** A name that is cut short keeps a number at its end, by which it differs from the next one. */
 function inParts(name) {
   const [, start, number] = /^(.*?)( ?\d{0,2})$/su.exec(name);
-  return [h("span", {}, start), number];
+  return [h("span", { dir: "auto" }, start), number];
 }
 
 export class Players {
@@ -56,7 +56,7 @@ export class Players {
       seat.ariaPressed = player === front;
       seat.classList.toggle("to-move", view.turn === player);
       seat.classList.toggle("out", view.out.includes(player));
-      seat.classList.toggle("ours", isYou || isMate);
+      seat.classList.toggle("ours", hasTeams(side) && (isYou || isMate));
     });
   }
 }

@@ -8,6 +8,8 @@ import { hasTeams, listed } from "./players.js";
 const MOST_PIPS = 8;
 // The news has room for so many paragraphs, besides hits on the player's fleet and a move that was only just answered.
 const MOST_NEWS = 2;
+// Less than a line of the log: who is this near to its end has not scrolled back.
+const NEAR_END_PIXELS = 12;
 // These change the course of the game, so they stand out, and are never left out of the news.
 const NOTABLE = ["backfire", "lost_turn", "pass", "missed_turn", "last_turn", "out", "resign"];
 
@@ -36,6 +38,14 @@ function headline(side) {
   return ["waiting", view.out.includes(player) ? `You are out. ${mover}` : mover];
 }
 
+/** Why the game is over. The log's sentence goes on to say who has won, which the headline has said already. */
+function reason({ log }, headline) {
+  const { type, text } = log.at(-1) ?? {};
+  if (type !== "end") return null;
+  const outcome = [headline, `${headline}.`].find((each) => text.endsWith(` ${each}`));
+  return h("p.reason", {}, outcome ? text.slice(0, -outcome.length).trimEnd() : text);
+}
+
 function shotsLeft({ shots_left: shots }) {
   const pips = shots > 1 && shots <= MOST_PIPS && h("span.pips", { "aria-hidden": true }, "●".repeat(shots));
   return shots > 0 && h("span.shots", { id: "shots-left" }, pips, plural(shots, "shot"), " left");
@@ -60,26 +70,43 @@ export class Report {
   status = h("div.status", { id: "game-status" });
   news = h("div.news", { id: "news" });
   state = h("ul.state", { id: "facts", "aria-label": "How things stand" });
-  log = h("ol", { id: "log", reversed: "", tabindex: 0, "aria-label": "The game so far, latest first" });
+  log = h("ol", { id: "log", tabindex: 0, "aria-label": "The game so far" });
   /** What a screen reader is told as the game goes on. */
   announcement = h("div.unseen", { id: "announcement", role: "status" });
+  #isAtLogsEnd = true;
+
+  constructor() {
+    const { log } = this;
+    log.onscroll = () => (this.#isAtLogsEnd = log.scrollHeight - log.clientHeight - log.scrollTop < NEAR_END_PIXELS);
+    new ResizeObserver(() => this.#followLog()).observe(log);
+  }
 
   /** `fresh` has the entries of the log that have not been shown before, or is null if the log is to begin anew. */
   show(side, fresh) {
     const { view } = side;
     const [tone, words] = headline(side);
-    const ending = view.log.at(-1)?.type === "end" && h("p.reason", {}, view.log.at(-1).text);
     const said = saidThisTurn(view).map(({ text }) => [" ", h("span.said", {}, text)]);
     this.status.className = `status ${tone}`;
-    fill(this.status, h("strong", {}, words), " ", shotsLeft(view), said, ending);
+    fill(this.status, h("strong", {}, words), " ", shotsLeft(view), said, reason(view, words));
     fill(this.news, news(side, fresh));
     fill(
       this.state,
       view.state.map((fact) => h("li", {}, fact)),
     );
-    if (!fresh) fill(this.log);
-    for (const paragraph of paragraphs(fresh ?? view.log)) this.log.prepend(written("li", paragraph, view));
+    this.#extendLog(view, fresh);
     const standing = view.shots_left ? `${words}: ${plural(view.shots_left, "shot")} left.` : `${words}.`;
     fill(this.announcement, [...(fresh ?? []).map(({ text }) => text), standing].join(" "));
+  }
+
+  /** The log keeps its latest line in sight, unless the player has scrolled back to read an older one. */
+  #extendLog(view, fresh) {
+    const { log } = this;
+    if (!fresh) fill(log);
+    for (const paragraph of paragraphs(fresh ?? view.log)) log.append(written("li", paragraph, view));
+    this.#followLog();
+  }
+
+  #followLog() {
+    if (this.#isAtLogsEnd) this.log.scrollTop = this.log.scrollHeight;
   }
 }

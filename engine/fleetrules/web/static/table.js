@@ -105,6 +105,7 @@ class Sitting {
     this.#takeLooks();
     this.#paint();
     this.element.classList.toggle("over", side.state === "over");
+    this.element.classList.toggle("looking-on", side.state === "over" || view.out.includes(this.player));
     this.#seas.forEach((sea, player) => sea.splash(cellsIn(fresh ?? [], player)));
     // The player's own shot is in sight already, unless the game has only now been opened.
     const unseen = fresh?.filter(({ player }) => player !== this.player) ?? latestEntries(view);
