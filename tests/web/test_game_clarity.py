@@ -6,7 +6,7 @@ from tests.web.pages import is_in_sight, scrolls_sideways
 from tests.web.seas import FIXED, PHONE, at, shoot
 from tests.web.tables import confirm, open_game, place, start_game
 
-NAMED = """ruleset named board { width: 4 height: 4 }
+NAMED = """ruleset named board { width: 14 height: 4 }
 fleet { carrier: line 4 cruiser: line 2 corvette: line 2 }
 rule moored: carrier == "A1:D1" and cruiser == "A2:B2" and corvette == "A3:B3"
 shots { per_turn: 9 on hit: say "Hit {ship.name}" }"""
@@ -42,6 +42,8 @@ def test_kinds_with_one_initial_are_told_apart_and_ones_own_stay_as_placed(page,
     page.goto(server.url)
     page.fill("#source", NAMED)
     expect(page.locator("code[title='Its mark']:visible")).to_have_text(["Cr", "Co"])
+    sample = page.locator(".board:not(.labelled) .ship", has_text="Co").first
+    assert float(style(sample, "fontSize").removesuffix("px")) < sample.bounding_box()["width"] / 2
     open_game(page, server, NAMED)
     cells = ["A1", "A2", "A3"]
     for name in cells:

@@ -110,6 +110,7 @@ export class Board {
         "cell",
         land && "land",
         ship && "ship",
+        ship && [...text].length > 1 && "crowded",
         !exists && "astray",
         ...joins.map(([side]) => side),
         ...classes,

@@ -61,7 +61,7 @@ function news({ view, charts }, fresh) {
     NOTABLE.includes(entry.type) || (entry.player === view.player ? isJustAnswered : isHarm(entry));
   const leftOut = all.filter((paragraph) => !isKept(paragraph)).slice(0, -MOST_NEWS);
   return all.map((paragraph) => {
-    if (paragraph === leftOut[0] && paragraph !== all[0]) return h("p.more", {}, `… ${leftOut.length} more in the log`);
+    if (paragraph === leftOut[0] && paragraph !== all[0]) return h("p.more", {}, `(${leftOut.length} more in the log)`);
     return !leftOut.includes(paragraph) && written("p", paragraph, view);
   });
 }
