@@ -241,7 +241,7 @@ def test_a_printed_page_says_which_rules_count_decoys_and_uses_its_own_labels(tm
     assert "child with calm=true" in page
     assert "1 × mine, a decoy" in page
     assert "Nothing on A1. No ship or mine lies on A2." in page
-    assert "No ship lies on D2." in page
+    assert "does not lie on D2.</li>" in page
 
 
 SWITCHES = """param held "Answer when all shots are in" = false
