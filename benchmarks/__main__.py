@@ -17,6 +17,7 @@ from benchmarks.long_matches import long_matches
 from benchmarks.memory import budgets, memory
 from benchmarks.placing import placing
 from benchmarks.playing import duels, games, moves
+from benchmarks.rulebooks import rulebooks
 from benchmarks.searching import hard_questions, search, solitaire
 from benchmarks.simulating import simulating
 from benchmarks.two_players import two_players
@@ -33,6 +34,7 @@ TABLES = {
     "Bots": (odds, strength, duels, tables),
     "Environments": (learning,),
     "Loading and editing": (combining, editing),
+    "Rulebooks and logs": (rulebooks,),
     "Long matches": (long_matches,),
 }
 SHORT = (boards, counts, samples, dealing, moves)
