@@ -5,8 +5,6 @@ import pickle
 import pytest
 
 from fleetrules import InputError, house_rules, load, loads
-from fleetrules.rulebook.book import Item, Section
-from fleetrules.rulebook.changes import changed_sections
 
 
 def changes(rules):
@@ -85,22 +83,6 @@ def test_a_chosen_player_is_compared_with_the_same_player():
     assert changes(rules.for_player(0)) == ("classic", ["fleet", "kind tender"])
     assert changes(rules.for_player(1)) == ("classic", [])
     assert changes(load("young_captain+three_players").for_player(0))[1].count("kind tender") == 0
-
-
-@pytest.mark.parametrize(
-    ("new", "told"),
-    [
-        (("a", "b", "c"), ("c",)),
-        (("a",), ("No longer: b",)),
-        (("b", "a"), ("b", "a")),
-    ],
-)
-def test_of_a_list_only_the_points_that_differ_unless_its_order_does(new, told):
-    def book(points):
-        return [Section("Play", (Item("key", "Text.", points=points),))]
-
-    (section,) = changed_sections(book(("a", "b")), book(new))
-    assert section.items == (Item("key", "Text.", points=told),)
 
 
 def test_every_house_rule_comes_to_a_few_items():

@@ -22,7 +22,7 @@ def test_every_built_in_is_told_without_code(name):
     keys = [item.key for item in book.items]
     assert len(keys) == len(set(keys))
     assert {"size", "labels", "call", "fleet", "adjacency"} <= set(keys)
-    told = " ".join(f"{item.heading} {item.text} {' '.join(item.points)}" for item in book.items)
+    told = " ".join(f"{item.heading} {item.text}" for item in book.items)
     assert not re.search(r"[_`={}|&<>]|\w\.[a-z]|\w\(", f"{book.title} {told}")
 
 

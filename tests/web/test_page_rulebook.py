@@ -20,7 +20,7 @@ COUNT_PRINTS = """
 
 
 def sentences(book):
-    return [words for item in book.items for words in (item.text, *item.points) if words]
+    return [item.text for item in book.items if item.text]
 
 
 def shown(page):

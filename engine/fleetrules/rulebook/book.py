@@ -73,7 +73,7 @@ class Picture:
 
 @dataclass(frozen=True)
 class Item:
-    """What a rulebook says of one subject: a text, with a list and pictures below it.
+    """What a rulebook says of one subject: a text, with pictures below it.
 
     `key` names the subject, such as `repeat` or `weapon bomb`, so that the items of two books can
     be paired. `heading` is the author's own text, or a tool's name. `is_usual` marks what goes
@@ -87,7 +87,6 @@ class Item:
     key: str
     text: str
     heading: str = ""
-    points: tuple[str, ...] = ()
     pictures: tuple[Picture, ...] = ()
     is_usual: bool = False
     subject: str = ""
@@ -105,7 +104,6 @@ class Item:
             "key": self.key,
             "heading": self.heading,
             "text": self.text,
-            "points": list(self.points),
             "is_usual": self.is_usual,
             "pictures": [picture.to_json() for picture in self.pictures],
         }

@@ -55,9 +55,7 @@ def _changed(old: Item | None, new: Item) -> Item | None:
     if old is None and new.is_usual:
         return None
     if old and (old.heading, old.text, _drawn(old)) == (new.heading, new.text, _drawn(new)):
-        if old.points == new.points:
-            return None
-        new = replace(new, points=_changed_points(old.points, new.points), pictures=())
+        return None
     pictures = tuple(each for each in new.pictures if not _is_a_bare_grid(each))
     return replace(new, pictures=pictures, is_usual=False)
 
@@ -73,16 +71,6 @@ def _drawn(item: Item) -> list[object]:
     return [(each.rows, each.cells if len(each.rows) > 1 else "") for each in item.pictures]
 
 
-def _changed_points(old: Sequence[str], new: Sequence[str]) -> tuple[str, ...]:
-    """The points that are new and those that have gone, or all if the others have changed order."""
-    old_points, new_points = set(old), set(new)
-    kept = [point for point in new if point in old_points]
-    added = [point for point in new if point not in old_points]
-    gone = [f"No longer: {point}" for point in old if point not in new_points]
-    is_in_order = kept == [point for point in old if point in new_points]
-    return (*added, *gone) if is_in_order else tuple(new)
-
-
 def _no_longer(title: str, gone: Sequence[Item]) -> Iterator[Item]:
     """What is said of the items of one section that only the base has."""
     gone = [item for item in gone if not (item.is_explanation or item.is_usual)]
@@ -90,4 +78,4 @@ def _no_longer(title: str, gone: Sequence[Item]) -> Iterator[Item]:
         yield Item(f"without {title.lower()}", f"This game does without {listing(subjects)}.")
     for item in gone:
         if not item.subject:
-            yield Item(item.key, f"No longer: {item.text}", item.heading, item.points)
+            yield Item(item.key, f"No longer: {item.text}", item.heading)

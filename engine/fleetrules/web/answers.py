@@ -142,7 +142,6 @@ class RulebookItem(Result):
     key: str
     heading: str
     text: str
-    points: list[str]
     is_usual: bool
     pictures: list[RulebookPicture]
 

@@ -15,8 +15,7 @@ h1 { font-size: 20pt; line-height: 1.2; margin: 0 0 1mm }
 h2 { font-size: 13pt; margin: 6mm 0 2mm; padding-bottom: 1mm; border-bottom: 1px solid #a9b8c6 }
 h3 { font-size: 11pt; margin: 3mm 0 0 }
 h2, h3 { break-after: avoid }
-p, ul { margin: 0 0 1.5mm }
-ul { padding-left: 6mm }
+p { margin: 0 0 1.5mm }
 .description { font-style: italic; margin-bottom: 3mm }
 .item { break-inside: avoid }
 .pictures, .legend { display: flex; flex-wrap: wrap; align-items: center; gap: 1mm 3mm }
@@ -47,8 +46,6 @@ def _item(item: Item) -> Iterator[str]:
         yield f"<h3>{escaped(item.heading)}</h3>"
     if item.text:
         yield handout.paragraph(item.text)
-    if item.points:
-        yield handout.bullets(item.points)
     if item.pictures:
         sort = "boards" if item.pictures[0].is_board else "shapes"
         pictures = " or ".join(map(drawn, item.pictures))

@@ -30,7 +30,6 @@ def _item(item: Item) -> Iterator[str]:
     if item.heading:
         yield f"### {_escaped(item.heading)}"
     yield _escaped(item.text)
-    yield "\n".join(f"- {_escaped(point)}" for point in item.points)
     if item.pictures:
         picture = "\n".join(typed(item.pictures, _PICTURE_WIDTH))
         # No label can end a fence that is longer than any run of tildes within it.

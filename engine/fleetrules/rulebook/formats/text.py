@@ -28,8 +28,6 @@ def written(book: Rulebook) -> str:
 def _item(item: Item) -> Iterator[str]:
     for number, paragraph in enumerate(filter(None, [item.heading, item.text])):
         yield from _wrapped(paragraph, "  " if number else "- ")
-    for point in item.points:
-        yield from _wrapped(point, "  * ")
     for line in typed(item.pictures, _WIDTH - len(_PICTURE_INDENT)):
         yield _PICTURE_INDENT + line
 

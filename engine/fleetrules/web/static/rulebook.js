@@ -71,9 +71,8 @@ function figure(pictures) {
   return h("figure", {}, h("div.alternatives", {}, alternatives), legend(pictures));
 }
 
-function item({ heading, text, points, pictures }) {
-  const point = (words) => h("li", {}, words);
-  const words = [heading && h("h4", {}, heading), text && h("p", {}, text), points.length > 0 && h("ul", {}, points.map(point))];
+function item({ heading, text, pictures }) {
+  const words = [heading && h("h4", {}, heading), text && h("p", {}, text)];
   return h("div.item", {}, h("div.words", {}, words), pictures.length > 0 && figure(pictures));
 }
 

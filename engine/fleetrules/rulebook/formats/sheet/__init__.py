@@ -127,8 +127,6 @@ def _tally(tally: Tally) -> str:
 def _item(item: Item) -> str:
     heading = f"<b>{escaped(item.lead_in)}</b>" if item.heading else ""
     html = f"<p>{heading}{escaped(item.text)}</p>"
-    if item.points:
-        html += handout.bullets(item.points)
     if item.pictures:
         pictures = " or ".join(drawn(each, f.picture_size(each)) for each in item.pictures)
         html += f'<div class="picture">{pictures}{legend(item.pictures)}</div>'

@@ -191,8 +191,7 @@ def _header_height(page: Page, size: float) -> float:
 
 
 def _item_height(item: Item, size: float) -> float:
-    texts = [item.lead_in + item.text, *item.points]
-    height = sum(_text_size(text, size, _COLUMN_WIDTH)[1] for text in texts) + PARAGRAPH_GAP
+    height = _text_size(item.lead_in + item.text, size, _COLUMN_WIDTH)[1] + PARAGRAPH_GAP
     if item.pictures:
         meanings = "  ".join(words for each in item.pictures for words in each.legend.values())
         legend = _text_size(meanings, size, _COLUMN_WIDTH)
