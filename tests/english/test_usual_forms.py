@@ -49,7 +49,7 @@ RULES = [
     ),
     (
         "all(any(distance(a, b) == 2 for b in ships) for a in ships)",
-        "Every ship is exactly two steps from a ship.",
+        "Every ship is exactly two steps from at least one ship.",
     ),
     (
         "all(s == carrier or distance(s, carrier) > 2 for s in ships)",

@@ -100,7 +100,10 @@ def predicates(speaker: Speaker, term: Term) -> Iterator[Predicate]:
         case t.Compare():
             yield from _of_comparison(speaker, term)
         case t.Fold(word="any", clauses=(loop,)):
-            yield from _with_object(speaker, term.body, loop)
+            # "Four steps from a ship" could be read as from every ship.
+            amount = amounts.SOME if isinstance(term.body, t.Compare) else None
+            for found in _with_object(speaker, term.body, loop):
+                yield found._replace(amount=amount)
         case t.Fold(word="all", body=t.Not(operand=fact), clauses=(loop,)):
             for found in _with_object(speaker, fact, loop):
                 yield found._replace(holds=False)

@@ -118,6 +118,8 @@ def _word(term: Term) -> str:
             return "position" if term.function.name in words.BOUNDS else term.function.name
         case t.Attribute(name="horizontal" | "vertical"):
             return "horizontal"
+        case t.Fold(word="min" | "max"):
+            return "extreme"
         case t.SceneValue():
             return term.name
     return ""
