@@ -18,7 +18,7 @@ def test_a_game_with_house_rules_a_param_and_bots(page, server, expect):
     expect(page.get_by_label("Mines for each player")).to_have_value("3")
     set_up(page, "random", "odds", name="Ann")
     expect(page.locator("#briefing")).to_contain_text("3 × mine")
-    expect(page.locator("#seat-2 option:checked")).to_contain_text("Hard bot")
+    expect(page.locator("#seat-2 option:checked")).to_contain_text("Hard: Odds bot")
     page.click("#start")
     expect(page.locator("#wanted")).to_contain_text("mine 0/3")
     side = players_of(page, server)[0].read()
