@@ -43,7 +43,7 @@ def test_every_side_has_the_names(server, small):
     made = server.answer("matches", source=source, bots=bots, name="  Ann   <b> ")
     host, path = Player(server, made["id"], made["token"]), f"matches/{made['id']}"
     server.answer(f"{path}/join", invite=made["invites"][0], name="Бо 👩‍🚀")
-    names = ["Ann <b>", "Hunt bot", "Бо 👩‍🚀", "Odds bot 3", "Player 4", "Odds bot 5"]
+    names = ["Ann <b>", "Hunt bot", "Бо 👩‍🚀", "Odds bot A", "Player 4", "Odds bot B"]
     invitation = server.answer(f"{path}/invitation", invite=made["invites"][1])
     for answer in (host.read(), invitation):
         assert (answer["names"], answer["bots"], answer["invited"]) == (names, bots, [4])

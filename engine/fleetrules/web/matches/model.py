@@ -7,6 +7,7 @@ once they are made, so whoever has the first of them needs only the rest.
 import json
 import time
 from datetime import UTC, datetime
+from string import ascii_uppercase
 from typing import Any, Literal, NamedTuple
 
 from fleetrules.web import limits
@@ -104,12 +105,13 @@ class Match(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        """What each player is called. A number is added where a bot has several seats."""
+        """What each player is called. A letter is added where a bot has several seats."""
         bots, names = [player.bot for player in self.players], []
         for number, player in enumerate(self.players):
             if player.bot:
                 name = f"{player.bot.capitalize()} bot"
-                names.append(f"{name} {number}" if bots.count(player.bot) > 1 else name)
+                letter = ascii_uppercase[bots[:number].count(player.bot)]
+                names.append(f"{name} {letter}" if bots.count(player.bot) > 1 else name)
             else:
                 names.append(player.name or f"Player {number}")
         return names
