@@ -18,10 +18,13 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert files, "the page names no script or style sheet"
         for name in files:
             assert fetch(urljoin(address, name), timeout=60).read()
+        assert b"game.js" in fetch(f"{address}/game.html", timeout=60).read()
         assert "/api/count" in json.load(fetch(f"{address}/openapi.json", timeout=60))["paths"]
         body, headers = b'{"ruleset": "classic"}', {"content-type": "application/json"}
         answer = json.load(fetch(Request(f"{address}/api/count", body, headers), timeout=60))
         assert answer["count"] == 30_093_975_536
+        book = json.load(fetch(Request(f"{address}/api/describe", body, headers), timeout=60))
+        assert "Each turn you fire one shot." in book["text"]
         made = json.load(fetch(Request(f"{address}/api/matches", body, headers), timeout=60))
         token = {"authorization": f"Bearer {made['token']}"}
         placing = Request(f"{address}/api/matches/{made['id']}/fleet", None, token, method="PUT")

@@ -19,6 +19,7 @@ CALLS = [
     ("rules list", 0, "russian"),
     ("rules new small", 0, "wrote small.rules"),
     ("rules show small.rules --json", 0, '"width": 6'),
+    ("rules describe salvo --format sheet", 0, "one shot for each of your ships afloat"),
     ("fmt --check small.rules", 0, ""),
     ("test small.rules", 0, "2 passed"),
     ("lint small.rules", 0, "nothing to report"),
@@ -36,7 +37,7 @@ CALLS = [
     ("diff russian russian_touching", 1, "stricter"),
     ("puzzle -r small.rules --seed 1", 0, "one solution"),
     ("solve --count puzzle.jsonl", 0, "2 solutions"),
-    ("play -r small.rules --second --save game.json", 0, "The bot: "),
+    ("play -r small.rules --second --save game.json", 0, "The bot fires at "),
     ("replay game.json", 0, "all correct"),
     ("simulate -r small.rules -n 20 --jobs 2", 0, "first player wins"),
 ]
