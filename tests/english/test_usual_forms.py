@@ -9,6 +9,8 @@ from fleetrules.model import terms, words
 from tests.fixtures import house
 
 RULES = [
+    ("overlaps(first(ships), edge)", "The first cell of the ships is on the edge."),
+    ("inside(first(ships), edge)", "The first cell of the ships lies wholly on the edge."),
     (
         "none(overlaps(s, edge) for s in ships if s.size >= 3)",
         "No ship of three cells or more lies on the edge.",

@@ -140,7 +140,9 @@ def _of_places(speaker: Speaker, call: t.Call) -> Iterator[Predicate]:
     elif call.function is words.INSIDE:
         # Only a cell can be "already shot".
         where = "in {0}" if isinstance(second, t.SceneValue) else "{0:at}"
-        verb, rest = ("be", "{0:at}") if is_cell(first) else ("lie", f"wholly {where}")
+        # `first` may give no cell, which is inside any place but overlaps none.
+        is_one_cell = is_cell(first) and not _calls(first, words.FIRST)
+        verb, rest = ("be", "{0:at}") if is_one_cell else ("lie", f"wholly {where}")
         found = [Predicate(thing(first), verb, rest, (second,))]
         found.append(Predicate(thing(second), "take", "in all of {0}", (first,)))
     else:
