@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 
 import fleetrules
-from benchmarks.measure import across, by_turns, duration, process_seconds, timed, times
+from benchmarks.measure import across, by_turns, duration, of_the_time, process_seconds, timed
 from benchmarks.rulesets import BUILT_INS
 
 _HOUSE_RULES, _ROUNDS = 5, 9
@@ -46,10 +46,6 @@ def _command(ruleset):
     return process_seconds("-m", "fleetrules", "rules", "show", ruleset)
 
 
-def _of_the_time(ratio):
-    return f"{times(ratio)} the time"
-
-
 def combining():
     lists = {game: _with_house_rules(game) for game in BUILT_INS}
     ways = {
@@ -64,7 +60,7 @@ def combining():
             ratios[game] = ours / alone
         work = f"A built-in with five house rules: {way}"
         yield across(
-            work, ratios, _of_the_time, max, "2×", lambda ratio: ratio <= 2, "the game alone"
+            work, ratios, of_the_time, max, "2×", lambda ratio: ratio <= 2, "the game alone"
         )
     loaded = map(fleetrules.load, BUILT_INS)
     seconds = {r.name: timed(r.options)[0] for r in loaded if (r.width, r.height) == (10, 10)}

@@ -59,6 +59,10 @@ def as_fast(ratio):
     return f"{times(ratio)} as fast"
 
 
+def of_the_time(ratio):
+    return f"{times(ratio)} the time"
+
+
 def across(work, figures, shown, worst, target="", is_met=None, peer="", ours=""):
     """The median and the worst of a figure for each ruleset. `worst` is `min` or `max`."""
     name = worst(figures, key=figures.get)

@@ -4,15 +4,11 @@ import random
 from functools import partial
 
 import fleetrules
-from benchmarks.measure import across, by_turns, process_seconds, timed, times
+from benchmarks.measure import across, by_turns, of_the_time, process_seconds, timed
 from benchmarks.rulesets import BUILT_INS, SHIPPED
 
 _FORMATS = ("text", "markdown", "html", "sheet")
 _MOVES = 100
-
-
-def _of_the_time(ratio):
-    return f"{times(ratio)} the time"
 
 
 def _seconds(work):
@@ -54,13 +50,13 @@ def rulebooks():
         for name in SHIPPED
     }
     work = "`load` and `describe`, in the slowest format"
-    yield across(work, ratios, _of_the_time, max, peer="`load` alone")
+    yield across(work, ratios, of_the_time, max, peer="`load` alone")
     ratios = {
         name: _ratio(partial(_command, "describe", name), partial(_command, "show", name), 3)
         for name in BUILT_INS
     }
     work = "`rules describe`, whole process"
-    yield across(work, ratios, _of_the_time, max, "1.25×", lambda r: r <= 1.25, "`rules show`")
+    yield across(work, ratios, of_the_time, max, "1.25×", lambda r: r <= 1.25, "`rules show`")
     ratios = {}
     for name in SHIPPED:
         rules = fleetrules.load(name)
@@ -70,4 +66,4 @@ def rulebooks():
         untold = partial(game, lambda view, before: None)
         ratios[name] = _ratio(partial(_seconds, told), partial(_seconds, untold), 5)
     work = "Random moves, each with its new entries of the log"
-    yield across(work, ratios, _of_the_time, max, peer="the moves alone")
+    yield across(work, ratios, of_the_time, max, peer="the moves alone")

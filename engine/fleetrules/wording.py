@@ -126,6 +126,11 @@ _VOWEL_SOUND = re.compile(r"(?!u[^aeiou]?[aeiou_ -]|eu|one)[aeiouàáâäèéê�
 _TAKES_AN_S = re.compile(r"[a-z_ -]{3,}(?<![sxz])(?<![cs]h)(?<![^aeiou][yo])", re.IGNORECASE)
 
 
+def spaced(name: str) -> str:
+    """An identifier as words."""
+    return " ".join(name.replace("_", " ").split()) or name
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
 

@@ -9,6 +9,7 @@ from fleetrules.english.speaker import Speaker
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Clause, Const, Term, Type
+from fleetrules.wording import spaced
 
 
 def condition(speaker: Speaker, term: Term) -> Phrase:
@@ -185,7 +186,7 @@ _PARITIES = {("==", 0): "even", ("!=", 1): "even", ("==", 1): "odd", ("!=", 0): 
 def _stock(name: str, term: t.Compare) -> Phrase | None:
     """That a player has so many of what a variable counts, if its name is a plural."""
     assert isinstance(term.right, Const)
-    amount, noun = amounts.amount(term), names.spaced(name)
+    amount, noun = amounts.amount(term), spaced(name)
     if not amount or not names.variable(name, Type.NUMBER).is_plural:
         return None
     # A variable may be negative, so only these two comparisons with nothing have such words.

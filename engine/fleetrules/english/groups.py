@@ -153,15 +153,12 @@ class Group:
         """The noun with all that narrows it, such as "enemy ships afloat that lie on the edge"."""
         before, after, said, unsaid = list[str](), list[str](), list[Term](), list[Term]()
         for condition in self.loop.conditions:
-            if self.is_pairs:
-                is_mutual = mutual(self.speaker, condition, *self.loop.slots) is not None
-                (said if is_mutual else unsaid).append(condition)
-            elif self.apart_from and says_apart(condition, self.loop.slots[0], self.apart_from):
+            if self.apart_from and says_apart(condition, self.loop.slots[0], self.apart_from):
                 before.insert(0, "other")
-            elif adjective := _adjective(condition, self.loop.slots[0]):
+            elif not self.is_pairs and (adjective := _adjective(condition, self.loop.slots[0])):
                 (before if adjective[1] else after).append(adjective[0])
             else:
-                (said if is_about(self.speaker, condition, self.item) else unsaid).append(condition)
+                (said if self.can_say(condition) else unsaid).append(condition)
         words = [*before, self._head(is_plural), *sorted(after)]
         if self.is_named or any(set(self.loop.slots) & each.free for each in unsaid):
             called = listing(self._item_names())

@@ -5,17 +5,12 @@ from collections.abc import Collection
 from fleetrules.english.phrases import Phrase, table
 from fleetrules.model.ruleset import Kind, Ruleset, Tool, Weapon
 from fleetrules.model.terms import Type
-from fleetrules.wording import listing, plural_of, with_article
+from fleetrules.wording import listing, plural_of, spaced, with_article
 
 # A shorter name, such as `n` or `a1`, does not read as a word.
 _SHORTEST_WORD = 3
 # A region of such a name would be taken for something else.
 _PLACES_OF_THE_GAME = ("water", "area", "board", "whole board", "sea", "enemy", "fleet")
-
-
-def spaced(name: str) -> str:
-    """An identifier as words."""
-    return " ".join(name.replace("_", " ").split()) or name
 
 
 def told_apart(ruleset: Ruleset, kind: Kind, words: str) -> str:

@@ -14,7 +14,6 @@ _NUMBERS = (
     *("seven", "eight", "nine", "ten", "eleven", "twelve"),
 )
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth"]
-_THIRD_PERSON = {"be": "is", "have": "has", "touch": "touches", "cross": "crosses"}
 
 
 @dataclass(frozen=True)
@@ -95,7 +94,11 @@ def conjugated(verb: str, is_plural: bool, holds: bool = True) -> str:
         return ("are" if is_plural else "is") + ("" if holds else " not")
     if not holds:
         return f"{'do' if is_plural else 'does'} not {verb}"
-    return verb if is_plural else _THIRD_PERSON.get(verb, f"{verb}s")
+    if is_plural:
+        return verb
+    if verb == "have":
+        return "has"
+    return f"{verb}es" if verb.endswith(("ss", "ch")) else f"{verb}s"
 
 
 def in_words(number: int) -> str:

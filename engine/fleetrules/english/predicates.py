@@ -14,7 +14,7 @@ from fleetrules.english.speaker import Speaker
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Clause, Const, Term, Type
-from fleetrules.wording import with_article
+from fleetrules.wording import spaced, with_article
 
 
 class Predicate(NamedTuple):
@@ -291,7 +291,7 @@ def number_name(speaker: Speaker, term: t.KindValue) -> str:
     kinds, written = speaker.ruleset.kinds, term.span.text.rpartition(".")[2].strip()
     known = [name for kind in kinds for name in kind.numbers]
     equal = [n for n in known if tuple(kind.numbers.get(n, 0) for kind in kinds) == term.values]
-    return names.spaced(written if written in equal else equal[0])
+    return spaced(written if written in equal else equal[0])
 
 
 def mutual(speaker: Speaker, term: Term, first: int, second: int) -> Predicate | None:

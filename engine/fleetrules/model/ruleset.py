@@ -19,7 +19,7 @@ from fleetrules.model.syntax import Frozen, Instance, Node, Option
 from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.model.terms import Node as TermNode
 from fleetrules.spans import Source, Span
-from fleetrules.wording import numbered
+from fleetrules.wording import numbered, spaced
 
 # A field that holds any term. `Instance` cannot take the union `Term`, so this checks the base
 # class.
@@ -70,7 +70,7 @@ class Kind(Node):
         A kind that has only its identifier for a title gets spaces in place of underscores.
         """
         if self.title == self.name:
-            return " ".join(self.name.replace("_", " ").split()) or self.name
+            return spaced(self.name)
         first, _, rest = self.title.partition(" ")
         return rest if rest and first.casefold() == "the" else self.title
 

@@ -7,13 +7,12 @@ compared, and nothing here knows a rule of the game.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from fleetrules.english.names import spaced
 from fleetrules.language.resolve import Recipe
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.rulebook import bases
 from fleetrules.rulebook.book import EMPTY, Item, Picture, Rulebook, Section
 from fleetrules.rulebook.telling import rulebook, sections_of
-from fleetrules.wording import listing
+from fleetrules.wording import listing, spaced
 
 _NO_BASE = "This game is not built on another, so there are no changes to tell."
 _BASE_IS_NO_GAME = "These rules are built on no whole game, so there are no changes to tell."

@@ -10,7 +10,7 @@ from fleetrules.model.ruleset import Kind, Ruleset
 from fleetrules.rulebook.book import Item, Picture, Section
 from fleetrules.rulebook.players import by_player
 from fleetrules.rulebook.turning import ways_to_lie
-from fleetrules.wording import listing
+from fleetrules.wording import listing, spaced
 
 _DECOYS = "A decoy is placed and spaced like a ship, but counts as one only where a rule says so."
 
@@ -31,7 +31,7 @@ def key_of(kind: Kind) -> str:
 
 def name_of(kind: Kind) -> str:
     """What the kind is called where it stands alone, as in a list."""
-    return names.spaced(kind.title) if kind.title == kind.name else kind.title
+    return spaced(kind.title) if kind.title == kind.name else kind.title
 
 
 def pictures_of(kind: Kind, ruleset: Ruleset) -> tuple[Picture, ...]:
@@ -70,7 +70,7 @@ def caption(kind: Kind, ruleset: Ruleset) -> str:
     elif len(groups) > 1:
         text += f" for {who} only"
     decoy = ["a decoy"] if kind.is_decoy else []
-    numbers = [f"{names.spaced(name)} {value:,}" for name, value in kind.numbers.items()]
+    numbers = [f"{spaced(name)} {value:,}" for name, value in kind.numbers.items()]
     return ", ".join([text, *decoy, *numbers])
 
 
@@ -113,6 +113,6 @@ def remarks(ruleset: Ruleset) -> Iterator[Item]:
         yield Item("decoys", _DECOYS, is_explanation=True)
     given = dict.fromkeys(name for kind in kinds for name in kind.numbers)
     if lacking := [name for name in given if any(name not in kind.numbers for kind in kinds)]:
-        what = listing(list(map(names.spaced, lacking)), "or")
+        what = listing(list(map(spaced, lacking)), "or")
         text = f"Where the list gives no {what}, that number is 0."
         yield Item("numbers", text, is_explanation=True)

@@ -10,7 +10,7 @@ from fleetrules.model.spacing import spacing_clause
 from fleetrules.model.terms import Const, Term
 from fleetrules.rulebook import turning
 from fleetrules.rulebook.book import Item, Section
-from fleetrules.rulebook.players import by_player
+from fleetrules.rulebook.players import by_player, terms_told
 
 _HIDING = "You place your fleet in secret, wholly within your sea, and no two ships share a cell."
 
@@ -33,10 +33,7 @@ def rules(ruleset: Ruleset) -> Iterator[Item]:
 
 def _rule(rule: Rule, ruleset: Ruleset) -> str:
     """The rule in words, or "" if it asks nothing of anyone whom the rulebook is for."""
-    is_for_each = rule.by_player and ruleset.player is None
-    groups = by_player(
-        _clause(t, ruleset) for t in (rule.by_player if is_for_each else [rule.term])
-    )
+    groups = by_player(_clause(term, ruleset) for term in terms_told(rule, ruleset))
     if len(groups) == 1:
         return "".join(as_sentence(clause) for clause in groups if clause)
     return " ".join(f"For {who}, {clause}." for clause, who in groups.items() if clause)
@@ -45,4 +42,5 @@ def _rule(rule: Rule, ruleset: Ruleset) -> str:
 def _clause(term: Term, ruleset: Ruleset) -> str:
     """The condition in words, or "" if it is always true, as when a param switches it off."""
     simple = simplified(term, ruleset)
-    return "" if isinstance(simple, Const) and simple.value else english.clause(term, ruleset)
+    is_void = isinstance(simple, Const) and simple.value
+    return "" if is_void else english.speaker(ruleset).say(simple).text

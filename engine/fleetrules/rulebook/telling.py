@@ -1,6 +1,5 @@
 """Makes the whole `Rulebook` of a ruleset, from its sections."""
 
-from fleetrules.english.names import spaced
 from fleetrules.english.phrases import players_named
 from fleetrules.language.recovery import read
 from fleetrules.language.resolve import Recipe
@@ -9,6 +8,7 @@ from fleetrules.language.statements import header_of
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.rulebook import board, fleet, placing, playing
 from fleetrules.rulebook.book import Rulebook, Section
+from fleetrules.wording import spaced
 
 
 def rulebook(ruleset: Ruleset, recipe: Recipe) -> Rulebook:

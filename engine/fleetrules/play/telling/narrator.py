@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fleetrules.english.names import spaced, the_tool, using
+from fleetrules.english.names import the_tool, using
 from fleetrules.english.phrases import capitalised, conjugated
 from fleetrules.errors import InputError
 from fleetrules.geometry.masks import lowest
@@ -11,7 +11,7 @@ from fleetrules.model.ruleset import Ruleset
 from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.slides import shifted
-from fleetrules.wording import listing, shorten
+from fleetrules.wording import listing, shorten, spaced
 
 # A list of cells is cut short after this many, so that a sentence fits a line or two.
 _CELLS_LISTED = 12
@@ -59,9 +59,7 @@ class Narrator:
 
     def verb(self, player: int, verb: str) -> str:
         """The verb's form for this player as its subject."""
-        if player == self.listener:
-            return conjugated(verb, is_plural=True)
-        return f"{verb}es" if verb.endswith("ss") else conjugated(verb, is_plural=False)
+        return conjugated(verb, is_plural=player == self.listener)
 
     def does(self, player: int, verb: str) -> str:
         """The start of a sentence: "You fire", or "Ann fires"."""

@@ -11,6 +11,7 @@ from fleetrules.model import words
 from fleetrules.model.ruleset import Ability, Ruleset, Var, Weapon
 from fleetrules.model.terms import Const, Term, Type
 from fleetrules.rulebook.book import Item
+from fleetrules.rulebook.players import terms_told
 from fleetrules.rulebook.playing.tools import is_drawn
 from fleetrules.rulebook.playing.voice import Voice
 
@@ -86,12 +87,7 @@ def _lets_in(terms: list[Term], ruleset: Ruleset) -> set[str]:
 
 
 def _terms_of_rules(ruleset: Ruleset) -> list[Term]:
-    is_for_all = ruleset.player is None
-    return [
-        term
-        for rule in ruleset.rules
-        for term in (rule.by_player if is_for_all and rule.by_player else [rule.term])
-    ]
+    return [term for rule in ruleset.rules for term in terms_told(rule, ruleset)]
 
 
 def _terms_of_play(voice: Voice) -> Iterator[Term]:

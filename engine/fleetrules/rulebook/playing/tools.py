@@ -23,6 +23,7 @@ from fleetrules.model.terms import (
 from fleetrules.rulebook.book import EMPTY, FILLED, Item, Picture
 from fleetrules.rulebook.playing.actions import Case, Cases, Openings, cases_of, told
 from fleetrules.rulebook.playing.voice import AIMED_AT, SAME_NAMES, Voice
+from fleetrules.wording import spaced
 
 # The parts of the board round a cell, as they lie.
 _BLOCK = (
@@ -76,7 +77,7 @@ def _item(voice: Voice, tool: Tool) -> Item:
         sentences.append(told(voice, lines, Openings("Each time you use it,", "If {},")))
     if not isinstance(tool, Weapon):
         sentences.append(_what_others_learn(voice, tool))
-    title, name = names.tool_title(voice.ruleset, tool.name), names.spaced(tool.name)
+    title, name = names.tool_title(voice.ruleset, tool.name), spaced(tool.name)
     if f" {name.casefold()} " not in f" {title} {names.using(voice.ruleset, tool)} ".casefold():
         sentences.append(f'Its short name is "{name}".')
     needs = filter(None, [tool.condition, None if isinstance(tool, ShipMove) else tool.aim])
