@@ -9,7 +9,7 @@ from tests.web.pages import stored
 def sit(page, *players):
     """Gives the browser these seats of one match, and opens it."""
     server = players[0].server
-    page.goto(f"{server.url}/manual/matches.md")
+    page.goto(f"{server.url}/manual/matches.html")
     for each in players:
         seat = {"id": each.id, "player": each.read()["player"], "token": each.token, "begun": 0}
         page.evaluate(

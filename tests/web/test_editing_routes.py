@@ -35,6 +35,6 @@ def test_simulate(server, small):
 
 
 def test_the_manual(server):
-    assert '<h3 id="places">' in (text := server.get("/manual/language.md").text)
+    assert '<h3 id="places">' in (text := server.get("/manual/language.html").text)
     assert "words.toml" not in text and 'href="../grammar' not in text
     assert server.get("/manual/..%2FREADME.md").status_code == 404

@@ -165,7 +165,7 @@ def test_a_fleet_is_placed_under_the_matchs_rules_also_after_coming_back(page, s
 def test_each_player_places_their_own_fleet(page, server, expect, small):
     unequal = "fleet { skiff: line 1, count 0 if goes_first else 1 }"
     for player, ships in zip(seated(server, source=small + unequal), (4, 5), strict=True):
-        page.goto(f"{server.url}/manual/matches.md")
+        page.goto(f"{server.url}/manual/matches.html")
         page.evaluate("localStorage.clear()")
         sit(page, player)
         page.click("#random")

@@ -101,7 +101,7 @@ def test_the_back_button_leads_to_the_cover(page, server, expect, way):
         shown_since(page)
         page.go_back()
     elif way == "another page":
-        page.goto(f"{server.url}/manual/matches.md")
+        page.goto(f"{server.url}/manual/matches.html")
         page.go_back()
     else:
         send = "(name) => dispatchEvent(new PageTransitionEvent(name, { persisted: true }))"

@@ -14,7 +14,7 @@ F1BE7B3 = json.loads(Path(__file__).with_name("browser_f1be7b3.json").read_text(
 
 
 def come_back(page, server, storages):
-    page.goto(f"{server.url}/manual/matches.md")
+    page.goto(f"{server.url}/manual/matches.html")
     for name, entries in storages.items():
         page.evaluate(f"(entries) => Object.assign({name}, entries)", entries)
     page.goto(server.url)

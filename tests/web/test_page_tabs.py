@@ -35,7 +35,7 @@ def test_a_tab_that_changed_nothing_follows_and_writes_nothing(page, second, exp
 
 
 def test_a_tab_that_was_away_catches_up(page, second, expect, server, small):
-    second.goto(f"{server.url}/manual/language.md")
+    second.goto(f"{server.url}/manual/language.html")
     page.fill("#source", text := small + "# Later")
     second.goto(server.url)
     expect(second.locator("#source")).to_have_value(text)

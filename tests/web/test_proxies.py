@@ -40,7 +40,7 @@ def test_the_schema_offers_either_header(server):
 
 
 @pytest.mark.parametrize(
-    "path", ["api/rulesets/", "api/matches/1/", "static/main.js/", "manual/language.md/"]
+    "path", ["api/rulesets/", "api/matches/1/", "static/main.js/", "manual/language.html/"]
 )
 def test_no_redirect_leads_out_of_the_sub_path(client, path):
     answer = client.get(path)

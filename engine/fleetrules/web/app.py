@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
+from pathlib import PurePosixPath
 from typing import Any, get_args
 
 from fastapi import FastAPI, Request, Response
@@ -16,7 +17,7 @@ from fleetrules.web.guard import Guard, response, unless_left
 from fleetrules.web.hosts import Hosts
 from fleetrules.web.matches.routes import SECURITY_SCHEMES, router
 from fleetrules.web.matches.service import Matches
-from fleetrules.web.pages import add_pages
+from fleetrules.web.pages import MEDIA_TYPES, public_files
 from fleetrules.web.pool import Lane, Pool
 from fleetrules.web.routes import ROUTES, Route
 from fleetrules.web.worker import Job
@@ -78,8 +79,15 @@ def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts, is_loca
         return About(ruleset=shelf.default, local=is_local, bots=bots, words=vocabulary())
 
     app.include_router(router(matches))
-    add_pages(app)
+    # The files are listed beforehand, so no request's text ever becomes a path.
+    for address, content in public_files().items():
+        for path in {f"/{address}", f"/{address}".removesuffix("index.html")}:
+            app.add_route(path, _file(content, MEDIA_TYPES[PurePosixPath(address).suffix]))
     return app
+
+
+def _file(content: Callable[[], bytes], media_type: str) -> Callable[[Request], Response]:
+    return lambda _: Response(content(), media_type=media_type)
 
 
 def _endpoint(pool: Pool, route: Route) -> Callable[..., Awaitable[Response]]:
