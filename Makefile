@@ -41,3 +41,7 @@ bench-short: .venv/with-bench
 	test -d .venv || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e ".$(if $(filter project,$*),,[$*])"
 	touch $@
+
+node_modules: package.json
+	npm install --ignore-scripts --no-audit --no-fund
+	touch $@
