@@ -5,7 +5,6 @@ rules that no layout can meet, and rules that rule nothing out. The checks on th
 in `shot_lint.py` and `repair_lint.py`. Every player is covered, whichever one is chosen.
 """
 
-import contextlib
 from collections.abc import Collection, Iterator
 from itertools import combinations, zip_longest
 from string import digits
@@ -176,7 +175,7 @@ class _Fleet:
         self._under, self.names = self._subsets.under, self._subsets.names
 
     def layouts(self, budget: Budget) -> Layouts | Finding:
-        """Its valid layouts, or else the finding that there are none or that time ran out."""
+        """Its valid layouts, or else the finding that there are none or that this is unknown."""
         problem = self._under(self.names)
         try:
             valid = some_layout(problem, self.names, budget)
@@ -197,9 +196,10 @@ class _Fleet:
 
     def _conflict(self, budget: Budget) -> Finding:
         """The finding for rules with no layout. It names as few of them as still conflict."""
-        names, doubt = self.names, "; time ran out before a smaller set was found"
-        with contextlib.suppress(Undecided):
+        try:
             names, doubt = self._subsets.smallest_conflict(budget), ""
+        except Undecided as error:
+            names, doubt = self.names, f"; could not tell whether a smaller set conflicts: {error}"
         if not names or names == ["adjacency"]:
             kept = f" with `{self._compiled.ruleset.adjacency}`" if names else ""
             reason = self._subsets.bare.obstacle or f"the fleet does not fit on the board{kept}"

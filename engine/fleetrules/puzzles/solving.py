@@ -46,7 +46,7 @@ def solutions(problem: Problem, budget: Budget) -> Iterator[tuple[int, Choice]]:
     shapes = [shape.cells for kind in compiled.kinds for shape in kind.orientations]
     may_share_cells = not compiled.keeps_apart or len(set(shapes)) < len(shapes)
     for choice in chooser.solutions(problem, budget, by_cells=may_share_cells):
-        cells = union(problem.ships[index].cells for index in choice)
+        cells = union(ship.cells for ship in problem.layout(choice))
         if cells not in seen:
             seen.add(cells)
             yield cells, choice

@@ -7,6 +7,7 @@ checking at the cost of one AND. It also watches the clock, since the solver's c
 time-out and ignores signals.
 """
 
+import contextlib
 import math
 import random
 from collections.abc import Iterator
@@ -25,6 +26,8 @@ from fleetrules.search.engine import LazyTables, ListingEngine
 
 # Steps to try a placement.
 _NODE = 20
+# A fresh start may try so many placements for each ship.
+_TRIES_A_SHIP = 5
 
 
 class _State(NamedTuple):
@@ -188,3 +191,29 @@ class Backtracking(ListingEngine, constraint.Constraint):  # type: ignore[misc]
             leave_out = not rng or rng.randrange(slot.more + 2) == 0
             values.insert(len(values) if leave_out else 0, ABSENT)
         return values
+
+
+class Restarts(Backtracking):
+    """Backtracking that starts again and again at random, so that no first ship holds it up."""
+
+    name = "restarts"
+
+    def __init__(self, problem: Problem, budget: Budget, tables: LazyTables) -> None:
+        super().__init__(problem, budget, tables)
+        self._chance, self._tries = random.Random(0), 0
+
+    def find(self) -> Choice | None:
+        while True:
+            self._tries = _TRIES_A_SHIP * len(self._slots)
+            with contextlib.suppress(_StartAgain):
+                return self.vary(self._chance)
+
+    def _after(self, depth: int, index: int) -> _State:
+        self._tries -= 1
+        if self._tries < 0:
+            raise _StartAgain
+        return super()._after(depth, index)
+
+
+class _StartAgain(Exception):
+    """One start has used up its tries."""

@@ -16,12 +16,13 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import Test
 from fleetrules.compile.placements import Placement
-from fleetrules.compile.problem import Choice, Problem
+from fleetrules.compile.problem import ABSENT, Choice, Problem
 from fleetrules.errors import Impossible
 from fleetrules.wording import plural
 
 if TYPE_CHECKING:
     from fleetrules.search.arrays import Array, Tables
+    from fleetrules.search.orders import Order
 
 log = logging.getLogger("fleetrules.search")
 
@@ -123,7 +124,7 @@ class Engine:
 
 
 class ListingEngine(Engine):
-    """An engine that lists the layouts one by one, and so can also find one and count them."""
+    """An engine that lists the layouts one by one, and so can also find, count and draw them."""
 
     @abstractmethod
     def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
@@ -134,6 +135,11 @@ class ListingEngine(Engine):
 
     def count(self, with_uses: bool) -> Census:
         return census_of(self.problem, self.layouts())
+
+    def draw(self, order: "Order") -> Iterator["Array"]:
+        # In an order of our own, so that a seed gives the same layouts whatever listed them.
+        layouts = sorted(sorted(set(choice) - {ABSENT}) for choice in self.layouts())
+        yield from order.draws_from(self.tables.batch(layouts), self.problem)
 
 
 def census_of(problem: Problem, layouts: Iterator[Choice]) -> Census:

@@ -30,6 +30,11 @@ class Finds(Metered, Protocol):
         """A layout, or None if there is none."""
 
 
+class Lists(Metered, Protocol):
+    def layouts(self, by_cells: bool = False) -> Iterator[Choice]:
+        """Each layout once. With `by_cells`, one on the cells of an earlier one may be left out."""
+
+
 class Varies(Metered, Protocol):
     def vary(self, rng: random.Random) -> Choice | None:
         """Like `find`, but by chance. Some layouts may be far likelier than others."""

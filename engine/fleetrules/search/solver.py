@@ -8,7 +8,6 @@ import logging
 import math
 import random
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import clingo
 
@@ -16,10 +15,6 @@ from fleetrules.budget import Exhausted
 from fleetrules.compile.problem import Choice
 from fleetrules.search.clauses import Encoder, placements_in
 from fleetrules.search.engine import ListingEngine, log
-
-if TYPE_CHECKING:
-    from fleetrules.search.arrays import Array
-    from fleetrules.search.orders import Order
 
 # The steps that one conflict costs, and those to fetch one model and test it.
 _STEPS_A_CONFLICT, _STEPS_A_MODEL = 25, 100
@@ -45,11 +40,6 @@ class Solver(ListingEngine):
 
     def vary(self, rng: random.Random) -> Choice | None:
         return next(self._models([f"--seed={rng.getrandbits(31)}", *_BY_CHANCE]), None)
-
-    def draw(self, order: "Order") -> Iterator["Array"]:
-        # In an order of our own: the solver's may change with its release.
-        layouts = sorted(map(sorted, self.layouts()))
-        yield from order.draws_from(self.tables.batch(layouts), self.problem)
 
     def _models(self, options: list[str], by_cells: bool = False) -> Iterator[Choice]:
         problem, budget = self.problem, self.budget

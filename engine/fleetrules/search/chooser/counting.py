@@ -11,9 +11,16 @@ from fleetrules.budget import Budget
 from fleetrules.compile.footprint import require_memory
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
-from fleetrules.search.chooser.engines import beam, chains, clauses, pair_sweep, rejection
+from fleetrules.search.chooser.engines import (
+    backtracking,
+    beam,
+    chains,
+    clauses,
+    pair_sweep,
+    rejection,
+)
 from fleetrules.search.chooser.finding import every
-from fleetrules.search.chooser.schedule import MANY_PLACEMENTS, Search, Share, Stage
+from fleetrules.search.chooser.schedule import MANY_PLACEMENTS, Search, Share, Stage, instead
 from fleetrules.search.engine import Census, census_of
 from fleetrules.search.questions import Counts
 
@@ -76,6 +83,7 @@ def _schedule(best: _Best) -> tuple[Stage[Counts], ...]:
     return (
         # So many tallies would swamp the sweep, but the solver soon lists a puzzle's few layouts.
         Stage("count", clauses, Share(0.2, 5_000_000), 0, _is_puzzle),
+        Stage("count", backtracking, Share(0.2, 5_000_000), 0, instead),
         # With no estimate to fall back on, the sweep gets what even a busy machine ends in time.
         Stage("count", pair_sweep, Share(0.2), 0, _sweep_comes_first),
         # If it must test the layouts that it finds, only a small sweep is of use.

@@ -1,5 +1,9 @@
-"""A function that starts each engine, so that its library is imported only when it is tried."""
+"""A function that starts each engine, so that its library is imported only when it is tried.
 
+One whose library some platforms lack says so with `_require`, and the chooser then goes without it.
+"""
+
+import importlib
 from typing import TYPE_CHECKING
 
 from fleetrules.budget import Budget
@@ -7,12 +11,23 @@ from fleetrules.compile.problem import Problem
 from fleetrules.search.engine import LazyTables
 
 if TYPE_CHECKING:
-    from fleetrules.search.backtracking import Backtracking
+    from fleetrules.search.backtracking import Backtracking, Restarts
     from fleetrules.search.beam.engine import BeamEstimator
     from fleetrules.search.chains.engine import MarkovChains
     from fleetrules.search.rejection import Rejection
     from fleetrules.search.solver import Solver
     from fleetrules.search.sweep.engine import Sweep
+
+
+class Unavailable(Exception):
+    """An engine cannot start here. The text is what it lacks, in words for a user."""
+
+
+def _require(library: str, what: str) -> None:
+    try:
+        importlib.import_module(library)
+    except ImportError:
+        raise Unavailable(what) from None
 
 
 def backtracking(problem: Problem, budget: Budget, tables: LazyTables) -> "Backtracking":
@@ -21,7 +36,15 @@ def backtracking(problem: Problem, budget: Budget, tables: LazyTables) -> "Backt
     return Backtracking(problem, budget, tables)
 
 
+def restarts(problem: Problem, budget: Budget, tables: LazyTables) -> "Restarts":
+    from fleetrules.search.backtracking import Restarts
+
+    return Restarts(problem, budget, tables)
+
+
 def clauses(problem: Problem, budget: Budget, tables: LazyTables) -> "Solver":
+    # It has no build for WebAssembly.
+    _require("clingo", "the solver clingo")
     from fleetrules.search.solver import Solver
 
     return Solver(problem, budget, tables)

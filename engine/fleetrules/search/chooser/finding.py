@@ -10,11 +10,12 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.search.arithmetic import Arithmetic
-from fleetrules.search.chooser.engines import backtracking, clauses, sweep
-from fleetrules.search.chooser.schedule import Search, Stage
-from fleetrules.search.questions import Finds
+from fleetrules.search.chooser.engines import backtracking, clauses, pair_sweep, restarts, sweep
+from fleetrules.search.chooser.schedule import Search, Share, Stage, instead
+from fleetrules.search.questions import Finds, Lists
 
-FIND: tuple[Stage[Finds], ...] = (
+_LAST_TRY = Share(0.05, 10_000_000)
+_BEFORE_THE_LONG_TURNS: tuple[Stage[Finds], ...] = (
     # Backtracking finds a common layout at once, or not for ages. It tests rules on pairs for about
     # as long as it would take to turn them into clauses.
     Stage("find", backtracking, 60_000, for_tests=1_500_000),
@@ -22,14 +23,23 @@ FIND: tuple[Stage[Finds], ...] = (
     Stage("find", Arithmetic, 250_000, when=lambda s: s.problem.tallies or s.problem.generals),
     # Most of the rest take the solver under 3,000 conflicts, or as many models.
     Stage("find", clauses, 75_000, for_tests=225_000),
+    # Without the solver, fresh starts find most of the layouts that backtracking went past.
+    Stage("find", restarts, 200_000, for_tests=1_500_000, when=instead),
     # Tight packings defeat the solver, but leave the sweep few states.
     Stage("find", sweep, 1_200_000),
     # Each then has a turn about twenty times as long, and the solver has the rest of the time.
     Stage("find", clauses, 1_500_000, for_tests=4_500_000),
+)
+FIND: tuple[Stage[Finds], ...] = (
+    *_BEFORE_THE_LONG_TURNS,
+    Stage("find", pair_sweep, 18_000_000, when=lambda s: instead(s) and s.problem.pairs),
     Stage("find", sweep, 18_000_000),
     Stage("find", clauses),
+    # These seldom settle what is left, so they do not keep the caller waiting for the time-out.
+    Stage("find", restarts, _LAST_TRY, _LAST_TRY, instead),
+    Stage("find", backtracking, _LAST_TRY, _LAST_TRY, instead),
 )
-_AFTER_BACKTRACKING, _BEFORE_THE_LONG_TURNS = FIND[1:], FIND[:-2]
+_AFTER_BACKTRACKING = FIND[1:]
 # The layouts that the first turns of backtracking and of the solver can turn down between them.
 _READY_CANDIDATES = 6_000
 
@@ -39,11 +49,14 @@ LIST_DENSE = (
     Stage("list", backtracking, 600_000, when=lambda s: not s.problem.is_puzzle_like),
     Stage("list", backtracking, 60_000, when=lambda s: s.problem.is_puzzle_like),
 )
-LIST_SPARSE = (Stage("list", clauses),)
+LIST_SPARSE: tuple[Stage[Lists], ...] = (
+    Stage("list", clauses),
+    Stage("list", backtracking, when=instead),
+)
 
 
 def find(problem: Problem, budget: Budget, backtrack: bool = True) -> Choice | None:
-    """A layout, or None if there is none. Raises Undecided if the time runs out."""
+    """A layout, or None if there is none. Raises Undecided if that cannot be settled."""
     return _find(FIND if backtrack else _AFTER_BACKTRACKING, problem, budget)
 
 
@@ -66,10 +79,12 @@ def find_readily(problem: Problem, budget: Budget) -> Choice | None:
 def _find(schedule: tuple[Stage[Finds], ...], problem: Problem, budget: Budget) -> Choice | None:
     if problem.obstacle:
         return None
-    for attempt in Search(problem, budget).attempts(schedule):
-        with attempt as engine:
-            return engine.find()
-    raise Exhausted("no engine found a layout within its steps")
+    search = Search(problem, budget)
+    with search.naming_what_is_missing():
+        for attempt in search.attempts(schedule):
+            with attempt as engine:
+                return engine.find()
+        raise Exhausted("no engine found a layout within its steps")
 
 
 def every(problem: Problem, budget: Budget) -> Iterator[Choice]:
@@ -93,8 +108,10 @@ def solutions(problem: Problem, budget: Budget, by_cells: bool) -> Iterator[Choi
     """The layouts where they are rare, as in a puzzle. `ListingEngine` explains `by_cells`."""
     if problem.obstacle:
         return
-    for attempt in Search(problem, budget).attempts(LIST_SPARSE):
-        with attempt as engine:
-            yield from engine.layouts(by_cells)
-            return
-    raise Exhausted("no engine listed the layouts to the end")
+    search = Search(problem, budget)
+    with search.naming_what_is_missing():
+        for attempt in search.attempts(LIST_SPARSE):
+            with attempt as engine:
+                yield from engine.layouts(by_cells)
+                return
+        raise Exhausted("no engine listed the layouts to the end")

@@ -12,8 +12,16 @@ from itertools import count
 from typing import TYPE_CHECKING
 
 from fleetrules.budget import Exhausted
-from fleetrules.search.chooser.engines import chains, clauses, pair_sweep, rejection, sweep
-from fleetrules.search.chooser.schedule import Attempt, Search, Stage, outcome_of
+from fleetrules.search.chooser.engines import (
+    backtracking,
+    chains,
+    clauses,
+    pair_sweep,
+    rejection,
+    sweep,
+)
+from fleetrules.search.chooser.schedule import Attempt, Search, Stage, instead, outcome_of
+from fleetrules.search.engine import ListingEngine
 from fleetrules.search.questions import Draws
 
 if TYPE_CHECKING:
@@ -87,10 +95,11 @@ class Race:
         order, outcome = self._order, outcome_of(None)
         self._streams = {racer: racer.engine.draw(order) for racer in self._racing.attempts(RACERS)}
         try:
-            for batch in self._batches():
-                if len(batch := order.take(batch)):
-                    self._search.budget.report(order.found / order.count)
-                    yield batch
+            with self._search.naming_what_is_missing():
+                for batch in self._batches():
+                    if len(batch := order.take(batch)):
+                        self._search.budget.report(order.found / order.count)
+                        yield batch
         except BaseException as error:
             outcome = outcome_of(error)
             raise
@@ -159,8 +168,12 @@ class Race:
     def _listed(self, steps: float) -> Iterator["Array"]:
         # What the solver has spent is known only where it is logged, so its whole turn counts.
         self._spent, self._leader = self._spent + steps, None
-        stage = Stage("draw", clauses, steps * _SEARCHING_SHARE, steps * (1 - _SEARCHING_SHARE))
-        for attempt in self._search.attempts([stage]):
+        shares = steps * _SEARCHING_SHARE, steps * (1 - _SEARCHING_SHARE)
+        stages: tuple[Stage[ListingEngine], ...] = (
+            Stage("draw", clauses, *shares),
+            Stage("draw", backtracking, *shares, instead),
+        )
+        for attempt in self._search.attempts(stages):
             with attempt as engine:
                 batches = engine.draw(self._order)
                 while self._order.wanted:

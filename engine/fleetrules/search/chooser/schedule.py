@@ -8,8 +8,12 @@ is put to one stage after another until an engine answers:
             return engine.find()
 
 Each attempt leaves a line in the log, which is what `--verbose` prints.
+
+A stage is passed over if its engine cannot start on this platform. Later stages may stand in for
+it, with the condition `instead`.
 """
 
+import contextlib
 import math
 from collections.abc import Callable, Iterable, Iterator
 from types import TracebackType
@@ -17,7 +21,8 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Problem
-from fleetrules.errors import Impossible
+from fleetrules.errors import Impossible, Undecided
+from fleetrules.search.chooser.engines import Unavailable
 from fleetrules.search.engine import LazyTables, lazy_tables, log
 from fleetrules.search.questions import Metered
 
@@ -49,6 +54,11 @@ class Stage(NamedTuple, Generic[E]):
     # More steps, which can be spent only on testing whole layouts against rules.
     for_tests: float | Share = math.inf
     when: Callable[["Search"], object] = lambda _: True
+
+
+def instead(search: "Search") -> bool:
+    """The condition of a stage that is tried only if an earlier one's engine could not start."""
+    return bool(search.missing)
 
 
 class Attempt(Generic[E]):
@@ -107,6 +117,8 @@ class Search:
         # On a large board the tables are most of the memory, so all engines get the same ones.
         self.tables = tables or lazy_tables(problem, budget)
         self._engines: dict[object, Any] = {}
+        # What an engine that could not start lacks, if there was one.
+        self.missing = ""
 
     def engine(self, start: Callable[[Problem, Budget, LazyTables], E]) -> E:
         if start not in self._engines:
@@ -118,7 +130,26 @@ class Search:
         for stage in schedule:
             if stage.when(self):
                 self.budget.check()
-                yield Attempt(stage, self.engine(stage.engine), self.budget)
+                try:
+                    engine = self.engine(stage.engine)
+                except Unavailable as error:
+                    self.missing = str(error)
+                    name = stage.engine.__name__
+                    log.info("%s: %s was skipped: it needs %s", stage.question, name, error)
+                else:
+                    yield Attempt(stage, engine, self.budget)
+
+    @contextlib.contextmanager
+    def naming_what_is_missing(self) -> Iterator[None]:
+        """If the block ends with no answer after an engine could not start, the reason says so."""
+        try:
+            yield
+        except Undecided as error:
+            if not self.missing or self.missing in str(error):
+                raise
+            if isinstance(error, Exhausted):
+                raise Exhausted(f"this needs {self.missing}, which is not available here") from None
+            raise Undecided(f"{error} ({self.missing} is not available here)") from None
 
     @property
     def is_vast(self) -> bool:

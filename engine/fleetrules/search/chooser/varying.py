@@ -9,7 +9,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.search.chooser.engines import backtracking, clauses, sweep
 from fleetrules.search.chooser.finding import every, find
-from fleetrules.search.chooser.schedule import Search, Stage
+from fleetrules.search.chooser.schedule import Search, Stage, instead
 from fleetrules.search.engine import no_layout, too_few
 from fleetrules.search.questions import Varies
 
@@ -18,6 +18,7 @@ VARY_COMMON: tuple[Stage[Varies], ...] = (Stage("vary", backtracking, 20_000),)
 VARY_RARE: tuple[Stage[Varies], ...] = (
     Stage("vary", sweep, 2_400_000, when=lambda s: not s.problem.tested),
     Stage("vary", clauses, 1_250_000, for_tests=3_750_000),
+    Stage("vary", backtracking, 500_000, when=instead),
 )
 # An engine goes on for as long as it succeeds more often than not: a failure costs it a credit,
 # and a success earns one. The cap lets a run of failures end it after any run of luck.
