@@ -64,7 +64,8 @@ def test_the_answers_are_the_librarys(server, source):
     at = source.index("cells(ships)")
     assert answer("hover", at=at)["notes"][0]["code"] == "cells(P)"
     assert "mine" in [item["word"] for item in answer("complete", at=at + len("cells("))["items"]]
-    assert {route.path for route in ROUTES} - asked.keys() == {"game", "move", "hint"}
+    questions = {route.name for route in ROUTES if route.address == f"POST {route.name}"}
+    assert questions - asked.keys() == {"game", "move", "hint"}
 
 
 @boards

@@ -17,6 +17,7 @@ from fleetrules import Config, Game, Shelf, limits
 from fleetrules.web import pool
 from fleetrules.web.answers import Refused
 from fleetrules.web.matches import game_cache, jobs, tables
+from fleetrules.web.matches.async_store import AsyncStore
 from fleetrules.web.matches.bodies import Fleet, HeldSeat, Joining, NewMatch, NextMove, Reading
 from fleetrules.web.matches.model import Change, Move
 from fleetrules.web.matches.service import Matches
@@ -59,7 +60,8 @@ class Site:
     def __init__(self, path, monkeypatch, runner):
         self.counts, self.run = Counter(), runner.run
         self.store, self.workers = Store(path, 100), Workers(monkeypatch, self.counts)
-        self.matches = Matches(self.store, self.workers, patience=10)
+        self.awaited = AsyncStore(self.store)
+        self.matches = Matches(self.awaited, self.workers, patience=10)
         self.store.open()
         for connection in self.store._connections:
             connection.set_progress_handler(partial(self.counts.update, sqlite_steps=1), 1)
@@ -91,7 +93,7 @@ class Site:
         return json.loads(self.run(self.moving(match, text, after)).body)
 
     async def reading(self, match, player, after=None):
-        asked = Reading(after, since=None, wait=10, only_new=after is not None)
+        asked = Reading(after=after, since=None, wait=10, only_new=after is not None)
         waited = await self.matches.wait(match[0], match[1][player], asked)
         return json.loads((await self.matches.side(*waited)).body)
 
@@ -117,7 +119,7 @@ class Site:
 def site(tmp_path, monkeypatch):
     with asyncio.Runner() as runner:
         site = Site(tmp_path / "matches.sqlite", monkeypatch, runner)
-        with contextlib.closing(site.matches):
+        with contextlib.closing(site.awaited):
             yield site
 
 
@@ -278,7 +280,7 @@ def test_bots_that_were_stopped_go_on_once_somebody_looks(site, bots_alone, monk
         side = site.move(match, miss, 0)
         assert (side["moves"], side["view"]["turn"], "fleets" in side) == (2, 2, False)
         with pytest.raises(Refused) as stopped:
-            site.run(site.matches.wait(match[0], match[1][0], Reading(2, None, 0.2, False)))
+            site.run(site.matches.wait(match[0], match[1][0], Reading(after=2, wait=0.2)))
         assert stopped.value.answer.status == 507
     while side["state"] == "playing":
         side = site.run(site.reading(match, 0, side["moves"]))

@@ -7,18 +7,8 @@ from hypothesis import strategies as st
 from fleetrules.web.routes import ROUTES
 from tests.web.matches import playing, seated
 
-OPERATIONS = [
-    *(("POST", f"/api/{route.path}") for route in ROUTES),
-    ("GET", "/api/rulesets"),
-    ("GET", "/api/rulesets/{name}"),
-    ("GET", "/api/about"),
-    ("POST", "/api/matches"),
-    ("POST", "/api/matches/status"),
-    *(("POST", f"/api/matches/{{id}}/{path}") for path in ("invitation", "join", "moves")),
-    *(("POST", f"/api/matches/{{id}}/{path}") for path in ("resign", "cancel", "rematch")),
-    ("PUT", "/api/matches/{id}/fleet"),
-    *(("GET", f"/api/matches/{{id}}{path}") for path in ("", "/rules", "/rulebook", "/hint")),
-]
+# The tests below send no query to a real match, and a preview needs one.
+OPERATIONS = [(r.method, f"/api/{r.path}") for r in ROUTES if r.name != "match_preview"]
 
 
 def _aimed(body):

@@ -1,31 +1,48 @@
-"""The FastAPI application: it hands requests to the pool and serves the page."""
+"""The FastAPI application: it takes the API's requests over HTTP, and serves the pages."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.metadata import version
+from inspect import Parameter, Signature
 from pathlib import PurePosixPath
-from typing import Any, get_args
+from typing import Annotated, Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from fleetrules import Shelf, limits, vocabulary
-from fleetrules.web import jobs
-from fleetrules.web import questions as q
-from fleetrules.web.answers import About, Answer, Entry, Offered, Refusal, Refused, refusal
+from fleetrules.web.answers import Refusal, Refused, refusal
+from fleetrules.web.calls import Call, Route, Services, wrong_fields
 from fleetrules.web.guard import Guard, response, unless_left
 from fleetrules.web.hosts import Hosts
-from fleetrules.web.matches.routes import SECURITY_SCHEMES, router
-from fleetrules.web.matches.service import Matches
+from fleetrules.web.matches.bodies import SeatRefusal
+from fleetrules.web.matches.seats import TOKEN_HEADER
 from fleetrules.web.pages import MEDIA_TYPES, public_files
-from fleetrules.web.pool import Lane, Pool
-from fleetrules.web.routes import ROUTES, Route
-from fleetrules.web.worker import Job
-from fleetrules.wording import shorten
+from fleetrules.web.routes import ROUTES
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     "4XX": {"model": Refusal, "description": "The request is wrong, or has no answer"},
     503: {"model": Refusal, "description": "The server is busy"},
+}
+_REFUSALS_OF_MATCHES: dict[int | str, dict[str, Any]] = {
+    404: {"model": SeatRefusal, "description": "No such match, token or invitation"},
+    409: {"model": SeatRefusal, "description": "It does not fit the state of the match"},
+    507: {"model": Refusal, "description": "The server's disk is full"},
+}
+# A token is read by hand and described here, for the OpenAPI schema. FastAPI's own classes for
+# this are dependencies, and solving those took a sixth of the server's time in `benchmarks.load`.
+_SECURITY_SCHEMES = {
+    "MatchToken": {
+        "type": "apiKey",
+        "in": "header",
+        "name": TOKEN_HEADER,
+        "description": "A player's token.",
+    },
+    "HTTPBearer": {
+        "type": "http",
+        "scheme": "bearer",
+        "description": f"The same, if there is no `{TOKEN_HEADER}`.",
+    },
 }
 
 
@@ -34,11 +51,11 @@ class _App(FastAPI):
 
     def openapi(self) -> dict[str, Any]:
         schema = super().openapi()
-        schema["components"]["securitySchemes"] = SECURITY_SCHEMES
+        schema["components"]["securitySchemes"] = _SECURITY_SCHEMES
         return schema
 
 
-def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts, is_local: bool) -> FastAPI:
+def create_app(services: Services, hosts: Hosts) -> FastAPI:
     app = _App(
         title="fleetrules",
         summary="A rules engine for Battleship",
@@ -57,28 +74,18 @@ def create_app(shelf: Shelf, pool: Pool, matches: Matches, hosts: Hosts, is_loca
         },
     )
     app.add_middleware(Guard, hosts=hosts)
+    security: list[dict[str, list[str]]] = [{name: []} for name in _SECURITY_SCHEMES]
     for route in ROUTES:
-        app.post(
+        app.add_api_route(
             f"/api/{route.path}",
-            name=route.path,
+            _endpoint(services, route),
+            methods=[route.method],
+            name=route.name,
             summary=route.summary,
             response_model=route.answer,
-        )(_endpoint(pool, route))
-
-    @app.get("/api/rulesets", summary="List the offered rulesets", response_model=list[Entry])
-    async def rulesets(request: Request) -> Response:
-        return await _answer(pool, request, Job(jobs.catalogue, q.Question()))
-
-    @app.get("/api/rulesets/{name}", summary="Show an offered ruleset", response_model=Offered)
-    async def ruleset(name: str, request: Request) -> Response:
-        return await _answer(pool, request, Job(jobs.offered, q.Named(name=name)))
-
-    @app.get("/api/about", summary="What the page needs at its start")
-    async def about() -> About:
-        bots = list(get_args(q.BotName))
-        return About(ruleset=shelf.default, local=is_local, bots=bots, words=vocabulary())
-
-    app.include_router(router(matches))
+            responses=_REFUSALS_OF_MATCHES if route.is_about_matches else None,
+            openapi_extra={"security": security} if route.needs_token else None,
+        )
     # The files are listed beforehand, so no request's text ever becomes a path.
     for address, content in public_files().items():
         for path in {f"/{address}", f"/{address}".removesuffix("index.html")}:
@@ -90,26 +97,35 @@ def _file(content: Callable[[], bytes], media_type: str) -> Callable[[Request], 
     return lambda _: Response(content(), media_type=media_type)
 
 
-def _endpoint(pool: Pool, route: Route) -> Callable[..., Awaitable[Response]]:
-    async def endpoint(asked: q.Question, request: Request) -> Response:
-        return await _answer(pool, request, Job(route.work, asked), route.heavy, route.unknown)
+def _endpoint(services: Services, route: Route) -> Callable[..., Awaitable[Response]]:
+    headers = {"Cache-Control": "no-store"} if route.is_about_matches else None
 
-    # FastAPI takes the body's model from the annotation.
-    endpoint.__annotations__["asked"] = route.body
+    async def endpoint(request: Request, asked: Any = None, **in_path: str) -> Response:
+        token = _token(request) if route.needs_token else ""
+        call = Call(asked, "".join(in_path.values()), token, partial(unless_left, request))
+        return response(await route.answered(services, call), headers)
+
+    # FastAPI learns from the signature what a request holds.
+    taking = partial(Parameter, kind=Parameter.KEYWORD_ONLY)
+    parameters = [taking("request", annotation=Request)]
+    if route.key:
+        parameters.append(taking(route.key, annotation=str))
+    if route.asked and route.method == "GET":
+        parameters.append(taking("asked", annotation=Annotated[route.asked, Query()]))
+    elif route.asked and route.needs_body:
+        parameters.append(taking("asked", annotation=route.asked))
+    elif route.asked:
+        parameters.append(taking("asked", annotation=route.asked | None, default=None))
+    vars(endpoint)["__signature__"] = Signature(parameters)
     return endpoint
 
 
-async def _answer(
-    pool: Pool,
-    request: Request,
-    job: Job,
-    heavy: bool = False,
-    unknown: dict[str, Any] | None = None,
-) -> Response:
-    lane = Lane.HEAVY if heavy else Lane.QUICK
-    answer = await unless_left(request, pool.answer(job, lane, unknown))
-    assert isinstance(answer, Answer)
-    return response(answer)
+def _token(request: Request) -> str:
+    """The player's token. Its own header comes first, as `Authorization` may be for a proxy."""
+    if own := request.headers.get(TOKEN_HEADER):
+        return own
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
 
 
 async def _refused(_: Request, error: Refused) -> Response:
@@ -117,12 +133,8 @@ async def _refused(_: Request, error: Refused) -> Response:
 
 
 async def _wrong_body(_: Request, error: RequestValidationError) -> Response:
-    def worded(found: Any) -> str:
-        field = ".".join(shorten(str(part)) for part in found["loc"][1:]) or "the body"
-        return f"{field}: {found['msg'].removeprefix('Value error, ')}"
-
-    lines = map(worded, error.errors()[: limits.ERRORS_SHOWN])
-    return response(refusal(422, "request", "\n".join(lines)))
+    # Each location begins with "body" or "query".
+    return response(wrong_fields(error.errors(), skipped=1))
 
 
 async def _wrong_route(request: Request, error: HTTPException) -> Response:

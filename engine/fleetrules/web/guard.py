@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from pydantic_core import from_json
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -12,6 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fleetrules.web import limits
 from fleetrules.web.answers import Answer, Refused, refusal
+from fleetrules.web.calls import LEFT, not_json, too_large
 from fleetrules.web.hosts import Hosts
 from fleetrules.wording import shorten
 
@@ -27,8 +27,6 @@ _HEADERS = {
     b"referrer-policy": b"no-referrer",
     b"cache-control": b"no-cache",
 }
-_CLIENT_CLOSED = 499
-_TOO_LARGE = f"the body is larger than the limit of {limits.BODY_BYTES / 1e6:g} MB"
 
 
 def response(answer: Answer, headers: dict[str, str] | None = None) -> Response:
@@ -48,7 +46,7 @@ async def unless_left(request: Request, work: Coroutine[Any, Any, T]) -> T:
     try:
         await asyncio.wait([working, leaving], return_when=asyncio.FIRST_COMPLETED)
         if not working.done():
-            raise Refused(Answer(_CLIENT_CLOSED, b""))
+            raise Refused(LEFT)
         return working.result()
     finally:
         working.cancel()
@@ -101,7 +99,7 @@ async def _body(request: Request) -> bytes | Answer:
             async for chunk in request.stream():
                 body += chunk
                 if len(body) > limits.BODY_BYTES:
-                    return refusal(413, "request", _TOO_LARGE)
+                    return too_large()
     except TimeoutError:
         return refusal(408, "request", f"the body took over {limits.BODY_SECONDS:g} s to arrive")
     if not body or request.method not in ("POST", "PUT"):
@@ -113,9 +111,4 @@ def _wrong_json(headers: Headers, body: bytearray) -> Answer | None:
     # A browser lets another site's page send any other type without asking us first.
     if headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         return refusal(415, "request", "send JSON, with `Content-Type: application/json`")
-    try:
-        # Unlike the standard parser, this refuses NaN, lone surrogates and deep nesting.
-        from_json(body, allow_inf_nan=False)
-    except ValueError as error:
-        return refusal(400, "request", f"the body is not valid JSON: {error}")
-    return None
+    return not_json(body)

@@ -1,9 +1,10 @@
 """The files that a browser can ask for: the pages, the JavaScript module and the manual.
 
-The server sends them, and `fleetrules site` writes them to a folder. All but the manual are in
-`public/`, laid out as their addresses are.
+The server sends them, and `fleetrules site` writes them to a folder. All but the manual and the
+list of routes are in `public/`, laid out as their addresses are.
 """
 
+import json
 import re
 from collections.abc import Callable
 from functools import cache, partial
@@ -14,6 +15,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.anchors.index import anchors_plugin
 
 from fleetrules.files import data_folder
+from fleetrules.web.routes import ROUTES
 
 PUBLIC = Path(__file__).with_name("public")
 # The system's own table of types is not to be trusted with modules.
@@ -40,12 +42,20 @@ def public_files() -> dict[str, Callable[[], bytes]]:
         for path in PUBLIC.rglob("*")
         if path.suffix in MEDIA_TYPES
     }
+    files["runtime/routes.js"] = _routes
     manual = data_folder("docs")
     for picture in manual.glob("*.png"):
         files[f"manual/{picture.name}"] = picture.read_bytes
     for page in manual.glob("*.md"):
         files[f"manual/{page.stem}.html"] = partial(_rendered, page)
     return files
+
+
+def _routes() -> bytes:
+    """The module from which fleetrules.js makes its methods."""
+    fields = "method", "path", "key", "heavy", "needs_token", "is_about_matches"
+    table = {route.name: {field: getattr(route, field) for field in fields} for route in ROUTES}
+    return f"export const ROUTES = {json.dumps(table)};\n".encode()
 
 
 @cache

@@ -8,7 +8,6 @@ import contextlib
 import math
 import sys
 import time
-from enum import Enum
 from functools import partial
 from typing import Any
 
@@ -17,20 +16,14 @@ from fleetrules.processes import LOWEST_PRIORITY, JobStopped, Setup, WorkerLost,
 from fleetrules.web import worker
 from fleetrules.web.answers import Answer, Unsent, refusal
 from fleetrules.web.limits import Capacity
-from fleetrules.web.worker import Job, Outcome, Unanswered
+from fleetrules.web.worker import Job, Lane, Outcome, Unanswered
 
 # Quick jobs come in runs, as from someone who types. A run is over after so many seconds.
 _RUN_ENDS_AFTER = 1.0
 # Moves that start together share their writes to the disk, and then leave the event loop free.
 _JOBS_IN_A_GROUP = 16
-
-
-class Lane(Enum):
-    """A sort of job. Its value is how far the workers for it lower their priority."""
-
-    QUICK = 0
-    MATCHES = 10
-    HEAVY = LOWEST_PRIORITY
+# How far the workers of each lane lower their priority.
+_NICENESS = {Lane.QUICK: 0, Lane.MATCHES: 10, Lane.HEAVY: LOWEST_PRIORITY}
 
 
 class _Busy(Exception):
@@ -103,7 +96,7 @@ class _Queue:
 
 
 class Pool:
-    """Runs the server's jobs. Start it on the main thread, and use it from one event loop."""
+    """The server's `JobRunner`. Start it on the main thread, and use it from one event loop."""
 
     def __init__(self, shelf: Shelf, capacity: Capacity) -> None:
         self._capacity = c = capacity
@@ -118,7 +111,7 @@ class Pool:
             Lane.HEAVY: (c.heavy_workers, c.heavy_queue, c.patience, None),
         }
         self._lanes = {
-            lane: _Queue(Setup(prepare, lane.value, c.memory, preload), *size)
+            lane: _Queue(Setup(prepare, _NICENESS[lane], c.memory, preload), *size)
             for lane, size in sizes.items()
         }
         self._seconds = {Lane.QUICK: c.quick_seconds, Lane.MATCHES: c.match_seconds}
@@ -134,21 +127,13 @@ class Pool:
     async def answer(
         self, job: Job, lane: Lane, unknown: dict[str, Any] | None = None
     ) -> Answer | Unsent:
-        """Runs a job, and gives the answer for the client.
-
-        If a limit ends the job, the answer is `unknown` with a `reason`, or without that a 422.
-        """
         try:
             outcome = await self._run(job, lane)
         except _Busy:
             return refusal(503, "busy", "every worker is busy; try again in a moment")._replace(
                 retry_after=1
             )
-        if not isinstance(outcome, Unanswered):
-            return outcome
-        if unknown is None:
-            return refusal(422, "undecided", outcome.reason)
-        return Answer.of(unknown | {"reason": outcome.reason})
+        return outcome.answer(unknown) if isinstance(outcome, Unanswered) else outcome
 
     async def _run(self, job: Job, lane: Lane) -> Outcome:
         """A job that is too slow for its lane, as even a check can be, starts again as heavy."""
@@ -160,4 +145,4 @@ class Pool:
         try:
             return await self._lanes[Lane.HEAVY].run(job, job.asked.seconds + self._capacity.grace)
         except JobStopped:
-            return Unanswered(f"the time-out of {job.asked.seconds:g} s ran out")
+            return Unanswered.late(job)

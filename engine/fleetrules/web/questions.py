@@ -64,7 +64,13 @@ Given = Annotated[
 class Body(BaseModel):
     """The base of every request body. It refuses unknown fields, and converts no types."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+
+
+class Query(BaseModel):
+    """The base of every GET's query, whose values arrive as text."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Question(Body):

@@ -1,6 +1,7 @@
-"""The table of the API's POST routes. A new one is a line here, a body and a job."""
+"""The table of the API's routes. A new question is a line here, a body and a job."""
 
-from typing import Any, NamedTuple
+from collections.abc import Awaitable
+from typing import Any, get_args
 
 from fleetrules import (
     Completions,
@@ -16,30 +17,53 @@ from fleetrules import (
     Simulation,
     Solution,
     Variation,
+    vocabulary,
 )
 from fleetrules.web import answers as a
 from fleetrules.web import bot_games, jobs
 from fleetrules.web import questions as q
-from fleetrules.web.worker import Work
+from fleetrules.web.calls import Call, Route, Services
+from fleetrules.web.matches import routes as matches
+from fleetrules.web.worker import Job, Lane, Work
 
 
-class Route(NamedTuple):
-    """A route, with the job that answers it and the models of its request and its answer.
+def _question(
+    name: str,
+    summary: str,
+    work: Work,
+    body: type[q.Question],
+    answer: Any,
+    heavy: bool = False,
+    unknown: dict[str, Any] | None = None,
+) -> Route:
+    """A POST route that one job answers.
 
     If a limit ends the job, the answer is `unknown` with a `reason`, or without that a 422.
     """
 
-    path: str
-    summary: str
-    work: Work
-    body: type[q.Question]
-    answer: Any
-    heavy: bool = False
-    unknown: dict[str, Any] | None = None
+    def handler(services: Services, call: Call) -> Awaitable[Any]:
+        lane = Lane.HEAVY if heavy else Lane.QUICK
+        return call.unless_left(services.pool.answer(Job(work, call.asked), lane, unknown))
+
+    return Route(name, f"POST {name}", summary, handler, body, answer, heavy)
+
+
+def _catalogue(services: Services, call: Call) -> Awaitable[Any]:
+    return call.unless_left(services.pool.answer(Job(jobs.catalogue, q.Question()), Lane.QUICK))
+
+
+def _offered(services: Services, call: Call) -> Awaitable[Any]:
+    job = Job(jobs.offered, q.Named(name=call.key))
+    return call.unless_left(services.pool.answer(job, Lane.QUICK))
+
+
+async def _about(services: Services, _: Call) -> a.About:
+    ruleset, bots = services.shelf.default, list(get_args(q.BotName))
+    return a.About(ruleset=ruleset, local=services.is_local, bots=bots, words=vocabulary())
 
 
 ROUTES = [
-    Route(
+    _question(
         "check",
         "Say whether a board is valid, and why not",
         jobs.check,
@@ -47,9 +71,9 @@ ROUTES = [
         a.Verdict,
         unknown={"valid": None, "violations": []},
     ),
-    Route("spots", "List where one more ship may lie", jobs.spots, q.Spotting, list[a.Spot]),
-    Route("shoot", "Answer shots at one board", jobs.shoot, q.Shots, list[a.Reply]),
-    Route(
+    _question("spots", "List where one more ship may lie", jobs.spots, q.Spotting, list[a.Spot]),
+    _question("shoot", "Answer shots at one board", jobs.shoot, q.Shots, list[a.Reply]),
+    _question(
         "sample",
         "Draw valid layouts, or near misses",
         jobs.sample,
@@ -57,7 +81,7 @@ ROUTES = [
         list[Layout | NearMiss],
         heavy=True,
     ),
-    Route(
+    _question(
         "count",
         "Count the valid layouts",
         jobs.count,
@@ -66,7 +90,7 @@ ROUTES = [
         heavy=True,
         unknown={"count": None, "exact": False},
     ),
-    Route(
+    _question(
         "heatmap",
         "For each cell, count the layouts that have a ship there",
         jobs.heatmap,
@@ -75,7 +99,7 @@ ROUTES = [
         heavy=True,
         unknown={"count": None, "exact": False, "cells": None},
     ),
-    Route(
+    _question(
         "solve",
         "Solve a Solitaire puzzle",
         jobs.solve,
@@ -84,10 +108,12 @@ ROUTES = [
         heavy=True,
         unknown={"solution": None, "unique": None, "solutions": None, "unknown": True},
     ),
-    Route("puzzle", "Make a puzzle", jobs.puzzle, q.Puzzling, a.WrittenPuzzle, heavy=True),
-    Route("booklet", "Make puzzles to print", jobs.booklet, q.Booklet, a.Booklet, heavy=True),
-    Route("suite", "Make tests for a validator", jobs.suite, q.Suiting, a.WrittenSuite, heavy=True),
-    Route(
+    _question("puzzle", "Make a puzzle", jobs.puzzle, q.Puzzling, a.WrittenPuzzle, heavy=True),
+    _question("booklet", "Make puzzles to print", jobs.booklet, q.Booklet, a.Booklet, heavy=True),
+    _question(
+        "suite", "Make tests for a validator", jobs.suite, q.Suiting, a.WrittenSuite, heavy=True
+    ),
+    _question(
         "diff",
         "Find boards that one ruleset accepts and the other rejects",
         jobs.diff,
@@ -96,7 +122,7 @@ ROUTES = [
         heavy=True,
         unknown={"relation": "unknown", "only_a": None, "only_b": None},
     ),
-    Route(
+    _question(
         "prove",
         "Prove that something holds for every valid layout",
         jobs.prove,
@@ -105,7 +131,7 @@ ROUTES = [
         heavy=True,
         unknown={"verdict": "unknown", "counterexample": None},
     ),
-    Route(
+    _question(
         "lint",
         "Find rules that conflict or do nothing",
         jobs.lint,
@@ -113,7 +139,7 @@ ROUTES = [
         list[a.RulesetFinding],
         heavy=True,
     ),
-    Route(
+    _question(
         "test",
         "Run a ruleset's tests and prove its claims",
         jobs.test,
@@ -121,9 +147,9 @@ ROUTES = [
         list[a.RulesetOutcome],
         heavy=True,
     ),
-    Route("load", "Load a ruleset and outline it", jobs.load, q.AboutFleet, a.Outline),
-    Route("describe", "Tell a game in plain English", jobs.describe, q.Describing, a.Rulebook),
-    Route(
+    _question("load", "Load a ruleset and outline it", jobs.load, q.AboutFleet, a.Outline),
+    _question("describe", "Tell a game in plain English", jobs.describe, q.Describing, a.Rulebook),
+    _question(
         "options",
         "List a ruleset's params, and the house rules that fit it",
         jobs.options,
@@ -131,10 +157,10 @@ ROUTES = [
         Options,
         heavy=True,
     ),
-    Route("format", "Lay out a rule file", jobs.format_, q.Text, a.Formatted),
-    Route("complete", "The words that can stand here", jobs.complete, q.InText, Completions),
-    Route("hover", "Help on the word that stands here", jobs.hover, q.InText, Hover | None),
-    Route(
+    _question("format", "Lay out a rule file", jobs.format_, q.Text, a.Formatted),
+    _question("complete", "The words that can stand here", jobs.complete, q.InText, Completions),
+    _question("hover", "Help on the word that stands here", jobs.hover, q.InText, Hover | None),
+    _question(
         "simulate",
         "Play bots' games",
         jobs.simulate,
@@ -142,7 +168,13 @@ ROUTES = [
         Simulation | list[Variation],
         heavy=True,
     ),
-    Route("game", "Start a game against a bot", bot_games.start, q.NewGame, a.BotGame, heavy=True),
-    Route("move", "Make a move, and let the bot reply", bot_games.move, q.Move, a.BotGame),
-    Route("hint", "A good move in a game against a bot", bot_games.hint, q.AboutGame, Hint),
+    _question(
+        "game", "Start a game against a bot", bot_games.start, q.NewGame, a.BotGame, heavy=True
+    ),
+    _question("move", "Make a move, and let the bot reply", bot_games.move, q.Move, a.BotGame),
+    _question("hint", "A good move in a game against a bot", bot_games.hint, q.AboutGame, Hint),
+    Route("rulesets", "GET rulesets", "List the offered rulesets", _catalogue, None, list[a.Entry]),
+    Route("ruleset", "GET rulesets/{name}", "Show an offered ruleset", _offered, None, a.Offered),
+    Route("about", "GET about", "What the page needs at its start", _about, None, a.About),
+    *matches.ROUTES,
 ]

@@ -14,8 +14,10 @@ import uvicorn
 
 from fleetrules import InputError, Shelf
 from fleetrules.web.app import create_app
+from fleetrules.web.calls import Services
 from fleetrules.web.hosts import Hosts
 from fleetrules.web.limits import Capacity
+from fleetrules.web.matches.async_store import AsyncStore
 from fleetrules.web.matches.service import Matches
 from fleetrules.web.matches.store import Store
 from fleetrules.web.origins import allowing, origin_of
@@ -58,12 +60,13 @@ def serve(
         contextlib.suppress(KeyboardInterrupt),
         _listening(host, port) as listener,
         contextlib.closing(Pool(shelf, capacity)) as pool,
-        contextlib.closing(Matches(store, pool, capacity.match_wait)) as matches,
+        contextlib.closing(AsyncStore(store)) as awaited_store,
     ):
         pool.start()
         address, port = listener.getsockname()[:2]
         hosts = Hosts.of(host, address, allowed_hosts)
-        app = create_app(shelf, pool, matches, hosts, ip_address(address).is_loopback)
+        matches = Matches(awaited_store, pool, capacity.match_wait)
+        app = create_app(Services(shelf, pool, matches, ip_address(address).is_loopback), hosts)
         config = uvicorn.Config(
             allowing(app, origins),
             log_level="warning",

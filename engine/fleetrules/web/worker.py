@@ -1,8 +1,9 @@
-"""What runs inside a worker of the server: a job, with its result or error made into an answer."""
+"""What runs inside a worker: a job, with its result or error made into an answer."""
 
 import importlib
 import traceback
 from collections.abc import Callable
+from enum import Enum, auto
 from typing import Any, NamedTuple, Protocol
 
 from fleetrules import (
@@ -42,8 +43,35 @@ class Unanswered(NamedTuple):
 
     reason: str
 
+    @classmethod
+    def late(cls, job: Job) -> "Unanswered":
+        return cls(f"the time-out of {job.asked.seconds:g} s ran out")
+
+    def answer(self, unknown: dict[str, Any] | None) -> Answer:
+        """The route's `unknown` with the reason, or a 422 if it has none."""
+        if unknown is None:
+            return refusal(422, "undecided", self.reason)
+        return Answer.of(unknown | {"reason": self.reason})
+
 
 Outcome = Answer | Unsent | Unanswered
+
+
+class Lane(Enum):
+    """A sort of job. Each sort waits apart, so that a quick job is never held up by the others."""
+
+    QUICK = auto()
+    MATCHES = auto()
+    HEAVY = auto()
+
+
+class JobRunner(Protocol):
+    """Whatever runs jobs: the server's pool of processes, or one worker in a browser."""
+
+    async def answer(
+        self, job: Job, lane: Lane, unknown: dict[str, Any] | None = None
+    ) -> Answer | Unsent:
+        """Runs a job. If a limit ends it, the answer is that of `Unanswered.answer`."""
 
 
 # The rulesets of this worker process, which `prepare` sets.
@@ -73,7 +101,7 @@ def outcome_of(job: Job, offer: Offer) -> Outcome:
         raise
     except Exception:
         traceback.print_exc()
-        return refusal(500, "internal", "this is a bug in fleetrules; the server's log has more")
+        return refusal(500, "internal", "this is a bug in fleetrules; the log has more")
 
 
 def _refused(error: FleetrulesError) -> Answer:

@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 class AsyncStore:
-    """A store whose calls can be awaited. Use it from one event loop. Each may raise Refused.
+    """The server's `MatchStore`. Use it from one event loop.
 
     A write takes milliseconds to reach the disk, however little it holds. So one thread writes,
     and all the changes that arrive meanwhile share its next transaction. A read takes less time
@@ -50,7 +50,6 @@ class AsyncStore:
         return await self._in_the_thread(self._store.add, match, book_of_changes, link)
 
     async def keep(self, change: Change) -> bool:
-        """Returns once the change is on the disk, or with False if another has come first."""
         if self._batch is None:
             changes: list[Change] = []
             self._batch = changes, asyncio.create_task(self._write(changes))

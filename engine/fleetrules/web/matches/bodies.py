@@ -1,6 +1,6 @@
 """The bodies of requests and responses under /api/matches."""
 
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -98,14 +98,35 @@ class NextMove(q.Question):
     )
 
 
-class Reading(NamedTuple):
+class Reading(q.Query):
     """The query of a request for one's side."""
 
-    after: int | None
-    since: int | None
-    wait: float
-    only_new: bool
-    rematch: bool = False
+    after: int | None = Field(
+        default=None, ge=0, description="Wait while `moves` is this, in one `state`."
+    )
+    since: int | None = Field(default=None, ge=0, description="Wait while `step` is this.")
+    wait: float = Field(
+        default=limits.Capacity.match_wait,
+        ge=0,
+        allow_inf_nan=False,
+        description=f"The seconds to wait, of which at most {limits.Capacity.match_wait:g} count.",
+    )
+    only_new: bool = Field(
+        default=False,
+        description="Leave out the history that you had at `since`, or else at `after`.",
+    )
+    rematch: bool = Field(
+        default=False, description="Wait also if the match is over, until it has a `rematch`."
+    )
+
+
+class RulebookChoice(q.Query):
+    format: q.RulebookFormat = "text"
+    changes: bool = Field(default=False, description="Only what differs from the usual game.")
+
+
+class Aim(q.Query):
+    move: q.Name
 
 
 class HeldSeat(q.Body):

@@ -8,7 +8,7 @@ import json
 import time
 from datetime import UTC, datetime
 from string import ascii_uppercase
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from fleetrules.web import limits
 
@@ -182,3 +182,27 @@ class Change(NamedTuple):
     old: Match
     new: Match
     moves: tuple[Move, ...] = ()
+
+
+class MatchStore(Protocol):
+    """Where matches are kept: a server's data file, or a browser. Each call may raise Refused."""
+
+    async def get(self, match_id: str) -> Match | None:
+        """The match, unless there is none or it has expired."""
+
+    async def moves(self, match_id: str, start: int, stop: int) -> list[Move]:
+        """A slice of a match's moves; none if it has been deleted."""
+
+    async def book_of_changes(self, match_id: str) -> str | None:
+        """How the match's rules differ from the usual game, as JSON, if that was kept."""
+
+    async def add(
+        self, match: Match, book_of_changes: str | None, link: Change | None = None
+    ) -> bool:
+        """Adds a match, together with the change that links an earlier one to it, if any.
+
+        It does neither, and returns False, if the id is taken or another change has come first.
+        """
+
+    async def keep(self, change: Change) -> bool:
+        """Returns once the change is stored, or with False if another has come first."""

@@ -19,11 +19,9 @@ from cachetools import LRUCache
 from fleetrules.web import limits
 from fleetrules.web.answers import Answer, Refused, Unsent
 from fleetrules.web.matches import jobs, seats
-from fleetrules.web.matches.async_store import AsyncStore
 from fleetrules.web.matches.game_cache import Behind
-from fleetrules.web.matches.model import Change, Match
-from fleetrules.web.pool import Lane, Pool
-from fleetrules.web.worker import Asked, Job, Work
+from fleetrules.web.matches.model import Change, Match, MatchStore
+from fleetrules.web.worker import Asked, Job, JobRunner, Lane, Work
 
 # Both sides' answers for some thousands of matches for two on 10×10.
 _KEPT_BYTES = 64 << 20
@@ -48,7 +46,7 @@ class _CachedAnswers(NamedTuple):
 class Runner:
     """Runs the jobs of matches. Use it from one event loop. Every method may raise Refused."""
 
-    def __init__(self, store: AsyncStore, pool: Pool) -> None:
+    def __init__(self, store: MatchStore, pool: JobRunner) -> None:
         self._store, self._pool = store, pool
         # For each match that a client waits on, the event of its next change.
         self._changes: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()

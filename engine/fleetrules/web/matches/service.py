@@ -1,4 +1,4 @@
-"""The logic of matches in the server's process: who may do what, and in which order.
+"""The logic of matches: who may do what, and in which order.
 
 Each change reads the match, and has runner.py work out and keep the next revision. If another
 change has come first, it starts again. A request that is sent twice finds its change made, and is
@@ -10,7 +10,6 @@ import contextlib
 
 from fleetrules.web.answers import Answer, Refused, refusal
 from fleetrules.web.matches import jobs, seats
-from fleetrules.web.matches.async_store import AsyncStore
 from fleetrules.web.matches.bodies import (
     Fleet,
     HeldSeat,
@@ -19,15 +18,13 @@ from fleetrules.web.matches.bodies import (
     NextMove,
     Reading,
     Rematch,
+    RulebookChoice,
     Seat,
     Status,
 )
-from fleetrules.web.matches.model import CANCELLED, Change, Match
+from fleetrules.web.matches.model import CANCELLED, Change, Match, MatchStore
 from fleetrules.web.matches.runner import Runner
-from fleetrules.web.matches.store import Store
-from fleetrules.web.pool import Pool
-from fleetrules.web.questions import RulebookFormat
-from fleetrules.web.worker import Work
+from fleetrules.web.worker import JobRunner, Work
 from fleetrules.wording import plural
 
 _WAS_CANCELLED = "the game was cancelled"
@@ -36,12 +33,13 @@ _WAS_CANCELLED = "the game was cancelled"
 class Matches:
     """The matches of one server. Use it from one event loop. Every method may raise Refused."""
 
-    def __init__(self, store: Store, pool: Pool, patience: float) -> None:
-        self._store, self._patience = AsyncStore(store), patience
-        self._runner = Runner(self._store, pool)
+    def __init__(self, store: MatchStore, pool: JobRunner, patience: float) -> None:
+        self._store, self._patience = store, patience
+        self._runner = Runner(store, pool)
 
-    def close(self) -> None:
-        self._store.close()
+    def announce_change(self, match_id: str) -> None:
+        """Wakes those who wait on a match that another user of the store has changed."""
+        self._runner.announce_change(match_id)
 
     async def _seat(self, match_id: str, token: str) -> tuple[Match, int]:
         if seat := await self._found(match_id, token):
@@ -214,13 +212,10 @@ class Matches:
         answer: Answer = await self._runner.run(jobs.outline, task)
         return answer
 
-    async def rulebook(
-        self, match_id: str, token: str, format: RulebookFormat, changes: bool
-    ) -> Answer:
+    async def rulebook(self, match_id: str, token: str, choice: RulebookChoice) -> Answer:
         match, player = await self._seat(match_id, token)
-        asked = jobs.Describing(
-            match, player, await self._store.book_of_changes(match_id), format, changes
-        )
+        book_of_changes = await self._store.book_of_changes(match_id)
+        asked = jobs.Describing(match, player, book_of_changes, choice.format, choice.changes)
         answer: Answer = await self._runner.run(jobs.rulebook, asked)
         return answer
 

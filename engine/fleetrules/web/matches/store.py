@@ -48,6 +48,7 @@ class _Connections(NamedTuple):
 class Store:
     """The matches in a data file, which is opened when it is first needed.
 
+    Its methods are those of a `MatchStore`, but `keep` takes several changes.
     Calls block, and must come one at a time. But once it `is_open`, one thread may read while
     another writes.
     """
@@ -73,20 +74,14 @@ class Store:
         return self._read(tables.find, match_id)
 
     def moves(self, match_id: str, start: int, stop: int) -> list[Move]:
-        """A slice of a match's moves; none if it has been deleted."""
         return self._read(tables.moves, match_id, start, stop)
 
     def book_of_changes(self, match_id: str) -> str | None:
-        """How the match's rules differ from the usual game, as JSON, if that was kept."""
         return self._read(tables.book_of_changes, match_id)
 
     def add(
         self, match: Match, book_of_changes: str | None = None, link: Change | None = None
     ) -> bool:
-        """Adds a match, together with the change that links an earlier one to it, if any.
-
-        It does neither, and returns False, if the id is taken or another change has come first.
-        """
         with _explained(), _transaction(self._connected().writing) as database:
             if tables.find(database, match.id) or (link and not tables.update(database, link)):
                 return False

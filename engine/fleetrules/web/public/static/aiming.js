@@ -105,8 +105,8 @@ export class Aiming {
         this.#changed();
       };
       // Only the referee's refusal is an answer. After any other failure it can be asked again.
-      const failed = ({ kind, message }) =>
-        kind === "move" ? keep({ ...NO_PREVIEW, refusal: message }) : previews.delete(move);
+      const failed = ({ error, message }) =>
+        error === "move" ? keep({ ...NO_PREVIEW, refusal: message }) : previews.delete(move);
       this.#match.preview(move).then(keep, failed);
     }
     return previews.get(move);

@@ -1,7 +1,11 @@
-// Requests. They wait while the server is away, and searches take turns, so that the page's own
-// never fill the server's workers.
+// The pages' requests to the engine. They wait while the server is away, and searches take turns, so that a page's
+// own never fill the workers.
 
+import { Refusal, start } from "../fleetrules.js";
 import { byId } from "./dom.js";
+import { HAS_SERVER } from "./place.js";
+
+export { Refusal };
 
 /** The time-out of the page's searches. */
 export const SECONDS = 10;
@@ -15,34 +19,34 @@ const MATCH_MILLISECONDS = 45_000;
 const ASKED_FOR = ["options", "prove", "diff", "sample", "simulate"];
 const UNASKED = ["count", "test", "lint", "heatmap"];
 const SEARCHES = [...ASKED_FOR, ...UNASKED];
-const WORKERS = 3;
-
-export class Refusal extends Error {
-  constructor({ error, message, diagnostics = [], violations = [], cause }) {
-    super(message, { cause });
-    Object.assign(this, { kind: error, diagnostics, violations });
-  }
-}
+const WORKERS = HAS_SERVER ? 3 : 2;
 
 /** For `catch`: gives a refusal of this kind other words, in which `{}` stands for its own. */
 export const reworded = (kind, words) => (error) => {
-  throw error.kind === kind ? Object.assign(error, { message: words.replace("{}", () => error.message) }) : error;
+  throw error.error === kind ? Object.assign(error, { message: words.replace("{}", () => error.message) }) : error;
 };
 
 export const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
 
 /** `fetch` refuses an address that holds a password, as the page's own may behind a proxy. */
-export const fetched = (path, request) => fetch(new URL(path, location.origin + location.pathname), request);
+export const fetched = (path) => fetch(new URL(path, location.origin + location.pathname));
 
-const isAboutMatch = (route) => route.startsWith("matches");
+const isAboutMatch = (name, request) => "id" in request || ["create_match", "read_statuses"].includes(name);
 
-let returning;
+let starting, returning;
+
+/** The engine, which is started when it is first needed. If that fails, the next request tries again. */
+const engine = () =>
+  (starting ??= start(HAS_SERVER ? { server: "." } : {}).catch((error) => {
+    starting = undefined;
+    throw error;
+  }));
 
 /** Resolves once the server answers again. */
 function serverIsBack() {
-  const answers = () =>
-    fetched("api/about").then(
-      ({ ok }) => ok,
+  const answers = async () =>
+    (await engine()).about().then(
+      () => true,
       () => false,
     );
   return (returning ??= (async () => {
@@ -56,36 +60,32 @@ function serverIsBack() {
 }
 
 /** One try at a request. A request about a match is safe to repeat, so it gives up on a silent connection. */
-function tryOnce(route, request) {
-  const limit = isAboutMatch(route) && AbortSignal.timeout(MATCH_MILLISECONDS);
-  return fetched(`api/${route}`, { ...request, signal: AbortSignal.any([request.signal, limit].filter(Boolean)) });
+async function tryOnce(name, request, signal) {
+  const limit = HAS_SERVER && isAboutMatch(name, request) && AbortSignal.timeout(MATCH_MILLISECONDS);
+  return (await engine())[name](request, { signal: AbortSignal.any([signal, limit].filter(Boolean)) });
 }
 
-async function send(route, request) {
+async function send(name, request, signal) {
   for (let [busy, cutOff] = [0, 0]; ;) {
-    let response, answer;
     try {
-      response = await tryOnce(route, request);
-      answer = await response.json();
-    } catch {
-      request.signal?.throwIfAborted();
-      if (++cutOff > TRIES_WHEN_CUT_OFF)
-        throw new Refusal({ error: "offline", message: "the server keeps breaking off" });
-      await serverIsBack();
-      continue;
+      return await tryOnce(name, request, signal);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (HAS_SERVER && (error.error === "offline" || error.name === "TimeoutError")) {
+        if (++cutOff > TRIES_WHEN_CUT_OFF)
+          throw new Refusal({ error: "offline", message: "the server keeps breaking off" });
+        await serverIsBack();
+      } else if (error.error === "busy" && ++busy < TRIES_WHILE_BUSY) await pause(500 + 1000 * Math.random());
+      else throw error;
     }
-    request.signal?.throwIfAborted();
-    if (response.ok) return answer;
-    if (answer.error !== "busy" || ++busy === TRIES_WHILE_BUSY) throw new Refusal(answer);
-    await pause(500 + 1000 * Math.random());
   }
 }
 
 const [waiting, running] = [new Set(), new Set()];
 
 function startSearches() {
-  const unasked = (turn) => UNASKED.includes(turn.route);
-  for (const turn of [...waiting].sort((a, b) => SEARCHES.indexOf(a.route) - SEARCHES.indexOf(b.route))) {
+  const unasked = (turn) => UNASKED.includes(turn.name);
+  for (const turn of [...waiting].sort((a, b) => SEARCHES.indexOf(a.name) - SEARCHES.indexOf(b.name))) {
     if (running.size === WORKERS || (unasked(turn) && [...running].filter(unasked).length === WORKERS - 1)) return;
     waiting.delete(turn);
     running.add(turn);
@@ -93,25 +93,23 @@ function startSearches() {
   }
 }
 
-async function inTurn(route, request) {
-  const turn = { route };
+async function inTurn(name, request, signal) {
+  const turn = { name };
   try {
     await new Promise((begin) => {
       waiting.add(Object.assign(turn, { begin }));
       // Once all that one edit asks for is in the line.
       setTimeout(startSearches);
     });
-    return await send(route, request);
+    return await send(name, request, signal);
   } finally {
     running.delete(turn);
     startSearches();
   }
 }
 
-/** A POST if there is a body. `token` is that of a match; `Authorization` is left to a proxy. */
-export function ask(route, body, { signal, token, method = body ? "POST" : "GET" } = {}) {
-  const headers = { "Content-Type": "application/json", ...(token && { "Match-Token": token }) };
-  const timeout = isAboutMatch(route) ? undefined : SECONDS;
-  const request = { method, headers, signal, body: body && JSON.stringify({ timeout, ...body }) };
-  return (SEARCHES.includes(route) ? inTurn : send)(route, request);
+/** Calls the engine's method of that name. A search gets the page's time-out, unless the request has its own. */
+export function ask(name, request = {}, { signal } = {}) {
+  const isTimed = !isAboutMatch(name, request) && !["about", "rulesets", "ruleset"].includes(name);
+  return (SEARCHES.includes(name) ? inTurn : send)(name, isTimed ? { timeout: SECONDS, ...request } : request, signal);
 }

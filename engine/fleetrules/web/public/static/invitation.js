@@ -33,8 +33,8 @@ export async function invitationScreen(link, { signal }) {
 
   /** A link that no longer works still leads to the game, in a browser that has a seat there. */
   function refused(error) {
-    if (signal.aborted || !["not_found", "request"].includes(error.kind)) throw error;
-    return held.length ? enter() : showRefusal(error.kind === "request" || !id ? { cause: "cut" } : error);
+    if (signal.aborted || !["not_found", "request"].includes(error.error)) throw error;
+    return held.length ? enter() : showRefusal(error.error === "request" || !id ? { cause: "cut" } : error);
   }
 
   let invitation;

@@ -26,7 +26,7 @@ export async function sample(ask, question) {
   try {
     return await ask("sample", { ...question, timeout: SECONDS / 2 });
   } catch (error) {
-    if (error.kind !== "undecided") throw error;
+    if (error.error !== "undecided") throw error;
     return ask("sample", { ...question, any: true });
   }
 }

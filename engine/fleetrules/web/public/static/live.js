@@ -7,7 +7,7 @@ import { fill, h, note, prose, sentence } from "./dom.js";
 const OLD_MILLISECONDS = 400;
 
 export function explained(refusal) {
-  const tone = ["undecided", "busy", "offline"].includes(refusal.kind) ? "open" : "bad";
+  const tone = ["undecided", "busy", "offline"].includes(refusal.error) ? "open" : "bad";
   const located = refusal.diagnostics.map(({ message, hint }) => (hint ? `${message}; ${hint}` : message));
   const lines = located.length ? located : [refusal.message.replaceAll(OWN_FILE, "your rules")];
   return lines.map((line) => note(tone, prose(sentence(line))));

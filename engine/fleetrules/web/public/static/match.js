@@ -10,12 +10,12 @@ const POLL_MILLISECONDS = 2000;
 // The lists of a view that only grow, and of which an answer may hold just what is new.
 const HISTORY = ["fired", "overheard", "received", "incoming", "log"];
 
-const askAs = ({ id, token }, path, body, options) => ask(`matches/${id}${path}`, body, { ...options, token });
+const askAs = ({ id, token }, name, request, options) => ask(name, { ...request, id, token }, options);
 
 /** The browser keeps a move until it is answered. The server makes it once, however often it comes. */
 function sendMove(seat, move) {
   unansweredMoves.keep(seat, move);
-  return askAs(seat, "/moves", move).finally(() => unansweredMoves.forget(seat));
+  return askAs(seat, "make_move", move).finally(() => unansweredMoves.forget(seat));
 }
 
 /** Sends the move that was on its way when the page was closed or reloaded, if there was one. */
@@ -42,7 +42,7 @@ export class Match {
 
   /** The seat `isShared` if other people play at this screen too. */
   static async open(seat, isShared) {
-    const [outline, side] = await Promise.all([askAs(seat, "/rules"), askAs(seat, "")]);
+    const [outline, side] = await Promise.all([askAs(seat, "match_rules"), askAs(seat, "read_match")]);
     return Object.assign(new Match(), { seat, isShared, outline, side });
   }
 
@@ -60,8 +60,8 @@ export class Match {
 
   async place(board) {
     // The game may have begun with this very fleet, if the first answer was lost.
-    await this.#change("/fleet", { board }, "PUT").catch((error) =>
-      error.kind === "conflict" ? this.#change("") : Promise.reject(error),
+    await this.#change("place_fleet", { board }).catch((error) =>
+      error.error === "conflict" ? this.#change("read_match") : Promise.reject(error),
     );
   }
 
@@ -70,8 +70,8 @@ export class Match {
     try {
       await this.#take(await sendMove(this.seat, { move, after, only_new: true }));
     } catch (error) {
-      if (error.kind !== "conflict") throw error;
-      await this.#change("");
+      if (error.error !== "conflict") throw error;
+      await this.#change("read_match");
       if (this.side.moves !== after) error.message = "the game has gone on meanwhile; choose again";
       throw error;
     }
@@ -79,29 +79,29 @@ export class Match {
   }
 
   resign() {
-    return this.#change("/resign", {});
+    return this.#change("resign");
   }
 
   cancel() {
-    return this.#change("/cancel", {});
+    return this.#change("cancel_match");
   }
 
   hint() {
-    return askAs(this.seat, "/hint");
+    return askAs(this.seat, "match_hint");
   }
 
   preview(move) {
-    return askAs(this.seat, `/preview?move=${encodeURIComponent(move)}`);
+    return askAs(this.seat, "match_preview", { move });
   }
 
   /** The whole rulebook, or only its `changes` from the usual game. */
   async rulebook(changes = false) {
-    if (!this.#books.has(changes)) this.#books.set(changes, await askAs(this.seat, `/rulebook?changes=${changes}`));
+    if (!this.#books.has(changes)) this.#books.set(changes, await askAs(this.seat, "match_rulebook", { changes }));
     return this.#books.get(changes);
   }
 
-  async #change(path, body, method) {
-    await this.#take(await askAs(this.seat, path, body, { method }));
+  async #change(name, request) {
+    await this.#take(await askAs(this.seat, name, request));
   }
 
   async #keepAsking() {
@@ -113,8 +113,8 @@ export class Match {
         continue;
       }
       try {
-        const query = `?since=${since}&only_new=true${mayWait ? "" : "&wait=0"}`;
-        const side = await askAs(this.seat, query, undefined, { signal });
+        const query = { since, only_new: true, wait: mayWait ? undefined : 0 };
+        const side = await askAs(this.seat, "read_match", query, { signal });
         if (side.step !== since) await this.#take(side, since);
         if (mayWait) continue;
       } catch (error) {
@@ -132,7 +132,7 @@ export class Match {
     if ("after" in side) {
       // A move's answer and a wait can bring the same news, or news that overlaps.
       if (side.step === this.side.step) return;
-      if (side.after !== this.side.moves) return this.#change("");
+      if (side.after !== this.side.moves) return this.#change("read_match");
       for (const list of HISTORY) side.view[list] = [...this.side.view[list], ...side.view[list]];
     }
     this.side = side;

@@ -4,7 +4,7 @@ import { fill, h, options } from "./dom.js";
 import { entriesOf } from "./statements.js";
 
 /** A list's name has `+` between those of its entries. */
-export const outlineOf = (ask, name) => ask(`rulesets/${encodeURIComponent(name)}`);
+export const outlineOf = (ask, name) => ask("ruleset", { name });
 
 /** Pairs of a heading and its entries. */
 export const grouped = (catalogue) => [

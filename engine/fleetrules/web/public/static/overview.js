@@ -72,7 +72,7 @@ async function askStandings() {
   const seats = allGames().map(([first]) => first);
   for (let start = 0; start < seats.length; start += SEATS_AT_ONCE) {
     const some = seats.slice(start, start + SEATS_AT_ONCE);
-    const { matches } = await ask("matches/status", { seats: some.map(({ id, token }) => ({ id, token })) });
+    const { matches } = await ask("read_statuses", { seats: some.map(({ id, token }) => ({ id, token })) });
     some.forEach((seat, at) => {
       // A game that is gone keeps its names, so that the list can still tell which it was.
       const standing = matches[at] ?? { ...standings.recall(seat), isGone: true };

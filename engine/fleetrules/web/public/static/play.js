@@ -102,7 +102,7 @@ class Game {
 
   #failed(refusal) {
     this.#hasFailed = true;
-    if (refusal.kind !== "not_found") return tell(explained(refusal));
+    if (refusal.error !== "not_found") return tell(explained(refusal));
     this.#close();
     return showGone();
   }
@@ -177,10 +177,10 @@ export async function playScreen(id, page) {
   }
   try {
     // If the match was cancelled or has expired meanwhile, that shows once it is opened.
-    await seatCompanions(id).catch((error) => error.kind === "not_found" || Promise.reject(error));
+    await seatCompanions(id).catch((error) => error.error === "not_found" || Promise.reject(error));
     return await new Game(seatsIn(id), page).open();
   } catch (error) {
-    if (error.kind !== "not_found" || page.signal.aborted) throw error;
+    if (error.error !== "not_found" || page.signal.aborted) throw error;
     return showGone();
   }
 }

@@ -26,7 +26,7 @@ function seated({ id, player, token }, more) {
  */
 export async function begin(rules, lineup) {
   const bots = lineup.map(({ bot }) => bot ?? null);
-  const made = await ask("matches", { ...rules, bots, name: lineup[0].name, secret: newSecret() });
+  const made = await ask("create_match", { ...rules, bots, name: lineup[0].name, secret: newSecret() });
   const guests = [...lineup.keys()].filter((player) => player > 0 && !bots[player]);
   const invites = made.invites ?? [made.invite];
   const links = Object.fromEntries(guests.map((player, at) => [player, invites[at]]));
@@ -47,17 +47,16 @@ export async function seatCompanions(id) {
   keep({ ...host, companions: [] });
 }
 
-const asGuest = (id, route, body) =>
-  ask(`matches/${encodeURIComponent(id)}/${route}`, { ...body, secret: ownSecret() });
+const asGuest = (id, name, request) => ask(name, { ...request, id, secret: ownSecret() });
 
 /** What a guest may know before joining. The invitation is not used up. */
-export const readInvitation = (id, invite) => asGuest(id, "invitation", { invite });
+export const readInvitation = (id, invite) => asGuest(id, "read_invitation", { invite });
 
-export const join = async (id, invite, name) => seated(await asGuest(id, "join", { invite, name }));
+export const join = async (id, invite, name) => seated(await asGuest(id, "join_match", { invite, name }));
 
 /** Takes the same seats in the match that follows this one, and returns its id. */
 export async function playAgain(seats) {
-  const { id } = await ask(`matches/${seats[0].id}/rematch`, {}, { token: seats[0].token });
+  const { id } = await ask("rematch", { id: seats[0].id, token: seats[0].token });
   if (!seatsIn(id).length) for (const seat of seats) seated({ ...seat, id });
   annotate(seats[0].id, { hasPlayedAgain: true });
   return id;

@@ -42,7 +42,7 @@ async function allowedSizes(ask, rules) {
 export async function setupScreen(link, { about, signal }) {
   const [source, catalogue] = await Promise.all([
     link.rules && unpacked(link.rules),
-    link.rules ? null : ask("rulesets", undefined, { signal }),
+    link.rules ? null : ask("rulesets", {}, { signal }),
   ]);
   signal.throwIfAborted();
   if (source === null) {
