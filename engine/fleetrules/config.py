@@ -37,10 +37,14 @@ class _File(BaseModel):
 
 @dataclass(frozen=True)
 class Config:
-    """What a config file says.
+    """The contents of a config file, such as fleetrules.toml.
 
-    Its `ruleset` is a name or a path, or a tuple of them: a game and its house rules. `paths` are
-    folders, and `settings` is its table of that name.
+    Attributes:
+        file: The file that was read, or None if there was none.
+        ruleset: The name or path that it chooses, or a tuple of them: a game and its house rules.
+        paths: The folders in which to look for rulesets by name.
+        params: Its table `[params]`.
+        settings: Its table `[settings]`.
     """
 
     file: Path | None = None
@@ -51,7 +55,7 @@ class Config:
 
     @staticmethod
     def read(file: str | os.PathLike[str] | None = None) -> "Config":
-        """The named file, or else the one in the nearest folder upward that has one."""
+        """Read the named config file, or else the one in the nearest folder upward that has one."""
         return nearest(Path.cwd()) if file is None else _named(Path(file))
 
 

@@ -4,7 +4,7 @@ from fleetrules.spans import Diagnostic, Span
 
 
 class FleetrulesError(Exception):
-    """The root of everything that the library raises on purpose."""
+    """The base of every error that the library raises on purpose."""
 
 
 class InputError(FleetrulesError):
@@ -12,7 +12,11 @@ class InputError(FleetrulesError):
 
 
 class RuleError(InputError):
-    """A rule file, or an expression, does not load."""
+    """A rule file, or an expression, does not load.
+
+    Attributes:
+        diagnostics: A tuple with a `Diagnostic` for each mistake.
+    """
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
@@ -35,12 +39,15 @@ class MoveError(InputError):
 
 
 class Impossible(FleetrulesError):
-    """The ruleset has no valid layout, or none of the sort asked for."""
+    """There is no valid layout, or none of the sort asked for, or a game of bots cannot end."""
 
 
 class Undecided(FleetrulesError):
-    """A limit on time or memory came before the answer. This is never a "no"."""
+    """The time or the memory ran out before the answer was found. This is never a "no".
+
+    `Rules.prove`, `Rules.lint`, `Rules.test` and `diff` return "unknown" instead of raising it.
+    """
 
 
 class NotUniformWarning(UserWarning):
-    """A sample is not exactly uniform, and the caller did not ask for that."""
+    """A warning that a sample is not exactly uniform, where the caller did not ask for that."""

@@ -56,7 +56,16 @@ class Span:
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """One mistake in a rule file. Lines and columns count from 1."""
+    """One mistake in a rule file. `str()` shows it with the line that it is in.
+
+    Attributes:
+        message: What is wrong.
+        hint: How to mend it, or else empty.
+        file: The file that has the mistake.
+        line: Its line, counted from 1.
+        column: Its first character in that line, counted from 1.
+        length: How many characters it covers.
+    """
 
     message: str
     hint: str

@@ -1,6 +1,7 @@
 """The public names of the library: everything that `import fleetrules` gives.
 
-The package imports this file when one of the names is first used. docs/library.md describes them.
+The package imports this file when one of the names is first used. `make docs` writes their
+reference from their docstrings.
 """
 
 from fleetrules.api.games import Game, bot

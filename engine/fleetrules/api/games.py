@@ -25,13 +25,26 @@ from fleetrules.play.shoot import InvalidBoard
 
 
 class Game(Referee):
-    """A game with a board for each player. Player 0 has the first board and moves first.
+    """One game in progress, which takes the players' moves and applies the rules to them.
 
-    The game itself knows all fleets. Give a player only `view(player)` and what `fire` returns.
-    `notes` is saved with the record, for the caller's own use.
+    >>> import fleetrules
+    >>> rules = fleetrules.load("russian")
+    >>> first, second = rules.sample(2, seed=1)
+    >>> game = fleetrules.Game(rules, first, second)
+    >>> game.fire(second.ships[0].cells[0])[0].say
+    'Hit'
 
-    With a `seed`, the same moves get the same rolls. Without one, nobody can foresee a roll.
-    `rolls` decides the outcomes of those before the first move, as it does for a move in `fire`.
+    It takes a board for each player, which must be valid for that player and mean one layout.
+    Player 0 has the first board and moves first. The game knows all fleets, so give a player only
+    `view(player)` and what `fire` returns. docs/games.md shows how to use it.
+
+    Where the rules roll dice, the same `seed` and the same moves give the same rolls. Without a
+    seed, nobody can foresee a roll. `rolls` gives the outcomes of the rolls before the first move,
+    as it does for a move in `fire`.
+
+    Attributes:
+        rules: The `Rules` of the game.
+        notes: A dict for your own use, which is saved with the record.
     """
 
     def __init__(
@@ -55,7 +68,7 @@ class Game(Referee):
         self.notes: dict[str, Any] = {}
 
     def copy(self, *, seed: int | None = None) -> Self:
-        """An independent game. It takes the same short time however many moves have been made.
+        """Make an independent game. It takes about as long as a move, however long the game is.
 
         With a `seed`, its rolls follow from that. Without one, it keeps this game's seed, if any.
         """
@@ -78,11 +91,11 @@ class Game(Referee):
         return result_of(self)
 
     def to_json(self) -> dict[str, Any]:
-        """The record: the ruleset's resolved text, the layouts, and every move and roll."""
+        """Give the game's record: the ruleset's resolved text, the layouts, each move and roll."""
         return record_of(self, self.rules.source, self.notes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the record atomically."""
+        """Write the game's record to a file. If that fails, an older file stays as it was."""
         write_atomically(
             Path(path), json.dumps(self.to_json(), ensure_ascii=False, indent=1) + "\n"
         )
@@ -91,9 +104,10 @@ class Game(Referee):
     def from_json(
         cls, record: str | dict[str, Any], *, file: str = "<record>", seed: int | None = None
     ) -> Self:
-        """Play a record again. Raises WrongRecord at its first illegal move or wrong reply.
+        """Make a game by playing a record again, which is what `to_json` gave, or that as text.
 
-        `file` is what errors call a record that cannot be read. `seed` is for the rolls to come.
+        It raises `WrongRecord` at the first illegal move or wrong reply. `file` is what an error
+        calls a record that cannot be read, and `seed` is for the rolls to come.
         """
         read = read_record(record, file)
         try:
@@ -116,7 +130,7 @@ class Game(Referee):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, seed: int | None = None) -> Self:
-        """The game of a record that `save` wrote. It is played again, as in `from_json`."""
+        """Open a file that `save` wrote. The game is played again, as in `from_json`."""
         text = read_text(Path(path), limits.RECORD_BYTES)
         return cls.from_json(text, file=os.fspath(path), seed=seed)
 
@@ -134,5 +148,8 @@ def _fleet(rules: Rules, player: int, board: Any) -> Sequence[Placement]:
 
 
 def bot(name: str) -> Bot:
-    """The built-in bot `random`, `hunt` or `odds`: a function of a view and a `random.Random`."""
+    """Get the built-in bot `"random"`, `"hunt"` or `"odds"`.
+
+    A bot is a function that takes a `View` and a `random.Random`, and returns a move.
+    """
     return bot_named(name)

@@ -29,13 +29,23 @@ def load(
     paths: Iterable[StrPath] = (),
     config: StrPath | Config | None = None,
 ) -> Rules:
-    """A ruleset by name or path, or a game and its house rules, as a list or as `"a+b+c"`.
+    """Load a ruleset by its name or its path, or a game together with its house rules.
 
-    With no ruleset given, it is chosen as the command line does: by FLEETRULES_RULESET, or the
-    nearest config file, or else `classic`. `config` is a config, or its file, to use in any case.
-    `params` has values for params, settings and the counts of kinds. `shared` are params meant for
-    several rulesets, of which this one takes those that it has. `paths` are folders that are
-    searched for names before the built-ins.
+    >>> import fleetrules
+    >>> fleetrules.load("classic+salvo", params={"width": 8}).width
+    8
+
+    - `ruleset` is a name from the `catalogue`, a path, or several of those as a list or as
+      `"a+b+c"`. Without it, the ruleset is chosen as the command chooses it: by
+      `FLEETRULES_RULESET`, or by the nearest config file, or else it is `classic`.
+    - `params` gives values to params, to settings and to the counts of kinds. A key that is none of
+      those is an error. docs/combining.md lists the settings.
+    - `shared` has params that are meant for several rulesets. This one takes those that it has.
+    - `paths` are folders in which to look for names, before the built-ins.
+    - `config` is a `Config`, or its file, to use even if a `ruleset` is given.
+
+    It raises `RuleError` if the rules do not load. It reads any file that a name or an `extends`
+    points to, so use a `Shelf` for names and text that come from strangers.
     """
     (rules,) = _load_all([ruleset], params, shared, paths, config)
     return rules
@@ -48,9 +58,9 @@ def load_all(
     paths: Iterable[StrPath] = (),
     config: StrPath | Config | None = None,
 ) -> list[Rules]:
-    """Several rulesets, as `load` gives each, with one set of `params` for them all.
+    """Load several rulesets as `load` does, with one set of `params` for them all.
 
-    A key that any of them has as a param, or else as a kind, goes only to those that have it.
+    A key that some of them declare, as a param or else as a kind, goes only to those.
     """
     return _load_all(rulesets, params, None, paths, config)
 
@@ -78,7 +88,10 @@ def _load_all(
 
 
 def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] = ()) -> Rules:
-    """A ruleset from its text. A path after `extends` is taken from the current folder."""
+    """Load a ruleset from the text of a rule file.
+
+    `params` and `paths` are as for `load`. A path after `extends` starts from the current folder.
+    """
     finder = Finder(tuple(map(Path, paths)))
     return rules_from(
         Recipe((from_text(text, "<text>"),), finder, Overrides(keys=overrides_from(params)))
@@ -86,15 +99,18 @@ def loads(text: str, *, params: Params | None = None, paths: Iterable[StrPath] =
 
 
 def catalogue(paths: Iterable[StrPath] = ()) -> list[str]:
-    """The names that `load` knows: the built-ins, the house rules, and those in `paths`."""
+    """List the names that `load` knows: the built-ins, the house rules, and those in `paths`."""
     return sorted(Finder(tuple(map(Path, paths))).catalogue())
 
 
 def house_rules(paths: Iterable[StrPath] = ()) -> list[str]:
-    """The names in the `catalogue` that are house rules, to add to a game."""
+    """List the names in the `catalogue` that are house rules, which can be added to a game."""
     return [rule.name for rule in offered(Finder(tuple(map(Path, paths))))]
 
 
 def format_rules(text: str, *, file: str = "<text>") -> str:
-    """The text in the standard layout, with its comments and meaning. Messages call it `file`."""
+    """Put the text of a rule file in the standard layout, as `fleetrules fmt` does.
+
+    It keeps the comments and the meaning. `file` is what an error message calls the text.
+    """
     return formatted(from_text(text, file))

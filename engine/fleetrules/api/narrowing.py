@@ -22,7 +22,13 @@ from fleetrules.puzzles.solving import note_on
 
 
 class Read(NamedTuple):
-    """A `given` that has been read, to be used again. A `note` says that it names other rules."""
+    """A `given` that `Rules.read_given` has read, to be passed to several methods.
+
+    Attributes:
+        has_own_fleet: Whether it is a puzzle with a fleet of its own, which then replaces the
+            rules.
+        note: A remark that it names another ruleset, or None.
+    """
 
     known: Known
     has_own_fleet: bool

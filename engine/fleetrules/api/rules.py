@@ -75,20 +75,22 @@ class SampleOptions(TypedDict, total=False):
 class Rules:
     """A loaded ruleset, which checks boards, answers shots, and counts and samples layouts.
 
-    Get one from `load` or `loads`. It never changes, and can be shared between threads. Its methods
-    have these arguments in common:
+    Get one from `load` or `loads`. It never changes, and can be pickled or shared between threads.
+    Its methods have these arguments in common:
 
-    - A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, or a file's `Path`.
+    - A *board* is text, a list of rows, a numpy array, a `Layout` or its JSON, an open file or a
+      `pathlib.Path`. A `str` is always text, never a file's name.
     - `given` narrows a question to the layouts that agree with a partly known board or a list of
       ships, in the same forms, or with a player's `View`.
     - `timeout` is in seconds, with 0 or None for no limit. When it runs out, the method raises
-      `Undecided`, unless its result has an "unknown" of its own.
+      `Undecided`, unless its result has an "unknown" or an estimate of its own.
     - `memory` is the most that a search may use, in bytes.
     - `seed` makes a random result repeatable.
     - `progress` is called now and then with the share of the work that is done, from 0 to 1.
+    - A switch such as `unique` takes True or False. Text such as `"no"` is an `InputError`.
 
-    If `fleets_differ`, a question about boards is asked of `for_player(n)`, and is refused here.
-    Only `given` as a `View` needs no player, since it is about one player's sea.
+    If `fleets_differ`, ask `for_player(n)` any question about boards, since it is refused here. A
+    `View` as `given` needs no player, since it is about one player's sea.
     """
 
     def __init__(
@@ -160,7 +162,7 @@ class Rules:
 
     @property
     def geometry(self) -> Geometry:
-        """The board's cells, with their names and their neighbours."""
+        """The board's cells, with their names and their neighbours, for drawing it."""
         return Geometry(self._compiled.labels)
 
     @property
@@ -175,7 +177,7 @@ class Rules:
 
     @property
     def source(self) -> str:
-        """The text of one rule file with the same meaning and no `extends`."""
+        """The text of one rule file with the same meaning and no `extends`, for all players."""
         return self._compiled.ruleset.text
 
     @property
@@ -195,7 +197,10 @@ class Rules:
 
     @property
     def fleets_differ(self) -> bool:
-        """Whether the counts of ships, or the rules on placing them, depend on the player."""
+        """Whether the counts of ships, or the rules on placing them, depend on the player.
+
+        It stays true once `for_player` has chosen one.
+        """
         return self._compiled.ruleset.fleets_differ
 
     @property
@@ -204,18 +209,22 @@ class Rules:
         return self._player
 
     def for_player(self, n: int) -> "Rules":
-        """The same rules and marks, for questions about the boards of player `n`."""
+        """Get the same rules and marks, for questions about the boards of player `n`.
+
+        It can be asked of any rules, also of another player's. A number that is no player is an
+        `InputError`.
+        """
         player = player_number(n, self.players, self.name)
         if player not in self._by_player:
             self._by_player[player] = Rules(self._compiled, self._marks, self._recipe, player)
         return self._by_player[player]
 
     def to_json(self) -> dict[str, Any]:
-        """A summary of the ruleset for other programs: its board, fleet, rules and shots."""
+        """Sum the ruleset up for other programs: its board, fleet, rules and shots."""
         return summary(self._ruleset)
 
     def rulebook(self, changes: bool = False) -> "Rulebook":
-        """The whole game in plain English, in sections, for a program to lay out.
+        """Tell the whole game in plain English, in sections that you can lay out yourself.
 
         With `changes`, it has only what differs from the game that these rules extend.
         """
@@ -227,13 +236,18 @@ class Rules:
         return rulebook(self._ruleset, self._recipe)
 
     def describe(self, format: str = "text", changes: bool = False) -> str:
-        """The `rulebook` as `text`, `markdown` or `html`, or a `sheet` for each player to print."""
+        """Tell the whole game in plain English, as `"text"`, `"markdown"` or `"html"`.
+
+        The format `"sheet"` is HTML with a page for each player, to print and play on. With
+        `changes`, it tells only what differs from the game that these rules extend.
+        docs/rulebook.md has examples.
+        """
         from fleetrules.rulebook.formats import written
 
         return written(self.rulebook(changes), self._ruleset, format)
 
     def format_rulebook(self, book: dict[str, Any], format: str = "text") -> str:
-        """As `describe`, for a `rulebook` of these rules that was stored as its `to_json()`."""
+        """Give the text of `describe`, from the stored result of `rulebook().to_json()`."""
         from fleetrules.rulebook.formats import written
         from fleetrules.rulebook.stored import read
 
@@ -247,7 +261,7 @@ class Rules:
         missed: str | None = None,
         ship: str | None = None,
     ) -> "Rules":
-        """The same rules, reading boards that are written with other marks.
+        """Get the same rules, reading boards that are written with other marks.
 
         `water`, `hit` and `missed` are the marks of water, of a hit ship cell and of shot water.
         `ship` is a mark that means a ship, even if it usually means something else.
@@ -258,9 +272,15 @@ class Rules:
     def check(
         self, board: Any, *, partial: bool = False, timeout: Seconds = limits.TIMEOUT
     ) -> Report:
-        """Whether one board is valid, and if not, why. The `Report` is true if it is valid.
+        """Say whether one board is valid, and if it is not, why.
 
-        With `partial`, the board has the ships placed so far, and is valid if it can be completed.
+        >>> import fleetrules
+        >>> report = fleetrules.load("russian").check("boat A1\\nboat B2", partial=True)
+        >>> report.valid, report.violations[0].code
+        (False, 'touch')
+
+        With `partial`, the board has the ships placed so far, and is valid if the fleet can still
+        be completed. A board that cannot be read raises `BoardError`.
         """
         return report_on(self._checker, self._partial, board, partial, timeout)
 
@@ -272,10 +292,11 @@ class Rules:
         keep_going: bool = False,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Report]:
-        """A report for each board of a text, a file, a stream or a list, as it is read.
+        """Check each board of a text, a file, a stream or a list, as it is read.
 
-        Each board has the whole time-out. With `keep_going`, a board that runs out of time gets a
-        report with a `reason`, and does not raise Undecided.
+        Each board has the whole time-out. With `keep_going`, one that runs out of time does not end
+        the stream: its report has a `reason`, and reading its `valid` raises `Undecided`. `partial`
+        is as for `check`.
         """
         judge = self._partial if flag("partial", partial) else self._checker
         keep_going = flag("keep_going", keep_going)
@@ -284,16 +305,19 @@ class Rules:
     def check_many(
         self, boards: Any, *, timeout: Seconds = limits.TIMEOUT, progress: Progress | None = None
     ) -> "Array":
-        """Which of many boards are valid, as an array of Booleans.
+        """Say which of many boards are valid, as an array of Booleans.
 
-        It is quickest on a numpy array of shape (boards, height, width).
+        It is quickest on a numpy array of shape (boards, height, width). That is vectorised where
+        ships keep a gap, also under rules on single ships and on sums over ships. Boards that this
+        leaves open go through `check`.
         """
         return verdicts(self._checker, boards, timeout, progress)
 
     def layout(self, board: Any, *, timeout: Seconds = limits.TIMEOUT) -> Layout:
-        """The layout that a valid board means.
+        """Find the one `Layout` that a valid board means.
 
-        Raises InvalidBoard if the board is invalid, and BoardError if it can mean several layouts.
+        It raises `InvalidBoard` if the board is invalid, and `BoardError` if it can mean several
+        layouts.
         """
         if isinstance(board, Layout) and ships_of(board, self._compiled) is not None:
             return board
@@ -308,13 +332,7 @@ class Rules:
         seed: int | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Reply]:
-        """The replies to these moves, made one after another at one board.
-
-        The board is the chosen player's, or else player 1's, and their first rival shoots at it.
-        `own` is the shooter's board, which by default is the same board without damage. `seed` is
-        for the rolls of dice. A refused move raises MoveError, and one whose reply the board leaves
-        open raises AmbiguousShot. The replies to the earlier moves come first.
-        """
+        """Stream the replies of `shoot`, so that a move that raises loses none of those before."""
         by_move = self.replies_by_move(board, *moves, own=own, seed=seed, timeout=timeout)
         return chain.from_iterable(by_move)
 
@@ -326,7 +344,10 @@ class Rules:
         seed: int | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[tuple[Reply, ...]]:
-        """The same replies as `replies`, in a tuple for each move. A move may have none."""
+        """Stream the replies of `shoot`, in a tuple for each move.
+
+        The tuple is empty if a weapon strikes nothing and says nothing.
+        """
         checker, player = self._checker, self._player
         found, home = one_board(checker.notation, board), None
         if own is not None:
@@ -343,37 +364,59 @@ class Rules:
         seed: int | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> list[Reply]:
-        """The same replies as `replies`, in a list."""
+        """Make these moves at one board, one after another, and list the replies.
+
+        There is a `Reply` for each cell struck, each scan, and each use of a weapon that says
+        something. To play whole turns with all players, use a `Game`.
+
+        The board is the chosen player's, or else player 1's, and their first rival shoots at it.
+        `own` is the shooter's board, which by default is the same board without damage. `seed`
+        makes the rolls of dice repeatable.
+
+        An invalid board raises `InvalidBoard`, and a refused move `MoveError`. A move whose reply
+        the board leaves open raises `AmbiguousShot`.
+        """
         return list(self.replies(board, *moves, own=own, seed=seed, timeout=timeout))
 
     def judge(
         self, protocol: str, text: str | BinaryIO, *, timeout: Seconds = limits.TIMEOUT
     ) -> Iterator[str]:
-        """Answer the input of a programming contest's problem, line by line.
+        """Answer the input of a programming contest's problem, with a stream of lines of output.
 
         `protocol` is `"codeforces"` or `"codingame"`.
         """
         return judge_input(protocol, self._one_fleet, self._player, text, Budget.of(timeout))
 
     def outcomes(self, *, timeout: Seconds = limits.TIMEOUT) -> Iterator[Outcome]:
-        """Run the rule file's tests and prove its claims, one by one. Each has the time-out."""
+        """Stream the outcomes of `test`, each as soon as it is known."""
         return run_tests(self._compiled, Budget.of(timeout))
 
     def test(self, *, together: bool = False, timeout: Seconds = limits.TIMEOUT) -> list[Outcome]:
-        """The same outcomes as `outcomes`, in a list. With `together`, all share one time-out."""
+        """Run the rule file's tests and prove its claims.
+
+        Each has the whole time-out, unless `together` shares one among them all. One that runs out
+        of time has the verdict `"unknown"`.
+        """
         run = run_together if flag("together", together) else run_tests
         return list(run(self._compiled, Budget.of(timeout)))
 
     def lint(self, *, timeout: Seconds = limits.TIMEOUT) -> list[Finding]:
-        """Likely mistakes, such as rules that conflict or do nothing, and unused text."""
+        """Look for likely mistakes, such as rules that conflict or do nothing, and unused text.
+
+        A question that the time-out leaves open is a finding with the code `"unknown"`.
+        """
         return list(lint(self._compiled, Budget.of(timeout)))
 
     def options(self, *, timeout: Seconds = limits.TIMEOUT) -> Options:
-        """What a settings screen can offer: the params, and which house rules may be added."""
+        """List what a settings screen can offer: the params, and the house rules that fit."""
         return options(self._compiled.ruleset, self._recipe, Budget.of(timeout))
 
     def prove(self, expression: str, *, timeout: Seconds = limits.TIMEOUT) -> Proof:
-        """Whether a condition holds for every valid layout, with a counterexample if not.
+        """Prove that an expression holds for every valid layout, or find a layout that breaks it.
+
+        >>> import fleetrules
+        >>> fleetrules.load("russian").prove("cells(ships & row(1)) <= 8").verdict
+        'holds'
 
         If it reads `player` and none is chosen, it must hold for every player.
         """
@@ -384,26 +427,26 @@ class Rules:
         return prove(compiled, for_all, Budget.of(timeout))
 
     def read_given(self, source: Any) -> Read:
-        """Read a `given` once, so that it can be passed to several methods.
-
-        The result's `has_own_fleet` says whether it is a puzzle that brings its own fleet, and its
-        `note` says so if it was made for another ruleset.
-        """
+        """Read a `given` once, so that it can be passed to several methods."""
         return read_given(source, self._checker)
 
     def spots(
         self, kind: str, *, given: Any = None, timeout: Seconds = limits.TIMEOUT
     ) -> list[Spot]:
-        """Each placement of one more ship of this kind after which the fleet can be completed."""
+        """List the placements of one more ship of this kind that leave room for the rest.
+
+        `given` has the ships that are placed so far.
+        """
         budget = Budget.of(timeout)
         return every_spot(self._narrowed(given, budget), kind, budget)
 
     def enumerate(
         self, *, given: Any = None, allow_empty: bool = True, timeout: Seconds = None
     ) -> Iterator[Layout]:
-        """Every valid layout once, in constant memory. The time-out runs from this call.
+        """Stream every valid layout once, in constant memory.
 
-        With `allow_empty=False`, it raises Impossible, with the reason, if there is no layout.
+        It has no time-out unless it is given one, which then runs from this call. If there is no
+        layout and `allow_empty` is false, it raises `Impossible`, which says why.
         """
         allow_empty, budget = flag("allow_empty", allow_empty), Budget.of(timeout)
         name = self._compiled.ruleset.title
@@ -417,7 +460,7 @@ class Rules:
         memory: int = limits.MEMORY,
         progress: Progress | None = None,
     ) -> Count:
-        """How many valid layouts there are.
+        """Count the valid layouts.
 
         The count is exact if time and memory allow. Otherwise it is an estimate, and says so.
         """
@@ -432,7 +475,7 @@ class Rules:
         memory: int = limits.MEMORY,
         progress: Progress | None = None,
     ) -> Heatmap:
-        """For each cell, how many valid layouts have a ship there.
+        """Count, for each cell, the valid layouts that have a ship there.
 
         Like `count`, it gives an estimate, and says so, if time or memory is too short.
         """
@@ -457,19 +500,25 @@ class Rules:
     def samples(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
     ) -> Samples[Layout]:
-        """`n` random layouts, as they are drawn. With `unique=True`, no layout comes twice.
-
-        They are exactly uniform if the time-out allows, and otherwise come with a
-        NotUniformWarning. `uniform=True` accepts only exactly uniform ones, and `uniform=False`
-        goes straight to a quicker method that is not exactly uniform.
-        """
+        """Stream the layouts of `sample` as they are drawn. It takes the same options."""
         sampler = self._sampler(n, seed, **options)
         return Samples(sampler.layouts(), sampler)
 
     def sample(
         self, n: int = 1, seed: int | None = None, **options: Unpack[SampleOptions]
     ) -> list[Layout]:
-        """The same layouts as `samples`, in a list."""
+        """Draw `n` random valid layouts.
+
+        The options are `given`, `unique`, `uniform`, `timeout`, `memory` and `progress`. With
+        `unique`, no layout comes twice. It raises `Impossible` if there is no layout to give.
+
+        Every layout is exactly as likely as any other, if the time-out allows. `uniform` says what
+        happens where that would take too long:
+
+        - With None, the default, you get other layouts and a `NotUniformWarning`.
+        - With True, it raises `Undecided`.
+        - With False, it goes straight to the quicker method, and gives no warning.
+        """
         return list(self.samples(n, seed, **options))
 
     def sample_array(
@@ -480,10 +529,10 @@ class Rules:
         labels: Labels | None = None,
         **options: Unpack[SampleOptions],
     ) -> "Array":
-        """The same layouts as `samples`, in an array of shape (n, height, width).
+        """Draw the layouts of `sample` into a numpy array of shape (n, height, width).
 
-        Water is 0. A ship's cells hold 1, or with `labels` the number of its `"kind"` in the fleet
-        or of the `"ship"` in `Layout.ships`, both from 1.
+        Water is 0, and a ship's cells hold 1. With `labels="kind"` they hold the number of its kind
+        in the fleet, and with `labels="ship"` its own number in `Layout.ships`. Both count from 1.
         """
         return self._sampler(n, seed, **options).array(n, labels)
 
@@ -495,14 +544,18 @@ class Rules:
         labels: Labels | None = None,
         **options: Unpack[SampleOptions],
     ) -> "Samples[Array]":
-        """The array of `sample_array` in parts as they come, for more than fits in memory."""
+        """Stream the array of `sample_array` in parts, for more boards than fit in memory."""
         sampler = self._sampler(n, seed, **options)
         return Samples(sampler.boards(labels), sampler)
 
     def marking(
         self, *, ship: str | None = None, water: str | None = None, labels: Labels | None = None
     ) -> Marking:
-        """A way to write boards for another program: one mark for all ships, or their `labels`."""
+        """Choose the marks in which to write boards for another program.
+
+        `water` is the mark of every cell without a ship. All ships get the mark `ship`, or else the
+        numbers of `labels`, as in `sample_array`, or else their usual letters.
+        """
         return Marking(self._checker, ship, water, labels)
 
     def fleets(
@@ -512,16 +565,17 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         memory: int = limits.MEMORY,
     ) -> tuple[Any, ...]:
-        """A random `Layout` for each player of a game, and then whether all are exactly uniform.
+        """Draw a random `Layout` for each player of a game, each independently of the others.
 
-        Where uniform ones would keep the players waiting, they come from a quicker method.
+        The tuple has the layouts, and then whether all are exactly uniform. Where uniform ones
+        would keep the players waiting, they come from a quicker method.
         """
         seed = random.getrandbits(64) if seed is None else seed
         layouts, uniform = fleet_for_each_player(self._compiled, seed, Budget.of(timeout, memory))
         return *layouts, uniform
 
     def sheet(self, boards: Iterable[Layout | NearMiss], n: int | None = None) -> Iterator[str]:
-        """The lines of one SVG picture that shows these layouts or near misses.
+        """Draw layouts or near misses in one SVG picture, and stream its lines.
 
         With `n`, the picture has room for the first `n`, and each is drawn as it comes.
         """
@@ -537,10 +591,11 @@ class Rules:
         marking: Marking | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[NearMiss]:
-        """`n` nearly valid boards that `check` rejects for breaking this rule.
+        """Stream `n` nearly valid boards that `check` rejects for breaking this rule.
 
-        They show each sort of fault in turn, and are not uniform. With a `marking`, their grids are
-        in its marks, and the faults show in those.
+        `rule` is `"fleet"`, `"adjacency"`, `"board"` or the name of a house rule. The boards show
+        each sort of fault in turn, so they are not uniform. With `unique`, none comes twice. With a
+        `marking`, their grids are in its marks, and the faults show in those.
         """
         writer = MissWriter(self._checker, marking)
         misses = NearMisses(writer, random.Random(seed), Budget.of(timeout))
@@ -558,9 +613,10 @@ class Rules:
     ) -> ProbeReport:
         """Try another validator on valid boards and near misses, and report where it is wrong.
 
-        A function gets rows of 0 and 1 and returns whether they are valid. A command, given as its
-        arguments, speaks the Codeforces protocol; with `each` it gets one board a run and answers
-        by its exit status. `time_limit` is for each run of a command.
+        `validator` is a function that takes rows of 0 and 1 and returns whether they are valid, or
+        a command as a list of its arguments. A command speaks the Codeforces protocol. With `each`,
+        it gets one board a run instead, and answers by its exit status. `time_limit` is the seconds
+        for each run of a command. docs/validators.md has examples.
         """
         tried = validator_of(validator, time_limit, flag("each", each))
         return probe(self._one_fleet, tried, seed, Budget.of(timeout, progress=progress))
@@ -573,7 +629,7 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         progress: Progress | None = None,
     ) -> Suite:
-        """`n` boards with verdicts, to test other validators: valid ones, and near misses."""
+        """Make `n` boards with verdicts, valid ones and near misses, to test other validators."""
         return suite(self._one_fleet, n, seed, Budget.of(timeout, progress=progress))
 
     def solve(
@@ -584,7 +640,7 @@ class Rules:
         explain: bool = False,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Solution:
-        """Solve and grade one Solitaire puzzle.
+        """Solve and grade one Solitaire puzzle, in any format of docs/puzzle-files.md.
 
         With `count` it counts all solutions, and with `explain` it gives the steps of reasoning.
         """
@@ -600,7 +656,7 @@ class Rules:
         explain: bool = False,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Iterator[Solution]:
-        """Solve each puzzle of a text or a file, as it is read.
+        """Solve each puzzle of a text or a file as it is read, and stream the solutions.
 
         Each has the whole time-out, and one that runs out of it is reported as `unknown`.
         """
@@ -615,7 +671,10 @@ class Rules:
         difficulty: str | None = None,
         timeout: Seconds = limits.TIMEOUT,
     ) -> Puzzle:
-        """A new Solitaire puzzle with exactly one solution, and no hint to spare at its level."""
+        """Make a Solitaire puzzle with exactly one solution, and no hint to spare at its level.
+
+        `difficulty` is `"easy"`, `"medium"`, `"hard"` or `"fiendish"`, or None for any grade.
+        """
         return next(self.puzzles(1, seed, difficulty=difficulty, timeout=timeout))
 
     def puzzles(
@@ -628,9 +687,9 @@ class Rules:
         timeout: Seconds = limits.TIMEOUT,
         progress: Progress | None = None,
     ) -> Iterator[Puzzle]:
-        """`n` puzzles with different solutions, as they are made. Each has the whole time-out.
+        """Stream `n` new puzzles with different solutions. Each has the whole time-out.
 
-        `format` is the one in which they will be written by `Puzzle.to_text`. If it cannot hold
+        `format` is the one in which you will write them with `Puzzle.to_text`. If it cannot hold
         these rules, that is an error at once, before any puzzle is made.
         """
         from fleetrules.puzzles.exporting import writer_for
@@ -640,16 +699,16 @@ class Rules:
         return puzzles(self._one_fleet, n, seed, difficulty, Budget.of(timeout, progress=progress))
 
     def booklet(self, puzzles: Iterable[Puzzle]) -> str:
-        """HTML to print: the rules, these puzzles with their grades, and then their answers."""
+        """Make HTML to print: the rules, these puzzles with their grades, and their answers."""
         from fleetrules.puzzles.booklet import booklet
 
         return booklet(self._one_fleet, list(puzzles))
 
 
 def diff(a: Rules, b: Rules, *, timeout: Seconds = limits.TIMEOUT) -> Difference:
-    """How two rulesets differ in the boards that they accept, and in how they answer shots.
+    """Compare two rulesets by the boards that they accept, and by how they answer shots.
 
-    For each of them, it finds a board that only that one accepts, or proves that there is none.
-    It covers every player, unless `for_player` has chosen one.
+    For each of them, it finds a board that only that one accepts, or proves that there is none. It
+    covers every player, unless `Rules.for_player` has chosen one.
     """
     return difference(a._compiled, b._compiled, Budget.of(timeout), (a.player, b.player))

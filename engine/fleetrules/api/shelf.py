@@ -87,10 +87,14 @@ class _PathHidingFinder(Finder):
 
 
 class Shelf:
-    """A fixed set of rulesets: the built-ins, those in a config's `paths`, and the one in force.
+    """A loader for a server, to which strangers may send names and rule text.
 
-    No name or text that it is given can lead to another file, and its messages hold no path.
-    It keeps what it has loaded lately, until one of the files changes.
+    It reads only the shipped rulesets, the files in its config's `paths`, the ruleset in force, and
+    what those files extend. No name or text can lead it to another file, and its messages hold no
+    path. It keeps the last 16 rulesets that it has loaded, until one of their files changes.
+
+    It does not bound the work that a rule file asks for. `fleetrules serve` uses processes for
+    that.
     """
 
     def __init__(self, config: Config | None = None) -> None:
@@ -111,26 +115,27 @@ class Shelf:
 
     @property
     def names(self) -> list[str]:
+        """The names of the rulesets on offer. They are fixed when the shelf is made."""
         return sorted(self._files)
 
     @property
     def house_rules(self) -> list[str]:
-        """Those of the `names` that are house rules, as `Rules.options` offers them."""
+        """Those of the `names` that are house rules."""
         return [rule.name for rule in offered(self._finder())]
 
     @property
     def default(self) -> str | None:
-        """The name of the ruleset that the config or FLEETRULES_RULESET chooses, if either does.
+        """The name of the ruleset that the config or `FLEETRULES_RULESET` chooses, if either does.
 
         For a list, it has the names of the entries with `+` between them.
         """
         return self._default
 
     def text(self, name: str) -> str:
-        """The text of a ruleset, for an editor to start from.
+        """Give the text of a ruleset, for an editor to start from.
 
         For one file, that is the file as it is written. A list gets a new file that extends its
-        entries, and so does one file that the config's `[settings]` change, since its tests may no
+        entries. So does one file that the config's `[settings]` change, since its tests may no
         longer fit. The new file also states the config's params and settings, which `loads` leaves
         out.
         """
@@ -153,9 +158,9 @@ class Shelf:
         shared: Params | None = None,
         with_settings: bool = True,
     ) -> Rules:
-        """Like `fleetrules.load`, but only for the shelf's `names`.
+        """Load a ruleset by one of the `names`, or by a list of them, as `fleetrules.load` does.
 
-        `with_settings=False` leaves out the config's `[settings]`.
+        It takes the config's params and, unless `with_settings` is false, its `[settings]`.
         """
         overrides = self._overrides._replace(
             shared=overrides_from(shared), keys=overrides_from(params)
@@ -172,9 +177,10 @@ class Shelf:
         shared: Params | None = None,
         file: str = "<text>",
     ) -> Rules:
-        """A ruleset from its text, which may extend any of `names`. Messages call it `file`.
+        """Load a ruleset from its text, which may extend any of the `names`.
 
-        The config's params and settings are left out: they would overrule an author in silence.
+        `file` is what messages call the text. The config's params and settings are left out, since
+        they would silently overrule its author.
         """
         overrides = Overrides(shared=overrides_from(shared), keys=overrides_from(params))
         return self._loaded((file, text, None), lambda _: (from_text(text, file),), overrides)
@@ -186,9 +192,9 @@ class Shelf:
         params: Params | None = None,
         file: str = "<text>",
     ) -> list[Rules]:
-        """Like `fleetrules.load_all`, for rulesets given by name or as text.
+        """Load several rulesets, by name or from text, as `fleetrules.load_all` does.
 
-        Each is a mapping with a `ruleset` or a `source`, and perhaps its own `params`.
+        Each is a dict with a name as `ruleset` or a text as `source`, and perhaps its own `params`.
         """
         finder = self._finder()
 
@@ -203,11 +209,17 @@ class Shelf:
         return list(map(rules_from, distributed(params, list(map(recipe, rulesets)))))
 
     def completions(self, text: str, at: int) -> Completions:
-        """The words that can stand at the offset `at` of a rule text, which may be unfinished."""
+        """Find the words that can stand after the first `at` characters of a rule text.
+
+        The text need not load.
+        """
         return completions(self._document(text, at), at)
 
     def hover(self, text: str, at: int) -> Hover | None:
-        """Help on the word at the offset `at` of a rule text, if there is any."""
+        """Explain the word after the first `at` characters of a rule text, or return None.
+
+        The text need not load.
+        """
         return hover(self._document(text, at), at)
 
     def _document(self, text: str, at: int) -> Document:

@@ -100,20 +100,27 @@ def simulate(
     timeout: Seconds = limits.TIMEOUT,
     progress: Progress | None = None,
 ) -> Simulation | list[Simulation]:
-    """Play n games between bots. The figures are the same with any executor, or none.
+    """Play `n` games between bots, to see how fair the rules are or which bot is the better.
 
-    `bots` are one for all seats, or one for each seat or team. Each is a function, a built-in's
-    name, or `"module:function"`. With `swap` the same fleets are played once for each bot, with the
-    bots moved on a seat each time. With `solo` one bot, or each of two, sinks the same fleets
-    alone. `fleets` are boards to use in place of random ones, or their file.
-    `games` is a file that gets a JSON line for each game, and `replay` is the seed of the one game
-    to play.
+    The result is a `Simulation`, or a list of them if `rules` is a list or `vary` is given.
+    docs/simulation.md explains the options and the figures.
 
-    The result is a list if `rules` is one, or with `vary`. That is `"extra=0..3"` or
-    `{"extra": range(4)}`, and gives a `Variation` for each value of a param or a setting.
+    - `bots` is one bot for all seats, or one for each seat or each team. A bot is a function, a
+      built-in's name, or `"module:function"`.
+    - `swap` plays the same fleets once for each bot, and moves the bots on by a seat each time.
+    - `solo` lets one bot, or each of two, sink the same fleets alone.
+    - `fleets` are boards to use in place of random ones, or the path of their file. Text that names
+      a file is taken as a path, so wrap text from someone else in an `io.StringIO`.
+    - `games` is a path or an open text file, which gets a line of JSON for each game.
+    - `vary` is such as `"extra=0..3"` or `{"extra": range(4)}`. It gives a `Variation` for each
+      value of that param, setting or kind's count.
+    - `replay` is the seed of the one game to play.
+    - `uniform` and `timeout` are for drawing the fleets, as in `Rules.sample`.
+    - `executor` is a `concurrent.futures.Executor` in which to play. The figures are the same with
+      any executor, or none.
+    - `progress` is called now and then with the share of the games that are done.
 
-    Raises Impossible if a game does not end, and BotError if a bot of one's own fails. The time-out
-    is on drawing the fleets, and `uniform` is as in `Rules.samples`.
+    It raises `Impossible` if a game does not end, and `BotError` if a bot of your own fails.
     """
     rulesets = list(rules) if isinstance(rules, Sequence) else [rules]
     if not all(isinstance(each, Rules) for each in rulesets):

@@ -9,7 +9,11 @@ _SECOND_WORDS = ("again", "turn", "valid", "breaks")
 
 
 def vocabulary() -> dict[str, list[str]]:
-    """The language's words by their sort, for highlighting. `phrases` are options and actions."""
+    """List the words of the rule language by their sort, for an editor to highlight.
+
+    The keys are `statements`, `keywords`, `entries`, `phrases`, `functions` and `values`. The
+    `entries` begin a line of the `shots` block, and the `phrases` are options and actions.
+    """
     return {
         "statements": list(words.STATEMENTS),
         "keywords": list(words.KEYWORDS),

@@ -15,19 +15,26 @@ from fleetrules.pictures import sheets
 
 @dataclass(frozen=True, slots=True)
 class PlacedShip:
-    """One ship of a layout: its kind's name, and the names of its cells and vital cells."""
+    """One ship of a layout. It can go in a list of ships as it is.
+
+    Attributes:
+        kind: The name of its kind, such as `"cruiser"`.
+        cells: The names of its cells.
+        vital: The names of its vital cells, if its shape has any.
+    """
 
     kind: str
     cells: tuple[str, ...]
     vital: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON, with `vital` only if there are such cells."""
         found = {"kind": self.kind, "cells": list(self.cells)}
         return found | {"vital": list(self.vital)} if self.vital else found
 
 
 class Layout:
-    """A whole fleet on the board. `str()` gives its grid, which `check` reads back."""
+    """A whole fleet on the board. `str()` gives its grid, which `Rules.check` reads back."""
 
     __slots__ = ("_compiled", "_found", "_verify")
     _lettered = False
@@ -52,7 +59,7 @@ class Layout:
 
     @property
     def grid(self) -> list[str]:
-        """Rows with `.` for water, and for each ship its kind's mark or else one of its own."""
+        """The rows, with `.` for water, and for each ship its kind's mark or one of its own."""
         topology, marks = self._compiled.topology, self._compiled.marks
         printed = marks.for_ships if self._lettered else marks.of_fleet(s.kind for s in self._ships)
         flat = ["."] * (topology.stride * topology.height)
@@ -64,6 +71,7 @@ class Layout:
 
     @property
     def ships(self) -> list[PlacedShip]:
+        """The ships, in the order of the fleet's kinds."""
         kinds, labels = self._compiled.kinds, self._compiled.labels
         name = labels.name.__getitem__
         return [
@@ -72,9 +80,11 @@ class Layout:
         ]
 
     def to_json(self) -> dict[str, Any]:
+        """Give the `grid` and the `ships` as JSON."""
         return {"grid": self.grid, "ships": [ship.to_json() for ship in self.ships]}
 
     def to_svg(self) -> str:
+        """Draw the layout as an SVG picture."""
         ruleset = self._compiled.ruleset
         return "\n".join(
             sheets.boards(ruleset.labels, ruleset.land, [drawing_of(self)], 1, ruleset.name)

@@ -28,13 +28,20 @@ class Result(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
     def to_json(self) -> dict[str, Any]:
+        """Give the result as JSON: dicts, lists and plain values, which `json.dumps` takes."""
         return self.model_dump(mode="json")
 
 
 class Violation(Result):
-    """One way in which a board breaks a rule. `file` and `line` say where the rule is written.
+    """One way in which a board breaks a rule.
 
-    `code` is a fixed word for programs, while `message` is for people and may change.
+    Attributes:
+        rule: The rule that is broken: `"fleet"`, `"adjacency"`, `"board"` or a house rule's name.
+        code: A fixed word for the sort of fault, for programs. docs/boards.md explains each.
+        message: The reason in words, for people. Its wording may change.
+        cells: The cells at fault.
+        file: The file in which the rule is written.
+        line: The line at which the rule is written.
     """
 
     rule: str
@@ -49,10 +56,10 @@ class Violation(Result):
 
 
 class Report:
-    """Whether a board is valid. The violations are worked out when they are first read.
+    """The verdict on one board, with the reasons if it is invalid.
 
-    `file` and `line` say where the board begins; in a .npy file, `line` is its number. `check`
-    leaves them at their defaults for a valid board. `reason` is empty unless the time ran out.
+    In an `if`, a report is true if the board is valid. The reasons are worked out only when they
+    are read, from the report's own copy of the board, so asking for `valid` alone is quick.
     """
 
     def __init__(
@@ -69,7 +76,7 @@ class Report:
 
     @property
     def valid(self) -> bool:
-        """Raises Undecided if there is a `reason`."""
+        """Whether the board is valid. Reading it raises `Undecided` if there is a `reason`."""
         if self._valid is None:
             raise Undecided(self._reason)
         return self._valid
@@ -80,6 +87,7 @@ class Report:
 
     @property
     def violations(self) -> list[Violation]:
+        """The ways in which the board breaks the rules."""
         return list(self._violations)
 
     @property
@@ -89,17 +97,24 @@ class Report:
 
     @property
     def file(self) -> str:
+        """The file that the board came from. `check` leaves it empty for a valid board.
+
+        `check_each` gives it for every board.
+        """
         return self._file
 
     @property
     def line(self) -> int:
+        """The line of `file` at which the board begins. In a .npy file, it is its number."""
         return self._line
 
     @property
     def reason(self) -> str:
+        """Why there is no verdict. It is empty unless the time ran out under `keep_going`."""
         return self._reason
 
     def to_json(self) -> dict[str, Any]:
+        """Give `valid` and `violations` as JSON, and the `reason` if there is one."""
         found = {"valid": self._valid, "violations": [v.to_json() for v in self._violations]}
         return found | {"reason": self._reason} if self._reason else found
 

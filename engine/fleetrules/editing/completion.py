@@ -33,9 +33,14 @@ _WORD = re.compile(r"\w*")
 
 
 class Completion(Result):
-    """One word to offer.
+    """One word that an editor can offer at the cursor.
 
-    `role` is such as `keyword` or `region`, and `type` is that of its value, if it has one.
+    Attributes:
+        word: The word itself.
+        role: What sort of word it is, such as `"keyword"` or `"region"`.
+        type: The type of its value, if it has one.
+        suffix: What always follows it, such as `(`. Insert this too, unless it is there already.
+        notes: Help on the word.
     """
 
     word: str
@@ -47,7 +52,13 @@ class Completion(Result):
 
 
 class Completions(Result):
-    """The words to offer at a cursor. Each replaces the text from `start` to `end`."""
+    """The words that an editor can offer at the cursor.
+
+    Attributes:
+        start: The offset at which the text begins that a chosen word replaces.
+        end: The offset at which that text ends.
+        items: The words.
+    """
 
     start: int
     end: int

@@ -9,9 +9,12 @@ from fleetrules.files import data_folder
 
 
 class Note(Result):
-    """A paragraph of help. Only `code` and `drawing` hold an author's text, to be shown as it is.
+    """A paragraph of help. Only `code` and `drawing` hold an author's text: show it as it is.
 
-    `text` has code in backticks, and no other markup.
+    Attributes:
+        code: A piece of rule text, such as a declaration.
+        text: An explanation. It has code in backticks, and no other markup.
+        drawing: The lines of a picture of a shape or a place.
     """
 
     code: str = ""

@@ -26,7 +26,13 @@ _LINES_QUOTED, _CHARACTERS_QUOTED, _SIDE_DRAWN = 12, 800, 30
 
 
 class Hover(Result):
-    """Help on the text from `start` to `end`."""
+    """Help on one word of a rule text.
+
+    Attributes:
+        start: The offset at which the word begins.
+        end: The offset at which it ends.
+        notes: The paragraphs of help.
+    """
 
     start: int
     end: int

@@ -49,7 +49,18 @@ def one_player(
     max_moves: int | None = None,
     render_mode: str | None = None,
 ) -> OnePlayer:
-    """A Gymnasium environment. The agent is player 0; without a bot, the other side never moves."""
+    """Make a Gymnasium environment, in which the agent is player 0 of a game for two.
+
+    docs/learning.md explains its actions, observations and rewards.
+
+    - `rules` is a `Rules`, or a name, a path or a list as `load` takes them.
+    - `bot` plays the other side. It is a function, a built-in's name, or `"module:function"`.
+      Without one, the other side never moves.
+    - `planes` chooses the planes of an observation. By default it has them all.
+    - `max_moves` truncates a game after so many moves of both sides together. By default that is
+      200 for each cell.
+    - `render_mode` is `"ansi"` for text, or `"rgb_array"` for an image.
+    """
     return OnePlayer(rules, bot, planes=planes, max_moves=max_moves, render_mode=render_mode)
 
 
@@ -60,7 +71,11 @@ def two_players(
     max_moves: int | None = None,
     render_mode: str | None = None,
 ) -> "TwoPlayers":
-    """A PettingZoo environment. `player_0` moves first, and may have several turns in a row."""
+    """Make a PettingZoo AEC environment, in which two agents play each other.
+
+    `player_0` moves first, and an agent may have several turns in a row. The arguments are as for
+    `one_player`. PettingZoo needs Python 3.14 or older.
+    """
     # PettingZoo is imported only here, so that `one_player` works where it cannot be installed.
     with _needing("pettingzoo", f"{_INSTALL}, under Python 3.14 or older"):
         from fleetrules.envs.pettingzoo_env import TwoPlayers

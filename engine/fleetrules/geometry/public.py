@@ -9,9 +9,9 @@ from fleetrules.geometry.labels import Labels
 
 
 class Geometry:
-    """What it takes to draw a board and name its cells.
+    """A board's cells and labels: all that it takes to draw the board and to name its cells.
 
-    Rows run from the top, and columns from the left.
+    Get it from `Rules.geometry`. Rows run from the top, and columns from the left.
     """
 
     def __init__(self, labels: Labels) -> None:
@@ -19,15 +19,17 @@ class Geometry:
 
     @property
     def columns(self) -> list[str]:
+        """The labels of the columns."""
         return list(self._labels.columns)
 
     @property
     def rows(self) -> list[str]:
+        """The labels of the rows."""
         return list(self._labels.rows_from_top)
 
     @property
     def cells(self) -> list[list[str]]:
-        """A name for every position of the rectangle, the holes included."""
+        """Rows with a name for every position of the rectangle, the holes included."""
         return [list(self._labels.names(row)) for row in self._labels.topology.frame.rows]
 
     @property
@@ -37,26 +39,26 @@ class Geometry:
 
     @property
     def cell_shape(self) -> str:
-        """`square`, or `hex`, where the 2nd, 4th, … rows lie half a cell to the right."""
+        """`"square"`, or `"hex"`, where the 2nd, 4th, … rows lie half a cell to the right."""
         return self._labels.topology.lattice.name
 
     @property
     def wrap(self) -> str:
-        """Which sides are joined: `none`, `across`, `down` or `both`."""
+        """Which sides are joined: `"none"`, `"across"`, `"down"` or `"both"`."""
         return self._labels.topology.wrap
 
     def find(self, text: str) -> str | None:
-        """The name in `cells` that a person means by `a5`, `A-5` or `A 5`, if there is one."""
+        """Find the name in `cells` that a person means by `a5`, `A-5` or `A 5`, or return None."""
         cell = self._labels.find(text)
         return None if cell is None else self._labels.name[cell]
 
     def sides(self, cell: str) -> tuple[str, ...]:
-        """The cells that share a side with this one."""
+        """List the cells that share a side with this one."""
         return self._labels.names(self._labels.topology.sides(1 << self._labels.cell(cell)))
 
     @cached_property
     def colours(self) -> Mapping[str, int]:
-        """A number from 0 for each cell: two as on a chessboard, or three on hexagons."""
+        """A colour for each cell, numbered from 0: two as on a chessboard, or three on hexagons."""
         names, topology = self._labels.name, self._labels.topology
         return MappingProxyType({names[cell]: topology.colour(cell) for cell in topology.cells})
 

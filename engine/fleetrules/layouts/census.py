@@ -25,9 +25,14 @@ def _rounded(number: int, width: int) -> str:
 
 
 class Count(Result):
-    """How many layouts there are. An estimate has a 95% interval from `low` to `high`.
+    """The number of valid layouts, exact or estimated.
 
-    `reason` says why there are none, where that shows without a search.
+    Attributes:
+        count: The number, or its estimate.
+        exact: Whether it is exact.
+        low: The lower end of an estimate's 95% interval, or None for an exact count.
+        high: The upper end of that interval.
+        reason: Why there is no layout, where that shows without a search. Otherwise it is empty.
     """
 
     count: int
@@ -39,7 +44,7 @@ class Count(Result):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def digits(self) -> dict[str, Any]:
-        """The numbers again as strings, for JSON readers that round large ones."""
+        """The same numbers as strings, by field, for readers of JSON that round large ones."""
 
         def spelt(value: Any) -> Any:
             return list(map(spelt, value)) if isinstance(value, list) else str(value)
@@ -57,9 +62,12 @@ class Count(Result):
 
 
 class Heatmap(Count):
-    """For each cell, row by row from the top, the layouts that have a ship there.
+    """A `Count` that also says, for each cell, how many of the layouts have a ship there.
 
-    An estimate's cells are at best as sure as if they came from `draws` uniform layouts.
+    Attributes:
+        cells: Those numbers, row by row from the top.
+        draws: How sure an estimate's cells are: at best as if they came from so many uniform
+            layouts.
     """
 
     cells: list[list[int]]
@@ -68,15 +76,16 @@ class Heatmap(Count):
 
     @property
     def geometry(self) -> Geometry:
-        """That of the rules, unless a given puzzle brought a board of its own."""
+        """The board's geometry: that of the rules, unless a given puzzle brought its own board."""
         return Geometry(self._labels)
 
     @property
     def shades(self) -> list[list[float]]:
-        """For colouring: 0 for a cell that is never used, and up to 1 for the most used."""
+        """A number for colouring each cell: 0 if it is never used, and 1 for the most used."""
         return heat.heat_shares(self.cells, self.exact)
 
     def to_svg(self) -> str:
+        """Draw the heat map as an SVG picture."""
         count = f"{self.count:,}" if self.exact else str(self)
         caption = f"Share of layouts with a ship on the cell. Layouts: {count}"
         return heat.heatmap(self._labels, self.cells, self.count, caption, self.exact)

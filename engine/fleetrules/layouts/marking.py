@@ -20,11 +20,7 @@ _MEANINGS = {"water": "water", "hit": "a hit", "missed": "water that was shot"}
 
 
 class Marking:
-    """A choice of marks in which to write boards. It is made by `Rules.marking`.
-
-    `water` is the mark of every cell without a ship. All ships have the mark `ship`, or the
-    numbers of `labels`, or else their usual letters.
-    """
+    """A choice of marks in which to write boards for another program. `Rules.marking` makes it."""
 
     def __init__(
         self,
@@ -72,7 +68,7 @@ class Marking:
         return True
 
     def grid(self, layout: Layout) -> list[str]:
-        """The layout's rows. Spaces set apart labels, and marks of several characters."""
+        """Give a layout's rows. Spaces set apart labels, and marks of several characters."""
         if self._asked == (None, None, None):
             # The same grid, drawn more quickly, for those who print millions.
             return layout.grid
@@ -82,11 +78,11 @@ class Marking:
         return self._joined(self._rows([(ship.kind, ship.cells) for ship in layout._ships]))
 
     def text(self, layout: Layout) -> str:
-        """What `str(layout)` gives, in these marks."""
+        """Give the text of `str(layout)`, in these marks."""
         return grid_text(self.grid(layout), layout._compiled.topology.lattice)
 
     def to_json(self, layout: Layout) -> dict[str, Any]:
-        """What `layout.to_json()` gives, with the `grid` in these marks."""
+        """Give the JSON of `layout.to_json()`, with the `grid` in these marks."""
         return layout.to_json() | {"grid": self.grid(layout)}
 
     def _rows(self, ships: Sequence[tuple[int, int]]) -> list[list[str]]:

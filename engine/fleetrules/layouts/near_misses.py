@@ -43,7 +43,15 @@ ALONE, ALONE_WITH_MARKS, WITH_OTHERS = range(3)
 
 
 class NearMiss(Result):
-    """A board, what is wrong with it, and the violations that `check` finds in its grid."""
+    """A board that is nearly valid, with what is wrong with it.
+
+    Attributes:
+        grid: The rows of its marks.
+        ships: Its ships.
+        breaks: The name of the rule that it was made to break.
+        fault: The sort of fault in words, such as `"a ship is bent"`.
+        violations: What `Rules.check` finds wrong with the grid.
+    """
 
     grid: list[str]
     ships: list[PlacedShip]

@@ -37,9 +37,10 @@ from fleetrules.wording import listing
 
 @dataclass(frozen=True, slots=True)
 class Spot(PlacedShip):
-    """Where one more ship may lie. It can go in a list of ships as it is."""
+    """A placement at which one more ship may lie. It can go in a list of ships as it is."""
 
     def to_json(self) -> dict[str, Any]:
+        """Give the `cells` as JSON, with `vital` if there are such cells. It leaves out `kind`."""
         return {name: value for name, value in PlacedShip.to_json(self).items() if name != "kind"}
 
     def __str__(self) -> str:

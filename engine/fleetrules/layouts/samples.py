@@ -112,7 +112,7 @@ class Sampler:
 
 
 class Samples(Iterator[T]):
-    """A stream of samples. `fairness` is true of all that it has given so far."""
+    """An iterator over samples, which also says how fair they are."""
 
     def __init__(self, items: Iterator[T], sampler: Sampler) -> None:
         self._items, self._sampler = items, sampler
@@ -122,12 +122,15 @@ class Samples(Iterator[T]):
 
     @property
     def fairness(self) -> str:
-        """`uniform`, `close to uniform` or `varied`."""
+        """`"uniform"`, `"close to uniform"` or `"varied"`, for all that it has given so far.
+
+        docs/counting.md explains the three.
+        """
         return self._sampler.fairness.value
 
     @property
     def caveat(self) -> dict[str, object]:
-        """The fields that the JSON of the latest layout gains if it is not exactly uniform."""
+        """The fields that `--json` adds to the latest layout. It is empty for a uniform one."""
         if not self._sampler.has_begun or self._sampler.fairness is Fairness.UNIFORM:
             return {}
         return {"uniform": False, "fairness": self.fairness}

@@ -26,7 +26,33 @@ _KEPT_CELLS = 4096
 
 @dataclass(frozen=True)
 class KnownCell:
-    """What a player knows for certain of one cell. docs/games.md explains the fields."""
+    """What a player knows for certain of one cell.
+
+    A `status` is one of these:
+
+    - `"ship"`: the cell holds a ship that is not known to be damaged there.
+    - `"hit"`: it holds a damaged part of a ship that is not known to have sunk.
+    - `"sunk"`: it holds a wreck, whether or not this part was hit.
+    - `"was_hit"`: it had a ship when it was last shot, which has or may have moved on.
+    - `"miss"`: it had no ship when it was last shot.
+    - `"water"`: it was seen to be empty, and was not shot.
+    - `"unknown"`: it was shot, but the reply is held back or does not tell.
+
+    Attributes:
+        status: One of the words above, or None if the cell was only scanned or is only in `places`.
+        say: The reply to the last shot there. It is None in your own sea, since you do not hear
+            those replies, and after a repair.
+        kind: The name of its ship's kind, if that is known.
+        hits: How often its ship has been hit. In another's sea, it is at least so often.
+        sunk: Whether its ship is known to have sunk.
+        ship: On a ship cell, a number that is equal for cells that are known to be one ship. Cells
+            with different numbers may still be one ship, and the numbers change from move to move.
+        scans: The replies of the scans that covered it, oldest first. They are dropped when a ship
+            of that sea moves.
+        reading: The reply of the last scan that was aimed at it, which is dropped in the same way.
+        places: In your own sea, the titles of your place variables that have the cell and that only
+            aimed abilities set, such as the mines that you have laid.
+    """
 
     status: Status | None = None
     say: str | None = None
@@ -39,6 +65,7 @@ class KnownCell:
     places: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         return {**vars(self), "scans": list(self.scans), "places": list(self.places)}
 
 

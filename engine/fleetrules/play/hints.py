@@ -15,12 +15,17 @@ _Choice = tuple[str | None, int, dict[str, float]]
 
 
 class Hint(Result):
-    """A suggested move, which is null if it is not the player's turn.
+    """A suggested move, with the chances that it goes by.
 
-    `chances` estimates for each cell how likely a shot there is to help sink a ship, in the sea of
-    the player `sea`. That is the sea at which the move goes. Where one call strikes several, it is
-    the one in which the best call is likeliest to hit. `out_of_reach` has those of its cells at
-    which no plain shot may go now. `text` is the move as a sentence.
+    Attributes:
+        move: The move, or None if it is not the player's turn.
+        sea: The player at whose sea the move goes. Where one call strikes several seas, it is the
+            one in which the best call is likeliest to hit.
+        chances: For the cells of that sea, about how likely a shot there is to help sink a ship.
+        exact: Always false, since the chances are estimates.
+        text: The move as a sentence.
+        out_of_reach: The cells of `chances` at which no plain shot may go now. The move may be one
+            that brings them in reach.
     """
 
     move: str | None
@@ -32,7 +37,10 @@ class Hint(Result):
 
 
 def hint(view: View, seed: int = 0, names: Names | None = None) -> Hint:
-    """What the bot `odds` would do, and the chances that it goes by. `names` are the players'."""
+    """Suggest the move that the bot `odds` would make, knowing no more than the player does.
+
+    `names` are the players' names for the hint's `text`, as in `View.log_with`.
+    """
     move, sea, chances = (_among_several_seas if view._rules.has_onlookers else _of_two)(view, seed)
     reach = set(view.against(sea).reach)
     beyond = {cell: chance for cell, chance in chances.items() if cell not in reach}

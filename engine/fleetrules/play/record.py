@@ -22,7 +22,11 @@ _WHAT_IS_READ = (
 
 
 class WrongRecord(FleetrulesError):
-    """A record is readable but untrue. `move` counts from 1, and is None if no move is at fault."""
+    """A game's record can be read but is untrue: it has an illegal move or a wrong reply, say.
+
+    Attributes:
+        move: The number of the move at fault, counted from 1, or None if no move is at fault.
+    """
 
     def __init__(self, message: str, move: int | None = None) -> None:
         super().__init__(message, move)

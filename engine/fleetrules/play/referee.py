@@ -28,7 +28,10 @@ from fleetrules.wording import numbers_listed, shorten
 class PlayedMove(NamedTuple):
     """A move with its true replies. This is the referee's knowledge, not a player's.
 
-    For a resignation `move` is empty, since any word could be the name of an ability.
+    Attributes:
+        player: The player who made it.
+        move: The move. For a resignation it is empty, since any word could be an ability's name.
+        replies: The replies to it.
     """
 
     player: int
@@ -37,6 +40,7 @@ class PlayedMove(NamedTuple):
 
     @property
     def is_resignation(self) -> bool:
+        """Whether the player gave up."""
         return not self.move
 
 
@@ -82,34 +86,40 @@ class Referee:
 
     @property
     def fleets(self) -> tuple[Layout, ...]:
-        """The fleets as they were at the start. The referee knows these, and a player must not."""
+        """The fleets as they were at the start. These are not for the players' eyes."""
         of = self._shot_rules.of
         return tuple(Layout(of(n).compiled, ships) for n, ships in enumerate(self._fleets))
 
     @property
     def turn(self) -> int | None:
-        """Who is to move; None once the game is over."""
+        """The player who is to move, or None once the game is over."""
         return self._state.turn
 
     @property
     def over(self) -> bool:
+        """Whether the game has ended."""
         return self._state.mover is None
 
     @property
     def winner(self) -> int | None:
-        """The team that has won, which without teams is the player. None until then, or drawn."""
+        """The team that has won, which without teams is the player.
+
+        It is None until the game is over, and for a draw.
+        """
         return self._state.winner
 
     @property
     def ending(self) -> str | None:
-        """Why it is over, or None if it is not.
+        """Why the game is over, or None if it is not.
 
-        That is `defeat`, `win`, `backfire`, `lose`, `resign`, `both`, `score` or `error`.
+        It is `"defeat"`, `"win"`, `"lose"`, `"backfire"`, `"resign"`, `"both"` (all are defeated),
+        `"score"` or `"error"`.
         """
         return self._state.ending
 
     @property
     def round(self) -> int:
+        """The number of the round, from 1. It grows whenever player 0's turn would come."""
         return self._state.round
 
     @property
@@ -120,20 +130,24 @@ class Referee:
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """The score of each team, which without teams is each player's."""
+        """The score of each team, or without teams of each player. These are not for their eyes."""
         return endings.scores(self._shot_rules, self._state)
 
     @property
     def latest_rolls(self) -> list[RollOutcome]:
-        """The outcomes of the last move's rolls and those after it, or of those before any move."""
+        """The outcomes of the rolls since the last move began, in the form that `rolls` takes.
+
+        Before any move, it has those since the start. These are not for the players' eyes.
+        """
         return list(self._state.dice.latest) if self._state.dice else []
 
     @property
     def moves(self) -> list[PlayedMove]:
+        """Every move so far, with its true replies. These are not for the players' eyes."""
         return self.moves_after(0)
 
     def moves_after(self, count: int) -> list[PlayedMove]:
-        """The moves after the first `count`. The time that it takes does not grow with `count`."""
+        """List the `moves` after the first `count`. It takes no time for those that it skips."""
         rules = self._shot_rules
         return [
             PlayedMove(
@@ -161,11 +175,12 @@ class Referee:
 
     @property
     def legal_moves(self) -> list[str]:
+        """All moves that the player to move may make now."""
         mover = self._state.mover
         return rivals.listed(self._shot_rules, mover) if mover else []
 
     def view(self, player: int) -> View:
-        """A snapshot of what one player knows."""
+        """Take a snapshot of what one player knows."""
         if player not in range(len(self._observers)):
             raise self._no_such_player(player)
         return self._view(int(player))
@@ -180,9 +195,11 @@ class Referee:
     def fire(self, move: str, *, rolls: Sequence[RollOutcome] | None = None) -> tuple[Heard, ...]:
         """Make a move, such as `B2`, `bomb@B2` or `2:B2`, for the player whose turn it is.
 
-        Returns what that player hears of it now, which is nothing while replies are held back.
-        A refused move raises MoveError and changes nothing. `rolls` decides the outcome of each
-        roll from now until the next move, and must have just those.
+        It returns what that player hears of it now, which is nothing while replies are held back. A
+        refused move raises `MoveError` and changes nothing.
+
+        To play with real dice, give `rolls`: the outcome of each roll from now until the next move.
+        An outcome is a number or a cell. If they do not fit, the move is refused.
         """
         rules = self._shot_rules
         if self._state.mover is None:
@@ -198,8 +215,9 @@ class Referee:
     def resign(self, player: int, *, rolls: Sequence[RollOutcome] | None = None) -> None:
         """Give up for a player, in or out of turn. They are out, and the others play on.
 
-        If one team is left, it has won, with the ending `resign`. Raises MoveError if the player is
-        out or the game is over. `rolls` is as for `fire`, as the next turn may begin with a roll.
+        If one team is left, it has won, with the ending `"resign"`. It raises `MoveError` if the
+        player is out or the game is over. `rolls` is as for `fire`, since the next turn may begin
+        with a roll.
         """
         if isinstance(player, bool) or player not in range(len(self._observers)):
             raise self._no_such_player(player)
@@ -231,9 +249,9 @@ class Referee:
         return entry
 
     def bot_turns(self, *players: int) -> Iterator[int]:
-        """Yields the player to move, for as long as that is one of these players.
+        """Yield the player who is to move, for as long as that is one of these players.
 
-        The caller makes one move each time. Raises Impossible if the game seems to have no end.
+        Make one move each time. It raises `Impossible` if the game seems to have no end.
         """
         guards = {player: EndlessGameGuard(self._shot_rules) for player in players}
         while (mover := self._state.mover) and mover.player in guards:

@@ -16,7 +16,12 @@ from fleetrules.play.shot_rules import ShotRules
 
 
 class Sighting(NamedTuple):
-    """A revealed or exposed cell, and whether a ship lies there."""
+    """A cell that a reply has revealed or exposed.
+
+    Attributes:
+        cell: Its name.
+        ship: Whether a ship lies there.
+    """
 
     cell: str
     ship: bool
@@ -36,14 +41,23 @@ class _ReplyFields(NamedTuple):
 
 
 class Reply(_ReplyFields):
-    """The reply to a struck cell, a scan or a tool's use. `event` is what truly happened.
+    """The reply to a struck cell, a scan or the use of a weapon or ability, with the whole truth.
 
-    `sea` is the player whose sea was struck. For an ability without `aim`, `cell` is its name.
+    Attributes:
+        cell: The cell that was struck or aimed at. For an ability without `aim`, it is the name.
+        event: What truly happened: `"miss"`, `"hit"`, `"sunk"` or `"defeat"` for a struck cell, and
+            else `"scan"` or `"use"`.
+        say: The words that the ruleset gives for it.
+        revealed: The cells that it reveals to the shooter.
+        again: Whether it earns another shot.
+        skip: Whether it costs the shooter a turn.
+        sea: The player whose sea was struck.
     """
 
     sea = 1
 
     def to_json(self) -> dict[str, Any]:
+        """Give it as JSON. `revealed` lists cells, and `revealed_ships` those with a ship."""
         return self._asdict() | {
             "revealed": [seen.cell for seen in self.revealed],
             "revealed_ships": [seen.cell for seen in self.revealed if seen.ship],
@@ -94,10 +108,14 @@ class _HeardFields(NamedTuple):
 
 
 class Heard(_HeardFields):
-    """A reply as the player gets it. `cell` is None under `announce: totals`, and for `on turn`.
+    """A reply as a player hears it.
 
-    For a scan, or the use of a tool, it is the move, such as `radar@B2`. `sea` is the player whose
-    sea the reply is about.
+    Attributes:
+        cell: The cell that was struck. For a scan, or the use of a weapon, move or ability, it is
+            the move, such as `radar@B2`. It is None under `announce: totals`, and for `on turn`.
+        say: The words of the reply.
+        revealed: The cells that it reveals.
+        sea: The player whose sea it is about.
     """
 
     sea = 1
@@ -105,15 +123,16 @@ class Heard(_HeardFields):
 
     @property
     def hit(self) -> bool | None:
-        """True or False if every line that could give this reply agrees, and else None."""
+        """Whether the reply means a hit, or None if the lines that could say it do not agree."""
         return self._meaning.hit
 
     @property
     def sunk(self) -> bool | None:
-        """Whether the ship went down, or None if the reply leaves that open."""
+        """Whether the reply means that the ship sank, or None if it leaves that open."""
         return self._meaning.sunk
 
     def to_json(self) -> dict[str, Any]:
+        """Give the reply as JSON, with `hit` and `sunk`."""
         revealed = [seen._asdict() for seen in self.revealed]
         return self._asdict() | {"revealed": revealed, "sea": self.sea} | self._meaning._asdict()
 
@@ -126,18 +145,27 @@ class _VolleyFields(NamedTuple):
 class Volley(_VolleyFields):
     """Moves whose replies came together: one move, or a whole turn's if replies are held back.
 
-    `player` made them. What `on turn` says comes with no move.
+    Attributes:
+        moves: The moves. What `on turn` says comes with no move.
+        replies: The replies to them.
+        player: The player who made them.
     """
 
     player = 0
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         replies = [reply.to_json() for reply in self.replies]
         return {"player": self.player, "moves": list(self.moves), "replies": replies}
 
 
 class Struck(NamedTuple):
-    """A struck cell of a player's own sea. `event` is `miss`, `hit`, `sunk` or `repeat`."""
+    """A cell that was struck in a player's own sea.
+
+    Attributes:
+        cell: Its name.
+        event: `"miss"`, `"hit"`, `"sunk"`, or `"repeat"` for a second shot that did nothing.
+    """
 
     cell: str
     event: str
@@ -151,15 +179,23 @@ class _ReceivedFields(NamedTuple):
 
 
 class Received(_ReceivedFields):
-    """A move of another `player`, as this one sees it. `move` is None for their `on turn`.
+    """Another player's move, as this player sees it. It never has the replies to that move.
 
-    `struck` is in this player's sea. `exposed` and `repaired` are in the mover's.
+    Attributes:
+        move: The move, or None for that player's `on turn`. A ship's move or an ability is just its
+            name.
+        struck: The cells that it struck in this player's sea.
+        told: What the rules told this player of it.
+        exposed: The cells of the mover's sea that it gave away.
+        player: The player who made it.
+        repaired: The cells of the mover's sea that it repaired.
     """
 
     player = 1
     repaired: tuple[str, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         return {
             "player": self.player,
             "move": self.move,

@@ -36,7 +36,12 @@ Sea = tuple[Sequence[Placement], int]
 
 
 class InvalidBoard(InputError):
-    """The error for an invalid board where a valid one is needed. `report` is from `check`."""
+    """A board is invalid, where a valid one is needed.
+
+    Attributes:
+        violations: The list of `Violation` against it.
+        report: The whole `Report`, as `Rules.check` gives it.
+    """
 
     # Whose board it is, if it is one of several for a game and that may not be plain.
     player: int | None = None
@@ -52,9 +57,10 @@ class InvalidBoard(InputError):
 
 
 class AmbiguousShot(Undecided):
-    """The error for a shot whose reply depends on which layout the board means.
+    """The reply to a shot depends on how the board is split into ships.
 
-    `possible` has each list of replies that the move may get.
+    Attributes:
+        possible: Each list of `Reply` that the move may get.
     """
 
     def __init__(self, move: str, possible: Sequence[Sequence[Reply]]) -> None:
@@ -64,10 +70,11 @@ class AmbiguousShot(Undecided):
 
     @property
     def replies(self) -> list[Reply]:
+        """Every reply of those lists, once."""
         return list(dict.fromkeys(reply for replies in self.possible for reply in replies))
 
     def to_json(self) -> dict[str, Any]:
-        """JSON in the shape of a reply with its fields left open, and the `possible` replies."""
+        """Give JSON in the shape of a reply with its fields left open, and the `possible` ones."""
         possible = [reply.to_json() for reply in self.replies]
         return {"cell": self.move, "event": None, "say": None, "revealed": [], "possible": possible}
 

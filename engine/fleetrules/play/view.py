@@ -49,7 +49,13 @@ _COMPARED = (
 
 
 class Preview(NamedTuple):
-    """What a move would do, as far as the player can tell before it is made."""
+    """What a move would do, as far as the player can tell before it is made.
+
+    Attributes:
+        struck: The cells that it would strike.
+        scanned: The cells that it would scan.
+        reach: For a ship's move, the cells at which a plain shot could go afterwards.
+    """
 
     struck: tuple[str, ...] = ()
     scanned: tuple[str, ...] = ()
@@ -58,14 +64,20 @@ class Preview(NamedTuple):
 
 
 class View:
-    """A snapshot of what one player knows. It does not change as the game goes on.
+    """A snapshot of what one player knows of a game. It does not change as the game goes on.
 
-    Nothing in it depends on the hidden fleet, except through what the rules tell the player. It is
-    cheap to make: whatever follows from the log is worked out by an `Observer` when it is asked
-    for.
+    Get one from `Game.view`. Nothing in it depends on a hidden fleet, except through what the rules
+    tell the player. It is cheap to make, since whatever follows from the replies is worked out when
+    it is asked for. To hand it to a program that you do not trust, send its JSON or its pickle,
+    which hold only what the player knows.
 
-    Some members are about one other player's sea. With more than two players, they work only on the
-    view that `against` gives.
+    Some members are about one other player's sea: `known`, `wounded`, `wrecks`, `ships_at`,
+    `chances`, `target_chart`, `target_cells`, `untried` and `reach`. With more than two players,
+    they work only on the view that `against` gives.
+
+    Attributes:
+        LEGEND: The meaning of each mark of the two charts. Any other cell is `.`, and a hole is a
+            space.
     """
 
     # The marks of the two charts. Any other cell is `.`, and a hole is a space.
@@ -94,19 +106,22 @@ class View:
 
     @property
     def player(self) -> int:
+        """The player whose view this is."""
         return self._standing.player
 
     @property
     def turn(self) -> int | None:
+        """The player who is to move, or None once the game is over."""
         return self._turn
 
     @property
     def winner(self) -> int | None:
-        """The team that has won. Without teams, that is the player."""
+        """The team that has won, which without teams is the player, or else None."""
         return self._winner
 
     @property
     def round(self) -> int:
+        """The number of the round, from 1."""
         return self._standing.round
 
     @property
@@ -136,7 +151,7 @@ class View:
         return tuple(map(self._rules.shots.team_of, range(self._rules.shots.players)))
 
     def against(self, player: int) -> "View":
-        """The same view, facing one other player's sea. Its moves are at no other sea."""
+        """Get the same view, facing one other player's sea. Its moves are at no other sea."""
         others = [each for each in range(self._rules.shots.players) if each != self.player]
         if isinstance(player, bool) or player not in others:
             which = "the other player is" if len(others) == 1 else "the other players are"
@@ -155,6 +170,7 @@ class View:
 
     @property
     def geometry(self) -> Geometry:
+        """The board's cells and labels, for drawing it."""
         return self._rules.geometry
 
     @property
@@ -186,7 +202,11 @@ class View:
         return self.log_with(None)
 
     def log_with(self, names: Names | None, after: int | None = None) -> tuple[LogEntry, ...]:
-        """The log with a name for each player. `after` leaves out that many first moves."""
+        """Give the `log` with the players' names, or only its latest part.
+
+        `names` has a name or None for each player. The view's own player is always "you". `after`
+        leaves out what came with that many first moves, and takes no time for those.
+        """
         narrator, observer = self._narrator(names), self._observer
         if after is None:
             log = observer.log_digest(LogBy(narrator), self._log)
@@ -203,7 +223,7 @@ class View:
 
     @property
     def overheard(self) -> tuple[Volley, ...]:
-        """The shots and weapons that others fired at other seas, with their replies."""
+        """With more than two players, the shots that others fired at other seas, with replies."""
         return self._volleys(self._history, are_own=False)
 
     def _volleys(self, history: History, are_own: bool) -> tuple[Volley, ...]:
@@ -245,7 +265,7 @@ class View:
 
     @property
     def abilities(self) -> dict[str, int | None]:
-        """The abilities that can be used now, in the same form."""
+        """The abilities that can be used now, each with its uses left, or None for no limit."""
         return self._at_hand(self._rules.abilities)
 
     def _at_hand(self, tools: Mapping[str, Weapon | Ability]) -> dict[str, int | None]:
@@ -259,29 +279,30 @@ class View:
 
     @property
     def ship_moves(self) -> dict[str, int | None]:
-        """Each `move` that is switched on and not used up, with its uses left or None."""
+        """Each `move` that is switched on and not used up, with its uses left, or None."""
         left = self.uses_left
         return {name: left[name] for name in self._rules.moves if left.get(name, 0) != 0}
 
     @property
     def uses_left(self) -> dict[str, int | None]:
-        """The uses left of every weapon, `move` and ability that is switched on, or None."""
+        """The uses left of each weapon, `move` and ability that is switched on, at hand or not."""
         tools = (tool for tool in self._rules.tools.values() if not tool.is_off)
         return {tool.name: legal.uses_left(tool, self._standing) for tool in tools}
 
     @property
     def legal_moves(self) -> list[str]:
+        """All moves that the player may make now. Out of turn, there are none."""
         standing = self._standing
         return rivals.listed(self._rules, standing, self._only) if standing.shots_left else []
 
     def moves_with(self, name: str) -> list[str]:
-        """The moves that are allowed with one weapon, `move` or ability."""
+        """List the moves that are allowed with one weapon, `move` or ability."""
         if name not in self._rules.tools:
             raise MoveError(no_such_tool(self._rules, name))
         return rivals.moves_with(self._rules, self._standing, name, self._only)
 
     def allows(self, move: str) -> bool:
-        """Whether the referee would accept the move from this player now."""
+        """Say whether the referee would accept the move from this player now."""
         try:
             rivals.under_fire(self._rules, self._standing, parse(self._rules, move))
         except MoveError:
@@ -289,9 +310,10 @@ class View:
         return self._standing.shots_left > 0
 
     def preview(self, move: str) -> Preview:
-        """What a move would strike or scan, at any sea. Raises MoveError if it is not allowed.
+        """Show what a move would strike or scan, at any sea, without making it.
 
-        An area that depends on the hidden fleet is worked out as if that fleet had no ships.
+        An area that depends on the hidden fleet is worked out as if that fleet had no ships. A move
+        that is not allowed raises `MoveError`.
         """
         rules, names = self._rules, self._rules.compiled.labels.names
         parsed, standings = rivals.under_fire(rules, self._standing, parse(rules, move))
@@ -311,32 +333,44 @@ class View:
 
     @property
     def known(self) -> list[str]:
-        """Rows of `?`, `.` and `#`: what the replies say outright, as `given` reads it."""
+        """What the replies say outright, in rows of `?`, `.` and `#` that can serve as `given`.
+
+        It starts afresh when the other player moves a ship.
+        """
         return charts.known(self._known_cells)
 
     @property
     def wounded(self) -> list[str]:
-        """The cells that are known to hold a ship which may still have to be sunk."""
+        """The cells that are known to hold a ship which may still have to be sunk.
+
+        Where ships move, a cell stays only while no move can have left it empty.
+        """
         return self._rules.named(self._belief().wounded())
 
     @property
     def wrecks(self) -> dict[str, str | None]:
-        """The cells that are known to hold a sunk ship, each with its kind if that is known too."""
+        """The cells that are known to hold a sunk ship, each with its kind, or None if unknown.
+
+        It is empty where ships move.
+        """
         if self._rules.of(self._sea).ships_move:
             return {}
         return charts.wrecks(self._knowledge())
 
     def ships_at(self, cell: str) -> list[PossibleShip]:
-        """The ships still to be sunk that may lie on the cell, each taken by itself."""
+        """List the ships still to be sunk that may lie on the cell, each taken by itself.
+
+        Decoys are left out unless `defeat` or `score` names them.
+        """
         belief = self._belief()
         ships = belief.may_lie(cell_named(self._rules, cell))
         return belief.targets.described(ships, self._spent)
 
     def chances(self, seed: int = 0) -> dict[str, float]:
-        """For the cells worth a shot, about how likely it is to help sink a ship.
+        """Estimate, for each cell that is worth a shot, how likely that is to help sink a ship.
 
-        It is a quick estimate, over whole layouts where the board allows. A cell has 1, or is
-        left out, only where that is certain.
+        The estimate is quick, and is over whole layouts where the board allows. A cell has 1, or is
+        left out, only where that is certain. Any other lies between 0.000001 and 0.999.
         """
         names = self._rules.names
         return {names[cell]: p for cell, p in chances_of(self._belief(), self._spent, seed).items()}
@@ -344,22 +378,25 @@ class View:
     # As a whole.
 
     def own_chart(self) -> list[list[str]]:
-        """Rows of marks: this player's fleet, and the shots at it."""
+        """Draw the player's own sea and the shots at it, as rows of the marks in `LEGEND`."""
         return charts.own_chart(self._rules, self._standing, self._own_misses)
 
     def target_chart(self) -> list[list[str]]:
-        """Rows of marks: the other fleet's waters, as far as the replies tell."""
+        """Draw the other sea as far as the replies tell, as rows of the marks in `LEGEND`."""
         return self._target_chart.drawn(self._rules)
 
     @property
     def own_cells(self) -> dict[str, cells.KnownCell]:
-        """The cells of this player's sea that hold a ship or have been shot, by name."""
+        """What each cell of the player's own sea holds, for those of which anything is known."""
         notes = self._own_notes if self._rules.ships_move else None
         return cells.own_cells(self._narrator(), self._standing, notes)
 
     @property
     def target_cells(self) -> dict[str, cells.KnownCell]:
-        """The cells of the other sea of which anything is certain, by name."""
+        """What each cell of the other sea holds, for those of which anything is certain.
+
+        It may miss what only a search of whole fleets would show.
+        """
         if self._rules.ships_move:
             digest = self._observer.digest(MovingShips, self._log, self._sea, self._may_have_won)
             ships = cells.moving_ships(digest, self._has_met_defeat)
@@ -370,7 +407,11 @@ class View:
         return cells.target_cells(self._digest(SeaNotes), self._target_chart, ships)
 
     def to_json(self, after: int | None = None, names: Names | None = None) -> dict[str, Any]:
-        """The view as JSON. `after` and `names` are as for `log_with`, for all of the history."""
+        """Give the view as JSON, without `own_cells` and `target_cells`.
+
+        `names` is as for `log_with`. `after` leaves what came with that many first moves out of
+        `fired`, `overheard`, `received`, `incoming` and `log`.
+        """
         if after is None:
             history = self._history
         else:

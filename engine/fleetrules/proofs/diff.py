@@ -35,12 +35,20 @@ _RELATIONS: dict[tuple[bool, bool], Relation] = {
 class Difference(Result):
     """How two rulesets, A and B, differ.
 
-    `relation` is about the boards that they accept: `stricter` means that A accepts only some of
-    B's. It ignores labels, marks, the names of kinds and `shots`. `only_a` is a layout that only A
-    accepts, `only_a_breaks` has B's reasons for rejecting it, and `only_a_player` says whose fleet
-    it is if the players' fleets differ; the fields for B are the reverse. `shots` lists the shot
-    settings that differ, and `replies` shows a shot that gets two answers. `reason` says what was
-    not compared, because time ran out, the boards differ in size, or only one has a player.
+    Attributes:
+        relation: How the boards that they accept compare. `"stricter"` means that A accepts only
+            some of B's, and `"different"` that each accepts one that the other rejects. It ignores
+            labels, marks, the names of kinds and `shots`.
+        only_a: A layout that only A accepts, if there is one.
+        only_b: A layout that only B accepts.
+        only_a_breaks: B's reasons for rejecting `only_a`.
+        only_b_breaks: A's reasons for rejecting `only_b`.
+        only_a_player: Whose fleet `only_a` is, if the players' fleets differ.
+        only_b_player: Whose fleet `only_b` is.
+        shots: The shot settings that differ.
+        replies: A shot that gets two different replies, if a short search found one.
+        reason: What was not compared, because the time ran out, the boards differ in size, or only
+            one ruleset has a player.
     """
 
     relation: Relation

@@ -21,10 +21,15 @@ Code = Literal[
 
 
 class Finding(Result):
-    """One likely mistake in a rule file, with the place where it is written.
+    """One likely mistake in a rule file.
 
-    `rules` names the rules or other declarations that it is about. The code `unknown` marks a
-    question that `lint` could not settle.
+    Attributes:
+        code: A fixed word for the sort of mistake, as docs/proofs.md explains. `"unknown"` marks a
+            question that could not be settled in time.
+        rules: The names of the rules or other declarations that it is about.
+        message: The finding in words.
+        file: The file in which the mistake is written.
+        line: Its line.
     """
 
     code: Code

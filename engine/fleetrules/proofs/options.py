@@ -39,9 +39,12 @@ _MATTERS = {
 class HouseRule(Result):
     """A house rule that a settings screen can offer.
 
-    `chosen` says whether the ruleset already has it, and `fits` whether the game can be played with
-    it. `fits` is null if that was not settled in time. `reason` says why it does not fit, or why
-    that is not known.
+    Attributes:
+        name: The name by which it is added to a game.
+        description: Its text for players.
+        chosen: Whether the ruleset has it already.
+        fits: Whether the game can be played with it, or None if that was not settled in time.
+        reason: Unless it fits, a sentence for a player on why it does not, or why that is unknown.
     """
 
     name: str
@@ -54,7 +57,10 @@ class HouseRule(Result):
 class Options(Result):
     """What a settings screen can offer for a ruleset.
 
-    `params` is a JSON Schema of an object with a value for each param.
+    Attributes:
+        params: A JSON Schema of the params, with their titles and ranges. Each `default` is the
+            value in force.
+        house_rules: The house rules on offer, and whether each fits.
     """
 
     params: dict[str, Any]

@@ -22,11 +22,14 @@ _CHARACTERS_QUOTED = 60
 
 
 class Proof(Result):
-    """Whether a claim holds for every valid layout.
+    """The answer to whether a claim holds for every valid layout.
 
-    If it fails, `counterexample` is a layout that breaks it, `reason` says how, and `cells` are the
-    cells that the reason is about. Under rules that have no valid layout, every claim fails with no
-    counterexample.
+    Attributes:
+        verdict: Whether it holds. It is `"unknown"` if the time ran out.
+        counterexample: A layout that breaks it. Under rules that have no valid layout, every claim
+            fails with no counterexample.
+        reason: How it fails, or why the answer is unknown.
+        cells: The cells of the counterexample that the reason is about.
     """
 
     verdict: Literal["holds", "fails", "unknown"]

@@ -46,10 +46,16 @@ _Script = list[Move]
 
 
 class ReplyDifference(Result):
-    """A board and shots at it, of which the last gets the reply `a` from A and `b` from B.
+    """A board and shots at it, of which the last gets different replies from two rulesets.
 
-    Cells are named by A's labels. `player` is the one of A whose board it is, if that matters. If
-    anything is rolled, `rolls` has the outcomes, and `seed` makes `shoot` give them again.
+    Attributes:
+        board: The layout under fire.
+        shots: The moves, with cells named by the labels of ruleset A.
+        a: A's reply to the last move.
+        b: B's reply to it.
+        player: The player of A whose board it is, if that matters.
+        rolls: The outcomes of any dice that were rolled.
+        seed: The seed with which `shoot` makes those rolls again.
     """
 
     board: Layout

@@ -34,11 +34,20 @@ _FURTHER_ROUNDS = 2
 
 
 class Outcome(Result):
-    """How one `test` block or one `claim` came out.
+    """The result of one `test` block or one `claim` of a rule file.
 
-    A failed test has its `board` as rows of `#` and `.`. `cells` are those at fault, there or in a
-    claim's counterexample. `player` says whose board that is, if it matters: the one that a test
-    names, or the first for whom a claim fails.
+    Attributes:
+        kind: Which of the two it is.
+        name: Its name in the rule file.
+        verdict: How it came out. It is `"unknown"` if the time ran out.
+        message: Why it did not pass, or else empty.
+        file: The file in which it is written.
+        line: Its line.
+        counterexample: For a failed claim, a layout that breaks it.
+        board: For a failed test, its board as rows of `#` and `.`.
+        cells: The cells at fault in that layout or board.
+        player: Whose board that is, if it matters: the one that a test names, or the first for whom
+            a claim fails.
     """
 
     kind: Kind

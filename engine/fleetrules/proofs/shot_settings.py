@@ -33,7 +33,13 @@ _ORDERED = ("set", "backfire", "strike", "tell", "roll", "repair")
 
 
 class ShotSetting(Result):
-    """A setting, variable, tool or event that two rulesets give different meanings."""
+    """A part of the `shots` block to which two rulesets give different meanings.
+
+    Attributes:
+        setting: The name of the setting, variable, weapon, move, ability or event.
+        a: What ruleset A says of it.
+        b: What ruleset B says of it.
+    """
 
     setting: str
     a: str

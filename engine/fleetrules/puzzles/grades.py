@@ -10,9 +10,14 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 
 
 class Step(Result):
-    """One step of reasoning, with the cells that it settles. With none, it is a contradiction.
+    """One step of reasoning on a puzzle. A step that settles no cell is a contradiction.
 
-    A hard step has the steps of its `trial`, which hold only under what it supposes.
+    Attributes:
+        level: The grade of the step.
+        reason: The reasoning in words.
+        ships: The cells that it shows to hold a ship.
+        water: The cells that it shows to be water.
+        trial: For a hard step, the steps of its trial, which hold only under what it supposes.
     """
 
     level: Level

@@ -18,11 +18,17 @@ _LINE_LENGTH = 70
 
 
 class Puzzle(Result):
-    """A Solitaire puzzle with exactly one solution: its hints, its totals and its grade.
+    """A Solitaire puzzle with exactly one solution. `str()` gives its grid and totals alone.
 
-    The text and the picture leave the solution out, and JSON has it. `fleet` has the ships'
-    lengths, and is null unless those say all that the rules do.
-    `difficulty` is null if none was asked for, and the time ran out before it was known.
+    Attributes:
+        grid: The rows of its hints, with `?` for an unknown cell.
+        rows: The number of ship cells in each row.
+        columns: The number of ship cells in each column.
+        fleet: The ships' lengths. It is None unless those say all that the rules do.
+        solution: The solution. The JSON has it, and the text and the picture leave it out.
+        ruleset: The name of its ruleset.
+        difficulty: Its grade. It is None if none was asked for and the time ran out before it was
+            known.
     """
 
     grid: list[str]
@@ -38,6 +44,7 @@ class Puzzle(Result):
         return Given(tuple(self.grid), tuple(self.rows), tuple(self.columns))
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON, without those that are None."""
         return {name: value for name, value in super().to_json().items() if value is not None}
 
     def __str__(self) -> str:
@@ -48,7 +55,10 @@ class Puzzle(Result):
         return "\n".join([*rows, totals])
 
     def to_text(self, format: str = "text") -> str:
-        """As `text`, which is `str()` under comments; or on one line, as `puzzlink` or `boats`."""
+        """Write the puzzle as `"text"`, or on one line as a `"puzzlink"` URL or `"boats"` ID.
+
+        The text is that of `str()`, under comments that name the ruleset and the grade.
+        """
         from fleetrules.puzzles.exporting import writer_for
 
         if write := writer_for(format, self._compiled):
@@ -57,6 +67,7 @@ class Puzzle(Result):
         return "\n".join([f"# ruleset: {self.ruleset}", *grade, str(self)])
 
     def to_svg(self) -> str:
+        """Draw the puzzle, with its fleet and its rules, as an SVG picture."""
         from fleetrules.rulebook.for_layouts import fleet_lines, rules
 
         ruleset = self._compiled.ruleset

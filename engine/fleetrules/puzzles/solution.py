@@ -17,13 +17,23 @@ Grade = tuple[Level | None, str]
 class Solution(Result):
     """A puzzle's solution, whether it is the only one, and how hard it is to find.
 
-    `unique` is null if there is no solution or time ran out, and `reason` then says which.
-    `solutions` is null unless they were counted to the end. `unknown` is true if the time ran out
-    before all that was asked for, even if a solution was found. JSON has `difficulty` for a unique
-    puzzle, `steps` if they were asked for, and `note` if the puzzle names another ruleset.
+    The grade is worked out when it is first needed, in the time that solving left of the time-out.
+    Reading `difficulty` or `reason` needs it, and so does printing, comparing, pickling or
+    `to_json()`.
 
-    `file` and `line` say where the puzzle begins, and `fleet` has the sizes of its own fleet, if it
-    brought one; JSON leaves these out.
+    Attributes:
+        solution: A layout that solves it, or None if none was found.
+        unique: Whether it is the only solution. It is None if there is none or the time ran out.
+        solutions: The number of solutions, or None unless they were counted to the end.
+        reason: Why there is no solution, or what the time-out left open.
+        unknown: Whether the time ran out before all that was asked for, even if a solution was
+            found.
+        difficulty: The grade of a unique puzzle, or None if the time ran out first.
+        steps: The steps of reasoning, if they were asked for.
+        note: A remark that the puzzle names another ruleset, or None.
+        file: The file that the puzzle came from.
+        line: The line at which it begins.
+        fleet: The sizes of the ships of its own fleet, if it brought one.
     """
 
     solution: Layout | None
@@ -39,6 +49,10 @@ class Solution(Result):
     fleet: tuple[int, ...] | None = Field(default=None, exclude=True)
 
     def to_json(self) -> dict[str, Any]:
+        """Give the result as JSON, without `file`, `line` and `fleet`.
+
+        It has `difficulty` only for a unique puzzle, and `steps` and `note` only if there are any.
+        """
         absent = {name for name in ("steps", "note") if getattr(self, name) is None}
         return self.model_dump(
             mode="json", exclude=absent if self.unique else {*absent, "difficulty"}

@@ -18,10 +18,16 @@ FILLED, VITAL, LAND, EMPTY, NO_CELL = "#", "H", "~", ".", " "
 
 @dataclass(frozen=True)
 class Picture:
-    """Rows of marks with a legend: a shape, or the whole board.
+    """A picture in a rulebook: a ship's shape, a weapon's area, or a map of the board.
 
-    Only a picture of the board has labels, and there `EMPTY` is open water. In a shape it is a gap.
-    `cells` is "square" or "hex", and on hexagons every second row lies half a cell to the right.
+    Attributes:
+        rows: Its marks. `#` is a filled cell, `H` a vital cell, `~` land and a space no cell. `.`
+            is water on a map, and a gap in a shape. Any other mark is a filled cell that shows it.
+        cells: `"square"`, or `"hex"`, where every second row lies half a cell to the right.
+        legend: The meaning of each mark that needs one.
+        column_labels: A map's labels from the left. A shape has none.
+        row_labels: A map's labels from the top.
+        wrap: Which sides of a map are joined: `"none"`, `"across"`, `"down"` or `"both"`.
     """
 
     rows: tuple[str, ...]
@@ -61,6 +67,7 @@ class Picture:
         return bool(self.column_labels)
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         return {
             "rows": list(self.rows),
             "cells": self.cells,
@@ -75,13 +82,12 @@ class Picture:
 class Item:
     """What a rulebook says of one subject: a text, with pictures below it.
 
-    `key` names the subject, such as `repeat` or `weapon bomb`, so that the items of two books can
-    be paired. `heading` is the author's own text, or a tool's name. `is_usual` marks what goes
-    without saying, which the short form leaves out.
-
-    The last two fields tell a book of changes what to say if only the base game has the item. It
-    names the `subject`, such as "the bomb", or else quotes the text. It says nothing of an item
-    that `is_explanation` of others.
+    Attributes:
+        key: The subject, such as `repeat` or `weapon bomb`. It is the same in every book.
+        text: The sentences. They may be empty.
+        heading: The author's own text, or the name of a weapon, move or ability. It may be empty.
+        pictures: A map, or the shapes to choose from.
+        is_usual: Whether it goes without saying, so that a short form may leave it out.
     """
 
     key: str
@@ -100,6 +106,7 @@ class Item:
         return self.heading + (" " if self.heading[-1] in ".!?:" else ". ")
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         return {
             "key": self.key,
             "heading": self.heading,
@@ -111,12 +118,18 @@ class Item:
 
 @dataclass(frozen=True)
 class Section:
-    """The items under one title, such as "The fleet"."""
+    """One part of a rulebook.
+
+    Attributes:
+        title: Its title, such as "The fleet".
+        items: What it says, subject by subject.
+    """
 
     title: str
     items: tuple[Item, ...]
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         return {"title": self.title, "items": [item.to_json() for item in self.items]}
 
 
@@ -124,9 +137,14 @@ class Section:
 class Rulebook:
     """A game in plain English, or only how it differs from another.
 
-    `name` and `description` are the ruleset's, and `title` is the name as a player reads it.
-    `base` is the name of the game that a book of changes is compared with, and otherwise None.
-    `note` is the sentence that such a book opens with, and all that it has if nothing differs.
+    Attributes:
+        name: The ruleset's name.
+        description: The ruleset's own text.
+        base: In a book of changes, the name of the game that it is compared with. Otherwise None.
+        sections: The parts of the book, in order.
+        title: The name as a player reads it, such as `classic + extra shot`.
+        note: The sentence that a book of changes opens with, and all that it has if nothing
+            differs.
     """
 
     name: str
@@ -146,6 +164,7 @@ class Rulebook:
         return (item for section in self.sections for item in section.items)
 
     def to_json(self) -> dict[str, Any]:
+        """Give the book as JSON, which `Rules.format_rulebook` takes back."""
         return {
             "name": self.name,
             "title": self.title,

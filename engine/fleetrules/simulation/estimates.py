@@ -21,7 +21,13 @@ _FEWEST_CLUSTERS = 6
 
 
 class Interval(Result):
-    """A measured value with its 95% interval, which is null where there are too few games."""
+    """A measured figure with its 95% interval.
+
+    Attributes:
+        value: The figure.
+        low: The lower end of the interval, or None if there were too few games.
+        high: Its upper end.
+    """
 
     value: float
     low: float | None = None

@@ -22,11 +22,18 @@ from fleetrules.wording import shorten
 
 
 class BotError(InputError):
-    """A bot of one's own has raised an exception, or has not given a legal move.
+    """A bot of your own has raised an exception, or has not given a legal move.
 
-    `seed` is the game's own, which `simulate` takes as `replay`. `move` counts the game's moves
-    from 1, and `player` is the bot's seat. The `fleets` and the `moves` so far lead a `Game` with
-    that seed to that point. `traceback` is that of the bot's exception, as text, or else empty.
+    Unless it played alone, the `fleets` and the `moves` lead a `Game` with that `seed` to the view
+    at which it failed. Without an executor, `__cause__` is the bot's own exception.
+
+    Attributes:
+        seed: The game's own seed, which `simulate` takes as `replay`.
+        move: The number of the move, counted from 1.
+        player: The player for whom the bot played.
+        fleets: The fleet of each player.
+        moves: The moves so far.
+        traceback: The traceback of the bot's exception as text, or else empty.
     """
 
     seed: int

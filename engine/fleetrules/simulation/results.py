@@ -19,7 +19,12 @@ Value = bool | int | str | list[int]
 
 
 class SeatResult(Result):
-    """How the player in one seat did, whichever bot that was. A player wins if their team does."""
+    """How the player in one seat did, whichever bot that was.
+
+    Attributes:
+        wins: The player's share of all games. A player wins if their team does, even if they are
+            out.
+    """
 
     wins: Interval
 
@@ -27,8 +32,11 @@ class SeatResult(Result):
 class TeamResult(Result):
     """How one team did. Where the rules have no teams, each player is one.
 
-    `balance` is its share of the games that somebody won. The intervals of all teams' balances hold
-    together 95 times in 100, so one that leaves out an even share shows that the game is uneven.
+    Attributes:
+        players: The team's players.
+        wins: Its share of all games.
+        balance: Its share of the games that somebody won. The intervals of all teams' balances hold
+            together 95 times in 100, so one that leaves out an even share shows an uneven game.
     """
 
     players: list[int]
@@ -37,7 +45,14 @@ class TeamResult(Result):
 
 
 class BotResult(Result):
-    """How one bot did. Its shots are those of the games that it won: the median, and the mean."""
+    """How one bot did, in the seats that it had.
+
+    Attributes:
+        name: The bot's name.
+        wins: Its share of all games.
+        shots_to_win: The median of its shots in the games that it won.
+        mean_shots: The mean of those shots.
+    """
 
     name: str
     wins: Interval
@@ -46,19 +61,39 @@ class BotResult(Result):
 
 
 class ShotDifference(Interval):
-    """The mean of the first bot's shots less the second's, over the `fleets` that both sank."""
+    """The mean of the first bot's shots less the second's, where each played alone.
+
+    Attributes:
+        fleets: The number of fleets that both sank, over which the mean is taken.
+    """
 
     fleets: int
 
 
 class Simulation(Result):
-    """The figures of many games between bots. Each bot has played `games` of them.
+    """The figures of many games between bots.
 
-    `histogram` counts the games won in each number of shots, and `shots_to_win` is their median.
-    `first_wins` and `balance` are those of the first player's team. The JSON has `teams` only with
-    more than two players. `unused` names the weapons, moves and abilities that no bot used, of
-    which the figures therefore say nothing. `boards` counts the boards that were given in place of
-    random fleets.
+    Attributes:
+        ruleset: The name of the ruleset.
+        games: How many games each bot has played.
+        seed: The seed with which the run can be repeated.
+        swap: Whether the bots changed seats.
+        solo: Whether each bot played alone.
+        uniform: Whether the fleets were drawn exactly uniformly.
+        fairness: How they were drawn: `"uniform"`, `"close to uniform"`, `"varied"` or `"given"`.
+        boards: How many boards were given in place of random fleets, or None.
+        ambiguous_boards: How many of those could mean several layouts.
+        first_wins: The share of all games that the first player's team won.
+        draws: The share of all games that were drawn.
+        balance: That team's share of the games that somebody won. It is None if no game was won,
+            and under `solo`.
+        shots_to_win: The median of the winner's shots. Any move counts as a shot.
+        histogram: For each number of shots, how many games were won in that many.
+        seats: How each player did.
+        teams: How each team did.
+        bots: How each bot did. One bot for all seats is listed once for each team.
+        difference: Under `solo` with two bots, how many more shots the first one needed.
+        unused: The weapons, moves and abilities that no bot used. The figures say nothing of them.
     """
 
     ruleset: str
@@ -82,15 +117,20 @@ class Simulation(Result):
     unused: list[str]
 
     def to_json(self) -> dict[str, Any]:
+        """Give the figures as JSON, which has `teams` only with more than two players."""
         # In a game of two, `seats` and `balance` tell all that `teams` would.
         return self.model_dump(mode="json", exclude={"teams"} if len(self.seats) == 2 else None)
 
 
 class Variation(Simulation):
-    """A simulation with one `value` of the param or setting that is `varied`.
+    """A `Simulation` with one value of the param or setting that `vary` names.
 
-    One value is the `fairest`, unless no game between bots was won. It and any that the
-    intervals cannot tell from it have `may_be_fairest`.
+    Attributes:
+        varied: The name of the param, setting or kind.
+        value: Its value in these games.
+        fairest: Whether this is the fairest value. One value is, unless no game between bots was
+            won.
+        may_be_fairest: Whether it is the fairest, or the games cannot tell it from the fairest.
     """
 
     varied: str

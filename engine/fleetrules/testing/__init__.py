@@ -27,13 +27,14 @@ __all__ = ["layouts", "near_misses"]
 def layouts(
     rules: Rules | Choice, *, timeout: float | None = limits.TIMEOUT
 ) -> "SearchStrategy[Layout]":
-    """Valid layouts, which shrink towards a plain board with its ships at the top left.
+    """Make a Hypothesis strategy of valid layouts, which are varied but not uniform.
 
-    They are not uniform. `rules` may also be a name or a path, as `load` takes them. Where
-    the players' fleets differ, give `rules.for_player(n)`.
+    An example shrinks towards a plain board with its ships at the top left. `rules` is a `Rules`,
+    or a name or a path as `load` takes them. Where the players' fleets differ, give
+    `rules.for_player(n)`. docs/testing.md has examples.
 
-    Before the first example, a search finds some layouts to start from. It raises Impossible if the
-    rules have none, and Undecided if it takes more than `timeout` seconds.
+    Before the first example, a search finds some layouts to start from. It raises `Impossible` if
+    the rules have none, and `Undecided` if it takes more than `timeout` seconds.
     """
     _require_hypothesis()
     rules = _loaded(rules)
@@ -49,10 +50,11 @@ def near_misses(
     marking: Marking | None = None,
     timeout: float | None = limits.TIMEOUT,
 ) -> "SearchStrategy[NearMiss]":
-    """Boards that `check` rejects for this rule, or for any, which shrink as `layouts` do.
+    """Make a Hypothesis strategy of nearly valid boards that break this rule, or any rule.
 
-    With a `marking`, their grids are in its marks, and the faults show in those. The search before
-    the first example raises Impossible also if no board can break the rule.
+    They shrink as those of `layouts` do, and stay invalid. With a `marking`, their grids are in its
+    marks, and the faults show in those. The search before the first example raises `Impossible`
+    also if no board can break the rule.
     """
     _require_hypothesis()
     rules = _loaded(rules)

@@ -26,9 +26,13 @@ _REJECTS = "rejects a valid board"
 
 
 class Disagreement(Result):
-    """One sort of mistake that the validator makes.
+    """One sort of mistake that a validator makes.
 
-    `board` shows it, in rows of `*` and `0`, and `input` is the text that the validator was given.
+    Attributes:
+        sort: The sort of mistake in words.
+        reason: What is wrong with its answer for this board.
+        board: A board that shows it, in rows of `*` and `0`.
+        input: The text that the validator was given.
     """
 
     sort: str
@@ -41,10 +45,12 @@ class Disagreement(Result):
 
 
 class ProbeReport(Result):
-    """What `probe` found. Agreement on all the boards is evidence, not proof.
+    """What trying a validator has found. Agreement on all the boards is evidence, not proof.
 
-    `boards` is how many were tried. `doubt` shows an invalid board that a command seemed to reject,
-    but may have crashed on.
+    Attributes:
+        boards: How many boards were tried.
+        disagreements: Each sort of mistake that the validator made, once.
+        doubt: An invalid board that a command seemed to reject, but may have crashed on.
     """
 
     boards: int

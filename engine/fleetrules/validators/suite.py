@@ -29,7 +29,11 @@ _TASK = "Which of these boards are valid? A valid board has just this fleet, and
 class Case(Result):
     """One board of a suite, with its verdict.
 
-    `grid` has one mark for all ships. `fault` is the sort of near miss, or null if it is valid.
+    Attributes:
+        grid: Its rows, with one mark for all ships.
+        valid: Whether it is valid.
+        fault: The sort of near miss, or None if it is valid.
+        violations: The ways in which it breaks the rules.
     """
 
     grid: list[str]
@@ -39,9 +43,11 @@ class Case(Result):
 
 
 class Suite(Result):
-    """Valid boards and near misses with their verdicts, in a shuffled order.
+    """Valid boards and near misses with their verdicts, for testing other people's validators.
 
-    `left_out` names the sorts of near miss for which the suite had too few boards.
+    Attributes:
+        cases: The boards, in a shuffled order. `--json` prints them one to a line.
+        left_out: The sorts of near miss for which the suite had too few boards.
     """
 
     cases: list[Case]
@@ -55,7 +61,7 @@ class Suite(Result):
         return next(n for n in itertools.count(1) if n - _fewest_valid(n) >= sorts)
 
     def files(self) -> dict[str, str]:
-        """The text of each file, by its name."""
+        """Give the text of each file that `save` writes, by its name."""
         starts, files = range(0, len(self.cases), BOARDS_A_RUN), {}
         for number, start in enumerate(starts, 1):
             name = f"{number:0{max(2, len(str(len(starts))))}}"
@@ -66,7 +72,7 @@ class Suite(Result):
         return files | {"cases.jsonl": "".join(lines), "sheet.html": self._sheet() + "\n"}
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        """Writes all of the files or none, and never over another."""
+        """Write the suite's files into a folder: all of them or none, and never over another."""
         write_new(Path(folder), self.files())
 
     def _sheet(self) -> str:

@@ -29,7 +29,13 @@ _CACHE_SIZE = 1 << 16
 
 
 class PossibleShip(NamedTuple):
-    """A ship that may lie on these cells. A shot at one of its `targets` would help to sink it."""
+    """A ship that may lie somewhere in another player's sea.
+
+    Attributes:
+        kind: The name of its kind.
+        cells: The cells on which it would lie.
+        targets: Those of them at which a shot would help to sink it.
+    """
 
     kind: str
     cells: tuple[str, ...]

@@ -23,9 +23,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class LogEntry:
-    """One thing that has happened, as a player knows it. docs/games.md lists the types.
+    """One thing that has happened in a game, as a player knows it. `str()` gives its `text`.
 
-    `cells` are in the sea of the player `sea`. `move` is how many moves the game had by then.
+    Attributes:
+        type: A fixed word for what happened, such as `"shot"`. docs/games.md lists them.
+        player: The player who did it, or whom it befell. It is None for the end of the game.
+        cells: The cells that it is about.
+        text: A sentence to show. Its wording may change, so a program should go by `type`.
+        sea: The player in whose sea the `cells` are, or None if they are in no one sea.
+        move: How many moves the game had by then.
+        round: The round in which it happened.
     """
 
     type: str
@@ -40,6 +47,7 @@ class LogEntry:
         return self.text
 
     def to_json(self) -> dict[str, Any]:
+        """Give the fields as JSON."""
         return {
             "type": self.type,
             "player": self.player,
