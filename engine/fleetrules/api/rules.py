@@ -16,7 +16,6 @@ from fleetrules.api.listing import every_layout, every_spot
 from fleetrules.api.narrowing import Narrowed, Read, narrowed_by, narrowed_by_view, read_given
 from fleetrules.api.sheets import sheet
 from fleetrules.api.solving import solution, solutions
-from fleetrules.api.summary import summary
 from fleetrules.budget import Budget, Progress
 from fleetrules.check.checker import Checker
 from fleetrules.check.layout import Layout, ships_of
@@ -221,7 +220,9 @@ class Rules:
 
     def to_json(self) -> dict[str, Any]:
         """Sum the ruleset up for other programs: its board, fleet, rules and shots."""
-        return summary(self._ruleset)
+        from fleetrules.api.summary import summary
+
+        return dict(summary(self._ruleset))
 
     def rulebook(self, changes: bool = False) -> "Rulebook":
         """Tell the whole game in plain English, in sections that you can lay out yourself.

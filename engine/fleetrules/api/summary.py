@@ -4,8 +4,8 @@ Expressions stay text, and read as they do in the ruleset's `source`.
 """
 
 from textwrap import indent
-from typing import Any
 
+from fleetrules.api import json_types
 from fleetrules.geometry.public import Geometry
 from fleetrules.language.inherited import default
 from fleetrules.language.printer import Printer
@@ -52,7 +52,7 @@ def _indented(text: str) -> str:
     return indent(text, "    ").lstrip()
 
 
-def _weapon(weapon: Weapon, ruleset: Ruleset, expressions: _Expressions) -> dict[str, Any]:
+def _weapon(weapon: Weapon, ruleset: Ruleset, expressions: _Expressions) -> json_types.Weapon:
     return {
         "name": weapon.name,
         "text": ruleset.texts.get(weapon.name, ""),
@@ -65,7 +65,7 @@ def _weapon(weapon: Weapon, ruleset: Ruleset, expressions: _Expressions) -> dict
     }
 
 
-def _move(move: ShipMove, ruleset: Ruleset, expressions: _Expressions) -> dict[str, Any]:
+def _move(move: ShipMove, ruleset: Ruleset, expressions: _Expressions) -> json_types.ShipMove:
     return {
         "name": move.name,
         "text": ruleset.texts.get(move.name, ""),
@@ -76,7 +76,7 @@ def _move(move: ShipMove, ruleset: Ruleset, expressions: _Expressions) -> dict[s
     }
 
 
-def _ability(ability: Ability, ruleset: Ruleset, expressions: _Expressions) -> dict[str, Any]:
+def _ability(ability: Ability, ruleset: Ruleset, expressions: _Expressions) -> json_types.Ability:
     return {
         "name": ability.name,
         "text": ruleset.texts.get(ability.name, ""),
@@ -86,7 +86,7 @@ def _ability(ability: Ability, ruleset: Ruleset, expressions: _Expressions) -> d
     }
 
 
-def summary(ruleset: Ruleset) -> dict[str, Any]:
+def summary(ruleset: Ruleset) -> json_types.Outline:
     labels, shots, marks = ruleset.labels, ruleset.shots, ruleset.marks
     geometry, expressions = Geometry(labels), _Expressions(ruleset.flat)
     return {

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from fleetrules.errors import Undecided
+from fleetrules.json_schema import always_sent
 from fleetrules.wording import listing
 
 Code = Literal[
@@ -25,7 +26,7 @@ def some_of(names: list[str], joiner: str) -> str:
 class Result(BaseModel):
     """An answer that the command line and the HTTP API give as JSON."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True) | always_sent()
 
     def to_json(self) -> dict[str, Any]:
         """Give the result as JSON: dicts, lists and plain values, which `json.dumps` takes."""

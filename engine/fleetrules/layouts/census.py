@@ -1,15 +1,17 @@
 """Counts layouts, in all or by cell, with search/chooser/, and gives a `Count` or a `Heatmap`."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any, NotRequired
 
 from pydantic import PrivateAttr, computed_field
+from typing_extensions import TypedDict
 
 from fleetrules.budget import Budget
 from fleetrules.check.report import Result
 from fleetrules.compile.problem import Problem
 from fleetrules.geometry.labels import Labels
 from fleetrules.geometry.public import Geometry
+from fleetrules.json_schema import SentAs
 from fleetrules.pictures import heat
 from fleetrules.search.chooser import census
 
@@ -22,6 +24,15 @@ def _rounded(number: int, width: int) -> str:
         if number < 10**places * 10
         else f"{Decimal(number):.{places}e}".replace("+", "")
     )
+
+
+class Digits(TypedDict):
+    """The numbers of a count or a heat map as strings, for JSON readers that round large ones."""
+
+    count: str
+    low: NotRequired[str]
+    high: NotRequired[str]
+    cells: NotRequired[list[list[str]]]
 
 
 class Count(Result):
@@ -41,7 +52,7 @@ class Count(Result):
     high: int | None = None
     reason: str = ""
 
-    @computed_field  # type: ignore[prop-decorator]
+    @computed_field(return_type=Annotated[Any, SentAs(Digits)])  # type: ignore[prop-decorator]
     @property
     def digits(self) -> dict[str, Any]:
         """The same numbers as strings, by field, for readers of JSON that round large ones."""

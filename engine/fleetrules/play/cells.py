@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from fleetrules.geometry.masks import bits, lowest, union
+from fleetrules.json_schema import always_sent
 from fleetrules.language.evaluate import cells_of
 from fleetrules.model.terms import Type
 from fleetrules.play.observing.cell_notes import MovingShips, OwnNotes, SeaNotes
@@ -53,6 +54,8 @@ class KnownCell:
         places: In your own sea, the titles of your place variables that have the cell and that only
             aimed abilities set, such as the mines that you have laid.
     """
+
+    __pydantic_config__ = always_sent()
 
     status: Status | None = None
     say: str | None = None

@@ -15,6 +15,7 @@ from fleetrules.check.report import Result, Violation
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.errors import Undecided
+from fleetrules.json_schema import always_sent
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.proofs.inclusion import only_in
 from fleetrules.proofs.reply_difference import ReplyDifference, reply_difference
@@ -50,6 +51,11 @@ class Difference(Result):
         reason: What was not compared, because the time ran out, the boards differ in size, or only
             one ruleset has a player.
     """
+
+    # The server leaves these out if it has to stop the search by force.
+    model_config = always_sent(
+        but=("only_a_breaks", "only_b_breaks", "only_a_player", "only_b_player", "shots", "replies")
+    )
 
     relation: Relation
     only_a: Layout | None = None

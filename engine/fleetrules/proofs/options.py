@@ -3,12 +3,15 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, NotRequired
+
+from typing_extensions import TypedDict
 
 from fleetrules.budget import Budget
 from fleetrules.check.report import Result
 from fleetrules.compile.compiled import Compiled
 from fleetrules.errors import InputError, Undecided
+from fleetrules.json_schema import SentAs
 from fleetrules.language.extends import merge
 from fleetrules.language.held_replies import HeldRepliesDiagnostic
 from fleetrules.language.printer import quote
@@ -54,6 +57,21 @@ class HouseRule(Result):
     reason: str = ""
 
 
+class ParamSchema(TypedDict):
+    """The JSON Schema of a param. Its `default` is the value in force, for a screen to start at."""
+
+    title: str
+    type: Literal["boolean", "integer"]
+    default: bool | int
+    minimum: NotRequired[int]
+    maximum: NotRequired[int]
+
+
+class ParamsSchema(TypedDict):
+    type: Literal["object"]
+    properties: dict[str, ParamSchema]
+
+
 class Options(Result):
     """What a settings screen can offer for a ruleset.
 
@@ -63,7 +81,7 @@ class Options(Result):
         house_rules: The house rules on offer, and whether each fits.
     """
 
-    params: dict[str, Any]
+    params: Annotated[dict[str, Any], SentAs(ParamsSchema)]
     house_rules: list[HouseRule]
 
 
@@ -95,14 +113,15 @@ def options(ruleset: Ruleset, recipe: Recipe, budget: Budget) -> Options:
     return Options(params={"type": "object", "properties": properties}, house_rules=rules)
 
 
-def _schema(param: Param) -> dict[str, Any]:
-    """The JSON Schema of a param. Its `default` is the value in force, for a screen to start at."""
-    schema = {
+def _schema(param: Param) -> ParamSchema:
+    schema: ParamSchema = {
         "title": param.text or param.name,
         "type": "boolean" if isinstance(param.value, bool) else "integer",
         "default": param.value,
     }
-    return schema if param.low is None else schema | {"minimum": param.low, "maximum": param.high}
+    if param.low is None or param.high is None:
+        return schema
+    return schema | {"minimum": param.low, "maximum": param.high}
 
 
 def offered(finder: Finder) -> Iterator[Offered]:

@@ -11,6 +11,7 @@ from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement
 from fleetrules.compile.problem import Problem
 from fleetrules.errors import Undecided
+from fleetrules.json_schema import always_sent
 from fleetrules.language.evaluate import Scene, closure, spoken
 from fleetrules.model.terms import Term, negated
 from fleetrules.search.chooser import find
@@ -31,6 +32,9 @@ class Proof(Result):
         reason: How it fails, or why the answer is unknown.
         cells: The cells of the counterexample that the reason is about.
     """
+
+    # The server leaves this out if it has to stop the search by force.
+    model_config = always_sent(but=("cells",))
 
     verdict: Literal["holds", "fails", "unknown"]
     counterexample: Layout | None = None

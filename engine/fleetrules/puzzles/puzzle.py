@@ -10,6 +10,7 @@ from fleetrules.check.report import Result
 from fleetrules.check.straight import StraightFleet
 from fleetrules.compile.compiled import Compiled
 from fleetrules.formats.given import Given
+from fleetrules.json_schema import always_sent
 from fleetrules.pictures import solitaire
 from fleetrules.puzzles.grades import Level
 
@@ -30,6 +31,8 @@ class Puzzle(Result):
         difficulty: Its grade. It is None if none was asked for and the time ran out before it was
             known.
     """
+
+    model_config = always_sent(but=("fleet", "difficulty"))
 
     grid: list[str]
     rows: list[int]

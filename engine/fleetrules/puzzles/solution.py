@@ -8,6 +8,7 @@ from pydantic import Field
 
 from fleetrules.check.layout import Layout
 from fleetrules.check.report import Result
+from fleetrules.json_schema import always_sent
 from fleetrules.puzzles.grades import Level, Step
 
 # A puzzle's grade, or else None with the reason why it is not known.
@@ -35,6 +36,8 @@ class Solution(Result):
         line: The line at which it begins.
         fleet: The sizes of the ships of its own fleet, if it brought one.
     """
+
+    model_config = always_sent(but=("difficulty", "steps", "note"))
 
     solution: Layout | None
     unique: bool | None = None

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import Field
 
 from fleetrules.check.report import Result
+from fleetrules.json_schema import always_sent
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.search.chooser import Fairness
 from fleetrules.simulation.dealing import GivenFleets, RandomFleets
@@ -95,6 +96,8 @@ class Simulation(Result):
         difference: Under `solo` with two bots, how many more shots the first one needed.
         unused: The weapons, moves and abilities that no bot used. The figures say nothing of them.
     """
+
+    model_config = always_sent(but=("teams",))
 
     ruleset: str
     games: int

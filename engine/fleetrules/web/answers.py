@@ -1,11 +1,25 @@
 """The HTTP API's responses: refusals, and the results for which the library has no model."""
 
 import json
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, NotRequired
 
 from pydantic import BaseModel, ConfigDict
+from typing_extensions import TypedDict
 
-from fleetrules import Finding, KnownCell, Layout, LogEntry, Outcome, Puzzle, Suite, Violation
+from fleetrules import (
+    Finding,
+    KnownCell,
+    Layout,
+    LogEntry,
+    NearMiss,
+    Outcome,
+    Puzzle,
+    Suite,
+    Violation,
+)
+from fleetrules.api import json_types
+from fleetrules.api.json_types import Outline as Outline
+from fleetrules.json_schema import always_sent
 from fleetrules.spans import Diagnostic
 from fleetrules.web.questions import Position, RulebookFormat
 
@@ -39,7 +53,7 @@ class Refused(Exception):
 class Result(BaseModel):
     """The base of every model that is sent as JSON."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=True) | always_sent()
 
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
@@ -96,19 +110,6 @@ class About(Result):
     words: dict[str, list[str]]
 
 
-class Outline(Result):
-    """A ruleset as `fleetrules rules show --json` prints it. `source` has `extends` resolved."""
-
-    model_config = ConfigDict(extra="allow")
-
-    name: str
-    description: str
-    params: dict[str, bool | int]
-    board: dict[str, Any]
-    fleet: list[dict[str, Any]]
-    source: str
-
-
 class Offered(Outline):
     """An offered ruleset with its text.
 
@@ -121,7 +122,7 @@ class Offered(Outline):
     has_settings: bool
 
 
-class RulebookPicture(Result):
+class RulebookPicture(TypedDict):
     """A shape, or with labels the whole board, as rows of marks.
 
     `#` is a filled cell, `H` a vital cell, `~` land, and a space no cell at all. `.` is water on a
@@ -136,7 +137,7 @@ class RulebookPicture(Result):
     wrap: Literal["none", "across", "down", "both"]
 
 
-class RulebookItem(Result):
+class RulebookItem(TypedDict):
     """What a rulebook says of the subject `key`. `is_usual` marks what goes without saying."""
 
     key: str
@@ -146,13 +147,13 @@ class RulebookItem(Result):
     pictures: list[RulebookPicture]
 
 
-class RulebookSection(Result):
+class RulebookSection(TypedDict):
     title: str
     items: list[RulebookItem]
 
 
-class Rulebook(Result):
-    """A game in plain English: in `sections`, and as one `text` in the `format` that was asked for.
+class Book(TypedDict):
+    """A game in plain English, in `sections`.
 
     A book of changes opens with its `note`, and `base` names the game that it is compared with.
     """
@@ -163,6 +164,11 @@ class Rulebook(Result):
     base: str | None
     note: str
     sections: list[RulebookSection]
+
+
+class Rulebook(Book):
+    """A game in plain English: in `sections`, and as one `text` in the `format` asked for."""
+
     format: RulebookFormat
     text: str
 
@@ -171,41 +177,49 @@ class Formatted(Result):
     source: str
 
 
-class Verdict(Result):
+class Verdict(TypedDict):
     """Whether a board is valid. `valid` is null, with a `reason`, if the time ran out."""
 
     valid: bool | None
     violations: list[Violation]
-    reason: str = ""
+    reason: NotRequired[str]
 
 
-class Reply(Result):
-    """The reply to a shot. `sea` is the player whose sea was struck.
-
-    If it depends on how the board is split into ships, `event` is null and `possible` has each.
-    """
+class AmbiguousReply(TypedDict):
+    """A reply that depends on how the board is split into ships. `possible` has each."""
 
     cell: str
-    event: str | None
-    say: str | None
+    event: None
+    say: None
     revealed: list[str]
-    revealed_ships: list[str] = []
-    again: bool = False
-    skip: bool = False
-    sea: int | None = None
-    possible: list["Reply"] = []
+    possible: list[json_types.Reply]
 
 
-class Spot(Result):
+Reply = json_types.Reply | AmbiguousReply
+
+
+class SampledMiss(NearMiss):
+    """A board that breaks the rule `breaks`. `fault` says how it was made."""
+
+    uniform: Literal[False]
+
+
+Sample = json_types.Sample | SampledMiss
+
+
+class Spot(TypedDict):
+    """Where one more ship may lie."""
+
     cells: list[str]
-    vital: list[str] = []
+    vital: NotRequired[list[str]]
 
 
-class Uncounted(Result):
+class Uncounted(TypedDict):
     """The answer where a limit came before even an estimate of the count."""
 
     count: None
     exact: Literal[False]
+    cells: NotRequired[None]
     reason: str
 
 
@@ -220,10 +234,14 @@ class RulesetOutcome(Outcome):
 class WrittenPuzzle(Puzzle):
     """A puzzle, with its `text` if a `format` was asked for."""
 
+    model_config = always_sent(but=("fleet", "difficulty", "text"))
+
     text: str = ""
 
 
-class Booklet(Result):
+class Booklet(TypedDict):
+    """Puzzles, and a page on which to print them."""
+
     puzzles: list[Puzzle]
     html: str
 

@@ -4,11 +4,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from fleetrules import InputError, KnownCell
+from fleetrules import InputError, KnownCell, Layout
+from fleetrules.api.json_types import GameRecord, Outline, Sample, View
+from fleetrules.json_schema import SentAs, always_sent
 from fleetrules.limits import PLAYERS
 from fleetrules.web import limits
 from fleetrules.web import questions as q
-from fleetrules.web.answers import Answer, Outline, Refusal, Result
+from fleetrules.web.answers import Answer, Book, Refusal, Result
 from fleetrules.web.matches import names
 from fleetrules.web.matches.model import Match, State
 
@@ -141,6 +143,8 @@ class HeldSeats(q.Body):
 class SeatRefusal(Refusal):
     """An error whose `cause` tells why an invitation is no good, or that a `name` is taken."""
 
+    model_config = always_sent(but=("cause",))
+
     cause: Cause | None = None
 
 
@@ -152,8 +156,8 @@ class Invitation(Outline):
     names: _Names
     bots: _Bots
     invited: _Invited
-    rulebook: dict[str, Any] = Field(description="As /api/describe, without `format` and `text`.")
-    changes: dict[str, Any] = Field(description="The same, with only what is not as usual.")
+    rulebook: Book
+    changes: Annotated[Book, Field(description="The rulebook, with only what is not as usual.")]
 
 
 class Rematch(Result):
@@ -215,6 +219,8 @@ class Statuses(Result):
 class Seat(Result):
     """A player's place in a match. The fields after `expires` are for the one who starts it."""
 
+    model_config = always_sent(but=("invite", "invites", "uniform"))
+
     id: str
     player: int
     token: str
@@ -256,6 +262,8 @@ class Charts(OwnSea):
     them by player.
     """
 
+    model_config = always_sent(but=("against",))
+
     target: list[list[str]] | None
     legend: dict[str, str]
     wrecks: dict[str, str | None] | None
@@ -275,6 +283,8 @@ class Side(Result):
     A match that was cancelled has only the `ending`.
     """
 
+    model_config = always_sent(but=("after", "ending", "scores", "fleets", "seas", "record"))
+
     id: str
     ruleset: str
     bot: str | None = Field(description="The bot that has every other seat, if one has.")
@@ -290,8 +300,8 @@ class Side(Result):
     invited: _Invited
     resigned: list[int]
     rematch: _RematchId
-    fleet: dict[str, Any] | None
-    view: dict[str, Any] | None
+    fleet: Annotated[dict[str, Any], SentAs(Sample)] | None
+    view: Annotated[dict[str, Any], SentAs(View)] | None
     charts: Charts | None
     after: int | None = Field(
         default=None,
@@ -301,9 +311,9 @@ class Side(Result):
     )
     ending: str | None = None
     scores: list[int] | None = None
-    fleets: list[dict[str, Any]] | None = None
+    fleets: Annotated[list[dict[str, Any]], SentAs(list[Layout])] | None = None
     seas: list[OwnSea] | None = Field(default=None, description="Each player's, at the end.")
-    record: dict[str, Any] | None = None
+    record: Annotated[dict[str, Any], SentAs(GameRecord)] | None = None
 
     def answer(self) -> Answer:
         """`Answer.of` would take three times as long, which every move would show."""

@@ -14,7 +14,7 @@ from fleetrules.limits import TIMEOUT
 from fleetrules.web.answers import Answer, Unsent
 from fleetrules.web.bot_games import bot_choices, refuse_too_long
 from fleetrules.web.matches import game_cache, rulebooks, sides
-from fleetrules.web.matches.bodies import Invitation, NewMatch, Preview
+from fleetrules.web.matches.bodies import NewMatch, Preview
 from fleetrules.web.matches.model import Match, Move, Player
 from fleetrules.web.offer import Offer
 from fleetrules.web.questions import RulebookFormat
@@ -186,18 +186,17 @@ def outline(offer: Offer, task: Task) -> Rules:
     return rules.for_player(task.player) if rules.fleets_differ else rules
 
 
-def invitation(offer: Offer, task: Describing) -> Invitation:
+def invitation(offer: Offer, task: Describing) -> dict[str, Any]:
     match, rules = task.match, game_cache.rules_of(offer, task.match.rules)
-    return Invitation(
-        **outline(offer, Task(match, task.player)).to_json(),
-        seat=task.player,
-        state=match.state,
-        names=match.names,
-        bots=[each.bot for each in match.players],
-        invited=match.invited,
-        rulebook=rulebooks.whole(rules, task.book_of_changes),
-        changes=rulebooks.changes(rules, task.book_of_changes),
-    )
+    return outline(offer, Task(match, task.player)).to_json() | {
+        "seat": task.player,
+        "state": match.state,
+        "names": match.names,
+        "bots": [each.bot for each in match.players],
+        "invited": match.invited,
+        "rulebook": rulebooks.whole(rules, task.book_of_changes),
+        "changes": rulebooks.changes(rules, task.book_of_changes),
+    }
 
 
 def rulebook(offer: Offer, task: Describing) -> dict[str, Any]:
