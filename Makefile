@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test thorough lint dev docs extension bench bench-short
+.PHONY: demo test thorough lint lint-js types dev docs extension bench bench-short
 
 demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
@@ -22,6 +22,12 @@ lint: dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-js: node_modules
+	npx tsc
+
+types: dev node_modules
+	$(BIN)/python scripts/types/openapi.py | node scripts/types/declare.js
 
 docs: .venv/with-test
 	$(BIN)/python -m tests.word_tables
