@@ -31,6 +31,7 @@ types: dev node_modules
 
 docs: .venv/with-test
 	$(BIN)/python -m tests.word_tables
+	$(BIN)/python -m tests.library_reference
 
 extension:
 	cd editors/vscode && npm install --ignore-scripts --no-audit --no-fund && npm run package

@@ -4,7 +4,7 @@ import re
 
 from markdown_it import MarkdownIt
 
-_FOR_MAINTAINERS = {"architecture.md"}
+_FOR_MAINTAINERS = {"architecture.md", "developing.md"}
 
 
 class Manual:
