@@ -1,11 +1,13 @@
 """Reads the config file and FLEETRULES_RULESET, which choose a ruleset and where to find it."""
 
 import contextlib
+import json
 import os
 import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +65,17 @@ def from_environment() -> str | None:
     """The value of FLEETRULES_RULESET, whose name may be in any case. An empty one is no value."""
     values = {name.upper(): value for name, value in os.environ.items() if value}
     return values.get("FLEETRULES_RULESET")
+
+
+def toml_of(config: Config) -> str:
+    """The text of a config file that says the same. Its paths must be relative to that file."""
+    # JSON writes these strings, numbers, truth values and lists as TOML does.
+    written = partial(json.dumps, ensure_ascii=False, default=Path.as_posix)
+    lines = [f"ruleset = {written(config.ruleset)}"] if config.ruleset else []
+    lines.append(f"paths = {written(config.paths)}")
+    for name, table in ("params", config.params), ("settings", config.settings):
+        lines += [f"[{name}]", *(f"{written(key)} = {written(table[key])}" for key in table)]
+    return "\n".join(lines)
 
 
 def _table(path: Path) -> Any:

@@ -95,28 +95,29 @@ def replacing(path: Path) -> Iterator[Callable[[str], None]]:
         draft.unlink(missing_ok=True)
 
 
-def create(path: Path, text: str) -> None:
+def create(path: Path, content: str | bytes) -> None:
     """Write a new file. It fails if the path exists, and a failure leaves no file behind."""
     with reporting("create", path), contextlib.ExitStack() as undo:
-        with path.open("x", encoding="utf-8", newline="") as file:
+        with path.open("xb") as file:
             undo.callback(path.unlink, missing_ok=True)
-            file.write(text)
+            file.write(content.encode() if isinstance(content, str) else content)
         undo.pop_all()
 
 
-def write_new(folder: Path, files: Mapping[str, str]) -> None:
-    """Write new files into a folder, which is made if needed. A failure undoes all of it."""
+def write_new(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    """Write new files into a folder, making folders as needed. A failure undoes all of it."""
     if taken := next((name for name in files if os.path.lexists(folder / name)), None):
         raise InputError(f"{folder / taken} is there already; nothing was written")
     with contextlib.ExitStack() as undo:
-        for each in (*reversed(folder.parents), folder):
-            # A `..` may lead back to a folder that is there.
-            if not os.path.lexists(os.path.abspath(each)):
-                undo.callback(_remove_if_empty, each)
-        with reporting("make the folder", folder):
-            folder.mkdir(parents=True, exist_ok=True)
-        for name, text in files.items():
-            create(folder / name, text)
+        for parent in dict.fromkeys([folder, *((folder / name).parent for name in files)]):
+            for each in (*reversed(parent.parents), parent):
+                # A `..` may lead back to a folder that is there.
+                if not os.path.lexists(os.path.abspath(each)):
+                    undo.callback(_remove_if_empty, each)
+            with reporting("make the folder", parent):
+                parent.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            create(folder / name, content)
             undo.callback((folder / name).unlink, missing_ok=True)
         undo.pop_all()
 

@@ -96,7 +96,7 @@ def pytest_collection_modifyitems(items):
     """Runs first, so that `-m` sees the marks. It gets the tests of other folders too."""
     for item in items:
         fixtures = set(item.fixturenames) if item.path.parent == Path(__file__).parent else set()
-        is_costly = fixtures & {"browser", "start", "schemathesis"}
+        is_costly = fixtures & {"browser", "start", "schemathesis", "built_site"}
         if is_costly and not item.get_closest_marker("main_path"):
             item.add_marker("slow")
 
@@ -184,6 +184,31 @@ def site():
 
 
 @pytest.fixture(scope="session")
+def built_site(tmp_path_factory, home):
+    """The folder of a site with the rulesets of `server`. Building it needs npm and a network."""
+    if not shutil.which("npm"):
+        _lacking("`npm` on PATH")
+    folder = tmp_path_factory.mktemp("host") / "games" / "sea battle"
+    environment = {k: v for k, v in os.environ.items() if k != "FLEETRULES_RULESET"}
+    command = [sys.executable, "-m", "fleetrules", "site", folder]
+    built = subprocess.run(command, cwd=home, env=environment, capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr
+    return folder
+
+
+class _QuietFiles(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="session")
+def hosted_site(built_site):
+    """That site's address, under a sub-path of a plain file server. It ends in a slash."""
+    with serving(partial(_QuietFiles, directory=built_site.parents[1])) as files:
+        yield f"http://127.0.0.1:{files.server_port}/games/sea%20battle/"
+
+
+@pytest.fixture(scope="session")
 def public_server(tmp_path_factory, site):
     """A server that answers to games.example, and to the pages of that site and of `site`."""
     options = ["--allow-host", "games.example", "--allow-origin", "https://games.example/"]
@@ -215,7 +240,7 @@ def schemathesis():
 
 
 def _lacking(what):
-    reason = f"a browser test needs {what}"
+    reason = f"a test of the pages needs {what}"
     if os.environ.get("FLEETRULES_REQUIRE_ALL"):
         pytest.fail(f"{reason}, and FLEETRULES_REQUIRE_ALL is set", pytrace=False)
     pytest.skip(reason)

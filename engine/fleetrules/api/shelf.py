@@ -1,5 +1,6 @@
 """`Shelf`: loads rulesets for a server, where names and rule text come from strangers."""
 
+import contextlib
 import os
 import re
 from collections import OrderedDict
@@ -11,11 +12,12 @@ from typing import Any, NamedTuple
 from fleetrules.api.loading import load
 from fleetrules.api.recipes import Params, distributed, from_config, overrides_from, rules_from
 from fleetrules.api.rules import Rules
-from fleetrules.config import Config, from_environment
+from fleetrules.config import Config, from_environment, toml_of
 from fleetrules.editing.completion import Completions, completions
 from fleetrules.editing.document import Document
 from fleetrules.editing.hover import Hover, hover
 from fleetrules.errors import InputError
+from fleetrules.files import open_bytes, write_new
 from fleetrules.language.extends import file_for
 from fleetrules.language.overrides import Overrides
 from fleetrules.language.printer import Printer, quote
@@ -23,7 +25,7 @@ from fleetrules.language.recovery import read
 from fleetrules.language.resolve import Recipe
 from fleetrules.language.restated import restated
 from fleetrules.language.scope import Scope
-from fleetrules.language.sources import Finder, StrPath, entries_of, from_text
+from fleetrules.language.sources import Finder, StrPath, entries_of, from_text, is_shipped
 from fleetrules.language.statements import header_of
 from fleetrules.proofs.options import offered
 from fleetrules.spans import Source
@@ -41,6 +43,11 @@ class _Cached(NamedTuple):
 
     rules: Rules
     versions: dict[Path, _FileVersion]
+
+
+def _place_of(path: Path) -> Path:
+    """The absolute path of a file that may be a link, under the name by which it is offered."""
+    return path.parent.resolve() / path.name
 
 
 def _version_of(path: Path) -> _FileVersion:
@@ -221,6 +228,40 @@ class Shelf:
         The text need not load.
         """
         return hover(self._document(text, at), at)
+
+    def save(self, folder: StrPath) -> None:
+        """Copy the shelf to a new folder, from whose `fleetrules.toml` it can be made again.
+
+        The folder gets each offered file that does not ship with fleetrules, and the files that
+        those extend, laid out among themselves as they are now.
+        """
+        finder = self._finder()
+        own = [name for name in self.names if not is_shipped(self._files[name])]
+        for name in own:
+            # Loading it makes the finder note each file that it reads.
+            with contextlib.suppress(InputError):
+                rules_from(Recipe(finder.find_each(name), finder, self._overrides))
+        places = {*(_place_of(self._files[name]) for name in own), *finder.versions}
+        files = [path for path in places if not is_shipped(path)]
+        folders = [path.resolve() for path in self._config.paths]
+        folders = [each for each in folders if any(path.parent == each for path in files)]
+        root = os.path.commonpath([path.parent for path in files]) if files else ""
+
+        def moved(path: Path) -> str:
+            return Path("files", path.relative_to(root)).as_posix()
+
+        entries = [
+            moved(_place_of(self._files[name])) if name in own else name
+            for name in map(str, finder.parts_of(self._default) if self._default else ())
+        ]
+        config = replace(
+            self._config, ruleset=tuple(entries), paths=tuple(map(Path, map(moved, folders)))
+        )
+        copies = {"fleetrules.toml": toml_of(config).encode()}
+        for path in files:
+            with open_bytes(path) as file:
+                copies[moved(path)] = file.read()
+        write_new(Path(folder), copies)
 
     def _document(self, text: str, at: int) -> Document:
         if not 0 <= at <= len(text):

@@ -22,7 +22,7 @@ _PANELS = {
     "Test another validator": ["probe", "suite"],
     "Puzzles": ["solve", "puzzle"],
     "Games": ["play", "replay", "simulate"],
-    "Servers": ["serve", "lsp"],
+    "The web and editors": ["serve", "site", "lsp"],
 }
 _PANEL_OF = {name: panel for panel, names in _PANELS.items() for name in names}
 

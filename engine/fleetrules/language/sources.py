@@ -57,9 +57,13 @@ def _shipped() -> tuple[Path, Path]:
     return data_folder("rulesets").resolve(), data_folder("examples").resolve()
 
 
+def is_shipped(path: Path) -> bool:
+    return path.parent in _shipped()
+
+
 def _real(path: Path) -> Path:
     """The resolved path. Resolving is slow, so paths in the shipped folders are left alone."""
-    return path if path.parent in _shipped() else path.resolve()
+    return path if is_shipped(path) else path.resolve()
 
 
 def shipped_path(file: str) -> Path:
@@ -161,8 +165,7 @@ class Finder:
     def _read_by_name(self, path: Path) -> Source:
         """A shipped house rule counts as a built-in only where it is found by name."""
         source = self.read(path)
-        is_shipped = path.parent in _shipped()
-        return replace(source, name=path.name, built_in=True) if is_shipped else source
+        return replace(source, name=path.name, built_in=True) if is_shipped(path) else source
 
     def relative(self, path: str, asker: Source) -> Source:
         """The file for `extends "path"`, which is taken from the folder of the file that asks."""

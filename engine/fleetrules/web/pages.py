@@ -40,7 +40,8 @@ def public_files() -> dict[str, Callable[[], bytes]]:
     files: dict[str, Callable[[], bytes]] = {
         path.relative_to(PUBLIC).as_posix(): path.read_bytes
         for path in PUBLIC.rglob("*")
-        if path.suffix in MEDIA_TYPES
+        # Types are for our own checks, all but those of the module.
+        if path.suffix in MEDIA_TYPES and (path.suffix != ".ts" or path.parent == PUBLIC)
     }
     files["runtime/routes.js"] = _routes
     manual = data_folder("docs")

@@ -20,6 +20,7 @@ from fleetrules.web.answers import Answer, Unsent, refusal
 from fleetrules.web.offer import NotOffered, Offer
 
 WARM_UP = "fleetrules.web.warm_up"
+BUG = "this is a bug in fleetrules; the log has more"
 
 Work = Callable[[Offer, Any], Any]
 
@@ -101,7 +102,7 @@ def outcome_of(job: Job, offer: Offer) -> Outcome:
         raise
     except Exception:
         traceback.print_exc()
-        return refusal(500, "internal", "this is a bug in fleetrules; the log has more")
+        return refusal(500, "internal", BUG)
 
 
 def _refused(error: FleetrulesError) -> Answer:

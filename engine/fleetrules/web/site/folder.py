@@ -1,0 +1,61 @@
+"""Writes a site to its folder: all of it or nothing, and never over a file of the user's.
+
+A site lists its own files with their hashes. So a later build can replace them, and tell them from
+those that the user has added or changed.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from fleetrules import InputError
+from fleetrules.files import reporting, write_new
+
+_LISTING = "runtime/files.json"
+
+
+def _hash(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _built_earlier(folder: Path) -> list[str]:
+    """The files of an earlier build that are as it left them."""
+    try:
+        listed = dict(json.loads((folder / _LISTING).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return []
+    with reporting("read", folder):
+        there = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+        same = (name for name in listed if name in there and there[name].is_file())
+        return [_LISTING, *(n for n in same if _hash(there[n].read_bytes()) == listed[n])]
+
+
+def insist_on_room(folder: Path, names: Iterable[str]) -> None:
+    """Refuses a folder in which one of these names is that of a file of the user's."""
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise InputError(f"{folder} is not a folder")
+    own = set(_built_earlier(folder))
+    for name in names:
+        if name not in own and os.path.lexists(folder / name):
+            raise InputError(
+                f"{folder / name} is not as `fleetrules site` wrote it, and would be lost; "
+                "move it away, or choose another folder. Nothing was written"
+            )
+
+
+def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
+    listing = json.dumps({name: _hash(content) for name, content in files.items()}, indent=0)
+    files = {**files, _LISTING: listing.encode()}
+    insist_on_room(folder, files)
+    with reporting("write to", folder), contextlib.ExitStack() as stack:
+        earlier = _built_earlier(folder)
+        aside = Path(stack.enter_context(TemporaryDirectory(dir=folder if earlier else None)))
+        undo = stack.enter_context(contextlib.ExitStack())
+        for number, name in enumerate(earlier):
+            undo.callback((folder / name).replace(aside / str(number)).replace, folder / name)
+        write_new(folder, files)
+        undo.pop_all()
