@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test thorough lint lint-js types dev docs extension bench bench-short
+.PHONY: demo test thorough lint lint-js types dev docs bundle extension bench bench-short
 
 demo: .venv/with-project
 	$(BIN)/fleetrules check -r russian examples/boards/valid.txt
@@ -32,6 +32,9 @@ types: dev node_modules
 docs: .venv/with-test
 	$(BIN)/python -m tests.word_tables
 	$(BIN)/python -m tests.library_reference
+
+bundle: node_modules
+	node scripts/bundle_editor.js
 
 extension:
 	cd editors/vscode && npm install --ignore-scripts --no-audit --no-fund && npm run package

@@ -24,6 +24,7 @@ import httpx
 import pytest
 
 from tests.fixtures import ROOT, optional
+from tests.web.editor import write_source
 from tests.web.proxy import serving
 
 SMALL = """\
@@ -331,7 +332,7 @@ def edit(page, server, expect):
     def put(source, tab="Layouts"):
         if page.url == "about:blank":
             page.goto(server.url)
-        page.fill("#source", source)
+        write_source(page, source)
         expect(page.locator("#problems")).to_have_attribute("aria-busy", "false")
         page.get_by_role("tab", name=tab).click()
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.web.editor import expect_source
 from tests.web.pages import cell, lose_answers, placed
 from tests.web.proxy import PASSWORD, USER, in_front_of
 from tests.web.seas import shoot
@@ -84,7 +85,7 @@ def test_play_takes_the_editors_rules_along(page, edit, expect, small):
     expect(page.locator("#title")).to_have_text("Ours")
     expect(page.locator("#game-status")).to_contain_text("Your turn")
     page.go_back()
-    expect(page.locator("#source")).to_have_value(source)
+    expect_source(page, source)
 
 
 def test_a_fleet_from_draw_goes_to_the_game_with_a_friend(page, edit, expect, server, small):

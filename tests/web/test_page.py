@@ -4,6 +4,7 @@ import pytest
 
 import fleetrules
 from tests.fixtures import ROOT
+from tests.web.editor import UNDERLINED, expect_source, put_cursor_before, source_of
 from tests.web.pages import cell, open_offered, scrolls_sideways
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -17,7 +18,7 @@ def test_the_first_visit(page, server, expect):
     expect(page.locator("#lint-summary")).to_contain_text("Clean")
     expect(page.locator("#samples .board")).to_have_count(4)
     expect(cell(page, "heatmap", "A1")).to_have_attribute("aria-label", "A1: never a ship")
-    expect(page.locator("#painted .keyword").first).to_have_text("ruleset")
+    expect(page.locator("#source .keyword").first).to_have_text("ruleset")
     page.set_viewport_size({"width": 320, "height": 700})
     for tab in page.get_by_role("tab").all():
         tab.click()
@@ -52,24 +53,24 @@ def test_editing_an_error_and_a_reload(page, edit, expect, small):
     page.locator("#source").press("Control+End")
     page.keyboard.type('rule r "🚢": inside(crusier, edge)')
     expect(page.locator("#problems")).to_contain_text("did you mean cruiser?")
-    expect(page.locator("#painted .line").nth(small.count("\n"))).to_have_class("line faulty")
-    expect(page.locator("#painted mark")).to_have_text("crusier")
+    expect(page.locator("#source .cm-line").nth(small.count("\n"))).to_have_class("cm-line faulty")
+    expect(page.locator(UNDERLINED)).to_have_text("crusier")
     expect(page.locator("#stale")).to_be_visible()
 
-    mended = page.input_value("#source").replace("crusier", "cruiser")
+    mended = source_of(page).replace("crusier", "cruiser")
     edit(mended)
-    expect(page.locator("#painted mark")).to_have_count(0)
-    assert page.locator("#painted .line").all_text_contents() == mended.split("\n")
+    expect(page.locator(UNDERLINED)).to_have_count(0)
+    assert page.locator("#source .cm-line").all_text_contents() == mended.split("\n")
     expect(page.locator("#count .figure")).to_have_text(str(fleetrules.loads(mended).count().count))
     page.reload()
-    expect(page.locator("#source")).to_have_value(mended)
+    expect_source(page, mended)
 
 
 def test_the_toolbar(page, edit, expect, small):
     edit(small)
     formatted = fleetrules.format_rules(small)
     page.click("#format")
-    expect(page.locator("#source")).to_have_value(formatted)
+    expect_source(page, formatted)
     with page.expect_download() as saving:
         page.click("#download")
     assert saving.value.suggested_filename == "small.rules"
@@ -148,11 +149,9 @@ def test_rule_text_stays_text(page, edit, expect, small):
     for name in ("A1", "D4"):
         cell(page, "canvas", name).click()
     expect(page.locator("#verdict")).to_contain_text(MARKUP)
-    page.locator("#source").evaluate(
-        "(area) => area.setSelectionRange(area.value.indexOf('r \"<'), 999)"
-    )
+    put_cursor_before(page, 'r "<')
     page.locator("#source").press("F1")
-    expect(page.locator("#tooltip")).to_contain_text(MARKUP)
+    expect(page.get_by_role("tooltip")).to_contain_text(MARKUP)
     page.fill("#draft-name", MARKUP)
     page.click("#open")
     expect(page.locator("#drafts")).to_contain_text(MARKUP)

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 
 import fleetrules
+from tests.web.editor import after_cursor
 from tests.web.pages import cell, is_in_sight, names
 
 
@@ -41,10 +42,7 @@ def test_an_edit_to_a_comment_asks_nothing_and_moves_the_links(page, edit, expec
     page.keyboard.insert_text("# One\n# Two\n")
     expect(link).to_have_text("line 14")
     link.click()
-    assert (
-        page.locator("#source").evaluate("a => a.value.slice(a.selectionStart)")[:10]
-        == "rule apart"
-    )
+    assert after_cursor(page).startswith("rule apart")
     assert asked == []
 
 

@@ -146,8 +146,8 @@ def test_answers_leave_holes_out_and_name_kinds(page, edit, expect):
     expect(page.locator('#samples [title$="(Weapons <b>platform</b>)"]')).to_have_count(4 * 3)
     expect(page.locator('#samples [title$="(mine)"]')).to_have_text(["M"] * 4)
     expect(page.locator("#tests .hex .cell")).to_have_count(17)
-    expect(page.locator("#painted .keyword", has_text=re.compile("^let$"))).to_have_count(1)
-    expect(page.locator("#painted .number", has_text="everywhere")).to_have_count(1)
+    expect(page.locator("#source .keyword", has_text=re.compile("^let$"))).to_have_count(1)
+    expect(page.locator("#source .number", has_text="everywhere")).to_have_count(1)
     page.set_viewport_size({"width": 340, "height": 700})
     frame = page.locator("#heatmap .frame")
     assert frame.evaluate(

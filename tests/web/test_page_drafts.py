@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.web.editor import expect_source, source_of
 from tests.web.pages import cell, open_offered, reopen, titles
 
 FILL_THE_STORE = """
@@ -18,9 +19,9 @@ def test_opening_a_ruleset_keeps_the_draft(page, edit, expect, small, then):
     open_offered(page, "planes")
     expect(page.locator("#problems")).to_contain_text("planes loads")
     page.reload() if then == "reload" else page.locator("#source").press(then)
-    expect(page.locator("#source")).to_have_value(re.compile("ruleset planes"))
+    expect_source(page, re.compile("ruleset planes"))
     reopen(page, "small")
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
 
 
 def test_an_open_that_fails_keeps_the_draft(page, edit, expect, small):
@@ -28,7 +29,7 @@ def test_an_open_that_fails_keeps_the_draft(page, edit, expect, small):
     open_offered(page, "orphan")
     expect(page.locator("#notice")).to_contain_text("cannot read")
     page.reload()
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
 
 
 @pytest.mark.parametrize("opens_another", [True, False])
@@ -36,13 +37,13 @@ def test_each_tab_keeps_its_own(page, edit, expect, server, small, opens_another
     edit(small)
     second = page.context.new_page()
     second.goto(server.url)
-    expect(second.locator("#source")).to_have_value(small)
+    expect_source(second, small)
     if opens_another:
         open_offered(second, "planes")
         expect(second.locator("#problems")).to_contain_text("planes loads")
     second.fill("#source", "ruleset second")
     page.reload()
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
     assert titles(page) == ["second", "small"]
 
 
@@ -52,7 +53,7 @@ def test_nothing_opens_until_it_is_chosen(page, edit, expect, small):
         page.press("#open", key) if key == "Enter" else page.keyboard.press(key)
     page.press("#open", "ArrowDown")
     expect(page.locator("#opener")).to_be_hidden()
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
 
 
 def test_naming_deleting_and_bringing_back(page, edit, expect, small):
@@ -64,7 +65,7 @@ def test_naming_deleting_and_bringing_back(page, edit, expect, small):
     assert titles(page) == ["For Sunday", "other"]
     page.click("#open")
     page.get_by_role("button", name="Delete other").click()
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
     expect(page.locator("#drafts li")).to_have_count(1)
     page.get_by_role("button", name="Bring it back").click()
     page.reload()
@@ -77,7 +78,7 @@ def test_a_double_click_deletes_one_and_every_deletion_can_be_undone(page, serve
         page.fill("#source", f"ruleset {name}")
         page.click("#open")
         page.get_by_text("The playground’s example").click()
-        expect(page.locator("#source")).not_to_have_value(f"ruleset {name}")
+        expect(page.locator("#source")).not_to_have_text(f"ruleset {name}")
     page.click("#open")
     page.get_by_role("button", name="Delete c").dblclick()
     expect(page.locator("#drafts strong")).to_have_text(["b", "a"])
@@ -97,7 +98,7 @@ def test_a_browser_without_storage_says_so_and_keeps_drafts_for_now(page, edit, 
     open_offered(page, "planes")
     expect(page.locator("#problems")).to_contain_text("planes loads")
     reopen(page, "small")
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
 
 
 @pytest.mark.parametrize("change", ["a mistake", "a name", "a ship"])
@@ -155,12 +156,12 @@ def test_a_ruleset_that_comes_late_leaves_the_editor_alone(page, edit, expect, s
         cell(page, "canvas", "A1").click()
     else:
         reopen(page, "earlier")
-    text = page.input_value("#source")
+    text = source_of(page)
     held[0].fulfill(json={"text": "ruleset late"})
     # A later question's answer shows that the page has had the late one.
     page.get_by_role("tab", name="Rulebook").click()
     expect(page.locator("#book .rulebook")).to_be_visible()
-    assert page.input_value("#source") == text
+    assert source_of(page) == text
 
 
 def test_a_link_carries_the_rules(page, edit, expect, visitor, server, small):
@@ -172,11 +173,11 @@ def test_a_link_carries_the_rules(page, edit, expect, visitor, server, small):
     friend.goto(server.url)
     friend.fill("#source", "ruleset theirs")
     friend.goto(link)
-    expect(friend.locator("#source")).to_have_value(text)
+    expect_source(friend, text)
     assert "theirs" in titles(friend)
     friend.goto(link[:-20])
     expect(friend.locator("#notice")).to_contain_text("cannot be read")
-    expect(friend.locator("#source")).to_have_value(text)
+    expect_source(friend, text)
 
 
 def test_a_download_has_the_name_in_the_text(page, edit, small):

@@ -2,6 +2,14 @@
 
 import pytest
 
+from tests.web.editor import (
+    SUGGESTIONS,
+    UNDERLINED,
+    after_cursor,
+    expect_source,
+    point_of,
+    source_of,
+)
 from tests.web.pages import is_in_sight
 
 
@@ -16,20 +24,18 @@ def test_completion(page, edit, expect, small):
     expect(page.get_by_role("option", selected=True).and_(page.locator("li"))).to_contain_text(
         "overlaps"
     )
-    expect(page.locator("#suggested")).to_contain_text("Whether some of P's cells are in Q")
+    expect(page.locator(".cm-completionInfo")).to_contain_text("Whether some of P's cells are in Q")
     page.keyboard.press("Enter")
     page.keyboard.type("c")
-    expect(page.locator("#suggestions code")).to_have_text(["cruiser", "corners", "column"])
+    expect(page.locator(".cm-completionLabel")).to_have_text(["cruiser", "corners", "column"])
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Tab")
     page.keyboard.type(", b")
-    page.locator("#suggestions").get_by_text("boat").click()
+    page.locator(SUGGESTIONS).get_by_role("option", name="boat").click()
     page.keyboard.type(") or true")
-    expect(page.locator("#suggestions code")).to_have_text(["true"])
+    expect(page.locator(".cm-completionLabel")).to_have_text(["true"])
     page.keyboard.press("Enter")
-    expect(page.locator("#source")).to_have_value(
-        f'{small}rule r "🚢": overlaps(corners, boat) or true\n'
-    )
+    expect_source(page, f'{small}rule r "🚢": overlaps(corners, boat) or true\n')
 
 
 def test_a_completion_inside_a_word_replaces_all_of_it(page, edit, expect, small):
@@ -43,10 +49,10 @@ def test_a_completion_inside_a_word_replaces_all_of_it(page, edit, expect, small
         for _ in after:
             page.keyboard.press("ArrowLeft")
         page.keyboard.press("Control+Space")
-        expect(page.locator("#suggestions code")).to_have_count(1)
-        expect(page.locator("#completion")).to_be_visible()
+        expect(page.locator(".cm-completionLabel")).to_have_count(1)
+        expect(page.locator(SUGGESTIONS)).to_be_visible()
         page.keyboard.press(key)
-        expect(page.locator("#source")).to_have_value(head + result)
+        expect_source(page, head + result)
 
 
 @pytest.mark.parametrize("body", ["rule r: count(batt|leship) == 1", "board { wi|dth: 9 }"])
@@ -57,10 +63,10 @@ def test_completing_a_whole_word_from_its_middle_changes_nothing(page, edit, exp
     for _ in after:
         page.keyboard.press("ArrowLeft")
     page.keyboard.press("Control+Space")
-    expect(page.locator("#completion")).to_be_visible()
+    expect(page.locator(SUGGESTIONS)).to_be_visible()
     page.keyboard.press("Tab")
-    expect(page.locator("#completion")).to_be_hidden()
-    assert page.input_value("#source") == before + after
+    expect(page.locator(SUGGESTIONS)).to_be_hidden()
+    assert source_of(page) == before + after
 
 
 def test_what_stops_format_has_its_line(page, edit, expect, small):
@@ -70,16 +76,15 @@ def test_what_stops_format_has_its_line(page, edit, expect, small):
     expect(link).to_have_text(page.locator("#problems button").first.inner_text())
     link.click()
     expect(page.locator("#source")).to_be_focused()
-    assert page.locator("#source").evaluate("area => area.selectionStart") >= len(small)
+    assert len(source_of(page)) - len(after_cursor(page)) >= len(small)
 
 
 def test_hover(page, edit, expect, small):
     edit(small + 'region bay = "A1:B1" rule r: not overlaps(ships, bay)')
-    box = page.locator("#painted span", has_text="bay").last.bounding_box()
-    page.mouse.move(box["x"] + 4, box["y"] + 4)
-    expect(page.locator("#tooltip pre").last).to_contain_text("1 # # . .")
+    page.mouse.move(*point_of(page, "bay"))
+    expect(page.get_by_role("tooltip").locator("pre").last).to_contain_text("1 # # . .")
     page.mouse.move(900, 10)
-    expect(page.locator("#tooltip")).to_be_hidden()
+    expect(page.get_by_role("tooltip")).to_be_hidden()
 
 
 def test_the_reference_is_served_with_the_page(page, edit, expect, small):
@@ -97,9 +102,9 @@ def test_every_mistake_of_a_line_is_underlined_and_the_line_stays_in_sight(
 ):
     edit(small + "\n" * 60)
     typed(page, "rule r: aa > 1 and bb > 1 and cc > 1")
-    expect(page.locator("#painted mark")).to_have_text(["aa", "bb", "cc"])
+    expect(page.locator(UNDERLINED)).to_have_text(["aa", "bb", "cc"])
     page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
-    line, panel = (page.locator(each).bounding_box() for each in (".line.faulty", "#problems"))
+    line, panel = (page.locator(each).bounding_box() for each in (".cm-line.faulty", "#problems"))
     assert line["y"] + line["height"] <= panel["y"]
     assert is_in_sight(page.locator("#problems"))
 
@@ -107,6 +112,6 @@ def test_every_mistake_of_a_line_is_underlined_and_the_line_stays_in_sight(
 def test_indentation(page, edit, expect):
     edit("")
     typed(page, 'test "{" {\nboard: [\n"#"\n]\n}\nrule a:\n1 > 0\n# Done:\n')
-    expect(page.locator("#source")).to_have_value(
-        'test "{" {\n    board: [\n        "#"\n    ]\n}\nrule a:\n    1 > 0\n# Done:\n'
+    expect_source(
+        page, 'test "{" {\n    board: [\n        "#"\n    ]\n}\nrule a:\n    1 > 0\n# Done:\n'
     )

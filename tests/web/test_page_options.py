@@ -1,5 +1,6 @@
 """The playground's checklist of house rules and its fields for params, which edit the text."""
 
+from tests.web.editor import UNDERLINED, after_cursor, expect_source
 from tests.web.pages import open_offered, titles
 
 PLAIN = "ruleset ours\nextends small\n"
@@ -23,20 +24,19 @@ def put(page, name, value):
 
 
 def test_ticking_and_setting_edit_the_text(page, edit, expect):
-    source = page.locator("#source")
     edit(PLAIN, "Options")
     for name in ("sonar", "handicap"):
         box(page, name).check()
     expect(box(page, "handicap")).to_be_focused()
     put(page, "extra", "3")
     line = 'param extra "Extra shots in a turn" = 3, range 0..100\n'
-    expect(source).to_have_value(f"ruleset ours\nextends small, sonar, handicap\n\n{line}")
+    expect_source(page, f"ruleset ours\nextends small, sonar, handicap\n\n{line}")
     expect(field(page, "extra")).to_be_focused()
     put(page, "extra", "101")
     expect(page.locator("#params")).to_contain_text("Give a whole number from 0 to 100")
     box(page, "sonar").uncheck()
-    expect(source).to_have_value(f"ruleset ours\nextends small, handicap\n\n{line}")
-    source.press("Control+z")
+    expect_source(page, f"ruleset ours\nextends small, handicap\n\n{line}")
+    page.locator("#source").press("Control+z")
     expect(box(page, "sonar")).to_be_checked()
     expect(page.locator("#problems")).to_contain_text("ours loads")
 
@@ -55,16 +55,16 @@ def test_only_the_statement_changes(page, edit, expect):
     box(page, "silent").uncheck()
     field(page, "held").check()
     put(page, "margin", "2")
-    expect(page.locator("#source")).to_have_value(text("sonar", "true", "2"))
+    expect_source(page, text("sonar", "true", "2"))
     box(page, "sonar").uncheck()
-    expect(page.locator("#source")).to_have_value(text("", "true", "2").replace("small,", "small"))
+    expect_source(page, text("", "true", "2").replace("small,", "small"))
 
 
 def test_a_param_is_added_between_the_statements_of_one_line(page, edit, expect):
     edit("ruleset ours extends small board { width: 5 }", "Options")
     put(page, "margin", "2")
     added = "ruleset ours extends small\n\nparam margin = 2\nboard { width: 5 }"
-    expect(page.locator("#source")).to_have_value(added)
+    expect_source(page, added)
 
 
 def test_the_controls_follow_the_text(page, edit, expect):
@@ -107,9 +107,9 @@ def test_a_mistake_in_an_entry_s_file_is_quoted_and_can_be_unticked(page, edit, 
     expect(first).to_contain_text("salvo does not fit russian")
     expect(first.locator(".excerpt .where")).to_contain_text("russian.rules:")
     expect(first.locator(".excerpt mark")).to_have_text("shoot again")
-    expect(page.locator("#painted mark")).to_have_text("salvo")
+    expect(page.locator(UNDERLINED)).to_have_text("salvo")
     first.get_by_role("button", name="line 2").click()
-    assert page.evaluate("source.value.slice(source.selectionStart)") == "salvo, sonar\n"
+    assert after_cursor(page) == "salvo, sonar\n"
     box(page, "salvo").uncheck()
     expect(page.locator("#problems")).to_contain_text("ours loads")
 
@@ -120,7 +120,7 @@ def test_a_whole_game_gets_house_rules_in_a_draft_that_extends_it(page, edit, ex
     page.get_by_role("button", name="Start a draft that extends small").click()
     expect(page.locator("#house-rules :focus")).to_be_enabled()
     box(page, "sonar").check()
-    expect(page.locator("#source")).to_have_value("ruleset my_small\nextends small, sonar\n")
+    expect_source(page, "ruleset my_small\nextends small, sonar\n")
     assert titles(page) == ["my_small", "small"]
 
 
@@ -160,6 +160,6 @@ def test_a_config_with_a_list_and_settings(page, start, tmp_path, edit, expect):
 
     edit(PLAIN, "Options")
     box(page, "short-game").check()
-    expect(page.locator("#source")).to_have_value(PLAIN.replace("small", 'small, "short-game"'))
+    expect_source(page, PLAIN.replace("small", 'small, "short-game"'))
     expect(page.locator("#problems")).to_contain_text("ours loads")
     expect(box(page, "short-game")).to_be_checked()

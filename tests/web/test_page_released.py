@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.web.editor import expect_source
 from tests.web.matches import VERSION_1, sql
 from tests.web.pages import open_offered, placed, reopen, titles
 from tests.web.seas import shoot
@@ -27,7 +28,7 @@ def as_stored(**values):
 def test_what_17c1337_stored(page, server, expect, small):
     drawing = ["0,0", "0,1", "0,2", "3,3"]
     come_back(page, server, as_stored(draft=small, drawing=drawing, tab="draw"))
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
     expect(page.locator("#verdict")).to_contain_text("Valid")
     page.reload()
     expect(page.locator("#verdict")).to_contain_text("Valid")
@@ -37,7 +38,7 @@ def test_what_17c1337_stored(page, server, expect, small):
 @pytest.mark.parametrize("tab", ["new", "still open"])
 def test_what_f1be7b3_stored(page, server, expect, small, tab):
     come_back(page, server, F1BE7B3 | ({"sessionStorage": {}} if tab == "new" else {}))
-    expect(page.locator("#source")).to_have_value(small)
+    expect_source(page, small)
     expect(page.locator("#draft-name")).to_have_value("For Sunday")
     for way, cells in (("ships", ["A1", "B1", "C1", "D4"]), ("cells", ["A2", "B2", "C2", "A4"])):
         page.click(f"#by-{way}")
@@ -45,7 +46,7 @@ def test_what_f1be7b3_stored(page, server, expect, small, tab):
         assert placed(page) == cells
     assert titles(page) == ["For Sunday", "house"]
     reopen(page, "house")
-    expect(page.locator("#source")).to_have_value("ruleset house extends salvo\n")
+    expect_source(page, "ruleset house extends salvo\n")
 
 
 def test_the_seats_that_f1be7b3_stored(page, start, tmp_path, expect):
@@ -69,7 +70,7 @@ def test_the_seats_that_f1be7b3_stored(page, start, tmp_path, expect):
 def test_a_text_that_only_a_tab_of_f1be7b3_had(page, server, expect):
     draft = json.loads(F1BE7B3["sessionStorage"]["fleetrules.draft"]) | {"text": "ruleset ours"}
     come_back(page, server, F1BE7B3 | {"sessionStorage": {"fleetrules.draft": json.dumps(draft)}})
-    expect(page.locator("#source")).to_have_value("ruleset ours")
+    expect_source(page, "ruleset ours")
     assert titles(page) == ["For Sunday", "For Sunday (copy)", "house"]
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 import fleetrules
+from tests.web.editor import source_of
 from tests.web.pages import scrolls_sideways
 
 MARKUP = "</style><img src=x onerror=alert(1)>"
@@ -95,7 +96,7 @@ def test_what_is_printed_has_its_style_and_rule_text_stays_text(page, edit, expe
     look = "() => [document.compatMode, getComputedStyle(document.body).font, document.title]"
     under_the_policy = tab.evaluate(look)
     alone = page.context.new_page()
-    source = page.input_value("#source")
+    source = source_of(page)
     alone.set_content(fleetrules.loads(source).describe("html" if button == "Print" else "sheet"))
     assert under_the_policy == alone.evaluate(look)
     assert printed.strip() == alone.locator("body").text_content().strip()

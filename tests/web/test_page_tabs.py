@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.web.editor import expect_source, source_of
 from tests.web.pages import cell, reopen, stored, titles
 
 HIDE = """(hidden) => {
@@ -17,20 +18,20 @@ def second(page, edit, expect, server, small):
     page.fill("#draft-name", "For Sunday")
     tab = page.context.new_page()
     tab.goto(server.url)
-    expect(tab.locator("#source")).to_have_value(small)
+    expect_source(tab, small)
     return tab
 
 
 def test_a_tab_that_changed_nothing_follows_and_writes_nothing(page, second, expect, small):
     page.fill("#source", text := small + "rule coastal: inside(boat, edge)")
-    expect(second.locator("#source")).to_have_value(text)
+    expect_source(second, text)
     expect(page.locator("#problems")).to_have_attribute("aria-busy", "false")
     cell(page, "canvas", "A1").click()
     expect(second.locator("#canvas .ship")).to_have_count(3)
     before = stored(page)
     page.close()
     second.reload()
-    expect(second.locator("#source")).to_have_value(text)
+    expect_source(second, text)
     assert (titles(second), stored(second)) == (["For Sunday"], before)
 
 
@@ -38,7 +39,7 @@ def test_a_tab_that_was_away_catches_up(page, second, expect, server, small):
     second.goto(f"{server.url}/manual/language.html")
     page.fill("#source", text := small + "# Later")
     second.goto(server.url)
-    expect(second.locator("#source")).to_have_value(text)
+    expect_source(second, text)
     assert titles(second) == ["For Sunday"]
 
 
@@ -46,7 +47,7 @@ def test_a_hidden_tab_follows_once_it_is_seen(page, second, expect, small):
     second.evaluate(HIDE, True)
     page.fill("#source", "ruleset later extends small")
     expect(page.locator("#problems")).to_contain_text("later loads")
-    assert second.input_value("#source") == small
+    assert source_of(second) == small
     second.evaluate(HIDE, False)
     expect(second.locator("#problems")).to_contain_text("later loads")
 
@@ -55,9 +56,9 @@ def test_a_duplicate_of_a_tab_has_changed_nothing(page, edit, expect, small):
     edit(small)
     with page.expect_popup() as opening:
         page.evaluate("void open(location.href)")
-    expect(opening.value.locator("#source")).to_have_value(small)
+    expect_source(opening.value, small)
     edit(text := small + "# Later")
-    expect(opening.value.locator("#source")).to_have_value(text)
+    expect_source(opening.value, text)
 
 
 def test_a_key_in_one_tab_leaves_a_new_name_from_another(page, second, expect):
@@ -78,9 +79,9 @@ def test_when_both_change_the_text_neither_passes_for_the_other(page, second, ex
     else:
         reopen(page, "For Sunday")
     texts = {"reload": small, "type": small + "# Ours", "open": theirs}
-    expect(page.locator("#source")).to_have_value(texts[then])
+    expect_source(page, texts[then])
     expect(page.locator("#diverged")).to_be_hidden()
-    expect(second.locator("#source")).to_have_value(theirs)
+    expect_source(second, theirs)
     page.click("#open")
     latest_first = {
         "reload": ["For Sunday", "For Sunday (copy)"],

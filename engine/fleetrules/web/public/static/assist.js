@@ -1,167 +1,205 @@
-// Completion and hover in the editor. The server has the words, as it has for the language server.
+// Completion and hover in the editor. The engine has the words, as it has for the language server.
 
-import { byId, fill, h, prose } from "./dom.js";
+import { h, prose } from "./dom.js";
 import { Latest } from "./live.js";
-import { codePointsIn } from "./text.js";
+import { codePointsIn, unitsIn } from "./text.js";
+import {
+  EditorView,
+  Prec,
+  acceptCompletion,
+  activateHover,
+  autocompletion,
+  closeCompletion,
+  closeHoverTooltips,
+  completionKeymap,
+  completionStatus,
+  hasHoverTooltips,
+  hoverTooltip,
+  insertCompletionText,
+  keymap,
+  selectedCompletion,
+} from "./vendor/codemirror.js";
 
-const REST_MILLISECONDS = 350;
-const MARGIN = 8;
+/**
+ * @import { Completion, CompletionContext, CompletionResult } from "@codemirror/autocomplete"
+ * @import { EditorState } from "@codemirror/state"
+ * @import { Tooltip } from "@codemirror/view"
+ * @import { Completion as Item, Note } from "../fleetrules.js"
+ */
+
 // At one offset, the letters of a word before it and after it.
 const WORD = /(?<=([\p{L}\p{N}_]*))([\p{L}\p{N}_]*)/uy;
 
+/** @param {Note[]} notes */
 const help = (notes) =>
-  notes.map(({ code, text, drawing }) => [
-    code && h("pre.form", {}, code),
-    text && h("p", {}, prose(text)),
-    drawing.length > 0 && h("pre", {}, drawing.join("\n")),
-  ]);
+  h(
+    "div.help",
+    {},
+    notes.map(({ code, text, drawing }) => [
+      code && h("pre.form", {}, code),
+      text && h("p", {}, prose(text)),
+      drawing.length > 0 && h("pre", {}, drawing.join("\n")),
+    ]),
+  );
 
-/** Below the box, or above it if there is more room. */
-function showAt(popup, { left, top, bottom }) {
-  const below = visualViewport.height + visualViewport.offsetTop - bottom;
-  popup.hidden = false;
-  popup.style.maxHeight = "";
-  const isBelow = below >= Math.min(popup.offsetHeight + MARGIN, top);
-  popup.style.maxHeight = `${(isBelow ? below : top) - MARGIN}px`;
-  popup.style.left = `${Math.max(MARGIN, Math.min(left, document.documentElement.clientWidth - popup.offsetWidth - MARGIN))}px`;
-  popup.style.top = `${isBelow ? bottom + 2 : top - popup.offsetHeight - 2}px`;
+/**
+ * The word at the cursor: the part that is `typed` before it, and the `rest`.
+ * @param {EditorState} state
+ */
+function wordAtCursor({ doc, selection }) {
+  const line = doc.lineAt(selection.main.from);
+  WORD.lastIndex = selection.main.from - line.from;
+  const [, typed = "", rest = ""] = WORD.exec(line.text) ?? [];
+  return { typed, rest };
 }
 
-export function completion(editor) {
-  const [area, popup, list, latest] = [editor.area, byId("completion"), byId("suggestions"), new Latest()];
-  // The server's answer is for the text round the word, whatever the word is.
-  let offer = {};
-  let [shown, chosen] = [[], 0];
+/** @param {CompletionContext} context */
+const followsDot = ({ state, pos }) => state.sliceDoc(pos - 1, pos) === ".";
 
-  function word() {
-    const [text, cursor] = [editor.text, area.selectionStart];
-    WORD.lastIndex = cursor;
-    const [, typed, rest] = WORD.exec(text);
-    const [start, end] = [cursor - typed.length, cursor + rest.length];
-    return { start, end, typed, rest, round: `${start} ${text.slice(0, start)}${text.slice(end)}` };
-  }
+/**
+ * @param {Item} item
+ * @returns {Completion}
+ */
+const option = ({ word, role, type, suffix, notes }) => ({
+  label: word,
+  detail: type || role.replaceAll("`", ""),
+  info: () => (notes.length ? help(notes) : null),
+  apply(view, _, from, cursor) {
+    const to = Math.max(cursor + wordAtCursor(view.state).rest.length, view.state.selection.main.to);
+    view.dispatch(insertCompletionText(view.state, word + suffix, from, to));
+  },
+});
 
-  function close() {
-    latest.stop();
-    popup.hidden = true;
-    area.removeAttribute("aria-activedescendant");
-  }
+/**
+ * Enter takes the chosen completion. After that whole word, it is left to make a new line.
+ * @param {EditorView} view
+ */
+function acceptUnlessTyped(view) {
+  const { typed, rest } = wordAtCursor(view.state);
+  if (rest || selectedCompletion(view.state)?.label !== typed) return acceptCompletion(view);
+  closeCompletion(view);
+  return false;
+}
 
-  function choose(index) {
-    chosen = (index + shown.length) % shown.length;
-    [...list.children].forEach((item, at) => item.setAttribute("aria-selected", at === chosen));
-    area.setAttribute("aria-activedescendant", list.children[chosen].id);
-    fill(byId("suggested"), help(shown[chosen].notes));
-    showAt(popup, editor.boxAt(word().start));
-    list.children[chosen].scrollIntoView({ block: "nearest" });
-  }
+export function completion() {
+  const latest = new Latest();
 
-  function accept({ word: text, suffix }) {
-    const { start, end } = word();
-    editor.replace(start, Math.max(end, area.selectionEnd), text + suffix);
-    close();
-  }
-
-  function isAfterChosenWord() {
-    const { typed, rest } = word();
-    return typed === shown[chosen].word && !rest;
-  }
-
-  function show() {
-    const typed = word().typed;
-    shown = offer.items.filter((item) => item.word.toLowerCase().startsWith(typed.toLowerCase()));
-    if (!shown.length) return close();
-    const entry = (item, at) =>
-      h(
-        "li",
-        { id: `suggestion-${at}`, role: "option", click: () => accept(item) },
-        h("code", {}, item.word),
-        h("span.quiet", {}, item.type || item.role.replaceAll("`", "")),
-      );
-    fill(list, shown.map(entry));
-    choose(
-      Math.max(
-        0,
-        shown.findIndex((item) => item.word === typed),
-      ),
-    );
-  }
-
-  function suggest() {
-    const { round } = word();
-    if (offer.round === round) return show();
-    close();
-    latest.run(async (ask) => {
-      const { items } = await ask("complete", {
-        source: editor.text,
-        at: codePointsIn(editor.text, area.selectionStart),
-      });
-      offer = { round, items };
-      if (word().round === round) show();
+  /** @param {CompletionContext} context */
+  async function suggest(context) {
+    const { typed } = wordAtCursor(context.state);
+    if (!typed && !context.explicit && !followsDot(context)) return null;
+    const source = context.state.doc.toString();
+    /** @type {CompletionResult | null} */
+    let result = null;
+    context.addEventListener("abort", () => latest.stop());
+    await latest.run(async (ask) => {
+      const { items } = await ask("complete", { source, at: codePointsIn(source, context.pos) });
+      result = {
+        from: context.pos - typed.length,
+        options: items.map(option),
+        // The answer is for the text round the word, whatever the word is.
+        validFor: /^[\p{L}\p{N}_]*$/u,
+        // The end of the word closes the list, even one that was asked for. A dot asks anew.
+        update: (_, from, __, later) => (followsDot(later) ? null : { from, options: [] }),
+      };
     });
+    return result;
   }
 
-  area.addEventListener("input", ({ inputType, data }) => {
-    const isTyped =
-      ["insertText", "insertCompositionText"].includes(inputType) && /^([\p{L}\p{N}_]+|\.)$/u.test(data ?? "");
-    if (isTyped || (inputType === "deleteContentBackward" && !popup.hidden && word().typed)) suggest();
-    else close();
-  });
-  area.addEventListener("keydown", (event) => {
-    const { key } = event;
-    const step = { ArrowDown: 1, ArrowUp: -1 }[key];
-    if (key === " " && event.ctrlKey) suggest();
-    else if (popup.hidden || event.isComposing) return /^(Arrow|Escape)/.test(key) && close();
-    else if (step) choose(chosen + step);
-    // Enter after a whole word is a new line.
-    else if ((key === "Tab" && !event.shiftKey) || (key === "Enter" && !isAfterChosenWord())) accept(shown[chosen]);
-    else return /^(Arrow|Escape|Home|End|Page)/.test(key) && close();
-    event.preventDefault();
-  });
-  area.addEventListener("blur", close);
-  area.addEventListener("pointerdown", close);
-  // The editor keeps the focus through a click on the list.
-  popup.onmousedown = (event) => event.preventDefault();
-  area.closest(".editor").addEventListener("scroll", () => popup.hidden || choose(chosen));
+  return [
+    autocompletion({
+      override: [suggest],
+      filterStrict: true,
+      // The engine lists the likeliest words first.
+      compareCompletions: () => 0,
+      icons: false,
+      interactionDelay: 0,
+      defaultKeymap: false,
+    }),
+    Prec.highest(
+      keymap.of([
+        { key: "Tab", run: acceptCompletion },
+        { key: "Enter", run: acceptUnlessTyped },
+        ...completionKeymap.filter(({ key }) => key !== "Enter"),
+      ]),
+    ),
+  ];
 }
 
-export function hover(editor) {
-  const [area, tooltip, latest] = [editor.area, byId("tooltip"), new Latest()];
-  let timer;
+/** Explains the word under a resting mouse, under a finger that taps, or at the cursor on F1. */
+export function hover() {
+  const latest = new Latest();
 
-  function close() {
-    clearTimeout(timer);
-    latest.stop();
-    tooltip.hidden = true;
-  }
-
-  function explain(offset) {
-    close();
-    if (offset === undefined || !byId("completion").hidden) return;
-    latest.run(async (ask) => {
-      const found = await ask("hover", { source: editor.text, at: codePointsIn(editor.text, offset) });
+  /**
+   * @param {EditorState} state
+   * @param {number} offset
+   * @returns {Promise<Tooltip | null>}
+   */
+  async function explanation(state, offset) {
+    const source = state.doc.toString();
+    /** @type {Tooltip | null} */
+    let tooltip = null;
+    await latest.run(async (ask) => {
+      const found = await ask("hover", { source, at: codePointsIn(source, offset) });
       if (!found) return;
-      fill(tooltip, help(found.notes));
-      showAt(tooltip, editor.boxAt(offset));
+      const dom = help(found.notes);
+      dom.role = "tooltip";
+      tooltip = { pos: unitsIn(source, found.start), end: unitsIn(source, found.end), create: () => ({ dom }) };
     });
+    return tooltip;
   }
 
-  function atRest(work) {
-    clearTimeout(timer);
-    timer = setTimeout(work, REST_MILLISECONDS);
+  /** @type {Tooltip | null} */
+  let ready = null;
+  const tooltip = hoverTooltip(
+    (view, offset, side) => {
+      if (ready || completionStatus(view.state) === "active") return ready;
+      const coming = explanation(view.state, side < 0 ? offset - 1 : offset);
+      return coming.then((found) => (view.dom.matches(":hover") ? found : null));
+    },
+    { hideOnChange: true },
+  );
+
+  /**
+   * CodeMirror drops a tooltip that it waits for at any update of the view, so it gets this one when it is ready.
+   * @param {EditorView} view
+   * @param {number} offset
+   */
+  async function explain(view, offset) {
+    const { doc, selection } = view.state;
+    const found = await explanation(view.state, offset);
+    if (!view.hasFocus || view.state.doc !== doc || !view.state.selection.eq(selection)) return;
+    ready = found;
+    if (ready) activateHover(view, offset, 1, { tooltip });
+    ready = null;
   }
 
-  area.addEventListener("pointermove", ({ x, y, buttons }) => buttons || atRest(() => explain(editor.offsetAt(x, y))));
-  area.addEventListener("click", ({ x, y, pointerType }) => pointerType === "touch" && explain(editor.offsetAt(x, y)));
-  area.addEventListener("keydown", (event) => {
-    if (event.key !== "F1") return close();
-    event.preventDefault();
-    explain(area.selectionStart);
-  });
-  // The pointer may go on to the tooltip, to scroll it.
-  for (const element of [area, tooltip])
-    element.addEventListener("pointerleave", ({ pointerType }) => pointerType !== "touch" && atRest(close));
-  tooltip.addEventListener("pointerenter", () => clearTimeout(timer));
-  for (const name of ["input", "pointerdown", "blur"]) area.addEventListener(name, close);
-  area.closest(".editor").addEventListener("scroll", close);
+  /** @param {EditorView} view */
+  function close(view) {
+    latest.stop();
+    if (hasHoverTooltips(view.state)) view.dispatch({ effects: closeHoverTooltips });
+    return false;
+  }
+
+  /** @param {EditorView} view */
+  function explainAtCursor(view) {
+    closeCompletion(view);
+    explain(view, view.state.selection.main.from);
+    return true;
+  }
+
+  return [
+    tooltip,
+    keymap.of([
+      { key: "F1", run: explainAtCursor },
+      { key: "Escape", run: close },
+    ]),
+    EditorView.domEventHandlers({
+      blur: (_, view) => close(view),
+      click(event, view) {
+        const isOnText = event.target instanceof Element && view.contentDOM.contains(event.target);
+        if (event.pointerType === "touch" && isOnText) explain(view, view.posAtCoords(event, false));
+      },
+    }),
+  ];
 }

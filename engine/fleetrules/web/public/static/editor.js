@@ -1,94 +1,197 @@
-// The rule editor: a transparent textarea over a painted copy of its text.
+// The rule editor: CodeMirror, behind the few calls that the rest of the page needs.
 
 import { OWN_FILE } from "./api.js";
-import { byId, h } from "./dom.js";
-import { tokens } from "./highlight.js";
-import { indentAfter, lineAt, lineStart, pieces, unitsIn } from "./text.js";
+import { completion, hover } from "./assist.js";
+import { byId, h, prose } from "./dom.js";
+import { syntax } from "./syntax.js";
+import { lineAt, lineStart, offsetOf, pieces } from "./text.js";
+import { underlines } from "./underlines.js";
+import {
+  Compartment,
+  EditorState,
+  EditorView,
+  StyleModule,
+  defaultKeymap,
+  diff,
+  highlightSpecialChars,
+  history,
+  historyKeymap,
+  isolateHistory,
+  keymap,
+  lineNumbers,
+  setDiagnostics,
+  tooltips,
+} from "./vendor/codemirror.js";
 
-const LONGEST_PAINTED = 2000;
+/**
+ * @import { ChangeSpec, Extension } from "@codemirror/state"
+ * @import { Diagnostic } from "../fleetrules.js"
+ * @import { Words } from "./syntax.js"
+ */
 
+// After so long, the comparison of two texts settles for a rough answer, so that the page does not freeze.
+const DIFF_MILLISECONDS = 100;
+
+// CodeMirror would put its styles in a `<style>` element, which the server's content security policy
+// refuses. A style sheet that a script constructs is allowed. As a layer, it gives way to editor.css.
+const styles = new CSSStyleSheet();
+document.adoptedStyleSheets = [...document.adoptedStyleSheets, styles];
+StyleModule.mount = (_, modules) => {
+  const rules = [modules].flat().map((module) => module.getRules());
+  styles.replaceSync(`@layer codemirror { ${rules.join("\n")} }`);
+};
+
+/**
+ * Puts in text that replaces a selection or has several lines, which CodeMirror would leave to the browser.
+ * Chromium does that with inline styles, which the content security policy refuses as well.
+ * @param {InputEvent} event
+ * @param {EditorView} view
+ */
+function insertPlainly({ inputType, data }, view) {
+  // The browser's selection is read, since CodeMirror may not yet have heard of its latest change.
+  const selection = getSelection();
+  if (inputType !== "insertText" || !data || view.composing || !selection?.rangeCount) return false;
+  const range = selection.getRangeAt(0);
+  if (range.collapsed && !data.includes("\n")) return false;
+  const from = view.posAtDOM(range.startContainer, range.startOffset);
+  const insert = view.state.toText(data);
+  view.dispatch({
+    changes: { from, to: view.posAtDOM(range.endContainer, range.endOffset), insert },
+    selection: { anchor: from + insert.length },
+    scrollIntoView: true,
+    userEvent: [...data].length === 1 ? "input.type" : "input.paste",
+  });
+  return true;
+}
+
+/** The editor of the open draft. Its offsets count UTF-16 units, and its lines end in "\n". */
 export class Editor {
-  area = byId("source");
-  #scroller = this.area.closest(".editor");
-  #painted = byId("painted");
-  #shown = [];
-  #diagnostics = [];
+  #view;
+  /** @type {Extension} */
+  #extensions;
+  #syntax = syntax();
+  #language = new Compartment();
+  #text = "";
   // The text that the answers are about, and the latest one that means the same.
   #asked = "";
   #alike = "";
+  area = new EventTarget();
 
-  /** `edited()` is called when the person changes the text. */
-  constructor(words, edited) {
-    this.words = words;
-    this.area.addEventListener("input", () => {
-      this.mark([]);
-      edited();
+  /** It is read-only until its text is first set. */
+  constructor() {
+    this.#extensions = [
+      EditorView.contentAttributes.of({ id: "source", "aria-label": "Rule file", "aria-describedby": "problems" }),
+      EditorView.domEventHandlers({ beforeinput: insertPlainly }),
+      EditorView.lineWrapping,
+      lineNumbers(),
+      highlightSpecialChars(),
+      history(),
+      underlines,
+      completion(),
+      hover(),
+      // Outside the editor's card, which would cut them off.
+      tooltips({ parent: document.body }),
+      // Tab is not among these keys, so it moves the focus on.
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      EditorView.updateListener.of(({ docChanged, state }) => {
+        if (!docChanged) return;
+        this.#text = state.doc.toString();
+        this.area.dispatchEvent(new Event("input"));
+      }),
+    ];
+    this.#view = new EditorView({
+      extensions: [this.#extensions, EditorState.readOnly.of(true)],
+      parent: byId("editor"),
     });
-    this.area.addEventListener("beforeinput", (event) => this.#indent(event));
     // The list of mistakes takes its room from the editor.
-    new ResizeObserver(() => this.#showCaret()).observe(this.#scroller);
+    new ResizeObserver(() => this.#showCursor()).observe(this.#view.scrollDOM);
+  }
+
+  /**
+   * Calls `listener` after each change to the text, unless the text was set.
+   * @param {() => void} listener
+   */
+  onEdit(listener) {
+    this.area.addEventListener("input", listener);
+  }
+
+  /**
+   * Colours the language's words from now on. The engine lists them, once it has started.
+   * @param {Words} words
+   */
+  colour(words) {
+    this.#syntax = syntax(words);
+    this.#view.dispatch({ effects: this.#language.reconfigure(this.#syntax) });
   }
 
   get text() {
-    return this.area.value;
+    return this.#text;
   }
 
+  /** Opens another text. It has a history of its own, so Undo cannot reach into another draft. */
   set text(text) {
-    // A textarea that is put in anew has nothing to undo, so Ctrl-Z cannot reach into another draft.
-    this.#painted.after(this.area);
-    this.area.value = text;
-    this.area.setSelectionRange(0, 0);
-    this.#scroller.scrollTop = 0;
-    this.mark([]);
+    const extensions = [this.#extensions, this.#language.of(this.#syntax)];
+    this.#view.setState(EditorState.create({ doc: text, extensions }));
+    this.#text = this.#view.state.doc.toString();
+    this.#view.scrollDOM.scrollTop = 0;
   }
 
-  /** Replaces a part of the text in a way that Ctrl-Z takes back. */
-  replace(start, end, text) {
-    this.area.focus({ preventScroll: true });
-    this.area.setSelectionRange(start, end);
-    if (document.execCommand("insertText", false, text)) return;
-    this.area.setRangeText(text, start, end, "end");
-    this.area.dispatchEvent(new Event("input"));
-  }
-
-  /** The same, for a control outside the editor. That keeps the focus, and the change is brought into view. */
+  /**
+   * Replaces a part of the text for a control outside the editor, and brings the change into view.
+   * @param {{ start: number, end: number, text: string }} change
+   */
   change({ start, end, text }) {
-    const focused = document.activeElement;
-    this.replace(start, end, text);
-    this.#reveal(start + text.length);
-    this.area.blur();
-    focused.focus({ preventScroll: true });
+    this.#edit({ from: start, to: end, insert: text }, start + text.length);
+    const { top, bottom } = this.#view.lineBlockAt(start + text.length);
+    const scroller = this.#view.scrollDOM;
+    // CodeMirror's own `scrollIntoView` would also scroll the page, away from that control.
+    if (top < scroller.scrollTop || bottom > scroller.scrollTop + scroller.clientHeight)
+      scroller.scrollTop = top - scroller.clientHeight / 2;
   }
 
+  /**
+   * Replaces the whole text. Only what differs is changed, so the cursor and the view stay with their words.
+   * @param {string} text
+   */
   rewrite(text) {
     if (text === this.text) return;
-    const [caret, top] = [this.area.selectionStart, this.#scroller.scrollTop];
-    this.replace(0, this.text.length, text);
-    this.area.setSelectionRange(caret, caret);
-    this.#scroller.scrollTop = top;
+    const differences = diff(this.text, text, { timeout: DIFF_MILLISECONDS });
+    this.#edit(
+      differences.map(({ fromA, toA, fromB, toB }) => ({ from: fromA, to: toA, insert: text.slice(fromB, toB) })),
+    );
+    this.#view.focus();
   }
 
-  mark(diagnostics) {
-    this.#diagnostics = diagnostics.filter(({ file }) => file === OWN_FILE);
-    this.area.setAttribute("aria-invalid", diagnostics.length > 0);
-    this.#paint();
+  /**
+   * Underlines mistakes, until the next edit.
+   * @param {Diagnostic[]} mistakes
+   */
+  mark(mistakes) {
+    const own = mistakes.filter(({ file }) => file === OWN_FILE);
+    const diagnostics = own.map(({ line, column, length, message, hint }) => ({
+      from: offsetOf(this.text, line, column),
+      to: offsetOf(this.text, line, column + length),
+      severity: /** @type {const} */ ("error"),
+      message,
+      renderMessage: () => h("span", {}, prose(message), hint && h("span.quiet", {}, " – ", prose(hint))),
+    }));
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
   }
 
-  /** The answers are about `asked`, and the text now means the same. Their links follow its lines. */
+  /**
+   * The answers are about `asked`, and the text now means the same. Their links follow its lines.
+   * @param {string} asked
+   */
   follow(asked) {
     [this.#asked, this.#alike] = [asked, this.text];
     for (const link of document.querySelectorAll("[data-line]"))
-      link.textContent = `line ${this.#lineNow(link.dataset.line)}`;
+      link.textContent = `line ${this.#lineNow(Number(link.getAttribute("data-line")))}`;
   }
 
-  #lineNow(line) {
-    if (this.#asked === this.#alike) return Number(line);
-    const start = lineStart(this.#asked, line);
-    const piece = pieces(this.#asked).findIndex(({ index }) => index >= start);
-    return lineAt(this.#alike, pieces(this.#alike)[piece]?.index);
-  }
-
-  /** Where an answer says that something is written: a link into the editor, or another file's name. */
+  /**
+   * Where an answer says that something is written: a link into the editor, or another file's name.
+   * @param {{ file: string, line: number }} place
+   */
   link({ file, line }) {
     if (file !== OWN_FILE) return h("span.where", {}, `${file}:${line}`);
     return h(
@@ -98,121 +201,50 @@ export class Editor {
     );
   }
 
-  /** The same, for a mistake in the text as it is. */
+  /**
+   * The same, for a mistake in the text as it is.
+   * @param {Diagnostic} mistake
+   */
   linkToMistake({ file, line, column }) {
     return file === OWN_FILE
       ? h("button.where", { click: () => this.#goTo(line, column) }, `line ${line}`)
       : this.link({ file, line });
   }
 
-  /** Where a character is on the screen. */
-  boxAt(offset) {
-    const line = lineAt(this.text, offset);
-    const row = this.#painted.children[line - 1];
-    let rest = offset - lineStart(this.text, line);
-    const [texts, range] = [document.createTreeWalker(row, NodeFilter.SHOW_TEXT), new Range()];
-    for (let node; (node = texts.nextNode()); rest -= node.length) {
-      range.setStart(node, Math.min(rest, node.length));
-      range.setEnd(node, Math.min(rest + 1, node.length));
-      if (rest < node.length) break;
-    }
-    const { top, bottom } = row.getBoundingClientRect();
-    return (
-      range.getClientRects()[0] ?? {
-        top,
-        bottom,
-        left: row.getBoundingClientRect().left + parseFloat(getComputedStyle(row).paddingLeft),
-      }
-    );
+  /** @param {number} line A line of the text that the answers are about. */
+  #lineNow(line) {
+    if (this.#asked === this.#alike) return line;
+    const start = lineStart(this.#asked, line);
+    const piece = pieces(this.#asked).findIndex(({ index }) => index >= start);
+    return lineAt(this.#alike, pieces(this.#alike)[piece]?.index ?? this.#alike.length);
   }
 
-  /** The offset of the word or the text at a point of the screen, if one is there. */
-  offsetAt(x, y) {
-    const part = document.elementsFromPoint(x, y).find((element) => element.matches("#painted span"));
-    if (!part) return undefined;
-    const [row, before] = [part.closest(".line"), new Range()];
-    before.setStart(row, 0);
-    before.setEndBefore(part);
-    const start = lineStart(this.text, [...this.#painted.children].indexOf(row) + 1) + before.toString().length;
-    // A reply's text holds words of its own.
-    const isHere = ({ left, right, top, bottom }) => left <= x && x <= right && top <= y && y <= bottom;
-    for (let at = 0; at < Math.min(part.textContent.length, LONGEST_PAINTED); at++)
-      if (isHere(this.boxAt(start + at))) return start + at;
-    return start;
+  /**
+   * Makes changes that Undo takes back in one step of their own.
+   * @param {ChangeSpec} changes
+   * @param {number} [cursor]
+   */
+  #edit(changes, cursor) {
+    const selection = cursor === undefined ? undefined : { anchor: cursor };
+    this.#view.dispatch({ changes, selection, annotations: isolateHistory.of("full") });
   }
 
+  /**
+   * @param {number} line
+   * @param {number} column
+   */
   #goTo(line, column) {
-    const caret = lineStart(this.text, line) + unitsIn(this.text.split("\n")[line - 1] ?? "", column - 1);
-    this.area.setSelectionRange(caret, caret);
-    this.area.focus({ preventScroll: true });
-    this.#painted.children[line - 1]?.scrollIntoView({ block: "center" });
+    const anchor = offsetOf(this.text, line, column);
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    this.#view.focus();
   }
 
-  /** Scrolls only the editor, and not the page. */
-  #reveal(offset) {
-    const [{ top, bottom }, frame] = [this.boxAt(offset), this.#scroller.getBoundingClientRect()];
-    if (top < frame.top || bottom > frame.bottom) this.#scroller.scrollTop += top - (frame.top + frame.bottom) / 2;
-  }
-
-  #showCaret() {
-    if (document.activeElement !== this.area) return;
-    const [{ top, bottom }, frame] = [this.boxAt(this.area.selectionEnd), this.#scroller.getBoundingClientRect()];
-    const hidden = bottom + (bottom - top) / 2 - frame.bottom;
-    if (hidden > 0 && hidden < frame.height) this.#scroller.scrollTop += hidden;
-  }
-
-  #indent(event) {
-    const { selectionStart: start, selectionEnd: end } = this.area;
-    const before = this.text.slice(0, start);
-    const line = before.slice(before.lastIndexOf("\n") + 1);
-    if (event.inputType === "insertLineBreak" && line.trim() && !line.trim().startsWith("#")) {
-      event.preventDefault();
-      this.replace(start, end, `\n${indentAfter(before, /^[}\])]/.test(this.text.slice(end)))}`);
-    } else if (event.inputType === "insertLineBreak" && /^[ \t]/.test(line)) {
-      event.preventDefault();
-      this.replace(start, end, `\n${line.match(/^[ \t]*/)[0]}`);
-    } else if (event.inputType === "insertText" && /^[}\])]$/.test(event.data) && line && !line.trim()) {
-      event.preventDefault();
-      this.replace(start - line.length, end, indentAfter(before, true) + event.data);
-    }
-  }
-
-  /** Only the lines between the first and the last that changed are built again. */
-  #paint() {
-    const lines = this.text.split("\n").map((text, index) => ({
-      text,
-      faults: this.#diagnostics.filter(({ line }) => line === index + 1),
-    }));
-    const old = this.#shown;
-    const same = (a, b) => a.text === b.text && !a.faults.length && !b.faults.length;
-    const most = Math.min(old.length, lines.length);
-    let [head, tail] = [0, 0];
-    while (head < most && same(old[head], lines[head])) head++;
-    while (head + tail < most && same(old.at(-1 - tail), lines.at(-1 - tail))) tail++;
-    const rows = [...this.#painted.children];
-    for (const row of rows.slice(head, old.length - tail)) row.remove();
-    const next = rows[old.length - tail] ?? null;
-    for (const line of lines.slice(head, lines.length - tail)) this.#painted.insertBefore(this.#row(line), next);
-    this.#shown = lines;
-  }
-
-  #row({ text, faults }) {
-    const stretches = faults.map(({ column, length }) => [
-      unitsIn(text, column - 1),
-      unitsIn(text, column - 1 + length),
-    ]);
-    let at = 0;
-    const parts = (text.length > LONGEST_PAINTED ? [[text, ""]] : tokens(text, this.words)).map(([token, sort]) => {
-      const [start, end] = [at, (at += token.length)];
-      const cuts = [...new Set([start, ...stretches.flat().filter((cut) => start < cut && cut < end), end])].sort(
-        (a, b) => a - b,
-      );
-      return cuts.slice(1).map((to, index) => {
-        const from = cuts[index];
-        const part = h(sort ? `span.${sort}` : "span", {}, text.slice(from, to));
-        return stretches.some(([first, last]) => first <= from && from < last) ? h("mark", {}, part) : part;
-      });
-    });
-    return h(faults.length ? "div.line.faulty" : "div.line", {}, parts);
+  /** Scrolls to a cursor that has just gone out of sight at the foot. One that is far away is left there. */
+  #showCursor() {
+    const cursor = this.#view.hasFocus && this.#view.coordsAtPos(this.#view.state.selection.main.head);
+    if (!cursor) return;
+    const frame = this.#view.scrollDOM.getBoundingClientRect();
+    const hidden = cursor.bottom + this.#view.defaultLineHeight / 2 - frame.bottom;
+    if (hidden > 0 && hidden < frame.height) this.#view.scrollDOM.scrollTop += hidden;
   }
 }

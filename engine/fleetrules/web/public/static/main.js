@@ -1,7 +1,6 @@
 // Wires the drafts, the editor and the views together.
 
 import { fetched } from "./api.js";
-import { completion, hover } from "./assist.js";
 import { checkTiles, checksView } from "./checks.js";
 import { compareView } from "./compare.js";
 import { countTile } from "./count.js";
@@ -30,7 +29,9 @@ async function start(ask) {
   ]);
   const firstText = about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example;
   const drafts = new Drafts(firstText, followed);
-  const editor = new Editor(about.words, () => {
+  const editor = new Editor();
+  editor.colour(about.words);
+  editor.onEdit(() => {
     change({ text: editor.text });
     changed();
   });
@@ -108,8 +109,6 @@ async function start(ask) {
     else if (rules) fill(notice, note("bad", "This link’s rules cannot be read. Was it cut short?"));
   }
 
-  completion(editor);
-  hover(editor);
   toolbar(editor, about.local);
   opener(drafts, catalogue, example, open);
   byId("play").onclick = () => play();
@@ -118,7 +117,6 @@ async function start(ask) {
   addEventListener("beforeunload", (event) => drafts.isAtRisk && event.preventDefault());
   addEventListener("hashchange", () => passOnInvitation() || followLink());
   showDraft();
-  editor.area.readOnly = false;
   for (const control of document.querySelectorAll(".toolbar :disabled")) control.disabled = false;
   await followLink();
 }

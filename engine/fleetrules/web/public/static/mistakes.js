@@ -6,8 +6,16 @@ import { entriesOf } from "./statements.js";
 import { codePointsIn, lineAt, lineStart, unitsIn } from "./text.js";
 
 /**
+ * @import { Diagnostic } from "../fleetrules.js"
+ * @import { Editor } from "./editor.js"
+ */
+
+/**
  * Where to show a mistake in the editor. For one in another file, that is the entry of `extends` that
  * its message opens with, or else that file's entry, or else the whole list.
+ * @param {Diagnostic} found
+ * @param {string} text
+ * @returns {Diagnostic}
  */
 export function ownPlace(found, text) {
   const entries = entriesOf(text);
@@ -15,19 +23,23 @@ export function ownPlace(found, text) {
   const entry =
     entries.find(({ name }) => found.message.startsWith(`\`${name}\``)) ??
     entries.find(({ name }) => found.file === `${name}.rules`);
-  const { start, end } = entry ?? { start: entries[0].start, end: entries.at(-1).end };
+  const { start, end } = entry ?? { start: entries[0].start, end: entries[entries.length - 1].end };
   const line = lineAt(text, start);
   const column = codePointsIn(text.slice(lineStart(text, line)), start - lineStart(text, line)) + 1;
-  return { file: OWN_FILE, line, column, length: codePointsIn(text.slice(start), end - start) };
+  return { ...found, file: OWN_FILE, line, column, length: codePointsIn(text.slice(start), end - start) };
 }
 
-/** The other file's line, which the editor cannot show. */
+/**
+ * The other file's line, which the editor cannot show.
+ * @param {Diagnostic} mistake
+ */
 function quotation({ file, line, column, length, excerpt }) {
   const [start, end] = [unitsIn(excerpt, column - 1), unitsIn(excerpt, column - 1 + length)];
   const parts = [excerpt.slice(0, start).trimStart(), h("mark", {}, excerpt.slice(start, end)), excerpt.slice(end)];
   return h("div.excerpt", {}, h("span.where", {}, `${file}:${line}`), " ", h("code", {}, parts));
 }
 
+/** @type {(found: Diagnostic, editor: Editor) => Element} */
 export const mistakeNote = (found, editor) =>
   note(
     "bad",
