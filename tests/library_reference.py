@@ -162,8 +162,19 @@ def _is_method(node):
     return isinstance(node, ast.FunctionDef) and not any("property" in d for d in decorators)
 
 
-def anchor(heading):
-    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+def _heading(name):
+    """A function has its module in front, so that `hint` and `Hint` get different anchors."""
+    return f"fleetrules.{name}" if name[0].islower() else name
+
+
+def _link(text, heading):
+    anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+    return f"[{text}](#{anchor})"
+
+
+def _contents_of(title):
+    links = (_link(name, _heading(name)) for name in GROUPS[title].split())
+    return f"- **{_link(title, title)}:** {', '.join(links)}"
 
 
 class Reference:
@@ -175,8 +186,7 @@ class Reference:
         self._headed = [name for names in GROUPS.values() for name in names.split()]
         # The classes that are not exported and that the entries so far have named.
         self._met = {}
-        contents = "\n".join(f"- [{title}](#{anchor(title)})" for title in GROUPS)
-        parts = [OPENING.strip(), contents]
+        parts = [OPENING.strip(), "\n".join(map(_contents_of, GROUPS))]
         for title, names in GROUPS.items():
             parts += [f"## {title}", *map(self._entry, names.split())]
             while waiting := [cls for name, cls in self._met.items() if name not in self.classes]:
@@ -186,12 +196,10 @@ class Reference:
     def _entry(self, name):
         owner, _, member = name.partition(".")
         if owner in exported() and member:
-            found, heading = _members(exported()[owner])[member], name
+            found = _members(exported()[owner])[member]
         elif isinstance((found := exported()[name]).node, ast.ClassDef):
             return self._class(found)
-        else:
-            heading = f"fleetrules.{name}"
-        text = self._required(name, _docstring(found.node)[0])
+        heading, text = _heading(name), self._required(name, _docstring(found.node)[0])
         return f"### {heading}\n\n{_code(self._signature(heading, found))}\n\n{text}"
 
     def _class(self, cls):
@@ -228,7 +236,7 @@ class Reference:
         else:
             head = f"`{name}`"
         text = " ".join(self._required(f"{owner}.{name}", text).split())
-        return f"- **{head}** {text}"
+        return f"- {head} – {text}"
 
     def _required(self, name, text):
         if not text:
@@ -276,7 +284,7 @@ class Reference:
         """The text with a link for each name that has a heading, and for each page."""
         headings = re.findall(r"^### (.*)", text, re.MULTILINE)
         names = "|".join(map(re.escape, headings))
-        text = re.sub(rf"(?<!\*)`({names})`", lambda m: f"[{m[0]}](#{anchor(m[1])})", text)
+        text = re.sub(rf"`({names})`", lambda m: _link(m[0], m[1]), text)
         return re.sub(r"docs/([\w-]+\.md)", r"[\1](\1)", text)
 
 
@@ -308,7 +316,7 @@ def _code(signature):
 
 
 def _example(text):
-    return f"```python\n{text.rstrip()}\n\n```\n"
+    return f"```python\n{text.rstrip()}\n```\n"
 
 
 if __name__ == "__main__":
