@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PAGES_JS := engine/fleetrules/web/public/static/*.js
 
 .PHONY: demo test thorough lint lint-js types dev docs bundle extension bench bench-short
 
@@ -25,6 +26,11 @@ lint: dev
 
 lint-js: node_modules
 	npx tsc
+	npx tsc --project tests/web/typing
+	npx tsc --project tests/web/typing --module esnext --moduleResolution bundler
+	npx prettier --check --log-level warn $(PAGES_JS) 'scripts/**/*.{js,ts}' tests/web/typing
+	@# Whatever passes through these is no longer checked.
+	! grep -nE '([{<|:,]|=>) ?(any|Function)(\[| ?[]}>,)|;])|@ts-(ignore|nocheck)' $(PAGES_JS)
 
 types: dev node_modules
 	$(BIN)/python scripts/types/openapi.py | node scripts/types/declare.js

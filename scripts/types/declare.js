@@ -103,5 +103,8 @@ const types = await Promise.all(
 );
 const text = [OPENING, await readFile(new URL("module.d.ts", import.meta.url), "utf8"), engine, ...types]
   .join("\n\n")
+  // The descriptions come from Python's docstrings.
+  .replace(/(?<=[a-z,] )(None|True|False)\b/g, (word) => (word === "None" ? "null" : word.toLowerCase()))
+  .replace(/ `str\(\)` [^.\n]*\./g, "")
   .replace(/\/\*\*\n\s*\* (.*)\n\s*\*\//g, "/** $1 */"); // A comment of one line needs no more than that.
 await writeFile(TARGET, await format(text, { ...(await resolveConfig(TARGET)), filepath: TARGET }));

@@ -218,11 +218,10 @@ class SeaView(TypedDict):
 
 
 class View(TypedDict):
-    """All that one player knows of a game. `winner` is a team, and `teams` has each player's.
+    """All that one player knows of a game.
 
-    `weapons`, `ship_moves` and `abilities` are those at hand, with their uses left or null for no
-    limit. With more than two players, `untried`, `reach` and `known` are null, and `against` has
-    them by player.
+    With more than two players, `untried`, `reach` and `known` are null, and `against` has them by
+    player.
     """
 
     player: int

@@ -188,13 +188,19 @@ export interface AmbiguousReply {
 export interface Board {
   width: number;
   height: number;
+  /** `"square"`, or `"hex"`, where the 2nd, 4th, … rows lie half a cell to the right. */
   cell_shape: "square" | "hex";
+  /** Which sides are joined: `"none"`, `"across"`, `"down"` or `"both"`. */
   wrap: "none" | "across" | "down" | "both";
+  /** The names of the positions that the outline leaves out. */
   holes: string[];
+  /** The labels of the columns. */
   columns: string[];
+  /** The labels of the rows. */
   rows: string[];
   call: "column_first" | "row_first";
   origin: "top_left" | "bottom_left";
+  /** Rows with a name for every position of the rectangle, the holes included. */
   cells: string[][];
   land: string[];
   water: string;
@@ -208,11 +214,20 @@ export interface Board {
  * A book of changes opens with its `note`, and `base` names the game that it is compared with.
  */
 export interface Book {
+  /** The ruleset's name. */
   name: string;
+  /** The name as a player reads it, such as `classic + extra shot`. */
   title: string;
+  /** The ruleset's own text. */
   description: string;
+  /** In a book of changes, the name of the game that it is compared with. Otherwise null. */
   base: string | null;
+  /**
+   * The sentence that a book of changes opens with, and all that it has if nothing
+   * differs.
+   */
   note: string;
+  /** The parts of the book, in order. */
   sections: RulebookSection[];
 }
 
@@ -278,15 +293,7 @@ export interface BotGame {
   uniform: boolean | null;
 }
 
-/**
- * How one bot did, in the seats that it had.
- *
- * Attributes:
- *     name: The bot's name.
- *     wins: Its share of all games.
- *     shots_to_win: The median of its shots in the games that it won.
- *     mean_shots: The mean of those shots.
- */
+/** How one bot did, in the seats that it had. */
 export interface BotResult {
   name: string;
   wins: Interval;
@@ -301,15 +308,7 @@ export interface CancelMatchRequest {
   token: string;
 }
 
-/**
- * One board of a suite, with its verdict.
- *
- * Attributes:
- *     grid: Its rows, with one mark for all ships.
- *     valid: Whether it is valid.
- *     fault: The sort of near miss, or None if it is valid.
- *     violations: The ways in which it breaks the rules.
- */
+/** One board of a suite, with its verdict. */
 export interface Case {
   grid: string[];
   valid: boolean;
@@ -400,16 +399,7 @@ export interface CompleteRequest {
   at: number;
 }
 
-/**
- * One word that an editor can offer at the cursor.
- *
- * Attributes:
- *     word: The word itself.
- *     role: What sort of word it is, such as `"keyword"` or `"region"`.
- *     type: The type of its value, if it has one.
- *     suffix: What always follows it, such as `(`. Insert this too, unless it is there already.
- *     notes: Help on the word.
- */
+/** One word that an editor can offer at the cursor. */
 export interface Completion {
   word: string;
   role: string;
@@ -418,35 +408,27 @@ export interface Completion {
   notes: Note[];
 }
 
-/**
- * The words that an editor can offer at the cursor.
- *
- * Attributes:
- *     start: The offset at which the text begins that a chosen word replaces.
- *     end: The offset at which that text ends.
- *     items: The words.
- */
+/** The words that an editor can offer at the cursor. */
 export interface Completions {
+  /** The offset at which the text begins that a chosen word replaces. */
   start: number;
+  /** The offset at which that text ends. */
   end: number;
+  /** The words. */
   items: Completion[];
 }
 
-/**
- * The number of valid layouts, exact or estimated.
- *
- * Attributes:
- *     count: The number, or its estimate.
- *     exact: Whether it is exact.
- *     low: The lower end of an estimate's 95% interval, or None for an exact count.
- *     high: The upper end of that interval.
- *     reason: Why there is no layout, where that shows without a search. Otherwise it is empty.
- */
+/** The number of valid layouts, exact or estimated. */
 export interface Count {
+  /** The number, or its estimate. */
   count: number;
+  /** Whether it is exact. */
   exact: boolean;
+  /** The lower end of an estimate's 95% interval, or null for an exact count. */
   low: number | null;
+  /** The upper end of that interval. */
   high: number | null;
+  /** Why there is no layout, where that shows without a search. Otherwise it is empty. */
   reason: string;
   digits: Digits;
 }
@@ -525,23 +507,19 @@ export interface DescribeRequest {
   changes?: boolean;
 }
 
-/**
- * One mistake in a rule file. `str()` shows it with the line that it is in.
- *
- * Attributes:
- *     message: What is wrong.
- *     hint: How to mend it, or else empty.
- *     file: The file that has the mistake.
- *     line: Its line, counted from 1.
- *     column: Its first character in that line, counted from 1.
- *     length: How many characters it covers.
- */
+/** One mistake in a rule file. */
 export interface Diagnostic {
+  /** What is wrong. */
   message: string;
+  /** How to mend it, or else empty. */
   hint: string;
+  /** The file that has the mistake. */
   file: string;
+  /** Its line, counted from 1. */
   line: number;
+  /** Its first character in that line, counted from 1. */
   column: number;
+  /** How many characters it covers. */
   length: number;
   excerpt: string;
 }
@@ -563,34 +541,34 @@ export interface DiffRequest {
   player?: number | null;
 }
 
-/**
- * How two rulesets, A and B, differ.
- *
- * Attributes:
- *     relation: How the boards that they accept compare. `"stricter"` means that A accepts only
- *         some of B's, and `"different"` that each accepts one that the other rejects. It ignores
- *         labels, marks, the names of kinds and `shots`.
- *     only_a: A layout that only A accepts, if there is one.
- *     only_b: A layout that only B accepts.
- *     only_a_breaks: B's reasons for rejecting `only_a`.
- *     only_b_breaks: A's reasons for rejecting `only_b`.
- *     only_a_player: Whose fleet `only_a` is, if the players' fleets differ.
- *     only_b_player: Whose fleet `only_b` is.
- *     shots: The shot settings that differ.
- *     replies: A shot that gets two different replies, if a short search found one.
- *     reason: What was not compared, because the time ran out, the boards differ in size, or only
- *         one ruleset has a player.
- */
+/** How two rulesets, A and B, differ. */
 export interface Difference {
+  /**
+   * How the boards that they accept compare. `"stricter"` means that A accepts only
+   * some of B's, and `"different"` that each accepts one that the other rejects. It ignores
+   * labels, marks, the names of kinds and `shots`.
+   */
   relation: "equivalent" | "stricter" | "looser" | "different" | "unknown";
+  /** A layout that only A accepts, if there is one. */
   only_a: Layout | null;
+  /** A layout that only B accepts. */
   only_b: Layout | null;
+  /** B's reasons for rejecting `only_a`. */
   only_a_breaks?: Violation[];
+  /** A's reasons for rejecting `only_b`. */
   only_b_breaks?: Violation[];
+  /** Whose fleet `only_a` is, if the players' fleets differ. */
   only_a_player?: number | null;
+  /** Whose fleet `only_b` is. */
   only_b_player?: number | null;
+  /** The shot settings that differ. */
   shots?: ShotSetting[];
+  /** A shot that gets two different replies, if a short search found one. */
   replies?: ReplyDifference | null;
+  /**
+   * What was not compared, because the time ran out, the boards differ in size, or only
+   * one ruleset has a player.
+   */
   reason: string;
 }
 
@@ -662,29 +640,41 @@ export interface GameRequest {
 
 /** A reply as a player gets it. `hit` and `sunk` are null if its words leave that open. */
 export interface Heard {
+  /**
+   * The cell that was struck. For a scan, or the use of a weapon, move or ability, it is
+   * the move, such as `radar@B2`. It is null under `announce: totals`, and for `on turn`.
+   */
   cell: string | null;
+  /** The words of the reply. */
   say: string;
+  /** The cells that it reveals. */
   revealed: Sighting[];
+  /** The player whose sea it is about. */
   sea: number;
+  /** Whether the reply means a hit, or null if the lines that could say it do not agree. */
   hit: boolean | null;
+  /** Whether the reply means that the ship sank, or null if it leaves that open. */
   sunk: boolean | null;
 }
 
-/**
- * A `Count` that also says, for each cell, how many of the layouts have a ship there.
- *
- * Attributes:
- *     cells: Those numbers, row by row from the top.
- *     draws: How sure an estimate's cells are: at best as if they came from so many uniform
- *         layouts.
- */
+/** A `Count` that also says, for each cell, how many of the layouts have a ship there. */
 export interface Heatmap {
+  /** The number, or its estimate. */
   count: number;
+  /** Whether it is exact. */
   exact: boolean;
+  /** The lower end of an estimate's 95% interval, or null for an exact count. */
   low: number | null;
+  /** The upper end of that interval. */
   high: number | null;
+  /** Why there is no layout, where that shows without a search. Otherwise it is empty. */
   reason: string;
+  /** Those numbers, row by row from the top. */
   cells: number[][];
+  /**
+   * How sure an estimate's cells are: at best as if they came from so many uniform
+   * layouts.
+   */
   draws: number | null;
   digits: Digits;
 }
@@ -715,27 +705,27 @@ export interface HeldSeat {
   token: string;
 }
 
-/**
- * A suggested move, with the chances that it goes by.
- *
- * Attributes:
- *     move: The move, or None if it is not the player's turn.
- *     sea: The player at whose sea the move goes. Where one call strikes several seas, it is the
- *         one in which the best call is likeliest to hit.
- *     chances: For the cells of that sea, about how likely a shot there is to help sink a ship.
- *     exact: Always false, since the chances are estimates.
- *     text: The move as a sentence.
- *     out_of_reach: The cells of `chances` at which no plain shot may go now. The move may be one
- *         that brings them in reach.
- */
+/** A suggested move, with the chances that it goes by. */
 export interface Hint {
+  /** The move, or null if it is not the player's turn. */
   move: string | null;
+  /**
+   * The player at whose sea the move goes. Where one call strikes several seas, it is the
+   * one in which the best call is likeliest to hit.
+   */
   sea: number;
+  /** For the cells of that sea, about how likely a shot there is to help sink a ship. */
   chances: {
     [k: string]: number;
   };
+  /** Always false, since the chances are estimates. */
   exact: false;
+  /** The move as a sentence. */
   text: string | null;
+  /**
+   * The cells of `chances` at which no plain shot may go now. The move may be one
+   * that brings them in reach.
+   */
   out_of_reach: string[];
 }
 
@@ -757,16 +747,7 @@ export interface HintRequest {
   position: Position;
 }
 
-/**
- * A house rule that a settings screen can offer.
- *
- * Attributes:
- *     name: The name by which it is added to a game.
- *     description: Its text for players.
- *     chosen: Whether the ruleset has it already.
- *     fits: Whether the game can be played with it, or None if that was not settled in time.
- *     reason: Unless it fits, a sentence for a player on why it does not, or why that is unknown.
- */
+/** A house rule that a settings screen can offer. */
 export interface HouseRule {
   name: string;
   description: string;
@@ -775,17 +756,13 @@ export interface HouseRule {
   reason: string;
 }
 
-/**
- * Help on one word of a rule text.
- *
- * Attributes:
- *     start: The offset at which the word begins.
- *     end: The offset at which it ends.
- *     notes: The paragraphs of help.
- */
+/** Help on one word of a rule text. */
 export interface Hover {
+  /** The offset at which the word begins. */
   start: number;
+  /** The offset at which it ends. */
   end: number;
+  /** The paragraphs of help. */
   notes: Note[];
 }
 
@@ -802,14 +779,7 @@ export interface HoverRequest {
   at: number;
 }
 
-/**
- * A measured figure with its 95% interval.
- *
- * Attributes:
- *     value: The figure.
- *     low: The lower end of the interval, or None if there were too few games.
- *     high: Its upper end.
- */
+/** A measured figure with its 95% interval. */
 export interface Interval {
   value: number;
   low: number | null;
@@ -893,42 +863,49 @@ export interface Kind {
  * - `"miss"`: it had no ship when it was last shot.
  * - `"water"`: it was seen to be empty, and was not shot.
  * - `"unknown"`: it was shot, but the reply is held back or does not tell.
- *
- * Attributes:
- *     status: One of the words above, or None if the cell was only scanned or is only in `places`.
- *     say: The reply to the last shot there. It is None in your own sea, since you do not hear
- *         those replies, and after a repair.
- *     kind: The name of its ship's kind, if that is known.
- *     hits: How often its ship has been hit. In another's sea, it is at least so often.
- *     sunk: Whether its ship is known to have sunk.
- *     ship: On a ship cell, a number that is equal for cells that are known to be one ship. Cells
- *         with different numbers may still be one ship, and the numbers change from move to move.
- *     scans: The replies of the scans that covered it, oldest first. They are dropped when a ship
- *         of that sea moves.
- *     reading: The reply of the last scan that was aimed at it, which is dropped in the same way.
- *     places: In your own sea, the titles of your place variables that have the cell and that only
- *         aimed abilities set, such as the mines that you have laid.
  */
 export interface KnownCell {
+  /** One of the words above, or null if the cell was only scanned or is only in `places`. */
   status: ("ship" | "hit" | "sunk" | "was_hit" | "miss" | "water" | "unknown") | null;
+  /**
+   * The reply to the last shot there. It is null in your own sea, since you do not hear
+   * those replies, and after a repair.
+   */
   say: string | null;
+  /** The name of its ship's kind, if that is known. */
   kind: string | null;
-  /** @default 0 */
+  /**
+   * How often its ship has been hit. In another's sea, it is at least so often.
+   * @default 0
+   */
   hits: number;
+  /** Whether its ship is known to have sunk. */
   sunk: boolean;
+  /**
+   * On a ship cell, a number that is equal for cells that are known to be one ship. Cells
+   * with different numbers may still be one ship, and the numbers change from move to move.
+   */
   ship: number | null;
+  /**
+   * The replies of the scans that covered it, oldest first. They are dropped when a ship
+   * of that sea moves.
+   */
   scans: string[];
+  /** The reply of the last scan that was aimed at it, which is dropped in the same way. */
   reading: string | null;
+  /**
+   * In your own sea, the titles of your place variables that have the cell and that only
+   * aimed abilities set, such as the mines that you have laid.
+   */
   places: string[];
 }
 
+/** A whole fleet on the board. */
 export interface Layout {
+  /** The rows, with `.` for water, and for each ship its kind's mark or one of its own. */
   grid: string[];
-  ships: {
-    kind: string;
-    cells: string[];
-    vital?: string[];
-  }[];
+  /** The ships, in the order of the fleet's kinds. */
+  ships: PlacedShip[];
 }
 
 /** What `lint` takes. */
@@ -967,25 +944,21 @@ export interface LoadRequest {
   player?: number | null;
 }
 
-/**
- * One thing that has happened in a game, as a player knows it. `str()` gives its `text`.
- *
- * Attributes:
- *     type: A fixed word for what happened, such as `"shot"`. docs/games.md lists them.
- *     player: The player who did it, or whom it befell. It is None for the end of the game.
- *     cells: The cells that it is about.
- *     text: A sentence to show. Its wording may change, so a program should go by `type`.
- *     sea: The player in whose sea the `cells` are, or None if they are in no one sea.
- *     move: How many moves the game had by then.
- *     round: The round in which it happened.
- */
+/** One thing that has happened in a game, as a player knows it. */
 export interface LogEntry {
+  /** A fixed word for what happened, such as `"shot"`. docs/games.md lists them. */
   type: string;
+  /** The player who did it, or whom it befell. It is null for the end of the game. */
   player: number | null;
+  /** The cells that it is about. */
   cells: string[];
+  /** A sentence to show. Its wording may change, so a program should go by `type`. */
   text: string;
+  /** The player in whose sea the `cells` are, or null if they are in no one sea. */
   sea: number | null;
+  /** How many moves the game had by then. */
   move: number;
+  /** The round in which it happened. */
   round: number;
 }
 
@@ -1060,32 +1033,21 @@ export interface MoveRequest {
   move: string;
 }
 
-/**
- * A board that is nearly valid, with what is wrong with it.
- *
- * Attributes:
- *     grid: The rows of its marks.
- *     ships: Its ships.
- *     breaks: The name of the rule that it was made to break.
- *     fault: The sort of fault in words, such as `"a ship is bent"`.
- *     violations: What `Rules.check` finds wrong with the grid.
- */
+/** A board that is nearly valid, with what is wrong with it. */
 export interface NearMiss {
+  /** The rows of its marks. */
   grid: string[];
+  /** Its ships. */
   ships: PlacedShip[];
+  /** The name of the rule that it was made to break. */
   breaks: string;
+  /** The sort of fault in words, such as `"a ship is bent"`. */
   fault: string;
+  /** What `Rules.check` finds wrong with the grid. */
   violations: Violation[];
 }
 
-/**
- * A paragraph of help. Only `code` and `drawing` hold an author's text: show it as it is.
- *
- * Attributes:
- *     code: A piece of rule text, such as a declaration.
- *     text: An explanation. It has code in backticks, and no other markup.
- *     drawing: The lines of a picture of a shape or a place.
- */
+/** A paragraph of help. Only `code` and `drawing` hold an author's text: show it as it is. */
 export interface Note {
   code: string;
   text: string;
@@ -1123,16 +1085,10 @@ export interface Offered {
   has_settings: boolean;
 }
 
-/**
- * What a settings screen can offer for a ruleset.
- *
- * Attributes:
- *     params: A JSON Schema of the params, with their titles and ranges. Each `default` is the
- *         value in force.
- *     house_rules: The house rules on offer, and whether each fits.
- */
+/** What a settings screen can offer for a ruleset. */
 export interface Options {
   params: ParamsSchema;
+  /** The house rules on offer, and whether each fits. */
   house_rules: HouseRule[];
 }
 
@@ -1222,14 +1178,7 @@ export interface PlaceFleetRequest {
   name?: string | null;
 }
 
-/**
- * One ship of a layout. It can go in a list of ships as it is.
- *
- * Attributes:
- *     kind: The name of its kind, such as `"cruiser"`.
- *     cells: The names of its cells.
- *     vital: The names of its vital cells, if its shape has any.
- */
+/** One ship of a layout. It can go in a list of ships as it is. */
 export interface PlacedShip {
   kind: string;
   cells: string[];
@@ -1255,20 +1204,18 @@ export interface Preview {
   reach: string[];
 }
 
-/**
- * The answer to whether a claim holds for every valid layout.
- *
- * Attributes:
- *     verdict: Whether it holds. It is `"unknown"` if the time ran out.
- *     counterexample: A layout that breaks it. Under rules that have no valid layout, every claim
- *         fails with no counterexample.
- *     reason: How it fails, or why the answer is unknown.
- *     cells: The cells of the counterexample that the reason is about.
- */
+/** The answer to whether a claim holds for every valid layout. */
 export interface Proof {
+  /** Whether it holds. It is `"unknown"` if the time ran out. */
   verdict: "holds" | "fails" | "unknown";
+  /**
+   * A layout that breaks it. Under rules that have no valid layout, every claim
+   * fails with no counterexample.
+   */
   counterexample: Layout | null;
+  /** How it fails, or why the answer is unknown. */
   reason: string;
+  /** The cells of the counterexample that the reason is about. */
   cells?: string[];
 }
 
@@ -1293,26 +1240,23 @@ export interface ProveRequest {
   expression: string;
 }
 
-/**
- * A Solitaire puzzle with exactly one solution. `str()` gives its grid and totals alone.
- *
- * Attributes:
- *     grid: The rows of its hints, with `?` for an unknown cell.
- *     rows: The number of ship cells in each row.
- *     columns: The number of ship cells in each column.
- *     fleet: The ships' lengths. It is None unless those say all that the rules do.
- *     solution: The solution. The JSON has it, and the text and the picture leave it out.
- *     ruleset: The name of its ruleset.
- *     difficulty: Its grade. It is None if none was asked for and the time ran out before it was
- *         known.
- */
+/** A Solitaire puzzle with exactly one solution. */
 export interface Puzzle {
+  /** The rows of its hints, with `?` for an unknown cell. */
   grid: string[];
+  /** The number of ship cells in each row. */
   rows: number[];
+  /** The number of ship cells in each column. */
   columns: number[];
+  /** The ships' lengths. It is null unless those say all that the rules do. */
   fleet?: number[] | null;
   solution: Layout;
+  /** The name of its ruleset. */
   ruleset: string;
+  /**
+   * Its grade. It is null if none was asked for and the time ran out before it was
+   * known.
+   */
   difficulty?: ("easy" | "medium" | "hard" | "fiendish") | null;
 }
 
@@ -1380,11 +1324,20 @@ export interface ReadStatusesRequest {
 
 /** Another's move. `struck` is in your sea, and `exposed` and `repaired` are in theirs. */
 export interface Received {
+  /** The player who made it. */
   player: number;
+  /**
+   * The move, or null for that player's `on turn`. A ship's move or an ability is just its
+   * name.
+   */
   move: string | null;
+  /** The cells that it struck in this player's sea. */
   struck: Struck[];
+  /** What the rules told this player of it. */
   told: string[];
+  /** The cells of the mover's sea that it gave away. */
   exposed: Sighting[];
+  /** The cells of the mover's sea that it repaired. */
   repaired: string[];
 }
 
@@ -1448,18 +1401,7 @@ export interface Reply {
   sea: number;
 }
 
-/**
- * A board and shots at it, of which the last gets different replies from two rulesets.
- *
- * Attributes:
- *     board: The layout under fire.
- *     shots: The moves, with cells named by the labels of ruleset A.
- *     a: A's reply to the last move.
- *     b: B's reply to it.
- *     player: The player of A whose board it is, if that matters.
- *     rolls: The outcomes of any dice that were rolled.
- *     seed: The seed with which `shoot` makes those rolls again.
- */
+/** A board and shots at it, of which the last gets different replies from two rulesets. */
 export interface ReplyDifference {
   board: Layout;
   shots: string[];
@@ -1485,11 +1427,20 @@ export interface Rule {
 
 /** A game in plain English: in `sections`, and as one `text` in the `format` asked for. */
 export interface Rulebook {
+  /** The ruleset's name. */
   name: string;
+  /** The name as a player reads it, such as `classic + extra shot`. */
   title: string;
+  /** The ruleset's own text. */
   description: string;
+  /** In a book of changes, the name of the game that it is compared with. Otherwise null. */
   base: string | null;
+  /**
+   * The sentence that a book of changes opens with, and all that it has if nothing
+   * differs.
+   */
   note: string;
+  /** The parts of the book, in order. */
   sections: RulebookSection[];
   format: "text" | "markdown" | "html" | "sheet";
   text: string;
@@ -1527,6 +1478,10 @@ export interface RulebookSection {
 }
 
 export interface RulesetFinding {
+  /**
+   * A fixed word for the sort of mistake, as docs/proofs.md explains. `"unknown"` marks a
+   * question that could not be settled in time.
+   */
   code:
     | "impossible"
     | "redundant"
@@ -1537,23 +1492,40 @@ export interface RulesetFinding {
     | "misleading"
     | "unlimited"
     | "unknown";
+  /** The names of the rules or other declarations that it is about. */
   rules: string[];
+  /** The finding in words. */
   message: string;
+  /** The file in which the mistake is written. */
   file: string;
+  /** Its line. */
   line: number;
   ruleset: string;
 }
 
 export interface RulesetOutcome {
+  /** Which of the two it is. */
   kind: "test" | "claim";
+  /** Its name in the rule file. */
   name: string;
+  /** How it came out. It is `"unknown"` if the time ran out. */
   verdict: "passed" | "failed" | "unknown";
+  /** Why it did not pass, or else empty. */
   message: string;
+  /** The file in which it is written. */
   file: string;
+  /** Its line. */
   line: number;
+  /** For a failed claim, a layout that breaks it. */
   counterexample: Layout | null;
+  /** For a failed test, its board as rows of `#` and `.`. */
   board: string[] | null;
+  /** The cells at fault in that layout or board. */
   cells: string[];
+  /**
+   * Whose board that is, if it matters: the one that a test names, or the first for whom
+   * a claim fails.
+   */
   player: number | null;
   ruleset: string;
 }
@@ -1571,7 +1543,9 @@ export interface Said {
 
 /** A layout. It has `uniform` only if it was drawn at random, and not exactly uniformly. */
 export interface Sample {
+  /** The rows, with `.` for water, and for each ship its kind's mark or one of its own. */
   grid: string[];
+  /** The ships, in the order of the fleet's kinds. */
   ships: PlacedShip[];
   uniform?: false;
   fairness?: string;
@@ -1648,13 +1622,7 @@ export interface Seat {
   uniform?: boolean | null;
 }
 
-/**
- * How the player in one seat did, whichever bot that was.
- *
- * Attributes:
- *     wins: The player's share of all games. A player wins if their team does, even if they are
- *         out.
- */
+/** How the player in one seat did, whichever bot that was. */
 export interface SeatResult {
   wins: Interval;
 }
@@ -1712,12 +1680,7 @@ export interface ShootRequest {
   seed?: number | null;
 }
 
-/**
- * The mean of the first bot's shots less the second's, where each played alone.
- *
- * Attributes:
- *     fleets: The number of fleets that both sank, over which the mean is taken.
- */
+/** The mean of the first bot's shots less the second's, where each played alone. */
 export interface ShotDifference {
   value: number;
   low: number | null;
@@ -1749,14 +1712,7 @@ export interface ShotRules {
   on: string[];
 }
 
-/**
- * A part of the `shots` block to which two rulesets give different meanings.
- *
- * Attributes:
- *     setting: The name of the setting, variable, weapon, move, ability or event.
- *     a: What ruleset A says of it.
- *     b: What ruleset B says of it.
- */
+/** A part of the `shots` block to which two rulesets give different meanings. */
 export interface ShotSetting {
   setting: string;
   a: string;
@@ -1805,7 +1761,9 @@ export interface Side {
 
 /** A revealed or exposed cell, and whether a ship lies there. */
 export interface Sighting {
+  /** Its name. */
   cell: string;
+  /** Whether a ship lies there. */
   ship: boolean;
 }
 
@@ -1854,53 +1812,53 @@ export interface SimulateRequest {
     | null;
 }
 
-/**
- * The figures of many games between bots.
- *
- * Attributes:
- *     ruleset: The name of the ruleset.
- *     games: How many games each bot has played.
- *     seed: The seed with which the run can be repeated.
- *     swap: Whether the bots changed seats.
- *     solo: Whether each bot played alone.
- *     uniform: Whether the fleets were drawn exactly uniformly.
- *     fairness: How they were drawn: `"uniform"`, `"close to uniform"`, `"varied"` or `"given"`.
- *     boards: How many boards were given in place of random fleets, or None.
- *     ambiguous_boards: How many of those could mean several layouts.
- *     first_wins: The share of all games that the first player's team won.
- *     draws: The share of all games that were drawn.
- *     balance: That team's share of the games that somebody won. It is None if no game was won,
- *         and under `solo`.
- *     shots_to_win: The median of the winner's shots. Any move counts as a shot.
- *     histogram: For each number of shots, how many games were won in that many.
- *     seats: How each player did.
- *     teams: How each team did.
- *     bots: How each bot did. One bot for all seats is listed once for each team.
- *     difference: Under `solo` with two bots, how many more shots the first one needed.
- *     unused: The weapons, moves and abilities that no bot used. The figures say nothing of them.
- */
+/** The figures of many games between bots. */
 export interface Simulation {
+  /** The name of the ruleset. */
   ruleset: string;
+  /** How many games each bot has played. */
   games: number;
+  /** The seed with which the run can be repeated. */
   seed: number;
+  /** Whether the bots changed seats. */
   swap: boolean;
+  /** Whether each bot played alone. */
   solo: boolean;
+  /** Whether the fleets were drawn exactly uniformly. */
   uniform: boolean;
-  /** @default "uniform" */
+  /**
+   * How they were drawn: `"uniform"`, `"close to uniform"`, `"varied"` or `"given"`.
+   * @default "uniform"
+   */
   fairness: string;
+  /** How many boards were given in place of random fleets, or null. */
   boards: number | null;
+  /** How many of those could mean several layouts. */
   ambiguous_boards: number;
+  /** The share of all games that the first player's team won. */
   first_wins: Interval;
+  /** The share of all games that were drawn. */
   draws: Interval;
+  /**
+   * That team's share of the games that somebody won. It is null if no game was won,
+   * and under `solo`.
+   */
   balance: Interval | null;
+  /** The median of the winner's shots. Any move counts as a shot. */
   shots_to_win: Interval | null;
+  /** For each number of shots, how many games were won in that many. */
   histogram: {
     [k: string]: number;
   };
+  /** How each player did. */
   seats: SeatResult[];
+  /** How each team did. */
   teams?: TeamResult[];
+  /** How each bot did. One bot for all seats is listed once for each team. */
   bots: BotResult[];
+  /** Under `solo` with two bots, how many more shots the first one needed. */
   difference: ShotDifference | null;
+  /** The weapons, moves and abilities that no bot used. The figures say nothing of them. */
   unused: string[];
 }
 
@@ -1910,29 +1868,26 @@ export interface Simulation {
  * The grade is worked out when it is first needed, in the time that solving left of the time-out.
  * Reading `difficulty` or `reason` needs it, and so does printing, comparing, pickling or
  * `to_json()`.
- *
- * Attributes:
- *     solution: A layout that solves it, or None if none was found.
- *     unique: Whether it is the only solution. It is None if there is none or the time ran out.
- *     solutions: The number of solutions, or None unless they were counted to the end.
- *     reason: Why there is no solution, or what the time-out left open.
- *     unknown: Whether the time ran out before all that was asked for, even if a solution was
- *         found.
- *     difficulty: The grade of a unique puzzle, or None if the time ran out first.
- *     steps: The steps of reasoning, if they were asked for.
- *     note: A remark that the puzzle names another ruleset, or None.
- *     file: The file that the puzzle came from.
- *     line: The line at which it begins.
- *     fleet: The sizes of the ships of its own fleet, if it brought one.
  */
 export interface Solution {
+  /** A layout that solves it, or null if none was found. */
   solution: Layout | null;
+  /** Whether it is the only solution. It is null if there is none or the time ran out. */
   unique: boolean | null;
+  /** The number of solutions, or null unless they were counted to the end. */
   solutions: number | null;
+  /** Why there is no solution, or what the time-out left open. */
   reason: string;
+  /**
+   * Whether the time ran out before all that was asked for, even if a solution was
+   * found.
+   */
   unknown: boolean;
+  /** The grade of a unique puzzle, or null if the time ran out first. */
   difficulty?: ("easy" | "medium" | "hard" | "fiendish") | null;
+  /** The steps of reasoning, if they were asked for. */
   steps?: Step[] | null;
+  /** A remark that the puzzle names another ruleset, or null. */
   note?: string | null;
 }
 
@@ -1963,7 +1918,9 @@ export interface SolveRequest {
 
 /** Where one more ship may lie. */
 export interface Spot {
+  /** The names of its cells. */
   cells: string[];
+  /** The names of its vital cells, if its shape has any. */
   vital?: string[];
 }
 
@@ -2020,16 +1977,7 @@ export interface Statuses {
   matches: (Status | null)[];
 }
 
-/**
- * One step of reasoning on a puzzle. A step that settles no cell is a contradiction.
- *
- * Attributes:
- *     level: The grade of the step.
- *     reason: The reasoning in words.
- *     ships: The cells that it shows to hold a ship.
- *     water: The cells that it shows to be water.
- *     trial: For a hard step, the steps of its trial, which hold only under what it supposes.
- */
+/** One step of reasoning on a puzzle. A step that settles no cell is a contradiction. */
 export interface Step {
   level: "easy" | "medium" | "hard" | "fiendish";
   reason: string;
@@ -2039,7 +1987,9 @@ export interface Step {
 }
 
 export interface Struck {
+  /** Its name. */
   cell: string;
+  /** `"miss"`, `"hit"`, `"sunk"`, or `"repeat"` for a second shot that did nothing. */
   event: "miss" | "hit" | "sunk" | "repeat";
 }
 
@@ -2068,15 +2018,7 @@ export interface SuiteRequest {
   n?: number;
 }
 
-/**
- * How one team did. Where the rules have no teams, each player is one.
- *
- * Attributes:
- *     players: The team's players.
- *     wins: Its share of all games.
- *     balance: Its share of the games that somebody won. The intervals of all teams' balances hold
- *         together 95 times in 100, so one that leaves out an even share shows an uneven game.
- */
+/** How one team did. Where the rules have no teams, each player is one. */
 export interface TeamResult {
   players: number[];
   wins: Interval;
@@ -2115,42 +2057,64 @@ export interface Uncounted {
   reason: string;
 }
 
-/**
- * A `Simulation` with one value of the param or setting that `vary` names.
- *
- * Attributes:
- *     varied: The name of the param, setting or kind.
- *     value: Its value in these games.
- *     fairest: Whether this is the fairest value. One value is, unless no game between bots was
- *         won.
- *     may_be_fairest: Whether it is the fairest, or the games cannot tell it from the fairest.
- */
+/** A `Simulation` with one value of the param or setting that `vary` names. */
 export interface Variation {
+  /** The name of the ruleset. */
   ruleset: string;
+  /** How many games each bot has played. */
   games: number;
+  /** The seed with which the run can be repeated. */
   seed: number;
+  /** Whether the bots changed seats. */
   swap: boolean;
+  /** Whether each bot played alone. */
   solo: boolean;
+  /** Whether the fleets were drawn exactly uniformly. */
   uniform: boolean;
-  /** @default "uniform" */
+  /**
+   * How they were drawn: `"uniform"`, `"close to uniform"`, `"varied"` or `"given"`.
+   * @default "uniform"
+   */
   fairness: string;
+  /** How many boards were given in place of random fleets, or null. */
   boards: number | null;
+  /** How many of those could mean several layouts. */
   ambiguous_boards: number;
+  /** The share of all games that the first player's team won. */
   first_wins: Interval;
+  /** The share of all games that were drawn. */
   draws: Interval;
+  /**
+   * That team's share of the games that somebody won. It is null if no game was won,
+   * and under `solo`.
+   */
   balance: Interval | null;
+  /** The median of the winner's shots. Any move counts as a shot. */
   shots_to_win: Interval | null;
+  /** For each number of shots, how many games were won in that many. */
   histogram: {
     [k: string]: number;
   };
+  /** How each player did. */
   seats: SeatResult[];
+  /** How each team did. */
   teams?: TeamResult[];
+  /** How each bot did. One bot for all seats is listed once for each team. */
   bots: BotResult[];
+  /** Under `solo` with two bots, how many more shots the first one needed. */
   difference: ShotDifference | null;
+  /** The weapons, moves and abilities that no bot used. The figures say nothing of them. */
   unused: string[];
+  /** The name of the param, setting or kind. */
   varied: string;
+  /** Its value in these games. */
   value: boolean | number | string | number[];
+  /**
+   * Whether this is the fairest value. One value is, unless no game between bots was
+   * won.
+   */
   fairest: boolean;
+  /** Whether it is the fairest, or the games cannot tell it from the fairest. */
   may_be_fairest: boolean;
 }
 
@@ -2162,79 +2126,108 @@ export interface Verdict {
 }
 
 /**
- * All that one player knows of a game. `winner` is a team, and `teams` has each player's.
+ * All that one player knows of a game.
  *
- * `weapons`, `ship_moves` and `abilities` are those at hand, with their uses left or null for no
- * limit. With more than two players, `untried`, `reach` and `known` are null, and `against` has
- * them by player.
+ * With more than two players, `untried`, `reach` and `known` are null, and `against` has them by
+ * player.
  */
 export interface View {
+  /** The player whose view this is. */
   player: number;
+  /** The player who is to move, or null once the game is over. */
   turn: number | null;
+  /** The team that has won, which without teams is the player, or else null. */
   winner: number | null;
+  /** The number of the round, from 1. */
   round: number;
+  /** The shots left in this turn, or 0 if it is not this player's turn. */
   shots_left: number;
+  /** The players of other teams who are not out. */
   rivals: number[];
+  /** The players who are known to be defeated. */
   out: number[];
+  /** The rivals at whose seas the player's next shot or weapon may go. */
   targets: number[];
+  /** The team of each player. */
   teams: number[];
   own: Layout;
+  /** The player's variables, by name. A place is given as a tuple of its cells' names. */
   variables: {
     [k: string]: boolean | number | string[];
   };
+  /** The player's own moves with their replies, oldest first. */
   fired: Volley[];
+  /** With more than two players, the shots that others fired at other seas, with replies. */
   overheard: Volley[];
+  /** This turn's moves whose replies are held back. */
   pending: string[];
+  /** The other players' moves as this one saw them, oldest first. */
   received: Received[];
+  /** The weapons that can be used now, each with its uses left, or null for no limit. */
   weapons: {
     [k: string]: number | null;
   };
+  /** Each `move` that is switched on and not used up, with its uses left, or null. */
   ship_moves: {
     [k: string]: number | null;
   };
+  /** The abilities that can be used now, each with its uses left, or null for no limit. */
   abilities: {
     [k: string]: number | null;
   };
+  /** The uses left of each weapon, `move` and ability that is switched on, at hand or not. */
   uses_left: {
     [k: string]: number | null;
   };
+  /** The game so far as the player knows it, oldest first. It grows only at its end. */
   log: LogEntry[];
+  /** Short sentences on how things stand, such as the round and the player's variables. */
   state: string[];
+  /** The other players' moves. A ship's move or an ability is just its name. */
   incoming: string[];
+  /** All moves that the player may make now. Out of turn, there are none. */
   legal_moves: string[];
+  /** The cells that have not been shot, in reading order. */
   untried: string[] | null;
+  /** The cells at which a plain shot is allowed. */
   reach: string[] | null;
+  /**
+   * What the replies say outright, in rows of `?`, `.` and `#` that can serve as `given`.
+   *
+   * It starts afresh when the other player moves a ship.
+   */
   known: string[] | null;
   against?: {
     [k: string]: SeaView;
   };
 }
 
-/**
- * One way in which a board breaks a rule.
- *
- * Attributes:
- *     rule: The rule that is broken: `"fleet"`, `"adjacency"`, `"board"` or a house rule's name.
- *     code: A fixed word for the sort of fault, for programs. docs/boards.md explains each.
- *     message: The reason in words, for people. Its wording may change.
- *     cells: The cells at fault.
- *     file: The file in which the rule is written.
- *     line: The line at which the rule is written.
- */
+/** One way in which a board breaks a rule. */
 export interface Violation {
+  /** The rule that is broken: `"fleet"`, `"adjacency"`, `"board"` or a house rule's name. */
   rule: string;
-  /** @default "rule" */
+  /**
+   * A fixed word for the sort of fault, for programs. docs/boards.md explains each.
+   * @default "rule"
+   */
   code: "missing" | "extra" | "shape" | "overlap" | "touch" | "land" | "off_board" | "size" | "rule" | "no_room";
+  /** The reason in words, for people. Its wording may change. */
   message: string;
+  /** The cells at fault. */
   cells: string[];
+  /** The file in which the rule is written. */
   file: string;
+  /** The line at which the rule is written. */
   line: number;
 }
 
 /** Moves of `player` whose replies came together. */
 export interface Volley {
+  /** The player who made them. */
   player: number;
+  /** The moves. What `on turn` says comes with no move. */
   moves: string[];
+  /** The replies to them. */
   replies: Heard[];
 }
 
@@ -2252,19 +2245,30 @@ export interface Weapon {
 
 /** A puzzle, with its `text` if a `format` was asked for. */
 export interface WrittenPuzzle {
+  /** The rows of its hints, with `?` for an unknown cell. */
   grid: string[];
+  /** The number of ship cells in each row. */
   rows: number[];
+  /** The number of ship cells in each column. */
   columns: number[];
+  /** The ships' lengths. It is null unless those say all that the rules do. */
   fleet?: number[] | null;
   solution: Layout;
+  /** The name of its ruleset. */
   ruleset: string;
+  /**
+   * Its grade. It is null if none was asked for and the time ran out before it was
+   * known.
+   */
   difficulty?: ("easy" | "medium" | "hard" | "fiendish") | null;
   text?: string;
 }
 
 /** A suite of tests. `texts` has each file that the command writes, by its name. */
 export interface WrittenSuite {
+  /** The boards, in a shuffled order. `--json` prints them one to a line. */
   cases: Case[];
+  /** The sorts of near miss for which the suite had too few boards. */
   left_out: string[];
   texts: {
     [k: string]: string;

@@ -75,9 +75,11 @@ export function prose(text) {
   return text.split(/`([^`\n]+)`/).map((part, index) => (index % 2 ? h("code", {}, part) : part));
 }
 
+/** @typedef {"good" | "bad" | "open" | "plain"} Tone */
+
 /**
  * A note. Each tone has a sign of its own as well as a colour.
- * @param {"good" | "bad" | "open"} tone
+ * @param {Tone} tone
  * @param {Child[]} children
  */
 export const note = (tone, ...children) => h(`div.note.${tone}`, {}, h("div", {}, children));
