@@ -1,8 +1,9 @@
 """Annotations with which a model's JSON Schema tells exactly what its JSON holds."""
 
+from types import GenericAlias
 from typing import Any, NamedTuple
 
-from pydantic import ConfigDict, GetJsonSchemaHandler, TypeAdapter
+from pydantic import ConfigDict, GetJsonSchemaHandler
 
 
 def always_sent(*, but: tuple[str, ...] = ()) -> ConfigDict:
@@ -20,4 +21,7 @@ class SentAs(NamedTuple):
     type: Any
 
     def __get_pydantic_json_schema__(self, _: Any, handler: GetJsonSchemaHandler) -> Any:
-        return handler(TypeAdapter(self.type).core_schema)
+        from pydantic import TypeAdapter
+
+        # As a list's item a model is referred to by its name. By itself it would be written out.
+        return handler(TypeAdapter(GenericAlias(list, self.type)).core_schema)["items"]

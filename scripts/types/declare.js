@@ -37,6 +37,7 @@ function prepared({ title, default: usual, $ref, ...schema }) {
   if (![undefined, "null", '""', "[]", "{}", "false"].includes(JSON.stringify(usual)))
     schema.description = `${schema.description ?? ""}\n@default ${JSON.stringify(usual)}`.trim();
   if ($ref) return { tsType: declared(nameIn($ref)), description: schema.description };
+  // The schema of a layout is written out wherever it is used.
   if (title && schema.properties) return { tsType: declared(title, schema) };
   if (Array.isArray(schema.type))
     return { description: schema.description, anyOf: schema.type.map((type) => prepared({ type })) };

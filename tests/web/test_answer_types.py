@@ -180,4 +180,4 @@ def test_only_opaque_fields_are_of_any_type(api):
         if '"additionalProperties": true' in json.dumps(schema)
     }
     # A record's `notes` hold whatever a program puts there, and a position is only handed back.
-    assert loose <= {("Side", "record"), ("Position", "fleets")}
+    assert loose <= {("GameRecord", "notes"), ("Position", "fleets")}
