@@ -430,6 +430,7 @@ export interface Count {
   high: number | null;
   /** Why there is no layout, where that shows without a search. Otherwise it is empty. */
   reason: string;
+  /** The same numbers as strings, by field, for readers of JSON that round large ones. */
   digits: Digits;
 }
 
@@ -572,7 +573,7 @@ export interface Difference {
   reason: string;
 }
 
-/** The same numbers as strings, by field, for readers of JSON that round large ones. */
+/** The numbers of a count or a heat map as strings, for JSON readers that round large ones. */
 export interface Digits {
   count: string;
   low?: string;
@@ -676,6 +677,7 @@ export interface Heatmap {
    * layouts.
    */
   draws: number | null;
+  /** The same numbers as strings, by field, for readers of JSON that round large ones. */
   digits: Digits;
 }
 
@@ -1087,6 +1089,10 @@ export interface Offered {
 
 /** What a settings screen can offer for a ruleset. */
 export interface Options {
+  /**
+   * A JSON Schema of the params, with their titles and ranges. Each `default` is the
+   * value in force.
+   */
   params: ParamsSchema;
   /** The house rules on offer, and whether each fits. */
   house_rules: HouseRule[];
