@@ -1,4 +1,4 @@
-"""A plain model of the course of turns, by docs/games.md. It shares no code with the engine.
+"""A plain model of the course of turns, by docs/shots.md. It shares no code with the engine.
 
 It decides whom a move is aimed at, who hears of it, who is out and who wins.
 """

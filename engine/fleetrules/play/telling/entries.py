@@ -26,7 +26,7 @@ class LogEntry:
     """One thing that has happened in a game, as a player knows it. `str()` gives its `text`.
 
     Attributes:
-        type: A fixed word for what happened, such as `"shot"`. docs/games.md lists them.
+        type: A fixed word for what happened, such as `"shot"`. docs/views.md lists them.
         player: The player who did it, or whom it befell. It is None for the end of the game.
         cells: The cells that it is about.
         text: A sentence to show. Its wording may change, so a program should go by `type`.
