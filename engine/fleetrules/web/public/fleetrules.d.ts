@@ -948,7 +948,7 @@ export interface LoadRequest {
 
 /** One thing that has happened in a game, as a player knows it. */
 export interface LogEntry {
-  /** A fixed word for what happened, such as `"shot"`. docs/games.md lists them. */
+  /** A fixed word for what happened, such as `"shot"`. docs/views.md lists them. */
   type: string;
   /** The player who did it, or whom it befell. It is null for the end of the game. */
   player: number | null;
