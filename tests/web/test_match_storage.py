@@ -147,7 +147,7 @@ def test_a_disk_with_no_room_for_a_file_counts_as_full(tmp_path, monkeypatch):
 
 
 def test_the_manual_s_backup_is_whole_while_moves_are_made(server, home, small):
-    manual = (ROOT / "docs/matches.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/server.md").read_text(encoding="utf-8")
     [script] = re.findall(r"```sh\n(umask .*?)```", manual, re.DOTALL)
     player = playing(server, source=small + "shots { per_turn: 10000, repeat: miss }")[0]
     acknowledged, is_done, copy = [0], threading.Event(), home / "backup.sqlite"
