@@ -24,4 +24,5 @@ class SentAs(NamedTuple):
         from pydantic import TypeAdapter
 
         # As a list's item a model is referred to by its name. By itself it would be written out.
-        return handler(TypeAdapter(GenericAlias(list, self.type)).core_schema)["items"]
+        listed: Any = GenericAlias(list, self.type)
+        return handler(TypeAdapter(listed).core_schema)["items"]

@@ -21,7 +21,7 @@ from fleetrules.api import json_types
 from fleetrules.api.json_types import Outline as Outline
 from fleetrules.json_schema import always_sent
 from fleetrules.spans import Diagnostic
-from fleetrules.web.questions import Position, RulebookFormat
+from fleetrules.web.questions import BotName, Position, RulebookFormat
 
 
 class Answer(NamedTuple):
@@ -106,7 +106,7 @@ class About(Result):
 
     ruleset: str | None
     local: bool
-    bots: list[str]
+    bots: list[BotName]
     words: dict[str, list[str]]
 
 

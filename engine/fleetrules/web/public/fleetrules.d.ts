@@ -158,7 +158,7 @@ export interface Ability {
 export interface About {
   ruleset: string | null;
   local: boolean;
-  bots: string[];
+  bots: ("random" | "hunt" | "odds")[];
   words: {
     [k: string]: string[];
   };
