@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PAGES_JS := engine/fleetrules/web/public/static/*.js
+MODULE_JS := engine/fleetrules/web/public/fleetrules.js engine/fleetrules/web/public/runtime
 
 .PHONY: demo test thorough lint lint-js types dev docs bundle extension bench bench-short
 
@@ -28,7 +29,7 @@ lint-js: node_modules
 	npx tsc
 	npx tsc --project tests/web/typing
 	npx tsc --project tests/web/typing --module esnext --moduleResolution bundler
-	npx prettier --check --log-level warn $(PAGES_JS) 'scripts/**/*.{js,ts}' tests/web/typing
+	npx prettier --check --log-level warn $(PAGES_JS) $(MODULE_JS) 'scripts/**/*.{js,ts}' tests/web/typing
 	@# Whatever passes through these is no longer checked.
 	! grep -nE '([{<|:,]|=>) ?(any|Function)(\[| ?[]}>,)|;])|@ts-(ignore|nocheck)' $(PAGES_JS)
 

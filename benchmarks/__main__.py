@@ -21,6 +21,7 @@ from benchmarks.rulebooks import rulebooks
 from benchmarks.searching import hard_questions, search, solitaire
 from benchmarks.simulating import simulating
 from benchmarks.two_players import two_players
+from benchmarks.without_server import without_server
 
 # The suites of each table. A suite yields rows, and checks its answers.
 TABLES = {
@@ -36,6 +37,7 @@ TABLES = {
     "Loading and editing": (combining, editing),
     "Rulebooks and logs": (rulebooks,),
     "Long matches": (long_matches,),
+    "Without a server": (without_server,),
 }
 SHORT = (boards, counts, samples, dealing, moves)
 

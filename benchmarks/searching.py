@@ -157,4 +157,11 @@ def solitaire():
         grades = Counter(solution.difficulty for solution in found if solution.unique)
         spread = ", ".join(f"{grades[level]} {level}" for level in LEVELS)
         if grades:
-            yield Row(f"The grades of the {grades.total()} unique ones", "", "", spread, "", True)
+            yield Row(
+                f"The grades of the {grades.total()} unique {name} puzzles",
+                "",
+                "",
+                spread,
+                "",
+                True,
+            )

@@ -23,7 +23,8 @@ def site(
     from fleetrules.web.site.building import engine_files, own_files
     from fleetrules.web.site.folder import insist_on_room, write_site
 
-    shelf, files = Shelf(Config.read(config)), own_files()
+    shelf = Shelf(Config.read(config))
+    files = own_files(shelf)
     insist_on_room(folder, files)
     with working("building the site"):
         files |= engine_files(shelf)

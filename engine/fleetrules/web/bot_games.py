@@ -1,14 +1,18 @@
 """The jobs of /api/game, /api/move and /api/hint: games against a bot that the client keeps.
 
-The server stores nothing. Each request brings the position, and its moves are played again. So
-these games have no dice: whoever keeps a position could send it again until a roll suits them.
+The server stores nothing. Each request brings the position, and its moves are played again unless
+the worker has that game at hand. So these games have no dice: whoever keeps a position could send
+it again until a roll suits them.
 """
 
+import json
 import random
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import Literal
+
+from cachetools import LRUCache
 
 import fleetrules
 from fleetrules import Game, Hint, InputError, Rules, Undecided, View, bot
@@ -24,6 +28,8 @@ _RESULTS: dict[int | None, Literal["won", "lost", "drawn"]] = {
     _BOT: "lost",
     None: "drawn",
 }
+# The games of the latest answers, by `_key`. Playing a game again took most of a late move's time.
+_latest: LRUCache[object, Game] = LRUCache(8)
 
 
 def start(offer: Offer, asked: q.NewGame) -> BotGame:
@@ -62,7 +68,13 @@ def _playable(offer: Offer, asked: q.AboutRules) -> Rules:
     raise InputError(f"{rules.name} has {cause}; start a match with POST /api/matches")
 
 
+def _key(rules: Rules, position: q.Position) -> object:
+    return rules, json.dumps(position.fleets), tuple(position.moves)
+
+
 def _replayed(offer: Offer, asked: q.AboutGame) -> Game:
+    if known := _latest.get(_key(offer.chosen(asked), asked.position)):
+        return known.copy()
     game = Game(_playable(offer, asked), *asked.position.fleets)
     for made in asked.position.moves:
         game.fire(made)
@@ -96,8 +108,10 @@ def _after_the_bot(game: Game, name: q.BotName, seed: str, budget: Budget) -> Bo
     view, theirs = game.view(_PERSON), game.view(_BOT).own
     both = [{"ships": fleet.to_json()["ships"]} for fleet in game.fleets]
     moves = [made.move for made in game.moves]
+    position = q.Position(fleets=both, moves=moves, bot=name, seed=seed)
+    _latest[_key(game.rules, position)] = game
     return BotGame(
-        position=q.Position(fleets=both, moves=moves, bot=name, seed=seed),
+        position=position,
         result=_RESULTS[game.winner] if game.over else None,
         shots_left=view.shots_left,
         weapons=view.weapons,

@@ -1,4 +1,4 @@
-"""The server's limits on requests and workers. docs/http-api.md lists them for users."""
+"""The server's limits on requests and workers. docs/limits.md lists them for users."""
 
 from dataclasses import dataclass
 

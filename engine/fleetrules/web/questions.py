@@ -1,5 +1,6 @@
 """The HTTP API's request bodies. Their fields have the names of the command line's options."""
 
+import sys
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -16,6 +17,10 @@ from pydantic import (
 
 from fleetrules import limits as library
 from fleetrules.web import limits
+
+# A browser's worker builds each model when it is first used, and so starts sooner. FastAPI would
+# warn of a model that is built late.
+_IS_IN_BROWSER = sys.platform == "emscripten"
 
 
 def _or_else(message: str) -> WrapValidator:
@@ -64,13 +69,13 @@ Given = Annotated[
 class Body(BaseModel):
     """The base of every request body. It refuses unknown fields, and converts no types."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=True)
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True, defer_build=_IS_IN_BROWSER)
 
 
 class Query(BaseModel):
     """The base of every GET's query, whose values arrive as text."""
 
-    model_config = ConfigDict(frozen=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, defer_build=_IS_IN_BROWSER)
 
 
 class Question(Body):

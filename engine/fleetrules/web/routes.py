@@ -10,8 +10,6 @@ from fleetrules import (
     Heatmap,
     Hint,
     Hover,
-    Layout,
-    NearMiss,
     Options,
     Proof,
     Simulation,
@@ -78,7 +76,7 @@ ROUTES = [
         "Draw valid layouts, or near misses",
         jobs.sample,
         q.Sampling,
-        list[Layout | NearMiss],
+        list[a.Sample],
         heavy=True,
     ),
     _question(

@@ -23,6 +23,7 @@ from fleetrules.web.site.in_worker import CONFIG
 _HERE = Path(__file__).parent
 _SITE_PACKAGES = f"/lib/python{fetching.PYTHON}/site-packages"
 _PACKAGE_JSON = {"name": "fleetrules", "private": True, "type": "module", "main": "fleetrules.js"}
+_PLACE = "export const HAS_SERVER = false;\nexport const MAY_HAVE_RULESET = {};\n"
 # What the engine never imports in a worker. Leaving it out shortens the download.
 _UNUSED = (
     *("fleetrules/cli/", "fleetrules/envs/", "fleetrules/lsp/", "fleetrules/testing/"),
@@ -31,13 +32,13 @@ _UNUSED = (
 )
 
 
-def own_files() -> dict[str, bytes]:
+def own_files(shelf: Shelf) -> dict[str, bytes]:
     """The files that come from this package alone."""
     files = {name: content() for name, content in public_files().items()}
     for path in (_HERE / "licences").iterdir():
         files[f"licences/{path.name}"] = path.read_bytes()
     return files | {
-        "static/place.js": b"export const HAS_SERVER = false;\n",
+        "static/place.js": _PLACE.format(json.dumps(shelf.default is not None)).encode(),
         # Without it, Node would not take fleetrules.js for a module.
         "package.json": json.dumps(_PACKAGE_JSON, indent=2).encode(),
     }
@@ -58,7 +59,7 @@ def engine_files(shelf: Shelf) -> dict[str, bytes]:
         shelf.save(rules)
         task, script = "prepare the engine in Pyodide", _HERE / "prepare.mjs"
         loaded = fetching.run(task, node, script, scratch / "pyodide", scratch / "files")
-        _insist_on_the_same(sources(shelf), json.loads(loaded))
+        _insist_on_the_same(shelf, json.loads(loaded))
 
         installed = _read(packages, _SITE_PACKAGES) | _read(rules, CONFIG.parent.as_posix())
         numpy = {n: data for n, data in installed.items() if f"{_SITE_PACKAGES}/numpy" in n}
@@ -102,11 +103,12 @@ def _engine() -> Iterator[tuple[str, bytes]]:
             yield f"fleetrules/{folder}/{path.name}", path.read_bytes()
 
 
-def _insist_on_the_same(here: Mapping[str, str], there: Mapping[str, str]) -> None:
-    for name in here:
-        if there.get(name) != here[name]:
+def _insist_on_the_same(shelf: Shelf, there: Mapping[str, str]) -> None:
+    for name, source in sources(shelf).items():
+        if there.get(name) != source:
+            culprit = name if there else shelf.default
             raise InputError(
-                f"the ruleset `{name}` would not be the same on the site; let it extend other "
+                f"the ruleset `{culprit}` would not be the same on the site; let it extend other "
                 "files by their names, or by relative paths that lead through no link"
             )
 

@@ -17,7 +17,10 @@ from fleetrules.web.site.in_worker import CONFIG
 def prepare() -> None:
     """Prints the `sources` of the site's rulesets, and replaces each .py file by its bytecode."""
     tables.save(parser.grammar(), tables.FILE)
-    print(json.dumps(sources(Shelf(Config.read(CONFIG)))))
+    try:
+        print(json.dumps(sources(Shelf(Config.read(CONFIG)))))
+    except InputError:
+        print("{}")  # The config's own ruleset does not load.
     unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH
     # Level 2 leaves out docstrings, which nothing reads in the standard library.
     for folder, level in ("/python", 2), ("/packages", 0):

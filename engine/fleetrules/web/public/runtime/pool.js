@@ -48,7 +48,9 @@ class Member {
 
   /** A request about a match does not count, since it mostly waits for news and holds nothing up. */
   get isFree() {
-    return this.isReady && !this.job && [...this.requests.values()].every(({ message }) => message.route.is_about_matches);
+    return (
+      this.isReady && !this.job && [...this.requests.values()].every(({ message }) => message.route.is_about_matches)
+    );
   }
 
   get isSearching() {
@@ -176,7 +178,8 @@ class Pool {
     clearTimeout(member.timer);
     const { job } = member;
     if (!job) return;
-    const isUnwanted = this.#calledOff.has(job.number) && !member.requests.get(job.number)?.message.route.is_about_matches;
+    const isUnwanted =
+      this.#calledOff.has(job.number) && !member.requests.get(job.number)?.message.route.is_about_matches;
     const milliseconds = isUnwanted ? CALLED_OFF_MILLISECONDS : job.seconds * 1000;
     member.timer = setTimeout(() => this.#replace(member, job.late), milliseconds);
     // In Node, a job that nobody waits for must not keep the process alive.
@@ -207,7 +210,9 @@ class Pool {
         this.#watch(member);
         break;
       case "answer":
-        member.requests.get(message.number)?.resolve({ status: message.status, body: JSON.parse(message.text || "null") });
+        member.requests
+          .get(message.number)
+          ?.resolve({ status: message.status, body: JSON.parse(message.text || "null") });
         member.requests.delete(message.number);
         this.#calledOff.delete(message.number);
         break;

@@ -101,7 +101,7 @@ async function started({ python, engine, wasm, info }) {
 
 /**
  * Writes the files of an archive, which is a line of JSON with each file's path and size, and then their contents.
- * @param {any} FS @param {Uint8Array} archive
+ * @param {import("./pyodide.js").FileSystem} FS @param {Uint8Array} archive
  */
 function unpack(FS, archive) {
   let at = archive.indexOf("\n".charCodeAt(0)) + 1;
