@@ -104,6 +104,8 @@ CALLS = [
     ("spots", {"ruleset": "planes", "kind": "plane"}),
     ("shoot", SMALL | {"board": OWN, "cells": ["A1", "D4"]}),
     ("sample", SMALL),
+    ("sample", SMALL | {"any": True}),
+    ("sample", SMALL | {"breaking": "adjacency"}),
     ("count", SMALL),
     ("heatmap", SMALL),
     *(("puzzle", SMALL | {"format": format, "seed": 1}) for format in ("json", "text")),

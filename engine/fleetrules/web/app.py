@@ -11,6 +11,7 @@ from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from fleetrules.json_schema import SentAs
 from fleetrules.web.answers import Refusal, Refused, refusal
 from fleetrules.web.calls import Call, Route, Services, wrong_fields
 from fleetrules.web.guard import Guard, response, unless_left
@@ -82,7 +83,8 @@ def create_app(services: Services, hosts: Hosts) -> FastAPI:
             methods=[route.method],
             name=route.name,
             summary=route.summary,
-            response_model=route.answer,
+            # Building every answer's validator, which nothing uses, would slow the start.
+            response_model=Annotated[Any, SentAs(route.answer)],
             responses=_REFUSALS_OF_MATCHES if route.is_about_matches else None,
             openapi_extra={"security": security} if route.needs_token else None,
         )

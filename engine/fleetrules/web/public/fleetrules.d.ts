@@ -60,7 +60,7 @@ export interface Engine {
   /** Answer shots at one board. `POST /api/shoot` */
   shoot(request: ShootRequest, options?: CallOptions): Promise<(Reply | AmbiguousReply)[]>;
   /** Draw valid layouts, or near misses. `POST /api/sample` */
-  sample(request: SampleRequest, options?: CallOptions): Promise<(Layout | NearMiss)[]>;
+  sample(request: SampleRequest, options?: CallOptions): Promise<(Sample | SampledMiss)[]>;
   /** Count the valid layouts. `POST /api/count` */
   count(request: CountRequest, options?: CallOptions): Promise<Count | Uncounted>;
   /** For each cell, count the layouts that have a ship there. `POST /api/heatmap` */
@@ -1035,20 +1035,6 @@ export interface MoveRequest {
   move: string;
 }
 
-/** A board that is nearly valid, with what is wrong with it. */
-export interface NearMiss {
-  /** The rows of its marks. */
-  grid: string[];
-  /** Its ships. */
-  ships: PlacedShip[];
-  /** The name of the rule that it was made to break. */
-  breaks: string;
-  /** The sort of fault in words, such as `"a ship is bent"`. */
-  fault: string;
-  /** What `Rules.check` finds wrong with the grid. */
-  violations: Violation[];
-}
-
 /** A paragraph of help. Only `code` and `drawing` hold an author's text: show it as it is. */
 export interface Note {
   code: string;
@@ -1593,6 +1579,21 @@ export interface SampleRequest {
   water?: string | null;
   /** Write each ship as its kind's number or its own, from 1. */
   labels?: ("kind" | "ship") | null;
+}
+
+/** A board that breaks the rule `breaks`. `fault` says how it was made. */
+export interface SampledMiss {
+  /** The rows of its marks. */
+  grid: string[];
+  /** Its ships. */
+  ships: PlacedShip[];
+  /** The name of the rule that it was made to break. */
+  breaks: string;
+  /** The sort of fault in words, such as `"a ship is bent"`. */
+  fault: string;
+  /** What `Rules.check` finds wrong with the grid. */
+  violations: Violation[];
+  uniform: false;
 }
 
 /** What a player knows of one other sea. */
