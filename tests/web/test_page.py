@@ -34,11 +34,12 @@ def test_a_board_that_fits_has_no_scrollbar(page, edit, expect, small):
 
 
 @pytest.mark.both_browsers
-def test_after_a_reload_the_toolbar_waits_for_the_page_to_start(page, edit, small):
+def test_until_the_engine_answers_only_the_controls_that_need_it_wait(page, edit, expect, small):
     edit(small)
     page.route("**/api/about", lambda _: None)
     page.reload()
-    assert page.locator(".toolbar :enabled").count() == 0
+    expect(page.locator(".toolbar button:disabled")).to_have_text(["Open…", "Format", "Play"])
+    expect_source(page, small)
 
 
 def test_samples_of_a_crowded_board_say_how_fair_they_are(page, edit, expect):

@@ -90,8 +90,9 @@ def test_hover(page, edit, expect, small):
 def test_the_reference_is_served_with_the_page(page, edit, expect, small):
     edit(small)
     with page.context.expect_page() as opening:
-        page.get_by_role("link", name="Reference").click()
+        page.get_by_role("link", name="Manual").click()
     manual = opening.value
+    manual.locator("a[href='language.html']").first.click()
     expect(manual.locator("table").first).to_contain_text("Opens the file")
     manual.get_by_role("link", name="Shots in tests").click()
     expect(manual.locator(":target")).to_have_text("Tests")

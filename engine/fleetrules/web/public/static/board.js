@@ -2,62 +2,107 @@
 
 import { h } from "./dom.js";
 import { kindLabels } from "./labels.js";
-import { Topology, isShifted } from "./topology.js";
+import { Topology, isShifted, sameCell } from "./topology.js";
+
+/**
+ * @import { Kind, Layout, Outline, PlacedShip } from "../fleetrules.js"
+ * @import { BoardShape, Cell } from "./topology.js"
+ */
+
+/**
+ * A kind of ship with a `label` of its own. That is also its `letter`, which its ships always show, if it has a mark
+ * or if its shape does not tell it from another. Otherwise the letter is "".
+ * @typedef {Kind & { label: string, letter: string }} LabelledKind
+ */
+
+/** @typedef {{ ship: PlacedShip, kind?: LabelledKind, vital?: boolean }} Hull The part of a ship on one cell. */
+
+/**
+ * How a cell is painted.
+ * @typedef {object} Look
+ * @property {string[]} [classes]
+ * @property {string} [meaning] What the cell holds, in words.
+ * @property {string} [text]
+ * @property {string} [corner] A small text in its corner.
+ * @property {object | string | number | boolean} [ship] Cells with the same one are drawn as one hull where they meet.
+ *   If it is an object, they are also tied together where they do not.
+ * @property {LabelledKind} [kind] That ship's kind.
+ * @property {boolean} [vital]
+ */
 
 // The most columns of a board that shares a row with something else.
 const NARROW = 16;
+// A tie ends so many cells short of a cell's middle, to leave its mark clear.
+const TIE_GAP = 0.36;
 export const VITAL = "◆";
 
-/** The key to the dashed lines along joined sides. */
+/**
+ * The key to the dashed lines along joined sides.
+ * @param {Topology} topology
+ */
 function joinKey({ joinedAcross, joinedDown }) {
   const across = joinedAcross && h("span.across", {}, "Left joins right");
   const down = joinedDown && h("span.down", {}, "Top joins bottom");
   return (across || down) && h("div.joins", {}, across, down);
 }
 
-/** The shortest lines that make one piece of a ship whose cells do not all share sides, as a path. */
-function ties(topology, cells) {
-  const apart = (a, b) => {
-    const [[x1, y1], [x2, y2]] = [topology.middle(...a), topology.middle(...b)];
-    return topology.beyondSides(...a).some(([, r, c]) => r === b[0] && c === b[1]) ? 0 : Math.hypot(x1 - x2, y1 - y2);
-  };
-  let [path, rest] = ["", cells.slice(1).map((cell) => ({ cell, from: cells[0], length: apart(cells[0], cell) }))];
-  while (rest.length) {
-    const next = rest.reduce((best, each) => (each.length < best.length ? each : best));
-    if (next.length) {
-      // From rim to rim, to leave the marks clear.
-      const [from, to] = [topology.middle(...next.from), topology.middle(...next.cell)];
-      const along = (share) => from.map((start, axis) => start + (to[axis] - start) * share);
-      path += `M${along(0.36 / next.length)}L${along(1 - 0.36 / next.length)}`;
-    }
-    rest = rest.filter((each) => each !== next);
-    for (const each of rest) {
-      const length = apart(next.cell, each.cell);
-      if (length < each.length) Object.assign(each, { from: next.cell, length });
-    }
+/**
+ * The line from one cell to another, as an SVG path, and its length. Cells that share a side need none.
+ * @param {Topology} topology
+ * @param {Cell} from
+ * @param {Cell} to
+ */
+function tie(topology, from, to) {
+  if (topology.beyondSides(from).some(({ neighbour }) => sameCell(neighbour, to))) return { to, length: 0, path: "" };
+  const [start, end] = [topology.middle(from), topology.middle(to)];
+  const length = Math.hypot(end.x - start.x, end.y - start.y);
+  const [gapX, gapY] = [((end.x - start.x) * TIE_GAP) / length, ((end.y - start.y) * TIE_GAP) / length];
+  return { to, length, path: `M${start.x + gapX},${start.y + gapY}L${end.x - gapX},${end.y - gapY}` };
+}
+
+/**
+ * The shortest lines that make one piece of a ship, as an SVG path. They are found by Prim's algorithm.
+ * @param {Topology} topology
+ * @param {Cell[]} cells
+ */
+function ties(topology, [first, ...others]) {
+  let path = "";
+  // For each cell that is still loose, its shortest tie to those that are not.
+  let loose = others.map((cell) => tie(topology, first, cell));
+  while (loose.length) {
+    const next = loose.reduce(shorter);
+    path += next.path;
+    loose = loose.filter((each) => each !== next).map((each) => shorter(each, tie(topology, next.to, each.to)));
   }
   return path;
 }
 
+/** @type {<Line extends { length: number }>(a: Line, b: Line) => Line} */
+const shorter = (a, b) => (b.length < a.length ? b : a);
+
 export class Board {
+  /**
+   * What each cell was last painted with, so that one which stays the same is left alone.
+   * @type {Map<HTMLElement, string>}
+   */
   #painted = new Map();
   #ties = h("path");
+  #land;
 
-  /** `shape` is the `board` of a ruleset's outline. */
+  /**
+   * @param {BoardShape} shape
+   * @param {string} title
+   */
   constructor(shape, title, { labels = true } = {}) {
     this.shape = shape;
     this.topology = new Topology(shape);
-    this.land = new Set(shape.land);
+    this.#land = new Set(shape.land);
     // Each only keeps its room until it is painted.
     this.cells = shape.cells.map((row) => row.map(() => h("div.blank", { role: "cell" })));
+    /** @type {(role: string, text: string) => HTMLElement | false} */
     const label = (role, text) => labels && h("div.label", { role }, text);
-    const header =
-      labels &&
-      h(
-        "div",
-        { role: "row" },
-        ["", ...shape.columns].map((text) => label("columnheader", text)),
-      );
+    const columnLabels = ["", ...shape.columns].map((text) => label("columnheader", text));
+    const header = labels && h("div", { role: "row" }, columnLabels);
     const rows = this.cells.map((cells, r) =>
       h(isShifted(shape, r) ? "div.shifted" : "div", { role: "row" }, label("rowheader", shape.rows[r]), cells),
     );
@@ -77,95 +122,131 @@ export class Board {
       this.grid,
       labels && joinKey(this.topology),
     );
+    /**
+     * The cells that are no holes, by their elements.
+     * @type {Map<EventTarget | null, Cell>}
+     */
+    this.cellsByElement = new Map();
+    this.each((element, r, c) => this.topology.exists[r][c] && this.cellsByElement.set(element, [r, c]));
   }
 
   /**
-   * `look(r, c, name)` gives a cell's `classes`, its `meaning` in words, and if need be its `text`,
-   * a small `corner` text, its `ship`, that ship's `kind` and whether it is `vital`. Cells with the same `ship` are drawn
-   * as one hull where they meet, and if it is an object, tied where they don't. A hole is left
-   * unpainted, unless it is given a ship.
+   * Paints each cell. A hole is left unpainted, unless it is given a ship.
+   * @param {(r: number, c: number, name: string) => Look} lookAt
    */
-  paint(look) {
-    const looks = this.shape.cells.map((row, r) => row.map((name, c) => look(r, c, name)));
+  paint(lookAt) {
+    const looks = this.shape.cells.map((row, r) => row.map((name, c) => lookAt(r, c, name)));
+    /** @type {Map<object, Cell[]>} */
     const ships = new Map();
-    this.each((cell, r, c) => {
-      const {
-        classes = [],
-        meaning,
-        ship,
-        kind,
-        vital,
-        corner,
-        text = vital ? VITAL : (kind?.letter ?? ""),
-      } = looks[r][c];
-      const exists = this.topology.exists[r][c];
-      if (!exists && !ship) return;
+    this.each((element, r, c) => {
+      const { ship } = looks[r][c];
+      if (!this.topology.exists[r][c] && !ship) return;
       if (typeof ship === "object") ships.set(ship, [...(ships.get(ship) ?? []), [r, c]]);
-      const name = this.shape.cells[r][c];
-      const joins = ship
-        ? this.topology.beyondSides(r, c).filter(([, row, column]) => looks[row]?.[column]?.ship === ship)
-        : [];
-      const land = this.land.has(name);
-      const className = [
-        "cell",
-        land && "land",
-        ship && "ship",
-        ship && [...text].length > 1 && "crowded",
-        !exists && "astray",
-        ...joins.map(([side]) => side),
-        ...classes,
-      ]
-        .filter(Boolean)
-        .join(" ");
-      const title = `${name}: ${meaning ?? (ship ? "ship" : land ? "land" : "water")}${vital ? ", vital" : ""}${kind ? ` (${kind.name})` : ""}`;
-      const whole = [className, text, corner, title].join("\n");
-      if (this.#painted.get(cell) === whole) return;
-      this.#painted.set(cell, whole);
-      Object.assign(cell, { className, title, textContent: text, ariaLabel: title }).dataset.cell = name;
-      if (corner) cell.append(h("small", {}, corner));
+      const sides = ship ? this.topology.beyondSides([r, c]) : [];
+      const joined = sides.filter(({ neighbour: [row, column] }) => looks[row]?.[column]?.ship === ship);
+      const joinedSides = joined.map(({ side }) => side);
+      this.#paintCell(element, [r, c], looks[r][c], joinedSides);
     });
     this.#ties.setAttribute("d", [...ships.values()].map((cells) => ties(this.topology, cells)).join(""));
     return this;
   }
 
-  /** `hullAt(r, c)` gives what `paint` takes, if anything. `faults` are names of cells. */
-  show(hullAt, faults = new Set()) {
+  /**
+   * Paints ships, and marks the cells that are at fault.
+   * @param {(r: number, c: number) => Look | undefined} lookAt
+   * @param {Set<string>} faults The names of cells.
+   */
+  show(lookAt, faults = new Set()) {
     return this.paint((r, c, name) => {
-      const hull = hullAt(r, c) ?? {};
-      if (!faults.has(name)) return hull;
-      return { ...hull, classes: ["fault"], text: "!", meaning: `${hull.ship ? "ship" : "water"}, at fault` };
+      const look = lookAt(r, c) ?? {};
+      if (!faults.has(name)) return look;
+      return { ...look, classes: ["fault"], text: "!", meaning: `${look.ship ? "ship" : "water"}, at fault` };
     });
   }
 
+  /** @param {(element: HTMLElement, r: number, c: number) => unknown} visit */
   each(visit) {
-    this.cells.forEach((row, r) => row.forEach((cell, c) => visit(cell, r, c)));
+    this.cells.forEach((row, r) => row.forEach((element, c) => visit(element, r, c)));
+  }
+
+  /** Puts the focus on the cell that had it last, on a board that can be acted on. */
+  focus() {
+    const elements = this.cells.flat();
+    elements.find(({ tabIndex }) => tabIndex === 0)?.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Cell} cell
+   * @param {Look} look
+   * @param {string[]} joinedSides Those beyond which the same ship goes on.
+   */
+  #paintCell(element, cell, look, joinedSides) {
+    const { classes = [], ship, kind, vital, corner } = look;
+    const name = this.topology.nameOf(cell);
+    const isLand = this.#land.has(name);
+    const text = look.text ?? (vital ? VITAL : (kind?.letter ?? ""));
+    const own = [
+      isLand && "land",
+      ship && "ship",
+      ship && [...text].length > 1 && "crowded",
+      !this.topology.has(cell) && "astray",
+    ];
+    const className = ["cell", ...own.filter(Boolean), ...joinedSides, ...classes].join(" ");
+    const ground = isLand ? "land" : "water";
+    const meaning = look.meaning ?? (ship ? "ship" : ground);
+    const title = `${name}: ${meaning}${vital ? ", vital" : ""}${kind ? ` (${kind.name})` : ""}`;
+    const whole = [className, text, corner, title].join("\n");
+    if (this.#painted.get(element) === whole) return;
+    this.#painted.set(element, whole);
+    Object.assign(element, { className, title, textContent: text, ariaLabel: title });
+    element.dataset.cell = name;
+    if (corner) element.append(h("small", {}, corner));
   }
 }
 
 /**
- * By identifier. Each kind has a `label` of its own. That is also its `letter`, which its ships always show,
- * if it has a mark or if its shape does not tell it from another.
+ * The kinds of ship that some player has, by their identifiers.
+ * @param {Outline} outline
+ * @returns {Map<string, LabelledKind>}
  */
 export function kindsOf({ fleet }) {
-  const shapes = (kind) => kind.orientations.map(String);
-  const used = fleet.filter(({ counts }) => counts.some(({ max }) => max));
-  const isAlike = (kind) =>
-    used.some((other) => other !== kind && shapes(other).some((shape) => shapes(kind).includes(shape)));
-  const labelled = (kind, label) => [kind.kind, { ...kind, label, letter: kind.mark || isAlike(kind) ? label : "" }];
+  const used = fleet.filter(({ counts }) => counts.some(({ max }) => max > 0));
+  const shapesOf = (/** @type {Kind} */ kind) => kind.orientations.map(String);
+  const looksLikeAnother = (/** @type {Kind} */ kind) =>
+    used.some((other) => other !== kind && shapesOf(other).some((shape) => shapesOf(kind).includes(shape)));
   const labels = kindLabels(used);
-  return new Map(used.map((kind) => labelled(kind, labels.get(kind))));
+  return new Map(
+    used.map((kind) => {
+      const label = labels.get(kind) ?? "";
+      return [kind.kind, { ...kind, label, letter: kind.mark || looksLikeAnother(kind) ? label : "" }];
+    }),
+  );
 }
 
-/** A layout's `{ship, kind, vital}` by row and column. `outline` is that of the rules that made it. */
+/**
+ * Returns what gives the part of a layout's ship on a cell, if there is one.
+ * @param {Outline} outline That of the rules which made the layout.
+ * @param {Pick<Layout, "ships"> | null} [layout]
+ * @returns {(r: number, c: number) => Hull | undefined}
+ */
 export function hulls(outline, layout) {
   const kinds = kindsOf(outline);
-  const parts = (ship) =>
-    ship.cells.map((name) => [name, { ship, kind: kinds.get(ship.kind), vital: ship.vital?.includes(name) }]);
-  const named = new Map(layout?.ships.flatMap(parts));
+  /** @type {Map<string, Hull>} */
+  const named = new Map();
+  for (const ship of layout?.ships ?? [])
+    for (const name of ship.cells)
+      named.set(name, { ship, kind: kinds.get(ship.kind), vital: ship.vital?.includes(name) });
   return (r, c) => named.get(outline.board.cells[r][c]);
 }
 
-/** A layout, on the board of its own rules or `on` another of the same size. */
+/**
+ * A layout, on the board of its own rules or `on` another of the same size.
+ * @param {Outline} outline
+ * @param {Pick<Layout, "ships"> | null} layout
+ * @param {string} title
+ * @param {{ on?: BoardShape, faults?: Set<string>, labels?: boolean }} options
+ */
 export function picture(outline, layout, title, { on = outline.board, faults, labels } = {}) {
   return new Board(on, title, { labels }).show(hulls(outline, layout), faults).element;
 }

@@ -4,26 +4,43 @@ import { Board, picture } from "./board.js";
 import { byId, fill, h, note, plural, prose, quiet, sentence, whose } from "./dom.js";
 import { Live, explained } from "./live.js";
 
-const TONES = { passed: "good", holds: "good", failed: "bad", fails: "bad", unknown: "open" };
+/**
+ * @import { Outline, Proof, RulesetFinding, RulesetOutcome } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ * @import { Child } from "./dom.js"
+ * @import { Editor } from "./editor.js"
+ * @import { Rules } from "./loading.js"
+ * @import { View } from "./tabs.js"
+ */
 
+const TONES = /** @type {const} */ ({ passed: "good", holds: "good", failed: "bad", fails: "bad", unknown: "open" });
+const HEADLINES = { holds: "It holds", fails: "It fails", unknown: "Unknown" };
+const NO_TESTS = "Write a `test` block or a `claim`, and it runs here.";
+const NO_FINDINGS = "No rule conflicts with another or does nothing, and nothing is unused.";
+
+/** @type {(tone: string, figure: string, detail: string) => Child} */
 const summary = (tone, figure, detail) => [h(tone ? `p.figure.${tone}` : "p.figure", {}, figure), quiet(detail)];
 
+/**
+ * The tile tells how many have the worst verdict that any has.
+ * @param {RulesetOutcome[]} outcomes
+ */
 function testSummary(outcomes) {
   if (!outcomes.length) return summary("", "None", "No tests or claims");
-  const having = (wanted) => outcomes.filter(({ verdict }) => verdict === wanted).length;
-  const verdict = ["failed", "unknown", "passed"].find(having);
-  const claims = outcomes.filter(({ kind }) => kind === "claim").length;
-  const detail = [
-    [outcomes.length - claims, "test"],
-    [claims, "claim"],
-  ]
-    .flatMap(([number, noun]) => (number ? plural(number, noun) : []))
-    .join(", ");
-  return summary(TONES[verdict], `${having(verdict)} ${verdict}`, detail);
+  const verdicts = outcomes.map(({ verdict }) => verdict);
+  const worst = /** @type {const} */ (["failed", "unknown"]).find((each) => verdicts.includes(each)) ?? "passed";
+  const byKind = ["test", "claim"].flatMap((kind) => {
+    const { length } = outcomes.filter((outcome) => outcome.kind === kind);
+    return length ? plural(length, kind) : [];
+  });
+  return summary(TONES[worst], `${verdicts.filter((each) => each === worst).length} ${worst}`, byKind.join(", "));
 }
 
+/** @param {RulesetFinding[]} findings */
 function lintSummary(findings) {
   if (!findings.length) return summary("good", "Clean", "No findings");
+  // Lint tells in a finding of its own what it could not settle, and that is no fault of the rules.
+  if (findings.every(({ code }) => code === "unknown")) return summary("open", "Unknown", "See Checks");
   const codes = [...new Set(findings.map(({ code }) => code))];
   return summary(
     codes.includes("impossible") ? "bad" : "open",
@@ -32,6 +49,12 @@ function lintSummary(findings) {
   );
 }
 
+/**
+ * Why a test or a claim has its verdict, with the board that shows it.
+ * @param {Outline} outline
+ * @param {string} message
+ * @param {Pick<Proof, "counterexample" | "cells"> & { board?: string[] | null }} found
+ */
 function evidence(outline, message, { counterexample, board, cells }) {
   const faults = new Set(cells);
   return [
@@ -42,78 +65,90 @@ function evidence(outline, message, { counterexample, board, cells }) {
   ];
 }
 
-/** Returns what to call with new rules. The tiles are always on show, so these always run. */
-export function checkTiles(editor) {
-  const listed = (route, list, tile, summed, item, empty) => {
-    const live = new Live(byId(list), byId(tile));
-    const refused = (refusal) => {
-      fill(byId(list), explained(refusal));
-      fill(byId(tile), summary("open", "Unknown", "See Checks"));
-    };
-    return ({ source, outline }) =>
-      live.run(async (ask) => {
-        const found = await ask(route, { source });
-        fill(byId(list), found.length ? found.map((each) => item(each, outline)) : quiet(prose(empty)));
-        fill(byId(tile), summed(found));
-      }, refused);
-  };
-  const outcome = (found, outline) =>
-    note(
-      TONES[found.verdict],
-      [h("strong", {}, sentence(`${found.kind} ${found.verdict}`)), ` ${found.name} `, editor.link(found)],
-      evidence(outline, found.message, found),
+/** @type {(found: RulesetOutcome, outline: Outline, editor: Editor) => Child} */
+const outcomeNote = (found, outline, editor) =>
+  note(
+    TONES[found.verdict],
+    [h("strong", {}, sentence(`${found.kind} ${found.verdict}`)), ` ${found.name} `, editor.link(found)],
+    evidence(outline, found.message, found),
+  );
+
+/** @type {(found: RulesetFinding, editor: Editor) => Child} */
+const findingNote = (found, editor) =>
+  note(
+    found.code === "impossible" ? "bad" : "open",
+    [h("strong", {}, sentence(found.code)), " ", prose(found.message), " "],
+    editor.link(found),
+  );
+
+/**
+ * A list in the Checks view, with the tile that sums it up. Returns what fills both from an answer.
+ * @param {HTMLElement} list
+ * @param {HTMLElement} tile
+ * @param {string} empty What to say in place of an empty list.
+ * @returns {(answer: (ask: Ask) => Promise<{ notes: Child[], figure: Child }>) => unknown}
+ */
+function listWithTile(list, tile, empty) {
+  const live = new Live(list, tile);
+  return (answer) =>
+    live.run(
+      async (ask) => {
+        const { notes, figure } = await answer(ask);
+        fill(list, notes.length ? notes : quiet(prose(empty)));
+        fill(tile, figure);
+      },
+      (refusal) => {
+        fill(list, explained(refusal));
+        fill(tile, summary("open", "Unknown", "See Checks"));
+      },
     );
-  const finding = (found) =>
-    note(
-      found.code === "impossible" ? "bad" : "open",
-      h("strong", {}, sentence(found.code)),
-      " ",
-      prose(found.message),
-      " ",
-      editor.link(found),
-    );
-  const updates = [
-    listed(
-      "test",
-      "tests",
-      "test-summary",
-      testSummary,
-      outcome,
-      "Write a `test` block or a `claim`, and it runs here.",
-    ),
-    listed(
-      "lint",
-      "lint",
-      "lint-summary",
-      lintSummary,
-      finding,
-      "No rule conflicts with another or does nothing, and nothing is unused.",
-    ),
-  ];
-  return (rules) => updates.forEach((update) => update(rules));
 }
 
+/**
+ * Returns what to call with new rules. The tiles are always on show, so these always run.
+ * @type {(editor: Editor) => (rules: Rules) => void}
+ */
+export function checkTiles(editor) {
+  const showTests = listWithTile(byId("tests"), byId("test-summary"), NO_TESTS);
+  const showLint = listWithTile(byId("lint"), byId("lint-summary"), NO_FINDINGS);
+  return ({ source, outline }) => {
+    showTests(async (ask) => {
+      const outcomes = await ask("test", { source });
+      return { notes: outcomes.map((found) => outcomeNote(found, outline, editor)), figure: testSummary(outcomes) };
+    });
+    showLint(async (ask) => {
+      const findings = await ask("lint", { source });
+      return { notes: findings.map((found) => findingNote(found, editor)), figure: lintSummary(findings) };
+    });
+  };
+}
+
+/** @returns {View} */
 export function checksView() {
   const live = new Live(byId("proof"));
-  let rules, expression;
+  const field = byId("expression", HTMLInputElement);
+  /** @type {Rules | undefined} */
+  let rules;
+  // The claim that was submitted, until the field changes.
+  let expression = "";
 
-  const prove = () =>
-    rules &&
-    expression &&
+  function prove() {
+    if (!rules || !expression) return;
+    const { source, player, outline } = rules;
     live.run(async (ask) => {
-      const { source, player, outline } = rules;
       const proof = await ask("prove", { source, player, expression });
-      const words = { holds: "It holds", fails: "It fails", unknown: "Unknown" }[proof.verdict];
-      const headline = h("strong", {}, words, whose(player));
+      const headline = h("strong", {}, HEADLINES[proof.verdict], whose(player));
       fill(byId("proof"), note(TONES[proof.verdict], headline, evidence(outline, proof.reason, proof)));
     });
-  byId("expression").oninput = () => {
+  }
+
+  field.oninput = () => {
     expression = "";
     live.stop();
   };
   byId("prove").onsubmit = (event) => {
     event.preventDefault();
-    expression = byId("expression").value;
+    expression = field.value;
     prove();
   };
 

@@ -1,22 +1,31 @@
-// Choosing the rules of a new game from those that the server offers: a game, house rules, and their numbers.
+// Choosing the rules of a new game from those that are on offer: a game, house rules, and their numbers.
 
 import { fill, h } from "./dom.js";
+import { paramInput, showValue } from "./fields.js";
 import { Latest } from "./live.js";
 import { gameTitle } from "./people.js";
 import { browser } from "./store.js";
 
+/** @import { Entry, ParamSchema } from "../fleetrules.js" */
+
 const USUAL_GAME = "classic";
 
-/** The names that were last chosen in this browser, or else the server's own choice, as far as they are offered. */
+/**
+ * The names that were last chosen in this browser, or else the config's choice, as far as they are offered.
+ * @type {(catalogue: Entry[], configured: string | null) => string[]}
+ */
 function firstChoice(catalogue, configured) {
-  const isOffered = (name) => catalogue.some((entry) => entry.name === name);
-  const choices = [browser.recall("rules"), configured?.split("+"), [USUAL_GAME]];
+  const isOffered = (/** @type {string} */ name) => catalogue.some((entry) => entry.name === name);
+  /** @type {string[] | null} */
+  const last = browser.recall("rules");
+  const choices = [last, configured?.split("+"), [USUAL_GAME]];
   return choices.find((names) => names?.every(isOffered)) ?? [catalogue[0].name];
 }
 
-/** `rules` chooses the ruleset in a request. `changed()` is called when that is another. */
+/** The controls that choose the rules, as `elements`. Its `rules` are the fields that name them in a request. */
 export class RulesChoice {
   #names;
+  /** @type {Record<string, boolean | number>} */
   #params = {};
   #changed;
   #judging = new Latest();
@@ -24,15 +33,22 @@ export class RulesChoice {
   #summary = h("summary");
   #fields = h("div.numbers");
 
+  /**
+   * @param {Entry[]} catalogue
+   * @param {string | null} configured The config's ruleset. A list has `+` between its names.
+   * @param {() => unknown} changed
+   */
   constructor(catalogue, configured, changed) {
-    [this.#changed, this.#names] = [changed, firstChoice(catalogue, configured)];
+    this.#changed = changed;
+    this.#names = firstChoice(catalogue, configured);
     const games = catalogue.filter(({ name, house_rule }) => !house_rule || name === this.#names[0]);
     const menu = h(
       "select",
-      { id: "game", change: () => this.#choose([menu.value]) },
+      { id: "game" },
       games.map(({ name }) => h("option", { value: name }, gameTitle(name))),
     );
     menu.value = this.#names[0];
+    menu.onchange = () => this.#choose([menu.value]);
     this.#boxes = catalogue.filter(({ house_rule }) => house_rule).map((entry) => this.#box(entry));
     const list = h("ul.house-rules", {}, ...this.#boxes.map(({ element }) => element));
     this.elements = [
@@ -47,15 +63,20 @@ export class RulesChoice {
     return { ruleset: this.#names, params: this.#params };
   }
 
+  /** @param {Entry} entry */
   #box({ name, description }) {
-    const toggle = () =>
+    const box = h("input", { type: "checkbox", value: name });
+    box.onchange = () =>
       this.#choose(box.checked ? [...this.#names, name] : this.#names.filter((each) => each !== name));
-    const [box, remark] = [h("input", { type: "checkbox", value: name, change: toggle }), h("span.remark")];
+    const remark = h("span.remark");
     const words = h("span", {}, h("strong", {}, gameTitle(name)), " ", h("span.quiet", {}, description), " ", remark);
     return { name, box, remark, element: h("li", {}, h("label", {}, box, words)) };
   }
 
-  /** Unless a house rule is only added, the params go back to their defaults: the new rules may not have them. */
+  /**
+   * Unless a house rule is only added, the params go back to their defaults: the new rules may not have them.
+   * @param {string[]} names
+   */
   #choose(names) {
     if (names.length <= this.#names.length) this.#params = {};
     this.#names = names;
@@ -80,7 +101,8 @@ export class RulesChoice {
       for (const { name, box, remark } of this.#boxes) {
         const { chosen, fits } = house_rules.find((rule) => rule.name === name) ?? {};
         const isAdded = added.includes(name);
-        Object.assign(box, { checked: isAdded || Boolean(chosen), disabled: !isAdded && (chosen || fits === false) });
+        box.checked = isAdded || chosen === true;
+        box.disabled = !isAdded && (chosen === true || fits === false);
         fill(remark, box.disabled && (chosen ? "Already part of these rules." : "Does not go with these rules."));
       }
       const fields = Object.entries(params.properties).map(([name, schema]) => this.#field(name, schema));
@@ -88,18 +110,19 @@ export class RulesChoice {
     });
   }
 
-  #field(name, { title, type, minimum, maximum, default: usual }) {
-    const [isTruth, value] = [type === "boolean", this.#params[name] ?? usual];
-    const range = { ...(minimum !== undefined && { min: minimum }), ...(maximum !== undefined && { max: maximum }) };
-    const kind = isTruth
-      ? { type: "checkbox", ...(value && { checked: "" }) }
-      : { type: "number", value, required: "" };
-    const change = () => {
+  /**
+   * @param {string} name
+   * @param {ParamSchema} schema
+   */
+  #field(name, schema) {
+    const input = paramInput(schema);
+    input.id = `param-${name}`;
+    showValue(input, String(this.#params[name] ?? schema.default));
+    input.onchange = () => {
       if (!input.reportValidity()) return;
-      this.#params = { ...this.#params, [name]: isTruth ? input.checked : input.valueAsNumber };
+      this.#params = { ...this.#params, [name]: schema.type === "boolean" ? input.checked : input.valueAsNumber };
       this.#changed();
     };
-    const input = h("input", { id: `param-${name}`, ...kind, ...range, change });
-    return h("label", {}, h("span", {}, title === name ? gameTitle(name) : title), input);
+    return h("label", {}, h("span", {}, schema.title === name ? gameTitle(name) : schema.title), input);
   }
 }

@@ -7,41 +7,63 @@ import { download, printIn } from "./saving.js";
 import { entriesOf } from "./statements.js";
 import { browser } from "./store.js";
 
+/**
+ * @import { Refusal, Rulebook } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ * @import { Editor } from "./editor.js"
+ * @import { Rules } from "./loading.js"
+ * @import { View } from "./tabs.js"
+ */
+
 const ENDINGS = { html: ".html", sheet: "-sheets.html", markdown: ".md", text: ".txt" };
 
+/** @param {string} source */
+const hasParent = (source) => entriesOf(source).length > 0;
+
+/** @type {(editor: Editor) => View} */
 export function rulebookView(editor) {
   const [live, exporting] = [new Live(byId("book")), new Latest()];
-  const [onlyChanges, status] = [byId("only-changes"), byId("export-status")];
+  const onlyChanges = byId("only-changes", HTMLInputElement);
+  const status = byId("export-status");
+  /** @type {Rules | undefined} */
   let rules;
 
   // A text that extends nothing has no game to be compared with.
-  const question = (source) => ({ source, changes: onlyChanges.checked && entriesOf(source).length > 0 });
-  // This asks about the text as it is now, so that old rules never reach paper in its place.
+  const question = (/** @type {string} */ source) => ({ source, changes: onlyChanges.checked && hasParent(source) });
+  const refused = (/** @type {Refusal} */ refusal) => fill(status, explained(refusal));
+
+  /**
+   * This asks about the text as it is now, so that old rules never reach paper in its place.
+   * @type {(ask: Ask, format: Rulebook["format"]) => Promise<Rulebook>}
+   */
   const written = (ask, format) => ask("describe", { ...question(editor.text), format });
-  const refused = (refusal) => fill(status, explained(refusal));
 
   function show() {
-    const [game] = entriesOf(rules.source);
-    onlyChanges.closest("label").hidden = !game;
+    if (!rules) return;
+    const { source } = rules;
+    onlyChanges.closest("label")?.toggleAttribute("hidden", !hasParent(source));
     fill(status);
-    live.run(async (ask) => fill(byId("book"), rulebook(await ask("describe", question(rules.source)))));
+    live.run(async (ask) => fill(byId("book"), rulebook(await ask("describe", question(source)))));
   }
 
+  /** @param {"html" | "sheet"} format */
   async function print(format) {
     // A browser opens a tab only in answer to a click, so this cannot wait for the engine.
     const tab = window.open();
-    if (!tab) return fill(status, note("open", "The browser would not open a tab to print from. Download the page instead."));
+    if (!tab)
+      return fill(status, note("open", "The browser would not open a tab to print from. Download the page instead."));
     fill(status);
-    let page;
-    await exporting.run(async (ask) => (page = await written(ask, format)), refused);
-    if (!page) return tab.close();
-    return tab.closed || printIn(tab, page.text);
+    let page = "";
+    await exporting.run(async (ask) => (page = (await written(ask, format)).text), refused);
+    if (!page) tab.close();
+    else if (!tab.closed) printIn(tab, page);
   }
 
   function save() {
+    const format = /** @type {Rulebook["format"]} */ (byId("file-format", HTMLSelectElement).value);
     fill(status);
     exporting.run(async (ask) => {
-      const { name, base, format, text } = await written(ask, byId("file-format").value);
+      const { name, base, text } = await written(ask, format);
       download(`${name}${base ? "-changes" : ""}${ENDINGS[format]}`, text);
     }, refused);
   }
@@ -51,7 +73,7 @@ export function rulebookView(editor) {
     browser.keep("onlyChanges", onlyChanges.checked);
     show();
   };
-  editor.area.addEventListener("input", () => fill(status));
+  editor.onEdit(() => fill(status));
   byId("print-book").onclick = () => print("html");
   byId("print-sheets").onclick = () => print("sheet");
   byId("save-book").onclick = save;

@@ -1,32 +1,54 @@
 // Dragging something across a board with a finger. Its cells need `touch-action: none`, or the page scrolls instead.
 
+/**
+ * @import { Board } from "./board.js"
+ * @import { Cell } from "./topology.js"
+ */
+
 // A finger that moves less than this has only tapped, and the browser makes a click of it.
 const TAP_PIXELS = 16;
 
 /**
- * Each of these gets `[r, c]`. `start` gets the cell on which the finger came down, and returns whether there is
- * something to drag. `move` gets each cell that the finger is over, and `end` the last of those.
+ * @param {Board} board
+ * @param {object} listeners
+ * @param {(cell: Cell) => boolean} listeners.start Gets the cell on which the finger came down, and returns whether
+ *   there is something to drag.
+ * @param {(cell: Cell) => void} listeners.move Gets each cell that the finger is over.
+ * @param {(cell: Cell) => void} listeners.end Gets the last of those.
  */
-export function onFingerDrag(board, { start, move, end }) {
-  const positions = new Map();
-  board.each((element, r, c) => board.topology.exists[r][c] && positions.set(element, [r, c]));
-  // Where the finger came down, until it has moved; and then the cell that it has dragged something to.
-  let down, reached;
+export function onFingerDrag({ grid, cellsByElement }, { start, move, end }) {
+  /**
+   * Where the finger came down, until it has moved.
+   * @type {{ cell: Cell, x: number, y: number } | null}
+   */
+  let down = null;
+  /**
+   * The cell that it has dragged something to.
+   * @type {Cell | null}
+   */
+  let reached = null;
 
-  board.grid.addEventListener("pointerdown", ({ pointerType, isPrimary, target, x, y }) => {
-    if (isPrimary) down = pointerType !== "mouse" && positions.has(target) && { cell: positions.get(target), x, y };
+  grid.addEventListener("pointerdown", ({ pointerType, isPrimary, target, x, y }) => {
+    const cell = cellsByElement.get(target);
+    if (isPrimary) down = cell && pointerType !== "mouse" ? { cell, x, y } : null;
   });
-  board.grid.addEventListener("pointermove", ({ isPrimary, x, y }) => {
+  grid.addEventListener("pointermove", ({ isPrimary, x, y }) => {
     if (!isPrimary) return;
-    if (down && Math.hypot(x - down.x, y - down.y) > TAP_PIXELS)
-      [reached, down] = [start(down.cell) && down.cell, null];
-    if (reached) move((reached = positions.get(document.elementFromPoint(x, y)) ?? reached));
+    if (down && Math.hypot(x - down.x, y - down.y) > TAP_PIXELS) {
+      reached = start(down.cell) ? down.cell : null;
+      down = null;
+    }
+    if (!reached) return;
+    reached = cellsByElement.get(document.elementFromPoint(x, y)) ?? reached;
+    move(reached);
   });
-  for (const name of ["pointerup", "pointercancel"]) {
-    board.grid.addEventListener(name, ({ isPrimary }) => {
-      if (!isPrimary) return;
-      if (reached) end(reached);
-      down = reached = null;
-    });
+
+  /** @param {PointerEvent} event */
+  function lift({ isPrimary }) {
+    if (!isPrimary) return;
+    if (reached) end(reached);
+    down = reached = null;
   }
+  grid.addEventListener("pointerup", lift);
+  grid.addEventListener("pointercancel", lift);
 }

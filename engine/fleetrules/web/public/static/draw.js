@@ -7,8 +7,42 @@ import { Placing, belongTo } from "./placing.js";
 import { Sketch } from "./sketch.js";
 import { browser } from "./store.js";
 
-/** Placing ships, in words for the author of the rules. */
-function byShips(editor, draft, live, play) {
+/**
+ * @import { Outline } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ * @import { Draft } from "./drafts.js"
+ * @import { Editor } from "./editor.js"
+ * @import { Rules } from "./loading.js"
+ * @import { StoredShip, Voice } from "./placing.js"
+ */
+
+/**
+ * The draft that is open. `change` returns whether the browser keeps the change.
+ * @typedef {{ read(): Draft, change(fields: Partial<Draft>): boolean }} OpenDraft
+ */
+
+/**
+ * What both ways work with. `live` shows the verdict, and `play` takes the fleet to a game.
+ * @typedef {{ editor: Editor, draft: OpenDraft, live: Live, play: () => unknown }} Bench
+ */
+
+/**
+ * The ships that an earlier release kept go to the first draft whose rules they fit.
+ * @type {(draft: OpenDraft, outline: Outline) => void}
+ */
+function claimOldFleet(draft, outline) {
+  /** @type {StoredShip[] | null} */
+  const unclaimed = browser.recall("unclaimed");
+  if (!unclaimed || !belongTo(outline, unclaimed)) return;
+  if (draft.read().placed?.length || draft.change({ placed: unclaimed })) browser.forget("unclaimed");
+}
+
+/**
+ * Placing ships, in words for the author of the rules.
+ * @type {(rules: Rules, bench: Bench) => Placing}
+ */
+function byShips(rules, { editor, draft, live, play }) {
+  /** @type {Voice} */
   const voice = {
     spots: (count, name) =>
       `${plural(count, "spot")} left for the ${name}.${count ? " Dots mark where it can go, this way round." : ""}`,
@@ -18,69 +52,88 @@ function byShips(editor, draft, live, play) {
       return [said, report.valid === false && remark && quiet(remark)];
     },
   };
-  const parts = { tray: byId("wanted"), canvas: byId("canvas"), remove: byId("remove") };
-  return Object.assign(new Placing(parts, draft, live, voice), {
+  const parts = { tray: byId("wanted"), canvas: byId("canvas"), remove: byId("remove", HTMLButtonElement) };
+  claimOldFleet(draft, rules.outline);
+  return new Placing(rules, parts, draft, live, voice);
+}
+
+/**
+ * Each has the `id` of its button.
+ * @type {{ id: string, fillWords: string, advice: string, begin(rules: Rules, bench: Bench): Placing | Sketch }[]}
+ */
+const WAYS = [
+  {
+    id: "by-ships",
     fillWords: "Finish for me",
     advice:
       "Pick a ship, and click or tap a cell to drop it. A ship on the board can be picked up again. Keys: the arrows and Space, R to turn, Esc to put it back, Delete to remove it.",
-  });
-}
+    begin: byShips,
+  },
+  {
+    id: "by-cells",
+    fillWords: "Random fleet",
+    advice: "Drag to draw a ship, or click its cells. The arrow keys and Space do too. Click a cell again to erase it.",
+    begin: (rules, bench) => new Sketch(rules, bench),
+  },
+];
 
-/** The ships that an earlier release kept go to the first draft whose rules they fit. */
-function claimOldFleet(draft, outline) {
-  const unclaimed = browser.recall("unclaimed");
-  if (!unclaimed || !belongTo(outline, unclaimed)) return;
-  if (draft.read().placed?.length || draft.change({ placed: unclaimed })) browser.forget("unclaimed");
-}
+/** @param {KeyboardEvent} event */
+const isTyping = ({ target }) =>
+  target instanceof Element && target.closest("[contenteditable], input, dialog") !== null;
 
-/** `draft` has `read()` and `change(fields)`, for the draft that is open. `play()` takes the fleet to a game. */
+/**
+ * @param {Editor} editor
+ * @param {OpenDraft} draft
+ * @param {() => unknown} play
+ */
 export function drawView(editor, draft, play) {
   const live = new Live(byId("verdict"));
-  const ways = {
-    "by-ships": byShips(editor, draft, live, play),
-    "by-cells": new Sketch(editor, draft, live, play),
-  };
-  let rules, way;
+  let way = WAYS.find(({ id }) => id === browser.recall("way")) ?? WAYS[0];
+  /** @type {Rules | undefined} */
+  let rules;
+  /** @type {Placing | Sketch | undefined} */
+  let fleet;
 
-  function show() {
-    if (!rules) return;
-    if (way === ways["by-ships"]) claimOldFleet(draft, rules.outline);
-    way.show(rules);
+  function showFleet() {
+    if (rules) fleet = way.begin(rules, { editor, draft, live, play });
   }
 
-  function choose(id) {
-    way = ways[id];
-    for (const each of Object.keys(ways)) byId(each).ariaPressed = each === id;
-    byId("remove").hidden = id !== "by-ships";
+  function showWay() {
+    for (const { id } of WAYS) byId(id).ariaPressed = String(id === way.id);
+    byId("remove").hidden = way.id !== "by-ships";
     fill(byId("fill"), way.fillWords);
     fill(byId("how"), way.advice);
     live.stop();
-    show();
+    showFleet();
   }
 
-  for (const id of Object.keys(ways)) {
-    byId(id).onclick = () => {
-      browser.keep("way", id);
-      choose(id);
+  for (const each of WAYS) {
+    byId(each.id).onclick = () => {
+      browser.keep("way", each.id);
+      way = each;
+      showWay();
     };
   }
-  byId("clear").onclick = () => rules && way.clear();
-  byId("fill").onclick = () => rules && way.fill();
+  byId("clear").onclick = () => fleet?.clear();
+  byId("fill").onclick = () => fleet?.fill();
   addEventListener("keydown", (event) => {
-    const isTyping = event.target.closest("textarea, input, dialog");
-    if (rules && !byId("draw").hidden && !isTyping) way.key?.(event);
+    if (fleet instanceof Placing && !byId("draw").hidden && !isTyping(event)) fleet.key(event);
   });
-  choose([browser.recall("way"), "by-ships"].find((id) => id in ways));
+  showWay();
 
   return {
-    /** The fleet as a board to send. */
-    board: (ask) => way.asBoard(ask, rules),
+    /**
+     * The fleet as a board to send.
+     * @param {Ask} ask
+     */
+    board: async (ask) => fleet?.asBoard(ask),
+    /** @param {Rules} loaded */
     update(loaded) {
       rules = loaded;
-      show();
+      showFleet();
     },
     /** Another draft is open, or another tab has changed this one's fleet. */
-    reread: show,
+    reread: showFleet,
     stop: () => live.stop(),
   };
 }

@@ -75,7 +75,7 @@ export class Editor {
   // The text that the answers are about, and the latest one that means the same.
   #asked = "";
   #alike = "";
-  area = new EventTarget();
+  #edits = new EventTarget();
 
   /** It is read-only until its text is first set. */
   constructor() {
@@ -96,7 +96,7 @@ export class Editor {
       EditorView.updateListener.of(({ docChanged, state }) => {
         if (!docChanged) return;
         this.#text = state.doc.toString();
-        this.area.dispatchEvent(new Event("input"));
+        this.#edits.dispatchEvent(new Event("input"));
       }),
     ];
     this.#view = new EditorView({
@@ -112,7 +112,7 @@ export class Editor {
    * @param {() => void} listener
    */
   onEdit(listener) {
-    this.area.addEventListener("input", listener);
+    this.#edits.addEventListener("input", listener);
   }
 
   /**

@@ -3,56 +3,92 @@
 import { reworded } from "./api.js";
 import { byId, fill, h, note, options, percent, plural, prose, quiet } from "./dom.js";
 import { Live } from "./live.js";
-import { fillMenu, labelOf, outlineOf, parentOf } from "./offered.js";
+import { fillMenu, labelOf, parentOf } from "./offered.js";
 import { histogram, intervals } from "./plots.js";
 
-// The most that the server allows.
+/**
+ * @import { Choice, Entry, Interval, SimulateRequest, Simulation, TeamResult } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ * @import { Rules } from "./loading.js"
+ * @import { View } from "./tabs.js"
+ */
+
+/** @typedef {Simulation & { name: string }} Run The games under one ruleset, with what the page calls it. */
+/** @typedef {NonNullable<SimulateRequest["bots"]>[number]} Bot */
+
+// The most that the engine's API allows.
 const SECONDS = 60;
 // The same rules give the same figures.
 const SEED = 1;
+const FIRST_BOT = "hunt";
+// What a text that extends nothing is compared with.
+const USUAL_GAME = "classic";
 
+/** @param {number} value */
 const share = (value) => `${percent(value, 1)}%`;
+
+/** @param {string} words */
 const heading = (words) => h("div.heading", {}, h("h2", {}, words));
+
+/** @type {(items: (string | number)[], type?: Intl.ListFormatType) => string} */
 const listed = (items, type = "conjunction") => new Intl.ListFormat("en-GB", { type }).format(items.map(String));
-const numbered = (noun, numbers) => `${noun}${numbers.length > 1 ? "s" : ""} ${listed(numbers)}`;
 
-// Only a run with more than two players has `teams`. Where its rules have none, each player is one.
-const nounOf = ({ seats, teams = seats }) => (teams.length < seats.length ? "team" : "player");
+/**
+ * Only a run with more than two players has `teams`. Where its rules have none, each player is one.
+ * @param {Run} run
+ */
+const nounOf = ({ seats, teams }) => (teams && teams.length < seats.length ? "team" : "player");
 
-// `balance` is the first player's share of the games that somebody won.
+/** @type {(interval: Interval | null, even: number) => boolean} */
+const isAbove = (interval, even) => (interval?.low ?? even) > even;
+
+/** @type {typeof isAbove} */
+const isBelow = (interval, even) => (interval?.high ?? even) < even;
+
+/**
+ * Who has an edge, in words. The `balance` is the first player's share of the games that somebody won.
+ * @param {Run} run
+ */
 function edge(run) {
   const { balance, games, teams } = run;
   if (!balance) return "every game is a draw";
-  if (teams) return edgeAmongTeams(run);
-  if (balance.low > 0.5) return "the first player has an edge";
-  if (balance.high < 0.5) return "the second player has an edge";
+  if (teams) return edgeAmongTeams(teams, nounOf(run), games);
+  if (isAbove(balance, 1 / 2)) return "the first player has an edge";
+  if (isBelow(balance, 1 / 2)) return "the second player has an edge";
   return `${plural(games, "game")} show no edge for either player`;
 }
 
-// The interval of a team's `balance` allows for the number of teams that are compared.
-function edgeAmongTeams(run) {
-  const { games, teams } = run;
-  const [noun, even] = [nounOf(run), 1 / teams.length];
-  const finding = (holds, ofOne, ofSeveral) => {
-    const numbers = [...teams.keys()].filter((number) => holds(teams[number].balance));
-    return numbers.length === 0 ? [] : `${numbered(noun, numbers)} ${numbers.length > 1 ? ofSeveral : ofOne}`;
+/**
+ * The interval of a team's `balance` allows for the number of teams that are compared.
+ * @type {(teams: TeamResult[], noun: string, games: number) => string}
+ */
+function edgeAmongTeams(teams, noun, games) {
+  /** @type {(differs: typeof isAbove, ofOne: string, ofSeveral: string) => string[]} */
+  const finding = (differs, ofOne, ofSeveral) => {
+    const numbers = [...teams.keys()].filter((number) => differs(teams[number].balance, 1 / teams.length));
+    if (numbers.length === 0) return [];
+    return [numbers.length === 1 ? `${noun} ${numbers[0]} ${ofOne}` : `${noun}s ${listed(numbers)} ${ofSeveral}`];
   };
-  const findings = [
-    finding(({ low }) => low > even, "has an edge", "have an edge"),
-    teams.length > 2 ? finding(({ high }) => high < even, "is at a disadvantage", "are at a disadvantage") : [],
-  ].flat();
+  const findings = finding(isAbove, "has an edge", "have an edge");
+  // Of two teams, one is behind just if the other is ahead.
+  if (teams.length > 2) findings.push(...finding(isBelow, "is at a disadvantage", "are at a disadvantage"));
   const anyone = teams.length > 2 ? `any of the ${teams.length} ${noun}s` : "either team";
   return findings.join(", and ") || `${plural(games, "game")} show no edge for ${anyone}`;
 }
 
-// A row for each team or player, with a line at the share that each would win in a fair game.
+/**
+ * A row for each team or player, with a line at the share that each would win in a fair game.
+ * @param {Run} run
+ * @param {number} at The run's number, which gives its colour.
+ */
 function winsOfEach(run, at) {
   const teams = run.teams ?? run.seats;
   const rows = teams.map(({ wins }, number) => ({ name: `${nounOf(run)} ${number}`, at, ...wins }));
   return [heading(`Wins under ${run.name}`), intervals(rows, share, (1 - run.draws.value) / teams.length)];
 }
 
-function neverUsed({ name, unused = [] }) {
+/** @param {Run} run */
+function neverUsed({ name, unused }) {
   if (unused.length === 0) return null;
   const names = listed(
     unused.map((tool) => `\`${tool}\``),
@@ -62,8 +98,10 @@ function neverUsed({ name, unused = [] }) {
   return note("open", "Under ", h("strong", {}, name), " ", prose(words));
 }
 
+/** @param {Run[]} runs */
 function report(runs) {
-  const series = (field) => runs.flatMap((run, at) => (run[field] ? { name: run.name, at, ...run[field] } : []));
+  const series = (/** @type {"first_wins" | "draws" | "shots_to_win"} */ field) =>
+    runs.flatMap(({ name, [field]: interval }, at) => (interval ? { name, at, ...interval } : []));
   const hasMorePlayers = runs.some(({ teams }) => teams);
   const shots = series("shots_to_win").map(({ name, at, value, low, high }) => ({
     at,
@@ -94,41 +132,60 @@ function report(runs) {
   ];
 }
 
+/** @type {(catalogue: Entry[], bots: string[]) => View} */
 export function fairnessView(catalogue, bots) {
-  const [live, baseline, players, games] = [
-    new Live(byId("plots")),
-    byId("baseline"),
-    byId("players"),
-    byId("how-many"),
-  ];
-  const known = new Map();
-  let rules, parent;
+  const live = new Live(byId("plots"));
+  const [baseline, players, games] = ["baseline", "players", "how-many"].map((id) => byId(id, HTMLSelectElement));
+  /**
+   * The runs under offered rulesets, which no edit changes, by the values of the three menus.
+   * @type {Map<string, Run>}
+   */
+  const cache = new Map();
+  /** @type {Rules | undefined} */
+  let rules;
+  let parent = "";
   fillMenu(baseline, catalogue);
   fill(players, options(bots));
-  players.value = "hunt";
+  players.value = FIRST_BOT;
 
-  const run = () =>
-    rules &&
+  /** @type {(ask: Ask, choice: Choice) => Promise<Simulation>} */
+  async function simulate(ask, choice) {
+    const bot = /** @type {Bot} */ (players.value);
+    const request = { ...choice, n: Number(games.value), bots: [bot], seed: SEED, timeout: SECONDS };
+    const advised = reworded("undecided", "{}; try fewer games, or a quicker bot");
+    // Only a request with `vary` is answered with a list.
+    return /** @type {Simulation} */ (await ask("simulate", request).catch(advised));
+  }
+
+  /** @type {(ask: Ask) => Promise<Run>} */
+  async function baselineRun(ask) {
+    const name = baseline.value;
+    const key = JSON.stringify([name, players.value, games.value]);
+    const run = cache.get(key) ?? {
+      ...(await simulate(ask, { ruleset: name })),
+      name: labelOf(name, await ask("ruleset", { name })),
+    };
+    cache.set(key, run);
+    return run;
+  }
+
+  function show() {
+    if (!rules) return;
+    const { source } = rules;
     live.run(async (ask) => {
-      const setting = { n: Number(games.value), bots: [players.value], seed: SEED, timeout: SECONDS };
-      const [name, key] = [baseline.value, JSON.stringify([baseline.value, setting])];
-      const simulate = (choice) =>
-        ask("simulate", { ...choice, ...setting }).catch(
-          reworded("undecided", "{}; try fewer games, or a quicker bot"),
-        );
-      const ours = await simulate({ source: rules.source });
-      if (!known.has(key))
-        known.set(key, { ...(await simulate({ ruleset: name })), name: labelOf(name, await outlineOf(ask, name)) });
-      fill(byId("plots"), report([{ ...ours, name: "your rules" }, known.get(key)]));
+      const ours = { ...(await simulate(ask, { source })), name: "your rules" };
+      fill(byId("plots"), report([ours, await baselineRun(ask)]));
     });
-  for (const menu of [baseline, players, games]) menu.onchange = run;
+  }
+
+  for (const menu of [baseline, players, games]) menu.onchange = show;
 
   return {
     update(changed) {
       rules = changed;
-      const named = parentOf(rules.source, catalogue) ?? "classic";
+      const named = parentOf(rules.source, catalogue) ?? USUAL_GAME;
       if (named !== parent) baseline.value = parent = named;
-      run();
+      show();
     },
     stop: () => live.stop(),
   };

@@ -6,7 +6,12 @@ const SHADES = 7;
 // The top of an estimate's scale is at least so many times its bottom, or noise would look like a pattern.
 const ESTIMATE_RANGE = 2;
 
-/** Returns what gives a cell its look, from its share among these. */
+/**
+ * Returns what gives a cell its look, from its share among these.
+ * @param {number[]} shares
+ * @param {boolean} exact
+ * @returns {(share: number) => { text: string, meaning: string, classes: string[] }}
+ */
 export function heatScale(shares, exact) {
   const used = shares.filter(Boolean);
   const most = Math.max(0, ...used);

@@ -1,11 +1,18 @@
 // The Layouts view: the heat map, samples and the fleet.
 
-import { SECONDS } from "./api.js";
 import { Board, picture } from "./board.js";
-import { byId, fill, h, note, plural, quiet, sentence } from "./dom.js";
+import { byId, fill, h, note, plural, prose, quiet, sentence } from "./dom.js";
 import { heatScale } from "./heat.js";
 import { fleetList } from "./lists.js";
 import { Live } from "./live.js";
+import { sample, unfairnessOf } from "./sampling.js";
+
+/**
+ * @import { Heatmap, Uncounted } from "../fleetrules.js"
+ * @import { Rules } from "./loading.js"
+ * @import { View } from "./tabs.js"
+ * @import { BoardShape } from "./topology.js"
+ */
 
 const SAMPLES = 4;
 // With fewer draws on the average cell, an estimate of its share is off by more than a tenth.
@@ -13,33 +20,25 @@ const FEWEST_DRAWS_A_CELL = 100;
 // Shares are worked out in whole numbers, to this many parts.
 const PARTS = 10n ** 12n;
 
-const FAIRNESS = {
-  uniform: "Every valid layout is equally likely.",
-  "close to uniform": "Close to uniform, but not exactly so.",
-  varied: "Varied, but not uniform.",
-};
+/**
+ * The share of one number in another, both given as digits. Only none of it is 0.
+ * @type {(part: string, whole: string) => number}
+ */
+const shareOf = (part, whole) =>
+  part === "0" ? 0 : Math.max(1, Number((BigInt(part) * PARTS) / BigInt(whole))) / Number(PARTS);
 
-export const fairnessOf = (layout) => FAIRNESS[layout.fairness ?? "uniform"];
-
-/** The short time-out keeps a slow exact method from being chosen. */
-export async function sample(ask, question) {
-  try {
-    return await ask("sample", { ...question, timeout: SECONDS / 2 });
-  } catch (error) {
-    if (error.error !== "undecided") throw error;
-    return ask("sample", { ...question, any: true });
-  }
-}
-
-function heatmap(shape, { count, exact, digits, draws, reason }) {
-  if (count === null) return note("open", sentence(reason));
-  if (digits.count === "0") return quiet("There is no layout to map.");
-  const share = (n) =>
-    n === "0" ? 0 : Math.max(1, Number((BigInt(n) * PARTS) / BigInt(digits.count))) / Number(PARTS);
-  const shares = digits.cells.map((row) => row.map(share));
-  const mean =
-    shares.flat().reduce((sum, each) => sum + each) /
-    (shape.width * shape.height - shape.holes.length - shape.land.length);
+/**
+ * @param {BoardShape} shape
+ * @param {Heatmap | Uncounted} answer
+ */
+function heatmap(shape, answer) {
+  if (answer.count === null) return note("open", h("strong", {}, "Unknown"), " ", prose(sentence(answer.reason)));
+  const { exact, digits } = answer;
+  if (digits.count === "0" || !digits.cells) return quiet("There is no layout to map.");
+  const shares = digits.cells.map((row) => row.map((part) => shareOf(part, digits.count)));
+  const waterCells = shape.width * shape.height - shape.holes.length - shape.land.length;
+  const mean = shares.flat().reduce((sum, share) => sum + share) / waterCells;
+  const draws = answer.draws ?? 0;
   if (!exact && mean * draws < FEWEST_DRAWS_A_CELL) {
     return note("open", `No map: ${plural(draws, "random layout")} are too few to tell these cells apart.`);
   }
@@ -51,26 +50,28 @@ function heatmap(shape, { count, exact, digits, draws, reason }) {
   return [board.element, quiet(`Percentage of layouts with a ship on the cell${exact ? "" : ", estimated"}.`)];
 }
 
+/** @returns {View} */
 export function layoutsView() {
   const [heat, samples] = [new Live(byId("heatmap")), new Live(byId("samples"))];
-  let rules;
 
-  const resample = () =>
+  /** @param {Rules} rules */
+  const resample = ({ source, player, outline }) =>
     samples.run(async (ask) => {
-      const { source, player, outline } = rules;
       const layouts = await sample(ask, { source, player, n: SAMPLES });
       const pictures = layouts.map((layout, index) =>
         picture(outline, layout, `Sample ${index + 1}`, { labels: false }),
       );
-      fill(byId("samples"), h("div.gallery", {}, pictures), quiet(fairnessOf(layouts.at(-1))));
+      // The last is never fairer than those before it.
+      const fairness = unfairnessOf(layouts[layouts.length - 1]) ?? "Every valid layout is equally likely.";
+      fill(byId("samples"), h("div.gallery", {}, pictures), quiet(fairness));
     });
-  byId("resample").onclick = () => rules && resample();
 
   return {
-    update(changed) {
-      const { source, player, outline } = (rules = changed);
+    update(rules) {
+      const { source, player, outline } = rules;
       fill(byId("fleet"), fleetList(outline));
-      resample();
+      byId("resample").onclick = () => resample(rules);
+      resample(rules);
       heat.run(async (ask) => fill(byId("heatmap"), heatmap(outline.board, await ask("heatmap", { source, player }))));
     },
     stop() {

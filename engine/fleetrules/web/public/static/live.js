@@ -3,9 +3,20 @@
 import { OWN_FILE, Refusal, ask } from "./api.js";
 import { fill, h, note, prose, sentence } from "./dom.js";
 
+/**
+ * @import { CallOptions, Route } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ */
+
+/** @typedef {(ask: Ask) => unknown} Work */
+
 // An old answer stays for so long, dimmed, so that a quick new one does not flicker.
 const OLD_MILLISECONDS = 400;
 
+/**
+ * A refusal as notes: one for each mistake that it lists, or else one with its message.
+ * @param {Refusal} refusal
+ */
 export function explained(refusal) {
   const tone = ["undecided", "busy", "offline"].includes(refusal.error) ? "open" : "bad";
   const located = refusal.diagnostics.map(({ message, hint }) => (hint ? `${message}; ${hint}` : message));
@@ -13,15 +24,31 @@ export function explained(refusal) {
   return lines.map((line) => note(tone, prose(sentence(line))));
 }
 
-export class Latest {
-  #running;
+/**
+ * An `ask` whose requests are called off by the signal.
+ * @param {AbortSignal} signal
+ */
+function askUntil(signal) {
+  // The request is handed on as it came, so it still suits the route.
+  const askAny = /** @type {(name: Route, request: unknown, options: CallOptions) => Promise<unknown>} */ (ask);
+  return /** @type {Ask} */ ((name, ...[request]) => askAny(name, request, { signal }));
+}
 
-  /** `work` gets an `ask` that is aborted by the next run, so a late answer is never used. */
+/** Runs one piece of work at a time. Each run calls off the one before it. */
+export class Latest {
+  #running = new AbortController();
+
+  /**
+   * Returns whether this run is still the latest when it ends.
+   * @param {Work} work Its `ask` rejects once the run is called off, so a late answer is never used.
+   * @param {(refusal: Refusal) => unknown} refused
+   */
   async run(work, refused = () => {}) {
-    this.#running?.abort();
-    const { signal } = (this.#running = new AbortController());
+    this.#running.abort();
+    this.#running = new AbortController();
+    const { signal } = this.#running;
     try {
-      await work((route, body, options) => ask(route, body, { ...options, signal }));
+      await work(askUntil(signal));
     } catch (error) {
       if (signal.aborted) return false;
       if (!(error instanceof Refusal)) throw error;
@@ -31,44 +58,52 @@ export class Latest {
   }
 
   stop() {
-    this.#running?.abort();
+    this.#running.abort();
   }
 }
 
-export class Live extends Latest {
+/** Elements that the latest run fills, and that are marked as busy until it has. */
+export class Live {
+  #latest = new Latest();
+  /** @type {number | undefined} */
   #timer;
 
-  /** Each run must fill the elements. A refusal is shown in the first. */
+  /** @param {HTMLElement[]} elements */
   constructor(...elements) {
-    super();
     this.elements = elements;
   }
 
+  /**
+   * @param {Work} work It must fill the elements.
+   * @param {(refusal: Refusal) => unknown} refused By default, a refusal is shown in the first element.
+   */
   async run(work, refused = (refusal) => fill(this.elements[0], explained(refusal))) {
-    this.#mark(true);
-    // Run after run must not keep an old answer on show.
-    this.#timer ??= setTimeout(() => this.#working(), this.elements[0].firstChild ? OLD_MILLISECONDS : 0);
-    if (await super.run(work, refused)) this.#settle();
+    this.#markBusy(true);
+    // A timer that is running goes on, or run after run would keep an old answer on show.
+    this.#timer ??= setTimeout(() => this.#showWorking(), this.elements[0].firstChild ? OLD_MILLISECONDS : 0);
+    if (await this.#latest.run(work, refused)) this.#settle();
   }
 
   /** Calls off the run, and takes the answer away. */
   stop() {
-    super.stop();
+    this.#latest.stop();
     this.#settle();
     for (const element of this.elements) fill(element);
   }
 
   #settle() {
-    this.#timer = void clearTimeout(this.#timer);
-    this.#mark(false);
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#markBusy(false);
   }
 
-  #working() {
+  #showWorking() {
     this.#timer = undefined;
     for (const element of this.elements) fill(element, h("p.working", {}, "Working…"));
   }
 
-  #mark(busy) {
-    for (const element of this.elements) element.setAttribute("aria-busy", busy);
+  /** @param {boolean} isBusy */
+  #markBusy(isBusy) {
+    for (const element of this.elements) element.setAttribute("aria-busy", String(isBusy));
   }
 }

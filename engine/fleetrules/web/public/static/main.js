@@ -1,44 +1,58 @@
-// Wires the drafts, the editor and the views together.
+// Starts the playground: first the editor with a draft or a link's rules, and then, once the engine runs, the answers.
 
-import { fetched } from "./api.js";
+import { ask, fetched } from "./api.js";
 import { checkTiles, checksView } from "./checks.js";
 import { compareView } from "./compare.js";
 import { countTile } from "./count.js";
 import { rulebookView } from "./describing.js";
-import { byId, fill, note } from "./dom.js";
-import { Drafts, titleOf } from "./drafts.js";
+import { byId, fill, h, note } from "./dom.js";
+import { hasDraft } from "./drafts.js";
 import { drawView } from "./draw.js";
 import { Editor } from "./editor.js";
 import { fairnessView } from "./fairness.js";
 import { layoutsView } from "./layouts.js";
-import { linkToNewGame, passOnInvitation, takeLink, unpacked } from "./links.js";
+import { linkToNewGame, passOnInvitation, takeLink } from "./links.js";
 import { Latest, explained } from "./live.js";
 import { loader } from "./loading.js";
 import { opener, textOf } from "./opener.js";
 import { optionsView } from "./options.js";
+import * as place from "./place.js";
 import { Tabs } from "./tabs.js";
-import { toolbar } from "./toolbar.js";
+import { formatButton, sharingButtons } from "./toolbar.js";
+import { Workbench, linkedText } from "./workbench.js";
 
-const [notice, nameField] = [byId("notice"), byId("draft-name")];
+/**
+ * @import { About, Entry } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ */
 
-async function start(ask) {
-  const [about, catalogue, example] = await Promise.all([
-    ask("about"),
-    ask("rulesets"),
-    fetched("static/starter.rules").then((file) => file.text()),
-  ]);
-  const firstText = about.ruleset ? await textOf(ask, about.ruleset).catch(() => example) : example;
-  const drafts = new Drafts(firstText, followed);
-  const editor = new Editor();
-  editor.colour(about.words);
-  editor.onEdit(() => {
-    change({ text: editor.text });
-    changed();
-  });
-  const leaving = new Latest();
-  const show = (id) => tabs.show(id);
-  const drawing = drawView(editor, { read: () => drafts.current, change }, () => play(drawing.board));
-  const choosing = optionsView(editor, catalogue, (text) => open(drafts.withText(text)));
+/** @param {string[]} ids */
+function enable(...ids) {
+  for (const id of ids) byId(id, HTMLButtonElement).disabled = false;
+}
+
+/** The example is no more than a first text, so the page goes on without one that cannot be fetched. */
+const fetchExample = () =>
+  fetched("static/starter.rules")
+    .then((file) => (file.ok ? file.text() : ""))
+    .catch(() => "");
+
+/**
+ * What a first visit opens: the ruleset that the config chooses, or else the example.
+ * @type {(about: Promise<About>, example: Promise<string>) => Promise<string>}
+ */
+async function firstText(about, example) {
+  const name = place.MAY_HAVE_RULESET !== false && (await about).ruleset;
+  return name ? textOf(ask, name).catch(() => example) : example;
+}
+
+/**
+ * Makes the views, and has them follow the draft.
+ * @type {(editor: Editor, bench: Workbench, about: About, catalogue: Entry[]) => void}
+ */
+function showAnswers(editor, bench, about, catalogue) {
+  const drawing = drawView(editor, bench, () => play(drawing.board));
+  const choosing = optionsView(editor, catalogue, (text) => bench.open(bench.drafts.withText(text)));
   const tabs = new Tabs({
     layouts: layoutsView(),
     rulebook: rulebookView(editor),
@@ -48,77 +62,64 @@ async function start(ask) {
     draw: drawing,
     fairness: fairnessView(catalogue, about.bots),
   });
-  const followers = [checkTiles(editor), countTile(show), (rules) => tabs.update(rules)];
-  const loading = loader(editor, (rules) => followers.forEach((follow) => follow(rules)));
+  const showChecks = checkTiles(editor);
+  const showCount = countTile((id) => tabs.show(id));
+  const loading = loader(editor, (rules) => {
+    showChecks(rules);
+    showCount(rules);
+    tabs.update(rules);
+  });
+  const leaving = new Latest();
 
-  function changed() {
-    nameField.placeholder = titleOf({ text: editor.text });
+  /**
+   * Opens the players' page with the editor's rules.
+   * @param {(ask: Ask) => Promise<Parameters<typeof linkToNewGame>[1]>} [board] Gives a fleet to take along.
+   */
+  function play(board) {
+    leaving.run(
+      async (ask) => {
+        if (await loading.isCurrent()) location.assign(await linkToNewGame(editor.text, await board?.(ask)));
+        else fill(byId("notice"), note("open", "A game needs rules that load."));
+      },
+      (refusal) => fill(byId("notice"), explained(refusal)),
+    );
+  }
+
+  bench.onText = () => {
     loading.changed();
     choosing.reread();
-  }
-
-  /** Returns whether the browser keeps the change. */
-  function change(fields) {
-    const isKept = drafts.change(fields);
-    showDetails();
-    return isKept;
-  }
-
-  /** The draft's name, and any warning about how it is kept. */
-  function showDetails() {
-    const { name = "" } = drafts.current;
-    // A space that has just been typed at the end is no part of the name, but must stay.
-    if (nameField.value.trim() !== name) nameField.value = name;
-    byId("diverged").hidden = !drafts.hasDiverged;
-    byId("unkept").hidden = !drafts.isAtRisk;
-  }
-
-  function showDraft() {
-    editor.text = drafts.current.text;
-    showDetails();
-    fill(notice);
-    changed();
-    drawing.reread();
-  }
-
-  function open(draft) {
-    drafts.open(draft);
-    showDraft();
-  }
-
-  function followed(before) {
-    const fleets = ({ placed, drawing }) => JSON.stringify([placed, drawing]);
-    if (before.text !== drafts.current.text) return showDraft();
-    if (fleets(before) !== fleets(drafts.current)) drawing.reread();
-    return showDetails();
-  }
-
-  /** Opens the players' page with the editor's rules, and with the fleet that `board(ask)` gives, if any. */
-  function play(board) {
-    const leave = async (ask) => {
-      if (!(await loading.isCurrent())) return fill(notice, note("open", "A game needs rules that load."));
-      return location.assign(await linkToNewGame(editor.text, await board?.(ask)));
-    };
-    return leaving.run(leave, (refusal) => fill(notice, explained(refusal)));
-  }
-
-  async function followLink() {
-    const { rules } = takeLink();
-    const text = rules && (await unpacked(rules));
-    if (text) open(drafts.all.find((draft) => draft.text === text) ?? { text });
-    else if (rules) fill(notice, note("bad", "This link’s rules cannot be read. Was it cut short?"));
-  }
-
-  toolbar(editor, about.local);
-  opener(drafts, catalogue, example, open);
+  };
+  bench.onFleets = drawing.reread;
+  bench.onText();
   byId("play").onclick = () => play();
-  byId("opener").onclose = showDetails;
-  nameField.oninput = () => change({ name: nameField.value.trim() });
-  addEventListener("beforeunload", (event) => drafts.isAtRisk && event.preventDefault());
-  addEventListener("hashchange", () => passOnInvitation() || followLink());
-  showDraft();
-  for (const control of document.querySelectorAll(".toolbar :disabled")) control.disabled = false;
-  await followLink();
+  byId("results").inert = false;
 }
 
+async function start() {
+  const [about, catalogue, example] = [ask("about"), ask("rulesets"), fetchExample()];
+  const editor = new Editor();
+  const linked = await linkedText();
+  const bench = new Workbench(editor, hasDraft() ? "" : linked || (await firstText(about, example)));
+  bench.openLinked(linked);
+  sharingButtons(editor, about);
+  enable("share", "download");
+
+  // A link stays in the address until the engine runs, so that it can be reloaded or taken to another browser.
+  const takeLinkOnceStarted = () => about.then(takeLink);
+  takeLinkOnceStarted();
+  addEventListener("hashchange", async () => {
+    if (passOnInvitation()) return;
+    bench.openLinked(await linkedText());
+    takeLinkOnceStarted();
+  });
+
+  editor.colour((await about).words);
+  opener(bench.drafts, await catalogue, await example, (draft) => bench.open(draft));
+  formatButton(editor);
+  showAnswers(editor, bench, await about, await catalogue);
+  enable("open", "format", "play");
+}
+
+// A site has no HTTP API to describe.
+if (place.HAS_SERVER) byId("manual").after(h("a", { href: "openapi.json", target: "_blank" }, "API"));
 if (!passOnInvitation()) new Latest().run(start, (refusal) => fill(byId("problems"), explained(refusal)));

@@ -7,20 +7,42 @@ import { paramFields } from "./params.js";
 import { addEntry, entriesOf, extending, removeEntry } from "./statements.js";
 import { meaningOf, wordAfter } from "./text.js";
 
+/**
+ * @import { Entry, HouseRule, Options } from "../fleetrules.js"
+ * @import { Ask } from "./api.js"
+ * @import { Editor } from "./editor.js"
+ * @import { Rules } from "./loading.js"
+ */
+
 // The fields come with the answer, so a quick one is asked for first.
 const FIRST_SECONDS = 1;
 
-/** One line of the checklist. `toggled(isTicked)` is called when the person changes it. */
+/** @param {HouseRule} rule */
+function fitOf({ fits }) {
+  if (fits === null) return "unknown";
+  return fits ? "yes" : "no";
+}
+
+/**
+ * One line of the checklist.
+ * @param {Entry} entry
+ * @param {(isTicked: boolean) => void} toggled
+ */
 function checkItem({ name, description }, toggled) {
   const [about, remark] = [h("span.quiet", {}, description), h("span.remark")];
-  const box = h("input", { type: "checkbox", value: name, change: () => toggled(box.checked) });
+  const box = h("input", { type: "checkbox", value: name });
+  box.onchange = () => toggled(box.checked);
   const element = h("li", {}, h("label", {}, box, h("span", {}, h("strong", {}, name), " ", about, " ", remark)));
 
-  /** `judged` is the server's latest word on the rule, if any, and `isCurrent` if that is about this text. */
+  /**
+   * @param {string[]} entries The names after `extends`.
+   * @param {HouseRule | undefined} judged The engine's latest word on the rule.
+   * @param {boolean} isCurrent Whether that is about this text.
+   */
   function show(entries, judged, isCurrent) {
     const [isGame, isListed] = [entries[0] === name, entries.slice(1).includes(name)];
     const isImplied = !isListed && (isGame || Boolean(isCurrent && judged?.chosen));
-    const fit = isImplied || !judged ? "" : { true: "yes", false: "no", null: "unknown" }[judged.fits];
+    const fit = isImplied || !judged ? "" : fitOf(judged);
     box.checked = isListed || isImplied;
     box.disabled = !entries.length || isImplied || (!isListed && isCurrent && fit === "no");
     element.dataset.fit = fit;
@@ -32,16 +54,26 @@ function checkItem({ name, description }, toggled) {
   return { name, element, show };
 }
 
-/** `open(text)` starts a draft. */
+/**
+ * @param {Editor} editor
+ * @param {Entry[]} catalogue
+ * @param {(text: string) => void} open Starts a draft.
+ */
 export function optionsView(editor, catalogue, open) {
   const [latest, panel, status] = [new Latest(), byId("options"), byId("options-status")];
   const showFields = paramFields(editor, byId("params"));
   const items = catalogue
     .filter((entry) => entry.house_rule)
     .map((entry) => checkItem(entry, (isTicked) => toggle(entry.name, isTicked)));
-  // The server's latest answer, with the `meaning` of the text that it is about.
-  let answer = { house_rules: [] };
-  // The text's own name if it extends nothing, and else null.
+  /**
+   * The engine's latest answer, with the `meaning` of the text that it is about.
+   * @type {Options & { meaning: string } | undefined}
+   */
+  let answer;
+  /**
+   * The text's own name if it extends nothing.
+   * @type {string | null}
+   */
   let gameName = null;
   fill(
     byId("house-rules"),
@@ -50,17 +82,22 @@ export function optionsView(editor, catalogue, open) {
 
   const listed = () => entriesOf(editor.text).map(({ name }) => name);
 
+  /** @type {(name: string, isTicked: boolean) => void} */
   function toggle(name, isTicked) {
     if (isTicked) editor.change(addEntry(editor.text, name));
     else while (listed().lastIndexOf(name) > 0) editor.change(removeEntry(editor.text, name));
   }
 
+  /**
+   * The note for a text that extends nothing.
+   * @param {string} name
+   */
   function wholeGame(name) {
     const words = prose("House rules go in a list after `extends`, and this text has none.");
     const begin = () => {
       open(extending(name));
       // The button has gone with the old text.
-      panel.querySelector("input:enabled")?.focus({ preventScroll: true });
+      [...panel.querySelectorAll("input")].find(({ disabled }) => !disabled)?.focus({ preventScroll: true });
     };
     const button = h("button", { click: begin }, `Start a draft that extends ${name}`);
     return note("plain", words, catalogue.some((entry) => entry.name === name) && h("div.action", {}, button));
@@ -68,18 +105,19 @@ export function optionsView(editor, catalogue, open) {
 
   function show() {
     if (panel.hidden) return;
-    const [entries, isCurrent] = [listed(), answer.meaning === meaningOf(editor.text)];
-    const judged = new Map(answer.house_rules.map((rule) => [rule.name, rule]));
+    const [entries, isCurrent] = [listed(), answer?.meaning === meaningOf(editor.text)];
+    const judged = new Map(answer?.house_rules.map((rule) => [rule.name, rule]));
     const name = entries.length ? null : (wordAfter("ruleset", editor.text) ?? "");
     if (name !== gameName) fill(byId("whole-game"), name !== null && wholeGame(name));
     gameName = name;
     for (const item of items) item.show(entries, judged.get(item.name), isCurrent);
-    showFields(answer.params?.properties);
+    if (answer) showFields(answer.params.properties);
     panel.classList.toggle("outdated", !isCurrent);
   }
 
+  /** @param {Rules} rules */
   async function update({ source }) {
-    const judge = async (ask) => {
+    const judge = async (/** @type {Ask} */ ask) => {
       for (const timeout of [FIRST_SECONDS, SECONDS]) {
         answer = { ...(await ask("options", { source, timeout })), meaning: meaningOf(source) };
         show();
@@ -87,9 +125,9 @@ export function optionsView(editor, catalogue, open) {
       }
     };
     fill(status);
-    panel.ariaBusy = true;
-    if (await latest.run(judge, (refusal) => fill(status, explained(refusal)))) panel.ariaBusy = false;
+    panel.ariaBusy = "true";
+    if (await latest.run(judge, (refusal) => fill(status, explained(refusal)))) panel.ariaBusy = "false";
   }
 
-  return { update, setShown: show, stop: () => latest.stop(), reread: show };
+  return { update, reveal: show, stop: () => latest.stop(), reread: show };
 }

@@ -2,8 +2,14 @@
 
 import { h } from "./dom.js";
 
-const [MOST_BINS, TICKS] = [24, 4];
+/** @import { Interval } from "../fleetrules.js" */
 
+// So many bars are still wide enough to be told apart on a phone.
+const MOST_BINS = 24;
+// The number of steps along the histogram's axis.
+const TICKS = 4;
+
+/** @param {(string | number)[]} labels */
 const axis = (labels) =>
   h(
     "div.axis",
@@ -11,29 +17,42 @@ const axis = (labels) =>
     labels.map((label) => h("span", {}, label)),
   );
 
-/** For each series a `value` between `low` and `high`, all from 0 to 1. A line is drawn at `mark`. */
+/**
+ * A row for each series, with its interval. All figures are from 0 to 1.
+ * @param {(Interval & { name: string, at: number })[]} series
+ * @param {(value: number) => string} worded
+ * @param {number} mark Where a line is drawn.
+ */
 export function intervals(series, worded, mark = 0.5) {
-  const row = ({ name, at, value, low, high }) => [
-    h("span", {}, name),
-    h(`div.track.series-${at}`, { "--low": low, "--high": high, "--value": value }, h("i"), h("b")),
-    h("span.reading", {}, h("strong", {}, worded(value)), h("span.quiet", {}, ` (${worded(low)}–${worded(high)})`)),
-  ];
-  return h("div.intervals", { "--mark": mark }, series.map(row), h("span"), axis([0, 0.5, 1].map(worded)));
+  const rows = series.map(({ name, at, value, ...ends }) => {
+    const [low, high] = [ends.low ?? 0, ends.high ?? 1];
+    return [
+      h("span", {}, name),
+      h(`div.track.series-${at}`, { "--low": low, "--high": high, "--value": value }, h("i"), h("b")),
+      h("span.reading", {}, h("strong", {}, worded(value)), h("span.quiet", {}, ` (${worded(low)}–${worded(high)})`)),
+    ];
+  });
+  return h("div.intervals", { "--mark": mark }, rows, h("span"), axis([0, 0.5, 1].map(worded)));
 }
 
-/** For each series its `counts` by value, and a `label`. */
+/**
+ * @param {{ at: number, label: string, counts: Record<string, number> }[]} series The counts are by value.
+ * @param {string} title
+ */
 export function histogram(series, title) {
   const values = series.flatMap(({ counts }) => Object.keys(counts).map(Number));
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const width = Math.ceil((most - least + 1) / MOST_BINS);
   const bins = TICKS * Math.ceil((most - least + 1) / width / TICKS);
   const heights = series.map(({ counts }) => {
+    /** @type {number[]} */
     const binned = Array(bins).fill(0);
-    for (const [value, count] of Object.entries(counts)) binned[Math.floor((value - least) / width)] += count;
+    for (const [value, count] of Object.entries(counts)) binned[Math.floor((Number(value) - least) / width)] += count;
     return binned;
   });
   const top = Math.max(...heights.flat());
-  const outline = (binned) => `M0,${top}${binned.map((count, bin) => `V${top - count}H${bin + 1}`).join("")}V${top}`;
+  const outline = (/** @type {number[]} */ binned) =>
+    `M0,${top}${binned.map((count, bin) => `V${top - count}H${bin + 1}`).join("")}V${top}`;
   const paths = series.map(({ at }, index) => h(`path.series-${at}`, { d: outline(heights[index]) }));
   return h(
     "div.histogram",

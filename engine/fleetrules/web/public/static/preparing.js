@@ -44,7 +44,8 @@ export function placingStage(game) {
   };
   const ready = action("button.primary", { id: "ready" }, "Ready", () => game.place(placing.asBoard()));
   const live = new Live(said);
-  const placing = new Placing(parts, draft, live, {
+  const rules = { source: outline.source, player: outline.fleets_differ ? side.player : undefined, outline };
+  const placing = new Placing(rules, parts, draft, live, {
     checking: () => (ready.ariaDisabled = true),
     spots: (count, name) => (count ? `Dots: room for the ${name}.` : `There is no room for the ${name}.`),
     verdict(report, facts) {
@@ -78,7 +79,6 @@ export function placingStage(game) {
   const players = card("people", "Players", people);
   fill(layout, hasLinks ? [players, fleet] : [fleet, players], briefingCard(match));
   showScreen("placing", layout, h("div.footer", {}, said, ready));
-  placing.show({ source: outline.source, player: outline.fleets_differ ? side.player : undefined, outline });
 
   return {
     show: (latest) => redraw(people, gathering(game, latest)),

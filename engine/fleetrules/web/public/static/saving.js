@@ -6,6 +6,7 @@ import { h } from "./dom.js";
 const DOWNLOAD_MILLISECONDS = 60_000;
 const STYLE = /<style>(.*?)<\/style>/gs;
 
+/** @type {(name: string, text: string) => void} */
 export function download(name, text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
   h("a", { href, download: name }).click();
@@ -17,9 +18,11 @@ export function download(name, text) {
  *
  * That window has this page's content security policy, which runs no script of the new page and refuses
  * its `<style>` elements. A style sheet that is made here is allowed, so their rules are moved into one.
+ * @param {Window} tab
+ * @param {string} html
  */
 export function printIn(tab, html) {
-  const sheet = new tab.CSSStyleSheet();
+  const sheet = new tab.window.CSSStyleSheet();
   sheet.replaceSync(Array.from(html.matchAll(STYLE), ([, rules]) => rules).join("\n"));
   tab.document.write(html.replace(STYLE, ""));
   tab.document.close();

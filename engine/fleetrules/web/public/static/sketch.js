@@ -6,45 +6,55 @@
 import { Refusal, pause } from "./api.js";
 import { Board, hulls } from "./board.js";
 import { byId, fill, note } from "./dom.js";
-import { fairnessOf, sample } from "./layouts.js";
 import { cellsOf, fleetList, validNote, verdict } from "./lists.js";
 import { listen } from "./pointing.js";
-import { Topology } from "./topology.js";
+import { sample, unfairnessOf } from "./sampling.js";
+
+/**
+ * @import { Ask } from "./api.js"
+ * @import { Bench } from "./draw.js"
+ * @import { Rules } from "./loading.js"
+ * @import { Cell } from "./topology.js"
+ */
+
+/** @typedef {string[]} Stroke The cells of one drag or click, each as its row and column with a comma between. */
 
 // The cells of one drag are checked together.
 const STROKE_MILLISECONDS = 40;
 
-/** The answer, or null if the server refuses the question. */
+/**
+ * The answer, or null if the engine refuses the question.
+ * @type {<Answer>(asking: Promise<Answer>) => Promise<Answer | null>}
+ */
 const unlessRefused = (asking) => asking.catch((error) => (error instanceof Refusal ? null : Promise.reject(error)));
 
-export class Sketch {
-  fillWords = "Random fleet";
-  advice = "Drag to draw a ship, or click its cells. The arrow keys and Space do too. Click a cell again to erase it.";
-  #rules;
-  #board;
-  #isAdding;
+/** @type {(text: string) => Cell} */
+function parseCell(text) {
+  const [r, c] = text.split(",");
+  return [Number(r), Number(c)];
+}
 
-  constructor(editor, draft, live, play) {
-    Object.assign(this, { editor, draft, live, play });
-  }
+/** A board to draw on, under one set of rules. */
+export class Sketch {
+  #rules;
+  #bench;
+  #board;
+  // Whether the stroke that is being made draws, or erases.
+  #isAdding = true;
 
   /**
-   * Lists of "r,c". A drawing outlasts a change of board: what is then off the board or in a hole
-   * counts as water, and comes back with its cell. The first release kept single cells.
+   * Fills the view, and checks the drawing that is stored.
+   * @param {Rules} rules
+   * @param {Bench} bench
    */
-  get #strokes() {
-    return [this.draft.read().drawing ?? []].flat().map((stroke) => [stroke].flat());
-  }
-
-  show(rules) {
+  constructor(rules, bench) {
     this.#rules = rules;
-    const press = (cell, _, isRepeat) => {
-      if (isRepeat) return;
-      this.#isAdding = !this.#strokes.flat().includes(String(cell));
-      this.#mark(cell, [...this.#strokes, []]);
-    };
-    this.#board = listen(new Board(rules.outline.board, "Your drawing"), { press, drag: (cell) => this.#mark(cell) });
-    this.#takeDoubleClickAsOne(this.#board.grid);
+    this.#bench = bench;
+    this.#board = listen(new Board(rules.outline.board, "Your drawing"), {
+      press: (cell, _, isRepeat) => isRepeat || this.#beginStroke(cell),
+      drag: (cell) => this.#mark(cell, this.#strokes),
+    });
+    this.#takeDoubleClickAsOne();
     this.#board.grid.classList.add("sketch");
     fill(byId("canvas"), this.#board.element);
     fill(byId("wanted"), fleetList(rules.outline));
@@ -55,92 +65,130 @@ export class Sketch {
     if (this.#strokes.length) this.#change([]);
   }
 
+  /** Draws a random fleet in place of the drawing. */
   fill() {
-    this.live.run(async (ask) => {
-      const { source, player } = this.#rules;
+    const { source, player } = this.#rules;
+    this.#bench.live.run(async (ask) => {
       const [layout] = await sample(ask, { source, player });
-      const { positions } = this.#board.topology;
-      this.#change(
-        layout.ships.map(({ cells }) => cells.map((name) => String(positions.get(name)))),
-        layout.uniform === false && fairnessOf(layout),
+      const strokes = layout.ships.map(({ cells }) =>
+        cells.map((name) => String(this.#board.topology.cellNamed(name))),
       );
+      this.#change(strokes, unfairnessOf(layout));
     });
   }
 
-  async asBoard(ask, rules) {
-    const { layout, grid } = await this.#read(ask, rules);
-    return layout ? { ships: layout.ships } : grid;
+  /**
+   * The drawing as the ships to play with, if it is valid.
+   * @param {Ask} ask
+   */
+  async asBoard(ask) {
+    return (await this.#read(ask)).layout;
+  }
+
+  /**
+   * All that is stored. The first release kept single cells in place of strokes.
+   * @returns {Stroke[]}
+   */
+  get #strokes() {
+    return (this.#bench.draft.read().drawing ?? []).map((stroke) => [stroke].flat());
+  }
+
+  /**
+   * The strokes as far as they are on this board. A drawing outlasts a change of board: what is then off the board
+   * or in a hole counts as water, and comes back with its cell.
+   */
+  get #strokesOnBoard() {
+    const isOnBoard = (/** @type {Cell} */ cell) => this.#board.topology.has(cell);
+    return this.#strokes.map((stroke) => stroke.map(parseCell).filter(isOnBoard)).filter(({ length }) => length > 0);
   }
 
   /** A mouse presses before its clicks are counted, so the second press of a double click is taken back. */
-  #takeDoubleClickAsOne(grid) {
-    let [pressed, before] = [];
-    const remember = ({ target, pointerType }) => {
-      before = pointerType === "mouse" && target === pressed && this.#strokes;
-      pressed = target;
+  #takeDoubleClickAsOne() {
+    /** @type {EventTarget | null} */
+    let lastPressed = null;
+    /** @type {Stroke[] | null} */
+    let before = null;
+    const remember = (/** @type {PointerEvent} */ { target, pointerType }) => {
+      before = pointerType === "mouse" && target === lastPressed ? this.#strokes : null;
+      lastPressed = target;
     };
-    grid.addEventListener("pointerdown", remember, { capture: true });
-    grid.addEventListener("mousedown", ({ detail }) => detail > 1 && before && this.#change(before));
+    this.#board.grid.addEventListener("pointerdown", remember, { capture: true });
+    this.#board.grid.addEventListener("mousedown", ({ detail }) => {
+      if (detail > 1 && before) this.#change(before);
+    });
   }
 
-  #mark(cell, before = this.#strokes) {
-    const strokes = before.map((stroke) => stroke.filter((each) => each !== String(cell)));
-    if (this.#isAdding) strokes.at(-1).push(String(cell));
-    this.#change(strokes.filter((stroke, at) => stroke.length || at === strokes.length - 1));
+  /** @param {Cell} cell */
+  #beginStroke(cell) {
+    this.#isAdding = !this.#strokes.flat().includes(String(cell));
+    this.#mark(cell, [...this.#strokes, []]);
   }
 
+  /**
+   * Adds a cell to the last stroke, or erases it. That stroke is kept even if it is empty, since it may go on.
+   * @param {Cell} cell
+   * @param {Stroke[]} strokes
+   */
+  #mark(cell, strokes) {
+    const without = strokes.map((stroke) => stroke.filter((each) => each !== String(cell)));
+    const last = without.pop() ?? [];
+    this.#change([...without.filter(({ length }) => length > 0), this.#isAdding ? [...last, String(cell)] : last]);
+  }
+
+  /**
+   * @param {Stroke[]} strokes
+   * @param {string} [remark]
+   */
   #change(strokes, remark) {
-    this.draft.change({ drawing: strokes });
+    this.#bench.draft.change({ drawing: strokes });
     this.#check(remark);
   }
 
-  /** The strokes as far as they are on this board, and its rows of 0 and 1. */
-  #on(shape) {
-    const { exists } = new Topology(shape);
-    const cells = (stroke) => stroke.map((cell) => String(cell).split(",")).filter(([r, c]) => exists[r]?.[c]);
-    const [strokes, grid] = [
-      this.#strokes.map(cells).filter(({ length }) => length),
-      exists.map((row) => row.map(() => 0)),
-    ];
+  /**
+   * The engine's `report` on the drawing, and its `layout` if it is valid.
+   * @param {Ask} ask
+   */
+  async #read(ask) {
+    const { source, player } = this.#rules;
+    const { topology } = this.#board;
+    const strokes = this.#strokesOnBoard;
+    const ships = strokes.map((stroke) => ({ cells: stroke.map((cell) => topology.nameOf(cell)) }));
+    const grid = topology.exists.map((row) => row.map(() => 0));
     for (const [r, c] of strokes.flat()) grid[r][c] = 1;
-    return { strokes, grid };
+
+    const asDrawn = ships.length > 0 ? await unlessRefused(ask("check", { source, player, board: { ships } })) : null;
+    const report = asDrawn?.valid ? asDrawn : await ask("check", { source, player, board: grid });
+    if (!report.valid) return { report };
+    const rows = grid.map((row) => row.map((mark) => (mark ? "#" : ".")).join(""));
+    const given = report === asDrawn ? { grid: rows, ships } : { grid: rows };
+    const layouts = await unlessRefused(ask("sample", { source, player, given, any: true, seed: 0 }));
+    const isSplitAnew = report !== asDrawn && strokes.some(({ length }) => length > 1);
+    return { report, layout: layouts?.at(0), isSplitAnew };
   }
 
-  async #read(ask, { source, player, outline: { board: shape } }) {
-    const check = (board) => ask("check", { source, player, board });
-    const { strokes, grid } = this.#on(shape);
-    const ships = strokes.map((stroke) => ({ cells: stroke.map(([r, c]) => shape.cells[r][c]) }));
-    const byStrokes = ships.length > 0 && (await unlessRefused(check({ ships })))?.valid;
-    const report = byStrokes ? { valid: true, violations: [] } : await check(grid);
-    const given = { grid: grid.map((row) => row.map((mark) => ".#"[mark]).join("")), ...(byStrokes && { ships }) };
-    const layouts = report.valid && (await unlessRefused(ask("sample", { source, player, given, any: true, seed: 0 })));
-    return {
-      report,
-      grid,
-      layout: layouts?.[0],
-      isSplitAnew: !byStrokes && ships.some(({ cells }) => cells.length > 1),
-    };
-  }
-
+  /**
+   * Shows the drawing as it is, and then what the engine says of it.
+   * @param {string} [remark]
+   */
   #check(remark) {
-    const { outline } = this.#rules;
-    const { strokes } = this.#on(outline.board);
-    // Cells that were clicked one by one run together.
+    const { editor, live, play } = this.#bench;
+    const strokes = this.#strokesOnBoard;
+    // Each stroke is drawn as one hull. So are all the cells that were clicked one by one.
     const ships = new Map(
-      strokes.flatMap((stroke, at) => stroke.map((cell) => [String(cell), stroke.length > 1 ? at + 1 : -1])),
+      strokes.flatMap((stroke, at) =>
+        stroke.map((cell) => [String(cell), stroke.length > 1 ? `stroke ${at}` : "clicks"]),
+      ),
     );
-    const drawn = (r, c) => ({ ship: ships.get(`${r},${c}`) });
+    /** @type {(r: number, c: number) => { ship?: string }} */
+    const drawn = (r, c) => ({ ship: ships.get(String([r, c])) });
     this.#board.show(drawn);
-    this.live.run(async (ask) => {
+    live.run(async (ask) => {
       await pause(STROKE_MILLISECONDS);
-      const { report, layout, isSplitAnew } = await this.#read(ask, this.#rules);
-      this.#board.show(layout ? hulls(outline, layout) : drawn, cellsOf(report.violations));
-      const valid = validNote(this.play, isSplitAnew ? "Its ships are as shown, and not as they were drawn." : remark);
+      const { report, layout, isSplitAnew } = await this.#read(ask);
+      this.#board.show(layout ? hulls(this.#rules.outline, layout) : drawn, cellsOf(report.violations));
+      const valid = validNote(play, isSplitAnew ? "Its ships are as shown, and not as they were drawn." : remark);
       const invitation = note("plain", "Draw this fleet. Cells that break a rule are marked as you go.");
-      fill(
-        byId("verdict"),
-        report.valid === false && !strokes.length ? invitation : verdict(report, valid, this.editor),
-      );
+      fill(byId("verdict"), report.valid === false && !strokes.length ? invitation : verdict(report, valid, editor));
     });
   }
 }

@@ -3,60 +3,81 @@
 import { byId } from "./dom.js";
 import { browser } from "./store.js";
 
+/** @import { Rules } from "./loading.js" */
+
+/**
+ * What fills the panel of one tab.
+ * @typedef {object} View
+ * @property {(rules: Rules) => unknown} update
+ * @property {() => void} stop Calls off its searches, and drops its answers, which are about older rules.
+ * @property {() => void} [reveal] Its tab has been chosen.
+ */
+
+/** @typedef {{ id: string, button: HTMLElement, view: View, told?: Rules }} Tab */
+
 export class Tabs {
-  #tabs = [...document.querySelectorAll("[role=tab]")];
-  #told = new Map();
+  /** @type {Tab[]} */
+  #tabs;
   #current;
+  /** @type {Rules | undefined} */
   #rules;
 
-  /**
-   * `views` has, by panel id, objects with `update(rules)`. They may have `stop()`, to drop old answers,
-   * and `setShown(isShown)`.
-   */
+  /** @param {Record<string, View>} views By the ids of their panels. */
   constructor(views) {
-    this.views = views;
-    this.#tabs.forEach((tab, index) => {
-      tab.onclick = () => this.#choose(tab);
-      tab.onkeydown = ({ key }) => {
-        const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
-        if (step) this.#choose(this.#tabs.at((index + step) % this.#tabs.length)).focus();
+    const buttons = [...document.querySelectorAll("button")].filter((button) => button.role === "tab");
+    this.#tabs = buttons.map((button) => {
+      const id = button.getAttribute("aria-controls") ?? "";
+      return { id, button, view: views[id] };
+    });
+    const ids = this.#tabs.map(({ id }) => id);
+    this.#tabs.forEach(({ id, button }, index) => {
+      button.onclick = () => this.show(id);
+      button.onkeydown = ({ key }) => {
+        if (key === "ArrowRight") this.show(ids[(index + 1) % ids.length]);
+        if (key === "ArrowLeft") this.show(ids[(index + ids.length - 1) % ids.length]);
       };
     });
-    this.#select(
-      this.#tabs.find((tab) => tab.getAttribute("aria-controls") === browser.recall("tab")) ?? this.#tabs[0],
-    );
+    this.#current = this.#find(browser.recall("tab"));
+    this.#showCurrent();
   }
 
+  /** @param {Rules} rules */
   update(rules) {
     this.#rules = rules;
-    for (const [id, view] of Object.entries(this.views)) if (id !== this.#current) view.stop?.();
+    for (const tab of this.#tabs) if (tab !== this.#current) tab.view.stop();
     this.#tell();
   }
 
+  /**
+   * Chooses a tab, and gives it the focus.
+   * @param {string} id
+   */
   show(id) {
-    this.#choose(this.#tabs.find((tab) => tab.getAttribute("aria-controls") === id)).focus();
+    browser.keep("tab", id);
+    this.#current = this.#find(id);
+    this.#showCurrent();
+    this.#current.button.focus();
   }
 
-  #choose(tab) {
-    browser.keep("tab", tab.getAttribute("aria-controls"));
-    return this.#select(tab);
+  /** @param {string | null} id */
+  #find(id) {
+    return this.#tabs.find((tab) => tab.id === id) ?? this.#tabs[0];
   }
 
-  #select(chosen) {
+  #showCurrent() {
     for (const tab of this.#tabs) {
-      tab.setAttribute("aria-selected", tab === chosen);
-      tab.tabIndex = tab === chosen ? 0 : -1;
-      byId(tab.getAttribute("aria-controls")).hidden = tab !== chosen;
+      const isCurrent = tab === this.#current;
+      tab.button.setAttribute("aria-selected", String(isCurrent));
+      tab.button.tabIndex = isCurrent ? 0 : -1;
+      byId(tab.id).hidden = !isCurrent;
     }
-    this.#current = chosen.getAttribute("aria-controls");
-    for (const [id, view] of Object.entries(this.views)) view.setShown?.(id === this.#current);
+    this.#current.view.reveal?.();
     this.#tell();
-    return chosen;
   }
 
   #tell() {
-    if (this.#told.get(this.#current) === this.#rules) return;
-    this.#told.set(this.#current, this.#rules);
-    this.views[this.#current].update(this.#rules);
+    if (!this.#rules || this.#current.told === this.#rules) return;
+    this.#current.told = this.#rules;
+    this.#current.view.update(this.#rules);
   }
 }
