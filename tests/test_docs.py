@@ -85,7 +85,7 @@ def parsed(path):
 def links_of(path):
     tokens = (token for block in parsed(path) for token in block.children or ())
     links = (token.attrGet("href") or token.attrGet("src") for token in tokens)
-    return [unquote(link) for link in links if link and not link.startswith("http")]
+    return [unquote(link) for link in links if link and "://" not in link]
 
 
 def is_broken(link, source):

@@ -150,6 +150,7 @@ def _fleet(rules: Rules, player: int, board: Any) -> Sequence[Placement]:
 def bot(name: str) -> Bot:
     """Get the built-in bot `"random"`, `"hunt"` or `"odds"`.
 
-    A bot is a function that takes a `View` and a `random.Random`, and returns a move.
+    A bot is a function that takes a `View` and a `random.Random`, and returns a move. docs/bots.md
+    says how each plays.
     """
     return bot_named(name)

@@ -69,7 +69,7 @@ class View:
     Get one from `Game.view`. Nothing in it depends on a hidden fleet, except through what the rules
     tell the player. It is cheap to make, since whatever follows from the replies is worked out when
     it is asked for. To hand it to a program that you do not trust, send its JSON or its pickle,
-    which hold only what the player knows.
+    which hold only what the player knows. docs/views.md shows how to use it.
 
     Some members are about one other player's sea: `known`, `wounded`, `wrecks`, `ships_at`,
     `chances`, `target_chart`, `target_cells`, `untried` and `reach`. With more than two players,
@@ -151,7 +151,10 @@ class View:
         return tuple(map(self._rules.shots.team_of, range(self._rules.shots.players)))
 
     def against(self, player: int) -> "View":
-        """Get the same view, facing one other player's sea. Its moves are at no other sea."""
+        """Get the same view, facing one other player's sea. Its moves are at no other sea.
+
+        That player may also be a teammate, or out.
+        """
         others = [each for each in range(self._rules.shots.players) if each != self.player]
         if isinstance(player, bool) or player not in others:
             which = "the other player is" if len(others) == 1 else "the other players are"
@@ -198,14 +201,18 @@ class View:
 
     @property
     def log(self) -> tuple[LogEntry, ...]:
-        """The game so far as the player knows it, oldest first. It grows only at its end."""
+        """The game so far as the player knows it, oldest first. It grows only at its end.
+
+        Turns that are missed between the last move and the end are left out.
+        """
         return self.log_with(None)
 
     def log_with(self, names: Names | None, after: int | None = None) -> tuple[LogEntry, ...]:
         """Give the `log` with the players' names, or only its latest part.
 
-        `names` has a name or None for each player. The view's own player is always "you". `after`
-        leaves out what came with that many first moves, and takes no time for those.
+        `names` has a name or None for each player. The view's own player is always "you", and one
+        without a name is "your opponent", or "player 2" in a game of more than two. `after` leaves
+        out what came with that many first moves, and takes no time for those.
         """
         narrator, observer = self._narrator(names), self._observer
         if after is None:
@@ -253,7 +260,7 @@ class View:
 
     @property
     def reach(self) -> list[str]:
-        """The cells at which a plain shot is allowed."""
+        """The cells at which a plain shot is allowed. It is empty if that sea is no target."""
         rules, standing = self._rules, self._facing
         is_open = any(each.rival == standing.rival for each in rivals.facing(rules, standing))
         return rules.named(legal.reach(rules, standing)) if is_open else []
