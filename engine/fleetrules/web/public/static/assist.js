@@ -166,9 +166,9 @@ export function hover() {
    * @param {number} offset
    */
   async function explain(view, offset) {
-    const { doc, selection } = view.state;
+    const { doc } = view.state;
     const found = await explanation(view.state, offset);
-    if (!view.hasFocus || view.state.doc !== doc || !view.state.selection.eq(selection)) return;
+    if (!view.hasFocus || view.state.doc !== doc) return;
     ready = found;
     if (ready) activateHover(view, offset, 1, { tooltip });
     ready = null;
@@ -178,7 +178,6 @@ export function hover() {
   function close(view) {
     latest.stop();
     if (hasHoverTooltips(view.state)) view.dispatch({ effects: closeHoverTooltips });
-    return false;
   }
 
   /** @param {EditorView} view */
@@ -190,11 +189,9 @@ export function hover() {
 
   return [
     tooltip,
-    keymap.of([
-      { key: "F1", run: explainAtCursor },
-      { key: "Escape", run: close },
-    ]),
-    EditorView.domEventHandlers({
+    keymap.of([{ key: "F1", run: explainAtCursor }]),
+    EditorView.domEventObservers({
+      keydown: (_, view) => close(view),
       blur: (_, view) => close(view),
       click(event, view) {
         const isOnText = event.target instanceof Element && view.contentDOM.contains(event.target);

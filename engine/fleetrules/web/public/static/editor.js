@@ -31,6 +31,8 @@ import {
 
 // After so long, the comparison of two texts settles for a rough answer, so that the page does not freeze.
 const DIFF_MILLISECONDS = 100;
+// Pixels between a tooltip and the edge of the window.
+const MARGIN = 8;
 
 // CodeMirror would put its styles in a `<style>` element, which the server's content security policy
 // refuses. A style sheet that a script constructs is allowed. As a layer, it gives way to editor.css.
@@ -64,6 +66,13 @@ function insertPlainly({ inputType, data }, view) {
   return true;
 }
 
+/** The part of the window that tooltips may take. A phone's keyboard covers the foot of it. */
+function tooltipSpace() {
+  const { clientWidth, clientHeight } = document.documentElement;
+  const { offsetTop = 0, height = clientHeight } = visualViewport ?? {};
+  return { left: MARGIN, right: clientWidth - MARGIN, top: offsetTop + MARGIN, bottom: offsetTop + height - MARGIN };
+}
+
 /** The editor of the open draft. Its offsets count UTF-16 units, and its lines end in "\n". */
 export class Editor {
   #view;
@@ -90,7 +99,7 @@ export class Editor {
       completion(),
       hover(),
       // Outside the editor's card, which would cut them off.
-      tooltips({ parent: document.body }),
+      tooltips({ parent: document.body, tooltipSpace }),
       // Tab is not among these keys, so it moves the focus on.
       keymap.of([...defaultKeymap, ...historyKeymap]),
       EditorView.updateListener.of(({ docChanged, state }) => {
@@ -241,10 +250,12 @@ export class Editor {
 
   /** Scrolls to a cursor that has just gone out of sight at the foot. One that is far away is left there. */
   #showCursor() {
-    const cursor = this.#view.hasFocus && this.#view.coordsAtPos(this.#view.state.selection.main.head);
-    if (!cursor) return;
-    const frame = this.#view.scrollDOM.getBoundingClientRect();
-    const hidden = cursor.bottom + this.#view.defaultLineHeight / 2 - frame.bottom;
-    if (hidden > 0 && hidden < frame.height) this.#view.scrollDOM.scrollTop += hidden;
+    const { head } = this.#view.state.selection.main;
+    const cursor = this.#view.hasFocus && this.#view.coordsAtPos(head);
+    if (!cursor || cursor.top < 0) return;
+    const [frame, yMargin] = [this.#view.scrollDOM.getBoundingClientRect(), this.#view.defaultLineHeight / 2];
+    const hidden = cursor.bottom + yMargin - frame.bottom;
+    if (hidden > 0 && hidden < frame.height)
+      this.#view.dispatch({ effects: EditorView.scrollIntoView(head, { yMargin }) });
   }
 }
