@@ -16,7 +16,7 @@ import { Latest, explained } from "./live.js";
 import { loader } from "./loading.js";
 import { opener, textOf } from "./opener.js";
 import { optionsView } from "./options.js";
-import * as place from "./place.js";
+import { HAS_SERVER, MAY_HAVE_RULESET } from "./place.js";
 import { Tabs } from "./tabs.js";
 import { formatButton, sharingButtons } from "./toolbar.js";
 import { Workbench, linkedText } from "./workbench.js";
@@ -42,7 +42,7 @@ const fetchExample = () =>
  * @type {(about: Promise<About>, example: Promise<string>) => Promise<string>}
  */
 async function firstText(about, example) {
-  const name = place.MAY_HAVE_RULESET !== false && (await about).ruleset;
+  const name = MAY_HAVE_RULESET && (await about).ruleset;
   return name ? textOf(ask, name).catch(() => example) : example;
 }
 
@@ -121,5 +121,5 @@ async function start() {
 }
 
 // A site has no HTTP API to describe.
-if (place.HAS_SERVER) byId("manual").after(h("a", { href: "openapi.json", target: "_blank" }, "API"));
+if (HAS_SERVER) byId("manual").after(h("a", { href: "openapi.json", target: "_blank" }, "API"));
 if (!passOnInvitation()) new Latest().run(start, (refusal) => fill(byId("problems"), explained(refusal)));
