@@ -238,7 +238,16 @@ def test_fairness_names_a_weapon_that_the_bots_never_used(page, edit, expect):
 def test_fairness_rounds_no_share_to_none_or_all(page, edit, expect, small):
     wins = {"value": 0.996, "low": 0.9898, "high": 0.99996}
     draws = {"value": 0.004, "low": 0.00004, "high": 0.0102}
-    answer(page, "simulate", {"games": 1000, "first_wins": wins, "draws": draws, "uniform": True})
+    figures = {"games": 1000, "first_wins": wins, "draws": draws}
+    answer(page, "simulate", figures | {"uniform": True, "unused": []})
     edit(small, "Fairness")
     readings = ["99.6% (99%–>99.9%)"] * 2 + ["0.4% (<0.1%–1%)"] * 2
     expect(page.locator("#plots .reading")).to_have_text(readings)
+
+
+def test_lint_that_could_not_finish_is_unknown_and_no_finding(page, edit, expect, small):
+    unsettled = {"code": "unknown", "message": "time ran out", "file": "<source>", "line": 1}
+    page.route("**/api/lint", lambda sent: sent.fulfill(json=[unsettled]))
+    edit(small, "Checks")
+    expect(page.locator("#lint")).to_contain_text("time ran out")
+    expect(page.locator("#lint-summary .figure")).to_have_text("Unknown")

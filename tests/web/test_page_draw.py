@@ -207,3 +207,17 @@ def test_r_turns_on_any_keyboard(page, edit, expect, small, key, code, cells):
     cell(page, "canvas", "A1").dispatch_event("keydown", {"key": key, "code": code})
     cell(page, "canvas", "A1").click()
     assert placed(page) == cells.split()
+
+
+def test_a_search_that_runs_out_of_time_says_what_is_missing(page, edit, expect, small):
+    late = {"error": "undecided", "message": "the time-out of 10 s ran out"}
+    for route in ("spots", "sample"):
+        page.route(f"**/api/{route}", lambda sent: sent.fulfill(status=422, json=late))
+    edit(small, "Draw")
+    cell(page, "canvas", "A1").click()
+    expect(page.locator("#verdict")).to_contain_text("So far, so good")
+    expect(page.locator("#spots")).to_contain_text("takes too long")
+    cell(page, "canvas", "D4").hover()
+    expect(cell(page, "canvas", "D4")).to_have_attribute("aria-label", "D4: ship in hand (boat)")
+    page.click("#fill")
+    expect(page.locator("#verdict")).to_contain_text("search for a layout did not finish: the time")

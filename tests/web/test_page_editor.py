@@ -98,7 +98,7 @@ def test_the_reference_is_served_with_the_page(page, edit, expect, small):
     manual = opening.value
     manual.locator("a[href='language.html']").first.click()
     expect(manual.locator("table").first).to_contain_text("Opens the file")
-    manual.get_by_role("link", name="Shots in tests").click()
+    manual.locator("a[href='shots.html#tests']").first.click()
     expect(manual.locator(":target")).to_have_text("Tests")
 
 

@@ -1,5 +1,6 @@
 // Placing ships one at a time. The engine says which spots remain, and what is wrong with a drop.
 
+import { isRefusal } from "./api.js";
 import { Board, hulls } from "./board.js";
 import { fill, h } from "./dom.js";
 import { onFingerDrag } from "./dragging.js";
@@ -43,6 +44,10 @@ import { Topology } from "./topology.js";
 
 /** @type {Look} */
 const DOT = { classes: ["spot"], text: "•", meaning: "a spot" };
+const NO_DOTS = "There are no dots, since it takes too long to find every place where this ship can go.";
+
+/** @param {unknown} error */
+const nullIfUndecided = (error) => (isRefusal(error, "undecided") ? null : Promise.reject(error));
 
 /**
  * The stored `ships` that these rules have and that lie on their board, and the `others`, as stored.
@@ -119,6 +124,7 @@ export class Placing {
    * @type {Set<string> | null}
    */
   #spots = null;
+  #spotsTookTooLong = false;
   /**
    * The names of the cells at which a drop would land on a spot.
    * @type {Set<string>}
@@ -381,14 +387,17 @@ export class Placing {
     const mayBeWhole = !isEmpty && !this.#next();
     this.#faults = new Set();
     this.#spots = null;
+    this.#spotsTookTooLong = false;
     this.#voice.checking?.();
     this.#paint();
     this.#live.run(async (ask) => {
       const asWhole = mayBeWhole ? await ask("check", { source, player, board }) : null;
       const report = asWhole?.valid ? asWhole : await ask("check", { source, player, board, partial: true });
-      const spots = kind && report.valid ? await ask("spots", { source, player, kind, given: board }) : [];
+      const spots =
+        kind && report.valid ? await ask("spots", { source, player, kind, given: board }).catch(nullIfUndecided) : [];
       this.#faults = cellsOf(report.violations);
-      this.#spots = report.valid === null ? null : new Set(spots.map(keyOf));
+      this.#spots = report.valid === null || !spots ? null : new Set(spots.map(keyOf));
+      this.#spotsTookTooLong = !spots;
       const facts = { isWhole: report === asWhole, isEmpty, isHandEmpty: !kind, remark };
       fill(this.#live.elements[0], this.#voice.verdict(report, facts));
       this.#paint();
@@ -419,7 +428,8 @@ export class Placing {
     this.#turner.disabled = !hand || hand.kind.orientations.length === 1;
     this.#removeButton.disabled = !hand?.lifted;
     const spots = this.#faults.size === 0 && this.#spots;
-    fill(this.#remaining, hand && spots && this.#voice.spots(spots.size, nameOf(hand.kind)));
+    if (this.#spotsTookTooLong) fill(this.#remaining, NO_DOTS);
+    else fill(this.#remaining, hand && spots && this.#voice.spots(spots.size, nameOf(hand.kind)));
   }
 
   /**

@@ -1,6 +1,6 @@
 // Asking for random layouts, and telling how fair they are.
 
-import { SECONDS, isRefusal } from "./api.js";
+import { SECONDS, isRefusal, reworded } from "./api.js";
 
 /**
  * @import { Sample, SampleRequest } from "../fleetrules.js"
@@ -30,6 +30,7 @@ export async function sample(ask, question) {
     return await ask("sample", { ...question, timeout: SECONDS / 2 });
   } catch (error) {
     if (!isRefusal(error, "undecided")) throw error;
-    return ask("sample", { ...question, any: true });
+    const explained = reworded("undecided", "the search for a layout did not finish: {}");
+    return ask("sample", { ...question, any: true }).catch(explained);
   }
 }
