@@ -96,27 +96,26 @@ function showAnswers(editor, bench, about, catalogue) {
 }
 
 async function start() {
-  const [about, catalogue, example] = [ask("about"), ask("rulesets"), fetchExample()];
+  const [about, example] = [ask("about"), fetchExample()];
   const editor = new Editor();
-  const linked = await linkedText();
-  const bench = new Workbench(editor, hasDraft() ? "" : linked || (await firstText(about, example)));
-  bench.openLinked(linked);
+  const bench = new Workbench(editor, hasDraft() ? "" : (await linkedText()) || (await firstText(about, example)));
+
+  // A link stays in the address until the engine runs, so that it can be reloaded or taken to another browser.
+  async function followLink() {
+    if (passOnInvitation()) return;
+    await bench.openLink();
+    about.then(takeLink, () => {});
+  }
+  addEventListener("hashchange", followLink);
+  await followLink();
   sharingButtons(editor, about);
   enable("share", "download");
 
-  // A link stays in the address until the engine runs, so that it can be reloaded or taken to another browser.
-  const takeLinkOnceStarted = () => about.then(takeLink);
-  takeLinkOnceStarted();
-  addEventListener("hashchange", async () => {
-    if (passOnInvitation()) return;
-    bench.openLinked(await linkedText());
-    takeLinkOnceStarted();
-  });
-
   editor.colour((await about).words);
-  opener(bench.drafts, await catalogue, await example, (draft) => bench.open(draft));
+  const catalogue = await ask("rulesets");
+  opener(bench.drafts, catalogue, await example, (draft) => bench.open(draft));
   formatButton(editor);
-  showAnswers(editor, bench, await about, await catalogue);
+  showAnswers(editor, bench, await about, catalogue);
   enable("open", "format", "play");
 }
 

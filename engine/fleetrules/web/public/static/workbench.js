@@ -68,8 +68,9 @@ export class Workbench {
     this.#showDraft();
   }
 
-  /** @param {Awaited<ReturnType<typeof linkedText>>} text */
-  openLinked(text) {
+  /** Opens the rules in the page's address, if it has any. */
+  async openLink() {
+    const text = await linkedText();
     if (text) this.open(this.drafts.all.find((draft) => draft.text === text) ?? { text });
     else if (text === null) fill(byId("notice"), note("bad", "This link’s rules cannot be read. Was it cut short?"));
   }
