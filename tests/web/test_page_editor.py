@@ -196,7 +196,7 @@ def test_places_are_right_after_emoji_a_byte_order_mark_and_crlf(page, edit, exp
     page.locator("#problems button").click()
     assert after_cursor(page) == "bot, edge)"
     page.mouse.move(*point_of(page, "edge"))
-    expect(page.get_by_role("tooltip")).to_contain_text("The cells that have a side")
+    expect(page.get_by_role("tooltip").locator("pre").first).to_have_text("edge")
     put_cursor_before(page, "t, edge")
     page.keyboard.press("Control+Space")
     expect(page.locator(".cm-completionLabel")).to_have_text(["boat"])
