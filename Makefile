@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PAGES_JS := engine/fleetrules/web/public/static/*.js
+PAGES_JS := engine/fleetrules/web/public/static/*.js examples/game/*.js
 MODULE_JS := engine/fleetrules/web/public/fleetrules.js engine/fleetrules/web/public/runtime
 
 .PHONY: demo test thorough lint lint-js types dev docs bundle extension bench bench-short
