@@ -144,6 +144,32 @@ def test_the_last_turn_is_told_to_both(page, visitor, server, expect):
     expect(other.locator("#game-status")).to_contain_text("Your turn, the last")
 
 
+@pytest.mark.parametrize(
+    ("shots", "moves", "told"),
+    [
+        ("per_turn: 1", ["C3", "C3"], [[], []]),
+        ("also on hit: shoot again", ["B1"], [[], []]),
+        ("per_turn: 2", ["B1"], [["2 shots left"], ["1 shot left"]]),
+        ("per_turn: round", ["C3", "C3"], [[], ["2 shots left"]]),
+    ],
+)
+def test_shots_are_counted_only_in_a_turn_of_several(page, rounds, shots, moves, told):
+    play = rounds(FIXED + f"shots {{ {shots} }}")
+    before = page.inner_text("#game-status")
+    play(*moves)
+    after = page.inner_text("#game-status")
+    assert "Your turn" in after
+    assert [re.findall(r"\d shots? left", status) for status in (before, after)] == told
+
+
+def test_news_is_not_said_beside_the_log(page, rounds, expect):
+    rounds(FIXED)("C3")
+    assert is_in_sight(page.locator("#log .you"))
+    expect(page.locator("#news")).to_be_hidden()
+    page.set_viewport_size({"width": 800, "height": 600})
+    assert is_in_sight(page.locator("#news"))
+
+
 def test_held_replies_show_their_shots(page, rounds, expect):
     play = rounds(FIXED + "shots { per_turn: 3 announce: after }")
     play("B1", "C3")

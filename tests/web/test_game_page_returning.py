@@ -263,4 +263,4 @@ def test_a_last_turn_is_told(page, server, expect):
     expect(page.locator("#log")).to_contain_text("C2")
     assert "last turn" not in page.inner_text("#table")
     first.move("D1")
-    expect(page.get_by_text("last turn").first).to_be_visible()
+    expect(page.locator("#log").get_by_text("last turn")).to_be_visible()

@@ -95,7 +95,8 @@ def test_six_players_fit_the_screen(visitor, server, expect, width, height):
     page = visitor(viewport={"width": width, "height": height}, reduced_motion="reduce")
     open_game(page, server, "ruleset six extends classic shots { players: 6 }", bots="random")
     shoot(page, expect, "B2")
-    for part in ("#players", "#game-status", ".sea.front .board", "#news .you"):
+    reply = "#log .you" if width >= 1200 else "#news .you"
+    for part in ("#players", "#game-status", ".sea.front .board", reply):
         assert is_in_sight(page.locator(part)), part
     assert not scrolls_sideways(page)
     boxes = [page.locator(f"#sea-{sea}").bounding_box() for sea in (1, 2)]

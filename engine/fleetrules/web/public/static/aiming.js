@@ -3,53 +3,79 @@
 // A move costs a turn, so a finger first chooses a cell and then confirms it. So does a mouse or a key,
 // for a shot that cannot hit. Whether a move is allowed is only ever read from the view's `legal_moves`.
 
-import { Refusal } from "./api.js";
+import { Refusal, isRefusal } from "./api.js";
 import { knownCells } from "./looks.js";
 import { Notation, SHOT, toolsOf } from "./moves.js";
+import { isCalledOff } from "./screen.js";
 
+/** @import { Hint, Preview } from "../fleetrules.js" */
+/** @import { Match, PlayedSide } from "./match.js" */
+/** @import { Move, Tool } from "./moves.js" */
+
+/** @typedef {{sea: number, cell: string}} Aim A cell in a player's sea. */
+
+/** @type {Preview} */
 const NO_PREVIEW = { struck: [], scanned: [], reach: [] };
 
 export class Aiming {
   tool = SHOT;
-  /** The cell by which a ship is held, if its move is in hand. */
+  /** @type {string | undefined} The cell by which a ship is held, if its move is in hand. */
   handle;
-  /** The `{sea, cell}` that was pressed and not fired at, and the one under the mouse or the focus. */
+  /** @type {Aim | undefined} What was pressed and not fired at. */
   chosen;
+  /** @type {Aim | undefined} What is under the mouse or the focus. */
   pointed;
-  /** The moves that are on their way, or wait for the one that is. */
+  /** @type {string[]} The moves that are on their way, or wait for the one that is. */
   queue = [];
-  /** Why the last request failed, until the player or the game goes on. */
+  /** @type {string | undefined} Why the last request failed, until the player or the game goes on. */
   refusal;
+  /** @type {(Hint & Move) | undefined} */
   hint;
   #match;
   #changed;
   #side;
-  // These are for one position of the game. A preview is the route's answer, or has its `refusal`.
-  #legal;
-  #byTool;
-  #previews;
   #isClosed = false;
+  // The rest are for one position of the game.
+  /** @type {Set<string>} */
+  #legal = new Set();
+  /** @type {Map<Tool, Move[]>} */
+  #byTool = new Map();
+  /** @type {Map<string, Preview & {refusal?: string}>} */
+  #previews = new Map();
 
-  /** `changed()` is called when there is anything new to show. */
-  constructor(outline, match, changed) {
-    [this.outline, this.#match, this.#changed] = [outline, match, changed];
-    this.tools = toolsOf(outline);
-    this.notation = new Notation(outline, this.tools);
+  /**
+   * @param {Match} match
+   * @param {PlayedSide} side
+   * @param {() => void} changed It is called when there is anything new to show.
+   */
+  constructor(match, side, changed) {
+    this.outline = match.outline;
+    this.tools = toolsOf(this.outline);
+    this.notation = new Notation(this.outline, this.tools);
+    this.#match = match;
+    this.#side = side;
+    this.#changed = changed;
+    this.#beginPosition();
   }
 
   /** Nothing more is sent or shown after this. */
   close() {
-    [this.#isClosed, this.#changed] = [true, () => {}];
+    this.#isClosed = true;
+    this.#changed = () => {};
   }
 
+  /** @param {PlayedSide} side */
   update(side) {
-    const isNew = side.moves !== this.#side?.moves;
+    const isNew = side.moves !== this.#side.moves;
     this.#side = side;
-    if (!isNew) return;
-    this.#legal = new Set(side.view.legal_moves);
+    if (isNew) this.#beginPosition();
+  }
+
+  #beginPosition() {
+    const { legal_moves } = this.#side.view;
+    this.#legal = new Set(legal_moves);
     this.#byTool = new Map(this.tools.map((tool) => [tool, []]));
-    for (const move of side.view.legal_moves.map((text) => this.notation.read(text)))
-      this.#byTool.get(move.tool).push(move);
+    for (const move of legal_moves.map((text) => this.notation.read(text))) this.movesWith(move.tool).push(move);
     this.#previews = new Map();
     this.handle = this.hint = this.refusal = undefined;
     // A cell that was chosen while the player's own move was on its way is meant for the next one.
@@ -61,9 +87,12 @@ export class Aiming {
     return this.#side.view.turn === this.#side.player;
   }
 
-  /** The allowed moves with a tool, each as `Notation.read` gives it. */
+  /**
+   * The allowed moves with a tool.
+   * @param {Tool} tool
+   */
   movesWith(tool) {
-    return this.#byTool.get(tool);
+    return this.#byTool.get(tool) ?? [];
   }
 
   /** The seas on which the tool in hand is aimed. */
@@ -72,12 +101,18 @@ export class Aiming {
     return this.tool.isFired ? this.#side.view.targets : [this.#side.player];
   }
 
-  /** The seas in which a move at this one would land. */
+  /**
+   * The seas in which a move at this one would land.
+   * @param {number} sea
+   */
   landsIn(sea) {
     return this.tool.isFired && this.outline.shots.target === "all" ? this.#side.view.targets : [sea];
   }
 
-  /** The move that the tool in hand would make at a cell, allowed or not, if it is aimed on that sea. */
+  /**
+   * The move that the tool in hand would make at a cell, allowed or not, if it is aimed on that sea.
+   * @param {Aim} aim
+   */
   moveAt({ sea, cell }) {
     const { tool, handle } = this;
     if (!this.seas.includes(sea)) return undefined;
@@ -85,8 +120,9 @@ export class Aiming {
     return handle && handle !== cell ? this.notation.write({ tool, cell: handle, to: cell }) : undefined;
   }
 
+  /** @param {string | undefined} move */
   allows(move) {
-    return this.#legal.has(move);
+    return move !== undefined && this.#legal.has(move);
   }
 
   /** The allowed move that waits to be confirmed, if there is one. */
@@ -95,21 +131,25 @@ export class Aiming {
     return this.allows(move) ? move : undefined;
   }
 
-  /** What a move would do, or the `refusal` of it. It is empty until the referee has answered. */
+  /**
+   * What a move would do, or the `refusal` of it. It is empty until the referee has answered.
+   * @type {(move: string) => Preview & {refusal?: string}}
+   */
   preview(move) {
     const previews = this.#previews;
     if (!previews.has(move)) {
       previews.set(move, NO_PREVIEW);
+      /** @param {Preview & {refusal?: string}} answer */
       const keep = (answer) => {
         previews.set(move, answer);
         this.#changed();
       };
       // Only the referee's refusal is an answer. After any other failure it can be asked again.
-      const failed = ({ error, message }) =>
-        error === "move" ? keep({ ...NO_PREVIEW, refusal: message }) : previews.delete(move);
+      const failed = (/** @type {unknown} */ error) =>
+        isRefusal(error, "move") ? keep({ ...NO_PREVIEW, refusal: error.message }) : previews.delete(move);
       this.#match.preview(move).then(keep, failed);
     }
-    return previews.get(move);
+    return previews.get(move) ?? NO_PREVIEW;
   }
 
   /** Why the tool in hand cannot be used at all now, as the referee says it of one move with it. */
@@ -122,20 +162,28 @@ export class Aiming {
     return this.preview(this.notation.write({ tool, sea: seas[0], cell })).refusal;
   }
 
-  /** Why a shot at the cell cannot hit, if the charts tell that. */
+  /**
+   * Why a shot at the cell cannot hit, if the charts tell that.
+   * @param {Aim} aim
+   */
   warningAt({ sea, cell }) {
-    const [{ board, shots }, side] = [this.outline, this.#side];
+    const { board, shots } = this.outline;
+    const side = this.#side;
     if (!this.tool.isFired || this.tool.isScan || !this.seas.includes(sea)) return undefined;
+    /** @param {string} name */
     const isLand = (name) => board.land.includes(name);
-    const struck = () => (this.tool === SHOT ? [] : this.preview(this.moveAt({ sea, cell })).struck);
+    const struck = () =>
+      this.tool === SHOT ? [] : this.preview(this.notation.write({ tool: this.tool, sea, cell })).struck;
     if (isLand(cell) && struck().every(isLand)) return "No ship can lie on land.";
     if (this.tool !== SHOT || shots.repeat === "damage") return undefined;
-    const open = this.landsIn(sea).filter((each) => (side.view.against?.[each] ?? side.view).untried.includes(cell));
+    const open = this.landsIn(sea).filter((each) => (side.view.against?.[each] ?? side.view).untried?.includes(cell));
     if (!open.length) return `${cell} has been shot already.`;
+    /** @param {number} each */
     const isWater = (each) => knownCells(side, each)[cell]?.status === "water";
     return open.every(isWater) ? `You have seen that ${cell} is water.` : undefined;
   }
 
+  /** @param {Tool} tool */
   take(tool) {
     this.tool = tool;
     this.chosen = this.handle = this.refusal = undefined;
@@ -148,36 +196,54 @@ export class Aiming {
     this.#changed();
   }
 
-  /** `place` is `{sea, cell}`. A press that `isRepeat` is the second of a double click, or a held key. */
-  press(place, isTouch, isRepeat) {
-    const isAgain = this.chosen?.sea === place.sea && this.chosen.cell === place.cell;
+  /**
+   * @param {Aim} aim
+   * @param {boolean} isTouch
+   * @param {boolean} isRepeat Whether this is the second press of a double click, or a held key.
+   */
+  press(aim, isTouch, isRepeat) {
+    const isAgain = this.chosen?.sea === aim.sea && this.chosen.cell === aim.cell;
     // A quick double tap both chooses and confirms, unless there is a warning to be read in between.
-    if (isRepeat && !(isTouch && isAgain && !this.warningAt(place))) return;
+    if (isRepeat && !(isTouch && isAgain && !this.warningAt(aim))) return;
     this.refusal = undefined;
-    const hasChangedTool = this.#takeToolFor(place);
-    const move = this.moveAt(place);
-    if (this.queue.includes(move)) return;
-    const needsConfirming = isTouch || hasChangedTool || this.warningAt(place);
-    if (this.allows(move) && (isAgain || !needsConfirming)) return void this.send(move);
-    const isPickedUp = !this.allows(move) && this.#pickUp(place);
-    this.chosen = isPickedUp ? undefined : place;
+    const hasChangedTool = this.#takeToolFor(aim);
+    const move = this.moveAt(aim);
+    if (move && this.queue.includes(move)) return;
+    const needsConfirming = isTouch || hasChangedTool || this.warningAt(aim);
+    if (move && this.allows(move) && (isAgain || !needsConfirming)) {
+      this.send(move);
+      return;
+    }
+    const isPickedUp = !this.allows(move) && this.#pickUp(aim);
+    this.chosen = isPickedUp ? undefined : aim;
     this.#changed();
   }
 
-  /** A press on a ship that can move takes up its move, and one on a rival's sea puts that away again. */
+  /**
+   * A press on a ship that can move takes up its move, and one on a rival's sea puts that away again. Returns whether
+   * the tool has changed.
+   * @param {Aim} aim
+   */
   #takeToolFor({ sea, cell }) {
     const before = this.tool;
-    if (sea !== this.#side.player && !before.isFired) [this.tool, this.handle] = [SHOT];
+    if (sea !== this.#side.player && !before.isFired) {
+      this.tool = SHOT;
+      this.handle = undefined;
+    }
     if (sea === this.#side.player && before === SHOT)
       this.tool = this.tools.find((tool) => this.#canMove(tool, cell)) ?? SHOT;
     return this.tool !== before;
   }
 
+  /** @type {(tool: Tool, cell: string) => boolean} */
   #canMove(tool, cell) {
     return tool.type === "move" && this.movesWith(tool).some((move) => move.cell === cell);
   }
 
-  /** Picks up the ship on a cell, or puts it down again. Returns whether it did either. */
+  /**
+   * Picks up the ship on a cell, or puts it down again. Returns whether it did either.
+   * @param {Aim} aim
+   */
   #pickUp({ sea, cell }) {
     const canMove = sea === this.#side.player && this.#canMove(this.tool, cell);
     if (canMove) this.handle = this.handle === cell ? undefined : cell;
@@ -187,6 +253,7 @@ export class Aiming {
   /**
    * Sends a move after those in the queue. Its tool is put away at once, since the next click may come
    * before the answer, and is taken up again if the move is refused.
+   * @param {string} move
    */
   async send(move) {
     this.queue.push(move);
@@ -194,7 +261,10 @@ export class Aiming {
     if (this.queue.length > 1) return;
     while (this.queue.length && this.isOurTurn && !this.#isClosed) {
       const [next] = this.queue;
-      if (!(await this.#attempt(() => this.#match.fire(next)))) {
+      try {
+        await this.#match.fire(next);
+      } catch (error) {
+        this.#failed(error);
         if (this.isOurTurn) this.tool = this.notation.read(next).tool;
         break;
       }
@@ -207,9 +277,11 @@ export class Aiming {
   /** Asks for a hint, and takes up its tool. Returns it, unless the game has gone on meanwhile. */
   async advise() {
     const { moves } = this.#side;
-    let hint;
-    await this.#attempt(async () => (hint = await this.#match.hint()));
-    if (!hint?.move || moves !== this.#side.moves) return void this.#changed();
+    const hint = await this.#match.hint().catch((/** @type {unknown} */ error) => this.#failed(error));
+    if (!hint?.move || moves !== this.#side.moves) {
+      this.#changed();
+      return undefined;
+    }
     const move = this.notation.read(hint.move);
     this.hint = { ...hint, ...move, sea: move.tool.isFired ? hint.sea : this.#side.player };
     this.take(move.tool);
@@ -217,15 +289,9 @@ export class Aiming {
     return this.hint;
   }
 
-  /** Returns whether the request was granted. */
-  async #attempt(request) {
-    try {
-      await request();
-      return true;
-    } catch (error) {
-      if (error instanceof Refusal) this.refusal = error.message;
-      else if (error.name !== "AbortError") reportError(error);
-      return false;
-    }
+  /** @type {(error: unknown) => undefined} */
+  #failed(error) {
+    if (error instanceof Refusal) this.refusal = error.message;
+    else if (!isCalledOff(error)) reportError(error);
   }
 }

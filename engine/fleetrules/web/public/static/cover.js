@@ -1,20 +1,27 @@
 // The cover between the turns of people who share a screen. It shows only what all of them may know.
-//
-// It is a stage of play.js, and is given its `game`.
 
 import { h } from "./dom.js";
 import { awaitedFleets, gathering } from "./people.js";
 import { action, card, redraw, showScreen } from "./screen.js";
 
+/** @import { Side } from "../fleetrules.js" */
+/** @import { Game, Stage } from "./play.js" */
+/** @import { KeptSeat } from "./seats.js" */
+
+/** @type {(game: Game) => Stage} */
 export function coverStage(game) {
-  const [cover, people] = [h("section.card.message", { id: "cover", "aria-live": "polite" }), h("div")];
+  const cover = h("section.card.message", { id: "cover", "aria-live": "polite" });
+  const people = h("div");
   showScreen("cover", h("div.stack", {}, cover, people));
 
+  /** @param {Side} side */
   function show(side) {
-    const [{ names, state }, due] = [side, game.dueSeat()];
+    const { names, state, view } = side;
+    const due = game.dueSeat();
     const isPlacing = state === "placing";
-    const awaited = isPlacing ? awaitedFleets(side) : names[side.view.turn];
+    const awaited = isPlacing ? awaitedFleets(side) : names.find((_, player) => player === view?.turn);
     const task = isPlacing ? "is to place a fleet" : "is to move";
+    /** @param {KeptSeat} seat */
     const button = (seat) =>
       action(
         seat === due ? "button.primary" : "button",

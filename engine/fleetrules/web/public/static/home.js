@@ -8,31 +8,42 @@ import { action, card, isConfirmed, redraw, setBar, showScreen, tell } from "./s
 import { playAgain } from "./seating.js";
 import { allGames, forget, keep, standings } from "./seats.js";
 
+/** @import { Visit } from "./screen.js" */
+/** @import { KeptSeat } from "./seats.js" */
+
 const WHEN = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric", hour: "numeric", minute: "numeric" });
 const GROUPS = [
-  ["due", "Waiting for you", ["due"]],
-  ["waiting", "Waiting for others", ["waiting"]],
-  ["finished", "Finished", ["over", "gone"]],
+  { id: "due", heading: "Waiting for you", phases: ["due"] },
+  { id: "waiting", heading: "Waiting for others", phases: ["waiting"] },
+  { id: "finished", heading: "Finished", phases: ["over", "gone"] },
 ];
 const FORGETTING = {
   title: "Forget this game?",
-  text: "It is not over. This browser will lose its seat for good, and the others will be left waiting. To end the game, open it and resign or cancel.",
+  text: "It is not over. This browser will lose its seat for good, and anyone else in it will be left waiting. To end the game, open it and resign or cancel.",
   yes: "Forget it",
   no: "Keep it",
 };
 
+/**
+ * Who plays a game, as the title of its entry.
+ * @param {KeptSeat[]} seats
+ */
 function company(seats) {
-  const standing = standings.recall(seats[0]);
-  if (!standing?.names) return "A game";
-  const players = [...standing.names.keys()];
-  if (seats.length > 1) return together(standing, players);
-  return `With ${together(standing, players.toSpliced(seats[0].player, 1))}`;
+  const { names, invited = [] } = standings.recall(seats[0]) ?? {};
+  if (!names) return "A game";
+  const players = [...names.keys()];
+  if (seats.length > 1) return together({ names, invited }, players);
+  return `With ${together({ names, invited }, players.toSpliced(seats[0].player, 1))}`;
 }
 
+/** @param {Visit} visit */
 export function homeScreen({ signal }) {
   const list = h("div.stack", { id: "games" });
 
-  /** The games can be brought back for as long as the note that tells of it is on show. */
+  /**
+   * The games can be brought back for as long as the note that tells of it is on show.
+   * @param {KeptSeat[][]} games
+   */
   function forgetGames(games) {
     const undo = () => {
       games.flat().forEach(keep);
@@ -48,9 +59,10 @@ export function homeScreen({ signal }) {
     button.focus();
   }
 
+  /** @param {KeptSeat[]} seats */
   function entry(seats) {
-    const [{ id, begun }, { phase, words }] = [seats[0], summary(seats)];
-    // An earlier release kept the name of the rules with the seat.
+    const { id, begun } = seats[0];
+    const { phase, words } = summary(seats);
     const ruleset = seats[0].title ?? standings.recall(seats[0])?.ruleset ?? seats[0].ruleset;
     const details = [ruleset && gameTitle(ruleset), seats.length > 1 && "at this screen", WHEN.format(begun)];
     const isRunning = ["due", "waiting"].includes(phase) && !isRematchOffered(seats);
@@ -76,7 +88,8 @@ export function homeScreen({ signal }) {
     );
   }
 
-  function group([id, heading, phases]) {
+  /** @param {(typeof GROUPS)[number]} group */
+  function group({ id, heading, phases }) {
     const games = allGames().filter((seats) => phases.includes(summary(seats).phase));
     const forgetAll = action("button.forget", { id: "forget-finished" }, "Forget all of these", () =>
       forgetGames(games),

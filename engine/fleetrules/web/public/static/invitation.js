@@ -1,13 +1,16 @@
 // The screen that an invitation opens: who is at the table, the rules, and a button to join.
 
+import { Refusal, isRefusal } from "./api.js";
 import { briefing } from "./briefing.js";
-import { h, note, sentence } from "./dom.js";
+import { h, note, prose, sentence } from "./dom.js";
 import { nameField, nameIn, ownNameField } from "./lineup.js";
 import { goToGame } from "./links.js";
 import { gameTitle, listed, roster } from "./people.js";
 import { action, card, setBar, showMessage, showScreen } from "./screen.js";
 import { join, readInvitation } from "./seating.js";
 import { invitationsOf, seatsIn } from "./seats.js";
+
+/** @import { Visit } from "./screen.js" */
 
 const REFUSED = {
   used: [
@@ -19,22 +22,38 @@ const REFUSED = {
   unknown: ["This invitation does not work", "The game has expired, or the link is damaged. Ask for a new one."],
 };
 
-function showRefusal(refusal) {
-  const [heading, text] = REFUSED[refusal.cause] ?? [REFUSED.unknown[0], sentence(refusal.message)];
+/** @type {(heading: string, text: string) => void} */
+function showRefusal(heading, text) {
   setBar({ title: "Invitation" });
-  showMessage("refused", heading, text, h("a.button.primary", { href: "#new" }, "Start a game of your own"));
+  showMessage("refused", heading, prose(text), h("a.button.primary", { href: "#new" }, "Start a game of your own"));
 }
 
-/** `link` is a match's id and an invitation to it, with a full stop between them. */
+/** What an invitation's link opens on a site that has no server. */
+export function showNoInvitations() {
+  const text =
+    "This site has none, so a game stays in the browser that began it. You can play here against bots, or with people at one screen. To play by link, one of you runs `fleetrules serve`.";
+  showRefusal("Invitations need a server", text);
+}
+
+/**
+ * @param {string} link A match's id and an invitation to it, with a full stop between them.
+ * @param {Visit} visit
+ */
 export async function invitationScreen(link, { signal }) {
   const [id, invite = ""] = link.split(".");
   const held = seatsIn(id);
   const enter = () => signal.aborted || goToGame(id, { replace: true });
 
-  /** A link that no longer works still leads to the game, in a browser that has a seat there. */
+  /**
+   * A link that no longer works still leads to the game, in a browser that has a seat there.
+   * @param {unknown} error
+   */
   function refused(error) {
-    if (signal.aborted || !["not_found", "request"].includes(error.error)) throw error;
-    return held.length ? enter() : showRefusal(error.error === "request" || !id ? { cause: "cut" } : error);
+    if (signal.aborted || !isRefusal(error, "not_found", "request")) throw error;
+    if (held.length) return enter();
+    const cause = error.error === "request" || !id ? "cut" : error.cause;
+    const [heading, text] = cause && cause !== "name" ? REFUSED[cause] : [REFUSED.unknown[0], sentence(error.message)];
+    return showRefusal(heading, text);
   }
 
   let invitation;
@@ -53,8 +72,8 @@ export async function invitationScreen(link, { signal }) {
     ? nameField(`lineup.${seat}.name`, { id: "name", placeholder: "Their name" })
     : ownNameField();
   const accept = () =>
-    join(id, invite, nameIn(name, seat)).then(enter, (error) => {
-      if (error.cause === "name") name.focus();
+    join(id, invite, nameIn(name, seat)).then(enter, (/** @type {unknown} */ error) => {
+      if (error instanceof Refusal && error.cause === "name") name.focus();
       refused(error);
     });
   const joining = action(
@@ -63,7 +82,9 @@ export async function invitationScreen(link, { signal }) {
     held.length ? "Play this seat here" : "Join the game",
     accept,
   );
-  name.onkeydown = ({ key }) => void (key === "Enter" && joining.click());
+  name.onkeydown = ({ key, isComposing }) => {
+    if (key === "Enter" && !isComposing) joining.click();
+  };
   const whose = Object.values(invitationsOf(held)).includes(invite)
     ? "This is your own invitation: send the link to your friend."
     : "You already have a seat in this game, and this link is for someone else.";

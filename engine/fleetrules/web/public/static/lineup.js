@@ -1,20 +1,32 @@
 // Choosing who plays a new game: how many, and who takes each seat.
 
-import { h } from "./dom.js";
+import { h, prose } from "./dom.js";
 import { botChoice, seatName, seatNumber } from "./people.js";
+import { HAS_SERVER } from "./place.js";
 import { browser } from "./store.js";
 
+/** @import { About } from "../fleetrules.js" */
+/** @import { Attributes } from "./dom.js" */
+/** @import { Occupant } from "./seating.js" */
+
+/** @typedef {{element: HTMLElement, name: HTMLInputElement, read: () => Occupant}} Row */
+
 export const TABLE_SIZES = [2, 3, 4, 5, 6];
-// As the server's limit.
+// As the engine's limit.
 const NAME_CHARACTERS = 24;
 const [FRIEND, HERE, BOT] = ["friend", "here", "bot:"];
 // It gives a newcomer a fair game.
 const USUAL_SEAT = `${BOT}hunt`;
+const NO_INVITATIONS =
+  "Inviting a friend by link needs a server, such as `fleetrules serve`. On this site you can play bots, or people at this screen.";
 
-/** The browser remembers a name under this key, for the next game. */
+/**
+ * The browser remembers a name under this key, for the next game.
+ * @type {(key: string, attributes: Attributes) => HTMLInputElement}
+ */
 export function nameField(key, attributes) {
-  const input = () => browser.keep(key, field.value.trim());
-  const field = h("input", { maxlength: NAME_CHARACTERS, autocomplete: "off", dir: "auto", ...attributes, input });
+  const field = h("input", { maxlength: NAME_CHARACTERS, autocomplete: "off", dir: "auto", ...attributes });
+  field.oninput = () => browser.keep(key, field.value.trim());
   field.value = browser.recall(key) ?? "";
   return field;
 }
@@ -23,40 +35,49 @@ export function nameField(key, attributes) {
 export const ownNameField = () =>
   nameField("name", { id: "name", placeholder: "Your name", "aria-label": "Your name", autocomplete: "nickname" });
 
-/** The name that is in the field, or else that of the seat. */
+/**
+ * The name that is in the field, or else that of the seat.
+ * @type {(field: HTMLInputElement, player: number) => string}
+ */
 export const nameIn = (field, player) => field.value.trim() || seatName(player);
 
+/** @type {(player: number, field: HTMLInputElement) => Occupant} */
 const personHere = (player, field) => ({ name: nameIn(field, player), isHere: true });
 
+/** @returns {Row} */
 function hostRow() {
   const name = ownNameField();
   return { element: h("li", {}, seatNumber(0), name), name, read: () => personHere(0, name) };
 }
 
+/** @type {(player: number, bots: About["bots"]) => Row} */
 function guestRow(player, bots) {
-  const [key, title] = [`lineup.${player}`, seatName(player)];
+  const key = `lineup.${player}`;
+  const title = seatName(player);
   const name = nameField(`${key}.name`, {
     id: `name-${player}`,
     placeholder: "Their name",
     "aria-label": `${title}’s name`,
   });
-  const choices = [
-    [FRIEND, "A friend, by link"],
-    [HERE, "Someone at this screen"],
-    ...bots.map((bot) => [BOT + bot, botChoice(bot)]),
+  const options = [
+    HAS_SERVER
+      ? h("option", { value: FRIEND }, "A friend, by link")
+      : h("option", { value: FRIEND, disabled: "" }, "A friend, by link (needs a server)"),
+    h("option", { value: HERE }, "Someone at this screen"),
+    ...bots.map((bot) => h("option", { value: BOT + bot }, botChoice(bot))),
   ];
   const change = () => {
     browser.keep(`${key}.seat`, menu.value);
     name.hidden = menu.value !== HERE;
   };
-  const options = choices.map(([value, words]) => h("option", { value }, words));
   const menu = h("select", { id: `seat-${player}`, "aria-label": title, change }, options);
-  menu.value = [browser.recall(`${key}.seat`), USUAL_SEAT, FRIEND].find((wanted) => new Map(choices).has(wanted));
+  const last = browser.recall(`${key}.seat`);
+  menu.value = options.find(({ value, disabled }) => value === last && !disabled)?.value ?? USUAL_SEAT;
   name.hidden = menu.value !== HERE;
 
   function read() {
-    if (menu.value.startsWith(BOT)) return { bot: menu.value.slice(BOT.length) };
-    return menu.value === HERE ? personHere(player, name) : {};
+    if (menu.value === HERE) return personHere(player, name);
+    return { bot: bots.find((bot) => BOT + bot === menu.value) };
   }
   return { element: h("li", {}, seatNumber(player), menu, name), name, read };
 }
@@ -67,30 +88,40 @@ export class Lineup {
   #sizes;
   #size = TABLE_SIZES[0];
 
+  /**
+   * @param {About["bots"]} bots
+   * @param {(size: number) => void} resized
+   */
   constructor(bots, resized) {
-    const guests = Array.from({ length: TABLE_SIZES.at(-1) - 1 }, (_, at) => guestRow(at + 1, bots));
+    const guests = Array.from({ length: Math.max(...TABLE_SIZES) - 1 }, (_, at) => guestRow(at + 1, bots));
     this.#rows = [hostRow(), ...guests];
+    /** @param {number} size */
     const button = (size) => h("button", { "aria-label": `${size} players`, click: () => resized(size) }, size);
     this.#sizes = new Map(TABLE_SIZES.map((size) => [size, button(size)]));
     this.elements = [
       h("div.sizes", { role: "group", "aria-label": "Number of players" }, [...this.#sizes.values()]),
       h("ol.lineup", {}, ...this.#rows.map(({ element }) => element)),
+      !HAS_SERVER && h("p.quiet", { id: "no-invitations" }, prose(NO_INVITATIONS)),
     ];
     this.resize(this.#size);
   }
 
+  /** @param {number} size */
   resize(size) {
     this.#size = size;
-    for (const [each, button] of this.#sizes) button.ariaPressed = each === size;
+    for (const [each, button] of this.#sizes) button.ariaPressed = String(each === size);
     this.#rows.forEach(({ element }, player) => (element.hidden = player >= size));
   }
 
-  /** Leaves only these numbers of players to choose from. */
+  /**
+   * Leaves only these numbers of players to choose from.
+   * @param {number[]} sizes
+   */
   allow(sizes) {
     for (const [size, button] of this.#sizes) button.disabled = !sizes.includes(size);
   }
 
-  /** The seats, as `begin` in seating.js takes them. */
+  /** Who is to take each seat. */
   read() {
     return this.#rows.slice(0, this.#size).map((row) => row.read());
   }

@@ -1,6 +1,4 @@
 // The screens before a game begins: placing one's fleet, and waiting for the others.
-//
-// Each is a stage of play.js, and is given its `game`.
 
 import { picture } from "./board.js";
 import { briefingCard } from "./briefing.js";
@@ -11,12 +9,20 @@ import { Placing, asStored } from "./placing.js";
 import { action, card, redraw, showScreen } from "./screen.js";
 import { draftFleets } from "./seats.js";
 
+/** @import { Verdict } from "../fleetrules.js" */
+/** @import { Facts, FleetStore } from "./placing.js" */
+/** @import { Game, Stage } from "./play.js" */
+
 const BY_FINGER =
   "Tap a cell to put the chosen ship there. Drag a ship to move it, or tap it to pick it up and turn it.";
 const BY_MOUSE =
   "Click or drag to place a ship, or to move it. Keys: the arrows and Space, R to turn, Esc to put back, Delete to remove.";
 
-/** What a check of the fleet has found, for a player. */
+/**
+ * What a check of the fleet has found, for a player.
+ * @param {Verdict} report
+ * @param {Facts} facts
+ */
 function verdict(report, { isWhole, isEmpty, isHandEmpty, remark }) {
   if (report.valid === null) return note("open", "These ships could not be checked in time. You can still try them.");
   if (!report.valid) {
@@ -28,16 +34,19 @@ function verdict(report, { isWhole, isEmpty, isHandEmpty, remark }) {
   return note("plain", isEmpty ? "Place your ships, or take a random fleet." : "So far, so good.");
 }
 
+/** @type {(game: Game) => Stage} */
 export function placingStage(game) {
   const { match } = game;
   const { seat, outline, side } = match;
   const stopped = new AbortController();
-  const [said, people] = [h("div", { id: "verdict", "aria-live": "polite" }), h("div")];
+  const said = h("div", { id: "verdict", "aria-live": "polite" });
+  const people = h("div");
   const parts = {
     tray: h("div", { id: "wanted" }),
     canvas: h("div", { id: "canvas" }),
     remove: h("button", { id: "remove" }, "Remove"),
   };
+  /** @type {FleetStore} */
   const draft = {
     read: () => draftFleets.recall(seat) ?? { placed: asStored(outline, side.fleet?.ships ?? []) },
     change: (fields) => draftFleets.keep(seat, fields),
@@ -46,13 +55,14 @@ export function placingStage(game) {
   const live = new Live(said);
   const rules = { source: outline.source, player: outline.fleets_differ ? side.player : undefined, outline };
   const placing = new Placing(rules, parts, draft, live, {
-    checking: () => (ready.ariaDisabled = true),
+    checking: () => (ready.ariaDisabled = "true"),
     spots: (count, name) => (count ? `Dots: room for the ${name}.` : `There is no room for the ${name}.`),
     verdict(report, facts) {
-      ready.ariaDisabled = !facts.isWhole && report.valid !== null;
+      ready.ariaDisabled = String(!facts.isWhole && report.valid !== null);
       return verdict(report, facts);
     },
   });
+  /** @type {(id: string, words: string, click: () => void) => HTMLElement} */
   const tool = (id, words, click) => h("button", { id, click }, words);
   const fleet = card(
     "fleet",
@@ -70,7 +80,8 @@ export function placingStage(game) {
     h("p.quiet.by-finger", {}, BY_FINGER),
     h("p.quiet.by-mouse", {}, BY_MOUSE),
   );
-  const isTyping = ({ target }) => target.closest("input, dialog");
+  /** @param {Event} event */
+  const isTyping = ({ target }) => target instanceof Element && target.closest("input, dialog");
   addEventListener("keydown", (event) => isTyping(event) || placing.key(event), { signal: stopped.signal });
 
   // A host's first job is to send the links, so on a narrow screen they stand above the board. A cover has them too.
@@ -89,9 +100,11 @@ export function placingStage(game) {
   };
 }
 
+/** @type {(game: Game) => Stage} */
 export function waitingStage(game) {
   const { match } = game;
-  const [status, people] = [h("div", { id: "waiting", role: "status" }), h("div")];
+  const status = h("div", { id: "waiting", role: "status" });
+  const people = h("div");
   const fleet = card(
     "fleet",
     match.isShared ? `${match.side.names[match.side.player]}’s fleet` : "Your fleet",

@@ -2,11 +2,23 @@
 
 import { fill, h, isRepeat, prose, sentence } from "./dom.js";
 import { SHOT } from "./moves.js";
-import { listed } from "./players.js";
+import { listed } from "./people.js";
 
+/** @import { ShotRules } from "../fleetrules.js" */
+/** @import { Aiming } from "./aiming.js" */
+/** @import { PlayedSide } from "./match.js" */
+/** @import { Tool } from "./moves.js" */
+
+/**
+ * Words as a whole sentence, with a capital and a full stop.
+ * @param {string} words
+ */
 const whole = (words) => sentence(words).replace(/(?<![.!?”])$/, ".");
 
-/** Where a shot or a weapon goes, in a game of more than two. */
+/**
+ * Where a shot or a weapon goes, in a game of more than two.
+ * @type {(side: PlayedSide, target: ShotRules["target"]) => string}
+ */
 function destination({ view, names }, target) {
   const rivals = view.targets.map((player) => names[player]);
   if (names.length === 2) return "";
@@ -15,12 +27,15 @@ function destination({ view, names }, target) {
   return target === "all" ? ` It strikes ${listed(rivals)} alike.` : " You may fire at any rival.";
 }
 
-/** The tone and the words of what the player should know or do now. */
+/**
+ * The tone and the words of what the player should know or do now.
+ * @type {(aiming: Aiming, side: PlayedSide, front: number) => [tone: string, words: string]}
+ */
 function advice(aiming, side, front) {
   const { target } = aiming.outline.shots;
   const { tool, chosen, handle, hint, refusal } = aiming;
   if (refusal) return ["bad", whole(refusal)];
-  if (!aiming.isOurTurn) return ["", chosen && side.state !== "over" ? "It is not your turn." : (tool.text ?? "")];
+  if (!aiming.isOurTurn) return ["", chosen && side.state !== "over" ? "It is not your turn." : tool.text];
   if (!aiming.movesWith(tool).length) {
     const why = tool === SHOT ? "no cell can be shot now; choose another move" : aiming.whyNotAtHand();
     return ["open", why ? whole(why) : ""];
@@ -42,29 +57,35 @@ function advice(aiming, side, front) {
     return ["", handle ? `Choose where the ship on ${handle} goes.` : "Choose one of your ships."];
   if (!tool.isFired) return ["", "Choose a cell of your own sea."];
   const isAway = !aiming.seas.includes(chosen?.sea ?? front);
-  const what = isAway
-    ? "Choose a cell in a sea that you can fire at."
-    : tool === SHOT
-      ? "Choose a cell."
-      : "Choose where to aim.";
+  const aimed = tool === SHOT ? "Choose a cell." : "Choose where to aim.";
+  const what = isAway ? "Choose a cell in a sea that you can fire at." : aimed;
   return ["", `${tool.text ? `${whole(tool.text)} ` : ""}${what}${destination(side, target)}`];
 }
 
+/**
+ * The words of the button that confirms a move.
+ * @param {Aiming} aiming
+ */
 function confirming({ tool, chosen }) {
-  if (!tool.hasAim) return "Use it";
-  const verb = tool.type === "move" ? "Move to" : tool.isScan ? "Scan" : tool.isFired ? "Fire at" : "Use on";
-  return `${verb} ${chosen.cell}`;
+  if (!tool.hasAim || !chosen) return "Use it";
+  if (tool.type === "move") return `Move to ${chosen.cell}`;
+  if (tool.isScan) return `Scan ${chosen.cell}`;
+  return `${tool.isFired ? "Fire at" : "Use on"} ${chosen.cell}`;
 }
 
 export class Prompt {
   #aiming;
   #cell = h("span", { id: "cell-told" });
   #advice = h("span", { id: "advice", role: "status" });
-  #said;
+  #said = "";
   #rule;
   #confirm;
 
-  /** `explain(tool)` opens its rule, and `confirmed()` is called once the button has sent a move. */
+  /**
+   * @param {Aiming} aiming
+   * @param {(tool: Tool) => void} explain It opens a tool's rule.
+   * @param {() => void} confirmed It is called once the button has sent a move.
+   */
   constructor(aiming, explain, confirmed) {
     this.#aiming = aiming;
     this.#rule = h(
@@ -72,6 +93,7 @@ export class Prompt {
       { id: "tool-rule", "aria-haspopup": "dialog", click: () => explain(aiming.tool) },
       "How it works",
     );
+    /** @param {MouseEvent} event */
     const confirm = (event) => {
       if (isRepeat(event) || !aiming.ready) return;
       aiming.send(aiming.ready);
@@ -86,13 +108,17 @@ export class Prompt {
     );
   }
 
-  /** `cell` is all that is known of the one that is chosen or pointed at, in words. */
+  /**
+   * `cell` is all that is known of the one that is chosen or pointed at, in words.
+   * @type {(side: PlayedSide, front: number, cell?: string) => void}
+   */
   show(side, front, cell) {
     const aiming = this.#aiming;
     const [tone, words] = advice(aiming, side, front);
     fill(this.#cell, cell && whole(cell));
     // A screen reader would read it again if it were filled again.
-    if (words !== this.#said) fill(this.#advice, prose((this.#said = words)));
+    if (words !== this.#said) fill(this.#advice, prose(words));
+    this.#said = words;
     this.element.className = `prompt ${tone}`;
     this.#rule.hidden = aiming.tool === SHOT;
     this.#confirm.hidden = !aiming.ready;

@@ -4,6 +4,9 @@ import { Board } from "./board.js";
 import { fill, h } from "./dom.js";
 import { listen } from "./pointing.js";
 
+/** @import { Outline } from "../fleetrules.js" */
+/** @import { Look } from "./board.js" */
+
 // A board with more rows or columns does not fit a phone at a size that a finger can hit.
 const MOST_THAT_FIT = 16;
 const SPLASH = [
@@ -12,6 +15,7 @@ const SPLASH = [
 ];
 const SPLASH_TIMING = { duration: 450, easing: "ease-out" };
 
+/** @param {Outline["board"]} board */
 export const isLarge = ({ width, height }) => Math.max(width, height) > MOST_THAT_FIT;
 
 export class Sea {
@@ -20,14 +24,18 @@ export class Sea {
   #note = h("span");
 
   /**
-   * `press(cell, isTouch, isRepeat)` and `point(cell)` are as in `listen`, with the cell's name.
-   * `focus()` is called when the focus is on its board, and `lookAt()` for a tap while it is shown small.
+   * @param {Outline["board"]} shape
+   * @param {number} player
+   * @param {object} on What the player does. The first two are as in `listen`, with the cell's name.
+   * @param {(cell: string, isTouch: boolean, isRepeat: boolean) => void} on.press
+   * @param {(cell?: string) => void} on.point
+   * @param {() => void} on.focus The focus has come to its board.
+   * @param {() => void} on.lookAt It is tapped while it is shown small.
    */
   constructor(shape, player, { press, point, focus, lookAt }) {
-    const named = (cell) => cell && shape.cells[cell[0]][cell[1]];
     this.#board = listen(new Board(shape, ""), {
-      press: (cell, ...how) => press(named(cell), ...how),
-      point: (cell) => point(named(cell)),
+      press: ([r, c], isTouch, isRepeat = false) => press(shape.cells[r][c], isTouch, isRepeat),
+      point: (cell) => point(cell ? shape.cells[cell[0]][cell[1]] : undefined),
     });
     this.#board.grid.addEventListener("focusin", focus);
     this.element = h(
@@ -40,7 +48,10 @@ export class Sea {
     );
   }
 
-  /** `note` stands beside the title. The tool in hand can be used on a sea that `isAimedAt`. */
+  /**
+   * `note` stands beside the title. The tool in hand can be used on a sea that `isAimedAt`.
+   * @param {{title: string, note: string, isFront: boolean, isAimedAt: boolean}} state
+   */
   show({ title, note, isFront, isAimedAt }) {
     fill(this.#title, title);
     fill(this.#note, note);
@@ -49,22 +60,32 @@ export class Sea {
     this.element.classList.toggle("aimed-at", isAimedAt);
   }
 
+  /** @param {(r: number, c: number, name: string) => Look} look */
   paint(look) {
     this.#board.paint(look);
   }
 
-  /** All that the board has on a cell, in words. */
+  /**
+   * All that the board has on a cell, in words.
+   * @param {string} name
+   */
   tell(name) {
     return this.#cell(name).title;
   }
 
-  /** Draws the eye to these cells for a moment, unless the person prefers no motion. */
+  /**
+   * Draws the eye to these cells for a moment, unless the person prefers no motion.
+   * @param {Iterable<string>} names
+   */
   splash(names) {
     if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
     for (const name of names) this.#cell(name).animate(SPLASH, SPLASH_TIMING);
   }
 
-  /** Scrolls a board that is larger than its frame, and nothing else, to put a cell in the middle. */
+  /**
+   * Scrolls a board that is larger than its frame, and nothing else, to put a cell in the middle.
+   * @param {string} name
+   */
   reveal(name) {
     const frame = this.#board.element;
     const [inner, outer] = [this.#cell(name).getBoundingClientRect(), frame.getBoundingClientRect()];
@@ -73,11 +94,12 @@ export class Sea {
 
   /** Puts the focus on the cell that had it last. */
   focus() {
-    this.#board.grid.querySelector('[tabindex="0"]').focus({ preventScroll: true });
+    this.#board.focus();
   }
 
+  /** @param {string} name */
   #cell(name) {
-    const [r, c] = this.#board.topology.positions.get(name);
+    const [r, c] = this.#board.topology.cellNamed(name);
     return this.#board.cells[r][c];
   }
 }

@@ -3,7 +3,7 @@
 import { Refusal, ask } from "./api.js";
 import { briefing } from "./briefing.js";
 import { RulesChoice } from "./choosing.js";
-import { fill, h, note } from "./dom.js";
+import { byId, fill, h, note } from "./dom.js";
 import { Lineup, TABLE_SIZES } from "./lineup.js";
 import { goToGame, unpacked } from "./links.js";
 import { Latest, explained } from "./live.js";
@@ -13,36 +13,55 @@ import { action, card, setBar, showMessage, showScreen, tell } from "./screen.js
 import { begin } from "./seating.js";
 import { allGames, draftFleets } from "./seats.js";
 
-/** The rules that a link from the playground carries, in the shape of a RulesChoice. */
+/** @import { Choice, Outline } from "../fleetrules.js" */
+/** @import { Ask } from "./api.js" */
+/** @import { Visit } from "./screen.js" */
+
+/**
+ * The rules that a link from the playground carries, in the shape of a RulesChoice.
+ * @type {(source: string) => {rules: Choice, elements: HTMLElement[]}}
+ */
 const fixedRules = (source) => ({ rules: { source }, elements: [] });
 
-/** The ships that a link carries, as a draft stores them, if they are of this fleet. */
+/**
+ * The ships that a link carries, as a draft stores them, if they are of this fleet.
+ * @param {string} packed
+ * @param {Outline} outline
+ */
 async function broughtFleet(packed, outline) {
   try {
-    const placed = asStored(outline, JSON.parse(await unpacked(packed)));
+    const placed = asStored(outline, JSON.parse((await unpacked(packed)) ?? ""));
     return belongTo(outline, placed) ? placed : null;
   } catch {
     return null;
   }
 }
 
-/** The numbers of players with which the rules load. */
+/**
+ * The numbers of players with which the rules load.
+ * @type {(ask: Ask, rules: Choice) => Promise<number[]>}
+ */
 async function allowedSizes(ask, rules) {
   const allowed = [];
   for (const players of TABLE_SIZES) {
-    await ask("load", { ...rules, params: { ...rules.params, players } }).then(
-      () => allowed.push(players),
-      (error) => error instanceof Refusal || Promise.reject(error),
-    );
+    try {
+      await ask("load", { ...rules, params: { ...rules.params, players } });
+      allowed.push(players);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
   }
   return allowed;
 }
 
-/** `link` may carry the `rules` of the playground's editor, and a `fleet` from its Draw view. */
+/**
+ * `link` may carry the `rules` of the playground's editor, and a `fleet` from its Draw view.
+ * @type {(link: Record<string, string | undefined>, visit: Visit) => Promise<void>}
+ */
 export async function setupScreen(link, { about, signal }) {
   const [source, catalogue] = await Promise.all([
     link.rules && unpacked(link.rules),
-    link.rules ? null : ask("rulesets", {}, { signal }),
+    link.rules ? [] : ask("rulesets", {}, { signal }),
   ]);
   signal.throwIfAborted();
   if (source === null) {
@@ -58,42 +77,60 @@ export async function setupScreen(link, { about, signal }) {
     lineup.resize(size);
     loading = load();
   });
-  // The number of players that the rules have by themselves, and the one that the host has asked for.
-  let ownSize, chosenSize;
-  // Those that are on show, with the number of players, once they have loaded.
-  let rules;
+  /** @type {number | undefined} The number of players that the rules have by themselves. */
+  let ownSize;
+  /** @type {number | undefined} The number of players that the host has asked for. */
+  let chosenSize;
 
-  /** Loads the rules, and resolves as soon as a game can be started. The rest of the screen follows. */
+  /**
+   * Loads the chosen rules, and shows the numbers of players that they allow.
+   * @param {Ask} ask
+   * @returns {Promise<Choice>} The rules, with the number of players.
+   */
+  async function sized(ask) {
+    const { rules } = choice;
+    const outline = await ask("load", rules);
+    if (source) showBar(`New game: ${gameTitle(outline.name)}`);
+    // A house rule for another number of players has its way.
+    if (ownSize !== undefined && ownSize !== outline.shots.players) chosenSize = undefined;
+    ownSize = outline.shots.players;
+    const allowed = await allowedSizes(ask, rules);
+    const players = allowed.find((size) => size === chosenSize) ?? ownSize;
+    lineup.allow([...allowed, ownSize]);
+    lineup.resize(players);
+    return { ...rules, params: { ...rules.params, ...(players !== ownSize && { players }) } };
+  }
+
+  /**
+   * Resolves to the rules as soon as a game can be started, or to nothing if they do not load. The briefing follows.
+   * @returns {Promise<Choice | undefined>}
+   */
   function load() {
-    rules = undefined;
     return new Promise((loaded) => {
-      const work = async (ask) => {
-        const outline = await ask("load", choice.rules);
-        // A house rule for another number of players has its way.
-        if (ownSize !== undefined && ownSize !== outline.shots.players) chosenSize = undefined;
-        ownSize = outline.shots.players;
-        const allowed = await allowedSizes(ask, choice.rules);
-        const players = allowed.includes(chosenSize) ? chosenSize : ownSize;
-        lineup.allow([...allowed, ownSize]);
-        lineup.resize(players);
-        const params = { ...choice.rules.params, ...(players !== ownSize && { players }) };
-        loaded((rules = { ...choice.rules, params }));
-        if (source) showBar(`New game: ${gameTitle(outline.name)}`);
-        const books = [false, true].map((changes) => ask("describe", { ...rules, changes }));
-        fill(summary, briefing(...(await Promise.all(books))));
+      const work = async (/** @type {Ask} */ ask) => {
+        const rules = await sized(ask);
+        loaded(rules);
+        const [whole, changes] = await Promise.all([
+          ask("describe", rules),
+          ask("describe", { ...rules, changes: true }),
+        ]);
+        fill(summary, briefing(whole, changes));
       };
-      latest.run(work, (refusal) => fill(summary, explained(refusal))).then(loaded);
+      latest.run(work, (refusal) => fill(summary, explained(refusal))).then(() => loaded(undefined));
     });
   }
 
-  /** The rules as they were last chosen. If they do not load, the server says why when it gets them. */
+  /** The rules as they were last chosen. If they do not load, the engine says why when it gets them. */
   async function currentRules() {
-    for (let awaited; awaited !== loading;) await (awaited = loading);
-    return rules ?? choice.rules;
+    for (;;) {
+      const awaited = loading;
+      const rules = await awaited;
+      if (awaited === loading) return rules ?? choice.rules;
+    }
   }
 
   async function start() {
-    if (![...document.querySelectorAll("#screen input")].every((field) => field.reportValidity())) return;
+    if (![...byId("screen").querySelectorAll("input")].every((field) => field.reportValidity())) return;
     const chosen = await currentRules();
     const repeated = lineup.repeatedName();
     if (repeated) {
@@ -110,6 +147,7 @@ export async function setupScreen(link, { about, signal }) {
 
   // A browser without games opens on this screen, and that entry of its history becomes the list of games.
   const isSeparate = Boolean(source) || "new" in link;
+  /** @param {string} title */
   const showBar = (title) =>
     setBar({ title, isHome: !allGames().length, rules: async () => ask("describe", await currentRules()) });
   let loading = load();

@@ -53,14 +53,13 @@ function showLaterDownload(progress) {
 
 /** @param {unknown} error */
 function showFailure(error) {
-  const kind = error instanceof Refusal && error.error;
-  const cause = prose(sentence(error instanceof Error ? error.message : String(error)).replace(/\.?$/, "."));
-  const [heading, advice] =
-    kind === "unsupported"
-      ? ["This browser cannot run the engine.", "Open this page in a current Chrome, Edge, Firefox or Safari."]
-      : kind === "offline"
-        ? ["The engine could not be downloaded.", "Check your connection."]
-        : ["The engine could not be started.", ""];
+  const isUnsupported = error instanceof Refusal ? error.error === "unsupported" : error instanceof SyntaxError;
+  // The only other failure is a file that does not arrive: the module says `offline`, and `import` a TypeError.
+  const [heading, advice] = isUnsupported
+    ? ["This browser cannot run the engine.", "Open this page in a current Chrome, Edge, Firefox or Safari."]
+    : ["The engine could not be downloaded.", "Check your connection."];
+  const message = error instanceof Error ? error.message : String(error);
+  const cause = prose(sentence(message.replace(/^this browser cannot run the engine: /, "")).replace(/\.?$/, "."));
   // A browser remembers that a module has failed to load, so only a reload is sure to try anew.
   const again = h("button.primary", { click: () => location.reload() }, "Try again");
   const words = [h("strong", {}, heading), " ", advice, h("p.quiet", {}, cause), again];

@@ -13,27 +13,44 @@ import { Sea, isLarge } from "./seas.js";
 import { landings, withSights } from "./sights.js";
 import { Tools } from "./tools.js";
 
-/** One player's side of a game, from when it is first shown until the table is cleared. */
-class Sitting {
+/** @import { Aim } from "./aiming.js" */
+/** @import { CellLook } from "./looks.js" */
+/** @import { Match, PlayedSide } from "./match.js" */
+/** @import { Tool } from "./moves.js" */
+
+/** One player's side of a game that has begun, from when it is first shown until the table is cleared. */
+export class Table {
+  /** Room under the boards for the page's own buttons. */
+  actions = h("div.actions");
   #outline;
   #side;
+  #hasShown = false;
   #aiming;
   #players;
   #tools;
   #prompt;
+  /** @type {Sea[]} */
   #seas;
-  #front = new Front();
-  #report = new Report();
+  #front;
+  #report;
   #legend;
   #hint = h("button", { id: "hint", click: () => this.#advise() }, "Hint");
   #zoomButton = h("button", { id: "zoom" }, "Zoom");
-  // For each sea, the looks of its cells before any aiming.
-  #looks;
+  /** @type {CellLook[][][]} For each sea, the looks of its cells before any aiming. */
+  #looks = [];
 
-  constructor(outline, match, side, actions) {
-    const { board } = (this.#outline = outline);
-    const aiming = (this.#aiming = new Aiming(outline, match, () => this.#paint()));
-    this.player = side.player;
+  /**
+   * @param {Match} match
+   * @param {PlayedSide} side
+   */
+  constructor(match, side) {
+    const { board, shots } = match.outline;
+    const aiming = new Aiming(match, side, () => this.#paint());
+    this.#outline = match.outline;
+    this.#side = side;
+    this.#aiming = aiming;
+    this.#front = new Front(side);
+    this.#report = new Report(shots);
     this.#players = new Players(side.names.length, (sea) => this.#lookAt(sea));
     this.#tools = new Tools(aiming, match, side.view.uses_left, (tool) => this.#take(tool));
     this.#prompt = new Prompt(
@@ -45,13 +62,13 @@ class Sitting {
       (_, sea) =>
         new Sea(board, sea, {
           press: (cell, isTouch, isRepeat) => aiming.press({ sea, cell }, isTouch, isRepeat),
-          point: (cell) => this.#point(cell && { sea, cell }),
+          point: (cell) => this.#point(cell ? { sea, cell } : undefined),
           focus: () => this.#pick(sea),
           lookAt: () => this.#lookAt(sea),
         }),
     );
     this.#legend = h(`div.legend.${board.cell_shape}`, { id: "legend" });
-    this.element = this.#laidOut(side, actions);
+    this.element = this.#laidOut(side);
     this.#zoom(isLarge(board) && matchMedia("(pointer: coarse)").matches);
     this.#zoomButton.onclick = () => {
       this.#zoom(this.#zoomButton.ariaPressed !== "true");
@@ -59,8 +76,10 @@ class Sitting {
     };
   }
 
-  #laidOut({ player, names }, actions) {
-    const [{ board }, report] = [this.#outline, this.#report];
+  /** @param {PlayedSide} side */
+  #laidOut({ player, names }) {
+    const { board } = this.#outline;
+    const report = this.#report;
     // The others in the order of their turns, and one's own last.
     const seas = [...this.#seas.slice(player + 1), ...this.#seas.slice(0, player + 1)].map(({ element }) => element);
     this.#seas[player].element.classList.add("own");
@@ -75,7 +94,7 @@ class Sitting {
       h("div.headline", {}, report.status, isLarge(board) && this.#zoomButton, this.#hint),
       this.#tools.elements,
       h("div.seas", {}, seas),
-      h("div.foot", {}, this.#prompt.element, actions),
+      h("div.foot", {}, this.#prompt.element, this.actions),
       report.news,
       h("div.key", {}, this.#legend),
       h("aside", {}, report.state, h("h2", {}, "The game so far"), report.log),
@@ -86,17 +105,24 @@ class Sitting {
     return element;
   }
 
+  /** @param {boolean} isZoomed */
   #zoom(isZoomed) {
-    this.#zoomButton.ariaPressed = isZoomed;
+    this.#zoomButton.ariaPressed = String(isZoomed);
     this.element.classList.toggle("zoomed", isZoomed);
   }
 
-  close() {
+  /** Leaves nothing of the game in the document, and drops the moves that have not been sent. */
+  clear() {
     this.#aiming.close();
+    this.element.remove();
   }
 
+  /** @param {PlayedSide} side */
   show(side) {
-    const [before, { view }] = [this.#side, (this.#side = side)];
+    const { view } = side;
+    const before = this.#hasShown ? this.#side : undefined;
+    this.#side = side;
+    this.#hasShown = true;
     const isLater = before && view.log.length >= before.view.log.length;
     const fresh = isLater ? view.log.slice(before.view.log.length) : null;
     this.#aiming.update(side);
@@ -105,20 +131,24 @@ class Sitting {
     this.#takeLooks();
     this.#paint();
     this.element.classList.toggle("over", side.state === "over");
-    this.element.classList.toggle("looking-on", side.state === "over" || view.out.includes(this.player));
+    this.element.classList.toggle("looking-on", side.state === "over" || view.out.includes(side.player));
     this.#seas.forEach((sea, player) => sea.splash(cellsIn(fresh ?? [], player)));
     // The player's own shot is in sight already, unless the game has only now been opened.
-    const unseen = fresh?.filter(({ player }) => player !== this.player) ?? latestEntries(view);
+    const unseen = fresh?.filter(({ player }) => player !== side.player) ?? latestEntries(view);
     for (const { sea, cells } of onSeas(unseen)) this.#reveal({ sea, cell: cells[0] });
   }
 
   #takeLooks() {
-    const [side, { board }] = [this.#side, this.#outline];
-    const [looks, latest] = [new Looks(this.#outline, side), latestEntries(side.view)];
+    const side = this.#side;
+    const { board } = this.#outline;
+    const looks = new Looks(this.#outline, side);
+    const latest = latestEntries(side.view);
     const held = side.view.pending.flatMap((move) => landings(move, this.#aiming, side));
     this.#looks = this.#seas.map((_, sea) => {
       const pending = held.filter((each) => each.sea === sea && each.tool.isFired).map(({ cell }) => cell);
-      const [lookAt, recent] = [looks.of(sea, new Set(pending)), cellsIn(latest, sea)];
+      const lookAt = looks.of(sea, new Set(pending));
+      const recent = cellsIn(latest, sea);
+      /** @type {(look: CellLook, name: string) => CellLook} */
       const marked = (look, name) => (recent.has(name) ? { ...look, classes: [...look.classes, "latest"] } : look);
       return board.cells.map((row, r) => row.map((name, c) => marked(lookAt(r, c, name), name)));
     });
@@ -139,37 +169,41 @@ class Sitting {
     this.#players.show(side, this.#front.sea);
     this.#tools.show(side);
     this.#hint.disabled = !aiming.isOurTurn;
-    this.#report.status.ariaBusy = aiming.queue.length > 0;
+    this.#report.status.ariaBusy = String(aiming.queue.length > 0);
     this.#paintSights();
   }
 
   /** Shows all that depends on where the mouse or the focus is. */
   #paintSights() {
     const [side, aiming] = [this.#side, this.#aiming];
-    this.#seas.forEach((each, sea) => each.paint(withSights((r, c) => this.#looks[sea][r][c], sea, aiming, side)));
-    const place = aiming.chosen ?? aiming.pointed;
-    this.#prompt.show(side, this.#front.sea, place && this.#seas[place.sea].tell(place.cell));
+    this.#seas.forEach((each, sea) => each.paint(withSights(this.#looks[sea], sea, aiming, side)));
+    const aim = aiming.chosen ?? aiming.pointed;
+    this.#prompt.show(side, this.#front.sea, aim && this.#seas[aim.sea].tell(aim.cell));
   }
 
-  #point(place) {
-    this.#aiming.pointed = place;
+  /** @param {Aim | undefined} aim */
+  #point(aim) {
+    this.#aiming.pointed = aim;
     this.#paintSights();
   }
 
+  /** @param {number} sea */
   #pick(sea) {
     if (sea === this.#front.sea) return;
     this.#front.pick(sea);
     this.#aiming.drop();
   }
 
+  /** @param {number} sea */
   #lookAt(sea) {
     this.#pick(sea);
     this.#seas[sea].element.scrollIntoView({ block: "nearest" });
   }
 
+  /** @param {Tool} tool */
   #take(tool) {
     if (tool.isFired) this.#front.toTarget();
-    else if (tool.hasAim) this.#front.pick(this.player);
+    else if (tool.hasAim) this.#front.pick(this.#side.player);
     this.#aiming.take(tool);
   }
 
@@ -181,41 +215,8 @@ class Sitting {
     this.#reveal(hint);
   }
 
-  #reveal(place) {
-    if (place?.cell) this.#seas[place.sea].reveal(place.cell);
-  }
-}
-
-/**
- * `outline` is that of the match's rules. `match` has `fire(move)`, `preview(move)`, `hint()` and `rulebook()`,
- * each of which rejects with a `Refusal`. `fire` has the new side shown before it resolves.
- */
-export class Table {
-  /** Room under the boards for the page's own buttons. */
-  actions = h("div.actions");
-  #sitting;
-  #begin;
-  #element;
-
-  constructor(element, outline, match) {
-    this.#element = element;
-    this.#begin = (side) => new Sitting(outline, match, side, this.actions);
-  }
-
-  /** Shows a player's whole side of a game that has begun. */
-  show(side) {
-    if (side.player !== this.#sitting?.player) {
-      this.clear();
-      this.#sitting = this.#begin(side);
-      fill(this.#element, this.#sitting.element);
-    }
-    this.#sitting.show(side);
-  }
-
-  /** Leaves nothing of the game in the document, and drops the moves that have not been sent. */
-  clear() {
-    this.#sitting?.close();
-    this.#sitting = undefined;
-    fill(this.#element);
+  /** @param {{sea: number | null, cell?: string} | undefined} aim */
+  #reveal(aim) {
+    if (aim?.cell && aim.sea !== null) this.#seas[aim.sea].reveal(aim.cell);
   }
 }
