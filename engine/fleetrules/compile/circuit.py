@@ -9,7 +9,7 @@ import copy
 import math
 import threading
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fleetrules.compile.placements import Placement
@@ -204,11 +204,16 @@ class Formula(NamedTuple):
     literal: int
     gates: dict[int, tuple[dict[int, int], Linear, int]]
 
-    def holds(self, sums: Iterable[Any]) -> Any:
-        """Given each gate's sum over the placements used. Those may be arrays, for many layouts."""
+    def holds(self, sums: Iterable[Any], number_type: Callable[[int], Any] = int) -> Any:
+        """Given each gate's sum over the placements used.
+
+        Those may be arrays, for many layouts. Then `number_type` must be wide enough for the gates'
+        weights, which numpy's default integer may not be.
+        """
         truth: dict[int, Any] = {}
         for (number, (_, inner, bound)), total in zip(self.gates.items(), sums, strict=True):
-            truth[number] = total + sum(w * truth[gate] for gate, w in inner.items()) >= bound
+            gained = sum(number_type(weight) * truth[gate] for gate, weight in inner.items())
+            truth[number] = total + gained >= bound
         return truth[abs(self.literal)] == (self.literal > 0)
 
 

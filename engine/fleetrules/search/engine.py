@@ -147,7 +147,7 @@ def census_of(problem: Problem, layouts: Iterator[Choice]) -> Census:
     from fleetrules.search.arrays import Tables
 
     tables = Tables(problem)
-    total, uses = 0, tables.uses(tables.batch([]))
+    total, uses = 0, tables.uses(tables.batch([])).astype("int64")
     while choices := list(islice(layouts, _LISTED_BATCH)):
         total += len(choices)
         uses += tables.uses(tables.batch(choices))

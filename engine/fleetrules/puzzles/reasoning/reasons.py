@@ -117,7 +117,7 @@ def _nouns(quota: Quota, notes: Notes) -> tuple[str, str]:
 
 
 def _where(step: Deduction, notes: Notes) -> str:
-    places = sorted({notes.sites.cells[site] for site in bits(step.sites)}, key=lowest)
+    places = sorted({notes.sites.cells[site] for site in bits(step.sites)}, key=bits)
     if len(places) > _SITES_NAMED:
         return f"can lie on only {len(places):,} spots, which all agree on this"
     joiner = "and" if len(places) == step.needed else "or"

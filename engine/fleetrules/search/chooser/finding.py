@@ -10,6 +10,7 @@ from fleetrules.budget import Budget, Exhausted
 from fleetrules.compile.conditions import General
 from fleetrules.compile.problem import Choice, Problem
 from fleetrules.search.arithmetic import Arithmetic
+from fleetrules.search.chooser.cases import Cases
 from fleetrules.search.chooser.engines import backtracking, clauses, pair_sweep, restarts, sweep
 from fleetrules.search.chooser.schedule import Search, Share, Stage, instead
 from fleetrules.search.questions import Finds, Lists
@@ -23,8 +24,10 @@ _BEFORE_THE_LONG_TURNS: tuple[Stage[Finds], ...] = (
     Stage("find", Arithmetic, 250_000, when=lambda s: s.problem.tallies or s.problem.generals),
     # Most of the rest take the solver under 3,000 conflicts, or as many models.
     Stage("find", clauses, 75_000, for_tests=225_000),
-    # Without the solver, fresh starts find most of the layouts that backtracking went past.
-    Stage("find", restarts, 200_000, for_tests=1_500_000, when=instead),
+    # Without the solver, fresh starts find most of the layouts that backtracking went past, and
+    # cases prove most of the claims about every line or every pair of ships.
+    Stage("find", restarts, 30_000, for_tests=1_500_000, when=instead),
+    Stage("find", Cases, 1_200_000, when=instead),
     # Tight packings defeat the solver, but leave the sweep few states.
     Stage("find", sweep, 1_200_000),
     # Each then has a turn about twenty times as long, and the solver has the rest of the time.
@@ -32,6 +35,8 @@ _BEFORE_THE_LONG_TURNS: tuple[Stage[Finds], ...] = (
 )
 FIND: tuple[Stage[Finds], ...] = (
     *_BEFORE_THE_LONG_TURNS,
+    Stage("find", restarts, 200_000, for_tests=1_500_000, when=instead),
+    Stage("find", Cases, 18_000_000, when=instead),
     Stage("find", pair_sweep, 18_000_000, when=lambda s: instead(s) and s.problem.pairs),
     Stage("find", sweep, 18_000_000),
     Stage("find", clauses),

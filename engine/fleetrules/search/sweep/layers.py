@@ -9,6 +9,7 @@ with any number, for a uniform sample, or the uses of each placement, for a heat
 
 import math
 import mmap
+import sys
 from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 
@@ -80,7 +81,9 @@ class Layer(NamedTuple):
 
 
 def _sources(edges: Array, move_bits: int) -> Array:
-    sources: Array = np.right_shift(edges, move_bits, dtype=np.intp, casting="unsafe")
+    # An edge may be wider than an index, so it is shifted first and cast after.
+    sources = np.empty(len(edges), np.intp)
+    np.right_shift(edges, move_bits, out=sources, casting="unsafe")
     return sources
 
 
@@ -88,8 +91,9 @@ def _apart(array: Array) -> Array:
     """A large array, copied to memory of its own that goes back to the system when it is dropped.
 
     Left among the short-lived arrays, kept ones would pin gaps of nearly half their size.
+    WebAssembly has only the one heap, and never gives memory back.
     """
-    if array.nbytes < _LARGE_ARRAY or array.dtype == object:
+    if array.nbytes < _LARGE_ARRAY or array.dtype == object or sys.platform == "emscripten":
         return array
     copy = np.frombuffer(mmap.mmap(-1, array.nbytes, access=mmap.ACCESS_COPY), array.dtype)
     copy[:] = array

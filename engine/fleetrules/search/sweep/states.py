@@ -259,5 +259,6 @@ class Packing:
         """Which final states meet the general formulas."""
         keep = np.ones(len(keys[0]), bool)
         for formula, counters in self._formulas:
-            keep &= formula.holds(c.read(keys) - c.start if c else 0 for c in counters)
+            sums = (c.read(keys) - c.start if c else 0 for c in counters)
+            keep &= formula.holds(sums, np.int64)
         return keep
