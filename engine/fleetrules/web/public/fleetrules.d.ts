@@ -2186,7 +2186,11 @@ export interface View {
   uses_left: {
     [k: string]: number | null;
   };
-  /** The game so far as the player knows it, oldest first. It grows only at its end. */
+  /**
+   * The game so far as the player knows it, oldest first. It grows only at its end.
+   *
+   * Turns that are missed between the last move and the end are left out.
+   */
   log: LogEntry[];
   /** Short sentences on how things stand, such as the round and the player's variables. */
   state: string[];
@@ -2196,7 +2200,7 @@ export interface View {
   legal_moves: string[];
   /** The cells that have not been shot, in reading order. */
   untried: string[] | null;
-  /** The cells at which a plain shot is allowed. */
+  /** The cells at which a plain shot is allowed. It is empty if that sea is no target. */
   reach: string[] | null;
   /**
    * What the replies say outright, in rows of `?`, `.` and `#` that can serve as `given`.
