@@ -4,6 +4,7 @@ import os
 import signal
 import time
 from functools import partial
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 import pytest
@@ -31,6 +32,29 @@ def workers():
 def test_jobs_go_to_the_worker_that_was_used_last(workers):
     workers.start(wait=True)
     assert len({workers.submit(os.getpid).result() for _ in range(20)} - {os.getpid()}) == 1
+
+
+@pytest.mark.skipif(os.name != "posix", reason="it needs signal masks")
+def test_ctrl_c_while_workers_start_is_kept_for_the_parent(workers, monkeypatch, capfd):
+    start = BaseProcess.start
+
+    def interrupted(process):
+        start(process)
+        # The signal is sent again and again, so that it meets the new Python's imports too.
+        for _ in range(10):
+            os.kill(process.pid, signal.SIGINT)
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+        started.append(process.pid)
+
+    started = []
+    monkeypatch.setattr(BaseProcess, "start", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        workers.start()
+    monkeypatch.undo()
+    assert len(started) == 2
+    assert workers.submit(os.getpid).result() in started
+    assert capfd.readouterr().err == ""
 
 
 def test_a_job_s_error_is_raised_and_its_worker_stays(workers):

@@ -27,7 +27,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
-from multiprocessing import util
+from multiprocessing import resource_tracker, util
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple, TypeVar
@@ -89,8 +89,8 @@ class Workers(Executor):
         """Starts the processes now, and with `wait` until they are ready. Needs the main thread."""
         folder = os.getcwd()
         # A new Python looks for its first modules in the current folder, where a user's file may
-        # have the name of one. It also inherits the ignoring, so an early Ctrl-C prints nothing.
-        with contextlib.chdir(sysconfig.get_path("stdlib")), handling("SIGINT", signal.SIG_IGN):
+        # have the name of one.
+        with _interrupt_put_off(), contextlib.chdir(sysconfig.get_path("stdlib")):
             for worker in self._workers:
                 worker.launch(folder)
         if wait:
@@ -203,14 +203,44 @@ class _Worker:
 def _started(method: str, *arguments: object) -> BaseProcess:
     context: Any = multiprocessing.get_context(method)
     process: BaseProcess = context.Process(target=_serve, args=arguments)
-    process.start()
+    with _interrupt_blocked():
+        process.start()
     return process
+
+
+@contextlib.contextmanager
+def _interrupt_put_off() -> Iterator[None]:
+    """Ctrl-C takes effect only after the block, so that it leaves no process half started."""
+    has_come = threading.Event()
+    try:
+        with handling("SIGINT", lambda *_: has_come.set()):
+            yield
+    finally:
+        if has_come.is_set():
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextlib.contextmanager
+def _interrupt_blocked() -> Iterator[None]:
+    """A process started in the block inherits the blocking, so an early Ctrl-C prints nothing."""
+    if sys.platform == "win32":
+        yield
+        return
+    # The first process would start this helper of multiprocessing, which unblocks the signal.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection, setup: Setup, folder: str) -> None:
     """The whole life of a worker process."""
     # Ctrl-C reaches every process of a terminal, and is left to the parent.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     threading.Thread(target=_end_with_parent, daemon=True).start()
     sys.stdout = sys.stderr
     os.chdir(folder)

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -81,13 +80,6 @@ def _workers(process):
     ]
 
 
-def _catches_interrupts(process):
-    """Whether it has finished starting its workers, during which it ignores Ctrl-C."""
-    status = Path(f"/proc/{process.pid}/status").read_text()
-    caught = int(status.partition("SigCgt:")[2].split()[0], 16)
-    return caught >> signal.SIGINT - 1 & 1
-
-
 @with_proc
 @pytest.mark.parametrize("ending", ["a worker is killed", "Ctrl-C", "SIGTERM", "SIGKILL"])
 @pytest.mark.slow
@@ -101,7 +93,6 @@ def test_no_worker_outlives_a_simulation(ending):
             if ending == "a worker is killed":
                 os.kill(_workers(process)[0], signal.SIGKILL)
             elif ending == "Ctrl-C":
-                eventually(lambda: _catches_interrupts(process))
                 os.killpg(process.pid, signal.SIGINT)
             else:
                 process.send_signal(getattr(signal, ending))
