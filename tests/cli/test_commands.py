@@ -233,6 +233,11 @@ def test_a_ruleset_given_by_flag_is_not_passed_over(cli):
     assert cli("lint", "classic", "-r", "salvo").out.count("nothing to report") == 2
 
 
+def test_a_wrong_choice_is_refused_in_plain_words(cli):
+    run = cli("sample", "--format", "png")
+    assert (run.status, "'--format': 'png' is not one of" in run.err) == (2, True)
+
+
 def test_users_text_stays_text(cli):
     Path("odd.rules").write_text(
         'ruleset odd board { width: 2 height: 1 columns: ["<b>", "&"] } fleet { a: line 1 }'

@@ -5,7 +5,6 @@ what a caller must give, so a release may lose them but not gain them; every oth
 """
 
 import dataclasses
-import enum
 import inspect
 import json
 import random
@@ -161,7 +160,7 @@ def _attributes(path, value):
 
 def _choices(command, parameter):
     annotation = typing.get_type_hints(command.callback).get(parameter.name)
-    return list(annotation) if isinstance(annotation, enum.EnumType) else []
+    return typing.get_args(annotation) if typing.get_origin(annotation) is typing.Literal else ()
 
 
 def flags(command=None, name="fleetrules"):

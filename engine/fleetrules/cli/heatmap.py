@@ -1,7 +1,6 @@
 """`fleetrules heatmap`: prints how many layouts have a ship on each cell."""
 
-from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Exit, Option
 
@@ -20,17 +19,14 @@ _SHADES += [f"color(231) on color({n})" for n in (33, 27, 20, 18)]
 _LARGEST_SHOWN = 999_999
 
 
-class Format(StrEnum):
-    grid = "grid"
-    json = "json"
-    svg = "svg"
+Format = Literal["grid", "json", "svg"]
 
 
 def heatmap(
     ruleset: o.Ruleset = None,
     player: o.Player = None,
     given: o.Given = None,
-    form: Annotated[Format, Option("--format", help="How to print it.")] = Format.grid,
+    form: Annotated[Format, Option("--format", help="How to print it.")] = "grid",
     as_json: o.Json = False,
     timeout: o.Timeout = limits.TIMEOUT,
     memory: o.Memory = limits.MEMORY >> 20,
@@ -40,14 +36,14 @@ def heatmap(
 ) -> None:
     """For each cell, count the layouts that have a ship there."""
     rules = o.for_player(o.chosen(ruleset, settings, config), player)
-    form = Format.json if as_json else form
-    unknown = {"count": None, "exact": False, "cells": None} if form is Format.json else None
+    form = "json" if as_json else form
+    unknown = {"count": None, "exact": False, "cells": None} if form == "json" else None
     with searching("counting", unknown) as progress:
         known, under = o.given(given, rules)
         found = rules.heatmap(given=known, timeout=timeout, memory=memory << 20, progress=progress)
-    if form is Format.json:
+    if form == "json":
         emit(found.to_json())
-    elif form is Format.svg:
+    elif form == "svg":
         write(found.to_svg())
     else:
         _draw(found, headline(found, under, given))

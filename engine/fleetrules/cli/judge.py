@@ -1,9 +1,8 @@
 """`fleetrules judge`: answers the input of a programming contest's problem, in its format."""
 
 import contextlib
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument
 
@@ -12,10 +11,7 @@ from fleetrules.cli import options as o
 from fleetrules.cli.output import write
 from fleetrules.files import open_bytes
 
-
-class Protocol(StrEnum):
-    codeforces = "codeforces"
-    codingame = "codingame"
+Protocol = Literal["codeforces", "codingame"]
 
 
 def judge(
@@ -30,10 +26,10 @@ def judge(
     config: o.Config = None,
 ) -> None:
     """Answer as Codeforces 100H or CodinGame's Battleship expects."""
-    (rules,) = o.several([ruleset or protocol.value], settings, config, has_fixed_boards=True)
+    (rules,) = o.several([ruleset or protocol], settings, config, has_fixed_boards=True)
     rules, source = o.for_player(rules, player), o.source(file)
     with (
         open_bytes(source) if isinstance(source, Path) else contextlib.nullcontext(source) as stream
     ):
-        for line in rules.judge(protocol.value, stream, timeout=timeout):
+        for line in rules.judge(protocol, stream, timeout=timeout):
             write(line)

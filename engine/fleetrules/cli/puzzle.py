@@ -1,9 +1,8 @@
 """The command `puzzle`, which makes Solitaire puzzles and prints them in the chosen format."""
 
 from collections import Counter
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -13,21 +12,8 @@ from fleetrules.cli.output import emit, remark, searching, write
 from fleetrules.files import write_atomically
 from fleetrules.wording import listing, plural
 
-
-class Format(StrEnum):
-    text = "text"
-    json = "json"
-    svg = "svg"
-    html = "html"
-    puzzlink = "puzzlink"
-    boats = "boats"
-
-
-class Difficulty(StrEnum):
-    easy = "easy"
-    medium = "medium"
-    hard = "hard"
-    fiendish = "fiendish"
+Format = Literal["text", "json", "svg", "html", "puzzlink", "boats"]
+Difficulty = Literal["easy", "medium", "hard", "fiendish"]
 
 
 def puzzle(
@@ -41,7 +27,7 @@ def puzzle(
     seed: o.Seed = None,
     form: Annotated[
         Format, Option("--format", help="How to print them; html is a booklet with answers.")
-    ] = Format.text,
+    ] = "text",
     solution: Annotated[
         Path | None,
         Option(
@@ -56,10 +42,10 @@ def puzzle(
 ) -> None:
     """Make graded Solitaire puzzles, each with exactly one solution."""
     rules = o.for_player(o.chosen(ruleset, settings, config), player)
-    form = Format.json if as_json else form
-    if form is Format.svg and n > 1:
+    form = "json" if as_json else form
+    if form == "svg" and n > 1:
         raise InputError("an SVG holds one puzzle; use --format html for a booklet")
-    code = form if form in (Format.puzzlink, Format.boats) else Format.text
+    code = form if form in ("puzzlink", "boats") else "text"
     made: list[Puzzle] = []
     try:
         with searching("making puzzles" if n > 1 else "making a puzzle") as progress:
@@ -88,16 +74,16 @@ def _write(made: list[Puzzle], form: Format, solution: Path | None, rules: Rules
 
 
 def _print(made: list[Puzzle], form: Format, rules: Rules) -> None:
-    if form is Format.json:
+    if form == "json":
         for puzzle in made:
             emit(puzzle.to_json())
-    elif form is Format.svg:
+    elif form == "svg":
         write(made[0].to_svg())
-    elif form is Format.html:
+    elif form == "html":
         write(rules.booklet(made))
     else:
-        write(("\n\n" if form is Format.text else "\n").join(p.to_text(form) for p in made))
-    if form not in (Format.json, Format.svg):
+        write(("\n\n" if form == "text" else "\n").join(p.to_text(form) for p in made))
+    if form not in ("json", "svg"):
         remark((_summary(made, rules), "dim"))
 
 

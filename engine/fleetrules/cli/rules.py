@@ -2,9 +2,8 @@
 
 import json
 import re
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option, Typer
 
@@ -65,13 +64,7 @@ test "a boat in the corner is refused" {{
 """
 
 
-class Format(StrEnum):
-    text = "text"
-    markdown = "markdown"
-    html = "html"
-    sheet = "sheet"
-
-
+Format = Literal["text", "markdown", "html", "sheet"]
 _Name = Annotated[
     str | None,
     Argument(
@@ -135,7 +128,7 @@ def describe(
     ruleset: o.Ruleset = None,
     form: Annotated[
         Format, Option("--format", help="How to print it; sheet is a page of HTML for each player.")
-    ] = Format.text,
+    ] = "text",
     changes: Annotated[
         bool, Option("--changes", help="Tell only how it differs from the game that it extends.")
     ] = False,
@@ -153,9 +146,9 @@ def describe(
     """
     rules = _one(name, ruleset, settings, config)
     rules = rules if player is None else rules.for_player(player)
-    text = rules.describe(form.value, changes)
+    text = rules.describe(form, changes)
     if as_json:
-        answer = rules.rulebook(changes).to_json() | {"format": form.value, "text": text}
+        answer = rules.rulebook(changes).to_json() | {"format": form, "text": text}
         text = json_line(answer)
     write_atomically(out, text + "\n") if out else write(text)
 

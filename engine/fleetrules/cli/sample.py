@@ -3,8 +3,7 @@
 import contextlib
 import sys
 from collections.abc import Iterator
-from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -14,21 +13,8 @@ from fleetrules.cli.npy import CellNumbers, write_npy
 from fleetrules.cli.output import emit, remark, searching, write
 from fleetrules.wording import plural
 
-
-class Format(StrEnum):
-    """The values of `--format`."""
-
-    grid = "grid"
-    json = "json"
-    svg = "svg"
-    npy = "npy"
-
-
-class Labels(StrEnum):
-    """The values of `--labels`."""
-
-    kind = "kind"
-    ship = "ship"
+Format = Literal["grid", "json", "svg", "npy"]
+Labels = Literal["kind", "ship"]
 
 
 def sample(
@@ -36,7 +22,7 @@ def sample(
     player: o.Player = None,
     n: Annotated[int, Option("-n", metavar="N", min=0, max=10**18, help="How many.")] = 1,
     seed: o.Seed = None,
-    form: Annotated[Format, Option("--format", help="How to print them.")] = Format.grid,
+    form: Annotated[Format, Option("--format", help="How to print them.")] = "grid",
     ship: Annotated[
         str | None, Option("--ship", metavar="MARK", help="Write every ship with this mark.")
     ] = None,
@@ -63,20 +49,20 @@ def sample(
 ) -> None:
     """Draw valid layouts, exactly uniformly where that can be done in time; or near misses."""
     rules = o.for_player(o.chosen(ruleset, settings, config), player)
-    form = Format.json if as_json else form
-    if form is Format.npy and sys.stdout.isatty():
+    form = "json" if as_json else form
+    if form == "npy" and sys.stdout.isatty():
         raise InputError("npy is binary; send it to a file, as in `> boards.npy`")
     if breaking and given:
         raise InputError("--breaking does not go with --given")
-    if breaking == "board" and form is Format.npy:
+    if breaking == "board" and form == "npy":
         raise InputError("grids of the wrong size cannot share an array with the others")
     if breaking and exact:
         raise InputError("near misses are never uniform, so --breaking does not go with --exact")
-    if form is Format.svg and (ship, water, labels) != (None, None, None):
+    if form == "svg" and (ship, water, labels) != (None, None, None):
         raise InputError("a picture has no marks, so svg takes no --ship, --water or --labels")
-    marks: dict[str, Any] = {"ship": ship, "water": water, "labels": labels and labels.value}
+    marks: dict[str, Any] = {"ship": ship, "water": water, "labels": labels}
     numbers = CellNumbers()
-    if form is Format.npy:
+    if form == "npy":
         numbers = CellNumbers.of(ship, water, has_labels=labels is not None)
         marks |= {
             "ship": None if numbers.ship is None else str(numbers.ship),
@@ -98,11 +84,11 @@ def sample(
                 stream = rules.near_misses(
                     breaking, n, seed, unique=unique, marking=marking, timeout=timeout
                 )
-            elif form is Format.npy:
+            elif form == "npy":
                 stream = rules.sample_arrays(n, seed, labels=marks["labels"], **options)
             else:
                 stream = rules.samples(n, seed, **options)
-            if form is Format.npy:
+            if form == "npy":
                 write_npy(_arrays(stream, numbers), n, (rules.height, rules.width), numbers)
             else:
                 _write_text(stream, form, n, rules, marking)
@@ -112,7 +98,7 @@ def sample(
         raise
     if not isinstance(stream, Samples):
         remark((f"{plural(n, 'board')} breaking `{breaking}` under {under}, not uniform", "dim"))
-    elif form is Format.grid or stream.caveat:
+    elif form == "grid" or stream.caveat:
         remark((f"{plural(n, 'layout')} under {under}, {_worded(stream)}", "dim"))
 
 
@@ -124,10 +110,10 @@ def _write_text(
     boards: Iterator[Any], form: Format, count: int, rules: Rules, marking: Marking
 ) -> None:
     """Print layouts in the marking's marks, or near misses, which have those marks already."""
-    if form is Format.svg:
+    if form == "svg":
         for line in rules.sheet(boards, count):
             write(line)
-    elif form is Format.json:
+    elif form == "json":
         for board in boards:
             if isinstance(boards, Samples):
                 emit(marking.to_json(board) | boards.caveat)
@@ -155,6 +141,6 @@ def _never_empty(form: Format, rules: Rules) -> Iterator[None]:
     try:
         yield
     except Undecided:
-        if form is Format.npy and sys.stdout.buffer.seekable() and not sys.stdout.buffer.tell():
+        if form == "npy" and sys.stdout.buffer.seekable() and not sys.stdout.buffer.tell():
             write_npy(iter(()), 0, (rules.height, rules.width), CellNumbers())
         raise

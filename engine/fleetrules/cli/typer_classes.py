@@ -1,13 +1,15 @@
-"""Subclasses of Typer's command and group, which change three things.
+"""Subclasses of Typer's command and group, which change four things.
 
 - `--help` shows no type beside a flag, since a flag takes no value.
 - An argument that starts like a negative number, such as the cell `-1,2`, is not an option.
 - A second `-r` is an error, if the command takes only one ruleset.
+- The message for a wrong choice does not begin with pydantic's "Value error".
 """
 
 import re
 from typing import Any
 
+from typer import BadParameter
 from typer.core import TyperCommand, TyperGroup
 
 from fleetrules import InputError
@@ -23,7 +25,7 @@ def _plain_flags(params: list[Any]) -> list[Any]:
 
 
 class Command(TyperCommand):
-    """A command with all three changes."""
+    """A command with all four changes."""
 
     def get_params(self, ctx: Any) -> list[Any]:
         return _plain_flags(super().get_params(ctx))
@@ -38,7 +40,11 @@ class Command(TyperCommand):
         # Any other unknown option is still reported as one.
         ctx.ignore_unknown_options = bool(unknown) and all(map(_NEGATIVE.match, unknown))
         self._refuse_a_second_ruleset(ctx, args)
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        except BadParameter as error:
+            error.message = error.message.removeprefix("Value error, ")
+            raise
 
     def _refuse_a_second_ruleset(self, ctx: Any, args: list[str]) -> None:
         single = [p for p in self.params if "--rules" in p.opts and not p.multiple]
