@@ -151,29 +151,39 @@ class Group:
 
     def noun(self, is_plural: bool) -> str:
         """The noun with all that narrows it, such as "enemy ships afloat that lie on the edge"."""
-        before, after, said, unsaid = list[str](), list[str](), list[Term](), list[Term]()
+        before, after, others = self._adjectives()
+        said = [condition for condition in others if self.can_say(condition)]
+        unsaid = [condition for condition in others if not self.can_say(condition)]
+        words = [*before, self._head(is_plural), *after]
+        if self.is_named or any(set(self.loop.slots) & each.free for each in unsaid):
+            words.append(self._naming(is_plural))
+        if said:
+            phrases = [self.said_of_it(condition, is_plural) for condition in said]
+            words.append(f"that {_all_of(phrases)}")
+        if unsaid:
+            clauses = list(map(self.within().say, unsaid))
+            words.append(f"{'and ' if said else ''}for which {_all_of(clauses)}")
+        return " ".join(words)
+
+    def _adjectives(self) -> tuple[list[str], list[str], list[Term]]:
+        """The words before the noun, those after it, and the conditions that need a verb."""
+        before, after, others = list[str](), list[str](), list[Term]()
         for condition in self.loop.conditions:
             if self.apart_from and says_apart(condition, self.loop.slots[0], self.apart_from):
                 before.insert(0, "other")
             elif not self.is_pairs and (adjective := _adjective(condition, self.loop.slots[0])):
-                (before if adjective[1] else after).append(adjective[0])
+                words, goes_before = adjective
+                (before if goes_before else after).append(words)
             else:
-                (said if self.can_say(condition) else unsaid).append(condition)
-        words = [*before, self._head(is_plural), *sorted(after)]
-        if self.is_named or any(set(self.loop.slots) & each.free for each in unsaid):
-            called = listing(self._item_names())
-            order = ", in the order of the fleet" if self.is_pairs else ""
-            words.append(f"(call {'them' if self.is_pairs else 'it'} {called}{order})")
-            if is_plural and not self.is_pairs:
-                words[-1] = f"(call each {called})"
-        if said:
-            phrases = [self.said_of_it(condition, is_plural) for condition in said]
-            words.append(f"that {paired(phrases, 'and') if said[1:] else phrases[0]}")
-        if unsaid:
-            clauses = list(map(self.within().say, unsaid))
-            clause = paired(clauses, "and") if unsaid[1:] else clauses[0]
-            words.append(f"{'and ' if said else ''}for which {clause}")
-        return " ".join(words)
+                others.append(condition)
+        return before, sorted(after), others
+
+    def _naming(self, is_plural: bool) -> str:
+        """The words that give the items their names, such as "(call it X)"."""
+        called = listing(self._item_names())
+        if self.is_pairs:
+            return f"(call them {called}, in the order of the fleet)"
+        return f"(call {'each' if is_plural else 'it'} {called})"
 
     def can_say(self, condition: Term) -> bool:
         """Whether `said_of_it` has words for the condition."""
@@ -187,6 +197,10 @@ class Group:
             assert found
             return verb_phrase(self.speaker, found, is_plural=True)
         return said_of(self.speaker, condition, self.item, is_plural)
+
+
+def _all_of(phrases: Sequence[Phrase]) -> Phrase:
+    return paired(phrases, "and") if len(phrases) > 1 else phrases[0]
 
 
 def _adjective(condition: Term, slot: int) -> tuple[str, bool] | None:

@@ -95,11 +95,16 @@ def _needs_no_target(rules: ShotRules, move: Move) -> str:
     return f"{why}, so name no player: `{text_of(rules, move._replace(target=None))}`"
 
 
+def addressed(rules: ShotRules, move: Move, standing: Standing) -> Move:
+    """The move at the rival of this standing, who is named in it if the rules ask for that."""
+    is_named = rules.names_targets and _takes_a_target(rules, move.tool)
+    return move._replace(target=standing.rival) if is_named else move
+
+
 def _moves(rules: ShotRules, standing: Standing, tool: str, only: int | None) -> Iterator[Move]:
-    is_named = rules.names_targets and _takes_a_target(rules, tool)
     for each in facing(rules, standing, tool, only):
         for move in legal.moves_with(rules, each, tool):
-            yield move._replace(target=each.rival) if is_named else move
+            yield addressed(rules, move, each)
 
 
 def moves_with(

@@ -5,7 +5,7 @@ from random import Random
 
 from fleetrules.geometry.masks import bits, union
 from fleetrules.play import legal, rivals
-from fleetrules.play.bots.seas import SeaChooser, addressed, open_to_fire
+from fleetrules.play.bots.seas import SeaChooser, open_to_fire
 from fleetrules.play.bots.tools import ToolChooser, tools_at_hand
 from fleetrules.play.bots.worth import LIKELY, Worth, best_cell, best_in, is_searching
 from fleetrules.play.log import Move
@@ -85,7 +85,7 @@ def _random_tool(
     if weapon := rng.choice([None, *weapons]):
         aims = legal.aims(rules, standing, weapon)
         if aims and (weapon.uses or not weapon.scan or rng.random() < _FREE_SCAN_CHANCE):
-            return addressed(rules, Move(_any_cell(aims, rng), weapon.name), standing)
+            return rivals.addressed(rules, Move(_any_cell(aims, rng), weapon.name), standing)
     return None
 
 

@@ -34,11 +34,6 @@ def _can_fire(rules: ShotRules, standing: Standing) -> bool:
     return bool(legal.reach(rules, standing)) or any(aims)
 
 
-def addressed(rules: ShotRules, move: Move, standing: Standing) -> Move:
-    """A shot or a weapon's move at the rival of this standing, who is named if the rules ask it."""
-    return move._replace(target=standing.rival) if rules.names_targets else move
-
-
 class _Sea:
     """One rival's sea, which is weighed only if the bot comes to need that."""
 
@@ -99,7 +94,7 @@ class SeaChooser:
                 return max(found, key=itemgetter(0))[1]
         if not self._plain:
             return None
-        return addressed(self._rules, Move(self._cell), self._main.view._standing)
+        return rivals.addressed(self._rules, Move(self._cell), self._main.view._standing)
 
     def _best_weapon(self, scans_freely: bool) -> list[tuple[float, Move]]:
         """The best move with a weapon and its worth, if that beats a plain shot.
@@ -116,7 +111,9 @@ class SeaChooser:
         plain, searching = self._plain / count, is_searching(self._main.worth)
         chooser = ToolChooser(view, self._rng, worth, plain, searching, scans_freely)
         move, value = chooser.best_of(weapons)
-        return [(value * count, addressed(self._rules, move, view._standing))] if move else []
+        if move is None:
+            return []
+        return [(value * count, rivals.addressed(self._rules, move, view._standing))]
 
     def _best_other_tool(self) -> list[tuple[float, Move]]:
         """The same for abilities and ships' moves, which look at the next rival."""

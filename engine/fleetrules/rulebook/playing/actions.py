@@ -180,16 +180,12 @@ def _setting(voice: Voice, name: str, value: Term) -> str:
     """The words for `set`, where `value` is simplified."""
     variable = _variable(name, value)
     match value:
-        case t.Arithmetic(_, (sign,), (t.Remembered(name=same), step)) | t.SetOperation(
-            _, (sign,), (t.Remembered(name=same), step)
-        ) if same == name and sign in ("+", "-", "|"):
-            is_small = isinstance(step, Const) and step.type is Type.NUMBER and step.value > 0
-            words = (
-                in_words(step.value)
-                if isinstance(step, Const) and is_small
-                else voice.speaker.say(step)
-            )
-            return f"take {words} from {variable}" if sign == "-" else f"add {words} to {variable}"
+        case t.Arithmetic(_, (sign,), (old, step)) | t.SetOperation(_, (sign,), (old, step)):
+            is_a_change = isinstance(old, t.Remembered) and old.name == name
+            if is_a_change and sign == "-":
+                return f"take {_step(voice, step)} from {variable}"
+            if is_a_change and sign in ("+", "|"):
+                return f"add {_step(voice, step)} to {variable}"
         case Const(sort=Type.TRUTH):
             return f"turn {variable} {'on' if value.value else 'off'}"
         case Const(sort=Type.PLACE, value=0):
@@ -197,6 +193,13 @@ def _setting(voice: Voice, name: str, value: Term) -> str:
     if value.type is Type.TRUTH:
         return f"turn {variable} on if {voice.speaker.say(value)} and off if not"
     return f"set {variable} to {voice.speaker.say(value)}"
+
+
+def _step(voice: Voice, step: Term) -> str:
+    """The words for what is added to a variable or taken from it."""
+    if isinstance(step, Const) and step.type is Type.NUMBER and step.value > 0:
+        return in_words(step.value)
+    return format(voice.speaker.say(step))
 
 
 def _speech(voice: Voice, action: Action) -> str:
