@@ -3,11 +3,12 @@
 import contextlib
 import os
 import re
-from collections import OrderedDict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache
 
 from fleetrules.api.loading import load
 from fleetrules.api.recipes import Params, distributed, from_config, overrides_from, rules_from
@@ -109,7 +110,7 @@ class Shelf:
         finder = Finder(tuple(config.paths))
         self._files = finder.catalogue()
         self._default = None
-        self._cache: OrderedDict[object, _Cached] = OrderedDict()
+        self._cache: LRUCache[object, _Cached] = LRUCache(_CACHE_SIZE)
         # A wrong config fails here, where its message may show paths to whoever runs the server.
         load(config=config)
         self._overrides = from_config(config, config.file.name if config.file else "the config")
@@ -285,6 +286,4 @@ class Shelf:
             finder = self._finder()
             cached = _Cached(rules_from(Recipe(find(finder), finder, overrides)), finder.versions)
         self._cache[key] = cached
-        if len(self._cache) > _CACHE_SIZE:
-            self._cache.popitem(last=False)
         return cached.rules

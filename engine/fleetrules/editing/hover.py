@@ -19,7 +19,7 @@ from fleetrules.language.scope import AlreadyReported, Scope, TooManyMistakes
 from fleetrules.language.symbols import Sort, Symbol
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Const, Term, Type
-from fleetrules.wording import plural, shorten
+from fleetrules.wording import plural, shorten, with_article
 
 # More would not fit in a tooltip.
 _LINES_QUOTED, _CHARACTERS_QUOTED, _SIDE_DRAWN = 12, 800, 30
@@ -52,7 +52,7 @@ def declared(document: Document, symbol: Symbol) -> Note:
     """A note on a name that an author declares, with its sort and its declaration."""
     node = document.declarations.get(symbol.name)
     is_written = node and symbol.sort not in (Sort.VARIABLE, Sort.NUMBER)
-    text = symbol.sort.with_article.capitalize()
+    text = with_article(symbol.sort).capitalize()
     if (type_ := _type_of(symbol, document.scope)) is not None:
         text += f": {type_.value}"
     if symbol.span and symbol.span.source is not document.source:

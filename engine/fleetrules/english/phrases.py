@@ -45,7 +45,6 @@ class Phrase:
         return f"({self.text})" if self.is_compound else self.text
 
 
-@cache
 def table(name: str) -> dict[str, Any]:
     """One table of grammar/phrases.toml."""
     found: dict[str, Any] = _tables()[name]
@@ -118,9 +117,8 @@ def times(number: int) -> str:
 
 def players_named(players: Sequence[int]) -> str:
     """Players by their place in the order of play: "the first and third players"."""
-    return f"the {listing([_ORDINALS[each] for each in players])} player" + (
-        "s" if len(players) > 1 else ""
-    )
+    noun = "players" if len(players) > 1 else "player"
+    return f"the {listing([_ORDINALS[each] for each in players])} {noun}"
 
 
 def capitalised(text: str) -> str:

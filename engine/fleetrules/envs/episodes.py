@@ -17,9 +17,10 @@ from fleetrules.check.layout import Layout, ships_of
 from fleetrules.compile.compiled import Compiled
 from fleetrules.envs.actions import ActionMask, Actions
 from fleetrules.envs.planes import Planes, plane_names
-from fleetrules.errors import Impossible, InputError, MoveError, RuleError
+from fleetrules.errors import Impossible, InputError, MoveError
 from fleetrules.language.sources import Choice
 from fleetrules.layouts.samples import fleets
+from fleetrules.play import turns
 from fleetrules.play.bots import Bot
 from fleetrules.play.log import Move
 from fleetrules.play.notation import parse
@@ -171,10 +172,8 @@ class Episodes:
 
     def _play(self, move: Move) -> None:
         game = self.game
-        try:  # noqa: SIM105 - `contextlib.suppress` would add a twentieth to a step.
-            game._play(move)
-        except RuleError:
-            pass  # Such an error ends the game, as `ending` then says.
+        # An error of the rules ends the game, as `ending` then says.
+        turns.play(self._shot_rules, game._state, move)
         self._update_status(game)
 
     def _update_status(self, game: Referee) -> None:

@@ -50,11 +50,9 @@ def test_of(node: s.Test, scope: Scope) -> Test:
 
 def _player(written: s.Expr, scope: Scope) -> int:
     player = constant(written, Type.NUMBER, scope, SIZE)
-    if scope.players is None or scope.doubts.may_change("shots"):
-        raise AlreadyReported
-    if not 0 <= player < scope.players:
-        message = f"there is no player {player} in a game of {scope.players}"
-        raise RuleError.at(written.span, message, f"players run from 0 to {scope.players - 1}")
+    if not 0 <= player < (players := scope.sure_players()):
+        message = f"there is no player {player} in a game of {players}"
+        raise RuleError.at(written.span, message, f"players run from 0 to {players - 1}")
     return player
 
 

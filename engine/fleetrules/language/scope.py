@@ -76,6 +76,12 @@ class Scope:
     def labels_at(self, span: Span) -> Labels:
         return self.labels.get(span.source, self.labels[None])
 
+    def sure_players(self) -> int:
+        """The number of players, for a step that is abandoned if a mistake leaves that in doubt."""
+        if self.players is None or self.doubts.may_change("shots"):
+            raise AlreadyReported
+        return self.players
+
     def report(self, *diagnostics: Diagnostic) -> None:
         self.diagnostics += [d for d in diagnostics if d not in self.diagnostics]
         if len(self.diagnostics) >= limits.ERRORS_SHOWN:

@@ -20,7 +20,7 @@ from fleetrules.language.scope import SIZE, AlreadyReported, Context, Scope
 from fleetrules.language.typecheck import constant
 from fleetrules.model import syntax as s
 from fleetrules.model.terms import Type
-from fleetrules.model.words import CHOICES, DEFAULTS
+from fleetrules.model.words import CHOICES
 from fleetrules.wording import choices, plural, shorten, suggest
 
 Settings = Mapping[str, s.Setting]
@@ -56,9 +56,14 @@ def chosen(node: s.Expr, scope: Scope, context: Context = SIZE) -> s.Expr:
     return then if holds else otherwise
 
 
+def _given(settings: Settings, name: str) -> s.Expr:
+    """What is written for a setting, or else its default."""
+    return settings[name].value if name in settings else default(name)
+
+
 def word(settings: Settings, name: str, scope: Scope) -> str:
     """The value of a setting that takes one of a few words, or its default."""
-    written = settings[name].value if name in settings else default(name)
+    written = _given(settings, name)
     for node in s.choices(written):
         _one_of(node, name)
     return _one_of(chosen(written, scope), name)
@@ -78,7 +83,7 @@ def _one_of(node: s.Expr, name: str, others: Iterable[str] = ()) -> str:
 
 def truth(settings: Settings, name: str, scope: Scope) -> bool:
     """The value of a setting that is `true`, `false` or any other constant condition."""
-    node = settings[name].value if name in settings else default(name)
+    node = _given(settings, name)
     is_unknown = isinstance(node, s.Name) and node.span not in scope.names.references
     if is_unknown or isinstance(node, s.Text | s.Number):
         return _one_of(node, name, scope.params) == "true"
@@ -103,9 +108,7 @@ def once_each(options: Iterable[s.Option]) -> dict[str, s.Option]:
 
 
 def players(settings: Settings, scope: Scope) -> int:
-    if "players" not in settings:
-        return int(DEFAULTS["players"])
-    written = settings["players"].value
+    written = _given(settings, "players")
     value = constant(written, Type.NUMBER, scope, SIZE)
     if not 2 <= value <= limits.PLAYERS:
         message = f"`players` is {value}, but a game has from 2 to {limits.PLAYERS} players"
@@ -145,13 +148,12 @@ def frame(settings: Settings, scope: Scope) -> Topology:
 
 
 def _side(settings: Settings, name: str, scope: Scope) -> int:
-    written = settings[name].value if name in settings else default(name)
-    return number(written, scope, f"the {name}", 1, limits.SIDE)
+    return number(_given(settings, name), scope, f"the {name}", 1, limits.SIDE)
 
 
 def _axis(settings: Settings, name: str, scope: Scope, count: int, final: bool) -> tuple[str, ...]:
     """The labels of the `columns` or the `rows`. If `final`, there must be `count` of them."""
-    node = chosen(settings[name].value if name in settings else default(name), scope)
+    node = chosen(_given(settings, name), scope)
     if not isinstance(node, s.Text | s.Texts):
         style = _one_of(node, name)
         return naming.letters(count) if style == "letters" else naming.numbers(count)

@@ -68,22 +68,15 @@ def shots(merged: Merged, scope: Scope) -> Shots:
     return found
 
 
-def _players(scope: Scope) -> int:
-    """The number of players, for a check that is abandoned if a mistake leaves that in doubt."""
-    if scope.players is None or scope.doubts.may_change("shots"):
-        raise AlreadyReported
-    return scope.players
-
-
 def _teams(given: settings.Settings, scope: Scope) -> int:
     if "teams" not in given:
-        return _players(scope)
+        return scope.sure_players()
     written = given["teams"].value
     teams = constant(written, Type.NUMBER, scope, contexts.SIZE)
     if teams < 2:
         message = f"`teams` is {teams}, but a game needs at least 2 teams, or nobody has a rival"
         raise RuleError.at(written.span, message, "without `teams`, each plays for themselves")
-    if teams > (players := _players(scope)):
+    if teams > (players := scope.sure_players()):
         message = f"`teams` is {teams}, which is more than the {players} players"
         hint = f"add `players: {teams}` or more" if teams <= limits.PLAYERS else ""
         raise RuleError.at(written.span, message, "" if "players" in given else hint)
@@ -92,7 +85,7 @@ def _teams(given: settings.Settings, scope: Scope) -> int:
 
 def _equal_turns(given: settings.Settings, scope: Scope) -> bool:
     is_set = settings.truth(given, "equal_turns", scope)
-    if is_set and (players := _players(scope)) > 2:
+    if is_set and (players := scope.sure_players()) > 2:
         message = f"`equal_turns` is for two players only, but `players` is {players}"
         raise RuleError.at(given["equal_turns"].span, message, "set `equal_turns` to `false`")
     return is_set
@@ -193,7 +186,7 @@ def _refuse_long_moves(shots: Shots, scope: Scope) -> None:
     `strike` and `covers` may take a move to every cell, and the lines run at each of them. Under
     `target: all` that happens in every rival's sea.
     """
-    lines = [line for line in shots.lines if not line.is_off]
+    lines = shots.running_lines
     spreading = [a.span for line in lines for a in line.actions if a.word == "strike"]
     spreading += [w.covers.span for w in shots.weapons if w.covers and not w.is_off]
     if not spreading:

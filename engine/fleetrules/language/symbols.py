@@ -37,10 +37,6 @@ class Sort(StrEnum):
         """
         return self in _WITH_VALUES
 
-    @property
-    def with_article(self) -> str:
-        return f"an {self}" if self[0] in "aeiou" else f"a {self}"
-
 
 _WITH_VALUES = {Sort.KIND, Sort.PARAM, Sort.REGION, Sort.LET, Sort.VAR, Sort.VARIABLE, Sort.VALUE}
 # What a player can use in place of a plain shot.

@@ -35,7 +35,7 @@ def tried(shots: Shots, event: str, sinks: bool = True, is_use: bool = False) ->
         events: tuple[str, ...] = ()  # After `on`, that name means the event.
     else:
         events = _TRIED_AS.get(event, (event,))
-    lines = [_without_a_constant_if(line) for line in shots.lines if not line.is_off]
+    lines = list(map(_without_a_constant_if, shots.running_lines))
     plain = [on for each in events for on in lines if on.event == each and not on.is_also]
     also = [
         line

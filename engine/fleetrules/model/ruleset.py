@@ -19,7 +19,7 @@ from fleetrules.model.syntax import Frozen, Instance, Node, Option
 from fleetrules.model.terms import Const, Reads, Term, Type
 from fleetrules.model.terms import Node as TermNode
 from fleetrules.spans import Source, Span
-from fleetrules.wording import numbered, spaced
+from fleetrules.wording import assignment, numbered, spaced
 
 # A field that holds any term. `Instance` cannot take the union `Term`, so this checks the base
 # class.
@@ -248,8 +248,16 @@ class Shots(Frozen):
         tools: tuple[Tool, ...] = (*self.weapons, *self.moves, *self.abilities)
         return {tool.name: tool for tool in tools}
 
+    @property
+    def running_lines(self) -> list[OnLine]:
+        """The lines, but for those that params switch off."""
+        return [line for line in self.lines if not line.is_off]
+
     def team_of(self, player: int) -> int:
         return player % self.teams
+
+    def members_of(self, team: int) -> range:
+        return range(team, self.players, self.teams)
 
     def rivals_of(self, player: int) -> tuple[int, ...]:
         """The players of the other teams, in turn order from this player."""
@@ -394,7 +402,7 @@ class Ruleset(Frozen):
     @property
     def full_name(self) -> str:
         """Its title with its params and settings, since other values make other rules."""
-        params = [f"{name}={str(value).lower()}" for name, value in self.params.items()]
+        params = [assignment(name, value) for name, value in self.params.items()]
         values = " ".join([*params, *self.layout_settings])
         return (f"{self.name} with {values}" if values else self.name) + self._for_whom
 

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, Flag, auto
 from functools import cached_property
-from typing import Any, Literal, Self, assert_never, cast, get_args
+from typing import Any, Literal, Self, assert_never, cast, dataclass_transform, get_args
 
 from fleetrules.spans import Span
 
@@ -65,8 +65,15 @@ class Reads(Flag):
     HIDDEN = LAYOUT | THEIRS
 
 
-@dataclass(frozen=True, eq=False)
-class Function:
+@dataclass_transform(frozen_default=True, eq_default=False)
+class _Frozen:
+    """Makes each of its subclasses a frozen dataclass that is compared by identity."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, eq=False)(cls)
+
+
+class Function(_Frozen):
     """One signature of a word such as `ray`. model/words.py lists them."""
 
     name: str
@@ -81,8 +88,7 @@ class Function:
     uses_neighbours: bool = False
 
 
-@dataclass(frozen=True, eq=False)
-class Node:
+class Node(_Frozen):
     """The base class of all terms. In annotations use `Term`, so that mypy can check a `match`."""
 
     span: Span
@@ -134,7 +140,6 @@ class Node:
         return not self.reads & (Reads.HIDDEN | Reads.OWN)
 
 
-@dataclass(frozen=True, eq=False)
 class Const(Node):
     """A constant. A place is an integer, a collection of places a tuple, a direction its word."""
 
@@ -142,7 +147,6 @@ class Const(Node):
     value: Any
 
 
-@dataclass(frozen=True, eq=False)
 class Variable(Node):
     """A loop's variable, known by its `slot`. Loops within one another never share a slot."""
 
@@ -150,7 +154,6 @@ class Variable(Node):
     slot: int
 
 
-@dataclass(frozen=True, eq=False)
 class SceneValue(Node):
     """A value that is read from the scene, such as `cell`. `name` is a key of SCENE_VALUES.
 
@@ -160,35 +163,30 @@ class SceneValue(Node):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
 class Fleet(Node):
     """The ships of some kinds in the fleet under fire. Kinds are given by their indexes."""
 
     kinds: frozenset[int]
 
 
-@dataclass(frozen=True, eq=False)
 class Sole(Node):
     """The one ship of a kind with `count 1`."""
 
     kind: int
 
 
-@dataclass(frozen=True, eq=False)
 class OwnFleet(Node):
     """The ships of some kinds in the fleet of the player to move."""
 
     kinds: frozenset[int]
 
 
-@dataclass(frozen=True, eq=False)
 class OwnSole(Node):
     """The one ship of a kind with `count 1`, in the fleet of the player to move."""
 
     kind: int
 
 
-@dataclass(frozen=True, eq=False)
 class Remembered(Node):
     """The value of a `var`."""
 
@@ -196,7 +194,6 @@ class Remembered(Node):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
 class Theirs(Node):
     """The value of a `var` of the player under fire."""
 
@@ -204,49 +201,41 @@ class Theirs(Node):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
 class Using(Node):
     """Whether this weapon, move or ability is the one being used."""
 
     name: str
 
 
-@dataclass(frozen=True, eq=False)
 class CellsOf(Node):
     """A ship, or ships, as a place."""
 
     ships: "Term"
 
 
-@dataclass(frozen=True, eq=False)
 class Pairs(Node):
     ships: "Term"
 
 
-@dataclass(frozen=True, eq=False)
 class PlaceList(Node):
     places: tuple["Term", ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Count(Node):
     items: "Term"
 
 
-@dataclass(frozen=True, eq=False)
 class Not(Node):
     operand: "Term"
     # As in `a not in b`, where the operand has no text of its own for a message to quote.
     is_infix: bool = False
 
 
-@dataclass(frozen=True, eq=False)
 class Logic(Node):
     word: Literal["and", "or"]
     operands: tuple["Term", ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Arithmetic(Node):
     """Numbers, with an operator between each two, worked out from the left."""
 
@@ -254,7 +243,6 @@ class Arithmetic(Node):
     operands: tuple["Term", ...]
 
 
-@dataclass(frozen=True, eq=False)
 class SetOperation(Node):
     """Places, with an operator between each two, worked out from the left."""
 
@@ -262,14 +250,12 @@ class SetOperation(Node):
     operands: tuple["Term", ...]
 
 
-@dataclass(frozen=True, eq=False)
 class Compare(Node):
     operator: str
     left: "Term"
     right: "Term"
 
 
-@dataclass(frozen=True, eq=False)
 class Member(Node):
     """Whether a ship is one of some ships."""
 
@@ -277,7 +263,6 @@ class Member(Node):
     ships: "Term"
 
 
-@dataclass(frozen=True, eq=False)
 class OfKind(Node):
     """Whether a ship is of one of these kinds."""
 
@@ -285,7 +270,6 @@ class OfKind(Node):
     kinds: frozenset[int]
 
 
-@dataclass(frozen=True, eq=False)
 class Attribute(Node):
     """An attribute of a ship, such as `.size`. `name` is a key of SHIP_ATTRIBUTES."""
 
@@ -293,7 +277,6 @@ class Attribute(Node):
     name: str
 
 
-@dataclass(frozen=True, eq=False)
 class KindValue(Node):
     """A value that depends only on a ship's kind: a `with` number, or the title for `.name`.
 
@@ -304,21 +287,18 @@ class KindValue(Node):
     values: tuple[Any, ...]
 
 
-@dataclass(frozen=True, eq=False)
 class If(Node):
     test: "Term"
     then: "Term"
     otherwise: "Term"
 
 
-@dataclass(frozen=True, eq=False)
 class Call(Node):
     function: Function
     args: tuple["Term", ...]
 
 
-@dataclass(frozen=True, eq=False)
-class Clause:
+class Clause(_Frozen):
     """`for x in C if COND`. A loop over pairs has two slots."""
 
     slots: tuple[int, ...]
@@ -329,7 +309,6 @@ class Clause:
 FoldWord = Literal["all", "any", "sum", "min", "max", "union"]
 
 
-@dataclass(frozen=True, eq=False)
 class Fold(Node):
     """The values of `body` over one or more loops, combined by a word such as `all` or `sum`."""
 

@@ -9,10 +9,9 @@ import re
 
 from fleetrules import limits
 from fleetrules.errors import InputError, MoveError
-from fleetrules.geometry.masks import lowest
 from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.slides import shifted, ways_from
+from fleetrules.play.slides import end_of, ways_from
 from fleetrules.wording import choices, listing, shorten, suggest
 
 _TARGETED = re.compile(r"\s*([0-9]{1,3})\s*:(.*)", re.DOTALL)
@@ -101,7 +100,7 @@ def text_of(rules: ShotRules, move: Move) -> str:
     start = rules.names[move.cell]
     if not move.steps:
         return f"{move.tool}@{start}"
-    end = rules.names[lowest(shifted(rules, 1 << move.cell, move.direction, move.steps))]
+    end = rules.names[end_of(rules, move)]
     ends = f"{start}>{end}"
     # Labels may have a `>` of their own. Spaces then show which one is the move's.
     if ends.count(">") > 1 and len(rules.compiled.labels.ends(ends, ">")) > 1:

@@ -230,5 +230,4 @@ def result_of(game: Referee) -> str:
     shots = game._shot_rules.shots
     if shots.teams == shots.players:
         return f"player {game.winner} wins"
-    members = [player for player in range(shots.players) if shots.team_of(player) == game.winner]
-    return f"team {game.winner} wins ({numbered('player', members)})"
+    return f"team {game.winner} wins ({numbered('player', shots.members_of(game.winner))})"

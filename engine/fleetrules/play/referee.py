@@ -13,7 +13,7 @@ from fleetrules.flags import dice_seed
 from fleetrules.play import endings, rivals, turns
 from fleetrules.play.dice import Dice, RollOutcome, outcomes_in
 from fleetrules.play.endless import EndlessGameGuard
-from fleetrules.play.log import Entry, Move, moves_after
+from fleetrules.play.log import Entry, moves_after
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.observing.history import replies_of
 from fleetrules.play.observing.observer import Observer
@@ -206,7 +206,7 @@ class Referee:
             raise MoveError("the game is over")
         parsed = parse(rules, move)
         if rolls is None:
-            entry = self._play(parsed)
+            entry = turns.fire(rules, self._state, parsed)
         else:
             entry = self._advance(partial(turns.play, rules, move=parsed), rolls)
         notice = self._observers[entry.before.player].viewpoint.answered(entry)
@@ -222,12 +222,6 @@ class Referee:
         if isinstance(player, bool) or player not in range(len(self._observers)):
             raise self._no_such_player(player)
         self._advance(partial(turns.resign, self._shot_rules, player=int(player)), rolls)
-
-    def _play(self, move: Move) -> Entry:
-        entry = turns.play(self._shot_rules, self._state, move)
-        if self._state.error:
-            raise self._state.error
-        return entry
 
     def _advance(
         self, move: Callable[[State], Entry], rolls: Sequence[RollOutcome] | None

@@ -17,24 +17,19 @@ from fleetrules.play.state import Seat
 from fleetrules.wording import listing
 
 
-def _takes_a_target(rules: ShotRules, tool: str | None) -> bool:
-    """Whether it is a plain shot or a weapon. Other tools look at the next rival."""
-    return tool is None or tool in rules.weapons
-
-
 def facing(
     rules: ShotRules, standing: Standing, tool: str | None = None, only: int | None = None
 ) -> list[Standing]:
     """The standing against each rival at whom a plain shot, or a move with this tool, may go.
 
-    With `only`, a shot or a weapon may go at no other player.
+    With `only`, a shot or a weapon may go at no other player. Other tools look at the next rival.
     """
     if not rules.has_onlookers:
         return [standing]
-    takes_a_target, rivals = _takes_a_target(rules, tool), standing.rivals
-    if not takes_a_target or rules.shots.target == "next":
+    is_fired, rivals = rules.is_fired(tool), standing.rivals
+    if not is_fired or rules.shots.target == "next":
         rivals = rivals[:1]
-    if takes_a_target and only is not None:
+    if is_fired and only is not None:
         rivals = (only,) if only in rivals else ()
     return list(map(standing.against, rivals))
 
@@ -46,7 +41,7 @@ def under_fire(rules: ShotRules, standing: Standing, move: Move) -> tuple[Move, 
     """
     if rules.has_onlookers and not standing.rivals:
         raise MoveError("no rival is left")
-    if _takes_a_target(rules, move.tool) and rules.shots.target == "chosen":
+    if rules.is_fired(move.tool) and rules.shots.target == "chosen":
         standings = [standing.against(_chosen(rules, standing, move))]
         if (target := standings[0].rival if rules.has_onlookers else None) != move.target:
             move = move._replace(target=target)
@@ -88,7 +83,7 @@ def _why_no_rival(rules: ShotRules, player: int, other: int) -> str:
 
 def _needs_no_target(rules: ShotRules, move: Move) -> str:
     why = "every call goes to all of your rivals"
-    if not _takes_a_target(rules, move.tool):
+    if not rules.is_fired(move.tool):
         why = f"{move.tool} is used at nobody"
     elif rules.shots.target == "next":
         why = "you always fire at your next rival"
@@ -97,7 +92,7 @@ def _needs_no_target(rules: ShotRules, move: Move) -> str:
 
 def addressed(rules: ShotRules, move: Move, standing: Standing) -> Move:
     """The move at the rival of this standing, who is named in it if the rules ask for that."""
-    is_named = rules.names_targets and _takes_a_target(rules, move.tool)
+    is_named = rules.names_targets and rules.is_fired(move.tool)
     return move._replace(target=standing.rival) if is_named else move
 
 

@@ -67,7 +67,7 @@ class SeaReplay:
             elif shots.sinks and any(change.struck.bit_count() > 1 for change in notice.changes):
                 return False  # The order of those hits is not known, and may decide a sinking.
         reads = [shots.defeat.reads, *(w.covers.reads for w in shots.weapons if w.covers)]
-        for line in (line for line in shots.lines if not line.is_off):
+        for line in shots.running_lines:
             if line.event in CELL_EVENTS or line.event in self._rules.weapons:
                 reads.append(_read_for_replies(line))
             elif _read_for_replies(line) & Reads.LAYOUT or _strikes(line):
@@ -118,7 +118,7 @@ class SeaReplay:
         return ships if given == Counter(totals) else None
 
     def _is_played(self, move: Move | None) -> bool:
-        return move is None or move.tool is None or move.tool in self._rules.weapons
+        return move is None or self._rules.is_fired(move.tool)
 
 
 def _strikes(line: OnLine) -> bool:

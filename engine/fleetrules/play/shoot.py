@@ -23,7 +23,6 @@ from fleetrules.formats.board import Board
 from fleetrules.geometry.masks import bits
 from fleetrules.play import turns
 from fleetrules.play.dice import Dice
-from fleetrules.play.log import Entry, Move
 from fleetrules.play.notation import parse, text_of
 from fleetrules.play.replies import Reply, true_replies
 from fleetrules.play.ships import damaged, undamaged
@@ -133,14 +132,6 @@ def long_turn(
     return state
 
 
-def fire(rules: ShotRules, state: State, move: Move) -> Entry:
-    """Make a move, and raise the error if it ends the game in one."""
-    entry = turns.play(rules, state, move)
-    if state.error:
-        raise state.error
-    return entry
-
-
 def long_turns(
     checker: Checker,
     board: Board,
@@ -197,7 +188,7 @@ def shoot(
     for state in long_turns(checker, board, own, budget, player, dice):
         for number, (move, seen) in enumerate(zip(parsed, answers, strict=False)):
             try:
-                seen[tuple(true_replies(rules, fire(rules, state, move)))] = None
+                seen[tuple(true_replies(rules, turns.fire(rules, state, move)))] = None
             except (MoveError, RuleError) as error:
                 failure = error
                 del answers[number:]

@@ -85,6 +85,10 @@ class ShotRules:
         """One of the block's expressions, as a function of a scene."""
         return self._values[term]
 
+    def is_fired(self, tool: str | None) -> bool:
+        """Whether a move with this tool is a plain shot or a weapon's, which goes at a rival."""
+        return tool is None or tool in self.weapons
+
     def _area_of(self, weapon: Weapon) -> Area:
         def area(scene: ShotScene, cell: int) -> int:
             if not weapon.covers:

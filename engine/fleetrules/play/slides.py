@@ -6,6 +6,7 @@ from functools import lru_cache
 from fleetrules.compile.compiled import Compiled
 from fleetrules.compile.placements import Placement, in_order
 from fleetrules.geometry.masks import lowest
+from fleetrules.play.log import Move
 from fleetrules.play.ships import ShipAtSea
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 
@@ -20,6 +21,11 @@ def shifted(rules: ShotRules, place: int, direction: str, steps: int) -> int:
     for _ in range(steps):
         place = rules.unjoined.step(place, direction)
     return place
+
+
+def end_of(rules: ShotRules, move: Move) -> int:
+    """The cell that a slide takes the cell of its move to."""
+    return lowest(shifted(rules, 1 << move.cell, move.direction, move.steps))
 
 
 def ways_from(rules: ShotRules, cell: int, furthest: int) -> Iterator[tuple[str, int, int]]:

@@ -136,6 +136,14 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
     return entry
 
 
+def fire(rules: ShotRules, state: State, move: Move) -> Entry:
+    """The same as `play`, but it raises the error if the move ends the game in one."""
+    entry = play(rules, state, move)
+    if state.error:
+        raise state.error
+    return entry
+
+
 def resign(rules: ShotRules, state: State, player: int) -> Entry:
     """Put a player out at their own wish, in or out of turn, and log it.
 

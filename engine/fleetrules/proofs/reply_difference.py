@@ -26,9 +26,10 @@ from fleetrules.play.dice import Dice, RollOutcome
 from fleetrules.play.log import NO_CELL, Entry, Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.replies import answers_by_cell
-from fleetrules.play.shoot import fire, long_turn
+from fleetrules.play.shoot import long_turn
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 from fleetrules.play.state import State
+from fleetrules.play.turns import fire
 from fleetrules.proofs.playable import reads_player
 from fleetrules.search.chooser import varied
 

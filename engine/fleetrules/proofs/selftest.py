@@ -18,9 +18,10 @@ from fleetrules.model.terms import Remembered, Term, Theirs
 from fleetrules.play.dice import Dice
 from fleetrules.play.notation import parse
 from fleetrules.play.scene import ShotScene
-from fleetrules.play.shoot import fire, long_turns, shoot
+from fleetrules.play.shoot import long_turns, shoot
 from fleetrules.play.shot_rules import ShotRules, shot_rules_of
 from fleetrules.play.state import State
+from fleetrules.play.turns import fire
 from fleetrules.proofs.prove import Proof, prove
 from fleetrules.spans import Span
 from fleetrules.wording import player_needed

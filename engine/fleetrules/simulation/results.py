@@ -148,7 +148,7 @@ def simulation_of(
     players = range(ruleset.shots.players)
     teams = [
         TeamResult(
-            players=list(players[team :: plan.teams]),
+            players=list(ruleset.shots.members_of(team)),
             wins=share(tally.wins[team]),
             balance=share_among(decided, plan.teams) if decided and not plan.is_solo else None,
         )

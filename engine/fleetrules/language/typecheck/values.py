@@ -12,7 +12,7 @@ from fleetrules.model import syntax as s
 from fleetrules.model import terms as t
 from fleetrules.model import words
 from fleetrules.model.terms import Const, Reads, Term, Type
-from fleetrules.wording import choices
+from fleetrules.wording import choices, with_article
 
 
 def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
@@ -27,7 +27,7 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
         raise hints.unknown_name(node, wanted, checker.surroundings)
     if symbol.sort in TOOLS:
         if Reads.USE not in checker.context.may_read:
-            what = symbol.sort.with_article
+            what = with_article(symbol.sort)
             message = f"`{word}` is {what}, which has a value only in the lines of a shot"
             raise RuleError.at(span, message, hints.hiding(symbol))
         checker.allow(Reads.USE, span)
@@ -38,8 +38,7 @@ def named(checker: TypeChecker, node: s.Name, wanted: Type | None) -> Term:
     if symbol.sort is Sort.VALUE:
         return _built_in(checker, node, wanted)
     if symbol.sort is Sort.PARAM and word in scope.params:
-        value = scope.params[word]
-        return Const(span, Type.TRUTH if isinstance(value, bool) else Type.NUMBER, value)
+        return Const(span, hints.param_type(word, scope), scope.params[word])
     if symbol.sort is Sort.LET and word in scope.lets:
         return lets.used(checker, node, scope.lets[word], wanted)
     if symbol.sort is Sort.REGION:
@@ -151,7 +150,7 @@ def variable_type(name: s.Name, scope: Scope, purpose: str) -> Type:
     if scope.doubts.may_give(word) or (symbol and symbol.sort is Sort.VAR):
         raise AlreadyReported
     if symbol:
-        what = symbol.sort.with_article if symbol.span else "a word of the language"
+        what = with_article(symbol.sort) if symbol.span else "a word of the language"
         raise RuleError.at(name.span, f"`{word}` is {what}, and only a `var` can {purpose}")
     known = scope.names.of_sort(Sort.VAR)
     hint = choices(word, known) if known else f"add `var {word} = 0` to `shots`"

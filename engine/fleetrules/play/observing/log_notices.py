@@ -106,7 +106,7 @@ def _as_known(rules: ShotRules, ruling: Ruling, is_own: bool) -> str:
     """The ruling's `what`. Nobody is told why a turn is missed, but often only one cause fits."""
     if ruling.what not in ("lost_turn", "pass"):
         return ruling.what
-    lines = (line for line in rules.shots.lines if not line.is_off)
+    lines = rules.shots.running_lines
     if not any(action.word == "skip turn" for line in lines for action in line.actions):
         return "pass"
     return "lost_turn" if _surely_had_a_move(rules, ruling, is_own) else "missed_turn"

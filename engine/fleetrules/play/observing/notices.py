@@ -160,7 +160,7 @@ class Viewpoint:
             return None
         attempts = []
         for each in (*entry.releases, entry):
-            if each.move and (each.move.tool is None or each.move.tool in self.rules.weapons):
+            if each.move and self.rules.is_fired(each.move.tool):
                 parts = [part for part in each.parts if part.before.rival != self.player]
                 for number, part in enumerate(parts):
                     attempt, before = self._attempt(part, entry), self._public(part.before)

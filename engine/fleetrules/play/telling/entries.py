@@ -128,7 +128,7 @@ class _Telling:
             return False
         # Of others' moves, only what is fired at a third sea is overheard. So a reply that comes
         # with any other move of theirs has been held back from an earlier one.
-        if _is_fired(rules, move):
+        if rules.is_fired(move.tool):
             return self._notice.target not in (None, self._me)
         return self._player == self._me and not (rules.has_onlookers and attempt.cells)
 
@@ -161,7 +161,7 @@ class _Telling:
         elif seen and seen.elsewhere:
             sea, place = seen.elsewhere
             clauses.append(f"strikes {narrator.cells(place)}{narrator.in_sea(sea)}")
-        elif not _is_fired(rules, move):
+        elif not rules.is_fired(move.tool):
             sea, place = (None, 0) if move.cell == NO_CELL else (self._player, _ends(rules, move))
         else:
             place = _covered(rules, heard) if heard else place
@@ -177,12 +177,12 @@ class _Telling:
 
     def _suffered(self, move: Move, seen: OthersMove) -> list[str]:
         """Clauses for what another's move did in the listener's sea."""
-        is_aim = _is_fired(self._rules, move) and list(seen.cells) == [move.cell]
+        is_aim = self._rules.is_fired(move.tool) and list(seen.cells) == [move.cell]
         if clauses := self._damage(self._notice.damage, with_cells=not is_aim):
             return clauses
         if "miss" not in seen.effects:
             return ["does no more damage"]
-        if self._notice.target is None or not _is_fired(self._rules, move):
+        if self._notice.target is None or not self._rules.is_fired(move.tool):
             return ["misses your ships"]
         return ["misses"]
 
@@ -252,7 +252,7 @@ class _Telling:
         for attempt in heard.attempts:
             for cell, said in zip(attempt.cells, attempt.replies or (), strict=False):
                 cells[said.say].append(cell)
-        is_aim = named and _is_fired(rules, named) and [*cells.values()] == [[named.cell]]
+        is_aim = named and rules.is_fired(named.tool) and [*cells.values()] == [[named.cell]]
         for say, struck in cells.items():
             if say and is_aim:
                 yield say
@@ -311,11 +311,6 @@ def _move_seen(seen: OthersMove) -> Move | None:
     """Another's move. Of a ship's move or an ability there is only the name."""
     name = seen.slide or seen.ability
     return Move(NO_CELL, name) if name else seen.move
-
-
-def _is_fired(rules: ShotRules, move: Move) -> bool:
-    """Whether it is a plain shot or a weapon."""
-    return move.tool is None or move.tool in rules.weapons
 
 
 def _type_of(rules: ShotRules, move: Move) -> str:

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from fleetrules.english.names import the_tool, using
 from fleetrules.english.phrases import capitalised, conjugated
 from fleetrules.errors import InputError
-from fleetrules.geometry.masks import lowest
 from fleetrules.model.ruleset import Ruleset
 from fleetrules.play.log import NO_CELL, Move
 from fleetrules.play.shot_rules import ShotRules
-from fleetrules.play.slides import shifted
+from fleetrules.play.slides import end_of
 from fleetrules.wording import listing, shorten, spaced
 
 # A list of cells is cut short after this many, so that a sentence fits a line or two.
@@ -65,12 +64,9 @@ class Narrator:
         """The start of a sentence: "You fire", or "Ann fires"."""
         return f"{self.who(player, starts=True)} {self.verb(player, verb)}"
 
-    def members(self, team: int) -> range:
-        return range(team, self.rules.shots.players, self.rules.shots.teams)
-
     def team(self, team: int, starts: bool = False) -> str:
         """What a team is called: its one player, "your team", or its players in a list."""
-        first, *more = members = self.members(team)
+        first, *more = members = self.rules.shots.members_of(team)
         if more and self.listener in members:
             return "Your team" if starts else "your team"
         return listing([self.who(first, starts), *map(self.who, more)])
@@ -118,9 +114,7 @@ class Narrator:
         if tool in rules.moves:
             ship = "a ship"
             if slid is not None:
-                end = rules.names[
-                    lowest(shifted(rules, 1 << move.cell, move.direction, move.steps))
-                ]
+                end = rules.names[end_of(rules, move)]
                 ship = f"your {self.kind(slid)} from {rules.names[move.cell]} to {end}"
             return (tool, ship) if tool in _VERBS else ("move", f"{ship} with {self.tool(tool)}")
         at = f"at {rules.names[move.cell]}{self.in_sea(target)}"

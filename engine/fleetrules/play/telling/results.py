@@ -45,7 +45,7 @@ def _reason(narrator: "Narrator", end: LogNotice) -> str:
 def _outcome(narrator: "Narrator", winner: int | None) -> str:
     if winner is None:
         return "It is a draw."
-    members, team = narrator.members(winner), narrator.team(winner, starts=True)
+    members, team = narrator.rules.shots.members_of(winner), narrator.team(winner, starts=True)
     if narrator.listener in members:
         return f"{team} win!" if len(members) == 1 else f"{team} wins!"
     return f"{team} wins." if len(members) == 1 else f"{team} win."

@@ -86,7 +86,7 @@ def _players(voice: Voice) -> Iterator[Item]:
     text = f"{capitalised(in_words(shots.players))} players take turns, and the first begins."
     yield Item("players", text, is_usual=voice.is_for_two)
     if shots.teams < shots.players:
-        teams = (players_named(range(n, shots.players, shots.teams)) for n in range(shots.teams))
+        teams = (players_named(shots.members_of(n)) for n in range(shots.teams))
         text = f"There are {in_words(shots.teams)} teams: {' against '.join(teams)}."
         text += " Your rivals are the players of other teams who are not out."
         yield Item("teams", f"{text} You do not see your teammates' fleets.")

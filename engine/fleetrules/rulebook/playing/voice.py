@@ -40,7 +40,7 @@ class Voice:
     def lines(self) -> list[OnLine]:
         """The `on` lines that can ever run."""
         unusable = self.shots.tools.keys() - {tool.name for tool in self.tools}
-        return [line for line in self.shots.lines if not line.is_off and line.event not in unusable]
+        return [line for line in self.shots.running_lines if line.event not in unusable]
 
     def has_action(self, word: str, event: str | None = None) -> bool:
         """Whether some line, or some line of this event, has the action."""
