@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from fleetrules.errors import InputError, MoveError
 from fleetrules.geometry.labels import Labels
+from fleetrules.play.links import link
 from fleetrules.wording import listing, plural, shorten
 
 # A number, or the name of a cell.
@@ -41,16 +42,18 @@ class Dice:
         return replace(self)
 
     def begin_move(self) -> None:
-        self.earlier, self.latest = (self.earlier, self.latest), ()
+        self.earlier, self.latest = link((self.earlier, self.latest)), ()
 
     def roll(self, variable: str, choices: Sequence[T]) -> T:
         """One of the choices, each as likely as any other. `variable` is for messages."""
         if self.given is not None:
             outcome = self._next_given(variable, choices)
-        elif self.seed is None:
-            outcome = SystemRandom().choice(choices)
         else:
-            outcome = Random(f"roll {self.count} of {self.seed}").choice(choices)
+            is_seeded = self.seed is not None
+            rng = Random(f"roll {self.count} of {self.seed}") if is_seeded else SystemRandom()
+            # On a 32-bit platform, `len` and so `choice` refuse a range of 2**31 numbers.
+            count = choices.stop - choices.start if isinstance(choices, range) else len(choices)
+            outcome = choices[rng.randrange(count)]
         self.count += 1
         self.latest += (outcome,)
         return outcome

@@ -3,6 +3,7 @@
 from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.play.actions import Overflow
+from fleetrules.play.links import link
 from fleetrules.play.log import Ruling
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.shot_rules import ShotRules
@@ -20,7 +21,7 @@ def log_ruling(state: State, what: str, player: int) -> Ruling:
     seat = state.seats[player]
     ruling = Ruling(state.standing(player), None, None, (), (), 0, seat.variables)
     ruling.what, ruling.moves_made = what, seat.moves
-    ruling.number, state.log = state.moves, (state.log, ruling)
+    ruling.number, state.log = state.moves, link((state.log, ruling))
     return ruling
 
 

@@ -8,11 +8,13 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from fleetrules.play.cases import Answer
+from fleetrules.play.links import link
 from fleetrules.play.scene import Change, Standing
 from fleetrules.play.ships import Fleet
 
 # None for the empty list, or else a pair of the earlier list and the newest item. It grows without
-# changing what was there, so copies of a game and views of it share their past.
+# changing what was there, so copies of a game and views of it share their past. `link` makes
+# the pairs.
 LinkedList = tuple[Any, Any] | None
 
 # The cell of a move with an ability that has no `aim`.
@@ -162,5 +164,5 @@ def up_to(log: LinkedList, moves: int) -> LinkedList:
 def linked_list(each: Iterable[Any]) -> LinkedList:
     linked: LinkedList = None
     for item in each:
-        linked = linked, item
+        linked = link((linked, item))
     return linked

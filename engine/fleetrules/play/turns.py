@@ -11,6 +11,7 @@ from fleetrules.language.evaluate import cells_of
 from fleetrules.play import endings, legal, rivals
 from fleetrules.play.actions import Overflow
 from fleetrules.play.dice import Dice
+from fleetrules.play.links import link
 from fleetrules.play.log import Entry, LinkedList, Move, Resignation
 from fleetrules.play.moves import entry_of, play_out, shown_after
 from fleetrules.play.scene import ShotScene, Standing
@@ -79,10 +80,10 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
             entry, last = _play_further(rules, state, entry, scene, further)
     except Overflow as overflow:
         entry = Entry(before, move, None, (), (), 0, me.variables, has_failed=True)
-        entry.number, state.log = state.moves, (state.log, entry)
+        entry.number, state.log = state.moves, link((state.log, entry))
         endings.end_in_error(state, overflow)
         return entry
-    entry.number, state.log = state.moves, (state.log, entry)
+    entry.number, state.log = state.moves, link((state.log, entry))
 
     # The state takes over what the move did to the scene.
     rival.ships, rival.shot, me.variables = scene.ships, scene.shot, last.memory
@@ -118,7 +119,7 @@ def play(rules: ShotRules, state: State, move: Move) -> Entry:
         shots = before.shots_left - 1 + entry.earned
     if shots and _give_shots(rules, state, player, shots):
         if rules.holds_replies:
-            entry.releases, state.pending = None, (state.pending, move)
+            entry.releases, state.pending = None, link((state.pending, move))
         return entry
 
     # The turn is over.
@@ -159,7 +160,7 @@ def resign(rules: ShotRules, state: State, player: int) -> Entry:
         state.dice.begin_move()
     variables = state.seats[player].variables
     entry = Resignation(state.standing(player), None, None, (), (), 0, variables)
-    entry.number, state.log = state.moves, (state.log, entry)
+    entry.number, state.log = state.moves, link((state.log, entry))
 
     held = _held_entries(state.log, state.pending)
     is_over = endings.ends_by_resignation(rules, state, player)
@@ -319,6 +320,6 @@ def _open_turn(rules: ShotRules, state: State, player: int) -> bool:
     me.variables = me.shown = scene.memory
     me.ships, me.shot = scene.own, scene.own_shot
     entry = entry_of(before, None, answer, (), (), 0, scene)
-    entry.number, state.log = state.moves, (state.log, entry)
+    entry.number, state.log = state.moves, link((state.log, entry))
     endings.apply_win_and_lose(state, scene)
     return scene.wins or scene.loses

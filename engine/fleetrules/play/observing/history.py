@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from fleetrules.play.links import link
 from fleetrules.play.log import LinkedList, Move
 from fleetrules.play.notation import text_of
 from fleetrules.play.observing.notices import Answered, Notice, OthersMove, Said
@@ -22,9 +23,9 @@ class History(Digest):
 
     def read(self, notice: Notice, may_win: bool) -> None:
         if isinstance(notice, Answered):
-            self.volleys = self.volleys, _volley_of(self.rules, notice)
+            self.volleys = link((self.volleys, _volley_of(self.rules, notice)))
         else:
-            self.received = self.received, _received_of(self.rules, notice)
+            self.received = link((self.received, _received_of(self.rules, notice)))
 
 
 def replies_of(rules: ShotRules, notice: Answered) -> tuple[Heard, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from fleetrules.geometry.masks import mask_of, union
+from fleetrules.play.links import link
 from fleetrules.play.log import NO_CELL, LinkedList, Move
 from fleetrules.play.observing.cell_notes import scanned
 from fleetrules.play.observing.log_notices import Damage, LogNotice
@@ -70,7 +71,7 @@ class Log(LogDigest):
 
     def take(self, notice: LogNotice) -> None:
         for entry in _Telling(self._narrator, notice).entries():
-            self.entries = self.entries, entry
+            self.entries = link((self.entries, entry))
 
 
 @dataclass(frozen=True, slots=True)
