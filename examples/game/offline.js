@@ -6,7 +6,9 @@ import { start } from "./fleetrules.js";
 
 const RULES = "classic"; // Try "classic+salvo", "hexagonal", "advanced_mission" or "three_players+dice".
 
-const $ = (/** @type {string} */ selector) => /** @type {HTMLInputElement} */ (document.querySelector(selector));
+const $ = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+const weapon = /** @type {HTMLSelectElement} */ ($("#weapon"));
+const typed = /** @type {HTMLInputElement} */ ($("#move"));
 const showError = (/** @type {Error} */ error) => ($("#error").textContent = error.message);
 
 /** @type {(tag: string, fields: object, ...children: (Node | string)[]) => HTMLElement} */
@@ -34,7 +36,7 @@ function draw({ board }, { state, player, names, view, charts }, choose) {
   /** @type {(sea: number, name: string, mark: string) => HTMLElement} */
   const cell = (sea, name, mark) => {
     // A move is written like `B4` or `bomb@B4`, with `2:` in front where one chooses whom to fire at.
-    const aimed = $("#weapon").value + name;
+    const aimed = weapon.value + name;
     const move = view.targets.includes(sea) && [`${sea}:${aimed}`, aimed].find((m) => view.legal_moves.includes(m));
     const title = `${name} ${charts.legend[mark] ?? ""}`;
     const fields = { id: `cell-${sea}-${name}`, title, ariaLabel: title, ariaDisabled: String(!move), value: mark };
@@ -66,11 +68,11 @@ function draw({ board }, { state, player, names, view, charts }, choose) {
 const nextMove = (outline, side) =>
   new Promise((choose) => {
     draw(outline, side, choose);
-    $("#weapon").onchange = () => draw(outline, side, choose);
+    weapon.onchange = () => draw(outline, side, choose);
     $("#typed").onsubmit = (event) => {
       event.preventDefault();
-      choose($("#move").value);
-      $("#move").value = "";
+      choose(typed.value);
+      typed.value = "";
     };
   });
 
@@ -82,7 +84,7 @@ async function play() {
   });
   const seat = await takeSeat(engine);
   const outline = await engine.match_rules(seat);
-  $("#weapon").append(...outline.shots.weapons.map(({ name }) => new Option(name, `${name}@`)));
+  weapon.append(...outline.shots.weapons.map(({ name }) => new Option(name, `${name}@`)));
   $("main").hidden = false;
   for (;;) {
     const side = await engine.read_match(seat);

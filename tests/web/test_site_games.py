@@ -78,8 +78,8 @@ def test_invitations_are_said_to_need_a_server(page, games, expect):
 def test_the_start_shows_its_progress_and_numpy_a_quiet_line(visitor, games, expect):
     page = visitor(**PHONE)
     held = {}
-    for part in ("engine", "numpy"):
-        page.route(f"**/runtime/{part}*.bin", lambda route, part=part: held.update({part: route}))
+    page.route("**/runtime/engine*.bin", lambda route: held.update(engine=route))
+    page.route("**/runtime/numpy*.bin", lambda route: held.update(numpy=route))
     page.goto(games)
     expect(page.locator("#startup")).to_contain_text(re.compile(r"[1-9][\d.]+ of [\d.]+ MB"))
     assert 0 < page.locator("progress").evaluate("(bar) => bar.position") < 1
