@@ -72,7 +72,7 @@ def answers(built_site, server):
     rulesets = CATALOGUE | {name: {"source": text} for name, text in AWKWARD.items()}
     ask = partial(in_node, built_site, QUESTIONS, rulesets=rulesets)
     theirs = ask(options={"server": server.url}, uncounted=[], timeout=limits.TIMEOUT)
-    # An estimate takes long, and depends on the steps that the time-out is worth.
+    # An estimate takes long, and the time-out may cut it short.
     estimated = [name for name, each in theirs.items() if not each["counts"][0]["exact"]]
     assert len(estimated) < len(rulesets) / 5
     return ask(options={}, uncounted=estimated, timeout=0), theirs

@@ -26,7 +26,7 @@ class Proof(Result):
     """The answer to whether a claim holds for every valid layout.
 
     Attributes:
-        verdict: Whether it holds. It is `"unknown"` if the time ran out.
+        verdict: Whether it holds. It is `"unknown"` if no search could settle it.
         counterexample: A layout that breaks it. Under rules that have no valid layout, every claim
             fails with no counterexample.
         reason: How it fails, or why the answer is unknown.

@@ -40,7 +40,7 @@ class Outcome(Result):
     Attributes:
         kind: Which of the two it is.
         name: Its name in the rule file.
-        verdict: How it came out. It is `"unknown"` if the time ran out.
+        verdict: How it came out. It is `"unknown"` if no search could settle it.
         message: Why it did not pass, or else empty.
         file: The file in which it is written.
         line: Its line.

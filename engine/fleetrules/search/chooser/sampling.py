@@ -4,6 +4,7 @@ The exact engines come first (race.py), then the Markov chains, and last the sol
 """
 
 import random
+import sys
 from collections.abc import Iterator
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,10 +23,13 @@ if TYPE_CHECKING:
     from fleetrules.search.arrays import Array
     from fleetrules.search.orders import Order
 
-# The exact methods may have this much, which leaves the rest time. With no time-out it is an hour.
-_EXACT = Share(0.75, 3_600_000_000)
+# The exact methods may have this part of the steps, which leaves the rest time. Under WebAssembly,
+# a step of theirs takes up to three microseconds.
+_EXACT_PART = 0.25 if sys.platform == "emscripten" else 0.75
+# With no time-out they have an hour.
+_EXACT = Share(_EXACT_PART, 3_600_000_000)
 # For a caller who would rather not wait. Two fleets of any built-in take a tenth of it.
-_EXACT_READILY = Share(0.75, 2_000_000)
+_EXACT_READILY = Share(_EXACT_PART, 2_000_000)
 # For the chains to forget their starts. The slowest fleet on 10×10 takes a tenth of the first.
 _MIX_READILY, _MIX = Share(0.25, 4_000_000), Share(0.25, 30_000_000)
 

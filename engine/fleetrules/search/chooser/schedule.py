@@ -15,7 +15,6 @@ it, with the condition `instead`.
 
 import contextlib
 import math
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from types import TracebackType
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
@@ -30,9 +29,7 @@ from fleetrules.search.questions import Metered
 E = TypeVar("E", bound=Metered, covariant=True)
 Question = Literal["find", "list", "vary", "count", "estimate", "draw", "mix"]
 
-# Under WebAssembly, Python takes about twice as long and numpy four times. A method that expected
-# the usual speed there would run into the time-out, and leave none for the quicker one after it.
-_STEPS_A_SECOND = 350_000 if sys.platform == "emscripten" else 1_000_000
+_STEPS_A_SECOND = 1_000_000
 # With more placements, even laying the sweep out takes seconds. On a board that is also wider than
 # this both ways, no fleet that needs the sweep could be swept.
 MANY_PLACEMENTS, _WIDE = 20_000, 20

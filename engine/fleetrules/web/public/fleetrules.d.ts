@@ -1198,7 +1198,7 @@ export interface Preview {
 
 /** The answer to whether a claim holds for every valid layout. */
 export interface Proof {
-  /** Whether it holds. It is `"unknown"` if the time ran out. */
+  /** Whether it holds. It is `"unknown"` if no search could settle it. */
   verdict: "holds" | "fails" | "unknown";
   /**
    * A layout that breaks it. Under rules that have no valid layout, every claim
@@ -1500,7 +1500,7 @@ export interface RulesetOutcome {
   kind: "test" | "claim";
   /** Its name in the rule file. */
   name: string;
-  /** How it came out. It is `"unknown"` if the time ran out. */
+  /** How it came out. It is `"unknown"` if no search could settle it. */
   verdict: "passed" | "failed" | "unknown";
   /** Why it did not pass, or else empty. */
   message: string;
