@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.load import serving
-from benchmarks.measure import Row, across, by_turns, duration, of_the_time
+from benchmarks.measure import Row, across, by_turns, duration, of_the_time, times
 from benchmarks.rulesets import BUILT_INS, FLEETS, SHIPPED, distinct
 from fleetrules.web.site import fetching
 
@@ -33,7 +33,7 @@ def _in_node(work, module, **options):
 def _starts(module, pyodide):
     ratios, ours, bare = {}, [], []
     for name, fleet in FLEETS.items():
-        board = fleet.load().sample(seed=1).grid
+        board = fleet.load().sample(seed=1, uniform=False)[0].grid
         request = {"ruleset": fleet.source, "player": fleet.player, "board": board}
         first = partial(_in_node, "first_check", module, request=request)
         mine, theirs = by_turns(first, partial(_in_node, "bare", pyodide), 1)
@@ -50,7 +50,7 @@ def _moves(module, server):
     for key, work in _MOVES.items():
         seconds = {name: ours[name][key] for name in ours if ours[name][key]}
         ratio = statistics.median(seconds[name] / theirs[name][key] for name in seconds)
-        peer = f"{of_the_time(ratio)} of a local server"
+        peer = f"a local server, of whose time it takes {times(ratio)} at the median"
         yield across(work, seconds, duration, max, "10 ms", lambda s: s < _MOVE_SECONDS, peer)
 
 
