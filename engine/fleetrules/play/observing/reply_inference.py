@@ -5,7 +5,7 @@ with *gaps* for values, and a gap matches any text that a value of its type coul
 matched part by part, keeping the set of positions in it that the parts so far can end at.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
 
@@ -49,7 +49,12 @@ def _ends_of(part: str | Term, text: str, start: int) -> Iterable[int]:
 
 def _ends(parts: Parts, text: str, starts: set[int]) -> set[int]:
     for part in parts:
-        starts = {end for start in starts for end in _ends_of(part, text, start)}
+        is_number, ends = not isinstance(part, str) and part.type is Type.NUMBER, set[int]()
+        for start in sorted(starts):
+            # A number that starts among the digits of an earlier one can end nowhere new.
+            if not (is_number and start in ends and not text.startswith("-", start)):
+                ends.update(_ends_of(part, text, start))
+        starts = ends
     return starts
 
 
@@ -58,17 +63,20 @@ def could_be(parts: Parts, text: str) -> bool:
     return len(text) in _ends(parts, text, {0})
 
 
-def gaps(parts: Parts, text: str) -> Iterator[tuple[Term, str | None]]:
+def gaps(parts: Parts, text: str) -> list[tuple[Term, str | None]]:
     """Each gap with the text that fills it, or None if that is unsure. The parts must match."""
-    for at, part in enumerate(parts):
+    starts = [{0}]
+    for part in parts[:-1]:
+        starts.append(_ends([part], text, starts[-1]))
+    # Going backwards, a part keeps the places after which the rest of the text matches too.
+    ends, found = {len(text)}, []
+    for part in reversed(parts):
+        spans = [(s, e) for s in starts.pop() for e in _ends_of(part, text, s) if e in ends]
+        ends = {start for start, _ in spans}
         if not isinstance(part, str):
-            found = {
-                text[start:end]
-                for start in _ends(parts[:at], text, {0})
-                for end in _ends_of(part, text, start)
-                if len(text) in _ends(parts[at + 1 :], text, {end})
-            }
-            yield part, found.pop() if len(found) == 1 else None
+            fillings = {text[start:end] for start, end in spans}
+            found.append((part, fillings.pop() if len(fillings) == 1 else None))
+    return found[::-1]
 
 
 def _said(line: OnLine) -> Parts:
