@@ -134,7 +134,7 @@ def test_every_player_must_have_a_layout_and_a_chance(tmp_path, text, reason):
 
 
 def test_the_house_rules_of_the_table_fit_classic_unless_they_clash():
-    found = by_name(fleetrules.load("classic+three_players"))
+    found = by_name(fleetrules.load("classic+three_players"), timeout=0)
     fitting = "aliens dice minelayer one_call random_hint repairs three_players young_captain"
     assert all(found[name].fits for name in fitting.split())
     assert "disagree on how many players there are" in found["two_teams"].reason

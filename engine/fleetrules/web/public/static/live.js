@@ -20,7 +20,7 @@ const OLD_MILLISECONDS = 400;
 export function explained(refusal) {
   const tone = ["undecided", "busy", "offline"].includes(refusal.error) ? "open" : "bad";
   const located = refusal.diagnostics.map(({ message, hint }) => (hint ? `${message}; ${hint}` : message));
-  const lines = located.length ? located : [refusal.message.replaceAll(OWN_FILE, "your rules")];
+  const lines = located.length ? located : [refusal.message.replaceAll(OWN_FILE, "your rule file")];
   return lines.map((line) => note(tone, prose(sentence(line))));
 }
 
