@@ -55,6 +55,29 @@ def test_a_quick_call_passes_searches_that_never_end(folder):
     assert in_node(folder, script, busy=FOR_EVER) == [True, ["AbortError"] * 3]
 
 
+def test_a_search_does_not_hold_up_a_match(folder):
+    script = """
+        const [engine, stop] = [await start(), new AbortController()];
+        const side = engine.make_move({ id: "a", token: "b", wait: 100 });
+        const search = outcome(engine.count({ busy, seconds: 20 }, stop));
+        await side;
+        stop.abort();
+        return search;
+    """
+    assert in_node(folder, script, busy=FOR_EVER) == "AbortError"
+
+
+def test_a_match_that_waits_for_news_does_not_hold_up_a_search(folder):
+    script = """
+        const engine = await start();
+        const side = outcome(engine.make_move({ id: "a", token: "b", wait: 20000 }));
+        await engine.count({});
+        engine.close();
+        return (await side).error;
+    """
+    assert in_node(folder, script) == "closed"
+
+
 @pytest.mark.slow
 def test_a_search_that_is_called_off_loses_its_worker_only_if_it_goes_on(folder):
     script = """

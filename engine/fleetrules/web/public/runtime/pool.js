@@ -53,6 +53,11 @@ class Member {
     );
   }
 
+  /** Only then does it get a search, which would hold up its requests about matches. */
+  get isIdle() {
+    return this.isFree && !this.requests.size;
+  }
+
   get isSearching() {
     return [...this.requests.values()].some(({ message }) => message.route.heavy);
   }
@@ -138,8 +143,8 @@ class Pool {
       member.post({ type: "ask", number: request.number, message: request.message });
     }
     if (!this.#members.length && this.#waiting.length) this.#add();
-    if (this.#members.length >= WORKERS || this.#members.some(({ isReady, isFree }) => isFree || !isReady))
-      this.#growing = void clearTimeout(this.#growing);
+    const willDo = (/** @type {Member} */ each) => !each.isReady || (this.#waiting.length ? each.isIdle : each.isFree);
+    if (this.#members.length >= WORKERS || this.#members.some(willDo)) this.#growing = void clearTimeout(this.#growing);
     else if (this.#members.length)
       this.#growing ??= setTimeout(() => {
         this.#add();
@@ -157,7 +162,8 @@ class Pool {
     if (!request.message.route.heavy) return free[0];
     if (this.#members.filter(({ isSearching }) => isSearching).length >= SEARCHES) return undefined;
     // It waits for a worker that is starting, rather than take the only one that quick calls have.
-    return free.length === 1 && this.#members.some(({ isReady }) => !isReady) ? undefined : free.at(-1);
+    if (free.length === 1 && this.#members.some(({ isReady }) => !isReady)) return undefined;
+    return free.findLast(({ isIdle }) => isIdle);
   }
 
   /** @param {Request} request @param {unknown} reason */
