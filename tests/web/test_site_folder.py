@@ -115,3 +115,30 @@ def test_a_saved_shelf_offers_the_same_from_anywhere(tmp_path, config):
     again = Shelf(Config.read(moved / "fleetrules.toml"))
     assert (again.names, again.default, sources(again)) == expected
     assert "diary" not in str(content(moved)) and tmp_path.name not in str(content(moved))
+
+
+def test_a_saved_shelf_does_not_tell_where_its_files_were(tmp_path):
+    written = {
+        "alice/acme/fleetrules.toml": 'paths = ["mine", "../../office/common"]',
+        "alice/acme/mine/a.rules": 'ruleset a extends "../bases/base.rules"',
+        "alice/acme/bases/base.rules": "ruleset base extends b",
+        "office/common/b.rules": "ruleset b extends classic",
+    }
+    files.write_new(tmp_path, written)
+    shelf = Shelf(Config.read(tmp_path / "alice/acme/fleetrules.toml"))
+    shelf.save(tmp_path / "saved")
+    again = Shelf(Config.read(tmp_path / "saved/fleetrules.toml"))
+    assert again.load("a").source == shelf.load("a").source
+    saved = str(content(tmp_path / "saved"))
+    assert [name for name in ("alice", "acme", "mine", "office", "common") if name in saved] == []
+
+
+def test_a_saved_file_may_leave_its_folder_and_come_back(tmp_path):
+    written = {
+        "fleetrules.toml": 'paths = ["rules"]',
+        "rules/a.rules": 'ruleset a extends "../rules/b.rules"',
+        "rules/b.rules": "ruleset b extends classic",
+    }
+    files.write_new(tmp_path, written)
+    Shelf(Config.read(tmp_path / "fleetrules.toml")).save(tmp_path / "saved")
+    assert Shelf(Config.read(tmp_path / "saved/fleetrules.toml")).load("a").name == "a"

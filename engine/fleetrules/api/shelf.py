@@ -51,6 +51,20 @@ def _place_of(path: Path) -> Path:
     return path.parent.resolve() / path.name
 
 
+def _new_places(files: Mapping[Path, bytes]) -> dict[Path, Path]:
+    """The place in a saved shelf of each of these files, and of the folders that lead to them."""
+    texts = b"\n".join(files.values()).replace(b"\\", b"/")
+    places: dict[Path, Path] = {}
+    for file in files:
+        for folder in reversed(file.parents):
+            # The path after an `extends` may lead through it.
+            is_named = folder.name and os.fsencode(f"{folder.name}/") in texts
+            name = folder.name if is_named else f"folder-{len(places)}"
+            places.setdefault(folder, places.get(folder.parent, Path("files")) / name)
+        places[file] = places[file.parent] / file.name
+    return places
+
+
 def _version_of(path: Path) -> _FileVersion:
     try:
         status = os.stat(path)
@@ -234,7 +248,8 @@ class Shelf:
         """Copy the shelf to a new folder, from whose `fleetrules.toml` it can be made again.
 
         The folder gets each offered file that does not ship with fleetrules, and the files that
-        those extend, laid out among themselves as they are now.
+        those extend, laid out among themselves as they are now. The copy may be published, so
+        a folder keeps its name only if a path in one of those files has it.
         """
         finder = self._finder()
         own = [name for name in self.names if not is_shipped(self._files[name])]
@@ -243,26 +258,21 @@ class Shelf:
             with contextlib.suppress(InputError):
                 rules_from(Recipe(finder.find_each(name), finder, self._overrides))
         places = {*(_place_of(self._files[name]) for name in own), *finder.versions}
-        files = [path for path in places if not is_shipped(path)]
+        files = {}
+        for path in sorted(path for path in places if not is_shipped(path)):
+            with open_bytes(path) as file:
+                files[path] = file.read()
         folders = [path.resolve() for path in self._config.paths]
         folders = [each for each in folders if any(path.parent == each for path in files)]
-        root = os.path.commonpath([path.parent for path in files]) if files else ""
-
-        def moved(path: Path) -> str:
-            return Path("files", path.relative_to(root)).as_posix()
-
+        moved = _new_places(files)
         entries = [
-            moved(_place_of(self._files[name])) if name in own else name
+            moved[_place_of(self._files[name])].as_posix() if name in own else name
             for name in map(str, finder.parts_of(self._default) if self._default else ())
         ]
-        config = replace(
-            self._config, ruleset=tuple(entries), paths=tuple(map(Path, map(moved, folders)))
-        )
-        copies = {"fleetrules.toml": toml_of(config).encode()}
-        for path in files:
-            with open_bytes(path) as file:
-                copies[moved(path)] = file.read()
-        write_new(Path(folder), copies)
+        paths = tuple(moved[each] for each in folders)
+        config = toml_of(replace(self._config, ruleset=tuple(entries), paths=paths))
+        copies = {moved[path].as_posix(): content for path, content in files.items()}
+        write_new(Path(folder), {"fleetrules.toml": config.encode(), **copies})
 
     def _document(self, text: str, at: int) -> Document:
         if not 0 <= at <= len(text):
