@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from fleetrules.web.routes import ROUTES
+from fleetrules.web.worker import BUG
 from tests.fixtures import ROOT
 from tests.web.matches import OWN
 from tests.web.node import in_node
@@ -56,7 +57,7 @@ EVERY_ROUTE = """
     await call("match_rulebook", { ...seat, format: "markdown", changes: true });
     await call("read_match", { ...seat, after: 2, wait: 0.01, only_new: true });
     await call("read_match", { ...seat, since: -1 });
-    await call("read_match", { id, token: "wrong" });
+    for (const token of ["wrong", "\\ud800"]) await call("read_match", { id, token });
     await call("read_statuses", { seats: [seat] });
     await call("resign", seat);
     delete (await call("rematch", seat)).id;
@@ -112,6 +113,21 @@ def test_a_match_outlives_the_worker_of_a_search_that_is_called_off(built_site):
         return [stopped, (await news).moves];
     """
     assert in_node(built_site, script) == ["TimeoutError", 2]
+
+
+def test_a_bug_in_the_engine_is_logged_and_spares_the_worker(built_site):
+    script = """
+        const [{ inWorkers }, { ROUTES }] = [await import(`${runtime}/pool.js`), await import(`${runtime}/routes.js`)];
+        const [pool, logged] = [await inWorkers({}), []];
+        process.stderr.write = (text) => logged.push(String(text));
+        // The module itself never sends a body that is no text.
+        const broken = { name: "load", route: ROUTES.load, key: "", token: "", text: 7 };
+        const { status, body } = await pool.send(broken, new AbortController().signal);
+        for (let tries = 0; tries < 100 && !logged.join().includes("AttributeError"); tries++) await pause(50);
+        return [status, body.message, logged.join()];
+    """  # noqa: E501
+    status, message, log = in_node(built_site, script, runtime=(built_site / "runtime").as_uri())
+    assert (status, message) == (500, BUG) and "AttributeError" in log
 
 
 def test_a_server_that_is_away(built_site):

@@ -50,7 +50,7 @@ function messageFor(name, route, request) {
     const value = fields[field];
     if (typeof value !== "string" || !value) throw refuse(`${field}: give it as text`);
     delete fields[field];
-    return value;
+    return value.toWellFormed();
   };
   const [key, token] = [route.key && take(route.key), route.needs_token ? take("token") : ""];
   if (route.method !== "GET") return { name, route, key, token, text: JSON.stringify(fields) };

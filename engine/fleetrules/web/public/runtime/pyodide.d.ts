@@ -10,4 +10,6 @@ export function loadPyodide(options: {
   stdLibURL: string;
   lockFileContents: object;
   createPyodideModule: unknown;
+  stdout(line: string): void;
+  stderr(line: string): void;
 }): Promise<{ FS: FileSystem; pyimport(name: string): any }>;

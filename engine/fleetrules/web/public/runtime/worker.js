@@ -76,6 +76,9 @@ async function started({ python, engine, wasm, info }) {
     stdLibURL: STANDARD_LIBRARY,
     lockFileContents: { info, packages: {} },
     createPyodideModule,
+    // In Node, Pyodide would write to the process's own files, which a worker does not have.
+    stdout: console.log,
+    stderr: console.error,
   });
   unpack(pyodide.FS, engine);
   /** @type {Promise<void> | undefined} */
