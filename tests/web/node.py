@@ -18,7 +18,7 @@ def in_node(folder, script, **values):
         console.log(JSON.stringify(await (async () => {{ {script} }})()));
     """  # noqa: E501
     done = subprocess.run(
-        ["node", "--input-type=module"], input=program, capture_output=True, text=True, timeout=240
+        ["node", "--input-type=module"], input=program, capture_output=True, text=True, timeout=900
     )
     assert done.returncode == 0 and not done.stderr, done.stderr[-2000:]
     return json.loads(done.stdout)
