@@ -166,7 +166,7 @@ _EXAMPLE = re.compile(r"^```js\n(.*?)^```\n\n```text\n(.*?)^```", re.MULTILINE |
 def test_the_manuals_examples(built_site, tmp_path):
     """The `js` blocks that a `text` block follows are one program, and those are its output."""
     examples = _EXAMPLE.findall((ROOT / "docs/javascript.md").read_text(encoding="utf-8"))
-    (tmp_path / "site").symlink_to(built_site)
+    (tmp_path / "public").symlink_to(built_site)
     (tmp_path / "try.mjs").write_text("".join(code for code, _ in examples), encoding="utf-8")
     printed = subprocess.check_output(["node", "try.mjs"], cwd=tmp_path, text=True, timeout=120)
     assert printed and printed == "".join(output for _, output in examples)
