@@ -121,3 +121,11 @@ def test_a_game_that_cannot_be_stored_is_refused(page, games, expect):
     start_game(page, games, "random")
     expect(page.locator("#notice")).to_contain_text("storage is full")
     expect(page.locator("#start")).to_be_visible()
+
+
+def test_a_browser_that_blocks_storage_as_firefox_does_runs_the_engine(page, games, expect):
+    page.add_init_script("""globalThis.BroadcastChannel = IDBFactory.prototype.open = function () {
+        throw new DOMException("The operation is insecure.", "SecurityError");
+    }""")
+    start_game(page, games, "random")
+    expect(page.locator("#notice")).to_contain_text("switched off")

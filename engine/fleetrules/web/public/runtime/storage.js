@@ -19,7 +19,7 @@ const stored = ({ id, revision, expires, text }) => ({ id, revision, expires, te
 /** `changed(id)` is called for each match that is written, here or in another tab. @param {(id: string) => void} changed */
 export function storage(changed) {
   const store = IS_NODE ? inMemory() : inDatabase();
-  const tabs = IS_NODE ? undefined : new BroadcastChannel(`${DATABASE}.${MATCHES}`);
+  const tabs = IS_NODE ? undefined : channel();
   tabs?.addEventListener("message", ({ data }) => changed(data));
   return {
     /** The match's text, or an empty one if there is no such match. @param {string} id */
@@ -35,6 +35,15 @@ export function storage(changed) {
     },
     close: () => tabs?.close(),
   };
+}
+
+/** The way to the other tabs. Firefox refuses it if it blocks the site's storage, and then they share nothing. */
+function channel() {
+  try {
+    return new BroadcastChannel(`${DATABASE}.${MATCHES}`);
+  } catch {
+    return undefined;
+  }
 }
 
 function inMemory() {

@@ -4,7 +4,13 @@
 // holds one. So a game in a hidden tab does not wait. Of those in sight, the one that was used last waits,
 // and the others ask now and then.
 
-const otherTabs = new BroadcastChannel("fleetrules.watching");
+/** @type {BroadcastChannel | undefined} */
+let otherTabs;
+try {
+  otherTabs = new BroadcastChannel("fleetrules.watching");
+} catch {
+  // Firefox refuses it if it blocks the site's storage. Each tab then acts as if it were alone.
+}
 
 class Watching {
   /** Whether this tab's game was the last to be used. */
@@ -12,10 +18,10 @@ class Watching {
   #interruption = new AbortController();
 
   constructor() {
-    otherTabs.onmessage = () => {
+    otherTabs?.addEventListener("message", () => {
       this.mayWait = false;
       this.interrupt();
-    };
+    });
     document.addEventListener("visibilitychange", () => this.interrupt());
   }
 
@@ -27,7 +33,7 @@ class Watching {
   /** Makes this tab the one that waits, if its game is in sight. The others then look for news at once. */
   claim() {
     if (document.hidden) return;
-    otherTabs.postMessage("claim");
+    otherTabs?.postMessage("claim");
     if (this.mayWait) return;
     this.mayWait = true;
     this.interrupt();
