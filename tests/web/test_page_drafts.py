@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.web.editor import expect_source, source_of
+from tests.web.editor import expect_source, source_of, write_source
 from tests.web.pages import cell, open_offered, reopen, titles
 
 FILL_THE_STORE = """
@@ -186,3 +186,17 @@ def test_a_download_has_the_name_in_the_text(page, edit, small):
     with page.expect_download() as saving:
         page.click("#download")
     assert saving.value.suggested_filename == "renamed.rules"
+
+
+def test_an_untouched_first_text_follows_its_file(page, start, tmp_path, small):
+    (tmp_path / "fleetrules.toml").write_text('ruleset = "rules/small.rules"')
+    page.goto(start().url)
+    expect_source(page, small)
+    edited = small.replace("margin = 1", "margin = 2")
+    (tmp_path / "rules/small.rules").write_text(edited)
+    page.reload()
+    expect_source(page, edited)
+    write_source(page, f"{edited}# Mine.")
+    (tmp_path / "rules/small.rules").write_text(small)
+    page.reload()
+    expect_source(page, f"{edited}# Mine.")

@@ -18,6 +18,8 @@ import { wordAfter } from "./text.js";
  * @property {string} [name]
  * @property {StoredShip[]} [placed]
  * @property {(Stroke | string)[]} [drawing]
+ * @property {boolean} [isFirst] It is what a first visit opens, untouched. A reload gets that text anew, as its
+ *   file may have been edited.
  * @property {string} [id] Given when it is saved.
  * @property {number} [changed] The time of its last change.
  */
@@ -35,8 +37,12 @@ const newId = () => `${Date.now()}.${Math.random().toString(36).slice(2)}`;
 export const titleOf = ({ name, text }) => name || wordAfter("ruleset", text) || "untitled";
 
 /** Whether there is a draft to come back to, so that no first text is needed. */
-export const hasDraft = () =>
-  thisTab.recall("draft") !== null || browser.all(key("")).length > 0 || typeof browser.recall("draft") === "string";
+export function hasDraft() {
+  /** @type {Draft | null} */
+  const remembered = thisTab.recall("draft");
+  if (remembered) return !remembered.isFirst;
+  return browser.all(key("")).length > 0 || typeof browser.recall("draft") === "string";
+}
 
 export class Drafts {
   /** @type {Draft} */
@@ -55,8 +61,9 @@ export class Drafts {
 
     /** @type {Draft & { isUnedited?: boolean } | null} */
     const remembered = thisTab.recall("draft");
-    const { isUnedited, ...left } = remembered ?? { ...(this.all.at(0) ?? { text: firstText }), isUnedited: true };
-    this.current = left;
+    const first = { text: firstText, isFirst: true };
+    const { isUnedited, ...left } = remembered ?? { ...(this.all.at(0) ?? first), isUnedited: true };
+    this.current = left.isFirst ? first : left;
     this.#hasEdited = !isUnedited;
     this.#catchUp();
     // The copy keeps its time, so that it does not pass for the latest draft.
@@ -182,7 +189,7 @@ export class Drafts {
   }
 
   /** @param {Draft} draft */
-  #save({ id = newId(), name = "", ...fields }, changed = Date.now()) {
+  #save({ id = newId(), name = "", isFirst, ...fields }, changed = Date.now()) {
     this.current = { ...fields, id, name, changed };
     this.#remember();
     return browser.keep(key(id), this.current);
