@@ -68,7 +68,10 @@ def test_a_write_that_stops_leaves_things_as_they_were(tmp_path, monkeypatch, st
     ("npm", "words"),
     [
         (None, "`npm` is not found"),
-        ("echo 'npm error no network' >&2; exit 1", "with npm:\n  npm error no network"),
+        (
+            "printf '%s\\n' 'npm error no network' a b c d e >&2; exit 1",
+            "with npm:\n  npm error no network",
+        ),
         ('for o; do :; done; echo x > "${o#*=}/pyodide-${2#*@}.tgz"', "than the pinned one"),
     ],
 )
@@ -91,7 +94,14 @@ def test_a_folder_that_will_not_do_is_refused_before_any_download(cli, tmp_path,
     monkeypatch.setenv("PATH", "")
     (tmp_path / "index.html").write_text("mine")
     assert "index.html is not as `fleetrules site` wrote it" in cli("site", ".").err
-    assert "index.html is not a folder" in cli("site", "index.html").err
+    assert "index.html is not a folder" in cli("site", "index.html/a/b").err
+
+
+def test_a_file_that_does_not_load_is_named(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    files.write_new(tmp_path, FILES)
+    (warning,) = [line for line in cli("site", "out").err.splitlines() if "warning" in line]
+    assert "`orphan` is on offer, but does not load" in warning
 
 
 @pytest.mark.parametrize(

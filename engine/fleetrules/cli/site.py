@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from fleetrules import Config, Shelf
+from fleetrules import Config, InputError, Shelf
 from fleetrules.cli import options as o
 from fleetrules.cli.output import emit, remark, say, working
 from fleetrules.wording import plural
@@ -26,6 +26,11 @@ def site(
     shelf = Shelf(Config.read(config))
     files = own_files(shelf)
     insist_on_room(folder, files)
+    for name in shelf.names:
+        try:
+            shelf.load(name, with_settings=False)
+        except InputError as error:
+            remark(("warning: ", "yellow"), f"`{name}` is on offer, but does not load: {error}")
     with working("building the site"):
         files |= engine_files(shelf)
         write_site(folder, files)

@@ -23,7 +23,8 @@ _PYODIDE_SHA512 = (
 _PLATFORMS = "pyemscripten_2026_0_wasm32", "manylinux2014_x86_64"
 # A step that takes longer has hung. On a usual line, each takes seconds.
 _STEP_SECONDS = 600
-_LINES_SHOWN = 4
+# Where a program that fails names the cause. npm begins with it, and Python ends with it.
+_FIRST_LINES, _LAST_LINES = slice(4), slice(-4, None)
 
 
 def program(name: str) -> str:
@@ -33,8 +34,8 @@ def program(name: str) -> str:
     raise InputError(f"building a site needs Node 20 or later with npm, and `{name}` is not found")
 
 
-def run(task: str, *command: str | Path) -> str:
-    """Runs a program, and gives its output. If it fails, the error says "cannot `task`"."""
+def run(task: str, *command: str | Path, shown: slice = _LAST_LINES) -> str:
+    """Runs a program, and gives its output. If it fails, the error has the lines `shown`."""
     try:
         done = subprocess.run(
             command,
@@ -50,7 +51,7 @@ def run(task: str, *command: str | Path) -> str:
         raise InputError(f"cannot {task}: {error}") from None
     if done.returncode:
         lines = [line for line in done.stderr.splitlines() if line.strip()]
-        raise InputError("\n  ".join([f"cannot {task}:", *lines[-_LINES_SHOWN:]]))
+        raise InputError("\n  ".join([f"cannot {task}:", *lines[shown]]))
     return done.stdout
 
 
@@ -59,7 +60,15 @@ def pyodide(scratch: Path) -> dict[str, bytes]:
     package, task = f"pyodide@{PYODIDE}", f"fetch Pyodide {PYODIDE} with npm"
     # With its own number of tries, npm takes over a minute to find that there is no network.
     options = "--loglevel=error", "--logs-max=0", "--fetch-retries=0", "--no-update-notifier"
-    run(task, program("npm"), "pack", package, *options, f"--pack-destination={scratch}")
+    run(
+        task,
+        program("npm"),
+        "pack",
+        package,
+        *options,
+        f"--pack-destination={scratch}",
+        shown=_FIRST_LINES,
+    )
     path = scratch / f"pyodide-{PYODIDE}.tgz"
     digest = hashlib.sha512(path.read_bytes()).digest() if path.exists() else b""
     if base64.b64encode(digest).decode() != _PYODIDE_SHA512:

@@ -36,8 +36,9 @@ def _built_earlier(folder: Path) -> list[str]:
 
 def insist_on_room(folder: Path, names: Iterable[str]) -> None:
     """Refuses a folder in which one of these names is that of a file of the user's."""
-    if os.path.lexists(folder) and not os.path.isdir(folder):
-        raise InputError(f"{folder} is not a folder")
+    for each in folder, *folder.parents:
+        if os.path.lexists(each) and not os.path.isdir(each):
+            raise InputError(f"{each} is not a folder")
     own = set(_built_earlier(folder))
     for name in names:
         if name not in own and os.path.lexists(folder / name):
