@@ -55,7 +55,10 @@ function draw({ board }, { state, player, names, view, charts }, choose) {
 
   const outcome = view.winner === view.teams[player] ? "You win." : view.winner === null ? "A draw." : "You lose.";
   const turn = view.turn === player ? `Your move. Shots left: ${view.shots_left}.` : "The bots are moving.";
-  $("#status").textContent = state === "over" ? outcome : [turn, ...view.state].join(" ");
+  const others = Object.keys({ ...view.ship_moves, ...view.abilities }).map(
+    (name) => `“${name}” is in the list below.`,
+  );
+  $("#status").textContent = state === "over" ? outcome : [turn, ...view.state, ...others].join(" ");
   $("#legend").textContent = Object.entries(charts.legend)
     .map(([mark, words]) => `“${mark}” ${words}`)
     .join(", ");
@@ -79,7 +82,7 @@ const nextMove = (outline, side) =>
 async function play() {
   const engine = await start({
     onProgress({ stage, loaded, total }) {
-      if (stage !== "ready") $("#status").textContent = `Loading the engine: ${Math.floor((100 * loaded) / total)}%`;
+      $("#status").textContent = stage === "ready" ? "" : `Loading the engine: ${Math.floor((100 * loaded) / total)}%`;
     },
   });
   const seat = await takeSeat(engine);

@@ -151,3 +151,12 @@ def test_a_link_and_a_draft_outlast_a_failed_start(visitor, hosted_site, expect,
     friend.get_by_role("button", name="Try again").click()
     expect_count(friend, expect, small + MOORED)
     assert source_of(friend) == small + MOORED
+
+
+def test_the_answers_come_once_a_lost_connection_is_back(page, hosted_site, expect):
+    page.route("**/numpy-*", lambda route: route.abort())
+    page.goto(hosted_site)
+    expect(page.locator("#away")).to_contain_text("Check your connection")
+    page.unroute("**/numpy-*")
+    expect_count(page, expect, source_of(page))
+    expect(page.locator("#away")).to_be_hidden()

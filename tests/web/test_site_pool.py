@@ -140,3 +140,30 @@ def test_a_start_can_be_called_off(folder):
         return outcome(start({ signal: stop.signal, onProgress: () => stop.abort() }));
     """
     assert in_node(folder, script) == "AbortError"
+
+
+def test_options_that_would_be_ignored_are_refused(folder):
+    script = """
+        const engine = await start();
+        const calls = [
+          ...["http://127.0.0.1/", { url: "a" }, { server: "localhost:8000" }].map(start),
+          ...[{ n: 3 }, AbortSignal.abort()].map((options) => engine.sample({}, options)),
+          engine.read_match({ id: "a" }),
+        ];
+        return (await Promise.all(calls.map(outcome))).map(({ message }) => message);
+    """
+    words = ["{ server,", "{ server,", "http://", "{ signal }", "{ signal }", "field `token`"]
+    for word, message in zip(words, in_node(folder, script), strict=True):
+        assert word in message
+
+
+@pytest.mark.slow
+def test_the_last_worker_is_spared_if_no_other_can_start(folder):
+    script = """
+        const engine = await start();
+        const { worker } = await engine.check({});
+        (await import("node:fs")).unlinkSync(path);
+        await outcome(engine.count({ busy: 2500 }, { signal: AbortSignal.timeout(100) }));
+        return (await engine.check({})).worker === worker;
+    """
+    assert in_node(folder, script, path=str(folder / "runtime/worker.js")) is True

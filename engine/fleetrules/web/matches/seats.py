@@ -103,7 +103,7 @@ def player_with(match: Match, token: str) -> int | None:
 def not_found() -> Refused:
     """A wrong token, a wrong id and a match that has expired get the same answer."""
     message = (
-        f"no match has this id and this token, which goes in `{TOKEN_HEADER}` or "
+        f"no match has this id and this token, which over HTTP goes in `{TOKEN_HEADER}` or "
         f"`Authorization: Bearer`; the match may have expired, as one does {_EXPIRY}"
     )
     return Refused(refusal(404, "not_found", message))

@@ -10,8 +10,24 @@ export { Refusal };
 
 /** @import { Carrier, Message, Route } from "./runtime/types.js" */
 
-/** @param {import("./runtime/types.js").StartOptions} options */
-export async function start({ server, ...options } = {}) {
+/** @param {string} message */
+const wrongCall = (message) => new Refusal({ error: "request", message }, 422);
+
+/**
+ * Refuses options that would otherwise be ignored in silence.
+ * @type {(options: unknown, whose: string, known: string[]) => void}
+ */
+function insistOnKnown(options, whose, known) {
+  const isObject = typeof options === "object" && options !== null;
+  const isPlain = isObject && !(options instanceof AbortSignal || options instanceof URL);
+  if (!isPlain || Object.keys(options).some((name) => !known.includes(name)))
+    throw wrongCall(`the options of \`${whose}\` are { ${known.join(", ")} }, and nothing else`);
+}
+
+/** @param {import("./runtime/types.js").StartOptions} given */
+export async function start(given = {}) {
+  insistOnKnown(given, "start", ["server", "onProgress", "signal"]);
+  const { server, ...options } = given;
   const carrier =
     server === undefined ? await (await import("./runtime/pool.js")).inWorkers(options) : overHttp(server);
   const closing = new AbortController();
@@ -19,7 +35,9 @@ export async function start({ server, ...options } = {}) {
   /** @type {(route: Route, name: string) => (request?: object, options?: { signal?: AbortSignal }) => Promise<any>} */
   const method =
     (route, name) =>
-    async (request = {}, { signal } = {}) => {
+    async (request = {}, options = {}) => {
+      insistOnKnown(options, name, ["signal"]);
+      const { signal } = options;
       const stop = AbortSignal.any(signal ? [signal, closing.signal] : [closing.signal]);
       stop.throwIfAborted();
       const { status, body } = await carrier.send(messageFor(name, route, request), stop);
@@ -42,13 +60,12 @@ export async function start({ server, ...options } = {}) {
  * @type {(name: string, route: Route, request: any) => Message}
  */
 function messageFor(name, route, request) {
-  const refuse = (/** @type {string} */ message) => new Refusal({ error: "request", message }, 422);
   if (typeof request !== "object" || request === null || Array.isArray(request))
-    throw refuse(`\`${name}\` takes one object${route.key && `, such as { ${route.key}: "…" }`}`);
+    throw wrongCall(`\`${name}\` takes one object of fields, such as { ${route.key || "ruleset"}: "…" }`);
   const fields = { ...request };
   const take = (/** @type {string} */ field) => {
     const value = fields[field];
-    if (typeof value !== "string" || !value) throw refuse(`${field}: give it as text`);
+    if (typeof value !== "string" || !value) throw wrongCall(`\`${name}\` needs the field \`${field}\`, as text`);
     delete fields[field];
     return value.toWellFormed();
   };
@@ -60,7 +77,12 @@ function messageFor(name, route, request) {
 
 /** @type {(server: string | URL) => Carrier} */
 function overHttp(server) {
-  const base = new URL(server, globalThis.location?.href);
+  const page = globalThis.location;
+  const base = URL.canParse(server, page?.href) ? new URL(server, page?.href) : undefined;
+  if (!base?.protocol.startsWith("http"))
+    throw wrongCall(`\`server\` is an address such as "http://localhost:8000/", not "${server}"`);
+  // A browser does not tell a page whether it was the server or the browser itself that refused.
+  const origins = page && page.origin !== base.origin ? `, or was started without --allow-origin ${page.origin}` : "";
   base.pathname = base.pathname.replace(/\/?$/, "/");
   // `fetch` refuses an address that holds a password, as the page's own may behind a proxy.
   base.username = base.password = "";
@@ -79,7 +101,9 @@ function overHttp(server) {
       } catch {
         signal.throwIfAborted();
       }
-      const fault = response ? `gave no answer of the API, with the status ${response.status}` : "cannot be reached";
+      const fault = response
+        ? `gave no answer of the API, with the status ${response.status}`
+        : `cannot be reached${origins}`;
       throw new Refusal({ error: "offline", message: `the server at ${base} ${fault}` });
     },
     close() {},

@@ -180,14 +180,19 @@ class Pool {
   }
 
   /** Sets the time at which a worker is ended. As on a server, a change to a match goes on. @param {Member} member */
-  #watch(member) {
+  #watch(member, isSpared = false) {
     clearTimeout(member.timer);
     const { job } = member;
     if (!job) return;
     const isUnwanted =
       this.#calledOff.has(job.number) && !member.requests.get(job.number)?.message.route.is_about_matches;
-    const milliseconds = isUnwanted ? CALLED_OFF_MILLISECONDS : job.seconds * 1000;
-    member.timer = setTimeout(() => this.#replace(member, job.late), milliseconds);
+    // The last worker is spared for as long as its time-out allows, since another may need a network to start.
+    const isLast = () => this.#members.every((each) => each === member || !each.isReady);
+    const milliseconds = isUnwanted && !isSpared ? CALLED_OFF_MILLISECONDS : job.seconds * 1000;
+    member.timer = setTimeout(
+      () => (isUnwanted && !isSpared && isLast() ? this.#watch(member, true) : this.#replace(member, job.late)),
+      milliseconds,
+    );
     // In Node, a job that nobody waits for must not keep the process alive.
     Object(member.timer).unref?.();
   }
@@ -210,6 +215,7 @@ class Pool {
     switch (message.type) {
       case "ready":
         member.isReady = true;
+        for (const each of this.#members) if (this.#calledOff.has(each.job?.number)) this.#watch(each);
         break;
       case "running":
         member.job = message.job;

@@ -1,8 +1,8 @@
-// The pages' requests to the engine. They wait while the server is away, and searches take turns, so that a page's
+// The pages' requests to the engine. They wait while the connection is away, and searches take turns, so that a page's
 // own never fill the workers.
 
 import { Refusal } from "../fleetrules.js";
-import { byId } from "./dom.js";
+import { byId, fill } from "./dom.js";
 import { HAS_SERVER } from "./place.js";
 import { engine } from "./startup.js";
 
@@ -22,6 +22,7 @@ export const OWN_FILE = "<source>";
 const TRIES_WHILE_BUSY = 20;
 const TRIES_WHEN_CUT_OFF = 3;
 const RETRY_MILLISECONDS = 1000;
+const SITE_RETRY_MILLISECONDS = 2000;
 // A match answers within 25 s even if it has no news. After this long the connection is taken for lost.
 const MATCH_MILLISECONDS = 45_000;
 /** @type {Route[]} The searches that a person has asked for, the most urgent first. */
@@ -88,6 +89,21 @@ async function waitForServer() {
   serverIsBack = undefined;
 }
 
+/** @type {Promise<void> | undefined} */
+let siteIsDue;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let hiding;
+
+/** With no server, a part of the engine may fail to download later on. The note stays while the tries keep failing. */
+async function waitForSite() {
+  clearTimeout(hiding);
+  fill(byId("away"), "A part of the engine cannot be downloaded. Check your connection; the page keeps trying.");
+  byId("away").hidden = false;
+  await pause(SITE_RETRY_MILLISECONDS);
+  siteIsDue = undefined;
+  hiding = setTimeout(() => (byId("away").hidden = true), SITE_RETRY_MILLISECONDS);
+}
+
 /** @param {unknown} error */
 const isCutOff = (error) =>
   HAS_SERVER && (isRefusal(error, "offline") || (error instanceof DOMException && error.name === "TimeoutError"));
@@ -104,7 +120,8 @@ async function send(name, request, signal) {
         if (++failures.cutOff > TRIES_WHEN_CUT_OFF)
           throw new Refusal({ error: "offline", message: "the server keeps breaking off" });
         await (serverIsBack ??= waitForServer());
-      } else if (isRefusal(error, "busy") && ++failures.busy < TRIES_WHILE_BUSY) {
+      } else if (isRefusal(error, "offline")) await (siteIsDue ??= waitForSite());
+      else if (isRefusal(error, "busy") && ++failures.busy < TRIES_WHILE_BUSY) {
         // At random, so that the requests which were turned away together do not come back together.
         await pause(RETRY_MILLISECONDS * (0.5 + Math.random()));
       } else throw error;

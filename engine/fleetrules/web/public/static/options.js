@@ -110,7 +110,12 @@ export function optionsView(editor, catalogue, open) {
     const name = entries.length ? null : (wordAfter("ruleset", editor.text) ?? "");
     if (name !== gameName) fill(byId("whole-game"), name !== null && wholeGame(name));
     gameName = name;
-    for (const item of items) item.show(entries, judged.get(item.name), isCurrent);
+    const ownName = wordAfter("ruleset", editor.text);
+    for (const item of items) {
+      item.show(entries, judged.get(item.name), isCurrent);
+      // An offered house rule that is open in the editor is not one to add to itself.
+      item.element.hidden = item.name === ownName && !entries.includes(ownName);
+    }
     if (answer) showFields(answer.params.properties);
     panel.classList.toggle("outdated", !isCurrent);
   }

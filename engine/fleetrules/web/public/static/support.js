@@ -38,8 +38,8 @@
   }
 
   if (location.protocol === "file:") fault = { words: FROM_DISK, mayPass: false };
-  // Of the functions that the modules call, this came last to most browsers.
-  else if (!window.AbortSignal || !AbortSignal.any) fault = { words: TOO_OLD, mayPass: false };
+  // Of the functions that the modules call, these came last to most browsers.
+  else if (!window.AbortSignal || !AbortSignal.any || !URL.canParse) fault = { words: TOO_OLD, mayPass: false };
   // A script's failure to load does not bubble, so it is caught on its way down.
   addEventListener("error", noticeError, true);
   // By then the page's modules have run, or have failed to.
