@@ -129,3 +129,28 @@ def test_a_browser_that_blocks_storage_as_firefox_does_runs_the_engine(page, gam
     }""")
     start_game(page, games, "random")
     expect(page.locator("#notice")).to_contain_text("switched off")
+
+
+@pytest.mark.both_browsers
+def test_moves_are_stored_with_their_match_and_deleted_with_it(page, hosted_site):
+    script = """async () => {
+        const { storage } = await import("../runtime/storage.js");
+        const store = storage(() => {});
+        const expires = Date.now() / 1000 + 100;
+        const write = (id, revision, moves, more) => store.write([
+            { id, revision, replaces: revision ? revision - 1 : null, expires, text: `${revision}`, moves, ...more },
+        ]);
+        const moves = (id, start = 0, stop = 99) => store.moves({ id, start, stop });
+        await write("a", 0, []);
+        await write("a", 1, Array.from({ length: 12 }, (_, number) => [number, `m${number}`]));
+        await write("b", 0, [[0, "other"]]);
+        const late = await write("a", 1, [[9, "late"]]);
+        // A function cannot be stored, so this fails once the match itself has been put.
+        const failed = await write("a", 2, [[12, () => {}]]).catch((error) => error.name);
+        const kept = [late, failed, await store.read("a"), await moves("a", 9, 11)];
+        await write("a", 2, [], { expires: 1 });
+        await write("c", 0, []);
+        return [...kept, await moves("a"), await moves("b")];
+    }"""  # noqa: E501
+    page.goto(f"{hosted_site}manual/")
+    assert page.evaluate(script) == [False, "DataCloneError", "1", ["m9", "m10"], [], ["other"]]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from fleetrules.web.matches import game_cache
 from fleetrules.web.site.in_worker import Api
 from tests.web.matches import OTHER, OWN
 
@@ -33,6 +34,10 @@ class Worker:
     async def read(self, match_id):
         return self.matches.get(match_id, {"text": ""})["text"]
 
+    async def moves(self, match_id, start, stop):
+        assert start < stop
+        return [text for number, text in self.matches[match_id]["moves"] if start <= number < stop]
+
     async def write(self, text):
         await asyncio.sleep(0)
         if self.failure:
@@ -40,7 +45,9 @@ class Worker:
         writes = {write["id"]: write for write in json.loads(text)}
         if any(w["replaces"] != self.matches.get(i, {}).get("revision") for i, w in writes.items()):
             return False
-        self.matches.update(writes)
+        for key, write in writes.items():
+            earlier = self.matches.get(key, {"moves": []})["moves"]
+            self.matches[key] = write | {"moves": earlier + write["moves"]}
         return True
 
     def ask(self, name, key="", token="", /, query=None, **body):
@@ -153,6 +160,24 @@ def test_a_move_that_cannot_be_stored_is_refused_and_can_be_made_again(workers):
     asyncio.run(play(*workers))
 
 
+def test_a_move_is_stored_apart_and_another_worker_catches_up(workers):
+    async def play(first, second):
+        source = "ruleset long extends small shots { repeat: miss, defeat: false, limit: 100 }"
+        made = await first.ok("create_match", source=source, bot="random")
+        seat, sizes = (made["id"], made["token"]), []
+        await first.ok("place_fleet", *seat)
+        for after in range(0, 60, 2):
+            side = await first.ok("make_move", *seat, move="A1", after=after)
+            sizes.append(len(first.matches[seat[0]]["text"]))
+        # Only the digits of its counts and of its date may grow.
+        assert max(sizes) - min(sizes) < 10
+        assert [number for number, _ in first.matches[seat[0]]["moves"]] == list(range(60))
+        game_cache._kept.clear()  # Here, unlike on a site, the workers share this cache.
+        assert await second.ok("read_match", *seat, query="") == side
+
+    asyncio.run(play(*workers))
+
+
 def test_a_stored_match_opens(workers):
     async def play(worker):
         stored = json.loads(STORED.read_text(encoding="utf-8"))
@@ -160,6 +185,7 @@ def test_a_stored_match_opens(workers):
         worker.matches[seat[0]] = {
             "revision": match["match"]["revision"],
             "text": json.dumps(match),
+            "moves": list(enumerate(map(json.dumps, stored["moves"]))),
         }
         side = await worker.ok("read_match", *seat, query="")
         assert [entry["cells"] for entry in side["view"]["log"]][:1] == [["A1"]]

@@ -23,7 +23,7 @@ from fleetrules.web.calls import LEFT, Call, Route, Services, not_json, too_larg
 from fleetrules.web.matches.service import Matches
 from fleetrules.web.offer import Offer
 from fleetrules.web.routes import ROUTES
-from fleetrules.web.site.stored import BrowserStore, Storage
+from fleetrules.web.site.stored import BrowserStore, Storage, message_of
 from fleetrules.web.worker import BUG, Job, Lane, Outcome, Unanswered, outcome_of
 
 # Where `fleetrules site` puts the config and the rule files that it offers.
@@ -75,8 +75,7 @@ class _OwnJobs:
             try:
                 await self._host.install_numpy()
             except Exception as error:
-                message = str(error).removeprefix("Error: ")
-                return Answer.of({"error": "offline", "message": message}, status=0)
+                return Answer.of({"error": "offline", "message": message_of(error)}, status=0)
             sys.path_importer_cache.clear()
             outcome = self._watched(job, unknown)
         return outcome.answer(unknown) if isinstance(outcome, Unanswered) else outcome

@@ -1,11 +1,13 @@
-"""Matches as a browser stores them: each is one JSON text, which public/runtime/storage.js keeps.
+"""Matches as a browser stores them, through public/runtime/storage.js.
 
-This is version 1 of that text. `match` and `players` have the fields of model.py by name, so a
-field that is added with a default needs no new version.
+A match is one JSON text, and each of its moves is another, so that a move costs no more late in a
+game than early on. This is version 1 of those texts. `match` and `players` have the fields of
+model.py by name, so a field that is added with a default needs no new version. A move is the list
+of a `Move`'s fields.
 """
 
 import json
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from fleetrules.web.answers import Refused, refusal
@@ -16,19 +18,20 @@ _VERSION = 1
 
 
 class Storage(Protocol):
-    """The two calls of storage.js. `write` takes its list as JSON."""
+    """The calls of storage.js. `write` takes its list as JSON."""
 
     def read(self, match_id: str, /) -> Awaitable[str]: ...
+
+    def moves(self, match_id: str, start: int, stop: int, /) -> Awaitable[Iterable[str]]: ...
 
     def write(self, writes: str, /) -> Awaitable[bool]: ...
 
 
 class _Stored(NamedTuple):
-    """All that is kept of one match. Each of the `moves` is the list of a `Move`'s fields."""
+    """All that is kept of one match but its moves."""
 
     match: Match
     book_of_changes: str | None
-    moves: list[Any]
 
     @classmethod
     def read(cls, text: str) -> "_Stored":
@@ -38,15 +41,21 @@ class _Stored(NamedTuple):
             raise Refused(refusal(503, "storage", message))
         players = tuple(Player(**fields) for fields in data["players"])
         match = Match(**data["match"], players=players)
-        return cls(match._replace(rolls=tuple(match.rolls)), data["book_of_changes"], data["moves"])
+        return cls(match._replace(rolls=tuple(match.rolls)), data["book_of_changes"])
 
-    def write(self, replaces: int | None) -> dict[str, Any]:
-        """The `Write` that stores this, in place of the revision `replaces`."""
+    def write(self, replaces: int | None, moves: tuple[Move, ...] = ()) -> dict[str, Any]:
+        """The `Write` that stores this and its new moves, in place of the revision `replaces`."""
         match, fields = self.match, self.match._asdict()
         players = [player._asdict() for player in fields.pop("players")]
         data = self._asdict() | {"version": _VERSION, "match": fields, "players": players}
-        known = {"id": match.id, "revision": match.revision, "expires": match.expires}
-        return known | {"replaces": replaces, "text": json.dumps(data)}
+        return {
+            "id": match.id,
+            "revision": match.revision,
+            "expires": match.expires,
+            "text": json.dumps(data),
+            "replaces": replaces,
+            "moves": list(enumerate(map(json.dumps, moves), match.move_count - len(moves))),
+        }
 
 
 class BrowserStore:
@@ -60,9 +69,8 @@ class BrowserStore:
         return stored.match if stored else None
 
     async def moves(self, match_id: str, start: int, stop: int) -> list[Move]:
-        stored = await self._find(match_id)
-        rows = stored.moves[start:stop] if stored else []
-        return [Move(player, text, tuple(rolls)) for player, text, rolls in rows]
+        texts = await _explained(self._storage.moves(match_id, start, stop)) if start < stop else ()
+        return [Move(player, text, tuple(rolls)) for player, text, rolls in map(json.loads, texts)]
 
     async def book_of_changes(self, match_id: str) -> str | None:
         stored = await self._find(match_id)
@@ -71,7 +79,7 @@ class BrowserStore:
     async def add(
         self, match: Match, book_of_changes: str | None, link: Change | None = None
     ) -> bool:
-        return await self._write([_Stored(match, book_of_changes, []).write(None)], link)
+        return await self._write([_Stored(match, book_of_changes).write(None)], link)
 
     async def keep(self, change: Change) -> bool:
         return await self._write([], change)
@@ -84,15 +92,20 @@ class BrowserStore:
         if change:
             if (old := await self._find(change.old.id)) is None:
                 return False
-            new = old._replace(match=change.new, moves=[*old.moves, *change.moves])
-            writes = [*writes, new.write(change.old.revision)]
+            new = old._replace(match=change.new)
+            writes = [*writes, new.write(change.old.revision, change.moves)]
         return await _explained(self._storage.write(json.dumps(writes)))
+
+
+def message_of(error: Exception) -> str:
+    """The message of an error that JavaScript has thrown. Pyodide puts its type before that."""
+    return str(error).removeprefix("Error: ")
 
 
 async def _explained(call: Awaitable[T]) -> T:
     try:
         return await call
     except Exception as error:
-        cause = str(error).removeprefix("Error: ").rstrip(".")
+        cause = message_of(error).rstrip(".")
         message = f"this browser's storage is full or switched off ({cause}); nothing has changed"
         raise Refused(refusal(507, "storage", message)) from None

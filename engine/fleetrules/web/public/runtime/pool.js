@@ -79,7 +79,7 @@ class Pool {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #growing;
   /** @type {Services} */
-  #services = { read: this.#storage.read, write: this.#storage.write, numpy: () => this.#downloads.numpy() };
+  #services = { ...this.#storage, numpy: () => this.#downloads.numpy() };
 
   /** @param {StartOptions["onProgress"]} onProgress */
   constructor(onProgress) {

@@ -5,9 +5,9 @@
 
 import { IS_NODE } from "./platform.js";
 
-/** @import { Stored, Write } from "./types.js" */
+/** @import { Slice, Stored, Write } from "./types.js" */
 
-const [DATABASE, VERSION, MATCHES] = ["fleetrules", 1, "matches"];
+const [DATABASE, VERSION, MATCHES, MOVES] = ["fleetrules", 1, "matches", "moves"];
 
 const now = () => Date.now() / 1000;
 const unexpired = (/** @type {Stored | undefined} */ match) => (match && match.expires > now() ? match : undefined);
@@ -24,6 +24,7 @@ export function storage(changed) {
   return {
     /** The match's text, or an empty one if there is no such match. @param {string} id */
     read: async (id) => unexpired(await store.get(id))?.text ?? "",
+    moves: store.moves,
     /** Makes all of the writes or none, and tells which. @param {Write[]} writes */
     async write(writes) {
       const isKept = await store.put(writes);
@@ -47,15 +48,20 @@ function channel() {
 }
 
 function inMemory() {
-  /** @type {Map<string, Stored>} */
+  /** @type {Map<string, Stored & { moves: string[] }>} */
   const matches = new Map();
   return {
     get: (/** @type {string} */ id) => matches.get(id),
+    moves: async (/** @type {Slice} */ { id, start, stop }) => matches.get(id)?.moves.slice(start, stop) ?? [],
     put(/** @type {Write[]} */ writes) {
       if (!writes.every((write) => fits(write, matches.get(write.id)))) return false;
       if (writes.some(({ replaces }) => replaces === null))
         for (const [id, match] of matches) if (!unexpired(match)) matches.delete(id);
-      for (const write of writes) matches.set(write.id, stored(write));
+      for (const write of writes) {
+        const moves = matches.get(write.id)?.moves ?? [];
+        for (const [number, text] of write.moves) moves[number] = text;
+        matches.set(write.id, { ...stored(write), moves });
+      }
       return true;
     },
   };
@@ -68,6 +74,9 @@ const result = (request) =>
     request.onerror = () => reject(request.error);
   });
 
+/** The keys of some moves. Each is the id of its match, and its number. @param {Slice} slice */
+const keysOf = ({ id, start, stop }) => IDBKeyRange.bound([id, start], [id, stop], false, true);
+
 function inDatabase() {
   /** @type {IDBDatabase | undefined} */
   let database;
@@ -76,8 +85,10 @@ function inDatabase() {
   async function begin(mode) {
     if (!database) {
       const opening = indexedDB.open(DATABASE, VERSION);
-      opening.onupgradeneeded = () =>
+      opening.onupgradeneeded = () => {
         opening.result.createObjectStore(MATCHES, { keyPath: "id" }).createIndex("expires", "expires");
+        opening.result.createObjectStore(MOVES);
+      };
       const opened = (database = await result(opening));
       // The site's data is being cleared, or a later version of the page wants to change the database.
       opened.onclose = opened.onversionchange = () => {
@@ -85,21 +96,34 @@ function inDatabase() {
         database = undefined;
       };
     }
-    return database.transaction(MATCHES, mode).objectStore(MATCHES);
+    const transaction = database.transaction([MATCHES, MOVES], mode);
+    return { transaction, matches: transaction.objectStore(MATCHES), moves: transaction.objectStore(MOVES) };
   }
 
   return {
     /** @type {(id: string) => Promise<Stored | undefined>} */
-    get: async (id) => result((await begin("readonly")).get(id)),
+    get: async (id) => result((await begin("readonly")).matches.get(id)),
+    /** @type {(slice: Slice) => Promise<string[]>} */
+    moves: async (slice) => result((await begin("readonly")).moves.getAll(keysOf(slice))),
     async put(/** @type {Write[]} */ writes) {
-      const matches = await begin("readwrite");
+      const { transaction, matches, moves } = await begin("readwrite");
       const found = await Promise.all(writes.map(({ id }) => result(matches.get(id))));
       if (!writes.every((write, at) => fits(write, found[at]))) return false;
       if (writes.some(({ replaces }) => replaces === null))
-        for (const id of await result(matches.index("expires").getAllKeys(IDBKeyRange.upperBound(now()))))
+        for (const id of await result(matches.index("expires").getAllKeys(IDBKeyRange.upperBound(now())))) {
           matches.delete(id);
-      for (const write of writes) matches.put(stored(write));
-      const { transaction } = matches;
+          moves.delete(keysOf({ id: String(id), start: 0, stop: Infinity }));
+        }
+      try {
+        for (const write of writes) {
+          matches.put(stored(write));
+          for (const [number, text] of write.moves) moves.put(text, [write.id, number]);
+        }
+      } catch (error) {
+        // The browser would keep what was put before the error: a match without its last moves.
+        transaction.abort();
+        throw error;
+      }
       await new Promise((resolve, reject) => {
         transaction.oncomplete = resolve;
         transaction.onabort = () => reject(transaction.error);

@@ -46,7 +46,18 @@ export interface Stored {
 }
 
 /** A match to store, if the stored one has the revision `replaces`. That is null for a new match. */
-export type Write = Stored & { replaces: number | null };
+export interface Write extends Stored {
+  replaces: number | null;
+  /** The moves that are new. Those of a match are numbered from 0. */
+  moves: [number: number, text: string][];
+}
+
+/** The moves of a match from `start` to just before `stop`, which is the greater. */
+export interface Slice {
+  id: string;
+  start: number;
+  stop: number;
+}
 
 /** What a worker says as a job begins: its time-out, and the answers to give if the job never ends. */
 export interface Running {
@@ -59,6 +70,7 @@ export interface Running {
 /** What the pool does for its workers. */
 export interface Services {
   read(id: string): Promise<string>;
+  moves(slice: Slice): Promise<string[]>;
   write(writes: Write[]): Promise<boolean>;
   numpy(): Promise<Uint8Array>;
 }

@@ -89,6 +89,8 @@ async function started({ python, engine, wasm, info }) {
       post({ type: "answer", number, status, text }),
     running: (/** @type {string} */ job) => post({ type: "running", job: JSON.parse(job) }),
     read: (/** @type {string} */ id) => served("read", id),
+    /** @type {(id: string, start: number, stop: number) => Promise<string[]>} */
+    moves: (id, start, stop) => served("moves", { id, start, stop }),
     write: (/** @type {string} */ writes) => served("write", JSON.parse(writes)),
     install_numpy: () =>
       (numpy ??= served("numpy").then(
