@@ -19,13 +19,13 @@ const answer = (reason) => ({ status: 200, body: { reason } });
 port.on("message", ({ type, number, message }) => {
   if (type === "start") port.postMessage({ type: "ready" });
   if (type !== "ask") return;
-  const { busy = 0, seconds = 60, crash, wait = 0 } = message.route.method === "GET" ? {} : JSON.parse(message.text);
+  const { busy = 0, seconds = 60, crash, wait = 0, secret } = message.route.method === "GET" ? {} : JSON.parse(message.text);
   const job = { number, seconds, late: answer("late"), lost: answer("lost") };
   port.postMessage({ type: "running", job });
   if (crash) throw new RangeError("too deep");
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, busy);
   port.postMessage({ type: "running", job: null });
-  const text = JSON.stringify({ worker: threadId });
+  const text = JSON.stringify({ worker: threadId, secret });
   setTimeout(() => port.postMessage({ type: "answer", number, status: 200, text }), wait);
 });
 """  # noqa: E501
@@ -105,6 +105,17 @@ def test_only_the_job_at_fault_ends_with_its_worker(folder, job, reason):
         return [await engine.check(job), (await waiting).worker !== worker];
     """
     assert in_node(folder, script, job=job) == [{"reason": reason}, True]
+
+
+def test_joining_has_a_secret_so_that_it_can_be_sent_again(folder):
+    script = """
+        const engine = await start();
+        const bodies = [{}, { secret: null }, { secret: "mine" }];
+        const answers = bodies.map((body) => engine.join_match({ id: "a", ...body }));
+        return (await Promise.all(answers)).map(({ secret }) => secret);
+    """
+    first, second, own = in_node(folder, script)
+    assert first != second and min(len(first), len(second)) >= 32 and own == "mine"
 
 
 def test_closing_ends_every_call(folder):

@@ -20,6 +20,18 @@ const BUSY_MILLISECONDS = 300;
 const CALLED_OFF_MILLISECONDS = 1500;
 const NO_SCRIPTS = "the scripts in the site's folder runtime/ cannot be fetched";
 
+/**
+ * The same request, in a form that is safe to send again. Only joining needs a change: without a secret, a second try
+ * would find the invitation used.
+ * @type {(message: Message) => Message}
+ */
+function repeatable(message) {
+  if (message.name !== "join_match") return message;
+  const fields = JSON.parse(message.text);
+  fields.secret ??= crypto.getRandomValues(new BigUint64Array(4)).join();
+  return { ...message, text: JSON.stringify(fields) };
+}
+
 /** One worker, and the requests that it has been given. */
 class Member {
   isReady = false;
@@ -100,7 +112,7 @@ class Pool {
     /** @type {() => void} */
     let callOff;
     return new Promise((resolve, reject) => {
-      const request = { number: ++this.#requests, message, resolve, reject };
+      const request = { number: ++this.#requests, message: repeatable(message), resolve, reject };
       callOff = () => this.#callOff(request, signal.reason);
       signal.addEventListener("abort", callOff);
       this.#waiting.push(request);
