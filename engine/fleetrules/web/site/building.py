@@ -14,7 +14,7 @@ from zipfile import ZipFile, ZipInfo
 
 import fleetrules
 from fleetrules import InputError, Shelf
-from fleetrules.files import data_folder, reporting
+from fleetrules.files import data_folder, reporting, write_new
 from fleetrules.web.pages import public_files
 from fleetrules.web.site import fetching
 from fleetrules.web.site.in_builder import sources
@@ -50,12 +50,12 @@ def engine_files(shelf: Shelf) -> dict[str, bytes]:
     with reporting("build the site in", Path("a temporary folder")), TemporaryDirectory() as name:
         scratch = Path(name)
         pyodide, wheels = fetching.pyodide(scratch), fetching.wheels(scratch)
-        _write(scratch / "pyodide", pyodide)
+        write_new(scratch / "pyodide", pyodide)
         python, packages, rules = (scratch / "files" / n for n in ("python", "packages", "rules"))
-        _write(python, dict(_modules_in(scratch / "pyodide/python_stdlib.zip")))
+        write_new(python, dict(_modules_in(scratch / "pyodide/python_stdlib.zip")))
         for wheel in wheels:
-            _write(packages, dict(_modules_in(wheel)))
-        _write(packages, dict(_engine()))
+            write_new(packages, dict(_modules_in(wheel)))
+        write_new(packages, dict(_engine()))
         shelf.save(rules)
         task, script = "prepare the engine in Pyodide", _HERE / "prepare.mjs"
         loaded = fetching.run(task, node, script, scratch / "pyodide", scratch / "files")
@@ -111,12 +111,6 @@ def _insist_on_the_same(shelf: Shelf, there: Mapping[str, str]) -> None:
                 f"the ruleset `{culprit}` would not be the same on the site; let it extend other "
                 "files by their names, or by relative paths that lead through no link"
             )
-
-
-def _write(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
 
 
 def _read(folder: Path, place: str) -> dict[str, bytes]:

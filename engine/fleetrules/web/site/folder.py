@@ -34,29 +34,33 @@ def _built_earlier(folder: Path) -> list[str]:
         return [_LISTING, *(n for n in same if _hash(there[n].read_bytes()) == listed[n])]
 
 
-def insist_on_room(folder: Path, names: Iterable[str]) -> None:
-    """Refuses a folder in which one of these names is that of a file of the user's."""
+def insist_on_room(folder: Path, names: Iterable[str]) -> list[str]:
+    """Refuses a folder in which one of these names is that of a file of the user's.
+
+    Returns the files of an earlier build, which may be replaced.
+    """
     for each in folder, *folder.parents:
         if os.path.lexists(each) and not os.path.isdir(each):
             raise InputError(f"{each} is not a folder")
-    own = set(_built_earlier(folder))
+    earlier = _built_earlier(folder)
     for name in names:
-        if name not in own and os.path.lexists(folder / name):
+        if name not in earlier and os.path.lexists(folder / name):
             raise InputError(
                 f"{folder / name} is not as `fleetrules site` wrote it, and would be lost; "
                 "move it away, or choose another folder. Nothing was written"
             )
+    return earlier
 
 
 def write_site(folder: Path, files: Mapping[str, bytes]) -> None:
     listing = json.dumps({name: _hash(content) for name, content in files.items()}, indent=0)
     files = {**files, _LISTING: listing.encode()}
-    insist_on_room(folder, files)
+    earlier = insist_on_room(folder, files)
     with reporting("write to", folder), contextlib.ExitStack() as stack:
-        earlier = _built_earlier(folder)
         aside = Path(stack.enter_context(TemporaryDirectory(dir=folder if earlier else None)))
         undo = stack.enter_context(contextlib.ExitStack())
         for number, name in enumerate(earlier):
-            undo.callback((folder / name).replace(aside / str(number)).replace, folder / name)
+            moved = (folder / name).replace(aside / str(number))
+            undo.callback(moved.replace, folder / name)
         write_new(folder, files)
         undo.pop_all()
