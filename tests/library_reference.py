@@ -263,7 +263,12 @@ class Reference:
                 if name not in exported():
                     self._met.setdefault(name, found)
             case ast.Subscript(value=ast.Name(id="Literal"), slice=words):
-                return ast.unparse(words).strip("()").replace("'", '"').replace(",", " |")
+                return " | ".join(
+                    self._type(module, word)
+                    if isinstance(word, ast.Name)
+                    else ast.unparse(word).replace("'", '"')
+                    for word in (words.elts if isinstance(words, ast.Tuple) else [words])
+                )
             case ast.Subscript(value=ast.Name(id="ClassVar"), slice=inner):
                 return self._type(module, inner)
             case ast.Subscript(value=ast.Name(id="Annotated"), slice=ast.Tuple(elts=[inner, *_])):

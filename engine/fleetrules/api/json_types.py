@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 
 from fleetrules.check.layout import Layout, PlacedShip
 from fleetrules.json_schema import SentAs
-from fleetrules.model.words import CHOICES
+from fleetrules.model.words import CELL_EVENTS, CHOICES
 from fleetrules.play.telling.entries import LogEntry
 
 
@@ -257,7 +257,7 @@ class Reply(TypedDict):
     """The reply to a shot. `event` is what truly happened, and `sea` whose sea was struck."""
 
     cell: str
-    event: str
+    event: Annotated[str, SentAs(Literal[*CELL_EVENTS, "scan", "use"])]
     say: str
     revealed: list[str]
     revealed_ships: list[str]

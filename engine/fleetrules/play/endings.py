@@ -4,7 +4,7 @@ from fleetrules import limits
 from fleetrules.errors import RuleError
 from fleetrules.play.actions import Overflow
 from fleetrules.play.links import link
-from fleetrules.play.log import Ruling
+from fleetrules.play.log import Decision, Ruling
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.shot_rules import ShotRules
 from fleetrules.play.state import State
@@ -16,7 +16,7 @@ def defeat(state: State, player: int, how: str) -> None:
         state.defeated = {player: how, **state.defeated}
 
 
-def log_ruling(state: State, what: str, player: int) -> Ruling:
+def log_ruling(state: State, what: Decision, player: int) -> Ruling:
     """Add a ruling about this player to the log."""
     seat = state.seats[player]
     ruling = Ruling(state.standing(player), None, None, (), (), 0, seat.variables)

@@ -5,7 +5,7 @@ It holds the whole truth. observing/notices.py decides what each player sees of 
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from fleetrules.play.cases import Answer
 from fleetrules.play.links import link
@@ -16,6 +16,9 @@ from fleetrules.play.ships import Fleet
 # changing what was there, so copies of a game and views of it share their past. `link` makes
 # the pairs.
 LinkedList = tuple[Any, Any] | None
+
+# What the referee may decide between two moves.
+Decision = Literal["lost_turn", "pass", "last_turn", "out", "end"]
 
 # The cell of a move with an ability that has no `aim`.
 NO_CELL = -1
@@ -118,8 +121,7 @@ class Ruling(Entry):
     `before` is the standing of the player whom it is about. For the `end`, that is player 0.
     """
 
-    # `lost_turn`, `pass`, `last_turn`, `out` or `end`.
-    what: str = ""
+    what: Decision = "end"
     # How many moves that player had made.
     moves_made: int = 0
     # For the `end`: why, the team that has won, and the teams' scores if those have decided.

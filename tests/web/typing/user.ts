@@ -56,6 +56,10 @@ verdict.valid satisfies boolean;
 outline.board.colums;
 // @ts-expect-error: there is no such shape.
 outline.board.cell_shape === "hexagon";
+// @ts-expect-error: no entry has this type.
+side.view?.log[0].type === "sunk";
+// @ts-expect-error: there is no such event.
+side.record?.moves[0].replies[0].event === "sank";
 // @ts-expect-error: there is no view until the game has begun.
 side.view.turn;
 // @ts-expect-error: there is no such field.

@@ -8,18 +8,21 @@ one entry of the log, so each can be put into words without those before it.
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from fleetrules.geometry.masks import bits, mask_of
 from fleetrules.language.evaluate import cells_of
 from fleetrules.model.terms import Reads
 from fleetrules.play import moves, rivals
-from fleetrules.play.log import Entry, Move, Ruling
+from fleetrules.play.log import Decision, Entry, Move, Ruling
 from fleetrules.play.observing.notices import Notice, Viewpoint, unshared
 from fleetrules.play.scene import ShotScene
 from fleetrules.play.ships import ShipAtSea, ship_at
 from fleetrules.play.shot_rules import ShotRules
 
+# A ruling as a player knows it. A turn is a `missed_turn` if they cannot tell whether it was lost
+# or passed.
+KnownRuling = Literal[Decision, "missed_turn", "resign"]
 # The rulings on turns. Those that lead straight to the end of the game are not told.
 _ON_TURNS = ("lost_turn", "pass", "missed_turn", "last_turn")
 
@@ -55,9 +58,8 @@ class LogNotice:
     backfired: int = 0
     backfired_water: int = 0
     repaired: int = 0
-    # `resign`, or the `what` of a ruling. A turn is a `missed_turn` if the player cannot tell
-    # whether it was lost or passed. The last three are as in a `Ruling`.
-    ruling: str = ""
+    ruling: KnownRuling | None = None
+    # These are as in a `Ruling`.
     ending: str = ""
     winner: int | None = None
     scores: Sequence[int] = ()
@@ -102,7 +104,7 @@ def _notice_of(viewpoint: Viewpoint, entry: Entry) -> LogNotice | None:
     return notice if is_noticed else None
 
 
-def _as_known(rules: ShotRules, ruling: Ruling, is_own: bool) -> str:
+def _as_known(rules: ShotRules, ruling: Ruling, is_own: bool) -> KnownRuling:
     """The ruling's `what`. Nobody is told why a turn is missed, but often only one cause fits."""
     if ruling.what not in ("lost_turn", "pass"):
         return ruling.what

@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from fleetrules.geometry.masks import mask_of, union
 from fleetrules.play.links import link
 from fleetrules.play.log import NO_CELL, LinkedList, Move
 from fleetrules.play.observing.cell_notes import scanned
-from fleetrules.play.observing.log_notices import Damage, LogNotice
+from fleetrules.play.observing.log_notices import Damage, KnownRuling, LogNotice
 from fleetrules.play.observing.notices import Answered, OthersMove, Said, about, all_said
 from fleetrules.play.observing.observer import LogDigest
 from fleetrules.play.scene import NOBODY, ShotScene
@@ -20,6 +20,9 @@ from fleetrules.wording import ended, listing
 
 if TYPE_CHECKING:
     from fleetrules.play.telling.narrator import Narrator
+
+_MoveType = Literal["shot", "weapon", "scan", "ship_move", "ability"]
+_Type = Literal[_MoveType, "replies", "turn", "told", "exposed", "backfire", "repair", KnownRuling]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +39,7 @@ class LogEntry:
         round: The round in which it happened.
     """
 
-    type: str
+    type: _Type
     player: int | None
     cells: tuple[str, ...]
     text: str
@@ -110,7 +113,7 @@ class _Telling:
             else:
                 seen = each
         if notice.ruling:
-            yield self._ruling()
+            yield self._ruling(notice.ruling)
         elif move := notice.move or (seen and _move_seen(seen)):
             is_here = len(heard) == 1 and self._goes_with(move, heard[0])
             yield self._move(move, seen, heard.pop() if is_here else None)
@@ -133,7 +136,7 @@ class _Telling:
             return self._notice.target not in (None, self._me)
         return self._player == self._me and not (rules.has_onlookers and attempt.cells)
 
-    def _entry(self, sort: str, text: str, sea: int | None = None, place: int = 0) -> LogEntry:
+    def _entry(self, sort: _Type, text: str, sea: int | None = None, place: int = 0) -> LogEntry:
         notice, cells = self._notice, self._rules.compiled.labels.names(place)
         return LogEntry(sort, self._player, cells, text, sea, notice.number, notice.round)
 
@@ -143,8 +146,8 @@ class _Telling:
             return [heard]
         return [part for sea in seas for part in about(sea, [heard]) if isinstance(part, Answered)]
 
-    def _ruling(self) -> LogEntry:
-        if (what := self._notice.ruling) == "end":
+    def _ruling(self, what: KnownRuling) -> LogEntry:
+        if what == "end":
             return replace(self._entry(what, result(self._narrator, self._notice)), player=None)
         verb, rest = _RULINGS[what]
         return self._entry(what, self._narrator.does(self._player, verb) + rest)
@@ -314,7 +317,7 @@ def _move_seen(seen: OthersMove) -> Move | None:
     return Move(NO_CELL, name) if name else seen.move
 
 
-def _type_of(rules: ShotRules, move: Move) -> str:
+def _type_of(rules: ShotRules, move: Move) -> _MoveType:
     if move.tool is None:
         return "shot"
     if move.tool in rules.weapons:

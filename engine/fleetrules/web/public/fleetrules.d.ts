@@ -949,7 +949,25 @@ export interface LoadRequest {
 /** One thing that has happened in a game, as a player knows it. */
 export interface LogEntry {
   /** A fixed word for what happened, such as `"shot"`. docs/views.md lists them. */
-  type: string;
+  type:
+    | "shot"
+    | "weapon"
+    | "scan"
+    | "ship_move"
+    | "ability"
+    | "replies"
+    | "turn"
+    | "told"
+    | "exposed"
+    | "backfire"
+    | "repair"
+    | "lost_turn"
+    | "pass"
+    | "last_turn"
+    | "out"
+    | "end"
+    | "missed_turn"
+    | "resign";
   /** The player who did it, or whom it befell. It is null for the end of the game. */
   player: number | null;
   /** The cells that it is about. */
@@ -1384,7 +1402,7 @@ export interface RematchRequest {
 /** The reply to a shot. `event` is what truly happened, and `sea` whose sea was struck. */
 export interface Reply {
   cell: string;
-  event: string;
+  event: "miss" | "hit" | "sunk" | "defeat" | "scan" | "use";
   say: string;
   revealed: string[];
   revealed_ships: string[];
