@@ -107,6 +107,19 @@ def test_only_the_job_at_fault_ends_with_its_worker(folder, job, reason):
     assert in_node(folder, script, job=job) == [{"reason": reason}, True]
 
 
+def test_a_worker_s_last_messages_are_read_before_its_error(folder):
+    """Node has one queue for each. The caller is kept busy until both have something in them."""
+    script = """
+        const engine = await start();
+        await pause(50);
+        const crashing = engine.check({ crash: true });
+        for (let turn = 0; turn < 10; turn++) await null;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 300);
+        return await outcome(crashing);
+    """
+    assert in_node(folder, script) == {"reason": "lost"}
+
+
 def test_joining_has_a_secret_so_that_it_can_be_sent_again(folder):
     script = """
         const engine = await start();

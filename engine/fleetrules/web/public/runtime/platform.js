@@ -50,8 +50,11 @@ export async function startThread(receive) {
   }
   // Node's own options, such as `--input-type`, are for the main script.
   const worker = new (await builtIn("worker_threads")).Worker(url, { execArgv: [] });
-  worker.on("message", receive).on("error", fail);
-  worker.on("exit", () => fail({ message: "the worker has ended" }));
+  // An error can overtake the worker's last messages, which tell what it was doing. The exit comes after them all.
+  let cause = { message: "the worker has ended" };
+  worker.on("message", receive);
+  worker.on("error", (/** @type {Error} */ error) => (cause = error));
+  worker.on("exit", () => fail(cause));
   return {
     post: (message) => worker.postMessage(message),
     needed: (is) => (is ? worker.ref() : worker.unref()),
