@@ -60,6 +60,9 @@ def _ends(parts: Parts, text: str, starts: set[int]) -> set[int]:
 
 def could_be(parts: Parts, text: str) -> bool:
     """Whether some values in the gaps would make these parts the text."""
+    # Following a moving fleet asks this thousands of times a game, mostly of parts with no gap.
+    if len(words := [part for part in parts if isinstance(part, str)]) == len(parts):
+        return "".join(words) == text
     return len(text) in _ends(parts, text, {0})
 
 
