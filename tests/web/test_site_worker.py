@@ -6,10 +6,11 @@ import sys
 from collections import defaultdict
 from itertools import count
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
-from fleetrules.web.matches import game_cache
+from fleetrules.web.matches import game_cache, sides
 from fleetrules.web.site.in_worker import Api
 from tests.web.matches import OTHER, OWN
 
@@ -135,6 +136,17 @@ def test_workers_share_a_match(workers):
         assert (await second.ok("read_match", again[0]["id"], guest[1], query=""))["player"] == 1
 
     asyncio.run(play(*workers))
+
+
+def test_a_move_works_out_only_the_mover_s_side(workers, monkeypatch):
+    async def play(worker):
+        host, guest = await _begun(worker, worker)
+        monkeypatch.setattr(sides, "side", side := Mock(wraps=sides.side))
+        await worker.ok("make_move", *host, move="A1", after=0)
+        assert [call.args[2] for call in side.call_args_list] == [0]
+        assert (await worker.ok("read_match", *guest, query=""))["moves"] == 1
+
+    asyncio.run(play(workers[0]))
 
 
 def test_a_wait_can_be_called_off(workers):

@@ -71,10 +71,12 @@ class Task(NamedTuple):
     board: Any = None
     move: str = ""
     seconds: float = TIMEOUT
+    # Whether a change comes with the answers for the other players too.
+    answers_all: bool = True
 
 
 class Changed(NamedTuple):
-    """The next revision of a match, its new moves, and the answer for each side that is no bot."""
+    """The next revision of a match, its new moves, and the answers for sides that are no bots."""
 
     match: Match
     moves: tuple[Move, ...]
@@ -134,7 +136,7 @@ def place(offer: Offer, task: Task) -> Unsent:
         fleet = rules.for_player(task.player).layout(task.board, timeout=task.seconds).to_json()
     match = match.with_player(task.player, fleet=json.dumps(fleet))
     if match.state == "placing":
-        return _changed(rules, match.changed(), None, (), None)
+        return _changed(task, rules, match.changed(), None, ())
     game = game_cache.begun(offer, match)
     return _play_on(game, task._replace(match=match._replace(rolls=tuple(game.latest_rolls))))
 
@@ -251,14 +253,16 @@ def _with_results(match: Match, game: Game) -> Match:
 def _played(task: Task, before: Game, game: Game, moves: tuple[Move, ...]) -> Unsent:
     """The change that these moves make, which have led from the one game to the other."""
     game_cache.propose(task.match, before, game, moves)
-    return _changed(game.rules, _with_results(task.match, game).changed(), game, moves, task.after)
+    return _changed(task, game.rules, _with_results(task.match, game).changed(), game, moves)
 
 
 def _changed(
-    rules: Rules, match: Match, game: Game | None, moves: tuple[Move, ...], after: int | None
+    task: Task, rules: Rules, match: Match, game: Game | None, moves: tuple[Move, ...]
 ) -> Unsent:
     ending, answers = sides.ending(game) if game else {}, {}
     for player in match.people:
-        side = sides.side(rules, match, player, game.view(player) if game else None, after, ending)
-        answers[Wanted(player, after)] = side.answer()
+        if task.answers_all or player == task.player:
+            view = game.view(player) if game else None
+            side = sides.side(rules, match, player, view, task.after, ending)
+            answers[Wanted(player, task.after)] = side.answer()
     return Unsent(Changed(match, moves, answers))

@@ -1,8 +1,9 @@
 """`Runner`: has workers work out the changes to matches, keeps them, and tells those who wait.
 
 A change is worked out from one revision of a match, and is kept only if no other has come first.
-Nothing is locked meanwhile. The worker also gives each side's answer, in the form that the mover
-asked for. Those are cached, so a client that waits or asks again seldom needs a worker.
+Nothing is locked meanwhile. The worker also gives the mover's answer, and with `answers_all` those
+of the other sides, in the form that the mover asked for. They are cached, so a client that waits or
+asks again seldom needs a worker.
 
 The bots' replies are part of the change that prompts them, unless they take long, as when bots play
 on after the last person is out. A task then makes the rest as further changes. Whoever finds a bot
@@ -46,8 +47,8 @@ class _CachedAnswers(NamedTuple):
 class Runner:
     """Runs the jobs of matches. Use it from one event loop. Every method may raise Refused."""
 
-    def __init__(self, store: MatchStore, pool: JobRunner) -> None:
-        self._store, self._pool = store, pool
+    def __init__(self, store: MatchStore, pool: JobRunner, answers_all: bool) -> None:
+        self._store, self._pool, self._answers_all = store, pool, answers_all
         # For each match that a client waits on, the event of its next change.
         self._changes: WeakValueDictionary[str, asyncio.Event] = WeakValueDictionary()
         self._cache: LRUCache[str, _CachedAnswers] = LRUCache(
@@ -98,6 +99,7 @@ class Runner:
 
     async def change(self, work: Work, task: jobs.Task, old: Match) -> jobs.Changed | None:
         """Works out the revision after `old`, and keeps it. None if another has come first."""
+        task = task._replace(answers_all=self._answers_all)
         changed: jobs.Changed = await self.in_the_game(work, task)
         if not await self.keep(Change(old, changed.match, changed.moves)):
             return None

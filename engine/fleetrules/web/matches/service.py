@@ -33,9 +33,11 @@ _WAS_CANCELLED = "the game was cancelled"
 class Matches:
     """The matches of one server. Use it from one event loop. Every method may raise Refused."""
 
-    def __init__(self, store: MatchStore, pool: JobRunner, patience: float) -> None:
+    def __init__(
+        self, store: MatchStore, pool: JobRunner, patience: float, answers_all: bool = True
+    ) -> None:
         self._store, self._patience = store, patience
-        self._runner = Runner(store, pool)
+        self._runner = Runner(store, pool, answers_all)
 
     def announce_change(self, match_id: str) -> None:
         """Wakes those who wait on a match that another user of the store has changed."""

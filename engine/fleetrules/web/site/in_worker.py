@@ -104,7 +104,8 @@ class Api:
         self._host = host
         shelf = Shelf(Config.read(config))
         jobs = _OwnJobs(host, Offer(shelf, _SEARCH_MEMORY))
-        matches = Matches(BrowserStore(host), jobs, limits.Capacity.match_wait)
+        # One screen shows one side at a time, so most of the other answers would never be read.
+        matches = Matches(BrowserStore(host), jobs, limits.Capacity.match_wait, answers_all=False)
         self._services = Services(shelf, jobs, matches, is_local=False)
         # By the request's number: the task that answers it, and the work that may be called off.
         self._answering: dict[int, asyncio.Future[None]] = {}
