@@ -16,30 +16,32 @@ async function timed(call) {
   return [(performance.now() - start) / 1000, result];
 }
 
-/** The median seconds of a move, in a match against the bot or between people. The moves are spread evenly. */
-async function inMatch(engine, ruleset, bot) {
-  const { id, token, invite, invites } = await engine.create_match({ ruleset, bot, seed: bot ? 1 : null });
+/** Picks each move from the legal ones, given how many have been picked before. */
+const spreadEvenly = (legal, count) => legal[(37 * count) % legal.length];
+
+/** The seconds of each of so many moves, in a match against the bot or between people. */
+async function inMatch(engine, match, moves = MOVES, pick = spreadEvenly) {
+  const { id, token, invite, invites } = await engine.create_match(match);
   const guests = await Promise.all(
-    (bot ? [] : (invites ?? [invite])).map((invite) => engine.join_match({ id, invite })),
+    (match.bot ? [] : (invites ?? [invite])).map((invite) => engine.join_match({ id, invite })),
   );
   const seats = [{ id, token }, ...guests.map(({ token }) => ({ id, token }))];
   for (const seat of seats) await engine.place_fleet(seat);
   const times = [];
   let side = await engine.read_match(seats[0]);
-  while (side.state === "playing" && seats[side.view.turn] && times.length < MOVES) {
+  while (side.state === "playing" && seats[side.view.turn] && times.length < moves) {
     const seat = seats[side.view.turn];
     if (side.view.turn !== side.player)
       side = await engine.read_match({ ...seat, since: side.step - 1, only_new: true });
-    const { legal_moves } = side.view;
-    const move = legal_moves[(37 * times.length) % legal_moves.length];
+    const move = pick(side.view.legal_moves, times.length);
     [times[times.length], side] = await timed(() =>
       engine.make_move({ ...seat, move, after: side.moves, only_new: true }),
     );
   }
-  return median(times);
+  return times;
 }
 
-/** The same for the route `move`, with its hints as the moves. Null if the rules need a match. */
+/** The median seconds of a move by the route `move`, with its hints as the moves. Null if the rules need a match. */
 async function withPosition(engine, ruleset) {
   let game = await engine.game({ ruleset, bot: "hunt", seed: 1 }).catch((error) => {
     if (error.error !== "request") throw error;
@@ -66,10 +68,21 @@ const WORK = {
     const [engine, found] = [await started(), {}];
     for (const ruleset of options.rulesets)
       found[ruleset] = {
-        people: await inMatch(engine, ruleset, null),
-        bot: await inMatch(engine, ruleset, "hunt"),
+        people: median(await inMatch(engine, { ruleset })),
+        bot: median(await inMatch(engine, { ruleset, bot: "hunt", seed: 1 })),
         position: await withPosition(engine, ruleset),
       };
+    return found;
+  },
+
+  /** The median seconds of the first moves of a long match, and of its last. Each shot is at the same cell. */
+  async long_matches() {
+    const [engine, found] = [await started(), {}];
+    for (const [name, source] of Object.entries(options.sources)) {
+      const times = await inMatch(engine, { source }, options.moves, ([first]) => first);
+      if (times.length < options.moves) throw new Error(`the match of ${name} has ended early`);
+      found[name] = [median(times.slice(0, MOVES)), median(times.slice(-MOVES))];
+    }
     return found;
   },
 

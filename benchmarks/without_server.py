@@ -13,6 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.load import serving
+from benchmarks.long_matches import LATE, endless
 from benchmarks.measure import Row, across, by_turns, duration, of_the_time, times
 from benchmarks.rulesets import BUILT_INS, FLEETS, SHIPPED, distinct
 from fleetrules.web.site import fetching
@@ -54,6 +55,16 @@ def _moves(module, server):
         yield across(work, seconds, duration, max, "10 ms", lambda s: s < _MOVE_SECONDS, peer)
 
 
+def _late_moves(module):
+    sources = {name: endless(name) for name in BUILT_INS}
+    found = _in_node("long_matches", module, sources=sources, moves=LATE)
+    ratio = statistics.median(late / early for early, late in found.values())
+    peer = f"the match's first moves, of whose time it takes {times(ratio)} at the median"
+    seconds = {name: late for name, (_, late) in found.items()}
+    work = f"{_MOVES['people']}, at move {LATE:,}"
+    yield across(work, seconds, duration, max, "10 ms", lambda s: s < _MOVE_SECONDS, peer)
+
+
 def _counts(module, server):
     names = [name for name, _ in distinct({n: FLEETS[n] for n in BUILT_INS if n in FLEETS})]
     ours, theirs = (_in_node("counts", module, rulesets=names, **o) for o in ({}, server))
@@ -93,5 +104,6 @@ def without_server():
         yield from _starts(site / "fleetrules.js", pyodide / "pyodide.mjs")
         with serving(folder) as address:
             yield from _moves(site / "fleetrules.js", {"server": f"http://{address}"})
+            yield from _late_moves(site / "fleetrules.js")
             yield from _counts(site / "fleetrules.js", {"server": f"http://{address}"})
         yield from _sizes(site)
