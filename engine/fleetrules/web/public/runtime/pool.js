@@ -91,7 +91,12 @@ class Pool {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #growing;
   /** @type {Services} */
-  #services = { ...this.#storage, numpy: () => this.#downloads.numpy() };
+  #services = {
+    read: this.#storage.read,
+    moves: this.#storage.moves,
+    write: this.#storage.write,
+    numpy: () => this.#downloads.numpy(),
+  };
 
   /** @param {StartOptions["onProgress"]} onProgress */
   constructor(onProgress) {
