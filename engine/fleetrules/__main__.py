@@ -48,11 +48,13 @@ def _run() -> int:
     # Imports make many objects and no garbage, so collecting would only slow the start.
     gc.disable()
     from fleetrules.cli.main import run
+    from fleetrules.signals import interruptible
 
     gc.freeze()
     gc.enable()
     signal.signal(signal.SIGINT, handler)
-    return run()
+    with interruptible("SIGINT"):
+        return run()
 
 
 def _report_failure(error: BaseException) -> None:

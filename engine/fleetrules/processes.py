@@ -32,6 +32,8 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from typing import Any, NamedTuple, TypeVar
 
+from fleetrules.signals import uninterrupted
+
 T = TypeVar("T")
 LOWEST_PRIORITY = 19
 # How often a running job is checked for a reason to stop it. Its answer never waits for this.
@@ -89,8 +91,8 @@ class Workers(Executor):
         """Starts the processes now, and with `wait` until they are ready. Needs the main thread."""
         folder = os.getcwd()
         # A new Python looks for its first modules in the current folder, where a user's file may
-        # have the name of one.
-        with _interrupt_put_off(), contextlib.chdir(sysconfig.get_path("stdlib")):
+        # have the name of one. A process that was left half started would print a traceback.
+        with uninterrupted(), contextlib.chdir(sysconfig.get_path("stdlib")):
             for worker in self._workers:
                 worker.launch(folder)
         if wait:
@@ -209,18 +211,6 @@ def _started(method: str, *arguments: object) -> BaseProcess:
 
 
 @contextlib.contextmanager
-def _interrupt_put_off() -> Iterator[None]:
-    """Ctrl-C takes effect only after the block, so that it leaves no process half started."""
-    has_come = threading.Event()
-    try:
-        with handling("SIGINT", lambda *_: has_come.set()):
-            yield
-    finally:
-        if has_come.is_set():
-            signal.raise_signal(signal.SIGINT)
-
-
-@contextlib.contextmanager
 def _interrupt_blocked() -> Iterator[None]:
     """A process started in the block inherits the blocking, so an early Ctrl-C prints nothing."""
     if sys.platform == "win32":
@@ -292,15 +282,3 @@ def _restore_temporary_folder() -> None:
     """Python removes the fork server's folder as it ends, with a traceback if that is gone."""
     with contextlib.suppress(OSError):
         os.makedirs(util.get_temp_dir(), 0o700, exist_ok=True)
-
-
-@contextlib.contextmanager
-def handling(name: str, handler: Any) -> Iterator[None]:
-    """Gives a signal another handler for the block, if this system has the signal."""
-    number = getattr(signal, name, None)
-    before = signal.signal(number, handler) if number else None
-    try:
-        yield
-    finally:
-        if number:
-            signal.signal(number, before)

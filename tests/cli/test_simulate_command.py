@@ -208,11 +208,26 @@ def test_a_full_disk_keeps_the_older_games(simulate, games):
     assert (run.status, "games.jsonl" in run.err, files()) == (2, True, before)
 
 
+SLEEPY = """\
+import time
+
+def aim(*_):
+    try:
+        print(flush=True)
+        time.sleep(60)
+    except BaseException:
+        {}
+    time.sleep(60)
+    print("The signal was lost.")
+"""
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_keeps_the_older_games_and_is_not_blamed_on_the_bot(simulate, number):
+@pytest.mark.parametrize("reaction", ["raise", "pass", "raise ValueError"])
+def test_a_signal_keeps_the_older_games_and_is_not_blamed_on_the_bot(simulate, number, reaction):
     Path("games.jsonl").write_text("older")
-    Path("sleepy.py").write_text("import time\ndef aim(*_): print(flush=True); time.sleep(60)")
+    Path("sleepy.py").write_text(SLEEPY.format(reaction))
     before = files()
     command = [*COMMAND, "simulate", "--bot", "sleepy:aim", "--games", "games.jsonl"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

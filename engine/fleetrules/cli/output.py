@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from fleetrules import Undecided
 from fleetrules.budget import Progress
+from fleetrules.signals import interruptible
 from fleetrules.wording import printable
 
 if TYPE_CHECKING:
@@ -178,7 +179,7 @@ def searching(title: str, unknown: dict[str, Any] | None = None) -> Iterator[Pro
     `unknown` is the JSON to print if the search ends in either way. It gains the `reason`.
     """
     try:
-        with working(title) as progress:
+        with interruptible("SIGINT"), working(title) as progress:
             yield progress
     except (KeyboardInterrupt, Undecided) as stop:
         reason = str(stop) or "interrupted"

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated, Any, NoReturn
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
@@ -15,7 +15,8 @@ from fleetrules import BotError, FleetrulesError, InputError, limits
 from fleetrules.cli import figures
 from fleetrules.cli import options as o
 from fleetrules.cli.output import Status, complain, emit, remark, say, working
-from fleetrules.processes import Setup, WorkerLost, Workers, handling
+from fleetrules.processes import Setup, WorkerLost, Workers
+from fleetrules.signals import Interrupt, handling, interruptible
 from fleetrules.wording import listing
 
 
@@ -124,14 +125,6 @@ def simulate(
             say("A bot that plays alone is player 0, and must sink the fleet of every rival.")
 
 
-class _Terminated(BaseException):
-    """SIGTERM has come. Unlike a SystemExit, this cannot be taken for the doing of a user's bot."""
-
-
-def _terminate(*_: object) -> NoReturn:
-    raise _Terminated
-
-
 @contextlib.contextmanager
 def _executor(jobs: int) -> Iterator[Workers | None]:
     """A pool of so many processes, or None if this one is to play the games.
@@ -139,7 +132,7 @@ def _executor(jobs: int) -> Iterator[Workers | None]:
     What a bot prints goes to standard error, and SIGTERM leaves no half-written file.
     """
     try:
-        with handling("SIGTERM", _terminate), contextlib.redirect_stdout(sys.stderr):
+        with interruptible("SIGINT", "SIGTERM"), contextlib.redirect_stdout(sys.stderr):
             if jobs == 1:
                 yield None
                 return
@@ -151,6 +144,5 @@ def _executor(jobs: int) -> Iterator[Workers | None]:
                 yield workers
     except WorkerLost:
         raise FleetrulesError("a worker process ended before its work was done") from None
-    except _Terminated:
-        # The status that a shell gives a process which the signal has killed.
-        raise SystemExit(128 + signal.SIGTERM) from None
+    except Interrupt as interrupt:
+        raise SystemExit(interrupt.status) from None

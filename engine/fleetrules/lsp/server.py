@@ -30,7 +30,7 @@ from fleetrules.lsp.files import Files
 from fleetrules.lsp.lifecycle import Lifecycle
 from fleetrules.lsp.positions import Positions
 from fleetrules.lsp.watcher import Report, Watcher
-from fleetrules.processes import handling
+from fleetrules.signals import handling
 
 P = TypeVar("P")
 # An analysis makes many objects and little garbage. The usual 700 would slow it by a tenth.

@@ -13,6 +13,7 @@ from ipaddress import ip_address
 import uvicorn
 
 from fleetrules import InputError, Shelf
+from fleetrules.signals import interruptible
 from fleetrules.web.app import create_app
 from fleetrules.web.calls import Services
 from fleetrules.web.hosts import Hosts
@@ -53,11 +54,11 @@ def serve(
     if hasattr(signal, "SIGPIPE"):
         # A client or a worker that goes away must not take the server with it.
         signal.signal(signal.SIGPIPE, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     origins = list(map(origin_of, allowed_origins))
     _allow_many_connections()
     with (
         contextlib.suppress(KeyboardInterrupt),
+        interruptible("SIGINT", "SIGTERM"),
         _listening(host, port) as listener,
         contextlib.closing(Pool(shelf, capacity)) as pool,
         contextlib.closing(AsyncStore(store)) as awaited_store,
