@@ -84,7 +84,8 @@ def test_a_drawing_is_checked_on_hexagons(page, edit, expect, touch):
 
     edit(ATOLL, "Draw")
     expect(page.locator("#wanted")).to_contain_text("1 × Weapons <b>platform</b>")
-    press("A3", "B3", "A4", "A2")
+    # A2 comes first, or the press that erases it would end a double tap.
+    press("A2", "A3", "B3", "A4")
     expect(page.locator("#verdict .note.bad").first).to_be_visible()
     # On squares, C4 would touch B3 at a corner.
     press("A2", "C4")

@@ -47,3 +47,14 @@ def test_a_double_click_draws_or_erases_once(page, edit, small):
     for name, drawn in [("A1", ["A1"]), ("C1", ["A1", "C1"]), ("A1", ["C1"])]:
         cell(page, "canvas", name).dblclick()
         assert placed(page) == drawn
+
+
+def test_a_double_tap_draws_or_erases_once(page, edit, small):
+    edit(small, "Draw")
+    page.click("#by-cells")
+    for name, drawn in [("A1", ["A1"]), ("C1", ["A1", "C1"]), ("A1", ["C1"])]:
+        # A browser counts real taps by the clock, so on a slow machine they would be single ones.
+        for taps in (1, 2):
+            cell(page, "canvas", name).dispatch_event("pointerdown", {"pointerType": "touch"})
+            cell(page, "canvas", name).dispatch_event("mousedown", {"detail": taps})
+        assert placed(page) == drawn

@@ -102,14 +102,14 @@ export class Sketch {
     return this.#strokes.map((stroke) => stroke.map(parseCell).filter(isOnBoard)).filter(({ length }) => length > 0);
   }
 
-  /** A mouse presses before its clicks are counted, so the second press of a double click is taken back. */
+  /** A press comes before the browser counts it, so the second press of a double click or tap is taken back. */
   #takeDoubleClickAsOne() {
     /** @type {EventTarget | null} */
     let lastPressed = null;
     /** @type {Stroke[] | null} */
     let before = null;
-    const remember = (/** @type {PointerEvent} */ { target, pointerType }) => {
-      before = pointerType === "mouse" && target === lastPressed ? this.#strokes : null;
+    const remember = (/** @type {PointerEvent} */ { target }) => {
+      before = target === lastPressed ? this.#strokes : null;
       lastPressed = target;
     };
     this.#board.grid.addEventListener("pointerdown", remember, { capture: true });
