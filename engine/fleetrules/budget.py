@@ -1,13 +1,13 @@
 """The limits on time and memory that a search runs under, and how it reports its progress.
 
 The clock may end a search, but never decides which method it uses, so that seeded answers repeat.
-An engine gives way to the next after a counted number of steps, by raising `Exhausted`. `left` and
-`share` are only for dividing one time-out among several questions.
+An engine gives way to the next after a counted number of steps, by raising `Exhausted`. `left`,
+`share` and `answers` are only for dividing one time-out among several questions.
 """
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -16,6 +16,8 @@ from fleetrules.errors import InputError, Undecided
 
 Progress = Callable[[float], None]
 T = TypeVar("T")
+# How often the questions that are still open share the time that the others have left over.
+_FURTHER_ROUNDS = 2
 
 
 class Exhausted(Undecided):
@@ -68,6 +70,29 @@ class Budget:
     def share(self, fraction: float, at_most: float = math.inf) -> "Budget":
         """A budget that ends after a part of the time that is left."""
         return replace(self, deadline=time.monotonic() + min(self.left * fraction, at_most))
+
+    def answers(
+        self,
+        questions: Sequence[Callable[["Budget"], T]],
+        is_open: Callable[[T], bool],
+        first_try: Callable[[int], "Budget"],
+    ) -> list[T]:
+        """The answer to each question. After a first try of each, the open ones share the rest.
+
+        `first_try` gives a try its budget, from the number of questions that have yet to have one.
+        """
+        found, tried = [], []
+        for done, question in enumerate(questions):
+            share = first_try(len(questions) - done)
+            tried.append(share.left)
+            found.append(question(share))
+        for _ in range(_FURTHER_ROUNDS):
+            waiting = [at for at, answer in enumerate(found) if is_open(answer)]
+            for done, at in enumerate(waiting):
+                share = self.share(1 / (len(waiting) - done))
+                if share.left > max(tried[at], 0):
+                    tried[at], found[at] = share.left, questions[at](share)
+        return found
 
     def report(self, fraction: float) -> None:
         if self.progress:

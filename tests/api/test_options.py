@@ -2,11 +2,13 @@
 
 import pickle
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import fleetrules
 from fleetrules.cli.options import ruleset_names
+from fleetrules.proofs.playable import why_unplayable
 from tests.fixtures import EXAMPLES
 
 POND = """ruleset pond
@@ -82,6 +84,21 @@ def test_settings_count_and_unknown_is_not_no(folder):
     late = by_name(rules, timeout=1e-9)
     assert (late["calm"].fits, late["broken"].fits) == (None, False)
     assert "time-out" in late["calm"].reason
+
+
+def test_a_rule_that_overruns_its_share_gets_the_time_that_the_others_leave(folder, monkeypatch):
+    now = [0.0]
+
+    def slow_at_first(compiled, budget):
+        now[0] = 10.0
+        budget.check()
+        return why_unplayable(compiled, budget)
+
+    rules = fleetrules.load("pond", paths=[folder])
+    expected = by_name(rules, timeout=0)
+    monkeypatch.setattr("fleetrules.budget.time", SimpleNamespace(monotonic=lambda: now[0]))
+    monkeypatch.setattr("fleetrules.proofs.options.why_unplayable", slow_at_first)
+    assert by_name(rules, timeout=30) == expected
 
 
 def test_a_text_gets_each_rule_in_its_own_list(folder):

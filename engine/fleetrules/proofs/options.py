@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
@@ -94,21 +95,24 @@ class Offered(NamedTuple):
 
 
 def options(ruleset: Ruleset, recipe: Recipe, budget: Budget) -> Options:
-    on_offer = list(offered(recipe.finder))
     paths = {layer.source.path for layer in merge(recipe.sources, recipe.finder, Scope()).layers}
-    rules = []
-    for done, (name, description, source) in enumerate(on_offer):
-        # Most are settled at once, so a hard one may take more than its share.
-        share = budget.share(min(1, 2 / (len(on_offer) - done)))
+
+    def judged(rule: Offered, share: Budget) -> HouseRule:
+        name, description, source = rule
         try:
             reason = _objection(analyse(_adding(recipe, name, source)), source, share)
             fits: bool | None = reason is None
         except Undecided as error:
             fits, reason = None, f"Whether it fits is not known: {error}."
         chosen, plain = source.path in paths, (reason or "").replace("`", "")
-        rules.append(
-            HouseRule(name=name, description=description, chosen=chosen, fits=fits, reason=plain)
-        )
+        return HouseRule(name=name, description=description, chosen=chosen, fits=fits, reason=plain)
+
+    rules = budget.answers(
+        [partial(judged, rule) for rule in offered(recipe.finder)],
+        lambda rule: rule.fits is None,
+        # Most are settled at once, so a hard one may take more than its share.
+        lambda left: budget.share(min(1, 2 / left)),
+    )
     properties = {param.name: _schema(param) for param in ruleset.declared_params}
     return Options(params={"type": "object", "properties": properties}, house_rules=rules)
 

@@ -31,7 +31,6 @@ Verdict = Literal["passed", "failed", "unknown"]
 _OF_PROOF: dict[str, Verdict] = {"holds": "passed", "fails": "failed", "unknown": "unknown"}
 # A search cannot be taken up again, so the first tries get only this share of a common time-out.
 _FIRST_TRIES = 0.2
-_FURTHER_ROUNDS = 2
 
 
 class Outcome(Result):
@@ -91,17 +90,13 @@ def run_tests(compiled: Compiled, budget: Budget) -> Iterator[Outcome]:
 
 def run_together(compiled: Compiled, budget: Budget) -> list[Outcome]:
     """Run all within one time-out. Each has a short try, and those left open share the rest."""
-    tests, outcomes = self_tests(compiled), []
-    tried = [budget.left * _FIRST_TRIES / max(1, len(tests))] * len(tests)
-    for test, seconds in zip(tests, tried, strict=True):
-        outcomes.append(test.run(budget.share(1, at_most=seconds)))
-    for _ in range(_FURTHER_ROUNDS):
-        waiting = [at for at, outcome in enumerate(outcomes) if outcome.verdict == "unknown"]
-        for done, at in enumerate(waiting):
-            share = budget.share(1 / (len(waiting) - done))
-            if share.left > tried[at]:
-                tried[at], outcomes[at] = share.left, tests[at].run(share)
-    return outcomes
+    tests = self_tests(compiled)
+    seconds = budget.left * _FIRST_TRIES / max(1, len(tests))
+    return budget.answers(
+        [test.run for test in tests],
+        lambda outcome: outcome.verdict == "unknown",
+        lambda _: budget.share(1, at_most=seconds),
+    )
 
 
 def _tested(compiled: Compiled, test: Test, budget: Budget) -> Outcome:
