@@ -1,5 +1,7 @@
 """Starting a game on the players' page, by itself or from the playground."""
 
+import re
+
 import pytest
 
 from tests.web.editor import expect_source
@@ -29,6 +31,23 @@ def test_a_game_with_house_rules_a_param_and_bots(page, server, expect):
     expect(page.locator("#house-rules summary")).to_contain_text("Mines")
     expect(page.locator("#name")).to_have_value("Ann")
     expect(page.locator("#seat-1")).to_have_value("bot:random")
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+def test_no_control_moves_when_the_answers_about_the_rules_come(page, server, expect, width):
+    def places():
+        return [page.locator(each).bounding_box() for each in (".sizes", "#seat-1", "#start")]
+
+    page.set_viewport_size({"width": width, "height": 1000})
+    page.route(re.compile("/api/(options|describe)"), lambda _: None)
+    page.goto(f"{server.url}/game.html")
+    page.select_option("#game", "small")
+    before = places()
+    page.unroute_all()
+    page.select_option("#game", "small")
+    expect(page.locator("#briefing")).to_contain_text("cruiser")
+    expect(page.locator("#param-margin")).to_be_visible()
+    assert places() == before
 
 
 def test_only_what_the_rules_allow_can_be_chosen(page, edit, expect, server, small):

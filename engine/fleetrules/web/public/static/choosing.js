@@ -1,9 +1,11 @@
 // Choosing the rules of a new game from those that are on offer: a game, house rules, and their numbers.
 
+import { SECONDS } from "./api.js";
 import { fill, h } from "./dom.js";
 import { paramInput, showValue } from "./fields.js";
 import { Latest } from "./live.js";
 import { gameTitle } from "./people.js";
+import { card } from "./screen.js";
 import { browser } from "./store.js";
 
 /** @import { Entry, ParamSchema } from "../fleetrules.js" */
@@ -22,7 +24,10 @@ function firstChoice(catalogue, configured) {
   return choices.find((names) => names?.every(isOffered)) ?? [catalogue[0].name];
 }
 
-/** The controls that choose the rules, as `elements`. Its `rules` are the fields that name them in a request. */
+/**
+ * The controls that choose the rules, as `elements`, and those for their params, as `settings`. Its `rules` are the
+ * fields that name them in a request.
+ */
 export class RulesChoice {
   #names;
   /** @type {Record<string, boolean | number>} */
@@ -31,7 +36,7 @@ export class RulesChoice {
   #judging = new Latest();
   #boxes;
   #summary = h("summary");
-  #fields = h("div.numbers");
+  settings = h("div.numbers");
 
   /**
    * @param {Entry[]} catalogue
@@ -54,7 +59,6 @@ export class RulesChoice {
     this.elements = [
       h("label.field", {}, h("span", {}, "Game"), menu),
       h("details", { id: "house-rules" }, this.#summary, list),
-      this.#fields,
     ];
     this.#show();
   }
@@ -94,10 +98,10 @@ export class RulesChoice {
       h("span.quiet", {}, added.map(gameTitle).join(", ") || "None"),
     );
     for (const { name, box } of this.#boxes) box.checked = this.#names.includes(name);
-    fill(this.#fields);
+    fill(this.settings);
     // Rules that do not load are explained where the game is started.
     this.#judging.run(async (ask) => {
-      const { house_rules, params } = await ask("options", { ruleset: this.#names });
+      const { house_rules, params } = await ask("options", { ruleset: this.#names, timeout: SECONDS });
       for (const { name, box, remark } of this.#boxes) {
         const { chosen, fits } = house_rules.find((rule) => rule.name === name) ?? {};
         const isAdded = added.includes(name);
@@ -106,7 +110,7 @@ export class RulesChoice {
         fill(remark, box.disabled && (chosen ? "Already part of these rules." : "Does not go with these rules."));
       }
       const fields = Object.entries(params.properties).map(([name, schema]) => this.#field(name, schema));
-      fill(this.#fields, fields);
+      fill(this.settings, fields.length > 0 && card("settings", "Settings", fields));
     });
   }
 

@@ -19,9 +19,9 @@ import { allGames, draftFleets } from "./seats.js";
 
 /**
  * The rules that a link from the playground carries, in the shape of a RulesChoice.
- * @type {(source: string) => {rules: Choice, elements: HTMLElement[]}}
+ * @type {(source: string) => {rules: Choice, elements: HTMLElement[], settings: null}}
  */
-const fixedRules = (source) => ({ rules: { source }, elements: [] });
+const fixedRules = (source) => ({ rules: { source }, elements: [], settings: null });
 
 /**
  * The ships that a link carries, as a draft stores them, if they are of this fleet.
@@ -163,6 +163,8 @@ export async function setupScreen(link, { about, signal }) {
         {},
         !source && card("choice", "Rules", choice.elements),
         card("people", "Players", lineup.elements),
+        // These come late, so any control below them would move from under a click.
+        choice.settings,
       ),
       summary,
     ),
